@@ -1,0 +1,1 @@
+//! From a probabilistic control-flow graph to a stochastic game.

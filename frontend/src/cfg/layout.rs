@@ -1,0 +1,65 @@
+//! What remains of an object's type: enough to tell how far a pointer into it reaches.
+
+/// The nesting of arrays and members in an object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// A scalar of so many bytes.
+    Scalar(u64),
+    /// So many elements.
+    Array(Box<Layout>, u64),
+    /// A struct or union of so many bytes, with each member's offset.
+    Record(u64, Vec<(u64, Layout)>),
+}
+
+impl Layout {
+    /// The size in bytes.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Scalar(size) | Self::Record(size, _) => *size,
+            Self::Array(element, count) => element.size() * count,
+        }
+    }
+
+    /// How many bytes a function with no body may write through a pointer at `offset` to a type of size
+    /// `pointee` (none for `void`): one value if that is a lone variable or member, and else the rest of
+    /// the array. Where no part of that size starts there, the pointer was cast, and it reaches to the end
+    /// of the largest part that starts there, or else of the innermost one around it.
+    pub fn extent(&self, offset: u64, pointee: Option<u64>) -> u64 {
+        let rest = self.size().saturating_sub(offset);
+        let by_type = pointee.and_then(|size| self.typed_extent(offset, size));
+        by_type.unwrap_or_else(|| self.untyped_extent(offset).max(pointee.unwrap_or(0))).min(rest)
+    }
+
+    fn typed_extent(&self, offset: u64, size: u64) -> Option<u64> {
+        match self {
+            _ if offset >= self.size() => None,
+            Self::Array(element, _) if element.size() == size && offset.is_multiple_of(size) => {
+                Some(self.size() - offset)
+            }
+            _ if offset == 0 && self.size() == size => Some(size),
+            Self::Array(element, _) => element.typed_extent(offset % element.size(), size),
+            Self::Record(_, members) => members
+                .iter()
+                .filter_map(|(start, member)| member.typed_extent(offset.checked_sub(*start)?, size))
+                .max(),
+            Self::Scalar(_) => None,
+        }
+    }
+
+    fn untyped_extent(&self, offset: u64) -> u64 {
+        let rest = self.size().saturating_sub(offset);
+        match self {
+            _ if offset == 0 || rest == 0 => rest,
+            Self::Array(element, _) if !offset.is_multiple_of(element.size()) => match **element {
+                Self::Scalar(_) => rest,
+                _ => element.untyped_extent(offset % element.size()),
+            },
+            Self::Record(_, members) => members
+                .iter()
+                .filter_map(|(start, member)| Some(member.untyped_extent(offset.checked_sub(*start)?)))
+                .max()
+                .unwrap_or(0),
+            Self::Array(..) | Self::Scalar(_) => rest,
+        }
+    }
+}

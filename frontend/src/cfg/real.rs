@@ -1,0 +1,158 @@
+//! `float` and `double` values, read in two ways at once.
+//!
+//! The program sees IEEE 754 arithmetic. A probability or a reward is exact arithmetic on the numbers as
+//! written. So each value carries both results.
+
+use dashu::base::BitTest;
+use dashu::rational::RBig;
+
+use super::{Width, mask, signed};
+
+/// An exact value with more bits than this is dropped, so that a loop cannot grow one without limit.
+const MOST_EXACT_BITS: usize = 1 << 14;
+
+/// A `float` or a `double`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Real {
+    bits: u64,
+    width: Width,
+    exact: Option<RBig>,
+}
+
+/// An operand or a result of a [`FloatOp`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Number {
+    /// An integer or a condition, with its width.
+    Integer(u128, Width),
+    /// A floating-point value.
+    Real(Real),
+}
+
+/// A floating-point operation. The width of its result is that of the variable that it sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatOp {
+    /// `a + b`.
+    Add,
+    /// `a - b`.
+    Sub,
+    /// `a * b`.
+    Mul,
+    /// `a / b`.
+    Div,
+    /// `-a`.
+    Neg,
+    /// The condition `a == b`.
+    Eq,
+    /// The condition `a < b`.
+    Lt,
+    /// The condition `a <= b`.
+    Le,
+    /// From one floating-point width to another.
+    Convert,
+    /// From a signed integer.
+    FromSigned,
+    /// From an unsigned integer.
+    FromUnsigned,
+    /// To a signed integer, towards zero.
+    ToSigned,
+    /// To an unsigned integer, towards zero.
+    ToUnsigned,
+    /// The sum of the exact values, rounded once, so that equal sums are equal values.
+    ExactAdd,
+    /// The condition that `a <= b` holds for the exact values.
+    ExactLe,
+}
+
+impl Real {
+    /// The value nearest to `exact`. `width` is 32 or 64.
+    pub fn nearest(exact: RBig, width: Width) -> Self {
+        let value = if width == 32 { exact.to_f32().value().into() } else { exact.to_f64().value() };
+        Self::new(value, width, Some(exact))
+    }
+
+    /// The value that memory holds. Unless it is zero, nothing says what was written.
+    pub fn from_bits(bits: u64, width: Width) -> Self {
+        Self { bits, width, exact: (bits == 0).then_some(RBig::ZERO) }
+    }
+
+    fn new(value: f64, width: Width, exact: Option<RBig>) -> Self {
+        let bits = if width == 32 { (value as f32).to_bits().into() } else { value.to_bits() };
+        let exact = exact.filter(|r| r.numerator().bit_len() + r.denominator().bit_len() <= MOST_EXACT_BITS);
+        Self { bits, width, exact }
+    }
+
+    /// The IEEE 754 encoding.
+    pub fn bits(&self) -> u64 {
+        self.bits
+    }
+
+    /// 32 or 64.
+    pub fn width(&self) -> Width {
+        self.width
+    }
+
+    /// The result of exact arithmetic on the numbers as written, if there is one.
+    pub fn exact(&self) -> Option<&RBig> {
+        self.exact.as_ref()
+    }
+
+    /// The value that the program sees.
+    pub fn value(&self) -> f64 {
+        if self.width == 32 { f32::from_bits(self.bits as u32).into() } else { f64::from_bits(self.bits) }
+    }
+}
+
+impl FloatOp {
+    /// Whether the operand is an integer.
+    pub fn takes_integer(self) -> bool {
+        matches!(self, Self::FromSigned | Self::FromUnsigned)
+    }
+
+    /// The result, `width` bits wide, or none where neither C nor exact arithmetic gives one.
+    pub fn apply(self, operands: &[Number], width: Width) -> Option<Number> {
+        match operands {
+            [Number::Integer(bits, from)] => {
+                let exact =
+                    if self == Self::FromSigned { signed(*bits, *from).into() } else { (*bits).into() };
+                Some(Number::Real(Real::nearest(exact, width)))
+            }
+            [Number::Real(a)] => self.unary(a, width),
+            [Number::Real(a), Number::Real(b)] => self.binary(a, b, width),
+            _ => None,
+        }
+    }
+
+    fn unary(self, a: &Real, width: Width) -> Option<Number> {
+        let whole = a.value().trunc();
+        let limit = f64::from(width).exp2();
+        match self {
+            Self::Neg => Some(Number::Real(Real::new(-a.value(), width, a.exact().map(|r| -r)))),
+            Self::Convert => Some(Number::Real(Real::new(a.value(), width, a.exact.clone()))),
+            Self::ToSigned if (-limit / 2.0..limit / 2.0).contains(&whole) => {
+                Some(Number::Integer(whole as i128 as u128 & mask(width), width))
+            }
+            Self::ToUnsigned if (0.0..limit).contains(&whole) => Some(Number::Integer(whole as u128, width)),
+            _ => None,
+        }
+    }
+
+    /// A `double` has more than twice the precision of a `float`, so rounding twice is harmless here.
+    fn binary(self, a: &Real, b: &Real, width: Width) -> Option<Number> {
+        let (x, y) = (a.value(), b.value());
+        let exact = a.exact().zip(b.exact());
+        let real = |value, exact| Number::Real(Real::new(value, width, exact));
+        let condition = |holds: bool| Number::Integer(holds.into(), 1);
+        Some(match self {
+            Self::Add => real(x + y, exact.map(|(a, b)| a + b)),
+            Self::Sub => real(x - y, exact.map(|(a, b)| a - b)),
+            Self::Mul => real(x * y, exact.map(|(a, b)| a * b)),
+            Self::Div => real(x / y, exact.filter(|(_, b)| !b.is_zero()).map(|(a, b)| a / b)),
+            Self::Eq => condition(x == y),
+            Self::Lt => condition(x < y),
+            Self::Le => condition(x <= y),
+            Self::ExactAdd => Number::Real(Real::nearest(exact.map(|(a, b)| a + b)?, width)),
+            Self::ExactLe => condition(exact.map(|(a, b)| a <= b)?),
+            _ => return None,
+        })
+    }
+}

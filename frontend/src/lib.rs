@@ -1,0 +1,8 @@
+//! C text to a probabilistic control-flow graph.
+
+pub mod cfg;
+mod diagnostic;
+mod request;
+
+pub use diagnostic::{Diagnostic, Place};
+pub use request::{Deadline, Earnings, Input, Monitor};

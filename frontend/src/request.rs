@@ -1,0 +1,61 @@
+//! What the front end is asked for: which program, and what to watch in it.
+
+use std::path::PathBuf;
+
+use dashu::rational::RBig;
+
+/// The C program to read.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// The translation units.
+    pub files: Vec<PathBuf>,
+    /// As for `cc -I`.
+    pub include_dirs: Vec<PathBuf>,
+    /// As for `cc -D`: `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// The function in which a run starts, if not `main`.
+    pub entry: Option<String>,
+}
+
+/// The part of a property that is compiled into the program, so that engines need no notion of one.
+///
+/// A formula is the text of a C expression without side effects, which may also hold labels (`"end"`,
+/// `@name`), `function::local` and `exit_status`. A run stops in [`Stop::Goal`](crate::cfg::Stop::Goal)
+/// when `target` is observed to hold, and otherwise in [`Stop::Miss`](crate::cfg::Stop::Miss) when `stay`
+/// is observed not to, when the deadline has passed, or when the program stops.
+#[derive(Clone, Debug, Default)]
+pub struct Monitor {
+    /// The formula to reach. With none, no run reaches the goal.
+    pub target: Option<String>,
+    /// Whether the target is that the formula is false, as for `G`.
+    pub negated: bool,
+    /// Whether the target counts just where `"end"` holds too, as in the short forms.
+    pub at_end: bool,
+    /// The left side of `U`.
+    pub stay: Option<String>,
+    /// The bound of `F<=k`.
+    pub deadline: Option<Deadline>,
+    /// What [`Op::Earn`](crate::cfg::Op::Earn) counts.
+    pub earnings: Earnings,
+}
+
+/// A limit on a reward.
+#[derive(Clone, Debug)]
+pub struct Deadline {
+    /// The reward's name, or none for the default reward.
+    pub reward: Option<String>,
+    /// The most that a run may earn.
+    pub limit: RBig,
+}
+
+/// What a run earns.
+#[derive(Clone, Debug, Default)]
+pub enum Earnings {
+    /// Nothing.
+    #[default]
+    Nothing,
+    /// The named reward, or the default one.
+    Reward(Option<String>),
+    /// The value of this integer formula, once, when `"end"` becomes true.
+    FinalValue(String),
+}

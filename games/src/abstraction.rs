@@ -1,0 +1,61 @@
+//! What the refinement loop needs from an engine.
+
+use crate::{Game, Interrupt, NodeId};
+
+/// A source of ever more precise games for one model.
+///
+/// For every query, each game's two bounds enclose the model's value.
+pub trait Abstraction {
+    /// Brings the game up to date with the refinements made. It may leave any node on the frontier, and
+    /// does so with what remains when it is interrupted.
+    fn build(&mut self, interrupt: &Interrupt);
+
+    /// The game last built.
+    fn game(&self) -> &Game;
+
+    /// How large that game is, in the user's terms.
+    fn size(&self) -> Size;
+
+    /// Prepares a more precise game. Returns false if it knows no way to one.
+    fn refine(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool;
+}
+
+/// The size of an abstraction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
+    /// Abstract states. The game has further nodes between them.
+    pub states: usize,
+    /// Distinct predicates.
+    pub predicates: usize,
+}
+
+/// What holds the bounds of a solved game apart.
+#[derive(Clone, Debug, Default)]
+pub struct Advice {
+    /// Every node of player 1 at which its two strategies differ, after they agree on what ties they can.
+    pub pivots: Vec<Pivot>,
+    /// The frontier nodes that a play reaches under the strategies of either bound, each with an estimate
+    /// of the chance of that. It is positive even where the chance is below the least float.
+    pub frontier: Vec<(NodeId, f64)>,
+}
+
+/// A node at which player 1 plays differently for the two bounds.
+#[derive(Clone, Copy, Debug)]
+pub struct Pivot {
+    /// The node.
+    pub node: NodeId,
+    /// Its successor for the lower bound.
+    pub lower: NodeId,
+    /// Its successor for the upper bound.
+    pub upper: NodeId,
+    /// Whether no successor has the best value for both bounds. If one has, the strategies may still have
+    /// to differ, so that one of them leaves a cycle.
+    pub conflict: bool,
+    /// The node's upper bound less its lower bound.
+    pub gap: f64,
+    /// An estimate of the chance that a play gets here, under the strategies of either bound. It is 0 just
+    /// where none does.
+    pub weight: f64,
+    /// The fewest edges from the start.
+    pub distance: u32,
+}

@@ -1,0 +1,152 @@
+//! A turn-based stochastic game, in flat arrays.
+//!
+//! Each node belongs to one player or to chance. A game without nodes of player 1 is an MDP, and one
+//! without nodes of either player is a Markov chain.
+
+use index_vec::{IndexVec, define_index_type};
+
+use crate::{NumberId, Numbers};
+
+define_index_type! {
+    /// A node of a [`Game`].
+    pub struct NodeId = u32;
+}
+
+/// Who resolves a choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Player {
+    /// Player 1, who stands for what is not known. It minimises for the lower bound, and maximises for
+    /// the upper one.
+    Abstraction,
+    /// Player 2, the model's own nondeterminism. It plays in the query's direction for both bounds.
+    Adversary,
+}
+
+/// What happens at a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The player picks one of at least one successors.
+    Choice(Player),
+    /// A successor is drawn. The probabilities are positive and add up to 1.
+    Chance,
+    /// The play ends at the target.
+    Goal,
+    /// The play ends elsewhere.
+    Miss,
+    /// Anything may follow: the node has the least possible value for the lower bound, and the greatest
+    /// for the upper one.
+    Frontier,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    kind: Kind,
+    reward: NumberId,
+    first_edge: u32,
+    edges: u32,
+}
+
+/// A game that grows: a node starts on the frontier, and is defined at most once. Plays start at
+/// [`Game::START`]. A successor may be listed more than once.
+#[derive(Clone, Debug)]
+pub struct Game {
+    nodes: IndexVec<NodeId, Node>,
+    successors: Vec<NodeId>,
+    /// Parallel to `successors`.
+    probabilities: Vec<NumberId>,
+    /// The probabilities and rewards that nodes refer to.
+    pub numbers: Numbers,
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self::new(Numbers::default())
+    }
+}
+
+impl Game {
+    /// Where plays start.
+    pub const START: NodeId = NodeId::from_raw_unchecked(0);
+    /// A node of kind [`Kind::Goal`].
+    pub const GOAL: NodeId = NodeId::from_raw_unchecked(1);
+    /// A node of kind [`Kind::Miss`].
+    pub const MISS: NodeId = NodeId::from_raw_unchecked(2);
+
+    /// A game of the three fixed nodes, of which the start is on the frontier.
+    pub fn new(numbers: Numbers) -> Self {
+        let mut game = Self { nodes: IndexVec::new(), successors: vec![], probabilities: vec![], numbers };
+        for kind in [Kind::Frontier, Kind::Goal, Kind::Miss] {
+            let node = game.add_node();
+            game.nodes[node].kind = kind;
+        }
+        game
+    }
+
+    /// Adds a node on the frontier.
+    pub fn add_node(&mut self) -> NodeId {
+        self.nodes.push(Node { kind: Kind::Frontier, reward: NumberId::ZERO, first_edge: 0, edges: 0 })
+    }
+
+    /// Makes a frontier node a choice of `player`.
+    pub fn define_choice(&mut self, node: NodeId, player: Player, among: impl IntoIterator<Item = NodeId>) {
+        self.define(node, Kind::Choice(player), among.into_iter().map(|next| (NumberId::ONE, next)));
+    }
+
+    /// Makes a frontier node a draw from `distribution`.
+    pub fn define_chance(
+        &mut self,
+        node: NodeId,
+        distribution: impl IntoIterator<Item = (NumberId, NodeId)>,
+    ) {
+        self.define(node, Kind::Chance, distribution.into_iter());
+    }
+
+    /// Sets what a play earns each time that it leaves `node`, which is a choice or a draw.
+    pub fn set_reward(&mut self, node: NodeId, reward: NumberId) {
+        debug_assert!(self.nodes[node].edges > 0);
+        self.nodes[node].reward = reward;
+    }
+
+    fn define(&mut self, node: NodeId, kind: Kind, edges: impl Iterator<Item = (NumberId, NodeId)>) {
+        debug_assert_eq!(self.kind(node), Kind::Frontier);
+        let first_edge = self.successors.len();
+        for (probability, next) in edges {
+            debug_assert_ne!(probability, NumberId::ZERO);
+            self.successors.push(next);
+            self.probabilities.push(probability);
+        }
+        let edges = (self.successors.len() - first_edge) as u32;
+        assert!(edges > 0, "a node that is left needs a successor");
+        self.nodes[node] = Node { kind, reward: NumberId::ZERO, first_edge: first_edge as u32, edges };
+    }
+
+    /// Every node.
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + use<> {
+        (0..self.nodes.len()).map(NodeId::new)
+    }
+
+    /// What happens at `node`.
+    pub fn kind(&self, node: NodeId) -> Kind {
+        self.nodes[node].kind
+    }
+
+    /// What a play earns each time that it leaves `node`.
+    pub fn reward(&self, node: NodeId) -> NumberId {
+        self.nodes[node].reward
+    }
+
+    /// Where a play may go from `node`.
+    pub fn successors(&self, node: NodeId) -> &[NodeId] {
+        &self.successors[self.edges(node)]
+    }
+
+    /// The probability of each successor of a chance node.
+    pub fn probabilities(&self, node: NodeId) -> &[NumberId] {
+        &self.probabilities[self.edges(node)]
+    }
+
+    fn edges(&self, node: NodeId) -> std::ops::Range<usize> {
+        let Node { first_edge, edges, .. } = self.nodes[node];
+        first_edge as usize..(first_edge + edges) as usize
+    }
+}

@@ -1,0 +1,66 @@
+//! Probabilities and rewards: exact, interned, and each enclosed by two floats.
+
+use dashu::base::{Approximation, Sign};
+use dashu::rational::RBig;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+/// A number in a [`Numbers`] table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NumberId(u32);
+
+impl NumberId {
+    /// 0, in every table.
+    pub const ZERO: Self = Self(0);
+    /// 1, in every table.
+    pub const ONE: Self = Self(1);
+}
+
+/// A table of non-negative rationals.
+#[derive(Clone, Debug)]
+pub struct Numbers {
+    exact: IndexSet<RBig, FxBuildHasher>,
+    rounded: Vec<[f64; 2]>,
+}
+
+impl Default for Numbers {
+    fn default() -> Self {
+        Self { exact: [RBig::ZERO, RBig::ONE].into_iter().collect(), rounded: vec![[0.0; 2], [1.0; 2]] }
+    }
+}
+
+impl Numbers {
+    /// The id of `number`, which is not negative.
+    pub fn intern(&mut self, number: &RBig) -> NumberId {
+        debug_assert!(number.sign() == Sign::Positive);
+        let index = self.exact.get_index_of(number).unwrap_or_else(|| {
+            self.rounded.push(enclose(number));
+            self.exact.insert_full(number.clone()).0
+        });
+        NumberId(index as u32)
+    }
+
+    /// The number itself.
+    pub fn exact(&self, id: NumberId) -> &RBig {
+        &self.exact[id.0 as usize]
+    }
+
+    /// The greatest float that is not above the number.
+    pub fn down(&self, id: NumberId) -> f64 {
+        self.rounded[id.0 as usize][0]
+    }
+
+    /// The least float that is not below the number.
+    pub fn up(&self, id: NumberId) -> f64 {
+        self.rounded[id.0 as usize][1]
+    }
+}
+
+/// The nearest floats below and above `number`.
+pub(crate) fn enclose(number: &RBig) -> [f64; 2] {
+    match number.to_f64() {
+        Approximation::Exact(float) => [float, float],
+        Approximation::Inexact(float, Sign::Positive) => [float.next_down(), float],
+        Approximation::Inexact(float, Sign::Negative) => [float, float.next_up()],
+    }
+}

@@ -1,0 +1,74 @@
+//! What is asked of a game.
+
+use dashu::rational::RBig;
+
+/// A question about the plays of a game.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// What a play is worth.
+    pub objective: Objective,
+    /// How the adversary plays.
+    pub direction: Direction,
+    /// If there is one, the answer is whether the value meets it.
+    pub threshold: Option<Threshold>,
+    /// When bounds count as converged.
+    pub precision: Precision,
+    /// Whether the value is wanted as a fraction too.
+    pub exact: bool,
+}
+
+/// What a play is worth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Objective {
+    /// 1 if it reaches the goal, and else 0.
+    Reach,
+    /// 0 if it reaches the goal, and else 1.
+    Avoid,
+    /// What it earns until the goal, and infinity if it never gets there.
+    RewardToGoal,
+    /// All that it earns.
+    TotalReward {
+        /// The most that a play earns from any frontier node on, if that is bounded.
+        most: Option<RBig>,
+    },
+}
+
+/// Whether a player wants the value low or high.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Low.
+    Minimise,
+    /// High.
+    Maximise,
+}
+
+/// A claim about the value.
+#[derive(Clone, Debug)]
+pub struct Threshold {
+    /// How the value relates to the bound.
+    pub comparison: Comparison,
+    /// The bound.
+    pub bound: RBig,
+}
+
+/// How a value relates to a bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    /// `<`
+    Below,
+    /// `<=`
+    AtMost,
+    /// `>=`
+    AtLeast,
+    /// `>`
+    Above,
+}
+
+/// How close bounds must be, unless they are equal.
+#[derive(Clone, Copy, Debug)]
+pub enum Precision {
+    /// `upper - lower <= epsilon * upper`, with `upper` finite.
+    Relative(f64),
+    /// `upper - lower <= epsilon`.
+    Absolute(f64),
+}

@@ -1,0 +1,3 @@
+//! The `qprover` command.
+
+fn main() {}
