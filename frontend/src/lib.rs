@@ -2,6 +2,7 @@
 
 pub mod cfg;
 mod diagnostic;
+mod library;
 mod request;
 
 pub use diagnostic::{Diagnostic, Place};

@@ -1,0 +1,72 @@
+// Copying, clearing and allocating memory, in terms of the calls that the front end knows.
+
+typedef unsigned long size_t;
+void *malloc(size_t);
+void free(void *);
+void *memcpy(void *, const void *, size_t);
+void *memmove(void *, const void *, size_t);
+void *memset(void *, int, size_t);
+int *__errno_location(void);
+size_t __qprover_room(const void *);
+
+enum { ENOMEM = 12, EINVAL = 22 };
+
+// As in glibc, a size of 0 frees the block.
+static void *resize(void *old, size_t size)
+{
+    if (!old)
+        return malloc(size);
+    if (!size) {
+        free(old);
+        return 0;
+    }
+    void *block = malloc(size);
+    size_t old_size = __qprover_room(old);
+    memcpy(block, old, old_size < size ? old_size : size);
+    free(old);
+    return block;
+}
+
+void bzero(void *to, size_t n) { memset(to, 0, n); }
+void explicit_bzero(void *to, size_t n) { memset(to, 0, n); }
+void bcopy(const void *from, void *to, size_t n) { memmove(to, from, n); }
+void *realloc(void *old, size_t size) { return resize(old, size); }
+
+void *mempcpy(void *to, const void *from, size_t n)
+{
+    memcpy(to, from, n);
+    return (char *)to + n;
+}
+
+void *memccpy(void *to, const void *from, int stop, size_t n)
+{
+    unsigned char *target = to;
+    const unsigned char *source = from;
+    for (size_t i = 0; i < n; i++) {
+        target[i] = source[i];
+        if (source[i] == (unsigned char)stop)
+            return target + i + 1;
+    }
+    return 0;
+}
+
+void *reallocarray(void *old, size_t count, size_t size)
+{
+    if (size && count > -1ul / size) {
+        *__errno_location() = ENOMEM;
+        return 0;
+    }
+    return resize(old, count * size);
+}
+
+// Every object starts at an address that suits any alignment.
+void *aligned_alloc(size_t alignment, size_t size) { return malloc(size); }
+void *memalign(size_t alignment, size_t size) { return malloc(size); }
+
+int posix_memalign(void **block, size_t alignment, size_t size)
+{
+    if (alignment < sizeof(void *) || (alignment & (alignment - 1)))
+        return EINVAL;
+    *block = malloc(size);
+    return 0;
+}

@@ -1,0 +1,87 @@
+//! The models of the C library, which are written in C.
+//!
+//! A model is parsed without the preprocessor, so it has no directives, and a comment is a whole line that
+//! starts with `//`. A function's name is on the first line of its definition, which is not indented.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        &[$((concat!("<library>/", $name), include_str!(concat!("../library/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "byte_order.c",
+    "compare.c",
+    "ctype.c",
+    "ctype_tables.c",
+    "exit.c",
+    "integer.c",
+    "memory.c",
+    "search.c",
+    "signal.c",
+    "sort.c",
+    "sprintf.c",
+    "strerror.c",
+    "string.c",
+    "strtol.c",
+];
+
+/// The text of each of [`FILES`], with its comments left blank.
+static CODE: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let blank = |line: &'static str| if line.trim_start().starts_with("//") { "\n" } else { line };
+    FILES.iter().map(|(_, text)| text.split_inclusive('\n').map(blank).collect()).collect()
+});
+
+/// Which of [`FILES`] defines each external function.
+static INDEX: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
+    let names = |(file, (_, text)): (usize, &(_, &'static str))| {
+        text.lines().filter_map(external_definition).map(move |name| (name, file))
+    };
+    FILES.iter().enumerate().flat_map(names).collect()
+});
+
+/// The name and the text of the model file that defines the function `name`.
+pub(crate) fn file_defining(name: &str) -> Option<(&'static str, &'static str)> {
+    INDEX.get(name).map(|&file| (FILES[file].0, CODE[file].as_str()))
+}
+
+/// The name of the external function whose definition starts on this line.
+fn external_definition(line: &str) -> Option<&str> {
+    if !line.starts_with(char::is_alphabetic) || line.starts_with("static ") || line.ends_with(';') {
+        return None;
+    }
+    line.split_once('(')?.0.rsplit([' ', '*']).next()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_external_definitions_alone() {
+        assert_eq!(file_defining("strlen").unwrap().0, "<library>/string.c");
+        assert_eq!(file_defining("strcpy").unwrap().0, "<library>/string.c");
+        assert_eq!(file_defining("__ctype_b_loc").unwrap().0, "<library>/ctype_tables.c");
+        for declared_or_static in ["malloc", "memcpy", "exit", "length", "format"] {
+            assert_eq!(file_defining(declared_or_static), None);
+        }
+    }
+
+    #[test]
+    fn no_function_has_two_models() {
+        let definitions = FILES.iter().flat_map(|(_, text)| text.lines().filter_map(external_definition));
+        assert_eq!(definitions.count(), INDEX.len());
+    }
+
+    #[test]
+    fn every_model_parses_without_the_preprocessor() {
+        for ((name, _), code) in FILES.iter().zip(CODE.iter()) {
+            let parsed = lang_c::driver::parse_preprocessed(&lang_c::driver::Config::with_gcc(), code.clone());
+            assert!(parsed.is_ok(), "{name}: {}", parsed.unwrap_err());
+        }
+    }
+}
