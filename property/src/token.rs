@@ -1,0 +1,124 @@
+//! Tokens: fine enough to read the operators, and to step over a formula of any modelling language.
+
+use crate::{Error, Span, number};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Word,
+    Number,
+    /// In double quotes: a label or a name.
+    Quoted,
+    /// In single quotes: a character constant of C.
+    Character,
+    Symbol,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Token<'a> {
+    pub(crate) kind: Kind,
+    pub(crate) text: &'a str,
+    pub(crate) span: Span,
+    /// How many brackets enclose it. A bracket does not enclose itself.
+    pub(crate) depth: usize,
+    /// Whether a line ends between the last token and this one.
+    pub(crate) starts_line: bool,
+}
+
+impl Token<'_> {
+    /// Whether it is this symbol, or this keyword in either case.
+    pub(crate) fn is(&self, text: &str) -> bool {
+        self.text.eq_ignore_ascii_case(text)
+    }
+}
+
+/// The tokens of `source`, whose brackets must match.
+pub(crate) fn tokenize(source: &str) -> Result<Vec<Token<'_>>, Error> {
+    let mut tokens = Vec::new();
+    let mut open = Vec::new();
+    let mut end = 0;
+    loop {
+        let start = skip_blanks(source, end)?;
+        if start == source.len() {
+            return open.last().map_or(Ok(tokens), |&at| Err(unclosed(source, at)));
+        }
+        let starts_line = source[end..start].contains(['\n', '\r']);
+        let (kind, length) = scan(source, start)?;
+        end = start + length;
+        let text = &source[start..end];
+        if matches!(text, ")" | "]" | "}") {
+            let at = open.pop().ok_or_else(|| Error::new(format!("unmatched `{text}`"), start..end))?;
+            if partner(&source[at..=at]) != text {
+                return Err(unclosed(source, at));
+            }
+        }
+        tokens.push(Token { kind, text, span: start..end, depth: open.len(), starts_line });
+        if matches!(text, "(" | "[" | "{") {
+            open.push(start);
+        }
+    }
+}
+
+fn partner(opening: &str) -> &'static str {
+    match opening {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    }
+}
+
+fn unclosed(source: &str, at: usize) -> Error {
+    let opening = &source[at..=at];
+    Error::new(format!("unclosed `{opening}`"), at..at + 1)
+        .hint(format!("a `{}` is missing", partner(opening)))
+}
+
+/// Where the next token starts, after white space, comments and a byte-order mark.
+fn skip_blanks(source: &str, from: usize) -> Result<usize, Error> {
+    let mut rest = &source[from..];
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let at = source.len() - rest.len();
+        if rest.starts_with("//") {
+            rest = rest.trim_start_matches(|c| c != '\n' && c != '\r');
+        } else if let Some(comment) = rest.strip_prefix("/*") {
+            rest = comment.split_once("*/").ok_or_else(|| Error::new("unclosed comment", at..at + 2))?.1;
+        } else {
+            return Ok(at);
+        }
+    }
+}
+
+/// The kind and the length of the token at `start`.
+fn scan(source: &str, start: usize) -> Result<(Kind, usize), Error> {
+    let rest = &source[start..];
+    let quoted = |kind| {
+        let length = quoted_length(rest.as_bytes());
+        Ok((kind, length.ok_or_else(|| Error::new("unclosed quotation mark", start..start + 1))?))
+    };
+    let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(rest.len());
+    match (rest.as_bytes(), number::length(rest.as_bytes())) {
+        ([b'"', ..], _) => quoted(Kind::Quoted),
+        ([b'\'', ..], _) => quoted(Kind::Character),
+        // The letters of `0xF` and `1U` are no operators.
+        (_, number @ 1..) if word > number => Ok((Kind::Word, word)),
+        (_, number @ 1..) => Ok((Kind::Number, number)),
+        _ if word > 0 => Ok((Kind::Word, word)),
+        ([b'<' | b'>' | b'=' | b'!', b'=', ..] | [b'-', b'>', ..] | [b':', b':', ..], _) => {
+            Ok((Kind::Symbol, 2))
+        }
+        _ => Ok((Kind::Symbol, rest.ceil_char_boundary(1))),
+    }
+}
+
+/// The length of the quotation at the start of `text`, if it closes on its line.
+fn quoted_length(text: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        match *text.get(at)? {
+            b'\n' | b'\r' => return None,
+            b'\\' => at += 2,
+            byte if byte == text[0] => return Some(at + 1),
+            _ => at += 1,
+        }
+    }
+}
