@@ -1,0 +1,125 @@
+//! Parses a formula of a property as a C expression of the program.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use lang_c::ast::{Expression, ExternalDeclaration, Initializer};
+use lang_c::span::Node;
+
+use super::declarations::{Names, renamed};
+use super::lex::{Kind, Origin, Token, lex};
+use super::tokens::{SyntaxError, Tokens};
+use super::{Unit, mend, parse_tokens, preprocess};
+use crate::{Diagnostic, Place};
+
+const LABELS: [&str; 4] = ["end", "error", "abort", "ub"];
+
+/// The formula's tree, with the macros and typedef names of `units`. Its spans are not offsets into `text`.
+///
+/// `"end"` becomes `__qprover_label_end`, `@name` becomes `__qprover_at_name`, and `f::x` becomes
+/// `__qprover_local(f, x)`.
+pub(crate) fn parse_formula(units: &[Unit], text: &str) -> Result<Node<Expression>, Diagnostic> {
+    let refuse = |message, span: Range<usize>, hint| Diagnostic {
+        message,
+        place: Some(Place::Formula { text: text.into(), span }),
+        hint,
+    };
+    // On one line after a token, nothing in it can be a directive.
+    let line = format!(";{}", text.replace(['\n', '\r'], " "));
+    let span = |origin: Origin| origin.start.saturating_sub(1)..origin.end.saturating_sub(1);
+    let written = lex("", line.as_bytes()).tokens.split_off(1);
+    for token in written.iter().filter(|token| token.kind == Kind::Literal && token.text.ends_with('"')) {
+        let name = token.text.trim_matches('"');
+        if !LABELS.contains(&name) {
+            let nearest = LABELS.iter().min_by_key(|label| strsim::damerau_levenshtein(label, name));
+            let hint = nearest.map(|label| format!("did you mean \"{label}\"?"));
+            return Err(refuse(format!("unknown label {}", token.text), span(token.origin), hint));
+        }
+    }
+    let macros = macros(units);
+    if !written.iter().any(|token| macros.contains_key(&*token.text)) {
+        return parse(units, written).map_err(|error| refuse(error.message, span(error.origin), None));
+    }
+    let source: String = macros.into_values().chain([&*line]).flat_map(|line| [line, "\n"]).collect();
+    let whole = |message| refuse(message, 0..text.len(), None);
+    let expanded = preprocess::expand(&source).map_err(|error| whole(error.message))?;
+    let tokens = lex("", &expanded).tokens.into_iter().skip(1).collect();
+    parse(units, tokens).map_err(|error| whole(error.message))
+}
+
+/// The line that defines each macro at the end of the first unit that has it.
+fn macros(units: &[Unit]) -> IndexMap<&str, &str> {
+    let mut all = IndexMap::new();
+    for unit in units.iter().rev() {
+        let mut defined = IndexMap::new();
+        for line in unit.macros.lines() {
+            let name = line.split([' ', '(']).nth(1).unwrap_or_default();
+            if line.starts_with("#define") {
+                defined.insert(name, line);
+            } else {
+                defined.swap_remove(name);
+            }
+        }
+        all.extend(defined);
+    }
+    all
+}
+
+/// lang-c parses whole units, so the formula becomes an initialiser, after the typedefs that it names.
+fn parse(units: &[Unit], formula: Vec<Token>) -> Result<Node<Expression>, SyntaxError> {
+    // On its own first, so that a bracket in it cannot close the one that is put around it.
+    let alone = Tokens::new(formula.clone())?;
+    let mut names = Names::default();
+    let mut prelude = String::new();
+    for unit in units {
+        names.own_booleans.extend(unit.names.own_booleans.iter().cloned());
+        for (at, token) in formula.iter().enumerate() {
+            if unit.names.typedefs.contains(&*token.text) && alone.previous(at) != ":" {
+                prelude.extend(["typedef int ", &token.text, ";"]);
+            }
+        }
+    }
+    prelude.push_str("int __qprover_formula = (");
+    let end = alone.error(alone.len(), "syntax error: unexpected end of the formula");
+    let placed = |token| Token { origin: end.origin, ..token };
+    let mut all: Vec<Token> = lex("", prelude.as_bytes()).tokens.into_iter().map(placed).collect();
+    let range = all.len()..all.len() + formula.len();
+    all.extend(formula);
+    all.extend(lex("", b");").tokens.into_iter().map(placed));
+
+    let mut tokens = Tokens::new(all)?;
+    mend::mend(&mut tokens, names)?;
+    range.for_each(|at| spell_in_c(&mut tokens, units, at));
+    let (mut unit, _) = parse_tokens(&tokens).map_err(|error| {
+        let at_end = error.origin == end.origin && error.message.ends_with("`)`");
+        if at_end { SyntaxError { message: end.message.clone(), ..error } } else { error }
+    })?;
+    if let Some(ExternalDeclaration::Declaration(mut declaration)) = unit.0.pop().map(|it| it.node)
+        && let Some(initializer) = declaration.node.declarators.pop().and_then(|it| it.node.initializer)
+        && let Initializer::Expression(expression) = initializer.node
+    {
+        return Ok(*expression);
+    }
+    Err(end)
+}
+
+/// Respells the label or `function::local` that starts at `at`, if one does.
+fn spell_in_c(tokens: &mut Tokens, units: &[Unit], at: usize) {
+    let [first, second, third, fourth] = [0, 1, 2, 3].map(|ahead| tokens.text(at + ahead));
+    let (length, text) = if let Some(label) = first.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        if !LABELS.contains(&label) {
+            return;
+        }
+        (1, format!("__qprover_label_{label}"))
+    } else if first == "@" && tokens.is(at + 1, Kind::Word) {
+        (2, format!("__qprover_at_{second}"))
+    } else if (second, third) == (":", ":") && tokens.is(at, Kind::Word) && tokens.is(at + 3, Kind::Word) {
+        let key = (first.to_owned(), fourth.to_owned());
+        let is_renamed = units.iter().any(|unit| unit.names.renamed.contains(&key));
+        (4, format!("__qprover_local({first}, {})", if is_renamed { renamed(fourth) } else { key.1 }))
+    } else {
+        return;
+    };
+    tokens.cut(at..=at + length - 1);
+    tokens.replace(at, text);
+}

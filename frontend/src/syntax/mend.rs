@@ -1,0 +1,127 @@
+//! Respells what lang-c rejects or misreads. The table in the parent module has the forms.
+
+use super::declarations::{self, BOOLEANS, Names, is_asm};
+use super::lex::Kind;
+use super::tokens::{SyntaxError, Tokens};
+
+/// Changes nothing, but cannot start an expression, which lang-c tries before a type in some places.
+const EMPTY_ATTRIBUTE: &str = "__attribute__(())";
+
+/// Mends a translation unit, and adds what it declares to `names`.
+pub(super) fn mend(tokens: &mut Tokens, names: Names) -> Result<Names, SyntaxError> {
+    let names = declarations::skim(tokens, names)?;
+    // Backwards, so that an attribute is mended before it is moved.
+    for at in (0..tokens.len()).rev() {
+        if !tokens.spelling(at).is_empty() {
+            match tokens[at].kind {
+                Kind::Word => mend_word(tokens, &names, at),
+                Kind::Punctuator => mend_punctuator(tokens, &names, at),
+                Kind::Literal => {}
+            }
+        }
+    }
+    Ok(names)
+}
+
+fn synonym(word: &str, names: &Names) -> Option<&'static str> {
+    match word {
+        "__int128" | "__int128_t" => Some("long long long"),
+        "__uint128_t" => Some("unsigned long long long"),
+        "__float80" => Some("long double"),
+        "__float128" => Some("_Float128"),
+        "__auto_type" => Some("__typeof__(__qprover_auto)"),
+        "__const__" => Some("const"),
+        "__thread" => Some(""),
+        _ => BOOLEANS.iter().find(|it| it.0 == word && !names.own_booleans.contains(word)).map(|it| it.1),
+    }
+}
+
+fn mend_word(tokens: &mut Tokens, names: &Names, at: usize) {
+    if let Some(synonym) = synonym(tokens.text(at), names) {
+        return tokens.replace(at, synonym);
+    }
+    let (open, close) = (at + 1, tokens.partner(at + 1));
+    let operand = tokens.text(open + 1);
+    match (tokens.text(at), tokens.text(open)) {
+        ("struct" | "union" | "enum", _) => mend_tagged_type(tokens, at),
+        ("goto", "*") => {
+            tokens.replace(at, "__qprover_goto");
+            tokens.replace(open, "(");
+            tokens.prepend(tokens.find(at, &[";"]), ")");
+        }
+        ("__builtin_types_compatible_p", "(") => {
+            tokens.append(open, "sizeof(");
+            tokens.replace(tokens.find(open + 1, &[","]), "), sizeof(");
+            tokens.prepend(close, ")");
+        }
+        ("_Alignof" | "__alignof" | "__alignof__", "(") if !names.surely_starts_type(operand) => {
+            tokens.append(open, "__typeof__(");
+            tokens.prepend(close, ")");
+        }
+        ("typeof" | "__typeof" | "__typeof__" | "for", "(")
+            if names.typedefs.contains(operand)
+                && names.surely_starts_type(operand)
+                && tokens.spelling(open + 1) == operand
+                && !tokens.is(open + 2, Kind::Word) =>
+        {
+            tokens.append(open, EMPTY_ATTRIBUTE);
+        }
+        ("_Static_assert", "(") if tokens.find(open + 1, &[","]) == close => tokens.prepend(close, ", \"\""),
+        (word, _) if is_asm(word) => mend_asm(tokens, at),
+        _ => {}
+    }
+}
+
+fn mend_punctuator(tokens: &mut Tokens, names: &Names, at: usize) {
+    match (tokens.text(at), tokens.text(at + 1)) {
+        ("?", ":") => tokens.append(at, "__qprover_same"),
+        ("[", "[") => drop(tokens.cut(at..=tokens.partner(at))),
+        ("&&", _) if tokens.is(at + 1, Kind::Word) && starts_operand(tokens, names, at) => {
+            tokens.replace(at, "__qprover_label_address(");
+            tokens.append(at + 1, ")");
+        }
+        ("{", "}") if tokens.previous(at) == ")" && is_cast(tokens, names, at - 1) => tokens.append(at, "0"),
+        _ => {}
+    }
+}
+
+/// Whether no operand ends just before `at`.
+fn starts_operand(tokens: &Tokens, names: &Names, at: usize) -> bool {
+    match tokens.previous(at) {
+        ")" => is_cast(tokens, names, at - 1),
+        "]" | "}" | "++" | "--" => false,
+        "return" | "case" | "else" | "do" | "__extension__" => true,
+        _ => tokens.is(at.wrapping_sub(1), Kind::Punctuator),
+    }
+}
+
+/// Whether the parentheses that end at `close` hold the type of a cast or of a compound literal.
+fn is_cast(tokens: &Tokens, names: &Names, close: usize) -> bool {
+    let open = tokens.partner(close);
+    names.surely_starts_type(tokens.text(open + 1)) && starts_operand(tokens, names, open)
+}
+
+fn mend_tagged_type(tokens: &mut Tokens, keyword: usize) {
+    let tag = tokens.after_attributes(keyword + 1);
+    let attributes = tokens.cut(keyword + 1..=tag - 1);
+    let open = tag + usize::from(tokens.is(tag, Kind::Word));
+    if tokens.text(open) == "{" {
+        let close = tokens.partner(open);
+        tokens.append(close, &attributes);
+        if tokens[close].pack != 0 && tokens.text(keyword) != "enum" {
+            tokens.append(close, &format!("__attribute__((__qprover_pack({})))", tokens[close].pack));
+        }
+    }
+}
+
+fn mend_asm(tokens: &mut Tokens, keyword: usize) {
+    let open = tokens.find(keyword, &["(", ";"]);
+    for qualifier in keyword + 1..open {
+        if tokens.text(qualifier) == "goto" {
+            tokens.cut(keyword..=tokens.partner(open));
+            return tokens.replace(keyword, "__qprover_asm_goto()");
+        } else if tokens.text(qualifier).contains("inline") {
+            tokens.replace(qualifier, "");
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! C text to a syntax tree: preprocess, split into tokens, mend, parse.
+//!
+//! lang-c rejects some of GNU C and silently misreads a little more, so the tokens are first rewritten into
+//! forms that it reads rightly. Those that later phases must know:
+//!
+//! | source | tree |
+//! | --- | --- |
+//! | `a ?: b` | `a ? __qprover_same : b` |
+//! | `__int128` | `long long long` |
+//! | `__auto_type` | `__typeof__(__qprover_auto)` |
+//! | `struct ATTRIBUTES s {...}` | `struct s {...} ATTRIBUTES` |
+//! | `struct s {...}` under `#pragma pack(n)` | `struct s {...} __attribute__((__qprover_pack(n)))` |
+//! | `__builtin_types_compatible_p(A, B)` | `__builtin_types_compatible_p(sizeof(A), sizeof(B))` |
+//! | `&&label`, `goto *e;` | `__qprover_label_address(label)`, `__qprover_goto(e);` |
+//! | `asm goto (...);` | `__qprover_asm_goto();` |
+//!
+//! Literals are ASCII, with no escapes but the simple, octal and hexadecimal ones of ISO C.
+
+mod declarations;
+mod formula;
+mod lex;
+mod literal;
+mod mend;
+mod nesting;
+mod preprocess;
+mod prune;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::thread;
+
+use lang_c::ast::TranslationUnit;
+use lang_c::driver::{Config, parse_preprocessed};
+
+use crate::{Diagnostic, Input, Place};
+use declarations::Names;
+pub(crate) use formula::parse_formula;
+use lex::Origin;
+use preprocess::Preprocessor;
+use tokens::{SyntaxError, Tokens};
+
+/// Enough for lang-c at the deepest nesting that is let through. Just the pages that are touched cost memory.
+const STACK_BYTES: usize = 1 << 30;
+
+/// A parsed translation unit.
+#[derive(Debug)]
+pub(crate) struct Unit {
+    /// Its spans are byte offsets for [`Unit::locate`].
+    pub ast: TranslationUnit,
+    files: Vec<String>,
+    /// The offset at which each source line starts, in ascending order.
+    lines: Vec<(usize, Origin)>,
+    names: Names,
+    /// The `#define` and `#undef` lines, in order.
+    macros: String,
+}
+
+impl Unit {
+    /// The file and line of an offset in a span.
+    pub(crate) fn locate(&self, offset: usize) -> (&str, u32) {
+        let after = self.lines.partition_point(|&(start, _)| start <= offset);
+        let origin = self.lines.get(after.saturating_sub(1)).map_or(Origin::START, |&(_, origin)| origin);
+        (&self.files[origin.file as usize], origin.line)
+    }
+}
+
+/// Preprocesses and parses the files, in parallel. The error is that of the first file that has one.
+pub(crate) fn read(input: &Input) -> Result<Vec<Unit>, Diagnostic> {
+    let preprocessor = &Preprocessor::new(input)?;
+    let mut units = Vec::new();
+    for batch in input.files.chunks(thread::available_parallelism().map_or(4, |cores| 2 * cores.get())) {
+        thread::scope(|scope| {
+            let mut workers = Vec::new();
+            for path in batch {
+                let work = move || {
+                    let mut unit = parse(&path.to_string_lossy(), &preprocessor.run(path)?)?;
+                    unit.files.iter_mut().for_each(|file| preprocessor.shorten(file));
+                    Ok(unit)
+                };
+                let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+                workers.push(worker.map_err(|error| unplaced(format!("cannot start a thread: {error}")))?);
+            }
+            for worker in workers {
+                let unit: Result<Unit, Diagnostic> = worker.join().expect("parsing does not panic");
+                units.push(unit?);
+            }
+            Ok(())
+        })?;
+    }
+    Ok(units)
+}
+
+/// Parses text that needs no preprocessor. It may hold comments.
+pub(crate) fn parse_text(name: &str, text: &str) -> Result<Unit, Diagnostic> {
+    parse(name, text.as_bytes())
+}
+
+fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
+    let lex::Lexed { tokens, files, macros } = lex::lex(name, text);
+    let report = |error: SyntaxError| Diagnostic {
+        message: error.message,
+        place: Some(Place::Line { file: files[error.origin.file as usize].clone(), line: error.origin.line }),
+        hint: None,
+    };
+    let mut tokens = Tokens::new(prune::unused_prototypes(tokens)).map_err(report)?;
+    let names = mend::mend(&mut tokens, Names::default()).map_err(report)?;
+    let (ast, lines) = parse_tokens(&tokens).map_err(report)?;
+    Ok(Unit { ast, files, lines, names, macros })
+}
+
+/// The tree, and the offset at which each source line starts.
+fn parse_tokens(tokens: &Tokens) -> Result<(TranslationUnit, Vec<(usize, Origin)>), SyntaxError> {
+    let (text, offsets) = tokens.render();
+    match parse_preprocessed(&Config::with_gcc(), text) {
+        Ok(parse) => {
+            let mut lines: Vec<_> =
+                offsets.into_iter().zip(tokens.iter().map(|token| token.origin)).collect();
+            lines.dedup_by_key(|&mut (_, origin)| (origin.file, origin.line));
+            Ok((parse.unit, lines))
+        }
+        Err(error) if error.offset >= error.source.trim_end().len() => {
+            Err(tokens.error(tokens.len(), "syntax error: unexpected end of input"))
+        }
+        Err(error) => {
+            let at = offsets.partition_point(|&start| start <= error.offset).saturating_sub(1);
+            let found = tokens.text(at);
+            let message = match [";", ")", "]"].iter().find(|closer| error.expected.contains(*closer)) {
+                Some(closer) if !error.expected.contains("~") => {
+                    format!("expected `{closer}` before `{found}`")
+                }
+                _ => format!("unexpected `{found}`"),
+            };
+            Err(tokens.error(at, format!("syntax error: {message}")))
+        }
+    }
+}
+
+fn unplaced(message: String) -> Diagnostic {
+    Diagnostic { message, place: None, hint: None }
+}
