@@ -10,7 +10,9 @@
 mod expr;
 mod layout;
 mod op;
+mod print;
 mod real;
+mod walk;
 
 use std::ops::Range;
 

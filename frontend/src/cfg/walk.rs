@@ -1,0 +1,120 @@
+//! What each step reads and writes, for passes that treat all steps alike.
+
+use super::{Callee, Choice, Expr, Extent, NodeId, Op, Step, Var};
+
+/// One body for the shared and the mutable walk over a step's operands.
+macro_rules! operands {
+    ($step:expr, $visit:ident) => {
+        match $step {
+            Step::Branch(operand, ..) | Step::Return(Some(operand)) => $visit(operand),
+            Step::Return(None) | Step::Stop(_) => {}
+            Step::Do(op, _) => match op {
+                Op::Skip | Op::Choose(_, Choice::Any | Choice::Unmodelled(_)) => {}
+                Op::Assign(_, operand)
+                | Op::Choose(_, Choice::Coin(operand) | Choice::Uniform(operand) | Choice::Ndet(operand))
+                | Op::Load(_, operand)
+                | Op::Havoc(operand, Extent::Pointee(_))
+                | Op::Allocate(_, operand, _)
+                | Op::Free(operand)
+                | Op::Room(_, operand)
+                | Op::Check(operand, _)
+                | Op::Earn(operand) => $visit(operand),
+                Op::Store { address: a, value: b } | Op::Havoc(a, Extent::Bytes(b)) => {
+                    [a, b].into_iter().for_each($visit)
+                }
+                Op::Copy { to, from: source, size } | Op::Fill { to, byte: source, size } => {
+                    [to, source, size].into_iter().for_each($visit)
+                }
+                Op::Float(_, _, operands) => operands.into_iter().for_each($visit),
+                Op::Call { callee, arguments, .. } => {
+                    if let Callee::Pointer(address) = callee {
+                        $visit(address);
+                    }
+                    arguments.into_iter().for_each($visit)
+                }
+            },
+        }
+    };
+}
+
+macro_rules! result {
+    ($step:expr) => {
+        match $step {
+            Step::Do(
+                Op::Assign(var, _)
+                | Op::Choose(var, _)
+                | Op::Float(var, ..)
+                | Op::Load(var, _)
+                | Op::Allocate(var, ..)
+                | Op::Room(var, _)
+                | Op::Call { result: Some(var), .. },
+                _,
+            ) => Some(var),
+            _ => None,
+        }
+    };
+}
+
+impl Step {
+    /// Visits each expression that the step evaluates.
+    pub fn for_each_operand<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
+        operands!(self, visit);
+    }
+
+    pub(crate) fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Expr)) {
+        operands!(self, visit);
+    }
+
+    /// Visits each variable that the step reads, as often as it is mentioned.
+    pub fn for_each_read(&self, mut visit: impl FnMut(Var)) {
+        self.for_each_operand(|operand| operand.for_each_var(&mut visit));
+    }
+
+    /// The variable that the step sets.
+    pub fn result(&self) -> Option<Var> {
+        result!(self).copied()
+    }
+
+    pub(crate) fn result_mut(&mut self) -> Option<&mut Var> {
+        result!(self)
+    }
+
+    /// Replaces each successor.
+    pub(crate) fn redirect(&mut self, mut target: impl FnMut(NodeId) -> NodeId) {
+        match self {
+            Self::Do(_, next) => *next = target(*next),
+            Self::Branch(_, then, otherwise) => (*then, *otherwise) = (target(*then), target(*otherwise)),
+            Self::Return(_) | Self::Stop(_) => {}
+        }
+    }
+}
+
+impl Expr {
+    /// Visits each constant, variable and address, from left to right.
+    pub fn for_each_leaf(&self, visit: &mut impl FnMut(&Self)) {
+        match self {
+            Self::Const(..) | Self::Real(_) | Self::Var(..) | Self::Address(_) => visit(self),
+            Self::Not(a) | Self::Resize(a, _) | Self::SignExtend(a, _) => a.for_each_leaf(visit),
+            Self::Binary(_, a, b) => [a, b].into_iter().for_each(|it| it.for_each_leaf(visit)),
+            Self::Ite(a, b, c) => [a, b, c].into_iter().for_each(|it| it.for_each_leaf(visit)),
+        }
+    }
+
+    pub(crate) fn for_each_leaf_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        match self {
+            Self::Const(..) | Self::Real(_) | Self::Var(..) | Self::Address(_) => visit(self),
+            Self::Not(a) | Self::Resize(a, _) | Self::SignExtend(a, _) => a.for_each_leaf_mut(visit),
+            Self::Binary(_, a, b) => [a, b].into_iter().for_each(|it| it.for_each_leaf_mut(visit)),
+            Self::Ite(a, b, c) => [a, b, c].into_iter().for_each(|it| it.for_each_leaf_mut(visit)),
+        }
+    }
+
+    /// Visits each variable, as often as it is mentioned.
+    pub fn for_each_var(&self, visit: &mut impl FnMut(Var)) {
+        self.for_each_leaf(&mut |leaf| {
+            if let Self::Var(var, _) = leaf {
+                visit(*var);
+            }
+        });
+    }
+}
