@@ -126,26 +126,55 @@ impl Game {
     }
 
     /// What happens at `node`.
+    #[inline]
     pub fn kind(&self, node: NodeId) -> Kind {
         self.nodes[node].kind
     }
 
     /// What a play earns each time that it leaves `node`.
+    #[inline]
     pub fn reward(&self, node: NodeId) -> NumberId {
         self.nodes[node].reward
     }
 
     /// Where a play may go from `node`.
+    #[inline]
     pub fn successors(&self, node: NodeId) -> &[NodeId] {
-        &self.successors[self.edges(node)]
+        &self.successors[self.edge_range(node)]
     }
 
     /// The probability of each successor of a chance node.
+    #[inline]
     pub fn probabilities(&self, node: NodeId) -> &[NumberId] {
-        &self.probabilities[self.edges(node)]
+        &self.probabilities[self.edge_range(node)]
     }
 
-    fn edges(&self, node: NodeId) -> std::ops::Range<usize> {
+    /// Each successor after its probability, which is 1 at a choice.
+    #[inline]
+    pub(crate) fn edges(&self, node: NodeId) -> impl Iterator<Item = (NumberId, NodeId)> {
+        self.probabilities(node).iter().copied().zip(self.successors(node).iter().copied())
+    }
+
+    /// The nodes that the start reaches, nearest first. `discover` is given the edge by which each is found.
+    pub(crate) fn breadth_first(&self, mut discover: impl FnMut(NodeId, NodeId)) -> Vec<NodeId> {
+        let mut seen = vec![false; self.nodes.len()];
+        seen[Self::START.index()] = true;
+        let mut order = vec![Self::START];
+        let mut done = 0;
+        while let Some(&node) = order.get(done) {
+            done += 1;
+            for &next in self.successors(node) {
+                if !std::mem::replace(&mut seen[next.index()], true) {
+                    discover(node, next);
+                    order.push(next);
+                }
+            }
+        }
+        order
+    }
+
+    #[inline]
+    fn edge_range(&self, node: NodeId) -> std::ops::Range<usize> {
         let Node { first_edge, edges, .. } = self.nodes[node];
         first_edge as usize..(first_edge + edges) as usize
     }

@@ -1,7 +1,8 @@
 //! A request to stop, which long computations poll.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 /// A flag shared between threads. Once it is raised, work ends soon, with what is sound so far.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +15,58 @@ impl Interrupt {
     }
 
     /// Whether to stop.
+    #[inline]
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The time that the solvers still take after an interrupt, counted from when they first see it.
+pub(crate) struct Grace<'a> {
+    interrupt: &'a Interrupt,
+    noticed: OnceLock<Instant>,
+}
+
+impl<'a> Grace<'a> {
+    pub(crate) fn new(interrupt: &'a Interrupt) -> Self {
+        Self { interrupt, noticed: OnceLock::new() }
+    }
+
+    /// For work that can stop with wider bounds.
+    pub(crate) fn for_numerics(&self) -> Deadline<'_> {
+        Deadline { grace: self, allowed: Duration::from_millis(100) }
+    }
+
+    /// For the passes over a game, without which nothing of a solution gets to the start.
+    pub(crate) fn for_passes(&self) -> Deadline<'_> {
+        Deadline { grace: self, allowed: Duration::from_millis(300) }
+    }
+}
+
+/// When some kind of work must stop.
+#[derive(Clone, Copy)]
+pub(crate) struct Deadline<'a> {
+    grace: &'a Grace<'a>,
+    allowed: Duration,
+}
+
+/// A [`Deadline`] has passed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expired;
+
+impl Deadline<'_> {
+    #[inline]
+    pub(crate) fn check(self) -> Result<(), Expired> {
+        let Grace { interrupt, noticed } = self.grace;
+        if interrupt.is_raised() && noticed.get_or_init(Instant::now).elapsed() > self.allowed {
+            return Err(Expired);
+        }
+        Ok(())
+    }
+
+    /// Checks now and then, in a loop whose steps are too short to read the clock in each.
+    #[inline]
+    pub(crate) fn check_at(self, step: usize) -> Result<(), Expired> {
+        if step % 4096 == 4095 { self.check() } else { Ok(()) }
     }
 }

@@ -5,6 +5,8 @@ use dashu::rational::RBig;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use crate::arithmetic::{Interval, Scalar, Wide};
+
 /// A number in a [`Numbers`] table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NumberId(u32);
@@ -21,11 +23,16 @@ impl NumberId {
 pub struct Numbers {
     exact: IndexSet<RBig, FxBuildHasher>,
     rounded: Vec<[f64; 2]>,
+    wide: Vec<Wide>,
 }
 
 impl Default for Numbers {
     fn default() -> Self {
-        Self { exact: [RBig::ZERO, RBig::ONE].into_iter().collect(), rounded: vec![[0.0; 2], [1.0; 2]] }
+        Self {
+            exact: [RBig::ZERO, RBig::ONE].into_iter().collect(),
+            rounded: vec![[0.0; 2], [1.0; 2]],
+            wide: vec![Wide::ZERO, Wide::ONE],
+        }
     }
 }
 
@@ -35,6 +42,7 @@ impl Numbers {
         debug_assert!(number.sign() == Sign::Positive);
         let index = self.exact.get_index_of(number).unwrap_or_else(|| {
             self.rounded.push(enclose(number));
+            self.wide.push(Wide::of_rational(number));
             self.exact.insert_full(number.clone()).0
         });
         NumberId(index as u32)
@@ -53,6 +61,17 @@ impl Numbers {
     /// The least float that is not below the number.
     pub fn up(&self, id: NumberId) -> f64 {
         self.rounded[id.0 as usize][1]
+    }
+
+    #[inline]
+    pub(crate) fn interval(&self, id: NumberId) -> Interval {
+        let [lo, hi] = self.rounded[id.0 as usize];
+        Interval { lo, hi }
+    }
+
+    #[inline]
+    pub(crate) fn wide(&self, id: NumberId) -> Wide {
+        self.wide[id.0 as usize]
     }
 }
 

@@ -72,3 +72,42 @@ pub enum Precision {
     /// `upper - lower <= epsilon`.
     Absolute(f64),
 }
+
+impl Objective {
+    /// The greatest value that a play can have.
+    pub(crate) fn top(&self) -> f64 {
+        if matches!(self, Self::Reach | Self::Avoid) { 1.0 } else { f64::INFINITY }
+    }
+
+    /// The player for whom a play that goes on for ever, and earns nothing, is the worst there is. Its
+    /// strategies must make progress, where the other's need only keep the value.
+    pub(crate) fn leaver(&self) -> Direction {
+        match self {
+            Self::Reach | Self::TotalReward { .. } => Direction::Maximise,
+            Self::Avoid | Self::RewardToGoal => Direction::Minimise,
+        }
+    }
+}
+
+impl Direction {
+    pub(crate) fn opposite(self) -> Self {
+        if self == Self::Minimise { Self::Maximise } else { Self::Minimise }
+    }
+
+    /// Whether `a` is strictly better than `b`.
+    #[inline]
+    pub(crate) fn prefers<T: PartialOrd>(self, a: &T, b: &T) -> bool {
+        if self == Self::Minimise { a < b } else { a > b }
+    }
+
+    /// The first of the `moves` whose `value` is best.
+    #[inline]
+    pub(crate) fn best<M: Copy, T: PartialOrd>(
+        self,
+        moves: impl Iterator<Item = M>,
+        value: impl Fn(M) -> T,
+    ) -> M {
+        let better = |best, next| if self.prefers(&value(next), &value(best)) { next } else { best };
+        moves.reduce(better).expect("a player has a move")
+    }
+}

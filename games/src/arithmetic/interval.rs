@@ -1,0 +1,124 @@
+//! Intervals of floats, rounded outwards.
+//!
+//! An operation finds its own rounding error and moves to the next float only if it must. So a result
+//! that a float can hold stays a point, and an operation costs less than one unit in the last place.
+
+use dashu::rational::RBig;
+
+use crate::number::enclose;
+
+/// Below this, the error of a product may itself underflow.
+const TINY: f64 = 1e-290;
+
+/// The numbers from `lo` to `hi`, where `0 <= lo <= hi <= inf`. The order is lexicographic.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) struct Interval {
+    pub(crate) lo: f64,
+    pub(crate) hi: f64,
+}
+
+impl Interval {
+    pub(crate) const ZERO: Self = Self::point(0.0);
+    /// The neutral element of [`Self::hull`].
+    pub(crate) const EMPTY: Self = Self { lo: f64::INFINITY, hi: 0.0 };
+
+    pub(crate) const fn point(value: f64) -> Self {
+        Self { lo: value, hi: value }
+    }
+
+    pub(crate) fn around(number: &RBig) -> Self {
+        let [lo, hi] = enclose(number);
+        Self { lo, hi }
+    }
+
+    pub(crate) fn is_point(self) -> bool {
+        self.lo == self.hi
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.lo <= other.hi && other.lo <= self.hi
+    }
+
+    /// The width as a share of `hi`. Floats near underflow have no relative precision to ask for, so
+    /// there it is 0.
+    pub(crate) fn relative_width(self) -> f64 {
+        if self.is_point() || self.hi < 1e-270 { 0.0 } else { 1.0 - self.lo / self.hi }
+    }
+
+    pub(crate) fn hull(self, other: Self) -> Self {
+        Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
+    }
+
+    /// Both intervals hold the same unknown number.
+    pub(crate) fn intersect(self, other: Self) -> Self {
+        debug_assert!(self.overlaps(other), "{self:?} and {other:?} cannot both be sound");
+        Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) }
+    }
+
+    pub(crate) fn min(self, other: Self) -> Self {
+        Self { lo: self.lo.min(other.lo), hi: self.hi.min(other.hi) }
+    }
+
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self { lo: self.lo.max(other.lo), hi: self.hi.max(other.hi) }
+    }
+
+    #[inline]
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self { lo: sum_down(self.lo, other.lo), hi: sum_up(self.hi, other.hi) }
+    }
+
+    /// The product with a positive probability.
+    #[inline]
+    pub(crate) fn weighted(self, probability: Self) -> Self {
+        Self { lo: product_down(probability.lo, self.lo), hi: product_up(probability.hi, self.hi) }
+    }
+}
+
+// In both sums, taking the greater term off again is exact (Dekker's fast two-sum).
+#[inline]
+fn sum_down(a: f64, b: f64) -> f64 {
+    let (small, large) = if a < b { (a, b) } else { (b, a) };
+    let sum = a + b;
+    step_down_if(sum - large > small, sum)
+}
+
+#[inline]
+fn sum_up(a: f64, b: f64) -> f64 {
+    let (small, large) = if a < b { (a, b) } else { (b, a) };
+    let sum = a + b;
+    step_up_if(sum - large < small, sum)
+}
+
+#[inline]
+fn product_down(probability: f64, value: f64) -> f64 {
+    if value == f64::INFINITY {
+        return value;
+    }
+    let product = probability * value;
+    if product < TINY {
+        return step_down_if(product > 0.0, product);
+    }
+    step_down_if(probability.mul_add(value, -product) < 0.0, product)
+}
+
+#[inline]
+fn product_up(probability: f64, value: f64) -> f64 {
+    let product = probability * value;
+    if product < TINY {
+        return step_up_if(value > 0.0, product);
+    }
+    step_up_if(probability.mul_add(value, -product) > 0.0, product)
+}
+
+// Non-negative floats are ordered as their bits. The conditions are coin flips, which a branch would
+// mispredict.
+#[inline]
+fn step_down_if(condition: bool, float: f64) -> f64 {
+    f64::from_bits(float.to_bits() - u64::from(condition))
+}
+
+#[inline]
+fn step_up_if(condition: bool, float: f64) -> f64 {
+    f64::from_bits(float.to_bits() + u64::from(condition))
+}

@@ -1,0 +1,55 @@
+//! The kinds of number that the solvers compute with. None of them is ever negative.
+
+mod exact;
+mod interval;
+mod wide;
+
+use dashu::rational::RBig;
+
+pub use exact::Exact;
+pub(crate) use interval::Interval;
+pub(crate) use wide::Wide;
+
+use crate::{NumberId, Numbers};
+
+/// What elimination and strategy iteration need of a number. Neither subtracts.
+pub(crate) trait Scalar: Clone + Ord {
+    const ZERO: Self;
+    const ONE: Self;
+    /// Whether the operations never round.
+    const EXACT: bool;
+
+    fn look_up(numbers: &Numbers, id: NumberId) -> Self;
+    fn plus(&self, other: &Self) -> Self;
+    fn times(&self, other: &Self) -> Self;
+    /// The number is not 0.
+    fn reciprocal(&self) -> Self;
+    /// Whether it is greater, by more than rounding can explain.
+    fn exceeds(&self, other: &Self) -> bool;
+}
+
+impl Scalar for RBig {
+    const ZERO: Self = RBig::ZERO;
+    const ONE: Self = RBig::ONE;
+    const EXACT: bool = true;
+
+    fn look_up(numbers: &Numbers, id: NumberId) -> Self {
+        numbers.exact(id).clone()
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn reciprocal(&self) -> Self {
+        RBig::ONE / self
+    }
+
+    fn exceeds(&self, other: &Self) -> bool {
+        self > other
+    }
+}

@@ -1,0 +1,208 @@
+//! Where a player can force a play to go, with positive probability or almost surely.
+
+use std::collections::VecDeque;
+
+use super::{Component, Owner};
+use crate::Direction;
+use crate::interrupt::{Deadline, Expired};
+
+/// A set of nodes and exits, with the moves that the players make in and around it.
+pub(super) struct Region {
+    pub(super) inside: Vec<bool>,
+    /// Inside, the strategy that wins. Outside, the opponent's, which spoils.
+    pub(super) strategy: Vec<u32>,
+}
+
+/// Grows positive attractors, in time linear in the edges of the candidates.
+struct Attractor<'a> {
+    component: &'a Component,
+    opponent: Owner,
+    /// How many more successors of a candidate must join before it does. It is 0 for other nodes.
+    missing: Vec<u32>,
+    joined: Vec<usize>,
+}
+
+impl<'a> Attractor<'a> {
+    fn new(component: &'a Component, player: Direction) -> Self {
+        let opponent = Owner::Player(player.opposite());
+        Self { component, opponent, missing: vec![0; component.len()], joined: vec![] }
+    }
+
+    /// Adds those `candidates` from which the player can reach the region with positive probability, through
+    /// candidates. Each gets a successor that joined before it. The opponent's others get one outside.
+    fn grow(&mut self, region: &mut Region, candidates: &[usize]) {
+        let Region { inside, strategy } = region;
+        self.joined.clear();
+        for &node in candidates {
+            let successors = self.component.successors(node).iter();
+            self.missing[node] = if self.component.owner(node) == self.opponent {
+                successors.filter(|&&next| !inside[next as usize]).count() as u32
+            } else if let Some(next) = successors.copied().find(|&next| inside[next as usize]) {
+                strategy[node] = next;
+                0
+            } else {
+                1
+            };
+            if self.missing[node] == 0 {
+                self.joined.push(node);
+            }
+        }
+        let mut done = 0;
+        while let Some(&node) = self.joined.get(done) {
+            done += 1;
+            inside[node] = true;
+            for source in self.component.predecessors(node) {
+                if self.missing[source] > 0 {
+                    self.missing[source] -= 1;
+                    if self.missing[source] == 0 {
+                        strategy[source] = node as u32;
+                        self.joined.push(source);
+                    }
+                }
+            }
+        }
+        for &node in candidates.iter().filter(|&&node| !inside[node]) {
+            self.missing[node] = 0;
+            let mut successors = self.component.successors(node).iter().copied();
+            strategy[node] = successors.find(|&next| !inside[next as usize]).expect("it would have joined");
+        }
+    }
+}
+
+/// Where `player` reaches `target` with positive probability.
+pub(super) fn positive(component: &Component, player: Direction, target: impl Fn(usize) -> bool) -> Region {
+    let inside: Vec<bool> = (0..component.len_with_exits()).map(target).collect();
+    let candidates: Vec<usize> = component.nodes().filter(|&node| !inside[node]).collect();
+    let mut region = Region { inside, strategy: component.any_strategy() };
+    Attractor::new(component, player).grow(&mut region, &candidates);
+    region
+}
+
+/// What a node or exit means to the player of [`almost_sure`]. An exit is won or lost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Won,
+    Lost,
+    /// A play that passes such nodes infinitely often is won.
+    Recurring,
+    Neutral,
+}
+
+/// Where `player` wins with probability 1.
+///
+/// This is the usual nested fixed point: drop the nodes that cannot win at all, and those from which the
+/// opponent may get to a dropped one. Each node remembers the successor by which it may win, and only those
+/// that lose this support are searched again. Otherwise a walk in which the player can wait at every step
+/// would take quadratic time.
+pub(super) fn almost_sure(
+    component: &Component,
+    player: Direction,
+    role: impl Fn(usize) -> Role,
+    deadline: Deadline,
+) -> Result<Region, Expired> {
+    let roles: Vec<Role> = (0..component.len_with_exits()).map(role).collect();
+    let mut alive: Vec<bool> = roles.iter().map(|&role| role != Role::Lost).collect();
+    let inside = roles.iter().map(|role| matches!(role, Role::Won | Role::Recurring)).collect();
+    let mut region = Region { inside, strategy: component.any_strategy() };
+    let mut options: Vec<u32> =
+        component.nodes().map(|node| component.successors(node).len() as u32).collect();
+    let mut dropped: Vec<usize> = (0..roles.len()).filter(|&node| !alive[node]).collect();
+    let mut orphans: Vec<usize> = component.nodes().filter(|&node| roles[node] == Role::Neutral).collect();
+    let mut attractor = Attractor::new(component, player);
+    loop {
+        deadline.check()?;
+        let Region { inside, strategy } = &mut region;
+        while let Some(node) = dropped.pop() {
+            for source in component.predecessors(node) {
+                if !alive[source] || roles[source] == Role::Won {
+                    continue;
+                }
+                options[source] -= 1;
+                if component.owner(source) != Owner::Player(player) || options[source] == 0 {
+                    (alive[source], inside[source], strategy[source]) = (false, false, node as u32);
+                    dropped.push(source);
+                } else if inside[source] && roles[source] == Role::Neutral && strategy[source] == node as u32
+                {
+                    inside[source] = false;
+                    orphans.push(source);
+                }
+            }
+        }
+        orphans.retain(|&node| alive[node]);
+        let mut done = 0;
+        while let Some(&node) = orphans.get(done) {
+            done += 1;
+            for source in component.predecessors(node) {
+                let relies = component.owner(source) == attractor.opponent || strategy[source] == node as u32;
+                if inside[source] && roles[source] == Role::Neutral && relies {
+                    inside[source] = false;
+                    orphans.push(source);
+                }
+            }
+        }
+        attractor.grow(&mut region, &orphans);
+        dropped.extend(orphans.drain(..).filter(|&node| !region.inside[node]));
+        if dropped.is_empty() {
+            break;
+        }
+        dropped.iter().for_each(|&node| alive[node] = false);
+    }
+    for node in component.nodes().filter(|&node| alive[node] && roles[node] == Role::Recurring) {
+        let mut successors = component.successors(node).iter().copied();
+        region.strategy[node] = successors.find(|&next| alive[next as usize]).expect("it would be dropped");
+    }
+    Ok(region)
+}
+
+/// What the other player may do in [`ensure_progress`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Opponent {
+    Free,
+    KeepsToStrategy,
+}
+
+/// Changes the moves of `player` so that every node reaches an exit or a `target` with positive probability.
+///
+/// A move changes only when no further node gets there as things are, and only to an edge that is
+/// `allowed`. Nodes that no such change helps stay as they are.
+pub(crate) fn ensure_progress(
+    component: &Component,
+    strategy: &mut [u32],
+    (player, opponent): (Direction, Opponent),
+    target: impl Fn(usize) -> bool,
+    allowed: impl Fn(usize, u32) -> bool,
+) {
+    let is_free =
+        |node| opponent == Opponent::Free && component.owner(node) == Owner::Player(player.opposite());
+    let needed = |node| match target(node) {
+        true => 0,
+        false if is_free(node) => component.successors(node).len() as u32,
+        false => 1,
+    };
+    let mut missing: Vec<u32> = component.nodes().map(needed).collect();
+    let mut arrived: Vec<usize> =
+        (0..component.len_with_exits()).filter(|&node| missing.get(node).is_none_or(|&n| n == 0)).collect();
+    let mut changes = VecDeque::new();
+    loop {
+        while let Some(node) = arrived.pop() {
+            for source in component.predecessors(node) {
+                let owner = component.owner(source);
+                if missing[source] == 0 {
+                    continue;
+                } else if owner == Owner::Chance || is_free(source) || strategy[source] == node as u32 {
+                    missing[source] -= 1;
+                    if missing[source] == 0 {
+                        arrived.push(source);
+                    }
+                } else if owner == Owner::Player(player) && allowed(source, node as u32) {
+                    changes.push_back((source, node as u32));
+                }
+            }
+        }
+        let Some((node, next)) = changes.pop_front() else { return };
+        if missing[node] > 0 {
+            (missing[node], strategy[node]) = (0, next);
+            arrived.push(node);
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! A part of a game, copied out so that it can be solved by itself.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use crate::{Direction, NodeId, NumberId};
+
+/// Who moves at a node, once it is settled which bound is wanted. A node with one successor is chance's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Chance,
+    Player(Direction),
+}
+
+/// A game on the inner nodes `0..len()`, which ends at the exits `len()..len_with_exits()`.
+///
+/// A *strategy* is a slice that gives each inner node a successor. It serves both players, and means
+/// nothing at a node of chance.
+#[derive(Clone, Debug)]
+pub(crate) struct Component {
+    owners: Vec<Owner>,
+    rewards: Vec<NumberId>,
+    first_edge: Vec<u32>,
+    targets: Vec<u32>,
+    probabilities: Vec<NumberId>,
+    exits: usize,
+    predecessors: OnceCell<Predecessors>,
+}
+
+#[derive(Clone, Debug)]
+struct Predecessors {
+    first: Vec<u32>,
+    sources: Vec<u32>,
+}
+
+impl Component {
+    fn with_capacity(nodes: usize, exits: usize) -> Self {
+        let mut first_edge = Vec::with_capacity(nodes + 1);
+        first_edge.push(0);
+        Self {
+            owners: Vec::with_capacity(nodes),
+            rewards: Vec::with_capacity(nodes),
+            first_edge,
+            targets: Vec::with_capacity(2 * nodes),
+            probabilities: Vec::with_capacity(2 * nodes),
+            exits,
+            predecessors: OnceCell::new(),
+        }
+    }
+
+    fn push(&mut self, owner: Owner, reward: NumberId, edges: impl IntoIterator<Item = (NumberId, u32)>) {
+        let first = self.targets.len();
+        for (probability, target) in edges {
+            if owner == Owner::Chance || self.targets[first..].last() != Some(&target) {
+                self.targets.push(target);
+                self.probabilities.push(probability);
+            }
+        }
+        assert!(self.targets.len() > first, "an inner node needs a successor");
+        self.owners.push(if self.targets.len() == first + 1 { Owner::Chance } else { owner });
+        self.rewards.push(reward);
+        self.first_edge.push(self.targets.len() as u32);
+    }
+
+    /// A copy in which each node for which `replace` has an answer is that player's choice among those
+    /// successors.
+    pub(super) fn rewired<'a>(&self, replace: impl Fn(usize) -> Option<(Direction, &'a [u32])>) -> Self {
+        let mut copy = Self::with_capacity(self.len(), self.exits);
+        for node in self.nodes() {
+            let reward = self.reward(node);
+            match replace(node) {
+                Some((player, among)) => {
+                    copy.push(Owner::Player(player), reward, among.iter().map(|&next| (NumberId::ONE, next)));
+                }
+                None => copy.push(self.owner(node), reward, self.edges(node)),
+            }
+        }
+        copy
+    }
+
+    /// The MDP that is left when `player` keeps to `strategy`.
+    pub(crate) fn fixing(&self, player: Direction, strategy: &[u32]) -> Self {
+        self.rewired(|node| {
+            (self.owner(node) == Owner::Player(player)).then(|| (player, &strategy[node..=node]))
+        })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.owners.len()
+    }
+
+    pub(crate) fn len_with_exits(&self) -> usize {
+        self.len() + self.exits
+    }
+
+    pub(crate) fn edge_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// The inner nodes.
+    pub(crate) fn nodes(&self) -> Range<usize> {
+        0..self.len()
+    }
+
+    #[inline]
+    pub(crate) fn owner(&self, node: usize) -> Owner {
+        self.owners[node]
+    }
+
+    #[inline]
+    pub(crate) fn reward(&self, node: usize) -> NumberId {
+        self.rewards[node]
+    }
+
+    /// Whether `node` is an inner node with a reward.
+    pub(crate) fn earns(&self, node: usize) -> bool {
+        self.rewards.get(node).is_some_and(|&reward| reward != NumberId::ZERO)
+    }
+
+    pub(crate) fn has_rewards(&self) -> bool {
+        self.rewards.iter().any(|&reward| reward != NumberId::ZERO)
+    }
+
+    pub(crate) fn has_player(&self, player: Direction) -> bool {
+        self.owners.contains(&Owner::Player(player))
+    }
+
+    pub(crate) fn is_chain(&self) -> bool {
+        self.owners.iter().all(|&owner| owner == Owner::Chance)
+    }
+
+    #[inline]
+    fn edge_range(&self, node: usize) -> Range<usize> {
+        self.first_edge[node] as usize..self.first_edge[node + 1] as usize
+    }
+
+    #[inline]
+    pub(crate) fn successors(&self, node: usize) -> &[u32] {
+        &self.targets[self.edge_range(node)]
+    }
+
+    /// Each successor after its probability, which is 1 at a player's node.
+    #[inline]
+    pub(crate) fn edges(&self, node: usize) -> impl Iterator<Item = (NumberId, u32)> {
+        let range = self.edge_range(node);
+        self.probabilities[range.clone()].iter().copied().zip(self.targets[range].iter().copied())
+    }
+
+    /// The edges of `node` in the Markov chain that `strategy` induces.
+    #[inline]
+    pub(crate) fn edges_under<'a>(
+        &'a self,
+        strategy: &'a [u32],
+        node: usize,
+    ) -> impl Iterator<Item = (NumberId, u32)> {
+        let (probabilities, targets) = match self.owner(node) {
+            Owner::Chance => (&self.probabilities[self.edge_range(node)], self.successors(node)),
+            Owner::Player(_) => (&[NumberId::ONE][..], &strategy[node..=node]),
+        };
+        probabilities.iter().copied().zip(targets.iter().copied())
+    }
+
+    /// The source of each edge to `node`, which may be an exit.
+    #[inline]
+    pub(super) fn predecessors(&self, node: usize) -> impl Iterator<Item = usize> {
+        let Predecessors { first, sources } = self.predecessors.get_or_init(|| self.reverse());
+        sources[first[node] as usize..first[node + 1] as usize].iter().map(|&source| source as usize)
+    }
+
+    fn reverse(&self) -> Predecessors {
+        let mut first = vec![0; self.len_with_exits() + 1];
+        for &target in &self.targets {
+            first[target as usize] += 1;
+        }
+        for node in 1..first.len() {
+            first[node] += first[node - 1];
+        }
+        let mut sources = vec![0; self.targets.len()];
+        for node in self.nodes() {
+            for &target in self.successors(node) {
+                first[target as usize] -= 1;
+                sources[first[target as usize] as usize] = node as u32;
+            }
+        }
+        Predecessors { first, sources }
+    }
+
+    /// The strategy that takes each node's first edge.
+    pub(crate) fn any_strategy(&self) -> Vec<u32> {
+        self.nodes().map(|node| self.successors(node)[0]).collect()
+    }
+
+    /// The strategy that takes the successor whose value is best for the player.
+    pub(crate) fn greedy_strategy<T: PartialOrd>(&self, values: &[T]) -> Vec<u32> {
+        let choose = |node| match self.owner(node) {
+            Owner::Chance => self.successors(node)[0],
+            Owner::Player(player) => self.best_successor(node, player, values),
+        };
+        self.nodes().map(choose).collect()
+    }
+
+    pub(crate) fn best_successor<T: PartialOrd>(&self, node: usize, player: Direction, values: &[T]) -> u32 {
+        player.best(self.successors(node).iter().copied(), |next| &values[next as usize])
+    }
+}
+
+/// Copies components out of one game.
+pub(crate) struct Extractor {
+    /// For each node of the game, its number in the last component plus 1, or 0.
+    numbers: Vec<u32>,
+    /// The game's node for each inner node and exit of the last component.
+    origins: Vec<NodeId>,
+}
+
+impl Extractor {
+    pub(crate) fn new(nodes: usize) -> Self {
+        Self { numbers: vec![0; nodes], origins: vec![] }
+    }
+
+    /// The component of `members`, whose owner, reward and edges `describe` gives.
+    pub(crate) fn extract<I: Iterator<Item = (NumberId, NodeId)>>(
+        &mut self,
+        members: &[u32],
+        describe: impl Fn(NodeId) -> (Owner, NumberId, I),
+    ) -> Component {
+        for node in self.origins.drain(..) {
+            self.numbers[node.index()] = 0;
+        }
+        for &member in members {
+            self.number(NodeId::from_raw(member));
+        }
+        let mut component = Component::with_capacity(members.len(), 0);
+        for &member in members {
+            let (owner, reward, edges) = describe(NodeId::from_raw(member));
+            component.push(owner, reward, edges.map(|(probability, next)| (probability, self.number(next))));
+        }
+        component.exits = self.origins.len() - members.len();
+        component
+    }
+
+    #[inline]
+    fn number(&mut self, node: NodeId) -> u32 {
+        if self.numbers[node.index()] == 0 {
+            self.origins.push(node);
+            self.numbers[node.index()] = self.origins.len() as u32;
+        }
+        self.numbers[node.index()] - 1
+    }
+
+    /// The game's node for each inner node and exit of the last component.
+    pub(crate) fn origins(&self) -> &[NodeId] {
+        &self.origins
+    }
+
+    /// The number of `node` in the last component.
+    pub(crate) fn local(&self, node: NodeId) -> Option<u32> {
+        self.numbers[node.index()].checked_sub(1)
+    }
+}

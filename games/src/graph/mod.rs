@@ -1,0 +1,13 @@
+//! What can be learnt from the edges of a game, without arithmetic.
+
+mod attractor;
+mod component;
+mod end_components;
+mod qualitative;
+mod scc;
+
+pub(crate) use attractor::{Opponent, ensure_progress};
+pub(crate) use component::{Component, Extractor, Owner};
+pub(crate) use end_components::collapse_end_components;
+pub(crate) use qualitative::{Class, classify};
+pub(crate) use scc::Sccs;

@@ -1,0 +1,170 @@
+//! Finds what holds the bounds of a solved game apart.
+//!
+//! For one of the bounds, both players pull the same way. If the play of their strategies met neither the
+//! frontier nor a node where player 1 plays otherwise for the other bound, then the adversary could have the
+//! same play in the other bound's game, and the bounds would be equal. So while they are not, there is advice
+//! with positive weight, as long as the strategies are optimal.
+
+use super::analysis::{Analysis, Task};
+use super::weights::weights;
+use crate::Direction::{self, Maximise, Minimise};
+use crate::graph::{Class, Extractor, Opponent, ensure_progress};
+use crate::interrupt::Expired;
+use crate::{Advice, Game, Kind, NodeId, Pivot, Player};
+
+/// The strategies for the lower bound and for the upper one.
+type Strategies = [Vec<NodeId>; 2];
+
+fn index(side: Direction) -> usize {
+    usize::from(side == Maximise)
+}
+
+pub(super) fn advise(task: Task, analysis: &Analysis) -> Result<Advice, Expired> {
+    if analysis.solutions.len() == 1 {
+        return Ok(Advice::default());
+    }
+    let advisor = Advisor { task, analysis };
+    let solved = || [Minimise, Maximise].map(|side| analysis.solution(side).strategy.clone());
+    let advice = advisor.compare(&advisor.agree(solved())?)?;
+    if !advice.frontier.is_empty() || advice.pivots.iter().any(|pivot| pivot.weight > 0.0) {
+        return Ok(advice);
+    }
+    // What looked like ties were none: differences below the rounding error are all that there is.
+    advisor.compare(&solved())
+}
+
+struct Advisor<'a> {
+    task: Task<'a>,
+    analysis: &'a Analysis,
+}
+
+impl Advisor<'_> {
+    fn differ(&self, strategies: &Strategies, node: NodeId) -> bool {
+        self.task.game.kind(node) == Kind::Choice(Player::Abstraction)
+            && strategies[0][node.index()] != strategies[1][node.index()]
+    }
+
+    /// Whether, for the bound `side`, the floats cannot tell `next` from the solver's move at `node`.
+    fn is_tied(&self, side: Direction, node: NodeId, next: NodeId) -> bool {
+        let (problem, solution) = (self.task.problem(side), self.analysis.solution(side));
+        let best = solution.values[solution.strategy[node.index()].index()];
+        let value = solution.values[next.index()];
+        best.overlaps(value) && problem.class(best) == problem.class(value)
+    }
+
+    /// A successor that is best for both bounds and `allowed`. The leaver's own comes first, since it is
+    /// known to make progress.
+    fn common_move(&self, node: NodeId, allowed: impl Fn(NodeId) -> bool) -> Option<NodeId> {
+        let leaver = self.task.query.objective.leaver();
+        let own = [leaver, leaver.opposite()].map(|side| self.analysis.solution(side).strategy[node.index()]);
+        let mut moves = own.iter().chain(self.task.game.successors(node)).copied();
+        moves.find(|&next| {
+            self.is_tied(Minimise, node, next) && self.is_tied(Maximise, node, next) && allowed(next)
+        })
+    }
+
+    /// Makes player 1's strategies agree on ties, where they stay optimal.
+    fn agree(&self, mut strategies: Strategies) -> Result<Strategies, Expired> {
+        let mut extractor = Extractor::new(self.task.game.nodes().len());
+        for stretch in self.analysis.sccs.stretches() {
+            self.task.grace.for_passes().check()?;
+            let nodes = stretch.nodes.iter().copied().map(NodeId::from_raw);
+            let disputed: Vec<NodeId> = nodes.filter(|&node| self.differ(&strategies, node)).collect();
+            if !stretch.cyclic {
+                for node in disputed {
+                    if let Some(next) = self.common_move(node, |_| true) {
+                        strategies.iter_mut().for_each(|strategy| strategy[node.index()] = next);
+                    }
+                }
+            } else if !disputed.is_empty() {
+                self.agree_on_cycles(stretch.nodes, &disputed, &mut strategies, &mut extractor);
+            }
+        }
+        Ok(strategies)
+    }
+
+    /// On a cycle, a tied move may be one that never gets anywhere. That harms the leaver, and whoever has
+    /// an infinite reward to realise.
+    fn agree_on_cycles(
+        &self,
+        nodes: &[u32],
+        disputed: &[NodeId],
+        strategies: &mut Strategies,
+        extractor: &mut Extractor,
+    ) {
+        let leaver = self.task.query.objective.leaver();
+        let (problem, solution) = (self.task.problem(leaver), self.analysis.solution(leaver));
+        let game = problem.game;
+        let component = extractor.extract(nodes, |node| {
+            // An adversary on the leaver's side keeps to its strategy.
+            let is_fixed = game.kind(node) == Kind::Choice(Player::Adversary) && problem.adversary == leaver;
+            let is_open =
+                move |&(_, next): &(_, NodeId)| !is_fixed || next == solution.strategy[node.index()];
+            problem.describe(node, game.edges(node).filter(is_open))
+        });
+        let is_outside = |next| extractor.local(next).is_none_or(|local| local as usize >= nodes.len());
+        let upper = self.analysis.solution(Maximise);
+        for &node in disputed {
+            let is_finite = upper.values[node.index()].lo.is_finite();
+            let allowed = |next| is_finite || next == upper.strategy[node.index()] || is_outside(next);
+            if let Some(next) = self.common_move(node, allowed) {
+                strategies.iter_mut().for_each(|strategy| strategy[node.index()] = next);
+            }
+        }
+        let (origins, moves) = (extractor.origins(), &mut strategies[index(leaver)]);
+        let mut local: Vec<u32> =
+            nodes.iter().map(|&node| extractor.local(moves[node as usize]).unwrap_or(0)).collect();
+        let may_stay = |node: usize| {
+            let value = solution.values[origins[node].index()];
+            match leaver {
+                Maximise => value.hi == 0.0 || value.lo.is_infinite() || component.earns(node),
+                Minimise => problem.class(value) == Class::Top,
+            }
+        };
+        let is_own =
+            |node: usize, next: u32| origins[next as usize] == solution.strategy[origins[node].index()];
+        ensure_progress(&component, &mut local, (leaver, Opponent::Free), may_stay, is_own);
+        for &node in disputed {
+            let own = extractor.local(node).expect("a disputed node is in the component");
+            moves[node.index()] = origins[local[own as usize] as usize];
+        }
+    }
+
+    fn compare(&self, strategies: &Strategies) -> Result<Advice, Expired> {
+        let Self { task, analysis } = *self;
+        let deadline = task.grace.for_passes();
+        let [low, high] = task.on_both_sides(|side| {
+            weights(task.problem(side), &analysis.sccs, &strategies[index(side)], deadline)
+        });
+        let (low, high) = (low?, high?);
+        let weight = |node: NodeId| low[node.index()].max(high[node.index()]).min(1.0);
+        let mut advice = Advice::default();
+        let mut distances = None;
+        for node in task.game.nodes() {
+            deadline.check_at(node.index())?;
+            if task.game.kind(node) == Kind::Frontier && weight(node) > 0.0 {
+                advice.frontier.push((node, weight(node)));
+            } else if self.differ(strategies, node) {
+                let lower = analysis.solution(Minimise).values[node.index()].lo;
+                let upper = analysis.solution(Maximise).values[node.index()].hi;
+                advice.pivots.push(Pivot {
+                    node,
+                    lower: strategies[0][node.index()],
+                    upper: strategies[1][node.index()],
+                    conflict: self.common_move(node, |_| true).is_none(),
+                    gap: if lower == upper { 0.0 } else { upper - lower },
+                    weight: weight(node),
+                    distance: distances.get_or_insert_with(|| distances_from_start(task.game))[node.index()],
+                });
+            }
+        }
+        Ok(advice)
+    }
+}
+
+fn distances_from_start(game: &Game) -> Vec<u32> {
+    let mut distances = vec![u32::MAX; game.nodes().len()];
+    distances[Game::START.index()] = 0;
+    game.breadth_first(|node, next| distances[next.index()] = distances[node.index()] + 1);
+    distances
+}

@@ -1,0 +1,226 @@
+//! Bounds for a component with cycles, of which the graph has settled all that it can.
+//!
+//! Strategies are guessed first. A fixed maximiser then leaves an MDP whose values are lower bounds, and a
+//! fixed minimiser one whose values are upper bounds. A poor guess costs only precision.
+//!
+//! Elimination does not mind how slowly a component is left, and value iteration does not mind how densely
+//! it is connected. They take turns, with growing budgets, until one of them is done.
+
+use std::borrow::Cow;
+
+use super::Effort;
+use super::elimination::{Budget, Factors, Failure};
+use super::strategy_iteration::System;
+use super::value_iteration::Guess;
+use crate::Direction::{self, Maximise, Minimise};
+use crate::arithmetic::{Interval, Scalar, Wide};
+use crate::graph::{Component, Owner, collapse_end_components};
+use crate::interrupt::{Deadline, Expired};
+
+/// With more nodes than this, value iteration has the first turn.
+const LARGE: usize = 2000;
+/// The least slack that is worth a try in `f64`.
+const LEAST_SLACK: f64 = 4e-15;
+/// A player's node is moved by `2^NUDGE` of its value, which covers any gain too small to be seen.
+const NUDGE: i64 = Wide::MARGIN + 4;
+
+/// How far a solution got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Quality {
+    /// As near as floats will get.
+    Final,
+    /// A smaller tolerance may narrow the bounds.
+    WithinTolerance,
+    /// Time or patience ran out.
+    CutShort,
+}
+
+pub(super) struct Cyclic<'a> {
+    system: System<'a>,
+    exits: &'a [Interval],
+    deadline: Deadline<'a>,
+    /// Invariant: these hold the values of the inner nodes.
+    pub(super) bounds: Vec<Interval>,
+    pub(super) strategy: Vec<u32>,
+}
+
+impl<'a> Cyclic<'a> {
+    pub(super) fn new(system: System<'a>, exits: &'a [Interval], deadline: Deadline<'a>) -> Self {
+        let component = system.component;
+        let mut range = exits.iter().copied().fold(Interval::EMPTY, Interval::hull);
+        if component.has_rewards() {
+            range.hi = f64::INFINITY;
+        }
+        Self {
+            system,
+            exits,
+            deadline,
+            bounds: vec![range; component.len()],
+            strategy: component.any_strategy(),
+        }
+    }
+
+    pub(super) fn solve(&mut self, effort: Effort) -> Quality {
+        let quality = self.take_turns(effort);
+        self.system.make_proper(&mut self.strategy);
+        quality
+    }
+
+    fn take_turns(&mut self, effort: Effort) -> Quality {
+        let component = self.system.component;
+        if !component.has_rewards() && self.exits.iter().all(|&exit| exit == self.exits[0]) {
+            return Quality::Final;
+        }
+        let mut guess = None;
+        let mut slack = (effort.tolerance * 1e-3).max(LEAST_SLACK);
+        let mut work = 16 * component.edge_count() + 50_000;
+        let mut patience = 16;
+        let mut feasible = true;
+        for turn in usize::from(component.len() <= LARGE).. {
+            if self.deadline.check().is_err() || (effort.hasty && turn > 2) {
+                break;
+            }
+            if turn % 2 == 0 {
+                let guess = guess.get_or_insert_with(|| Guess::new(self.system, self.exits));
+                if self.iterate(guess, effort.tolerance, &mut slack, patience, turn == 0 || !feasible) {
+                    return Quality::WithinTolerance;
+                }
+                // Without elimination, a small component is better left to rationals than iterated for ever.
+                if !feasible && component.len() <= LARGE && patience > 1 << 12 {
+                    return Quality::Final;
+                }
+                patience = patience.saturating_mul(4);
+            } else if feasible {
+                match self.eliminate(&mut Budget { work, deadline: self.deadline }) {
+                    Ok(()) => return Quality::Final,
+                    Err(Failure::OverBudget) => work = work.saturating_mul(4),
+                    Err(Failure::Infeasible) => feasible = false,
+                }
+            }
+        }
+        Quality::CutShort
+    }
+
+    /// The MDP of the player who plays towards `side`, against the other's part of `strategy`, which is
+    /// proper. Its Bellman operator has one fixed point.
+    fn mdp(&self, side: Direction, strategy: &[u32]) -> Result<Cow<'a, Component>, Expired> {
+        let System { component, leaver, .. } = self.system;
+        Ok(if side == leaver && component.has_player(side) {
+            Cow::Owned(collapse_end_components(
+                component.fixing(side.opposite(), strategy),
+                side,
+                self.deadline,
+            )?)
+        } else if component.has_player(side.opposite()) {
+            Cow::Owned(component.fixing(side.opposite(), strategy))
+        } else {
+            Cow::Borrowed(component)
+        })
+    }
+
+    fn narrow(&mut self, side: Direction, bound: impl Fn(usize) -> f64) {
+        for (node, known) in self.bounds.iter_mut().enumerate() {
+            *known = known.intersect(match side {
+                Minimise => Interval { lo: bound(node), hi: f64::INFINITY },
+                Maximise => Interval { lo: 0.0, hi: bound(node) },
+            });
+        }
+    }
+
+    /// Returns whether value iteration did all that it can. Unless it has the `lead`, it leaves elimination
+    /// the strategy to go on from.
+    fn iterate(
+        &mut self,
+        guess: &mut Guess,
+        tolerance: f64,
+        slack: &mut f64,
+        patience: usize,
+        lead: bool,
+    ) -> bool {
+        let widest =
+            |intervals: &[Interval]| intervals.iter().map(|i| i.relative_width()).fold(0.0, f64::max);
+        let allowed = tolerance + widest(self.exits);
+        loop {
+            let settled = guess.settle(*slack, patience, self.deadline);
+            if let Some(lower) = guess.lower_bounds() {
+                self.narrow(Minimise, |node| lower[node]);
+            }
+            let mut strategy = self.system.component.greedy_strategy(guess.values());
+            self.system.make_proper(&mut strategy);
+            let proved = settled
+                && [Maximise, Minimise].into_iter().all(|side| {
+                    let bound = self.mdp(side, &strategy).ok().and_then(|mdp| {
+                        let mdp = System { component: &mdp, ..self.system };
+                        guess.prove(mdp, self.exits, side, (*slack, patience), self.deadline)
+                    });
+                    bound.map(|bound| self.narrow(side, |node| bound[node])).is_some()
+                });
+            if proved || lead {
+                self.strategy = strategy;
+            }
+            let width = widest(&self.bounds);
+            if !proved || width <= allowed || *slack <= LEAST_SLACK {
+                return proved;
+            }
+            *slack = (*slack * tolerance / width / 4.0).max(LEAST_SLACK);
+        }
+    }
+
+    fn eliminate(&mut self, budget: &mut Budget) -> Result<(), Failure> {
+        let system = self.system;
+        let lows: Vec<Wide> = self.exits.iter().map(|exit| Wide::of_float(exit.lo)).collect();
+        let highs: Vec<Wide> = self.exits.iter().map(|exit| Wide::of_float(exit.hi)).collect();
+        let (lower, upper) = if system.component.is_chain() {
+            let factors =
+                Factors::new(system.component, system.numbers, &self.strategy, |_| Wide::ZERO, budget)?;
+            let solve =
+                |exits| system.evaluate(&factors, &self.strategy, exits, |_| Wide::ZERO, self.deadline);
+            (solve(&lows)?, Some(solve(&highs)?))
+        } else {
+            let guess = system.optimise(&mut self.strategy, &highs, budget)?;
+            system.make_proper(&mut self.strategy);
+            // The guess fitted the budget, and it would be a waste not to finish.
+            budget.work = budget.work.saturating_add(64 * system.component.edge_count());
+            let lower = self.prove(Minimise, &lows, &guess, budget)?;
+            let upper = self.prove(Maximise, &highs, &guess, budget)?;
+            (lower.expect("a leak always covers the error"), upper)
+        };
+        self.narrow(Minimise, |node| lower[node].enclosure().lo);
+        // An exit may be finite and still beyond the greatest float.
+        if let Some(upper) = upper.filter(|_| self.exits.iter().all(|exit| exit.hi.is_finite())) {
+            self.narrow(Maximise, |node| upper[node].enclosure().hi);
+        }
+        Ok(())
+    }
+
+    /// Bounds the values of the MDP towards `side`, up to [`Wide::ERROR`].
+    ///
+    /// Rounding hides whether a tied move gains a little, and a little on each of many visits adds up. So
+    /// the player is given more than that at each of its nodes: a maximiser a bonus, and a minimiser a leak.
+    /// Once it sees no gain, the exact values `x` of that chain meet `F(x) <= x`, or `F(x) >= x`, in the MDP.
+    fn prove(
+        &self,
+        side: Direction,
+        exits: &[Wide],
+        guess: &[Wide],
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<Wide>>, Failure> {
+        let mdp = self.mdp(side, &self.strategy)?;
+        let system = System { component: &mdp, ..self.system };
+        let nudged = |node, player| side == player && mdp.owner(node) != Owner::Chance;
+        let leak = |node| if nudged(node, Minimise) { Wide::ONE.scaled(NUDGE) } else { Wide::ZERO };
+        let bonus = |node: usize| if nudged(node, Maximise) { guess[node].scaled(NUDGE) } else { Wide::ZERO };
+        let mut strategy = mdp.greedy_strategy(guess);
+        loop {
+            let factors = Factors::new(&mdp, system.numbers, &strategy, leak, budget)?;
+            let mut values = system.evaluate(&factors, &strategy, exits, bonus, self.deadline)?;
+            // The bonus is a share of the guess, so it is too small for values far above that.
+            if mdp.nodes().any(|node| nudged(node, Maximise) && values[node] > guess[node].scaled(2)) {
+                return Ok(None);
+            }
+            if !system.improve(side, &mut strategy, &mut values) {
+                return Ok(Some(values));
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The value of a game in rationals.
+//!
+//! The solution in floats does most of the work. A node whose interval is a point is known, and that covers
+//! all that the graph settles. A move that is surely worse than another is never followed. The rest takes a
+//! pass in order, with strategy iteration from the floats' strategies where there are cycles.
+
+use dashu::rational::RBig;
+use rustc_hash::FxHashMap;
+
+use super::elimination::Budget;
+use super::strategy_iteration::System;
+use super::{Problem, Solution};
+use crate::arithmetic::{Exact, Interval};
+use crate::graph::{Extractor, Owner, Sccs};
+use crate::interrupt::Deadline;
+use crate::{Game, NodeId, NumberId};
+
+/// The value of the start, unless time runs out or a component is too dense. It makes the strategies of
+/// `solution` exactly optimal where they matter to that value.
+pub(crate) fn solve_exactly(problem: Problem, solution: &mut Solution, deadline: Deadline) -> Option<Exact> {
+    if solution.value().is_point() {
+        return Some(Exact::of_float(solution.value().lo));
+    }
+    let len = problem.game.nodes().len();
+    let mut solver = Solver {
+        problem,
+        intervals: &solution.values,
+        strategy: &mut solution.strategy,
+        values: FxHashMap::default(),
+        readers: vec![0; len],
+        extractor: Extractor::new(len),
+    };
+    let successors = |node| solver.edges(NodeId::from_raw(node)).map(|(_, next)| next.raw());
+    let sccs = Sccs::new(len, [Game::START.raw()], successors, deadline).ok()?;
+    solver.readers[Game::START.index()] = 1;
+    for &node in sccs.nodes() {
+        for (_, next) in solver.edges(NodeId::from_raw(node)) {
+            solver.readers[next.index()] += 1;
+        }
+    }
+    for stretch in sccs.stretches() {
+        if stretch.cyclic {
+            solver.solve_cyclic(stretch.nodes, deadline)?;
+            stretch.nodes.iter().for_each(|&node| solver.release_successors(NodeId::from_raw(node)));
+            continue;
+        }
+        for node in stretch.nodes.iter().copied().map(NodeId::from_raw) {
+            deadline.check().ok()?;
+            if let Exact::Finite(value) = solver.step(node) {
+                solver.values.insert(node, value);
+            }
+            solver.release_successors(node);
+        }
+    }
+    solver.values.remove(&Game::START).map(Exact::Finite)
+}
+
+struct Solver<'a> {
+    problem: Problem<'a>,
+    intervals: &'a [Interval],
+    strategy: &'a mut [NodeId],
+    /// The values that are still needed. Along a deep game they grow long, so not all can be kept. No viable
+    /// edge leads from a finite value to an infinite one.
+    values: FxHashMap<NodeId, RBig>,
+    /// How many edges to each node come from nodes that are not yet solved.
+    readers: Vec<u32>,
+    extractor: Extractor,
+}
+
+impl<'a> Solver<'a> {
+    fn edges(&self, node: NodeId) -> impl Iterator<Item = (NumberId, NodeId)> + use<'a> {
+        let followed = if self.intervals[node.index()].is_point() { 0 } else { usize::MAX };
+        self.problem.viable_edges(node, self.intervals).take(followed)
+    }
+
+    fn release_successors(&mut self, node: NodeId) {
+        for (_, next) in self.edges(node) {
+            self.readers[next.index()] -= 1;
+            if self.readers[next.index()] == 0 {
+                self.values.remove(&next);
+            }
+        }
+    }
+
+    fn step(&mut self, node: NodeId) -> Exact {
+        let game = self.problem.game;
+        let interval = self.intervals[node.index()];
+        let onward = match self.problem.owner(node) {
+            _ if interval.is_point() => return Exact::of_float(interval.lo),
+            None => return self.problem.final_value(game.kind(node)),
+            Some(Owner::Chance) => self.edges(node).fold(RBig::ZERO, |sum, (probability, next)| {
+                sum + game.numbers.exact(probability) * &self.values[&next]
+            }),
+            Some(Owner::Player(player)) => {
+                let best = player.best(self.edges(node).map(|(_, next)| next), |next| &self.values[&next]);
+                self.strategy[node.index()] = best;
+                self.values[&best].clone()
+            }
+        };
+        Exact::Finite(match self.problem.reward(node) {
+            NumberId::ZERO => onward,
+            reward => onward + game.numbers.exact(reward),
+        })
+    }
+
+    fn solve_cyclic(&mut self, nodes: &[u32], deadline: Deadline) -> Option<()> {
+        let (problem, intervals) = (self.problem, self.intervals);
+        let component = self
+            .extractor
+            .extract(nodes, |node| problem.describe(node, problem.viable_edges(node, intervals)));
+        let origins = self.extractor.origins();
+        let exits: Vec<RBig> = origins[nodes.len()..].iter().map(|exit| self.values[exit].clone()).collect();
+        let mut strategy = component.any_strategy();
+        for (local, &node) in nodes.iter().enumerate() {
+            let guess = self.extractor.local(self.strategy[node as usize]);
+            if let Some(guess) = guess.filter(|guess| component.successors(local).contains(guess)) {
+                strategy[local] = guess;
+            }
+        }
+        let system = System {
+            component: &component,
+            numbers: &problem.game.numbers,
+            leaver: problem.objective.leaver(),
+        };
+        let values =
+            system.optimise(&mut strategy, &exits, &mut Budget { work: usize::MAX, deadline }).ok()?;
+        for ((&node, value), next) in origins.iter().zip(values).zip(strategy) {
+            self.values.insert(node, value);
+            self.strategy[node.index()] = origins[next as usize];
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,200 @@
+//! The value of a game for one bound, in floats or in rationals.
+//!
+//! Strongly connected components are solved in order, each from the intervals of those below it.
+//!
+//! Invariant: a node's interval holds its value. Once the node is solved, the interval also tells the
+//! value's [`Class`]: a value of 0, 1 or infinity is a point, and outward rounding makes no other look like it.
+
+mod cyclic;
+mod elimination;
+mod exact;
+mod problem;
+mod strategy_iteration;
+mod value_iteration;
+
+pub(crate) use cyclic::Quality;
+pub(crate) use elimination::{Budget, Factors};
+pub(crate) use exact::solve_exactly;
+pub(crate) use problem::Problem;
+
+use self::cyclic::Cyclic;
+use self::strategy_iteration::System;
+use crate::arithmetic::Interval;
+use crate::graph::{Class, Component, Extractor, Owner, Sccs, classify};
+use crate::interrupt::{Expired, Grace};
+use crate::{Direction, Game, Kind, NodeId, NumberId};
+
+/// How hard to work on a component with cycles.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort {
+    /// The relative width that value iteration may add.
+    pub(crate) tolerance: f64,
+    /// Whether to give up on one that is not quickly solved.
+    pub(crate) hasty: bool,
+}
+
+/// Values and strategies, for the nodes that the start reaches.
+#[derive(Clone)]
+pub(crate) struct Solution {
+    pub(crate) values: Vec<Interval>,
+    /// The successor that the owner of each choice picks.
+    pub(crate) strategy: Vec<NodeId>,
+    pub(crate) quality: Quality,
+}
+
+impl Solution {
+    pub(crate) fn value(&self) -> Interval {
+        self.values[Game::START.index()]
+    }
+}
+
+/// Solves the nodes of `sccs`, which are all that the start reaches.
+pub(crate) fn solve(
+    problem: Problem,
+    sccs: &Sccs,
+    effort: Effort,
+    grace: &Grace,
+) -> Result<Solution, Expired> {
+    let len = problem.game.nodes().len();
+    let mut solver = Solver {
+        problem,
+        effort,
+        grace,
+        final_values: [Kind::Goal, Kind::Miss, Kind::Frontier]
+            .map(|kind| problem.final_value(kind).enclosure()),
+        extractor: Extractor::new(len),
+        solution: Solution {
+            values: vec![Interval { lo: 0.0, hi: problem.top }; len],
+            strategy: vec![Game::START; len],
+            quality: Quality::Final,
+        },
+    };
+    for stretch in sccs.stretches() {
+        if stretch.cyclic {
+            solver.solve_cyclic(stretch.nodes)?
+        } else {
+            solver.solve_acyclic(stretch.nodes)?
+        }
+    }
+    Ok(solver.solution)
+}
+
+struct Solver<'a> {
+    problem: Problem<'a>,
+    effort: Effort,
+    grace: &'a Grace<'a>,
+    /// Of the goal, a miss and the frontier.
+    final_values: [Interval; 3],
+    extractor: Extractor,
+    solution: Solution,
+}
+
+impl Solver<'_> {
+    fn solve_acyclic(&mut self, nodes: &[u32]) -> Result<(), Expired> {
+        let deadline = self.grace.for_passes();
+        for (index, &node) in nodes.iter().enumerate() {
+            deadline.check_at(index)?;
+            self.solution.values[node as usize] = self.step(NodeId::from_raw(node));
+        }
+        Ok(())
+    }
+
+    /// The value of `node`, from those of its successors.
+    #[inline]
+    fn step(&mut self, node: NodeId) -> Interval {
+        let game = self.problem.game;
+        let Solution { values, strategy, .. } = &mut self.solution;
+        let value = |next: NodeId| values[next.index()];
+        let onward = match (self.problem.owner(node), game.successors(node)) {
+            (None, _) => {
+                let [goal, miss, frontier] = self.final_values;
+                return match game.kind(node) {
+                    Kind::Goal => goal,
+                    Kind::Miss => miss,
+                    _ => frontier,
+                };
+            }
+            (_, &[only]) => {
+                strategy[node.index()] = only;
+                value(only)
+            }
+            (Some(Owner::Chance), _) => {
+                let (mut sum, mut hull) = (Interval::ZERO, Interval::EMPTY);
+                for (probability, next) in game.edges(node) {
+                    sum = sum.plus(value(next).weighted(game.numbers.interval(probability)));
+                    hull = hull.hull(value(next));
+                }
+                // A mean lies among its terms. This keeps 1 a point.
+                sum.intersect(hull)
+            }
+            (Some(Owner::Player(player)), successors) => {
+                strategy[node.index()] = player.best(successors.iter().copied(), value);
+                let better = if player == Direction::Minimise { Interval::min } else { Interval::max };
+                successors.iter().map(|&next| value(next)).fold(value(successors[0]), better)
+            }
+        };
+        match self.problem.reward(node) {
+            NumberId::ZERO => onward,
+            reward => onward.plus(game.numbers.interval(reward)),
+        }
+    }
+
+    fn extract(&mut self, nodes: &[u32]) -> Component {
+        let (problem, values) = (self.problem, &self.solution.values);
+        self.extractor.extract(nodes, |node| problem.describe(node, problem.viable_edges(node, values)))
+    }
+
+    fn solve_cyclic(&mut self, nodes: &[u32]) -> Result<(), Expired> {
+        let (problem, deadline) = (self.problem, self.grace.for_passes());
+        deadline.check()?;
+        let component = self.extract(nodes);
+        deadline.check()?;
+        let origins = self.extractor.origins();
+        let Solution { values, strategy, .. } = &mut self.solution;
+        let exit_class = |exit: usize| problem.class(values[origins[exit].index()]);
+        let settled = classify(&component, problem.objective, exit_class, deadline)?;
+        let is_open = |node: &u32| settled.classes.get(*node as usize) == Some(&Class::Between);
+        if settled.classes.iter().all(|&class| class == Class::Between) {
+            self.solve_numerically(&component);
+            return Ok(());
+        }
+        for (local, &node) in nodes.iter().enumerate() {
+            strategy[node as usize] = origins[settled.strategy[local] as usize];
+            match settled.classes[local] {
+                Class::Zero => values[node as usize] = Interval::ZERO,
+                Class::Top => values[node as usize] = Interval::point(problem.top),
+                Class::Between => {}
+            }
+        }
+        // The settled nodes may have held the rest together.
+        let successors = |node: u32| component.successors(node as usize).iter().copied().filter(is_open);
+        let rest =
+            Sccs::new(nodes.len(), (0..nodes.len() as u32).rev().filter(is_open), successors, deadline)?;
+        for stretch in rest.renamed(|local| nodes[local as usize]).stretches() {
+            if stretch.cyclic {
+                deadline.check()?;
+                let component = self.extract(stretch.nodes);
+                self.solve_numerically(&component);
+            } else {
+                self.solve_acyclic(stretch.nodes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Solves the component last extracted.
+    fn solve_numerically(&mut self, component: &Component) {
+        let Problem { game, objective, .. } = self.problem;
+        let Solution { values, strategy, quality } = &mut self.solution;
+        let origins = self.extractor.origins();
+        let exits: Vec<Interval> =
+            origins[component.len()..].iter().map(|exit| values[exit.index()]).collect();
+        let system = System { component, numbers: &game.numbers, leaver: objective.leaver() };
+        let mut cyclic = Cyclic::new(system, &exits, self.grace.for_numerics());
+        *quality = cyclic.solve(self.effort).max(*quality);
+        for local in component.nodes() {
+            values[origins[local].index()] = cyclic.bounds[local];
+            strategy[origins[local].index()] = origins[cyclic.strategy[local] as usize];
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Strategy iteration (Hoffman and Karp), in rationals or in wide floats.
+//!
+//! Invariant: the leaver's strategy lets no play stay for ever without a reward. It starts so, and a switch
+//! for a strict gain keeps it so. The other player answers as well as it can before the leaver switches
+//! again. When neither gains, the values are a fixed point that the leaver can enforce, and so the game's.
+
+use super::elimination::{Budget, Factors, Failure};
+use crate::arithmetic::Scalar;
+use crate::graph::{Component, Opponent, Owner, ensure_progress};
+use crate::interrupt::{Deadline, Expired};
+use crate::{Direction, Numbers};
+
+/// A component of which the graph has settled all that it can, so that values are positive and finite.
+#[derive(Clone, Copy)]
+pub(super) struct System<'a> {
+    pub(super) component: &'a Component,
+    pub(super) numbers: &'a Numbers,
+    pub(super) leaver: Direction,
+}
+
+impl System<'_> {
+    /// Mends the leaver's moves, so that they meet the invariant.
+    pub(super) fn make_proper(self, strategy: &mut [u32]) {
+        let Self { component, leaver, .. } = self;
+        if component.has_player(leaver) {
+            // Earning for ever is no loss to a maximiser.
+            let target = |node| leaver == Direction::Maximise && component.earns(node);
+            ensure_progress(component, strategy, (leaver, Opponent::Free), target, |_, _| true);
+        }
+    }
+
+    /// Improves `strategy` until it is optimal, and returns the values of the nodes and exits.
+    pub(super) fn optimise<T: Scalar>(
+        self,
+        strategy: &mut [u32],
+        exits: &[T],
+        budget: &mut Budget,
+    ) -> Result<Vec<T>, Failure> {
+        let Self { component, leaver, .. } = self;
+        let other = leaver.opposite();
+        let may_earn_for_ever =
+            other == Direction::Minimise && component.has_player(other) && component.has_rewards();
+        self.make_proper(strategy);
+        // Rounding can hide a gain from the other player, and so let the leaver go round in circles.
+        let mut switches = if T::EXACT { usize::MAX } else { 1000 + component.len() };
+        loop {
+            if may_earn_for_ever {
+                ensure_progress(
+                    component,
+                    strategy,
+                    (other, Opponent::KeepsToStrategy),
+                    |_| false,
+                    |_, _| true,
+                );
+            }
+            let factors = Factors::new(component, self.numbers, strategy, |_| T::ZERO, budget)?;
+            let mut values = self.evaluate(&factors, strategy, exits, |_| T::ZERO, budget.deadline)?;
+            if self.improve(other, strategy, &mut values) {
+                continue;
+            }
+            if !self.improve(leaver, strategy, &mut values) {
+                return Ok(values);
+            }
+            switches = switches.checked_sub(1).ok_or(Failure::Infeasible)?;
+        }
+    }
+
+    /// The values of the nodes and exits in the chain of `strategy`, if each node also earns `bonus(node)`.
+    pub(super) fn evaluate<T: Scalar>(
+        self,
+        factors: &Factors<T>,
+        strategy: &[u32],
+        exits: &[T],
+        bonus: impl Fn(usize) -> T,
+        deadline: Deadline,
+    ) -> Result<Vec<T>, Expired> {
+        let Self { component, numbers, .. } = self;
+        let earnings = component.nodes().map(|node| {
+            let reward = T::look_up(numbers, component.reward(node)).plus(&bonus(node));
+            component.edges_under(strategy, node).fold(reward, |sum, (probability, next)| {
+                match (next as usize).checked_sub(component.len()) {
+                    Some(exit) => sum.plus(&T::look_up(numbers, probability).times(&exits[exit])),
+                    None => sum,
+                }
+            })
+        });
+        let mut values: Vec<T> = earnings.chain(exits.iter().cloned()).collect();
+        factors.total_earnings(&mut values, deadline)?;
+        Ok(values)
+    }
+
+    /// Switches `player` wherever it gains. Returns whether it does anywhere, in which case `values` is spent.
+    pub(super) fn improve<T: Scalar>(
+        self,
+        player: Direction,
+        strategy: &mut [u32],
+        values: &mut [T],
+    ) -> bool {
+        let component = self.component;
+        let mut switched = false;
+        for node in component.nodes().filter(|&node| component.owner(node) == Owner::Player(player)) {
+            switched |= self.switch(node, player, strategy, values);
+        }
+        // A gain often opens the next, along a path. Two sweeps follow it for less than one elimination
+        // costs, but would make fractions grow.
+        if switched && !T::EXACT {
+            for node in component.nodes().chain(component.nodes().rev()) {
+                let onward = match component.owner(node) {
+                    Owner::Chance => component.edges(node).fold(T::ZERO, |sum, (probability, next)| {
+                        sum.plus(&T::look_up(self.numbers, probability).times(&values[next as usize]))
+                    }),
+                    Owner::Player(owner) if owner == player => {
+                        self.switch(node, player, strategy, values);
+                        values[strategy[node] as usize].clone()
+                    }
+                    Owner::Player(owner) if owner == self.leaver => values[strategy[node] as usize].clone(),
+                    Owner::Player(owner) => {
+                        values[component.best_successor(node, owner, values) as usize].clone()
+                    }
+                };
+                let value = onward.plus(&T::look_up(self.numbers, component.reward(node)));
+                if player.prefers(&value, &values[node]) {
+                    values[node] = value;
+                }
+            }
+        }
+        switched
+    }
+
+    fn switch<T: Scalar>(self, node: usize, player: Direction, strategy: &mut [u32], values: &[T]) -> bool {
+        let best = self.component.best_successor(node, player, values);
+        let (new, old) = (&values[best as usize], &values[strategy[node] as usize]);
+        let gains = if player == Direction::Maximise { new.exceeds(old) } else { old.exceeds(new) };
+        if gains {
+            strategy[node] = best;
+        }
+        gains
+    }
+}

@@ -1,0 +1,62 @@
+//! Short ways to write a game and to ask about it.
+
+use dashu::rational::RBig;
+use games::{
+    Abstraction, Advice, Bounds, Comparison, Direction, Exact, Game, Interrupt, NodeId, Objective, Outcome,
+    Precision, Query, Size, Threshold, verify,
+};
+
+pub(crate) fn ratio(numerator: u64, denominator: u64) -> RBig {
+    RBig::from(numerator) / RBig::from(denominator)
+}
+
+pub(crate) fn query(objective: Objective, direction: Direction) -> Query {
+    Query { objective, direction, threshold: None, precision: Precision::Relative(1e-6), exact: false }
+}
+
+pub(crate) fn with_threshold(query: &Query, comparison: Comparison, bound: &RBig) -> Query {
+    Query { threshold: Some(Threshold { comparison, bound: bound.clone() }), ..query.clone() }
+}
+
+/// An engine that has one game.
+pub(crate) struct Fixed<'a>(pub(crate) &'a Game);
+
+impl Abstraction for Fixed<'_> {
+    fn build(&mut self, _: &Interrupt) {}
+
+    fn game(&self) -> &Game {
+        self.0
+    }
+
+    fn size(&self) -> Size {
+        Size::default()
+    }
+
+    fn refine(&mut self, _: &Advice, _: &Interrupt) -> bool {
+        false
+    }
+}
+
+pub(crate) fn ask(game: &Game, query: &Query) -> Outcome {
+    verify(&mut Fixed(game), query, None, &Interrupt::default(), &mut |_| {})
+}
+
+pub(crate) fn exactly(float: f64) -> Exact {
+    assert!(float >= 0.0, "{float} is no bound");
+    RBig::try_from(float).map_or(Exact::Infinite, Exact::Finite)
+}
+
+pub(crate) fn contains(bounds: Bounds, value: &Exact) -> bool {
+    exactly(bounds.lower) <= *value && *value <= exactly(bounds.upper)
+}
+
+pub(crate) fn draw(game: &mut Game, node: NodeId, distribution: &[(RBig, NodeId)]) {
+    assert_eq!(distribution.iter().fold(RBig::ZERO, |sum, (p, _)| sum + p), RBig::ONE);
+    let edges: Vec<_> = distribution.iter().map(|(p, next)| (game.numbers.intern(p), *next)).collect();
+    game.define_chance(node, edges);
+}
+
+pub(crate) fn earn(game: &mut Game, node: NodeId, reward: &RBig) {
+    let reward = game.numbers.intern(reward);
+    game.set_reward(node, reward);
+}
