@@ -39,10 +39,10 @@ impl Interval {
         self.lo <= other.hi && other.lo <= self.hi
     }
 
-    /// The width as a share of `hi`. Floats near underflow have no relative precision to ask for, so
-    /// there it is 0.
+    /// The width as a share of `hi`. Floats near underflow or overflow have no relative precision to ask
+    /// for, so there it is 0.
     pub(crate) fn relative_width(self) -> f64 {
-        if self.is_point() || self.hi < 1e-270 { 0.0 } else { 1.0 - self.lo / self.hi }
+        if self.hi < 1e-270 || self.lo == f64::MAX || self.is_point() { 0.0 } else { 1.0 - self.lo / self.hi }
     }
 
     pub(crate) fn hull(self, other: Self) -> Self {
@@ -121,4 +121,37 @@ fn step_down_if(condition: bool, float: f64) -> f64 {
 #[inline]
 fn step_up_if(condition: bool, float: f64) -> f64 {
     f64::from_bits(float.to_bits() + u64::from(condition))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::SmallRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::Exact;
+
+    #[test]
+    fn results_are_the_nearest_floats_on_either_side() {
+        let rng = &mut SmallRng::seed_from_u64(0);
+        for _ in 0..20_000 {
+            let mut below = |limit: f64| f64::from_bits(rng.random_range(1..limit.to_bits()));
+            let (p, a) = (below(1.0), below(f64::MAX));
+            let b = a * rng.random::<f64>();
+            let [exact_p, exact_a, exact_b] = [p, a, b].map(|float| RBig::try_from(float).unwrap());
+            assert_eq!(Interval::point(a).plus(Interval::point(b)), Interval::around(&(&exact_a + exact_b)));
+            let (product, truth) = (Interval::point(a).weighted(Interval::point(p)), exact_a * exact_p);
+            assert!(product.hi < TINY || product == Interval::around(&truth));
+            for Interval { lo, hi } in [product, Interval::around(&truth)] {
+                assert!((Exact::of_float(lo)..=Exact::of_float(hi)).contains(&Exact::Finite(truth.clone())));
+            }
+        }
+    }
+
+    #[test]
+    fn a_finite_number_beyond_the_floats_does_not_look_infinite() {
+        let beyond = Interval { lo: f64::MAX, hi: f64::INFINITY };
+        assert_eq!(Interval::point(f64::MAX).plus(Interval::point(f64::MAX)), beyond);
+        assert_eq!(Interval::around(&RBig::from(10).pow(400)), beyond);
+    }
 }

@@ -125,3 +125,57 @@ impl Scalar for Wide {
         self > other && *self > other.plus(&other.scaled(Self::MARGIN))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use dashu::base::Abs;
+    use rand::rngs::SmallRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::Exact;
+
+    fn rational(wide: Wide) -> RBig {
+        let power = if wide.mantissa == 0 { 0 } else { wide.exponent - 127 };
+        RBig::from(wide.mantissa) * RBig::from(2).pow(power as isize)
+    }
+
+    fn random(rng: &mut SmallRng) -> Wide {
+        let noise = rng.random::<u128>() >> rng.random_range(1..128);
+        let mantissa = if rng.random() { 1 << 127 | noise } else { u128::MAX - noise };
+        let range = if rng.random() { 70 } else { 1200 };
+        Wide { exponent: rng.random_range(-range..range), mantissa }
+    }
+
+    #[test]
+    fn every_operation_is_within_its_error_bound() {
+        let rng = &mut SmallRng::seed_from_u64(0);
+        let error = rational(Wide::ONE.scaled(-121));
+        for _ in 0..10_000 {
+            let (a, b) = (random(rng), random(rng));
+            let (x, y) = (rational(a), rational(b));
+            for (computed, truth) in [
+                (a.plus(&b), &x + &y),
+                (a.times(&b), &x * &y),
+                (a.reciprocal(), RBig::ONE / &x),
+                (Wide::of_rational(&(&x / &y)), &x / &y),
+            ] {
+                assert!((rational(computed) - &truth).abs() < truth * &error, "{a:?} and {b:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn floats_enclose_the_error_of_a_solution() {
+        let rng = &mut SmallRng::seed_from_u64(1);
+        for _ in 0..10_000 {
+            let wide = random(rng);
+            let (value, error) = (rational(wide), rational(wide.scaled(Wide::ERROR)));
+            let Interval { lo, hi } = wide.enclosure();
+            assert!(Exact::of_float(lo) <= Exact::Finite(&value - &error), "{wide:?}");
+            assert!(Exact::of_float(hi) >= Exact::Finite(&value + &error), "{wide:?}");
+            assert!(hi <= lo.next_up().next_up());
+            assert_eq!(Exact::Finite(rational(Wide::of_float(lo))), Exact::of_float(lo));
+        }
+    }
+}

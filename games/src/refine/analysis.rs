@@ -86,7 +86,8 @@ impl Analysis {
         // Where refinement cannot be what is missing, precision is.
         let in_doubt = |analysis: &Self, side| {
             let value = analysis.solution(side).value();
-            !analysis.is_apart() || threshold.is_some_and(|threshold| threshold.overlaps(value))
+            !analysis.is_apart(task)
+                || (!hasty && threshold.is_some_and(|threshold| threshold.overlaps(value)))
         };
         if !query.exact && (in_doubt(&analysis, Minimise) || in_doubt(&analysis, Maximise)) {
             analysis.tighten(task, knowledge)?;
@@ -127,9 +128,10 @@ impl Analysis {
     }
 
     /// Whether the floats show that the game's two values differ.
-    fn is_apart(&self) -> bool {
+    fn is_apart(&self, task: Task) -> bool {
         let (lower, upper) = (self.solution(Minimise).value(), self.solution(Maximise).value());
-        lower.hi < upper.lo || (lower.hi == 0.0 && upper.hi > 0.0)
+        let problem = task.problem(Minimise);
+        lower.hi < upper.lo || problem.class(lower) != problem.class(upper)
     }
 
     fn report(&self, task: Task, knowledge: &mut Knowledge) {

@@ -8,6 +8,8 @@
 
 use std::borrow::Cow;
 
+use dashu::rational::RBig;
+
 use super::Effort;
 use super::elimination::{Budget, Factors, Failure};
 use super::strategy_iteration::System;
@@ -85,16 +87,14 @@ impl<'a> Cyclic<'a> {
                 if self.iterate(guess, effort.tolerance, &mut slack, patience, turn == 0 || !feasible) {
                     return Quality::WithinTolerance;
                 }
-                // Without elimination, a small component is better left to rationals than iterated for ever.
-                if !feasible && component.len() <= LARGE && patience > 1 << 12 {
-                    return Quality::Final;
-                }
                 patience = patience.saturating_mul(4);
             } else if feasible {
                 match self.eliminate(&mut Budget { work, deadline: self.deadline }) {
-                    Ok(()) => return Quality::Final,
+                    Ok(()) if self.is_within(effort.tolerance) => return Quality::Final,
+                    Ok(()) | Err(Failure::TooFine) if effort.hasty => break,
+                    Ok(()) | Err(Failure::TooFine) => return self.use_rationals(),
                     Err(Failure::OverBudget) => work = work.saturating_mul(4),
-                    Err(Failure::Infeasible) => feasible = false,
+                    Err(Failure::TooDense) => feasible = false,
                 }
             }
         }
@@ -118,6 +118,11 @@ impl<'a> Cyclic<'a> {
         })
     }
 
+    /// Whether the bounds are no more than `tolerance` wider than the exits make them.
+    fn is_within(&self, tolerance: f64) -> bool {
+        widest(&self.bounds) <= tolerance + widest(self.exits)
+    }
+
     fn narrow(&mut self, side: Direction, bound: impl Fn(usize) -> f64) {
         for (node, known) in self.bounds.iter_mut().enumerate() {
             *known = known.intersect(match side {
@@ -137,9 +142,6 @@ impl<'a> Cyclic<'a> {
         patience: usize,
         lead: bool,
     ) -> bool {
-        let widest =
-            |intervals: &[Interval]| intervals.iter().map(|i| i.relative_width()).fold(0.0, f64::max);
-        let allowed = tolerance + widest(self.exits);
         loop {
             let settled = guess.settle(*slack, patience, self.deadline);
             if let Some(lower) = guess.lower_bounds() {
@@ -158,11 +160,10 @@ impl<'a> Cyclic<'a> {
             if proved || lead {
                 self.strategy = strategy;
             }
-            let width = widest(&self.bounds);
-            if !proved || width <= allowed || *slack <= LEAST_SLACK {
+            if !proved || self.is_within(tolerance) || *slack <= LEAST_SLACK {
                 return proved;
             }
-            *slack = (*slack * tolerance / width / 4.0).max(LEAST_SLACK);
+            *slack = (*slack * tolerance / widest(&self.bounds) / 4.0).max(LEAST_SLACK);
         }
     }
 
@@ -191,6 +192,21 @@ impl<'a> Cyclic<'a> {
             self.narrow(Maximise, |node| upper[node].enclosure().hi);
         }
         Ok(())
+    }
+
+    /// The last resort, for tied moves that can keep a play in the component for some 2^60 steps.
+    fn use_rationals(&mut self) -> Quality {
+        for side in [Minimise, Maximise] {
+            let end = |exit: &Interval| if side == Minimise { exit.lo } else { exit.hi };
+            let exits: Result<Vec<RBig>, _> = self.exits.iter().map(|exit| end(exit).try_into()).collect();
+            let Ok(exits) = exits else { continue };
+            let mut budget = Budget { work: usize::MAX, deadline: self.deadline };
+            let Ok(values) = self.system.optimise(&mut self.strategy, &exits, &mut budget) else {
+                return Quality::CutShort;
+            };
+            self.narrow(side, |node| end(&Interval::around(&values[node])));
+        }
+        Quality::Final
     }
 
     /// Bounds the values of the MDP towards `side`, up to [`Wide::ERROR`].
@@ -223,4 +239,8 @@ impl<'a> Cyclic<'a> {
             }
         }
     }
+}
+
+fn widest(intervals: &[Interval]) -> f64 {
+    intervals.iter().map(|interval| interval.relative_width()).fold(0.0, f64::max)
 }

@@ -27,8 +27,10 @@ const MOST_FILL: usize = 1 << 23;
 pub(crate) enum Failure {
     /// A larger budget or more time may do.
     OverBudget,
-    /// No budget will do: the chain fills in too much, or has a part that is never left.
-    Infeasible,
+    /// The chain fills in too much for any budget.
+    TooDense,
+    /// Gains too small to be seen led strategies round in circles, or to a chain that is never left.
+    TooFine,
 }
 
 impl From<Expired> for Failure {
@@ -135,7 +137,7 @@ impl<T: Scalar> Factors<T> {
                 }
                 work += (out + 1) * (into + 1);
                 if work > MOST_WORK || self.entries.len() + out * into > most_entries {
-                    return Err(Failure::Infeasible);
+                    return Err(Failure::TooDense);
                 }
                 budget.spend(out * into)?;
                 self.eliminate(node, &mut positions, &mut neighbours, budget.deadline)?;
@@ -168,7 +170,7 @@ impl<T: Scalar> Factors<T> {
         let escape = self.lines[node as usize].weight.clone();
         let pivot = neighbours[ROW].iter().fold(escape.clone(), |sum, (_, weight)| sum.plus(weight));
         if pivot == T::ZERO {
-            return Err(Failure::Infeasible);
+            return Err(Failure::TooFine);
         }
         let reciprocal = pivot.reciprocal();
         for (source, weight) in &neighbours[COLUMN] {

@@ -61,7 +61,7 @@ impl System<'_> {
             if !self.improve(leaver, strategy, &mut values) {
                 return Ok(values);
             }
-            switches = switches.checked_sub(1).ok_or(Failure::Infeasible)?;
+            switches = switches.checked_sub(1).ok_or(Failure::TooFine)?;
         }
     }
 

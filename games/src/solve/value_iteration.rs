@@ -158,7 +158,8 @@ impl Guess {
         let upwards = side == Direction::Maximise;
         let operator = Operator::new(mdp.component, mdp.numbers, upwards);
         let slack = slack.max(operator.rounding);
-        let mut values = self.values[..mdp.component.len()].to_vec();
+        let mut values: Vec<f64> =
+            mdp.component.nodes().map(|node| self.values[node].min(f64::MAX)).collect();
         values.extend(exits.iter().map(|exit| if upwards { exit.hi } else { exit.lo }));
         for _ in 0..self.sweeps + 4 * patience {
             deadline.check().ok()?;

@@ -185,3 +185,41 @@ fn the_moves_at_pivots_are_optimal() {
         }
     });
 }
+
+/// The same game with a long way on each edge, so that its components are large and value iteration gets them.
+fn stretched(game: &Game) -> Game {
+    let mut long = Game::new(game.numbers.clone());
+    while long.nodes().len() < game.nodes().len() {
+        long.add_node();
+    }
+    let mut way_to = |end: NodeId| {
+        (0..1000).fold(end, |next, _| {
+            let node = long.add_node();
+            long.define_choice(node, Player::Adversary, [next]);
+            node
+        })
+    };
+    let ways: Vec<NodeId> = game.nodes().map(&mut way_to).collect();
+    for node in game.nodes() {
+        let successors = game.successors(node).iter().map(|next| ways[next.index()]);
+        match game.kind(node) {
+            Kind::Choice(player) => long.define_choice(node, player, successors),
+            Kind::Chance => {
+                long.define_chance(node, game.probabilities(node).iter().copied().zip(successors))
+            }
+            _ => continue,
+        }
+        long.set_reward(node, game.reward(node));
+    }
+    long
+}
+
+#[test]
+fn value_iteration_is_sound_and_tight() {
+    for_random_games(4 * GAMES..4 * GAMES + GAMES / 6, true, |game, query, lower, upper| {
+        let outcome = ask(&stretched(game), query);
+        assert!(contains(outcome.bounds, lower) && contains(outcome.bounds, upper), "{outcome:?}");
+        assert_near(outcome.bounds.lower, lower);
+        assert_near(outcome.bounds.upper, upper);
+    });
+}

@@ -3,7 +3,7 @@
 use dashu::rational::RBig;
 use games::{
     Abstraction, Advice, Bounds, Comparison, Direction, Exact, Game, Interrupt, NodeId, Objective, Outcome,
-    Precision, Query, Size, Threshold, verify,
+    Precision, Query, Size, Status, Threshold, verify,
 };
 
 pub(crate) fn ratio(numerator: u64, denominator: u64) -> RBig {
@@ -59,4 +59,33 @@ pub(crate) fn draw(game: &mut Game, node: NodeId, distribution: &[(RBig, NodeId)
 pub(crate) fn earn(game: &mut Game, node: NodeId, reward: &RBig) {
     let reward = game.numbers.intern(reward);
     game.set_reward(node, reward);
+}
+
+/// Makes `node` go to `heads` with probability `p`, and else to `tails`.
+pub(crate) fn flip(game: &mut Game, node: NodeId, p: &RBig, heads: NodeId, tails: NodeId) {
+    draw(game, node, &[(p.clone(), heads), (RBig::ONE - p, tails)]);
+}
+
+/// A new node that goes to `heads` with probability `p`, and else to `tails`.
+pub(crate) fn coin(game: &mut Game, p: &RBig, heads: NodeId, tails: NodeId) -> NodeId {
+    let node = game.add_node();
+    flip(game, node, p, heads, tails);
+    node
+}
+
+/// Checks that the bounds converge around `value`, and returns them.
+#[track_caller]
+pub(crate) fn assert_converges(game: &Game, query: &Query, value: &RBig) -> Bounds {
+    let outcome = ask(game, query);
+    assert_eq!(outcome.status, Status::Converged, "{:?}", outcome.bounds);
+    assert!(contains(outcome.bounds, &Exact::Finite(value.clone())), "{:?}", outcome.bounds);
+    outcome.bounds
+}
+
+/// Checks that the bounds converge around `value`, and that rationals find it.
+#[track_caller]
+pub(crate) fn assert_value(game: &Game, query: &Query, value: &RBig) {
+    assert_converges(game, query, value);
+    let exact = ask(game, &Query { exact: true, ..query.clone() }).exact;
+    assert_eq!(exact, Some(Exact::Finite(value.clone())));
 }
