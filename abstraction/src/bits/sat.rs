@@ -1,0 +1,197 @@
+//! Satisfiability of constraints on terms, by Tseitin encoding and varisat.
+//!
+//! The clauses define gates and nothing else, and each question is a set of assumptions, so one solver
+//! serves many questions. varisat's failed-assumption cores can be wrong, and are never read.
+
+use frontend::cfg::Width;
+use games::Interrupt;
+use rustc_hash::FxHashMap;
+use varisat::{ExtendFormula, Lit};
+
+use super::blast::{Blaster, Gates};
+use crate::term::{TermId, Terms};
+
+/// That a term has a value.
+pub(crate) type Constraint = (TermId, u128);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Gate {
+    And(Lit, Lit),
+    Xor(Lit, Lit),
+    Ite(Lit, Lit, Lit),
+}
+
+struct Clauses {
+    solver: varisat::Solver<'static>,
+    truth: Lit,
+    outputs: FxHashMap<Gate, Lit>,
+}
+
+impl Clauses {
+    /// The output of `gate`, which `clauses` defines if it is new.
+    fn output<const N: usize>(&mut self, gate: Gate, clauses: impl Fn(Lit) -> [[Lit; 3]; N]) -> Lit {
+        *self.outputs.entry(gate).or_insert_with(|| {
+            let output = self.solver.new_lit();
+            for clause in clauses(output) {
+                self.solver.add_clause(&clause);
+            }
+            output
+        })
+    }
+
+    fn known(&self, bit: Lit) -> Option<bool> {
+        (bit.var() == self.truth.var()).then_some(bit == self.truth)
+    }
+}
+
+impl Gates for Clauses {
+    type Bit = Lit;
+
+    fn constant(&mut self, value: bool) -> Lit {
+        self.truth ^ !value
+    }
+
+    fn input(&mut self, _: TermId, _: Width) -> Lit {
+        self.solver.new_lit()
+    }
+
+    fn not(&mut self, a: &Lit) -> Lit {
+        !*a
+    }
+
+    fn and(&mut self, &a: &Lit, &b: &Lit) -> Lit {
+        match (self.known(a), self.known(b)) {
+            (Some(true), _) => b,
+            (_, Some(true)) => a,
+            (None, None) if a == b => a,
+            (None, None) if a != !b => {
+                self.output(Gate::And(a.min(b), a.max(b)), |y| [[!y, a, a], [!y, b, b], [y, !a, !b]])
+            }
+            _ => !self.truth,
+        }
+    }
+
+    fn xor(&mut self, &a: &Lit, &b: &Lit) -> Lit {
+        match (self.known(a), self.known(b)) {
+            (Some(flip), _) => b ^ flip,
+            (_, Some(flip)) => a ^ flip,
+            _ if a.var() == b.var() => self.constant(a != b),
+            _ => {
+                let flip = a.is_negative() != b.is_negative();
+                let (a, b) = (a.var().min(b.var()).positive(), a.var().max(b.var()).positive());
+                self.output(Gate::Xor(a, b), |y| [[!y, a, b], [!y, !a, !b], [y, !a, b], [y, a, !b]]) ^ flip
+            }
+        }
+    }
+
+    fn ite(&mut self, &c: &Lit, &a: &Lit, &b: &Lit) -> Lit {
+        match (self.known(c), self.known(a), self.known(b)) {
+            (Some(true), ..) => a,
+            (Some(false), ..) => b,
+            _ if a == b => a,
+            (_, Some(flip), _) => self.and(&!c, &(b ^ flip)) ^ flip,
+            (_, _, Some(flip)) => self.and(&c, &(a ^ flip)) ^ flip,
+            _ => self.output(Gate::Ite(c, a, b), |y| [[!c, !a, y], [!c, a, !y], [c, !b, y], [c, b, !y]]),
+        }
+    }
+}
+
+/// An incremental solver for terms.
+pub(crate) struct Solver {
+    blaster: Blaster<Clauses>,
+    /// How often the SAT solver has run.
+    pub(crate) calls: u64,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        let mut solver = varisat::Solver::new();
+        let truth = solver.new_lit();
+        solver.add_clause(&[truth]);
+        Self { blaster: Blaster::new(Clauses { solver, truth, outputs: FxHashMap::default() }), calls: 0 }
+    }
+}
+
+impl Solver {
+    /// The values of `wanted` in some solution of `constraints`, if there is one.
+    pub(crate) fn model(&mut self, terms: &Terms, constraints: &[Constraint], wanted: &[TermId]) -> Option<Vec<u128>> {
+        let assumptions = self.literals(terms, constraints);
+        self.solve(terms, &assumptions, wanted)
+    }
+
+    /// ALL-SAT: the values that `wanted` can take together under `constraints`, sorted. None if there are
+    /// more than `most`, or if the search is interrupted.
+    pub(crate) fn all_models(
+        &mut self,
+        terms: &Terms,
+        constraints: &[Constraint],
+        wanted: &[TermId],
+        most: usize,
+        interrupt: &Interrupt,
+    ) -> Option<Vec<Vec<u128>>> {
+        // The blocking clauses hold just while this literal is assumed.
+        let active = self.blaster.gates.solver.new_lit();
+        let mut assumptions = self.literals(terms, constraints);
+        assumptions.push(active);
+        let mut models = vec![];
+        let complete = loop {
+            let Some(model) = self.solve(terms, &assumptions, wanted) else { break true };
+            if models.len() == most || interrupt.is_raised() {
+                break false;
+            }
+            let found: Vec<Constraint> = wanted.iter().copied().zip(model.iter().copied()).collect();
+            let blocking: Vec<Lit> = self.literals(terms, &found).into_iter().chain([active]).map(|bit| !bit).collect();
+            self.blaster.gates.solver.add_clause(&blocking);
+            models.push(model);
+        };
+        self.blaster.gates.solver.add_clause(&[!active]);
+        models.sort_unstable();
+        complete.then_some(models)
+    }
+
+    fn literals(&mut self, terms: &Terms, constraints: &[Constraint]) -> Vec<Lit> {
+        let mut literals = vec![];
+        for &(term, value) in constraints {
+            let word = self.blaster.word(terms, term);
+            literals.extend(word.iter().enumerate().map(|(index, &bit)| bit ^ (value >> index & 1 == 0)));
+        }
+        literals
+    }
+
+    fn solve(&mut self, terms: &Terms, assumptions: &[Lit], wanted: &[TermId]) -> Option<Vec<u128>> {
+        let words: Vec<_> = wanted.iter().map(|&term| self.blaster.word(terms, term)).collect();
+        let solver = &mut self.blaster.gates.solver;
+        self.calls += 1;
+        solver.assume(assumptions);
+        if !solver.solve().expect("without proofs or an interrupt, varisat cannot fail") {
+            return None;
+        }
+        let model = solver.model().expect("the formula is satisfiable");
+        // The model is sorted, and leaves out variables that no clause constrains.
+        let holds = |bit: Lit| {
+            let found = model.binary_search_by_key(&bit.var(), |literal| literal.var());
+            found.is_ok_and(|index| model[index].is_positive()) == bit.is_positive()
+        };
+        Some(words.iter().map(|word| word.iter().rev().fold(0, |bits, &bit| bits << 1 | u128::from(holds(bit)))).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::term::testing::RandomTerms;
+
+    #[test]
+    fn circuits_agree_with_rust_arithmetic() {
+        for seed in 0..300 {
+            let mut random = RandomTerms::new(seed);
+            let mut solver = Solver::default();
+            for _ in 0..4 {
+                let width = random.any_width();
+                let (term, value) = random.term(width, 3);
+                let models = solver.all_models(&random.terms, &random.values, &[term], 2, &Interrupt::default());
+                assert_eq!(models, Some(vec![vec![value]]), "seed {seed}: {}", random.terms.show(term));
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The engine `explicit`: the concrete MDP, with no SAT and no predicates.
+//!
+//! Every choice is listed value by value, but for an adversary's value that is just copied. Where the values
+//! of a choice are too many, the terms that a state holds of it are listed instead, by counting; where those
+//! are too many as well, the choice falls to player 1, and the bounds may stay apart.
+
+use frontend::Diagnostic;
+use frontend::cfg::Program;
+use games::{Abstraction, Advice, Game, Interrupt, NodeId, Size};
+use rustc_hash::FxHashMap;
+
+use crate::explorer::{Explorer, Knowledge, Menu, Move, Space, State, ValuationId};
+use crate::machine::{Chooser, Machine, Policy, UpdateId};
+use crate::term::{Substitution, Symbol, TermId};
+use crate::{Engine, Settings, bits, blame};
+
+const MOST_LISTED_DRAWS: u32 = 1 << 20;
+/// The most outcomes that are listed for the symbols of one edge.
+const MOST_OUTCOMES: usize = 1 << 16;
+
+/// The engine `explicit`.
+pub struct ExplicitEngine<'a> {
+    explorer: Explorer<'a>,
+    listing: Listing,
+}
+
+impl<'a> ExplicitEngine<'a> {
+    /// An engine that has explored nothing yet. It tracks every value, whatever the settings say.
+    pub fn new(program: &'a Program, settings: &Settings) -> Self {
+        let mut policy = Policy::new(settings.max_depth);
+        policy.most_listed_draws = MOST_LISTED_DRAWS;
+        policy.lazy_scalars = true;
+        Self { explorer: Explorer::new(Machine::new(program, policy)), listing: Listing::default() }
+    }
+}
+
+impl Abstraction for ExplicitEngine<'_> {
+    fn build(&mut self, interrupt: &Interrupt) {
+        self.explorer.build(&mut self.listing, interrupt);
+    }
+
+    fn game(&self) -> &Game {
+        &self.explorer.built.game
+    }
+
+    fn size(&self) -> Size {
+        Size { states: self.explorer.built.states, predicates: 0 }
+    }
+
+    fn refine(&mut self, advice: &Advice, _: &Interrupt) -> bool {
+        self.explorer.widen_search(advice, 4.0)
+    }
+}
+
+impl Engine for ExplicitEngine<'_> {
+    fn describe(&self, node: NodeId) -> Option<String> {
+        Some(self.explorer.machine().describe(self.explorer.built.state(node)?.shape))
+    }
+
+    fn warnings(&self, advice: &Advice) -> Vec<Diagnostic> {
+        let hint = "the engine `explicit` lists values one by one: narrow the choice, or use `--engine game`";
+        blame::warnings(&self.explorer, advice, hint)
+    }
+}
+
+type Outcomes = Vec<(Vec<u128>, dashu::rational::RBig)>;
+
+#[derive(Default)]
+struct Listing {
+    counted: FxHashMap<(UpdateId, Vec<TermId>), Option<Outcomes>>,
+}
+
+impl Listing {
+    /// The values that `wanted`, which holds fresh symbols alone, can take along an edge.
+    fn outcomes(
+        &mut self,
+        machine: &mut Machine,
+        update: UpdateId,
+        wanted: Vec<TermId>,
+        interrupt: &Interrupt,
+    ) -> Option<Outcomes> {
+        let count = |(_, wanted): &(UpdateId, Vec<TermId>)| {
+            let draws = machine.fresh_symbols(update, wanted);
+            // Whole symbols are sure to have all of their values.
+            let whole = draws.iter().filter(|(symbol, _)| wanted.contains(symbol));
+            let least = whole.fold(1_u128, |count, &(_, greatest)| count.saturating_mul(greatest.saturating_add(1)));
+            let few = least <= MOST_OUTCOMES as u128;
+            few.then(|| bits::distribution(&mut machine.terms, &draws, wanted, MOST_OUTCOMES, interrupt))?
+        };
+        self.counted.entry((update, wanted)).or_insert_with_key(count).clone()
+    }
+
+    /// The target's states if its symbols that come from the edge's choices alone are given values.
+    fn instances(&mut self, space: &mut Space, step: Move, interrupt: &Interrupt) -> Option<Vec<Outcome>> {
+        let machine = &mut space.unfolding.machine;
+        let definitions = machine.update(step.update).definitions.clone();
+        let (mut symbols, mut wanted) = (vec![], vec![]);
+        for (index, definition) in (0..).zip(definitions) {
+            if !machine.terms.facts(definition).has_old {
+                symbols.push(machine.terms.symbol(Symbol::Old(index), machine.terms.width(definition)));
+                wanted.push(definition);
+            }
+        }
+        let outcomes = self.outcomes(machine, step.update, wanted, interrupt)?;
+        let instance = |(values, chance): (Vec<u128>, _)| {
+            let terms = &mut machine.terms;
+            let constant = |(&symbol, value)| (symbol, terms.constant(value, terms.width(symbol)));
+            let constants: Substitution = symbols.iter().zip(values).map(constant).collect();
+            (State { shape: machine.instantiate(step.target, constants), valuation: ValuationId::EMPTY }, chance)
+        };
+        Some(outcomes.into_iter().map(instance).collect())
+    }
+
+    /// The target's states if they know the answer to its question, and nothing else.
+    fn answers(&mut self, space: &mut Space, step: Move, interrupt: &Interrupt) -> Option<Vec<Outcome>> {
+        let question = space.unfolding.question(step.target)?;
+        let machine = &mut space.unfolding.machine;
+        let mut precondition = machine.precondition(step.update);
+        let wanted = machine.terms.substitute(question, &mut precondition);
+        if machine.terms.facts(wanted).has_old {
+            return None;
+        }
+        let outcomes = self.outcomes(machine, step.update, vec![wanted], interrupt)?;
+        let answer = |(values, chance): (Vec<u128>, _)| {
+            (State { shape: step.target, valuation: space.valuations.intern(&[Some(values[0] as u64)]) }, chance)
+        };
+        Some(outcomes.into_iter().map(answer).collect())
+    }
+}
+
+type Outcome = (State, dashu::rational::RBig);
+
+impl Knowledge for Listing {
+    fn menus(&mut self, space: &mut Space, step: Move, interrupt: &Interrupt) -> Vec<Menu> {
+        let chooser = space.unfolding.machine.update(step.update).chooser;
+        let outcomes = match chooser {
+            Some(Chooser::Abstraction) => None,
+            _ => self.instances(space, step, interrupt).or_else(|| self.answers(space, step, interrupt)),
+        };
+        let numbers = &mut space.unfolding.machine.numbers;
+        vec![match outcomes {
+            None => Menu::Choice(vec![State { shape: step.target, valuation: ValuationId::EMPTY }]),
+            Some(outcomes) if chooser == Some(Chooser::Chance) => {
+                Menu::Draw(outcomes.into_iter().map(|(state, chance)| (numbers.intern(&chance), state)).collect())
+            }
+            Some(outcomes) => Menu::Choice(outcomes.into_iter().map(|(state, _)| state).collect()),
+        }]
+    }
+}

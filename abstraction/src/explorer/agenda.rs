@@ -1,0 +1,35 @@
+//! The order of exploration: likely states come foremost.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use games::NodeId;
+
+/// How unlikely a state is: minus the natural logarithm of an estimate of the chance to reach it.
+pub(super) type Cost = f32;
+
+/// Nodes by cost, to within a factor of e in their chances. Among equals, the oldest comes foremost.
+#[derive(Default)]
+pub(super) struct Agenda {
+    buckets: BTreeMap<u32, VecDeque<NodeId>>,
+}
+
+impl Agenda {
+    pub(super) fn push(&mut self, node: NodeId, cost: Cost) {
+        self.buckets.entry(cost as u32).or_default().push_back(node);
+    }
+
+    pub(super) fn pop(&mut self) -> Option<NodeId> {
+        loop {
+            let mut cheapest = self.buckets.first_entry()?;
+            if let Some(node) = cheapest.get_mut().pop_front() {
+                return Some(node);
+            }
+            cheapest.remove();
+        }
+    }
+
+    /// Takes every node out.
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = NodeId> + use<> {
+        std::mem::take(&mut self.buckets).into_values().flatten()
+    }
+}

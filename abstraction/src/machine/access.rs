@@ -1,0 +1,192 @@
+//! Operations on memory. Each resolves its addresses and sizes to constants before it changes anything.
+
+use std::ops::Range;
+
+use frontend::cfg::{Expr, Extent, Fault, OFFSET_BITS, Storage, Width};
+use smallvec::SmallVec;
+
+use super::address::{Region, allocation_address, nearest_base, offset_of};
+use super::memory::Contents;
+use super::state::{Allocation, Value};
+use super::{Chooser, Machine, Pause};
+use crate::term::TermId;
+
+/// The places of a step's operands, by which their answers are kept.
+const TO: u32 = 0;
+const FROM: u32 = 1;
+const SIZE: u32 = 2;
+
+impl<'a> Machine<'a> {
+    /// The constant that an address of `size` bytes is. All addresses outside its object count as one.
+    fn resolve(&mut self, place: u32, address: &Expr, size: u64) -> Result<u64, Pause> {
+        let value = self.evaluate(address)?;
+        if let Value::Term(term) = value {
+            let base = nearest_base(self.terms.split_constant(term).1 as u64);
+            if let Some(region) = self.region(base) {
+                let offset = self.terms.add_constant(term, u128::from(base).wrapping_neg());
+                return self.require_clamped(place, offset, (region.size + 1).saturating_sub(size), base);
+            }
+        }
+        self.require(place, value)
+    }
+
+    /// The constant that a size is. All sizes that do not fit at `to` count as one.
+    fn resolve_size(&mut self, size: &Expr, to: &Expr) -> Result<u64, Pause> {
+        let size = self.evaluate(size)?;
+        if let Value::Term(size) = size
+            && let Value::Known(to, _) = self.evaluate(to)?
+        {
+            return self.require_clamped(SIZE, size, self.room_at(to) + 1, 0);
+        }
+        self.require(SIZE, size)
+    }
+
+    fn room_at(&self, address: u64) -> u64 {
+        self.region(address).map_or(0, |region| region.size.saturating_sub(offset_of(address)))
+    }
+
+    /// The object and the offsets of an access.
+    fn locate(&mut self, place: u32, address: &Expr, size: u64) -> Result<(Region<'a>, Range<u64>), Pause> {
+        let address = self.resolve(place, address, size)?;
+        let offset = offset_of(address);
+        match self.region(address) {
+            Some(region) if size <= region.size.saturating_sub(offset) => Ok((region, offset..offset + size)),
+            _ if nearest_base(address) == 0 => Err(self.undefined(Fault::NullPointer)),
+            _ => Err(self.undefined(Fault::OutOfBounds)),
+        }
+    }
+
+    fn locate_writable(&mut self, address: &Expr, size: u64) -> Result<(Region<'a>, Range<u64>), Pause> {
+        let (region, offsets) = self.locate(TO, address, size)?;
+        if region.read_only { Err(self.undefined(Fault::ReadOnly)) } else { Ok((region, offsets)) }
+    }
+
+    /// Writes those of `offsets` that are kept. `byte` gets the distance from their start.
+    pub(super) fn write(&mut self, region: Region, offsets: Range<u64>, mut byte: impl FnMut(&mut Self, u64) -> TermId) {
+        for offset in region.kept(offsets.clone()) {
+            let byte = byte(self, offset - offsets.start);
+            self.pages.write(region.contents(&mut self.state), offset as usize, byte);
+        }
+    }
+
+    pub(super) fn write_value(&mut self, region: Region, offset: u64, value: Value, width: Width) {
+        self.write(region, offset..offset + u64::from(width / 8), |machine, index| match value {
+            Value::Known(bits, _) => TermId::of_byte((bits >> (8 * index)) as u8),
+            Value::Term(term) => machine.terms.extract(term, 8 * index as Width, 8),
+            Value::Forgotten => TermId::FORGOTTEN_BYTE,
+        });
+    }
+
+    pub(super) fn load(&mut self, address: &Expr, width: Width) -> Result<Value, Pause> {
+        let (region, offsets) = self.locate(FROM, address, (width / 8).into())?;
+        let contents = region.contents(&mut self.state);
+        let bytes: SmallVec<[TermId; 16]> = offsets.map(|at| self.pages.read(contents, at as usize)).collect();
+        let known = bytes.iter().rev().try_fold(0, |bits, byte| Some(bits << 8 | u128::from(byte.as_byte()?)));
+        if let Some(bits) = known {
+            return Ok(Value::constant(&mut self.terms, bits, width));
+        }
+        let term = self.terms.concat(&bytes);
+        Ok(Value::of(&self.terms, term))
+    }
+
+    pub(super) fn store(&mut self, address: &Expr, value: &Expr) -> Result<(), Pause> {
+        let width = value.width();
+        let (region, offsets) = self.locate_writable(address, (width / 8).into())?;
+        let value = self.fetch(value)?;
+        self.write_value(region, offsets.start, value, width);
+        Ok(())
+    }
+
+    pub(super) fn copy(&mut self, to: &Expr, from: &Expr, size: &Expr) -> Result<(), Pause> {
+        let size = self.resolve_size(size, to)?;
+        if size == 0 {
+            return Ok(());
+        }
+        let (target, to) = self.locate_writable(to, size)?;
+        let (source, from) = self.locate(FROM, from, size)?;
+        // All is read before any is written, since the two may overlap.
+        let contents = source.contents(&mut self.state);
+        let read = |offset: u64| self.pages.read(contents, (offset - to.start + from.start) as usize);
+        let bytes: SmallVec<[TermId; 64]> = target.kept(to.clone()).map(read).collect();
+        for (offset, byte) in target.kept(to).zip(bytes) {
+            self.pages.write(target.contents(&mut self.state), offset as usize, byte);
+        }
+        Ok(())
+    }
+
+    pub(super) fn fill(&mut self, to: &Expr, byte: &Expr, size: &Expr) -> Result<(), Pause> {
+        let size = self.resolve_size(size, to)?;
+        if size > 0 {
+            let (region, offsets) = self.locate_writable(to, size)?;
+            let byte = self.fetch(byte)?.term(&mut self.terms, 8);
+            self.write(region, offsets, |_, _| byte);
+        }
+        Ok(())
+    }
+
+    pub(super) fn havoc(&mut self, address: &Expr, extent: &Extent) -> Result<(), Pause> {
+        let size = match *extent {
+            Extent::Bytes(ref size) => self.resolve_size(size, address)?,
+            Extent::Pointee(pointee) => {
+                let address = self.resolve(TO, address, 1)?;
+                match self.region(address) {
+                    Some(Region { read_only: true, .. }) => 0,
+                    Some(Region { declaration: Some(object), .. }) => object.layout.extent(offset_of(address), pointee),
+                    _ => self.room_at(address),
+                }
+            }
+        };
+        if size > 0 {
+            let (region, offsets) = self.locate_writable(address, size)?;
+            self.admit_adversary_bytes()?;
+            self.write_adversary_bytes(region, offsets);
+        }
+        Ok(())
+    }
+
+    fn admit_adversary_bytes(&mut self) -> Result<(), Pause> {
+        let site = self.site();
+        if self.policy.eager_sites.contains(&site) { self.admit(Chooser::Adversary) } else { Ok(()) }
+    }
+
+    fn write_adversary_bytes(&mut self, region: Region, offsets: Range<u64>) {
+        let site = self.site();
+        self.write(region, offsets, |machine, index| machine.adversary_byte(site, index as u32));
+    }
+
+    pub(super) fn allocate(&mut self, size: &Expr, storage: Storage) -> Result<Value, Pause> {
+        let size = self.evaluate(size)?;
+        // An offset has no room for more, so an access further in is out of bounds.
+        let size = self.require(SIZE, size)?.min(1 << (OFFSET_BITS - 1));
+        self.admit_adversary_bytes()?;
+        let owner = if storage == Storage::Stack { self.state.frames.len() as u32 } else { 0 };
+        let heap = &mut self.state.heap;
+        let index = heap.iter().position(Option::is_none).unwrap_or(heap.len());
+        heap.resize_with(heap.len().max(index + 1), || None);
+        heap[index] = Some(Allocation { size, owner, contents: Contents::default() });
+        let address = allocation_address(index);
+        let region = self.region(address).expect("it was just allocated");
+        if storage == Storage::ZeroedHeap {
+            self.write(region, 0..size, |_, _| TermId::of_byte(0));
+        } else {
+            self.write_adversary_bytes(region, 0..size);
+        }
+        Ok(Value::Known(address, 64))
+    }
+
+    pub(super) fn free(&mut self, address: &Expr) -> Result<(), Pause> {
+        let address = self.resolve(TO, address, 0)?;
+        if address == 0 {
+            return Ok(());
+        }
+        let index = self.region(address).filter(|_| offset_of(address) == 0).and_then(|region| region.heap_index());
+        let freed = index.and_then(|index| self.state.heap[index].take_if(|allocation| allocation.owner == 0));
+        self.state.trim_heap();
+        freed.map(drop).ok_or_else(|| self.undefined(Fault::BadFree))
+    }
+
+    pub(super) fn room(&mut self, address: &Expr) -> Result<Value, Pause> {
+        let address = self.resolve(FROM, address, 1)?;
+        Ok(Value::Known(self.room_at(address), 64))
+    }
+}

@@ -1,0 +1,223 @@
+//! Between the working state and shapes, which are interned strings of words.
+//!
+//! A shape is its call stack's number, a word for each live scalar and each live object, and then the
+//! heap and the pending answers, if there are any.
+
+use frontend::cfg::{FunctionId, Kind, NodeId, Object, Position, Program, Variable};
+use index_vec::{IndexVec, define_index_type};
+
+use super::gap::user_position;
+use super::generalise::Generaliser;
+use super::memory::{BlockId, Contents};
+use super::state::{Allocation, Value};
+use super::{Machine, ShapeId, Stretch};
+use crate::slices::Slices;
+use crate::term::{Substitution, TermId, Terms};
+
+define_index_type! {
+    struct StackId = u32;
+}
+
+const FORGOTTEN: u32 = u32::MAX;
+/// A word below this is a constant. Another is a term's id plus this.
+const FIRST_TERM: u32 = 1 << 31;
+
+/// What is live under one call stack, each with its index in the state.
+struct LiveCells<'a> {
+    scalars: Vec<(usize, &'a Variable)>,
+    objects: Vec<(usize, &'a Object)>,
+}
+
+pub(super) struct Shapes<'a> {
+    words: Slices<ShapeId, u32>,
+    stacks: Slices<StackId, (FunctionId, NodeId)>,
+    live: IndexVec<StackId, LiveCells<'a>>,
+    /// The statics that are part of a shape. The others never change.
+    writable: Vec<usize>,
+    word_buffer: Vec<u32>,
+    stack_buffer: Vec<(FunctionId, NodeId)>,
+}
+
+impl Shapes<'_> {
+    pub(super) fn new(program: &Program) -> Self {
+        Self {
+            words: Slices::default(),
+            stacks: Slices::default(),
+            live: IndexVec::new(),
+            writable: (0..program.statics.len()).filter(|&index| !program.statics[index].read_only).collect(),
+            word_buffer: vec![],
+            stack_buffer: vec![],
+        }
+    }
+}
+
+fn encode(terms: &mut Terms, value: Value) -> u32 {
+    match value {
+        Value::Known(bits, _) if bits < FIRST_TERM.into() => bits as u32,
+        Value::Known(_, width) => FIRST_TERM + value.term(terms, width).raw(),
+        Value::Term(term) => FIRST_TERM + term.raw(),
+        Value::Forgotten => FORGOTTEN,
+    }
+}
+
+fn decode(terms: &Terms, word: u32, variable: &Variable) -> Value {
+    match word {
+        FORGOTTEN => Value::Forgotten,
+        FIRST_TERM.. => Value::of(terms, TermId::from_raw(word - FIRST_TERM)),
+        _ => Value::Known(word.into(), variable.width),
+    }
+}
+
+fn halves(number: u64) -> [u32; 2] {
+    [number as u32, (number >> 32) as u32]
+}
+
+fn whole(low: u32, high: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+impl<'a> Machine<'a> {
+    fn current_stack(&mut self) -> StackId {
+        let shapes = &mut self.shapes;
+        shapes.stack_buffer.clear();
+        shapes.stack_buffer.extend(self.state.stack());
+        let (stack, new) = shapes.stacks.insert(&shapes.stack_buffer);
+        if new {
+            let cells = self.live_cells();
+            self.shapes.live.push(cells);
+        }
+        stack
+    }
+
+    fn live_cells(&self) -> LiveCells<'a> {
+        let program = self.program;
+        let live = self.liveness.at(program, &self.shapes.stack_buffer);
+        let statics = live.statics.ones().filter(|&index| !program.statics[index].read_only);
+        let mut cells = LiveCells {
+            scalars: live.globals.ones().map(|index| (index, &program.globals[index].variable)).collect(),
+            objects: statics.map(|index| (index, &program.statics[index].object)).collect(),
+        };
+        for (frame, live) in self.state.frames.iter().zip(&live.frames) {
+            let function = &program.functions[frame.function];
+            cells.scalars.extend(live.locals.ones().map(|id| (frame.first_local + id, &function.locals[id])));
+            cells.objects.extend(live.slots.ones().map(|id| (frame.first_slot + id, &function.slots[id])));
+        }
+        cells
+    }
+
+    /// Stores the working state, which it uses up, with `constants` in place of some symbols. Returns the
+    /// shape, and what each of its symbols stands for.
+    pub(super) fn freeze(&mut self, constants: Substitution) -> (ShapeId, Vec<TermId>) {
+        let stack = self.current_stack();
+        let Self { shapes, state, terms, pages, policy, .. } = self;
+        let mut generaliser = Generaliser::new(constants);
+        let words = &mut shapes.word_buffer;
+        words.clear();
+        words.push(stack.raw());
+        for &(index, variable) in &shapes.live[stack].scalars {
+            let untracked = !policy.tracks_values && variable.kind == Kind::Integer;
+            let value = match state.scalars[index] {
+                value @ Value::Known(_, width) if untracked => {
+                    let term = value.term(terms, width);
+                    Value::Term(generaliser.name(terms, term))
+                }
+                Value::Term(term) if untracked && !terms.facts(term).has_inert => {
+                    Value::Term(generaliser.name(terms, term))
+                }
+                Value::Term(term) => {
+                    let term = generaliser.generalise(terms, term);
+                    Value::of(terms, term)
+                }
+                value => value,
+            };
+            words.push(encode(terms, value));
+        }
+        let mut block = |contents: &mut Contents| {
+            let rename = &mut |terms: &mut Terms, byte| generaliser.generalise(terms, byte);
+            pages.freeze(std::mem::take(contents), terms, rename).raw()
+        };
+        words.extend(shapes.live[stack].objects.iter().map(|&(index, _)| block(&mut state.objects[index])));
+        if !state.heap.is_empty() || !state.answers.is_empty() {
+            words.push(state.answers.len() as u32);
+            for &(place, answer) in &state.answers {
+                words.push(place);
+                words.extend(halves(answer));
+            }
+            for (index, entry) in (0..).zip(&mut state.heap) {
+                if let Some(allocation) = entry {
+                    words.extend([index, allocation.owner, block(&mut allocation.contents)]);
+                    words.extend(halves(allocation.size));
+                }
+            }
+        }
+        (shapes.words.intern(words), generaliser.definitions)
+    }
+
+    /// Makes `shape` the working state, at the start of a stretch.
+    pub(super) fn thaw(&mut self, shape: ShapeId) {
+        let Self { program, shapes, state, terms, .. } = self;
+        self.stretch = Stretch::default();
+        state.frames.clear();
+        state.scalars.clear();
+        state.scalars.resize(program.globals.len(), Value::Forgotten);
+        state.objects.truncate(program.statics.len());
+        for &index in &shapes.writable {
+            state.objects[index] = Contents::default();
+        }
+        state.heap.clear();
+        state.answers.clear();
+
+        let (stack, scalars, objects, rest) = shapes.parts(shape);
+        for &(function, node) in shapes.stacks.get(stack) {
+            state.push_frame(program, function, node);
+        }
+        for (&(index, variable), &word) in shapes.live[stack].scalars.iter().zip(scalars) {
+            state.scalars[index] = decode(terms, word, variable);
+        }
+        for (&(index, _), &word) in shapes.live[stack].objects.iter().zip(objects) {
+            state.objects[index] = BlockId::from_raw(word).into();
+        }
+        let Some((&answers, rest)) = rest.split_first() else { return };
+        let (answers, heap) = rest.split_at(3 * answers as usize);
+        state.answers.extend(answers.as_chunks().0.iter().map(|&[place, low, high]| (place, whole(low, high))));
+        for &[index, owner, block, low, high] in heap.as_chunks().0 {
+            state.heap.resize_with(index as usize, || None);
+            let contents = BlockId::from_raw(block).into();
+            state.heap.push(Some(Allocation { size: whole(low, high), owner, contents }));
+        }
+    }
+
+    pub(crate) fn position(&self, shape: ShapeId) -> Position {
+        user_position(self.program, self.shapes.stacks.get(self.shapes.parts(shape).0).iter().copied())
+    }
+
+    /// The function that `shape` is in, and what its live variables hold.
+    pub(crate) fn describe(&self, shape: ShapeId) -> String {
+        let (stack, scalars, ..) = self.shapes.parts(shape);
+        let live = &self.shapes.live[stack];
+        let scalars = live.scalars.iter().zip(scalars).filter_map(|(&(_, variable), &word)| {
+            let value = match decode(&self.terms, word, variable) {
+                Value::Known(bits, _) if variable.kind == Kind::Pointer => format!("{bits:#x}"),
+                Value::Known(bits, width @ 32..) => frontend::cfg::signed(bits.into(), width).to_string(),
+                Value::Known(bits, _) => bits.to_string(),
+                Value::Term(term) => self.terms.show(term),
+                Value::Forgotten => return None,
+            };
+            Some(format!("{} = {value}", variable.name))
+        });
+        let cells: Vec<_> = scalars.chain(live.objects.iter().map(|(_, object)| format!("{}[..]", object.name))).collect();
+        let &(function, _) = self.shapes.stacks.get(stack).last().expect("a state has a frame");
+        format!("{}:{} {{{}}}", self.program.functions[function].name, self.position(shape).line, cells.join(", "))
+    }
+}
+
+impl Shapes<'_> {
+    /// A shape's stack, and its words for scalars, for objects, and for the rest.
+    fn parts(&self, shape: ShapeId) -> (StackId, &[u32], &[u32], &[u32]) {
+        let (&stack, words) = self.words.get(shape).split_first().expect("a shape starts with its stack");
+        let live = &self.live[StackId::from_raw(stack)];
+        let (scalars, words) = words.split_at(live.scalars.len());
+        let (objects, rest) = words.split_at(live.objects.len());
+        (StackId::from_raw(stack), scalars, objects, rest)
+    }
+}

@@ -1,0 +1,73 @@
+//! The canonical form of the terms in a state, which lets equal states meet and keeps shapes few.
+//!
+//! A stored term is wiring over symbols and over symbols plus constants. Any other subterm becomes a symbol
+//! of its own, the same one wherever it occurs, and symbols are numbered as they are met. So copies, byte
+//! swaps and constant differences survive, and every other relation is left to predicates.
+
+use frontend::cfg::OFFSET_BITS;
+
+use crate::term::{Substitution, Symbol, Term, TermId, Terms};
+
+pub(super) struct Generaliser {
+    /// From terms of the running stretch to terms over the new symbols.
+    renamed: Substitution,
+    /// What each new symbol stands for.
+    pub(super) definitions: Vec<TermId>,
+}
+
+impl Generaliser {
+    /// `constants` gives values to some of the old symbols.
+    pub(super) fn new(constants: Substitution) -> Self {
+        Self { renamed: constants, definitions: vec![] }
+    }
+
+    pub(super) fn generalise(&mut self, terms: &mut Terms, term: TermId) -> TermId {
+        if !terms.facts(term).has_symbol() {
+            return term;
+        }
+        if let Some(&known) = self.renamed.get(&term) {
+            return known;
+        }
+        let result = match terms.get(term) {
+            Term::Extract(..) | Term::Concat(_) | Term::Repeat(_) | Term::Not(_) => {
+                terms.map_children(term, &mut |terms, child| self.generalise(terms, child))
+            }
+            Term::Sum(1.., _) => self.generalise_offset(terms, term),
+            _ => self.name(terms, term),
+        };
+        self.renamed.insert(term, result);
+        result
+    }
+
+    /// Where `base + constant` is met before `base`, it becomes the symbol, so that a counter which starts
+    /// anywhere has one shape. An address keeps its constant, which says what object it points into.
+    fn generalise_offset(&mut self, terms: &mut Terms, term: TermId) -> TermId {
+        let (base, constant) = terms.split_constant(term);
+        let is_address = terms.width(term) == 64 && (1 << (OFFSET_BITS - 1)..1 << 63).contains(&constant);
+        let named = match self.renamed.get(&base) {
+            Some(&known) if is_offset_symbol(terms, known) => known,
+            // Wiring inside a sum could nest without end.
+            Some(_) => return self.name(terms, term),
+            None => {
+                let shift = if is_address { 0 } else { constant };
+                let shifted = terms.add_constant(base, shift);
+                let symbol = self.name(terms, shifted);
+                let named = terms.add_constant(symbol, shift.wrapping_neg());
+                self.renamed.insert(base, named);
+                named
+            }
+        };
+        terms.add_constant(named, constant)
+    }
+
+    /// A new symbol that stands for `term`.
+    pub(super) fn name(&mut self, terms: &mut Terms, term: TermId) -> TermId {
+        self.definitions.push(term);
+        terms.symbol(Symbol::Old(self.definitions.len() as u32 - 1), terms.width(term))
+    }
+}
+
+/// Whether `term` is a symbol, a constant, or their sum.
+fn is_offset_symbol(terms: &Terms, term: TermId) -> bool {
+    matches!(terms.get(term), Term::Symbol(_) | Term::Const(_) | Term::Sum(..))
+}

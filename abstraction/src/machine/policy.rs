@@ -1,0 +1,51 @@
+//! How much the machine tracks. Every policy is sound; refinement moves it.
+
+use rustc_hash::FxHashSet;
+
+use crate::term::SiteId;
+
+pub(crate) struct Policy {
+    /// The most calls of one function that may be open at once.
+    pub(crate) max_depth: usize,
+    /// Whether integer variables keep their values and terms in a shape. If not, each is a symbol of its
+    /// own, and all that is known of it comes from predicates.
+    pub(crate) tracks_values: bool,
+    /// A draw from at most so many values is listed value by value, and a wider one is a symbol.
+    pub(crate) most_listed_draws: u32,
+    /// The same for the adversary.
+    pub(crate) most_listed_choices: u32,
+    /// Whether the adversary's wide scalars start out unread, as its bytes in memory always do.
+    pub(crate) lazy_scalars: bool,
+    /// Choices that are listed although they are wide.
+    pub(crate) listed: FxHashSet<SiteId>,
+    /// The bytes of the adversary's choices that some run reads. They are symbols from the choice on.
+    pub(super) eager: FxHashSet<(SiteId, u32)>,
+    /// The sites of those bytes.
+    pub(super) eager_sites: FxHashSet<SiteId>,
+    /// Bytes that were read while unread, so that the abstraction had to pick them.
+    pub(super) demanded: FxHashSet<(SiteId, u32)>,
+}
+
+impl Policy {
+    pub(crate) fn new(max_depth: usize) -> Self {
+        Self {
+            max_depth,
+            tracks_values: true,
+            most_listed_draws: 16,
+            most_listed_choices: 16,
+            lazy_scalars: false,
+            listed: FxHashSet::default(),
+            eager: FxHashSet::default(),
+            eager_sites: FxHashSet::default(),
+            demanded: FxHashSet::default(),
+        }
+    }
+
+    /// Gives the demanded bytes to the adversary. If there were any, the edges made so far are outdated.
+    pub(crate) fn meet_demands(&mut self) -> bool {
+        let before = self.eager.len();
+        self.eager_sites.extend(self.demanded.iter().map(|&(site, _)| site));
+        self.eager.extend(self.demanded.drain());
+        self.eager.len() > before
+    }
+}

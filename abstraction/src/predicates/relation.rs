@@ -1,0 +1,160 @@
+//! The outcomes of one cluster, given what the source knows: one entry of the Boolean program.
+
+use dashu::rational::RBig;
+use games::Interrupt;
+
+use super::plan::Cluster;
+use super::witness::{Forcing, Search};
+use crate::bits::{self, Constraint, Solver};
+use crate::machine::Chooser;
+use crate::term::{Substitution, TermId, Terms};
+
+/// The most outcomes that one cluster may have. Beyond it, some of its terms are left unknown.
+const MOST_ROWS: usize = 1 << 12;
+/// The same for a wide term whose own range is larger than that, which is seldom narrowed at all.
+const MOST_WIDE_VALUES: usize = 1 << 8;
+
+/// A value for each of a cluster's wanted terms.
+pub(super) type Row = Vec<Option<u64>>;
+
+pub(super) struct Relation {
+    /// Every outcome that may occur: at least one.
+    pub(super) rows: Vec<Row>,
+    pub(super) pick: Pick,
+    /// For outcomes that the adversary may reach, though not from every state: sets of conditions on the
+    /// source, of which each set is enough to reach one. The better sets come foremost.
+    pub(super) enabling: Vec<Vec<Vec<TermId>>>,
+}
+
+/// Who picks a row.
+pub(super) enum Pick {
+    /// Player 1.
+    Abstraction,
+    /// Player 2, who can count on these rows, of which there is at least one. Player 1 may add the others.
+    Adversary(Vec<usize>),
+    /// Each has this probability, in every concrete state.
+    Chance(Vec<RBig>),
+}
+
+impl Relation {
+    /// The relation that tells nothing.
+    pub(super) fn unknown(terms: usize) -> Self {
+        Self { rows: vec![vec![None; terms]], pick: Pick::Abstraction, enabling: vec![] }
+    }
+
+    pub(super) fn of(
+        terms: &mut Terms,
+        solver: &mut Solver,
+        cluster: &Cluster,
+        values: &[Option<u64>],
+        interrupt: &Interrupt,
+    ) -> Self {
+        let known = cluster.known.iter().zip(values);
+        let known: Vec<Constraint> = known.filter_map(|(&term, &value)| Some((term, value?.into()))).collect();
+        let wanted = match cluster.chooser {
+            Some(Chooser::Adversary | Chooser::Chance) => with_known_values(terms, &known, &cluster.wanted),
+            Some(Chooser::Abstraction) | None => cluster.wanted.clone(),
+        };
+        let mut query = Query { terms, solver, cluster, known, wanted, interrupt };
+        let everything: Vec<usize> = (0..cluster.wanted.len()).collect();
+        if let Some(counted) = query.count(&everything) {
+            return counted;
+        }
+        let Some((kept, models)) = query.enumerate(everything) else { return Self::unknown(cluster.wanted.len()) };
+        if kept.len() < cluster.wanted.len()
+            && let Some(counted) = query.count(&kept)
+        {
+            return counted;
+        }
+        query.resolve(&kept, &models)
+    }
+}
+
+fn with_known_values(terms: &mut Terms, known: &[Constraint], wanted: &[TermId]) -> Vec<TermId> {
+    let mut values = Substitution::default();
+    for &(term, value) in known {
+        let (positive, negated) = terms.strip_not(term);
+        values.insert(positive, terms.constant(if negated { !value } else { value }, terms.width(term)));
+    }
+    wanted.iter().map(|&term| terms.substitute(term, &mut values)).collect()
+}
+
+struct Query<'q> {
+    terms: &'q mut Terms,
+    solver: &'q mut Solver,
+    cluster: &'q Cluster,
+    known: Vec<Constraint>,
+    wanted: Vec<TermId>,
+    interrupt: &'q Interrupt,
+}
+
+impl Query<'_> {
+    fn select(&self, places: &[usize]) -> Vec<TermId> {
+        places.iter().map(|&place| self.wanted[place]).collect()
+    }
+
+    fn row(&self, places: &[usize], values: &[u128]) -> Row {
+        let mut row = vec![None; self.wanted.len()];
+        for (&place, &value) in places.iter().zip(values) {
+            row[place] = Some(value as u64);
+        }
+        row
+    }
+
+    /// The distribution of the terms at `places`, if they depend on draws alone.
+    fn count(&mut self, places: &[usize]) -> Option<Relation> {
+        let wanted = self.select(places);
+        if self.cluster.chooser != Some(Chooser::Chance) || wanted.iter().any(|&term| self.terms.facts(term).has_old) {
+            return None;
+        }
+        let outcomes = bits::distribution(self.terms, &self.cluster.fresh, &wanted, MOST_ROWS, self.interrupt)?;
+        let (rows, chances) = outcomes.into_iter().map(|(values, chance)| (self.row(places, &values), chance)).unzip();
+        Some(Relation { rows, pick: Pick::Chance(chances), enabling: vec![] })
+    }
+
+    fn models(&mut self, places: &[usize], most: usize) -> Option<Vec<Vec<u128>>> {
+        let wanted = self.select(places);
+        self.solver.all_models(self.terms, &self.known, &wanted, most, self.interrupt)
+    }
+
+    /// As many of `places` as have few enough values together, and those values.
+    fn enumerate(&mut self, mut places: Vec<usize>) -> Option<(Vec<usize>, Vec<Vec<u128>>)> {
+        places.retain(|&place| {
+            let facts = self.terms.facts(self.wanted[place]);
+            facts.greatest - facts.least < MOST_ROWS as u128 || self.models(&[place], MOST_WIDE_VALUES).is_some()
+        });
+        while !places.is_empty() {
+            if let Some(models) = self.models(&places, MOST_ROWS) {
+                return (!models.is_empty()).then_some((places, models));
+            }
+            places.truncate(places.len() / 2);
+        }
+        None
+    }
+
+    /// Decides who picks among `models`, the values of the terms at `places`.
+    fn resolve(&mut self, places: &[usize], models: &[Vec<u128>]) -> Relation {
+        let rows: Vec<Row> = models.iter().map(|values| self.row(places, values)).collect();
+        let mut relation = Relation { rows, pick: Pick::Abstraction, enabling: vec![] };
+        if self.cluster.chooser != Some(Chooser::Adversary) || models.len() == 1 {
+            return relation;
+        }
+        let wanted = self.select(places);
+        let mut must = vec![];
+        if wanted.iter().any(|&term| self.terms.facts(term).has_old) {
+            let mut search = Search::new(self.terms, self.solver, &self.known, &wanted);
+            for (index, values) in models.iter().enumerate().take_while(|_| !self.interrupt.is_raised()) {
+                match search.force(values) {
+                    Forcing::Always => must.push(index),
+                    Forcing::Given(conditions) => relation.enabling.push(conditions),
+                }
+            }
+        } else {
+            must.extend(0..models.len());
+        }
+        if !must.is_empty() {
+            relation.pick = Pick::Adversary(must);
+        }
+        relation
+    }
+}

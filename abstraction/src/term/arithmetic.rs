@@ -1,0 +1,107 @@
+//! Sums, products and quotients.
+
+use frontend::cfg::{BinaryOp, Width, mask};
+use smallvec::SmallVec;
+
+use super::{Term, TermId, Terms};
+
+/// A longer sum is not opened up in another, since a loop over a buffer would then take quadratic time.
+const MOST_SUMMANDS: usize = 12;
+
+type Summands = SmallVec<[(TermId, u128); 4]>;
+
+impl Terms {
+    /// `constant` plus the multiples, modulo 2^`width`.
+    pub(crate) fn linear(&mut self, mut constant: u128, multiples: &[(TermId, u128)], width: Width) -> TermId {
+        let mut summands = Summands::new();
+        for &(term, factor) in multiples {
+            match self.get(term) {
+                Term::Const(bits) => constant = constant.wrapping_add(bits.wrapping_mul(factor)),
+                Term::Sum(offset, inner) if inner.len() <= MOST_SUMMANDS => {
+                    constant = constant.wrapping_add(offset.wrapping_mul(factor));
+                    summands.extend(inner.iter().map(|&(term, own)| (term, own.wrapping_mul(factor))));
+                }
+                _ => summands.push((term, factor)),
+            }
+        }
+        summands.sort_unstable_by_key(|&(term, _)| term);
+        summands.dedup_by(|later, earlier| {
+            let same = later.0 == earlier.0;
+            if same {
+                earlier.1 = earlier.1.wrapping_add(later.1);
+            }
+            same
+        });
+        summands.retain(|(_, factor)| {
+            *factor &= mask(width);
+            *factor != 0
+        });
+        match (constant & mask(width), &summands[..]) {
+            (constant, []) => self.constant(constant, width),
+            (0, &[(term, 1)]) => term,
+            (constant, summands) => self.intern(Term::Sum(constant, summands.into()), width),
+        }
+    }
+
+    pub(crate) fn add_constant(&mut self, term: TermId, constant: u128) -> TermId {
+        self.linear(constant, &[(term, 1)], self.width(term))
+    }
+
+    /// `term` as something plus a constant.
+    pub(crate) fn split_constant(&mut self, term: TermId) -> (TermId, u128) {
+        match self.get(term) {
+            Term::Sum(constant @ 1.., summands) => {
+                let (constant, summands) = (*constant, Summands::from_slice(summands));
+                (self.linear(0, &summands, self.width(term)), constant)
+            }
+            _ => (term, 0),
+        }
+    }
+
+    /// The low bits. Unlike a slice, this narrows a sum, which undoes C's promotion of its operands.
+    pub(super) fn truncate(&mut self, term: TermId, width: Width) -> TermId {
+        match self.get(term) {
+            Term::Sum(constant, summands) if width < self.width(term) && summands.len() <= MOST_SUMMANDS => {
+                let (constant, mut summands) = (*constant, Summands::from_slice(summands));
+                for (summand, _) in &mut summands {
+                    *summand = self.extract(*summand, 0, width);
+                }
+                self.linear(constant, &summands, width)
+            }
+            _ => self.extract(term, 0, width),
+        }
+    }
+
+    pub(super) fn multiply(&mut self, a: TermId, b: TermId) -> TermId {
+        let width = self.width(a);
+        match (self.as_constant(a), self.as_constant(b)) {
+            (Some(factor), _) => self.linear(0, &[(b, factor)], width),
+            (_, Some(factor)) => self.linear(0, &[(a, factor)], width),
+            _ => self.intern(Term::Binary(BinaryOp::Mul, a.min(b), a.max(b)), width),
+        }
+    }
+
+    pub(super) fn is_non_negative(&self, term: TermId) -> bool {
+        self.facts(term).greatest <= mask(self.width(term)) >> 1
+    }
+
+    pub(super) fn divide(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
+        use BinaryOp::{And, LShr, SDiv, SRem, UDiv, URem};
+        let width = self.width(a);
+        let unsigned = self.is_non_negative(a) && self.is_non_negative(b);
+        match (op, self.as_constant(b)) {
+            (SDiv, _) if unsigned => self.divide(UDiv, a, b),
+            (SRem, _) if unsigned => self.divide(URem, a, b),
+            (UDiv, Some(divisor)) if divisor.is_power_of_two() => {
+                let bits = self.constant(divisor.ilog2().into(), width);
+                self.binary(LShr, a, bits)
+            }
+            (URem, Some(divisor)) if divisor.is_power_of_two() => {
+                let low_bits = self.constant(divisor - 1, width);
+                self.binary(And, a, low_bits)
+            }
+            (URem, _) if self.facts(a).greatest < self.facts(b).least => a,
+            _ => self.intern(Term::Binary(op, a, b), width),
+        }
+    }
+}

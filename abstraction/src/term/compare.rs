@@ -1,0 +1,163 @@
+//! Comparisons. Ones that differ by a byte swap, an extension or a common summand become one term.
+
+use frontend::cfg::{BinaryOp, Width, mask};
+
+use super::wiring::Parts;
+use super::{Term, TermId, Terms};
+
+impl Terms {
+    pub(crate) fn equal(&mut self, a: TermId, b: TermId) -> TermId {
+        if let Some(holds) = self.decide_equal(a, b) {
+            return self.truth(holds);
+        }
+        let (a, b) = self.oriented(a, b);
+        let width = self.width(a);
+        match (self.get(a), self.get(b)) {
+            (_, &Term::Const(bit)) if width == 1 => {
+                if bit == 1 {
+                    a
+                } else {
+                    self.not(a)
+                }
+            }
+            (Term::Sum(..), _) | (_, Term::Sum(..)) => self.equal_sums(a, b),
+            (Term::Concat(_) | Term::Repeat(_), _) | (_, Term::Concat(_)) => self.equal_parts(a, b),
+            (&Term::Not(x), Term::Const(_) | Term::Not(_)) => {
+                let inverted = self.not(b);
+                self.equal(x, inverted)
+            }
+            (&Term::Binary(BinaryOp::Xor, x, y), Term::Const(0)) => self.equal(x, y),
+            (&Term::Ite(condition, then, otherwise), Term::Const(_))
+                if self.as_constant(then).or(self.as_constant(otherwise)).is_some() =>
+            {
+                let (then, otherwise) = (self.equal(then, b), self.equal(otherwise, b));
+                self.ite(condition, then, otherwise)
+            }
+            _ => self.equality(a, b),
+        }
+    }
+
+    fn decide_equal(&self, a: TermId, b: TermId) -> Option<bool> {
+        let (x, y) = (self.facts(a), self.facts(b));
+        let apart = x.greatest < y.least || y.greatest < x.least || self.are_complements(a, b);
+        (a == b || apart).then_some(!apart)
+    }
+
+    /// A constant comes second, and slices of two terms always come in one order.
+    fn oriented(&self, a: TermId, b: TermId) -> (TermId, TermId) {
+        let key = |term| (self.as_constant(term).is_some(), self.as_slice(term));
+        if key(a) <= key(b) { (a, b) } else { (b, a) }
+    }
+
+    fn equality(&mut self, a: TermId, b: TermId) -> TermId {
+        let (a, b) = self.oriented(a, b);
+        self.intern(Term::Binary(BinaryOp::Eq, a, b), 1)
+    }
+
+    fn equal_sums(&mut self, a: TermId, b: TermId) -> TermId {
+        let width = self.width(a);
+        let mut difference = self.binary(BinaryOp::Sub, a, b);
+        if matches!(self.get(difference), Term::Sum(_, summands) if summands[0].1 > mask(width) >> 1) {
+            difference = self.linear(0, &[(difference, u128::MAX)], width);
+        }
+        if let Some(bits) = self.as_constant(difference) {
+            return self.truth(bits == 0);
+        }
+        let (rest, constant) = self.split_constant(difference);
+        let right = self.constant(constant.wrapping_neg(), width);
+        let (left, right) = match self.get(rest) {
+            Term::Sum(0, summands) if constant == 0 => match summands[..] {
+                [(x, 1), (y, factor)] if factor == mask(width) => (x, y),
+                _ => (rest, right),
+            },
+            _ => (rest, right),
+        };
+        if [left, right].iter().any(|&side| matches!(self.get(side), Term::Sum(..))) {
+            self.equality(left, right)
+        } else {
+            self.equal(left, right)
+        }
+    }
+
+    /// Compares slice by slice, drops the slices that are settled, and joins the others in a fixed order.
+    fn equal_parts(&mut self, a: TermId, b: TermId) -> TermId {
+        let mut open: Vec<(TermId, TermId)> = vec![];
+        for (x, y) in self.aligned(a, b, &[]) {
+            let Some((x, y)) = self.one_of_repeated(x, y) else { return self.truth(false) };
+            let (x, y) = self.without_known_sign(&open, x, y);
+            match self.decide_equal(x, y) {
+                Some(true) => {}
+                Some(false) => return self.truth(false),
+                None => open.push(self.oriented(x, y)),
+            }
+        }
+        open.sort_unstable_by_key(|&(x, y)| (self.as_slice(x), y));
+        open.dedup();
+        if open.is_empty() {
+            return self.truth(true);
+        }
+        let (left, right): (Parts, Parts) = open.into_iter().unzip();
+        let (left, right) = (self.concat(&left), self.concat(&right));
+        let wired = |term| matches!(self.get(term), Term::Concat(_) | Term::Repeat(_));
+        if wired(left) || wired(right) { self.equality(left, right) } else { self.equal(left, right) }
+    }
+
+    /// Where both sides repeat one bit, those bits. None if the sides cannot be equal.
+    fn one_of_repeated(&mut self, x: TermId, y: TermId) -> Option<(TermId, TermId)> {
+        let (x, y) = self.oriented(x, y);
+        match (self.get(x), self.get(y)) {
+            (&Term::Repeat(a), &Term::Repeat(b)) => Some((a, b)),
+            (&Term::Repeat(a), &Term::Const(bits)) => {
+                (bits == 0 || bits == mask(self.width(x))).then(|| (a, self.truth(bits != 0)))
+            }
+            _ => Some((x, y)),
+        }
+    }
+
+    /// A pair that is settled, if the top bits of the pair before settle this one, as after an extension.
+    fn without_known_sign(&mut self, open: &[(TermId, TermId)], x: TermId, y: TermId) -> (TermId, TermId) {
+        let Some(&(a, b)) = open.last().filter(|_| self.width(x) == 1) else { return (x, y) };
+        let (a, b) = (self.top_bit(a), self.top_bit(b));
+        [(a, x, b, y), (a, y, b, x), (b, x, a, y), (b, y, a, x)]
+            .into_iter()
+            .find(|&(p, q, r, s)| p == q && self.decide_equal(r, s).is_some())
+            .map_or((x, y), |(_, _, r, s)| (r, s))
+    }
+
+    pub(super) fn less(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
+        if a == b {
+            return self.truth(false);
+        }
+        if op == BinaryOp::ULt || self.is_non_negative(a) && self.is_non_negative(b) {
+            return self.below(a, b);
+        }
+        if self.as_constant(b) == Some(0) {
+            return self.top_bit(a);
+        }
+        self.intern(Term::Binary(op, a, b), 1)
+    }
+
+    /// Unsigned `a < b`.
+    pub(crate) fn below(&mut self, a: TermId, b: TermId) -> TermId {
+        let (x, y) = (*self.facts(a), *self.facts(b));
+        if x.greatest < y.least || x.least >= y.greatest {
+            return self.truth(x.greatest < y.least);
+        }
+        if x.greatest == 0 {
+            let zero = self.equal(b, a);
+            return self.not(zero);
+        }
+        let width = self.significant_width(a).max(self.significant_width(b));
+        let (a, b) = (self.extract(a, 0, width), self.extract(b, 0, width));
+        self.intern(Term::Binary(BinaryOp::ULt, a, b), 1)
+    }
+
+    /// The width below the zeros that extend `term`.
+    fn significant_width(&self, term: TermId) -> Width {
+        let top = *self.parts(term).last().expect("a term has a part");
+        match self.as_constant(top) {
+            Some(bits) => (self.width(term) - self.width(top) + (128 - bits.leading_zeros())).max(1),
+            None => self.width(term),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Bitwise operators, which on one bit are the Boolean ones, and `?:`.
+
+use frontend::cfg::{BinaryOp, Width, mask};
+
+use super::wiring::Parts;
+use super::{Term, TermId, Terms};
+
+/// A mask with more runs of equal bits than this stays one operand, rather than becoming wiring.
+const MOST_RUNS: usize = 8;
+
+impl Terms {
+    pub(crate) fn not(&mut self, term: TermId) -> TermId {
+        let width = self.width(term);
+        match *self.get(term) {
+            Term::Const(bits) => self.constant(!bits, width),
+            Term::Not(inner) => inner,
+            // Slices stay outermost, so that neighbouring ones fuse.
+            Term::Extract(whole, from) => {
+                let inverted = self.not(whole);
+                self.extract(inverted, from, width)
+            }
+            Term::Repeat(bit) => {
+                let inverted = self.not(bit);
+                self.repeat(inverted, width)
+            }
+            Term::Concat(_) => {
+                let parts: Parts = self.parts(term).into_iter().map(|part| self.not(part)).collect();
+                self.concat(&parts)
+            }
+            _ => self.intern(Term::Not(term), width),
+        }
+    }
+
+    /// `term` without an outermost negation, and whether it had one.
+    pub(crate) fn strip_not(&mut self, term: TermId) -> (TermId, bool) {
+        let negated = matches!(self.get(self.as_slice(term).0), Term::Not(_));
+        (if negated { self.not(term) } else { term }, negated)
+    }
+
+    pub(super) fn are_complements(&self, a: TermId, b: TermId) -> bool {
+        let ((a, a_from), (b, b_from)) = (self.as_slice(a), self.as_slice(b));
+        a_from == b_from && (*self.get(a) == Term::Not(b) || *self.get(b) == Term::Not(a))
+    }
+
+    pub(crate) fn and(&mut self, a: TermId, b: TermId) -> TermId {
+        self.binary(BinaryOp::And, a, b)
+    }
+
+    pub(super) fn bitwise(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
+        let width = self.width(a);
+        let mut runs: Vec<Width> = vec![];
+        if op != BinaryOp::Xor
+            && let Some(bits) = self.as_constant(a).or(self.as_constant(b))
+        {
+            runs.extend((1..width).filter(|&bit| (bits >> bit ^ bits >> (bit - 1)) & 1 == 1));
+            if runs.len() >= MOST_RUNS {
+                runs.clear();
+            }
+        }
+        let pairs = self.aligned(a, b, &runs);
+        let parts: Parts = pairs.into_iter().map(|(a, b)| self.bitwise_part(op, a, b)).collect();
+        self.concat(&parts)
+    }
+
+    fn bitwise_part(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
+        use BinaryOp::{And, Or, Xor};
+        let width = self.width(a);
+        let (a, b) = match (self.as_constant(a), self.as_constant(b)) {
+            (Some(a), Some(b)) => return self.constant(op.apply(a, b, width), width),
+            (Some(_), None) => (b, a),
+            (None, Some(_)) => (a, b),
+            (None, None) => (a.min(b), a.max(b)),
+        };
+        let all = self.as_constant(b) == Some(mask(width));
+        let none = self.as_constant(b) == Some(0);
+        match op {
+            And if all || a == b => a,
+            Or if none || a == b => a,
+            Xor if none => a,
+            Xor if all => self.not(a),
+            And if none || self.are_complements(a, b) => self.constant(0, width),
+            Xor if a == b => self.constant(0, width),
+            Or | Xor if all || self.are_complements(a, b) => self.constant(u128::MAX, width),
+            Xor if let Some(rest) = self.without_xor(a, b).or(self.without_xor(b, a)) => rest,
+            _ => self.intern(Term::Binary(op, a, b), width),
+        }
+    }
+
+    /// `x`, if `term` is `x ^ key`.
+    fn without_xor(&self, term: TermId, key: TermId) -> Option<TermId> {
+        match *self.get(term) {
+            Term::Binary(BinaryOp::Xor, x, y) | Term::Binary(BinaryOp::Xor, y, x) if y == key => Some(x),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn ite(&mut self, condition: TermId, then: TermId, otherwise: TermId) -> TermId {
+        let width = self.width(then);
+        match (self.as_constant(condition), self.as_constant(then), self.as_constant(otherwise)) {
+            (Some(0), ..) => otherwise,
+            (Some(_), ..) => then,
+            _ if then == otherwise => then,
+            _ if let (positive, true) = self.strip_not(condition) => self.ite(positive, otherwise, then),
+            (_, Some(1), Some(0)) => self.resize(condition, width),
+            (_, Some(0), Some(1)) => {
+                let negated = self.not(condition);
+                self.resize(negated, width)
+            }
+            (_, _, Some(0)) if width == 1 => self.and(condition, then),
+            (_, Some(1), _) if width == 1 => self.binary(BinaryOp::Or, condition, otherwise),
+            _ => self.intern(Term::Ite(condition, then, otherwise), width),
+        }
+    }
+}

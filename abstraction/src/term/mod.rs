@@ -1,0 +1,251 @@
+//! Word-level terms over symbols: hash-consed, and simplified as they are built.
+//!
+//! Equal ids mean equal values, except for terms that hold an [`Inert`] leaf. Simplification is what lets a
+//! value pass through buffers, byte swaps and conversions and still be recognised, with no SAT call:
+//!
+//! - `wiring` moves bits about. Extensions and constant shifts are concatenations of slices.
+//! - `arithmetic` keeps sums in a normal form modulo 2^width.
+//! - `logic` and `compare` work slice by slice, and use each term's range.
+
+mod arithmetic;
+mod compare;
+mod display;
+mod logic;
+mod rewrite;
+#[cfg(test)]
+pub(crate) mod testing;
+mod wiring;
+
+use frontend::cfg::{BinaryOp, Real, Width, mask};
+use index_vec::{IndexVec, define_index_type};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+pub(crate) use rewrite::Substitution;
+
+define_index_type! {
+    /// A term in [`Terms`]. The ids below 256 are the 8-bit constants.
+    pub(crate) struct TermId = u32;
+}
+define_index_type! {
+    /// A floating-point value in [`Terms`].
+    pub(crate) struct RealId = u32;
+}
+define_index_type! {
+    /// A node of the program at which values are chosen.
+    pub(crate) struct SiteId = u32;
+}
+
+impl TermId {
+    /// A byte that a state no longer holds.
+    pub(crate) const FORGOTTEN_BYTE: Self = Self::from_raw_unchecked(256);
+
+    pub(crate) fn of_byte(byte: u8) -> Self {
+        Self::from_raw_unchecked(byte.into())
+    }
+
+    pub(crate) fn as_byte(self) -> Option<u8> {
+        u8::try_from(self.raw()).ok()
+    }
+}
+
+/// A value that is not known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Symbol {
+    /// Held by the state that an edge leaves.
+    Old(u32),
+    /// Chosen along the edge.
+    Fresh(u32),
+}
+
+/// A value that may be copied, but must be replaced before anything is computed from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Inert {
+    /// A floating-point value, which has an exact reading beside its bits.
+    Real(RealId),
+    /// Some byte that the adversary chose at that offset of that site. It is too early to know if it matters.
+    Unread(SiteId, u32),
+    /// Something that was dropped as dead or irrelevant, or was never written.
+    Forgotten,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Term {
+    Const(u128),
+    Symbol(Symbol),
+    Inert(Inert),
+    /// The bits from that one up, of a term that is no constant, slice, concatenation or repetition.
+    Extract(TermId, Width),
+    /// At least two parts, the lowest bits foremost, of which no neighbours can be fused.
+    Concat(Box<[TermId]>),
+    /// Copies of one bit.
+    Repeat(TermId),
+    Not(TermId),
+    /// A constant plus multiples of terms, sorted, with no coefficient 0.
+    Sum(u128, Box<[(TermId, u128)]>),
+    /// Neither `Add` nor `Sub`.
+    Binary(BinaryOp, TermId, TermId),
+    Ite(TermId, TermId, TermId),
+}
+
+impl Term {
+    pub(crate) fn children(&self) -> SmallVec<[TermId; 4]> {
+        match self {
+            Self::Const(_) | Self::Symbol(_) | Self::Inert(_) => SmallVec::new(),
+            Self::Extract(a, _) | Self::Repeat(a) | Self::Not(a) => SmallVec::from_slice(&[*a]),
+            Self::Concat(parts) => SmallVec::from_slice(parts),
+            Self::Sum(_, summands) => summands.iter().map(|&(term, _)| term).collect(),
+            Self::Binary(_, a, b) => SmallVec::from_slice(&[*a, *b]),
+            Self::Ite(a, b, c) => SmallVec::from_slice(&[*a, *b, *c]),
+        }
+    }
+}
+
+/// What is known of a term without looking inside it.
+#[derive(Clone, Copy)]
+pub(crate) struct Facts {
+    /// The least and the greatest unsigned value that it may have.
+    pub(crate) least: u128,
+    pub(crate) greatest: u128,
+    pub(crate) has_old: bool,
+    pub(crate) has_fresh: bool,
+    pub(crate) has_inert: bool,
+}
+
+impl Facts {
+    pub(crate) fn has_symbol(&self) -> bool {
+        self.has_old || self.has_fresh
+    }
+}
+
+/// Every term built so far.
+pub(crate) struct Terms {
+    terms: IndexSet<(Term, Width), FxBuildHasher>,
+    facts: IndexVec<TermId, Facts>,
+    reals: IndexSet<Real, FxBuildHasher>,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        let mut terms = Self { terms: IndexSet::default(), facts: IndexVec::new(), reals: IndexSet::default() };
+        for byte in 0..256 {
+            terms.intern(Term::Const(byte), 8);
+        }
+        terms.inert(Inert::Forgotten, 8);
+        terms
+    }
+}
+
+impl Terms {
+    pub(crate) fn get(&self, id: TermId) -> &Term {
+        &self.terms[id.index()].0
+    }
+
+    pub(crate) fn width(&self, id: TermId) -> Width {
+        self.terms[id.index()].1
+    }
+
+    pub(crate) fn facts(&self, id: TermId) -> &Facts {
+        &self.facts[id]
+    }
+
+    pub(crate) fn as_constant(&self, id: TermId) -> Option<u128> {
+        match *self.get(id) {
+            Term::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn constant(&mut self, bits: u128, width: Width) -> TermId {
+        self.intern(Term::Const(bits & mask(width)), width)
+    }
+
+    pub(crate) fn truth(&mut self, holds: bool) -> TermId {
+        self.constant(holds.into(), 1)
+    }
+
+    pub(crate) fn symbol(&mut self, symbol: Symbol, width: Width) -> TermId {
+        self.intern(Term::Symbol(symbol), width)
+    }
+
+    pub(crate) fn inert(&mut self, inert: Inert, width: Width) -> TermId {
+        self.intern(Term::Inert(inert), width)
+    }
+
+    pub(crate) fn of_real(&mut self, real: &Real) -> TermId {
+        let index = self.reals.get_index_of(real).unwrap_or_else(|| self.reals.insert_full(real.clone()).0);
+        self.inert(Inert::Real(RealId::new(index)), real.width())
+    }
+
+    pub(crate) fn real(&self, id: RealId) -> &Real {
+        &self.reals[id.index()]
+    }
+
+    /// `a op b`, for operands that hold nothing inert.
+    pub(crate) fn binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
+        use BinaryOp::{AShr, Add, And, Eq, LShr, Mul, Or, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor};
+        let width = self.width(a);
+        debug_assert_eq!(width, self.width(b));
+        if let (Some(a), Some(b)) = (self.as_constant(a), self.as_constant(b)) {
+            return self.constant(op.apply(a, b, width), if op.compares() { 1 } else { width });
+        }
+        match op {
+            Add => self.linear(0, &[(a, 1), (b, 1)], width),
+            Sub => self.linear(0, &[(a, 1), (b, u128::MAX)], width),
+            Mul => self.multiply(a, b),
+            UDiv | SDiv | URem | SRem => self.divide(op, a, b),
+            And | Or | Xor => self.bitwise(op, a, b),
+            Shl | LShr | AShr => self.shift(op, a, b),
+            Eq => self.equal(a, b),
+            ULt | SLt => self.less(op, a, b),
+        }
+    }
+
+    fn intern(&mut self, term: Term, width: Width) -> TermId {
+        let (index, new) = self.terms.insert_full((term, width));
+        if new {
+            let facts = self.derive_facts(&self.terms[index].0, width);
+            self.facts.push(facts);
+        }
+        TermId::new(index)
+    }
+
+    fn derive_facts(&self, term: &Term, width: Width) -> Facts {
+        let (least, greatest) = self.derive_range(term, width).unwrap_or((0, mask(width)));
+        let children = term.children();
+        let any = |flag: fn(&Facts) -> bool| children.iter().any(|&child| flag(&self.facts[child]));
+        Facts {
+            least,
+            greatest,
+            has_old: matches!(term, Term::Symbol(Symbol::Old(_))) || any(|facts| facts.has_old),
+            has_fresh: matches!(term, Term::Symbol(Symbol::Fresh(_))) || any(|facts| facts.has_fresh),
+            has_inert: matches!(term, Term::Inert(_)) || any(|facts| facts.has_inert),
+        }
+    }
+
+    fn derive_range(&self, term: &Term, width: Width) -> Option<(u128, u128)> {
+        let range = |id: TermId| (self.facts[id].least, self.facts[id].greatest);
+        let (least, greatest) = match *term {
+            Term::Const(bits) => (bits, bits),
+            Term::Extract(whole, from) => (range(whole).0 >> from, range(whole).1 >> from),
+            Term::Concat(ref parts) => parts.iter().rev().fold((0, 0), |(least, greatest), &part| {
+                let shift = self.width(part);
+                (least << shift | range(part).0, greatest << shift | range(part).1)
+            }),
+            Term::Sum(constant, ref summands) => {
+                summands.iter().try_fold((constant, constant), |(least, greatest), &(term, factor)| {
+                    let least = least.checked_add(range(term).0.checked_mul(factor)?)?;
+                    Some((least, greatest.checked_add(range(term).1.checked_mul(factor)?)?))
+                })?
+            }
+            Term::Binary(BinaryOp::URem, _, b) => (0, range(b).0.checked_sub(1).map(|_| range(b).1 - 1)?),
+            Term::Binary(BinaryOp::UDiv, a, b) => (0, range(a).1.checked_div(range(b).0)?),
+            Term::Binary(BinaryOp::And, a, b) => (0, range(a).1.min(range(b).1)),
+            Term::Binary(BinaryOp::LShr, a, _) => (0, range(a).1),
+            Term::Ite(_, a, b) => (range(a).0.min(range(b).0), range(a).1.max(range(b).1)),
+            _ => return None,
+        };
+        (greatest <= mask(width)).then_some((least, greatest))
+    }
+}
