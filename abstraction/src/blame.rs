@@ -39,7 +39,12 @@ pub(crate) fn warnings(explorer: &Explorer, advice: &Advice, hint: &str) -> Vec<
         }
         found.insert(match unmodelled_origin(explorer, doubt, shape) {
             Some(gap) => of_gap(machine, gap, true),
-            None => at(machine, machine.position(shape), "the bounds depend on values that are not known here", hint),
+            None => at(
+                machine,
+                machine.position(shape),
+                "the bounds depend on values that are not known here",
+                hint,
+            ),
         });
     }
     found.into_iter().collect()
@@ -54,7 +59,9 @@ fn certainly_reached(game: &Game) -> FxHashSet<NodeId> {
         match game.kind(node) {
             Kind::Frontier => drop(frontier.insert(node)),
             Kind::Choice(Player::Abstraction) => {}
-            _ => open.extend(game.successors(node).iter().filter(|next| !std::mem::replace(&mut seen[next.index()], true))),
+            _ => open.extend(
+                game.successors(node).iter().filter(|next| !std::mem::replace(&mut seen[next.index()], true)),
+            ),
         }
     }
     frontier
@@ -106,12 +113,14 @@ fn of_gap(machine: &Machine, gap: GapId, certain: bool) -> Diagnostic {
             "an address, a size or a range here can have too many values".into(),
             "bound it, say with `__VERIFIER_assume`",
         ),
-        Cause::TooDeep => {
-            (format!("recursion deeper than {} calls is not explored", machine.policy.max_depth), "raise `--max-depth`")
-        }
-        Cause::Forgotten => {
-            ("a value is read here that was never set, or that is not kept".into(), "give it a value before it is read")
-        }
+        Cause::TooDeep => (
+            format!("recursion deeper than {} calls is not explored", machine.policy.max_depth),
+            "raise `--max-depth`",
+        ),
+        Cause::Forgotten => (
+            "a value is read here that was never set, or that is not kept".into(),
+            "give it a value before it is read",
+        ),
     };
     at(machine, gap.position, &message, hint)
 }

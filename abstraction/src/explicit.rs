@@ -83,7 +83,8 @@ impl Listing {
             let draws = machine.fresh_symbols(update, wanted);
             // Whole symbols are sure to have all of their values.
             let whole = draws.iter().filter(|(symbol, _)| wanted.contains(symbol));
-            let least = whole.fold(1_u128, |count, &(_, greatest)| count.saturating_mul(greatest.saturating_add(1)));
+            let least =
+                whole.fold(1_u128, |count, &(_, greatest)| count.saturating_mul(greatest.saturating_add(1)));
             let few = least <= MOST_OUTCOMES as u128;
             few.then(|| bits::distribution(&mut machine.terms, &draws, wanted, MOST_OUTCOMES, interrupt))?
         };
@@ -106,7 +107,10 @@ impl Listing {
             let terms = &mut machine.terms;
             let constant = |(&symbol, value)| (symbol, terms.constant(value, terms.width(symbol)));
             let constants: Substitution = symbols.iter().zip(values).map(constant).collect();
-            (State { shape: machine.instantiate(step.target, constants), valuation: ValuationId::EMPTY }, chance)
+            (
+                State { shape: machine.instantiate(step.target, constants), valuation: ValuationId::EMPTY },
+                chance,
+            )
         };
         Some(outcomes.into_iter().map(instance).collect())
     }
@@ -122,7 +126,10 @@ impl Listing {
         }
         let outcomes = self.outcomes(machine, step.update, vec![wanted], interrupt)?;
         let answer = |(values, chance): (Vec<u128>, _)| {
-            (State { shape: step.target, valuation: space.valuations.intern(&[Some(values[0] as u64)]) }, chance)
+            (
+                State { shape: step.target, valuation: space.valuations.intern(&[Some(values[0] as u64)]) },
+                chance,
+            )
         };
         Some(outcomes.into_iter().map(answer).collect())
     }
@@ -140,9 +147,9 @@ impl Knowledge for Listing {
         let numbers = &mut space.unfolding.machine.numbers;
         vec![match outcomes {
             None => Menu::Choice(vec![State { shape: step.target, valuation: ValuationId::EMPTY }]),
-            Some(outcomes) if chooser == Some(Chooser::Chance) => {
-                Menu::Draw(outcomes.into_iter().map(|(state, chance)| (numbers.intern(&chance), state)).collect())
-            }
+            Some(outcomes) if chooser == Some(Chooser::Chance) => Menu::Draw(
+                outcomes.into_iter().map(|(state, chance)| (numbers.intern(&chance), state)).collect(),
+            ),
             Some(outcomes) => Menu::Choice(outcomes.into_iter().map(|(state, _)| state).collect()),
         }]
     }

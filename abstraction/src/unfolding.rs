@@ -102,7 +102,11 @@ impl<'a> Unfolding<'a> {
                 self.entry(target).prompt = prompt;
             }
             if edge.update != UpdateId::NONE {
-                self.arrivals.entry(target).or_default().push(Arrival { source, answer, update: edge.update });
+                self.arrivals.entry(target).or_default().push(Arrival {
+                    source,
+                    answer,
+                    update: edge.update,
+                });
             }
         }
         edge
@@ -125,7 +129,8 @@ impl<'a> Unfolding<'a> {
 
     /// Every edge so far, in order, each after its source and its answer. The start is no shape.
     pub(crate) fn edges(&self) -> Vec<(Option<ShapeId>, Option<u64>, Edge)> {
-        let mut edges: Vec<_> = self.answered.iter().map(|(&(shape, answer), &edge)| (Some(shape), answer, edge)).collect();
+        let mut edges: Vec<_> =
+            self.answered.iter().map(|(&(shape, answer), &edge)| (Some(shape), answer, edge)).collect();
         edges.extend(self.start.map(|edge| (None, None, edge)));
         for (shape, entry) in self.entries.iter_enumerated() {
             let count = match entry.prompt {
@@ -133,7 +138,8 @@ impl<'a> Unfolding<'a> {
                 Some(Prompt::Uniform(count) | Prompt::Ndet(count)) => count,
                 _ => 0,
             };
-            let listed = entry.first_edge.map_or(&[][..], |first| &self.listed[first as usize..][..count as usize]);
+            let listed =
+                entry.first_edge.map_or(&[][..], |first| &self.listed[first as usize..][..count as usize]);
             edges.extend((0..).zip(listed).map(|(answer, &edge)| (Some(shape), Some(answer), edge)));
         }
         edges.sort_unstable_by_key(|&(source, answer, _)| (source, answer));

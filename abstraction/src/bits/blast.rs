@@ -49,7 +49,9 @@ impl<G: Gates> Blaster<G> {
             Term::Symbol(_) => (0..width).map(|index| self.gates.input(term, index)).collect(),
             Term::Inert(_) => unreachable!("the machine computes nothing from an inert value"),
             Term::Extract(whole, from) => self.word(terms, whole)[from as usize..][..width as usize].to_vec(),
-            Term::Concat(ref parts) => parts.iter().flat_map(|&part| self.word(terms, part).to_vec()).collect(),
+            Term::Concat(ref parts) => {
+                parts.iter().flat_map(|&part| self.word(terms, part).to_vec()).collect()
+            }
             Term::Repeat(bit) => vec![self.word(terms, bit)[0].clone(); width as usize],
             Term::Not(inner) => {
                 let inner = self.word(terms, inner);
@@ -61,7 +63,8 @@ impl<G: Gates> Blaster<G> {
                 for &(summand, factor) in summands {
                     let summand = self.word(terms, summand);
                     let negative = factor >> (width - 1) == 1;
-                    let factor = self.constant(if negative { factor.wrapping_neg() } else { factor }, sum.len());
+                    let factor =
+                        self.constant(if negative { factor.wrapping_neg() } else { factor }, sum.len());
                     let multiple = self.multiply(&summand, &factor);
                     sum = if negative { self.subtract(&sum, &multiple).0 } else { self.add(&sum, &multiple) };
                 }
@@ -75,7 +78,8 @@ impl<G: Gates> Blaster<G> {
                 self.binary(op, &a, &b, divisor_bits as usize)
             }
             Term::Ite(condition, then, otherwise) => {
-                let [condition, then, otherwise] = [condition, then, otherwise].map(|id| self.word(terms, id));
+                let [condition, then, otherwise] =
+                    [condition, then, otherwise].map(|id| self.word(terms, id));
                 self.select(&condition[0], &then, &otherwise)
             }
         }
@@ -114,7 +118,11 @@ impl<G: Gates> Blaster<G> {
                 let mut less = self.gates.constant(false);
                 for (index, (a, b)) in a.iter().zip(b).enumerate() {
                     let differ = self.gates.xor(a, b);
-                    less = self.gates.ite(&differ, if op == BinaryOp::SLt && index == top { a } else { b }, &less);
+                    less = self.gates.ite(
+                        &differ,
+                        if op == BinaryOp::SLt && index == top { a } else { b },
+                        &less,
+                    );
                 }
                 vec![less]
             }
@@ -195,7 +203,8 @@ impl<G: Gates> Blaster<G> {
     }
 
     fn shift(&mut self, op: BinaryOp, word: &[G::Bit], by: &[G::Bit]) -> Word<G> {
-        let fill = if op == BinaryOp::AShr { word[word.len() - 1].clone() } else { self.gates.constant(false) };
+        let fill =
+            if op == BinaryOp::AShr { word[word.len() - 1].clone() } else { self.gates.constant(false) };
         let mut result = word.to_vec();
         for (stage, bit) in by.iter().enumerate() {
             let distance = 1_usize << stage.min(8);

@@ -63,7 +63,8 @@ impl Gates for Diagrams<'_> {
     }
 
     fn ite(&mut self, condition: &Rc<Bdd>, then: &Rc<Bdd>, otherwise: &Rc<Bdd>) -> Rc<Bdd> {
-        let (then, otherwise) = (self.and(condition, then), self.apply(otherwise, condition, op_function::and_not));
+        let (then, otherwise) =
+            (self.and(condition, then), self.apply(otherwise, condition, op_function::and_not));
         self.apply(&then, &otherwise, op_function::or)
     }
 }
@@ -79,8 +80,10 @@ pub(crate) fn distribution(
     interrupt: &Interrupt,
 ) -> Option<Vec<(Vec<u128>, RBig)>> {
     // Bits of one weight are neighbours, which keeps sums and comparisons linear in size.
-    let mut bits: Vec<(TermId, Width)> =
-        draws.iter().flat_map(|&(symbol, _)| (0..terms.width(symbol)).map(move |bit| (symbol, bit))).collect();
+    let mut bits: Vec<(TermId, Width)> = draws
+        .iter()
+        .flat_map(|&(symbol, _)| (0..terms.width(symbol)).map(move |bit| (symbol, bit)))
+        .collect();
     bits.sort_by_key(|&(_, bit)| std::cmp::Reverse(bit));
     if bits.len() > MOST_VARIABLES {
         return None;
@@ -120,7 +123,12 @@ pub(crate) fn distribution(
         }
     }
     blaster.gates.nodes_left?;
-    Some(classes.into_iter().map(|(values, class)| (values, RBig::from_parts(size(&class).into(), total.clone()))).collect())
+    Some(
+        classes
+            .into_iter()
+            .map(|(values, class)| (values, RBig::from_parts(size(&class).into(), total.clone())))
+            .collect(),
+    )
 }
 
 #[cfg(test)]
@@ -139,9 +147,13 @@ mod tests {
         let mut terms = Terms::default();
         let (draw, three) = (terms.symbol(Symbol::Fresh(0), 31), terms.constant(3, 31));
         let remainder = terms.binary(BinaryOp::URem, draw, three);
-        let found = distribution(&mut terms, &[(draw, (1 << 31) - 1)], &[remainder], 3, &Interrupt::default());
+        let found =
+            distribution(&mut terms, &[(draw, (1 << 31) - 1)], &[remainder], 3, &Interrupt::default());
         let counts = [715_827_883, 715_827_883, 715_827_882];
-        assert_eq!(found, Some((0..).zip(counts).map(|(value, n)| (vec![value], fraction(n, 1 << 31))).collect()));
+        assert_eq!(
+            found,
+            Some((0..).zip(counts).map(|(value, n)| (vec![value], fraction(n, 1 << 31))).collect())
+        );
     }
 
     #[test]
@@ -151,6 +163,9 @@ mod tests {
         let wanted = [terms.below(a, b), terms.equal(a, b)];
         let found = distribution(&mut terms, &[(a, 999), (b, 999)], &wanted, 4, &Interrupt::default());
         let apart = fraction(999, 2000);
-        assert_eq!(found, Some(vec![(vec![0, 0], apart.clone()), (vec![0, 1], fraction(1, 1000)), (vec![1, 0], apart)]));
+        assert_eq!(
+            found,
+            Some(vec![(vec![0, 0], apart.clone()), (vec![0, 1], fraction(1, 1000)), (vec![1, 0], apart)])
+        );
     }
 }

@@ -114,7 +114,12 @@ impl Default for Solver {
 
 impl Solver {
     /// The values of `wanted` in some solution of `constraints`, if there is one.
-    pub(crate) fn model(&mut self, terms: &Terms, constraints: &[Constraint], wanted: &[TermId]) -> Option<Vec<u128>> {
+    pub(crate) fn model(
+        &mut self,
+        terms: &Terms,
+        constraints: &[Constraint],
+        wanted: &[TermId],
+    ) -> Option<Vec<u128>> {
         let assumptions = self.literals(terms, constraints);
         self.solve(terms, &assumptions, wanted)
     }
@@ -140,7 +145,8 @@ impl Solver {
                 break false;
             }
             let found: Vec<Constraint> = wanted.iter().copied().zip(model.iter().copied()).collect();
-            let blocking: Vec<Lit> = self.literals(terms, &found).into_iter().chain([active]).map(|bit| !bit).collect();
+            let blocking: Vec<Lit> =
+                self.literals(terms, &found).into_iter().chain([active]).map(|bit| !bit).collect();
             self.blaster.gates.solver.add_clause(&blocking);
             models.push(model);
         };
@@ -172,7 +178,12 @@ impl Solver {
             let found = model.binary_search_by_key(&bit.var(), |literal| literal.var());
             found.is_ok_and(|index| model[index].is_positive()) == bit.is_positive()
         };
-        Some(words.iter().map(|word| word.iter().rev().fold(0, |bits, &bit| bits << 1 | u128::from(holds(bit)))).collect())
+        Some(
+            words
+                .iter()
+                .map(|word| word.iter().rev().fold(0, |bits, &bit| bits << 1 | u128::from(holds(bit))))
+                .collect(),
+        )
     }
 }
 
@@ -189,7 +200,8 @@ mod tests {
             for _ in 0..4 {
                 let width = random.any_width();
                 let (term, value) = random.term(width, 3);
-                let models = solver.all_models(&random.terms, &random.values, &[term], 2, &Interrupt::default());
+                let models =
+                    solver.all_models(&random.terms, &random.values, &[term], 2, &Interrupt::default());
                 assert_eq!(models, Some(vec![vec![value]]), "seed {seed}: {}", random.terms.show(term));
             }
         }

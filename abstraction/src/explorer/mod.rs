@@ -176,7 +176,8 @@ impl<'a> Explorer<'a> {
     /// Explores up to the budget, and again for as long as that changes the machine's policy.
     pub(crate) fn build(&mut self, knowledge: &mut dyn Knowledge, interrupt: &Interrupt) {
         loop {
-            Expansion { space: &mut self.space, built: &mut self.built, knowledge, interrupt }.run(self.budget);
+            Expansion { space: &mut self.space, built: &mut self.built, knowledge, interrupt }
+                .run(self.budget);
             if interrupt.is_raised() || !self.space.unfolding.machine.policy.meet_demands() {
                 break;
             }
@@ -275,7 +276,8 @@ impl Expansion<'_, '_> {
         let mut distribution: SmallVec<[(NumberId, NodeId); 4]> = SmallVec::new();
         for (answer, &probability) in (0..).zip(probabilities) {
             let edge = self.space.unfolding.listed_edge(state.shape, answer, probabilities.len() as u32);
-            distribution.push((probability, self.follow(Some(state), edge, cost + self.cost_of(probability))));
+            distribution
+                .push((probability, self.follow(Some(state), edge, cost + self.cost_of(probability))));
         }
         self.built.game.define_chance(node, distribution);
     }
@@ -338,7 +340,9 @@ impl Expansion<'_, '_> {
             Menu::Draw(mut outcomes) => {
                 let distribution: Vec<_> = outcomes
                     .drain(..)
-                    .map(|(chance, state)| (chance, self.built.state_node(state, cost + self.cost_of(chance))))
+                    .map(|(chance, state)| {
+                        (chance, self.built.state_node(state, cost + self.cost_of(chance)))
+                    })
                     .collect();
                 let node = self.built.add_node(None);
                 self.built.game.define_chance(node, distribution);

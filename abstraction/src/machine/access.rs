@@ -62,7 +62,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Writes those of `offsets` that are kept. `byte` gets the distance from their start.
-    pub(super) fn write(&mut self, region: Region, offsets: Range<u64>, mut byte: impl FnMut(&mut Self, u64) -> TermId) {
+    pub(super) fn write(
+        &mut self,
+        region: Region,
+        offsets: Range<u64>,
+        mut byte: impl FnMut(&mut Self, u64) -> TermId,
+    ) {
         for offset in region.kept(offsets.clone()) {
             let byte = byte(self, offset - offsets.start);
             self.pages.write(region.contents(&mut self.state), offset as usize, byte);
@@ -80,8 +85,10 @@ impl<'a> Machine<'a> {
     pub(super) fn load(&mut self, address: &Expr, width: Width) -> Result<Value, Pause> {
         let (region, offsets) = self.locate(FROM, address, (width / 8).into())?;
         let contents = region.contents(&mut self.state);
-        let bytes: SmallVec<[TermId; 16]> = offsets.map(|at| self.pages.read(contents, at as usize)).collect();
-        let known = bytes.iter().rev().try_fold(0, |bits, byte| Some(bits << 8 | u128::from(byte.as_byte()?)));
+        let bytes: SmallVec<[TermId; 16]> =
+            offsets.map(|at| self.pages.read(contents, at as usize)).collect();
+        let known =
+            bytes.iter().rev().try_fold(0, |bits, byte| Some(bits << 8 | u128::from(byte.as_byte()?)));
         if let Some(bits) = known {
             return Ok(Value::constant(&mut self.terms, bits, width));
         }
@@ -131,7 +138,9 @@ impl<'a> Machine<'a> {
                 let address = self.resolve(TO, address, 1)?;
                 match self.region(address) {
                     Some(Region { read_only: true, .. }) => 0,
-                    Some(Region { declaration: Some(object), .. }) => object.layout.extent(offset_of(address), pointee),
+                    Some(Region { declaration: Some(object), .. }) => {
+                        object.layout.extent(offset_of(address), pointee)
+                    }
                     _ => self.room_at(address),
                 }
             }
@@ -179,8 +188,10 @@ impl<'a> Machine<'a> {
         if address == 0 {
             return Ok(());
         }
-        let index = self.region(address).filter(|_| offset_of(address) == 0).and_then(|region| region.heap_index());
-        let freed = index.and_then(|index| self.state.heap[index].take_if(|allocation| allocation.owner == 0));
+        let index =
+            self.region(address).filter(|_| offset_of(address) == 0).and_then(|region| region.heap_index());
+        let freed =
+            index.and_then(|index| self.state.heap[index].take_if(|allocation| allocation.owner == 0));
         self.state.trim_heap();
         freed.map(drop).ok_or_else(|| self.undefined(Fault::BadFree))
     }

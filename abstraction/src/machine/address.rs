@@ -88,7 +88,9 @@ impl<'a> Machine<'a> {
         }
         let index = number.checked_sub(FIRST_DECLARED)? as usize;
         let (object, read_only) = match self.state.frames.iter().rfind(|frame| frame.first_slot <= index) {
-            Some(frame) => (self.program.functions[frame.function].slots.get(index - frame.first_slot)?, false),
+            Some(frame) => {
+                (self.program.functions[frame.function].slots.get(index - frame.first_slot)?, false)
+            }
             None => {
                 let declared = &self.program.statics[StaticId::new(index)];
                 (&declared.object, declared.read_only)

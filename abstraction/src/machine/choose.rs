@@ -87,7 +87,9 @@ impl Machine<'_> {
             let answer = self.answer(if drawn { Prompt::Uniform(count) } else { Prompt::Ndet(count) })?;
             return Ok(Value::constant(&mut self.terms, answer.into(), width));
         } else if unread {
-            let bytes: Vec<_> = (0..bits.div_ceil(8)).map(|offset| self.terms.inert(Inert::Unread(site, offset), 8)).collect();
+            let bytes: Vec<_> = (0..bits.div_ceil(8))
+                .map(|offset| self.terms.inert(Inert::Unread(site, offset), 8))
+                .collect();
             self.terms.concat(&bytes)
         } else {
             self.admit(chooser)?;

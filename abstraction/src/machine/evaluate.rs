@@ -66,14 +66,17 @@ impl Machine<'_> {
 
     /// The value of `conversion`, given that of its operand.
     fn convert(&mut self, conversion: &Expr, value: Value) -> Value {
-        let (Expr::Resize(operand, width) | Expr::SignExtend(operand, width)) = conversion else { return value };
+        let (Expr::Resize(operand, width) | Expr::SignExtend(operand, width)) = conversion else {
+            return value;
+        };
         let by_sign = matches!(conversion, Expr::SignExtend(..));
         if let Value::Known(bits, from) = value {
             let bits = if by_sign { signed(bits.into(), from) as u128 } else { bits.into() };
             return Value::constant(&mut self.terms, bits & mask(*width), *width);
         }
         let term = value.term(&mut self.terms, operand.width());
-        let term = if by_sign { self.terms.sign_extend(term, *width) } else { self.terms.resize(term, *width) };
+        let term =
+            if by_sign { self.terms.sign_extend(term, *width) } else { self.terms.resize(term, *width) };
         Value::of(&self.terms, term)
     }
 
@@ -107,7 +110,8 @@ impl Machine<'_> {
             match inert {
                 None => {}
                 Some((leaf, Inert::Real(real))) => {
-                    let bits = self.terms.constant(self.terms.real(real).bits().into(), self.terms.width(leaf));
+                    let bits =
+                        self.terms.constant(self.terms.real(real).bits().into(), self.terms.width(leaf));
                     *part = self.terms.substitute(*part, &mut [(leaf, bits)].into_iter().collect());
                 }
                 Some((_, inert)) => {
@@ -167,12 +171,19 @@ impl Machine<'_> {
 
     /// As [`Self::require`] for `bias + offset`, where every offset from `limit` on is as bad as `limit`.
     /// That keeps the answers few.
-    pub(super) fn require_clamped(&mut self, place: u32, offset: TermId, limit: u64, bias: u64) -> Result<u64, Pause> {
+    pub(super) fn require_clamped(
+        &mut self,
+        place: u32,
+        offset: TermId,
+        limit: u64,
+        bias: u64,
+    ) -> Result<u64, Pause> {
         let wide_limit = self.terms.constant(limit.into(), 64);
         let within = self.terms.below(offset, wide_limit);
         let width = limit.checked_ilog2().unwrap_or(0) + 1;
         let [offset, limit] = [offset, wide_limit].map(|term| self.terms.resize(term, width));
         let clamped = self.terms.ite(within, offset, limit);
-        self.ask(place, Value::of(&self.terms, clamped), bias)?.ok_or_else(|| self.give_up(Cause::TooManyValues))
+        self.ask(place, Value::of(&self.terms, clamped), bias)?
+            .ok_or_else(|| self.give_up(Cause::TooManyValues))
     }
 }

@@ -1,6 +1,6 @@
 //! One step of the machine: control flow, calls and floating-point operations.
 
-use frontend::cfg::{Base, Callee, Expr, Fault, FloatOp, Number, Op, Step, Stop, Var, Width};
+use frontend::cfg::{Base, Callee, Expr, Fault, FloatOp, LocalId, Number, Op, Step, Stop, Var, Width};
 use smallvec::SmallVec;
 
 use super::memory::Contents;
@@ -45,7 +45,9 @@ impl<'a> Machine<'a> {
                 }
                 *next
             }
-            Step::Branch(condition, then, otherwise) => *if self.holds(condition)? { then } else { otherwise },
+            Step::Branch(condition, then, otherwise) => {
+                *if self.holds(condition)? { then } else { otherwise }
+            }
             Step::Return(value) => return self.leave(value.as_ref()),
             Step::Stop(Stop::Goal) => return Err(Pause::Stop(Target::Goal)),
             Step::Stop(Stop::Miss) => return Err(Pause::Stop(Target::Miss)),
@@ -98,15 +100,18 @@ impl<'a> Machine<'a> {
             }
         };
         let function = &self.program.functions[id];
-        let fits = |(&parameter, argument): (_, &Expr)| function.locals[parameter].width == argument.width();
-        if arguments.len() < function.parameters.len() || !function.parameters.iter().zip(arguments).all(fits) {
+        let fits =
+            |(&parameter, argument): (&LocalId, &Expr)| function.locals[parameter].width == argument.width();
+        if arguments.len() < function.parameters.len() || !function.parameters.iter().zip(arguments).all(fits)
+        {
             return Err(self.undefined(Fault::BadCall));
         }
         if self.state.frames.iter().filter(|frame| frame.function == id).count() >= self.policy.max_depth {
             return Err(self.give_up(Cause::TooDeep));
         }
         let arguments = &arguments[..function.parameters.len()];
-        let values: SmallVec<[Value; 8]> = arguments.iter().map(|expr| self.fetch(expr)).collect::<Result<_, _>>()?;
+        let values: SmallVec<[Value; 8]> =
+            arguments.iter().map(|expr| self.fetch(expr)).collect::<Result<_, _>>()?;
         self.state.push_frame(self.program, id, function.entry);
         for (&parameter, value) in function.parameters.iter().zip(values) {
             *self.state.variable(Var::Local(parameter)) = value;

@@ -179,7 +179,9 @@ impl<'a> Machine<'a> {
         }
         let Some((&answers, rest)) = rest.split_first() else { return };
         let (answers, heap) = rest.split_at(3 * answers as usize);
-        state.answers.extend(answers.as_chunks().0.iter().map(|&[place, low, high]| (place, whole(low, high))));
+        state
+            .answers
+            .extend(answers.as_chunks().0.iter().map(|&[place, low, high]| (place, whole(low, high))));
         for &[index, owner, block, low, high] in heap.as_chunks().0 {
             state.heap.resize_with(index as usize, || None);
             let contents = BlockId::from_raw(block).into();
@@ -205,9 +207,15 @@ impl<'a> Machine<'a> {
             };
             Some(format!("{} = {value}", variable.name))
         });
-        let cells: Vec<_> = scalars.chain(live.objects.iter().map(|(_, object)| format!("{}[..]", object.name))).collect();
+        let cells: Vec<_> =
+            scalars.chain(live.objects.iter().map(|(_, object)| format!("{}[..]", object.name))).collect();
         let &(function, _) = self.shapes.stacks.get(stack).last().expect("a state has a frame");
-        format!("{}:{} {{{}}}", self.program.functions[function].name, self.position(shape).line, cells.join(", "))
+        format!(
+            "{}:{} {{{}}}",
+            self.program.functions[function].name,
+            self.position(shape).line,
+            cells.join(", ")
+        )
     }
 }
 

@@ -35,16 +35,26 @@ impl BooleanProgram {
     pub(super) fn of(explorer: &Explorer, predicates: &Predicates) -> Self {
         let (unfolding, machine) = (&explorer.space.unfolding, explorer.machine());
         let game: &Game = &explorer.built.game;
-        let shapes: IndexSet<ShapeId> = game.nodes().filter_map(|node| Some(explorer.built.state(node)?.shape)).collect();
+        let shapes: IndexSet<ShapeId> =
+            game.nodes().filter_map(|node| Some(explorer.built.state(node)?.shape)).collect();
         let mut graph = DiGraph::new();
         let mut locations = IndexMap::new();
         let mut clusters = IndexSet::new();
         let wanted = |source: &Option<ShapeId>| source.is_none_or(|shape| shapes.contains(&shape));
         for (source, answer, edge) in unfolding.edges().into_iter().filter(|(source, ..)| wanted(source)) {
-            let ends = [source.map_or(Location::Start, |shape| Location::At(Target::Shape(shape))), Location::At(edge.target)];
-            let [from, to] = ends.map(|end| *locations.entry(end).or_insert_with(|| graph.add_node(show_location(machine, predicates, end))));
+            let ends = [
+                source.map_or(Location::Start, |shape| Location::At(Target::Shape(shape))),
+                Location::At(edge.target),
+            ];
+            let [from, to] = ends.map(|end| {
+                *locations
+                    .entry(end)
+                    .or_insert_with(|| graph.add_node(show_location(machine, predicates, end)))
+            });
             let mut label: Vec<String> = vec![];
-            label.extend(source.and_then(|shape| show_answer(machine, unfolding.known_prompt(shape)?, answer)));
+            label.extend(
+                source.and_then(|shape| show_answer(machine, unfolding.known_prompt(shape)?, answer)),
+            );
             label.extend(show_effect(machine, predicates, source, edge, &mut clusters));
             graph.add_edge(from, to, label.join("; "));
         }
@@ -112,7 +122,8 @@ fn show_effect(
     clusters: &mut IndexSet<ClusterId>,
 ) -> Vec<String> {
     let reward = machine.numbers.exact(edge.reward);
-    let mut effects: Vec<String> = (!reward.is_zero()).then(|| format!("earn {reward}")).into_iter().collect();
+    let mut effects: Vec<String> =
+        (!reward.is_zero()).then(|| format!("earn {reward}")).into_iter().collect();
     let Target::Shape(target) = edge.target else { return effects };
     let lists = [source, Some(target)].map(|shape| predicates.observed.built_list(shape));
     let Some(plan) = predicates.plans.get(&(lists[0], edge.update, lists[1])) else { return effects };
@@ -121,17 +132,24 @@ fn show_effect(
         Source::Copy(from, negated) => Some(format!("b{place} := {}b{from}", if negated { "!" } else { "" })),
         Source::Cluster => None,
     }));
-    let names = |places: &[usize]| places.iter().map(|place| format!("b{place}")).collect::<Vec<_>>().join(", ");
+    let names =
+        |places: &[usize]| places.iter().map(|place| format!("b{place}")).collect::<Vec<_>>().join(", ");
     for part in &plan.parts {
         clusters.insert(part.cluster);
-        effects.push(format!("{} := cluster {}({})", names(&part.outputs), part.cluster.index(), names(&part.inputs)));
+        effects.push(format!(
+            "{} := cluster {}({})",
+            names(&part.outputs),
+            part.cluster.index(),
+            names(&part.inputs)
+        ));
     }
     effects
 }
 
 fn show_relation(terms: &Terms, cluster: &Cluster, inputs: &[Option<u64>], relation: &Relation) -> String {
     let row = |(index, row): (usize, &Vec<Option<u64>>)| {
-        let values: Vec<String> = row.iter().map(|value| value.map_or("?".into(), |value| value.to_string())).collect();
+        let values: Vec<String> =
+            row.iter().map(|value| value.map_or("?".into(), |value| value.to_string())).collect();
         let note = match &relation.pick {
             Pick::Chance(chances) => format!(" with {}", chances[index]),
             Pick::Adversary(must) if !must.contains(&index) => " if offered".into(),

@@ -60,7 +60,13 @@ impl Predicates {
         let target = self.observed.list(unfolding, step.target);
         let lists = &self.observed.lists;
         let plan = Rc::clone(self.plans.entry((source, step.update, target)).or_insert_with(|| {
-            Rc::new(Plan::new(&mut unfolding.machine, &mut self.clusters, lists.get(source), step.update, lists.get(target)))
+            Rc::new(Plan::new(
+                &mut unfolding.machine,
+                &mut self.clusters,
+                lists.get(source),
+                step.update,
+                lists.get(target),
+            ))
         }));
 
         let valuation = step.source.map_or(ValuationId::EMPTY, |state| state.valuation);
@@ -82,19 +88,29 @@ impl Predicates {
             }
             relations.push(relation);
         }
-        while relations.iter().fold(1_usize, |count, one| count.saturating_mul(one.rows.len())) > MOST_SUCCESSORS {
-            let largest = relations.iter_mut().max_by_key(|relation| relation.rows.len()).expect("there is one");
+        while relations.iter().fold(1_usize, |count, one| count.saturating_mul(one.rows.len()))
+            > MOST_SUCCESSORS
+        {
+            let largest =
+                relations.iter_mut().max_by_key(|relation| relation.rows.len()).expect("there is one");
             *largest = Rc::new(Relation::unknown(largest.rows[0].len()));
         }
         Transition { plan, settled, relations }
     }
 
-    fn relation(&mut self, space: &mut Space, cluster: ClusterId, inputs: &[Option<u64>], interrupt: &Interrupt) -> Rc<Relation> {
+    fn relation(
+        &mut self,
+        space: &mut Space,
+        cluster: ClusterId,
+        inputs: &[Option<u64>],
+        interrupt: &Interrupt,
+    ) -> Rc<Relation> {
         Rc::clone(self.relations.entry((cluster, space.valuations.intern(inputs))).or_insert_with(|| {
             if self.solvers.len() >= MOST_SOLVERS {
                 self.solvers.clear();
             }
-            let (terms, solver) = (&mut space.unfolding.machine.terms, self.solvers.entry(cluster).or_default());
+            let (terms, solver) =
+                (&mut space.unfolding.machine.terms, self.solvers.entry(cluster).or_default());
             Rc::new(Relation::of(terms, solver, &self.clusters[cluster.index()], inputs, interrupt))
         }))
     }
@@ -109,7 +125,8 @@ impl Transition {
         };
         let doubtful = |relation: &Rc<Relation>| matches!(&relation.pick, Pick::Adversary(must) if must.len() < relation.rows.len());
         let moods: &[bool] = if self.relations.iter().any(doubtful) { &[false, true] } else { &[false] };
-        let offers = |rows: Vec<usize>| moods.iter().map(move |&generous| Offer { rows: rows.clone(), generous });
+        let offers =
+            |rows: Vec<usize>| moods.iter().map(move |&generous| Offer { rows: rows.clone(), generous });
         product(self.relations.iter().map(own)).into_iter().flat_map(offers).collect()
     }
 
@@ -130,15 +147,22 @@ impl Transition {
             State { shape: step.target, valuation: space.valuations.intern(&values) }
         };
         let states: Vec<State> = outcomes.iter().map(state).collect();
-        if states.len() == 1 || !self.relations.iter().any(|relation| matches!(relation.pick, Pick::Chance(_))) {
+        if states.len() == 1
+            || !self.relations.iter().any(|relation| matches!(relation.pick, Pick::Chance(_)))
+        {
             return Menu::Choice(states);
         }
         let chance = |rows: &Vec<usize>| {
-            let factors = self.relations.iter().zip(rows).filter_map(|(relation, &row)| match &relation.pick {
-                Pick::Chance(chances) => Some(&chances[row]),
-                Pick::Abstraction | Pick::Adversary(_) => None,
-            });
-            space.unfolding.machine.numbers.intern(&factors.fold(RBig::ONE, |product, factor| product * factor))
+            let factors =
+                self.relations.iter().zip(rows).filter_map(|(relation, &row)| match &relation.pick {
+                    Pick::Chance(chances) => Some(&chances[row]),
+                    Pick::Abstraction | Pick::Adversary(_) => None,
+                });
+            space
+                .unfolding
+                .machine
+                .numbers
+                .intern(&factors.fold(RBig::ONE, |product, factor| product * factor))
         };
         Menu::Draw(outcomes.iter().map(chance).zip(states).collect())
     }
@@ -147,7 +171,10 @@ impl Transition {
 /// Every way to take one item from each list.
 fn product(lists: impl Iterator<Item = Vec<usize>>) -> Vec<Vec<usize>> {
     lists.fold(vec![vec![]], |prefixes, list| {
-        prefixes.iter().flat_map(|prefix| list.iter().map(move |&item| [prefix, &[item][..]].concat())).collect()
+        prefixes
+            .iter()
+            .flat_map(|prefix| list.iter().map(move |&item| [prefix, &[item][..]].concat()))
+            .collect()
     })
 }
 

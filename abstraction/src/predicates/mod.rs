@@ -92,6 +92,10 @@ impl Engine for GameEngine<'_> {
     }
 
     fn warnings(&self, advice: &Advice) -> Vec<Diagnostic> {
-        blame::warnings(&self.explorer, advice, "allow more time or refinements, or narrow the choices that reach it")
+        blame::warnings(
+            &self.explorer,
+            advice,
+            "allow more time or refinements, or narrow the choices that reach it",
+        )
     }
 }

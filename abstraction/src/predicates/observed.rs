@@ -89,7 +89,8 @@ pub(super) fn essence(terms: &mut Terms, term: TermId) -> TermId {
         Term::Concat(parts) => {
             let (low, rest) = (parts[0], parts[1..].to_vec());
             let sign = terms.extract(low, terms.width(low) - 1, 1);
-            let extends = |&part: &TermId| terms.as_constant(part).is_some() || *terms.get(part) == Term::Repeat(sign);
+            let extends =
+                |&part: &TermId| terms.as_constant(part).is_some() || *terms.get(part) == Term::Repeat(sign);
             if rest.iter().all(extends) { low } else { term }
         }
         _ => terms.strip_not(term).0,

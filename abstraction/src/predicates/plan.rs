@@ -61,7 +61,8 @@ impl Plan {
     ) -> Self {
         let mut precondition = machine.precondition(update);
         let terms = &mut machine.terms;
-        let wanted: Vec<TermId> = observed.iter().map(|&term| terms.substitute(term, &mut precondition)).collect();
+        let wanted: Vec<TermId> =
+            observed.iter().map(|&term| terms.substitute(term, &mut precondition)).collect();
         let mut predicates = FxHashMap::default();
         for (place, &term) in known.iter().enumerate() {
             if terms.width(term) == 1 {
@@ -78,13 +79,15 @@ impl Plan {
             }
         };
         let sources: Vec<Source> = wanted.iter().map(source_of).collect();
-        let open: Vec<usize> = (0..wanted.len()).filter(|&place| matches!(sources[place], Source::Cluster)).collect();
+        let open: Vec<usize> =
+            (0..wanted.len()).filter(|&place| matches!(sources[place], Source::Cluster)).collect();
 
         let mut part = |(inputs, outputs): (Vec<usize>, Vec<usize>)| {
             let wanted: Vec<TermId> = outputs.iter().map(|&place| wanted[place]).collect();
             let fresh = machine.fresh_symbols(update, &wanted);
             let chooser = machine.update(update).chooser.filter(|_| !fresh.is_empty());
-            let cluster = Cluster { known: inputs.iter().map(|&place| known[place]).collect(), wanted, fresh, chooser };
+            let cluster =
+                Cluster { known: inputs.iter().map(|&place| known[place]).collect(), wanted, fresh, chooser };
             Part { cluster: ClusterId::new(clusters.insert_full(cluster).0), inputs, outputs }
         };
         let parts = components(machine, known, &wanted, &open).into_iter().map(&mut part).collect();
@@ -93,7 +96,12 @@ impl Plan {
 }
 
 /// The places in `open`, grouped by the symbols that link them, each group after its places in `known`.
-fn components(machine: &Machine, known: &[TermId], wanted: &[TermId], open: &[usize]) -> Vec<(Vec<usize>, Vec<usize>)> {
+fn components(
+    machine: &Machine,
+    known: &[TermId],
+    wanted: &[TermId],
+    open: &[usize],
+) -> Vec<(Vec<usize>, Vec<usize>)> {
     if open.is_empty() {
         return vec![];
     }

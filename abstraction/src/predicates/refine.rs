@@ -31,7 +31,13 @@ pub(super) struct Refiner {
 
 impl Refiner {
     /// Returns whether the next game will differ.
-    pub(super) fn refine(&mut self, explorer: &mut Explorer, predicates: &mut Predicates, advice: &Advice, interrupt: &Interrupt) -> bool {
+    pub(super) fn refine(
+        &mut self,
+        explorer: &mut Explorer,
+        predicates: &mut Predicates,
+        advice: &Advice,
+        interrupt: &Interrupt,
+    ) -> bool {
         let mut round = Round {
             explorer,
             predicates,
@@ -43,7 +49,8 @@ impl Refiner {
             learned: false,
         };
         round.list_multiplying_choices();
-        let (conflicts, ties): (Vec<&Pivot>, Vec<&Pivot>) = advice.pivots.iter().partition(|pivot| pivot.conflict);
+        let (conflicts, ties): (Vec<&Pivot>, Vec<&Pivot>) =
+            advice.pivots.iter().partition(|pivot| pivot.conflict);
         // Each later means is dearer or less sure to help than those before it.
         let reached = |pivots: &[&Pivot]| pivots.iter().any(|pivot| pivot.weight > 0.0);
         if reached(&conflicts) {
@@ -124,9 +131,13 @@ impl<'a> Round<'_, 'a> {
         if !self.explorer.machine().policy.tracks_values {
             return;
         }
-        for ((cluster, update), classes) in classes.into_iter().filter(|&(_, classes)| classes >= SOME_CLASSES) {
+        for ((cluster, update), classes) in
+            classes.into_iter().filter(|&(_, classes)| classes >= SOME_CLASSES)
+        {
             let cluster = self.predicates.clusters[cluster.index()].clone();
-            self.list(&cluster, update, |greatest| classes >= MANY_CLASSES || greatest < (classes * SOME_CLASSES) as u128);
+            self.list(&cluster, update, |greatest| {
+                classes >= MANY_CLASSES || greatest < (classes * SOME_CLASSES) as u128
+            });
         }
     }
 
@@ -144,7 +155,9 @@ impl<'a> Round<'_, 'a> {
         let offers = transition.offers();
         let menus = self.explorer.built.game.successors(pivot.node);
         let offer = |node| menus.iter().position(|&menu| menu == node).and_then(|index| offers.get(index));
-        let (Some(lower), Some(upper)): (Option<&Offer>, _) = (offer(pivot.lower), offer(pivot.upper)) else { return };
+        let (Some(lower), Some(upper)): (Option<&Offer>, _) = (offer(pivot.lower), offer(pivot.upper)) else {
+            return;
+        };
         for (index, (part, relation)) in transition.plan.parts.iter().zip(&transition.relations).enumerate() {
             let cluster = self.predicates.clusters[part.cluster.index()].clone();
             let (a, b) = (&relation.rows[lower.rows[index]], &relation.rows[upper.rows[index]]);
@@ -153,7 +166,8 @@ impl<'a> Round<'_, 'a> {
                 Pick::Adversary(_) => lower.generous != upper.generous && !relation.enabling.is_empty(),
                 Pick::Chance(_) => false,
             };
-            let apart: Vec<TermId> = (0..a.len()).filter(differs).map(|place| cluster.wanted[place]).collect();
+            let apart: Vec<TermId> =
+                (0..a.len()).filter(differs).map(|place| cluster.wanted[place]).collect();
             if !apart.is_empty() {
                 self.separate(step, &cluster, relation, &apart);
             }
@@ -208,7 +222,9 @@ impl<'a> Round<'_, 'a> {
     }
 
     fn quota(&mut self, shape: ShapeId) -> &mut usize {
-        self.quotas.entry(shape).or_insert_with(|| self.predicates.observed.learned(shape).len().max(LEAST_QUOTA))
+        self.quotas
+            .entry(shape)
+            .or_insert_with(|| self.predicates.observed.learned(shape).len().max(LEAST_QUOTA))
     }
 
     fn learn(&mut self, shape: ShapeId, term: TermId) -> bool {
@@ -268,7 +284,11 @@ impl<'a> Round<'_, 'a> {
                 let question = self.unfolding().question(arrival.source);
                 let guarded = guard(self.terms(), precondition, question.zip(arrival.answer));
                 let facts = *self.terms().facts(guarded);
-                if facts.has_old && !facts.has_fresh && *self.quota(arrival.source) > 0 && seen.insert((arrival.source, guarded)) {
+                if facts.has_old
+                    && !facts.has_fresh
+                    && *self.quota(arrival.source) > 0
+                    && seen.insert((arrival.source, guarded))
+                {
                     *self.quota(arrival.source) -= 1;
                     self.learn(arrival.source, guarded);
                     open.push_back((arrival.source, guarded));
@@ -283,9 +303,12 @@ impl<'a> Round<'_, 'a> {
 fn guard(terms: &mut Terms, term: TermId, branch: Option<(TermId, u64)>) -> TermId {
     let term = essence(terms, term);
     let symbols = terms.symbols(&[term]);
-    let related = |&(question, _): &(TermId, u64)| terms.symbols(&[question]).iter().any(|symbol| symbols.contains(symbol));
+    let related = |&(question, _): &(TermId, u64)| {
+        terms.symbols(&[question]).iter().any(|symbol| symbols.contains(symbol))
+    };
     let Some((question, answer)) = branch.filter(related) else { return term };
-    let (answer, zero) = (terms.constant(answer.into(), terms.width(question)), terms.constant(0, terms.width(term)));
+    let (answer, zero) =
+        (terms.constant(answer.into(), terms.width(question)), terms.constant(0, terms.width(term)));
     let taken = terms.equal(question, answer);
     terms.ite(taken, term, zero)
 }
@@ -297,6 +320,8 @@ fn old_conditions(terms: &Terms, term: TermId) -> Vec<TermId> {
         return vec![term];
     }
     let mut found = terms.subterms(&[term], |id| terms.facts(id).has_fresh);
-    found.retain(|&id| terms.width(id) == 1 && !terms.facts(id).has_fresh && !matches!(terms.get(id), Term::Const(_)));
+    found.retain(|&id| {
+        terms.width(id) == 1 && !terms.facts(id).has_fresh && !matches!(terms.get(id), Term::Const(_))
+    });
     found
 }

@@ -50,7 +50,8 @@ impl Relation {
         interrupt: &Interrupt,
     ) -> Self {
         let known = cluster.known.iter().zip(values);
-        let known: Vec<Constraint> = known.filter_map(|(&term, &value)| Some((term, value?.into()))).collect();
+        let known: Vec<Constraint> =
+            known.filter_map(|(&term, &value)| Some((term, value?.into()))).collect();
         let wanted = match cluster.chooser {
             Some(Chooser::Adversary | Chooser::Chance) => with_known_values(terms, &known, &cluster.wanted),
             Some(Chooser::Abstraction) | None => cluster.wanted.clone(),
@@ -60,7 +61,9 @@ impl Relation {
         if let Some(counted) = query.count(&everything) {
             return counted;
         }
-        let Some((kept, models)) = query.enumerate(everything) else { return Self::unknown(cluster.wanted.len()) };
+        let Some((kept, models)) = query.enumerate(everything) else {
+            return Self::unknown(cluster.wanted.len());
+        };
         if kept.len() < cluster.wanted.len()
             && let Some(counted) = query.count(&kept)
         {
@@ -104,11 +107,15 @@ impl Query<'_> {
     /// The distribution of the terms at `places`, if they depend on draws alone.
     fn count(&mut self, places: &[usize]) -> Option<Relation> {
         let wanted = self.select(places);
-        if self.cluster.chooser != Some(Chooser::Chance) || wanted.iter().any(|&term| self.terms.facts(term).has_old) {
+        if self.cluster.chooser != Some(Chooser::Chance)
+            || wanted.iter().any(|&term| self.terms.facts(term).has_old)
+        {
             return None;
         }
-        let outcomes = bits::distribution(self.terms, &self.cluster.fresh, &wanted, MOST_ROWS, self.interrupt)?;
-        let (rows, chances) = outcomes.into_iter().map(|(values, chance)| (self.row(places, &values), chance)).unzip();
+        let outcomes =
+            bits::distribution(self.terms, &self.cluster.fresh, &wanted, MOST_ROWS, self.interrupt)?;
+        let (rows, chances) =
+            outcomes.into_iter().map(|(values, chance)| (self.row(places, &values), chance)).unzip();
         Some(Relation { rows, pick: Pick::Chance(chances), enabling: vec![] })
     }
 
@@ -121,7 +128,8 @@ impl Query<'_> {
     fn enumerate(&mut self, mut places: Vec<usize>) -> Option<(Vec<usize>, Vec<Vec<u128>>)> {
         places.retain(|&place| {
             let facts = self.terms.facts(self.wanted[place]);
-            facts.greatest - facts.least < MOST_ROWS as u128 || self.models(&[place], MOST_WIDE_VALUES).is_some()
+            facts.greatest - facts.least < MOST_ROWS as u128
+                || self.models(&[place], MOST_WIDE_VALUES).is_some()
         });
         while !places.is_empty() {
             if let Some(models) = self.models(&places, MOST_ROWS) {

@@ -49,8 +49,14 @@ pub(super) struct Search<'s> {
 }
 
 impl<'s> Search<'s> {
-    pub(super) fn new(terms: &'s mut Terms, solver: &'s mut Solver, known: &'s [Constraint], wanted: &'s [TermId]) -> Self {
-        let (fresh, old) = terms.symbols(wanted).into_iter().partition(|&symbol| terms.facts(symbol).has_fresh);
+    pub(super) fn new(
+        terms: &'s mut Terms,
+        solver: &'s mut Solver,
+        known: &'s [Constraint],
+        wanted: &'s [TermId],
+    ) -> Self {
+        let (fresh, old) =
+            terms.symbols(wanted).into_iter().partition(|&symbol| terms.facts(symbol).has_fresh);
         Self { terms, solver, known, wanted, old, fresh }
     }
 
@@ -81,7 +87,8 @@ impl<'s> Search<'s> {
     fn conditions(&mut self, goal: &[Constraint], mut substitution: Substitution) -> Vec<TermId> {
         let terms = &mut *self.terms;
         let condition = |&(term, value): &Constraint| {
-            let (actual, value) = (terms.substitute(term, &mut substitution), terms.constant(value, terms.width(term)));
+            let (actual, value) =
+                (terms.substitute(term, &mut substitution), terms.constant(value, terms.width(term)));
             Some(terms.equal(actual, value)).filter(|&holds| terms.as_constant(holds) != Some(1))
         };
         goal.iter().filter_map(condition).collect()
@@ -95,10 +102,13 @@ impl<'s> Search<'s> {
     fn generalise(&mut self, goal: &[Constraint], state: &[Constraint], choice: &[u128]) -> Substitution {
         let at_state = self.constants(state.iter().copied());
         let chosen = self.constants(self.fresh.clone().into_iter().zip(choice.iter().copied()));
-        let handles = Inversion { terms: self.terms, chosen: chosen.clone(), handles: vec![] }.of(self.wanted);
+        let handles =
+            Inversion { terms: self.terms, chosen: chosen.clone(), handles: vec![] }.of(self.wanted);
         let mut witness = chosen.clone();
         let mut taken: Vec<(TermId, u128)> = vec![];
-        for (variant, &handle) in VARIANTS.iter().flat_map(|&variant| handles.iter().map(move |handle| (variant, handle))) {
+        for (variant, &handle) in
+            VARIANTS.iter().flat_map(|&variant| handles.iter().map(move |handle| (variant, handle)))
+        {
             let bits = mask(self.terms.width(handle.value)) << handle.from;
             if taken.iter().any(|&(symbol, other)| symbol == handle.symbol && other & bits != 0) {
                 continue;
@@ -218,10 +228,12 @@ impl Inversion<'_> {
         let width = self.terms.width(sum);
         let current = self.fixed(sum);
         let wanted = splice(self.terms, current, from, value);
-        for &(summand, factor) in summands.iter().filter(|&&(_, factor)| factor == 1 || factor == mask(width)) {
+        for &(summand, factor) in summands.iter().filter(|&&(_, factor)| factor == 1 || factor == mask(width))
+        {
             // With a factor of 1 or -1, which is its own inverse, the summand makes up the difference.
             let now = self.fixed(summand);
-            let value = self.terms.linear(0, &[(now, 1), (wanted, factor), (current, factor.wrapping_neg())], width);
+            let value =
+                self.terms.linear(0, &[(now, 1), (wanted, factor), (current, factor.wrapping_neg())], width);
             self.solve(summand, 0, value);
         }
     }

@@ -12,7 +12,12 @@ type Summands = SmallVec<[(TermId, u128); 4]>;
 
 impl Terms {
     /// `constant` plus the multiples, modulo 2^`width`.
-    pub(crate) fn linear(&mut self, mut constant: u128, multiples: &[(TermId, u128)], width: Width) -> TermId {
+    pub(crate) fn linear(
+        &mut self,
+        mut constant: u128,
+        multiples: &[(TermId, u128)],
+        width: Width,
+    ) -> TermId {
         let mut summands = Summands::new();
         for &(term, factor) in multiples {
             match self.get(term) {

@@ -17,7 +17,9 @@ impl Terms {
         let Some(depth) = depth.checked_sub(1) else { return "...".into() };
         let width = self.width(term);
         let operand = |id: TermId| match self.get(id) {
-            Term::Sum(..) | Term::Binary(..) | Term::Ite(..) => format!("({})", self.show_to_depth(id, depth)),
+            Term::Sum(..) | Term::Binary(..) | Term::Ite(..) => {
+                format!("({})", self.show_to_depth(id, depth))
+            }
             _ => self.show_to_depth(id, depth),
         };
         match self.get(term) {

@@ -128,7 +128,8 @@ pub(crate) struct Terms {
 
 impl Default for Terms {
     fn default() -> Self {
-        let mut terms = Self { terms: IndexSet::default(), facts: IndexVec::new(), reals: IndexSet::default() };
+        let mut terms =
+            Self { terms: IndexSet::default(), facts: IndexVec::new(), reals: IndexSet::default() };
         for byte in 0..256 {
             terms.intern(Term::Const(byte), 8);
         }

@@ -43,7 +43,8 @@ impl Terms {
             Term::Repeat(_) => self.repeat(new[0], width),
             Term::Not(_) => self.not(new[0]),
             Term::Sum(constant, ref summands) => {
-                let multiples: Vec<_> = new.iter().zip(summands).map(|(&term, &(_, factor))| (term, factor)).collect();
+                let multiples: Vec<_> =
+                    new.iter().zip(summands).map(|(&term, &(_, factor))| (term, factor)).collect();
                 self.linear(constant, &multiples, width)
             }
             Term::Binary(op, ..) => self.binary(op, new[0], new[1]),

@@ -1,0 +1,100 @@
+//! On random programs, every round of the engine `game` must contain the exact value that `explicit` finds.
+//!
+//! `QPROVER_SEEDS=100..5000` runs other seeds than the usual ones.
+
+mod generate;
+
+use std::ops::Range;
+
+use abstraction::{ExplicitEngine, GameEngine, Settings, Tracking};
+use dashu::rational::RBig;
+use frontend::{Earnings, Input, Monitor, Sources};
+use games::{Abstraction, Bounds, Direction, Exact, Interrupt, Objective, Outcome, Precision, Query, Status};
+
+use generate::Generator;
+
+const MOST_REFINEMENTS: usize = 25;
+
+fn seeds() -> Range<u64> {
+    let range = std::env::var("QPROVER_SEEDS").unwrap_or_else(|_| "0..120".into());
+    let (start, end) = range.split_once("..").expect("a range such as 0..100");
+    start.parse().expect("a number")..end.parse().expect("a number")
+}
+
+fn solve(engine: &mut dyn Abstraction, query: &Query) -> Outcome {
+    games::verify(engine, query, Some(MOST_REFINEMENTS), &Interrupt::default(), &mut |_| {})
+}
+
+fn contains(bounds: Bounds, value: &Exact) -> bool {
+    match value {
+        Exact::Infinite => bounds.upper == f64::INFINITY,
+        Exact::Finite(value) => {
+            RBig::try_from(bounds.lower).is_ok_and(|lower| lower <= *value)
+                && RBig::try_from(bounds.upper).ok().is_none_or(|upper| *value <= upper)
+        }
+    }
+}
+
+/// The kinds of property in turn.
+fn question(seed: u64, condition: String) -> (Monitor, Objective) {
+    let target = Some(condition);
+    let earnings = Earnings::Reward(None);
+    match seed % 6 {
+        0..=2 => (Monitor { target, at_end: true, ..Monitor::default() }, Objective::Reach),
+        3 => (Monitor { target, ..Monitor::default() }, Objective::Reach),
+        4 => (Monitor { earnings, ..Monitor::default() }, Objective::TotalReward { most: None }),
+        _ => (
+            Monitor { target: Some("\"end\" || \"error\"".into()), earnings, ..Monitor::default() },
+            Objective::RewardToGoal,
+        ),
+    }
+}
+
+/// Checks the settings on every seed, and returns the share of the queries on which they converge.
+fn share_converged(settings: &Settings) -> f64 {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let file = folder.path().join("random.c");
+    let (mut asked, mut converged) = (0, 0);
+    for seed in seeds() {
+        let mut generator = Generator::new(seed);
+        let text = generator.program();
+        let (monitor, objective) = question(seed, generator.condition());
+        std::fs::write(&file, &text).expect("a writable folder");
+        let sources = Sources::read(&Input { files: vec![file.clone()], ..Input::default() });
+        let raw = sources
+            .and_then(|sources| sources.lower(&monitor))
+            .unwrap_or_else(|error| panic!("{error}\n{text}"))
+            .program;
+        let reduced = frontend::reduce(raw.clone());
+        for direction in [Direction::Minimise, Direction::Maximise] {
+            let context = format!("seed {seed}, {direction:?} {objective:?}, {monitor:?}\n{text}");
+            let precision = Precision::Relative(1e-6);
+            let mut query =
+                Query { objective: objective.clone(), direction, threshold: None, precision, exact: true };
+            // The reference runs on the program as it was lowered, so slicing is checked too.
+            let reference = solve(&mut ExplicitEngine::new(&raw, settings), &query);
+            let value = reference.exact.unwrap_or_else(|| panic!("no exact value: {context}"));
+            query.exact = false;
+            let outcome = solve(&mut GameEngine::new(&reduced, settings), &query);
+            for bounds in outcome.rounds.iter().map(|round| round.bounds).chain([outcome.bounds]) {
+                assert!(contains(bounds, &value), "{bounds:?} misses {value}: {context}");
+            }
+            asked += 1;
+            match outcome.status {
+                Status::Converged => converged += 1,
+                status => eprintln!("seed {seed}, {direction:?}: {status:?} at {:?}", outcome.bounds),
+            }
+        }
+    }
+    f64::from(converged) / f64::from(asked)
+}
+
+#[test]
+fn every_round_contains_the_value() {
+    assert!(share_converged(&Settings::default()) >= 0.98);
+}
+
+#[test]
+fn every_round_contains_the_value_without_tracked_values() {
+    assert!(share_converged(&Settings { tracking: Tracking::Off, ..Settings::default() }) >= 0.9);
+}
