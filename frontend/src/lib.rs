@@ -4,9 +4,35 @@ mod analysis;
 pub mod cfg;
 mod diagnostic;
 mod library;
+mod lower;
 mod request;
 mod syntax;
+mod types;
 
 pub use analysis::{Live, LiveFrame, Liveness, reduce};
 pub use diagnostic::{Diagnostic, Place};
+pub use lower::Lowered;
 pub use request::{Deadline, Earnings, Input, Monitor};
+
+/// `qprover.h`, which declares `coin` and its kin, and lets a program run natively too.
+pub const HEADER: &str = include_str!("../include/qprover.h");
+
+/// A C program that has been preprocessed and parsed, which is done once for all its properties.
+///
+/// Both methods recurse as deeply as the program nests, so they need a thread with a large stack.
+pub struct Sources {
+    units: Vec<syntax::Unit>,
+    entry: Option<String>,
+}
+
+impl Sources {
+    /// Preprocesses and parses the files.
+    pub fn read(input: &Input) -> Result<Self, Diagnostic> {
+        Ok(Self { units: syntax::read(input)?, entry: input.entry.clone() })
+    }
+
+    /// The CFG of what a run can reach, with the monitor compiled in. Callers [`reduce`] it.
+    pub fn lower(&self, monitor: &Monitor) -> Result<Lowered, Diagnostic> {
+        lower::lower(&self.units, self.entry.as_deref(), monitor)
+    }
+}

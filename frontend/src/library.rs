@@ -80,7 +80,8 @@ mod tests {
     #[test]
     fn every_model_parses_without_the_preprocessor() {
         for ((name, _), code) in FILES.iter().zip(CODE.iter()) {
-            let parsed = lang_c::driver::parse_preprocessed(&lang_c::driver::Config::with_gcc(), code.clone());
+            let parsed =
+                lang_c::driver::parse_preprocessed(&lang_c::driver::Config::with_gcc(), code.clone());
             assert!(parsed.is_ok(), "{name}: {}", parsed.unwrap_err());
         }
     }

@@ -9,10 +9,10 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use super::unplaced;
+use crate::HEADER;
 use crate::{Diagnostic, Input, Place};
 
 const HEADER_NAME: &str = "qprover.h";
-const HEADER: &str = include_str!("../../include/qprover.h");
 
 /// `cc -E`, set up for one program.
 pub(super) struct Preprocessor<'a> {

@@ -1,0 +1,248 @@
+//! gcc's built-in functions, and the calls that stand for syntax that the parser lacks.
+
+use lang_c::ast::{BinaryOperator as C, Expression};
+
+use crate::cfg::BinaryOp::{self, Add, Eq, LShr, Mul, Shl, Sub, Xor};
+use crate::cfg::{Expr, Fault, Real, Width};
+use crate::lower::bits::{extended, nonzero, or};
+use crate::lower::expression::{Operand, Syntax};
+use crate::lower::survey::identifier;
+use crate::lower::value::Value;
+use crate::lower::{Lowerer, Result};
+use crate::types::{Integer, Rank, Type};
+
+fn bit(value: &Expr, index: Width) -> Expr {
+    Expr::binary(LShr, value.clone(), Expr::constant(index.into(), value.width())).resized(1)
+}
+
+fn int(value: Width) -> Expr {
+    Expr::Const(value.into(), 32)
+}
+
+/// `count` of the first set bit among `indices`, or else `none`.
+fn first_set(
+    value: &Expr,
+    indices: impl DoubleEndedIterator<Item = Width>,
+    count: impl Fn(Width) -> Width,
+    none: Width,
+) -> Expr {
+    indices.rev().fold(int(none), |later, index| Expr::ite(bit(value, index), int(count(index)), later))
+}
+
+fn swap_bytes(value: &Expr) -> Expr {
+    let width = value.width();
+    let shift = |op, operand, by: Width| Expr::binary(op, operand, Expr::constant(by.into(), width));
+    let moved = |at| shift(Shl, shift(LShr, value.clone(), at).resized(8).resized(width), width - 8 - at);
+    (0..width).step_by(8).map(moved).fold(Expr::Const(0, width), or)
+}
+
+/// The operator of an atomic read-modify-write, and whether it yields the old value.
+fn atomic_update(name: &str) -> Option<(C, bool)> {
+    let old = name.strip_prefix("fetch_and_").or_else(|| name.strip_prefix("fetch_"));
+    let operator =
+        match old.or_else(|| name.strip_suffix("_and_fetch")).or_else(|| name.strip_suffix("_fetch"))? {
+            "add" => C::Plus,
+            "sub" => C::Minus,
+            "and" => C::BitwiseAnd,
+            "or" => C::BitwiseOr,
+            "xor" => C::BitwiseXor,
+            _ => return None,
+        };
+    Some((operator, old.is_some()))
+}
+
+impl<'a> Lowerer<'a> {
+    /// The result, if `name` is built in and these are its arguments.
+    pub(super) fn builtin(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Operand>> {
+        let name_of = |argument: &'a Syntax| identifier(&argument.node).unwrap_or("");
+        let value = match (name, arguments) {
+            ("__qprover_local", [function, local]) if self.frame.observation.is_some() => {
+                return self
+                    .shadow(name_of(function), name_of(local))
+                    .map(|place| Some(Operand::Place(place)));
+            }
+            ("__qprover_label_address", [label]) => self.frame.jumps.label_address(name_of(label)),
+            ("__qprover_goto", [target]) => {
+                let address = self.value_as(target, &Type::VOID.pointer())?;
+                self.computed_goto(address);
+                Value::void()
+            }
+            ("__qprover_asm_goto", _) => {
+                self.graph.give_up("`asm goto`");
+                Value::void()
+            }
+            ("__builtin_choose_expr", [condition, then, otherwise]) => {
+                let chosen = if self.integer_constant(condition)? == 0 { otherwise } else { then };
+                return self.operand(chosen).map(Some);
+            }
+            _ => {
+                let value = match (
+                    name.strip_prefix("__builtin_"),
+                    name.strip_prefix("__atomic_").or(name.strip_prefix("__sync_")),
+                ) {
+                    (Some(name), _) => self.special_form(name, arguments)?,
+                    (_, Some(name)) => self.atomic(name, arguments)?,
+                    _ => None,
+                };
+                return Ok(value.map(Operand::Value));
+            }
+        };
+        Ok(Some(Operand::Value(value)))
+    }
+
+    fn special_form(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Value>> {
+        let truth = |holds: bool| Value::integer(holds.into(), Type::INT);
+        let void = |()| Value::void();
+        Ok(Some(match (name, arguments) {
+            ("expect" | "expect_with_probability", [_, _, ..]) => {
+                let value = self.arguments(name, None, arguments)?.swap_remove(0);
+                self.convert(value, &Type::LONG)?
+            }
+            ("assume_aligned", [_, ..]) => {
+                let value = self.arguments(name, None, arguments)?.swap_remove(0);
+                self.convert(value, &Type::VOID.pointer())?
+            }
+            ("constant_p", [operand]) => {
+                let value = self.unevaluated(|this| this.value(operand))?;
+                truth(
+                    matches!(value.expr, Expr::Const(..) | Expr::Real(_))
+                        || self.literal_at(&value.expr).is_some(),
+                )
+            }
+            ("types_compatible_p", [a, b]) => match (&a.node, &b.node) {
+                (Expression::SizeOfTy(a), Expression::SizeOfTy(b)) => {
+                    truth(self.type_name(&a.node.0.node)?.matches(&self.type_name(&b.node.0.node)?))
+                }
+                _ => return Ok(None),
+            },
+            // gcc may always answer that it does not know.
+            ("object_size" | "dynamic_object_size", [_, mode]) => {
+                Value::integer(if self.integer_constant(mode)? < 2 { u128::MAX } else { 0 }, Type::SIZE)
+            }
+            ("strlen", [text]) if let Expression::StringLiteral(pieces) = &text.node => {
+                let units = crate::lower::expression::literal::Text::new(&pieces.node).units;
+                Value::integer(units.iter().take_while(|&&unit| unit != 0).count() as u128, Type::SIZE)
+            }
+            ("unreachable", []) => self.unreachable().map(void)?,
+            ("prefetch" | "va_end", _) => arguments.iter().try_for_each(|a| self.effects(a)).map(void)?,
+            ("va_start", [list, ..]) => self.va_start(list).map(void)?,
+            ("va_copy", [to, from]) => self.va_copy(to, from).map(void)?,
+            ("return_address" | "frame_address", [_]) => {
+                self.unmodelled(&Type::VOID.pointer(), format!("`__builtin_{name}`"))
+            }
+            ("inf" | "huge_val", []) => Value::real(Real::from_bits(f64::INFINITY.to_bits(), 64)),
+            ("inff" | "huge_valf", []) => Value::real(Real::from_bits(f32::INFINITY.to_bits().into(), 32)),
+            ("nan", [_]) => Value::real(Real::from_bits(f64::NAN.to_bits(), 64)),
+            ("nanf", [_]) => Value::real(Real::from_bits(f32::NAN.to_bits().into(), 32)),
+            ("isnan", [operand]) => {
+                let value = self.value(operand)?;
+                self.arithmetic(&C::NotEquals, value.clone(), value)?
+            }
+            ("isinf" | "isinf_sign" | "isfinite" | "isnormal" | "signbit" | "fpclassify", _) => {
+                self.arguments(name, None, arguments)?;
+                self.unmodelled(&Type::INT, format!("`{name}`"))
+            }
+            (_, [operand]) => return self.bit_function(name, operand),
+            (_, [_, _, _]) => return self.checked_arithmetic(name, arguments),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn bit_function(&mut self, name: &str, operand: &'a Syntax) -> Result<Option<Value>> {
+        let stem = name.trim_end_matches('l');
+        let rank = match stem {
+            "bswap16" => Rank::Short,
+            "bswap32" => Rank::Int,
+            "bswap64" => Rank::Long,
+            "bswap128" => Rank::Int128,
+            "popcount" | "parity" | "clz" | "ctz" | "ffs" | "clrsb" if stem == name => Rank::Int,
+            "popcount" | "parity" | "clz" | "ctz" | "ffs" | "clrsb" => Rank::Long,
+            _ => return Ok(None),
+        };
+        let ty = Type::from(Integer::new(rank, false));
+        let value = self.value_as(operand, &ty)?;
+        let (value, width) = (self.graph.share(value), ty.width());
+        if matches!(stem, "clz" | "ctz") {
+            self.require(nonzero(value.clone()), Fault::Shift)?;
+        }
+        let bits = (0..width).map(|index| bit(&value, index).resized(32));
+        let count = match stem {
+            "popcount" => bits.fold(int(0), |sum, bit| Expr::binary(Add, sum, bit)),
+            "parity" => bits.fold(int(0), |sum, bit| Expr::binary(Xor, sum, bit)),
+            "clz" => first_set(&value, (0..width).rev(), |index| width - 1 - index, width),
+            "ctz" => first_set(&value, 0..width, |index| index, width),
+            "ffs" => first_set(&value, 0..width, |index| index + 1, 0),
+            "clrsb" => {
+                let unlike = Expr::binary(Xor, value.clone(), bit(&value, width - 1).sign_resized(width));
+                first_set(
+                    &self.graph.share(unlike),
+                    (0..width - 1).rev(),
+                    |index| width - 2 - index,
+                    width - 1,
+                )
+            }
+            _ => return Ok(Some(Value::new(swap_bytes(&value), ty))),
+        };
+        Ok(Some(Value::new(count, Type::INT)))
+    }
+
+    /// `__builtin_add_overflow` and its kin. Twice the widest operand's width holds the true result.
+    fn checked_arithmetic(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Value>> {
+        let stores = !name.ends_with("_p");
+        let Some(stem) = name.trim_end_matches("_p").strip_suffix("_overflow") else { return Ok(None) };
+        let operations: [(&str, BinaryOp); 3] = [("add", Add), ("sub", Sub), ("mul", Mul)];
+        let Some((word, op)) = operations.into_iter().find(|(word, _)| stem.contains(word)) else {
+            return Ok(None);
+        };
+        let [mut a, mut b, result] =
+            self.arguments(name, None, arguments)?.try_into().expect("three arguments");
+        let place = if stores { Some(self.dereference(result.clone())?) } else { None };
+        let ty = place.as_ref().map_or(result.ty, |place| place.ty.unqualified());
+        if stem != word {
+            (a, b) = (self.convert(a, &ty)?, self.convert(b, &ty)?);
+        }
+        let (Some(x), Some(y), Some(z)) = (a.ty.integer(), b.ty.integer(), ty.integer()) else {
+            return self.fail(format!("`__builtin_{name}` needs integers"));
+        };
+        let width = 2 * x.width.max(y.width).max(z.width);
+        if width > 128 {
+            return Ok(None);
+        }
+        let exact = self.graph.share(Expr::binary(
+            op,
+            extended(a.expr, x.signed, width),
+            extended(b.expr, y.signed, width),
+        ));
+        let wrapped = exact.clone().resized(z.width);
+        let fits = Expr::binary(Eq, extended(wrapped.clone(), z.signed, width), exact);
+        let fits = self.graph.snapshot(fits, crate::cfg::Kind::Integer);
+        place.map(|place| self.assign(&place, Value::new(wrapped, ty))).transpose()?;
+        Ok(Some(Value::new(fits.inverted().resized(8), Type::BOOL)))
+    }
+
+    /// In a sequential program, an atomic operation is the plain one.
+    fn atomic(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Value>> {
+        let update = atomic_update(name);
+        match (name, arguments.len()) {
+            ("synchronize" | "thread_fence" | "signal_fence", _) => return Ok(Some(Value::void())),
+            ("load_n", 2) | ("store_n" | "exchange_n", 3) | ("lock_test_and_set", 2) => {}
+            (_, 2 | 3) if update.is_some() => {}
+            _ => return Ok(None),
+        }
+        let values = self.arguments(name, None, arguments)?;
+        let place = self.dereference(values[0].clone())?;
+        let old = self.load(&place)?;
+        Ok(Some(match update {
+            _ if name == "load_n" => old,
+            None => self.assign(&place, values[1].clone()).map(|_| old)?,
+            Some((operator, yields_old)) => {
+                // These wrap, and add bytes to a pointer.
+                let bits = Type::from(Integer::new(Rank::Long, false));
+                let (a, b) = (self.convert(old.clone(), &bits)?, self.convert(values[1].clone(), &bits)?);
+                let new = self.arithmetic(&operator, a, b)?;
+                let new = self.assign(&place, new)?;
+                if yields_old { old } else { new }
+            }
+        }))
+    }
+}

@@ -1,0 +1,200 @@
+//! Calls, and the caller's side of the calling convention that [`super::function`] describes.
+
+mod bodiless;
+mod builtin;
+mod chance;
+mod intrinsic;
+mod variadic;
+
+use std::rc::Rc;
+
+use lang_c::ast::CallExpression;
+
+pub(super) use self::intrinsic::{ignores_arguments, is_intrinsic};
+pub(super) use self::variadic::va_list;
+use super::expression::{Operand, Syntax};
+use super::graph::Note;
+use super::link::{Definition, Home, SymbolId};
+use super::place::Place;
+use super::scope::Binding;
+use super::survey::identifier;
+use super::value::Value;
+use super::{Lowerer, Result};
+use crate::cfg::{Callee, Expr, Op};
+use crate::types::{Signature, Type};
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn call(&mut self, syntax: &'a CallExpression, used: bool) -> Result<Operand> {
+        let Some(name) = identifier(&syntax.callee.node) else {
+            return self.call_pointer(syntax).map(Operand::Value);
+        };
+        let value = match self.lookup(name) {
+            None => return self.call_undeclared(name, &syntax.arguments, used),
+            Some(Binding::Symbol(id, ty)) if let Some(declared) = ty.signature() => {
+                self.call_named(*id, Some(declared.clone()), &syntax.arguments, used)?
+            }
+            Some(_) => self.call_pointer(syntax)?,
+        };
+        Ok(Operand::Value(value))
+    }
+
+    fn call_undeclared(&mut self, name: &'a str, arguments: &'a [Syntax], used: bool) -> Result<Operand> {
+        if let Some(result) = self.builtin(name, arguments)? {
+            return Ok(result);
+        }
+        let plain = name.strip_prefix("__builtin_").unwrap_or(name);
+        let declared = match self.files[self.frame.file].scope.names.get(plain) {
+            Some(Binding::Symbol(_, ty)) => ty.signature().cloned(),
+            _ => None,
+        };
+        let implicit = crate::types::Shape::Function(Signature::unprototyped(Type::INT).into()).into();
+        let id = self.linker.external(plain, &implicit, self.frame.file, self.graph.offset);
+        let id = self.resolve(id)?;
+        let known = declared.is_some()
+            || is_intrinsic(plain)
+            || !matches!(self.linker.symbols[id].definition, Definition::None);
+        if !known && ["__builtin_", "__atomic_", "__sync_"].iter().any(|prefix| name.starts_with(prefix)) {
+            self.graph.give_up(format!("`{name}`"));
+            return Ok(Operand::Value(Value::zero(&Type::INT)));
+        }
+        self.call_named(id, declared, arguments, used).map(Operand::Value)
+    }
+
+    fn call_named(
+        &mut self,
+        id: SymbolId,
+        declared: Option<Rc<Signature>>,
+        arguments: &'a [Syntax],
+        used: bool,
+    ) -> Result<Value> {
+        let (name, truncations) = (self.linker.symbols[id].name, self.frame.truncations);
+        let arguments = self.arguments(&format!("`{name}`"), declared.as_deref(), arguments)?;
+        if self.frame.truncations != truncations && matches!(name, "coin" | "reward" | "named_reward") {
+            let warning = self
+                .diagnostic(format!("an integer division in the argument of `{name}` drops its remainder"));
+            let hint = Some("write a fraction as `1.0 / 2`, since `1 / 2` is 0".to_owned());
+            self.graph.note(Note::Warning(crate::Diagnostic { hint, ..warning }));
+        }
+        self.call_symbol(id, declared.as_deref(), arguments, used)
+    }
+
+    fn call_pointer(&mut self, syntax: &'a CallExpression) -> Result<Value> {
+        let Value { expr: mut pointer, ty, .. } = self.value(&syntax.callee)?;
+        let Some(mut signature) = ty.pointee().and_then(Type::signature).map(|s| Signature::clone(s)) else {
+            return self.fail(format!("`{ty}` cannot be called"));
+        };
+        let mark = self.graph.mark();
+        let arguments = self.arguments("this function", Some(&signature), &syntax.arguments)?;
+        self.graph.pin(&mut pointer, ty.kind(), mark);
+        if !signature.prototyped {
+            signature.parameters = arguments.iter().map(|argument| argument.ty.promoted()).collect();
+        }
+        self.check_not_null(&pointer)?;
+        let result = self.invoke(Callee::Pointer(pointer), &signature, arguments)?;
+        self.called_library()?;
+        Ok(result)
+    }
+
+    /// Evaluates the arguments, and converts those for which there is a prototype.
+    fn arguments(
+        &mut self,
+        callee: &str,
+        declared: Option<&Signature>,
+        syntax: &'a [Syntax],
+    ) -> Result<Vec<Value>> {
+        let prototype = declared.filter(|declared| declared.prototyped);
+        let parameters = prototype.map_or(&[][..], |prototype| &prototype.parameters);
+        if prototype.is_some_and(|p| {
+            syntax.len() < parameters.len() || syntax.len() > parameters.len() && !p.variadic
+        }) {
+            return Err(self.wrong_count(callee, parameters.len(), syntax.len()));
+        }
+        let mut evaluated = Vec::with_capacity(syntax.len());
+        for (index, argument) in syntax.iter().enumerate() {
+            let mut value = self.value(argument)?;
+            if let Some(parameter) = parameters.get(index) {
+                if value.ty.record().is_some_and(|record| record.transparent.get()) {
+                    value = self.load(&Place::at(value.expr, parameter.clone()))?;
+                }
+                value = self.convert(value, parameter)?;
+            }
+            evaluated.push((self.detach(value)?, self.graph.mark()));
+        }
+        let pin = |(mut value, mark): (Value, _)| {
+            self.graph.pin(&mut value.expr, value.ty.kind(), mark);
+            value
+        };
+        Ok(evaluated.into_iter().map(pin).collect())
+    }
+
+    fn wrong_count(&self, callee: &str, wanted: usize, given: usize) -> crate::Diagnostic {
+        let plural = if wanted == 1 { "" } else { "s" };
+        self.diagnostic(format!("{callee} takes {wanted} argument{plural}, but this call gives {given}"))
+    }
+
+    /// Whether calls of a resolved symbol are replaced by their meaning.
+    pub(super) fn is_lowered_in_place(&self, id: SymbolId) -> bool {
+        let symbol = &self.linker.symbols[id];
+        matches!(symbol.definition, Definition::None) || symbol.name == "reach_error"
+    }
+
+    /// Calls a function with arguments that have been evaluated. The result is as `declared` says.
+    pub(super) fn call_symbol(
+        &mut self,
+        id: SymbolId,
+        declared: Option<&Signature>,
+        arguments: Vec<Value>,
+        used: bool,
+    ) -> Result<Value> {
+        let id = self.resolve(id)?;
+        let symbol = &self.linker.symbols[id];
+        let (name, own) = (symbol.name, symbol.is_own());
+        let Some(defined) = symbol.ty.signature().cloned() else {
+            return self.fail(format!("`{name}` is called, but it is defined as `{}`", symbol.ty));
+        };
+        let result = if !self.is_lowered_in_place(id) {
+            let Home::Function(function) = self.home(id) else {
+                return self.fail(format!("`{name}` is declared both as a function and as an object"));
+            };
+            let result = self.invoke(Callee::Direct(function), &defined, arguments)?;
+            if !own {
+                self.called_library()?;
+            }
+            result
+        } else if is_intrinsic(name) {
+            self.intrinsic(name, declared.map(|declared| &declared.result), arguments, used)?
+        } else {
+            self.bodiless(id, declared.unwrap_or(&defined), arguments, used)?
+        };
+        match declared.map(|declared| &declared.result) {
+            Some(ty) if result.ty.is_void() && !ty.is_void() => {
+                Ok(self.unmodelled(ty, format!("the result of `{name}`, which returns none")))
+            }
+            Some(ty) if used => self.convert(result, ty),
+            _ => Ok(result),
+        }
+    }
+
+    /// Emits a call of a function that is defined with this signature.
+    fn invoke(&mut self, callee: Callee, signature: &Signature, given: Vec<Value>) -> Result<Value> {
+        let ty = signature.result.clone();
+        let returned = ty.record().is_some().then(|| self.graph.slot("%result", ty.layout()));
+        let mut arguments = Vec::from_iter(returned.clone());
+        let mut given = given.into_iter();
+        for parameter in &signature.parameters {
+            arguments.push(match given.next() {
+                Some(value) => self.convert(value, parameter)?.expr,
+                None => self.unmodelled(parameter, "an argument that the call leaves out").expr,
+            });
+        }
+        if signature.variadic {
+            arguments.push(self.pack_variadic(given)?);
+        }
+        let result = ty.is_scalar().then(|| self.graph.temporary(ty.width(), ty.kind()));
+        self.graph.emit(Op::Call { result, callee, arguments });
+        Ok(match returned.or(result.map(|var| Expr::Var(var, ty.width()))) {
+            Some(expr) => Value::new(expr, ty),
+            None => Value::zero(&ty),
+        })
+    }
+}

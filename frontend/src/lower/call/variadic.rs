@@ -1,0 +1,70 @@
+//! Variadic arguments. The caller packs them into a slot, each at a multiple of 8 bytes, and the first word
+//! of a `va_list` points at the next one.
+
+use lang_c::ast::VaArgExpression;
+
+use crate::cfg::{Expr, Layout};
+use crate::lower::bits::{offset, word};
+use crate::lower::expression::Syntax;
+use crate::lower::place::Place;
+use crate::lower::value::Value;
+use crate::lower::{Lowerer, Result};
+use crate::types::{Length, Type};
+
+/// An array with the size and the alignment of gcc's `va_list`.
+pub(in crate::lower) fn va_list() -> Type {
+    Type::VOID.pointer().array(Length::Fixed(3))
+}
+
+fn stride(ty: &Type) -> u64 {
+    ty.size().unwrap_or(0).next_multiple_of(8)
+}
+
+impl<'a> Lowerer<'a> {
+    /// The address of the packed arguments.
+    pub(super) fn pack_variadic(&mut self, arguments: impl Iterator<Item = Value>) -> Result<Expr> {
+        let (mut parts, mut size) = (Vec::new(), 0);
+        for argument in arguments {
+            let ty = argument.ty.promoted();
+            parts.push((size, self.convert(argument, &ty)?));
+            size += stride(&ty);
+        }
+        if parts.is_empty() {
+            return Ok(word(0));
+        }
+        let members = parts.iter().map(|(start, value)| (*start, value.ty.layout())).collect();
+        let slot = self.graph.slot("%arguments", Layout::Record(size, members));
+        for (start, value) in parts {
+            self.store(&Place::at(offset(slot.clone(), start), value.ty), value.expr)?;
+        }
+        Ok(slot)
+    }
+
+    /// The pointer inside a `va_list`.
+    fn cursor(&mut self, list: &'a Syntax) -> Result<Place> {
+        let pointer = Type::VOID.pointer();
+        Ok(Place::at(self.value_as(list, &pointer)?, pointer))
+    }
+
+    pub(super) fn va_start(&mut self, list: &'a Syntax) -> Result<()> {
+        let Some(arguments) = self.frame.varargs.clone() else {
+            return self.fail("`va_start` is used in a function that is not variadic");
+        };
+        let cursor = self.cursor(list)?;
+        self.store(&cursor, arguments)
+    }
+
+    pub(super) fn va_copy(&mut self, to: &'a Syntax, from: &'a Syntax) -> Result<()> {
+        let (to, from) = (self.cursor(to)?, self.cursor(from)?);
+        let next = self.load(&from)?;
+        self.store(&to, next.expr)
+    }
+
+    pub(in crate::lower) fn va_arg(&mut self, syntax: &'a VaArgExpression) -> Result<Value> {
+        let cursor = self.cursor(&syntax.va_list)?;
+        let ty = self.type_name(&syntax.type_name.node)?;
+        let next = self.load(&cursor)?.expr;
+        self.store(&cursor, offset(next.clone(), stride(&ty)))?;
+        self.load(&Place::at(next, ty))
+    }
+}

@@ -1,0 +1,113 @@
+//! The GNU attributes that bear on meaning. The rest only inform the compiler.
+
+use lang_c::ast::{Attribute, Expression, Extension};
+use lang_c::span::Node;
+
+use crate::lower::expression::literal;
+use crate::lower::survey::identifier;
+use crate::lower::{Lowerer, Result};
+use crate::types::{Integer, Opaque, Packing, Rank, Shape, Type};
+
+/// The priority of a constructor or destructor that gives none.
+const LAST: u64 = 1 << 16;
+
+#[derive(Clone, Default)]
+pub(in crate::lower) struct Attributes<'a> {
+    pub(in crate::lower) packing: Packing,
+    pub(in crate::lower) noreturn: bool,
+    pub(in crate::lower) weak: bool,
+    pub(in crate::lower) alias: Option<String>,
+    pub(in crate::lower) renamed: Option<String>,
+    pub(in crate::lower) cleanup: Option<&'a str>,
+    pub(in crate::lower) constructor: Option<u64>,
+    pub(in crate::lower) destructor: Option<u64>,
+    pub(super) transparent: bool,
+    mode: Option<&'a str>,
+    vector_size: Option<u64>,
+}
+
+fn text(expression: &Node<Expression>) -> Option<String> {
+    let Expression::StringLiteral(pieces) = &expression.node else { return None };
+    Some(literal::text(&pieces.node))
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn attributes(
+        &mut self,
+        extensions: &'a [Node<Extension>],
+        into: &mut Attributes<'a>,
+    ) -> Result<()> {
+        for extension in extensions {
+            match &extension.node {
+                Extension::Attribute(attribute) => self.attribute(attribute, into)?,
+                Extension::AsmLabel(name) => into.renamed = Some(literal::text(&name.node)),
+                Extension::AvailabilityAttribute(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn attribute(&mut self, attribute: &'a Attribute, into: &mut Attributes<'a>) -> Result<()> {
+        let argument = attribute.arguments.first();
+        let mut number =
+            |default| argument.map_or(Ok(default), |a| self.integer_constant(a).map(|n| n as u64));
+        let word = argument.and_then(|argument| identifier(&argument.node));
+        match attribute.name.node.trim_matches('_') {
+            "packed" => into.packing.packed = true,
+            "aligned" => {
+                let alignment = number(16)?;
+                self.align_to(alignment, into)?;
+            }
+            "qprover_pack" => into.packing.limit = Some(number(0)?).filter(|limit| limit.is_power_of_two()),
+            "vector_size" => into.vector_size = Some(number(16)?),
+            "constructor" => into.constructor = Some(number(LAST)?),
+            "destructor" => into.destructor = Some(number(LAST)?),
+            "mode" => into.mode = word.map(|mode| mode.trim_matches('_')),
+            "cleanup" => into.cleanup = word,
+            "transparent_union" => into.transparent = true,
+            "noreturn" => into.noreturn = true,
+            "weak" => into.weak = true,
+            "alias" | "weakref" => into.alias = argument.and_then(text).or(into.alias.take()),
+            name @ ("ifunc" | "scalar_storage_order" | "ms_struct") => {
+                return self.fail(format!("the attribute `{name}` is not supported"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn align_to(&self, alignment: u64, into: &mut Attributes<'a>) -> Result<()> {
+        if alignment != 0 && (!alignment.is_power_of_two() || alignment > 1 << 28) {
+            return self.fail(format!("{alignment} is not a valid alignment"));
+        }
+        into.packing.aligned = into.packing.aligned.max((alignment != 0).then_some(alignment));
+        Ok(())
+    }
+
+    /// The type as the attributes change it.
+    pub(super) fn attributed(&self, mut ty: Type, attributes: &Attributes<'a>) -> Result<Type> {
+        if let Some(record) = ty.record().filter(|_| attributes.transparent) {
+            record.transparent.set(true);
+        }
+        if let Some(mode) = attributes.mode {
+            let integer = |rank| Shape::Integer(Integer::new(rank, ty.is_signed()));
+            ty.shape = match mode {
+                _ if ty.pointee().is_some() => return Ok(ty),
+                "QI" | "byte" => integer(Rank::Char),
+                "HI" => integer(Rank::Short),
+                "SI" => integer(Rank::Int),
+                "DI" | "word" | "pointer" | "unwind_word" => integer(Rank::Long),
+                "TI" => integer(Rank::Int128),
+                "SF" => Shape::Float(32),
+                "DF" => Shape::Float(64),
+                "XF" | "TF" => Shape::Opaque(Opaque::LONG_DOUBLE),
+                "XC" | "TC" => Shape::Opaque(Opaque::complex(&Shape::Opaque(Opaque::LONG_DOUBLE).into())),
+                _ => return self.fail(format!("the machine mode `{mode}` is not supported")),
+            };
+        }
+        if let Some(size) = attributes.vector_size {
+            ty.shape = Shape::Opaque(Opaque { what: "a vector value", size, align: size.clamp(1, 16) });
+        }
+        Ok(ty)
+    }
+}

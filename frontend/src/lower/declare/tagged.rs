@@ -1,0 +1,129 @@
+//! `struct`, `union` and `enum` specifiers.
+
+use std::rc::Rc;
+
+use lang_c::ast::{
+    DeclarationSpecifier, EnumType, StructDeclaration, StructField, StructKind, StructType, TypeSpecifier,
+};
+use lang_c::span::Node;
+
+use super::Attributes;
+use crate::cfg::{OFFSET_BITS, Width};
+use crate::lower::scope::Binding;
+use crate::lower::value::Value;
+use crate::lower::{Lowerer, Result};
+use crate::types::{Field, Integer, Rank, Record, Shape, Type};
+
+impl<'a> Lowerer<'a> {
+    fn find_tag(&self, tag: &str) -> Option<Type> {
+        self.scopes().find_map(|scope| scope.tags.get(tag)).cloned()
+    }
+
+    fn new_record(&mut self, syntax: &'a StructType) -> Rc<Record> {
+        let tag = syntax.identifier.as_ref().map(|tag| tag.node.name.as_str());
+        let record = Rc::new(Record::new(syntax.kind.node == StructKind::Union, tag.unwrap_or("{...}")));
+        self.innermost().tags.extend(tag.map(|tag| (tag, Shape::Record(record.clone()).into())));
+        record
+    }
+
+    /// `struct tag;` hides an outer type with that tag.
+    pub(super) fn forward_declaration(&mut self, specifiers: &'a [Node<DeclarationSpecifier>]) {
+        if let [Node { node: DeclarationSpecifier::TypeSpecifier(specifier), .. }] = specifiers
+            && let TypeSpecifier::Struct(syntax) = &specifier.node
+            && let Some(tag) = &syntax.node.identifier
+            && !self.innermost().tags.contains_key(tag.node.name.as_str())
+        {
+            self.new_record(&syntax.node);
+        }
+    }
+
+    pub(super) fn record_type(
+        &mut self,
+        syntax: &'a StructType,
+        attributes: &Attributes<'a>,
+    ) -> Result<Type> {
+        let tag = syntax.identifier.as_ref().map(|tag| tag.node.name.as_str());
+        let Some(declarations) = &syntax.declarations else {
+            let known = tag.and_then(|tag| self.find_tag(tag));
+            return Ok(known.unwrap_or_else(|| Shape::Record(self.new_record(syntax)).into()));
+        };
+        let declared = tag.and_then(|tag| self.innermost().tags.get(tag)?.record().cloned());
+        let record =
+            declared.filter(|record| record.size().is_none()).unwrap_or_else(|| self.new_record(syntax));
+        let mut fields = Vec::new();
+        for declaration in declarations {
+            match &declaration.node {
+                StructDeclaration::Field(field) => self.fields(&field.node, &mut fields)?,
+                StructDeclaration::StaticAssert(assertion) => self.static_assert(&assertion.node)?,
+            }
+        }
+        record.define(fields, attributes.packing);
+        if record.size() >= Some(1 << OFFSET_BITS) {
+            return self.fail(format!("`{record}` is too large"));
+        }
+        self.attributed(Shape::Record(record).into(), attributes)
+    }
+
+    fn fields(&mut self, syntax: &'a StructField, fields: &mut Vec<Field>) -> Result<()> {
+        let specifiers = self.type_specifiers(&syntax.specifiers)?;
+        let anonymous = syntax.specifiers.iter().any(|specifier| {
+            matches!(&specifier.node, lang_c::ast::SpecifierQualifier::TypeSpecifier(Node {
+                node: TypeSpecifier::Struct(record), ..
+            }) if record.node.identifier.is_none())
+        });
+        if syntax.declarators.is_empty() && anonymous {
+            let packing = specifiers.attributes.packing;
+            fields.push(Field { name: None, ty: specifiers.ty.clone(), bit_width: None, packing });
+        }
+        for member in &syntax.declarators {
+            let declared = self.declarator(&specifiers, member.node.declarator.as_ref().map(|d| &d.node))?;
+            let (name, ty) = (declared.name.unwrap_or("(unnamed)"), declared.ty);
+            let bit_width =
+                member.node.bit_width.as_ref().map(|width| self.integer_constant(width)).transpose()?;
+            let widest = ty.integer().map_or(-1, |integer| integer.width.min(120).into());
+            if bit_width.is_some_and(|width| !(i128::from(declared.name.is_some())..=widest).contains(&width))
+            {
+                return self.fail(format!("the bit-field `{name}` has a width that does not fit its type"));
+            }
+            if ty.size().is_none() && !matches!(ty.shape, Shape::Array(_, crate::types::Length::Unknown)) {
+                return self.fail(format!("the member `{name}` has no constant size"));
+            }
+            let (name, packing) = (declared.name.map(str::to_owned), declared.attributes.packing);
+            fields.push(Field { name, ty, bit_width: bit_width.map(|width| width as Width), packing });
+        }
+        Ok(())
+    }
+
+    pub(super) fn enum_type(&mut self, syntax: &'a EnumType, attributes: &Attributes<'a>) -> Result<Type> {
+        let tag = syntax.identifier.as_ref().map(|tag| tag.node.name.as_str());
+        if syntax.enumerators.is_empty() {
+            return Ok(tag
+                .and_then(|tag| self.find_tag(tag))
+                .unwrap_or(Integer::new(Rank::Int, false).into()));
+        }
+        let (mut next, mut least, mut greatest) = (0_i128, 0, 0);
+        let mut wide = Vec::new();
+        for enumerator in &syntax.enumerators {
+            let name = enumerator.node.identifier.node.name.as_str();
+            let value = enumerator.node.expression.as_ref().map_or(Ok(next), |e| self.integer_constant(e))?;
+            let ty = narrowest(Rank::Int, Integer::INT.holds(value) || value < 0, value, value);
+            self.bind(name, Binding::Enumerator(Value::integer(value as u128, ty.into())));
+            wide.extend((ty != Integer::INT).then_some((name, value)));
+            (next, least, greatest) = (value.wrapping_add(1), least.min(value), greatest.max(value));
+        }
+        let smallest = if attributes.packing.packed { Rank::Char } else { Rank::Int };
+        let ty = self.attributed(narrowest(smallest, least < 0, least, greatest).into(), attributes)?;
+        for (name, value) in wide {
+            self.bind(name, Binding::Enumerator(Value::integer(value as u128, ty.clone())));
+        }
+        self.innermost().tags.extend(tag.map(|tag| (tag, ty.clone())));
+        Ok(ty)
+    }
+}
+
+/// The first type from `smallest` on that holds both values.
+fn narrowest(smallest: Rank, signed: bool, least: i128, greatest: i128) -> Integer {
+    let types = [Rank::Char, Rank::Short, Rank::Int].map(|rank| Integer::new(rank, signed));
+    let fitting = types.into_iter().find(|ty| ty.rank >= smallest && ty.holds(least) && ty.holds(greatest));
+    fitting.unwrap_or(Integer::new(Rank::Long, signed))
+}

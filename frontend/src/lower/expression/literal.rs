@@ -1,0 +1,199 @@
+//! Numbers, characters and strings as they are written.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use dashu::integer::UBig;
+use dashu::rational::RBig;
+use lang_c::ast::{self, Constant, FloatBase, FloatFormat, IntegerBase, IntegerSize};
+
+use crate::cfg::{Base, Expr, Real, signed};
+use crate::lower::declare::interchange_float;
+use crate::lower::place::Place;
+use crate::lower::value::Value;
+use crate::lower::{Lowerer, Result};
+use crate::types::{Integer, Length, Opaque, Rank, Shape, Type};
+
+/// An exponent beyond this gives zero or infinity, whatever the digits.
+const LARGEST_EXPONENT: i64 = 20_000;
+
+/// The elements of a string literal, with its terminator.
+pub(in crate::lower) struct Text {
+    pub(in crate::lower) element: Type,
+    pub(in crate::lower) units: Vec<u32>,
+}
+
+impl Text {
+    /// From adjacent literals, each with its prefix and quotes.
+    pub(in crate::lower) fn new(pieces: &[String]) -> Self {
+        let wide = pieces.iter().map(|piece| element_type(piece)).find(|element| element.width() > 8);
+        let element = wide.unwrap_or(Type::CHAR);
+        let mut units: Vec<u32> = pieces.iter().flat_map(|piece| decode(piece, element.width())).collect();
+        units.push(0);
+        Self { element, units }
+    }
+
+    pub(in crate::lower) fn plain(text: &str) -> Self {
+        Self { element: Type::CHAR, units: text.bytes().map(u32::from).chain([0]).collect() }
+    }
+}
+
+/// The text of a narrow string literal.
+pub(in crate::lower) fn text(pieces: &[String]) -> String {
+    let bytes: Vec<u8> = pieces.iter().flat_map(|piece| decode(piece, 8)).map(|unit| unit as u8).collect();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn element_type(literal: &str) -> Type {
+    match literal.as_bytes() {
+        [b'L', ..] => Type::INT,
+        [b'U', ..] => Integer::new(Rank::Int, false).into(),
+        [b'u', b'"' | b'\'', ..] => Integer::new(Rank::Short, false).into(),
+        _ => Type::CHAR,
+    }
+}
+
+/// The code units between the quotes, in UTF-8, UTF-16 or UTF-32 as `width` says.
+fn decode(literal: &str, width: u32) -> Vec<u32> {
+    let start = literal.find(['"', '\'']).map_or(0, |quote| quote + 1);
+    let mut rest = literal.get(start..literal.len().saturating_sub(1)).unwrap_or("").chars().peekable();
+    let mut units = Vec::with_capacity(literal.len());
+    while let Some(mut character) = rest.next() {
+        if character == '\\' {
+            if rest.peek().is_some_and(|digit| digit.is_digit(8)) {
+                units.push(digits(&mut rest, 8, 3));
+                continue;
+            }
+            character = match rest.next().unwrap_or('\\') {
+                'x' => {
+                    units.push(digits(&mut rest, 16, usize::MAX));
+                    continue;
+                }
+                'u' => char::from_u32(digits(&mut rest, 16, 4)).unwrap_or(char::REPLACEMENT_CHARACTER),
+                'U' => char::from_u32(digits(&mut rest, 16, 8)).unwrap_or(char::REPLACEMENT_CHARACTER),
+                'a' => '\x07',
+                'b' => '\x08',
+                'f' => '\x0c',
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                'v' => '\x0b',
+                other => other,
+            };
+        }
+        match width {
+            8 => units.extend(character.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
+            16 => units.extend(character.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
+            _ => units.push(character.into()),
+        }
+    }
+    units
+}
+
+fn digits(rest: &mut Peekable<Chars<'_>>, radix: u32, most: usize) -> u32 {
+    let digits = std::iter::from_fn(|| rest.next_if(|digit| digit.is_digit(radix))?.to_digit(radix));
+    digits.take(most).fold(0, |value: u32, digit| value.wrapping_mul(radix).wrapping_add(digit))
+}
+
+fn character(literal: &str) -> Value {
+    let element = element_type(literal);
+    match decode(literal, element.width())[..] {
+        [.., last] if element.width() > 8 => Value::integer(last.into(), element),
+        [byte] => Value::integer(signed(byte.into(), 8) as u128, Type::INT),
+        ref bytes => {
+            Value::integer(bytes.iter().fold(0, |all, &byte| all << 8 | u128::from(byte as u8)), Type::INT)
+        }
+    }
+}
+
+/// The first type that the suffix and the base allow and that holds the value.
+fn integer(literal: &ast::Integer) -> Option<Value> {
+    let radix = match literal.base {
+        IntegerBase::Binary => 2,
+        IntegerBase::Octal => 8,
+        IntegerBase::Decimal => 10,
+        IntegerBase::Hexadecimal => 16,
+    };
+    let value = u64::from_str_radix(&literal.number, radix).ok()?;
+    let least = match literal.suffix.size {
+        IntegerSize::Int => Rank::Int,
+        IntegerSize::Long => Rank::Long,
+        IntegerSize::LongLong => Rank::LongLong,
+    };
+    let ranks =
+        [Rank::Int, Rank::Long, Rank::LongLong, Rank::Int128].into_iter().filter(|&rank| rank >= least);
+    let mut types = ranks.flat_map(|rank| [Integer::new(rank, true), Integer::new(rank, false)]);
+    let allowed = |ty: &Integer| if literal.suffix.unsigned { !ty.signed } else { ty.signed || radix != 10 };
+    Some(Value::integer(value.into(), types.find(|ty| allowed(ty) && ty.holds(value.into()))?.into()))
+}
+
+/// The exact value of a floating constant.
+fn exact(literal: &ast::Float) -> Option<RBig> {
+    let (radix, base, digit_weight, markers) = match literal.base {
+        FloatBase::Decimal => (10, 10_u8, 1, ['e', 'E']),
+        FloatBase::Hexadecimal => (16, 2, 4, ['p', 'P']),
+    };
+    let (mantissa, exponent) = literal.number.split_once(markers).unwrap_or((&literal.number, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = RBig::from(UBig::from_str_radix(&format!("{whole}{fraction}"), radix).ok()?);
+    let exponent = exponent.parse::<i64>().ok().filter(|exponent| exponent.abs() <= LARGEST_EXPONENT)?;
+    let exponent = exponent - digit_weight * fraction.len() as i64;
+    let scale = RBig::from(UBig::from(base).pow(exponent.unsigned_abs() as usize));
+    Some(if exponent < 0 { digits / scale } else { digits * scale })
+}
+
+fn float(literal: &ast::Float) -> Option<Value> {
+    let ty = Type::from(match &literal.suffix.format {
+        FloatFormat::Float => Shape::Float(32),
+        FloatFormat::Double => Shape::Float(64),
+        FloatFormat::LongDouble => Shape::Opaque(Opaque::LONG_DOUBLE),
+        FloatFormat::TS18661Format(format) => interchange_float(format),
+    });
+    Some(match ty.shape {
+        _ if literal.suffix.imaginary => Value::zero(&Shape::Opaque(Opaque::complex(&ty)).into()),
+        Shape::Float(width) => Value::real(Real::nearest(exact(literal)?, width)),
+        _ => Value::zero(&ty),
+    })
+}
+
+impl Lowerer<'_> {
+    pub(super) fn constant(&self, constant: &Constant) -> Result<Value> {
+        let value = match constant {
+            Constant::Integer(literal) if literal.suffix.imaginary => {
+                Some(Value::zero(&Shape::Opaque(Opaque::complex(&Type::INT)).into()))
+            }
+            Constant::Integer(literal) => integer(literal),
+            Constant::Float(literal) => float(literal),
+            Constant::Character(literal) => Some(character(literal)),
+        };
+        value.ok_or_else(|| self.diagnostic("this constant is out of range"))
+    }
+
+    /// The array that a string literal denotes.
+    pub(in crate::lower) fn string(&mut self, text: &Text) -> Place {
+        let ty = text.element.clone().array(Length::Fixed(text.units.len() as u64));
+        let step = text.element.align() as usize;
+        let bytes: Vec<u8> =
+            text.units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(step)).collect();
+        let id = self.linker.strings.get(&bytes).copied().unwrap_or_else(|| {
+            let shown: String =
+                String::from_utf8_lossy(&bytes[..bytes.len() - step]).chars().take(24).collect();
+            let id = self.new_static(&format!("{shown:?}"), &ty);
+            let home = &mut self.program.statics[id];
+            home.read_only = true;
+            home.initial = (0..).zip(&bytes).map(|(at, &byte)| (at, Expr::Const(byte.into(), 8))).collect();
+            self.linker.strings.insert(bytes, id);
+            id
+        });
+        Place::at(Expr::Address(Base::Static(id)), ty)
+    }
+
+    /// The text at a pointer that is visibly a string literal.
+    pub(in crate::lower) fn literal_at(&self, pointer: &Expr) -> Option<String> {
+        let Expr::Address(Base::Static(id)) = *pointer else { return None };
+        let home = &self.program.statics[id];
+        let bytes = home.initial.iter().map_while(|(_, byte)| byte.as_constant().filter(|&byte| byte != 0));
+        let bytes: Vec<u8> = bytes.map(|byte| byte as u8).collect();
+        home.object.name.starts_with('"').then(|| String::from_utf8_lossy(&bytes).into_owned())
+    }
+}

@@ -1,0 +1,230 @@
+//! The graph of one function, while it is built.
+//!
+//! Invariant: [`Graph::at`] is an open node, one that has no step yet. Code that nothing jumps to is built
+//! like any other, and dropped at the end together with its notes. That is how operands that C does not
+//! evaluate get their types.
+
+use index_vec::IndexVec;
+
+use super::bits::reads;
+use crate::Diagnostic;
+use crate::cfg::{
+    Base, Choice, Expr, Kind, Layout, LocalId, Node, NodeId, Object, Op, Position, SlotId, Step, Stop, Var,
+    Variable, Width,
+};
+use crate::types::Type;
+
+/// Something to tell the user if control can reach a node.
+pub(super) enum Note {
+    Refusal(Diagnostic),
+    Warning(Diagnostic),
+    Assumption(Diagnostic),
+    Reward(Option<String>),
+    Withdrawn,
+}
+
+/// A point of evaluation, to which [`Graph::pin`] can go back.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub(super) node: NodeId,
+    writes: usize,
+}
+
+pub(super) struct Graph {
+    /// Each step, with the offset in the source that it comes from.
+    steps: IndexVec<NodeId, (Option<Step>, usize)>,
+    pub(super) locals: IndexVec<LocalId, Variable>,
+    pub(super) slots: IndexVec<SlotId, Object>,
+    pub(super) notes: Vec<(NodeId, Note)>,
+    /// Where the next step goes.
+    pub(super) at: NodeId,
+    /// The offset in the source of the construct being lowered.
+    pub(super) offset: usize,
+    /// How many steps so far may change a variable of the program.
+    writes: usize,
+}
+
+/// An object of which every byte may matter.
+pub(super) fn object(name: &str, layout: Layout) -> Object {
+    let whole = 0..layout.size();
+    Object { name: name.to_owned(), relevant: Vec::from_iter((!whole.is_empty()).then_some(whole)), layout }
+}
+
+impl Graph {
+    pub(super) const ENTRY: NodeId = NodeId::from_raw_unchecked(0);
+
+    pub(super) fn new(offset: usize) -> Self {
+        Self {
+            steps: IndexVec::from_vec(vec![(None, offset)]),
+            locals: IndexVec::new(),
+            slots: IndexVec::new(),
+            notes: Vec::new(),
+            at: Self::ENTRY,
+            offset,
+            writes: 0,
+        }
+    }
+
+    /// A new open node.
+    pub(super) fn node(&mut self) -> NodeId {
+        self.steps.push((None, self.offset))
+    }
+
+    /// Gives the open node its step, and goes on at `next`.
+    fn close(&mut self, step: Step, next: NodeId) {
+        self.steps[self.at] = (Some(step), self.offset);
+        self.at = next;
+    }
+
+    /// Gives the open node a step that control does not come back from.
+    pub(super) fn end(&mut self, step: Step) {
+        let dead = self.node();
+        self.close(step, dead);
+    }
+
+    pub(super) fn emit(&mut self, op: Op) {
+        self.writes += usize::from(match op {
+            Op::Assign(var, _) | Op::Choose(var, _) => !self.is_temporary(var),
+            Op::Call { .. } => true,
+            _ => false,
+        });
+        let next = self.node();
+        self.close(Step::Do(op, next), next);
+    }
+
+    /// Goes to the open node `next`, and on from there.
+    pub(super) fn enter(&mut self, next: NodeId) {
+        self.close(Step::Do(Op::Skip, next), next);
+    }
+
+    pub(super) fn jump(&mut self, target: NodeId) {
+        self.end(Step::Do(Op::Skip, target));
+    }
+
+    /// Leads each of the open nodes to `target`.
+    pub(super) fn join(&mut self, open: impl IntoIterator<Item = NodeId>, target: NodeId) {
+        for node in open {
+            self.steps[node] = (Some(Step::Do(Op::Skip, target)), self.offset);
+        }
+    }
+
+    pub(super) fn branch(&mut self, condition: Expr, then: NodeId, otherwise: NodeId) {
+        match condition.as_constant() {
+            Some(0) => self.jump(otherwise),
+            Some(_) => self.jump(then),
+            None => self.end(Step::Branch(condition, then, otherwise)),
+        }
+    }
+
+    /// Goes on where the condition holds, and returns the open node for where it does not.
+    pub(super) fn split(&mut self, condition: Expr) -> NodeId {
+        let (then, otherwise) = (self.node(), self.node());
+        self.branch(condition, then, otherwise);
+        self.at = then;
+        otherwise
+    }
+
+    /// Stops the run where the condition holds.
+    pub(super) fn stop_if(&mut self, condition: Expr, stop: Stop) {
+        let otherwise = self.split(condition);
+        self.close(Step::Stop(stop), otherwise);
+    }
+
+    /// Ends the run at a construct that is not modelled.
+    pub(super) fn give_up(&mut self, what: impl Into<String>) {
+        self.end(Step::Stop(Stop::Unmodelled(what.into())));
+    }
+
+    /// Puts `op` before whatever has been emitted from `node` on.
+    pub(super) fn insert(&mut self, node: NodeId, op: Op) {
+        if node == self.at {
+            return self.emit(op);
+        }
+        let moved = (self.steps[node].0.take(), self.steps[node].1);
+        let next = self.steps.push(moved);
+        self.steps[node].0 = Some(Step::Do(op, next));
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { node: self.at, writes: self.writes }
+    }
+
+    /// Makes `expr` keep the value that it had at the mark. This is what makes evaluation go left to right.
+    pub(super) fn pin(&mut self, expr: &mut Expr, kind: Kind, mark: Mark) {
+        if mark.writes != self.writes && reads(expr, |var| !self.is_temporary(var)) {
+            let width = expr.width();
+            let var = self.temporary(width, kind);
+            self.insert(mark.node, Op::Assign(var, std::mem::replace(expr, Expr::Var(var, width))));
+        }
+    }
+
+    fn is_temporary(&self, var: Var) -> bool {
+        matches!(var, Var::Local(id) if self.locals[id].name.starts_with('%'))
+    }
+
+    pub(super) fn temporary(&mut self, width: Width, kind: Kind) -> Var {
+        let name = format!("%{}", self.locals.len());
+        Var::Local(self.locals.push(Variable { name, width, kind }))
+    }
+
+    /// A new temporary, set by the operation.
+    pub(super) fn compute(&mut self, width: Width, kind: Kind, op: impl FnOnce(Var) -> Op) -> Expr {
+        let var = self.temporary(width, kind);
+        self.emit(op(var));
+        Expr::Var(var, width)
+    }
+
+    /// The present value of `expr`, which later steps do not change.
+    pub(super) fn snapshot(&mut self, expr: Expr, kind: Kind) -> Expr {
+        if reads(&expr, |_| true) {
+            self.compute(expr.width(), kind, |var| Op::Assign(var, expr))
+        } else {
+            expr
+        }
+    }
+
+    /// An equal integer expression that is cheap to repeat.
+    pub(super) fn share(&mut self, expr: Expr) -> Expr {
+        if matches!(expr, Expr::Var(..)) { expr } else { self.snapshot(expr, Kind::Integer) }
+    }
+
+    pub(super) fn choose(&mut self, ty: &Type, choice: Choice) -> Expr {
+        let width = if ty.is_bool() { 1 } else { ty.width() };
+        self.compute(width, ty.kind(), |var| Op::Choose(var, choice)).resized(ty.width())
+    }
+
+    /// The address of a new automatic object.
+    pub(super) fn slot(&mut self, name: &str, layout: Layout) -> Expr {
+        Expr::Address(Base::Slot(self.slots.push(object(name, layout))))
+    }
+
+    pub(super) fn note(&mut self, note: Note) {
+        self.notes.push((self.at, note));
+    }
+
+    /// Moves notes to the open node from nodes whose code became a term. None has an index below `first`.
+    pub(super) fn adopt_notes(&mut self, first: usize, from: &[NodeId]) {
+        for (node, _) in self.notes[first..].iter_mut().filter(|(node, _)| from.contains(node)) {
+            *node = self.at;
+        }
+    }
+
+    /// Takes the nodes, of which the unreachable ones are blank, and the notes of the reachable ones.
+    pub(super) fn finish(
+        &mut self,
+        mut locate: impl FnMut(usize) -> Position,
+    ) -> (IndexVec<NodeId, Node>, Vec<Note>) {
+        let blank = Node { step: Step::Stop(Stop::Miss), position: locate(self.steps[Self::ENTRY].1) };
+        let mut nodes = IndexVec::from_vec(vec![blank; self.steps.len()]);
+        let mut reached = IndexVec::<NodeId, bool>::from_vec(vec![false; nodes.len()]);
+        let mut pending = vec![Self::ENTRY];
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut reached[id], true) {
+                let step = self.steps[id].0.take().unwrap_or(Step::Return(None));
+                pending.extend(step.successors());
+                nodes[id] = Node { step, position: locate(self.steps[id].1) };
+            }
+        }
+        (nodes, self.notes.drain(..).filter(|(node, _)| reached[*node]).map(|(_, note)| note).collect())
+    }
+}

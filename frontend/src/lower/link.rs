@@ -1,0 +1,370 @@
+//! Functions and objects with static storage: joining their declarations across files, drawing on the
+//! library for what the program leaves undefined, and giving each a home in the CFG.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use index_vec::{IndexVec, define_index_type};
+use lang_c::ast::{ExternalDeclaration, FunctionDefinition, Initializer};
+use lang_c::visit::Visit;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::declare::Attributes;
+use super::graph::{Graph, object};
+use super::place::{Location, Place};
+use super::scope::{Binding, File, Scope};
+use super::survey::{ERRNO, Survey};
+use super::value::Value;
+use super::{Lowerer, Result, call};
+use crate::cfg::{
+    Base, Choice, Expr, FileId, Function, FunctionId, Global, GlobalId, Node, Position, Static, StaticId,
+    Step, Stop, Var,
+};
+use crate::syntax::{self, Unit};
+use crate::types::{Length, Shape, Type};
+
+define_index_type! {
+    pub(super) struct SymbolId = u32;
+}
+
+/// What a symbol is in the CFG.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Home {
+    Function(FunctionId),
+    Global(GlobalId),
+    Static(StaticId),
+}
+
+/// Of two definitions of a name, the stronger wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Strength {
+    Undefined,
+    Library,
+    Inline,
+    Weak,
+    Tentative,
+    Strong,
+}
+
+#[derive(Clone)]
+pub(super) enum Definition<'a> {
+    None,
+    Function(&'a FunctionDefinition),
+    Object(Option<&'a Initializer>),
+    /// Another name for this one of the same file.
+    Alias(String),
+}
+
+pub(super) struct Symbol<'a> {
+    pub(super) name: &'a str,
+    /// The type, file and offset are the definition's if there is one.
+    pub(super) ty: Type,
+    pub(super) file: usize,
+    pub(super) offset: usize,
+    pub(super) definition: Definition<'a>,
+    pub(super) strength: Strength,
+    pub(super) noreturn: bool,
+    pub(super) weak: bool,
+    /// The name that `asm("name")` gives it for the linker.
+    pub(super) renamed: Option<String>,
+    pub(super) home: Option<Home>,
+    pub(super) initialised: bool,
+}
+
+impl Symbol<'_> {
+    /// Whether the program itself defines it.
+    pub(super) fn is_own(&self) -> bool {
+        self.strength > Strength::Library
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Linker<'a> {
+    pub(super) symbols: IndexVec<SymbolId, Symbol<'a>>,
+    externals: FxHashMap<&'a str, SymbolId>,
+    owners: FxHashMap<Home, SymbolId>,
+    /// The names whose address is taken anywhere.
+    pub(super) addressed: FxHashSet<&'a str>,
+    /// The statement labels of the program's own functions.
+    pub(super) labels: FxHashSet<&'a str>,
+    /// The library files that have been read.
+    loaded: FxHashSet<&'static str>,
+    /// Static locals by the file and the offset of their declarators, since a function may be lowered twice.
+    pub(super) static_locals: FxHashMap<(usize, usize), SymbolId>,
+    /// String literals, of which equal ones are one object.
+    pub(super) strings: FxHashMap<Vec<u8>, StaticId>,
+    /// What runs before the entry function and at the end, by priority.
+    pub(super) constructors: BTreeMap<(u64, SymbolId), SymbolId>,
+    pub(super) destructors: BTreeMap<(u64, SymbolId), SymbolId>,
+    /// The parts of static objects whose initial value is not modelled, by object and offset.
+    pub(super) opaque_parts: Vec<(StaticId, u64, Type)>,
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn new() -> Self {
+        let mut linker = Self::default();
+        let errno = linker.external(ERRNO, &Type::INT, 0, 0);
+        linker.symbols[errno].definition = Definition::Object(None);
+        linker.symbols[errno].strength = Strength::Library;
+        linker
+    }
+
+    /// A symbol that no other file can name.
+    pub(super) fn internal(&mut self, name: &'a str, ty: &Type, file: usize, offset: usize) -> SymbolId {
+        self.symbols.push(Symbol {
+            name,
+            ty: ty.clone(),
+            file,
+            offset,
+            definition: Definition::None,
+            strength: Strength::Undefined,
+            noreturn: false,
+            weak: false,
+            renamed: None,
+            home: None,
+            initialised: false,
+        })
+    }
+
+    pub(super) fn external(&mut self, name: &'a str, ty: &Type, file: usize, offset: usize) -> SymbolId {
+        self.externals.get(name).copied().unwrap_or_else(|| {
+            let id = self.internal(name, ty, file, offset);
+            self.externals.insert(name, id);
+            id
+        })
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<SymbolId> {
+        self.externals.get(name).copied()
+    }
+
+    pub(super) fn owner(&self, home: Home) -> Option<SymbolId> {
+        self.owners.get(&home).copied()
+    }
+}
+
+/// The library's files never change, so a process parses each at most once.
+fn library_unit(name: &'static str, text: &'static str) -> Result<&'static Unit> {
+    static PARSED: Mutex<BTreeMap<&str, &Unit>> = Mutex::new(BTreeMap::new());
+    let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !parsed.contains_key(name) {
+        parsed.insert(name, Box::leak(Box::new(syntax::parse_text(name, text)?)));
+    }
+    Ok(parsed[name])
+}
+
+impl<'a> Lowerer<'a> {
+    /// Reads the declarations of the program's files.
+    pub(super) fn read_program(&mut self, units: &'a [Unit]) -> Result<()> {
+        self.linker.addressed.extend(self.watch.addressed());
+        units.iter().for_each(|unit| self.add_file(unit, false));
+        (0..units.len()).try_for_each(|file| self.read_file(file))
+    }
+
+    fn add_file(&mut self, unit: &'a Unit, library: bool) {
+        let mut survey = Survey::default();
+        for item in &unit.ast.0 {
+            match &item.node {
+                ExternalDeclaration::FunctionDefinition(function) => {
+                    survey.visit_statement(&function.node.statement.node, &function.span);
+                }
+                ExternalDeclaration::Declaration(declaration) => {
+                    for initializer in declaration.node.declarators.iter().flat_map(|d| &d.node.initializer) {
+                        survey.visit_initializer(&initializer.node, &initializer.span);
+                    }
+                }
+                ExternalDeclaration::StaticAssert(_) => {}
+            }
+        }
+        if library {
+            // The library's locals say nothing about the program's globals.
+            survey.addressed.retain(|name| crate::library::file_defining(name).is_some());
+        } else {
+            self.linker.labels.extend(survey.labels);
+        }
+        self.linker.addressed.extend(survey.addressed);
+        let mut scope = Scope::default();
+        scope.names.insert("__builtin_va_list", Binding::Typedef(call::va_list()));
+        self.files.push(File { unit, library, scope });
+    }
+
+    fn read_file(&mut self, file: usize) -> Result<()> {
+        let unit = self.files[file].unit;
+        self.within(file, 0, |this| unit.ast.0.iter().try_for_each(|item| this.external_declaration(item)))
+    }
+
+    /// Declares a name with linkage in the innermost scope.
+    pub(super) fn declare_symbol(
+        &mut self,
+        name: &'a str,
+        mut ty: Type,
+        internal: bool,
+        attributes: &Attributes<'a>,
+    ) -> Result<SymbolId> {
+        let (file, offset) = (self.frame.file, self.graph.offset);
+        let id = match self.files[file].scope.names.get(name) {
+            Some(Binding::Symbol(id, earlier)) => {
+                if ty.is_vague() {
+                    ty = earlier.clone();
+                }
+                *id
+            }
+            _ if internal => self.linker.internal(name, &ty, file, offset),
+            _ => self.linker.external(name, &ty, file, offset),
+        };
+        let symbol = &mut self.linker.symbols[id];
+        if symbol.strength == Strength::Undefined && !ty.is_vague() {
+            symbol.ty = ty.clone();
+        }
+        symbol.noreturn |= attributes.noreturn;
+        symbol.weak |= attributes.weak;
+        if attributes.renamed.is_some() {
+            symbol.renamed.clone_from(&attributes.renamed);
+        }
+        self.linker.constructors.extend(attributes.constructor.map(|priority| ((priority, id), id)));
+        self.linker.destructors.extend(attributes.destructor.map(|priority| ((priority, id), id)));
+        if let Some(target) = &attributes.alias {
+            if let Some(Binding::Symbol(target, _)) = self.lookup(target) {
+                self.linker.addressed.insert(self.linker.symbols[*target].name);
+            }
+            let strength = if attributes.weak { Strength::Weak } else { Strength::Strong };
+            self.define(id, &ty, Definition::Alias(target.clone()), strength)?;
+        }
+        self.bind(name, Binding::Symbol(id, ty));
+        Ok(id)
+    }
+
+    pub(super) fn define(
+        &mut self,
+        id: SymbolId,
+        ty: &Type,
+        definition: Definition<'a>,
+        strength: Strength,
+    ) -> Result<()> {
+        let strength = if self.files[self.frame.file].library { Strength::Library } else { strength };
+        let symbol = &mut self.linker.symbols[id];
+        if (strength, symbol.strength) == (Strength::Strong, Strength::Strong) {
+            let (name, file, offset) = (symbol.name, symbol.file, symbol.offset);
+            let (path, line) = self.files[file].unit.locate(offset);
+            return self.fail(format!("`{name}` is defined twice: here and at {path}:{line}"));
+        }
+        let completes = symbol.file == self.frame.file && !matches!(definition, Definition::Object(None));
+        if strength > symbol.strength || strength == symbol.strength && (completes || symbol.ty.is_vague()) {
+            (symbol.file, symbol.offset) = (self.frame.file, self.graph.offset);
+            (symbol.ty, symbol.definition, symbol.strength) = (ty.clone(), definition, strength);
+        }
+        Ok(())
+    }
+
+    /// The symbol that `id` stands for, defined by the library if the program does not define it.
+    pub(super) fn resolve(&mut self, mut id: SymbolId) -> Result<SymbolId> {
+        for _ in 0..self.linker.symbols.len() {
+            let symbol = &self.linker.symbols[id];
+            let renamed = symbol.renamed.as_deref().and_then(|name| self.linker.find(name));
+            id = match (&symbol.definition, renamed) {
+                (Definition::Alias(target), _) => match self.files[symbol.file].scope.names.get(&**target) {
+                    Some(Binding::Symbol(target, _)) => *target,
+                    _ => {
+                        return self
+                            .fail(format!("`{}` is an alias of the undeclared `{target}`", symbol.name));
+                    }
+                },
+                (Definition::None, Some(other)) if self.linker.symbols[other].is_own() => other,
+                (Definition::None, _) if !call::is_intrinsic(symbol.name) => {
+                    if let Some((name, text)) = crate::library::file_defining(symbol.name)
+                        && self.linker.loaded.insert(name)
+                    {
+                        self.add_file(library_unit(name, text)?, true);
+                        self.read_file(self.files.len() - 1)?;
+                    }
+                    return Ok(id);
+                }
+                _ => return Ok(id),
+            };
+        }
+        self.fail(format!("`{}` is an alias of itself", self.linker.symbols[id].name))
+    }
+
+    /// The home of a resolved symbol. It is filled in once a run can refer to it.
+    pub(super) fn home(&mut self, id: SymbolId) -> Home {
+        let Symbol { name, ref ty, home, .. } = self.linker.symbols[id];
+        if let Some(home) = home {
+            return home;
+        }
+        let ty = ty.clone();
+        let home = if ty.signature().is_some() {
+            Home::Function(self.new_function(name))
+        } else if ty.is_scalar() && !self.linker.addressed.contains(name) {
+            Home::Global(self.new_global(name, &ty))
+        } else {
+            Home::Static(self.new_static(name, &ty))
+        };
+        self.linker.symbols[id].home = Some(home);
+        self.linker.owners.insert(home, id);
+        home
+    }
+
+    /// A function whose body is to come, if it is ever reached.
+    pub(super) fn new_function(&mut self, name: &str) -> FunctionId {
+        let step = Step::Stop(Stop::Unmodelled(format!("a call of `{name}`")));
+        let nodes = vec![Node { step, position: Position { file: FileId::new(0), line: 1 } }];
+        self.program.functions.push(Function {
+            name: name.to_owned(),
+            library: false,
+            parameters: Vec::new(),
+            locals: IndexVec::new(),
+            slots: IndexVec::new(),
+            nodes: IndexVec::from_vec(nodes),
+            entry: Graph::ENTRY,
+        })
+    }
+
+    pub(super) fn new_global(&mut self, name: &str, ty: &Type) -> GlobalId {
+        self.program.globals.push(Global { variable: ty.variable(name), initial: Value::zero(ty).expr })
+    }
+
+    pub(super) fn new_static(&mut self, name: &str, ty: &Type) -> StaticId {
+        let object = object(name, ty.layout());
+        self.program.statics.push(Static { object, read_only: false, initial: Vec::new() })
+    }
+
+    /// The lvalue or function that a symbol names, where it is declared with type `declared`.
+    pub(super) fn symbol_place(&mut self, id: SymbolId, declared: Type) -> Result<Place> {
+        let id = self.resolve(id)?;
+        let home = self.home(id);
+        if self.frame.constant && declared.is_read_only() && self.watch.prepared {
+            // gcc lets one initialiser read a constant that another has set.
+            self.initialise_symbol(id)?;
+        }
+        let symbol = &self.linker.symbols[id];
+        let ty = match (&declared.shape, &symbol.ty.shape) {
+            (Shape::Array(element, Length::Unknown), Shape::Array(other, length))
+                if element.size() == other.size() =>
+            {
+                Shape::Array(element.clone(), *length).into()
+            }
+            _ => declared,
+        };
+        let location = match home {
+            _ if symbol.weak && symbol.strength == Strength::Undefined && !self.frame.constant => {
+                let what = format!("the address of the weak symbol `{}`", symbol.name);
+                Location::Memory(self.graph.choose(&Type::VOID.pointer(), Choice::Unmodelled(what)))
+            }
+            Home::Function(id) => Location::Memory(Expr::Address(Base::Function(id))),
+            Home::Static(id) => Location::Memory(Expr::Address(Base::Static(id))),
+            Home::Global(id) if ty.is_scalar() && ty.width() == symbol.ty.width() => {
+                Location::Var(Var::Global(id))
+            }
+            Home::Global(_) => {
+                return self
+                    .fail(format!("`{}` is declared both as `{ty}` and as `{}`", symbol.name, symbol.ty));
+            }
+        };
+        Ok(Place { location, ty, lone: true })
+    }
+
+    pub(super) fn errno(&mut self) -> Result<Place> {
+        let id = self.linker.external(ERRNO, &Type::INT, 0, 0);
+        self.symbol_place(id, Type::INT)
+    }
+}

@@ -1,0 +1,244 @@
+//! The formulas of a property: parsing them, refusing side effects, and resolving their names.
+
+use lang_c::ast::{BinaryOperator, CallExpression, Expression, UnaryOperator};
+use lang_c::span::Span;
+use lang_c::visit::{self, Visit};
+
+use super::Event;
+use crate::cfg::Expr;
+use crate::lower::expression::Syntax;
+use crate::lower::link::Strength;
+use crate::lower::scope::Binding;
+use crate::lower::survey::{Survey, identifier, is_errno_location};
+use crate::lower::value::Value;
+use crate::lower::{Lowerer, Result, suggest};
+use crate::syntax::{self, Unit};
+use crate::types::Type;
+use crate::{Diagnostic, Earnings, Monitor, Place};
+
+/// How the parser spells `"name"` and `@name`.
+const QUOTED: &str = "__qprover_label_";
+const AT: &str = "__qprover_at_";
+
+pub(super) struct Formula<'a> {
+    pub(super) text: &'a str,
+    pub(super) syntax: Syntax,
+}
+
+/// The formulas of a [`Monitor`], and what they mention.
+#[derive(Default)]
+pub(in crate::lower) struct Formulas<'a> {
+    pub(super) target: Option<Formula<'a>>,
+    pub(super) stay: Option<Formula<'a>>,
+    pub(super) final_value: Option<Formula<'a>>,
+    pub(super) mentions_undefined: bool,
+    /// Each `@label`.
+    pub(super) labels: Vec<String>,
+    /// Each `function::local`, with the text that it is in.
+    pub(super) locals: Vec<(String, String, &'a str)>,
+    pub(super) addressed: Vec<String>,
+}
+
+impl<'a> Formulas<'a> {
+    pub(in crate::lower) fn parse(units: &[Unit], monitor: &'a Monitor) -> Result<Self> {
+        let mut formulas = Self::default();
+        formulas.target = monitor.target.as_ref().map(|text| formulas.add(units, text)).transpose()?;
+        formulas.stay = monitor.stay.as_ref().map(|text| formulas.add(units, text)).transpose()?;
+        if let Earnings::FinalValue(text) = &monitor.earnings {
+            formulas.final_value = Some(formulas.add(units, text)?);
+        }
+        Ok(formulas)
+    }
+
+    fn add(&mut self, units: &[Unit], text: &'a str) -> Result<Formula<'a>> {
+        let syntax = syntax::parse_formula(units, text)?;
+        let mut survey = Survey::default();
+        survey.visit_expression(&syntax.node, &syntax.span);
+        self.addressed.extend(survey.addressed.into_iter().map(str::to_owned));
+        let mut reader = Reader { formulas: self, text, error: None };
+        reader.visit_expression(&syntax.node, &syntax.span);
+        reader.error.map_or(Ok(Formula { text, syntax }), Err)
+    }
+}
+
+/// Collects what one formula mentions, and finds its first side effect.
+struct Reader<'f, 'a> {
+    formulas: &'f mut Formulas<'a>,
+    text: &'a str,
+    error: Option<Diagnostic>,
+}
+
+impl Reader<'_, '_> {
+    fn refuse(&mut self, what: &str, culprit: &str, hint: Option<&str>) {
+        self.error.get_or_insert(Diagnostic {
+            message: format!("a property must not have side effects, but this one {what}"),
+            place: Some(underline(self.text, culprit)),
+            hint: hint.map(str::to_owned),
+        });
+    }
+
+    fn call(&mut self, call: &CallExpression) {
+        let names: Vec<_> = call.arguments.iter().filter_map(|argument| identifier(&argument.node)).collect();
+        match (identifier(&call.callee.node).unwrap_or(""), &names[..]) {
+            ("__qprover_local", &[function, local]) => {
+                self.formulas.locals.push((function.to_owned(), local.to_owned(), self.text));
+            }
+            (name, _) if is_pure_builtin(name) => {}
+            (name, _) => self.refuse("calls a function", name, None),
+        }
+    }
+}
+
+fn is_pure_builtin(name: &str) -> bool {
+    let stems =
+        ["bswap", "popcount", "parity", "clz", "ctz", "ffs", "expect", "constant_p", "types_compatible_p"];
+    name.strip_prefix("__builtin_").is_some_and(|name| stems.iter().any(|stem| name.starts_with(stem)))
+}
+
+impl<'ast> Visit<'ast> for Reader<'_, '_> {
+    fn visit_expression(&mut self, expression: &'ast Expression, span: &'ast Span) {
+        match expression {
+            Expression::Identifier(identifier) => {
+                let name = &identifier.node.name;
+                self.formulas.mentions_undefined |= name.strip_prefix(QUOTED) == Some("ub");
+                self.formulas.labels.extend(name.strip_prefix(AT).map(str::to_owned));
+            }
+            Expression::BinaryOperator(binary) if binary.node.operator.node == BinaryOperator::Assign => {
+                self.refuse("assigns", "=", Some("write `==` to compare"));
+            }
+            Expression::BinaryOperator(binary)
+                if crate::lower::expression::compound_operator(&binary.node.operator.node).is_some() =>
+            {
+                self.refuse("assigns", "", None);
+            }
+            Expression::UnaryOperator(unary) => match unary.node.operator.node {
+                UnaryOperator::PreIncrement | UnaryOperator::PostIncrement => {
+                    self.refuse("increments", "++", None)
+                }
+                UnaryOperator::PreDecrement | UnaryOperator::PostDecrement => {
+                    self.refuse("decrements", "--", None)
+                }
+                _ => {}
+            },
+            Expression::Call(call) if !is_errno_location(expression) => self.call(&call.node),
+            Expression::Statement(_) | Expression::VaArg(_) => self.refuse("holds a statement", "", None),
+            _ => {}
+        }
+        visit::visit_expression(self, expression, span);
+    }
+}
+
+/// The first place where `part` stands as a token of its own, or else the whole text.
+pub(in crate::lower) fn underline(text: &str, part: &str) -> Place {
+    let word = |c: char| c.is_alphanumeric() || c == '_';
+    let joins = |c: char| if part.starts_with(word) { word(c) } else { "=!<>".contains(c) };
+    let mut spans = text.match_indices(part).map(|(start, _)| start..start + part.len());
+    let span = spans.find(|span| {
+        !span.is_empty() && !text[..span.start].ends_with(joins) && !text[span.end..].starts_with(joins)
+    });
+    Place::Formula { text: text.to_owned(), span: span.unwrap_or(0..text.len()) }
+}
+
+/// Whether the expression is a label, or a logical combination that holds one.
+pub(in crate::lower) fn is_label(expression: &Expression) -> bool {
+    use BinaryOperator::{BitwiseAnd, BitwiseOr, LogicalAnd, LogicalOr};
+    match expression {
+        Expression::Identifier(name) => [QUOTED, AT].iter().any(|prefix| name.node.name.starts_with(prefix)),
+        Expression::UnaryOperator(unary) => {
+            unary.node.operator.node == UnaryOperator::Negate && is_label(&unary.node.operand.node)
+        }
+        Expression::BinaryOperator(binary) => {
+            matches!(binary.node.operator.node, BitwiseAnd | BitwiseOr | LogicalAnd | LogicalOr)
+                && (is_label(&binary.node.lhs.node) || is_label(&binary.node.rhs.node))
+        }
+        _ => false,
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// What a name in a formula stands for.
+    pub(in crate::lower) fn formula_name(&self, name: &str) -> Result<Binding> {
+        let event = &self.frame.observation.as_ref().expect("a formula is being lowered").event;
+        let truth = |holds: bool| Ok(Binding::Enumerator(Value::integer(holds.into(), Type::INT)));
+        if let Some(label) = name.strip_prefix(AT) {
+            if !self.linker.labels.contains(label) {
+                let hint = suggest(label, self.linker.labels.iter().copied());
+                return Err(Diagnostic {
+                    hint,
+                    ..self.diagnostic_about(label, format!("the program has no label `{label}`"))
+                });
+            }
+            return truth(matches!(event, Event::Label(passed) if *passed == label));
+        }
+        match (name.strip_prefix(QUOTED), event) {
+            (Some("end"), Event::End(_))
+            | (Some("error"), Event::Error)
+            | (Some("abort"), Event::Abort)
+            | (Some("ub"), Event::Undefined) => return truth(true),
+            (Some(_), _) => return truth(false),
+            (None, _) => {}
+        }
+        match (self.global_name(name)?, name) {
+            (Some(binding), _) => Ok(binding),
+            (None, "exit_status") => {
+                let status = if let Event::End(status) = event { status.clone() } else { Expr::Const(0, 32) };
+                Ok(Binding::Enumerator(Value::new(status, Type::INT)))
+            }
+            (None, "true" | "false") => truth(name == "true"),
+            (None, "__qprover_same") => {
+                Ok(Binding::Enumerator(self.frame.tested.clone().unwrap_or_else(Value::void)))
+            }
+            (None, _) => Err(self.unknown_global(name)),
+        }
+    }
+
+    /// The one thing that the name stands for at file scope. What the program defines hides what it declares.
+    fn global_name(&self, name: &str) -> Result<Option<Binding>> {
+        let is_defined = |binding: &&Binding| match binding {
+            Binding::Symbol(id, _) => self.linker.symbols[*id].strength != Strength::Undefined,
+            _ => true,
+        };
+        let all: Vec<_> = self.scopes().filter_map(|scope| scope.names.get(name)).collect();
+        let mut defined = all.iter().copied().filter(is_defined);
+        let Some(first) = defined.next().or(all.first().copied()) else { return Ok(None) };
+        let agrees = |other| match (first, other) {
+            (Binding::Symbol(a, _), &Binding::Symbol(b, _)) => *a == b,
+            (Binding::Enumerator(a), Binding::Enumerator(b)) => a.expr == b.expr,
+            _ => false,
+        };
+        if !defined.all(agrees) {
+            return Err(
+                self.diagnostic_about(name, format!("`{name}` is ambiguous: several files have their own"))
+            );
+        }
+        Ok(Some(match first {
+            Binding::Symbol(id, ty) if ty.signature().is_some() => {
+                let message = format!("`{}` is a function, not a variable", self.linker.symbols[*id].name);
+                return Err(self.diagnostic_about(name, message));
+            }
+            Binding::Symbol(id, _) => Binding::Symbol(*id, self.linker.symbols[*id].ty.clone()),
+            other => other.clone(),
+        }))
+    }
+
+    fn unknown_global(&self, name: &str) -> Diagnostic {
+        let is_candidate = |(other, binding): &(&&str, &Binding)| match binding {
+            Binding::Symbol(id, ty) => ty.signature().is_none() && self.linker.symbols[*id].is_own(),
+            Binding::Enumerator(_) => strsim::damerau_levenshtein(name, other) <= 2,
+            _ => false,
+        };
+        let known = self.scopes().flat_map(|scope| &scope.names).filter(is_candidate).map(|(name, _)| *name);
+        let hint = match (name, self.function_with_local(name)) {
+            (_, Some(function)) => Some(format!("for the local variable, write `{function}::{name}`")),
+            ("end" | "error" | "abort" | "ub", _) => {
+                Some(format!("for the label, write `\"{name}\"` with its quotes"))
+            }
+            _ if self.linker.labels.contains(name) => Some(format!("for the label, write `@{name}`")),
+            _ => suggest(name, known.chain(["exit_status"])),
+        };
+        Diagnostic {
+            hint,
+            ..self.diagnostic_about(name, format!("unknown name `{name}`: the program has no such global"))
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! `function::local` in a formula: a static copy of the local, which follows each write to it.
+
+use lang_c::ast::{Declarator, DeclaratorKind};
+use lang_c::span::Span;
+use lang_c::visit::{self, Visit};
+
+use super::underline;
+use crate::Diagnostic;
+use crate::cfg::{Base, BinaryOp, Expr, Kind, Op, Var};
+use crate::lower::bits::{and, base_of, below, nonzero};
+use crate::lower::link::{Definition, SymbolId};
+use crate::lower::place::{Location, Place};
+use crate::lower::{Lowerer, Result, suggest};
+use crate::types::Type;
+
+pub(super) struct Shadow<'a> {
+    function: SymbolId,
+    local: &'a str,
+    text: &'a str,
+    /// What the formula reads, once the local's declaration has been seen. A static local is its own.
+    place: Option<Place>,
+    /// Where a local that lives in memory is, or null while its function is not running.
+    pointer: Option<Var>,
+}
+
+/// The names that a function declares.
+#[derive(Default)]
+struct Declared<'a>(Vec<&'a str>);
+
+impl<'a> Visit<'a> for Declared<'a> {
+    fn visit_declarator(&mut self, declarator: &'a Declarator, span: &'a Span) {
+        if let DeclaratorKind::Identifier(name) = &declarator.kind.node {
+            self.0.push(&name.node.name);
+        }
+        visit::visit_declarator(self, declarator, span);
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    fn locals_of(&self, function: SymbolId) -> Vec<&'a str> {
+        let mut declared = Declared::default();
+        if let Definition::Function(definition) = self.linker.symbols[function].definition {
+            declared.visit_function_definition(definition, &definition.statement.span);
+        }
+        declared.0.retain(|&name| name != self.linker.symbols[function].name);
+        declared.0
+    }
+
+    pub(super) fn function_with_local(&self, local: &str) -> Option<&'a str> {
+        self.own_functions().find(|&(id, _)| self.locals_of(id).contains(&local)).map(|(_, name)| name)
+    }
+
+    /// A local's type is known only by lowering its function, so each is lowered once for that alone.
+    pub(super) fn prepare_shadows(&mut self) -> Result<()> {
+        let formulas = self.watch.formulas;
+        for (function, local, text) in &formulas.locals {
+            let about = |name: &str, error| Diagnostic { place: Some(underline(text, name)), ..error };
+            let function = self.find_function(function).map_err(|error| about(function, error))?;
+            if !self.watch.shadows.iter().any(|shadow| shadow.function == function && shadow.local == local) {
+                self.watch.shadows.push(Shadow { function, local, text, place: None, pointer: None });
+            }
+        }
+        self.watch.learning = true;
+        for index in 0..self.watch.shadows.len() {
+            let Shadow { function, local, text, .. } = self.watch.shadows[index];
+            let symbol = &self.linker.symbols[function];
+            let name = symbol.name;
+            self.within(symbol.file, symbol.offset, |this| this.function(function))?;
+            if self.watch.shadows[index].place.is_none() {
+                return Err(Diagnostic {
+                    message: format!("`{name}` has no local variable `{local}` of constant size"),
+                    place: Some(underline(text, local)),
+                    hint: suggest(local, self.locals_of(function)),
+                });
+            }
+        }
+        self.watch.learning = false;
+        Ok(())
+    }
+
+    /// What `function::local` reads.
+    pub(in crate::lower) fn shadow(&mut self, function: &str, local: &str) -> Result<Place> {
+        let function = self.find_function(function)?;
+        let shadow =
+            self.watch.shadows.iter().find(|shadow| shadow.function == function && shadow.local == local);
+        Ok(shadow.and_then(|shadow| shadow.place.clone()).expect("every local of a formula has a shadow"))
+    }
+
+    /// Arranges that a recursive call leaves the shadows pointing at its caller's locals.
+    pub(in crate::lower) fn enter_watched_function(&mut self) {
+        let own = self.watch.shadows.iter().filter(|shadow| Some(shadow.function) == self.frame.function);
+        for pointer in own.filter_map(|shadow| shadow.pointer) {
+            let saved = self.graph.snapshot(Expr::Var(pointer, 64), Kind::Pointer);
+            self.frame.epilogue.push(Op::Assign(pointer, saved));
+        }
+    }
+
+    /// Follows the declaration of a local. All that have one name in a function share a shadow.
+    pub(in crate::lower) fn watch_local(&mut self, name: &str, local: &Place, is_static: bool) -> Result<()> {
+        let is_own = |shadow: &Shadow| Some(shadow.function) == self.frame.function && shadow.local == name;
+        let Some(index) = self.watch.shadows.iter().position(is_own) else { return Ok(()) };
+        let Shadow { function, text, .. } = self.watch.shadows[index];
+        let title = format!("{}::{name}", self.linker.symbols[function].name);
+        let place = match self.watch.shadows[index].place.clone() {
+            Some(place) => place,
+            None if is_static => local.clone(),
+            None if local.ty.size().is_none() => return Ok(()),
+            None if local.ty.is_scalar() => {
+                let location = Location::Var(Var::Global(self.new_global(&title, &local.ty)));
+                Place { location, ty: local.ty.unqualified(), lone: true }
+            }
+            None => {
+                Place::at(Expr::Address(Base::Static(self.new_static(&title, &local.ty))), local.ty.clone())
+            }
+        };
+        let alike = place.ty.size() == local.ty.size()
+            && (place.ty.is_aggregate() || place.ty.matches(&local.ty) || place.ty.pointee().is_some());
+        if !alike || is_static && place.location != local.location {
+            let message = format!("`{title}` is ambiguous: the function has several such variables");
+            return Err(Diagnostic { message, place: Some(underline(text, name)), hint: None });
+        }
+        self.watch.shadows[index].place = Some(place);
+        if !is_static {
+            self.frame.shadowed.push((local.clone(), index));
+            if let Some(address) = local.address() {
+                let known = self.watch.shadows[index].pointer;
+                let pointer = known.unwrap_or_else(|| {
+                    Var::Global(self.new_global(&format!("&{title}"), &Type::VOID.pointer()))
+                });
+                self.watch.shadows[index].pointer = Some(pointer);
+                self.graph.emit(Op::Assign(pointer, address));
+            }
+        }
+        Ok(())
+    }
+
+    /// Updates the shadow of a variable, and tells whether it has one.
+    pub(super) fn shadow_variable(&mut self, var: Var) -> Result<bool> {
+        let found =
+            self.frame.shadowed.iter().find(|(local, _)| local.location == Location::Var(var)).cloned();
+        found.map_or(Ok(false), |(local, index)| self.update_shadow(index, &local).map(|()| true))
+    }
+
+    /// Updates the shadows that a write at the address, or anywhere, may bear on, and tells whether any may.
+    pub(super) fn shadow_memory(&mut self, address: Option<&Expr>) -> Result<bool> {
+        if let Some(base) = address.and_then(base_of) {
+            let found = self
+                .frame
+                .shadowed
+                .iter()
+                .find(|(local, _)| local.address() == Some(Expr::Address(base)))
+                .cloned();
+            return found
+                .map_or(Ok(false), |(local, index)| self.update_shadow(index, &local).map(|()| true));
+        }
+        let mut any = false;
+        for index in 0..self.watch.shadows.len() {
+            let Shadow { pointer: Some(pointer), place: Some(ref place), .. } = self.watch.shadows[index]
+            else {
+                continue;
+            };
+            let (start, ty) = (Expr::Var(pointer, 64), place.ty.clone());
+            let mut hit = nonzero(start.clone());
+            if let Some(address) = address {
+                let distance = Expr::binary(BinaryOp::Sub, address.clone(), start.clone());
+                hit = and(hit, below(distance, ty.size().unwrap_or(0).into()));
+            }
+            let missed = self.graph.split(hit);
+            self.update_shadow(index, &Place::at(start, ty))?;
+            self.graph.enter(missed);
+            any = true;
+        }
+        Ok(any)
+    }
+
+    fn update_shadow(&mut self, index: usize, local: &Place) -> Result<()> {
+        let shadow = self.watch.shadows[index].place.clone().expect("the local has been declared");
+        match shadow.address().zip(local.address()) {
+            Some((to, from)) => self.copy(to, from, self.size_of(&shadow.ty)?),
+            None => self.load(local).and_then(|value| self.store(&shadow, value.expr)),
+        }
+    }
+}

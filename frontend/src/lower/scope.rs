@@ -1,0 +1,137 @@
+//! Names and what they stand for, and the state of the function being lowered.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::jump::Jumps;
+use super::link::SymbolId;
+use super::monitor::Observation;
+use super::place::Place;
+use super::unwind::Landing;
+use super::value::Value;
+use super::{Lowerer, Result, suggest};
+use crate::Diagnostic;
+use crate::cfg::{Expr, LocalId, Op};
+use crate::syntax::Unit;
+use crate::types::Type;
+
+/// What an ordinary identifier stands for.
+#[derive(Clone)]
+pub(super) enum Binding {
+    Typedef(Type),
+    Enumerator(Value),
+    /// A function or an object with static storage, and its type as declared here.
+    Symbol(SymbolId, Type),
+    Automatic(Place),
+}
+
+#[derive(Default)]
+pub(super) struct Scope<'a> {
+    pub(super) names: FxHashMap<&'a str, Binding>,
+    pub(super) tags: FxHashMap<&'a str, Type>,
+}
+
+/// A translation unit.
+pub(super) struct File<'a> {
+    pub(super) unit: &'a Unit,
+    pub(super) library: bool,
+    pub(super) scope: Scope<'a>,
+}
+
+/// The context of the code being lowered. At file scope it has no blocks.
+pub(super) struct Frame<'a> {
+    pub(super) file: usize,
+    pub(super) blocks: Vec<Scope<'a>>,
+    pub(super) function: Option<SymbolId>,
+    /// Whether the function stands in for one with no body whose address is taken.
+    pub(super) wrapper: bool,
+    pub(super) result: Type,
+    pub(super) parameters: Vec<LocalId>,
+    /// Where a struct is returned.
+    pub(super) result_address: Option<Expr>,
+    /// Where the variadic arguments are.
+    pub(super) varargs: Option<Expr>,
+    /// The local names whose address is taken.
+    pub(super) addressed: FxHashSet<&'a str>,
+    pub(super) jumps: Jumps<'a>,
+    pub(super) landings: Vec<Landing>,
+    /// What the monitor needs done whenever the function is left.
+    pub(super) epilogue: Vec<Op>,
+    /// The locals that a formula names, each with the index of its shadow.
+    pub(super) shadowed: Vec<(Place, usize)>,
+    /// Set while a formula is lowered.
+    pub(super) observation: Option<Observation<'a>>,
+    /// Whether this is the initialiser of an object with static storage.
+    pub(super) constant: bool,
+    /// Whether these are the parameters of a prototype, whose array bounds are not evaluated.
+    pub(super) prototype: bool,
+    /// How many divisions of integer constants have dropped a remainder.
+    pub(super) truncations: usize,
+    /// The left operand of the `?:` whose middle one is being lowered.
+    pub(super) tested: Option<Value>,
+}
+
+impl Frame<'_> {
+    pub(super) fn new(file: usize) -> Self {
+        Self {
+            file,
+            blocks: Vec::new(),
+            function: None,
+            wrapper: false,
+            result: Type::VOID,
+            parameters: Vec::new(),
+            result_address: None,
+            varargs: None,
+            addressed: FxHashSet::default(),
+            jumps: Jumps::default(),
+            landings: Vec::new(),
+            epilogue: Vec::new(),
+            shadowed: Vec::new(),
+            observation: None,
+            constant: false,
+            prototype: false,
+            truncations: 0,
+            tested: None,
+        }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// The visible scopes, innermost first. A formula sees the file scope of each of the program's files.
+    pub(super) fn scopes(&self) -> impl Iterator<Item = &Scope<'a>> {
+        let formula = self.frame.observation.is_some();
+        let blocks = if formula { &[] } else { &self.frame.blocks[..] };
+        let files =
+            if formula { &self.files[..] } else { std::slice::from_ref(&self.files[self.frame.file]) };
+        blocks.iter().rev().chain(files.iter().filter(move |f| !(formula && f.library)).map(|f| &f.scope))
+    }
+
+    pub(super) fn innermost(&mut self) -> &mut Scope<'a> {
+        self.frame.blocks.last_mut().unwrap_or(&mut self.files[self.frame.file].scope)
+    }
+
+    pub(super) fn lookup(&self, name: &str) -> Option<&Binding> {
+        self.scopes().find_map(|scope| scope.names.get(name))
+    }
+
+    pub(super) fn bind(&mut self, name: &'a str, binding: Binding) {
+        self.innermost().names.insert(name, binding);
+    }
+
+    pub(super) fn undeclared(&self, name: &str) -> Diagnostic {
+        let near = |other: &&str| strsim::damerau_levenshtein(name, other) <= name.len() / 3;
+        let hint = suggest(name, self.scopes().flat_map(|scope| scope.names.keys().copied()).filter(near));
+        Diagnostic { hint, ..self.diagnostic(format!("`{name}` is undeclared")) }
+    }
+
+    /// Runs `work` in a new block, and ends the lives of the variables that it declares.
+    pub(super) fn in_block<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.frame.jumps.live;
+        self.frame.blocks.push(Scope::default());
+        let result = work(self);
+        self.frame.blocks.pop();
+        let result = result?;
+        self.cross(self.frame.jumps.live, outer)?;
+        self.frame.jumps.live = outer;
+        Ok(result)
+    }
+}

@@ -1,0 +1,144 @@
+//! What happens before the entry function is called, and after it returns.
+
+use super::bits::offset;
+use super::expression::literal::Text;
+use super::link::{Definition, Home, SymbolId};
+use super::monitor::Event;
+use super::place::{Location, Place};
+use super::scope::Scope;
+use super::value::Value;
+use super::{Lowerer, Result, suggest};
+use crate::Diagnostic;
+use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Op, Step, Var};
+use crate::types::{Length, Signature, Type};
+
+impl<'a> Lowerer<'a> {
+    /// The functions that the program defines.
+    pub(super) fn own_functions(&self) -> impl Iterator<Item = (SymbolId, &'a str)> {
+        let own = self.linker.symbols.iter_enumerated().filter(|(_, symbol)| symbol.is_own());
+        own.filter(|(_, symbol)| symbol.ty.signature().is_some()).map(|(id, symbol)| (id, symbol.name))
+    }
+
+    pub(super) fn find_function(&mut self, name: &str) -> Result<SymbolId> {
+        let found: Vec<_> = self.own_functions().filter(|&(_, own)| own == name).map(|(id, _)| id).collect();
+        let (message, hint) = match (&found[..], self.linker.find(name).filter(|id| found.contains(id))) {
+            (&[id], _) | (_, Some(id)) => return self.resolve(id),
+            ([], _) if name == "main" => (
+                "the program has no function `main`".to_owned(),
+                Some("name another with `--entry`".to_owned()),
+            ),
+            ([], _) => (
+                format!("the program has no function `{name}`"),
+                suggest(name, self.own_functions().map(|f| f.1)),
+            ),
+            _ => (format!("several files have a static function `{name}`"), None),
+        };
+        Err(Diagnostic { message, place: None, hint })
+    }
+
+    fn within_start<T>(&mut self, entry: SymbolId, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(self.linker.symbols[entry].file, self.linker.symbols[entry].offset, |this| {
+            this.frame.blocks.push(Scope::default());
+            work(this)
+        })
+    }
+
+    /// Returns the prelude, which the start function calls first and [`Self::lower_prelude`] fills in.
+    pub(super) fn lower_start(&mut self, entry: SymbolId) -> Result<FunctionId> {
+        let (start, prelude) = (self.new_function("%start"), self.new_function("%prelude"));
+        self.program.start = start;
+        self.within_start(entry, |this| {
+            this.graph.emit(Op::Call {
+                result: None,
+                callee: Callee::Direct(prelude),
+                arguments: Vec::new(),
+            });
+            this.observe(Event::Step)?;
+            for constructor in this.linker.constructors.clone().into_values() {
+                this.call_symbol(constructor, None, Vec::new(), false)?;
+            }
+            let symbol = &this.linker.symbols[entry];
+            let (is_main, signature) = (symbol.name == "main", symbol.ty.signature().cloned());
+            let signature = signature.unwrap_or_else(|| Signature::unprototyped(Type::INT).into());
+            let parameters = signature.parameters.iter().enumerate();
+            let arguments = parameters.map(|(index, ty)| this.entry_argument(is_main, index, ty)).collect();
+            let result = this.call_symbol(entry, None, arguments, true)?;
+            let status = if result.ty.integer().is_some() { result } else { Value::zero(&Type::INT) };
+            let status = this.convert(status, &Type::INT)?;
+            this.exit(status.expr)?;
+            this.install(start)
+        })?;
+        Ok(prelude)
+    }
+
+    fn entry_argument(&mut self, is_main: bool, index: usize, ty: &Type) -> Value {
+        match (is_main, index) {
+            (true, 0) => Value::integer(1, Type::INT),
+            (true, 1) => self.string_vector("argv", &["a.out"]),
+            (true, 2) => self.string_vector("envp", &[]),
+            _ if ty.integer().is_some() => self.pick(ty, Choice::Any),
+            _ => self.unmodelled(ty, "an argument of the entry function that is not an integer"),
+        }
+    }
+
+    /// A pointer to pointers to writable strings, of which the last is null.
+    fn string_vector(&mut self, name: &str, strings: &[&str]) -> Value {
+        let element = Type::CHAR.pointer();
+        let vector = self.new_static(name, &element.clone().array(Length::Fixed(strings.len() as u64 + 1)));
+        for (index, string) in (0..).zip(strings) {
+            let units = Text::plain(string).units;
+            let id = self.new_static(
+                &format!("{name}[{index}]"),
+                &Type::CHAR.array(Length::Fixed(units.len() as u64)),
+            );
+            self.program.statics[id].initial =
+                (0..).zip(units).map(|(at, c)| (at, Expr::Const(c.into(), 8))).collect();
+            self.program.statics[vector].initial.push((8 * index, Expr::Address(Base::Static(id))));
+        }
+        Value::new(Expr::Address(Base::Static(vector)), element.pointer())
+    }
+
+    /// `exit(status)`.
+    pub(super) fn exit(&mut self, mut status: Expr) -> Result<()> {
+        let mark = self.graph.mark();
+        for destructor in self.linker.destructors.clone().into_values().rev() {
+            self.call_symbol(destructor, None, Vec::new(), false)?;
+        }
+        self.graph.pin(&mut status, crate::cfg::Kind::Integer, mark);
+        self.observe(Event::End(status))
+    }
+
+    /// Sets the reachable static objects whose initial value is not a constant.
+    pub(super) fn lower_prelude(&mut self, prelude: FunctionId, entry: SymbolId) -> Result<()> {
+        self.within_start(entry, |this| {
+            for id in this.linker.symbols.indices() {
+                let symbol = &this.linker.symbols[id];
+                let home = symbol.home.filter(|home| this.reached.contains(home));
+                let location = match (home, &symbol.definition) {
+                    (Some(Home::Global(id)), Definition::None) => Location::Var(Var::Global(id)),
+                    (Some(Home::Static(id)), Definition::None) => {
+                        Location::Memory(Expr::Address(Base::Static(id)))
+                    }
+                    _ => continue,
+                };
+                let (name, ty, file, offset) = (symbol.name, symbol.ty.clone(), symbol.file, symbol.offset);
+                this.scramble(&Place { location, ty, lone: true });
+                if !matches!(name, "stdin" | "stdout" | "stderr") {
+                    let message =
+                        format!("`{name}` has no definition, so the adversary picks its initial value");
+                    let assumption = this.within(file, offset, |this| this.diagnostic(message));
+                    this.graph.note(super::graph::Note::Assumption(assumption));
+                }
+            }
+            for (id, start, ty) in std::mem::take(&mut this.linker.opaque_parts) {
+                if this.reached.contains(&Home::Static(id)) {
+                    this.program.statics[id].read_only = false;
+                    let address = offset(Expr::Address(Base::Static(id)), start);
+                    this.store(&Place::at(address, ty.clone()), Value::zero(&ty).expr)?;
+                }
+            }
+            this.graph.end(Step::Return(None));
+            this.install(prelude)
+        })
+    }
+}

@@ -1,0 +1,249 @@
+//! Statements.
+
+use lang_c::ast::{
+    AsmStatement, BinaryOperator, BlockItem, ForInitializer, ForStatement, IfStatement, Label, Statement,
+    SwitchStatement,
+};
+use lang_c::span::Node;
+
+use super::bits::and;
+use super::expression::{Syntax, literal};
+use super::jump::{Switch, Target};
+use super::value::Value;
+use super::{Lowerer, Result};
+use crate::cfg::{Expr, NodeId};
+
+const ASSEMBLY: &str = "inline assembly";
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn statement(&mut self, statement: &'a Node<Statement>) -> Result<()> {
+        self.graph.offset = statement.span.start;
+        match &statement.node {
+            Statement::Labeled(labeled) => {
+                self.label(&labeled.node.label.node)?;
+                self.statement(&labeled.node.statement)
+            }
+            Statement::Compound(items) => self.in_block(|this| this.items(items)),
+            Statement::Expression(expression) => expression.iter().try_for_each(|e| self.effects(e)),
+            Statement::If(syntax) => self.if_statement(&syntax.node),
+            Statement::Switch(syntax) => self.switch(&syntax.node),
+            Statement::While(syntax) => {
+                self.repeat(Some(&syntax.node.expression), &syntax.node.statement, None)
+            }
+            Statement::DoWhile(syntax) => {
+                let (head, exit) = (self.landmark(), self.target());
+                self.loop_body(&syntax.node.statement, exit)?;
+                self.leave_unless(&syntax.node.expression, exit.node)?;
+                self.graph.jump(head.node);
+                self.graph.at = exit.node;
+                Ok(())
+            }
+            Statement::For(syntax) => self.in_block(|this| this.for_statement(&syntax.node)),
+            Statement::Goto(label) => {
+                self.goto(&label.node.name);
+                Ok(())
+            }
+            Statement::Continue => self.leave(self.frame.jumps.continues.last().copied(), "continue"),
+            Statement::Break => self.leave(self.frame.jumps.breaks.last().copied(), "break"),
+            Statement::Return(value) => self.return_statement(value.as_deref()),
+            Statement::Asm(syntax) => self.assembly(&syntax.node),
+        }
+    }
+
+    pub(super) fn items(&mut self, items: &'a [Node<BlockItem>]) -> Result<()> {
+        items.iter().try_for_each(|item| {
+            self.graph.offset = item.span.start;
+            match &item.node {
+                BlockItem::Declaration(declaration) => self.declaration(&declaration.node),
+                BlockItem::StaticAssert(assertion) => self.static_assert(&assertion.node),
+                BlockItem::Statement(statement) => self.statement(statement),
+            }
+        })
+    }
+
+    /// `({ ... })` has the value of its last statement.
+    pub(super) fn statement_expression(&mut self, block: &'a Node<Statement>) -> Result<Value> {
+        let Statement::Compound(items) = &block.node else {
+            return self.statement(block).map(|()| Value::void());
+        };
+        self.in_block(|this| {
+            let Some((Node { node: BlockItem::Statement(last), .. }, others)) = items.split_last() else {
+                return this.items(items).map(|()| Value::void());
+            };
+            this.items(others)?;
+            let mut last = last;
+            while let Statement::Labeled(labeled) = &last.node {
+                this.label(&labeled.node.label.node)?;
+                last = &labeled.node.statement;
+            }
+            match &last.node {
+                Statement::Expression(Some(result)) => {
+                    this.value(result).and_then(|value| this.outlive_exits(value))
+                }
+                _ => this.statement(last).map(|()| Value::void()),
+            }
+        })
+    }
+
+    /// The value in a form that the cleanups of the variables in scope cannot change.
+    pub(super) fn outlive_exits(&mut self, value: Value) -> Result<Value> {
+        if !self.frame.jumps.has_exits() {
+            return Ok(value);
+        }
+        let Value { expr, ty, .. } = self.detach(value)?;
+        Ok(Value::new(self.graph.snapshot(expr, ty.kind()), ty))
+    }
+
+    fn if_statement(&mut self, syntax: &'a IfStatement) -> Result<()> {
+        let test = self.test(&syntax.condition)?;
+        let otherwise = self.decide(test);
+        self.statement(&syntax.then_statement)?;
+        let end = std::mem::replace(&mut self.graph.at, otherwise);
+        syntax.else_statement.iter().try_for_each(|statement| self.statement(statement))?;
+        self.graph.enter(end);
+        Ok(())
+    }
+
+    fn for_statement(&mut self, syntax: &'a ForStatement) -> Result<()> {
+        match &syntax.initializer.node {
+            ForInitializer::Empty => {}
+            ForInitializer::Expression(expression) => self.effects(expression)?,
+            ForInitializer::Declaration(declaration) => self.declaration(&declaration.node)?,
+            ForInitializer::StaticAssert(assertion) => self.static_assert(&assertion.node)?,
+        }
+        self.repeat(syntax.condition.as_deref(), &syntax.statement, syntax.step.as_deref())
+    }
+
+    fn repeat(
+        &mut self,
+        condition: Option<&'a Syntax>,
+        body: &'a Node<Statement>,
+        step: Option<&'a Syntax>,
+    ) -> Result<()> {
+        let (head, exit, offset) = (self.landmark(), self.target(), self.graph.offset);
+        condition.into_iter().try_for_each(|condition| self.leave_unless(condition, exit.node))?;
+        self.loop_body(body, exit)?;
+        self.graph.offset = offset;
+        step.into_iter().try_for_each(|step| self.effects(step))?;
+        self.graph.jump(head.node);
+        self.graph.at = exit.node;
+        Ok(())
+    }
+
+    fn leave_unless(&mut self, condition: &'a Syntax, exit: NodeId) -> Result<()> {
+        self.graph.offset = condition.span.start;
+        let test = self.test(condition)?;
+        let otherwise = self.decide(test);
+        self.graph.join([otherwise], exit);
+        Ok(())
+    }
+
+    fn loop_body(&mut self, body: &'a Node<Statement>, exit: Target) -> Result<()> {
+        let next = self.target();
+        self.frame.jumps.breaks.push(exit);
+        self.frame.jumps.continues.push(next);
+        self.statement(body)?;
+        self.frame.jumps.breaks.pop();
+        self.frame.jumps.continues.pop();
+        self.graph.enter(next.node);
+        Ok(())
+    }
+
+    fn leave(&mut self, target: Option<Target>, keyword: &str) -> Result<()> {
+        match target {
+            Some(target) => self.jump(self.frame.jumps.live, target),
+            None => self.fail(format!("this `{keyword}` is not inside a loop")),
+        }
+    }
+
+    /// Each `case` adds its test to a chain that runs before any of the body.
+    fn switch(&mut self, syntax: &'a SwitchStatement) -> Result<()> {
+        let value = self.value(&syntax.expression)?;
+        let Some(integer) = value.ty.integer() else {
+            return self.fail(format!("`{}` cannot be switched on", value.ty));
+        };
+        let mut value = self.convert(value, &integer.promoted().into())?;
+        value.expr = self.graph.share(value.expr);
+        let (unmatched, exit) = (self.target(), self.target());
+        self.graph.jump(unmatched.node);
+        self.frame.jumps.switches.push(Switch { value, unmatched, default: None });
+        self.frame.jumps.breaks.push(exit);
+        self.statement(&syntax.statement)?;
+        self.graph.jump(exit.node);
+        self.frame.jumps.breaks.pop();
+        let switch = self.frame.jumps.switches.pop().expect("pushed above");
+        self.graph.at = switch.unmatched.node;
+        self.jump(unmatched.live, switch.default.unwrap_or(exit))?;
+        self.graph.at = exit.node;
+        Ok(())
+    }
+
+    fn label(&mut self, label: &'a Label) -> Result<()> {
+        if let Label::Identifier(name) = label {
+            return self.define_label(&name.node.name);
+        }
+        let Some(mut switch) = self.frame.jumps.switches.pop() else {
+            return self.fail("this label is not inside a `switch`");
+        };
+        let target = self.landmark();
+        let matches = match label {
+            Label::Case(value) => Some(self.compare_case(&switch.value, &BinaryOperator::Equals, value)?),
+            Label::CaseRange(range) => Some(and(
+                self.compare_case(&switch.value, &BinaryOperator::GreaterOrEqual, &range.node.low)?,
+                self.compare_case(&switch.value, &BinaryOperator::LessOrEqual, &range.node.high)?,
+            )),
+            _ => None,
+        };
+        match matches {
+            Some(matches) => {
+                self.graph.at = switch.unmatched.node;
+                switch.unmatched.node = self.graph.split(matches);
+                self.jump(switch.unmatched.live, target)?;
+                self.graph.at = target.node;
+            }
+            None => switch.default = Some(target),
+        }
+        self.frame.jumps.switches.push(switch);
+        Ok(())
+    }
+
+    fn compare_case(&mut self, value: &Value, operator: &BinaryOperator, bound: &'a Syntax) -> Result<Expr> {
+        let bound = Value::integer(self.integer_constant(bound)? as u128, value.ty.clone());
+        Ok(self.arithmetic(operator, value.clone(), bound)?.expr.resized(1))
+    }
+
+    /// The outputs are not modelled. Instructions that may write elsewhere cannot be followed at all.
+    fn assembly(&mut self, syntax: &'a AsmStatement) -> Result<()> {
+        let (template, extended) = match syntax {
+            AsmStatement::GnuBasic(template) => (template, None),
+            AsmStatement::GnuExtended(extended) => (&extended.template, Some(extended)),
+        };
+        let idle = matches!(
+            literal::text(&template.node).trim_matches([' ', '\t', '\n', ';']),
+            "" | "nop" | "pause" | "rep; nop" | "mfence" | "lfence" | "sfence"
+        );
+        let confined =
+            extended.is_some_and(|asm| asm.clobbers.iter().all(|c| literal::text(&c.node) != "memory"));
+        let mut outputs = Vec::new();
+        for output in extended.iter().flat_map(|asm| &asm.outputs) {
+            outputs.push((self.place(&output.node.variable_name)?, self.graph.mark()));
+        }
+        for input in extended.iter().flat_map(|asm| &asm.inputs) {
+            self.effects(&input.node.variable_name)?;
+        }
+        if !idle && !confined {
+            self.graph.give_up(ASSEMBLY);
+        }
+        for (mut place, mark) in outputs {
+            self.pin_place(&mut place, mark);
+            if place.ty.is_aggregate() {
+                self.obscure(&place, ASSEMBLY);
+                self.written(&place)?;
+            } else {
+                let value = self.unmodelled(&place.ty, ASSEMBLY);
+                self.assign(&place, value)?;
+            }
+        }
+        Ok(())
+    }
+}

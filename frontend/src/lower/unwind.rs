@@ -1,0 +1,142 @@
+//! `setjmp` and `longjmp`, in terms of ordinary calls and returns.
+//!
+//! Each `setjmp` has a slot of its own, and saves that slot's address, which names both the site and the
+//! running call. `longjmp` puts that address in a global and returns. A caller that finds the global set
+//! resumes at its own `setjmp` if the address is one of its own, and otherwise returns in turn.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bits::{equals, nonzero, word};
+use super::place::Place;
+use super::value::Value;
+use super::{Lowerer, Result};
+use crate::cfg::{
+    BinaryOp, Callee, Expr, Function, FunctionId, Kind, Layout, Node, NodeId, Op, Program, Step, Stop, Var,
+};
+use crate::types::Type;
+
+/// Where a `setjmp` returns for the second time.
+pub(super) struct Landing {
+    token: Expr,
+    node: NodeId,
+}
+
+/// The globals of a jump under way.
+#[derive(Clone, Copy)]
+struct Jump {
+    /// The token of the `setjmp` to reach, or null.
+    target: Var,
+    value: Var,
+    /// The function that every `longjmp` calls, which does nothing.
+    thrower: FunctionId,
+}
+
+#[derive(Default)]
+pub(super) struct Unwinding {
+    jump: Option<Jump>,
+    /// The functions that a call through a pointer may reach.
+    pub(super) addressed: FxHashSet<FunctionId>,
+    /// Each function's landings, and what it must do when it is left.
+    frames: FxHashMap<FunctionId, (Vec<Landing>, Vec<Op>)>,
+}
+
+impl Unwinding {
+    pub(super) fn record(&mut self, function: FunctionId, landings: Vec<Landing>, epilogue: &[Op]) {
+        self.frames.insert(function, (landings, epilogue.to_vec()));
+    }
+
+    /// Follows each call that may end in a `longjmp` with a test for that.
+    pub(super) fn add_tests(&mut self, program: &mut Program) {
+        let Some(jump) = self.jump else { return };
+        let mut throwers = FxHashSet::from_iter([jump.thrower]);
+        loop {
+            let known = throwers.len();
+            for (id, function) in program.functions.iter_enumerated() {
+                if !self.throwing_calls(function, &throwers).is_empty() {
+                    throwers.insert(id);
+                }
+            }
+            if throwers.len() == known {
+                break;
+            }
+        }
+        for (id, function) in program.functions.iter_mut_enumerated() {
+            let calls = self.throwing_calls(function, &throwers);
+            let Some(&first) = calls.first() else { continue };
+            let position = function.nodes[first].position;
+            let mut add = |step| function.nodes.push(Node { step, position });
+            let (landings, epilogue) = self.frames.remove(&id).unwrap_or_default();
+            let lost = Stop::Unmodelled("a `longjmp` to a function that has returned".into());
+            let mut handler = add(if id == program.start { Step::Stop(lost) } else { Step::Return(None) });
+            for op in epilogue {
+                handler = add(Step::Do(op, handler));
+            }
+            let target = Expr::Var(jump.target, 64);
+            for Landing { token, node } in landings {
+                handler = add(Step::Branch(Expr::binary(BinaryOp::Eq, target.clone(), token), node, handler));
+            }
+            for call in calls {
+                let test = function.nodes.next_idx();
+                let Node { step: Step::Do(_, next), position } = &mut function.nodes[call] else { continue };
+                let step = Step::Branch(nonzero(target.clone()), handler, std::mem::replace(next, test));
+                let position = *position;
+                function.nodes.push(Node { step, position });
+            }
+        }
+    }
+
+    fn throwing_calls(&self, function: &Function, throwers: &FxHashSet<FunctionId>) -> Vec<NodeId> {
+        let throws = |node: &Node| match &node.step {
+            Step::Do(Op::Call { callee: Callee::Direct(callee), .. }, _) => throwers.contains(callee),
+            Step::Do(Op::Call { .. }, _) => !throwers.is_disjoint(&self.addressed),
+            _ => false,
+        };
+        function.nodes.iter_enumerated().filter(|(_, node)| throws(node)).map(|(id, _)| id).collect()
+    }
+}
+
+impl Lowerer<'_> {
+    fn jump_globals(&mut self) -> Jump {
+        let jump = self.unwinding.jump.unwrap_or_else(|| {
+            let target = Var::Global(self.new_global("%longjmp_target", &Type::VOID.pointer()));
+            let value = Var::Global(self.new_global("%longjmp_value", &Type::INT));
+            let thrower = self.new_function("longjmp");
+            self.program.functions[thrower].library = true;
+            self.program.functions[thrower].nodes[super::Graph::ENTRY].step = Step::Return(None);
+            Jump { target, value, thrower }
+        });
+        *self.unwinding.jump.insert(jump)
+    }
+
+    pub(super) fn set_jump(&mut self, buffer: Expr) -> Result<Value> {
+        let jump = self.jump_globals();
+        let token = self.graph.slot("%setjmp", Layout::Scalar(1));
+        self.store(&Place::at(buffer, Type::VOID.pointer()), token.clone())?;
+        let result = self.graph.temporary(32, Kind::Integer);
+        self.graph.emit(Op::Assign(result, Expr::Const(0, 32)));
+        // The branch is never taken here. It keeps the landing, which is not yet reached from anywhere.
+        let (landing, after) = (self.graph.node(), self.graph.node());
+        self.graph.branch(nonzero(Expr::Var(jump.target, 64)), landing, after);
+        self.graph.at = landing;
+        self.graph.emit(Op::Assign(jump.target, word(0)));
+        self.graph.emit(Op::Assign(result, Expr::Var(jump.value, 32)));
+        self.graph.enter(after);
+        self.frame.landings.push(Landing { token, node: landing });
+        Ok(Value::new(Expr::Var(result, 32), Type::INT))
+    }
+
+    pub(super) fn long_jump(&mut self, buffer: Expr, value: Expr) -> Result<()> {
+        let jump = self.jump_globals();
+        let token = self.load(&Place::at(buffer, Type::VOID.pointer()))?;
+        self.graph
+            .emit(Op::Assign(jump.value, Expr::ite(equals(value.clone(), 0), Expr::Const(1, 32), value)));
+        self.graph.emit(Op::Assign(jump.target, token.expr));
+        self.graph.emit(Op::Call {
+            result: None,
+            callee: Callee::Direct(jump.thrower),
+            arguments: Vec::new(),
+        });
+        self.graph.give_up("a `longjmp` with no `setjmp`");
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+//! Typed values, and the conversions between them.
+
+use dashu::rational::RBig;
+
+use super::bits::{extended, nonzero};
+use super::graph::Note;
+use super::{Lowerer, Result};
+use crate::cfg::{Choice, Expr, FloatOp, Kind, Number, Op, Real, Width, signed};
+use crate::types::{Shape, Type};
+
+/// An rvalue. Its expression is as [`Type::width`] says.
+#[derive(Clone, Debug)]
+pub(super) struct Value {
+    pub(super) expr: Expr,
+    pub(super) ty: Type,
+    pub(super) origin: Origin,
+}
+
+/// What the source shows about a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Unknown,
+    /// It points at a whole variable or member of so many bytes.
+    Lone(u64),
+    /// It is a pointer converted to an integer, and the note with this index says so.
+    Address(usize),
+}
+
+impl Value {
+    pub(super) fn new(expr: Expr, ty: Type) -> Self {
+        debug_assert_eq!(expr.width(), ty.width(), "a value of type {ty}");
+        Self { expr, ty, origin: Origin::Unknown }
+    }
+
+    pub(super) fn void() -> Self {
+        Self::zero(&Type::VOID)
+    }
+
+    pub(super) fn zero(ty: &Type) -> Self {
+        match ty.shape {
+            Shape::Float(width) => Self::real(Real::nearest(RBig::ZERO, width)),
+            _ => Self::integer(0, ty.unqualified()),
+        }
+    }
+
+    pub(super) fn integer(bits: u128, ty: Type) -> Self {
+        Self::new(Expr::constant(bits, ty.width()), ty)
+    }
+
+    pub(super) fn real(real: Real) -> Self {
+        let ty = Shape::Float(real.width()).into();
+        Self::new(Expr::Real(Box::new(real)), ty)
+    }
+
+    /// The `int` 1 where the condition holds, and else 0.
+    pub(super) fn truth(condition: Expr) -> Self {
+        Self::new(condition.resized(32), Type::INT)
+    }
+
+    /// The number, if this is an integer constant.
+    pub(super) fn as_integer(&self) -> Option<i128> {
+        let (bits, integer) = (self.expr.as_constant()?, self.ty.integer()?);
+        Some(if integer.signed { signed(bits, integer.width) } else { bits as i128 })
+    }
+
+    /// Whether this is a null pointer constant.
+    pub(super) fn is_null(&self) -> bool {
+        self.expr.as_constant() == Some(0)
+            && self.ty.pointee().map_or(self.ty.integer().is_some(), Type::is_void)
+    }
+}
+
+impl Lowerer<'_> {
+    /// A floating-point operation, folded if its operands are constants.
+    pub(super) fn float(&mut self, op: FloatOp, operands: Vec<Expr>, width: Width) -> Expr {
+        let constant = |operand: &Expr| match operand {
+            Expr::Const(bits, width) => Some(Number::Integer(*bits, *width)),
+            Expr::Real(real) => Some(Number::Real(Real::clone(real))),
+            _ => None,
+        };
+        let constants: Option<Vec<_>> = operands.iter().map(constant).collect();
+        match constants.and_then(|constants| op.apply(&constants, width)) {
+            Some(Number::Integer(bits, width)) => Expr::Const(bits, width),
+            Some(Number::Real(real)) => Expr::Real(Box::new(real)),
+            None => {
+                let integer = width == 1 || matches!(op, FloatOp::ToSigned | FloatOp::ToUnsigned);
+                let kind = if integer { Kind::Integer } else { Kind::Float };
+                self.graph.compute(width, kind, |var| Op::Float(var, op, operands))
+            }
+        }
+    }
+
+    /// The condition that a scalar is not zero.
+    pub(super) fn is_true(&mut self, value: Value) -> Result<Expr> {
+        self.forgive(&value);
+        Ok(match value.ty.shape {
+            Shape::Integer(_) | Shape::Pointer(_) => nonzero(value.expr),
+            Shape::Float(_) => {
+                self.float(FloatOp::Eq, vec![value.expr, Value::zero(&value.ty).expr], 1).inverted()
+            }
+            Shape::Opaque(opaque) => {
+                self.graph.choose(&Type::BOOL, Choice::Unmodelled(opaque.what.into())).resized(1)
+            }
+            _ => return self.fail(format!("`{}` cannot be a condition", value.ty)),
+        })
+    }
+
+    /// Notes that a pointer converted to an integer is used in a way that does not depend on the number.
+    pub(super) fn forgive(&mut self, value: &Value) {
+        if let Origin::Address(note) = value.origin {
+            self.graph.notes[note].1 = Note::Withdrawn;
+        }
+    }
+
+    /// As by a cast.
+    pub(super) fn convert(&mut self, value: Value, to: &Type) -> Result<Value> {
+        let (width, ty) = (to.width(), to.unqualified());
+        let mut origin = Origin::Unknown;
+        let expr = match (&value.ty.shape, &to.shape) {
+            (_, Shape::Void) => {
+                self.forgive(&value);
+                return Ok(Value::void());
+            }
+            _ if to.is_bool() && !value.ty.is_bool() => self.is_true(value)?.resized(width),
+            (Shape::Pointer(_), Shape::Pointer(_)) => return Ok(Value { ty, ..value }),
+            (Shape::Integer(from), Shape::Pointer(_)) => {
+                self.forgive(&value);
+                extended(value.expr, from.signed, width)
+            }
+            (Shape::Integer(from), Shape::Integer(_)) => {
+                if width == from.width {
+                    origin = value.origin;
+                }
+                extended(value.expr, from.signed, width)
+            }
+            (Shape::Pointer(_), Shape::Integer(_)) => {
+                if value.expr.as_constant().is_none() {
+                    if width == 64 {
+                        origin = Origin::Address(self.graph.notes.len());
+                    }
+                    self.assume("a pointer used as a number has an address that qprover invents");
+                }
+                value.expr.sign_resized(width)
+            }
+            (Shape::Integer(from), Shape::Float(_)) => {
+                let op = if from.signed { FloatOp::FromSigned } else { FloatOp::FromUnsigned };
+                self.float(op, vec![value.expr], width)
+            }
+            (Shape::Float(_), Shape::Integer(to)) => {
+                let op = if to.signed { FloatOp::ToSigned } else { FloatOp::ToUnsigned };
+                self.float(op, vec![value.expr], width)
+            }
+            (Shape::Float(from), Shape::Float(_)) if *from == width => value.expr,
+            (Shape::Float(_), Shape::Float(_)) => self.float(FloatOp::Convert, vec![value.expr], width),
+            (Shape::Integer(_) | Shape::Float(_) | Shape::Opaque(_), Shape::Opaque(_)) => {
+                Value::zero(to).expr
+            }
+            (Shape::Opaque(opaque), Shape::Integer(_) | Shape::Float(_)) => {
+                self.graph.choose(to, Choice::Unmodelled(opaque.what.into()))
+            }
+            // Each file has its own copy of a header's struct.
+            (Shape::Record(from), Shape::Record(to)) if from.size() == to.size() => value.expr,
+            (Shape::Void, _) => return self.fail("this expression is void, but its value is used"),
+            _ => return self.fail(format!("`{}` cannot be converted to `{to}`", value.ty)),
+        };
+        Ok(Value { expr, ty, origin })
+    }
+
+    /// The type to which arithmetic converts both operands.
+    pub(super) fn common_type(&self, a: &Type, b: &Type) -> Result<Type> {
+        Ok(match (&a.shape, &b.shape) {
+            (Shape::Integer(a), Shape::Integer(b)) => a.common(*b).into(),
+            (Shape::Float(a), Shape::Float(b)) => Shape::Float(*a.max(b)).into(),
+            (Shape::Opaque(x), Shape::Opaque(y)) if x.size < y.size => b.unqualified(),
+            (Shape::Opaque(_), Shape::Integer(_) | Shape::Float(_) | Shape::Opaque(_))
+            | (Shape::Float(_), Shape::Integer(_)) => a.unqualified(),
+            (Shape::Integer(_) | Shape::Float(_), Shape::Opaque(_))
+            | (Shape::Integer(_), Shape::Float(_)) => b.unqualified(),
+            _ => return self.fail(format!("the operands `{a}` and `{b}` do not fit the operator")),
+        })
+    }
+
+    /// A value of any type that the adversary or the abstraction picks.
+    pub(super) fn pick(&mut self, ty: &Type, choice: Choice) -> Value {
+        let expr = match (&ty.shape, choice) {
+            (Shape::Void | Shape::Opaque(_), _) => return Value::zero(ty),
+            (Shape::Record(_), choice) => {
+                let place = super::place::Place::at(self.graph.slot("%picked", ty.layout()), ty.clone());
+                match choice {
+                    Choice::Unmodelled(what) => self.obscure(&place, &what),
+                    _ => self.scramble(&place),
+                }
+                return Value::new(place.address().expect("a slot is in memory"), ty.unqualified());
+            }
+            (_, choice) => self.graph.choose(ty, choice),
+        };
+        Value::new(expr, ty.unqualified())
+    }
+
+    pub(super) fn unmodelled(&mut self, ty: &Type, what: impl Into<String>) -> Value {
+        self.pick(ty, Choice::Unmodelled(what.into()))
+    }
+}

@@ -1,0 +1,296 @@
+//! C's types, with the sizes and alignments of x86-64 Linux.
+
+mod integer;
+mod record;
+
+use std::fmt;
+use std::rc::Rc;
+
+pub(crate) use integer::{Integer, Rank};
+pub(crate) use record::{BitField, Field, Member, Packing, Record};
+
+use crate::cfg::{Kind, Layout, Variable, Width};
+
+/// A qualified type.
+#[derive(Clone, Debug)]
+pub(crate) struct Type {
+    pub(crate) shape: Shape,
+    pub(crate) constant: bool,
+    pub(crate) volatile: bool,
+    /// The alignment that a `typedef` asked for.
+    pub(crate) aligned: Option<u64>,
+}
+
+/// An unqualified type. An enumeration is its underlying integer type.
+#[derive(Clone, Debug)]
+pub(crate) enum Shape {
+    Void,
+    Integer(Integer),
+    Float(Width),
+    Opaque(Opaque),
+    Pointer(Rc<Type>),
+    Array(Rc<Type>, Length),
+    Record(Rc<Record>),
+    Function(Rc<Signature>),
+}
+
+/// An arithmetic type whose values are not modelled, such as `long double`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Opaque {
+    /// A noun phrase for such a value.
+    pub(crate) what: &'static str,
+    pub(crate) size: u64,
+    pub(crate) align: u64,
+}
+
+impl Opaque {
+    pub(crate) const LONG_DOUBLE: Self = Self { what: "a `long double` value", size: 16, align: 16 };
+
+    /// The complex type whose parts are of type `part`.
+    pub(crate) fn complex(part: &Type) -> Self {
+        Self { what: "a complex value", size: 2 * part.align(), align: part.align() }
+    }
+}
+
+/// The number of elements of an array.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Length {
+    Unknown,
+    Fixed(u64),
+    /// Held in this 64-bit temporary.
+    Variable(crate::cfg::Var),
+}
+
+/// The type of a function.
+#[derive(Clone, Debug)]
+pub(crate) struct Signature {
+    pub(crate) result: Type,
+    /// As they are passed: adjusted, and for a K&R definition promoted.
+    pub(crate) parameters: Vec<Type>,
+    pub(crate) variadic: bool,
+    pub(crate) prototyped: bool,
+}
+
+impl Signature {
+    /// `result f()`.
+    pub(crate) fn unprototyped(result: Type) -> Self {
+        Self { result, parameters: Vec::new(), variadic: false, prototyped: false }
+    }
+}
+
+impl From<Shape> for Type {
+    fn from(shape: Shape) -> Self {
+        Self::new(shape)
+    }
+}
+
+impl From<Integer> for Type {
+    fn from(integer: Integer) -> Self {
+        Self::new(Shape::Integer(integer))
+    }
+}
+
+impl Type {
+    pub(crate) const VOID: Self = Self::new(Shape::Void);
+    pub(crate) const BOOL: Self = Self::new(Shape::Integer(Integer::new(Rank::Bool, false)));
+    pub(crate) const CHAR: Self = Self::new(Shape::Integer(Integer::new(Rank::PlainChar, true)));
+    pub(crate) const INT: Self = Self::new(Shape::Integer(Integer::INT));
+    pub(crate) const LONG: Self = Self::new(Shape::Integer(Integer::new(Rank::Long, true)));
+    pub(crate) const SIZE: Self = Self::new(Shape::Integer(Integer::new(Rank::Long, false)));
+    pub(crate) const DOUBLE: Self = Self::new(Shape::Float(64));
+
+    const fn new(shape: Shape) -> Self {
+        Self { shape, constant: false, volatile: false, aligned: None }
+    }
+
+    pub(crate) fn pointer(self) -> Self {
+        Shape::Pointer(Rc::new(self)).into()
+    }
+
+    pub(crate) fn array(self, length: Length) -> Self {
+        Shape::Array(Rc::new(self), length).into()
+    }
+
+    pub(crate) fn unqualified(&self) -> Self {
+        self.shape.clone().into()
+    }
+
+    /// With these qualifiers too. Those of an array belong to its elements.
+    pub(crate) fn qualified(mut self, constant: bool, volatile: bool) -> Self {
+        match &mut self.shape {
+            Shape::Array(element, _) if constant || volatile => {
+                *element = Rc::new(Self::clone(element).qualified(constant, volatile));
+            }
+            _ => {
+                self.constant |= constant;
+                self.volatile |= volatile;
+            }
+        }
+        self
+    }
+
+    /// The type of a parameter that is declared with this one.
+    pub(crate) fn adjusted(self) -> Self {
+        match &self.shape {
+            Shape::Array(element, _) => Shape::Pointer(element.clone()).into(),
+            Shape::Function(_) => self.pointer(),
+            _ => self,
+        }
+    }
+
+    /// After the default argument promotions.
+    pub(crate) fn promoted(&self) -> Self {
+        match self.shape {
+            Shape::Integer(integer) => integer.promoted().storable().into(),
+            Shape::Float(_) => Self::DOUBLE,
+            _ => self.unqualified(),
+        }
+    }
+
+    pub(crate) fn integer(&self) -> Option<Integer> {
+        if let Shape::Integer(integer) = self.shape { Some(integer) } else { None }
+    }
+
+    pub(crate) fn pointee(&self) -> Option<&Self> {
+        if let Shape::Pointer(pointee) = &self.shape { Some(pointee) } else { None }
+    }
+
+    pub(crate) fn record(&self) -> Option<&Rc<Record>> {
+        if let Shape::Record(record) = &self.shape { Some(record) } else { None }
+    }
+
+    pub(crate) fn signature(&self) -> Option<&Rc<Signature>> {
+        if let Shape::Function(signature) = &self.shape { Some(signature) } else { None }
+    }
+
+    pub(crate) fn is_void(&self) -> bool {
+        matches!(self.shape, Shape::Void)
+    }
+
+    pub(crate) fn is_bool(&self) -> bool {
+        self.integer().is_some_and(|integer| integer.rank == Rank::Bool)
+    }
+
+    pub(crate) fn is_signed(&self) -> bool {
+        self.integer().is_some_and(|integer| integer.signed)
+    }
+
+    pub(crate) fn is_aggregate(&self) -> bool {
+        matches!(self.shape, Shape::Array(..) | Shape::Record(_))
+    }
+
+    /// Whether a variable of the CFG can hold it.
+    pub(crate) fn is_scalar(&self) -> bool {
+        matches!(self.shape, Shape::Integer(_) | Shape::Float(_) | Shape::Pointer(_))
+    }
+
+    /// Whether an object of this type is `const` throughout.
+    pub(crate) fn is_read_only(&self) -> bool {
+        match &self.shape {
+            Shape::Array(element, _) => element.is_read_only(),
+            _ => self.constant,
+        }
+    }
+
+    /// The size in bytes, if it is a constant.
+    pub(crate) fn size(&self) -> Option<u64> {
+        match &self.shape {
+            Shape::Integer(integer) => Some(integer.rank.size()),
+            Shape::Float(width) => Some(u64::from(width / 8)),
+            Shape::Opaque(opaque) => Some(opaque.size),
+            Shape::Pointer(_) => Some(8),
+            Shape::Array(element, Length::Fixed(count)) => element.size()?.checked_mul(*count),
+            Shape::Record(record) => record.size(),
+            Shape::Void | Shape::Array(..) | Shape::Function(_) => None,
+        }
+    }
+
+    pub(crate) fn align(&self) -> u64 {
+        self.aligned.unwrap_or_else(|| match &self.shape {
+            Shape::Opaque(opaque) => opaque.align,
+            Shape::Array(element, _) => element.align(),
+            Shape::Record(record) => record.align(),
+            _ => self.size().unwrap_or(1),
+        })
+    }
+
+    /// The width of the expression for a value. An aggregate is its address, and a void or opaque value is
+    /// a byte that means nothing.
+    pub(crate) fn width(&self) -> Width {
+        match self.shape {
+            Shape::Integer(integer) => integer.width,
+            Shape::Float(width) => width,
+            Shape::Void | Shape::Opaque(_) => 8,
+            _ => 64,
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        match self.shape {
+            Shape::Integer(_) | Shape::Void | Shape::Opaque(_) => Kind::Integer,
+            Shape::Float(_) => Kind::Float,
+            _ => Kind::Pointer,
+        }
+    }
+
+    /// The declaration of a variable that holds a value of this type.
+    pub(crate) fn variable(&self, name: &str) -> Variable {
+        Variable { name: name.to_owned(), width: self.width(), kind: self.kind() }
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        match &self.shape {
+            Shape::Array(element, Length::Fixed(count)) => Layout::Array(Box::new(element.layout()), *count),
+            Shape::Array(element, _) => Layout::Array(Box::new(element.layout()), 0),
+            Shape::Record(record) => record.layout(),
+            _ => Layout::Scalar(self.size().unwrap_or(0)),
+        }
+    }
+
+    /// Whether the types are compatible, but for their own qualifiers.
+    pub(crate) fn matches(&self, other: &Self) -> bool {
+        let same = |a: &Self, b: &Self| (a.constant, a.volatile) == (b.constant, b.volatile) && a.matches(b);
+        match (&self.shape, &other.shape) {
+            (Shape::Void, Shape::Void) => true,
+            (Shape::Integer(a), Shape::Integer(b)) => a == b,
+            (Shape::Float(a), Shape::Float(b)) => a == b,
+            (Shape::Opaque(a), Shape::Opaque(b)) => a == b,
+            (Shape::Pointer(a), Shape::Pointer(b)) => same(a, b),
+            (Shape::Array(_, Length::Fixed(m)), Shape::Array(_, Length::Fixed(n))) if m != n => false,
+            (Shape::Array(a, _), Shape::Array(b, _)) => a.matches(b),
+            (Shape::Record(a), Shape::Record(b)) => Rc::ptr_eq(a, b),
+            (Shape::Function(a), Shape::Function(b)) => {
+                let alike = a.variadic == b.variadic
+                    && a.parameters.len() == b.parameters.len()
+                    && a.parameters.iter().zip(&b.parameters).all(|(a, b)| a.matches(b));
+                a.result.matches(&b.result) && (alike || !a.prototyped || !b.prototyped)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a later declaration with this type adds nothing to an earlier one.
+    pub(crate) fn is_vague(&self) -> bool {
+        match &self.shape {
+            Shape::Array(_, length) => matches!(length, Length::Unknown),
+            Shape::Function(signature) => !signature.prototyped,
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.shape {
+            Shape::Void => f.write_str("void"),
+            Shape::Integer(integer) => integer.fmt(f),
+            Shape::Float(32) => f.write_str("float"),
+            Shape::Float(_) => f.write_str("double"),
+            Shape::Opaque(opaque) => write!(f, "<{} bytes>", opaque.size),
+            Shape::Pointer(pointee) => write!(f, "{pointee} *"),
+            Shape::Array(element, _) => write!(f, "{element}[]"),
+            Shape::Record(record) => record.fmt(f),
+            Shape::Function(signature) => write!(f, "{} ()", signature.result),
+        }
+    }
+}

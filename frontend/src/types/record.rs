@@ -1,0 +1,152 @@
+//! Structs and unions, laid out by the System V ABI and gcc's attributes.
+
+use std::cell::{Cell, OnceCell};
+use std::fmt;
+
+use super::Type;
+use crate::cfg::{Layout, Width};
+
+/// A struct or a union. It is incomplete until [`Record::define`].
+pub(crate) struct Record {
+    pub(crate) union: bool,
+    /// Whether a parameter of this type is passed as its first member.
+    pub(crate) transparent: Cell<bool>,
+    tag: String,
+    body: OnceCell<Body>,
+}
+
+struct Body {
+    members: Vec<Member>,
+    size: u64,
+    align: u64,
+}
+
+/// A member as it is declared.
+pub(crate) struct Field {
+    pub(crate) name: Option<String>,
+    pub(crate) ty: Type,
+    pub(crate) bit_width: Option<Width>,
+    pub(crate) packing: Packing,
+}
+
+/// What attributes and pragmas ask of a record or of one member.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Packing {
+    pub(crate) packed: bool,
+    /// The least alignment.
+    pub(crate) aligned: Option<u64>,
+    /// The greatest alignment of any member, from `#pragma pack`.
+    pub(crate) limit: Option<u64>,
+}
+
+/// A member in its place. One with no name is an anonymous struct or union.
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    pub(crate) name: Option<String>,
+    pub(crate) ty: Type,
+    pub(crate) offset: u64,
+    pub(crate) bits: Option<BitField>,
+}
+
+/// The bits of a bit-field, counted from the first byte that holds any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BitField {
+    pub(crate) shift: Width,
+    pub(crate) width: Width,
+}
+
+impl BitField {
+    /// The width of the bytes that hold it.
+    pub(crate) fn span(self) -> Width {
+        (self.shift + self.width).next_multiple_of(8)
+    }
+}
+
+impl Record {
+    pub(crate) fn new(union: bool, tag: &str) -> Self {
+        Self { union, transparent: Cell::new(false), tag: tag.to_owned(), body: OnceCell::new() }
+    }
+
+    /// Lays out the fields. A second definition changes nothing.
+    pub(crate) fn define(&self, fields: Vec<Field>, packing: Packing) {
+        let limited = |align: u64| packing.limit.map_or(align, |limit| align.min(limit));
+        let mut members = Vec::with_capacity(fields.len());
+        let mut align = packing.aligned.unwrap_or(1);
+        // Positions are in bits.
+        let mut end = 0_u64;
+        for Field { name, ty, bit_width, packing: own } in fields {
+            let packed = packing.packed || own.packed;
+            let (natural, size) = (ty.align(), ty.size().unwrap_or(0));
+            let wanted = limited(if packed { 1 } else { natural }.max(own.aligned.unwrap_or(1)));
+            let free = if self.union { 0 } else { end };
+            let start = match bit_width {
+                None => free.next_multiple_of(wanted * 8),
+                Some(0) => free.next_multiple_of(natural * 8),
+                Some(width) => {
+                    let start = own.aligned.map_or(free, |least| free.next_multiple_of(limited(least) * 8));
+                    let straddles = start % (natural * 8) + u64::from(width) > size * 8;
+                    let moves = straddles && !packed && packing.limit.is_none();
+                    if moves { start.next_multiple_of(natural * 8) } else { start }
+                }
+            };
+            end = end.max(start + bit_width.map_or(size * 8, u64::from));
+            if name.is_some() || bit_width.is_none() {
+                align = align.max(wanted);
+                let bits = bit_width.map(|width| BitField { shift: (start % 8) as Width, width });
+                members.push(Member { name, ty, offset: start / 8, bits });
+            }
+        }
+        self.body.get_or_init(|| Body { members, size: end.div_ceil(8).next_multiple_of(align), align });
+    }
+
+    pub(crate) fn size(&self) -> Option<u64> {
+        self.body.get().map(|body| body.size)
+    }
+
+    pub(super) fn align(&self) -> u64 {
+        self.body.get().map_or(1, |body| body.align)
+    }
+
+    pub(crate) fn members(&self) -> &[Member] {
+        self.body.get().map_or(&[], |body| &body.members)
+    }
+
+    /// The index of the member that is called `name`, or of the anonymous one that holds it.
+    pub(crate) fn index_of(&self, name: &str) -> Option<usize> {
+        self.members().iter().position(|member| match &member.name {
+            Some(own) => own == name,
+            None => member.ty.record().is_some_and(|inner| inner.index_of(name).is_some()),
+        })
+    }
+
+    /// The member that is called `name`, with its offset in this record.
+    pub(crate) fn find(&self, name: &str) -> Option<Member> {
+        let member = &self.members()[self.index_of(name)?];
+        if member.name.is_some() {
+            return Some(member.clone());
+        }
+        let inner = member.ty.record()?.find(name)?;
+        Some(Member { offset: member.offset + inner.offset, ..inner })
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        let part = |member: &Member| match member.bits {
+            Some(bits) => (member.offset, Layout::Scalar(u64::from(bits.span() / 8))),
+            None => (member.offset, member.ty.layout()),
+        };
+        Layout::Record(self.size().unwrap_or(0), self.members().iter().map(part).collect())
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", if self.union { "union" } else { "struct" }, self.tag)
+    }
+}
+
+/// Members may point back at the record, so they are left out.
+impl fmt::Debug for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
