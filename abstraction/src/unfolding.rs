@@ -1,9 +1,9 @@
 //! The graph of shapes: the CFG, unfolded by the values that the machine tracks.
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::machine::{Edge, Machine, Prompt, ShapeId, Target, UpdateId};
+use crate::machine::{Edge, Machine, Prompt, Scalars, ShapeId, Target, UpdateId};
 use crate::term::TermId;
 
 /// An edge into a shape that has symbols.
@@ -30,12 +30,22 @@ pub(crate) struct Unfolding<'a> {
     listed: Vec<Edge>,
     answered: FxHashMap<(ShapeId, Option<u64>), Edge>,
     arrivals: FxHashMap<ShapeId, Vec<Arrival>>,
+    /// The ends of the edges that just forget, which are among the arrivals.
+    forgetting: FxHashSet<(ShapeId, ShapeId)>,
 }
 
 impl<'a> Unfolding<'a> {
     pub(crate) fn new(machine: Machine<'a>) -> Self {
-        let (answered, arrivals) = Default::default();
-        Self { machine, start: None, entries: IndexVec::new(), listed: vec![], answered, arrivals }
+        let (answered, arrivals, forgetting) = Default::default();
+        Self {
+            machine,
+            start: None,
+            entries: IndexVec::new(),
+            listed: vec![],
+            answered,
+            arrivals,
+            forgetting,
+        }
     }
 
     /// Drops every edge, after a change of the machine's policy. Shapes keep their numbers and meaning.
@@ -45,6 +55,7 @@ impl<'a> Unfolding<'a> {
         self.listed.clear();
         self.answered.clear();
         self.arrivals.clear();
+        self.forgetting.clear();
     }
 
     fn entry(&mut self, shape: ShapeId) -> &mut Entry {
@@ -93,6 +104,19 @@ impl<'a> Unfolding<'a> {
         let edge = self.run(shape, answer);
         self.answered.insert((shape, answer), edge);
         edge
+    }
+
+    /// The edge that takes no step but forgets the values of `scalars`, with its target, if that is another.
+    pub(crate) fn forgetting(&mut self, source: ShapeId, scalars: &Scalars) -> Option<(ShapeId, Edge)> {
+        let (target, edge) = self.machine.forget(source, scalars);
+        if target == source {
+            return None;
+        }
+        let arrival = Arrival { source, answer: None, update: edge.update };
+        if self.forgetting.insert((source, target)) {
+            self.arrivals.entry(target).or_default().push(arrival);
+        }
+        Some((target, edge))
     }
 
     fn run(&mut self, source: ShapeId, answer: Option<u64>) -> Edge {

@@ -5,6 +5,7 @@
 
 use frontend::cfg::{FunctionId, Kind, NodeId, Object, Position, Program, Variable};
 use index_vec::{IndexVec, define_index_type};
+use rustc_hash::FxHashSet;
 
 use super::gap::user_position;
 use super::generalise::Generaliser;
@@ -22,9 +23,20 @@ const FORGOTTEN: u32 = u32::MAX;
 /// A word below this is a constant. Another is a term's id plus this.
 const FIRST_TERM: u32 = 1 << 31;
 
+/// A global, or a local in every call of its function.
+type ScalarId = (Option<FunctionId>, usize);
+pub(crate) type Scalars = FxHashSet<ScalarId>;
+
+struct LiveScalar<'a> {
+    index: usize,
+    id: ScalarId,
+    variable: &'a Variable,
+    tracked: bool,
+}
+
 /// What is live under one call stack, each with its index in the state.
 struct LiveCells<'a> {
-    scalars: Vec<(usize, &'a Variable)>,
+    scalars: Vec<LiveScalar<'a>>,
     objects: Vec<(usize, &'a Object)>,
 }
 
@@ -93,29 +105,33 @@ impl<'a> Machine<'a> {
         let program = self.program;
         let live = self.liveness.at(program, &self.shapes.stack_buffer);
         let statics = live.statics.ones().filter(|&index| !program.statics[index].read_only);
+        let scalar =
+            |index, id, variable| LiveScalar { index, id, variable, tracked: self.policy.tracks(variable) };
+        let global = |id| scalar(id, (None, id), &program.globals[id].variable);
         let mut cells = LiveCells {
-            scalars: live.globals.ones().map(|index| (index, &program.globals[index].variable)).collect(),
+            scalars: live.globals.ones().map(global).collect(),
             objects: statics.map(|index| (index, &program.statics[index].object)).collect(),
         };
         for (frame, live) in self.state.frames.iter().zip(&live.frames) {
             let function = &program.functions[frame.function];
-            cells.scalars.extend(live.locals.ones().map(|id| (frame.first_local + id, &function.locals[id])));
+            let local = |id| scalar(frame.first_local + id, (Some(frame.function), id), &function.locals[id]);
+            cells.scalars.extend(live.locals.ones().map(local));
             cells.objects.extend(live.slots.ones().map(|id| (frame.first_slot + id, &function.slots[id])));
         }
         cells
     }
 
-    /// Stores the working state, which it uses up, with `constants` in place of some symbols. Returns the
-    /// shape, and what each of its symbols stands for.
-    pub(super) fn freeze(&mut self, constants: Substitution) -> (ShapeId, Vec<TermId>) {
+    /// Stores the working state, which it uses up, with `constants` in place of some symbols, and
+    /// symbols in place of `forgotten`. Returns the shape, and what each of its symbols stands for.
+    pub(super) fn freeze(&mut self, constants: Substitution, forgotten: &Scalars) -> (ShapeId, Vec<TermId>) {
         let stack = self.current_stack();
-        let Self { shapes, state, terms, pages, policy, .. } = self;
+        let Self { shapes, state, terms, pages, .. } = self;
         let mut generaliser = Generaliser::new(constants);
         let words = &mut shapes.word_buffer;
         words.clear();
         words.push(stack.raw());
-        for &(index, variable) in &shapes.live[stack].scalars {
-            let untracked = !policy.tracks_values && variable.kind == Kind::Integer;
+        for &LiveScalar { index, id, tracked, .. } in &shapes.live[stack].scalars {
+            let untracked = !tracked || forgotten.contains(&id);
             let value = match state.scalars[index] {
                 value @ Value::Known(_, width) if untracked => {
                     let term = value.term(terms, width);
@@ -171,7 +187,7 @@ impl<'a> Machine<'a> {
         for &(function, node) in shapes.stacks.get(stack) {
             state.push_frame(program, function, node);
         }
-        for (&(index, variable), &word) in shapes.live[stack].scalars.iter().zip(scalars) {
+        for (&LiveScalar { index, variable, .. }, &word) in shapes.live[stack].scalars.iter().zip(scalars) {
             state.scalars[index] = decode(terms, word, variable);
         }
         for (&(index, _), &word) in shapes.live[stack].objects.iter().zip(objects) {
@@ -193,11 +209,20 @@ impl<'a> Machine<'a> {
         user_position(self.program, self.shapes.stacks.get(self.shapes.parts(shape).0).iter().copied())
     }
 
+    /// The integer variables of `shape`, each with a word that is the same just where its value is.
+    pub(crate) fn integers(&self, shape: ShapeId) -> impl Iterator<Item = (ScalarId, u32)> {
+        let (stack, words, ..) = self.shapes.parts(shape);
+        let scalars = self.shapes.live[stack].scalars.iter().zip(words);
+        scalars
+            .filter(|(scalar, _)| scalar.variable.kind == Kind::Integer)
+            .map(|(scalar, &word)| (scalar.id, word))
+    }
+
     /// The function that `shape` is in, and what its live variables hold.
     pub(crate) fn describe(&self, shape: ShapeId) -> String {
         let (stack, scalars, ..) = self.shapes.parts(shape);
         let live = &self.shapes.live[stack];
-        let scalars = live.scalars.iter().zip(scalars).filter_map(|(&(_, variable), &word)| {
+        let scalars = live.scalars.iter().zip(scalars).filter_map(|(&LiveScalar { variable, .. }, &word)| {
             let value = match decode(&self.terms, word, variable) {
                 Value::Known(bits, _) if variable.kind == Kind::Pointer => format!("{bits:#x}"),
                 Value::Known(bits, width @ 32..) => frontend::cfg::signed(bits.into(), width).to_string(),

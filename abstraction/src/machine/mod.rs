@@ -29,7 +29,9 @@ use index_vec::define_index_type;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::Tracking;
 use crate::term::{SiteId, Substitution, TermId, Terms};
+pub(crate) use freeze::Scalars;
 use freeze::Shapes;
 pub(crate) use gap::{Cause, Gap, GapId};
 use memory::Pages;
@@ -223,12 +225,20 @@ impl<'a> Machine<'a> {
     /// `shape` with constants for some of its symbols.
     pub(crate) fn instantiate(&mut self, shape: ShapeId, constants: Substitution) -> ShapeId {
         self.thaw(shape);
-        self.freeze(constants).0
+        self.freeze(constants, &Scalars::default()).0
+    }
+
+    /// `shape` with a symbol of its own for each of `scalars`, and the edge to it.
+    pub(crate) fn forget(&mut self, shape: ShapeId, scalars: &Scalars) -> (ShapeId, Edge) {
+        self.thaw(shape);
+        let (target, definitions) = self.freeze(Substitution::default(), scalars);
+        let update = self.intern_update(definitions);
+        (target, Edge { target: Target::Shape(target), reward: NumberId::ZERO, update })
     }
 
     /// Runs from the current state, which is that of `source`.
     fn run(&mut self, mut source: Option<ShapeId>) -> (Edge, Option<Prompt>) {
-        let mut turns_left = if self.policy.tracks_values { MOST_TURNS } else { 1 };
+        let mut turns_left = if self.policy.tracking == Tracking::Auto { MOST_TURNS } else { 1 };
         let pause = loop {
             match self.step() {
                 Ok(backwards) => turns_left -= u32::from(backwards),
@@ -257,15 +267,21 @@ impl<'a> Machine<'a> {
             Pause::Stop(target) => return (Edge { target, reward, update: UpdateId::NONE }, None),
             Pause::Prompt(prompt) => prompt,
         };
-        let (shape, definitions) = self.freeze(Substitution::default());
-        let target = Target::Shape(shape);
+        let (shape, definitions) = self.freeze(Substitution::default(), &Scalars::default());
+        let update = self.intern_update(definitions);
+        // With symbols, the shape may know less than the stretch did, and so wait for something else.
+        let settled = update == UpdateId::NONE && !matches!(prompt, Prompt::Proceed | Prompt::Question(_));
+        (Edge { target: Target::Shape(shape), reward, update }, settled.then_some(prompt))
+    }
+
+    fn intern_update(&mut self, definitions: Vec<TermId>) -> UpdateId {
         if definitions.is_empty() {
-            let settled = !matches!(prompt, Prompt::Proceed | Prompt::Question(_));
-            return (Edge { target, reward, update: UpdateId::NONE }, settled.then_some(prompt));
+            return UpdateId::NONE;
         }
         let fresh = std::mem::take(&mut self.stretch.fresh);
-        let update = Update { definitions, chooser: self.stretch.chooser, fresh };
-        (Edge { target, reward, update: UpdateId::new(self.updates.insert_full(update).0) }, None)
+        UpdateId::new(
+            self.updates.insert_full(Update { definitions, chooser: self.stretch.chooser, fresh }).0,
+        )
     }
 
     fn site(&mut self) -> SiteId {

@@ -1,15 +1,17 @@
 //! How much the machine tracks. Every policy is sound; refinement moves it.
 
+use frontend::cfg::{Kind, Variable};
 use rustc_hash::FxHashSet;
 
+use crate::Tracking;
 use crate::term::SiteId;
 
 pub(crate) struct Policy {
     /// The most calls of one function that may be open at once.
     pub(crate) max_depth: usize,
-    /// Whether integer variables keep their values and terms in a shape. If not, each is a symbol of its
-    /// own, and all that is known of it comes from predicates.
-    pub(crate) tracks_values: bool,
+    /// Which integer variables keep their values and terms in a shape. Any other is a symbol of its own,
+    /// and all that is known of it comes from predicates.
+    pub(crate) tracking: Tracking,
     /// A draw from at most so many values is listed value by value, and a wider one is a symbol.
     pub(crate) most_listed_draws: u32,
     /// The same for the adversary.
@@ -30,7 +32,7 @@ impl Policy {
     pub(crate) fn new(max_depth: usize) -> Self {
         Self {
             max_depth,
-            tracks_values: true,
+            tracking: Tracking::Auto,
             most_listed_draws: 16,
             most_listed_choices: 16,
             lazy_scalars: false,
@@ -39,6 +41,10 @@ impl Policy {
             eager_sites: FxHashSet::default(),
             demanded: FxHashSet::default(),
         }
+    }
+
+    pub(super) fn tracks(&self, variable: &Variable) -> bool {
+        variable.kind != Kind::Integer || self.tracking == Tracking::Auto
     }
 
     /// Gives the demanded bytes to the adversary. If there were any, the edges made so far are outdated.

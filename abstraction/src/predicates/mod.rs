@@ -32,24 +32,41 @@ use menus::Predicates;
 /// How much more is explored in a round that changes nothing else, and in one that does.
 const FAST_GROWTH: f64 = 4.0;
 const SLOW_GROWTH: f64 = 1.5;
+const WEIGHTLESS: f64 = 1e-12;
+const LARGE_BUDGET: usize = 1 << 20;
+const COARSE_ROUNDS: u32 = 6;
+
+/// What lies beyond the budget.
+#[derive(Clone, Copy)]
+enum Tail {
+    Frontier,
+    /// States that forget the runaway variables. They are refined for so many more rounds.
+    Coarse(u32),
+}
 
 /// The engine `game`.
 pub struct GameEngine<'a> {
     explorer: Explorer<'a>,
     predicates: Predicates,
     refiner: refine::Refiner,
+    tail: Tail,
 }
 
 impl<'a> GameEngine<'a> {
     /// An engine that has explored nothing yet.
     pub fn new(program: &'a Program, settings: &Settings) -> Self {
         let mut policy = Policy::new(settings.max_depth);
+        policy.tracking = settings.tracking.clone();
         if settings.tracking == Tracking::Off {
-            policy.tracks_values = false;
             policy.most_listed_choices = 0;
         }
         let explorer = Explorer::new(Machine::new(program, policy));
-        Self { explorer, predicates: Predicates::default(), refiner: refine::Refiner::default() }
+        Self {
+            explorer,
+            predicates: Predicates::default(),
+            refiner: refine::Refiner::default(),
+            tail: Tail::Frontier,
+        }
     }
 
     /// The Boolean probabilistic program, as far as the last game uses it.
@@ -72,13 +89,44 @@ impl Abstraction for GameEngine<'_> {
     }
 
     fn refine(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool {
-        let learned = self.refiner.refine(&mut self.explorer, &mut self.predicates, advice, interrupt);
-        let widened = self.explorer.widen_search(advice, if learned { SLOW_GROWTH } else { FAST_GROWTH });
+        let explorer = &mut self.explorer;
+        let learned = self.refiner.refine(explorer, &mut self.predicates, advice, interrupt);
         if learned {
-            self.explorer.restart();
+            self.predicates.observed.commit();
         }
-        learned || widened
+        let progress = match self.tail {
+            Tail::Coarse(rounds @ 1..) if learned => {
+                self.tail = Tail::Coarse(rounds - 1);
+                true
+            }
+            Tail::Coarse(_) => {
+                self.tail = Tail::Frontier;
+                explorer.track_runaways(FAST_GROWTH) || learned
+            }
+            Tail::Frontier if learned => {
+                explorer.widen_search(advice, SLOW_GROWTH);
+                true
+            }
+            Tail::Frontier if is_frontier_stubborn(explorer, advice) && explorer.forget_runaways() => {
+                self.tail = Tail::Coarse(COARSE_ROUNDS);
+                true
+            }
+            // The game just grows, so it is kept.
+            Tail::Frontier => return explorer.widen_search(advice, FAST_GROWTH),
+        };
+        if progress {
+            explorer.restart();
+        }
+        progress
     }
+}
+
+/// Whether exploring more looks unlikely to close the gap: the frontier is all but weightless already, or
+/// the game is large.
+fn is_frontier_stubborn(explorer: &Explorer, advice: &Advice) -> bool {
+    let unexplored = advice.frontier.iter().filter(|&&(node, _)| explorer.built.is_unexplored(node));
+    let weight: f64 = unexplored.map(|&(_, weight)| weight).sum();
+    weight > 0.0 && (weight < WEIGHTLESS || explorer.budget() >= LARGE_BUDGET)
 }
 
 impl Engine for GameEngine<'_> {

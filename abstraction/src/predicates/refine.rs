@@ -10,6 +10,7 @@ use super::menus::{Offer, Predicates};
 use super::observed::{Observed, essence};
 use super::plan::Cluster;
 use super::relation::{Pick, Relation};
+use crate::Tracking;
 use crate::explorer::{Doubt, Explorer, Move};
 use crate::machine::{Chooser, Origin, ShapeId, UpdateId};
 use crate::term::{SiteId, Substitution, Term, TermId, Terms};
@@ -98,11 +99,8 @@ impl<'a> Round<'_, 'a> {
         self.learned || !self.listed.is_empty()
     }
 
-    fn finish(mut self) -> bool {
+    fn finish(self) -> bool {
         let progress = self.has_progress();
-        if progress {
-            self.observed().commit();
-        }
         if !self.listed.is_empty() {
             let unfolding = &mut self.explorer.space.unfolding;
             unfolding.machine.policy.listed.extend(self.listed);
@@ -128,7 +126,7 @@ impl<'a> Round<'_, 'a> {
     /// Moves choices from predicates to tracked values, where the predicates multiply.
     fn list_multiplying_choices(&mut self) {
         let classes = std::mem::take(&mut self.predicates.classes);
-        if !self.explorer.machine().policy.tracks_values {
+        if self.explorer.machine().policy.tracking != Tracking::Auto {
             return;
         }
         for ((cluster, update), classes) in

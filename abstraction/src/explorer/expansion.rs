@@ -1,0 +1,171 @@
+//! Turns the edges that leave a state into nodes of the game.
+
+use dashu::rational::RBig;
+use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::agenda::Cost;
+use super::built::{Built, Entry};
+use super::{Doubt, Knowledge, Menu, Move, Space, State, ValuationId};
+use crate::machine::{Edge, Prompt, Scalars, Target, UpdateId};
+
+/// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
+const STEP_COST: Cost = 1.0 / 1024.0;
+
+pub(super) struct Expansion<'e, 'a> {
+    pub(super) space: &'e mut Space<'a>,
+    pub(super) built: &'e mut Built,
+    pub(super) knowledge: &'e mut dyn Knowledge,
+    pub(super) interrupt: &'e Interrupt,
+}
+
+impl Expansion<'_, '_> {
+    /// Expands states until there are `budget` of them. If there are `runaways`, a state first forgets those.
+    pub(super) fn run(&mut self, budget: usize, runaways: Option<&Scalars>) {
+        if self.built.game.kind(Game::START) == Kind::Frontier {
+            let edge = self.space.unfolding.start();
+            let next = self.follow(None, edge, 0.0);
+            self.built.game.define_choice(Game::START, Player::Adversary, [next]);
+        }
+        // These are expanded as they are, so that forgetting, which takes no step, makes no cycle.
+        let mut coarse = FxHashSet::default();
+        while self.built.expanded < budget && !self.interrupt.is_raised() {
+            let Some(node) = self.built.agenda.pop() else { break };
+            let Entry { state: Some(state), cost } = self.built.entries[node] else { continue };
+            if self.built.game.kind(node) != Kind::Frontier {
+                continue;
+            }
+            self.built.expanded += 1;
+            let runaways = runaways.filter(|_| !coarse.contains(&state.shape));
+            match runaways.and_then(|runaways| self.space.unfolding.forgetting(state.shape, runaways)) {
+                Some((target, edge)) => {
+                    coarse.insert(target);
+                    let next = self.follow(Some(state), edge, cost);
+                    self.built.game.define_choice(node, Player::Adversary, [next]);
+                }
+                None => self.expand(node, state, cost + STEP_COST),
+            }
+        }
+    }
+
+    fn expand(&mut self, node: NodeId, state: State, cost: Cost) {
+        let shape = state.shape;
+        match self.space.unfolding.prompt(shape) {
+            Prompt::Coin(sides) => self.draw(node, state, cost, &sides),
+            Prompt::Uniform(count) => {
+                let each = RBig::from_parts(1.into(), count.into());
+                let each = self.space.unfolding.machine.numbers.intern(&each);
+                self.draw(node, state, cost, &vec![each; count as usize]);
+            }
+            Prompt::Ndet(count) => {
+                let mut among: SmallVec<[NodeId; 4]> = SmallVec::new();
+                for answer in 0..count {
+                    let edge = self.space.unfolding.listed_edge(shape, answer, count);
+                    among.push(self.follow(Some(state), edge, cost));
+                }
+                among.sort_unstable();
+                among.dedup();
+                self.built.game.define_choice(node, Player::Adversary, among);
+            }
+            Prompt::Proceed => self.answer(node, state, cost, &[None]),
+            Prompt::Question(term) => {
+                let observed = self.space.valuations.get(state.valuation).first().copied().flatten();
+                match self.space.unfolding.question(shape).and(observed) {
+                    None if self.space.unfolding.machine.terms.width(term) == 1 => {
+                        self.built.doubts.insert(node, Doubt::Branch(shape));
+                        self.answer(node, state, cost, &[Some(0), Some(1)]);
+                    }
+                    None => {
+                        self.built.overflowed.insert(shape);
+                        self.answer(node, state, cost, &[None]);
+                    }
+                    known => self.answer(node, state, cost, &[known]),
+                }
+            }
+        }
+    }
+
+    fn cost_of(&self, probability: NumberId) -> Cost {
+        -self.space.unfolding.machine.numbers.up(probability).ln() as Cost
+    }
+
+    fn draw(&mut self, node: NodeId, state: State, cost: Cost, probabilities: &[NumberId]) {
+        let mut distribution: SmallVec<[(NumberId, NodeId); 4]> = SmallVec::new();
+        for (answer, &probability) in (0..).zip(probabilities) {
+            let edge = self.space.unfolding.listed_edge(state.shape, answer, probabilities.len() as u32);
+            distribution
+                .push((probability, self.follow(Some(state), edge, cost + self.cost_of(probability))));
+        }
+        self.built.game.define_chance(node, distribution);
+    }
+
+    /// Defines `node` as player 1's choice among the answers, or as a plain step if there is one.
+    fn answer(&mut self, node: NodeId, state: State, cost: Cost, answers: &[Option<u64>]) {
+        let mut among: SmallVec<[NodeId; 2]> = SmallVec::new();
+        for &answer in answers {
+            let edge = self.space.unfolding.edge(state.shape, answer);
+            among.push(self.follow(Some(state), edge, cost));
+        }
+        let player = if among.len() == 1 { Player::Adversary } else { Player::Abstraction };
+        self.built.game.define_choice(node, player, among);
+    }
+
+    /// The node at which a play goes along `edge`.
+    fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
+        let next = match edge.target {
+            Target::Goal => Game::GOAL,
+            Target::Miss => Game::MISS,
+            Target::Gap(gap) => match self.built.gaps.get(&gap) {
+                Some(&node) => node,
+                None => {
+                    let node = self.built.add_node(None);
+                    self.built.gaps.insert(gap, node);
+                    node
+                }
+            },
+            Target::Shape(shape) if edge.update == UpdateId::NONE => {
+                self.built.state_node(State { shape, valuation: ValuationId::EMPTY }, cost)
+            }
+            Target::Shape(target) => self.follow_move(Move { source, update: edge.update, target }, cost),
+        };
+        if edge.reward == NumberId::ZERO {
+            return next;
+        }
+        let node = self.built.add_node(None);
+        self.built.game.define_choice(node, Player::Adversary, [next]);
+        self.built.game.set_reward(node, edge.reward);
+        node
+    }
+
+    fn follow_move(&mut self, step: Move, cost: Cost) -> NodeId {
+        let menus = self.knowledge.menus(self.space, step, self.interrupt);
+        let menus: SmallVec<[NodeId; 2]> = menus.into_iter().map(|menu| self.menu_node(menu, cost)).collect();
+        let node = self.built.choice(Player::Abstraction, &menus);
+        if menus.len() > 1 {
+            self.built.doubts.insert(node, Doubt::Move(step));
+        }
+        node
+    }
+
+    fn menu_node(&mut self, menu: Menu, cost: Cost) -> NodeId {
+        match menu {
+            Menu::Choice(states) => {
+                let among: SmallVec<[NodeId; 2]> =
+                    states.into_iter().map(|state| self.built.state_node(state, cost)).collect();
+                self.built.choice(Player::Adversary, &among)
+            }
+            Menu::Draw(mut outcomes) => {
+                let distribution: Vec<_> = outcomes
+                    .drain(..)
+                    .map(|(chance, state)| {
+                        (chance, self.built.state_node(state, cost + self.cost_of(chance)))
+                    })
+                    .collect();
+                let node = self.built.add_node(None);
+                self.built.game.define_chance(node, distribution);
+                node
+            }
+        }
+    }
+}
