@@ -14,6 +14,7 @@ use crate::{NumberId, Numbers};
 
 /// `mantissa * 2^(exponent - 127)`. The mantissa's top bit is set, unless the number is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(Rust, packed(8))]
 pub(crate) struct Wide {
     exponent: i64,
     mantissa: u128,
@@ -137,7 +138,7 @@ mod tests {
 
     fn rational(wide: Wide) -> RBig {
         let power = if wide.mantissa == 0 { 0 } else { wide.exponent - 127 };
-        RBig::from(wide.mantissa) * RBig::from(2).pow(power as isize)
+        RBig::from({ wide.mantissa }) * RBig::from(2).pow(power as isize)
     }
 
     fn random(rng: &mut SmallRng) -> Wide {

@@ -6,6 +6,7 @@
 //! with positive weight, as long as the strategies are optimal.
 
 use super::analysis::{Analysis, Task};
+use super::knowledge::Knowledge;
 use super::weights::weights;
 use crate::Direction::{self, Maximise, Minimise};
 use crate::graph::{Class, Extractor, Opponent, ensure_progress};
@@ -19,18 +20,32 @@ fn index(side: Direction) -> usize {
     usize::from(side == Maximise)
 }
 
-pub(super) fn advise(task: Task, analysis: &Analysis) -> Result<Advice, Expired> {
+/// Tries ever more exact strategies, until they differ where it matters. Rationals may add to `knowledge`.
+pub(super) fn advise(
+    task: Task,
+    analysis: &mut Analysis,
+    knowledge: &mut Knowledge,
+) -> Result<Advice, Expired> {
     if analysis.solutions.len() == 1 {
         return Ok(Advice::default());
     }
+    let has_weight =
+        |advice: &Advice| !advice.frontier.is_empty() || advice.pivots.iter().any(|pivot| pivot.weight > 0.0);
     let advisor = Advisor { task, analysis };
-    let solved = || [Minimise, Maximise].map(|side| analysis.solution(side).strategy.clone());
-    let advice = advisor.compare(&advisor.agree(solved())?)?;
-    if !advice.frontier.is_empty() || advice.pivots.iter().any(|pivot| pivot.weight > 0.0) {
+    let advice = advisor.compare(&advisor.agree(advisor.solved())?)?;
+    if has_weight(&advice) {
         return Ok(advice);
     }
     // What looked like ties were none: differences below the rounding error are all that there is.
-    advisor.compare(&solved())
+    let advice = advisor.compare(&advisor.solved())?;
+    if has_weight(&advice) {
+        return Ok(advice);
+    }
+    for side in [Minimise, Maximise] {
+        analysis.use_rationals(task, side, knowledge);
+    }
+    let advisor = Advisor { task, analysis };
+    advisor.compare(&advisor.solved())
 }
 
 struct Advisor<'a> {
@@ -39,6 +54,10 @@ struct Advisor<'a> {
 }
 
 impl Advisor<'_> {
+    fn solved(&self) -> Strategies {
+        [Minimise, Maximise].map(|side| self.analysis.solution(side).strategy.clone())
+    }
+
     fn differ(&self, strategies: &Strategies, node: NodeId) -> bool {
         self.task.game.kind(node) == Kind::Choice(Player::Abstraction)
             && strategies[0][node.index()] != strategies[1][node.index()]

@@ -160,7 +160,7 @@ impl Analysis {
         self.solve_again(task, UTMOST, knowledge)
     }
 
-    fn use_rationals(&mut self, task: Task, side: Direction, knowledge: &mut Knowledge) {
+    pub(super) fn use_rationals(&mut self, task: Task, side: Direction, knowledge: &mut Knowledge) {
         let index = self.index(side);
         // Bounds in floats gain nothing from a fraction that no float comes near.
         let wants_floats = !task.query.exact && task.query.threshold.is_none();

@@ -53,10 +53,12 @@ pub fn verify(
         }
 
         let started = Instant::now();
-        let Ok(mut analysis) = analysis else { break (Reason::Interrupted, Advice::default()) };
-        let Ok(advice) = advise(task, &analysis) else { break (Reason::Interrupted, Advice::default()) };
+        let advised =
+            analysis.and_then(|mut analysis| Ok((advise(task, &mut analysis, &mut knowledge)?, analysis)));
+        let Ok((advice, mut analysis)) = advised else { break (Reason::Interrupted, Advice::default()) };
         let is_last = max_refinements.is_some_and(|most| rounds.len() > most);
-        let refined = !is_last && !interrupt.is_raised() && abstraction.refine(&advice, interrupt);
+        let goes_on = !is_last && !knowledge.suffices() && !interrupt.is_raised();
+        let refined = goes_on && abstraction.refine(&advice, interrupt);
         refining = started.elapsed();
         if interrupt.is_raised() {
             break (Reason::Interrupted, advice);

@@ -67,7 +67,7 @@ fn flow_by_elimination(
     inflow: &[f64],
     deadline: Deadline,
 ) -> Option<Vec<f64>> {
-    let mut budget = Budget { work: 6 * chain.edge_count() + 50_000, deadline };
+    let mut budget = Budget { work: 8 * chain.edge_count() + 50_000, deadline };
     // Strategies may keep a play in the component for ever. The leak keeps its visits finite.
     let leak = |_| Wide::ONE.scaled(-(1 << 30));
     let factors = Factors::new(chain, numbers, &[], leak, &mut budget).ok()?;

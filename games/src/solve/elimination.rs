@@ -8,9 +8,10 @@
 //!
 //! [`Wide::ERROR`]: crate::arithmetic::Wide::ERROR
 
-use std::collections::hash_map::Entry as Slot;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::Numbers;
 use crate::arithmetic::Scalar;
@@ -20,7 +21,10 @@ use crate::interrupt::{Deadline, Expired};
 /// The most work for one chain. The error bound rests on it.
 const MOST_WORK: usize = 1 << 30;
 /// The most entries that elimination may add to those of the chain, which bounds its memory.
-const MOST_FILL: usize = 1 << 23;
+const MOST_FILL: usize = 1 << 24;
+/// A node with more edges than this is a hub. To search its row each time that a successor is eliminated
+/// would take quadratic time, so hubs go last, and their rows are brought up to date only then.
+const HUB: usize = 64;
 
 /// Why there is no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,37 +57,29 @@ impl Budget<'_> {
     }
 }
 
-const ROW: usize = 0;
-const COLUMN: usize = 1;
-const NIL: u32 = u32::MAX;
-
-/// The weight of an edge, linked into the row of its source and the column of its target.
-struct Entry<T> {
-    weight: T,
-    ends: [u32; 2],
-    next: [u32; 2],
-}
-
-/// A node's row and column.
-struct Line<T> {
-    first: [u32; 2],
-    /// How many entries of each lead to nodes that are not yet eliminated.
-    degree: [u32; 2],
-    /// Its place in the order of elimination, and `NIL` until it has one.
-    rank: u32,
-    /// The weight that leaves the chain. Once the node is eliminated, the reciprocal of its pivot.
-    weight: T,
-}
-
-/// The LU factors of a chain. An entry keeps the weight that it had when one of its ends was eliminated.
+/// The LU factors of a chain.
 pub(crate) struct Factors<T> {
-    entries: Vec<Entry<T>>,
-    lines: Vec<Line<T>>,
-    order: Vec<u32>,
+    /// In the order of elimination.
+    pivots: Vec<Pivot<T>>,
+    /// The row of each pivot when it was eliminated, one after another.
+    rows: Vec<(u32, T)>,
+    /// In the order in which they were made.
+    transfers: Vec<Transfer<T>>,
 }
 
-/// Where the entry from one remaining node to another is.
-type Positions = FxHashMap<[u32; 2], u32>;
+struct Pivot<T> {
+    node: u32,
+    /// Where its row ends in [`Factors::rows`].
+    end: u32,
+    reciprocal: T,
+}
+
+/// A `share` of the row of `pivot` took the place of the edge to it from `source`.
+struct Transfer<T> {
+    source: u32,
+    pivot: u32,
+    share: T,
+}
 
 impl<T: Scalar> Factors<T> {
     /// Factors the chain that `strategy` induces. Each node has a further edge of weight `leak(node)`, to an
@@ -95,158 +91,296 @@ impl<T: Scalar> Factors<T> {
         leak: impl Fn(usize) -> T,
         budget: &mut Budget,
     ) -> Result<Self, Failure> {
-        budget.spend(component.edge_count())?;
-        let line = |node| Line { first: [NIL; 2], degree: [0; 2], rank: NIL, weight: leak(node) };
-        let mut factors = Self {
-            entries: Vec::with_capacity(2 * component.edge_count()),
-            lines: component.nodes().map(line).collect(),
-            order: Vec::with_capacity(component.len()),
+        let len = component.len();
+        let mut elimination = Elimination {
+            lines: component.nodes().map(|node| Line::new(leak(node))).collect(),
+            slots: vec![NONE; len],
+            met: vec![],
+            factors: Self {
+                pivots: Vec::with_capacity(len),
+                rows: Vec::with_capacity(component.edge_count()),
+                transfers: Vec::with_capacity(component.edge_count()),
+            },
+            work: 0,
+            room: 4 * component.edge_count() + MOST_FILL,
+            budget,
         };
-        let mut positions = Positions::with_capacity_and_hasher(component.edge_count(), Default::default());
         for node in component.nodes() {
-            budget.deadline.check_at(node)?;
-            for (probability, next) in component.edges_under(strategy, node) {
-                let weight = T::look_up(numbers, probability);
-                if (next as usize) < component.len() {
-                    factors.add(&mut positions, [node as u32, next], weight);
-                } else {
-                    factors.lines[node].weight = factors.lines[node].weight.plus(&weight);
-                }
-            }
+            let edges = component.edges_under(strategy, node);
+            elimination
+                .add_row(node, edges.map(|(probability, next)| (next, T::look_up(numbers, probability))))?;
         }
-        factors.eliminate_all(positions, budget)?;
-        Ok(factors)
+        elimination.run()?;
+        Ok(elimination.factors)
     }
 
-    /// Markowitz's order, roughly: each pass takes the nodes that cost no more than a limit, which rises
-    /// when few are that cheap.
-    fn eliminate_all(&mut self, mut positions: Positions, budget: &mut Budget) -> Result<(), Failure> {
-        let most_entries = 3 * self.entries.len() + MOST_FILL;
-        let mut remaining: Vec<u32> = (0..self.lines.len() as u32).collect();
-        let mut neighbours = [vec![], vec![]];
-        let (mut limit, mut work) = (2, self.entries.len());
-        while !remaining.is_empty() {
-            let mut kept = 0;
-            for index in 0..remaining.len() {
-                let node = remaining[index];
-                let [out, into] = self.lines[node as usize].degree.map(|degree| degree as usize);
-                if out * into > limit {
-                    remaining[kept] = node;
-                    kept += 1;
-                    continue;
-                }
-                work += (out + 1) * (into + 1);
-                if work > MOST_WORK || self.entries.len() + out * into > most_entries {
-                    return Err(Failure::TooDense);
-                }
-                budget.spend(out * into)?;
-                self.eliminate(node, &mut positions, &mut neighbours, budget.deadline)?;
-            }
-            if 8 * kept > 7 * remaining.len() {
-                limit += limit / 2;
-            }
-            remaining.truncate(kept);
-        }
-        Ok(())
-    }
-
-    fn eliminate(
-        &mut self,
-        node: u32,
-        positions: &mut Positions,
-        neighbours: &mut [Vec<(u32, T)>; 2],
-        deadline: Deadline,
-    ) -> Result<(), Failure> {
-        self.lines[node as usize].rank = self.order.len() as u32;
-        self.order.push(node);
-        for axis in [ROW, COLUMN] {
-            neighbours[axis].clear();
-            neighbours[axis].extend(self.later(node, axis).map(|(other, weight)| (other, weight.clone())));
-            for &(other, _) in &neighbours[axis] {
-                self.lines[other as usize].degree[1 - axis] -= 1;
-                positions.remove(&if axis == ROW { [node, other] } else { [other, node] });
-            }
-        }
-        let escape = self.lines[node as usize].weight.clone();
-        let pivot = neighbours[ROW].iter().fold(escape.clone(), |sum, (_, weight)| sum.plus(weight));
-        if pivot == T::ZERO {
-            return Err(Failure::TooFine);
-        }
-        let reciprocal = pivot.reciprocal();
-        for (source, weight) in &neighbours[COLUMN] {
-            let share = weight.times(&reciprocal);
-            let line = &mut self.lines[*source as usize];
-            line.weight = line.weight.plus(&share.times(&escape));
-            for (target, onward) in neighbours[ROW].iter().filter(|(target, _)| target != source) {
-                if T::EXACT {
-                    deadline.check()?;
-                }
-                self.add(positions, [*source, *target], share.times(onward));
-            }
-        }
-        self.lines[node as usize].weight = reciprocal;
-        Ok(())
-    }
-
-    /// Adds to the weight of an edge. A self-loop only delays the play, and is left out.
-    #[inline]
-    fn add(&mut self, positions: &mut Positions, ends: [u32; 2], weight: T) {
-        if ends[ROW] == ends[COLUMN] {
-            return;
-        }
-        match positions.entry(ends) {
-            Slot::Occupied(slot) => {
-                let entry = &mut self.entries[*slot.get() as usize];
-                entry.weight = entry.weight.plus(&weight);
-            }
-            Slot::Vacant(slot) => {
-                let position = *slot.insert(self.entries.len() as u32);
-                let next = [ROW, COLUMN].map(|axis| {
-                    let line = &mut self.lines[ends[axis] as usize];
-                    line.degree[axis] += 1;
-                    std::mem::replace(&mut line.first[axis], position)
-                });
-                self.entries.push(Entry { weight, ends, next });
-            }
-        }
-    }
-
-    /// The entries of the row or column of `node` whose other end is eliminated after it.
-    #[inline]
-    fn later(&self, node: u32, axis: usize) -> impl Iterator<Item = (u32, &T)> {
-        let line = &self.lines[node as usize];
-        let entry = |position: u32| self.entries.get(position as usize);
-        std::iter::successors(entry(line.first[axis]), move |previous| entry(previous.next[axis]))
-            .map(move |entry| (entry.ends[1 - axis], &entry.weight))
-            .filter(|&(other, _)| self.lines[other as usize].rank > line.rank)
+    fn row(&self, rank: usize) -> &[(u32, T)] {
+        let start = rank.checked_sub(1).map_or(0, |previous| self.pivots[previous].end);
+        &self.rows[start as usize..self.pivots[rank].end as usize]
     }
 
     /// Turns what each node earns on a visit into what a play from it earns in all.
     pub(crate) fn total_earnings(&self, vector: &mut [T], deadline: Deadline) -> Result<(), Expired> {
-        self.substitute(vector, COLUMN, deadline)
+        for Transfer { source, pivot, share } in &self.transfers {
+            deadline.check()?;
+            vector[*source as usize] = vector[*source as usize].plus(&share.times(&vector[*pivot as usize]));
+        }
+        for (rank, Pivot { node, reciprocal, .. }) in self.pivots.iter().enumerate().rev() {
+            deadline.check()?;
+            let add = |sum: T, (next, weight): &(u32, T)| sum.plus(&weight.times(&vector[*next as usize]));
+            vector[*node as usize] =
+                self.row(rank).iter().fold(vector[*node as usize].clone(), add).times(reciprocal);
+        }
+        Ok(())
     }
 
     /// Turns the chance that a play enters at each node into how often it is expected there.
     pub(crate) fn expected_visits(&self, vector: &mut [T], deadline: Deadline) -> Result<(), Expired> {
-        self.substitute(vector, ROW, deadline)
-    }
-
-    fn substitute(&self, vector: &mut [T], forward: usize, deadline: Deadline) -> Result<(), Expired> {
-        for &node in &self.order {
+        for (rank, Pivot { node, reciprocal, .. }) in self.pivots.iter().enumerate() {
             deadline.check()?;
-            let share = vector[node as usize].times(&self.lines[node as usize].weight);
-            for (other, weight) in self.later(node, forward) {
-                vector[other as usize] = vector[other as usize].plus(&weight.times(&share));
+            let visits = vector[*node as usize].times(reciprocal);
+            for (next, weight) in self.row(rank) {
+                vector[*next as usize] = vector[*next as usize].plus(&weight.times(&visits));
             }
+            vector[*node as usize] = visits;
         }
-        for &node in self.order.iter().rev() {
+        for Transfer { source, pivot, share } in self.transfers.iter().rev() {
             deadline.check()?;
-            let sum =
-                self.later(node, 1 - forward).fold(vector[node as usize].clone(), |sum, (other, weight)| {
-                    sum.plus(&weight.times(&vector[other as usize]))
-                });
-            vector[node as usize] = sum.times(&self.lines[node as usize].weight);
+            vector[*pivot as usize] = vector[*pivot as usize].plus(&share.times(&vector[*source as usize]));
         }
         Ok(())
     }
+}
+
+const NONE: u32 = u32::MAX;
+
+/// A node's row and column in what remains of the chain. A self-loop only delays a play, and is left out.
+struct Line<T> {
+    row: SmallVec<[(u32, T); 2]>,
+    /// The weight that leaves the chain.
+    escape: T,
+    /// The nodes, other than hubs, that have an edge to this one or had it when they were eliminated.
+    sources: SmallVec<[u32; 4]>,
+    /// How many of those remain.
+    in_degree: u32,
+    /// Its place in the order of elimination, once it has one.
+    rank: u32,
+    is_hub: bool,
+}
+
+impl<T> Line<T> {
+    fn new(escape: T) -> Self {
+        Self {
+            row: SmallVec::new(),
+            escape,
+            sources: SmallVec::new(),
+            in_degree: 0,
+            rank: NONE,
+            is_hub: false,
+        }
+    }
+
+    /// Markowitz's: the most entries that eliminating the node adds, less those that it removes.
+    fn cost(&self) -> i64 {
+        (self.row.len() as i64 - 1) * (i64::from(self.in_degree) - 1)
+    }
+
+    fn is_candidate(&self) -> bool {
+        self.rank == NONE && !self.is_hub
+    }
+}
+
+struct Elimination<'a, 'b, T> {
+    lines: Vec<Line<T>>,
+    /// Where each node is in the row at hand. Between steps, all are `NONE`.
+    slots: Vec<u32>,
+    /// For each entry of the pivot's row, the last source that had an edge to its target already.
+    met: Vec<u32>,
+    factors: Factors<T>,
+    work: usize,
+    /// How many more entries there may be.
+    room: usize,
+    budget: &'a mut Budget<'b>,
+}
+
+impl<T: Scalar> Elimination<'_, '_, T> {
+    #[inline]
+    fn charge(&mut self, work: usize, entries: usize) -> Result<(), Failure> {
+        self.work += work;
+        self.room =
+            self.room.checked_sub(entries).filter(|_| self.work <= MOST_WORK).ok_or(Failure::TooDense)?;
+        self.budget.spend(work)
+    }
+
+    fn add_row(&mut self, node: usize, edges: impl Iterator<Item = (u32, T)>) -> Result<(), Failure> {
+        let line = &mut self.lines[node];
+        let mut count = 0;
+        for (next, weight) in edges.filter(|&(next, _)| next as usize != node) {
+            count += 1;
+            match self.slots.get_mut(next as usize) {
+                Some(slot) => _ = accumulate(&mut line.row, slot, next, weight),
+                None => line.escape = line.escape.plus(&weight),
+            }
+        }
+        line.is_hub = line.row.len() > HUB;
+        for index in 0..line.row.len() {
+            let next = self.lines[node].row[index].0 as usize;
+            self.slots[next] = NONE;
+            if !self.lines[node].is_hub {
+                self.lines[next].sources.push(node as u32);
+                self.lines[next].in_degree += 1;
+            }
+        }
+        self.charge(count, count)
+    }
+
+    /// Takes the nodes that add no entries as they come, then the cheapest first, and then the hubs.
+    fn run(&mut self) -> Result<(), Failure> {
+        let len = self.lines.len();
+        for node in 0..len {
+            if self.lines[node].is_candidate() && self.lines[node].cost() <= 1 {
+                self.eliminate(node)?;
+            }
+        }
+        if self.factors.pivots.len() == len {
+            return Ok(());
+        }
+        // Invariant: each candidate is queued under its key, which is at most its cost.
+        let mut keys: Vec<i64> = self.lines.iter().map(Line::cost).collect();
+        let candidates = (0..len).filter(|&node| self.lines[node].is_candidate());
+        let mut queue: BinaryHeap<_> = candidates.map(|node| Reverse((keys[node], node))).collect();
+        while let Some(Reverse((key, node))) = queue.pop() {
+            if !self.lines[node].is_candidate() || key != keys[node] {
+                continue;
+            }
+            if self.lines[node].cost() > key {
+                keys[node] = self.lines[node].cost();
+                queue.push(Reverse((keys[node], node)));
+                continue;
+            }
+            let transfers = self.factors.transfers.len();
+            self.eliminate(node)?;
+            let sources = self.factors.transfers[transfers..].iter().map(|transfer| transfer.source);
+            let targets = self.factors.row(self.lines[node].rank as usize).iter().map(|&(next, _)| next);
+            for neighbour in sources.chain(targets).map(|neighbour| neighbour as usize) {
+                if self.lines[neighbour].cost() < keys[neighbour] {
+                    keys[neighbour] = self.lines[neighbour].cost();
+                    queue.push(Reverse((keys[neighbour], neighbour)));
+                }
+            }
+        }
+        for node in 0..len {
+            if self.lines[node].is_hub {
+                self.catch_up(node)?;
+                self.make_pivot(node)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the row of `node` to the factors.
+    fn make_pivot(&mut self, node: usize) -> Result<(), Failure> {
+        let (line, Factors { pivots, rows, .. }) = (&mut self.lines[node], &mut self.factors);
+        let total = line.row.iter().fold(line.escape.clone(), |sum, (_, weight)| sum.plus(weight));
+        if total == T::ZERO {
+            return Err(Failure::TooFine);
+        }
+        line.rank = pivots.len() as u32;
+        let work = line.row.len() + 1;
+        rows.extend(std::mem::take(&mut line.row));
+        pivots.push(Pivot { node: node as u32, end: rows.len() as u32, reciprocal: total.reciprocal() });
+        self.charge(work, 0)
+    }
+
+    fn eliminate(&mut self, node: usize) -> Result<(), Failure> {
+        self.make_pivot(node)?;
+        let rank = self.lines[node].rank as usize;
+        self.met.clear();
+        for (slot, &(next, _)) in self.factors.row(rank).iter().enumerate() {
+            self.slots[next as usize] = slot as u32;
+            self.lines[next as usize].in_degree -= 1;
+            self.met.push(NONE);
+        }
+        for source in std::mem::take(&mut self.lines[node].sources) {
+            if self.lines[source as usize].rank == NONE {
+                self.bypass(source, node)?;
+            }
+        }
+        self.factors.row(rank).iter().for_each(|&(next, _)| self.slots[next as usize] = NONE);
+        Ok(())
+    }
+
+    /// Replaces the edge from `source` to `pivot`, which is the latest, by edges to the pivot's successors.
+    fn bypass(&mut self, source: u32, pivot: usize) -> Result<(), Failure> {
+        let position = self.lines[source as usize].row.iter().position(|&(next, _)| next as usize == pivot);
+        let mut row = std::mem::take(&mut self.lines[source as usize].row);
+        let (_, weight) = row.swap_remove(position.expect("a source has an edge to the node"));
+        let share = self.transfer(source, pivot, &weight);
+        let onward = self.factors.row(self.lines[pivot].rank as usize);
+        for (next, weight) in &mut row {
+            let slot = self.slots[*next as usize] as usize;
+            if let Some((_, onward)) = onward.get(slot) {
+                *weight = weight.plus(&share.times(onward));
+                self.met[slot] = source;
+            }
+        }
+        let old_len = row.len();
+        for ((next, onward), &met) in onward.iter().zip(&self.met) {
+            if met != source && *next != source {
+                row.push((*next, share.times(onward)));
+                self.lines[*next as usize].sources.push(source);
+                self.lines[*next as usize].in_degree += 1;
+            }
+        }
+        let (work, entries) = (onward.len() + 1 + old_len / 8, row.len() - old_len);
+        self.lines[source as usize].row = row;
+        self.charge(work, entries)
+    }
+
+    /// Notes that an edge of `weight` is bypassed, and returns the share of the pivot's row that it becomes.
+    fn transfer(&mut self, source: u32, pivot: usize, weight: &T) -> T {
+        let share = weight.times(&self.factors.pivots[self.lines[pivot].rank as usize].reciprocal);
+        let escape = share.times(&self.lines[pivot].escape);
+        self.lines[source as usize].escape = self.lines[source as usize].escape.plus(&escape);
+        self.factors.transfers.push(Transfer { source, pivot: pivot as u32, share: share.clone() });
+        share
+    }
+
+    /// Bypasses every eliminated node that the row of `hub` leads to, in the order of their elimination.
+    fn catch_up(&mut self, hub: usize) -> Result<(), Failure> {
+        let mut row = std::mem::take(&mut self.lines[hub].row);
+        let mut queue = BinaryHeap::new();
+        for (slot, &(next, _)) in row.iter().enumerate() {
+            self.slots[next as usize] = slot as u32;
+            queue.push(Reverse(self.lines[next as usize].rank));
+        }
+        while let Some(Reverse(rank)) = queue.pop().filter(|&Reverse(rank)| rank != NONE) {
+            let pivot = self.factors.pivots[rank as usize].node as usize;
+            let share = self.transfer(hub as u32, pivot, &row[self.slots[pivot] as usize].1);
+            let (onward, old_len) = (self.factors.row(rank as usize), row.len());
+            for (next, weight) in onward.iter().filter(|&&(next, _)| next as usize != hub) {
+                if accumulate(&mut row, &mut self.slots[*next as usize], *next, share.times(weight)) {
+                    queue.push(Reverse(self.lines[*next as usize].rank));
+                }
+            }
+            self.charge(onward.len() + 1, row.len() - old_len)?;
+        }
+        row.iter().for_each(|&(next, _)| self.slots[next as usize] = NONE);
+        row.retain(|(next, _)| self.lines[*next as usize].rank == NONE);
+        self.lines[hub].row = row;
+        Ok(())
+    }
+}
+
+/// Adds `weight` to the entry for `next`, which is at `slot` if `row` has one. Returns whether it is new.
+#[inline]
+fn accumulate<T: Scalar>(row: &mut SmallVec<[(u32, T); 2]>, slot: &mut u32, next: u32, weight: T) -> bool {
+    let is_new = *slot == NONE;
+    if is_new {
+        *slot = row.len() as u32;
+        row.push((next, weight));
+    } else {
+        row[*slot as usize].1 = row[*slot as usize].1.plus(&weight);
+    }
+    is_new
 }

@@ -5,7 +5,9 @@ use games::Direction::{Maximise, Minimise};
 use games::Objective::{Avoid, Reach, RewardToGoal, TotalReward};
 use games::{Exact, Game, Interrupt, NodeId, Player, Reason, Status, verify};
 
-use crate::support::{Fixed, ask, assert_converges, coin, contains, earn, flip, query, ratio};
+use crate::support::{
+    Fixed, ask, assert_converges, assert_value, coin, contains, draw, earn, flip, query, ratio,
+};
 
 #[test]
 fn rounding_does_not_pile_up_along_a_deep_game() {
@@ -120,4 +122,47 @@ fn the_far_end_of_a_walk_has_the_weight_that_it_should() {
     for estimate in [weight, outcome.bounds.upper] {
         assert!((estimate * 2f64.powi(81) - 1.0).abs() < 1e-9, "{estimate}");
     }
+}
+
+/// Each hub draws a spoke, which seldom ends the play and else leads to some hub. A third of the spokes of
+/// each end at the goal.
+#[test]
+fn wide_draws_on_cycles_that_are_seldom_left() {
+    for (hubs, spokes) in [(1, 60_000), (7, 99)] {
+        let mut game = Game::default();
+        let mut nodes = vec![Game::START];
+        nodes.extend((1..hubs).map(|_| game.add_node()));
+        for (index, &hub) in nodes.iter().enumerate() {
+            let spoke = |spoke: u64| {
+                let end = if spoke.is_multiple_of(3) { Game::GOAL } else { Game::MISS };
+                let next = nodes[(index + (spoke * spoke) as usize) % hubs];
+                (ratio(1, spokes), coin(&mut game, &ratio(1, 1_000_000_000), end, next))
+            };
+            let distribution: Vec<_> = (0..spokes).map(spoke).collect();
+            draw(&mut game, hub, &distribution);
+            earn(&mut game, hub, &RBig::ONE);
+        }
+        assert_value(&game, &query(Reach, Maximise), &ratio(1, 3));
+        assert_value(&game, &query(TotalReward { most: None }, Maximise), &ratio(1_000_000_000, 1));
+    }
+}
+
+/// Each coordinate is reflected at 0. By symmetry, either is as likely to get to the far side first.
+#[test]
+fn a_fair_walk_in_the_plane() {
+    const SIDE: usize = 60;
+    let mut game = Game::default();
+    let mut cells = vec![Game::START];
+    cells.extend((1..SIDE * SIDE).map(|_| game.add_node()));
+    let cell = |x, y| match (x, y) {
+        (SIDE, _) => Game::GOAL,
+        (_, SIDE) => Game::MISS,
+        _ => cells[x * SIDE + y],
+    };
+    for (x, y) in (0..SIDE).flat_map(|x| (0..SIDE).map(move |y| (x, y))) {
+        let around =
+            [cell(x + 1, y), cell(x, y + 1), cell(x.saturating_sub(1), y), cell(x, y.saturating_sub(1))];
+        draw(&mut game, cell(x, y), &around.map(|next| (ratio(1, 4), next)));
+    }
+    assert_converges(&game, &query(Reach, Maximise), &ratio(1, 2));
 }

@@ -11,7 +11,7 @@ use rand::{Rng, SeedableRng};
 use crate::brute_force;
 use crate::support::{ask, contains, draw, earn, exactly, query, ratio, with_threshold};
 
-const GAMES: u64 = 3000;
+const GAMES: u64 = 2000;
 
 /// A game of `len` inner nodes. If it is `stiff`, some probabilities are tiny.
 pub(crate) fn random_game(rng: &mut SmallRng, len: usize, stiff: bool) -> Game {

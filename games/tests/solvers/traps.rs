@@ -166,3 +166,13 @@ fn a_spin_is_a_pivot_though_both_moves_are_tied() {
         assert!(!pivot.conflict);
     }
 }
+
+#[test]
+fn a_rare_way_to_the_frontier_is_found_where_it_decides_a_threshold() {
+    let mut game = Game::default();
+    let (safe, unexplored) = (coin(&mut game, &ratio(3, 4), GOAL, START), game.add_node());
+    let risky = coin(&mut game, &ratio(1, 10).pow(40), unexplored, safe);
+    game.define_choice(START, Adversary, [safe, risky]);
+    let outcome = ask(&game, &with_threshold(&query(Reach, Minimise), AtLeast, &RBig::ONE));
+    assert!(matches!(outcome.advice.frontier[..], [(node, _)] if node == unexplored), "{outcome:?}");
+}
