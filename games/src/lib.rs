@@ -1,4 +1,18 @@
 //! Markov chains, MDPs and two-player stochastic games, and sound ways to solve them.
+//!
+//! An engine implements [`Abstraction`], and [`verify`] refines it until its games answer a [`Query`]. Each
+//! game is solved once for each bound, by strongly connected components, from the ends to the start:
+//!
+//! | component | method | why it is sound |
+//! | --- | --- | --- |
+//! | a node on no cycle | one step in interval arithmetic | it rounds outwards |
+//! | any with a cycle | attractors settle the values 0, 1 and infinity | there is no arithmetic |
+//! | the rest, if sparse | strategy iteration, with elimination in 128-bit floats | the error has an a-priori bound, since nothing is subtracted |
+//! | the rest, if soon left | Gauss-Seidel value iteration | a last sweep shows each bound to be inductive |
+//! | any, for a tie or a fraction | strategy iteration in rationals | nothing is rounded |
+//!
+//! The modules depend on one another in this order: `refine` (the loop and its [`Advice`]), `solve`, `graph`
+//! and `arithmetic`.
 
 mod abstraction;
 mod arithmetic;

@@ -138,7 +138,7 @@ mod tests {
 
     fn rational(wide: Wide) -> RBig {
         let power = if wide.mantissa == 0 { 0 } else { wide.exponent - 127 };
-        RBig::from({ wide.mantissa }) * RBig::from(2).pow(power as isize)
+        RBig::from(wide.mantissa) * RBig::from(2).pow(power as isize)
     }
 
     fn random(rng: &mut SmallRng) -> Wide {
