@@ -1,13 +1,27 @@
 //! What may still be read at each point of a run.
+//!
+//! Locals have a live range each. Globals and memory outlive a call, so for them each node has a summary of the
+//! rest of its call, in the manner of Sharir and Pnueli, and the summaries along a stack are composed.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 
-use crate::cfg::{FunctionId, NodeId, Program, Var};
+use super::flow::Lists;
+use super::ssa::Mentions;
+use super::values::{Access, Facts, Region, Site, declaration};
+use crate::cfg::{FunctionId, LocalId, NodeId, Op, Program, SlotId, StaticId, Step, Var};
+
+/// An object is cut at no more places than about this.
+const MOST_CUTS: usize = 128;
 
 /// The result of the analysis, for every call stack.
 pub struct Liveness {
-    locals: IndexVec<FunctionId, IndexVec<NodeId, FixedBitSet>>,
+    locals: IndexVec<FunctionId, Lists<LocalId>>,
+    summaries: IndexVec<FunctionId, IndexVec<NodeId, Summary>>,
+    cells: Cells,
 }
 
 /// What may be read before it is overwritten. Each set is indexed by the program's ids.
@@ -17,6 +31,8 @@ pub struct Live {
     pub globals: FixedBitSet,
     /// The statics that have a live byte.
     pub statics: FixedBitSet,
+    /// The live bytes of each static: some of the relevant ones, sorted and disjoint.
+    pub static_bytes: IndexVec<StaticId, Vec<Range<u64>>>,
     /// One for each frame of the stack.
     pub frames: Vec<LiveFrame>,
 }
@@ -28,49 +44,269 @@ pub struct LiveFrame {
     pub locals: FixedBitSet,
     /// The slots that have a live byte.
     pub slots: FixedBitSet,
+    /// The live bytes of each slot: some of the relevant ones, sorted and disjoint.
+    pub slot_bytes: IndexVec<SlotId, Vec<Range<u64>>>,
 }
+
+/// What the rest of a call does to globals and to cells, which are numbered after the globals.
+#[derive(Clone, PartialEq, Eq)]
+struct Summary {
+    /// What it may read before writing it.
+    reads: FixedBitSet,
+    /// What it may return without having written.
+    keeps: FixedBitSet,
+}
+
+impl Summary {
+    /// Turns what is live after the return into what is live before the rest of the call.
+    fn apply(&self, live: &mut FixedBitSet) {
+        live.intersect_with(&self.keeps);
+        live.union_with(&self.reads);
+    }
+
+    fn join(&mut self, other: &Self) {
+        self.reads.union_with(&other.reads);
+        self.keeps.union_with(&other.keeps);
+    }
+}
+
+/// The relevant bytes of the declared objects, cut where accesses start and end.
+struct Cells {
+    /// The number of each region's first cell, and the bytes of all its cells, in order.
+    regions: BTreeMap<Region, (usize, Vec<Range<u64>>)>,
+    /// With the globals.
+    count: usize,
+}
+
+impl Cells {
+    fn new<'a>(program: &Program, accesses: impl Iterator<Item = &'a Access>) -> Self {
+        let mut cuts: BTreeMap<Region, Vec<u64>> = BTreeMap::new();
+        for span in accesses.flat_map(|access| &access.spans) {
+            cuts.entry(span.region).or_default().extend(span.ranges().flat_map(|it| [it.start, it.end]));
+        }
+        let mut cells = Self { regions: BTreeMap::new(), count: program.globals.len() };
+        for (region, mut cuts) in cuts {
+            let Some(object) = declaration(program, region) else { continue };
+            cuts.sort_unstable();
+            cuts.dedup();
+            let cuts: Vec<u64> = cuts.iter().copied().step_by(cuts.len() / MOST_CUTS + 1).collect();
+            let mut ranges = Vec::new();
+            for Range { mut start, end } in object.relevant.iter().cloned() {
+                let inside =
+                    cuts[cuts.partition_point(|&cut| cut <= start)..].iter().take_while(|&&cut| cut < end);
+                ranges.extend(inside.chain([&end]).map(|&cut| std::mem::replace(&mut start, cut)..cut));
+            }
+            let first = cells.count;
+            cells.count += ranges.len();
+            cells.regions.insert(region, (first, ranges));
+        }
+        cells
+    }
+
+    /// The cells that lie within the bytes if `whole`, and else those that share a byte with them.
+    fn numbers(&self, region: Region, bytes: Range<u64>, whole: bool) -> Range<usize> {
+        let Some((first, cells)) = self.regions.get(&region) else { return 0..0 };
+        let start =
+            cells.partition_point(|it| if whole { it.start < bytes.start } else { it.end <= bytes.start });
+        let end = cells.partition_point(|it| if whole { it.end <= bytes.end } else { it.start < bytes.end });
+        first + start..first + end.max(start)
+    }
+
+    fn touched(&self, access: &Access) -> impl Iterator<Item = Range<usize>> {
+        access
+            .spans
+            .iter()
+            .flat_map(|span| span.ranges().map(|bytes| self.numbers(span.region, bytes, false)))
+    }
+
+    fn live_bytes(&self, region: Region, live: &FixedBitSet) -> Vec<Range<u64>> {
+        let mut bytes: Vec<Range<u64>> = Vec::new();
+        let Some((first, cells)) = self.regions.get(&region) else { return bytes };
+        for (cell, _) in cells.iter().zip(*first..).filter(|&(_, number)| live[number]) {
+            match bytes.last_mut() {
+                Some(last) if last.end == cell.start => last.end = cell.end,
+                _ => bytes.push(cell.clone()),
+            }
+        }
+        bytes
+    }
+}
+
+/// What a node reads from memory, and what it writes.
+type Accesses = IndexVec<FunctionId, IndexVec<NodeId, [Access; 2]>>;
 
 impl Liveness {
     /// Analyses the program.
     pub fn of(program: &Program) -> Self {
-        let locals = program.functions.iter().map(|function| {
-            let none = FixedBitSet::with_capacity(function.locals.len());
-            let mut live: IndexVec<NodeId, _> = function.nodes.iter().map(|_| none.clone()).collect();
-            let mut changed = true;
-            while std::mem::take(&mut changed) {
-                for (id, node) in function.nodes.iter_enumerated().rev() {
-                    let mut set = none.clone();
-                    node.step.successors().for_each(|next| set.union_with(&live[next]));
-                    if let Some(Var::Local(local)) = node.step.result() {
-                        set.remove(local.index());
+        Self::with(program, &Facts::of(program))
+    }
+
+    pub(super) fn with(program: &Program, facts: &Facts) -> Self {
+        let mut accesses: Accesses =
+            program.functions.iter().map(|it| index_vec![Default::default(); it.nodes.len()]).collect();
+        for site in facts.sites() {
+            let both = [facts.reads(program, site), facts.writes(program, site)];
+            accesses[site.function][site.node] = both.map(Option::unwrap_or_default);
+        }
+        let cells = Cells::new(program, accesses.iter().flatten().flatten());
+        let none = FixedBitSet::with_capacity(cells.count);
+        let nothing = Summary { reads: none.clone(), keeps: none };
+        let mut liveness = Self {
+            locals: program.functions.indices().map(|id| live_locals(program, facts, id)).collect(),
+            summaries: program
+                .functions
+                .iter()
+                .map(|it| index_vec![nothing.clone(); it.nodes.len()])
+                .collect(),
+            cells,
+        };
+        let mut stale: IndexVec<FunctionId, bool> = index_vec![true; program.functions.len()];
+        while let Some(&function) = facts.calls.bottom_up.iter().find(|&&function| stale[function]) {
+            stale[function] = false;
+            for &node in facts.functions[function].flow.order.iter().rev() {
+                let site = Site { function, node };
+                let summary =
+                    liveness.summarise(program, facts, site, &accesses[function][node], nothing.clone());
+                if summary != liveness.summaries[function][node] {
+                    liveness.summaries[function][node] = summary;
+                    stale[function] |= facts.functions[function].flow.is_header(node);
+                    if node == program.functions[function].entry {
+                        facts.functions[function].callers.iter().for_each(|it| stale[it.function] = true);
                     }
-                    node.step.for_each_read(|var| {
-                        if let Var::Local(local) = var {
-                            set.insert(local.index());
-                        }
-                    });
-                    changed |= set != live[id];
-                    live[id] = set;
                 }
             }
-            live
+        }
+        liveness
+    }
+
+    /// The node's summary, from those of its successors and callees. `summary` is empty.
+    fn summarise(
+        &self,
+        program: &Program,
+        facts: &Facts,
+        site: Site,
+        [read, written]: &[Access; 2],
+        mut summary: Summary,
+    ) -> Summary {
+        let step = site.step(program);
+        step.successors().for_each(|next| summary.join(&self.summaries[site.function][next]));
+        let mut overwrite = |numbers: Range<usize>| {
+            summary.reads.remove_range(numbers.clone());
+            summary.keeps.remove_range(numbers);
+        };
+        if let Some(Var::Global(id)) = step.result() {
+            overwrite(id.index()..id.index() + 1);
+        }
+        if let Some((region, bytes)) = written.exact().filter(|it| facts.is_single(it.0)) {
+            overwrite(self.cells.numbers(region, bytes, true));
+        }
+        if let Step::Return(_) = step {
+            summary.keeps.insert_range(..);
+            self.own_cells(program, facts, site.function).for_each(|it| summary.keeps.remove_range(it));
+        }
+        let through = |&callee: &FunctionId| {
+            let (call, mut both) =
+                (&self.summaries[callee][program.functions[callee].entry], summary.clone());
+            call.apply(&mut both.reads);
+            both.keeps.intersect_with(&call.keeps);
+            self.own_cells(program, facts, callee).for_each(|it| both.reads.remove_range(it));
+            both
+        };
+        let joined = |mut a: Summary, b: Summary| {
+            a.join(&b);
+            a
+        };
+        let mut summary = facts.callees(site).iter().map(through).reduce(joined).unwrap_or(summary);
+        self.cells.touched(read).for_each(|numbers| summary.reads.insert_range(numbers));
+        step.for_each_read(|var| {
+            if let Var::Global(id) = var {
+                summary.reads.insert(id.index());
+            }
         });
-        Self { locals: locals.collect() }
+        summary
+    }
+
+    /// The cells that exist just during a call of the function.
+    fn own_cells(
+        &self,
+        program: &Program,
+        facts: &Facts,
+        function: FunctionId,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let slots = program.functions[function].slots.indices().map(move |slot| Region::Slot(function, slot));
+        slots.filter(|&it| facts.is_single(it)).map(|region| self.cells.numbers(region, 0..u64::MAX, true))
+    }
+
+    /// Whether the node lets the adversary pick what nothing will read, whatever the stack.
+    pub(super) fn is_dead_choice(&self, program: &Program, facts: &Facts, site: Site) -> bool {
+        let Step::Do(op, next) = site.step(program) else { return false };
+        let after = &self.summaries[site.function][*next];
+        let is_dead = |it: Range<usize>| {
+            !after.reads.contains_any_in_range(it.clone()) && !after.keeps.contains_any_in_range(it)
+        };
+        match op {
+            Op::Choose(Var::Global(id), _) => is_dead(id.index()..id.index() + 1),
+            Op::Havoc(..) => facts.writes(program, site).is_some_and(|access| {
+                let declared = access.spans.iter().all(|span| declaration(program, span.region).is_some());
+                declared && !access.invalid && self.cells.touched(&access).all(is_dead)
+            }),
+            _ => false,
+        }
     }
 
     /// What is live with this stack, outermost frame first. Every frame but the last is at its call, and
     /// the last is about to execute its node.
     pub fn at(&self, program: &Program, stack: &[(FunctionId, NodeId)]) -> Live {
-        let all = |size| {
-            let mut set = FixedBitSet::with_capacity(size);
-            set.insert_range(..);
-            set
-        };
-        let frame = |&(function, node): &(FunctionId, NodeId)| LiveFrame {
-            locals: self.locals[function][node].clone(),
-            slots: all(program.functions[function].slots.len()),
-        };
-        let frames = stack.iter().map(frame).collect();
-        Live { globals: all(program.globals.len()), statics: all(program.statics.len()), frames }
+        let mut live = FixedBitSet::with_capacity(self.cells.count);
+        let mut locals = Vec::new();
+        for (depth, &(function, node)) in stack.iter().enumerate() {
+            let step = &program.functions[function].nodes[node].step;
+            let (node, result) = match step {
+                Step::Do(_, next) if depth + 1 < stack.len() => (*next, step.result()),
+                _ => (node, None),
+            };
+            self.summaries[function][node].apply(&mut live);
+            let mut own = FixedBitSet::with_capacity(program.functions[function].locals.len());
+            own.extend(self.locals[function].get(node.index()).iter().map(|local| local.index()));
+            match result {
+                Some(Var::Global(id)) => live.remove(id.index()),
+                Some(Var::Local(id)) => own.remove(id.index()),
+                None => {}
+            }
+            locals.push(own);
+        }
+        let frames = stack.iter().zip(locals).map(|(&(function, _), locals)| {
+            let slots = program.functions[function].slots.indices();
+            let slot_bytes: IndexVec<_, _> =
+                slots.map(|id| self.cells.live_bytes(Region::Slot(function, id), &live)).collect();
+            LiveFrame { locals, slots: nonempty(&slot_bytes.raw), slot_bytes }
+        });
+        let static_bytes: IndexVec<_, _> =
+            program.statics.indices().map(|id| self.cells.live_bytes(Region::Static(id), &live)).collect();
+        let mut globals = FixedBitSet::with_capacity(program.globals.len());
+        globals.extend(live.ones().take_while(|&number| number < program.globals.len()));
+        Live { globals, statics: nonempty(&static_bytes.raw), static_bytes, frames: frames.collect() }
     }
+}
+
+/// The locals that are live on arrival at each node.
+fn live_locals(program: &Program, facts: &Facts, id: FunctionId) -> Lists<LocalId> {
+    let (function, flow) = (&program.functions[id], &facts.functions[id].flow);
+    let mentions = Mentions::of(function, flow);
+    let mut latest: IndexVec<NodeId, Option<LocalId>> = index_vec![None; function.nodes.len()];
+    let mut pairs = Vec::new();
+    for local in function.locals.indices() {
+        mentions.walk_live_range(function, flow, local, |node| {
+            let is_new = latest[node].replace(local) != Some(local);
+            pairs.extend(is_new.then_some((node.index(), local)));
+            is_new
+        });
+    }
+    Lists::new(function.nodes.len(), pairs)
+}
+
+fn nonempty(objects: &[Vec<Range<u64>>]) -> FixedBitSet {
+    let mut set = FixedBitSet::with_capacity(objects.len());
+    set.extend((0..objects.len()).filter(|&index| !objects[index].is_empty()));
+    set
 }

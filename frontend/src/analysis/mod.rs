@@ -1,15 +1,80 @@
 //! Passes that make a program smaller, and the analyses behind them.
+//!
+//! The analyses come first: `flow` and `calls` give the shape of the graphs, `ssa` and `loops` the definitions
+//! and counters of locals, and `values` what each variable may hold and each access may touch. On these rest
+//! the passes in `transform`, and `liveness`.
 
+mod bytes;
+mod calls;
 mod flow;
 mod liveness;
-mod tidy;
+mod loops;
+mod ssa;
+#[cfg(test)]
+mod tests;
+mod transform;
+mod values;
 
 pub use liveness::{Live, LiveFrame, Liveness};
 
-use crate::cfg::Program;
+use crate::cfg::{Op, Program, Step, Var};
+use transform::{Inliner, fold, forward, localise_globals, merge_returns, slice, split, tidy};
+use values::Facts;
+
+/// Each round opens chances for the next, but those after so many are seldom worth their time.
+const MOST_ROUNDS: usize = 4;
 
 /// A smaller program with the same value. Each function's nodes are numbered in reverse postorder.
 pub fn reduce(mut program: Program) -> Program {
-    tidy::tidy(&mut program);
+    program.functions.iter_mut().for_each(merge_returns);
+    tidy(&mut program);
+    let mut inliner = Inliner::new();
+    for round in 0..MOST_ROUNDS {
+        let inlined = inliner.inline(&mut program, round > 0);
+        tidy(&mut program);
+        let before = size(&program);
+        localise_globals(&mut program);
+        simplify(&mut program);
+
+        let facts = Facts::of(&program);
+        fold(&mut program, &facts);
+        let was_split = split(&mut program, &facts);
+        simplify(&mut program);
+
+        let facts = Facts::of(&program);
+        slice(&mut program, &facts);
+        tidy(&mut program);
+        if round > 0 && !inlined && !was_split && size(&program) >= before {
+            break;
+        }
+    }
+    remove_dead_choices(&mut program);
     program
+}
+
+fn size(program: &Program) -> usize {
+    program.functions.iter().map(|function| function.nodes.len()).sum()
+}
+
+fn simplify(program: &mut Program) {
+    tidy(program);
+    program.functions.iter_mut().for_each(forward);
+    tidy(program);
+}
+
+/// The slicer does not follow memory and globals along the flow, so it keeps these.
+fn remove_dead_choices(program: &mut Program) {
+    let mut steps = program.functions.iter().flat_map(|function| &function.nodes).map(|node| &node.step);
+    if !steps.any(|step| matches!(step, Step::Do(Op::Havoc(..) | Op::Choose(Var::Global(_), _), _))) {
+        return;
+    }
+    let facts = Facts::of(program);
+    let liveness = Liveness::with(program, &facts);
+    let dead: Vec<_> = facts.sites().filter(|&site| liveness.is_dead_choice(program, &facts, site)).collect();
+    for site in dead {
+        if let Step::Do(op, _) = &mut program.functions[site.function].nodes[site.node].step {
+            *op = Op::Skip;
+        }
+    }
+    tidy(program);
 }

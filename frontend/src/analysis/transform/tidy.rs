@@ -2,14 +2,14 @@
 
 use index_vec::{Idx, IndexVec, index_vec};
 
-use super::flow::reverse_postorder;
+use crate::analysis::flow::reverse_postorder;
 use crate::cfg::{
     Base, Callee, Expr, Function, FunctionId, GlobalId, LocalId, Node, NodeId, Op, Program, SlotId, StaticId,
     Step, Stop, Var,
 };
 
 /// Afterwards, nodes are in reverse postorder, and a `Skip` is left just as a loop that does nothing.
-pub(super) fn tidy(program: &mut Program) {
+pub(in crate::analysis) fn tidy(program: &mut Program) {
     let mut functions = Renumbering::<FunctionId>::new(program.functions.len());
     let mut globals = Renumbering::<GlobalId>::new(program.globals.len());
     let mut statics = Renumbering::<StaticId>::new(program.statics.len());

@@ -1,0 +1,92 @@
+//! Writes what the value analysis has found into the program: constants, decided branches and known callees.
+
+use super::{displaced, rewrite};
+use crate::analysis::values::{Facts, Region, Site, Value};
+use crate::cfg::{Base, Callee, Expr, Kind, NodeId, Op, Program, Step, Stop, Width};
+
+/// Node numbers stay, and no node reads more than it did, so the facts still apply afterwards.
+pub(in crate::analysis) fn fold(program: &mut Program, facts: &Facts) {
+    let shortcuts: Vec<_> = facts.sites().flat_map(|site| shortcuts(program, facts, site)).collect();
+    for site in facts.sites() {
+        program.functions[site.function].nodes[site.node].step = folded(program, facts, site);
+    }
+    for (function, facts) in program.functions.iter_mut().zip(&facts.functions) {
+        facts.pointers().for_each(|local| function.locals[local].kind = Kind::Pointer);
+    }
+    for (from, branch, target) in shortcuts {
+        let step = &mut program.functions[from.function].nodes[from.node].step;
+        step.redirect(|next| if next == branch { target } else { next });
+    }
+}
+
+fn folded(program: &Program, facts: &Facts, site: Site) -> Step {
+    if !facts.is_reached(site) {
+        return Step::Stop(Stop::Unmodelled("code that just an undefined operation leads to".into()));
+    }
+    let mut step = site.step(program).clone();
+    step.for_each_operand_mut(|operand| {
+        let mut is_root = true;
+        *operand = rewrite(operand, &mut |part| {
+            let worthwhile = std::mem::take(&mut is_root)
+                || matches!(part, Expr::Var(..))
+                || matches!(part, Expr::Binary(op, ..) if op.compares());
+            worthwhile.then(|| constant(facts, site, &facts.evaluate(site, part), part.width()))?
+        });
+    });
+    let Step::Do(op, _) = &mut step else { return step };
+    match op {
+        Op::Check(Expr::Const(1, _), _)
+        | Op::Copy { size: Expr::Const(0, _), .. }
+        | Op::Fill { size: Expr::Const(0, _), .. } => *op = Op::Skip,
+        Op::Assign(var, Expr::Var(source, _)) if var == source => *op = Op::Skip,
+        Op::Load(var, _) => {
+            if let Some(value) = facts.reads(program, site).and_then(|it| facts.unchanging(program, &it)) {
+                *op = Op::Assign(*var, value);
+            }
+        }
+        Op::Call { callee, .. } => {
+            if let Callee::Pointer(Expr::Address(Base::Function(id))) = *callee {
+                *callee = Callee::Direct(id);
+            }
+        }
+        _ => {}
+    }
+    step
+}
+
+/// The one member of the value, if the node can name it.
+fn constant(facts: &Facts, site: Site, value: &Value, width: Width) -> Option<Expr> {
+    if let Some(bits) = value.constant(width) {
+        return Some(Expr::Const(bits, width));
+    }
+    let (region, offsets) = value.bounded_pointer()?;
+    let base = match region {
+        Region::Static(id) => Base::Static(id),
+        Region::Function(id) => Base::Function(id),
+        Region::Slot(owner, id) if owner == site.function && facts.is_single(region) => Base::Slot(id),
+        Region::Slot(..) | Region::Allocated(..) => return None,
+    };
+    Some(displaced(Expr::Address(base), offsets.constant(64)?))
+}
+
+/// Jump threading: the predecessors from which a branch always goes one way, with the branch and that way.
+///
+/// A header is bypassed just to leave its loop, since the loop would otherwise get a second entry.
+fn shortcuts(program: &Program, facts: &Facts, site: Site) -> Vec<(Site, NodeId, NodeId)> {
+    let function = &facts.functions[site.function];
+    let Step::Branch(condition, then, otherwise) = site.step(program) else { return Vec::new() };
+    if function.flow.sole_predecessor(site.node).is_some() || !facts.is_reached(site) {
+        return Vec::new();
+    }
+    let exit = function.loops.get(&site.node).and_then(|found| found.exit);
+    let shortcut = |&from: &NodeId| {
+        let holds = facts.evaluate_from(program, from, site, condition).constant(1)?;
+        let target = if holds == 1 { *then } else { *otherwise };
+        (!function.flow.is_header(site.node) || exit == Some(target)).then_some((
+            site.at(from),
+            site.node,
+            target,
+        ))
+    };
+    function.flow.predecessors(site.node).iter().filter_map(shortcut).collect()
+}

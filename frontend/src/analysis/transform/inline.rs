@@ -1,0 +1,227 @@
+//! Inlining, which is how the analyses come to tell one call of a function from another.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::{is_temporary, read};
+use crate::analysis::calls::CallGraph;
+use crate::cfg::{
+    Base, Callee, Expr, Function, FunctionId, GlobalId, Kind, LocalId, Node, NodeId, Op, Program, Step,
+    Storage, Var, Variable,
+};
+
+/// The most nodes by which the copies of one function may enlarge the program.
+const MOST_COPIED: usize = 800;
+/// The same for all functions together.
+const BUDGET: usize = 4000;
+/// A function of so many nodes takes in no more, since some analyses pay for each variable at each node.
+const LARGEST_CALLER: usize = 8000;
+
+/// Keeps the budget from round to round.
+pub(in crate::analysis) struct Inliner {
+    budget: usize,
+}
+
+impl Inliner {
+    pub(in crate::analysis) fn new() -> Self {
+        Self { budget: BUDGET }
+    }
+
+    /// The program must be tidy. A library model with a loop is inlined just if `models` is set, since the
+    /// slicer knows that such a loop ends just while it is in its model. Returns whether any call was.
+    pub(in crate::analysis) fn inline(&mut self, program: &mut Program, models: bool) -> bool {
+        let calls = CallGraph::of(program);
+        let mut sites: IndexVec<FunctionId, usize> = index_vec![0; program.functions.len()];
+        let mut sees_lifetimes = false;
+        for node in program.functions.iter().flat_map(|function| &function.nodes) {
+            direct_callee(node).into_iter().for_each(|callee| sites[callee] += 1);
+            sees_lifetimes |= matches!(node.step, Step::Do(Op::Room(..), _));
+        }
+        let mut chosen: IndexVec<FunctionId, bool> = index_vec![false; program.functions.len()];
+        let mut changed = false;
+        for &id in &calls.bottom_up {
+            for node in program.functions[id].nodes.indices() {
+                let Some(callee) = direct_callee(&program.functions[id].nodes[node]) else { continue };
+                if chosen[callee] && fits(program, id, node, callee) {
+                    let callee = program.functions[callee].clone();
+                    splice(&mut program.functions[id], node, callee);
+                    changed = true;
+                }
+            }
+            let function = &program.functions[id];
+            let growth = function.nodes.len().saturating_sub(2) * sites[id].saturating_sub(1);
+            let frees_stack =
+                |node: &Node| matches!(node.step, Step::Do(Op::Allocate(_, _, Storage::Stack), _));
+            chosen[id] = !calls.recursive[id]
+                && growth <= MOST_COPIED.min(self.budget)
+                && !function.nodes.iter().any(frees_stack)
+                && (function.slots.is_empty()
+                    || !sees_lifetimes
+                    || sites[id] == 1 && is_outermost(program, id))
+                && (models || !calls.within_library[id] || !has_loop(function));
+            self.budget -= if chosen[id] { growth } else { 0 };
+        }
+        changed
+    }
+}
+
+fn direct_callee(node: &Node) -> Option<FunctionId> {
+    match node.step {
+        Step::Do(Op::Call { callee: Callee::Direct(callee), .. }, _) => Some(callee),
+        _ => None,
+    }
+}
+
+/// Whether the run stops as soon as the function returns, so that nothing sees its slots die.
+fn is_outermost(program: &Program, id: FunctionId) -> bool {
+    let start = &program.functions[program.start];
+    start.nodes.iter().any(|node| match node.step {
+        Step::Do(_, next) => {
+            direct_callee(node) == Some(id) && matches!(start.nodes[next].step, Step::Stop(_))
+        }
+        _ => false,
+    })
+}
+
+/// Splicing leaves some edges that go backwards and close no cycle, which does no harm here.
+fn has_loop(function: &Function) -> bool {
+    function.nodes.iter_enumerated().any(|(id, node)| node.step.successors().any(|next| next <= id))
+}
+
+fn fits(program: &Program, caller: FunctionId, call: NodeId, callee: FunctionId) -> bool {
+    let (nodes, callee) = (&program.functions[caller].nodes, &program.functions[callee]);
+    let Step::Do(Op::Call { result, arguments, .. }, _) = &nodes[call].step else { return false };
+    let result_fits = |node: &Node| match (&node.step, result) {
+        (Step::Return(Some(value)), Some(var)) => value.width() == program.variable(caller, *var).width,
+        (Step::Return(None), Some(_)) => false,
+        _ => true,
+    };
+    nodes.len() + callee.nodes.len() <= LARGEST_CALLER
+        && arguments.len() >= callee.parameters.len()
+        && callee
+            .parameters
+            .iter()
+            .zip(arguments)
+            .all(|(&it, argument)| callee.locals[it].width == argument.width())
+        && callee.nodes.iter().all(result_fits)
+}
+
+/// Replaces the call by the callee's body.
+fn splice(caller: &mut Function, call: NodeId, callee: Function) {
+    let Node { step: Step::Do(Op::Call { result, arguments, .. }, next), position } =
+        caller.nodes[call].clone()
+    else {
+        unreachable!("just calls are inlined")
+    };
+    let (locals, slots, nodes) = (caller.locals.len(), caller.slots.len(), caller.nodes.len());
+    let qualify = |name: &mut String| {
+        if !name.contains("::") {
+            *name = format!("{}::{name}", callee.name);
+        }
+    };
+    for mut local in callee.locals {
+        if is_temporary(&local) {
+            local.name = format!("%{}", caller.locals.len());
+        } else {
+            qualify(&mut local.name);
+        }
+        caller.locals.push(local);
+    }
+    for mut slot in callee.slots {
+        qualify(&mut slot.name);
+        caller.slots.push(slot);
+    }
+    for mut node in callee.nodes {
+        let move_local = |var: &mut Var| {
+            if let Var::Local(id) = var {
+                *id += locals;
+            }
+        };
+        node.step.for_each_operand_mut(|operand| {
+            operand.for_each_leaf_mut(&mut |leaf| match leaf {
+                Expr::Var(var, _) => move_local(var),
+                Expr::Address(Base::Slot(id)) => *id += slots,
+                _ => {}
+            });
+        });
+        node.step.result_mut().map(move_local);
+        node.step.redirect(|target| target + nodes);
+        if let Step::Return(value) = node.step {
+            node.step =
+                Step::Do(result.zip(value).map_or(Op::Skip, |(var, value)| Op::Assign(var, value)), next);
+        }
+        if callee.library {
+            node.position = position;
+        }
+        caller.nodes.push(node);
+    }
+    let mut first = callee.entry + nodes;
+    for (&parameter, argument) in callee.parameters.iter().zip(arguments).rev() {
+        let step = Step::Do(Op::Assign(Var::Local(parameter + locals), argument), first);
+        first = caller.nodes.push(Node { step, position });
+    }
+    caller.nodes[call].step = Step::Do(Op::Skip, first);
+    // The caller of a model is named in messages, but a function that a model calls names its own lines.
+    caller.library &= callee.library;
+}
+
+/// Gives a function that returns values one `Return`, so that a branch between two can be seen not to matter.
+pub(in crate::analysis) fn merge_returns(function: &mut Function) {
+    let returned =
+        |node: &Node| if let Step::Return(Some(value)) = &node.step { Some(value.width()) } else { None };
+    let mut returns = function.nodes.iter().filter_map(|node| Some((returned(node)?, node.position)));
+    let (Some((width, position)), Some(_)) = (returns.next(), returns.next()) else { return };
+    let kind = function.nodes.iter().find_map(|node| match node.step {
+        Step::Return(Some(Expr::Real(_))) => Some(Kind::Float),
+        Step::Return(Some(Expr::Var(Var::Local(id), _))) => Some(function.locals[id].kind),
+        _ => None,
+    });
+    let kind = kind.unwrap_or(Kind::Integer);
+    let result = function.locals.push(Variable { name: "%result".into(), width, kind });
+    let exit = function.nodes.next_idx();
+    for node in &mut function.nodes {
+        if let Step::Return(Some(value)) = &node.step
+            && value.width() == width
+        {
+            node.step = Step::Do(Op::Assign(Var::Local(result), value.clone()), exit);
+        }
+    }
+    function.nodes.push(Node { step: Step::Return(Some(read(function, result))), position });
+}
+
+/// Turns the globals that just the start function mentions into its locals, which are analysed along the flow.
+pub(in crate::analysis) fn localise_globals(program: &mut Program) {
+    let mut shared: IndexVec<GlobalId, bool> = index_vec![false; program.globals.len()];
+    for (_, function) in program.functions.iter_enumerated().filter(|it| it.0 != program.start) {
+        let mut share = |var| {
+            if let Var::Global(id) = var {
+                shared[id] = true;
+            }
+        };
+        for node in &function.nodes {
+            node.step.for_each_read(&mut share);
+            node.step.result().map(&mut share);
+        }
+    }
+    let start = &mut program.functions[program.start];
+    let mut locals: IndexVec<GlobalId, Option<LocalId>> = index_vec![None; program.globals.len()];
+    for (id, global) in program.globals.iter_enumerated().rev().filter(|it| !shared[it.0]) {
+        let local = *locals[id].insert(start.locals.push(global.variable.clone()));
+        let step = Step::Do(Op::Assign(Var::Local(local), global.initial.clone()), start.entry);
+        start.entry = start.nodes.push(Node { step, position: start.nodes[start.entry].position });
+    }
+    let localise = |var: &mut Var| {
+        if let Var::Global(id) = *var {
+            *var = locals[id].map_or(*var, Var::Local);
+        }
+    };
+    for node in &mut start.nodes {
+        node.step.result_mut().map(localise);
+        node.step.for_each_operand_mut(|operand| {
+            operand.for_each_leaf_mut(&mut |leaf| {
+                if let Expr::Var(var, _) = leaf {
+                    localise(var);
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,48 @@
+//! The passes that change a program. Each keeps its value, given that no run is undefined.
+
+mod fold;
+mod forward;
+mod inline;
+mod slice;
+mod split;
+mod tidy;
+
+pub(super) use fold::fold;
+pub(super) use forward::forward;
+pub(super) use inline::{Inliner, localise_globals, merge_returns};
+pub(super) use slice::slice;
+pub(super) use split::split;
+pub(super) use tidy::tidy;
+
+use crate::cfg::{BinaryOp, Expr, Function, LocalId, Var, Variable};
+
+/// The expression with each outermost part for which `replace` has a replacement replaced, and then simplified.
+fn rewrite(expr: &Expr, replace: &mut impl FnMut(&Expr) -> Option<Expr>) -> Expr {
+    if let Some(replacement) = replace(expr) {
+        return replacement;
+    }
+    match expr {
+        Expr::Const(..) | Expr::Real(_) | Expr::Var(..) | Expr::Address(_) => expr.clone(),
+        Expr::Not(a) => rewrite(a, replace).inverted(),
+        Expr::Resize(a, width) => rewrite(a, replace).resized(*width),
+        Expr::SignExtend(a, width) => rewrite(a, replace).sign_resized(*width),
+        Expr::Ite(a, b, c) => Expr::ite(rewrite(a, replace), rewrite(b, replace), rewrite(c, replace)),
+        Expr::Binary(op, a, b) => match (op, rewrite(a, replace), rewrite(b, replace)) {
+            (BinaryOp::Sub | BinaryOp::Xor, a, b) if a == b => Expr::Const(0, a.width()),
+            (_, a, b) if op.compares() && a == b => Expr::Const((*op == BinaryOp::Eq).into(), 1),
+            (_, a, b) => Expr::binary(*op, a, b),
+        },
+    }
+}
+
+fn displaced(address: Expr, offset: u128) -> Expr {
+    Expr::binary(BinaryOp::Add, address, Expr::constant(offset, 64))
+}
+
+fn read(function: &Function, local: LocalId) -> Expr {
+    Expr::Var(Var::Local(local), function.locals[local].width)
+}
+
+fn is_temporary(variable: &Variable) -> bool {
+    variable.name.starts_with('%')
+}
