@@ -198,15 +198,10 @@ impl Graph {
         Expr::Address(Base::Slot(self.slots.push(object(name, layout))))
     }
 
+    /// The note gets a node of its own, since other paths may yet join the open one.
     pub(super) fn note(&mut self, note: Note) {
         self.notes.push((self.at, note));
-    }
-
-    /// Moves notes to the open node from nodes whose code became a term. None has an index below `first`.
-    pub(super) fn adopt_notes(&mut self, first: usize, from: &[NodeId]) {
-        for (node, _) in self.notes[first..].iter_mut().filter(|(node, _)| from.contains(node)) {
-            *node = self.at;
-        }
+        self.emit(Op::Skip);
     }
 
     /// Takes the nodes, of which the unreachable ones are blank, and the notes of the reachable ones.

@@ -83,7 +83,7 @@ pub(super) struct Linker<'a> {
     pub(super) symbols: IndexVec<SymbolId, Symbol<'a>>,
     externals: FxHashMap<&'a str, SymbolId>,
     owners: FxHashMap<Home, SymbolId>,
-    /// The names whose address is taken anywhere.
+    /// The names whose address the program or a formula takes.
     pub(super) addressed: FxHashSet<&'a str>,
     /// The statement labels of the program's own functions.
     pub(super) labels: FxHashSet<&'a str>,
@@ -176,16 +176,13 @@ impl<'a> Lowerer<'a> {
                 ExternalDeclaration::StaticAssert(_) => {}
             }
         }
-        if library {
-            // The library's locals say nothing about the program's globals.
-            survey.addressed.retain(|name| crate::library::file_defining(name).is_some());
-        } else {
+        if !library {
             self.linker.labels.extend(survey.labels);
+            self.linker.addressed.extend(&survey.addressed);
         }
-        self.linker.addressed.extend(survey.addressed);
         let mut scope = Scope::default();
         scope.names.insert("__builtin_va_list", Binding::Typedef(call::va_list()));
-        self.files.push(File { unit, library, scope });
+        self.files.push(File { unit, library, scope, addressed: survey.addressed });
     }
 
     fn read_file(&mut self, file: usize) -> Result<()> {
@@ -287,14 +284,17 @@ impl<'a> Lowerer<'a> {
 
     /// The home of a resolved symbol. It is filled in once a run can refer to it.
     pub(super) fn home(&mut self, id: SymbolId) -> Home {
-        let Symbol { name, ref ty, home, .. } = self.linker.symbols[id];
+        let Symbol { name, ref ty, home, file, .. } = self.linker.symbols[id];
         if let Some(home) = home {
             return home;
         }
         let ty = ty.clone();
         let home = if ty.signature().is_some() {
             Home::Function(self.new_function(name))
-        } else if ty.is_scalar() && !self.linker.addressed.contains(name) {
+        } else if ty.is_scalar()
+            && !self.linker.addressed.contains(name)
+            && !self.files[file].addressed.contains(name)
+        {
             Home::Global(self.new_global(name, &ty))
         } else {
             Home::Static(self.new_static(name, &ty))

@@ -46,7 +46,10 @@ impl Place {
     /// A trailing array of 0 or 1 elements stands for a longer one, so its size says nothing.
     fn origin(&self) -> Origin {
         let flexible = matches!(self.ty.shape, Shape::Array(_, Length::Fixed(0 | 1)));
-        self.ty.size().filter(|_| self.lone && !flexible).map_or(Origin::Unknown, Origin::Lone)
+        self.ty
+            .size()
+            .filter(|_| self.lone && !flexible)
+            .map_or(Origin::Unknown, |size| Origin::Within(word(size)))
     }
 }
 

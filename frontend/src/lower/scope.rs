@@ -35,6 +35,8 @@ pub(super) struct File<'a> {
     pub(super) unit: &'a Unit,
     pub(super) library: bool,
     pub(super) scope: Scope<'a>,
+    /// The names whose address it takes.
+    pub(super) addressed: FxHashSet<&'a str>,
 }
 
 /// The context of the code being lowered. At file scope it has no blocks.

@@ -3,7 +3,7 @@
 use dashu::rational::RBig;
 
 use super::bits::{extended, nonzero};
-use super::graph::Note;
+use super::graph::{Mark, Note};
 use super::{Lowerer, Result};
 use crate::cfg::{Choice, Expr, FloatOp, Kind, Number, Op, Real, Width, signed};
 use crate::types::{Shape, Type};
@@ -17,11 +17,11 @@ pub(super) struct Value {
 }
 
 /// What the source shows about a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(super) enum Origin {
     Unknown,
-    /// It points at a whole variable or member of so many bytes.
-    Lone(u64),
+    /// It points into a variable or a member, of which so many bytes are left.
+    Within(Expr),
     /// It is a pointer converted to an integer, and the note with this index says so.
     Address(usize),
 }
@@ -90,6 +90,14 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Makes the value stay what it was at the mark.
+    pub(super) fn pin(&mut self, value: &mut Value, mark: Mark) {
+        self.graph.pin(&mut value.expr, value.ty.kind(), mark);
+        if let Origin::Within(left) = &mut value.origin {
+            self.graph.pin(left, Kind::Integer, mark);
+        }
+    }
+
     /// The condition that a scalar is not zero.
     pub(super) fn is_true(&mut self, value: Value) -> Result<Expr> {
         self.forgive(&value);
@@ -129,7 +137,7 @@ impl Lowerer<'_> {
             }
             (Shape::Integer(from), Shape::Integer(_)) => {
                 if width == from.width {
-                    origin = value.origin;
+                    origin = value.origin.clone();
                 }
                 extended(value.expr, from.signed, width)
             }

@@ -55,7 +55,7 @@ impl Lowerer<'_> {
         };
         let extent = match argument.origin {
             _ if constant => return,
-            Origin::Lone(size) => Extent::Bytes(word(size)),
+            Origin::Within(left) => Extent::Bytes(left),
             _ => Extent::Pointee(pointee.size()),
         };
         self.graph.emit(Op::Havoc(argument.expr, extent));

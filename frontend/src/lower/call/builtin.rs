@@ -3,7 +3,7 @@
 use lang_c::ast::{BinaryOperator as C, Expression};
 
 use crate::cfg::BinaryOp::{self, Add, Eq, LShr, Mul, Shl, Sub, Xor};
-use crate::cfg::{Expr, Fault, Real, Width};
+use crate::cfg::{Expr, Fault, Kind, Real, Step, Stop, Width};
 use crate::lower::bits::{extended, nonzero, or};
 use crate::lower::expression::{Operand, Syntax};
 use crate::lower::survey::identifier;
@@ -123,6 +123,10 @@ impl<'a> Lowerer<'a> {
                 let units = crate::lower::expression::literal::Text::new(&pieces.node).units;
                 Value::integer(units.iter().take_while(|&&unit| unit != 0).count() as u128, Type::SIZE)
             }
+            ("trap", []) => {
+                self.graph.end(Step::Stop(Stop::Miss));
+                Value::void()
+            }
             ("unreachable", []) => self.unreachable().map(void)?,
             ("prefetch" | "va_end", _) => arguments.iter().try_for_each(|a| self.effects(a)).map(void)?,
             ("va_start", [list, ..]) => self.va_start(list).map(void)?,
@@ -215,7 +219,7 @@ impl<'a> Lowerer<'a> {
         ));
         let wrapped = exact.clone().resized(z.width);
         let fits = Expr::binary(Eq, extended(wrapped.clone(), z.signed, width), exact);
-        let fits = self.graph.snapshot(fits, crate::cfg::Kind::Integer);
+        let fits = self.graph.snapshot(fits, Kind::Integer);
         place.map(|place| self.assign(&place, Value::new(wrapped, ty))).transpose()?;
         Ok(Some(Value::new(fits.inverted().resized(8), Type::BOOL)))
     }

@@ -57,7 +57,7 @@ impl Intrinsic {
             "reach_error" | "__VERIFIER_error" | "__assert_fail" | "__assert_perror_fail" | "__assert" => {
                 Self::Error
             }
-            "abort" | "trap" => Self::Abort,
+            "abort" => Self::Abort,
             "exit" => Self::Exit,
             "_exit" | "_Exit" => Self::ExitAtOnce,
             "memcpy" | "memmove" => Self::Copy,

@@ -121,7 +121,7 @@ impl<'a> Lowerer<'a> {
             evaluated.push((self.detach(value)?, self.graph.mark()));
         }
         let pin = |(mut value, mark): (Value, _)| {
-            self.graph.pin(&mut value.expr, value.ty.kind(), mark);
+            self.pin(&mut value, mark);
             value
         };
         Ok(evaluated.into_iter().map(pin).collect())

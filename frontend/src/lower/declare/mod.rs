@@ -148,9 +148,7 @@ impl<'a> Lowerer<'a> {
     /// Its initialiser may use the names of the block, so it is evaluated at once.
     fn static_local(&mut self, name: &'a str, ty: Type, initializer: Option<&'a Initializer>) -> Result<()> {
         let (file, offset) = (self.frame.file, self.graph.offset);
-        if self.frame.addressed.contains(name) {
-            self.linker.addressed.insert(name);
-        }
+
         let known = self.linker.static_locals.get(&(file, offset)).copied();
         let id = known.unwrap_or_else(|| self.linker.internal(name, &ty, file, offset));
         self.linker.static_locals.insert((file, offset), id);
@@ -191,6 +189,10 @@ impl<'a> Lowerer<'a> {
     ) -> Result<()> {
         if matches!(ty.shape, Shape::Array(_, Length::Fixed(_) | Length::Variable(_))) && ty.size().is_none()
         {
+            if initializer.is_some() || attributes.cleanup.is_some() {
+                return self
+                    .fail(format!("the variable-length array `{name}` can have no initialiser or cleanup"));
+            }
             return self.variable_length_array(name, ty);
         }
         if ty.size().is_none() && !(ty.is_vague() && initializer.is_some()) {

@@ -6,7 +6,7 @@ use crate::cfg::BinaryOp::{
     self, AShr, Add, And, Eq, LShr, Mul, Or, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor,
 };
 use crate::cfg::{Expr, Fault, FloatOp, mask};
-use crate::lower::bits::{and, below, constant_address, equals, extended, negated, nonzero, or};
+use crate::lower::bits::{and, base_of, below, constant_address, equals, extended, negated, nonzero, or};
 use crate::lower::value::{Origin, Value};
 use crate::lower::{Lowerer, Result};
 use crate::types::{Integer, Shape, Type};
@@ -103,14 +103,14 @@ impl Lowerer<'_> {
 
     /// Comparing and subtracting addresses, and adding to one, mean the same wherever objects lie.
     fn combine_origins(&mut self, operator: &C, a: &Value, b: &Value) -> Origin {
-        match (operator, a.origin, b.origin) {
+        match (operator, &a.origin, &b.origin) {
             (_, Origin::Address(_), Origin::Address(_)) if compares(operator) || *operator == C::Minus => {
                 self.forgive(a);
                 self.forgive(b);
             }
             (C::Equals | C::NotEquals, ..) if b.is_null() => self.forgive(a),
             (C::Plus | C::Minus, origin, Origin::Unknown) | (C::Plus, Origin::Unknown, origin) => {
-                return origin;
+                return origin.clone();
             }
             _ => {}
         }
@@ -198,12 +198,19 @@ impl Lowerer<'_> {
             }
             (C::Plus | C::Minus, Some(pointee), Some(index)) => {
                 let bytes = Expr::binary(Mul, extended(b.expr, index.signed, 64), self.size_of(pointee)?);
+                // The engines know the layout of a named object, but not that of an allocated one.
+                let origin = match a.origin {
+                    Origin::Within(left) if *operator == C::Plus && base_of(&a.expr).is_none() => {
+                        Origin::Within(Expr::binary(Sub, left, bytes.clone()))
+                    }
+                    _ => Origin::Unknown,
+                };
                 let expr = match operator {
                     C::Plus => Expr::binary(Add, a.expr, bytes),
                     _ if bytes.as_constant().is_some() => Expr::binary(Add, a.expr, negated(bytes)),
                     _ => Expr::binary(Sub, a.expr, bytes),
                 };
-                Ok(Value::new(expr, a.ty))
+                Ok(Value { expr, ty: a.ty, origin })
             }
             (C::Plus, None, None) => self.pointer_arithmetic(operator, b, a),
             (C::Minus, Some(pointee), None) if b.ty.pointee().is_some() => {

@@ -78,7 +78,7 @@ impl<'a> Lowerer<'a> {
             matches!(syntax.operator.node, BinaryOperator::LogicalOr | BinaryOperator::BitwiseOr);
         let dual = |test: Test| if disjunction { test.inverted() } else { test };
         let left = dual(self.test(&syntax.lhs)?);
-        let (between, notes) = (self.graph.at, self.graph.notes.len());
+        let between = self.graph.at;
         let start = self.graph.node();
         self.graph.at = start;
         let mut right = dual(self.test(&syntax.rhs)?);
@@ -87,7 +87,6 @@ impl<'a> Lowerer<'a> {
             return Ok(dual(left));
         }
         if left.trues.is_empty() && end == start {
-            self.graph.adopt_notes(notes, &[start]);
             return Ok(dual(Test { last: and(left.last, right.last), ..left }));
         }
         self.graph.join(left.trues, start);
@@ -144,7 +143,7 @@ impl<'a> Lowerer<'a> {
         } else {
             self.test(&syntax.condition)?
         };
-        let (fork, notes) = (self.graph.at, self.graph.notes.len());
+        let fork = self.graph.at;
         let (then, otherwise) = (self.arm(&syntax.then_expression)?, self.arm(&syntax.else_expression)?);
         let ty = self.merged_type(&then.value, &otherwise.value)?;
         let (then, otherwise) = (self.convert_arm(then, &ty)?, self.convert_arm(otherwise, &ty)?);
@@ -154,13 +153,10 @@ impl<'a> Lowerer<'a> {
             if taken.start != taken.end {
                 self.graph.jump(taken.start);
                 self.graph.at = taken.end;
-            } else {
-                self.graph.adopt_notes(notes, &[taken.start]);
             }
             return Ok(taken.value);
         }
         if test.is_term() && then.start == then.end && otherwise.start == otherwise.end {
-            self.graph.adopt_notes(notes, &[then.start, otherwise.start]);
             return Ok(Value::new(Expr::ite(test.last, then.value.expr, otherwise.value.expr), ty));
         }
         let other = self.decide(test);

@@ -18,6 +18,7 @@ use super::scope::Binding;
 use super::survey::is_errno_location;
 use super::value::Value;
 use super::{Lowerer, Result};
+use crate::cfg::BinaryOp::{Add, Mul};
 use crate::cfg::{Base, Expr, Fault};
 use crate::types::{Length, Member, Shape, Type};
 
@@ -139,7 +140,8 @@ impl<'a> Lowerer<'a> {
             Expression::Call(call) => return self.call(&call.node, used),
             Expression::UnaryOperator(unary) => return self.unary(&unary.node, used),
             Expression::BinaryOperator(binary) if binary.node.operator.node == BinaryOperator::Index => {
-                return self.element(&binary.node, true).map(Operand::Place);
+                let pointer = self.element(&binary.node, true)?;
+                return self.dereference(pointer).map(Operand::Place);
             }
             Expression::BinaryOperator(binary) if self.is_logical(&binary.node) => {
                 self.logical(&binary.node, used)?
@@ -247,10 +249,12 @@ impl<'a> Lowerer<'a> {
                     (bytes, ty) = (offset(bytes, member.offset), member.ty);
                 }
                 OffsetMember::Index(index) => {
-                    let index = self.value(index)?;
-                    let element =
-                        self.arithmetic(&BinaryOperator::Plus, Value::new(bytes, ty.adjusted()), index)?;
-                    (bytes, ty) = (element.expr.clone(), self.dereference(element)?.ty);
+                    let Shape::Array(element, _) = ty.shape else {
+                        return self.fail(format!("`{ty}` is not an array"));
+                    };
+                    let skipped =
+                        Expr::binary(Mul, self.value_as(index, &Type::SIZE)?, self.size_of(&element)?);
+                    (bytes, ty) = (Expr::binary(Add, bytes, skipped), Type::clone(&element));
                 }
             }
         }
@@ -264,8 +268,8 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// `a[i]`. One that is not `accessed` may lie just past the end.
-    fn element(&mut self, syntax: &'a BinaryOperatorExpression, accessed: bool) -> Result<Place> {
+    /// The address of `a[i]`. An element that is not `accessed` may lie just past the end.
+    fn element(&mut self, syntax: &'a BinaryOperatorExpression, accessed: bool) -> Result<Value> {
         let array = self.operand(&syntax.lhs)?;
         let bound = match array.ty().shape {
             // A member with 0 or 1 elements may stand for a flexible array.
@@ -282,15 +286,14 @@ impl<'a> Lowerer<'a> {
                 Fault::OutOfBounds,
             )?;
         }
-        let pointer = self.arithmetic(&BinaryOperator::Plus, array, index)?;
-        self.dereference(pointer)
+        self.arithmetic(&BinaryOperator::Plus, array, index)
     }
 
     /// Evaluates a second operand, whose side effects leave the first one's value alone.
     fn then_value(&mut self, mut first: Value, second: &'a Syntax) -> Result<(Value, Value)> {
         let mark = self.graph.mark();
         let second = self.value(second)?;
-        self.graph.pin(&mut first.expr, first.ty.kind(), mark);
+        self.pin(&mut first, mark);
         Ok((first, second))
     }
 
@@ -335,7 +338,7 @@ impl<'a> Lowerer<'a> {
                     Expression::BinaryOperator(binary)
                         if binary.node.operator.node == BinaryOperator::Index =>
                     {
-                        self.element(&binary.node, false)?
+                        return self.element(&binary.node, false).map(Operand::Value);
                     }
                     _ => self.place(operand)?,
                 };
