@@ -42,7 +42,7 @@ fn records_have_the_size_and_alignment_that_gcc_gives_them() {
         ("struct { char a; int b; } __attribute__((packed))", 5, 1),
         ("struct __attribute__((packed, aligned(4))) { char a; int b; }", 8, 4),
         ("struct { char a; int b __attribute__((packed)); short c; }", 8, 2),
-        ("struct { char a; _Alignas(32) char b; }", 64, 32),
+        ("struct { char a; char b __attribute__((aligned(32))); }", 64, 32),
         ("struct { int a : 3, b : 30; }", 8, 4),
         ("struct { int a : 3, b : 30; } __attribute__((packed))", 5, 1),
         ("struct { char a; int : 0; char b; }", 5, 1),

@@ -77,14 +77,17 @@ impl Record {
         for Field { name, ty, bit_width, packing: own } in fields {
             let packed = packing.packed || own.packed;
             let (natural, size) = (ty.align(), ty.size().unwrap_or(0));
-            let wanted = limited(if packed { 1 } else { natural }.max(own.aligned.unwrap_or(1)));
+            // Under `#pragma pack`, a bit-field aligns its record even if it is packed.
+            let unaligned = packed && (bit_width.is_none() || packing.limit.is_none());
+            let wanted = limited(if unaligned { 1 } else { natural }.max(own.aligned.unwrap_or(1)));
             let free = if self.union { 0 } else { end };
             let start = match bit_width {
                 None => free.next_multiple_of(wanted * 8),
                 Some(0) => free.next_multiple_of(natural * 8),
                 Some(width) => {
                     let start = own.aligned.map_or(free, |least| free.next_multiple_of(limited(least) * 8));
-                    let straddles = start % (natural * 8) + u64::from(width) > size * 8;
+                    let straddles =
+                        (start % (natural * 8) + u64::from(width)).div_ceil(natural * 8) > size / natural;
                     let moves = straddles && !packed && packing.limit.is_none();
                     if moves { start.next_multiple_of(natural * 8) } else { start }
                 }
