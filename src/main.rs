@@ -1,3 +1,63 @@
-//! The `qprover` command.
+//! The `qprover` command: flags, limits, progress and reports.
 
-fn main() {}
+mod answer;
+mod job;
+mod message;
+mod options;
+mod report;
+mod supervisor;
+mod worker;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use games::Status;
+
+use answer::Answer;
+use job::Job;
+use message::Message;
+use options::Options;
+
+/// The exit statuses.
+#[derive(Clone, Copy)]
+enum Exit {
+    Success = 0,
+    Violated = 1,
+    BadInput = 2,
+    Undecided = 3,
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    env_logger::Builder::new().filter_level(options.log_level()).format_timestamp(None).init();
+    let exit = run(options).unwrap_or_else(|error| {
+        report::error(&error);
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(options: Options) -> Result<Exit, Message> {
+    if options.print_header {
+        report::print(frontend::HEADER)?;
+        return Ok(Exit::Success);
+    }
+    let job = Job::new(options)?;
+    let findings = supervisor::supervise(&job)?;
+    report::findings(&job, &findings)?;
+    Ok(if job.options.dumps_cfg() && !findings.dump.is_empty() {
+        Exit::Success
+    } else {
+        exit(&findings.answers)
+    })
+}
+
+fn exit(answers: &[Answer]) -> Exit {
+    if answers.iter().any(|answer| matches!(answer.status, Status::Violated)) {
+        Exit::Violated
+    } else if answers.iter().any(|answer| matches!(answer.status, Status::Unknown(_))) {
+        Exit::Undecided
+    } else {
+        Exit::Success
+    }
+}

@@ -1,0 +1,59 @@
+//! What is known so far. It is sound at every moment, so it can be printed whenever time runs out.
+
+use std::time::Duration;
+
+use games::{Bounds, Reason, Size, Status};
+use indexmap::IndexSet;
+
+use crate::job::Job;
+use crate::message::Message;
+
+/// What is known about a whole job.
+#[derive(Debug)]
+pub(crate) struct Findings {
+    /// One for each task.
+    pub(crate) answers: Vec<Answer>,
+    pub(crate) warnings: IndexSet<Message>,
+    pub(crate) assumptions: IndexSet<Message>,
+    /// What `--dump` asks for.
+    pub(crate) dump: String,
+}
+
+/// What is known about one property.
+#[derive(Debug)]
+pub(crate) struct Answer {
+    pub(crate) status: Status,
+    pub(crate) bounds: Bounds,
+    pub(crate) exact: Option<String>,
+    /// The bounds after each round.
+    pub(crate) rounds: Vec<Bounds>,
+    /// Of the last game solved.
+    pub(crate) size: Size,
+    pub(crate) time: Duration,
+}
+
+impl Findings {
+    /// What is known before any work is done.
+    pub(crate) fn new(job: &Job) -> Self {
+        let answers = job.tasks.iter().map(|task| Answer {
+            status: Status::Unknown(Reason::Interrupted),
+            bounds: task.widest_bounds(),
+            exact: None,
+            rounds: Vec::new(),
+            size: Size::default(),
+            time: Duration::ZERO,
+        });
+        Self {
+            answers: answers.collect(),
+            warnings: IndexSet::new(),
+            assumptions: IndexSet::new(),
+            dump: String::new(),
+        }
+    }
+}
+
+impl Answer {
+    pub(crate) fn refinements(&self) -> usize {
+        self.rounds.len().saturating_sub(1)
+    }
+}

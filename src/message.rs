@@ -1,0 +1,55 @@
+//! Errors and warnings, placed in the text that the user wrote.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use frontend::{Diagnostic, Place};
+
+/// An error, a warning or an assumption.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Message {
+    pub(crate) text: String,
+    pub(crate) location: Option<Location>,
+    pub(crate) hint: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Location {
+    /// A line of a C file, counted from 1.
+    Line { file: String, line: u32 },
+    /// Bytes of a property.
+    Property(Arc<PropertySource>, Range<usize>),
+}
+
+/// The text of a properties file, or of one `--prop`.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PropertySource {
+    pub(crate) file: Option<String>,
+    pub(crate) text: String,
+}
+
+impl Message {
+    pub(crate) fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), location: None, hint: None }
+    }
+
+    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub(crate) fn at(self, source: &Arc<PropertySource>, span: Range<usize>) -> Self {
+        Self { location: Some(Location::Property(source.clone(), span)), ..self }
+    }
+}
+
+impl From<Diagnostic> for Message {
+    fn from(Diagnostic { message, place, hint }: Diagnostic) -> Self {
+        let location = place.map(|place| match place {
+            Place::Line { file, line } => Location::Line { file, line },
+            Place::Formula { text, span } => {
+                Location::Property(Arc::new(PropertySource { file: None, text }), span)
+            }
+        });
+        Self { text: message, location, hint }
+    }
+}

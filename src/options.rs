@@ -1,0 +1,189 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use abstraction::{Settings, Tracking};
+use clap::{ArgAction, Parser, ValueEnum};
+use games::Precision;
+use log::LevelFilter;
+
+const AFTER_HELP: &str = "\
+Examples:
+  qprover ping.c --prop 'Pmax fail'
+  qprover sender.c --prop 'P<=0.01 [ F \"error\" ]' --json
+
+Exit status:
+  0  every query converged and every threshold holds
+  1  a threshold is violated
+  2  bad input or usage
+  3  no threshold is violated, but some bounds did not converge or decide";
+
+/// Proves bounds on the probabilities and expected costs of a C program.
+#[derive(Clone, Debug, Parser)]
+#[command(version, after_help = AFTER_HELP, arg_required_else_help = true)]
+pub(crate) struct Options {
+    /// C files (.c, .i), and properties files (.props, .pctl, .csl)
+    #[arg(value_name = "FILE", required_unless_present = "print_header")]
+    pub(crate) files: Vec<PathBuf>,
+
+    /// A property to check, such as 'Pmax fail'; may be repeated
+    #[arg(long = "prop", value_name = "PROPERTY")]
+    pub(crate) properties: Vec<String>,
+
+    /// Search DIR for headers
+    #[arg(short = 'I', value_name = "DIR", help_heading = "Program")]
+    pub(crate) include_dirs: Vec<PathBuf>,
+
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "Program")]
+    pub(crate) defines: Vec<String>,
+
+    /// Start in FUNCTION instead of main
+    #[arg(long, value_name = "FUNCTION", help_heading = "Program")]
+    pub(crate) entry: Option<String>,
+
+    /// How to compute the bounds
+    #[arg(long, value_enum, default_value_t, help_heading = "Method")]
+    pub(crate) engine: EngineName,
+
+    /// Whether abstract states hold known values beside predicates
+    #[arg(long, value_enum, default_value_t, value_name = "WHEN", help_heading = "Method")]
+    track_values: TrackValues,
+
+    /// Stop when upper - lower <= X * upper
+    #[arg(long, value_name = "X", default_value = "1e-6", value_parser = non_negative)]
+    #[arg(allow_negative_numbers = true, help_heading = "Precision")]
+    pub(crate) epsilon: f64,
+
+    /// Stop when upper - lower <= X instead
+    #[arg(long, help_heading = "Precision")]
+    absolute: bool,
+
+    /// Also give the value as a fraction
+    #[arg(long, help_heading = "Precision")]
+    pub(crate) exact: bool,
+
+    /// Stop after this long in all, and print the bounds reached
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(allow_negative_numbers = true, help_heading = "Limits")]
+    pub(crate) timeout: Option<Duration>,
+
+    /// Refine at most N times for each property
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(crate) max_refinements: Option<usize>,
+
+    /// Leave recursion deeper than N unmodelled
+    #[arg(long, value_name = "N", default_value_t = Settings::default().max_depth, help_heading = "Limits")]
+    max_depth: usize,
+
+    /// Print one JSON document
+    #[arg(long, help_heading = "Output")]
+    pub(crate) json: bool,
+
+    /// Print a stage of the method, and send the results to stderr
+    #[arg(long, value_enum, value_name = "STAGE", conflicts_with = "json", help_heading = "Output")]
+    pub(crate) dump: Option<Stage>,
+
+    /// How to print that stage
+    #[arg(
+        long,
+        value_enum,
+        default_value_t,
+        value_name = "FORMAT",
+        requires = "dump",
+        help_heading = "Output"
+    )]
+    pub(crate) dump_format: DumpFormat,
+
+    /// Print qprover.h, with which a program also compiles and runs natively
+    #[arg(long, exclusive = true, help_heading = "Output")]
+    pub(crate) print_header: bool,
+
+    /// Log each round to stderr; repeat for more
+    #[arg(short, long, action = ArgAction::Count, help_heading = "Output")]
+    pub(crate) verbose: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum EngineName {
+    /// The best for the input: game, for C
+    #[default]
+    Auto,
+    /// Abstraction refinement
+    Game,
+    /// The concrete MDP
+    Explicit,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum TrackValues {
+    #[default]
+    Auto,
+    Off,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Stage {
+    /// The control-flow graph, sliced to the property if there is one
+    Cfg,
+    /// The last round's Boolean probabilistic program
+    BooleanProgram,
+    /// The last round's game
+    Game,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub(crate) enum DumpFormat {
+    #[default]
+    Text,
+    Dot,
+}
+
+impl Options {
+    pub(crate) fn precision(&self) -> Precision {
+        if self.absolute { Precision::Absolute(self.epsilon) } else { Precision::Relative(self.epsilon) }
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        let tracking = match self.track_values {
+            TrackValues::Auto => Tracking::Auto,
+            TrackValues::Off => Tracking::Off,
+        };
+        Settings { max_depth: self.max_depth, tracking, ..Settings::default() }
+    }
+
+    /// Whether the engine is `game`.
+    pub(crate) fn refines(&self) -> bool {
+        self.engine != EngineName::Explicit
+    }
+
+    pub(crate) fn engine_name(&self) -> &'static str {
+        if self.refines() { "game" } else { "explicit" }
+    }
+
+    /// Whether the control-flow graph is all that is wanted.
+    pub(crate) fn dumps_cfg(&self) -> bool {
+        self.dump == Some(Stage::Cfg)
+    }
+
+    pub(crate) fn log_level(&self) -> LevelFilter {
+        match self.verbose {
+            0 => LevelFilter::Off,
+            1 => LevelFilter::Info,
+            2 => LevelFilter::Debug,
+            _ => LevelFilter::Trace,
+        }
+    }
+}
+
+fn non_negative(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|x: &f64| x.is_finite() && *x >= 0.0)
+        .ok_or("expected a number that is at least 0")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    non_negative(text).map(|x| Duration::try_from_secs_f64(x).unwrap_or(Duration::MAX))
+}

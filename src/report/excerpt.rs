@@ -1,0 +1,40 @@
+//! Errors and warnings, with the text that they are about.
+
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::message::{Location, Message};
+
+pub(super) fn render(level: Level, message: &Message) -> String {
+    let group = Group::with_title(level.primary_title(&message.text));
+    let group = match &message.location {
+        None => group,
+        Some(Location::Property(source, span)) => {
+            let inside = |at| source.text.floor_char_boundary(at);
+            let underline = AnnotationKind::Primary.span(inside(span.start)..inside(span.end));
+            group.element(Snippet::source(&source.text).path(source.file.as_deref()).annotation(underline))
+        }
+        Some(Location::Line { file, line }) => match source_line(file.as_ref(), *line) {
+            Some(text) => {
+                let underline =
+                    AnnotationKind::Primary.span(text.len() - text.trim_start().len()..text.len());
+                group.element(
+                    Snippet::source(text).path(file).line_start(*line as usize).annotation(underline),
+                )
+            }
+            None => group.element(Origin::path(file).line(*line as usize)),
+        },
+    };
+    let group = group.elements(message.hint.iter().map(|hint| Level::HELP.message(hint)));
+    Renderer::styled().render(&[group]) + "\n\n"
+}
+
+/// A line of a file, counted from 1 as the preprocessor counts, in whatever encoding. A `#line` directive
+/// can name anything, so only a regular file is read.
+fn source_line(file: &Path, line: u32) -> Option<String> {
+    let bytes = file.is_file().then(|| std::fs::read(file))?.ok()?;
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    let line = text.trim_start_matches('\u{feff}').split(['\n', '\r']).nth(line.checked_sub(1)? as usize)?;
+    Some(line.trim_end().to_owned())
+}

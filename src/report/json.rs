@@ -1,0 +1,103 @@
+//! The results as a JSON document.
+
+use games::{Bounds, Status};
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::decimal::{Decimal, Rounding};
+use crate::answer::{Answer, Findings};
+use crate::job::{Job, Task};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    schema: u32,
+    results: Vec<Entry<'a>>,
+    assumptions: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    property: &'a str,
+    constants: Constants,
+    engine: &'static str,
+    status: &'static str,
+    lower: Box<RawValue>,
+    upper: Box<RawValue>,
+    exact: Option<&'a str>,
+    rounds: Vec<Interval>,
+    stats: Stats,
+}
+
+#[derive(Serialize)]
+struct Constants {}
+
+#[derive(Serialize)]
+struct Interval {
+    lower: Box<RawValue>,
+    upper: Box<RawValue>,
+}
+
+#[derive(Serialize)]
+struct Stats {
+    states: usize,
+    refinements: usize,
+    predicates: usize,
+    seconds: f64,
+}
+
+pub(super) fn render(job: &Job, findings: &Findings) -> String {
+    let document = Document {
+        schema: 1,
+        results: job
+            .tasks
+            .iter()
+            .zip(&findings.answers)
+            .map(|(task, answer)| entry(job, task, answer))
+            .collect(),
+        assumptions: findings.assumptions.iter().map(super::one_line).collect(),
+    };
+    serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
+}
+
+fn entry<'a>(job: &Job, task: &'a Task, answer: &'a Answer) -> Entry<'a> {
+    let refines = job.options.refines();
+    let Interval { lower, upper } = interval(&answer.bounds);
+    Entry {
+        name: task.name.as_deref(),
+        property: &task.text,
+        constants: Constants {},
+        engine: job.options.engine_name(),
+        status: match answer.status {
+            Status::Converged => "converged",
+            Status::Holds => "holds",
+            Status::Violated => "violated",
+            Status::Unknown(_) => "unknown",
+        },
+        lower,
+        upper,
+        exact: answer.exact.as_deref(),
+        rounds: if refines { answer.rounds.iter().map(interval).collect() } else { Vec::new() },
+        stats: Stats {
+            states: answer.size.states,
+            refinements: if refines { answer.refinements() } else { 0 },
+            predicates: answer.size.predicates,
+            seconds: answer.time.as_micros() as f64 / 1e6,
+        },
+    }
+}
+
+fn interval(bounds: &Bounds) -> Interval {
+    Interval { lower: bound(bounds.lower, Rounding::Down), upper: bound(bounds.upper, Rounding::Up) }
+}
+
+/// The usual shortest form of a double may lie on either side of it, so the digits are our own.
+fn bound(value: f64, rounding: Rounding) -> Box<RawValue> {
+    let text = match Decimal::new(value).shortest(rounding) {
+        text if value.is_infinite() => format!("\"{text}\""),
+        text if text.contains(['.', 'e']) => text,
+        whole => whole + ".0",
+    };
+    RawValue::from_string(text).expect("a decimal is a JSON number")
+}

@@ -1,0 +1,65 @@
+//! Everything that is printed.
+
+mod decimal;
+mod excerpt;
+mod json;
+mod progress;
+mod summary;
+
+use std::io::{ErrorKind, Write};
+
+use annotate_snippets::Level;
+
+use crate::answer::Findings;
+use crate::job::Job;
+use crate::message::{Location, Message};
+pub(crate) use progress::Progress;
+
+/// Prints the warnings, and then the results in the form that the job asks for.
+pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
+    for warning in &findings.warnings {
+        print_aside(&excerpt::render(Level::WARNING, warning));
+    }
+    if job.options.json {
+        print(&json::render(job, findings))
+    } else if job.options.dump.is_none() {
+        deliver(anstream::stdout(), &summary::render(job, findings))
+    } else {
+        if !job.options.dumps_cfg() {
+            print_aside(&summary::render(job, findings));
+        }
+        print(&findings.dump)
+    }
+}
+
+pub(crate) fn error(message: &Message) {
+    print_aside(&excerpt::render(Level::ERROR, message));
+}
+
+/// Prints `text` to stdout, as it is.
+pub(crate) fn print(text: &str) -> Result<(), Message> {
+    deliver(std::io::stdout(), text)
+}
+
+/// A reader that has closed the pipe has all that it wants. Any other failure loses the result.
+fn deliver(mut stream: impl Write, text: &str) -> Result<(), Message> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Message::new(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints to stderr. If that fails, there is nowhere to say so.
+fn print_aside(text: &str) {
+    _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// A message without an excerpt or a hint.
+fn one_line(message: &Message) -> String {
+    match &message.location {
+        Some(Location::Line { file, line }) => format!("{file}:{line}: {}", message.text),
+        _ => message.text.clone(),
+    }
+}
