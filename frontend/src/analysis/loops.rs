@@ -14,8 +14,7 @@ const LONGEST_CHAIN: u32 = 16;
 /// A loop that is entered just at its header, and can be left.
 #[derive(Default)]
 pub(super) struct Loop {
-    /// The header's merges that each turn moves by one constant, with that step.
-    pub counters: Vec<(VersionId, i128)>,
+    pub counters: Vec<Counter>,
     pub tests: Vec<Test>,
     /// Whether the loop ends whatever the values are.
     pub always_ends: bool,
@@ -23,16 +22,32 @@ pub(super) struct Loop {
     pub exit: Option<NodeId>,
 }
 
+/// A merge at a header, to which each turn adds something.
+pub(super) struct Counter {
+    pub version: VersionId,
+    /// One for each back edge.
+    pub steps: Vec<Sum>,
+    /// The step, if it is one constant other than 0.
+    pub step: Option<i128>,
+}
+
+/// A constant and other terms, each with the node that evaluates it and whether it is subtracted.
+#[derive(Default)]
+pub(super) struct Sum {
+    pub constant: i128,
+    pub terms: Vec<(NodeId, Expr, bool)>,
+}
+
 /// A comparison of a counter that every whole turn passes.
 pub(super) struct Test {
     pub node: NodeId,
-    pub counter: VersionId,
+    /// An index into [`Loop::counters`].
+    pub counter: usize,
     /// What is compared is the counter's value at the header plus this.
     pub offset: i128,
     pub bound: Expr,
-    step: i128,
     /// That of the counter.
-    width: Width,
+    pub width: Width,
     /// Whether it is extended with its sign, if it is narrower than the bound.
     extension: Option<bool>,
     /// What holds for the loop to go on.
@@ -42,15 +57,26 @@ pub(super) struct Test {
 }
 
 impl Test {
-    /// The most times that the test passes, from the values that it first compares and those of the bound.
-    /// None if the counter may wrap or skip the bound.
-    pub(super) fn passes(&self, first: Interval, bound: Interval, relation: Relation) -> Option<i128> {
-        let (width, step, wide) = (self.width, self.step, self.bound.width());
+    /// The most times that the test passes, from the values that it first compares, the signed steps and the
+    /// bound. None if the counter may stand still, wrap or skip the bound.
+    pub(super) fn passes(
+        &self,
+        first: Interval,
+        steps: Interval,
+        bound: Interval,
+        relation: Relation,
+    ) -> Option<i128> {
+        let (width, wide) = (self.width, self.bound.width());
+        let (step, longest) = match steps {
+            Interval { low: 1.., .. } => (steps.low, steps.high),
+            Interval { high: ..0, .. } => (steps.high, steps.low),
+            _ => return None,
+        };
         let signed = self.extension.unwrap_or(relation.op == BinaryOp::SLt);
         let all = Interval::all(width, signed);
         let Some((low, high)) = relation.bounds(bound, wide) else {
             let in_range = bound.view(wide, signed);
-            let fixed = self.invariant || bound.stride == 0;
+            let fixed = step == longest && (self.invariant || bound.stride == 0);
             if relation.holds || !fixed || in_range.low < all.low || in_range.high > all.high {
                 return None;
             }
@@ -64,8 +90,8 @@ impl Test {
         }
         let (low, high, first) = (low.max(all.low), high.min(all.high), first.view(width, signed));
         let distance = match step > 0 {
-            true if high + step <= all.high => high - first.low.max(low),
-            false if low + step >= all.low => first.high.min(high) - low,
+            true if high + longest <= all.high => high - first.low.max(low),
+            false if low + longest >= all.low => first.high.min(high) - low,
             _ => return None,
         };
         Some(if distance < 0 { 0 } else { distance / step.abs() + 1 })
@@ -109,7 +135,7 @@ impl<'a> Finder<'a> {
         let exit = |node: NodeId| function.nodes[node].step.successors().find(|&next| !self.is_inside(next));
         members.into_iter().find_map(exit)?;
 
-        let counters = self.ssa.merges(header).iter().filter_map(|&merge| Some((merge, self.step(merge)?)));
+        let counters = self.ssa.merges(header).iter().filter_map(|&merge| self.as_counter(merge));
         let mut found = Loop { counters: counters.collect(), exit: exit(header), ..Loop::default() };
         loop {
             match &function.nodes[node].step {
@@ -143,14 +169,16 @@ impl<'a> Finder<'a> {
         arguments.filter(|(from, _)| from.is_some_and(|it| self.is_inside(it))).map(|&(_, version)| version)
     }
 
-    fn step(&self, merge: VersionId) -> Option<i128> {
-        let width = Some(self.width(merge)).filter(|&width| width <= WIDEST)?;
-        let mut steps = self.next_versions(merge).map(|next| {
-            let (root, offset) = self.affine_version(next, width, LONGEST_CHAIN)?;
-            (root == merge).then_some(signed(offset as u128, width))
+    fn as_counter(&self, version: VersionId) -> Option<Counter> {
+        let width = Some(self.width(version)).filter(|&width| width <= WIDEST)?;
+        let steps = self.next_versions(version).map(|next| {
+            let (root, sum) = self.affine_version(next, width, LONGEST_CHAIN)?;
+            (root == version).then_some(Sum { constant: signed(sum.constant as u128, width), ..sum })
         });
-        let step = steps.next()??;
-        (step != 0 && steps.all(|other| other == Some(step))).then_some(step)
+        let steps: Vec<Sum> = steps.collect::<Option<_>>()?;
+        let is_every_step = |&step: &i128| steps.iter().all(|it| it.terms.is_empty() && it.constant == step);
+        let step = Some(steps.first()?.constant).filter(|&step| step != 0).filter(is_every_step);
+        Some(Counter { version, steps, step })
     }
 
     /// The node and the expression, if an assignment in the loop defines the version.
@@ -162,18 +190,22 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// A version and a constant whose sum is equal to this one in its low `width` bits.
-    fn affine_version(&self, version: VersionId, width: Width, fuel: u32) -> Option<(VersionId, i128)> {
+    /// A version, and what must be added to it to give this one in its low `width` bits.
+    fn affine_version(&self, version: VersionId, width: Width, fuel: u32) -> Option<(VersionId, Sum)> {
         match self.assignment(version) {
             Some((node, value)) => self.affine(node, value, width, fuel.checked_sub(1)?),
-            None => Some((self.ssa.original(version), 0)),
+            None => Some((self.ssa.original(version), Sum::default())),
         }
     }
 
-    fn affine(&self, node: NodeId, expr: &Expr, width: Width, fuel: u32) -> Option<(VersionId, i128)> {
-        let plus = |operand, constant: &Expr, sign: i128| {
-            let constant = signed(constant.as_constant()?, width);
-            self.affine(node, operand, width, fuel).map(|(root, offset)| (root, offset + sign * constant))
+    fn affine(&self, node: NodeId, expr: &Expr, width: Width, fuel: u32) -> Option<(VersionId, Sum)> {
+        let plus = |operand, term: &Expr, subtracted: bool| {
+            let (root, mut sum) = self.affine(node, operand, width, fuel)?;
+            match term.as_constant() {
+                Some(bits) => sum.constant += if subtracted { -1 } else { 1 } * signed(bits, width),
+                None => sum.terms.push((node, term.clone().resized(width), subtracted)),
+            }
+            Some((root, sum))
         };
         match expr {
             _ if expr.width() < width => None,
@@ -181,18 +213,18 @@ impl<'a> Finder<'a> {
             Expr::Resize(operand, _) | Expr::SignExtend(operand, _) => {
                 self.affine(node, operand, width, fuel)
             }
-            Expr::Binary(BinaryOp::Add, a, b) => plus(a, b, 1).or_else(|| plus(b, a, 1)),
-            Expr::Binary(BinaryOp::Sub, a, b) => plus(a, b, -1),
+            Expr::Binary(BinaryOp::Add, a, b) if a.as_constant().is_some() => plus(b, a, false),
+            Expr::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), a, b) => plus(a, b, *op == BinaryOp::Sub),
             _ => None,
         }
     }
 
-    /// The counter of which the expression is a shifted copy, with its step and the shift.
-    fn counter(&self, found: &Loop, node: NodeId, expr: &Expr) -> Option<(VersionId, i128, i128)> {
+    /// The index of the counter from which the expression differs by a constant, and that constant.
+    fn counter(&self, found: &Loop, node: NodeId, expr: &Expr) -> Option<(usize, i128)> {
         let width = Some(expr.width()).filter(|&width| width <= WIDEST)?;
-        let (root, offset) = self.affine(node, expr, width, LONGEST_CHAIN)?;
-        let &(_, step) = found.counters.iter().find(|it| it.0 == root && self.width(root) == width)?;
-        Some((root, step, offset))
+        let (root, sum) = self.affine(node, expr, width, LONGEST_CHAIN)?;
+        let index = found.counters.iter().position(|it| it.version == root && self.width(root) == width)?;
+        sum.terms.is_empty().then_some((index, sum.constant))
     }
 
     fn is_invariant(&self, node: NodeId, expr: &Expr) -> bool {
@@ -212,8 +244,9 @@ impl<'a> Finder<'a> {
     }
 
     fn moves(&self, found: &Loop, node: NodeId, address: &Expr) -> bool {
+        let counter = self.counter(found, node, address);
         match address {
-            _ if address.width() == 64 && self.counter(found, node, address).is_some() => true,
+            _ if counter.is_some_and(|(index, _)| found.counters[index].step.is_some()) => true,
             Expr::Binary(BinaryOp::Add, a, b) => {
                 [(a, b), (b, a)].iter().any(|(a, b)| self.is_invariant(node, a) && self.moves(found, node, b))
             }
@@ -232,20 +265,11 @@ impl<'a> Finder<'a> {
                 for (left, own, bound) in [(true, a, b), (false, b, a)] {
                     let relation = Relation { op: *op, holds, left };
                     let (narrow, extension) = unextended(own);
-                    if let Some((counter, step, offset)) = self.counter(found, node, narrow) {
+                    if let Some((counter, offset)) = self.counter(found, node, narrow) {
                         let (width, invariant) = (narrow.width(), self.is_invariant(node, bound));
                         let bound = (**bound).clone();
-                        let test = Test {
-                            node,
-                            counter,
-                            offset,
-                            bound,
-                            step,
-                            width,
-                            extension,
-                            relation,
-                            invariant,
-                        };
+                        let test =
+                            Test { node, counter, offset, bound, width, extension, relation, invariant };
                         found.tests.push(test);
                     } else if let Expr::Const(bound, width) = **bound {
                         let bound = Interval::point(bound as i128);

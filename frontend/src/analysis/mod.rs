@@ -18,7 +18,9 @@ mod values;
 pub use liveness::{Live, LiveFrame, Liveness};
 
 use crate::cfg::{Op, Program, Step, Var};
-use transform::{Inliner, fold, forward, localise_globals, merge_returns, slice, split, tidy};
+use transform::{
+    Inliner, distinguish_names, fold, forward, localise_globals, merge_returns, slice, split, tidy,
+};
 use values::Facts;
 
 /// Each round opens chances for the next, but those after so many are seldom worth their time.
@@ -49,6 +51,7 @@ pub fn reduce(mut program: Program) -> Program {
         }
     }
     remove_dead_choices(&mut program);
+    program.functions.iter_mut().for_each(distinguish_names);
     program
 }
 

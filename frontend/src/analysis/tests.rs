@@ -62,6 +62,7 @@ fn a_loop_goes_just_if_it_ends() {
         "do sum++; while (++n != 7);",
         "for (char *p = text; p != text + 64; p += 4) sum++;",
         "for (; n; n /= 10) sum++;",
+        "for (char *p = text; p < text + 64; p += 1 + ndet(9)) sum++;",
         "text[n % 60] = 1; for (char *p = text; *p; p++) sum++;",
     ] {
         assert!(!has_loop(&with(body)), "{body}\n{}", with(body));
@@ -75,6 +76,8 @@ fn a_loop_goes_just_if_it_ends() {
         "for (int i = 0; i < 9; i++) if (ndet(2)) i--;",
         "for (int i = n; i; i >>= 1) sum++;",
         "while (coin(0.5)) sum++;",
+        "for (int i = 0; i < 9; i += ndet(3)) sum++;",
+        "for (int i = 0; i != 9; i += 1 + ndet(2)) sum++;",
         "if (n) for (;;) sum++;",
     ] {
         let program = with(body);
@@ -173,6 +176,18 @@ fn liveness_depends_on_the_stack() {
         |live: &Live| live.static_bytes[buffer].iter().flat_map(Clone::clone).collect::<Vec<_>>();
     assert_eq!(live_bytes(&first), Vec::from_iter(0..40));
     assert_eq!(live_bytes(&second), Vec::from_iter(30..40));
+}
+
+#[test]
+fn a_buffer_is_dead_before_all_that_is_used_of_it_is_cleared() {
+    let program = reduced(
+        "char buffer[100];
+         int main(void) {
+             while (coin(0.5)) { memset(buffer, 0, 40); buffer[ndet(40)] = 1; goal ^= buffer[ndet(100)]; }
+         }",
+    );
+    let coin = nodes(&program, "%start", |op| matches!(op, Op::Choose(_, Choice::Coin(_))))[0];
+    assert!(Liveness::of(&program).at(&program, &[coin]).statics.is_clear(), "{program}");
 }
 
 #[test]

@@ -7,8 +7,8 @@ pub enum Layout {
     Scalar(u64),
     /// So many elements.
     Array(Box<Layout>, u64),
-    /// A struct or union of so many bytes, with each member's offset.
-    Record(u64, Vec<(u64, Layout)>),
+    /// A struct or union of so many bytes, with each member's offset and name. An anonymous one's is empty.
+    Record(u64, Vec<(u64, String, Layout)>),
 }
 
 impl Layout {
@@ -40,7 +40,7 @@ impl Layout {
             Self::Array(element, _) => element.typed_extent(offset % element.size(), size),
             Self::Record(_, members) => members
                 .iter()
-                .filter_map(|(start, member)| member.typed_extent(offset.checked_sub(*start)?, size))
+                .filter_map(|(start, _, member)| member.typed_extent(offset.checked_sub(*start)?, size))
                 .max(),
             Self::Scalar(_) => None,
         }
@@ -56,7 +56,7 @@ impl Layout {
             },
             Self::Record(_, members) => members
                 .iter()
-                .filter_map(|(start, member)| Some(member.untyped_extent(offset.checked_sub(*start)?)))
+                .filter_map(|(start, _, member)| Some(member.untyped_extent(offset.checked_sub(*start)?)))
                 .max()
                 .unwrap_or(0),
             Self::Array(..) | Self::Scalar(_) => rest,

@@ -133,9 +133,12 @@ impl Record {
     }
 
     pub(super) fn layout(&self) -> Layout {
-        let part = |member: &Member| match member.bits {
-            Some(bits) => (member.offset, Layout::Scalar(u64::from(bits.span() / 8))),
-            None => (member.offset, member.ty.layout()),
+        let part = |member: &Member| {
+            let layout = match member.bits {
+                Some(bits) => Layout::Scalar(u64::from(bits.span() / 8)),
+                None => member.ty.layout(),
+            };
+            (member.offset, member.name.clone().unwrap_or_default(), layout)
         };
         Layout::Record(self.size().unwrap_or(0), self.members().iter().map(part).collect())
     }

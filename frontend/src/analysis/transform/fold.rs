@@ -38,6 +38,11 @@ fn folded(program: &Program, facts: &Facts, site: Site) -> Step {
         Op::Check(Expr::Const(1, _), _)
         | Op::Copy { size: Expr::Const(0, _), .. }
         | Op::Fill { size: Expr::Const(0, _), .. } => *op = Op::Skip,
+        // Clearing the unused end of a buffer too changes nothing, but shows that the buffer is dead before.
+        Op::Fill { byte: Expr::Const(0, _), size: Expr::Const(size, _), .. } => {
+            let unused = facts.writes(program, site).and_then(|it| facts.zeros_after(program, &it));
+            *size += u128::from(unused.unwrap_or(0));
+        }
         Op::Assign(var, Expr::Var(source, _)) if var == source => *op = Op::Skip,
         Op::Load(var, _) => {
             if let Some(value) = facts.reads(program, site).and_then(|it| facts.unchanging(program, &it)) {

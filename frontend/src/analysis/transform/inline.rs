@@ -2,7 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{is_temporary, read};
+use super::read;
 use crate::analysis::calls::CallGraph;
 use crate::cfg::{
     Base, Callee, Expr, Function, FunctionId, GlobalId, Kind, LocalId, Node, NodeId, Op, Program, Step,
@@ -114,16 +114,12 @@ fn splice(caller: &mut Function, call: NodeId, callee: Function) {
     };
     let (locals, slots, nodes) = (caller.locals.len(), caller.slots.len(), caller.nodes.len());
     let qualify = |name: &mut String| {
-        if !name.contains("::") {
+        if !name.contains("::") && !name.starts_with('%') {
             *name = format!("{}::{name}", callee.name);
         }
     };
     for mut local in callee.locals {
-        if is_temporary(&local) {
-            local.name = format!("%{}", caller.locals.len());
-        } else {
-            qualify(&mut local.name);
-        }
+        qualify(&mut local.name);
         caller.locals.push(local);
     }
     for mut slot in callee.slots {

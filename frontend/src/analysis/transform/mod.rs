@@ -12,7 +12,7 @@ pub(super) use forward::forward;
 pub(super) use inline::{Inliner, localise_globals, merge_returns};
 pub(super) use slice::slice;
 pub(super) use split::split;
-pub(super) use tidy::tidy;
+pub(super) use tidy::{distinguish_names, tidy};
 
 use crate::cfg::{BinaryOp, Expr, Function, LocalId, Var, Variable};
 

@@ -104,9 +104,10 @@ fn add_cells(cells: &mut Vec<Cell>, layout: &Layout, start: u64, name: &str) -> 
                     &format!("{name}+{from}"),
                 )
             };
-            for (offset, member) in members {
+            for (offset, field, member) in members {
                 pad(cells, end, *offset)?;
-                add_cells(cells, member, start + offset, &format!("{name}+{offset}"))?;
+                let dot = if field.is_empty() { "" } else { "." };
+                add_cells(cells, member, start + offset, &format!("{name}{dot}{field}"))?;
                 end = offset + member.size();
             }
             pad(cells, end, *size)?;
@@ -186,7 +187,7 @@ fn replace(program: &mut Program, site: Site, sources: Option<&[Cell]>, targets:
             let mut writes = Vec::new();
             for (index, cell) in cells.iter().enumerate() {
                 let offset = (cell.bytes.start - cells[0].bytes.start).into();
-                let name = format!("%{}", function.locals.len());
+                let name = "%".into();
                 let carrier = function.locals.push(Variable { name, ..cell.variable.clone() });
                 ops.push(match sources {
                     Some(sources) => Op::Assign(Var::Local(carrier), sources[index].value()),

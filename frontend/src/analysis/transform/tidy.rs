@@ -1,6 +1,7 @@
 //! Removes what nothing reaches or mentions, and numbers the rest densely.
 
 use index_vec::{Idx, IndexVec, index_vec};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::flow::reverse_postorder;
 use crate::cfg::{
@@ -54,6 +55,19 @@ pub(in crate::analysis) fn tidy(program: &mut Program) {
     functions.apply(&mut program.functions);
     globals.apply(&mut program.globals);
     statics.apply(&mut program.statics);
+}
+
+/// Tells apart the copies that inlining has made of a variable: the second `f::x` becomes `f::x#2`.
+pub(in crate::analysis) fn distinguish_names(function: &mut Function) {
+    let mut counts: FxHashMap<String, u32> = FxHashMap::default();
+    let locals = function.locals.iter_mut().map(|local| &mut local.name);
+    for (index, name) in locals.chain(function.slots.iter_mut().map(|slot| &mut slot.name)).enumerate() {
+        if name.strip_prefix('%').is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit())) {
+            *name = format!("%{index}");
+        } else if let count @ 2.. = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            *name = format!("{name}#{count}");
+        }
+    }
 }
 
 fn renumber_address(

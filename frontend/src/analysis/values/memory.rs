@@ -155,8 +155,20 @@ impl Facts {
     /// The value that a load always yields, if the bytes are a static's and are never written.
     pub(crate) fn unchanging(&self, program: &Program, access: &Access) -> Option<Expr> {
         let (region @ Region::Static(id), bytes) = access.certain()? else { return None };
-        let written = self.memory.get(&region).is_some_and(|it| it.written.overlaps(bytes.clone()));
-        if written { None } else { initial_value(&program.statics[id], bytes) }
+        if self.is_written(region, bytes.clone()) { None } else { initial_value(&program.statics[id], bytes) }
+    }
+
+    /// How many bytes follow the access in its static, if they are all zero for ever.
+    pub(crate) fn zeros_after(&self, program: &Program, access: &Access) -> Option<u64> {
+        let (region @ Region::Static(id), Range { end, .. }) = access.certain()? else { return None };
+        let object = &program.statics[id];
+        let initialised =
+            object.initial.iter().any(|(start, value)| start + u64::from(value.width() / 8) > end);
+        (!initialised && !self.is_written(region, end..u64::MAX)).then(|| object.object.layout.size() - end)
+    }
+
+    fn is_written(&self, region: Region, bytes: Range<u64>) -> bool {
+        self.memory.get(&region).is_some_and(|contents| contents.written.overlaps(bytes))
     }
 }
 

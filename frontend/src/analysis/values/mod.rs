@@ -19,9 +19,9 @@ pub(super) use value::{Region, Value};
 
 use super::calls::CallGraph;
 use super::flow::Flow;
-use super::loops::{Loop, unextended};
+use super::loops::{Loop, Sum, unextended};
 use super::ssa::{Ssa, VersionId};
-use crate::cfg::{Base, BinaryOp, Expr, FunctionId, GlobalId, LocalId, NodeId, Program, Step, Var};
+use crate::cfg::{Base, BinaryOp, Expr, FunctionId, GlobalId, LocalId, NodeId, Program, Step, Var, Width};
 use memory::Contents;
 
 /// A node of the program.
@@ -232,29 +232,53 @@ impl Facts {
     }
 
     /// The most times that control comes back to the header between two entries of its loop.
-    fn turns(&self, program: &Program, header: Site) -> Option<i128> {
-        let tests = self.functions[header.function].loops.get(&header.node)?.tests.iter();
-        let passes = tests.filter_map(|test| {
+    ///
+    /// Steps that are not constant count just if the facts are `settled`, since no change to one is passed on.
+    fn turns(&self, program: &Program, header: Site, settled: bool) -> Option<i128> {
+        let found = self.functions[header.function].loops.get(&header.node)?;
+        let passes = found.tests.iter().filter_map(|test| {
+            let counter = &found.counters[test.counter];
+            let steps = match counter.step {
+                Some(step) => Interval::point(step),
+                None if settled => {
+                    counter.steps.iter().map(|it| self.sum(header, it, test.width)).reduce(Interval::hull)?
+                }
+                None => return None,
+            };
             let (site, width) = (header.at(test.node), test.bound.width());
             if !self.is_reached(site) {
                 return Some(0);
             }
             let (first, bound) =
-                (self.on_entry(program, header, test.counter), self.evaluate(site, &test.bound));
+                (self.on_entry(program, header, counter.version), self.evaluate(site, &test.bound));
             let (first, bound, op) = match first.bounded_pointer().zip(bound.bounded_pointer()) {
                 Some((a, b)) if a.0 == b.0 && self.is_single(a.0) && test.relation.op != BinaryOp::SLt => {
                     (a.1, b.1, if test.relation.op == BinaryOp::Eq { BinaryOp::Eq } else { BinaryOp::SLt })
                 }
                 _ => (first.interval(width), bound.interval(width), test.relation.op),
             };
-            test.passes(first.plus(Interval::point(test.offset)), bound, Relation { op, ..test.relation })
+            test.passes(
+                first.plus(Interval::point(test.offset)),
+                steps,
+                bound,
+                Relation { op, ..test.relation },
+            )
         });
         passes.min()
+    }
+
+    /// The signed values of a sum in the function of `site`.
+    fn sum(&self, site: Site, sum: &Sum, width: Width) -> Interval {
+        let terms = sum.terms.iter().map(|(node, term, subtracted)| {
+            let value = self.evaluate(site.at(*node), term).interval(width);
+            if *subtracted { value.negated() } else { value }
+        });
+        terms.fold(Interval::point(sum.constant), Interval::plus).view(width, true)
     }
 
     /// Whether control comes back to the header just finitely often without leaving its loop.
     pub(super) fn ends(&self, program: &Program, header: Site) -> bool {
         let found = self.functions[header.function].loops.get(&header.node);
-        found.is_some_and(|it| it.always_ends) || self.turns(program, header).is_some()
+        found.is_some_and(|it| it.always_ends) || self.turns(program, header, true).is_some()
     }
 }

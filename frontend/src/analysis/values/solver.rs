@@ -224,14 +224,14 @@ impl<'a> Solver<'a> {
     fn merges(&mut self, site: Site) {
         let (program, function) = (self.program, site.function);
         let is_header = self.facts.functions[function].flow.is_header(site.node);
-        let turns = if is_header { self.facts.turns(program, site) } else { None };
+        let turns = if is_header { self.facts.turns(program, site, false) } else { None };
         for index in 0..self.facts.functions[function].ssa.merges(site.node).len() {
             let facts = &self.facts.functions[function];
             let merge = facts.ssa.merges(site.node)[index];
             let width = program.functions[function].locals[facts.ssa.versions[merge].local].width;
             let entering = self.facts.on_entry(program, site, merge);
             let counted = turns.and_then(|turns| {
-                let &(_, step) = facts.loops[&site.node].counters.iter().find(|it| it.0 == merge)?;
+                let step = facts.loops[&site.node].counters.iter().find(|it| it.version == merge)?.step?;
                 Some(entering.plus(Interval::new(0, turns, 1).times(Interval::point(step), 64), width))
             });
             self.grow_version(function, merge, &entering, None);

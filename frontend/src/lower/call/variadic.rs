@@ -32,7 +32,7 @@ impl<'a> Lowerer<'a> {
         if parts.is_empty() {
             return Ok(word(0));
         }
-        let members = parts.iter().map(|(start, value)| (*start, value.ty.layout())).collect();
+        let members = parts.iter().map(|(start, value)| (*start, String::new(), value.ty.layout())).collect();
         let slot = self.graph.slot("%arguments", Layout::Record(size, members));
         for (start, value) in parts {
             self.store(&Place::at(offset(slot.clone(), start), value.ty), value.expr)?;

@@ -222,7 +222,7 @@ impl<'a> Lowerer<'a> {
         let mut layout = ty.layout();
         // The initialiser of a flexible array member makes the object larger than its type.
         if let Layout::Record(size, members) = &mut layout
-            && let Some((start, Layout::Array(element, count @ 0))) = members.last_mut()
+            && let Some((start, _, Layout::Array(element, count @ 0))) = members.last_mut()
         {
             *count = target.end.saturating_sub(*start) / element.size().max(1);
             *size = target.end.max(*size);
