@@ -1,0 +1,18 @@
+/* CRLF line ends, also after a backslash that continues a macro. */
+#define GOOD \
+    0.3
+int delivered, attempts;
+
+int main(void)
+{
+    while (!delivered && attempts < 2) {
+        attempts++;
+        // a frame gets through three times in ten
+        delivered = coin(GOOD);
+    }
+    return 0;
+}
+
+// RUN: --prop 'Pmax delivered'
+// VALUE: 51/100
+// WHY: two tries at 0.3: 1 - 0.7^2
