@@ -3,20 +3,31 @@
 use std::time::Duration;
 
 use games::{Bounds, Reason, Size, Status};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::job::Job;
+use crate::limits::Limit;
 use crate::message::Message;
 
 /// What is known about a whole job.
 #[derive(Debug)]
 pub(crate) struct Findings {
-    /// One for each task.
+    /// One for each of the job's rows.
     pub(crate) answers: Vec<Answer>,
-    pub(crate) warnings: IndexSet<Message>,
+    pub(crate) warnings: IndexMap<Message, Circumstances>,
     pub(crate) assumptions: IndexSet<Message>,
     /// What `--dump` asks for.
     pub(crate) dump: String,
+    /// What cut the work short.
+    pub(crate) limit: Option<Limit>,
+}
+
+/// When a warning applies, and why.
+#[derive(Debug, Default)]
+pub(crate) struct Circumstances {
+    /// Indices of settings, in ascending order.
+    pub(crate) settings: Vec<usize>,
+    pub(crate) causes: Vec<String>,
 }
 
 /// What is known about one property.
@@ -35,7 +46,7 @@ pub(crate) struct Answer {
 impl Findings {
     /// What is known before any work is done.
     pub(crate) fn new(job: &Job) -> Self {
-        let answers = job.tasks.iter().map(|task| Answer {
+        let answers = job.rows().map(|(task, _)| Answer {
             status: Status::Unknown(Reason::Interrupted),
             bounds: task.widest_bounds(),
             exact: None,
@@ -45,9 +56,10 @@ impl Findings {
         });
         Self {
             answers: answers.collect(),
-            warnings: IndexSet::new(),
+            warnings: IndexMap::new(),
             assumptions: IndexSet::new(),
             dump: String::new(),
+            limit: None,
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The `qprover` command: flags, limits, progress and reports.
 
 mod answer;
+mod constants;
 mod job;
+mod limits;
 mod message;
 mod options;
 mod report;

@@ -11,6 +11,8 @@ pub(crate) struct Message {
     pub(crate) text: String,
     pub(crate) location: Option<Location>,
     pub(crate) hint: Option<String>,
+    /// Further facts, such as the setting of the constants.
+    pub(crate) notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,16 +32,28 @@ pub(crate) struct PropertySource {
 
 impl Message {
     pub(crate) fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), location: None, hint: None }
+        Self { text: text.into(), location: None, hint: None, notes: Vec::new() }
     }
 
     pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 
+    pub(crate) fn note(mut self, note: Option<String>) -> Self {
+        self.notes.extend(note);
+        self
+    }
+
     pub(crate) fn at(self, source: &Arc<PropertySource>, span: Range<usize>) -> Self {
         Self { location: Some(Location::Property(source.clone(), span)), ..self }
     }
+}
+
+/// A hint that names the candidate most like `name`, if any is much like it.
+pub(crate) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let distance = |other: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
+    let (distance, nearest) = candidates.into_iter().map(|other| (distance(other), other)).min()?;
+    (3 * distance <= name.len()).then(|| format!("did you mean `{nearest}`?"))
 }
 
 impl From<Diagnostic> for Message {
@@ -50,6 +64,6 @@ impl From<Diagnostic> for Message {
                 Location::Property(Arc::new(PropertySource { file: None, text }), span)
             }
         });
-        Self { text: message, location, hint }
+        Self { text: message, location, hint, notes: Vec::new() }
     }
 }

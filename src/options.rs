@@ -8,10 +8,13 @@ use clap::{ArgAction, Parser, ValueEnum};
 use games::Precision;
 use log::LevelFilter;
 
+use crate::constants::Constants;
+
 const AFTER_HELP: &str = "\
 Examples:
   qprover ping.c --prop 'Pmax fail'
   qprover sender.c --prop 'P<=0.01 [ F \"error\" ]' --json
+  qprover sender.c sender.props --const TRIES=1:5,LOSS=0.1
 
 Exit status:
   0  every query converged and every threshold holds
@@ -38,6 +41,10 @@ pub(crate) struct Options {
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "Program")]
     pub(crate) defines: Vec<String>,
+
+    /// Set macros, as in A=1,B=0.5; A=1:5 and A=0:0.1:1 sweep
+    #[arg(long = "const", value_name = "NAME=VALUE,...", help_heading = "Program")]
+    pub(crate) constants: Vec<Constants>,
 
     /// Start in FUNCTION instead of main
     #[arg(long, value_name = "FUNCTION", help_heading = "Program")]
@@ -68,6 +75,11 @@ pub(crate) struct Options {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     #[arg(allow_negative_numbers = true, help_heading = "Limits")]
     pub(crate) timeout: Option<Duration>,
+
+    /// Stop at this much memory, and print the bounds reached
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(allow_negative_numbers = true, help_heading = "Limits")]
+    pub(crate) memory_limit: Option<u64>,
 
     /// Refine at most N times for each property
     #[arg(long, value_name = "N", help_heading = "Limits")]
@@ -151,6 +163,11 @@ impl Options {
             TrackValues::Off => Tracking::Off,
         };
         Settings { max_depth: self.max_depth, tracking, ..Settings::default() }
+    }
+
+    /// The macros that `-D` defines.
+    pub(crate) fn defined_names(&self) -> impl Iterator<Item = &str> {
+        self.defines.iter().filter_map(|define| define.split(['=', '(']).next())
     }
 
     /// Whether the engine is `game`.

@@ -17,6 +17,10 @@ pub use request::{Deadline, Earnings, Input, Monitor};
 /// `qprover.h`, which declares `coin` and its kin, and lets a program run natively too.
 pub const HEADER: &str = include_str!("../include/qprover.h");
 
+/// A variable in the environment of each preprocessor that is started, by which a caller that gives up
+/// waiting can tell it from other child processes.
+pub const PREPROCESSOR_MARK: &str = "QPROVER_PREPROCESSOR";
+
 /// A C program that has been preprocessed and parsed, which is done once for all its properties.
 ///
 /// Both methods recurse as deeply as the program nests, so they need a thread with a large stack.
@@ -29,6 +33,16 @@ impl Sources {
     /// Preprocesses and parses the files.
     pub fn read(input: &Input) -> Result<Self, Diagnostic> {
         Ok(Self { units: syntax::read(input)?, entry: input.entry.clone() })
+    }
+
+    /// Where a file defines or undefines the macro `name`, and so overrides [`Input::defines`].
+    pub fn redefinition(&self, name: &str) -> Option<Place> {
+        syntax::redefinition(&self.units, name)
+    }
+
+    /// Every word in the files and their headers, before preprocessing and outside comments.
+    pub fn written_words(&self) -> std::collections::BTreeSet<String> {
+        syntax::written_words(&self.units)
     }
 
     /// The CFG of what a run can reach, with the monitor compiled in. Callers [`reduce`] it.

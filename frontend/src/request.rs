@@ -31,6 +31,9 @@ pub struct Monitor {
     pub negated: bool,
     /// Whether the target counts just where `"end"` holds too, as in the short forms.
     pub at_end: bool,
+    /// Whether a run reaches the goal when an assumption stops it: a false `__VERIFIER_assume`, or a
+    /// `noreturn` function with no body.
+    pub blocked: bool,
     /// The left side of `U`.
     pub stay: Option<String>,
     /// The bound of `F<=k`.

@@ -11,6 +11,7 @@ mod token;
 
 pub use ast::{Atom, Comparison, Deadline, Formula, Measure, Optimum, Path, Property, Question, Until};
 pub use error::Error;
+pub use number::decimal;
 pub use parser::{parse, parse_file};
 
 /// A range of bytes.

@@ -24,6 +24,11 @@ pub(crate) fn length(text: &[u8]) -> usize {
     end
 }
 
+/// The exact value of a decimal number with no sign, such as `3`, `0.25` or `1e-9`.
+pub fn decimal(text: &str) -> Option<RBig> {
+    (length(text.as_bytes()) == text.len()).then(|| value(text))?
+}
+
 /// The value of a number that [`length`] took whole, unless its exponent is out of range.
 pub(crate) fn value(text: &str) -> Option<RBig> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

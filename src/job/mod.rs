@@ -2,11 +2,12 @@
 
 mod task;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use frontend::Input;
 
+use crate::constants::{self, Setting};
 use crate::message::{Message, PropertySource};
 use crate::options::{Options, Stage};
 pub(crate) use task::Task;
@@ -15,7 +16,9 @@ pub(crate) use task::Task;
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
     pub(crate) options: Options,
-    pub(crate) input: Input,
+    files: Vec<PathBuf>,
+    /// At least one.
+    pub(crate) settings: Vec<Setting>,
     /// Those of the properties files, and then those of `--prop`. None only with `--dump cfg`.
     pub(crate) tasks: Vec<Task>,
 }
@@ -60,13 +63,41 @@ impl Job {
                 Message::new("the explicit engine builds no Boolean program").hint("use --engine game")
             );
         }
-        let input = Input {
-            files,
-            include_dirs: options.include_dirs.clone(),
-            defines: options.defines.clone(),
-            entry: options.entry.clone(),
-        };
-        Ok(Self { options, input, tasks })
+        let settings = constants::settings(&options.constants, options.defined_names())?;
+        Ok(Self { options, files, settings, tasks })
+    }
+
+    /// The program under one setting of the constants.
+    pub(crate) fn input(&self, setting: &Setting) -> Input {
+        Input {
+            files: self.files.clone(),
+            include_dirs: self.options.include_dirs.clone(),
+            defines: self.options.defines.iter().cloned().chain(setting.defines()).collect(),
+            entry: self.options.entry.clone(),
+        }
+    }
+
+    /// What each result is about, in order.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (&Task, &Setting)> {
+        self.tasks.iter().flat_map(|task| self.settings.iter().map(move |setting| (task, setting)))
+    }
+
+    /// The place among the [`Self::rows`] of the task and the setting with these indices.
+    pub(crate) fn row(&self, task: usize, setting: usize) -> usize {
+        task * self.settings.len() + setting
+    }
+
+    pub(crate) fn task_of(&self, row: usize) -> &Task {
+        &self.tasks[row / self.settings.len()]
+    }
+
+    /// In a sweep, a note that says to which of its settings a message applies.
+    pub(crate) fn note_on(&self, settings: &[usize]) -> Option<String> {
+        let first = &self.settings[*settings.first()?];
+        (settings.len() < self.settings.len()).then(|| match settings.len() - 1 {
+            0 => format!("with {first}"),
+            more => format!("with {first}, and {more} more of the settings"),
+        })
     }
 }
 

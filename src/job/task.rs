@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use frontend::{Deadline, Diagnostic, Earnings, Monitor, Place};
 use games::{Bounds, Comparison, Direction, Objective, Query, Threshold};
-use property::{Formula, Measure, Optimum, Path, Property, Question, Until};
+use property::{Formula, Measure, Optimum, Path, Property, Question, Span, Until};
 
 use crate::message::{Message, PropertySource};
 use crate::options::Options;
@@ -18,6 +18,7 @@ pub(crate) struct Task {
     /// A [`Objective::TotalReward`] has no `most` yet, since that comes from the program.
     pub(crate) query: Query,
     source: Arc<PropertySource>,
+    span: Span,
     formulas: Vec<Formula>,
 }
 
@@ -29,7 +30,7 @@ impl Task {
             None => property::parse(&source.text).map(|property| vec![property]),
         };
         let properties = properties.map_err(|error| {
-            Message { text: error.message, location: None, hint: error.hint }.at(source, error.span)
+            Message { hint: error.hint, ..Message::new(error.message) }.at(source, error.span)
         })?;
         properties.into_iter().map(|property| Self::new(property, source, options)).collect()
     }
@@ -67,6 +68,7 @@ impl Task {
             monitor,
             query,
             source: source.clone(),
+            span: property.span,
             formulas,
         })
     }
@@ -75,6 +77,18 @@ impl Task {
     pub(crate) fn widest_bounds(&self) -> Bounds {
         let is_probability = matches!(self.query.objective, Objective::Reach | Objective::Avoid);
         Bounds { lower: 0.0, upper: if is_probability { 1.0 } else { f64::INFINITY } }
+    }
+
+    /// A message that underlines the whole property.
+    pub(crate) fn message(&self, text: impl Into<String>) -> Message {
+        Message::new(text).at(&self.source, self.span.clone())
+    }
+
+    /// The words of its formulas.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.formulas
+            .iter()
+            .flat_map(|formula| formula.text.split(|c: char| !c.is_alphanumeric() && c != '_'))
     }
 
     /// `diagnostic`, with a place in a formula moved to that formula's place in the whole property.

@@ -26,6 +26,7 @@ pub(super) fn render(level: Level, message: &Message) -> String {
             None => group.element(Origin::path(file).line(*line as usize)),
         },
     };
+    let group = group.elements(message.notes.iter().map(|note| Level::NOTE.message(note)));
     let group = group.elements(message.hint.iter().map(|hint| Level::HELP.message(hint)));
     Renderer::styled().render(&[group]) + "\n\n"
 }

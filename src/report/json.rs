@@ -1,11 +1,13 @@
 //! The results as a JSON document.
 
 use games::{Bounds, Status};
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::decimal::{Decimal, Rounding};
 use crate::answer::{Answer, Findings};
+use crate::constants::Setting;
 use crate::job::{Job, Task};
 
 #[derive(Serialize)]
@@ -20,7 +22,7 @@ struct Entry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
     property: &'a str,
-    constants: Constants,
+    constants: IndexMap<&'a str, Box<RawValue>>,
     engine: &'static str,
     status: &'static str,
     lower: Box<RawValue>,
@@ -29,9 +31,6 @@ struct Entry<'a> {
     rounds: Vec<Interval>,
     stats: Stats,
 }
-
-#[derive(Serialize)]
-struct Constants {}
 
 #[derive(Serialize)]
 struct Interval {
@@ -51,23 +50,22 @@ pub(super) fn render(job: &Job, findings: &Findings) -> String {
     let document = Document {
         schema: 1,
         results: job
-            .tasks
-            .iter()
+            .rows()
             .zip(&findings.answers)
-            .map(|(task, answer)| entry(job, task, answer))
+            .map(|((task, setting), answer)| entry(job, task, setting, answer))
             .collect(),
         assumptions: findings.assumptions.iter().map(super::one_line).collect(),
     };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
-fn entry<'a>(job: &Job, task: &'a Task, answer: &'a Answer) -> Entry<'a> {
+fn entry<'a>(job: &Job, task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<'a> {
     let refines = job.options.refines();
     let Interval { lower, upper } = interval(&answer.bounds);
     Entry {
         name: task.name.as_deref(),
         property: &task.text,
-        constants: Constants {},
+        constants: setting.iter().map(|(name, value)| (name, constant(value))).collect(),
         engine: job.options.engine_name(),
         status: match answer.status {
             Status::Converged => "converged",
@@ -86,6 +84,13 @@ fn entry<'a>(job: &Job, task: &'a Task, answer: &'a Answer) -> Entry<'a> {
             seconds: answer.time.as_micros() as f64 / 1e6,
         },
     }
+}
+
+/// A number, with its digits as they were given, if JSON can write it so. Otherwise a string.
+fn constant(value: &str) -> Box<RawValue> {
+    let is_number = value.parse::<serde_json::Number>().is_ok();
+    let json = if is_number { value.to_owned() } else { serde_json::Value::from(value).to_string() };
+    RawValue::from_string(json).expect("a number or a string")
 }
 
 fn interval(bounds: &Bounds) -> Interval {

@@ -5,6 +5,7 @@ mod excerpt;
 mod json;
 mod progress;
 mod summary;
+mod table;
 
 use std::io::{ErrorKind, Write};
 
@@ -17,8 +18,13 @@ pub(crate) use progress::Progress;
 
 /// Prints the warnings, and then the results in the form that the job asks for.
 pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
-    for warning in &findings.warnings {
-        print_aside(&excerpt::render(Level::WARNING, warning));
+    for (warning, circumstances) in &findings.warnings {
+        let mut warning = warning.clone().note(job.note_on(&circumstances.settings));
+        warning.notes.extend(circumstances.causes.iter().cloned());
+        print_aside(&excerpt::render(Level::WARNING, &warning));
+    }
+    if let Some(limit) = findings.limit.filter(|_| job.options.json || job.options.dumps_cfg()) {
+        print_aside(&excerpt::render(Level::NOTE, &Message::new(limit.to_string())));
     }
     if job.options.json {
         print(&json::render(job, findings))

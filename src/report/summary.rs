@@ -4,57 +4,73 @@ use anstyle::{AnsiColor, Style};
 use games::{Direction, Reason, Status};
 use indicatif::HumanCount;
 
-use super::decimal;
+use super::{decimal, table};
 use crate::answer::{Answer, Findings};
-use crate::job::{Job, Task};
+use crate::job::Job;
 use crate::options::Options;
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
 
 pub(super) fn render(job: &Job, findings: &Findings) -> String {
-    let results = job.tasks.iter().zip(&findings.answers);
-    let mut blocks: Vec<_> = results.map(|(task, answer)| result(&job.options, task, answer)).collect();
+    let mut text = match &findings.answers[..] {
+        [answer] => result(job, findings, answer),
+        _ => table::render(job, findings),
+    };
     if !findings.assumptions.is_empty() {
-        let list: String =
-            findings.assumptions.iter().map(|one| format!("  {}\n", super::one_line(one))).collect();
-        blocks.push(format!("{BOLD}Assumptions{BOLD:#}\n{list}"));
+        text += &format!("\n{BOLD}Assumptions{BOLD:#}\n");
+        text.extend(findings.assumptions.iter().map(|one| format!("  {}\n", super::one_line(one))));
     }
-    blocks.join("\n")
+    text
 }
 
-/// The answer in a word or a number, then the bounds that are proved, then what they took.
-fn result(options: &Options, task: &Task, answer: &Answer) -> String {
-    let digits = digits(options.epsilon);
-    let bounds = decimal::interval(answer.bounds, digits + 1);
-    let worst = match task.query.direction {
-        Direction::Minimise => "least",
-        Direction::Maximise => "greatest",
+/// The parts of an answer, in words.
+pub(super) struct Wording {
+    /// The answer in a word or a number.
+    pub(super) headline: String,
+    pub(super) style: Style,
+    pub(super) bounds: String,
+    /// Why the work ended short of what was asked.
+    pub(super) shortfall: Option<String>,
+}
+
+impl Wording {
+    pub(super) fn new(options: &Options, findings: &Findings, answer: &Answer) -> Self {
+        let digits = digits(options.epsilon);
+        let (colour, headline) = match answer.status {
+            Status::Converged => (AnsiColor::Green, decimal::representative(answer.bounds, digits)),
+            Status::Holds => (AnsiColor::Green, "holds".to_owned()),
+            Status::Violated => (AnsiColor::Red, "violated".to_owned()),
+            Status::Unknown(_) => (AnsiColor::Yellow, "unknown".to_owned()),
+        };
+        let shortfall = match answer.status {
+            Status::Unknown(Reason::Interrupted) => findings.limit.map(|limit| limit.to_string()),
+            Status::Unknown(Reason::RefinementLimit) => {
+                Some("the limit on refinements was reached".to_owned())
+            }
+            Status::Unknown(Reason::Stuck) => Some("no refinement brings the bounds closer".to_owned()),
+            _ => (options.exact && answer.exact.is_none()).then(|| "no fraction was found".to_owned()),
+        };
+        let bounds = decimal::interval(answer.bounds, digits + 1);
+        Self { headline, style: colour.on_default().bold(), bounds, shortfall }
+    }
+}
+
+/// A lone result: the answer, then the bounds that are proved, then what they took.
+fn result(job: &Job, findings: &Findings, answer: &Answer) -> String {
+    let (options, task) = (&job.options, &job.tasks[0]);
+    let Wording { headline, style, bounds, shortfall } = Wording::new(options, findings, answer);
+    let value = match (answer.status, &task.query.threshold, task.query.direction) {
+        (Status::Converged, ..) => "converged: the value",
+        (_, None, _) => "the value",
+        (_, Some(_), Direction::Minimise) => "the least value",
+        (_, Some(_), Direction::Maximise) => "the greatest value",
     };
-    let (colour, headline, detail) = match answer.status {
-        Status::Converged => (
-            AnsiColor::Green,
-            decimal::representative(answer.bounds, digits),
-            format!("converged to {bounds}"),
-        ),
-        Status::Holds => (AnsiColor::Green, "holds".to_owned(), format!("the {worst} value is in {bounds}")),
-        Status::Violated => {
-            (AnsiColor::Red, "violated".to_owned(), format!("the {worst} value is in {bounds}"))
-        }
-        Status::Unknown(reason) => {
-            let why = match reason {
-                Reason::Interrupted => "time ran out",
-                Reason::RefinementLimit => "the limit on refinements was reached",
-                Reason::Stuck => "no refinement brings the bounds closer",
-            };
-            (AnsiColor::Yellow, "unknown".to_owned(), format!("the {worst} value is in {bounds}; {why}"))
-        }
-    };
-    let style = colour.on_default().bold();
     let name = task.name.as_ref().map(|name| format!("\"{name}\": ")).unwrap_or_default();
     let exact = answer.exact.as_ref().map(|exact| format!(", exactly {exact}")).unwrap_or_default();
+    let shortfall = shortfall.map(|why| format!("; {why}")).unwrap_or_default();
     format!(
-        "{BOLD}{name}{}{BOLD:#}: {style}{headline}{style:#}\n  {detail}{exact}\n  {DIM}{} engine: {}, {:.2} s{DIM:#}\n",
+        "{BOLD}{name}{}{BOLD:#}: {style}{headline}{style:#}\n  {value} is in {bounds}{exact}{shortfall}\n  {DIM}{} engine: {}, {:.2} s{DIM:#}\n",
         task.text,
         options.engine_name(),
         effort(options, answer),

@@ -9,6 +9,7 @@ mod calls;
 mod flow;
 mod liveness;
 mod loops;
+mod reached;
 mod ssa;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ mod transform;
 mod values;
 
 pub use liveness::{Live, LiveFrame, Liveness};
+pub(crate) use reached::may_reach;
 
 use crate::cfg::{Op, Program, Step, Var};
 use transform::{

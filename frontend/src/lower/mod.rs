@@ -5,6 +5,7 @@
 //! are one pass: each construct yields a typed [`value::Value`] and appends its effects to a
 //! [`graph::Graph`].
 
+mod assumptions;
 mod bits;
 mod call;
 mod declare;
@@ -27,7 +28,7 @@ mod value;
 use std::collections::VecDeque;
 
 use index_vec::IndexVec;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use self::graph::{Graph, Note};
@@ -83,8 +84,7 @@ struct Lowerer<'a> {
     pending: VecDeque<Home>,
     paths: IndexSet<&'a str, FxBuildHasher>,
     warnings: IndexSet<Diagnostic>,
-    /// By message, so that each is listed once.
-    assumptions: IndexMap<String, Diagnostic>,
+    assumptions: assumptions::Assumptions,
     rewards: IndexSet<Option<String>>,
 }
 
@@ -110,7 +110,7 @@ impl<'a> Lowerer<'a> {
             pending: VecDeque::new(),
             paths: IndexSet::default(),
             warnings: IndexSet::new(),
-            assumptions: IndexMap::new(),
+            assumptions: assumptions::Assumptions::default(),
             rewards: IndexSet::new(),
         }
     }
@@ -118,9 +118,9 @@ impl<'a> Lowerer<'a> {
     fn finish(mut self) -> Lowered {
         self.program.files = self.paths.iter().map(|&path| path.to_owned()).collect();
         Lowered {
+            assumptions: self.assumptions.list(&self.program),
             program: self.program,
             warnings: self.warnings.into_iter().collect(),
-            assumptions: self.assumptions.into_values().collect(),
             rewards: self.rewards.into_iter().collect(),
         }
     }
@@ -146,6 +146,7 @@ impl<'a> Lowerer<'a> {
     /// Makes the graph the body of `id`, and queues what it refers to.
     fn install(&mut self, id: FunctionId) -> Result<()> {
         let File { unit, library, .. } = self.files[self.frame.file];
+        self.assumptions.locate(id, &self.graph);
         let (nodes, notes) = self.graph.finish(|offset| {
             let (path, line) = unit.locate(offset);
             Position { file: FileId::new(self.paths.insert_full(path).0), line }
@@ -177,9 +178,7 @@ impl<'a> Lowerer<'a> {
         match note {
             Note::Refusal(error) => return Err(error),
             Note::Warning(warning) => self.warnings.extend([warning]),
-            Note::Assumption(assumption) => {
-                self.assumptions.entry(assumption.message.clone()).or_insert(assumption);
-            }
+            Note::Assumption(assumption) => self.assumptions.add(assumption),
             Note::Reward(name) => self.rewards.extend([name]),
             Note::Withdrawn => {}
         }

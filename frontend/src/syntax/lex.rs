@@ -54,6 +54,8 @@ pub(super) struct Lexed<'a> {
     pub files: Vec<String>,
     /// The `#define` and `#undef` lines.
     pub macros: String,
+    /// The file and the line of each of those.
+    pub macro_lines: Vec<(u32, u32)>,
 }
 
 /// Never fails: what is no token of C becomes a punctuator, which the parser refuses.
@@ -92,7 +94,12 @@ pub(super) fn lex<'a>(name: &str, text: &'a [u8]) -> Lexed<'a> {
             }
         };
     }
-    Lexed { tokens, files: directives.files.into_iter().collect(), macros: directives.macros }
+    Lexed {
+        tokens,
+        files: directives.files.into_iter().collect(),
+        macros: directives.macros,
+        macro_lines: directives.macro_lines,
+    }
 }
 
 /// The token with which `text` starts, and its length there.
@@ -144,6 +151,7 @@ struct Directives {
     pack: u8,
     pushed_packs: Vec<u8>,
     macros: String,
+    macro_lines: Vec<(u32, u32)>,
 }
 
 impl Directives {
@@ -152,6 +160,7 @@ impl Directives {
         let (name, rest) = text[1..].trim_start().split_once(' ').unwrap_or_default();
         if let "define" | "undef" = name {
             self.macros.extend([&*text, "\n"]);
+            self.macro_lines.push((self.file, self.line));
         } else if let ("pragma", Some(arguments)) = (name, rest.trim_start().strip_prefix("pack")) {
             self.pragma_pack(arguments);
         } else if let (Ok(number), Some((file, flags))) = (name.parse::<u32>(), rest.rsplit_once('"')) {

@@ -20,6 +20,7 @@ mod declarations;
 mod formula;
 mod lex;
 mod literal;
+mod macros;
 mod mend;
 mod nesting;
 mod preprocess;
@@ -37,6 +38,7 @@ use crate::{Diagnostic, Input, Place};
 use declarations::Names;
 pub(crate) use formula::parse_formula;
 use lex::Origin;
+pub(crate) use macros::{redefinition, written_words};
 use preprocess::Preprocessor;
 use tokens::{SyntaxError, Tokens};
 
@@ -54,6 +56,8 @@ pub(crate) struct Unit {
     names: Names,
     /// The `#define` and `#undef` lines, in order.
     macros: String,
+    /// The file and the line of each of those.
+    macro_lines: Vec<(u32, u32)>,
 }
 
 impl Unit {
@@ -97,7 +101,7 @@ pub(crate) fn parse_text(name: &str, text: &str) -> Result<Unit, Diagnostic> {
 }
 
 fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
-    let lex::Lexed { tokens, files, macros } = lex::lex(name, text);
+    let lex::Lexed { tokens, files, macros, macro_lines } = lex::lex(name, text);
     let report = |error: SyntaxError| Diagnostic {
         message: error.message,
         place: Some(Place::Line { file: files[error.origin.file as usize].clone(), line: error.origin.line }),
@@ -106,7 +110,7 @@ fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
     let mut tokens = Tokens::new(prune::unused_prototypes(tokens)).map_err(report)?;
     let names = mend::mend(&mut tokens, Names::default()).map_err(report)?;
     let (ast, lines) = parse_tokens(&tokens).map_err(report)?;
-    Ok(Unit { ast, files, lines, names, macros })
+    Ok(Unit { ast, files, lines, names, macros, macro_lines })
 }
 
 /// The tree, and the offset at which each source line starts.

@@ -61,7 +61,7 @@ pub(super) fn expand(text: &str) -> Result<Vec<u8>, Diagnostic> {
 
 fn compiler() -> Command {
     let mut command = Command::new("cc");
-    command.env("LC_ALL", "C").args(["-E", "-std=gnu17", "-w", "-x", "c"]);
+    command.env("LC_ALL", "C").env(crate::PREPROCESSOR_MARK, "").args(["-E", "-std=gnu17", "-w", "-x", "c"]);
     command
 }
 

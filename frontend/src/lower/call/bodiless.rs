@@ -1,6 +1,6 @@
 //! Functions with no body and no model, whose effects the adversary picks.
 
-use crate::cfg::{Base, Choice, Expr, Extent, Kind, Op, Step, Stop, Storage};
+use crate::cfg::{Base, Choice, Expr, Extent, Kind, Op, Step, Storage};
 use crate::lower::bits::{base_of, offset, word};
 use crate::lower::link::SymbolId;
 use crate::lower::value::{Origin, Value};
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
         let name = self.linker.symbols[id].name;
         if self.linker.symbols[id].noreturn {
             self.assume(format!("`{name}` has no body and does not return, so it stops the run"));
-            self.graph.end(Step::Stop(Stop::Miss));
+            self.graph.end(Step::Stop(self.watch.blocked()));
             return Ok(Value::zero(&signature.result));
         }
         self.assume(format!(

@@ -233,7 +233,9 @@ impl Lowerer<'_> {
             Intrinsic::NamedReward => {
                 self.reward(Some(Value::new(argument(0), Type::CHAR.pointer())), argument(1))?
             }
-            Intrinsic::Assume => self.graph.stop_if(crate::lower::bits::equals(argument(0), 0), Stop::Miss),
+            Intrinsic::Assume => {
+                self.graph.stop_if(crate::lower::bits::equals(argument(0), 0), self.watch.blocked())
+            }
             Intrinsic::Assert => {
                 let holds = self.graph.split(crate::lower::bits::equals(argument(0), 0));
                 self.observe(Event::Error)?;

@@ -85,6 +85,11 @@ impl<'a> Watch<'a> {
         earned.into_iter().chain(limited.filter(|&name| Some(name) != earned)).collect()
     }
 
+    /// How a run ends that an assumption stops.
+    pub(super) fn blocked(&self) -> Stop {
+        if self.monitor.blocked { Stop::Goal } else { Stop::Miss }
+    }
+
     fn reads_memory(&self) -> bool {
         self.reads_anywhere || self.reads.iter().any(|home| matches!(home, Home::Static(_)))
     }

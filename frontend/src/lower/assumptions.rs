@@ -1,0 +1,46 @@
+//! What the results rest on. An assumption in code that no run gets to is left out.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::graph::{Graph, Note};
+use crate::Diagnostic;
+use crate::analysis::may_reach;
+use crate::cfg::{FunctionId, NodeId, Program};
+
+#[derive(Default)]
+pub(super) struct Assumptions {
+    all: IndexSet<Diagnostic>,
+    /// Where those that are in functions are made.
+    nodes: Vec<(FunctionId, NodeId)>,
+    /// Parallel to `nodes`.
+    made: Vec<Diagnostic>,
+}
+
+impl Assumptions {
+    pub(super) fn add(&mut self, assumption: Diagnostic) {
+        self.all.insert(assumption);
+    }
+
+    /// Keeps the nodes at which the graph of `function` makes assumptions.
+    pub(super) fn locate(&mut self, function: FunctionId, graph: &Graph) {
+        for (node, note) in &graph.notes {
+            if let Note::Assumption(assumption) = note {
+                self.nodes.push((function, *node));
+                self.made.push(assumption.clone());
+            }
+        }
+    }
+
+    /// Each once, at the first place where a run may make it.
+    pub(super) fn list(self, program: &Program) -> Vec<Diagnostic> {
+        let mut reached = IndexMap::<_, bool>::new();
+        for (assumption, here) in self.made.iter().zip(may_reach(program, &self.nodes)) {
+            *reached.entry(assumption).or_default() |= here;
+        }
+        let mut by_message = IndexMap::new();
+        for assumption in self.all.into_iter().filter(|one| reached.get(one) != Some(&false)) {
+            by_message.entry(assumption.message.clone()).or_insert(assumption);
+        }
+        by_message.into_values().collect()
+    }
+}

@@ -1,0 +1,62 @@
+//! How much memory is in use, and how much may be.
+
+use rustix::process::{Resource, getrlimit};
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use super::{Breach, Limit, preprocessors};
+use crate::message::Message;
+
+pub(super) struct Gauge {
+    system: System,
+    /// In bytes.
+    limit: u64,
+}
+
+impl Gauge {
+    pub(super) fn new(mebibytes: Option<u64>) -> Result<Self, Message> {
+        let system = System::new().map_err(|error| Message::new(format!("cannot watch memory: {error}")))?;
+        Ok(Self { system, limit: mebibytes.unwrap_or(u64::MAX).saturating_mul(1 << 20) })
+    }
+
+    pub(super) fn check(&mut self, with_preprocessors: bool) -> Option<Breach> {
+        let children = if with_preprocessors { preprocessors::find(&mut self.system) } else { Vec::new() };
+        let own = Pid::from_u32(std::process::id());
+        let pids = [&[own], &children[..]].concat();
+        let wanted = ProcessRefreshKind::nothing().with_memory().without_tasks();
+        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&pids), true, wanted);
+        self.system.refresh_memory();
+
+        let used = pids.iter().filter_map(|&pid| self.system.process(pid)).map(Process::memory).sum();
+        let process = self.system.process(own)?;
+        // A cgroup's page cache is given up on demand, so it counts as free.
+        let in_cgroup = process.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
+        let addresses = getrlimit(Resource::As).current.map(|it| it.saturating_sub(process.virtual_memory()));
+        let free = in_cgroup.into_iter().chain(addresses).fold(self.system.available_memory(), u64::min);
+        breach(used, free, self.limit)
+    }
+}
+
+/// A table that grows is copied to one of twice its size at a stroke, so a third of what could be had is kept
+/// free. The last tenth below the ceiling is for solving the game in hand.
+fn breach(used: u64, free: u64, limit: u64) -> Option<Breach> {
+    let affordable = used.saturating_add(free) / 3 * 2;
+    let (ceiling, limit) =
+        if limit <= affordable { (limit, Limit::Memory) } else { (affordable, Limit::FreeMemory) };
+    (used >= ceiling / 10 * 9).then_some(Breach { limit, is_urgent: used >= ceiling })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lower_of_the_limit_and_the_free_memory_decides() {
+        let at = |used, limit| breach(used, 3000 - used, limit).map(|it| (it.limit, it.is_urgent));
+        assert_eq!(at(899, 1000), None);
+        assert_eq!(at(900, 1000), Some((Limit::Memory, false)));
+        assert_eq!(at(1000, 1000), Some((Limit::Memory, true)));
+        assert_eq!(at(1799, u64::MAX), None);
+        assert_eq!(at(1800, 2500), Some((Limit::FreeMemory, false)));
+        assert_eq!(at(2000, u64::MAX), Some((Limit::FreeMemory, true)));
+    }
+}

@@ -1,0 +1,189 @@
+//! The work itself, from C text to bounds. It tells the supervisor of each step, and prints nothing.
+
+mod macros;
+mod probe;
+mod surprise;
+
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use abstraction::{Engine, ExplicitEngine, GameEngine};
+use frontend::cfg::Program;
+use frontend::{Diagnostic, Lowered, Monitor, Sources};
+use games::{Bounds, Interrupt, Objective, Outcome, Query, Round, Size, Status};
+
+use crate::job::{Job, Task};
+use crate::message::Message;
+use crate::options::{DumpFormat, Stage};
+use probe::Prober;
+use surprise::Surprise;
+
+/// A step of the work. A row is one of [`Job::rows`].
+pub(crate) enum Event {
+    /// The events up to the next `Reading` are about the setting with this index.
+    Reading(usize),
+    Warning(Message),
+    Assumption(Message),
+    Dump(String),
+    Started(usize),
+    Round {
+        row: usize,
+        bounds: Bounds,
+        size: Size,
+    },
+    Answered {
+        row: usize,
+        status: Status,
+        bounds: Bounds,
+        exact: Option<String>,
+    },
+    /// Every row is answered. What follows is about no setting in particular, and is not worth a long wait.
+    Explaining,
+    /// A reason for a warning, which need not have been given before.
+    Cause {
+        warning: Message,
+        cause: String,
+    },
+    /// The last event.
+    Ended(Result<(), Message>),
+}
+
+pub(crate) struct Worker<'a> {
+    pub(crate) job: &'a Job,
+    pub(crate) interrupt: &'a Interrupt,
+    pub(crate) tell: &'a dyn Fn(Event),
+}
+
+/// For each task, its first result that wants explaining, with the setting and the program that gave it.
+type Surprises = Vec<Option<(Surprise, usize, Rc<Sources>)>>;
+
+impl Worker<'_> {
+    pub(crate) fn run(&self) -> Result<(), Message> {
+        // The process ends with this function, so freeing the syntax trees would only cost time.
+        let mut surprises = ManuallyDrop::new(vec![None; self.job.tasks.len()]);
+        for setting in (0..self.job.settings.len()).take_while(|_| !self.interrupt.is_raised()) {
+            self.run_setting(setting, &mut surprises).map_err(|it| it.note(self.job.note_on(&[setting])))?;
+        }
+        (self.tell)(Event::Explaining);
+        for (task, found) in self.job.tasks.iter().zip(&*surprises) {
+            if let Some((surprise, setting, sources)) = found.as_ref().filter(|_| !self.interrupt.is_raised())
+            {
+                let prober = Prober { sources, options: &self.job.options, interrupt: self.interrupt };
+                let context = self.job.note_on(&[*setting]).map(|note| note + ": ").unwrap_or_default();
+                surprise.explain(task, &prober, |warning, cause| {
+                    (self.tell)(Event::Cause { warning, cause: format!("{context}{cause}") });
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn run_setting(&self, setting: usize, surprises: &mut Surprises) -> Result<(), Message> {
+        (self.tell)(Event::Reading(setting));
+        let sources = Rc::new(Sources::read(&self.job.input(&self.job.settings[setting]))?);
+        self.warn(macros::check(self.job, setting, &sources)?);
+        if self.job.tasks.is_empty() {
+            self.dump_cfg(&self.lower(&sources, &Monitor::default(), Message::from)?.program);
+        }
+
+        // A mistake in the last property is reported before time is spent on the first.
+        let lower = |task: &Task| {
+            let lowered = self.lower(&sources, &task.monitor, |diagnostic| task.locate(diagnostic))?;
+            self.warn(surprise::unearned_reward(task, &lowered.rewards));
+            Ok(lowered.program)
+        };
+        let programs = self.job.tasks.iter().map(lower).collect::<Result<Vec<_>, Message>>()?;
+
+        for (index, program) in programs.into_iter().enumerate().take_while(|_| !self.interrupt.is_raised()) {
+            let row = self.job.row(index, setting);
+            (self.tell)(Event::Started(row));
+            let program = frontend::reduce(program);
+            if self.job.options.dumps_cfg() {
+                self.dump_cfg(&program);
+            } else if let Some(surprise) = self.check(row, program) {
+                self.warn(surprise.warning(&self.job.tasks[index]));
+                let first = surprises[index].get_or_insert((surprise, setting, sources.clone()));
+                if first.0 < surprise {
+                    *first = (surprise, setting, sources.clone());
+                }
+            }
+        }
+        if setting + 1 == self.job.settings.len() {
+            std::mem::forget(sources);
+        }
+        Ok(())
+    }
+
+    fn lower(
+        &self,
+        sources: &Sources,
+        monitor: &Monitor,
+        locate: impl Fn(Diagnostic) -> Message,
+    ) -> Result<Lowered, Message> {
+        let mut lowered = sources.lower(monitor).map_err(&locate)?;
+        self.warn(lowered.warnings.drain(..).map(&locate));
+        lowered.assumptions.drain(..).map(&locate).map(Event::Assumption).for_each(self.tell);
+        Ok(lowered)
+    }
+
+    fn check(&self, row: usize, program: Program) -> Option<Surprise> {
+        let options = &self.job.options;
+        let mut query = self.job.task_of(row).query.clone();
+        if let Objective::TotalReward { most } = &mut query.objective {
+            most.clone_from(&program.most_earned);
+        }
+        let (outcome, engine): (_, Box<dyn Engine>) = if options.refines() {
+            let mut engine = GameEngine::new(&program, &options.settings());
+            let outcome = self.solve(row, &mut engine, &query, options.max_refinements);
+            if options.dump == Some(Stage::BooleanProgram) {
+                let boolean = engine.boolean_program();
+                self.dump(|| boolean.to_string(), || boolean.to_dot());
+            }
+            (outcome, Box::new(engine))
+        } else {
+            let mut engine = ExplicitEngine::new(&program, &options.settings());
+            (self.solve(row, &mut engine, &query, None), Box::new(engine))
+        };
+        if options.dump == Some(Stage::Game) {
+            let label = |node| engine.describe(node);
+            self.dump(|| engine.game().to_text(&label), || engine.game().to_dot(&label));
+        }
+        let surprise = Surprise::of(&query, outcome.bounds, engine.game());
+        if row + 1 == self.job.tasks.len() * self.job.settings.len() || self.interrupt.is_raised() {
+            // The process is about to end, and a large game is slow to free.
+            std::mem::forget(engine);
+        }
+        surprise
+    }
+
+    fn solve(
+        &self,
+        row: usize,
+        engine: &mut dyn Engine,
+        query: &Query,
+        refinements: Option<usize>,
+    ) -> Outcome {
+        let mut on_round =
+            |&Round { bounds, size, .. }: &Round| (self.tell)(Event::Round { row, bounds, size });
+        let outcome = games::verify(engine, query, refinements, self.interrupt, &mut on_round);
+        let exact = outcome.exact.as_ref().map(ToString::to_string);
+        (self.tell)(Event::Answered { row, status: outcome.status, bounds: outcome.bounds, exact });
+        self.warn(engine.warnings(&outcome.advice).into_iter().map(Message::from));
+        outcome
+    }
+
+    fn warn(&self, warnings: impl IntoIterator<Item = Message>) {
+        warnings.into_iter().map(Event::Warning).for_each(self.tell);
+    }
+
+    fn dump_cfg(&self, program: &Program) {
+        self.dump(|| program.to_string(), || program.to_dot());
+    }
+
+    fn dump(&self, text: impl FnOnce() -> String, dot: impl FnOnce() -> String) {
+        (self.tell)(Event::Dump(match self.job.options.dump_format {
+            DumpFormat::Text => text(),
+            DumpFormat::Dot => dot(),
+        }));
+    }
+}
