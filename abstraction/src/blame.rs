@@ -73,7 +73,7 @@ fn unmodelled_origin(explorer: &Explorer, doubt: &Doubt, shape: ShapeId) -> Opti
     let gap_of = |update| {
         unfolding.machine.update(update).fresh.iter().find_map(|fresh| match fresh.origin {
             Origin::Gap(gap) => Some(gap),
-            Origin::Listable(_) | Origin::Choice => None,
+            Origin::Site(_) | Origin::Choice => None,
         })
     };
     if let Doubt::Move(step) = doubt {

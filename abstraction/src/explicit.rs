@@ -44,7 +44,7 @@ impl Abstraction for ExplicitEngine<'_> {
     }
 
     fn size(&self) -> Size {
-        Size { states: self.explorer.built.states, predicates: 0 }
+        Size { states: self.explorer.built.states, ..Size::default() }
     }
 
     fn refine(&mut self, advice: &Advice, _: &Interrupt) -> bool {

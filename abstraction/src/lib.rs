@@ -7,12 +7,13 @@
 //! 3. `machine`: runs the CFG on constants and terms, from one stored state (a *shape*) to the next.
 //! 4. `unfolding`: the graph of shapes, built on demand and kept from round to round.
 //! 5. `explorer`: the game over shapes and what is known in them, the likely states foremost.
-//! 6. `predicates`, the engine `game`, and `explicit`: two ways to know something of a shape's symbols.
+//! 6. `predicates`, the engine `game` with its `heuristics`, and `explicit`: two ways to know something of a shape's symbols.
 
 mod bits;
 mod blame;
 mod explicit;
 mod explorer;
+pub mod heuristics;
 mod machine;
 mod predicates;
 mod slices;
@@ -23,6 +24,7 @@ use frontend::Diagnostic;
 use games::{Abstraction, Advice, NodeId};
 
 pub use explicit::ExplicitEngine;
+use heuristics::Heuristics;
 pub use predicates::{BooleanProgram, GameEngine};
 
 /// How an engine works. No setting bears on soundness.
@@ -32,11 +34,21 @@ pub struct Settings {
     pub max_depth: usize,
     /// Whether the engine `game` keeps the values of variables beside its predicates.
     pub tracking: Tracking,
+    /// How the engine `game` refines.
+    pub heuristics: Heuristics,
+    /// How much work that engine spends on predicates while the bounds stay where they are, before it gives
+    /// up. A unit takes roughly a microsecond, but is counted, so that every run stops at the same point.
+    pub patience: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { max_depth: 64, tracking: Tracking::Auto }
+        Self {
+            max_depth: 64,
+            tracking: Tracking::Auto,
+            heuristics: Heuristics::default(),
+            patience: 30_000_000,
+        }
     }
 }
 
@@ -47,6 +59,8 @@ pub enum Tracking {
     Auto,
     /// None: pure predicate abstraction. Pointers, floating-point values and memory are still kept.
     Off,
+    /// These, each a global, `function::local`, or a local of any function.
+    Named(Vec<String>),
 }
 
 /// An abstraction of a C program that can explain its game.

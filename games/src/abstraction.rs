@@ -1,6 +1,8 @@
 //! What the refinement loop needs from an engine.
 
-use crate::{Game, Interrupt, NodeId};
+use std::collections::HashMap;
+
+use crate::{Bounds, Game, Interrupt, NodeId};
 
 /// A source of ever more precise games for one model.
 ///
@@ -27,6 +29,10 @@ pub struct Size {
     pub states: usize,
     /// Distinct predicates.
     pub predicates: usize,
+    /// The predicates found for all games so far.
+    pub predicates_found: usize,
+    /// The calls of a SAT solver for all games so far.
+    pub sat_calls: u64,
 }
 
 /// What holds the bounds of a solved game apart.
@@ -37,6 +43,12 @@ pub struct Advice {
     /// The frontier nodes that a play reaches under the strategies of either bound, each with an estimate
     /// of the chance of that. It is positive even where the chance is below the least float.
     pub frontier: Vec<(NodeId, f64)>,
+    /// The most that a frontier node may be worth.
+    pub frontier_worth: f64,
+    /// The bounds of this game.
+    pub bounds: Bounds,
+    /// The bounds of the pivots' successors.
+    pub values: HashMap<NodeId, Bounds>,
 }
 
 /// A node at which player 1 plays differently for the two bounds.

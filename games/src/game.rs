@@ -156,7 +156,7 @@ impl Game {
     }
 
     /// The nodes that the start reaches, nearest first. `discover` is given the edge by which each is found.
-    pub(crate) fn breadth_first(&self, mut discover: impl FnMut(NodeId, NodeId)) -> Vec<NodeId> {
+    pub fn breadth_first(&self, mut discover: impl FnMut(NodeId, NodeId)) -> Vec<NodeId> {
         let mut seen = vec![false; self.nodes.len()];
         seen[Self::START.index()] = true;
         let mut order = vec![Self::START];

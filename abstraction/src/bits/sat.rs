@@ -6,9 +6,10 @@
 use frontend::cfg::Width;
 use games::Interrupt;
 use rustc_hash::FxHashMap;
-use varisat::{ExtendFormula, Lit};
+use varisat::{ExtendFormula, Lit, ProofFormat};
 
 use super::blast::{Blaster, Gates};
+use super::meter::Meter;
 use crate::term::{TermId, Terms};
 
 /// That a term has a value.
@@ -96,36 +97,57 @@ impl Gates for Clauses {
     }
 }
 
+/// A question was not answered within the solver's budget.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct TooHard;
+
+/// What solvers have done, in measures that are the same on every run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    pub(crate) calls: u64,
+    /// The length of their proofs.
+    pub(crate) bytes: u64,
+    /// The calls that ran out of budget.
+    pub(crate) failures: u64,
+}
+
 /// An incremental solver for terms.
 pub(crate) struct Solver {
     blaster: Blaster<Clauses>,
-    /// How often the SAT solver has run.
-    pub(crate) calls: u64,
-}
-
-impl Default for Solver {
-    fn default() -> Self {
-        let mut solver = varisat::Solver::new();
-        let truth = solver.new_lit();
-        solver.add_clause(&[truth]);
-        Self { blaster: Blaster::new(Clauses { solver, truth, outputs: FxHashMap::default() }), calls: 0 }
-    }
+    meter: Meter,
+    /// The most bytes of proof for one call.
+    budget: u64,
+    usage: Usage,
 }
 
 impl Solver {
+    pub(crate) fn new(budget: u64) -> Self {
+        let (mut solver, meter) = (varisat::Solver::new(), Meter::default());
+        solver.write_proof(meter.clone(), ProofFormat::Varisat);
+        let truth = solver.new_lit();
+        solver.add_clause(&[truth]);
+        let blaster = Blaster::new(Clauses { solver, truth, outputs: FxHashMap::default() });
+        Self { blaster, meter, budget, usage: Usage::default() }
+    }
+
+    /// What it has done since this was last asked.
+    pub(crate) fn take_usage(&mut self) -> Usage {
+        std::mem::take(&mut self.usage)
+    }
+
     /// The values of `wanted` in some solution of `constraints`, if there is one.
     pub(crate) fn model(
         &mut self,
         terms: &Terms,
         constraints: &[Constraint],
         wanted: &[TermId],
-    ) -> Option<Vec<u128>> {
+    ) -> Result<Option<Vec<u128>>, TooHard> {
         let assumptions = self.literals(terms, constraints);
         self.solve(terms, &assumptions, wanted)
     }
 
     /// ALL-SAT: the values that `wanted` can take together under `constraints`, sorted. None if there are
-    /// more than `most`, or if the search is interrupted.
+    /// more than `most`, if the search is interrupted, or if it is too hard.
     pub(crate) fn all_models(
         &mut self,
         terms: &Terms,
@@ -140,7 +162,7 @@ impl Solver {
         assumptions.push(active);
         let mut models = vec![];
         let complete = loop {
-            let Some(model) = self.solve(terms, &assumptions, wanted) else { break true };
+            let Some(model) = self.solve(terms, &assumptions, wanted).ok()? else { break true };
             if models.len() == most || interrupt.is_raised() {
                 break false;
             }
@@ -164,39 +186,49 @@ impl Solver {
         literals
     }
 
-    fn solve(&mut self, terms: &Terms, assumptions: &[Lit], wanted: &[TermId]) -> Option<Vec<u128>> {
+    /// After a failure the solver starts afresh, and no earlier literal means anything.
+    fn solve(
+        &mut self,
+        terms: &Terms,
+        assumptions: &[Lit],
+        wanted: &[TermId],
+    ) -> Result<Option<Vec<u128>>, TooHard> {
+        let before = self.meter.bytes();
         let words: Vec<_> = wanted.iter().map(|&term| self.blaster.word(terms, term)).collect();
         let solver = &mut self.blaster.gates.solver;
-        self.calls += 1;
         solver.assume(assumptions);
-        if !solver.solve().expect("without proofs or an interrupt, varisat cannot fail") {
-            return None;
+        let satisfiable = self.meter.limiting(self.budget, || solver.solve());
+        self.usage.calls += 1;
+        self.usage.bytes += self.meter.bytes() - before;
+        if satisfiable.is_err() {
+            self.usage.failures += 1;
+            *self = Self { usage: self.usage, ..Self::new(self.budget) };
+            return Err(TooHard);
         }
-        let model = solver.model().expect("the formula is satisfiable");
+        let Some(model) = solver.model() else { return Ok(None) };
         // The model is sorted, and leaves out variables that no clause constrains.
         let holds = |bit: Lit| {
             let found = model.binary_search_by_key(&bit.var(), |literal| literal.var());
             found.is_ok_and(|index| model[index].is_positive()) == bit.is_positive()
         };
-        Some(
-            words
-                .iter()
-                .map(|word| word.iter().rev().fold(0, |bits, &bit| bits << 1 | u128::from(holds(bit))))
-                .collect(),
-        )
+        let value = |word: &[Lit]| word.iter().rev().fold(0, |bits, &bit| bits << 1 | u128::from(holds(bit)));
+        Ok(Some(words.iter().map(|word| value(word)).collect()))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use frontend::cfg::BinaryOp;
+
     use super::*;
+    use crate::term::Symbol;
     use crate::term::testing::RandomTerms;
 
     #[test]
     fn circuits_agree_with_rust_arithmetic() {
         for seed in 0..300 {
             let mut random = RandomTerms::new(seed);
-            let mut solver = Solver::default();
+            let mut solver = Solver::new(u64::MAX);
             for _ in 0..4 {
                 let width = random.any_width();
                 let (term, value) = random.term(width, 3);
@@ -205,5 +237,17 @@ mod tests {
                 assert_eq!(models, Some(vec![vec![value]]), "seed {seed}: {}", random.terms.show(term));
             }
         }
+    }
+
+    #[test]
+    fn a_hard_question_fails_and_the_solver_goes_on() {
+        let mut terms = Terms::default();
+        let [a, b] = [0, 1].map(|index| terms.symbol(Symbol::Old(index), 32));
+        let [wide_a, wide_b] = [a, b].map(|factor| terms.resize(factor, 64));
+        let product = terms.binary(BinaryOp::Mul, wide_a, wide_b);
+        let mut solver = Solver::new(1 << 18);
+        assert_eq!(solver.model(&terms, &[(product, (1 << 61) - 1)], &[a]), Err(TooHard));
+        assert_eq!(solver.model(&terms, &[(a, 6), (b, 7)], &[product]), Ok(Some(vec![42])));
+        assert_eq!(solver.take_usage().failures, 1);
     }
 }

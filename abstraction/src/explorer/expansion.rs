@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::agenda::Cost;
 use super::built::{Built, Entry};
-use super::{Doubt, Knowledge, Menu, Move, Space, State, ValuationId};
+use super::{Doubt, Effort, Knowledge, Menu, Move, Space, State, ValuationId};
 use crate::machine::{Edge, Prompt, Scalars, Target, UpdateId};
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
@@ -17,6 +17,8 @@ pub(super) struct Expansion<'e, 'a> {
     pub(super) space: &'e mut Space<'a>,
     pub(super) built: &'e mut Built,
     pub(super) knowledge: &'e mut dyn Knowledge,
+    /// It stops when `knowledge` has taken this effort.
+    pub(super) most_effort: Effort,
     pub(super) interrupt: &'e Interrupt,
 }
 
@@ -30,7 +32,10 @@ impl Expansion<'_, '_> {
         }
         // These are expanded as they are, so that forgetting, which takes no step, makes no cycle.
         let mut coarse = FxHashSet::default();
-        while self.built.expanded < budget && !self.interrupt.is_raised() {
+        while self.built.expanded < budget
+            && self.knowledge.effort() < self.most_effort
+            && !self.interrupt.is_raised()
+        {
             let Some(node) = self.built.agenda.pop() else { break };
             let Entry { state: Some(state), cost } = self.built.entries[node] else { continue };
             if self.built.game.kind(node) != Kind::Frontier {

@@ -15,9 +15,16 @@ use crate::machine::{Machine, Scalars, ShapeId, UpdateId};
 use crate::slices::Slices;
 use crate::unfolding::Unfolding;
 use agenda::Cost;
-use built::Built;
+pub(crate) use built::Built;
 use expansion::Expansion;
 
+/// Work, counted so that it is the same on every run. A unit takes roughly a microsecond.
+pub(crate) type Effort = u64;
+
+/// The effort to build and solve one state.
+const STATE_EFFORT: Effort = 4;
+/// One game takes at most this effort for its predicates, or as much as all games before it.
+const FIRST_ALLOWANCE: Effort = 100_000;
 const FIRST_BUDGET: usize = 1 << 14;
 const MOST_STATES: usize = 1 << 25;
 /// A variable with fewer values than this is no runaway.
@@ -61,6 +68,11 @@ pub(crate) trait Knowledge {
     /// The menus among which player 1 picks: at least one, and for each concrete state that the source
     /// stands for, a mixture of them that is no better for player 2, and one that is no worse.
     fn menus(&mut self, space: &mut Space, step: Move, interrupt: &Interrupt) -> Vec<Menu>;
+
+    /// The effort that the menus have taken so far.
+    fn effort(&self) -> Effort {
+        0
+    }
 }
 
 /// Everything that states refer to.
@@ -85,12 +97,14 @@ pub(crate) struct Explorer<'a> {
     /// If there are any, the states beyond the budget are explored too, but forget these variables.
     runaways: Option<Scalars>,
     pub(crate) built: Built,
+    /// The effort for the states of all games so far.
+    pub(crate) effort: Effort,
 }
 
 impl<'a> Explorer<'a> {
     pub(crate) fn new(machine: Machine<'a>) -> Self {
         let space = Space { unfolding: Unfolding::new(machine), valuations: Slices::with_empty() };
-        Self { space, budget: FIRST_BUDGET, runaways: None, built: Built::default() }
+        Self { space, budget: FIRST_BUDGET, runaways: None, built: Built::default(), effort: 0 }
     }
 
     pub(crate) fn machine(&self) -> &Machine<'a> {
@@ -105,12 +119,19 @@ impl<'a> Explorer<'a> {
     /// Explores up to the budget, and again for as long as that changes the machine's policy.
     pub(crate) fn build(&mut self, knowledge: &mut dyn Knowledge, interrupt: &Interrupt) {
         loop {
-            let mut expansion =
-                Expansion { space: &mut self.space, built: &mut self.built, knowledge, interrupt };
+            let most_effort = knowledge.effort() + knowledge.effort().max(FIRST_ALLOWANCE);
+            let mut expansion = Expansion {
+                space: &mut self.space,
+                built: &mut self.built,
+                knowledge,
+                most_effort,
+                interrupt,
+            };
             expansion.run(self.budget, None);
             if self.runaways.is_some() {
                 expansion.run(2 * self.budget, self.runaways.as_ref());
             }
+            self.effort += STATE_EFFORT * self.built.states as Effort;
             if interrupt.is_raised() || !self.space.unfolding.machine.policy.meet_demands() {
                 break;
             }
@@ -118,6 +139,16 @@ impl<'a> Explorer<'a> {
             self.restart();
         }
         self.built.game.numbers = self.machine().numbers.clone();
+    }
+
+    /// The chance, as `advice` estimates it, of reaching a state that has not been expanded.
+    pub(crate) fn unexplored_weight(&self, advice: &Advice) -> f64 {
+        advice
+            .frontier
+            .iter()
+            .filter(|&&(node, _)| self.built.is_unexplored(node))
+            .map(|&(_, weight)| weight)
+            .sum()
     }
 
     /// Raises the budget by `factor`, and turns exploration to the states that `advice` weighs. Returns

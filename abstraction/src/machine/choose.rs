@@ -9,7 +9,7 @@ use super::{Cause, Chooser, Fresh, Machine, Origin, Pause, Prompt};
 use crate::term::{Inert, SiteId, Symbol, TermId};
 
 /// No choice among more values than this is ever listed.
-const MOST_LISTED: u128 = 1 << 20;
+pub(crate) const MOST_LISTED: u128 = 1 << 20;
 
 impl Machine<'_> {
     pub(super) fn choose(&mut self, choice: &Choice, width: Width) -> Result<Value, Pause> {
@@ -92,9 +92,17 @@ impl Machine<'_> {
                 .collect();
             self.terms.concat(&bytes)
         } else {
+            if !drawn && self.policy.listed.contains(&site) {
+                // The extremes are offered beside the symbol, which stands for them too. They need no predicates.
+                let extremes = [0, greatest / 2, greatest / 2 + 1, greatest];
+                if let Some(&extreme) =
+                    extremes.get(self.answer(Prompt::Ndet(extremes.len() as u32 + 1))? as usize)
+                {
+                    return Ok(Value::constant(&mut self.terms, extreme, width));
+                }
+            }
             self.admit(chooser)?;
-            let origin = if listable { Origin::Listable(site) } else { Origin::Choice };
-            let symbol = self.fresh(Fresh { greatest, origin }, bits);
+            let symbol = self.fresh(Fresh { greatest, origin: Origin::Site(site) }, bits);
             let (greatest, zero) = (self.terms.constant(greatest, bits), self.terms.constant(0, bits));
             let beyond = self.terms.below(greatest, symbol);
             self.terms.ite(beyond, zero, symbol)

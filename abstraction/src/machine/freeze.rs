@@ -6,9 +6,10 @@
 use frontend::cfg::{FunctionId, Kind, NodeId, Object, Position, Program, Variable};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::gap::user_position;
-use super::generalise::Generaliser;
+use super::generalise::{Generaliser, is_combination};
 use super::memory::{BlockId, Contents};
 use super::state::{Allocation, Value};
 use super::{Machine, ShapeId, Stretch};
@@ -101,12 +102,27 @@ impl<'a> Machine<'a> {
         stack
     }
 
+    /// A variable as a property names it: `global` or `function::local`.
+    fn name(&self, (function, _): ScalarId, variable: &Variable) -> String {
+        let name = variable.name.split('#').next().unwrap_or_default();
+        match function.filter(|_| !name.contains("::")) {
+            Some(function) if function != self.program.start => {
+                format!("{}::{name}", self.program.functions[function].name)
+            }
+            _ => name.into(),
+        }
+    }
+
     fn live_cells(&self) -> LiveCells<'a> {
         let program = self.program;
         let live = self.liveness.at(program, &self.shapes.stack_buffer);
         let statics = live.statics.ones().filter(|&index| !program.statics[index].read_only);
-        let scalar =
-            |index, id, variable| LiveScalar { index, id, variable, tracked: self.policy.tracks(variable) };
+        let scalar = |index, id, variable| LiveScalar {
+            index,
+            id,
+            variable,
+            tracked: self.policy.tracks(variable, || self.name(id, variable)),
+        };
         let global = |id| scalar(id, (None, id), &program.globals[id].variable);
         let mut cells = LiveCells {
             scalars: live.globals.ones().map(global).collect(),
@@ -130,7 +146,16 @@ impl<'a> Machine<'a> {
         let words = &mut shapes.word_buffer;
         words.clear();
         words.push(stack.raw());
-        for &LiveScalar { index, id, tracked, .. } in &shapes.live[stack].scalars {
+        let scalars = &shapes.live[stack].scalars;
+        words.resize(1 + scalars.len(), FORGOTTEN);
+        // A combination of symbols is kept if those are named before it.
+        let mut order: SmallVec<[usize; 32]> = (0..scalars.len()).collect();
+        let is_combination = |&place: &usize| matches!(state.scalars[scalars[place].index], Value::Term(term) if is_combination(terms, term));
+        if order.iter().any(is_combination) {
+            order.sort_by_key(is_combination);
+        }
+        for place in order {
+            let LiveScalar { index, id, tracked, .. } = scalars[place];
             let untracked = !tracked || forgotten.contains(&id);
             let value = match state.scalars[index] {
                 value @ Value::Known(_, width) if untracked => {
@@ -146,7 +171,7 @@ impl<'a> Machine<'a> {
                 }
                 value => value,
             };
-            words.push(encode(terms, value));
+            words[1 + place] = encode(terms, value);
         }
         let mut block = |contents: &mut Contents| {
             let rename = &mut |terms: &mut Terms, byte| generaliser.generalise(terms, byte);
@@ -216,6 +241,19 @@ impl<'a> Machine<'a> {
         scalars
             .filter(|(scalar, _)| scalar.variable.kind == Kind::Integer)
             .map(|(scalar, &word)| (scalar.id, word))
+    }
+
+    /// The integer variables of `shape` by name, each with its value.
+    pub(crate) fn named_values(&mut self, shape: ShapeId) -> Vec<(String, TermId)> {
+        let (stack, words, ..) = self.shapes.parts(shape);
+        let mut named = vec![];
+        for (&LiveScalar { id, variable, .. }, &word) in self.shapes.live[stack].scalars.iter().zip(words) {
+            let term = decode(&self.terms, word, variable).term(&mut self.terms, variable.width);
+            if variable.kind == Kind::Integer && !self.terms.facts(term).has_inert {
+                named.push((self.name(id, variable), term));
+            }
+        }
+        named
     }
 
     /// The function that `shape` is in, and what its live variables hold.

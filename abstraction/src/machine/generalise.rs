@@ -1,12 +1,15 @@
 //! The canonical form of the terms in a state, which lets equal states meet and keeps shapes few.
 //!
-//! A stored term is wiring over symbols and over symbols plus constants. Any other subterm becomes a symbol
-//! of its own, the same one wherever it occurs, and symbols are numbered as they are met. So copies, byte
-//! swaps and constant differences survive, and every other relation is left to predicates.
+//! A stored term is wiring over symbols, over symbols plus constants, and over short linear combinations of
+//! symbols that the state holds anyway. Any other subterm becomes a symbol of its own, the same one wherever
+//! it occurs, and symbols are numbered as they are met. So copies, byte swaps, constant differences and
+//! changes of unit survive, and every other relation is left to predicates.
 
 use frontend::cfg::OFFSET_BITS;
 
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
+
+const MOST_COMBINED: usize = 3;
 
 pub(super) struct Generaliser {
     /// From terms of the running stretch to terms over the new symbols.
@@ -32,11 +35,40 @@ impl Generaliser {
             Term::Extract(..) | Term::Concat(_) | Term::Repeat(_) | Term::Not(_) => {
                 terms.map_children(term, &mut |terms, child| self.generalise(terms, child))
             }
-            Term::Sum(1.., _) => self.generalise_offset(terms, term),
+            Term::Sum(constant, summands) => {
+                let (has_offset, is_short) = (*constant != 0, summands.len() <= MOST_COMBINED);
+                if is_short && summands.iter().all(|&(summand, _)| self.is_plain(terms, summand)) {
+                    terms.map_children(term, &mut |terms, child| self.generalise(terms, child))
+                } else if has_offset {
+                    self.generalise_offset(terms, term)
+                } else {
+                    self.name(terms, term)
+                }
+            }
             _ => self.name(terms, term),
         };
         self.renamed.insert(term, result);
         result
+    }
+
+    /// Whether the summand `term` needs no new symbol, and will put no sum inside wiring, which could nest
+    /// without end.
+    fn is_plain(&self, terms: &Terms, term: TermId) -> bool {
+        let is_offset = |&known: &TermId| is_offset_symbol(terms, known);
+        self.renamed.get(&term).is_some_and(is_offset) || self.is_wiring_over_symbols(terms, term)
+    }
+
+    fn is_wiring_over_symbols(&self, terms: &Terms, term: TermId) -> bool {
+        match terms.get(term) {
+            Term::Const(_) => true,
+            wiring @ (Term::Extract(..) | Term::Concat(_) | Term::Repeat(_)) => {
+                wiring.children().iter().all(|&child| self.is_wiring_over_symbols(terms, child))
+            }
+            _ => self
+                .renamed
+                .get(&term)
+                .is_some_and(|&known| matches!(terms.get(known), Term::Symbol(_) | Term::Const(_))),
+        }
     }
 
     /// Where `base + constant` is met before `base`, it becomes the symbol, so that a counter which starts
@@ -67,7 +99,13 @@ impl Generaliser {
     }
 }
 
-/// Whether `term` is a symbol, a constant, or their sum.
+/// Whether `term` is a sum, other than a symbol plus a constant.
+pub(super) fn is_combination(terms: &Terms, term: TermId) -> bool {
+    let is_symbol = |term| matches!(terms.get(term), Term::Symbol(_));
+    matches!(terms.get(term), Term::Sum(_, summands) if !matches!(summands[..], [(base, 1)] if is_symbol(base)))
+}
+
+/// Whether `term`, which is stored, is a symbol, a constant, or a sum.
 fn is_offset_symbol(terms: &Terms, term: TermId) -> bool {
     matches!(terms.get(term), Term::Symbol(_) | Term::Const(_) | Term::Sum(..))
 }

@@ -31,6 +31,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Tracking;
 use crate::term::{SiteId, Substitution, TermId, Terms};
+pub(crate) use choose::MOST_LISTED;
 pub(crate) use freeze::Scalars;
 use freeze::Shapes;
 pub(crate) use gap::{Cause, Gap, GapId};
@@ -115,8 +116,8 @@ pub(crate) struct Fresh {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
-    /// A choice whose values the machine can list instead, if the [`Policy`] says so.
-    Listable(SiteId),
+    /// A choice whose values the machine can list or sample instead, if the [`Policy`] says so.
+    Site(SiteId),
     /// Any other choice of the program.
     Choice,
     /// Something that is not modelled.

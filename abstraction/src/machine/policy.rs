@@ -18,7 +18,7 @@ pub(crate) struct Policy {
     pub(crate) most_listed_choices: u32,
     /// Whether the adversary's wide scalars start out unread, as its bytes in memory always do.
     pub(crate) lazy_scalars: bool,
-    /// Choices that are listed although they are wide.
+    /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
     /// The bytes of the adversary's choices that some run reads. They are symbols from the choice on.
     pub(super) eager: FxHashSet<(SiteId, u32)>,
@@ -43,8 +43,15 @@ impl Policy {
         }
     }
 
-    pub(super) fn tracks(&self, variable: &Variable) -> bool {
-        variable.kind != Kind::Integer || self.tracking == Tracking::Auto
+    pub(super) fn tracks(&self, variable: &Variable, name: impl FnOnce() -> String) -> bool {
+        match &self.tracking {
+            Tracking::Named(names) if variable.kind == Kind::Integer => {
+                let name = name();
+                names.iter().any(|wanted| name == *wanted || name.ends_with(&format!("::{wanted}")))
+            }
+            Tracking::Off => variable.kind != Kind::Integer,
+            Tracking::Named(_) | Tracking::Auto => true,
+        }
     }
 
     /// Gives the demanded bytes to the adversary. If there were any, the edges made so far are outdated.

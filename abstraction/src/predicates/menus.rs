@@ -14,25 +14,25 @@ use smallvec::SmallVec;
 
 use super::observed::{ListId, Observed};
 use super::plan::{ClusterId, Clusters, Plan, Source};
+use super::provers::Provers;
 use super::relation::{Pick, Relation, Row};
-use crate::bits::Solver;
-use crate::explorer::{Knowledge, Menu, Move, Space, State, ValuationId};
+use crate::explorer::{Effort, Knowledge, Menu, Move, Space, State, ValuationId};
+use crate::heuristics::Approximation;
 use crate::machine::UpdateId;
 
 /// The most successors of one move. Beyond it, the largest clusters are left unknown.
 const MOST_SUCCESSORS: usize = 1 << 14;
-/// A cluster's solver is kept for its next question, until there are so many.
-const MOST_SOLVERS: usize = 256;
 
 /// The predicates, and all that has been worked out from them. It holds from round to round.
-#[derive(Default)]
 pub(super) struct Predicates {
     pub(super) observed: Observed,
     pub(super) plans: FxHashMap<(ListId, UpdateId, ListId), Rc<Plan>>,
     pub(super) clusters: Clusters,
     pub(super) relations: IndexMap<(ClusterId, ValuationId), Rc<Relation>, FxBuildHasher>,
-    solvers: FxHashMap<ClusterId, Solver>,
-    /// The moves at which a choice was split into more classes than at any earlier one of its cluster.
+    pub(super) provers: Provers,
+    /// The approximation, until refinement has stalled.
+    approximation: Option<&'static dyn Approximation>,
+    /// The most classes into which each cluster has split the choices of an update.
     pub(super) classes: IndexMap<(ClusterId, UpdateId), usize, FxBuildHasher>,
 }
 
@@ -46,6 +46,7 @@ pub(super) struct Transition {
 }
 
 /// One of player 1's options.
+#[derive(Clone)]
 pub(super) struct Offer {
     /// For each part of the plan, the row that player 1 picks, or 0 where it does not pick.
     pub(super) rows: Vec<usize>,
@@ -54,18 +55,45 @@ pub(super) struct Offer {
 }
 
 impl Predicates {
+    pub(super) fn new(approximation: &'static dyn Approximation) -> Self {
+        let (observed, plans, clusters, relations, provers, classes) = Default::default();
+        Self { observed, plans, clusters, relations, provers, approximation: Some(approximation), classes }
+    }
+
+    pub(super) fn splits_choices(&self) -> bool {
+        !self.classes.is_empty()
+    }
+
+    /// Drops the plans that are approximate, or else the relations that the provers' budget cut short, so
+    /// that better ones are made. Returns whether there were any.
+    pub(super) fn sharpen(&mut self) -> bool {
+        if self.plans.values().any(|plan| plan.approximate) {
+            self.approximation = None;
+            self.plans.retain(|_, plan| !plan.approximate);
+            return true;
+        }
+        let before = self.relations.len();
+        self.relations.retain(|_, relation| !relation.cut_short);
+        if self.relations.len() < before {
+            self.provers.raise_budget();
+        }
+        self.relations.len() < before
+    }
+
     pub(super) fn transition(&mut self, space: &mut Space, step: Move, interrupt: &Interrupt) -> Transition {
         let unfolding = &mut space.unfolding;
         let source = step.source.map_or(ListId::EMPTY, |state| self.observed.list(unfolding, state.shape));
         let target = self.observed.list(unfolding, step.target);
         let lists = &self.observed.lists;
         let plan = Rc::clone(self.plans.entry((source, step.update, target)).or_insert_with(|| {
+            self.provers.effort += 2 * (lists.get(source).len() + lists.get(target).len()) as Effort;
             Rc::new(Plan::new(
                 &mut unfolding.machine,
                 &mut self.clusters,
                 lists.get(source),
                 step.update,
                 lists.get(target),
+                self.approximation,
             ))
         }));
 
@@ -77,6 +105,7 @@ impl Predicates {
             Source::Cluster => None,
         };
         let settled = plan.sources.iter().map(value_of).collect();
+        self.provers.effort += 1 + plan.sources.len() as Effort / 32;
         let mut relations = vec![];
         for part in &plan.parts {
             let values = space.valuations.get(valuation);
@@ -106,12 +135,9 @@ impl Predicates {
         interrupt: &Interrupt,
     ) -> Rc<Relation> {
         Rc::clone(self.relations.entry((cluster, space.valuations.intern(inputs))).or_insert_with(|| {
-            if self.solvers.len() >= MOST_SOLVERS {
-                self.solvers.clear();
-            }
-            let (terms, solver) =
-                (&mut space.unfolding.machine.terms, self.solvers.entry(cluster).or_default());
-            Rc::new(Relation::of(terms, solver, &self.clusters[cluster.index()], inputs, interrupt))
+            let (terms, cluster) =
+                (&mut space.unfolding.machine.terms, (cluster, &self.clusters[cluster.index()]));
+            Rc::new(Relation::of(terms, &mut self.provers, cluster, inputs, interrupt))
         }))
     }
 }
@@ -184,6 +210,12 @@ impl Knowledge for Predicates {
             return vec![Menu::Choice(vec![State { shape: step.target, valuation: ValuationId::EMPTY }])];
         }
         let transition = self.transition(space, step, interrupt);
+        let successors: usize = transition.relations.iter().map(|relation| relation.rows.len()).product();
+        self.provers.effort += (successors * (1 + transition.settled.len() / 32)) as Effort;
         transition.offers().iter().map(|offer| transition.menu(space, step, offer)).collect()
+    }
+
+    fn effort(&self) -> Effort {
+        self.provers.effort
     }
 }

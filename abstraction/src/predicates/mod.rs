@@ -4,146 +4,145 @@
 //! is an observed term of one bit. A wider one, such as an index, is a value that is known although the
 //! symbols in it are not.
 //!
-//! - `observed`: which terms each shape observes.
+//! - `observed` and `shared`: which terms each shape observes.
 //! - `plan`: an edge's effect on them, split into independent clusters.
-//! - `relation`: one cluster's outcomes, by ALL-SAT or by counting. These are the Boolean program.
+//! - `relation`: one cluster's outcomes, from the `provers`. These are the Boolean program.
 //! - `witness`: which outcomes the adversary can force.
 //! - `menus`: the clusters' outcomes, combined into the players' choices.
-//! - `refine`: new terms to observe, by weakest preconditions.
+//! - `refine` and `lesson`: new terms to observe, by weakest preconditions.
+//! - `lane`: a sequence of ever finer games.
+//!
+//! Where predicates multiply, values may do better, or far worse, and nothing tells which in advance. So a
+//! second lane, which leans to values, then takes turns with the first, each getting about the same effort.
+//! Every game of either is sound, and the refinement loop keeps the best bounds.
 
 mod dump;
+mod lane;
+mod lesson;
 mod menus;
 mod observed;
 mod plan;
+mod provers;
 mod refine;
 mod relation;
+mod shared;
 mod witness;
 
 use frontend::Diagnostic;
 use frontend::cfg::Program;
 use games::{Abstraction, Advice, Game, Interrupt, NodeId, Size};
 
-use crate::explorer::Explorer;
-use crate::machine::{Machine, Policy};
+use crate::explorer::Effort;
 use crate::{Engine, Settings, Tracking, blame};
 pub use dump::BooleanProgram;
-use menus::Predicates;
+use lane::Lane;
+use refine::Leaning;
 
-/// How much more is explored in a round that changes nothing else, and in one that does.
-const FAST_GROWTH: f64 = 4.0;
-const SLOW_GROWTH: f64 = 1.5;
-const WEIGHTLESS: f64 = 1e-12;
-const LARGE_BUDGET: usize = 1 << 20;
-const COARSE_ROUNDS: u32 = 6;
-
-/// What lies beyond the budget.
-#[derive(Clone, Copy)]
-enum Tail {
-    Frontier,
-    /// States that forget the runaway variables. They are refined for so many more rounds.
-    Coarse(u32),
-}
+/// Predicates multiply once a shape has so many.
+const MANY_PREDICATES: usize = 8;
+/// The effort for predicates before values get a turn.
+const HEAD_START: Effort = 20_000;
+/// The bounds are closing while each gap is below this share of an earlier one.
+const CLOSING: f64 = 0.99;
 
 /// The engine `game`.
 pub struct GameEngine<'a> {
-    explorer: Explorer<'a>,
-    predicates: Predicates,
-    refiner: refine::Refiner,
-    tail: Tail,
+    program: &'a Program,
+    settings: Settings,
+    /// The lane whose turn it is.
+    lane: Lane<'a>,
+    waiting: Option<Lane<'a>>,
+    /// The last gap that showed the bounds to be closing, and the effort for predicates by then.
+    milestone: (f64, Effort),
 }
 
 impl<'a> GameEngine<'a> {
     /// An engine that has explored nothing yet.
     pub fn new(program: &'a Program, settings: &Settings) -> Self {
-        let mut policy = Policy::new(settings.max_depth);
-        policy.tracking = settings.tracking.clone();
-        if settings.tracking == Tracking::Off {
-            policy.most_listed_choices = 0;
-        }
-        let explorer = Explorer::new(Machine::new(program, policy));
-        Self {
-            explorer,
-            predicates: Predicates::default(),
-            refiner: refine::Refiner::default(),
-            tail: Tail::Frontier,
-        }
+        let lane = Lane::new(program, settings, Leaning::Predicates);
+        Self { program, settings: settings.clone(), lane, waiting: None, milestone: (f64::INFINITY, 0) }
     }
 
     /// The Boolean probabilistic program, as far as the last game uses it.
     pub fn boolean_program(&self) -> BooleanProgram {
-        BooleanProgram::of(&self.explorer, &self.predicates)
+        BooleanProgram::of(&self.lane.explorer, &self.lane.predicates)
+    }
+
+    fn lanes(&self) -> impl Iterator<Item = &Lane<'a>> {
+        std::iter::once(&self.lane).chain(&self.waiting)
+    }
+
+    /// Whether the bounds have stayed where they are for more effort than the settings allow.
+    fn has_stalled(&mut self, advice: &Advice) -> bool {
+        let (gap, proving) =
+            (advice.bounds.upper - advice.bounds.lower, self.lanes().map(Lane::proving).sum());
+        if gap < CLOSING * self.milestone.0 {
+            self.milestone = (gap, proving);
+        }
+        proving - self.milestone.1 > self.settings.patience
+    }
+
+    fn wants_values(&self) -> bool {
+        let predicates = &self.lane.predicates;
+        let multiply =
+            predicates.observed.most_learned() >= MANY_PREDICATES && self.lane.proving() > HEAD_START;
+        self.settings.tracking == Tracking::Auto
+            && (multiply || self.lane.stuck && predicates.splits_choices())
     }
 }
 
 impl Abstraction for GameEngine<'_> {
     fn build(&mut self, interrupt: &Interrupt) {
-        self.explorer.build(&mut self.predicates, interrupt);
+        self.lane.explorer.build(&mut self.lane.predicates, interrupt);
     }
 
     fn game(&self) -> &Game {
-        &self.explorer.built.game
+        &self.lane.explorer.built.game
     }
 
     fn size(&self) -> Size {
-        Size { states: self.explorer.built.states, predicates: self.predicates.observed.distinct() }
+        Size {
+            states: self.lane.explorer.built.states,
+            predicates: self.lane.predicates.observed.distinct(),
+            predicates_found: self.lanes().map(|lane| lane.predicates.observed.distinct()).sum(),
+            sat_calls: self.lanes().map(|lane| lane.predicates.provers.sat_calls).sum(),
+        }
     }
 
     fn refine(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool {
-        let explorer = &mut self.explorer;
-        let learned = self.refiner.refine(explorer, &mut self.predicates, advice, interrupt);
-        if learned {
-            self.predicates.observed.commit();
+        if self.has_stalled(advice) {
+            return false;
         }
-        let progress = match self.tail {
-            Tail::Coarse(rounds @ 1..) if learned => {
-                self.tail = Tail::Coarse(rounds - 1);
-                true
-            }
-            Tail::Coarse(_) => {
-                self.tail = Tail::Frontier;
-                explorer.track_runaways(FAST_GROWTH) || learned
-            }
-            Tail::Frontier if learned => {
-                explorer.widen_search(advice, SLOW_GROWTH);
-                true
-            }
-            Tail::Frontier if is_frontier_stubborn(explorer, advice) && explorer.forget_runaways() => {
-                self.tail = Tail::Coarse(COARSE_ROUNDS);
-                true
-            }
-            // The game just grows, so it is kept.
-            Tail::Frontier => return explorer.widen_search(advice, FAST_GROWTH),
-        };
-        if progress {
-            explorer.restart();
+        self.lane.refine(advice, interrupt);
+        log::debug!("effort: {} for predicates, {} in all", self.lane.proving(), self.lane.effort());
+        if interrupt.is_raised() {
+            return false;
         }
-        progress
+        if self.waiting.is_none() && self.wants_values() {
+            self.waiting = Some(Lane::new(self.program, &self.settings, Leaning::Values));
+        }
+        if let Some(other) = &mut self.waiting
+            && !other.stuck
+            && (self.lane.stuck || other.effort() < self.lane.effort())
+        {
+            std::mem::swap(other, &mut self.lane);
+        }
+        !self.lane.stuck
     }
-}
-
-/// Whether exploring more looks unlikely to close the gap: the frontier is all but weightless already, or
-/// the game is large.
-fn is_frontier_stubborn(explorer: &Explorer, advice: &Advice) -> bool {
-    let unexplored = advice.frontier.iter().filter(|&&(node, _)| explorer.built.is_unexplored(node));
-    let weight: f64 = unexplored.map(|&(_, weight)| weight).sum();
-    weight > 0.0 && (weight < WEIGHTLESS || explorer.budget() >= LARGE_BUDGET)
 }
 
 impl Engine for GameEngine<'_> {
     fn describe(&self, node: NodeId) -> Option<String> {
-        let state = self.explorer.built.state(node)?;
-        let machine = self.explorer.machine();
-        let observed = self.predicates.observed.of_built(state.shape);
-        let values = self.explorer.space.valuations.get(state.valuation);
-        let known = dump::show_values(&machine.terms, observed, values);
-        Some(format!("{} {known}", machine.describe(state.shape)).trim_end().into())
+        let Lane { explorer, predicates, .. } = &self.lane;
+        let state = explorer.built.state(node)?;
+        let values = explorer.space.valuations.get(state.valuation);
+        let known =
+            dump::show_values(&explorer.machine().terms, predicates.observed.of_built(state.shape), values);
+        Some(format!("{} {known}", explorer.machine().describe(state.shape)).trim_end().into())
     }
 
     fn warnings(&self, advice: &Advice) -> Vec<Diagnostic> {
-        blame::warnings(
-            &self.explorer,
-            advice,
-            "allow more time or refinements, or narrow the choices that reach it",
-        )
+        let hint = "allow more time or refinements, or narrow the choices that reach it";
+        blame::warnings(&self.lane.explorer, advice, hint)
     }
 }

@@ -3,6 +3,7 @@
 use index_vec::define_index_type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::shared::Shared;
 use crate::machine::ShapeId;
 use crate::slices::Slices;
 use crate::term::{Term, TermId, Terms};
@@ -25,13 +26,15 @@ pub(super) struct Observed {
     /// Each shape's list: its question, if it has one, and then what was learned.
     current: FxHashMap<ShapeId, ListId>,
     learned: FxHashMap<ShapeId, Vec<TermId>>,
+    pub(super) shared: Shared,
     distinct: FxHashSet<TermId>,
+    most_learned: usize,
 }
 
 impl Default for Observed {
     fn default() -> Self {
-        let (current, learned, distinct) = Default::default();
-        Self { lists: Slices::with_empty(), current, learned, distinct }
+        let (current, learned, shared, distinct) = Default::default();
+        Self { lists: Slices::with_empty(), current, learned, shared, distinct, most_learned: 0 }
     }
 }
 
@@ -40,9 +43,18 @@ impl Observed {
         self.distinct.len()
     }
 
+    /// The most terms that one shape has learned.
+    pub(super) fn most_learned(&self) -> usize {
+        self.most_learned
+    }
+
     pub(super) fn list(&mut self, unfolding: &mut Unfolding, shape: ShapeId) -> ListId {
         if let Some(&list) = self.current.get(&shape) {
             return list;
+        }
+        for instance in self.shared.instances(&mut unfolding.machine, shape) {
+            let instance = essence(&mut unfolding.machine.terms, instance);
+            self.learn(&unfolding.machine.terms, shape, instance);
         }
         let question = unfolding.question(shape);
         let essence = question.map(|term| essence(&mut unfolding.machine.terms, term));
@@ -68,11 +80,15 @@ impl Observed {
     /// Makes `shape` observe `term`, an [`essence`], from the next game on. Returns whether it is new there.
     pub(super) fn learn(&mut self, terms: &Terms, shape: ShapeId, term: TermId) -> bool {
         let fits = || terms.width(term) <= 64 && terms.subterms(&[term], |_| true).len() <= MOST_SUBTERMS;
-        if self.learned(shape).contains(&term) || !(self.distinct.contains(&term) || fits()) {
+        if !terms.facts(term).has_old
+            || self.learned(shape).contains(&term)
+            || !(self.distinct.contains(&term) || fits())
+        {
             return false;
         }
         self.distinct.insert(term);
         self.learned.entry(shape).or_default().push(term);
+        self.most_learned = self.most_learned.max(self.learned(shape).len());
         true
     }
 

@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::heuristics::Approximation;
 use crate::machine::{Chooser, Machine, UpdateId};
 use crate::term::TermId;
 
@@ -49,6 +50,8 @@ pub(super) struct Part {
 pub(super) struct Plan {
     pub(super) sources: Vec<Source>,
     pub(super) parts: Vec<Part>,
+    /// Whether some parts share symbols, so that not every combination of their outcomes can occur.
+    pub(super) approximate: bool,
 }
 
 impl Plan {
@@ -58,6 +61,7 @@ impl Plan {
         known: &[TermId],
         update: UpdateId,
         observed: &[TermId],
+        approximation: Option<&dyn Approximation>,
     ) -> Self {
         let mut precondition = machine.precondition(update);
         let terms = &mut machine.terms;
@@ -90,8 +94,15 @@ impl Plan {
                 Cluster { known: inputs.iter().map(|&place| known[place]).collect(), wanted, fresh, chooser };
             Part { cluster: ClusterId::new(clusters.insert_full(cluster).0), inputs, outputs }
         };
-        let parts = components(machine, known, &wanted, &open).into_iter().map(&mut part).collect();
-        Self { sources, parts }
+        let (mut parts, mut approximate) = (vec![], false);
+        for (inputs, outputs) in components(machine, known, &wanted, &open) {
+            let chooses = outputs.iter().any(|&place| machine.terms.facts(wanted[place]).has_fresh);
+            let together = approximation.filter(|_| !chooses).map(|method| method.together(outputs.len()));
+            let groups = outputs.chunks(together.unwrap_or(outputs.len()).max(1));
+            approximate |= groups.len() > 1;
+            parts.extend(groups.map(|outputs| part((inputs.clone(), outputs.to_vec()))));
+        }
+        Self { sources, parts, approximate }
     }
 }
 

@@ -1,36 +1,43 @@
-//! Refinement: finds the terms that tell player 1's two choices at a pivot apart, and carries them back
-//! along every edge, by weakest preconditions, to where their symbols were chosen.
+//! Refinement: finds the terms that tell player 1's choices at a pivot apart, or the choices of the program
+//! that are better listed.
 
-use std::collections::VecDeque;
+use games::{Advice, Game, Interrupt, NodeId, Pivot};
+use rustc_hash::FxHashSet;
 
-use games::{Advice, Interrupt, Pivot};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::menus::{Offer, Predicates};
-use super::observed::{Observed, essence};
+use super::lesson::{Lesson, Preconditions, old_conditions};
+use super::menus::{Offer, Predicates, Transition};
 use super::plan::Cluster;
 use super::relation::{Pick, Relation};
-use crate::Tracking;
-use crate::explorer::{Doubt, Explorer, Move};
-use crate::machine::{Chooser, Origin, ShapeId, UpdateId};
-use crate::term::{SiteId, Substitution, Term, TermId, Terms};
-use crate::unfolding::{Arrival, Unfolding};
+use crate::explorer::{Built, Doubt, Explorer, Move, Space};
+use crate::heuristics::Heuristics;
+use crate::machine::{Chooser, MOST_LISTED, Machine, Origin, ShapeId, UpdateId};
+use crate::term::{SiteId, TermId};
 
-/// In one round a shape learns as many terms as it has, or this many. Around a loop, the depth so doubles.
-const LEAST_QUOTA: usize = 8;
-/// A choice is listed once predicates split it into this many classes, and into one for so many values;
-/// or into `MANY_CLASSES`, whatever its range.
-const SOME_CLASSES: usize = 16;
-const MANY_CLASSES: usize = 256;
+/// Leaning to values, a choice is listed once predicates split it into this many classes.
+const SOME_CLASSES: usize = 3;
 /// A draw whose counts depend on the state is listed if it has at most so many values.
 const MOST_DEPENDENT_VALUES: u128 = 1 << 12;
 
-#[derive(Default)]
+/// What refinement makes of a quantity that the bounds depend on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Leaning {
+    /// It learns just the predicates that tell choices apart.
+    Predicates,
+    /// It also observes the values that predicates compare, and lists the choices that they split.
+    Values,
+}
+
 pub(super) struct Refiner {
-    preconditions: FxHashMap<UpdateId, Substitution>,
+    heuristics: Heuristics,
+    leaning: Leaning,
+    preconditions: Preconditions,
 }
 
 impl Refiner {
+    pub(super) fn new(heuristics: Heuristics, leaning: Leaning) -> Self {
+        Self { heuristics, leaning, preconditions: Preconditions::default() }
+    }
+
     /// Returns whether the next game will differ.
     pub(super) fn refine(
         &mut self,
@@ -39,287 +46,213 @@ impl Refiner {
         advice: &Advice,
         interrupt: &Interrupt,
     ) -> bool {
+        let Explorer { space, built, .. } = explorer;
         let mut round = Round {
-            explorer,
+            refiner: self,
+            space,
+            built,
             predicates,
-            preconditions: &mut self.preconditions,
+            advice,
             interrupt,
-            quotas: FxHashMap::default(),
-            open: VecDeque::new(),
             listed: vec![],
             learned: false,
         };
-        round.list_multiplying_choices();
-        let (conflicts, ties): (Vec<&Pivot>, Vec<&Pivot>) =
-            advice.pivots.iter().partition(|pivot| pivot.conflict);
+        if round.refiner.leaning == Leaning::Values {
+            round.list_split_choices();
+        }
         // Each later means is dearer or less sure to help than those before it.
-        let reached = |pivots: &[&Pivot]| pivots.iter().any(|pivot| pivot.weight > 0.0);
-        if reached(&conflicts) {
-            round.split_all(&conflicts);
+        for conflict in [true, false] {
+            let pivots: Vec<&Pivot> =
+                advice.pivots.iter().filter(|pivot| pivot.conflict == conflict).collect();
+            if pivots.iter().any(|pivot| pivot.weight > 0.0) {
+                round.split_selected(pivots);
+            }
         }
-        if !round.has_progress() && reached(&ties) {
-            round.split_all(&ties);
-        }
-        let blocked = advice.frontier.iter().any(|&(node, _)| !round.explorer.built.is_unexplored(node));
+        let blocked = advice.frontier.iter().any(|&(node, _)| !built.is_unexplored(node));
         if blocked || !round.has_progress() && !advice.pivots.is_empty() {
-            round.bound_overflows();
+            round.teach(|lesson| lesson.bound_questions(built.overflowed.iter().copied()));
         }
-        round.finish()
+        let progress = round.has_progress();
+        if !round.listed.is_empty() {
+            round.space.unfolding.machine.policy.listed.extend(round.listed);
+            round.space.unfolding.forget_edges();
+        }
+        progress
     }
 }
 
 struct Round<'r, 'a> {
-    explorer: &'r mut Explorer<'a>,
+    refiner: &'r mut Refiner,
+    space: &'r mut Space<'a>,
+    built: &'r Built,
     predicates: &'r mut Predicates,
-    preconditions: &'r mut FxHashMap<UpdateId, Substitution>,
+    advice: &'r Advice,
     interrupt: &'r Interrupt,
-    /// How many more terms each shape may learn.
-    quotas: FxHashMap<ShapeId, usize>,
-    /// Terms that have yet to be carried back from their shapes.
-    open: VecDeque<(ShapeId, TermId)>,
     /// Choices to list from now on.
     listed: Vec<SiteId>,
     learned: bool,
 }
 
+/// A pivot, worked out as far as the pairs of offers to tell apart.
+struct Split {
+    step: Move,
+    transition: Transition,
+    lower: Offer,
+    rivals: Vec<Offer>,
+}
+
 impl<'a> Round<'_, 'a> {
-    fn unfolding(&mut self) -> &mut Unfolding<'a> {
-        &mut self.explorer.space.unfolding
-    }
-
-    fn terms(&mut self) -> &mut Terms {
-        &mut self.unfolding().machine.terms
-    }
-
-    fn observed(&mut self) -> &mut Observed {
-        &mut self.predicates.observed
-    }
-
     fn has_progress(&self) -> bool {
         self.learned || !self.listed.is_empty()
     }
 
-    fn finish(self) -> bool {
-        let progress = self.has_progress();
-        if !self.listed.is_empty() {
-            let unfolding = &mut self.explorer.space.unfolding;
-            unfolding.machine.policy.listed.extend(self.listed);
-            unfolding.forget_edges();
-        }
-        progress
+    fn teach(&mut self, teach: impl FnOnce(&mut Lesson<'_, 'a>)) {
+        let Refiner { preconditions, leaning, .. } = self.refiner;
+        let mut lesson =
+            Lesson::new(&mut self.space.unfolding, self.predicates, preconditions, *leaning, self.interrupt);
+        teach(&mut lesson);
+        self.learned |= lesson.learned;
     }
 
-    /// Lists the choices of `cluster` that `worth` accepts, by their greatest values.
-    fn list(&mut self, cluster: &Cluster, update: UpdateId, worth: impl Fn(u128) -> bool) {
-        let machine = self.explorer.machine();
-        for &(symbol, greatest) in &cluster.fresh {
-            if let Some(index) = machine.terms.fresh_index(symbol)
-                && let Origin::Listable(site) = machine.update(update).fresh[index].origin
-                && worth(greatest)
-                && !machine.policy.listed.contains(&site)
-            {
-                self.listed.push(site);
+    fn list_split_choices(&mut self) {
+        for (&(cluster, update), &classes) in &self.predicates.classes {
+            let cluster = &self.predicates.clusters[cluster.index()];
+            let most = if cluster.chooser == Some(Chooser::Chance) { MOST_LISTED - 1 } else { u128::MAX };
+            if classes >= SOME_CLASSES {
+                self.listed.extend(unlisted_sites(&self.space.unfolding.machine, cluster, update, most));
             }
         }
     }
 
-    /// Moves choices from predicates to tracked values, where the predicates multiply.
-    fn list_multiplying_choices(&mut self) {
-        let classes = std::mem::take(&mut self.predicates.classes);
-        if self.explorer.machine().policy.tracking != Tracking::Auto {
-            return;
-        }
-        for ((cluster, update), classes) in
-            classes.into_iter().filter(|&(_, classes)| classes >= SOME_CLASSES)
-        {
-            let cluster = self.predicates.clusters[cluster.index()].clone();
-            self.list(&cluster, update, |greatest| {
-                classes >= MANY_CLASSES || greatest < (classes * SOME_CLASSES) as u128
+    /// Splits the pivots in the selector's order, until there is progress.
+    fn split_selected(&mut self, pivots: Vec<&Pivot>) {
+        let Heuristics { selector, spread, .. } = self.refiner.heuristics;
+        let mut ranked: Vec<_> =
+            pivots.into_iter().map(|pivot| (selector.method.priority(pivot), pivot)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for batch in ranked.chunk_by(|a, b| a.0 == b.0) {
+            if self.has_progress() || self.interrupt.is_raised() {
+                break;
+            }
+            let splits: Vec<Split> = batch.iter().filter_map(|&(_, pivot)| self.prepare(pivot)).collect();
+            let (built, mut listed) = (self.built, vec![]);
+            self.teach(|lesson| {
+                splits.iter().for_each(|split| split.apply(lesson, &mut listed));
+                if lesson.learned {
+                    lesson.paths = shortest_paths(built, batch.iter().map(|(_, pivot)| pivot.node));
+                    spread.method.spread(lesson);
+                }
             });
+            self.listed.extend(listed);
         }
     }
 
-    fn split_all(&mut self, pivots: &[&Pivot]) {
-        for pivot in pivots.iter().take_while(|_| !self.interrupt.is_raised()) {
-            if let Some(&Doubt::Move(step)) = self.explorer.built.doubts.get(&pivot.node) {
-                self.split(pivot, step);
-            }
-        }
-        self.carry_back();
-    }
-
-    fn split(&mut self, pivot: &Pivot, step: Move) {
-        let transition = self.predicates.transition(&mut self.explorer.space, step, self.interrupt);
-        let offers = transition.offers();
-        let menus = self.explorer.built.game.successors(pivot.node);
-        let offer = |node| menus.iter().position(|&menu| menu == node).and_then(|index| offers.get(index));
-        let (Some(lower), Some(upper)): (Option<&Offer>, _) = (offer(pivot.lower), offer(pivot.upper)) else {
-            return;
+    fn prepare(&mut self, pivot: &Pivot) -> Option<Split> {
+        let &Doubt::Move(step) =
+            self.built.doubts.get(&pivot.node).filter(|_| !self.interrupt.is_raised())?
+        else {
+            return None;
         };
+        let transition = self.predicates.transition(self.space, step, self.interrupt);
+        let (offers, menus) = (transition.offers(), self.built.game.successors(pivot.node));
+        let offer = |node| offers.get(menus.iter().position(|&menu| menu == node)?).cloned();
+        let choices: Vec<_> = menus.iter().map(|&menu| (menu, self.advice.values[&menu])).collect();
+        let rivals = self.refiner.heuristics.splitter.method.rivals(pivot, &choices);
+        Some(Split {
+            step,
+            transition,
+            lower: offer(pivot.lower)?,
+            rivals: rivals.into_iter().filter_map(offer).collect(),
+        })
+    }
+}
+
+impl Split {
+    fn apply(&self, lesson: &mut Lesson, listed: &mut Vec<SiteId>) {
+        let Self { transition, lower, rivals, .. } = self;
         for (index, (part, relation)) in transition.plan.parts.iter().zip(&transition.relations).enumerate() {
-            let cluster = self.predicates.clusters[part.cluster.index()].clone();
-            let (a, b) = (&relation.rows[lower.rows[index]], &relation.rows[upper.rows[index]]);
-            let differs = |place: &usize| match relation.pick {
-                Pick::Abstraction => a[*place] != b[*place],
-                Pick::Adversary(_) => lower.generous != upper.generous && !relation.enabling.is_empty(),
-                Pick::Chance(_) => false,
+            let value = |offer: &Offer, place: usize| relation.rows[offer.rows[index]][place];
+            let differs = |&place: &usize| {
+                rivals.iter().any(|rival| match relation.pick {
+                    Pick::Abstraction => value(lower, place) != value(rival, place),
+                    Pick::Adversary(_) => lower.generous != rival.generous && !relation.enabling.is_empty(),
+                    Pick::Chance(_) => false,
+                })
             };
+            let cluster = &lesson.predicates.clusters[part.cluster.index()];
             let apart: Vec<TermId> =
-                (0..a.len()).filter(differs).map(|place| cluster.wanted[place]).collect();
+                (0..part.outputs.len()).filter(differs).map(|place| cluster.wanted[place]).collect();
             if !apart.is_empty() {
-                self.separate(step, &cluster, relation, &apart);
+                self.separate(lesson, &cluster.clone(), relation, &apart, listed);
             }
         }
     }
 
-    /// Makes the source of `step` know more of the terms `apart`.
-    fn separate(&mut self, step: Move, cluster: &Cluster, relation: &Relation, apart: &[TermId]) {
-        let Some(source) = step.source else { return };
-        let (shape, known) = (source.shape, &cluster.known);
-        let mut news = false;
-        for &term in apart {
-            for condition in old_conditions(self.terms(), term) {
-                news |= self.learn_at_pivot(shape, known, condition);
-            }
-        }
-        if news {
+    /// Makes the source of the move know more of the terms `apart`.
+    fn separate(
+        &self,
+        lesson: &mut Lesson,
+        cluster: &Cluster,
+        relation: &Relation,
+        apart: &[TermId],
+        listed: &mut Vec<SiteId>,
+    ) {
+        let Some(source) = self.step.source else { return };
+        let learn_all = |lesson: &mut Lesson, terms: &[TermId]| {
+            terms.iter().filter(|&&term| lesson.learn_at_pivot(source.shape, &cluster.known, term)).count()
+                > 0
+        };
+        let conditions: Vec<TermId> =
+            apart.iter().flat_map(|&term| old_conditions(lesson.terms(), term)).collect();
+        if learn_all(lesson, &conditions) {
             return;
         }
         for sets in &relation.enabling {
-            for conditions in sets {
-                let news = conditions.iter().filter(|&&term| self.learn_at_pivot(shape, known, term)).count();
-                if news > 0 {
+            sets.iter().find(|conditions| learn_all(lesson, conditions));
+        }
+        if cluster.chooser == Some(Chooser::Chance) {
+            let machine = &lesson.unfolding.machine;
+            let sites = unlisted_sites(machine, cluster, self.step.update, MOST_DEPENDENT_VALUES - 1);
+            if sites.is_empty() {
+                // The counts depend on old values, so the source has to know those.
+                let terms = &machine.terms;
+                let mut old = terms.subterms(apart, |term| terms.facts(term).has_fresh);
+                old.retain(|&term| terms.facts(term).has_old && !terms.facts(term).has_fresh);
+                learn_all(lesson, &old);
+            }
+            listed.extend(sites);
+        }
+    }
+}
+
+/// The sites of the choices in `cluster` that are not listed, and give no value above `most`.
+fn unlisted_sites(machine: &Machine, cluster: &Cluster, update: UpdateId, most: u128) -> Vec<SiteId> {
+    let site = |&(symbol, greatest): &(TermId, u128)| match machine.update(update).fresh
+        [machine.terms.fresh_index(symbol)?]
+    .origin
+    {
+        Origin::Site(site) if greatest <= most && !machine.policy.listed.contains(&site) => Some(site),
+        _ => None,
+    };
+    cluster.fresh.iter().filter_map(site).collect()
+}
+
+/// The edges between shapes on a shortest path from the start to each of `ends`.
+fn shortest_paths(built: &Built, ends: impl Iterator<Item = NodeId>) -> FxHashSet<(ShapeId, ShapeId)> {
+    let mut parents = vec![Game::START; built.game.nodes().len()];
+    built.game.breadth_first(|node, next| parents[next.index()] = node);
+    let (mut edges, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    for mut node in ends {
+        let mut later = None;
+        while node != Game::START {
+            if let Some(state) = built.state(node) {
+                edges.extend(later.replace(state.shape).map(|later| (state.shape, later)));
+                if !seen.insert(node) {
                     break;
                 }
             }
-        }
-        if cluster.chooser == Some(Chooser::Chance) {
-            let before = self.listed.len();
-            self.list(cluster, step.update, |greatest| greatest < MOST_DEPENDENT_VALUES);
-            if self.listed.len() == before {
-                // The counts depend on old values, so the source has to know those.
-                let terms = &*self.terms();
-                let mut old = terms.subterms(apart, |term| terms.facts(term).has_fresh);
-                old.retain(|&term| terms.facts(term).has_old && !terms.facts(term).has_fresh);
-                for term in old {
-                    self.learn_at_pivot(shape, known, term);
-                }
-            }
+            node = parents[node.index()];
         }
     }
-
-    /// Returns whether the current game's states of `shape`, which know `known`, lack `term`.
-    fn learn_at_pivot(&mut self, shape: ShapeId, known: &[TermId], term: TermId) -> bool {
-        let term = essence(self.terms(), term);
-        if known.iter().any(|&other| essence(self.terms(), other) == term) {
-            return false;
-        }
-        self.quota(shape);
-        self.learn(shape, term);
-        self.observed().learned(shape).contains(&term)
-    }
-
-    fn quota(&mut self, shape: ShapeId) -> &mut usize {
-        self.quotas
-            .entry(shape)
-            .or_insert_with(|| self.predicates.observed.learned(shape).len().max(LEAST_QUOTA))
-    }
-
-    fn learn(&mut self, shape: ShapeId, term: TermId) -> bool {
-        let terms = &self.explorer.space.unfolding.machine.terms;
-        let new = terms.facts(term).has_old && self.predicates.observed.learn(terms, shape, term);
-        if new {
-            self.open.push_back((shape, term));
-            self.learned = true;
-        }
-        new
-    }
-
-    fn precondition(&mut self, term: TermId, update: UpdateId) -> TermId {
-        let machine = &mut self.explorer.space.unfolding.machine;
-        let substitution = self.preconditions.entry(update).or_insert_with(|| machine.precondition(update));
-        machine.terms.substitute(term, substitution)
-    }
-
-    fn carry_back(&mut self) {
-        while let Some((shape, term)) = self.open.pop_front().filter(|_| !self.interrupt.is_raised()) {
-            for index in 0..self.unfolding().arrivals(shape).len() {
-                let Arrival { source, update, .. } = self.unfolding().arrivals(shape)[index];
-                let precondition = self.precondition(term, update);
-                for condition in old_conditions(self.terms(), precondition) {
-                    let condition = essence(self.terms(), condition);
-                    if *self.quota(source) > 0 && self.learn(source, condition) {
-                        *self.quota(source) -= 1;
-                    }
-                }
-            }
-        }
-    }
-
-    /// Works on the questions that had too many answers. The answers may be few where the symbols are
-    /// chosen; failing that, they may be few under the branches that lead to the question.
-    fn bound_overflows(&mut self) {
-        let shapes: Vec<ShapeId> = self.explorer.built.overflowed.iter().copied().collect();
-        let mut questions = vec![];
-        for shape in shapes {
-            questions.extend(self.unfolding().question(shape).map(|question| (shape, question)));
-        }
-        let before = std::mem::take(&mut self.learned);
-        self.open.extend(&questions);
-        self.carry_back();
-        if !self.learned {
-            self.carry_back_guarded(questions.into());
-        }
-        self.learned |= before;
-    }
-
-    /// As [`Self::carry_back`], but past a branch on its symbols a term is 0 unless the branch is taken.
-    fn carry_back_guarded(&mut self, mut open: VecDeque<(ShapeId, TermId)>) {
-        let mut seen = FxHashSet::default();
-        while let Some((shape, term)) = open.pop_front().filter(|_| !self.interrupt.is_raised()) {
-            for arrival in self.unfolding().arrivals(shape).to_vec() {
-                let precondition = self.precondition(term, arrival.update);
-                let question = self.unfolding().question(arrival.source);
-                let guarded = guard(self.terms(), precondition, question.zip(arrival.answer));
-                let facts = *self.terms().facts(guarded);
-                if facts.has_old
-                    && !facts.has_fresh
-                    && *self.quota(arrival.source) > 0
-                    && seen.insert((arrival.source, guarded))
-                {
-                    *self.quota(arrival.source) -= 1;
-                    self.learn(arrival.source, guarded);
-                    open.push_back((arrival.source, guarded));
-                }
-            }
-        }
-        self.open.clear();
-    }
-}
-
-/// `term` if the question has that answer and else 0, or just `term` if the two share no symbol.
-fn guard(terms: &mut Terms, term: TermId, branch: Option<(TermId, u64)>) -> TermId {
-    let term = essence(terms, term);
-    let symbols = terms.symbols(&[term]);
-    let related = |&(question, _): &(TermId, u64)| {
-        terms.symbols(&[question]).iter().any(|symbol| symbols.contains(symbol))
-    };
-    let Some((question, answer)) = branch.filter(related) else { return term };
-    let (answer, zero) =
-        (terms.constant(answer.into(), terms.width(question)), terms.constant(0, terms.width(term)));
-    let taken = terms.equal(question, answer);
-    terms.ite(taken, term, zero)
-}
-
-/// What the source of an edge can know of `term`: all of it, or else the conditions in it that have no
-/// fresh symbol.
-fn old_conditions(terms: &Terms, term: TermId) -> Vec<TermId> {
-    if !terms.facts(term).has_fresh {
-        return vec![term];
-    }
-    let mut found = terms.subterms(&[term], |id| terms.facts(id).has_fresh);
-    found.retain(|&id| {
-        terms.width(id) == 1 && !terms.facts(id).has_fresh && !matches!(terms.get(id), Term::Const(_))
-    });
-    found
+    edges
 }

@@ -3,9 +3,11 @@
 use dashu::rational::RBig;
 use games::Interrupt;
 
-use super::plan::Cluster;
+use super::plan::{Cluster, ClusterId};
+use super::provers::Provers;
 use super::witness::{Forcing, Search};
-use crate::bits::{self, Constraint, Solver};
+use crate::bits::{self, Constraint, TooHard};
+use crate::explorer::Effort;
 use crate::machine::Chooser;
 use crate::term::{Substitution, TermId, Terms};
 
@@ -24,6 +26,8 @@ pub(super) struct Relation {
     /// For outcomes that the adversary may reach, though not from every state: sets of conditions on the
     /// source, of which each set is enough to reach one. The better sets come foremost.
     pub(super) enabling: Vec<Vec<Vec<TermId>>>,
+    /// Whether a solver ran out of budget, so that a better relation may exist.
+    pub(super) cut_short: bool,
 }
 
 /// Who picks a row.
@@ -39,13 +43,17 @@ pub(super) enum Pick {
 impl Relation {
     /// The relation that tells nothing.
     pub(super) fn unknown(terms: usize) -> Self {
-        Self { rows: vec![vec![None; terms]], pick: Pick::Abstraction, enabling: vec![] }
+        Self::new(vec![vec![None; terms]], Pick::Abstraction)
+    }
+
+    fn new(rows: Vec<Row>, pick: Pick) -> Self {
+        Self { rows, pick, enabling: vec![], cut_short: false }
     }
 
     pub(super) fn of(
         terms: &mut Terms,
-        solver: &mut Solver,
-        cluster: &Cluster,
+        provers: &mut Provers,
+        (id, cluster): (ClusterId, &Cluster),
         values: &[Option<u64>],
         interrupt: &Interrupt,
     ) -> Self {
@@ -56,20 +64,10 @@ impl Relation {
             Some(Chooser::Adversary | Chooser::Chance) => with_known_values(terms, &known, &cluster.wanted),
             Some(Chooser::Abstraction) | None => cluster.wanted.clone(),
         };
-        let mut query = Query { terms, solver, cluster, known, wanted, interrupt };
-        let everything: Vec<usize> = (0..cluster.wanted.len()).collect();
-        if let Some(counted) = query.count(&everything) {
-            return counted;
-        }
-        let Some((kept, models)) = query.enumerate(everything) else {
-            return Self::unknown(cluster.wanted.len());
-        };
-        if kept.len() < cluster.wanted.len()
-            && let Some(counted) = query.count(&kept)
-        {
-            return counted;
-        }
-        query.resolve(&kept, &models)
+        let relation = Query { terms, provers, id, cluster, known, wanted, interrupt }.relation();
+        provers.effort +=
+            (8 + cluster.known.len() + relation.rows.len() * cluster.wanted.len()) as Effort / 4;
+        Self { cut_short: provers.settle(id), ..relation }
     }
 }
 
@@ -84,7 +82,8 @@ fn with_known_values(terms: &mut Terms, known: &[Constraint], wanted: &[TermId])
 
 struct Query<'q> {
     terms: &'q mut Terms,
-    solver: &'q mut Solver,
+    provers: &'q mut Provers,
+    id: ClusterId,
     cluster: &'q Cluster,
     known: Vec<Constraint>,
     wanted: Vec<TermId>,
@@ -92,6 +91,22 @@ struct Query<'q> {
 }
 
 impl Query<'_> {
+    fn relation(&mut self) -> Relation {
+        let everything: Vec<usize> = (0..self.wanted.len()).collect();
+        if let Some(counted) = self.count(&everything) {
+            return counted;
+        }
+        let Some((kept, models)) = self.enumerate(everything) else {
+            return Relation::unknown(self.wanted.len());
+        };
+        if kept.len() < self.wanted.len()
+            && let Some(counted) = self.count(&kept)
+        {
+            return counted;
+        }
+        self.resolve(&kept, &models)
+    }
+
     fn select(&self, places: &[usize]) -> Vec<TermId> {
         places.iter().map(|&place| self.wanted[place]).collect()
     }
@@ -116,12 +131,28 @@ impl Query<'_> {
             bits::distribution(self.terms, &self.cluster.fresh, &wanted, MOST_ROWS, self.interrupt)?;
         let (rows, chances) =
             outcomes.into_iter().map(|(values, chance)| (self.row(places, &values), chance)).unzip();
-        Some(Relation { rows, pick: Pick::Chance(chances), enabling: vec![] })
+        Some(Relation::new(rows, Pick::Chance(chances)))
     }
 
     fn models(&mut self, places: &[usize], most: usize) -> Option<Vec<Vec<u128>>> {
         let wanted = self.select(places);
-        self.solver.all_models(self.terms, &self.known, &wanted, most, self.interrupt)
+        if let Some(models) = self.provers.thresholds.all_models(self.terms, &self.known, &wanted, most) {
+            return models;
+        }
+        self.sole_model_with_cuts(&wanted).or_else(|| {
+            self.provers.solver(self.id).all_models(self.terms, &self.known, &wanted, most, self.interrupt)
+        })
+    }
+
+    /// If the terms have one model even with cut points, then they have no other without.
+    fn sole_model_with_cuts(&mut self, wanted: &[TermId]) -> Option<Vec<Vec<u128>>> {
+        let roots: Vec<TermId> =
+            self.known.iter().map(|&(term, _)| term).chain(wanted.iter().copied()).collect();
+        let mut cuts = bits::cut_points(self.terms, &roots)?;
+        let mut cut = |term| self.terms.substitute(term, &mut cuts);
+        let known: Vec<Constraint> = self.known.iter().map(|&(term, value)| (cut(term), value)).collect();
+        let wanted: Vec<TermId> = wanted.iter().map(|&term| cut(term)).collect();
+        self.provers.solver(self.id).all_models(self.terms, &known, &wanted, 1, self.interrupt)
     }
 
     /// As many of `places` as have few enough values together, and those values.
@@ -143,18 +174,19 @@ impl Query<'_> {
     /// Decides who picks among `models`, the values of the terms at `places`.
     fn resolve(&mut self, places: &[usize], models: &[Vec<u128>]) -> Relation {
         let rows: Vec<Row> = models.iter().map(|values| self.row(places, values)).collect();
-        let mut relation = Relation { rows, pick: Pick::Abstraction, enabling: vec![] };
+        let mut relation = Relation::new(rows, Pick::Abstraction);
         if self.cluster.chooser != Some(Chooser::Adversary) || models.len() == 1 {
             return relation;
         }
         let wanted = self.select(places);
         let mut must = vec![];
         if wanted.iter().any(|&term| self.terms.facts(term).has_old) {
-            let mut search = Search::new(self.terms, self.solver, &self.known, &wanted);
+            let mut search = Search::new(self.terms, self.provers.solver(self.id), &self.known, &wanted);
             for (index, values) in models.iter().enumerate().take_while(|_| !self.interrupt.is_raised()) {
                 match search.force(values) {
-                    Forcing::Always => must.push(index),
-                    Forcing::Given(conditions) => relation.enabling.push(conditions),
+                    Ok(Forcing::Always) => must.push(index),
+                    Ok(Forcing::Given(conditions)) => relation.enabling.push(conditions),
+                    Err(TooHard) => {}
                 }
             }
         } else {

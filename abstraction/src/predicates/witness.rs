@@ -7,7 +7,7 @@
 
 use frontend::cfg::{BinaryOp, Width, mask};
 
-use crate::bits::{Constraint, Solver};
+use crate::bits::{Constraint, Solver, TooHard};
 use crate::term::{Substitution, Term, TermId, Terms};
 
 const MOST_WITNESSES: usize = 6;
@@ -61,26 +61,26 @@ impl<'s> Search<'s> {
     }
 
     /// Whether the adversary can give the wanted terms these values.
-    pub(super) fn force(&mut self, values: &[u128]) -> Forcing {
+    pub(super) fn force(&mut self, values: &[u128]) -> Result<Forcing, TooHard> {
         let goal: Vec<Constraint> = self.wanted.iter().copied().zip(values.iter().copied()).collect();
         let mut unserved = self.known.to_vec();
         let mut enabling = vec![];
-        let mut state = self.solver.model(self.terms, &[self.known, &goal].concat(), &self.old);
+        let mut state = self.solver.model(self.terms, &[self.known, &goal].concat(), &self.old)?;
         while let Some(old_values) = state {
             let at_state: Vec<Constraint> = self.old.iter().copied().zip(old_values).collect();
-            let choice = self.solver.model(self.terms, &[&goal[..], &at_state].concat(), &self.fresh);
+            let choice = self.solver.model(self.terms, &[&goal[..], &at_state].concat(), &self.fresh)?;
             let Some(choice) = choice.filter(|_| enabling.len() < MOST_WITNESSES) else { break };
             let witness = self.generalise(&goal, &at_state, &choice);
             let conditions = self.conditions(&goal, witness);
             let all = conditions.iter().fold(self.terms.truth(true), |all, &one| self.terms.and(all, one));
             unserved.push((all, 0));
             enabling.push(conditions);
-            state = self.solver.model(self.terms, &unserved, &self.old);
+            state = self.solver.model(self.terms, &unserved, &self.old)?;
             if state.is_none() {
-                return Forcing::Always;
+                return Ok(Forcing::Always);
             }
         }
-        Forcing::Given(enabling)
+        Ok(Forcing::Given(enabling))
     }
 
     /// The conditions under which `substitution` meets `goal`, without those that always hold.

@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 use super::{Term, TermId, Terms};
 
 /// A longer sum is not opened up in another, since a loop over a buffer would then take quadratic time.
-const MOST_SUMMANDS: usize = 12;
+const MOST_SUMMANDS: usize = 128;
+/// A longer sum is not narrowed.
+const MOST_NARROWED: usize = 12;
 
 type Summands = SmallVec<[(TermId, u128); 4]>;
 
@@ -66,7 +68,7 @@ impl Terms {
     /// The low bits. Unlike a slice, this narrows a sum, which undoes C's promotion of its operands.
     pub(super) fn truncate(&mut self, term: TermId, width: Width) -> TermId {
         match self.get(term) {
-            Term::Sum(constant, summands) if width < self.width(term) && summands.len() <= MOST_SUMMANDS => {
+            Term::Sum(constant, summands) if width < self.width(term) && summands.len() <= MOST_NARROWED => {
                 let (constant, mut summands) = (*constant, Summands::from_slice(summands));
                 for (summand, _) in &mut summands {
                     *summand = self.extract(*summand, 0, width);

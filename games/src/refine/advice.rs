@@ -11,7 +11,7 @@ use super::weights::weights;
 use crate::Direction::{self, Maximise, Minimise};
 use crate::graph::{Class, Extractor, Opponent, ensure_progress};
 use crate::interrupt::Expired;
-use crate::{Advice, Game, Kind, NodeId, Pivot, Player};
+use crate::{Advice, Bounds, Game, Kind, NodeId, Pivot, Player};
 
 /// The strategies for the lower bound and for the upper one.
 type Strategies = [Vec<NodeId>; 2];
@@ -157,15 +157,20 @@ impl Advisor<'_> {
         });
         let (low, high) = (low?, high?);
         let weight = |node: NodeId| low[node.index()].max(high[node.index()]).min(1.0);
-        let mut advice = Advice::default();
+        let bounds = |node: NodeId| Bounds {
+            lower: analysis.solution(Minimise).values[node.index()].lo,
+            upper: analysis.solution(Maximise).values[node.index()].hi,
+        };
+        let frontier_worth = task.problem(Maximise).top;
+        let mut advice = Advice { bounds: bounds(Game::START), frontier_worth, ..Advice::default() };
         let mut distances = None;
         for node in task.game.nodes() {
             deadline.check_at(node.index())?;
             if task.game.kind(node) == Kind::Frontier && weight(node) > 0.0 {
                 advice.frontier.push((node, weight(node)));
             } else if self.differ(strategies, node) {
-                let lower = analysis.solution(Minimise).values[node.index()].lo;
-                let upper = analysis.solution(Maximise).values[node.index()].hi;
+                let Bounds { lower, upper } = bounds(node);
+                advice.values.extend(task.game.successors(node).iter().map(|&next| (next, bounds(next))));
                 advice.pivots.push(Pivot {
                     node,
                     lower: strategies[0][node.index()],

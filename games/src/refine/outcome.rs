@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::{Advice, Exact, Size};
 
 /// An interval that holds the model's value.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
     /// The value is at least this.
     pub lower: f64,

@@ -59,7 +59,7 @@ impl Abstraction for Walk {
     }
 
     fn size(&self) -> Size {
-        Size { states: self.levels.len(), predicates: 0 }
+        Size { states: self.levels.len(), ..Size::default() }
     }
 
     fn refine(&mut self, advice: &Advice, _: &Interrupt) -> bool {
