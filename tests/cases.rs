@@ -14,6 +14,7 @@
 //! | `// WHY: TEXT` | where the expected value comes from |
 //! | `// NATIVE` | a case of its own: compiled with `cc`, the file exits with 0 |
 
+#[expect(dead_code, reason = "each test crate uses a part")]
 mod common;
 
 use std::fs;

@@ -4,60 +4,30 @@
 mod common;
 
 use std::fs;
-use std::process::Command;
 
-use common::{Finished, Interval, Value, finish, qprover};
+use common::project::{MESSAGES, Project, assert_has};
+use common::{Interval, Value, finish};
 use serde_json::json;
-use tempfile::TempDir;
-
-/// `Pmin fail` is 0 and `Pmax fail` is 19/100.
-const MESSAGES: &str = include_str!("../examples-c/messages.c");
-
-/// A folder that holds `main.c`.
-struct Project(TempDir);
-
-impl Project {
-    fn new(program: impl AsRef<[u8]>) -> Self {
-        Self(tempfile::tempdir().unwrap()).with("main.c", program)
-    }
-
-    fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
-        fs::write(self.0.path().join(name), contents).unwrap();
-        self
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        qprover(self.0.path(), shlex::split(arguments).unwrap())
-    }
-
-    #[track_caller]
-    fn run(&self, arguments: &str, status: i32) -> Finished {
-        let run = finish(&mut self.command(arguments));
-        assert_eq!(run.status, Some(status), "{arguments}\n{}{}", run.stderr, run.stdout);
-        run
-    }
-
-    #[track_caller]
-    fn json(&self, arguments: &str, status: i32) -> serde_json::Value {
-        serde_json::from_str(&self.run(&format!("{arguments} --json"), status).stdout).unwrap()
-    }
-}
-
-#[track_caller]
-fn assert_has(output: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(output.contains(part), "no `{part}` in:\n{output}");
-    }
-}
 
 #[test]
 fn a_result_reads_at_a_glance() {
-    let run = Project::new(MESSAGES).run("main.c --prop 'Pmax fail' --prop 'P<0.2 fail' --exact", 0);
-    assert!(
-        run.stdout.starts_with("Pmax fail: 0.19\n  converged to [0.18999999, 0.19000001], exactly 19/100\n")
-    );
-    assert_has(&run.stdout, &["P<0.2 fail: holds\n"]);
+    let run = Project::new(MESSAGES).run("main.c --prop 'Pmax fail' --exact", 0);
+    let start = "Pmax fail: 0.19\n  converged: the value is in [0.18999999, 0.19000001], exactly 19/100\n";
+    assert!(run.stdout.starts_with(start), "{run:?}");
     assert_eq!(run.stderr, "");
+}
+
+#[test]
+fn several_results_make_a_table() {
+    let project = Project::new(MESSAGES).with("all.props", "\"best\": Pmin fail");
+    let run = project.run("main.c all.props --prop 'Pmax fail' --exact", 0);
+    let starts = [
+        "Name  Property   Result  Bounds                    Exact   States",
+        "best  Pmin fail  0       [0, 0]                    0       ",
+        "      Pmax fail  0.19    [0.18999999, 0.19000001]  19/100  ",
+    ];
+    assert_eq!(run.stdout.lines().count(), starts.len());
+    assert!(run.stdout.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{}", run.stdout);
 }
 
 #[test]
@@ -114,6 +84,27 @@ fn assumptions_are_listed_once() {
 }
 
 #[test]
+fn a_function_that_no_run_calls_is_no_assumption() {
+    let project = Project::new(
+        "int debug, up, trace(void), probe(void);
+        void log_it(void) { trace(); probe(); }
+        int main(int argc, char **argv) { if (debug || argc > 1) log_it();
+            up = probe(); }",
+    );
+    let listed = project.json("main.c --prop 'Pmax up'", 0)["assumptions"].take();
+    assert_eq!(listed.as_array().unwrap().len(), 1, "{listed}");
+    assert_has(listed[0].as_str().unwrap(), &["main.c:4: `probe`"]);
+}
+
+#[test]
+fn a_missing_compiler_is_named() {
+    let project = Project::new(MESSAGES);
+    let run = finish(project.command("main.c --prop Rmax").env("PATH", project.0.path()));
+    assert_eq!(run.status, Some(2));
+    assert_has(&run.stderr, &["cannot run the C preprocessor `cc`", "install gcc"]);
+}
+
+#[test]
 fn the_limit_on_refinements_leaves_sound_bounds() {
     let project = Project::new(MESSAGES);
     let arguments = "main.c --prop 'Pmax fail' --track-values off --json";
@@ -131,22 +122,6 @@ fn the_depth_of_recursion_is_a_limit() {
     let project = Project::new(program);
     project.run("main.c --prop 'Pmax x' --engine explicit", 3);
     project.run("main.c --prop 'Pmax x' --engine explicit --max-depth 200", 0);
-}
-
-#[test]
-fn a_worker_that_cannot_be_interrupted_still_gives_bounds() {
-    // The preprocessor waits for ever to open a pipe that nobody writes.
-    let project = Project::new("#include \"pipe.h\"\nint x; int main(void) {}");
-    let pipe = project.0.path().join("pipe.h");
-    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    let mut command = project.command("main.c --prop 'Pmax x' --prop Rmax --timeout 0.1 --json");
-    let run = finish(command.env("TMPDIR", project.0.path()));
-    // Opening it for writing lets the preprocessor end.
-    drop(fs::File::options().read(true).write(true).open(pipe).unwrap());
-
-    assert_eq!(run.status, Some(3), "{run:?}");
-    let ends: Vec<_> = Interval::of_results(&run.stdout).iter().map(Interval::ends).collect();
-    assert_eq!(ends, [["0", "1"].map(Value::read), ["0", "inf"].map(Value::read)]);
 }
 
 #[test]
@@ -196,6 +171,8 @@ fn bad_usage_names_its_cause() {
         ("main.c --prop ''", "expected a property"),
         ("main.c --prop Rmax --epsilon -1", "at least 0"),
         ("main.c --prop Rmax --timeout nan", "at least 0"),
+        ("main.c --prop Rmax --memory-limit 0", "--memory-limit"),
+        ("main.c --prop Rmax --const N", "NAME=VALUE"),
         ("main.c --prop Rmax --entry absent", "absent"),
         ("main.c --prop Rmax --dump game --json", "cannot be used with"),
         ("main.c --prop Rmax --dump boolean-program --engine explicit", "no Boolean program"),

@@ -2,8 +2,23 @@
 
 use frontend::{Diagnostic, Sources};
 
+use crate::constants::Setting;
 use crate::job::{Job, Task};
 use crate::message::{Message, suggestion};
+
+/// The program under a setting. A constant that is really a variable's name breaks its declaration, which is
+/// told from other mistakes by reading the program again without the constants.
+pub(super) fn read(job: &Job, setting: usize) -> Result<Sources, Message> {
+    let setting = &job.settings[setting];
+    Sources::read(&job.input(setting)).map_err(|error| {
+        let may_be_at_fault = error.hint.is_none() && error.place.is_some() && setting.iter().next().is_some();
+        if may_be_at_fault && Sources::read(&job.input(&Setting::default())).is_ok() {
+            let hint = "this comes of `--const`, which defines macros, and cannot set a variable or an enum constant";
+            return Message::from(error).hint(hint);
+        }
+        error.into()
+    })
+}
 
 /// The warnings. An overridden constant is an error, since results would be labelled with a value that they
 /// do not have.

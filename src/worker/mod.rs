@@ -80,7 +80,7 @@ impl Worker<'_> {
 
     fn run_setting(&self, setting: usize, surprises: &mut Surprises) -> Result<(), Message> {
         (self.tell)(Event::Reading(setting));
-        let sources = Rc::new(Sources::read(&self.job.input(&self.job.settings[setting]))?);
+        let sources = Rc::new(macros::read(self.job, setting)?);
         self.warn(macros::check(self.job, setting, &sources)?);
         if self.job.tasks.is_empty() {
             self.dump_cfg(&self.lower(&sources, &Monitor::default(), Message::from)?.program);

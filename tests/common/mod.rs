@@ -1,5 +1,7 @@
 //! Running `qprover` and the C compiler, and reading numbers exactly.
 
+pub(crate) mod project;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -8,5 +8,5 @@ void transmit(void)
 
 // RUN: --prop 'Pmax delivered'
 // ENGINE: game
-// REFUSED: TODO
+// REFUSED: no function `main`
 // WHY: no main and no --entry; there is no line to name

@@ -1,5 +1,5 @@
 
 // RUN: --prop 'Pmax=? [ F "end" ]'
 // ENGINE: game
-// REFUSED: TODO
+// REFUSED: no function `main`
 // WHY: no main; there is no line to name

@@ -13,27 +13,27 @@ int main(void)
 
 // RUN: --prop 'Pmax delivred'
 // ENGINE: game
-// REFUSED: TODO
+// REFUSED: did you mean `delivered`?
 // WHY: no such variable; the near name is to be suggested
 //
 // RUN: --prop 'Pmax=? [ F (attempts == 2 ]'
 // ENGINE: game
-// REFUSED: TODO
+// REFUSED: unclosed `(`
 // WHY: a parenthesis is never closed
 //
 // RUN: --prop 'Pmax attempts = 2'
 // ENGINE: game
-// REFUSED: TODO
+// REFUSED: write `==` to compare
 // WHY: E is a C expression without side effects
 //
 // RUN: --prop 'Pmax attempts++ > 1'
 // ENGINE: game
-// REFUSED: TODO
+// REFUSED: must not have side effects
 // WHY: E is a C expression without side effects
 //
 // RUN: --epsilon 0.1
 // ENGINE: game
-// REFUSED: TODO
+// REFUSED: no property to check
 // WHY: nothing is asked
 //
 // RUN: --prop 'Pmax delivered'

@@ -15,7 +15,13 @@ int main(void)
 // VALUE: 1/4
 //
 // RUN: --prop "Pmax lost && line[3] == '='"
+// ENGINE: game
 // VALUE: 1/4
+//
+// RUN: --prop "Pmax lost && line[3] == '='"
+// ENGINE: explicit
+// ENCLOSES: 1/4
+// WHY: the unknown length of the text has too many values to list
 //
 // RUN: --prop "Pmax line[5] == '0'"
 // ENCLOSES: 1/4

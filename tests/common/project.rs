@@ -1,0 +1,48 @@
+//! A program in a folder of its own.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use super::{Finished, finish, qprover};
+
+/// `Pmin fail` is 0 and `Pmax fail` is 19/100.
+pub(crate) const MESSAGES: &str = include_str!("../../examples-c/messages.c");
+
+/// A folder that holds `main.c`.
+pub(crate) struct Project(pub(crate) TempDir);
+
+impl Project {
+    pub(crate) fn new(program: impl AsRef<[u8]>) -> Self {
+        Self(tempfile::tempdir().unwrap()).with("main.c", program)
+    }
+
+    pub(crate) fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        fs::write(self.0.path().join(name), contents).unwrap();
+        self
+    }
+
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        qprover(self.0.path(), shlex::split(arguments).unwrap())
+    }
+
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str, status: i32) -> Finished {
+        let run = finish(&mut self.command(arguments));
+        assert_eq!(run.status, Some(status), "{arguments}\n{}{}", run.stderr, run.stdout);
+        run
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self, arguments: &str, status: i32) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("{arguments} --json"), status).stdout).unwrap()
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_has(output: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(output.contains(part), "no `{part}` in:\n{output}");
+    }
+}
