@@ -107,7 +107,7 @@ pub(crate) struct Usage {
     pub(crate) calls: u64,
     /// The length of their proofs.
     pub(crate) bytes: u64,
-    /// The calls that ran out of budget.
+    /// The questions that ran out of budget.
     pub(crate) failures: u64,
 }
 
@@ -117,6 +117,7 @@ pub(crate) struct Solver {
     meter: Meter,
     /// The most bytes of proof for one call.
     budget: u64,
+    used: bool,
     usage: Usage,
 }
 
@@ -127,7 +128,7 @@ impl Solver {
         let truth = solver.new_lit();
         solver.add_clause(&[truth]);
         let blaster = Blaster::new(Clauses { solver, truth, outputs: FxHashMap::default() });
-        Self { blaster, meter, budget, usage: Usage::default() }
+        Self { blaster, meter, budget, used: false, usage: Usage::default() }
     }
 
     /// What it has done since this was last asked.
@@ -142,8 +143,10 @@ impl Solver {
         constraints: &[Constraint],
         wanted: &[TermId],
     ) -> Result<Option<Vec<u128>>, TooHard> {
-        let assumptions = self.literals(terms, constraints);
-        self.solve(terms, &assumptions, wanted)
+        self.attempt(|solver, budget| {
+            let assumptions = solver.literals(terms, constraints);
+            solver.solve(terms, &assumptions, wanted, budget)
+        })
     }
 
     /// ALL-SAT: the values that `wanted` can take together under `constraints`, sorted. None if there are
@@ -156,25 +159,35 @@ impl Solver {
         most: usize,
         interrupt: &Interrupt,
     ) -> Option<Vec<Vec<u128>>> {
-        // The blocking clauses hold just while this literal is assumed.
-        let active = self.blaster.gates.solver.new_lit();
-        let mut assumptions = self.literals(terms, constraints);
-        assumptions.push(active);
-        let mut models = vec![];
-        let complete = loop {
-            let Some(model) = self.solve(terms, &assumptions, wanted).ok()? else { break true };
-            if models.len() == most || interrupt.is_raised() {
-                break false;
-            }
-            let found: Vec<Constraint> = wanted.iter().copied().zip(model.iter().copied()).collect();
-            let blocking: Vec<Lit> =
-                self.literals(terms, &found).into_iter().chain([active]).map(|bit| !bit).collect();
-            self.blaster.gates.solver.add_clause(&blocking);
-            models.push(model);
+        let enumerate = |solver: &mut Self, budget| {
+            // The blocking clauses hold just while this literal is assumed.
+            let active = solver.blaster.gates.solver.new_lit();
+            let mut assumptions = solver.literals(terms, constraints);
+            assumptions.push(active);
+            let mut models = vec![];
+            let complete = loop {
+                let Some(model) = solver.solve(terms, &assumptions, wanted, budget)? else { break true };
+                if models.len() == most || interrupt.is_raised() {
+                    break false;
+                }
+                let found: Vec<Constraint> = wanted.iter().copied().zip(model.iter().copied()).collect();
+                let blocking: Vec<Lit> =
+                    solver.literals(terms, &found).into_iter().chain([active]).map(|bit| !bit).collect();
+                solver.blaster.gates.solver.add_clause(&blocking);
+                models.push(model);
+            };
+            solver.blaster.gates.solver.add_clause(&[!active]);
+            models.sort_unstable();
+            Ok(complete.then_some(models))
         };
-        self.blaster.gates.solver.add_clause(&[!active]);
-        models.sort_unstable();
-        complete.then_some(models)
+        self.attempt(enumerate).ok().flatten()
+    }
+
+    /// With the gates of earlier questions about, varisat can fail on one that it answers at once when it is
+    /// new. So a used solver gets a small budget, and a new one the whole.
+    fn attempt<T>(&mut self, ask: impl Fn(&mut Self, u64) -> Result<T, TooHard>) -> Result<T, TooHard> {
+        let quick = if self.used { ask(self, self.budget / 8) } else { Err(TooHard) };
+        quick.or_else(|_| ask(self, self.budget)).inspect_err(|_| self.usage.failures += 1)
     }
 
     fn literals(&mut self, terms: &Terms, constraints: &[Constraint]) -> Vec<Lit> {
@@ -192,16 +205,17 @@ impl Solver {
         terms: &Terms,
         assumptions: &[Lit],
         wanted: &[TermId],
+        budget: u64,
     ) -> Result<Option<Vec<u128>>, TooHard> {
+        self.used = true;
         let before = self.meter.bytes();
         let words: Vec<_> = wanted.iter().map(|&term| self.blaster.word(terms, term)).collect();
         let solver = &mut self.blaster.gates.solver;
         solver.assume(assumptions);
-        let satisfiable = self.meter.limiting(self.budget, || solver.solve());
+        let satisfiable = self.meter.limiting(budget, || solver.solve());
         self.usage.calls += 1;
         self.usage.bytes += self.meter.bytes() - before;
         if satisfiable.is_err() {
-            self.usage.failures += 1;
             *self = Self { usage: self.usage, ..Self::new(self.budget) };
             return Err(TooHard);
         }

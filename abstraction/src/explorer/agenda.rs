@@ -7,6 +7,9 @@ use games::NodeId;
 /// How unlikely a state is: minus the natural logarithm of an estimate of the chance to reach it.
 pub(super) type Cost = f32;
 
+/// The cost of a state that the last game's strategies do not reach. Its successors have it too.
+pub(super) const IDLE: Cost = 1e30;
+
 /// Nodes by cost, to within a factor of e in their chances. Among equals, the oldest comes foremost.
 #[derive(Default)]
 pub(super) struct Agenda {
@@ -18,9 +21,11 @@ impl Agenda {
         self.buckets.entry(cost as u32).or_default().push_back(node);
     }
 
-    pub(super) fn pop(&mut self) -> Option<NodeId> {
+    /// The next node, which may be an idle one just if `idle` is true.
+    pub(super) fn pop(&mut self, idle: bool) -> Option<NodeId> {
         loop {
-            let mut cheapest = self.buckets.first_entry()?;
+            let mut cheapest =
+                self.buckets.first_entry().filter(|entry| idle || *entry.key() < IDLE as u32)?;
             if let Some(node) = cheapest.get_mut().pop_front() {
                 return Some(node);
             }

@@ -30,13 +30,16 @@ impl Expansion<'_, '_> {
             let next = self.follow(None, edge, 0.0);
             self.built.game.define_choice(Game::START, Player::Adversary, [next]);
         }
+        // The next strategies often turn to a state that the last ones passed by, so some of those are expanded
+        // too. Otherwise each could cost a round.
+        let idle_budget = 2 * self.built.expanded;
         // These are expanded as they are, so that forgetting, which takes no step, makes no cycle.
         let mut coarse = FxHashSet::default();
         while self.built.expanded < budget
             && self.knowledge.effort() < self.most_effort
             && !self.interrupt.is_raised()
         {
-            let Some(node) = self.built.agenda.pop() else { break };
+            let Some(node) = self.built.agenda.pop(self.built.expanded < idle_budget) else { break };
             let Entry { state: Some(state), cost } = self.built.entries[node] else { continue };
             if self.built.game.kind(node) != Kind::Frontier {
                 continue;

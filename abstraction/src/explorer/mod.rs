@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::machine::{Machine, Scalars, ShapeId, UpdateId};
 use crate::slices::Slices;
 use crate::unfolding::Unfolding;
-use agenda::Cost;
+use agenda::{Cost, IDLE};
 pub(crate) use built::Built;
 use expansion::Expansion;
 
@@ -22,7 +22,7 @@ use expansion::Expansion;
 pub(crate) type Effort = u64;
 
 /// The effort to build and solve one state.
-const STATE_EFFORT: Effort = 4;
+const STATE_EFFORT: Effort = 2;
 /// One game takes at most this effort for its predicates, or as much as all games before it.
 const FIRST_ALLOWANCE: Effort = 100_000;
 const FIRST_BUDGET: usize = 1 << 14;
@@ -161,6 +161,7 @@ impl<'a> Explorer<'a> {
         }
         for node in built.agenda.drain() {
             built.entries[node].cost = Cost::INFINITY;
+            built.schedule(node, IDLE);
         }
         for &&(node, weight) in &wanted {
             built.schedule(node, -weight.ln().min(0.0) as Cost);

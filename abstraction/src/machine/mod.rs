@@ -179,6 +179,11 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// A machine that has run nothing yet, with the same policy and the same numbers for sites.
+    pub(crate) fn sibling(&self) -> Self {
+        Self { sites: self.sites.clone(), ..Self::new(self.program, self.policy.clone()) }
+    }
+
     pub(crate) fn program(&self) -> &'a Program {
         self.program
     }

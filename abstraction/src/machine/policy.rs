@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::Tracking;
 use crate::term::SiteId;
 
+#[derive(Clone)]
 pub(crate) struct Policy {
     /// The most calls of one function that may be open at once.
     pub(crate) max_depth: usize,

@@ -4,14 +4,15 @@ use frontend::cfg::Program;
 use games::{Advice, Interrupt};
 
 use super::menus::Predicates;
-use super::refine::{Leaning, Refiner};
+use super::refine::{Leaning, Refiner, split_choices};
 use crate::explorer::{Effort, Explorer};
+use crate::heuristics::Heuristics;
 use crate::machine::{Machine, Policy};
 use crate::{Settings, Tracking};
 
 /// How much more is explored in a round that changes nothing else, and in one that does.
 const FAST_GROWTH: f64 = 4.0;
-const SLOW_GROWTH: f64 = 1.5;
+const SLOW_GROWTH: f64 = 2.0;
 /// A frontier that is less likely than this will not be made harmless by more exploration.
 const WEIGHTLESS: f64 = 1e-12;
 /// A frontier that accounts for less than this share of the gap is not what holds it open.
@@ -32,22 +33,35 @@ pub(super) struct Lane<'a> {
     pub(super) predicates: Predicates,
     refiner: Refiner,
     tail: Tail,
+    has_pivots: bool,
     /// Whether it has found no way to a finer game.
     pub(super) stuck: bool,
 }
 
 impl<'a> Lane<'a> {
-    pub(super) fn new(program: &'a Program, settings: &Settings, leaning: Leaning) -> Self {
+    pub(super) fn new(program: &'a Program, settings: &Settings) -> Self {
         let mut policy = Policy::new(settings.max_depth);
         policy.tracking = settings.tracking.clone();
         if settings.tracking == Tracking::Off {
             policy.most_listed_choices = 0;
         }
+        Self::with(Machine::new(program, policy), settings.heuristics, Leaning::Predicates)
+    }
+
+    /// A lane that starts afresh and leans to values, with the choices listed that this one has split.
+    pub(super) fn leaning_to_values(&self, heuristics: Heuristics) -> Self {
+        let mut machine = self.explorer.machine().sibling();
+        machine.policy.listed.extend(split_choices(self.explorer.machine(), &self.predicates));
+        Self::with(machine, heuristics, Leaning::Values)
+    }
+
+    fn with(machine: Machine<'a>, heuristics: Heuristics, leaning: Leaning) -> Self {
         Self {
-            explorer: Explorer::new(Machine::new(program, policy)),
-            predicates: Predicates::new(settings.heuristics.approximation.method),
-            refiner: Refiner::new(settings.heuristics, leaning),
+            explorer: Explorer::new(machine),
+            predicates: Predicates::new(heuristics.approximation.method),
+            refiner: Refiner::new(heuristics, leaning),
             tail: Tail::Frontier,
+            has_pivots: false,
             stuck: false,
         }
     }
@@ -57,16 +71,18 @@ impl<'a> Lane<'a> {
         self.predicates.provers.effort
     }
 
-    /// All of its effort.
+    /// Its effort, as it counts when lanes take turns. One that has nothing left to do but explore is the
+    /// likelier to end, and gets more turns.
     pub(super) fn effort(&self) -> Effort {
-        self.proving() + self.explorer.effort
+        (self.proving() + self.explorer.effort) / if self.has_pivots { 1 } else { 4 }
     }
 
     /// Prepares a finer game. If it is stuck instead, it keeps the game that it has.
     pub(super) fn refine(&mut self, advice: &Advice, interrupt: &Interrupt) {
+        self.has_pivots = advice.pivots.iter().any(|pivot| pivot.weight > 0.0);
         let explorer = &mut self.explorer;
         let learned = self.refiner.refine(explorer, &mut self.predicates, advice, interrupt)
-            || advice.pivots.iter().any(|pivot| pivot.weight > 0.0) && self.predicates.sharpen();
+            || self.has_pivots && self.predicates.sharpen();
         if learned {
             self.predicates.observed.commit();
         }

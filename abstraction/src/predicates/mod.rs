@@ -36,7 +36,6 @@ use crate::explorer::Effort;
 use crate::{Engine, Settings, Tracking, blame};
 pub use dump::BooleanProgram;
 use lane::Lane;
-use refine::Leaning;
 
 /// Predicates multiply once a shape has so many.
 const MANY_PREDICATES: usize = 8;
@@ -47,7 +46,6 @@ const CLOSING: f64 = 0.99;
 
 /// The engine `game`.
 pub struct GameEngine<'a> {
-    program: &'a Program,
     settings: Settings,
     /// The lane whose turn it is.
     lane: Lane<'a>,
@@ -59,8 +57,8 @@ pub struct GameEngine<'a> {
 impl<'a> GameEngine<'a> {
     /// An engine that has explored nothing yet.
     pub fn new(program: &'a Program, settings: &Settings) -> Self {
-        let lane = Lane::new(program, settings, Leaning::Predicates);
-        Self { program, settings: settings.clone(), lane, waiting: None, milestone: (f64::INFINITY, 0) }
+        let lane = Lane::new(program, settings);
+        Self { settings: settings.clone(), lane, waiting: None, milestone: (f64::INFINITY, 0) }
     }
 
     /// The Boolean probabilistic program, as far as the last game uses it.
@@ -80,14 +78,6 @@ impl<'a> GameEngine<'a> {
             self.milestone = (gap, proving);
         }
         proving - self.milestone.1 > self.settings.patience
-    }
-
-    fn wants_values(&self) -> bool {
-        let predicates = &self.lane.predicates;
-        let multiply =
-            predicates.observed.most_learned() >= MANY_PREDICATES && self.lane.proving() > HEAD_START;
-        self.settings.tracking == Tracking::Auto
-            && (multiply || self.lane.stuck && predicates.splits_choices())
     }
 }
 
@@ -113,13 +103,19 @@ impl Abstraction for GameEngine<'_> {
         if self.has_stalled(advice) {
             return false;
         }
+        let multiplied = self.lane.predicates.observed.most_learned() >= MANY_PREDICATES
+            && self.lane.proving() > HEAD_START;
         self.lane.refine(advice, interrupt);
         log::debug!("effort: {} for predicates, {} in all", self.lane.proving(), self.lane.effort());
         if interrupt.is_raised() {
             return false;
         }
-        if self.waiting.is_none() && self.wants_values() {
-            self.waiting = Some(Lane::new(self.program, &self.settings, Leaning::Values));
+        let is_stuck_on_choices = self.lane.stuck && self.lane.predicates.splits_choices();
+        if self.waiting.is_none()
+            && self.settings.tracking == Tracking::Auto
+            && (multiplied || is_stuck_on_choices)
+        {
+            self.waiting = Some(self.lane.leaning_to_values(self.settings.heuristics));
         }
         if let Some(other) = &mut self.waiting
             && !other.stuck

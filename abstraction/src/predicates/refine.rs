@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::lesson::{Lesson, Preconditions, old_conditions};
 use super::menus::{Offer, Predicates, Transition};
-use super::plan::Cluster;
+use super::plan::{Cluster, ClusterId};
 use super::relation::{Pick, Relation};
 use crate::explorer::{Built, Doubt, Explorer, Move, Space};
 use crate::heuristics::Heuristics;
@@ -15,6 +15,8 @@ use crate::term::{SiteId, TermId};
 
 /// Leaning to values, a choice is listed once predicates split it into this many classes.
 const SOME_CLASSES: usize = 3;
+/// The same for the extremes of a choice that is too wide to list.
+const MANY_CLASSES: usize = 64;
 /// A draw whose counts depend on the state is listed if it has at most so many values.
 const MOST_DEPENDENT_VALUES: u128 = 1 << 12;
 
@@ -58,7 +60,7 @@ impl Refiner {
             learned: false,
         };
         if round.refiner.leaning == Leaning::Values {
-            round.list_split_choices();
+            round.listed = split_choices(&round.space.unfolding.machine, round.predicates);
         }
         // Each later means is dearer or less sure to help than those before it.
         for conflict in [true, false] {
@@ -112,16 +114,6 @@ impl<'a> Round<'_, 'a> {
             Lesson::new(&mut self.space.unfolding, self.predicates, preconditions, *leaning, self.interrupt);
         teach(&mut lesson);
         self.learned |= lesson.learned;
-    }
-
-    fn list_split_choices(&mut self) {
-        for (&(cluster, update), &classes) in &self.predicates.classes {
-            let cluster = &self.predicates.clusters[cluster.index()];
-            let most = if cluster.chooser == Some(Chooser::Chance) { MOST_LISTED - 1 } else { u128::MAX };
-            if classes >= SOME_CLASSES {
-                self.listed.extend(unlisted_sites(&self.space.unfolding.machine, cluster, update, most));
-            }
-        }
     }
 
     /// Splits the pivots in the selector's order, until there is progress.
@@ -207,6 +199,22 @@ impl Split {
         if learn_all(lesson, &conditions) {
             return;
         }
+        if matches!(relation.pick, Pick::Abstraction) {
+            // A wide term that the source observes has too many values there, but few of them matter here.
+            for (place, &term) in cluster.wanted.iter().enumerate() {
+                let terms = lesson.terms();
+                if apart.contains(&term) && terms.width(term) > 1 && !terms.facts(term).has_fresh {
+                    let values = relation.rows.iter().filter_map(|row| row[place]);
+                    let equalities: Vec<TermId> = values
+                        .map(|value| {
+                            let value = terms.constant(value.into(), terms.width(term));
+                            terms.equal(term, value)
+                        })
+                        .collect();
+                    learn_all(lesson, &equalities);
+                }
+            }
+        }
         for sets in &relation.enabling {
             sets.iter().find(|conditions| learn_all(lesson, conditions));
         }
@@ -223,6 +231,17 @@ impl Split {
             listed.extend(sites);
         }
     }
+}
+
+/// The choices that are not listed, though predicates split them into some classes.
+pub(super) fn split_choices(machine: &Machine, predicates: &Predicates) -> Vec<SiteId> {
+    let split = predicates.classes.iter().filter(|&(_, &classes)| classes >= SOME_CLASSES);
+    let sites = |(&(cluster, update), &classes): (&(ClusterId, UpdateId), &usize)| {
+        let cluster = &predicates.clusters[cluster.index()];
+        let has_extremes = classes >= MANY_CLASSES && cluster.chooser == Some(Chooser::Adversary);
+        unlisted_sites(machine, cluster, update, if has_extremes { u128::MAX } else { MOST_LISTED - 1 })
+    };
+    split.flat_map(sites).collect()
 }
 
 /// The sites of the choices in `cluster` that are not listed, and give no value above `most`.
