@@ -47,10 +47,10 @@ fn run(options: Options) -> Result<Exit, Message> {
     let job = Job::new(options)?;
     let findings = supervisor::supervise(&job)?;
     report::findings(&job, &findings)?;
-    Ok(if job.options.dumps_cfg() && !findings.dump.is_empty() {
-        Exit::Success
-    } else {
-        exit(&findings.answers)
+    Ok(match (job.options.dumps_cfg(), findings.limit) {
+        (true, None) => Exit::Success,
+        (true, Some(_)) => Exit::Undecided,
+        (false, _) => exit(&findings.answers),
     })
 }
 

@@ -157,12 +157,14 @@ fn an_error_in_a_property_is_underlined() {
 
 #[test]
 fn bad_usage_names_its_cause() {
-    let project = Project::new(MESSAGES).with("empty.props", "// nothing\n");
+    let project =
+        Project::new(MESSAGES).with("empty.props", "// nothing\n").with("wide.props", b"\xff\xfeR\0");
     for (arguments, cause) in [
         ("", "Usage"),
         ("main.c", "no property"),
         ("main.c empty.props", "no property"),
         ("empty.props --prop Rmax", "no C file"),
+        ("main.c wide.props", "UTF-16"),
         ("main.c absent.props", "cannot read absent.props"),
         ("absent.c --prop Rmax", "cannot read absent.c"),
         ("main.c --prop Pmax fail", "fail: unknown kind of file"),

@@ -79,6 +79,11 @@ fn a_timeout_holds_in_the_preprocessor() {
 }
 
 #[test]
+fn a_dump_that_is_cut_short_is_no_success() {
+    assert_has(&stuck_project().run("main.c --dump cfg --timeout 0.1", 3).stderr, &["time ran out"]);
+}
+
+#[test]
 fn a_signal_leaves_no_preprocessor_behind() {
     let project = stuck_project();
     let child = start(&mut project.command(ARGUMENTS));

@@ -104,6 +104,9 @@ impl Job {
 fn read_properties(path: &Path) -> Result<PropertySource, Message> {
     let file = path.display().to_string();
     let bytes = std::fs::read(path).map_err(|error| Message::new(format!("cannot read {file}: {error}")))?;
+    if bytes.contains(&0) {
+        return Err(Message::new(format!("{file} is in UTF-16, or is not text")).hint("save it as UTF-8"));
+    }
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
     Ok(PropertySource { file: Some(file), text })
 }
