@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use games::{Bounds, Reason, Size, Status};
+use games::{Bounds, Reason, Round, Size, Status};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::job::Job;
@@ -36,8 +36,7 @@ pub(crate) struct Answer {
     pub(crate) status: Status,
     pub(crate) bounds: Bounds,
     pub(crate) exact: Option<String>,
-    /// The bounds after each round.
-    pub(crate) rounds: Vec<Bounds>,
+    pub(crate) rounds: Vec<Round>,
     /// Of the last game solved.
     pub(crate) size: Size,
     pub(crate) time: Duration,

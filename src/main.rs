@@ -44,6 +44,10 @@ fn run(options: Options) -> Result<Exit, Message> {
         report::print(frontend::HEADER)?;
         return Ok(Exit::Success);
     }
+    if options.refinement.list_heuristics {
+        report::print(&options::list_heuristics())?;
+        return Ok(Exit::Success);
+    }
     let job = Job::new(options)?;
     let findings = supervisor::supervise(&job)?;
     report::findings(&job, &findings)?;

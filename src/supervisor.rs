@@ -131,10 +131,10 @@ impl<'a> Record<'a> {
                 (self.row, self.reading) = (Some(row), None);
                 self.progress.show(self.job.task_of(row), &self.findings.answers[row]);
             }
-            Event::Round { row, bounds, size } => {
+            Event::Round(row, round) => {
                 let answer = &mut self.findings.answers[row];
-                answer.rounds.push(bounds);
-                (answer.bounds, answer.size) = (bounds, size);
+                answer.rounds.push(round);
+                (answer.bounds, answer.size) = (round.bounds, round.size);
                 self.progress.show(self.job.task_of(row), answer);
             }
             Event::Answered { row, status, bounds, exact } => {

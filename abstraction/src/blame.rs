@@ -7,10 +7,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use crate::explorer::{Doubt, Explorer};
-use crate::machine::{Cause, GapId, Machine, Origin, ShapeId};
+use crate::machine::{Cause, GapId, Machine, Origin, Prompt, ShapeId};
 
 /// The most lines that are named for player 1's choices, which are often many for one cause.
 const MOST_NAMED: usize = 3;
+const MOST_VARIABLES: usize = 6;
 
 /// `hint` is the engine's advice on a branch that it cannot decide.
 pub(crate) fn warnings(explorer: &Explorer, advice: &Advice, hint: &str) -> Vec<Diagnostic> {
@@ -39,15 +40,48 @@ pub(crate) fn warnings(explorer: &Explorer, advice: &Advice, hint: &str) -> Vec<
         }
         found.insert(match unmodelled_origin(explorer, doubt, shape) {
             Some(gap) => of_gap(machine, gap, true),
-            None => at(
-                machine,
-                machine.position(shape),
-                "the bounds depend on values that are not known here",
-                hint,
-            ),
+            None => {
+                let what = match explorer.space.unfolding.known_prompt(shape) {
+                    Some(Prompt::Question(term)) => listing(machine.holders(shape, term)),
+                    _ => None,
+                };
+                let what = what.map(|names| format!(": {names}")).unwrap_or_default();
+                let message = format!("the bounds depend on values that are not known here{what}");
+                at(machine, machine.position(shape), &message, hint)
+            }
         });
     }
+    if found.is_empty() {
+        found.extend(of_frontier(explorer, advice));
+    }
     found.into_iter().collect()
+}
+
+/// The user's own among `names`, if there are any.
+fn listing(mut names: Vec<String>) -> Option<String> {
+    names.retain(|name| !name.contains('%'));
+    names.sort_unstable();
+    names.dedup();
+    let quoted: Vec<_> = names.iter().take(MOST_VARIABLES).map(|name| format!("`{name}`")).collect();
+    let more = if names.len() > MOST_VARIABLES { " and others" } else { "" };
+    (!names.is_empty()).then(|| quoted.join(", ") + more)
+}
+
+/// Names the likeliest state that was not explored, and the variables that make states so many.
+fn of_frontier(explorer: &Explorer, advice: &Advice) -> Option<Diagnostic> {
+    let machine = explorer.machine();
+    let states =
+        advice.frontier.iter().filter_map(|&(node, weight)| Some((explorer.built.state(node)?, weight)));
+    let (likeliest, _) = states.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let names = listing(explorer.find_runaways().into_iter().map(|id| machine.name(id)).collect())?;
+    let message =
+        format!("runs go on here past the states that were explored, with ever new values in {names}");
+    Some(at(
+        machine,
+        machine.position(likeliest.shape),
+        &message,
+        "bound these variables, or ask for a larger `--epsilon`",
+    ))
 }
 
 /// The frontier nodes that a play can reach without a choice of player 1, and so some run of the program.

@@ -16,6 +16,7 @@ mod explorer;
 pub mod heuristics;
 mod machine;
 mod predicates;
+mod seed;
 mod slices;
 mod term;
 mod unfolding;
@@ -26,6 +27,7 @@ use games::{Abstraction, Advice, NodeId};
 pub use explicit::ExplicitEngine;
 use heuristics::Heuristics;
 pub use predicates::{BooleanProgram, GameEngine};
+pub use seed::Seed;
 
 /// How an engine works. No setting bears on soundness.
 #[derive(Clone, Debug)]
@@ -36,6 +38,8 @@ pub struct Settings {
     pub tracking: Tracking,
     /// How the engine `game` refines.
     pub heuristics: Heuristics,
+    /// The predicates that it starts with.
+    pub seeds: Vec<Seed>,
     /// How much work that engine spends on predicates while the bounds stay where they are, before it gives
     /// up. A unit takes roughly a microsecond, but is counted, so that every run stops at the same point.
     pub patience: u64,
@@ -47,6 +51,7 @@ impl Default for Settings {
             max_depth: 64,
             tracking: Tracking::Auto,
             heuristics: Heuristics::default(),
+            seeds: vec![],
             patience: 30_000_000,
         }
     }

@@ -1,6 +1,8 @@
 //! The results as a JSON document.
 
-use games::{Bounds, Status};
+use std::time::Duration;
+
+use games::{Bounds, Round, Size, Status};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -28,14 +30,27 @@ struct Entry<'a> {
     lower: Box<RawValue>,
     upper: Box<RawValue>,
     exact: Option<&'a str>,
-    rounds: Vec<Interval>,
+    rounds: Vec<RoundEntry>,
     stats: Stats,
 }
 
 #[derive(Serialize)]
-struct Interval {
+struct RoundEntry {
     lower: Box<RawValue>,
     upper: Box<RawValue>,
+    states: usize,
+    nodes: usize,
+    predicates: usize,
+    predicates_added: usize,
+    sat_calls: u64,
+    seconds: Phases,
+}
+
+#[derive(Serialize)]
+struct Phases {
+    refine: f64,
+    build: f64,
+    solve: f64,
 }
 
 #[derive(Serialize)]
@@ -61,7 +76,7 @@ pub(super) fn render(job: &Job, findings: &Findings) -> String {
 
 fn entry<'a>(job: &Job, task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<'a> {
     let refines = job.options.refines();
-    let Interval { lower, upper } = interval(&answer.bounds);
+    let (lower, upper) = interval(&answer.bounds);
     Entry {
         name: task.name.as_deref(),
         property: &task.text,
@@ -76,12 +91,12 @@ fn entry<'a>(job: &Job, task: &'a Task, setting: &'a Setting, answer: &'a Answer
         lower,
         upper,
         exact: answer.exact.as_deref(),
-        rounds: if refines { answer.rounds.iter().map(interval).collect() } else { Vec::new() },
+        rounds: if refines { rounds(&answer.rounds) } else { Vec::new() },
         stats: Stats {
             states: answer.size.states,
             refinements: if refines { answer.refinements() } else { 0 },
             predicates: answer.size.predicates,
-            seconds: answer.time.as_micros() as f64 / 1e6,
+            seconds: seconds(answer.time),
         },
     }
 }
@@ -93,8 +108,34 @@ fn constant(value: &str) -> Box<RawValue> {
     RawValue::from_string(json).expect("a number or a string")
 }
 
-fn interval(bounds: &Bounds) -> Interval {
-    Interval { lower: bound(bounds.lower, Rounding::Down), upper: bound(bounds.upper, Rounding::Up) }
+fn rounds(rounds: &[Round]) -> Vec<RoundEntry> {
+    let earlier = std::iter::once(Size::default()).chain(rounds.iter().map(|round| round.size));
+    let entry = |(round, before): (&Round, Size)| {
+        let (lower, upper) = interval(&round.bounds);
+        RoundEntry {
+            lower,
+            upper,
+            states: round.size.states,
+            nodes: round.nodes,
+            predicates: round.size.predicates,
+            predicates_added: round.size.predicates_found - before.predicates_found,
+            sat_calls: round.size.sat_calls - before.sat_calls,
+            seconds: Phases {
+                refine: seconds(round.refining),
+                build: seconds(round.building),
+                solve: seconds(round.solving),
+            },
+        }
+    };
+    rounds.iter().zip(earlier).map(entry).collect()
+}
+
+fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}
+
+fn interval(bounds: &Bounds) -> (Box<RawValue>, Box<RawValue>) {
+    (bound(bounds.lower, Rounding::Down), bound(bounds.upper, Rounding::Up))
 }
 
 /// The usual shortest form of a double may lie on either side of it, so the digits are our own.

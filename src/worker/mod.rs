@@ -2,15 +2,16 @@
 
 mod macros;
 mod probe;
+mod steering;
 mod surprise;
 
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use abstraction::{Engine, ExplicitEngine, GameEngine};
+use abstraction::{Engine, ExplicitEngine, GameEngine, Settings};
 use frontend::cfg::Program;
 use frontend::{Diagnostic, Lowered, Monitor, Sources};
-use games::{Bounds, Interrupt, Objective, Outcome, Query, Round, Size, Status};
+use games::{Bounds, Interrupt, Objective, Outcome, Query, Round, Status};
 
 use crate::job::{Job, Task};
 use crate::message::Message;
@@ -26,11 +27,7 @@ pub(crate) enum Event {
     Assumption(Message),
     Dump(String),
     Started(usize),
-    Round {
-        row: usize,
-        bounds: Bounds,
-        size: Size,
-    },
+    Round(usize, Round),
     Answered {
         row: usize,
         status: Status,
@@ -94,13 +91,15 @@ impl Worker<'_> {
         };
         let programs = self.job.tasks.iter().map(lower).collect::<Result<Vec<_>, Message>>()?;
 
+        let settings = steering::settings(&self.job.options, &sources)?;
+
         for (index, program) in programs.into_iter().enumerate().take_while(|_| !self.interrupt.is_raised()) {
             let row = self.job.row(index, setting);
             (self.tell)(Event::Started(row));
             let program = frontend::reduce(program);
             if self.job.options.dumps_cfg() {
                 self.dump_cfg(&program);
-            } else if let Some(surprise) = self.check(row, program) {
+            } else if let Some(surprise) = self.check(row, program, &settings) {
                 self.warn(surprise.warning(&self.job.tasks[index]));
                 let first = surprises[index].get_or_insert((surprise, setting, sources.clone()));
                 if first.0 < surprise {
@@ -126,14 +125,14 @@ impl Worker<'_> {
         Ok(lowered)
     }
 
-    fn check(&self, row: usize, program: Program) -> Option<Surprise> {
+    fn check(&self, row: usize, program: Program, settings: &Settings) -> Option<Surprise> {
         let options = &self.job.options;
         let mut query = self.job.task_of(row).query.clone();
         if let Objective::TotalReward { most } = &mut query.objective {
             most.clone_from(&program.most_earned);
         }
         let (outcome, engine): (_, Box<dyn Engine>) = if options.refines() {
-            let mut engine = GameEngine::new(&program, &options.settings());
+            let mut engine = GameEngine::new(&program, settings);
             let outcome = self.solve(row, &mut engine, &query, options.max_refinements);
             if options.dump == Some(Stage::BooleanProgram) {
                 let boolean = engine.boolean_program();
@@ -141,7 +140,7 @@ impl Worker<'_> {
             }
             (outcome, Box::new(engine))
         } else {
-            let mut engine = ExplicitEngine::new(&program, &options.settings());
+            let mut engine = ExplicitEngine::new(&program, settings);
             (self.solve(row, &mut engine, &query, None), Box::new(engine))
         };
         if options.dump == Some(Stage::Game) {
@@ -163,8 +162,7 @@ impl Worker<'_> {
         query: &Query,
         refinements: Option<usize>,
     ) -> Outcome {
-        let mut on_round =
-            |&Round { bounds, size, .. }: &Round| (self.tell)(Event::Round { row, bounds, size });
+        let mut on_round = |&round: &Round| (self.tell)(Event::Round(row, round));
         let outcome = games::verify(engine, query, refinements, self.interrupt, &mut on_round);
         let exact = outcome.exact.as_ref().map(ToString::to_string);
         (self.tell)(Event::Answered { row, status: outcome.status, bounds: outcome.bounds, exact });

@@ -174,10 +174,16 @@ impl<'a> Explorer<'a> {
         self.budget
     }
 
-    /// Closes the frontier of later games with coarser states, which forget the variables that still take
-    /// new values late in this one. No frontier is light enough for an upper bound on a reward, or for a
+    /// Closes the frontier of later games with coarser states, which forget the runaway variables.
+    /// No frontier is light enough for an upper bound on a reward, or for a
     /// probability of exactly 0. Returns false if there is no such variable.
     pub(crate) fn forget_runaways(&mut self) -> bool {
+        self.runaways = Some(self.find_runaways()).filter(|runaways| !runaways.is_empty());
+        self.runaways.is_some()
+    }
+
+    /// The variables that still take new values late in this game.
+    pub(crate) fn find_runaways(&self) -> Scalars {
         let mut values: FxHashMap<_, FxHashSet<u32>> = FxHashMap::default();
         let mut runaways = Scalars::default();
         for (index, state) in self.built.game.nodes().filter_map(|node| self.built.state(node)).enumerate() {
@@ -188,8 +194,7 @@ impl<'a> Explorer<'a> {
                 }
             }
         }
-        self.runaways = (!runaways.is_empty()).then_some(runaways);
-        self.runaways.is_some()
+        runaways
     }
 
     /// Undoes [`Self::forget_runaways`], and multiplies the budget by `factor`.

@@ -3,12 +3,11 @@
 //! A shape is its call stack's number, a word for each live scalar and each live object, and then the
 //! heap and the pending answers, if there are any.
 
-use frontend::cfg::{FunctionId, Kind, NodeId, Object, Position, Program, Variable};
+use frontend::cfg::{FunctionId, NodeId, Object, Program, Variable};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::gap::user_position;
 use super::generalise::{Generaliser, is_combination};
 use super::memory::{BlockId, Contents};
 use super::state::{Allocation, Value};
@@ -25,7 +24,7 @@ const FORGOTTEN: u32 = u32::MAX;
 const FIRST_TERM: u32 = 1 << 31;
 
 /// A global, or a local in every call of its function.
-type ScalarId = (Option<FunctionId>, usize);
+pub(crate) type ScalarId = (Option<FunctionId>, usize);
 pub(crate) type Scalars = FxHashSet<ScalarId>;
 
 struct LiveScalar<'a> {
@@ -73,7 +72,7 @@ fn encode(terms: &mut Terms, value: Value) -> u32 {
     }
 }
 
-fn decode(terms: &Terms, word: u32, variable: &Variable) -> Value {
+pub(super) fn decode(terms: &Terms, word: u32, variable: &Variable) -> Value {
     match word {
         FORGOTTEN => Value::Forgotten,
         FIRST_TERM.. => Value::of(terms, TermId::from_raw(word - FIRST_TERM)),
@@ -102,17 +101,6 @@ impl<'a> Machine<'a> {
         stack
     }
 
-    /// A variable as a property names it: `global` or `function::local`.
-    fn name(&self, (function, _): ScalarId, variable: &Variable) -> String {
-        let name = variable.name.split('#').next().unwrap_or_default();
-        match function.filter(|_| !name.contains("::")) {
-            Some(function) if function != self.program.start => {
-                format!("{}::{name}", self.program.functions[function].name)
-            }
-            _ => name.into(),
-        }
-    }
-
     fn live_cells(&self) -> LiveCells<'a> {
         let program = self.program;
         let live = self.liveness.at(program, &self.shapes.stack_buffer);
@@ -121,7 +109,7 @@ impl<'a> Machine<'a> {
             index,
             id,
             variable,
-            tracked: self.policy.tracks(variable, || self.name(id, variable)),
+            tracked: self.policy.tracks(variable, || self.name(id)),
         };
         let global = |id| scalar(id, (None, id), &program.globals[id].variable);
         let mut cells = LiveCells {
@@ -229,60 +217,29 @@ impl<'a> Machine<'a> {
             state.heap.push(Some(Allocation { size: whole(low, high), owner, contents }));
         }
     }
-
-    pub(crate) fn position(&self, shape: ShapeId) -> Position {
-        user_position(self.program, self.shapes.stacks.get(self.shapes.parts(shape).0).iter().copied())
-    }
-
-    /// The integer variables of `shape`, each with a word that is the same just where its value is.
-    pub(crate) fn integers(&self, shape: ShapeId) -> impl Iterator<Item = (ScalarId, u32)> {
-        let (stack, words, ..) = self.shapes.parts(shape);
-        let scalars = self.shapes.live[stack].scalars.iter().zip(words);
-        scalars
-            .filter(|(scalar, _)| scalar.variable.kind == Kind::Integer)
-            .map(|(scalar, &word)| (scalar.id, word))
-    }
-
-    /// The integer variables of `shape` by name, each with its value.
-    pub(crate) fn named_values(&mut self, shape: ShapeId) -> Vec<(String, TermId)> {
-        let (stack, words, ..) = self.shapes.parts(shape);
-        let mut named = vec![];
-        for (&LiveScalar { id, variable, .. }, &word) in self.shapes.live[stack].scalars.iter().zip(words) {
-            let term = decode(&self.terms, word, variable).term(&mut self.terms, variable.width);
-            if variable.kind == Kind::Integer && !self.terms.facts(term).has_inert {
-                named.push((self.name(id, variable), term));
-            }
-        }
-        named
-    }
-
-    /// The function that `shape` is in, and what its live variables hold.
-    pub(crate) fn describe(&self, shape: ShapeId) -> String {
-        let (stack, scalars, ..) = self.shapes.parts(shape);
-        let live = &self.shapes.live[stack];
-        let scalars = live.scalars.iter().zip(scalars).filter_map(|(&LiveScalar { variable, .. }, &word)| {
-            let value = match decode(&self.terms, word, variable) {
-                Value::Known(bits, _) if variable.kind == Kind::Pointer => format!("{bits:#x}"),
-                Value::Known(bits, width @ 32..) => frontend::cfg::signed(bits.into(), width).to_string(),
-                Value::Known(bits, _) => bits.to_string(),
-                Value::Term(term) => self.terms.show(term),
-                Value::Forgotten => return None,
-            };
-            Some(format!("{} = {value}", variable.name))
-        });
-        let cells: Vec<_> =
-            scalars.chain(live.objects.iter().map(|(_, object)| format!("{}[..]", object.name))).collect();
-        let &(function, _) = self.shapes.stacks.get(stack).last().expect("a state has a frame");
-        format!(
-            "{}:{} {{{}}}",
-            self.program.functions[function].name,
-            self.position(shape).line,
-            cells.join(", ")
-        )
-    }
 }
 
-impl Shapes<'_> {
+impl<'a> Shapes<'a> {
+    pub(super) fn stack(&self, shape: ShapeId) -> &[(FunctionId, NodeId)] {
+        self.stacks.get(self.parts(shape).0)
+    }
+
+    /// The live scalars of `shape`, each with the word for its value.
+    pub(super) fn scalars(&self, shape: ShapeId) -> impl Iterator<Item = (ScalarId, &'a Variable, u32)> {
+        let (stack, words, ..) = self.parts(shape);
+        self.live[stack].scalars.iter().zip(words).map(|(scalar, &word)| (scalar.id, scalar.variable, word))
+    }
+
+    /// The live objects of `shape`, but for the heap.
+    pub(super) fn objects(&self, shape: ShapeId) -> impl Iterator<Item = (&'a Object, BlockId)> {
+        let (stack, _, words, _) = self.parts(shape);
+        self.live[stack]
+            .objects
+            .iter()
+            .zip(words)
+            .map(|(&(_, object), &word)| (object, BlockId::from_raw(word)))
+    }
+
     /// A shape's stack, and its words for scalars, for objects, and for the rest.
     fn parts(&self, shape: ShapeId) -> (StackId, &[u32], &[u32], &[u32]) {
         let (&stack, words) = self.words.get(shape).split_first().expect("a shape starts with its stack");

@@ -92,6 +92,11 @@ impl Pages {
         }
     }
 
+    /// The bytes of `block`, up to its last page.
+    pub(super) fn contents(&self, block: BlockId) -> Vec<TermId> {
+        self.blocks.get(block).iter().flat_map(|&page| self.bytes(page)).collect()
+    }
+
     fn bytes(&self, page: PageId) -> [TermId; PAGE] {
         self.pages.get(page).try_into().expect("pages have one size")
     }

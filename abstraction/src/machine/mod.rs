@@ -17,6 +17,7 @@ mod execute;
 mod freeze;
 mod gap;
 mod generalise;
+mod inspect;
 mod memory;
 mod policy;
 mod state;

@@ -6,7 +6,6 @@ use games::{Advice, Interrupt};
 use super::menus::Predicates;
 use super::refine::{Leaning, Refiner, split_choices};
 use crate::explorer::{Effort, Explorer};
-use crate::heuristics::Heuristics;
 use crate::machine::{Machine, Policy};
 use crate::{Settings, Tracking};
 
@@ -45,21 +44,25 @@ impl<'a> Lane<'a> {
         if settings.tracking == Tracking::Off {
             policy.most_listed_choices = 0;
         }
-        Self::with(Machine::new(program, policy), settings.heuristics, Leaning::Predicates)
+        Self::with(Machine::new(program, policy), settings, Leaning::Predicates)
     }
 
     /// A lane that starts afresh and leans to values, with the choices listed that this one has split.
-    pub(super) fn leaning_to_values(&self, heuristics: Heuristics) -> Self {
+    pub(super) fn leaning_to_values(&self, settings: &Settings) -> Self {
         let mut machine = self.explorer.machine().sibling();
         machine.policy.listed.extend(split_choices(self.explorer.machine(), &self.predicates));
-        Self::with(machine, heuristics, Leaning::Values)
+        Self::with(machine, settings, Leaning::Values)
     }
 
-    fn with(machine: Machine<'a>, heuristics: Heuristics, leaning: Leaning) -> Self {
+    fn with(mut machine: Machine<'a>, settings: &Settings, leaning: Leaning) -> Self {
+        let mut predicates = Predicates::new(settings.heuristics.approximation.method);
+        for seed in &settings.seeds {
+            predicates.observed.shared.seed(&mut machine.terms, seed);
+        }
         Self {
             explorer: Explorer::new(machine),
-            predicates: Predicates::new(heuristics.approximation.method),
-            refiner: Refiner::new(heuristics, leaning),
+            predicates,
+            refiner: Refiner::new(settings.heuristics, leaning),
             tail: Tail::Frontier,
             has_pivots: false,
             stuck: false,

@@ -115,7 +115,7 @@ impl Abstraction for GameEngine<'_> {
             && self.settings.tracking == Tracking::Auto
             && (multiplied || is_stuck_on_choices)
         {
-            self.waiting = Some(self.lane.leaning_to_values(self.settings.heuristics));
+            self.waiting = Some(self.lane.leaning_to_values(&self.settings));
         }
         if let Some(other) = &mut self.waiting
             && !other.stuck
@@ -138,7 +138,7 @@ impl Engine for GameEngine<'_> {
     }
 
     fn warnings(&self, advice: &Advice) -> Vec<Diagnostic> {
-        let hint = "allow more time or refinements, or narrow the choices that reach it";
+        let hint = "narrow the choices that these come from, stub the computation, or give a `--predicate` that decides it";
         blame::warnings(&self.lane.explorer, advice, hint)
     }
 }

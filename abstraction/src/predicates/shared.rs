@@ -5,6 +5,7 @@ use frontend::cfg::Width;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use crate::Seed;
 use crate::machine::{Machine, ShapeId};
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
@@ -18,6 +19,11 @@ pub(super) struct Shared {
 impl Shared {
     fn variable(&mut self, terms: &mut Terms, name: String, width: Width) -> TermId {
         terms.symbol(Symbol::Old(self.variables.insert_full((name, width)).0 as u32), width)
+    }
+
+    pub(super) fn seed(&mut self, terms: &mut Terms, seed: &Seed) {
+        let term = seed.term(terms, &mut |terms, name, width| self.variable(terms, name.into(), width));
+        self.predicates.extend(term);
     }
 
     /// Shares a term over the symbols of `shape`, if variables hold all of those.

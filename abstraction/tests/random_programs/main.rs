@@ -6,14 +6,20 @@ mod generate;
 
 use std::ops::Range;
 
+use abstraction::heuristics::{APPROXIMATIONS, Heuristics, SELECTORS, SPLITTERS, SPREADS};
 use abstraction::{ExplicitEngine, GameEngine, Settings, Tracking};
 use dashu::rational::RBig;
 use frontend::{Earnings, Input, Monitor, Sources};
-use games::{Abstraction, Bounds, Direction, Exact, Interrupt, Objective, Outcome, Precision, Query, Status};
+use games::{
+    Abstraction, Bounds, Comparison, Direction, Exact, Interrupt, Objective, Outcome, Precision, Query,
+    Status, Threshold,
+};
+use rand::prelude::*;
 
 use generate::Generator;
 
-const MOST_REFINEMENTS: usize = 25;
+const MOST_REFINEMENTS: usize = 40;
+const PATIENCE: u64 = 500_000;
 
 fn seeds() -> Range<u64> {
     let range = std::env::var("QPROVER_SEEDS").unwrap_or_else(|_| "0..120".into());
@@ -50,12 +56,26 @@ fn question(seed: u64, condition: String) -> (Monitor, Objective) {
     }
 }
 
-/// Checks the settings on every seed, and returns the share of the queries on which they converge.
-fn share_converged(settings: &Settings) -> f64 {
+/// A threshold at the value or near it, with the verdict that it must get.
+fn threshold(seed: u64, value: &Exact, direction: Direction) -> Option<(Threshold, Status)> {
+    let Exact::Finite(value) = value else { return None };
+    let bound = value * RBig::from_parts([9, 10, 10, 11][seed as usize / 2 % 4].into(), 10_u8.into());
+    let (comparison, holds) = match (direction, seed % 2 == 0) {
+        (Direction::Maximise, true) => (Comparison::AtMost, *value <= bound),
+        (Direction::Maximise, false) => (Comparison::Below, *value < bound),
+        (Direction::Minimise, true) => (Comparison::AtLeast, *value >= bound),
+        (Direction::Minimise, false) => (Comparison::Above, *value > bound),
+    };
+    Some((Threshold { comparison, bound }, if holds { Status::Holds } else { Status::Violated }))
+}
+
+/// Checks each seed with the settings for it, and returns the share of the queries that are answered.
+fn share_answered(settings: impl Fn(u64) -> Settings) -> f64 {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let file = folder.path().join("random.c");
-    let (mut asked, mut converged) = (0, 0);
+    let (mut asked, mut answered) = (0, 0);
     for seed in seeds() {
+        let settings = Settings { patience: PATIENCE, ..settings(seed) };
         let mut generator = Generator::new(seed);
         let text = generator.program();
         let (monitor, objective) = question(seed, generator.condition());
@@ -67,34 +87,60 @@ fn share_converged(settings: &Settings) -> f64 {
             .program;
         let reduced = frontend::reduce(raw.clone());
         for direction in [Direction::Minimise, Direction::Maximise] {
-            let context = format!("seed {seed}, {direction:?} {objective:?}, {monitor:?}\n{text}");
+            let context =
+                format!("seed {seed}, {direction:?} {objective:?}, {monitor:?}, {settings:?}\n{text}");
             let precision = Precision::Relative(1e-6);
             let mut query =
                 Query { objective: objective.clone(), direction, threshold: None, precision, exact: true };
             // The reference runs on the program as it was lowered, so slicing is checked too.
-            let reference = solve(&mut ExplicitEngine::new(&raw, settings), &query);
+            let reference = solve(&mut ExplicitEngine::new(&raw, &settings), &query);
             let value = reference.exact.unwrap_or_else(|| panic!("no exact value: {context}"));
             query.exact = false;
-            let outcome = solve(&mut GameEngine::new(&reduced, settings), &query);
-            for bounds in outcome.rounds.iter().map(|round| round.bounds).chain([outcome.bounds]) {
-                assert!(contains(bounds, &value), "{bounds:?} misses {value}: {context}");
-            }
-            asked += 1;
-            match outcome.status {
-                Status::Converged => converged += 1,
-                status => eprintln!("seed {seed}, {direction:?}: {status:?} at {:?}", outcome.bounds),
+            let verdict =
+                threshold(seed / 6, &value, direction).map(|(threshold, status)| (Some(threshold), status));
+            for (threshold, expected) in [(None, Status::Converged)].into_iter().chain(verdict) {
+                query.threshold = threshold;
+                let outcome = solve(&mut GameEngine::new(&reduced, &settings), &query);
+                for bounds in outcome.rounds.iter().map(|round| round.bounds).chain([outcome.bounds]) {
+                    assert!(contains(bounds, &value), "{bounds:?} misses {value}: {context}");
+                }
+                asked += 1;
+                if let Status::Unknown(reason) = outcome.status {
+                    eprintln!("seed {seed}, {direction:?}: {reason:?} at {:?}", outcome.bounds);
+                } else {
+                    assert_eq!(outcome.status, expected, "{:?} of {value}: {context}", query.threshold);
+                    answered += 1;
+                }
             }
         }
     }
-    f64::from(converged) / f64::from(asked)
+    eprintln!("{answered} of {asked} queries were answered");
+    f64::from(answered) / f64::from(asked)
 }
 
 #[test]
 fn every_round_contains_the_value() {
-    assert!(share_converged(&Settings::default()) >= 0.98);
+    assert!(share_answered(|_| Settings::default()) >= 0.98);
 }
 
 #[test]
 fn every_round_contains_the_value_without_tracked_values() {
-    assert!(share_converged(&Settings { tracking: Tracking::Off, ..Settings::default() }) >= 0.9);
+    assert!(share_answered(|_| Settings { tracking: Tracking::Off, ..Settings::default() }) >= 0.85);
+}
+
+#[test]
+fn every_round_contains_the_value_under_any_heuristics() {
+    let settings = |seed: u64| {
+        let rng = &mut SmallRng::seed_from_u64(!seed);
+        let heuristics = Heuristics {
+            splitter: *SPLITTERS.choose(rng).expect("there are splitters"),
+            selector: *SELECTORS.choose(rng).expect("there are selectors"),
+            spread: *SPREADS.choose(rng).expect("there are ways to spread"),
+            approximation: *APPROXIMATIONS.choose(rng).expect("there are approximations"),
+        };
+        let trackings = [Tracking::Auto, Tracking::Off, Tracking::Named(vec!["a".into(), "i1".into()])];
+        let tracking = trackings.choose(rng).expect("there are three").clone();
+        Settings { tracking, heuristics, ..Settings::default() }
+    };
+    assert!(share_answered(settings) >= 0.8);
 }

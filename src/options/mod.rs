@@ -1,14 +1,18 @@
 //! The command line.
 
+mod refinement;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
-use abstraction::{Settings, Tracking};
+use abstraction::Settings;
 use clap::{ArgAction, Parser, ValueEnum};
 use games::Precision;
 use log::LevelFilter;
 
 use crate::constants::Constants;
+use refinement::Refinement;
+pub(crate) use refinement::list_heuristics;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -27,7 +31,7 @@ Exit status:
 #[command(version, after_help = AFTER_HELP, arg_required_else_help = true)]
 pub(crate) struct Options {
     /// C files (.c, .i), and properties files (.props, .pctl, .csl)
-    #[arg(value_name = "FILE", required_unless_present = "print_header")]
+    #[arg(value_name = "FILE", required_unless_present_any = ["print_header", "list_heuristics"])]
     pub(crate) files: Vec<PathBuf>,
 
     /// A property to check, such as 'Pmax fail'; may be repeated
@@ -53,10 +57,6 @@ pub(crate) struct Options {
     /// How to compute the bounds
     #[arg(long, value_enum, default_value_t, help_heading = "Method")]
     pub(crate) engine: EngineName,
-
-    /// Whether abstract states hold known values beside predicates
-    #[arg(long, value_enum, default_value_t, value_name = "WHEN", help_heading = "Method")]
-    track_values: TrackValues,
 
     /// Stop when upper - lower <= X * upper
     #[arg(long, value_name = "X", default_value = "1e-6", value_parser = non_negative)]
@@ -115,6 +115,9 @@ pub(crate) struct Options {
     /// Log each round to stderr; repeat for more
     #[arg(short, long, action = ArgAction::Count, help_heading = "Output")]
     pub(crate) verbose: u8,
+
+    #[command(flatten)]
+    pub(crate) refinement: Refinement,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -126,13 +129,6 @@ pub(crate) enum EngineName {
     Game,
     /// The concrete MDP
     Explicit,
-}
-
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-enum TrackValues {
-    #[default]
-    Auto,
-    Off,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -158,11 +154,8 @@ impl Options {
     }
 
     pub(crate) fn settings(&self) -> Settings {
-        let tracking = match self.track_values {
-            TrackValues::Auto => Tracking::Auto,
-            TrackValues::Off => Tracking::Off,
-        };
-        Settings { max_depth: self.max_depth, tracking, ..Settings::default() }
+        let (tracking, heuristics) = (self.refinement.track_values.clone(), self.refinement.heuristics());
+        Settings { max_depth: self.max_depth, tracking, heuristics, ..Settings::default() }
     }
 
     /// The macros that `-D` defines.

@@ -1,0 +1,77 @@
+//! What a shape holds, in the program's own names.
+
+use frontend::cfg::{Kind, Position, signed};
+
+use super::freeze::{ScalarId, decode};
+use super::gap::user_position;
+use super::state::Value;
+use super::{Machine, ShapeId};
+use crate::term::TermId;
+
+impl Machine<'_> {
+    /// A variable as a property names it: `global` or `function::local`.
+    pub(crate) fn name(&self, (function, index): ScalarId) -> String {
+        let Some(id) = function else { return self.program.globals[index].variable.name.clone() };
+        let function = &self.program.functions[id];
+        let name = function.locals[index].name.split('#').next().unwrap_or_default();
+        // Inlining names a local after its function, and makes some globals locals of the start.
+        if name.contains("::") || id == self.program.start {
+            name.into()
+        } else {
+            format!("{}::{name}", function.name)
+        }
+    }
+
+    pub(crate) fn position(&self, shape: ShapeId) -> Position {
+        user_position(self.program, self.shapes.stack(shape).iter().copied())
+    }
+
+    /// The integer variables of `shape`, each with a word that is the same just where its value is.
+    pub(crate) fn integers(&self, shape: ShapeId) -> impl Iterator<Item = (ScalarId, u32)> {
+        let integers = self.shapes.scalars(shape).filter(|(_, variable, _)| variable.kind == Kind::Integer);
+        integers.map(|(id, _, word)| (id, word))
+    }
+
+    /// The integer variables of `shape` by name, each with its value.
+    pub(crate) fn named_values(&mut self, shape: ShapeId) -> Vec<(String, TermId)> {
+        let mut named = vec![];
+        for (id, variable, word) in self.shapes.scalars(shape) {
+            let term = decode(&self.terms, word, variable).term(&mut self.terms, variable.width);
+            if variable.kind == Kind::Integer && !self.terms.facts(term).has_inert {
+                named.push((self.name(id), term));
+            }
+        }
+        named
+    }
+
+    /// The names of the variables and objects of `shape` that hold a symbol of `term`.
+    pub(crate) fn holders(&self, shape: ShapeId, term: TermId) -> Vec<String> {
+        let symbols = self.terms.symbols(&[term]);
+        let holds =
+            |terms: &[TermId]| self.terms.symbols(terms).iter().any(|symbol| symbols.contains(symbol));
+        let scalars = self.shapes.scalars(shape).filter(
+            |&(_, variable, word)| matches!(decode(&self.terms, word, variable), Value::Term(term) if holds(&[term])),
+        );
+        let objects = self.shapes.objects(shape).filter(|&(_, block)| holds(&self.pages.contents(block)));
+        scalars.map(|(id, ..)| self.name(id)).chain(objects.map(|(object, _)| object.name.clone())).collect()
+    }
+
+    /// The function that `shape` is in, and what its live variables hold.
+    pub(crate) fn describe(&self, shape: ShapeId) -> String {
+        let scalars = self.shapes.scalars(shape).filter_map(|(_, variable, word)| {
+            let value = match decode(&self.terms, word, variable) {
+                Value::Known(bits, _) if variable.kind == Kind::Pointer => format!("{bits:#x}"),
+                Value::Known(bits, width @ 32..) => signed(bits.into(), width).to_string(),
+                Value::Known(bits, _) => bits.to_string(),
+                Value::Term(term) => self.terms.show(term),
+                Value::Forgotten => return None,
+            };
+            Some(format!("{} = {value}", variable.name))
+        });
+        let objects = self.shapes.objects(shape).map(|(object, _)| format!("{}[..]", object.name));
+        let cells: Vec<_> = scalars.chain(objects).collect();
+        let &(function, _) = self.shapes.stack(shape).last().expect("a state has a frame");
+        let (function, line) = (&self.program.functions[function].name, self.position(shape).line);
+        format!("{function}:{line} {{{}}}", cells.join(", "))
+    }
+}

@@ -1,0 +1,65 @@
+//! Predicates that the user supplies.
+
+use frontend::cfg::{Expr, Op, Program, Step, Var, Width};
+
+use crate::term::{TermId, Terms};
+
+/// A predicate over named integer variables, which is observed wherever those are live.
+#[derive(Clone, Debug)]
+pub struct Seed {
+    condition: Expr,
+    /// The names of the globals that `condition` may mention. The copy of a local is named as that is.
+    names: Vec<String>,
+}
+
+impl Seed {
+    /// The conditions of a formula, given the unreduced program that has it as its target. None if it reads
+    /// memory or nothing.
+    pub fn of_target(program: &Program) -> Option<Vec<Self>> {
+        let start = &program.functions[program.start];
+        let names: Vec<String> = program.globals.iter().map(|global| global.variable.name.clone()).collect();
+        // The target is tested between the start's first call, which initialises, and its second.
+        let mut open: Vec<_> = start.nodes[start.entry].step.successors().collect();
+        let (mut seen, mut seeds) = (vec![false; start.nodes.len()], vec![]);
+        while let Some(node) = open.pop() {
+            let step = &start.nodes[node].step;
+            match step {
+                _ if std::mem::replace(&mut seen[node.index()], true) => continue,
+                Step::Do(Op::Load(..), _) => return None,
+                Step::Do(Op::Call { .. }, _) => continue,
+                Step::Branch(condition, ..) => {
+                    seeds.push(Self { condition: condition.clone(), names: names.clone() })
+                }
+                _ => {}
+            }
+            open.extend(step.successors());
+        }
+        let mut terms = Terms::default();
+        seeds.retain(|seed| seed.term(&mut terms, &mut |terms, _, width| terms.constant(0, width)).is_some());
+        Some(seeds).filter(|seeds| !seeds.is_empty())
+    }
+
+    /// The predicate as a term over what `variable` gives for each name.
+    pub(crate) fn term(&self, terms: &mut Terms, variable: &mut Variable) -> Option<TermId> {
+        self.convert(&self.condition, terms, variable)
+    }
+
+    fn convert(&self, expr: &Expr, terms: &mut Terms, variable: &mut Variable) -> Option<TermId> {
+        let mut operand = |expr| self.convert(expr, terms, variable);
+        Some(match expr {
+            &Expr::Const(bits, width) => terms.constant(bits, width),
+            &Expr::Var(Var::Global(id), width) => variable(terms, &self.names[id.index()], width),
+            Expr::Var(Var::Local(_), _) | Expr::Real(_) | Expr::Address(_) => return None,
+            Expr::Not(a) => operand(a).map(|a| terms.not(a))?,
+            Expr::Resize(a, width) => operand(a).map(|a| terms.resize(a, *width))?,
+            Expr::SignExtend(a, width) => operand(a).map(|a| terms.sign_extend(a, *width))?,
+            Expr::Binary(op, a, b) => operand(a).zip(operand(b)).map(|(a, b)| terms.binary(*op, a, b))?,
+            Expr::Ite(condition, a, b) => {
+                let (condition, a, b) = (operand(condition)?, operand(a)?, operand(b)?);
+                terms.ite(condition, a, b)
+            }
+        })
+    }
+}
+
+type Variable<'v> = dyn FnMut(&mut Terms, &str, Width) -> TermId + 'v;

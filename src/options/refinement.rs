@@ -1,0 +1,98 @@
+//! The flags that steer refinement.
+
+use std::fmt::Write;
+
+use abstraction::Tracking;
+use abstraction::heuristics::{
+    APPROXIMATIONS, Approximation, Heuristics, Named, SELECTORS, SPLITTERS, SPREADS, Selector, Splitter,
+    Spread,
+};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Refinement")]
+pub(crate) struct Refinement {
+    /// How to split a pivot
+    #[arg(long, value_name = "HOW", default_value = SPLITTERS[0].name, value_parser = one_of(SPLITTERS))]
+    split: Named<dyn Splitter>,
+
+    /// Which pivots to split
+    #[arg(long, value_name = "WHICH", default_value = SELECTORS[0].name, value_parser = one_of(SELECTORS))]
+    pivots: Named<dyn Selector>,
+
+    /// How far new predicates spread
+    #[arg(long, value_name = "HOW", default_value = SPREADS[0].name, value_parser = one_of(SPREADS))]
+    spread: Named<dyn Spread>,
+
+    /// How precisely to abstract an edge
+    #[arg(long, value_name = "HOW", default_value = APPROXIMATIONS[0].name, value_parser = one_of(APPROXIMATIONS))]
+    abstraction: Named<dyn Approximation>,
+
+    /// Which variables keep their values beside predicates: auto, off, or names with commas between
+    #[arg(long, value_name = "WHICH", default_value = "auto", value_parser = tracking)]
+    pub(crate) track_values: Tracking,
+
+    /// Start with this predicate over integer variables; may be repeated
+    #[arg(long = "predicate", value_name = "EXPR", allow_hyphen_values = true)]
+    pub(crate) predicates: Vec<String>,
+
+    /// Describe the heuristics
+    #[arg(long, exclusive = true)]
+    pub(crate) list_heuristics: bool,
+}
+
+impl Refinement {
+    pub(crate) fn heuristics(&self) -> Heuristics {
+        Heuristics {
+            splitter: self.split,
+            selector: self.pivots,
+            spread: self.spread,
+            approximation: self.abstraction,
+        }
+    }
+}
+
+fn one_of<T: ?Sized + Sync>(all: &'static [Named<T>]) -> impl TypedValueParser<Value = Named<T>> {
+    PossibleValuesParser::new(all.iter().map(|named| named.name))
+        .map(|name| *all.iter().find(|named| named.name == name).expect("the name is a possible value"))
+}
+
+fn tracking(text: &str) -> Result<Tracking, &'static str> {
+    let names: Vec<String> = text.split(',').map(|name| name.trim().to_owned()).collect();
+    match text {
+        "auto" => Ok(Tracking::Auto),
+        "off" => Ok(Tracking::Off),
+        _ if names.iter().any(String::is_empty) => {
+            Err("expected auto, off, or names such as `tries,main::i`")
+        }
+        _ => Ok(Tracking::Named(names)),
+    }
+}
+
+/// What `--list-heuristics` prints.
+pub(crate) fn list_heuristics() -> String {
+    fn rows<T: ?Sized>(all: &[Named<T>]) -> Vec<(&'static str, &'static str)> {
+        all.iter().map(|named| (named.name, named.summary)).collect()
+    }
+    let tracking = vec![
+        ("auto", "keep values and terms beside predicates, where that pays"),
+        ("off", "pure predicate abstraction of the integer variables"),
+        ("NAME,...", "keep the values of just these variables"),
+    ];
+    let flags = [
+        ("--split", rows(SPLITTERS)),
+        ("--pivots", rows(SELECTORS)),
+        ("--spread", rows(SPREADS)),
+        ("--abstraction", rows(APPROXIMATIONS)),
+        ("--track-values", tracking),
+    ];
+    let mut text = String::new();
+    for (flag, rows) in flags {
+        _ = writeln!(text, "{flag}");
+        for (index, (name, summary)) in rows.into_iter().enumerate() {
+            _ = writeln!(text, "  {name:<14}{summary}{}", if index == 0 { " (default)" } else { "" });
+        }
+    }
+    text
+}
