@@ -1,21 +1,22 @@
 //! Writes what the value analysis has found into the program: constants, decided branches and known callees.
 
+use rustc_hash::FxHashMap;
+
 use super::{displaced, rewrite};
 use crate::analysis::values::{Facts, Region, Site, Value};
 use crate::cfg::{Base, Callee, Expr, Kind, NodeId, Op, Program, Step, Stop, Width};
 
 /// Node numbers stay, and no node reads more than it did, so the facts still apply afterwards.
 pub(in crate::analysis) fn fold(program: &mut Program, facts: &Facts) {
-    let shortcuts: Vec<_> = facts.sites().flat_map(|site| shortcuts(program, facts, site)).collect();
+    let shortcuts: FxHashMap<_, _> = facts.sites().flat_map(|site| shortcuts(program, facts, site)).collect();
     for site in facts.sites() {
-        program.functions[site.function].nodes[site.node].step = folded(program, facts, site);
+        let mut step = folded(program, facts, site);
+        // A shortcut rests on what holds along its own edge, so no edge takes a second one.
+        step.redirect(|next| shortcuts.get(&(site, next)).copied().unwrap_or(next));
+        program.functions[site.function].nodes[site.node].step = step;
     }
     for (function, facts) in program.functions.iter_mut().zip(&facts.functions) {
         facts.pointers().for_each(|local| function.locals[local].kind = Kind::Pointer);
-    }
-    for (from, branch, target) in shortcuts {
-        let step = &mut program.functions[from.function].nodes[from.node].step;
-        step.redirect(|next| if next == branch { target } else { next });
     }
 }
 
@@ -74,10 +75,10 @@ fn constant(facts: &Facts, site: Site, value: &Value, width: Width) -> Option<Ex
     Some(displaced(Expr::Address(base), offsets.constant(64)?))
 }
 
-/// Jump threading: the predecessors from which a branch always goes one way, with the branch and that way.
+/// Jump threading: the edges into a branch after which it always goes one way, each with that way.
 ///
 /// A header is bypassed just to leave its loop, since the loop would otherwise get a second entry.
-fn shortcuts(program: &Program, facts: &Facts, site: Site) -> Vec<(Site, NodeId, NodeId)> {
+fn shortcuts(program: &Program, facts: &Facts, site: Site) -> Vec<((Site, NodeId), NodeId)> {
     let function = &facts.functions[site.function];
     let Step::Branch(condition, then, otherwise) = site.step(program) else { return Vec::new() };
     if function.flow.sole_predecessor(site.node).is_some() || !facts.is_reached(site) {
@@ -87,11 +88,8 @@ fn shortcuts(program: &Program, facts: &Facts, site: Site) -> Vec<(Site, NodeId,
     let shortcut = |&from: &NodeId| {
         let holds = facts.evaluate_from(program, from, site, condition).constant(1)?;
         let target = if holds == 1 { *then } else { *otherwise };
-        (!function.flow.is_header(site.node) || exit == Some(target)).then_some((
-            site.at(from),
-            site.node,
-            target,
-        ))
+        let edge = (site.at(from), site.node);
+        (!function.flow.is_header(site.node) || exit == Some(target)).then_some((edge, target))
     };
     function.flow.predecessors(site.node).iter().filter_map(shortcut).collect()
 }
