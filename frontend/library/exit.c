@@ -1,7 +1,6 @@
 // The calls that print a message and exit. Printing changes nothing.
 
 void exit(int);
-void __qprover_give_up(const char *);
 
 void err(int status, const char *format, ...) { exit(status); }
 void errx(int status, const char *format, ...) { exit(status); }
@@ -18,10 +17,4 @@ void error_at_line(int status, int number, const char *file, unsigned line, cons
 {
     if (status)
         exit(status);
-}
-
-int atexit(void (*handler)(void))
-{
-    __qprover_give_up("`atexit`");
-    return 0;
 }

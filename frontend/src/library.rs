@@ -14,6 +14,7 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files![
+    "atexit.c",
     "byte_order.c",
     "compare.c",
     "ctype.c",

@@ -205,9 +205,19 @@ pub struct Static {
     pub object: Object,
     /// Whether writing to it is undefined, as for a string literal.
     pub read_only: bool,
-    /// Values of whole bytes that read no variable, each with its offset. They are stored in order, over
-    /// zeros, at the start.
+    /// What it holds at the start, apart from zeros: values of whole bytes that read no variable, each with
+    /// its offset, sorted and disjoint.
     pub initial: Vec<(u64, Expr)>,
+}
+
+impl Static {
+    /// The initial values that have a byte in the range.
+    pub(crate) fn initial_in(&self, bytes: Range<u64>) -> &[(u64, Expr)] {
+        let first =
+            self.initial.partition_point(|(at, value)| at + u64::from(value.width() / 8) <= bytes.start);
+        let rest = &self.initial[first..];
+        &rest[..rest.partition_point(|&(at, _)| at < bytes.end)]
+    }
 }
 
 impl Program {

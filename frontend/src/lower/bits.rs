@@ -1,7 +1,9 @@
 //! Shorthands for building and inspecting expressions.
 
+use dashu::rational::RBig;
+
 use crate::cfg::BinaryOp::{Add, And, Eq, Or, Sub, ULt};
-use crate::cfg::{Base, Callee, Choice, Expr, Extent, Op, Step, Var, Width};
+use crate::cfg::{Base, Expr, Real, Var, Width};
 
 pub(super) const TRUE: Expr = Expr::Const(1, 1);
 pub(super) const FALSE: Expr = Expr::Const(0, 1);
@@ -9,6 +11,11 @@ pub(super) const FALSE: Expr = Expr::Const(0, 1);
 /// A size, an offset or an address.
 pub(super) fn word(value: u64) -> Expr {
     Expr::Const(value.into(), 64)
+}
+
+/// The `double` that is written as this number.
+pub(super) fn double(number: RBig) -> Expr {
+    Expr::Real(Box::new(Real::nearest(number, 64)))
 }
 
 pub(super) fn offset(address: Expr, bytes: u64) -> Expr {
@@ -79,46 +86,9 @@ pub(super) fn constant_address(address: &Expr) -> Option<(Base, u64)> {
     }
 }
 
-/// Calls `visit` on each constant, variable and address.
-pub(super) fn leaves(expr: &Expr, visit: &mut impl FnMut(&Expr)) {
-    match expr {
-        Expr::Const(..) | Expr::Real(_) | Expr::Var(..) | Expr::Address(_) => visit(expr),
-        Expr::Not(a) | Expr::Resize(a, _) | Expr::SignExtend(a, _) => leaves(a, visit),
-        Expr::Binary(_, a, b) => [a, b].into_iter().for_each(|operand| leaves(operand, visit)),
-        Expr::Ite(a, b, c) => [a, b, c].into_iter().for_each(|operand| leaves(operand, visit)),
-    }
-}
-
 /// Whether the expression reads a variable that passes the test.
 pub(super) fn reads(expr: &Expr, test: impl Fn(Var) -> bool) -> bool {
     let mut found = false;
-    leaves(expr, &mut |leaf| found |= matches!(leaf, Expr::Var(var, _) if test(*var)));
+    expr.for_each_var(&mut |var| found |= test(var));
     found
-}
-
-/// The expressions that a step evaluates.
-pub(super) fn operands(step: &Step) -> Vec<&Expr> {
-    let op = match step {
-        Step::Do(op, _) => op,
-        Step::Branch(a, ..) | Step::Return(Some(a)) => return vec![a],
-        Step::Return(None) | Step::Stop(_) => return Vec::new(),
-    };
-    match op {
-        Op::Skip | Op::Choose(_, Choice::Any | Choice::Unmodelled(_)) => Vec::new(),
-        Op::Assign(_, a)
-        | Op::Choose(_, Choice::Coin(a) | Choice::Uniform(a) | Choice::Ndet(a))
-        | Op::Load(_, a)
-        | Op::Havoc(a, Extent::Pointee(_))
-        | Op::Allocate(_, a, _)
-        | Op::Free(a)
-        | Op::Room(_, a)
-        | Op::Check(a, _)
-        | Op::Earn(a) => vec![a],
-        Op::Store { address: a, value: b } | Op::Havoc(a, Extent::Bytes(b)) => vec![a, b],
-        Op::Copy { to, from: a, size } | Op::Fill { to, byte: a, size } => vec![to, a, size],
-        Op::Float(_, _, arguments) | Op::Call { callee: Callee::Direct(_), arguments, .. } => {
-            arguments.iter().collect()
-        }
-        Op::Call { callee: Callee::Pointer(a), arguments, .. } => arguments.iter().chain([a]).collect(),
-    }
 }

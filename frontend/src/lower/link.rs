@@ -87,6 +87,7 @@ pub(super) struct Linker<'a> {
     pub(super) addressed: FxHashSet<&'a str>,
     /// The statement labels of the program's own functions.
     pub(super) labels: FxHashSet<&'a str>,
+    pub(super) mentions_atexit: bool,
     /// The library files that have been read.
     loaded: FxHashSet<&'static str>,
     /// Static locals by the file and the offset of their declarators, since a function may be lowered twice.
@@ -178,6 +179,7 @@ impl<'a> Lowerer<'a> {
         }
         if !library {
             self.linker.labels.extend(survey.labels);
+            self.linker.mentions_atexit |= survey.mentions_atexit;
             self.linker.addressed.extend(&survey.addressed);
         }
         let mut scope = Scope::default();

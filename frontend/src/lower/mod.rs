@@ -159,7 +159,7 @@ impl<'a> Lowerer<'a> {
                 Step::Do(Op::Assign(Var::Global(id), _), _) => self.reach(Home::Global(id)),
                 _ => {}
             }
-            bits::operands(&node.step).into_iter().for_each(|operand| self.reach_from(operand));
+            node.step.for_each_operand(|operand| self.reach_from(operand));
         }
         self.program.functions[id] = Function {
             name: std::mem::take(&mut self.program.functions[id].name),
@@ -192,7 +192,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn reach_from(&mut self, expr: &Expr) {
-        bits::leaves(expr, &mut |leaf| match *leaf {
+        expr.for_each_leaf(&mut |leaf| match *leaf {
             Expr::Var(Var::Global(id), _) => self.reach(Home::Global(id)),
             Expr::Address(Base::Static(id)) => self.reach(Home::Static(id)),
             Expr::Address(Base::Function(id)) => {

@@ -114,6 +114,10 @@ impl Lowerer<'_> {
                 self.check_access(address, &word(opaque.size))?;
                 return Ok(Value::zero(&ty));
             }
+            // The adversary fills memory by the byte, but a `_Bool` has just two values.
+            (Location::Memory(address), _) if ty.is_bool() => {
+                nonzero(self.load_bytes(address, ty.width(), ty.kind())?).resized(ty.width())
+            }
             (Location::Memory(address), _) => self.load_bytes(address, ty.width(), ty.kind())?,
         };
         Ok(Value::new(expr, ty))
@@ -123,8 +127,8 @@ impl Lowerer<'_> {
         if self.frame.constant
             && let Some((Base::Static(id), start)) = constant_address(address)
             && self.program.statics[id].read_only
-            && let Some((_, value)) = self.program.statics[id].initial.iter().rfind(|(at, _)| *at == start)
-            && value.width() == width
+            && let [(at, value)] = self.program.statics[id].initial_in(start..start.saturating_add(1))
+            && (*at, value.width()) == (start, width)
         {
             return Ok(value.clone());
         }

@@ -101,6 +101,9 @@ impl<'a> Lowerer<'a> {
     /// `exit(status)`.
     pub(super) fn exit(&mut self, mut status: Expr) -> Result<()> {
         let mark = self.graph.mark();
+        if self.linker.mentions_atexit {
+            self.call_library("__qprover_run_exit_handlers", Vec::new())?;
+        }
         for destructor in self.linker.destructors.clone().into_values().rev() {
             self.call_symbol(destructor, None, Vec::new(), false)?;
         }

@@ -1,4 +1,5 @@
-//! What must be known of code before it is lowered: which variables need memory, and which labels exist.
+//! What must be known of code before it is lowered: which variables need memory, which labels exist, and
+//! whether `exit` may have handlers to run.
 //!
 //! The survey goes by name alone, which can only put more variables in memory than need be.
 
@@ -15,6 +16,7 @@ pub(super) struct Survey<'a> {
     /// The names whose address is taken.
     pub(super) addressed: FxHashSet<&'a str>,
     pub(super) labels: FxHashSet<&'a str>,
+    pub(super) mentions_atexit: bool,
 }
 
 /// Whether the expression is `__errno_location()`.
@@ -57,6 +59,7 @@ impl<'a> Visit<'a> for Survey<'a> {
                 _ => {}
             },
             _ if identifier(expression) == Some("__errno_location") => self.addressed.extend([ERRNO]),
+            _ if identifier(expression) == Some("atexit") => self.mentions_atexit = true,
             _ => {}
         }
         visit::visit_expression(self, expression, span);

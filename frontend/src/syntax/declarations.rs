@@ -3,6 +3,8 @@
 //!
 //! The skimmer accepts anything with matched brackets, and leaves it to the parser to refuse what is not C.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::lex::Kind;
@@ -75,9 +77,25 @@ pub(super) fn is_asm(word: &str) -> bool {
     matches!(word, "asm" | "__asm" | "__asm__")
 }
 
+/// Whether no operand ends just before `at`.
+pub(super) fn starts_operand(tokens: &Tokens, names: &Names, at: usize) -> bool {
+    match tokens.previous(at) {
+        ")" => is_cast(tokens, names, at - 1),
+        "]" | "}" | "++" | "--" => false,
+        "return" | "case" | "else" | "do" | "__extension__" => true,
+        _ => tokens.is(at.wrapping_sub(1), Kind::Punctuator),
+    }
+}
+
+/// Whether the parentheses that end at `close` hold the type of a cast or of a compound literal.
+pub(super) fn is_cast(tokens: &Tokens, names: &Names, close: usize) -> bool {
+    let open = tokens.partner(close);
+    names.surely_starts_type(tokens.text(open + 1)) && starts_operand(tokens, names, open)
+}
+
 /// Mends a translation unit, and adds what it declares to `names`.
 pub(super) fn skim(tokens: &mut Tokens, names: Names) -> Result<Names, SyntaxError> {
-    let mut skimmer = Skimmer { tokens, names };
+    let mut skimmer = Skimmer { tokens, names, body: 0..0 };
     let mut at = 0;
     while at < skimmer.tokens.len() {
         at = skimmer.external_declaration(at)?.max(at + 1);
@@ -96,6 +114,8 @@ enum Scope {
 struct Skimmer<'t, 'a> {
     tokens: &'t mut Tokens<'a>,
     names: Names,
+    /// The tokens of the latest function's body.
+    body: Range<usize>,
 }
 
 type Skimmed = Result<usize, SyntaxError>;
@@ -131,7 +151,7 @@ impl Skimmer<'_, '_> {
             ("for", "(") => self.block(at + 1),
             ("if" | "while" | "switch", "(") => self.expression(at + 2, &[]).map(|end| end + 1),
             ("else" | "do" | "__extension__", _) => Ok(at + 1),
-            ("__label__", _) => Ok(self.drop_statement(at)),
+            ("__label__", _) => Ok(self.local_labels(at)),
             ("case", _) => {
                 let (mut colon, mut open_conditionals) = (at, 1);
                 while open_conditionals > 0 {
@@ -151,6 +171,24 @@ impl Skimmer<'_, '_> {
                 self.expression(at, &[";"]).map(|end| end + 1)
             }
         }
+    }
+
+    /// `__label__ a, b;` gives its block labels of its own.
+    fn local_labels(&mut self, keyword: usize) -> usize {
+        let start = self.drop_statement(keyword);
+        for at in start..self.tokens.find(start, &[]) {
+            let name = self.tokens.text(at);
+            let is_label = match self.tokens.previous(at) {
+                "goto" => true,
+                "&&" => starts_operand(self.tokens, &self.names, at - 1),
+                ";" | "{" | "}" | ":" | ")" | "else" | "do" => self.tokens.text(at + 1) == ":",
+                _ => false,
+            };
+            if is_label && (keyword + 1..start).any(|declared| self.tokens.text(declared) == name) {
+                self.tokens.replace(at, format!("{name}__{keyword}"));
+            }
+        }
+        start
     }
 
     fn label_end(&mut self, colon: usize) -> usize {
@@ -327,6 +365,10 @@ impl Skimmer<'_, '_> {
         if self.tokens.text(at) != "{" {
             return Ok(at);
         }
+        if self.body.contains(&name) {
+            return Err(self.tokens.error(name, "a function inside another is not supported"));
+        }
+        self.body = at..self.tokens.partner(at);
         for parameter in parameters {
             if self.names.typedefs.contains(self.tokens.text(parameter)) {
                 self.rename(name, parameter, self.tokens.partner(at));

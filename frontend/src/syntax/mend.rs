@@ -1,6 +1,6 @@
 //! Respells what lang-c rejects or misreads. The table in the parent module has the forms.
 
-use super::declarations::{self, BOOLEANS, Names, is_asm};
+use super::declarations::{self, BOOLEANS, Names, is_asm, is_cast, starts_operand};
 use super::lex::Kind;
 use super::tokens::{SyntaxError, Tokens};
 
@@ -31,7 +31,7 @@ fn synonym(word: &str, names: &Names) -> Option<&'static str> {
         "__float128" => Some("_Float128"),
         "__auto_type" => Some("__typeof__(__qprover_auto)"),
         "__const__" => Some("const"),
-        "__thread" => Some(""),
+        "__thread" | "__extension__" => Some(""),
         _ => BOOLEANS.iter().find(|it| it.0 == word && !names.own_booleans.contains(word)).map(|it| it.1),
     }
 }
@@ -66,6 +66,24 @@ fn mend_word(tokens: &mut Tokens, names: &Names, at: usize) {
         {
             tokens.append(open, EMPTY_ATTRIBUTE);
         }
+        ("typeof" | "__typeof" | "__typeof__", "(")
+            if matches!(operand, "typeof" | "__typeof" | "__typeof__") =>
+        {
+            tokens.append(open, EMPTY_ATTRIBUTE);
+        }
+        ("sizeof", "(") if tokens.text(close + 1) == "{" => {
+            tokens.prepend(open, "(");
+            tokens.append(tokens.partner(close + 1), ")");
+        }
+        // After a closing brace, an attribute would align the struct.
+        ("_Alignas", "(") if tokens.previous(at) != "}" => {
+            let of_type = names.surely_starts_type(operand);
+            tokens.replace(
+                at,
+                if of_type { "__attribute__((aligned(_Alignof" } else { "__attribute__((aligned(" },
+            );
+            tokens.append(close, ")))");
+        }
         ("_Static_assert", "(") if tokens.find(open + 1, &[","]) == close => tokens.prepend(close, ", \"\""),
         (word, _) if is_asm(word) => mend_asm(tokens, at),
         _ => {}
@@ -75,6 +93,9 @@ fn mend_word(tokens: &mut Tokens, names: &Names, at: usize) {
 fn mend_punctuator(tokens: &mut Tokens, names: &Names, at: usize) {
     match (tokens.text(at), tokens.text(at + 1)) {
         ("?", ":") => tokens.append(at, "__qprover_same"),
+        ("(", "__attribute__" | "__attribute") if tokens.text(tokens.after_attributes(at + 1)) == "*" => {
+            tokens.cut(at + 1..=tokens.after_attributes(at + 1) - 1);
+        }
         ("[", "[") => drop(tokens.cut(at..=tokens.partner(at))),
         ("&&", _) if tokens.is(at + 1, Kind::Word) && starts_operand(tokens, names, at) => {
             tokens.replace(at, "__qprover_label_address(");
@@ -83,22 +104,6 @@ fn mend_punctuator(tokens: &mut Tokens, names: &Names, at: usize) {
         ("{", "}") if tokens.previous(at) == ")" && is_cast(tokens, names, at - 1) => tokens.append(at, "0"),
         _ => {}
     }
-}
-
-/// Whether no operand ends just before `at`.
-fn starts_operand(tokens: &Tokens, names: &Names, at: usize) -> bool {
-    match tokens.previous(at) {
-        ")" => is_cast(tokens, names, at - 1),
-        "]" | "}" | "++" | "--" => false,
-        "return" | "case" | "else" | "do" | "__extension__" => true,
-        _ => tokens.is(at.wrapping_sub(1), Kind::Punctuator),
-    }
-}
-
-/// Whether the parentheses that end at `close` hold the type of a cast or of a compound literal.
-fn is_cast(tokens: &Tokens, names: &Names, close: usize) -> bool {
-    let open = tokens.partner(close);
-    names.surely_starts_type(tokens.text(open + 1)) && starts_operand(tokens, names, open)
 }
 
 fn mend_tagged_type(tokens: &mut Tokens, keyword: usize) {

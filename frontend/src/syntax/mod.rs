@@ -8,6 +8,8 @@
 //! | `a ?: b` | `a ? __qprover_same : b` |
 //! | `__int128` | `long long long` |
 //! | `__auto_type` | `__typeof__(__qprover_auto)` |
+//! | `_Alignas(n)` | `__attribute__((aligned(n)))` |
+//! | a label `l` that `__label__` declares | `l__N`, with a number of its own |
 //! | `struct ATTRIBUTES s {...}` | `struct s {...} ATTRIBUTES` |
 //! | `struct s {...}` under `#pragma pack(n)` | `struct s {...} __attribute__((__qprover_pack(n)))` |
 //! | `__builtin_types_compatible_p(A, B)` | `__builtin_types_compatible_p(sizeof(A), sizeof(B))` |

@@ -54,7 +54,7 @@ fn declarations_are_mended() {
 fn statements_are_mended() {
     for (source, mended) in [
         ("a ?: b;", "a ? __qprover_same : b;"),
-        ("__label__ l; l: int x; m: ", "l: ; int x; m: ;"),
+        ("l: int x; m: ", "l: ; int x; m: ;"),
         (
             "switch (a) { case 1: __attribute__((fallthrough)); default: }",
             "switch (a) { case 1: ; default: ; }",

@@ -269,6 +269,11 @@ impl Type {
         }
     }
 
+    /// Whether it is an array whose size is known just when the program runs.
+    pub(crate) fn has_variable_length(&self) -> bool {
+        matches!(self.shape, Shape::Array(_, Length::Fixed(_) | Length::Variable(_))) && self.size().is_none()
+    }
+
     /// Whether a later declaration with this type adds nothing to an earlier one.
     pub(crate) fn is_vague(&self) -> bool {
         match &self.shape {

@@ -162,8 +162,7 @@ impl Facts {
     pub(crate) fn zeros_after(&self, program: &Program, access: &Access) -> Option<u64> {
         let (region @ Region::Static(id), Range { end, .. }) = access.certain()? else { return None };
         let object = &program.statics[id];
-        let initialised =
-            object.initial.iter().any(|(start, value)| start + u64::from(value.width() / 8) > end);
+        let initialised = !object.initial_in(end..u64::MAX).is_empty();
         (!initialised && !self.is_written(region, end..u64::MAX)).then(|| object.object.layout.size() - end)
     }
 
@@ -175,18 +174,17 @@ impl Facts {
 /// What at most 16 bytes of a static hold at the start, unless they are part of a pointer or a real.
 pub(crate) fn initial_value(object: &Static, bytes: Range<u64>) -> Option<Expr> {
     let size = (bytes.end - bytes.start) as usize;
-    let mut known = [None; 16];
-    for (start, value) in object.initial.iter().rev() {
+    let mut known = [0; 16];
+    for (start, value) in object.initial_in(bytes.clone()) {
         let own = *start..start + u64::from(value.width() / 8);
-        if own == bytes && known == [None; 16] {
+        if own == bytes {
             return Some(value.clone());
         }
         for at in own.start.max(bytes.start)..own.end.min(bytes.end) {
-            let byte = (value.as_constant()? >> (8 * (at - start))) as u8;
-            known[(at - bytes.start) as usize].get_or_insert(byte);
+            known[(at - bytes.start) as usize] = (value.as_constant()? >> (8 * (at - start))) as u8;
         }
     }
-    Some(Expr::Const(u128::from_le_bytes(known.map(|byte| byte.unwrap_or(0))), 8 * size as u32))
+    Some(Expr::Const(u128::from_le_bytes(known), 8 * size as u32))
 }
 
 /// A value in which an address had a part, and where it was stored.

@@ -36,21 +36,6 @@ fn swap_bytes(value: &Expr) -> Expr {
     (0..width).step_by(8).map(moved).fold(Expr::Const(0, width), or)
 }
 
-/// The operator of an atomic read-modify-write, and whether it yields the old value.
-fn atomic_update(name: &str) -> Option<(C, bool)> {
-    let old = name.strip_prefix("fetch_and_").or_else(|| name.strip_prefix("fetch_"));
-    let operator =
-        match old.or_else(|| name.strip_suffix("_and_fetch")).or_else(|| name.strip_suffix("_fetch"))? {
-            "add" => C::Plus,
-            "sub" => C::Minus,
-            "and" => C::BitwiseAnd,
-            "or" => C::BitwiseOr,
-            "xor" => C::BitwiseXor,
-            _ => return None,
-        };
-    Some((operator, old.is_some()))
-}
-
 impl<'a> Lowerer<'a> {
     /// The result, if `name` is built in and these are its arguments.
     pub(super) fn builtin(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Operand>> {
@@ -222,31 +207,5 @@ impl<'a> Lowerer<'a> {
         let fits = self.graph.snapshot(fits, Kind::Integer);
         place.map(|place| self.assign(&place, Value::new(wrapped, ty))).transpose()?;
         Ok(Some(Value::new(fits.inverted().resized(8), Type::BOOL)))
-    }
-
-    /// In a sequential program, an atomic operation is the plain one.
-    fn atomic(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Value>> {
-        let update = atomic_update(name);
-        match (name, arguments.len()) {
-            ("synchronize" | "thread_fence" | "signal_fence", _) => return Ok(Some(Value::void())),
-            ("load_n", 2) | ("store_n" | "exchange_n", 3) | ("lock_test_and_set", 2) => {}
-            (_, 2 | 3) if update.is_some() => {}
-            _ => return Ok(None),
-        }
-        let values = self.arguments(name, None, arguments)?;
-        let place = self.dereference(values[0].clone())?;
-        let old = self.load(&place)?;
-        Ok(Some(match update {
-            _ if name == "load_n" => old,
-            None => self.assign(&place, values[1].clone()).map(|_| old)?,
-            Some((operator, yields_old)) => {
-                // These wrap, and add bytes to a pointer.
-                let bits = Type::from(Integer::new(Rank::Long, false));
-                let (a, b) = (self.convert(old.clone(), &bits)?, self.convert(values[1].clone(), &bits)?);
-                let new = self.arithmetic(&operator, a, b)?;
-                let new = self.assign(&place, new)?;
-                if yields_old { old } else { new }
-            }
-        }))
     }
 }

@@ -2,17 +2,13 @@
 
 use dashu::rational::RBig;
 
-use crate::cfg::{BinaryOp, Choice, Expr, Fault, FloatOp, Kind, Op, Real};
-use crate::lower::bits::{FALSE, and, equals};
+use crate::cfg::{BinaryOp, Choice, Expr, Fault, FloatOp, Kind, Op};
+use crate::lower::bits::{FALSE, and, double, equals};
 use crate::lower::expression::literal::Text;
 use crate::lower::graph::Note;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Shape, Signature, Type};
-
-fn double(number: RBig) -> Expr {
-    Value::real(Real::nearest(number, 64)).expr
-}
+use crate::types::Type;
 
 impl Lowerer<'_> {
     /// An argument that breaks its rule is an input error if it is a constant, and otherwise undefined. The
@@ -83,9 +79,7 @@ impl Lowerer<'_> {
                 for wanted in self.watch.reward_names() {
                     let text = self.string(&Text::plain(wanted));
                     let arguments = vec![pointer.clone(), self.load(&text)?];
-                    let ty = Shape::Function(Signature::unprototyped(Type::INT).into()).into();
-                    let compare = self.linker.external("strcmp", &ty, self.frame.file, self.graph.offset);
-                    let order = self.call_symbol(compare, None, arguments, true)?;
+                    let order = self.call_library("strcmp", arguments)?;
                     let other = self.graph.split(equals(order.expr, 0));
                     self.earn(Some(wanted), amount.clone());
                     self.graph.note(Note::Reward(Some(wanted.to_owned())));

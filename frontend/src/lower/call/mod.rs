@@ -1,5 +1,6 @@
 //! Calls, and the caller's side of the calling convention that [`super::function`] describes.
 
+mod atomic;
 mod bodiless;
 mod builtin;
 mod chance;
@@ -21,7 +22,7 @@ use super::survey::identifier;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::{Callee, Expr, Op};
-use crate::types::{Signature, Type};
+use crate::types::{Shape, Signature, Type};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn call(&mut self, syntax: &'a CallExpression, used: bool) -> Result<Operand> {
@@ -47,8 +48,7 @@ impl<'a> Lowerer<'a> {
             Some(Binding::Symbol(_, ty)) => ty.signature().cloned(),
             _ => None,
         };
-        let implicit = crate::types::Shape::Function(Signature::unprototyped(Type::INT).into()).into();
-        let id = self.linker.external(plain, &implicit, self.frame.file, self.graph.offset);
+        let id = self.implicit_function(plain);
         let id = self.resolve(id)?;
         let known = declared.is_some()
             || is_intrinsic(plain)
@@ -58,6 +58,18 @@ impl<'a> Lowerer<'a> {
             return Ok(Operand::Value(Value::zero(&Type::INT)));
         }
         self.call_named(id, declared, arguments, used).map(Operand::Value)
+    }
+
+    /// The external function of this name, which needs no declaration.
+    fn implicit_function(&mut self, name: &'a str) -> SymbolId {
+        let ty = Shape::Function(Signature::unprototyped(Type::INT).into()).into();
+        self.linker.external(name, &ty, self.frame.file, self.graph.offset)
+    }
+
+    /// A call that the source does not spell out.
+    pub(super) fn call_library(&mut self, name: &'a str, arguments: Vec<Value>) -> Result<Value> {
+        let id = self.implicit_function(name);
+        self.call_symbol(id, None, arguments, true)
     }
 
     fn call_named(

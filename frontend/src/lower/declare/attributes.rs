@@ -76,7 +76,7 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    pub(super) fn align_to(&self, alignment: u64, into: &mut Attributes<'a>) -> Result<()> {
+    fn align_to(&self, alignment: u64, into: &mut Attributes<'a>) -> Result<()> {
         if alignment != 0 && (!alignment.is_power_of_two() || alignment > 1 << 28) {
             return self.fail(format!("{alignment} is not a valid alignment"));
         }

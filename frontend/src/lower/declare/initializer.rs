@@ -1,10 +1,13 @@
 //! Initialisers. One walk over designators and elided braces serves automatic and static objects alike.
 
+use std::rc::Rc;
+
 use lang_c::ast::{Designator, Expression, Initializer, InitializerListItem};
 use lang_c::span::Node;
 use rustc_hash::FxHashMap;
 
-use crate::cfg::{Base, Expr, Layout, OFFSET_BITS, Op, StaticId, mask};
+use super::image::Image;
+use crate::cfg::{Base, Expr, Layout, OFFSET_BITS, Op, StaticId};
 use crate::lower::bits::{constant_address, offset, reads, word};
 use crate::lower::expression::literal::Text;
 use crate::lower::graph::object;
@@ -12,7 +15,7 @@ use crate::lower::link::{Definition, Home, SymbolId};
 use crate::lower::place::{Location, Place};
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::{BitField, Length, Shape, Type};
+use crate::types::{BitField, Length, Record, Shape, Type};
 
 /// An initialiser, or the braces of a compound literal.
 #[derive(Clone, Copy)]
@@ -36,14 +39,36 @@ enum Sink {
     Nowhere,
     /// To this address, when control passes.
     Memory(Expr),
-    /// Into the image of a static object. The map holds the bytes that bit-fields share.
-    Image(StaticId, Vec<(u64, Expr)>, FxHashMap<u64, u8>),
+    /// Into the image of a static object.
+    Image(StaticId, Image),
 }
 
 struct Target {
     sink: Sink,
     /// The end of what has been initialised.
     end: u64,
+    /// How each struct or union, by its offset and its type, was last written to.
+    writes: FxHashMap<(u64, *const Record), Write>,
+}
+
+/// A write of another kind than the last starts its struct or union afresh, as in gcc.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Write {
+    Whole,
+    StructMember,
+    UnionMember(u64),
+}
+
+impl Target {
+    fn new(sink: Sink) -> Self {
+        Self { sink, end: 0, writes: FxHashMap::default() }
+    }
+
+    /// Notes the write, and tells whether it discards what the part holds.
+    fn overrides(&mut self, part: &Part, write: Write) -> bool {
+        let key = part.ty.record().map(|record| (part.offset, Rc::as_ptr(record)));
+        key.and_then(|key| self.writes.insert(key, write)).is_some_and(|last| last != write)
+    }
 }
 
 /// A subobject.
@@ -123,7 +148,7 @@ fn complete(ty: &Type, end: u64) -> Type {
 impl<'a> Lowerer<'a> {
     /// The type of an array of unknown length that has this initialiser.
     pub(super) fn completed(&mut self, ty: Type, initializer: &'a Initializer) -> Result<Type> {
-        let mut target = Target { sink: Sink::Nowhere, end: 0 };
+        let mut target = Target::new(Sink::Nowhere);
         self.as_constant(|this| this.fill(&mut target, &Part::whole(&ty), initializer.into()))?;
         Ok(complete(&ty, target.end))
     }
@@ -157,7 +182,7 @@ impl<'a> Lowerer<'a> {
             unreachable!("an automatic object of constant size is a slot");
         };
         let before = self.graph.at;
-        let mut target = Target { sink: Sink::Memory(address.clone()), end: 0 };
+        let mut target = Target::new(Sink::Memory(address.clone()));
         self.fill(&mut target, &Part::whole(&place.ty), source)?;
         if place.ty.is_vague() {
             place.ty = complete(&place.ty, target.end);
@@ -216,7 +241,7 @@ impl<'a> Lowerer<'a> {
         ty: &Type,
         source: Source<'a>,
     ) -> Result<Type> {
-        let mut target = Target { sink: Sink::Image(id, Vec::new(), FxHashMap::default()), end: 0 };
+        let mut target = Target::new(Sink::Image(id, Image::default()));
         self.as_constant(|this| this.fill(&mut target, &Part::whole(ty), source))?;
         let ty = complete(ty, target.end);
         let mut layout = ty.layout();
@@ -229,8 +254,8 @@ impl<'a> Lowerer<'a> {
         }
         let home = &mut self.program.statics[id];
         home.object = object(&home.object.name, layout);
-        if let Sink::Image(_, values, _) = target.sink {
-            home.initial = values;
+        if let Sink::Image(_, image) = target.sink {
+            home.initial = image.into_values();
         }
         Ok(ty)
     }
@@ -304,6 +329,14 @@ impl<'a> Lowerer<'a> {
                     continue;
                 }
             }
+            for Cursor { whole, index } in path.iter() {
+                let union = whole.ty.record().is_some_and(|record| record.union);
+                if target
+                    .overrides(whole, if union { Write::UnionMember(*index) } else { Write::StructMember })
+                {
+                    self.clear(target, whole);
+                }
+            }
             for back in copies.iter().rev() {
                 let part = Part { offset: part.offset - back, ..part.clone() };
                 match &value {
@@ -370,17 +403,13 @@ impl<'a> Lowerer<'a> {
         let Some(size) = part.ty.size().filter(|_| part.offset < target.end && part.ty.is_aggregate()) else {
             return;
         };
-        let bytes = part.offset..part.offset + size;
         match &mut target.sink {
             Sink::Nowhere => {}
             Sink::Memory(address) => {
                 let to = offset(address.clone(), part.offset);
                 self.graph.emit(Op::Fill { to, byte: Expr::Const(0, 8), size: word(size) });
             }
-            Sink::Image(_, values, shared) => {
-                values.retain(|(start, _)| !bytes.contains(start));
-                shared.retain(|start, _| !bytes.contains(start));
-            }
+            Sink::Image(_, image) => image.clear(part.offset..part.offset + size),
         }
     }
 
@@ -406,6 +435,7 @@ impl<'a> Lowerer<'a> {
     fn put(&mut self, target: &mut Target, part: &Part, value: Value) -> Result<()> {
         let value = self.convert(value, &part.ty)?;
         let size = part.ty.size().unwrap_or(0);
+        target.overrides(part, Write::Whole);
         if matches!(target.sink, Sink::Image(..)) {
             self.clear(target, part);
         }
@@ -416,32 +446,27 @@ impl<'a> Lowerer<'a> {
                 let place = Place::part(offset(address.clone(), part.offset), part.ty.clone(), part.bits);
                 self.store(&place, value.expr)?;
             }
-            Sink::Image(id, values, shared) => match (&part.ty.shape, part.bits) {
+            Sink::Image(id, image) => match (&part.ty.shape, part.bits) {
                 (Shape::Opaque(_), _) => self.linker.opaque_parts.push((*id, part.offset, part.ty.clone())),
                 (Shape::Record(_), _) => {
                     let Some((Base::Static(from), start)) = constant_address(&value.expr) else {
                         return self.fail("this initialiser is not a constant");
                     };
-                    let within = self.program.statics[from]
-                        .initial
-                        .iter()
-                        .filter(|(at, _)| (start..start + size).contains(at));
-                    values.extend(within.map(|(at, value)| (part.offset + at - start, value.clone())));
+                    for (at, value) in
+                        self.program.statics[from].initial_in(start..start.saturating_add(size))
+                    {
+                        at.checked_sub(start)
+                            .into_iter()
+                            .for_each(|at| image.put(part.offset + at, value.clone()));
+                    }
                 }
                 (_, Some(bits)) => {
                     let Some(value) = value.expr.as_constant() else {
                         return self.fail("the initialiser of this bit-field is not an integer constant");
                     };
-                    let field = mask(bits.width) << bits.shift;
-                    let bytes =
-                        field.to_le_bytes().into_iter().zip((value << bits.shift & field).to_le_bytes());
-                    for (at, (field, value)) in (part.offset..).zip(bytes).take(bits.span() as usize / 8) {
-                        let byte = shared.entry(at).or_default();
-                        *byte = *byte & !field | value;
-                        values.push((at, Expr::Const((*byte).into(), 8)));
-                    }
+                    image.put_bits(part.offset, bits, value);
                 }
-                (_, None) => values.push((part.offset, self.require_constant(value.expr)?)),
+                (_, None) => image.put(part.offset, self.require_constant(value.expr)?),
             },
         }
         Ok(())

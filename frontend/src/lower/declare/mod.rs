@@ -2,6 +2,7 @@
 
 mod attributes;
 mod declarator;
+mod image;
 mod initializer;
 mod specifiers;
 mod tagged;
@@ -23,7 +24,7 @@ use super::place::{Location, Place};
 use super::scope::Binding;
 use super::{Lowerer, Result};
 use crate::cfg::{Choice, Kind, Op, Storage, Var};
-use crate::types::{Length, Shape, Type};
+use crate::types::{Shape, Type};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn external_declaration(&mut self, item: &'a Node<ExternalDeclaration>) -> Result<()> {
@@ -187,8 +188,7 @@ impl<'a> Lowerer<'a> {
         initializer: Option<&'a Initializer>,
         attributes: &Attributes<'a>,
     ) -> Result<()> {
-        if matches!(ty.shape, Shape::Array(_, Length::Fixed(_) | Length::Variable(_))) && ty.size().is_none()
-        {
+        if ty.has_variable_length() {
             if initializer.is_some() || attributes.cleanup.is_some() {
                 return self
                     .fail(format!("the variable-length array `{name}` can have no initialiser or cleanup"));

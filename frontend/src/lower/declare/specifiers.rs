@@ -1,8 +1,8 @@
 //! The specifiers that open a declaration or a type name.
 
 use lang_c::ast::{
-    AlignmentSpecifier, DeclarationSpecifier, Extension, FunctionSpecifier, SpecifierQualifier,
-    StorageClassSpecifier, TS18661FloatFormat, TS18661FloatType, TypeOf, TypeQualifier, TypeSpecifier,
+    DeclarationSpecifier, Extension, FunctionSpecifier, SpecifierQualifier, StorageClassSpecifier,
+    TS18661FloatFormat, TS18661FloatType, TypeOf, TypeQualifier, TypeSpecifier,
 };
 use lang_c::span::Node;
 
@@ -28,7 +28,6 @@ enum Specifier<'a> {
     Type(&'a TypeSpecifier),
     Qualifier(&'a TypeQualifier),
     Function(&'a FunctionSpecifier),
-    Alignment(&'a AlignmentSpecifier),
     Extensions(&'a [Node<Extension>]),
 }
 
@@ -87,7 +86,8 @@ impl<'a> Lowerer<'a> {
             DeclarationSpecifier::TypeSpecifier(ty) => Specifier::Type(&ty.node),
             DeclarationSpecifier::TypeQualifier(qualifier) => Specifier::Qualifier(&qualifier.node),
             DeclarationSpecifier::Function(function) => Specifier::Function(&function.node),
-            DeclarationSpecifier::Alignment(alignment) => Specifier::Alignment(&alignment.node),
+            // Every variable suits any alignment, and a member's has been respelled as an attribute.
+            DeclarationSpecifier::Alignment(_) => Specifier::Extensions(&[]),
             DeclarationSpecifier::Extension(extensions) => Specifier::Extensions(extensions),
         }))
     }
@@ -118,13 +118,6 @@ impl<'a> Lowerer<'a> {
                 }
                 Specifier::Function(FunctionSpecifier::Inline) => result.inline = true,
                 Specifier::Function(FunctionSpecifier::Noreturn) => result.attributes.noreturn = true,
-                Specifier::Alignment(alignment) => {
-                    let alignment = match alignment {
-                        AlignmentSpecifier::Type(name) => self.type_name(&name.node)?.align(),
-                        AlignmentSpecifier::Constant(bytes) => self.integer_constant(bytes)? as u64,
-                    };
-                    self.align_to(alignment, &mut result.attributes)?;
-                }
                 Specifier::Extensions(extensions) => self.attributes(extensions, &mut result.attributes)?,
                 Specifier::Type(TypeSpecifier::TypeOf(Node {
                     node: TypeOf::Expression(operand), ..
@@ -175,7 +168,7 @@ impl<'a> Lowerer<'a> {
                 return self.type_name(&name.node).map(Some);
             }
             TypeSpecifier::TypeOf(Node { node: TypeOf::Expression(operand), .. }) => {
-                return self.type_of(operand).map(Some);
+                return self.measured_type(operand).map(Some);
             }
             TypeSpecifier::TypedefName(name) => {
                 return match self.lookup(&name.node.name) {

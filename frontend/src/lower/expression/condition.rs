@@ -137,7 +137,8 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn conditional(&mut self, syntax: &'a ConditionalExpression) -> Result<Value> {
         let test = if identifier(&syntax.then_expression.node) == Some("__qprover_same") {
-            let value = self.value(&syntax.condition)?;
+            let mut value = self.value(&syntax.condition)?;
+            value.expr = self.graph.snapshot(value.expr, value.ty.kind());
             self.frame.tested = Some(value.clone());
             self.is_true(value)?.into()
         } else {

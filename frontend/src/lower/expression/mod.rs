@@ -109,10 +109,19 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The type of an expression that is not evaluated.
-    pub(super) fn type_of(&mut self, expression: &'a Syntax) -> Result<Type> {
+    fn type_of(&mut self, expression: &'a Syntax) -> Result<Type> {
         let mut ty = self.unevaluated(|this| this.operand(expression))?.ty().clone();
         if let Shape::Integer(integer) = &mut ty.shape {
             *integer = integer.storable();
+        }
+        Ok(ty)
+    }
+
+    /// The type of the operand of `sizeof` or `typeof`, which is evaluated if it is a variable-length array.
+    pub(super) fn measured_type(&mut self, expression: &'a Syntax) -> Result<Type> {
+        let ty = self.type_of(expression)?;
+        if ty.has_variable_length() {
+            return Ok(self.operand(expression)?.ty().clone());
         }
         Ok(ty)
     }
@@ -153,7 +162,7 @@ impl<'a> Lowerer<'a> {
                 size(self.size_of(&ty)?)
             }
             Expression::SizeOfVal(operand) => {
-                let ty = self.type_of(&operand.node.0)?;
+                let ty = self.measured_type(&operand.node.0)?;
                 size(self.size_of(&ty)?)
             }
             Expression::AlignOf(operand) => size(word(self.type_name(&operand.node.0.node)?.align())),

@@ -13,13 +13,12 @@ use rustc_hash::FxHashSet;
 use self::formula::Formula;
 pub(super) use self::formula::{Formulas, is_label, underline};
 use self::shadow::Shadow;
-use super::bits::{TRUE, base_of, leaves, operands};
+use super::bits::{TRUE, base_of, double};
 use super::graph::Graph;
 use super::link::Home;
 use super::place::{Location, Place};
-use super::value::Value;
 use super::{Lowerer, Result};
-use crate::cfg::{Base, Expr, Fault, FileId, FloatOp, Kind, Op, Position, Real, Step, Stop, Var};
+use crate::cfg::{Base, Expr, Fault, FileId, FloatOp, Kind, Op, Position, Step, Stop, Var};
 use crate::types::Type;
 use crate::{Earnings, Monitor};
 
@@ -123,13 +122,11 @@ impl<'a> Lowerer<'a> {
                     _ => self.watch.reads_anywhere = true,
                 }
             }
-            for operand in operands(&node.step) {
-                leaves(operand, &mut |leaf| {
-                    if let Expr::Var(Var::Global(id), _) = *leaf {
-                        self.watch.reads.insert(Home::Global(id));
-                    }
-                });
-            }
+            node.step.for_each_read(|var| {
+                if let Var::Global(id) = var {
+                    self.watch.reads.insert(Home::Global(id));
+                }
+            });
         }
     }
 
@@ -271,8 +268,7 @@ impl<'a> Lowerer<'a> {
         if let Some((deadline, spent)) = monitor.deadline.as_ref().zip(self.watch.spent)
             && deadline.reward.as_deref() == name
         {
-            let double = |number: &RBig| Value::real(Real::nearest(number.clone(), 64)).expr;
-            let valid = self.float(FloatOp::ExactLe, vec![double(&RBig::ZERO), amount.clone()], 1);
+            let valid = self.float(FloatOp::ExactLe, vec![double(RBig::ZERO), amount.clone()], 1);
             if valid != TRUE {
                 self.graph.emit(Op::Check(valid, Fault::NegativeReward));
             }
@@ -280,7 +276,7 @@ impl<'a> Lowerer<'a> {
                 Op::Float(var, FloatOp::ExactAdd, vec![Expr::Var(spent, 64), amount])
             });
             self.graph.emit(Op::Assign(spent, sum.clone()));
-            let in_time = self.float(FloatOp::ExactLe, vec![sum, double(&deadline.limit)], 1);
+            let in_time = self.float(FloatOp::ExactLe, vec![sum, double(deadline.limit.clone())], 1);
             self.graph.stop_if(in_time.inverted(), Stop::Miss);
         }
     }
