@@ -159,6 +159,26 @@ int sigprocmask(int how, const sigset_t *set, sigset_t *old)
     return 0;
 }
 
+// A `jmp_buf`, as far as it is used.
+struct jump {
+    void *target;
+    unsigned long has_mask, mask;
+};
+
+void __qprover_save_mask(struct jump *buffer, int wanted)
+{
+    buffer->has_mask = wanted != 0;
+    buffer->mask = blocked;
+}
+
+void __qprover_restore_mask(struct jump *buffer)
+{
+    if (buffer->has_mask) {
+        blocked = buffer->mask;
+        deliver_pending();
+    }
+}
+
 int sigpending(sigset_t *set)
 {
     set->bits[0] = pending;

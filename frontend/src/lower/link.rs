@@ -13,7 +13,7 @@ use super::declare::Attributes;
 use super::graph::{Graph, object};
 use super::place::{Location, Place};
 use super::scope::{Binding, File, Scope};
-use super::survey::{ERRNO, Survey};
+use super::survey::{Duties, ERRNO, Survey};
 use super::value::Value;
 use super::{Lowerer, Result, call};
 use crate::cfg::{
@@ -87,7 +87,7 @@ pub(super) struct Linker<'a> {
     pub(super) addressed: FxHashSet<&'a str>,
     /// The statement labels of the program's own functions.
     pub(super) labels: FxHashSet<&'a str>,
-    pub(super) mentions_atexit: bool,
+    pub(super) duties: Duties,
     /// The library files that have been read.
     loaded: FxHashSet<&'static str>,
     /// Static locals by the file and the offset of their declarators, since a function may be lowered twice.
@@ -163,7 +163,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn add_file(&mut self, unit: &'a Unit, library: bool) {
-        let mut survey = Survey::default();
+        let mut survey = Survey { duties: self.linker.duties, ..Survey::default() };
         for item in &unit.ast.0 {
             match &item.node {
                 ExternalDeclaration::FunctionDefinition(function) => {
@@ -179,7 +179,7 @@ impl<'a> Lowerer<'a> {
         }
         if !library {
             self.linker.labels.extend(survey.labels);
-            self.linker.mentions_atexit |= survey.mentions_atexit;
+            self.linker.duties = survey.duties;
             self.linker.addressed.extend(&survey.addressed);
         }
         let mut scope = Scope::default();

@@ -101,7 +101,7 @@ impl<'a> Lowerer<'a> {
     /// `exit(status)`.
     pub(super) fn exit(&mut self, mut status: Expr) -> Result<()> {
         let mark = self.graph.mark();
-        if self.linker.mentions_atexit {
+        if self.linker.duties.exit_handlers {
             self.call_library("__qprover_run_exit_handlers", Vec::new())?;
         }
         for destructor in self.linker.destructors.clone().into_values().rev() {

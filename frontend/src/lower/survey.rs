@@ -1,5 +1,5 @@
 //! What must be known of code before it is lowered: which variables need memory, which labels exist, and
-//! whether `exit` may have handlers to run.
+//! which duties library calls have.
 //!
 //! The survey goes by name alone, which can only put more variables in memory than need be.
 
@@ -11,12 +11,21 @@ use rustc_hash::FxHashSet;
 /// The variable behind glibc's macro of that name.
 pub(super) const ERRNO: &str = "errno";
 
+/// Work that some library calls have just if the program mentions the function that gives it to them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Duties {
+    /// `exit` runs what `atexit` has registered.
+    pub(super) exit_handlers: bool,
+    /// `longjmp` restores the mask that `sigsetjmp` has saved.
+    pub(super) signal_mask: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Survey<'a> {
     /// The names whose address is taken.
     pub(super) addressed: FxHashSet<&'a str>,
     pub(super) labels: FxHashSet<&'a str>,
-    pub(super) mentions_atexit: bool,
+    pub(super) duties: Duties,
 }
 
 /// Whether the expression is `__errno_location()`.
@@ -58,8 +67,12 @@ impl<'a> Visit<'a> for Survey<'a> {
                 UnaryOperator::Indirection if is_errno_location(&unary.node.operand.node) => return,
                 _ => {}
             },
-            _ if identifier(expression) == Some("__errno_location") => self.addressed.extend([ERRNO]),
-            _ if identifier(expression) == Some("atexit") => self.mentions_atexit = true,
+            Expression::Identifier(identifier) => match identifier.node.name.as_str() {
+                "__errno_location" => self.addressed.extend([ERRNO]),
+                "atexit" => self.duties.exit_handlers = true,
+                "sigsetjmp" | "__sigsetjmp" => self.duties.signal_mask = true,
+                _ => {}
+            },
             _ => {}
         }
         visit::visit_expression(self, expression, span);

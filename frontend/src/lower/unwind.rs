@@ -108,7 +108,12 @@ impl Lowerer<'_> {
         *self.unwinding.jump.insert(jump)
     }
 
-    pub(super) fn set_jump(&mut self, buffer: Expr) -> Result<Value> {
+    pub(super) fn set_jump(&mut self, buffer: Expr, saves_mask: Expr) -> Result<Value> {
+        if self.linker.duties.signal_mask {
+            let arguments =
+                vec![Value::new(buffer.clone(), Type::VOID.pointer()), Value::new(saves_mask, Type::INT)];
+            self.call_library("__qprover_save_mask", arguments)?;
+        }
         let jump = self.jump_globals();
         let token = self.graph.slot("%setjmp", Layout::Scalar(1));
         self.store(&Place::at(buffer, Type::VOID.pointer()), token.clone())?;
@@ -127,7 +132,11 @@ impl Lowerer<'_> {
 
     pub(super) fn long_jump(&mut self, buffer: Expr, value: Expr) -> Result<()> {
         let jump = self.jump_globals();
-        let token = self.load(&Place::at(buffer, Type::VOID.pointer()))?;
+        let token = self.load(&Place::at(buffer.clone(), Type::VOID.pointer()))?;
+        let value = self.graph.snapshot(value, Kind::Integer);
+        if self.linker.duties.signal_mask {
+            self.call_library("__qprover_restore_mask", vec![Value::new(buffer, Type::VOID.pointer())])?;
+        }
         self.graph
             .emit(Op::Assign(jump.value, Expr::ite(equals(value.clone(), 0), Expr::Const(1, 32), value)));
         self.graph.emit(Op::Assign(jump.target, token.expr));

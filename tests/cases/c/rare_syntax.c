@@ -23,7 +23,7 @@ int main(void)
 {
     assert(offsetof(struct aligned, by_number) == 8 && offsetof(struct aligned, by_type) == 16);
     assert(sizeof(struct aligned) == 48 && sizeof(struct inner) == 1 && sizeof(struct plain) == 1);
-    assert(sizeof (int[]){ 1, 2, 3 } == 12 && sizeof (pair){ 0 }.a == 4);
+    assert((sizeof (int[]){ 1, 2, 3 }) == 12 && sizeof (pair){ 0 }.a == 4);
     assert(sizeof(pointer_to(char)) == 8);
     assert(is_zero(0) && !is_zero(is_zero(0)));
     assert((__extension__ (pair){ 1, 2 }).b == 2 && __extension__ (char)257 == 1);

@@ -8,17 +8,24 @@ struct link {
 
 void probe(bool *up);
 
-int count;
+int value;
 
 int main(void)
 {
-    bool up;
-    struct link local, *allocated = malloc(sizeof *allocated);
-    probe(&up);
-    count = up + local.up + allocated->up;
+    if (coin(0.5)) {
+        bool up;
+        probe(&up);
+        value = up;
+    } else if (coin(0.5)) {
+        struct link local;
+        value = local.up;
+    } else {
+        struct link *allocated = malloc(sizeof *allocated);
+        value = allocated->up;
+    }
     return 0;
 }
 
-// RUN: --prop 'Emax count'
-// VALUE: 3
-// WHY: three values of 0 or 1
+// RUN: --prop 'Emax value'
+// VALUE: 1
+// WHY: the greatest `bool` is 1

@@ -30,6 +30,7 @@ enum Intrinsic {
     Alloca,
     Free,
     SetJump,
+    SignalSetJump,
     LongJump,
     ErrnoLocation,
     /// Changes nothing that the program can see.
@@ -66,7 +67,8 @@ impl Intrinsic {
             "calloc" => Self::Calloc,
             "alloca" => Self::Alloca,
             "free" => Self::Free,
-            "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp" => Self::SetJump,
+            "setjmp" | "_setjmp" => Self::SetJump,
+            "sigsetjmp" | "__sigsetjmp" => Self::SignalSetJump,
             "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Self::LongJump,
             "__errno_location" => Self::ErrnoLocation,
             "printf" | "fprintf" | "dprintf" | "vprintf" | "vfprintf" | "vdprintf" | "wprintf"
@@ -97,7 +99,7 @@ impl Intrinsic {
             Self::Fill => vec![pointer(), Type::INT, Type::SIZE],
             Self::Malloc | Self::Alloca => vec![Type::SIZE],
             Self::Calloc => vec![Type::SIZE, Type::SIZE],
-            Self::LongJump => vec![pointer(), Type::INT],
+            Self::SignalSetJump | Self::LongJump => vec![pointer(), Type::INT],
             Self::Free | Self::SetJump | Self::Room | Self::Unmodelled | Self::GiveUp | Self::Assumption => {
                 vec![pointer()]
             }
@@ -205,7 +207,8 @@ impl Lowerer<'_> {
             Intrinsic::Calloc => pointer(
                 self.allocation(Expr::binary(BinaryOp::Mul, argument(0), argument(1)), Storage::ZeroedHeap),
             ),
-            Intrinsic::SetJump => self.set_jump(argument(0))?,
+            Intrinsic::SetJump => self.set_jump(argument(0), Expr::Const(0, 32))?,
+            Intrinsic::SignalSetJump => self.set_jump(argument(0), argument(1))?,
             Intrinsic::ErrnoLocation => self.errno().and_then(|errno| self.address_of(errno))?,
             Intrinsic::Output if used => self.unmodelled(ty, format!("the result of `{name}`")),
             Intrinsic::Output => Value::zero(ty),

@@ -22,6 +22,7 @@ pub(in crate::lower) struct Attributes<'a> {
     pub(in crate::lower) constructor: Option<u64>,
     pub(in crate::lower) destructor: Option<u64>,
     pub(super) transparent: bool,
+    pub(super) gnu_inline: bool,
     mode: Option<&'a str>,
     vector_size: Option<u64>,
 }
@@ -66,6 +67,7 @@ impl<'a> Lowerer<'a> {
             "cleanup" => into.cleanup = word,
             "transparent_union" => into.transparent = true,
             "noreturn" => into.noreturn = true,
+            "gnu_inline" => into.gnu_inline = true,
             "weak" => into.weak = true,
             "alias" | "weakref" => into.alias = argument.and_then(text).or(into.alias.take()),
             name @ ("ifunc" | "scalar_storage_order" | "ms_struct") => {

@@ -18,12 +18,14 @@ pub(super) use self::declarator::passed_as;
 pub(super) use self::initializer::Source;
 pub(super) use self::specifiers::interchange_float;
 use super::bits::reads;
+use super::call::is_intrinsic;
 use super::jump::Exit;
 use super::link::{Definition, Strength};
 use super::place::{Location, Place};
 use super::scope::Binding;
 use super::{Lowerer, Result};
 use crate::cfg::{Choice, Kind, Op, Storage, Var};
+use crate::library;
 use crate::types::{Shape, Type};
 
 impl<'a> Lowerer<'a> {
@@ -57,6 +59,11 @@ impl<'a> Lowerer<'a> {
         }
         let internal = specifiers.class == Some(&Class::Static);
         let id = self.declare_symbol(name, declared.ty, internal, &declared.attributes)?;
+        // Such a body is just a hint to the optimiser about a function that the library defines.
+        let is_hint = declared.attributes.gnu_inline && specifiers.class == Some(&Class::Extern);
+        if is_hint && (is_intrinsic(name) || library::file_defining(name).is_some()) {
+            return Ok(());
+        }
         let strength = match () {
             () if specifiers.inline => Strength::Inline,
             () if declared.attributes.weak || self.declared_weak(id) => Strength::Weak,

@@ -6,7 +6,7 @@ use crate::cfg::BinaryOp::{
     self, AShr, Add, And, Eq, LShr, Mul, Or, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor,
 };
 use crate::cfg::{Expr, Fault, FloatOp, mask};
-use crate::lower::bits::{and, base_of, below, constant_address, equals, extended, negated, nonzero, or};
+use crate::lower::bits::{and, below, constant_address, equals, extended, negated, nonzero, or};
 use crate::lower::value::{Origin, Value};
 use crate::lower::{Lowerer, Result};
 use crate::types::{Integer, Shape, Type};
@@ -198,9 +198,8 @@ impl Lowerer<'_> {
             }
             (C::Plus | C::Minus, Some(pointee), Some(index)) => {
                 let bytes = Expr::binary(Mul, extended(b.expr, index.signed, 64), self.size_of(pointee)?);
-                // The engines know the layout of a named object, but not that of an allocated one.
                 let origin = match a.origin {
-                    Origin::Within(left) if *operator == C::Plus && base_of(&a.expr).is_none() => {
+                    Origin::Within(left) if *operator == C::Plus => {
                         Origin::Within(Expr::binary(Sub, left, bytes.clone()))
                     }
                     _ => Origin::Unknown,
