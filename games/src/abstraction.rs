@@ -40,6 +40,9 @@ pub struct Size {
 pub struct Advice {
     /// Every node of player 1 at which its two strategies differ, after they agree on what ties they can.
     pub pivots: Vec<Pivot>,
+    /// If a play reaches the frontier, the nodes that it passes at which player 1 plays alike for both bounds,
+    /// though it could do otherwise. That choice may be one that no run has. `upper` is another successor.
+    pub agreed: Vec<Pivot>,
     /// The frontier nodes that a play reaches under the strategies of either bound, each with an estimate
     /// of the chance of that. It is positive even where the chance is below the least float.
     pub frontier: Vec<(NodeId, f64)>,

@@ -141,6 +141,11 @@ impl<'a> Explorer<'a> {
         self.built.game.numbers = self.machine().numbers.clone();
     }
 
+    /// Whether a play of `advice` reaches something that is not modelled.
+    pub(crate) fn is_blocked(&self, advice: &Advice) -> bool {
+        advice.frontier.iter().any(|&(node, _)| !self.built.is_unexplored(node))
+    }
+
     /// The chance, as `advice` estimates it, of reaching a state that has not been expanded.
     pub(crate) fn unexplored_weight(&self, advice: &Advice) -> f64 {
         advice

@@ -85,7 +85,7 @@ impl<'a> Lane<'a> {
         self.has_pivots = advice.pivots.iter().any(|pivot| pivot.weight > 0.0);
         let explorer = &mut self.explorer;
         let learned = self.refiner.refine(explorer, &mut self.predicates, advice, interrupt)
-            || self.has_pivots && self.predicates.sharpen();
+            || (self.has_pivots || explorer.is_blocked(advice)) && self.predicates.sharpen();
         if learned {
             self.predicates.observed.commit();
         }

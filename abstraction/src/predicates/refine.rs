@@ -48,6 +48,7 @@ impl Refiner {
         advice: &Advice,
         interrupt: &Interrupt,
     ) -> bool {
+        let blocked = explorer.is_blocked(advice);
         let Explorer { space, built, .. } = explorer;
         let mut round = Round {
             refiner: self,
@@ -70,9 +71,12 @@ impl Refiner {
                 round.split_selected(pivots);
             }
         }
-        let blocked = advice.frontier.iter().any(|&(node, _)| !built.is_unexplored(node));
         if blocked || !round.has_progress() && !advice.pivots.is_empty() {
             round.teach(|lesson| lesson.bound_questions(built.overflowed.iter().copied()));
+        }
+        if blocked {
+            // What is not modelled is as good for one bound as for the other, so player 1 heads there for both.
+            round.split_selected(advice.agreed.iter().collect());
         }
         let progress = round.has_progress();
         if !round.listed.is_empty() {

@@ -166,22 +166,33 @@ impl Advisor<'_> {
         let mut distances = None;
         for node in task.game.nodes() {
             deadline.check_at(node.index())?;
-            if task.game.kind(node) == Kind::Frontier && weight(node) > 0.0 {
-                advice.frontier.push((node, weight(node)));
-            } else if self.differ(strategies, node) {
-                let Bounds { lower, upper } = bounds(node);
-                advice.values.extend(task.game.successors(node).iter().map(|&next| (next, bounds(next))));
-                advice.pivots.push(Pivot {
-                    node,
-                    lower: strategies[0][node.index()],
-                    upper: strategies[1][node.index()],
-                    conflict: self.common_move(node, |_| true).is_none(),
-                    gap: if lower == upper { 0.0 } else { upper - lower },
-                    weight: weight(node),
-                    distance: distances.get_or_insert_with(|| distances_from_start(task.game))[node.index()],
-                });
+            match task.game.kind(node) {
+                Kind::Frontier if weight(node) > 0.0 => advice.frontier.push((node, weight(node))),
+                Kind::Choice(Player::Abstraction) => {
+                    let successors = task.game.successors(node);
+                    let [lower, upper] = strategies.each_ref().map(|strategy| strategy[node.index()]);
+                    let (pivots, upper) = match successors.iter().find(|&&next| next != lower) {
+                        _ if lower != upper => (&mut advice.pivots, upper),
+                        Some(&other) if weight(node) > 0.0 => (&mut advice.agreed, other),
+                        _ => continue,
+                    };
+                    advice.values.extend(successors.iter().map(|&next| (next, bounds(next))));
+                    let own = bounds(node);
+                    pivots.push(Pivot {
+                        node,
+                        lower,
+                        upper,
+                        conflict: self.common_move(node, |_| true).is_none(),
+                        gap: if own.lower == own.upper { 0.0 } else { own.upper - own.lower },
+                        weight: weight(node),
+                        distance: distances.get_or_insert_with(|| distances_from_start(task.game))
+                            [node.index()],
+                    });
+                }
+                _ => {}
             }
         }
+        advice.agreed.retain(|pivot| pivot.gap > 0.0 && !advice.frontier.is_empty());
         Ok(advice)
     }
 }
