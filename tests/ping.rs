@@ -55,5 +55,5 @@ fn without_the_sequence_check_a_late_reply_counts() {
         let held_up = then(false, true).max(then(true, false));
         per_mille(190) * then(false, false) + per_mille(162) * held_up + per_mille(648) * then(true, false)
     }
-    assert_moved_to(&without("ntohs(icp->icmp_seq) != seq"), &Value::Finite(worst(5, 2, false)));
+    assert_moved_to(&without("ntohs(icp->icmp_seq) != probe.seq"), &Value::Finite(worst(5, 2, false)));
 }
