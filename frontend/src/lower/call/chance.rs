@@ -69,23 +69,21 @@ impl Lowerer<'_> {
         self.validate(&amount, Fault::NegativeReward, "a reward must not be negative", |this| {
             this.exactly_ordered(double(RBig::ZERO), amount.clone())
         })?;
-        match name.map(|name| self.literal_at(&name.expr).ok_or(name)).transpose() {
-            Ok(name) => {
-                self.earn(name.as_deref(), amount);
-                self.graph.note(Note::Reward(name));
-            }
-            Err(pointer) => {
-                let amount = self.graph.snapshot(amount, Kind::Float);
-                for wanted in self.watch.reward_names() {
-                    let text = self.string(&Text::plain(wanted));
-                    let arguments = vec![pointer.clone(), self.load(&text)?];
-                    let order = self.call_library("strcmp", arguments)?;
-                    let other = self.graph.split(equals(order.expr, 0));
-                    self.earn(Some(wanted), amount.clone());
-                    self.graph.note(Note::Reward(Some(wanted.to_owned())));
-                    self.graph.enter(other);
-                }
-            }
+        let literal = name.as_ref().and_then(|name| self.literal_at(&name.expr));
+        let Some(pointer) = name.filter(|_| literal.is_none()) else {
+            self.earn(literal.as_deref(), amount);
+            self.graph.note(Note::Reward(literal));
+            return Ok(());
+        };
+        let amount = self.graph.snapshot(amount, Kind::Float);
+        for wanted in self.watch.reward_names() {
+            let text = self.string(&Text::plain(wanted));
+            let arguments = vec![pointer.clone(), self.load(&text)?];
+            let order = self.call_library("strcmp", arguments)?;
+            let other = self.graph.split(equals(order.expr, 0));
+            self.earn(Some(wanted), amount.clone());
+            self.graph.note(Note::Reward(Some(wanted.to_owned())));
+            self.graph.enter(other);
         }
         Ok(())
     }
