@@ -5,12 +5,12 @@ use std::rc::Rc;
 use biodivine_lib_bdd::{Bdd, BddVariable, BddVariableSet, op_function};
 use dashu::integer::UBig;
 use dashu::rational::RBig;
-use frontend::cfg::Width;
+use frontend::cfg::{BinaryOp, Width};
 use games::Interrupt;
 use rustc_hash::FxHashMap;
 
 use super::blast::{Blaster, Gates};
-use crate::term::{TermId, Terms};
+use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
 /// Counting gives up after making this many BDD nodes in all, as on a product of two draws.
 const MOST_NODES: usize = 30_000_000;
@@ -69,6 +69,54 @@ impl Gates for Diagrams<'_> {
     }
 }
 
+/// The symbols that stand for a draw. They are uniform on the values for which `within` holds.
+struct Draw {
+    symbols: Vec<TermId>,
+    within: TermId,
+}
+
+impl Draw {
+    /// A draw that is read just modulo some constant becomes its remainder and its quotient, since the
+    /// diagram of a division is as wide as the divisor.
+    fn new(
+        terms: &mut Terms,
+        symbol: TermId,
+        greatest: u128,
+        wanted: &[TermId],
+        index: u32,
+        substitution: &mut Substitution,
+    ) -> Self {
+        let at_most = |terms: &mut Terms, symbol, greatest| {
+            let greatest = terms.constant(greatest, terms.width(symbol));
+            let beyond = terms.below(greatest, symbol);
+            terms.not(beyond)
+        };
+        let Some((reading, divisor)) =
+            sole_remainder(terms, symbol, wanted).filter(|&(_, divisor)| divisor <= greatest)
+        else {
+            return Self { symbols: vec![symbol], within: at_most(terms, symbol, greatest) };
+        };
+        let remainder = terms.symbol(Symbol::Fresh(u32::MAX - 2 * index), divisor.ilog2() + 1);
+        let quotient = terms.symbol(Symbol::Fresh(u32::MAX - 2 * index - 1), terms.width(symbol));
+        substitution.insert(reading, terms.resize(remainder, terms.width(reading)));
+        let [short, full] = [greatest % divisor, divisor - 1].map(|most| at_most(terms, remainder, most));
+        let [early, any] = [1, 0].map(|less| at_most(terms, quotient, greatest / divisor - less));
+        let last = terms.and(any, short);
+        Self { symbols: vec![remainder, quotient], within: terms.ite(early, full, last) }
+    }
+}
+
+/// The term `symbol % divisor` with its divisor, if `wanted` reads `symbol` in no other way.
+fn sole_remainder(terms: &mut Terms, symbol: TermId, wanted: &[TermId]) -> Option<(TermId, u128)> {
+    let (reading, divisor) = terms.subterms(wanted, |_| true).into_iter().find_map(|term| {
+        let Term::Binary(BinaryOp::URem, dividend, divisor) = *terms.get(term) else { return None };
+        let is_whole =
+            terms.width(term) >= terms.width(symbol) && dividend == terms.resize(symbol, terms.width(term));
+        Some((term, terms.as_constant(divisor).filter(|&divisor| is_whole && divisor > 0)?))
+    })?;
+    (!terms.subterms(wanted, |term| term != reading).contains(&symbol)).then_some((reading, divisor))
+}
+
 /// The values that `wanted` take together, sorted, each with its probability. Each symbol in them is drawn
 /// uniformly from 0 up to the greatest value that `draws` gives for it. None if there are more than `most`
 /// outcomes, or if counting is too hard.
@@ -79,25 +127,30 @@ pub(crate) fn distribution(
     most: usize,
     interrupt: &Interrupt,
 ) -> Option<Vec<(Vec<u128>, RBig)>> {
-    // Bits of one weight are neighbours, which keeps sums and comparisons linear in size.
-    let mut bits: Vec<(TermId, Width)> = draws
-        .iter()
-        .flat_map(|&(symbol, _)| (0..terms.width(symbol)).map(move |bit| (symbol, bit)))
-        .collect();
-    bits.sort_by_key(|&(_, bit)| std::cmp::Reverse(bit));
+    let (mut substitution, mut symbols, mut within) = (Substitution::default(), vec![], vec![]);
+    for (index, &(symbol, greatest)) in (0..).zip(draws) {
+        let draw = Draw::new(terms, symbol, greatest, wanted, index, &mut substitution);
+        symbols.push(draw.symbols);
+        within.push(draw.within);
+    }
+    let wanted: Vec<TermId> = wanted.iter().map(|&term| terms.substitute(term, &mut substitution)).collect();
+    // Bits of one weight are neighbours, which keeps sums and comparisons linear in size. Quotients come last.
+    let mut bits: Vec<(usize, TermId, Width)> = vec![];
+    for (rank, &symbol) in symbols.iter().flat_map(|symbols| symbols.iter().enumerate()) {
+        bits.extend((0..terms.width(symbol)).map(|bit| (rank, symbol, bit)));
+    }
+    bits.sort_by_key(|&(rank, symbol, bit)| ((rank > 0).then_some(symbol), std::cmp::Reverse(bit)));
     if bits.len() > MOST_VARIABLES {
         return None;
     }
     let set = BddVariableSet::new_anonymous(bits.len() as u16);
-    let variables = bits.into_iter().zip(set.variables()).collect();
+    let variables = bits.into_iter().map(|(_, symbol, bit)| (symbol, bit)).zip(set.variables()).collect();
     let mut blaster = Blaster::new(Diagrams { set, variables, nodes_left: Some(MOST_NODES), interrupt });
 
     let mut in_range = blaster.gates.constant(true);
-    for &(symbol, greatest) in draws {
-        let greatest = terms.constant(greatest, terms.width(symbol));
-        let beyond = terms.below(greatest, symbol);
-        let beyond = blaster.word(terms, beyond);
-        in_range = blaster.gates.apply(&in_range, &beyond[0], op_function::and_not);
+    for within in within {
+        let within = blaster.word(terms, within);
+        in_range = blaster.gates.and(&in_range, &within[0]);
     }
     let size = |class: &Bdd| UBig::from_le_bytes(&class.exact_cardinality().to_bytes_le());
     let total = size(&in_range);
@@ -133,10 +186,7 @@ pub(crate) fn distribution(
 
 #[cfg(test)]
 mod tests {
-    use frontend::cfg::BinaryOp;
-
     use super::*;
-    use crate::term::Symbol;
 
     fn fraction(numerator: u64, denominator: u64) -> RBig {
         RBig::from_parts(numerator.into(), denominator.into())
@@ -154,6 +204,22 @@ mod tests {
             found,
             Some((0..).zip(counts).map(|(value, n)| (vec![value], fraction(n, 1 << 31))).collect())
         );
+    }
+
+    #[test]
+    fn remainders_are_counted_as_listing_does() {
+        for (greatest, divisor) in [(99, 7), (99, 10), (127, 127), (127, 100), (20, 21), (20, 50)] {
+            let mut terms = Terms::default();
+            let (draw, constant) = (terms.symbol(Symbol::Fresh(0), 7), terms.constant(divisor, 32));
+            let wide = terms.resize(draw, 32);
+            let remainder = terms.binary(BinaryOp::URem, wide, constant);
+            let found =
+                distribution(&mut terms, &[(draw, greatest)], &[remainder], 200, &Interrupt::default());
+            let count = |value| (0..=greatest).filter(|draw| draw % divisor == value).count() as u64;
+            let listed = (0..divisor.min(greatest + 1))
+                .map(|value| (vec![value], fraction(count(value), greatest as u64 + 1)));
+            assert_eq!(found, Some(listed.collect()), "{greatest} % {divisor}");
+        }
     }
 
     #[test]

@@ -1,10 +1,18 @@
 //! The values of expressions, and questions about those that are not constants.
 
-use frontend::cfg::{Expr, Real, Var, Width, mask, signed};
+use frontend::cfg::{BinaryOp, Expr, Real, Var, Width, mask, signed};
 
 use super::state::Value;
-use super::{Cause, Machine, Pause, Prompt};
+use super::{Cause, Chooser, Machine, Pause, Prompt};
 use crate::term::{Inert, Term, TermId};
+
+const NARROWING: [BinaryOp; 7] = {
+    use BinaryOp::{AShr, And, LShr, SDiv, SRem, UDiv, URem};
+    [URem, SRem, UDiv, SDiv, And, LShr, AShr]
+};
+const FEW_VALUES: u128 = 1 << 13;
+/// The places of a step's own operands are below this.
+const FIRST_NARROWING: u32 = 3;
 
 impl Machine<'_> {
     /// The value of `expr` for computing with: nothing in it is inert or forgotten.
@@ -28,7 +36,11 @@ impl Machine<'_> {
                 }
                 (a, b) => {
                     let (a, b) = (self.term(a), self.term(b));
-                    self.terms.binary(*op, a, b)
+                    let term = self.terms.binary(*op, a, b);
+                    if NARROWING.contains(op) && self.terms.as_constant(b).is_some() {
+                        return self.narrowed(expr, term);
+                    }
+                    term
                 }
             },
             Expr::Ite(condition, then, otherwise) => match self.evaluate(condition)? {
@@ -45,6 +57,25 @@ impl Machine<'_> {
             }
         };
         Ok(Value::of(&self.terms, term))
+    }
+
+    /// The value of an operation that may leave few values of a wide draw. The policy says whether to ask.
+    fn narrowed(&mut self, operation: &Expr, term: TermId) -> Result<Value, Pause> {
+        let (value, facts) = (Value::of(&self.terms, term), *self.terms.facts(term));
+        let address = std::ptr::from_ref(operation).addr();
+        if !facts.has_symbol() || facts.greatest - facts.least >= FEW_VALUES {
+            return Ok(value);
+        }
+        if let Some(index) =
+            self.policy.narrowings.get_index_of(&address).filter(|&index| index < self.policy.asking)
+        {
+            let answer = self.ask(FIRST_NARROWING + index as u32, value, 0)?;
+            return Ok(answer.map_or(value, |bits| Value::Known(bits, operation.width())));
+        }
+        if facts.has_fresh && self.stretch.chooser == Some(Chooser::Chance) {
+            self.policy.narrowings.insert(address);
+        }
+        Ok(value)
     }
 
     /// The value of `expr` for copying: what is inert stays so, if it is just moved.

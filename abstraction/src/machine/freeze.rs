@@ -6,9 +6,8 @@
 use frontend::cfg::{FunctionId, NodeId, Object, Program, Variable};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
-use super::generalise::{Generaliser, is_combination};
+use super::generalise::Generaliser;
 use super::memory::{BlockId, Contents};
 use super::state::{Allocation, Value};
 use super::{Machine, ShapeId, Stretch};
@@ -125,25 +124,25 @@ impl<'a> Machine<'a> {
         cells
     }
 
-    /// Stores the working state, which it uses up, with `constants` in place of some symbols, and
+    /// Stores the working state, with `constants` in place of some symbols, and
     /// symbols in place of `forgotten`. Returns the shape, and what each of its symbols stands for.
     pub(super) fn freeze(&mut self, constants: Substitution, forgotten: &Scalars) -> (ShapeId, Vec<TermId>) {
         let stack = self.current_stack();
-        let Self { shapes, state, terms, pages, .. } = self;
         let mut generaliser = Generaliser::new(constants);
+        self.encode(stack, &mut generaliser, forgotten);
+        if generaliser.start_again(&mut self.terms) {
+            self.encode(stack, &mut generaliser, forgotten);
+        }
+        (self.shapes.words.intern(&self.shapes.word_buffer), generaliser.definitions)
+    }
+
+    /// Writes the words of the working state to the buffer.
+    fn encode(&mut self, stack: StackId, generaliser: &mut Generaliser, forgotten: &Scalars) {
+        let Self { shapes, state, terms, pages, .. } = self;
         let words = &mut shapes.word_buffer;
         words.clear();
         words.push(stack.raw());
-        let scalars = &shapes.live[stack].scalars;
-        words.resize(1 + scalars.len(), FORGOTTEN);
-        // A combination of symbols is kept if those are named before it.
-        let mut order: SmallVec<[usize; 32]> = (0..scalars.len()).collect();
-        let is_combination = |&place: &usize| matches!(state.scalars[scalars[place].index], Value::Term(term) if is_combination(terms, term));
-        if order.iter().any(is_combination) {
-            order.sort_by_key(is_combination);
-        }
-        for place in order {
-            let LiveScalar { index, id, tracked, .. } = scalars[place];
+        for &LiveScalar { index, id, tracked, .. } in &shapes.live[stack].scalars {
             let untracked = !tracked || forgotten.contains(&id);
             let value = match state.scalars[index] {
                 value @ Value::Known(_, width) if untracked => {
@@ -159,27 +158,26 @@ impl<'a> Machine<'a> {
                 }
                 value => value,
             };
-            words[1 + place] = encode(terms, value);
+            words.push(encode(terms, value));
         }
-        let mut block = |contents: &mut Contents| {
+        let mut block = |contents: &Contents| {
             let rename = &mut |terms: &mut Terms, byte| generaliser.generalise(terms, byte);
-            pages.freeze(std::mem::take(contents), terms, rename).raw()
+            pages.freeze(contents, terms, rename).raw()
         };
-        words.extend(shapes.live[stack].objects.iter().map(|&(index, _)| block(&mut state.objects[index])));
+        words.extend(shapes.live[stack].objects.iter().map(|&(index, _)| block(&state.objects[index])));
         if !state.heap.is_empty() || !state.answers.is_empty() {
             words.push(state.answers.len() as u32);
             for &(place, answer) in &state.answers {
                 words.push(place);
                 words.extend(halves(answer));
             }
-            for (index, entry) in (0..).zip(&mut state.heap) {
+            for (index, entry) in (0..).zip(&state.heap) {
                 if let Some(allocation) = entry {
-                    words.extend([index, allocation.owner, block(&mut allocation.contents)]);
+                    words.extend([index, allocation.owner, block(&allocation.contents)]);
                     words.extend(halves(allocation.size));
                 }
             }
         }
-        (shapes.words.intern(words), generaliser.definitions)
     }
 
     /// Makes `shape` the working state, at the start of a stretch.

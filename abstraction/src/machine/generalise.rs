@@ -12,16 +12,38 @@ use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 const MOST_COMBINED: usize = 3;
 
 pub(super) struct Generaliser {
+    constants: Substitution,
     /// From terms of the running stretch to terms over the new symbols.
     renamed: Substitution,
     /// What each new symbol stands for.
     pub(super) definitions: Vec<TermId>,
+    /// The short combinations that became symbols, since not all of their summands had been met.
+    given_up: Vec<TermId>,
 }
 
 impl Generaliser {
     /// `constants` gives values to some of the old symbols.
     pub(super) fn new(constants: Substitution) -> Self {
-        Self { renamed: constants, definitions: vec![] }
+        Self { renamed: constants.clone(), constants, definitions: vec![], given_up: vec![] }
+    }
+
+    /// If a combination was met before its summands, forgets everything but for those, and returns true.
+    pub(super) fn start_again(&mut self, terms: &mut Terms) -> bool {
+        let summands = self.given_up.iter().map(|&sum| terms.get(sum).children());
+        let is_held = |&summand: &TermId| match terms.get(summand) {
+            Term::Extract(..) | Term::Concat(_) | Term::Repeat(_) => {
+                self.is_wiring_over_symbols(terms, summand)
+            }
+            _ => self.is_plain(terms, summand),
+        };
+        let held: Vec<TermId> = summands.filter(|summands| summands.iter().all(is_held)).flatten().collect();
+        if !held.is_empty() {
+            *self = Self::new(std::mem::take(&mut self.constants));
+            for &summand in &held {
+                self.generalise(terms, summand);
+            }
+        }
+        !held.is_empty()
     }
 
     pub(super) fn generalise(&mut self, terms: &mut Terms, term: TermId) -> TermId {
@@ -39,10 +61,9 @@ impl Generaliser {
                 let (has_offset, is_short) = (*constant != 0, summands.len() <= MOST_COMBINED);
                 if is_short && summands.iter().all(|&(summand, _)| self.is_plain(terms, summand)) {
                     terms.map_children(term, &mut |terms, child| self.generalise(terms, child))
-                } else if has_offset {
-                    self.generalise_offset(terms, term)
                 } else {
-                    self.name(terms, term)
+                    self.given_up.extend((is_short && is_combination(terms, term)).then_some(term));
+                    if has_offset { self.generalise_offset(terms, term) } else { self.name(terms, term) }
                 }
             }
             _ => self.name(terms, term),
@@ -99,10 +120,10 @@ impl Generaliser {
     }
 }
 
-/// Whether `term` is a sum, other than a symbol plus a constant.
-pub(super) fn is_combination(terms: &Terms, term: TermId) -> bool {
-    let is_symbol = |term| matches!(terms.get(term), Term::Symbol(_));
-    matches!(terms.get(term), Term::Sum(_, summands) if !matches!(summands[..], [(base, 1)] if is_symbol(base)))
+/// Whether `term` is a sum, other than a constant plus one term that is no wiring.
+fn is_combination(terms: &Terms, term: TermId) -> bool {
+    let is_wiring = |term| matches!(terms.get(term), Term::Extract(..) | Term::Concat(_) | Term::Repeat(_));
+    matches!(terms.get(term), Term::Sum(_, summands) if !matches!(summands[..], [(base, 1)] if !is_wiring(base)))
 }
 
 /// Whether `term`, which is stored, is a symbol, a constant, or a sum.

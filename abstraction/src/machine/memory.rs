@@ -110,16 +110,19 @@ impl Pages {
     /// Interns the contents, with `rename` applied in order to each byte that has symbols.
     pub(super) fn freeze(
         &mut self,
-        mut contents: Contents,
+        contents: &Contents,
         terms: &mut Terms,
         rename: &mut impl FnMut(&mut Terms, TermId) -> TermId,
     ) -> BlockId {
         if contents.written.is_empty() && !self.block_has_symbols[contents.block] {
             return contents.block;
         }
-        self.open(&mut contents);
-        let mut pages: Vec<PageId> =
-            contents.written.into_iter().map(|page| self.freeze_page(page, terms, rename)).collect();
+        let mut pages: Vec<PageId> = if contents.written.is_empty() {
+            let shared = self.blocks.get(contents.block).to_vec();
+            shared.into_iter().map(|id| self.freeze_page(&Page::Shared(id), terms, rename)).collect()
+        } else {
+            contents.written.iter().map(|page| self.freeze_page(page, terms, rename)).collect()
+        };
         while pages.pop_if(|page| *page == FORGOTTEN_PAGE).is_some() {}
         let (block, new) = self.blocks.insert(&pages);
         if new {
@@ -130,14 +133,14 @@ impl Pages {
 
     fn freeze_page(
         &mut self,
-        page: Page,
+        page: &Page,
         terms: &mut Terms,
         rename: &mut impl FnMut(&mut Terms, TermId) -> TermId,
     ) -> PageId {
-        let mut bytes = match page {
+        let mut bytes = match *page {
             Page::Shared(id) if !self.page_has_symbols[id] => return id,
             Page::Shared(id) => self.bytes(id),
-            Page::Own(bytes) => *bytes,
+            Page::Own(ref bytes) => **bytes,
         };
         let mut has_symbols = false;
         for byte in &mut bytes {

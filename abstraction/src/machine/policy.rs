@@ -1,7 +1,8 @@
 //! How much the machine tracks. Every policy is sound; refinement moves it.
 
 use frontend::cfg::{Kind, Variable};
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::Tracking;
 use crate::term::SiteId;
@@ -21,6 +22,11 @@ pub(crate) struct Policy {
     pub(crate) lazy_scalars: bool,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
+    /// The operations, by their addresses in the CFG, that have been seen to narrow a wide draw, as the
+    /// remainder in `rand() % 10` does.
+    pub(crate) narrowings: IndexSet<usize, FxBuildHasher>,
+    /// How many of those, from the start, ask for their values. It never changes once the machine has run.
+    pub(crate) asking: usize,
     /// The bytes of the adversary's choices that some run reads. They are symbols from the choice on.
     pub(super) eager: FxHashSet<(SiteId, u32)>,
     /// The sites of those bytes.
@@ -38,6 +44,8 @@ impl Policy {
             most_listed_choices: 16,
             lazy_scalars: false,
             listed: FxHashSet::default(),
+            narrowings: IndexSet::default(),
+            asking: 0,
             eager: FxHashSet::default(),
             eager_sites: FxHashSet::default(),
             demanded: FxHashSet::default(),

@@ -16,6 +16,10 @@ const SLOW_GROWTH: f64 = 2.0;
 const WEIGHTLESS: f64 = 1e-12;
 /// A frontier that accounts for less than this share of the gap is not what holds it open.
 const NEGLIGIBLE: f64 = 1e-9;
+/// Predicates multiply once a shape has so many.
+const MANY_PREDICATES: usize = 8;
+/// The effort for predicates before values get a turn.
+const HEAD_START: Effort = 20_000;
 const LARGE_BUDGET: usize = 1 << 20;
 const COARSE_ROUNDS: u32 = 6;
 
@@ -51,6 +55,7 @@ impl<'a> Lane<'a> {
     pub(super) fn leaning_to_values(&self, settings: &Settings) -> Self {
         let mut machine = self.explorer.machine().sibling();
         machine.policy.listed.extend(split_choices(self.explorer.machine(), &self.predicates));
+        machine.policy.asking = machine.policy.narrowings.len();
         Self::with(machine, settings, Leaning::Values)
     }
 
@@ -66,6 +71,17 @@ impl<'a> Lane<'a> {
             tail: Tail::Frontier,
             has_pivots: false,
             stuck: false,
+        }
+    }
+
+    /// Whether a lane that leans to values might do better.
+    pub(super) fn suggests_values(&self) -> bool {
+        let narrows = !self.explorer.machine().policy.narrowings.is_empty();
+        if self.stuck {
+            narrows || self.predicates.splits_choices()
+        } else {
+            self.proving() > HEAD_START
+                && (narrows && self.has_pivots || self.predicates.observed.most_learned() >= MANY_PREDICATES)
         }
     }
 

@@ -76,6 +76,9 @@ impl<'l, 'a> Lesson<'l, 'a> {
     }
 
     fn learn(&mut self, shape: ShapeId, term: TermId, depth: u32) -> bool {
+        if self.is_constant(term) {
+            return false;
+        }
         let observed = &mut self.predicates.observed;
         self.predicates.provers.effort += 1 + observed.learned(shape).len() as Effort / 256;
         let new = observed.learn(&self.unfolding.machine.terms, shape, term);
@@ -84,6 +87,18 @@ impl<'l, 'a> Lesson<'l, 'a> {
             self.learned = true;
         }
         new
+    }
+
+    /// Whether cut points show `term` to have one value. That a checksum verifies is such a term where the
+    /// checksum is computed, and would be dear to carry further.
+    fn is_constant(&mut self, term: TermId) -> bool {
+        let Predicates { observed, provers, .. } = &mut *self.predicates;
+        let terms = &mut self.unfolding.machine.terms;
+        !observed.has(term)
+            && terms.width(term) == 1
+            && provers
+                .models_with_cuts(terms, &[], &[term], self.interrupt)
+                .is_some_and(|models| models.len() == 1)
     }
 
     fn precondition(&mut self, term: TermId, update: UpdateId) -> TermId {

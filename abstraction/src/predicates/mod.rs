@@ -37,10 +37,6 @@ use crate::{Engine, Settings, Tracking, blame};
 pub use dump::BooleanProgram;
 use lane::Lane;
 
-/// Predicates multiply once a shape has so many.
-const MANY_PREDICATES: usize = 8;
-/// The effort for predicates before values get a turn.
-const HEAD_START: Effort = 20_000;
 /// The bounds are closing while each gap is below this share of an earlier one.
 const CLOSING: f64 = 0.99;
 
@@ -103,18 +99,15 @@ impl Abstraction for GameEngine<'_> {
         if self.has_stalled(advice) {
             return false;
         }
-        let multiplied = self.lane.predicates.observed.most_learned() >= MANY_PREDICATES
-            && self.lane.proving() > HEAD_START;
+        // Asked before this round adds its predicates, since the next game shows which choices those split.
+        let multiplied = self.lane.suggests_values();
         self.lane.refine(advice, interrupt);
         log::debug!("effort: {} for predicates, {} in all", self.lane.proving(), self.lane.effort());
         if interrupt.is_raised() {
             return false;
         }
-        let is_stuck_on_choices = self.lane.stuck && self.lane.predicates.splits_choices();
-        if self.waiting.is_none()
-            && self.settings.tracking == Tracking::Auto
-            && (multiplied || is_stuck_on_choices)
-        {
+        let is_time = multiplied || self.lane.stuck && self.lane.suggests_values();
+        if is_time && self.waiting.is_none() && self.settings.tracking == Tracking::Auto {
             self.waiting = Some(self.lane.leaning_to_values(&self.settings));
         }
         if let Some(other) = &mut self.waiting

@@ -43,6 +43,11 @@ impl Observed {
         self.distinct.len()
     }
 
+    /// Whether some shape observes `term`.
+    pub(super) fn has(&self, term: TermId) -> bool {
+        self.distinct.contains(&term)
+    }
+
     /// The most terms that one shape has learned.
     pub(super) fn most_learned(&self) -> usize {
         self.most_learned

@@ -12,7 +12,7 @@ use crate::machine::Chooser;
 use crate::term::{Substitution, TermId, Terms};
 
 /// The most outcomes that one cluster may have. Beyond it, some of its terms are left unknown.
-const MOST_ROWS: usize = 1 << 12;
+const MOST_ROWS: usize = 1 << 13;
 /// The same for a wide term whose own range is larger than that, which is seldom narrowed at all.
 const MOST_WIDE_VALUES: usize = 1 << 8;
 
@@ -26,7 +26,7 @@ pub(super) struct Relation {
     /// For outcomes that the adversary may reach, though not from every state: sets of conditions on the
     /// source, of which each set is enough to reach one. The better sets come foremost.
     pub(super) enabling: Vec<Vec<Vec<TermId>>>,
-    /// Whether a solver ran out of budget, so that a better relation may exist.
+    /// Whether a solver ran out of budget or cut points were trusted, so that a better relation may exist.
     pub(super) cut_short: bool,
 }
 
@@ -64,10 +64,11 @@ impl Relation {
             Some(Chooser::Adversary | Chooser::Chance) => with_known_values(terms, &known, &cluster.wanted),
             Some(Chooser::Abstraction) | None => cluster.wanted.clone(),
         };
-        let relation = Query { terms, provers, id, cluster, known, wanted, interrupt }.relation();
+        let mut query = Query { terms, provers, id, cluster, known, wanted, interrupt, cut_short: false };
+        let (relation, cut_short) = (query.relation(), query.cut_short);
         provers.effort +=
             (8 + cluster.known.len() + relation.rows.len() * cluster.wanted.len()) as Effort / 4;
-        Self { cut_short: provers.settle(id), ..relation }
+        Self { cut_short: provers.settle(id) || cut_short, ..relation }
     }
 }
 
@@ -88,6 +89,7 @@ struct Query<'q> {
     known: Vec<Constraint>,
     wanted: Vec<TermId>,
     interrupt: &'q Interrupt,
+    cut_short: bool,
 }
 
 impl Query<'_> {
@@ -129,6 +131,7 @@ impl Query<'_> {
         }
         let outcomes =
             bits::distribution(self.terms, &self.cluster.fresh, &wanted, MOST_ROWS, self.interrupt)?;
+        self.provers.effort += 100 + 20 * outcomes.len() as Effort;
         let (rows, chances) =
             outcomes.into_iter().map(|(values, chance)| (self.row(places, &values), chance)).unzip();
         Some(Relation::new(rows, Pick::Chance(chances)))
@@ -139,20 +142,15 @@ impl Query<'_> {
         if let Some(models) = self.provers.thresholds.all_models(self.terms, &self.known, &wanted, most) {
             return models;
         }
-        self.sole_model_with_cuts(&wanted).or_else(|| {
-            self.provers.solver(self.id).all_models(self.terms, &self.known, &wanted, most, self.interrupt)
-        })
-    }
-
-    /// If the terms have one model even with cut points, then they have no other without.
-    fn sole_model_with_cuts(&mut self, wanted: &[TermId]) -> Option<Vec<Vec<u128>>> {
-        let roots: Vec<TermId> =
-            self.known.iter().map(|&(term, _)| term).chain(wanted.iter().copied()).collect();
-        let mut cuts = bits::cut_points(self.terms, &roots)?;
-        let mut cut = |term| self.terms.substitute(term, &mut cuts);
-        let known: Vec<Constraint> = self.known.iter().map(|&(term, value)| (cut(term), value)).collect();
-        let wanted: Vec<TermId> = wanted.iter().map(|&term| cut(term)).collect();
-        self.provers.solver(self.id).all_models(self.terms, &known, &wanted, 1, self.interrupt)
+        let with_cuts = self.provers.models_with_cuts(self.terms, &self.known, &wanted, self.interrupt);
+        if let Some(models) = with_cuts.filter(|models| models.len() <= most) {
+            // One model is exact. More may be too many, which is sound for player 1 alone.
+            if models.len() == 1 || self.cluster.chooser.is_none() && !self.provers.was_raised {
+                self.cut_short |= models.len() > 1;
+                return Some(models);
+            }
+        }
+        self.provers.solver(self.id).all_models(self.terms, &self.known, &wanted, most, self.interrupt)
     }
 
     /// As many of `places` as have few enough values together, and those values.

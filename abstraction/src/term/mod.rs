@@ -11,6 +11,7 @@ mod arithmetic;
 mod compare;
 mod display;
 mod logic;
+mod recent;
 mod rewrite;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -22,6 +23,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use recent::{Operation, Recent};
 pub(crate) use rewrite::Substitution;
 
 define_index_type! {
@@ -124,12 +126,17 @@ pub(crate) struct Terms {
     terms: IndexSet<(Term, Width), FxBuildHasher>,
     facts: IndexVec<TermId, Facts>,
     reals: IndexSet<Real, FxBuildHasher>,
+    recent: Recent,
 }
 
 impl Default for Terms {
     fn default() -> Self {
-        let mut terms =
-            Self { terms: IndexSet::default(), facts: IndexVec::new(), reals: IndexSet::default() };
+        let mut terms = Self {
+            terms: IndexSet::default(),
+            facts: IndexVec::new(),
+            reals: IndexSet::default(),
+            recent: Recent::default(),
+        };
         for byte in 0..256 {
             terms.intern(Term::Const(byte), 8);
         }
@@ -185,6 +192,10 @@ impl Terms {
 
     /// `a op b`, for operands that hold nothing inert.
     pub(crate) fn binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
+        self.recalling(Operation::Binary(op, a, b), |terms| terms.simplify_binary(op, a, b))
+    }
+
+    fn simplify_binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
         use BinaryOp::{AShr, Add, And, Eq, LShr, Mul, Or, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor};
         let width = self.width(a);
         debug_assert_eq!(width, self.width(b));

@@ -3,7 +3,7 @@
 use frontend::cfg::{BinaryOp, Width, mask};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Inert, Term, TermId, Terms};
+use super::{Inert, Operation, Term, TermId, Terms};
 
 pub(super) type Parts = SmallVec<[TermId; 8]>;
 
@@ -14,6 +14,10 @@ impl Terms {
         if width == self.width(whole) {
             return whole;
         }
+        self.recalling(Operation::Extract(whole, from, width), |terms| terms.slice(whole, from, width))
+    }
+
+    fn slice(&mut self, whole: TermId, from: Width, width: Width) -> TermId {
         match *self.get(whole) {
             Term::Const(bits) => self.constant(bits >> from, width),
             Term::Inert(Inert::Forgotten) => self.inert(Inert::Forgotten, width),
@@ -39,6 +43,14 @@ impl Terms {
 
     /// The parts side by side, the lowest bits foremost.
     pub(crate) fn concat(&mut self, parts: &[TermId]) -> TermId {
+        match *parts {
+            [whole] => whole,
+            [low, high] => self.recalling(Operation::Pair(low, high), |terms| terms.join(parts)),
+            _ => self.join(parts),
+        }
+    }
+
+    fn join(&mut self, parts: &[TermId]) -> TermId {
         let mut fused = Parts::new();
         let flat: Parts = parts.iter().flat_map(|&part| self.parts(part)).collect();
         for mut part in flat {
@@ -130,12 +142,14 @@ impl Terms {
 
     /// Truncated, or extended with zeros.
     pub(crate) fn resize(&mut self, term: TermId, width: Width) -> TermId {
-        let from = self.width(term);
-        if width <= from {
-            return self.truncate(term, width);
-        }
-        let zeros = self.constant(0, width - from);
-        self.concat(&[term, zeros])
+        self.recalling(Operation::Resize(term, width), |terms| {
+            let from = terms.width(term);
+            if width <= from {
+                return terms.truncate(term, width);
+            }
+            let zeros = terms.constant(0, width - from);
+            terms.concat(&[term, zeros])
+        })
     }
 
     pub(crate) fn sign_extend(&mut self, term: TermId, width: Width) -> TermId {
