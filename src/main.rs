@@ -31,7 +31,11 @@ enum Exit {
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    env_logger::Builder::new().filter_level(options.log_level()).format_timestamp(None).init();
+    env_logger::Builder::new()
+        .filter_level(options.log_level())
+        .filter_module("varisat", log::LevelFilter::Off)
+        .format_timestamp(None)
+        .init();
     let exit = run(options).unwrap_or_else(|error| {
         report::error(&error);
         Exit::BadInput

@@ -9,10 +9,11 @@ use frontend::cfg::Program;
 use games::{Abstraction, Advice, Game, Interrupt, NodeId, Size};
 use rustc_hash::FxHashMap;
 
+use crate::bits::Count;
 use crate::explorer::{Explorer, Knowledge, Menu, Move, Space, State, ValuationId};
 use crate::machine::{Chooser, Machine, Policy, UpdateId};
 use crate::term::{Substitution, Symbol, TermId};
-use crate::{Engine, Settings, bits, blame};
+use crate::{Engine, Settings, blame};
 
 const MOST_LISTED_DRAWS: u32 = 1 << 20;
 /// The most outcomes that are listed for the symbols of one edge.
@@ -30,6 +31,7 @@ impl<'a> ExplicitEngine<'a> {
         let mut policy = Policy::new(settings.max_depth);
         policy.most_listed_draws = MOST_LISTED_DRAWS;
         policy.lazy_scalars = true;
+        policy.table_terms = false;
         Self { explorer: Explorer::new(Machine::new(program, policy)), listing: Listing::default() }
     }
 }
@@ -86,7 +88,8 @@ impl Listing {
             let least =
                 whole.fold(1_u128, |count, &(_, greatest)| count.saturating_mul(greatest.saturating_add(1)));
             let few = least <= MOST_OUTCOMES as u128;
-            few.then(|| bits::distribution(&mut machine.terms, &draws, wanted, MOST_OUTCOMES, interrupt))?
+            let count = Count { draws: &draws, known: &[], wanted, most: MOST_OUTCOMES };
+            few.then(|| count.distribution(&mut machine.terms, &mut 0, interrupt))?
         };
         self.counted.entry((update, wanted)).or_insert_with_key(count).clone()
     }

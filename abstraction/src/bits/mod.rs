@@ -3,11 +3,12 @@
 mod blast;
 mod count;
 mod cuts;
+mod draw;
 mod meter;
 mod sat;
 mod thresholds;
 
-pub(crate) use count::distribution;
+pub(crate) use count::Count;
 pub(crate) use cuts::cut_points;
 pub(crate) use sat::{Constraint, Solver, TooHard, Usage};
 pub(crate) use thresholds::Thresholds;

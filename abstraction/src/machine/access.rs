@@ -7,53 +7,30 @@ use smallvec::SmallVec;
 
 use super::address::{Region, allocation_address, nearest_base, offset_of};
 use super::memory::Contents;
+use super::resolve::{FROM, SIZE, TO};
 use super::state::{Allocation, Value};
 use super::{Chooser, Machine, Pause};
 use crate::term::TermId;
 
-/// The places of a step's operands, by which their answers are kept.
-const TO: u32 = 0;
-const FROM: u32 = 1;
-const SIZE: u32 = 2;
-
 impl<'a> Machine<'a> {
-    /// The constant that an address of `size` bytes is. All addresses outside its object count as one.
-    fn resolve(&mut self, place: u32, address: &Expr, size: u64) -> Result<u64, Pause> {
-        let value = self.evaluate(address)?;
-        if let Value::Term(term) = value {
-            let base = nearest_base(self.terms.split_constant(term).1 as u64);
-            if let Some(region) = self.region(base) {
-                let offset = self.terms.add_constant(term, u128::from(base).wrapping_neg());
-                return self.require_clamped(place, offset, (region.size + 1).saturating_sub(size), base);
-            }
-        }
-        self.require(place, value)
-    }
-
-    /// The constant that a size is. All sizes that do not fit at `to` count as one.
-    fn resolve_size(&mut self, size: &Expr, to: &Expr) -> Result<u64, Pause> {
-        let size = self.evaluate(size)?;
-        if let Value::Term(size) = size
-            && let Value::Known(to, _) = self.evaluate(to)?
-        {
-            return self.require_clamped(SIZE, size, self.room_at(to) + 1, 0);
-        }
-        self.require(SIZE, size)
-    }
-
-    fn room_at(&self, address: u64) -> u64 {
+    pub(super) fn room_at(&self, address: u64) -> u64 {
         self.region(address).map_or(0, |region| region.size.saturating_sub(offset_of(address)))
     }
 
     /// The object and the offsets of an access.
     fn locate(&mut self, place: u32, address: &Expr, size: u64) -> Result<(Region<'a>, Range<u64>), Pause> {
         let address = self.resolve(place, address, size)?;
-        let offset = offset_of(address);
-        match self.region(address) {
-            Some(region) if size <= region.size.saturating_sub(offset) => Ok((region, offset..offset + size)),
-            _ if nearest_base(address) == 0 => Err(self.undefined(Fault::NullPointer)),
-            _ => Err(self.undefined(Fault::OutOfBounds)),
-        }
+        self.locate_known(address, size)
+    }
+
+    fn locate_known(&mut self, address: u64, size: u64) -> Result<(Region<'a>, Range<u64>), Pause> {
+        let fault = if nearest_base(address) == 0 { Fault::NullPointer } else { Fault::OutOfBounds };
+        self.span(address, size).ok_or_else(|| self.undefined(fault))
+    }
+
+    pub(super) fn span(&self, address: u64, size: u64) -> Option<(Region<'a>, Range<u64>)> {
+        let (region, offset) = (self.region(address)?, offset_of(address));
+        (size <= region.size.saturating_sub(offset)).then(|| (region, offset..offset + size))
     }
 
     fn locate_writable(&mut self, address: &Expr, size: u64) -> Result<(Region<'a>, Range<u64>), Pause> {
@@ -83,17 +60,27 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn load(&mut self, address: &Expr, width: Width) -> Result<Value, Pause> {
-        let (region, offsets) = self.locate(FROM, address, (width / 8).into())?;
+        let (region, offsets) = match self.evaluate(address)? {
+            Value::Known(address, _) => self.locate_known(address, (width / 8).into())?,
+            value => match self.look_up(address, value, width) {
+                Some(term) => return Ok(Value::of(&self.terms, term)),
+                None => self.locate(FROM, address, (width / 8).into())?,
+            },
+        };
+        Ok(self.read_value(region, offsets, width))
+    }
+
+    pub(super) fn read_value(&mut self, region: Region, offsets: Range<u64>, width: Width) -> Value {
         let contents = region.contents(&mut self.state);
         let bytes: SmallVec<[TermId; 16]> =
             offsets.map(|at| self.pages.read(contents, at as usize)).collect();
         let known =
             bytes.iter().rev().try_fold(0, |bits, byte| Some(bits << 8 | u128::from(byte.as_byte()?)));
         if let Some(bits) = known {
-            return Ok(Value::constant(&mut self.terms, bits, width));
+            return Value::constant(&mut self.terms, bits, width);
         }
         let term = self.terms.concat(&bytes);
-        Ok(Value::of(&self.terms, term))
+        Value::of(&self.terms, term)
     }
 
     pub(super) fn store(&mut self, address: &Expr, value: &Expr) -> Result<(), Pause> {

@@ -12,7 +12,7 @@ const NARROWING: [BinaryOp; 7] = {
 };
 const FEW_VALUES: u128 = 1 << 13;
 /// The places of a step's own operands are below this.
-const FIRST_NARROWING: u32 = 3;
+const FIRST_INNER_PLACE: u32 = 6;
 
 impl Machine<'_> {
     /// The value of `expr` for computing with: nothing in it is inert or forgotten.
@@ -66,16 +66,20 @@ impl Machine<'_> {
         if !facts.has_symbol() || facts.greatest - facts.least >= FEW_VALUES {
             return Ok(value);
         }
-        if let Some(index) =
-            self.policy.narrowings.get_index_of(&address).filter(|&index| index < self.policy.asking)
-        {
-            let answer = self.ask(FIRST_NARROWING + index as u32, value, 0)?;
+        if self.policy.asks_at(address) {
+            let place = self.place_of(operation);
+            let answer = self.ask(place, value, 0)?;
             return Ok(answer.map_or(value, |bits| Value::Known(bits, operation.width())));
         }
         if facts.has_fresh && self.stretch.chooser == Some(Chooser::Chance) {
             self.policy.narrowings.insert(address);
         }
         Ok(value)
+    }
+
+    /// The place under which the answer for a part of an operand is kept.
+    fn place_of(&mut self, expr: &Expr) -> u32 {
+        FIRST_INNER_PLACE + self.inner_places.insert_full(std::ptr::from_ref(expr).addr()).0 as u32
     }
 
     /// The value of `expr` for copying: what is inert stays so, if it is just moved.
@@ -89,7 +93,16 @@ impl Machine<'_> {
             }
             Expr::Ite(condition, then, otherwise) => match self.evaluate(condition)? {
                 Value::Known(holds, _) => self.fetch(if holds == 1 { then } else { otherwise }),
-                _ => self.evaluate(expr),
+                condition => {
+                    // No term stands for one of two exact readings, so a probability has to know which.
+                    let arms = [self.fetch(otherwise)?, self.fetch(then)?];
+                    let is_real = |&arm: &Value| matches!(arm, Value::Term(term) if matches!(self.terms.get(term), Term::Inert(Inert::Real(_))));
+                    if arms.iter().any(is_real) {
+                        let place = self.place_of(expr);
+                        return Ok(arms[self.require(place, condition)? as usize]);
+                    }
+                    self.evaluate(expr)
+                }
             },
             _ => self.evaluate(expr),
         }
@@ -198,23 +211,5 @@ impl Machine<'_> {
             return Ok(bits);
         }
         self.ask(place, value, 0)?.ok_or_else(|| self.give_up(Cause::TooManyValues))
-    }
-
-    /// As [`Self::require`] for `bias + offset`, where every offset from `limit` on is as bad as `limit`.
-    /// That keeps the answers few.
-    pub(super) fn require_clamped(
-        &mut self,
-        place: u32,
-        offset: TermId,
-        limit: u64,
-        bias: u64,
-    ) -> Result<u64, Pause> {
-        let wide_limit = self.terms.constant(limit.into(), 64);
-        let within = self.terms.below(offset, wide_limit);
-        let width = limit.checked_ilog2().unwrap_or(0) + 1;
-        let [offset, limit] = [offset, wide_limit].map(|term| self.terms.resize(term, width));
-        let clamped = self.terms.ite(within, offset, limit);
-        self.ask(place, Value::of(&self.terms, clamped), bias)?
-            .ok_or_else(|| self.give_up(Cause::TooManyValues))
     }
 }

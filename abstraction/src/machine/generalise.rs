@@ -93,7 +93,7 @@ impl Generaliser {
     }
 
     /// Where `base + constant` is met before `base`, it becomes the symbol, so that a counter which starts
-    /// anywhere has one shape. An address keeps its constant, which says what object it points into.
+    /// anywhere has one shape. An address keeps its constant, which suggests the object that it points into.
     fn generalise_offset(&mut self, terms: &mut Terms, term: TermId) -> TermId {
         let (base, constant) = terms.split_constant(term);
         let is_address = terms.width(term) == 64 && (1 << (OFFSET_BITS - 1)..1 << 63).contains(&constant);

@@ -20,6 +20,7 @@ mod generalise;
 mod inspect;
 mod memory;
 mod policy;
+mod resolve;
 mod state;
 
 use dashu::rational::RBig;
@@ -152,6 +153,8 @@ pub(crate) struct Machine<'a> {
     shapes: Shapes<'a>,
     updates: IndexSet<Update, FxBuildHasher>,
     sites: IndexSet<(FunctionId, NodeId), FxBuildHasher>,
+    /// The addresses in the CFG of the parts of operands that have been asked for.
+    inner_places: IndexSet<usize, FxBuildHasher>,
     gaps: IndexSet<Gap, FxBuildHasher>,
     /// Rational arithmetic is slow, and programs repeat it.
     coins: FxHashMap<Value, [NumberId; 2]>,
@@ -172,6 +175,7 @@ impl<'a> Machine<'a> {
             shapes: Shapes::new(program),
             updates: [Update::default()].into_iter().collect(),
             sites: IndexSet::default(),
+            inner_places: IndexSet::default(),
             gaps: IndexSet::default(),
             coins: FxHashMap::default(),
             float_results: FxHashMap::default(),

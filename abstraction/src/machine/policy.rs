@@ -20,10 +20,12 @@ pub(crate) struct Policy {
     pub(crate) most_listed_choices: u32,
     /// Whether the adversary's wide scalars start out unread, as its bytes in memory always do.
     pub(crate) lazy_scalars: bool,
+    /// Whether a look-up in a large table gives a term, rather than asking for the index.
+    pub(crate) table_terms: bool,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
     /// The operations, by their addresses in the CFG, that have been seen to narrow a wide draw, as the
-    /// remainder in `rand() % 10` does.
+    /// remainder in `rand() % 10` does, or to look a term up in a table.
     pub(crate) narrowings: IndexSet<usize, FxBuildHasher>,
     /// How many of those, from the start, ask for their values. It never changes once the machine has run.
     pub(crate) asking: usize,
@@ -43,6 +45,7 @@ impl Policy {
             most_listed_draws: 16,
             most_listed_choices: 16,
             lazy_scalars: false,
+            table_terms: true,
             listed: FxHashSet::default(),
             narrowings: IndexSet::default(),
             asking: 0,
@@ -61,6 +64,10 @@ impl Policy {
             Tracking::Off => variable.kind != Kind::Integer,
             Tracking::Named(_) | Tracking::Auto => true,
         }
+    }
+
+    pub(super) fn asks_at(&self, operation: usize) -> bool {
+        self.narrowings.get_index_of(&operation).is_some_and(|index| index < self.asking)
     }
 
     /// Gives the demanded bytes to the adversary. If there were any, the edges made so far are outdated.

@@ -92,7 +92,7 @@ impl<'a> Lane<'a> {
 
     /// Its effort, as it counts when lanes take turns. One that has nothing left to do but explore is the
     /// likelier to end, and gets more turns.
-    pub(super) fn effort(&self) -> Effort {
+    pub(super) fn turns_taken(&self) -> Effort {
         (self.proving() + self.explorer.effort) / if self.has_pivots { 1 } else { 4 }
     }
 

@@ -122,7 +122,8 @@ impl<'l, 'a> Lesson<'l, 'a> {
     }
 
     /// As [`Self::carry_back`], but past a branch on its symbols a term is 0 unless the branch is taken.
-    fn carry_back_guarded(&mut self, mut open: VecDeque<(ShapeId, TermId)>) {
+    pub(super) fn carry_back_guarded(&mut self, mut open: VecDeque<(ShapeId, TermId)>) {
+        let unspread = self.open.len();
         let mut seen = FxHashSet::default();
         while let Some((shape, term)) = open.pop_front().filter(|_| !self.interrupt.is_raised()) {
             for arrival in self.unfolding.arrivals(shape).to_vec() {
@@ -141,7 +142,7 @@ impl<'l, 'a> Lesson<'l, 'a> {
                 }
             }
         }
-        self.open.clear();
+        self.open.truncate(unspread);
     }
 }
 

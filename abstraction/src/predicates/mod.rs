@@ -102,7 +102,11 @@ impl Abstraction for GameEngine<'_> {
         // Asked before this round adds its predicates, since the next game shows which choices those split.
         let multiplied = self.lane.suggests_values();
         self.lane.refine(advice, interrupt);
-        log::debug!("effort: {} for predicates, {} in all", self.lane.proving(), self.lane.effort());
+        log::debug!(
+            "effort: {} for predicates, {} for states",
+            self.lane.proving(),
+            self.lane.explorer.effort
+        );
         if interrupt.is_raised() {
             return false;
         }
@@ -112,7 +116,7 @@ impl Abstraction for GameEngine<'_> {
         }
         if let Some(other) = &mut self.waiting
             && !other.stuck
-            && (self.lane.stuck || other.effort() < self.lane.effort())
+            && (self.lane.stuck || other.turns_taken() < self.lane.turns_taken())
         {
             std::mem::swap(other, &mut self.lane);
         }

@@ -10,7 +10,7 @@ use crate::term::{Term, TermId, Terms};
 use crate::unfolding::Unfolding;
 
 /// A larger term is not worth observing: it comes from unrolling a hash or the like.
-const MOST_SUBTERMS: usize = 500;
+const MOST_SUBTERMS: usize = 2500;
 
 define_index_type! {
     /// A list of observed terms. Many shapes share one.

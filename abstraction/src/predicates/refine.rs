@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::lesson::{Lesson, Preconditions, old_conditions};
 use super::menus::{Offer, Predicates, Transition};
+use super::observed::essence;
 use super::plan::{Cluster, ClusterId};
 use super::relation::{Pick, Relation};
 use crate::explorer::{Built, Doubt, Explorer, Move, Space};
@@ -33,11 +34,13 @@ pub(super) struct Refiner {
     heuristics: Heuristics,
     leaning: Leaning,
     preconditions: Preconditions,
+    /// The weight of what the last game left unexplored.
+    unexplored: f64,
 }
 
 impl Refiner {
     pub(super) fn new(heuristics: Heuristics, leaning: Leaning) -> Self {
-        Self { heuristics, leaning, preconditions: Preconditions::default() }
+        Self { heuristics, leaning, preconditions: Preconditions::default(), unexplored: 0.0 }
     }
 
     /// Returns whether the next game will differ.
@@ -49,6 +52,7 @@ impl Refiner {
         interrupt: &Interrupt,
     ) -> bool {
         let blocked = explorer.is_blocked(advice);
+        let unexplored = explorer.unexplored_weight(advice);
         let Explorer { space, built, .. } = explorer;
         let mut round = Round {
             refiner: self,
@@ -74,8 +78,9 @@ impl Refiner {
         if blocked || !round.has_progress() && !advice.pivots.is_empty() {
             round.teach(|lesson| lesson.bound_questions(built.overflowed.iter().copied()));
         }
-        if blocked {
-            // What is not modelled is as good for one bound as for the other, so player 1 heads there for both.
+        // The frontier is as good for one bound as for the other, so player 1 heads there for both. Where
+        // exploring does not make it lighter, the way there may be one that no run takes.
+        if blocked || unexplored > std::mem::replace(&mut round.refiner.unexplored, unexplored) / 2.0 {
             round.split_selected(advice.agreed.iter().collect());
         }
         let progress = round.has_progress();
@@ -230,7 +235,11 @@ impl Split {
                 let terms = &machine.terms;
                 let mut old = terms.subterms(apart, |term| terms.facts(term).has_fresh);
                 old.retain(|&term| terms.facts(term).has_old && !terms.facts(term).has_fresh);
-                learn_all(lesson, &old);
+                if !learn_all(lesson, &old) {
+                    let essences = old.into_iter().map(|term| (source.shape, essence(lesson.terms(), term)));
+                    let unknown = essences.collect();
+                    lesson.carry_back_guarded(unknown);
+                }
             }
             listed.extend(sites);
         }

@@ -6,15 +6,19 @@ use games::Interrupt;
 use super::plan::{Cluster, ClusterId};
 use super::provers::Provers;
 use super::witness::{Forcing, Search};
-use crate::bits::{self, Constraint, TooHard};
+use crate::bits::{Constraint, Count, TooHard};
 use crate::explorer::Effort;
 use crate::machine::Chooser;
 use crate::term::{Substitution, TermId, Terms};
 
 /// The most outcomes that one cluster may have. Beyond it, some of its terms are left unknown.
 const MOST_ROWS: usize = 1 << 13;
-/// The same for a wide term whose own range is larger than that, which is seldom narrowed at all.
+/// The same for a wide term whose own range is larger than that, which is seldom narrowed at all. It
+/// holds until refinement stalls.
 const MOST_WIDE_VALUES: usize = 1 << 8;
+const NODES_PER_EFFORT: u64 = 4;
+/// A draw with more outcomes than this is not searched for the conditions that enable them.
+const MOST_SEARCHED_DRAWS: usize = 4;
 
 /// A value for each of a cluster's wanted terms.
 pub(super) type Row = Vec<Option<u64>>;
@@ -23,10 +27,10 @@ pub(super) struct Relation {
     /// Every outcome that may occur: at least one.
     pub(super) rows: Vec<Row>,
     pub(super) pick: Pick,
-    /// For outcomes that the adversary may reach, though not from every state: sets of conditions on the
+    /// For outcomes that the adversary or a draw may reach, though not from every state: sets of conditions on the
     /// source, of which each set is enough to reach one. The better sets come foremost.
     pub(super) enabling: Vec<Vec<Vec<TermId>>>,
-    /// Whether a solver ran out of budget or cut points were trusted, so that a better relation may exist.
+    /// Whether a budget ran out or cut points were trusted, so that a better relation may exist.
     pub(super) cut_short: bool,
 }
 
@@ -121,17 +125,17 @@ impl Query<'_> {
         row
     }
 
-    /// The distribution of the terms at `places`, if they depend on draws alone.
+    /// The distribution of the terms at `places`, if it is the same in every state of the source.
     fn count(&mut self, places: &[usize]) -> Option<Relation> {
-        let wanted = self.select(places);
-        if self.cluster.chooser != Some(Chooser::Chance)
-            || wanted.iter().any(|&term| self.terms.facts(term).has_old)
-        {
+        if self.cluster.chooser != Some(Chooser::Chance) {
             return None;
         }
-        let outcomes =
-            bits::distribution(self.terms, &self.cluster.fresh, &wanted, MOST_ROWS, self.interrupt)?;
-        self.provers.effort += 100 + 20 * outcomes.len() as Effort;
+        let (wanted, mut nodes) = (self.select(places), 0);
+        let count =
+            Count { draws: &self.cluster.fresh, known: &self.known, wanted: &wanted, most: MOST_ROWS };
+        let outcomes = count.distribution(self.terms, &mut nodes, self.interrupt);
+        self.provers.effort += 100 + nodes / NODES_PER_EFFORT;
+        let outcomes = outcomes.filter(|outcomes| !outcomes.is_empty())?;
         let (rows, chances) =
             outcomes.into_iter().map(|(values, chance)| (self.row(places, &values), chance)).unzip();
         Some(Relation::new(rows, Pick::Chance(chances)))
@@ -155,11 +159,13 @@ impl Query<'_> {
 
     /// As many of `places` as have few enough values together, and those values.
     fn enumerate(&mut self, mut places: Vec<usize>) -> Option<(Vec<usize>, Vec<Vec<u128>>)> {
+        let (before, is_thorough) = (places.len(), self.provers.was_raised);
         places.retain(|&place| {
             let facts = self.terms.facts(self.wanted[place]);
             facts.greatest - facts.least < MOST_ROWS as u128
-                || self.models(&[place], MOST_WIDE_VALUES).is_some()
+                || self.models(&[place], if is_thorough { MOST_ROWS } else { MOST_WIDE_VALUES }).is_some()
         });
+        self.cut_short |= places.len() < before && !is_thorough;
         while !places.is_empty() {
             if let Some(models) = self.models(&places, MOST_ROWS) {
                 return (!models.is_empty()).then_some((places, models));
@@ -173,7 +179,9 @@ impl Query<'_> {
     fn resolve(&mut self, places: &[usize], models: &[Vec<u128>]) -> Relation {
         let rows: Vec<Row> = models.iter().map(|values| self.row(places, values)).collect();
         let mut relation = Relation::new(rows, Pick::Abstraction);
-        if self.cluster.chooser != Some(Chooser::Adversary) || models.len() == 1 {
+        let is_adversary = self.cluster.chooser == Some(Chooser::Adversary);
+        let is_draw = self.cluster.chooser == Some(Chooser::Chance) && models.len() <= MOST_SEARCHED_DRAWS;
+        if !is_adversary && !is_draw || models.len() == 1 {
             return relation;
         }
         let wanted = self.select(places);
@@ -190,7 +198,7 @@ impl Query<'_> {
         } else {
             must.extend(0..models.len());
         }
-        if !must.is_empty() {
+        if is_adversary && !must.is_empty() {
             relation.pick = Pick::Adversary(must);
         }
         relation

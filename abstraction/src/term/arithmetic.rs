@@ -43,11 +43,29 @@ impl Terms {
             *factor &= mask(width);
             *factor != 0
         });
+        if let Some(joined) = self.join_division(&summands, width) {
+            return self.linear(constant, &joined, width);
+        }
         match (constant & mask(width), &summands[..]) {
             (constant, []) => self.constant(constant, width),
             (0, &[(term, 1)]) => term,
             (constant, summands) => self.intern(Term::Sum(constant, summands.into()), width),
         }
+    }
+
+    /// The summands with `x` in place of `x / k * k + x % k`, if they have that. Clocks are split and joined so.
+    fn join_division(&self, summands: &Summands, width: Width) -> Option<Summands> {
+        summands.iter().find_map(|&(remainder, factor)| {
+            let Term::Binary(BinaryOp::URem, whole, divisor) = *self.get(remainder) else { return None };
+            let scaled =
+                self.as_constant(divisor).filter(|&divisor| divisor > 0)?.wrapping_mul(factor) & mask(width);
+            let is_quotient = |&&(term, own): &&(TermId, u128)| {
+                own == scaled && *self.get(term) == Term::Binary(BinaryOp::UDiv, whole, divisor)
+            };
+            let &(quotient, _) = summands.iter().find(is_quotient)?;
+            let others = summands.iter().copied().filter(|&(term, _)| term != quotient && term != remainder);
+            Some(others.chain([(whole, factor)]).collect())
+        })
     }
 
     pub(crate) fn add_constant(&mut self, term: TermId, constant: u128) -> TermId {
@@ -106,6 +124,16 @@ impl Terms {
             (URem, Some(divisor)) if divisor.is_power_of_two() => {
                 let low_bits = self.constant(divisor - 1, width);
                 self.binary(And, a, low_bits)
+            }
+            (UDiv, Some(divisor @ 1..))
+                if let Term::Sum(0, summands) = self.get(a)
+                    && let [(term, factor)] = summands[..]
+                    && factor.is_multiple_of(divisor)
+                    && factor
+                        .checked_mul(self.facts(term).greatest)
+                        .is_some_and(|most| most <= mask(width)) =>
+            {
+                self.linear(0, &[(term, factor / divisor)], width)
             }
             (URem, _) if self.facts(a).greatest < self.facts(b).least => a,
             _ => self.intern(Term::Binary(op, a, b), width),

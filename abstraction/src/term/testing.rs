@@ -134,3 +134,14 @@ fn a_difference_is_known_while_both_sides_are_not() {
     let difference = terms.binary(BinaryOp::Sub, stored, sequence);
     assert_eq!(terms.as_constant(difference), Some(1));
 }
+
+#[test]
+fn a_clock_that_is_split_and_joined_is_the_same() {
+    let mut terms = Terms::default();
+    let now = terms.symbol(Symbol::Old(0), 64);
+    let [thousand, million] = [1000, 1_000_000].map(|bits| terms.constant(bits, 64));
+    let [seconds, rest] = [BinaryOp::UDiv, BinaryOp::URem].map(|op| terms.binary(op, now, thousand));
+    let nanoseconds = terms.binary(BinaryOp::Mul, rest, million);
+    let rest = terms.binary(BinaryOp::SDiv, nanoseconds, million);
+    assert_eq!(terms.linear(0, &[(seconds, 1000), (rest, 1)], 64), now);
+}

@@ -1,0 +1,53 @@
+//! A uniform draw, in the form that is easiest to count.
+
+use frontend::cfg::BinaryOp;
+
+use crate::term::{Substitution, Symbol, Term, TermId, Terms};
+
+/// The symbols that stand for a draw. They are uniform on the values for which `within` holds.
+pub(super) struct Draw {
+    pub(super) symbols: Vec<TermId>,
+    pub(super) within: TermId,
+}
+
+impl Draw {
+    /// A draw that is read just modulo some constant becomes its remainder and its quotient, since the
+    /// diagram of a division is as wide as the divisor.
+    pub(super) fn new(
+        terms: &mut Terms,
+        symbol: TermId,
+        greatest: u128,
+        wanted: &[TermId],
+        index: u32,
+        substitution: &mut Substitution,
+    ) -> Self {
+        let at_most = |terms: &mut Terms, symbol, greatest| {
+            let greatest = terms.constant(greatest, terms.width(symbol));
+            let beyond = terms.below(greatest, symbol);
+            terms.not(beyond)
+        };
+        let Some((reading, divisor)) =
+            sole_remainder(terms, symbol, wanted).filter(|&(_, divisor)| divisor <= greatest)
+        else {
+            return Self { symbols: vec![symbol], within: at_most(terms, symbol, greatest) };
+        };
+        let remainder = terms.symbol(Symbol::Fresh(u32::MAX - 2 * index), divisor.ilog2() + 1);
+        let quotient = terms.symbol(Symbol::Fresh(u32::MAX - 2 * index - 1), terms.width(symbol));
+        substitution.insert(reading, terms.resize(remainder, terms.width(reading)));
+        let [short, full] = [greatest % divisor, divisor - 1].map(|most| at_most(terms, remainder, most));
+        let [early, any] = [1, 0].map(|less| at_most(terms, quotient, greatest / divisor - less));
+        let last = terms.and(any, short);
+        Self { symbols: vec![remainder, quotient], within: terms.ite(early, full, last) }
+    }
+}
+
+/// The term `symbol % divisor` with its divisor, if `wanted` reads `symbol` in no other way.
+fn sole_remainder(terms: &mut Terms, symbol: TermId, wanted: &[TermId]) -> Option<(TermId, u128)> {
+    let (reading, divisor) = terms.subterms(wanted, |_| true).into_iter().find_map(|term| {
+        let Term::Binary(BinaryOp::URem, dividend, divisor) = *terms.get(term) else { return None };
+        let is_whole =
+            terms.width(term) >= terms.width(symbol) && dividend == terms.resize(symbol, terms.width(term));
+        Some((term, terms.as_constant(divisor).filter(|&divisor| is_whole && divisor > 0)?))
+    })?;
+    (!terms.subterms(wanted, |term| term != reading).contains(&symbol)).then_some((reading, divisor))
+}
