@@ -57,3 +57,8 @@ fn without_the_sequence_check_a_late_reply_counts() {
     }
     assert_moved_to(&without("ntohs(icp->icmp_seq) != probe.seq"), &Value::Finite(worst(5, 2, false)));
 }
+
+#[test]
+fn without_the_checksum_a_damaged_reply_counts() {
+    assert_moved_to(&without("in_cksum(icp, len) != 0"), &failure(per_mille(307)));
+}

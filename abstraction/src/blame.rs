@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::explorer::{Doubt, Explorer};
 use crate::machine::{Cause, GapId, Machine, Origin, Prompt, ShapeId};
+use crate::term::TermId;
 
 /// The most lines that are named for player 1's choices, which are often many for one cause.
 const MOST_NAMED: usize = 3;
@@ -40,21 +41,32 @@ pub(crate) fn warnings(explorer: &Explorer, advice: &Advice, hint: &str) -> Vec<
         }
         found.insert(match unmodelled_origin(explorer, doubt, shape) {
             Some(gap) => of_gap(machine, gap, true),
-            None => {
-                let what = match explorer.space.unfolding.known_prompt(shape) {
-                    Some(Prompt::Question(term)) => listing(machine.holders(shape, term)),
-                    _ => None,
-                };
-                let what = what.map(|names| format!(": {names}")).unwrap_or_default();
-                let message = format!("the bounds depend on values that are not known here{what}");
-                at(machine, machine.position(shape), &message, hint)
-            }
+            None => of_question(explorer, shape, hint),
         });
     }
     if found.is_empty() {
-        found.extend(of_frontier(explorer, advice));
+        found.extend(of_frontier(explorer, advice, hint));
     }
     found.into_iter().collect()
+}
+
+fn of_question(explorer: &Explorer, shape: ShapeId, hint: &str) -> Diagnostic {
+    let machine = explorer.machine();
+    let names = question(explorer, shape).and_then(|term| listing(machine.holders(shape, term)));
+    let names = names.map(|names| format!(": {names}")).unwrap_or_default();
+    at(
+        machine,
+        machine.position(shape),
+        &format!("the bounds depend on values that are not known here{names}"),
+        hint,
+    )
+}
+
+fn question(explorer: &Explorer, shape: ShapeId) -> Option<TermId> {
+    match explorer.space.unfolding.known_prompt(shape)? {
+        Prompt::Question(term) => Some(term),
+        _ => None,
+    }
 }
 
 /// The user's own among `names`, if there are any.
@@ -68,12 +80,15 @@ fn listing(mut names: Vec<String>) -> Option<String> {
 }
 
 /// Names the likeliest state that was not explored, and the variables that make states so many.
-fn of_frontier(explorer: &Explorer, advice: &Advice) -> Option<Diagnostic> {
+fn of_frontier(explorer: &Explorer, advice: &Advice, hint: &str) -> Option<Diagnostic> {
     let machine = explorer.machine();
     let states =
         advice.frontier.iter().filter_map(|&(node, weight)| Some((explorer.built.state(node)?, weight)));
     let (likeliest, _) = states.max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let names = listing(explorer.find_runaways().into_iter().map(|id| machine.name(id)).collect())?;
+    let Some(names) = listing(explorer.find_runaways().into_iter().map(|id| machine.name(id)).collect())
+    else {
+        return question(explorer, likeliest.shape).map(|_| of_question(explorer, likeliest.shape, hint));
+    };
     let message =
         format!("runs go on here past the states that were explored, with ever new values in {names}");
     Some(at(

@@ -28,7 +28,7 @@ Exit status:
 
 /// Proves bounds on the probabilities and expected costs of a C program.
 #[derive(Clone, Debug, Parser)]
-#[command(version, after_help = AFTER_HELP, arg_required_else_help = true)]
+#[command(version, after_help = AFTER_HELP, arg_required_else_help = true, args_override_self = true)]
 pub(crate) struct Options {
     /// C files (.c, .i), and properties files (.props, .pctl, .csl)
     #[arg(value_name = "FILE", required_unless_present_any = ["print_header", "list_heuristics"])]

@@ -13,6 +13,9 @@ use crate::machine::{Edge, Prompt, Scalars, Target, UpdateId};
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
 const STEP_COST: Cost = 1.0 / 1024.0;
 
+/// Against the budget, so many edges of a listed choice count as one more state.
+const EDGES_PER_STATE: usize = 4;
+
 pub(super) struct Expansion<'e, 'a> {
     pub(super) space: &'e mut Space<'a>,
     pub(super) built: &'e mut Built,
@@ -59,7 +62,11 @@ impl Expansion<'_, '_> {
 
     fn expand(&mut self, node: NodeId, state: State, cost: Cost) {
         let shape = state.shape;
-        match self.space.unfolding.prompt(shape) {
+        let prompt = self.space.unfolding.prompt(shape);
+        if let Prompt::Uniform(count) | Prompt::Ndet(count) = prompt {
+            self.built.expanded += count as usize / EDGES_PER_STATE;
+        }
+        match prompt {
             Prompt::Coin(sides) => self.draw(node, state, cost, &sides),
             Prompt::Uniform(count) => {
                 let each = RBig::from_parts(1.into(), count.into());

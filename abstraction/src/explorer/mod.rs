@@ -131,7 +131,7 @@ impl<'a> Explorer<'a> {
             if self.runaways.is_some() {
                 expansion.run(2 * self.budget, self.runaways.as_ref());
             }
-            self.effort += STATE_EFFORT * self.built.states as Effort;
+            self.effort += STATE_EFFORT * self.built.states.max(self.built.expanded) as Effort;
             if interrupt.is_raised() || !self.space.unfolding.machine.policy.meet_demands() {
                 break;
             }
