@@ -60,7 +60,7 @@ fn question(seed: u64, condition: String) -> (Monitor, Objective) {
 fn threshold(seed: u64, value: &Exact, direction: Direction) -> Option<(Threshold, Status)> {
     let Exact::Finite(value) = value else { return None };
     let bound = value * RBig::from_parts([9, 10, 10, 11][seed as usize / 2 % 4].into(), 10_u8.into());
-    let (comparison, holds) = match (direction, seed % 2 == 0) {
+    let (comparison, holds) = match (direction, seed.is_multiple_of(2)) {
         (Direction::Maximise, true) => (Comparison::AtMost, *value <= bound),
         (Direction::Maximise, false) => (Comparison::Below, *value < bound),
         (Direction::Minimise, true) => (Comparison::AtLeast, *value >= bound),

@@ -10,8 +10,10 @@ int main(void)
 }
 
 // RUN: --prop 'Pmax=? [ F "ub" ]'
+// ENGINE: game
 // VALUE: 0
 // WHY: the index is 4 or 6
 //
 // RUN: --prop 'Pmin a[4] + a[6] + b[4] + b[6] == 1'
+// ENGINE: game
 // VALUE: 1
