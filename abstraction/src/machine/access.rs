@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use frontend::cfg::{Expr, Extent, Fault, OFFSET_BITS, Storage, Width};
+use frontend::cfg::{Expr, Extent, Fault, Layout, OFFSET_BITS, Storage, Width};
 use smallvec::SmallVec;
 
 use super::address::{Region, allocation_address, nearest_base, offset_of};
@@ -128,7 +128,12 @@ impl<'a> Machine<'a> {
                     Some(Region { declaration: Some(object), .. }) => {
                         object.layout.extent(offset_of(address), pointee)
                     }
-                    _ => self.room_at(address),
+                    region => match region.and_then(|region| Some((region.size, self.layout_of(region)?))) {
+                        Some((size, layout)) => {
+                            layout.extent_in_allocation(size, offset_of(address), pointee)
+                        }
+                        None => self.room_at(address),
+                    },
                 }
             }
         };
@@ -138,6 +143,10 @@ impl<'a> Machine<'a> {
             self.write_adversary_bytes(region, offsets);
         }
         Ok(())
+    }
+
+    fn layout_of(&self, allocated: Region) -> Option<&'a Layout> {
+        self.layouts[self.state.heap[allocated.heap_index()?].as_ref()?.layout as usize]
     }
 
     fn admit_adversary_bytes(&mut self) -> Result<(), Pause> {
@@ -150,16 +159,22 @@ impl<'a> Machine<'a> {
         self.write(region, offsets, |machine, index| machine.adversary_byte(site, index as u32));
     }
 
-    pub(super) fn allocate(&mut self, size: &Expr, storage: Storage) -> Result<Value, Pause> {
+    pub(super) fn allocate(
+        &mut self,
+        size: &Expr,
+        storage: Storage,
+        layout: Option<&'a Layout>,
+    ) -> Result<Value, Pause> {
         let size = self.evaluate(size)?;
         // An offset has no room for more, so an access further in is out of bounds.
         let size = self.require(SIZE, size)?.min(1 << (OFFSET_BITS - 1));
         self.admit_adversary_bytes()?;
         let owner = if storage == Storage::Stack { self.state.frames.len() as u32 } else { 0 };
+        let layout = self.layouts.insert_full(layout).0 as u32;
         let heap = &mut self.state.heap;
         let index = heap.iter().position(Option::is_none).unwrap_or(heap.len());
         heap.resize_with(heap.len().max(index + 1), || None);
-        heap[index] = Some(Allocation { size, owner, contents: Contents::default() });
+        heap[index] = Some(Allocation { size, owner, layout, contents: Contents::default() });
         let address = allocation_address(index);
         let region = self.region(address).expect("it was just allocated");
         if storage == Storage::ZeroedHeap {

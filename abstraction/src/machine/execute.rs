@@ -65,13 +65,15 @@ impl<'a> Machine<'a> {
         self.program.variable(self.state.frame().function, var).width
     }
 
-    fn perform(&mut self, op: &Op) -> Result<(), Pause> {
+    fn perform(&mut self, op: &'a Op) -> Result<(), Pause> {
         let (var, value) = match op {
             Op::Assign(var, expr) => (var, self.fetch(expr)?),
             Op::Choose(var, choice) => (var, self.choose(choice, self.width_of(*var))?),
             Op::Float(var, op, operands) => (var, self.float(*op, operands, self.width_of(*var))?),
             Op::Load(var, address) => (var, self.load(address, self.width_of(*var))?),
-            Op::Allocate(var, size, storage) => (var, self.allocate(size, *storage)?),
+            Op::Allocate(var, size, storage, layout) => {
+                (var, self.allocate(size, *storage, layout.as_deref())?)
+            }
             Op::Room(var, address) => (var, self.room(address)?),
             Op::Skip => return Ok(()),
             Op::Store { address, value } => return self.store(address, value),

@@ -173,7 +173,7 @@ impl<'a> Machine<'a> {
             }
             for (index, entry) in (0..).zip(&state.heap) {
                 if let Some(allocation) = entry {
-                    words.extend([index, allocation.owner, block(&allocation.contents)]);
+                    words.extend([index, allocation.owner, allocation.layout, block(&allocation.contents)]);
                     words.extend(halves(allocation.size));
                 }
             }
@@ -209,10 +209,10 @@ impl<'a> Machine<'a> {
         state
             .answers
             .extend(answers.as_chunks().0.iter().map(|&[place, low, high]| (place, whole(low, high))));
-        for &[index, owner, block, low, high] in heap.as_chunks().0 {
+        for &[index, owner, layout, block, low, high] in heap.as_chunks().0 {
             state.heap.resize_with(index as usize, || None);
             let contents = BlockId::from_raw(block).into();
-            state.heap.push(Some(Allocation { size: whole(low, high), owner, contents }));
+            state.heap.push(Some(Allocation { size: whole(low, high), owner, layout, contents }));
         }
     }
 }

@@ -25,7 +25,7 @@ mod state;
 
 use dashu::rational::RBig;
 use frontend::Liveness;
-use frontend::cfg::{FloatOp, FunctionId, NodeId, Program, Width};
+use frontend::cfg::{FloatOp, FunctionId, Layout, NodeId, Program, Width};
 use games::{NumberId, Numbers};
 use index_vec::define_index_type;
 use indexmap::IndexSet;
@@ -155,6 +155,8 @@ pub(crate) struct Machine<'a> {
     sites: IndexSet<(FunctionId, NodeId), FxBuildHasher>,
     /// The addresses in the CFG of the parts of operands that have been asked for.
     inner_places: IndexSet<usize, FxBuildHasher>,
+    /// What allocations are known to hold.
+    layouts: IndexSet<Option<&'a Layout>, FxBuildHasher>,
     gaps: IndexSet<Gap, FxBuildHasher>,
     /// Rational arithmetic is slow, and programs repeat it.
     coins: FxHashMap<Value, [NumberId; 2]>,
@@ -176,6 +178,7 @@ impl<'a> Machine<'a> {
             updates: [Update::default()].into_iter().collect(),
             sites: IndexSet::default(),
             inner_places: IndexSet::default(),
+            layouts: IndexSet::default(),
             gaps: IndexSet::default(),
             coins: FxHashMap::default(),
             float_results: FxHashMap::default(),

@@ -53,6 +53,8 @@ pub(super) struct Allocation {
     pub(super) size: u64,
     /// The depth of the call at whose return it dies, or 0 if it lives until it is freed.
     pub(super) owner: u32,
+    /// Its place in the machine's list of layouts.
+    pub(super) layout: u32,
     pub(super) contents: Contents,
 }
 

@@ -1,7 +1,7 @@
 //! What remains of an object's type: enough to tell how far a pointer into it reaches.
 
 /// The nesting of arrays and members in an object.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Layout {
     /// A scalar of so many bytes.
     Scalar(u64),
@@ -28,6 +28,18 @@ impl Layout {
         let rest = self.size().saturating_sub(offset);
         let by_type = pointee.and_then(|size| self.typed_extent(offset, size));
         by_type.unwrap_or_else(|| self.untyped_extent(offset).max(pointee.unwrap_or(0))).min(rest)
+    }
+
+    /// As [`Self::extent`] in an allocation of `size` bytes. It holds an array of this struct, or one of them
+    /// with a longer last member.
+    pub fn extent_in_allocation(&self, size: u64, offset: u64, pointee: Option<u64>) -> u64 {
+        let (own, rest) = (self.size(), size.saturating_sub(offset));
+        let is_flexible = matches!(self, Self::Record(_, members) if matches!(members.last(), Some((_, _, Self::Array(_, 0)))));
+        if own > 0 && size.is_multiple_of(own) && !is_flexible {
+            return Self::Array(Box::new(self.clone()), size / own).extent(offset, pointee);
+        }
+        let extent = self.extent(offset, pointee);
+        if offset + extent < own { extent.min(rest) } else { rest }
     }
 
     fn typed_extent(&self, offset: u64, size: u64) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! The operations that label edges.
 
-use super::{Expr, FloatOp, FunctionId, Var};
+use super::{Expr, FloatOp, FunctionId, Layout, Var};
 
 /// One operation. Sizes are in bytes, and like addresses are 64 bits wide.
 ///
@@ -45,8 +45,9 @@ pub enum Op {
     },
     /// The adversary picks what memory at the address holds.
     Havoc(Expr, Extent),
-    /// Set the variable to the address of a new object of that size.
-    Allocate(Var, Expr, Storage),
+    /// Set the variable to the address of a new object of that size, with the layout of the struct that the
+    /// program takes it to hold, if it says so at once.
+    Allocate(Var, Expr, Storage, Option<Box<Layout>>),
     /// End the life of the heap object that starts at the address, unless that is null.
     Free(Expr),
     /// Set the variable to the number of bytes from the address to the end of its object: 0 if it is null,

@@ -123,7 +123,7 @@ impl Scope<'_> {
             Op::Fill { to, byte, size } => call("fill", &[to, byte, size]),
             Op::Havoc(address, Extent::Bytes(size)) => call("havoc", &[address, size]),
             Op::Havoc(address, Extent::Pointee(_)) => call("havoc", &[address]),
-            Op::Allocate(_, size, storage) => call(&format!("allocate.{storage:?}"), &[size]),
+            Op::Allocate(_, size, storage, _) => call(&format!("allocate.{storage:?}"), &[size]),
             Op::Free(address) => call("free", &[address]),
             Op::Room(_, address) => call("room", &[address]),
             Op::Check(condition, fault) => format!("check {} against {fault}", self.expr(condition)),

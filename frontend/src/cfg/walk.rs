@@ -14,7 +14,7 @@ macro_rules! operands {
                 | Op::Choose(_, Choice::Coin(operand) | Choice::Uniform(operand) | Choice::Ndet(operand))
                 | Op::Load(_, operand)
                 | Op::Havoc(operand, Extent::Pointee(_))
-                | Op::Allocate(_, operand, _)
+                | Op::Allocate(_, operand, ..)
                 | Op::Free(operand)
                 | Op::Room(_, operand)
                 | Op::Check(operand, _)

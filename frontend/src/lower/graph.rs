@@ -174,6 +174,18 @@ impl Graph {
         Expr::Var(var, width)
     }
 
+    /// If the last step allocated the temporary `var`, notes that the new object holds values of type `ty`.
+    pub(super) fn type_allocation(&mut self, var: Var, ty: &Type) {
+        let (at, is_temporary) = (self.at, self.is_temporary(var));
+        let last = self.steps.iter_mut().rev().find_map(|(step, _)| step.as_mut());
+        if let Some(Step::Do(Op::Allocate(own, _, _, layout @ None), next)) = last
+            && is_temporary
+            && (*own, *next) == (var, at)
+        {
+            *layout = Some(Box::new(ty.layout()));
+        }
+    }
+
     /// The present value of `expr`, which later steps do not change.
     pub(super) fn snapshot(&mut self, expr: Expr, kind: Kind) -> Expr {
         if reads(&expr, |_| true) {

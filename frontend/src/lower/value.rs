@@ -130,7 +130,12 @@ impl Lowerer<'_> {
                 return Ok(Value::void());
             }
             _ if to.is_bool() && !value.ty.is_bool() => self.is_true(value)?.resized(width),
-            (Shape::Pointer(_), Shape::Pointer(_)) => return Ok(Value { ty, ..value }),
+            (Shape::Pointer(_), Shape::Pointer(pointee)) => {
+                if let (Expr::Var(var, _), Some(_)) = (&value.expr, pointee.record().and(pointee.size())) {
+                    self.graph.type_allocation(*var, pointee);
+                }
+                return Ok(Value { ty, ..value });
+            }
             (Shape::Integer(from), Shape::Pointer(_)) => {
                 self.forgive(&value);
                 extended(value.expr, from.signed, width)

@@ -50,7 +50,7 @@ impl Inliner {
             let function = &program.functions[id];
             let growth = function.nodes.len().saturating_sub(2) * sites[id].saturating_sub(1);
             let frees_stack =
-                |node: &Node| matches!(node.step, Step::Do(Op::Allocate(_, _, Storage::Stack), _));
+                |node: &Node| matches!(node.step, Step::Do(Op::Allocate(_, _, Storage::Stack, _), _));
             chosen[id] = !calls.recursive[id]
                 && growth <= MOST_COPIED.min(self.budget)
                 && !function.nodes.iter().any(frees_stack)

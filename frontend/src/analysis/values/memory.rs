@@ -81,7 +81,7 @@ pub(crate) fn declaration(program: &Program, region: Region) -> Option<&Object> 
 fn region_size(program: &Program, region: Region) -> u64 {
     match region {
         Region::Allocated(function, node) => match program.functions[function].nodes[node].step {
-            Step::Do(Op::Allocate(_, Expr::Const(size, _), _), _) => size.min(FAR as u128) as u64,
+            Step::Do(Op::Allocate(_, Expr::Const(size, _), ..), _) => size.min(FAR as u128) as u64,
             _ => FAR as u64,
         },
         _ => declaration(program, region).map_or(0, |object| object.layout.size()),

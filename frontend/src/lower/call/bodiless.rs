@@ -72,7 +72,8 @@ impl Lowerer<'_> {
         self.graph.emit(Op::Assign(result, word(0)));
         let fresh = self.graph.choose(&Type::BOOL, Choice::Any).resized(1);
         let null = self.graph.split(fresh);
-        self.graph.emit(Op::Allocate(result, word(size.unwrap_or(BUFFER_SIZE)), Storage::Heap));
+        let layout = pointee.record().and(size).map(|_| Box::new(pointee.layout()));
+        self.graph.emit(Op::Allocate(result, word(size.unwrap_or(BUFFER_SIZE)), Storage::Heap, layout));
         if size.is_none() {
             let address = offset(Expr::Var(result, 64), BUFFER_SIZE - 1);
             self.graph.emit(Op::Store { address, value: Expr::Const(0, 8) });

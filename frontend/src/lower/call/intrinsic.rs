@@ -266,7 +266,7 @@ impl Lowerer<'_> {
     }
 
     fn allocation(&mut self, size: Expr, storage: Storage) -> Expr {
-        self.graph.compute(64, Kind::Pointer, |var| Op::Allocate(var, size, storage))
+        self.graph.compute(64, Kind::Pointer, |var| Op::Allocate(var, size, storage, None))
     }
 
     /// The text that a library model passes to describe something.

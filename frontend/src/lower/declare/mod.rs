@@ -251,7 +251,8 @@ impl<'a> Lowerer<'a> {
     /// It is freed when its block is left, so that a loop around it keeps finitely many states.
     fn variable_length_array(&mut self, name: &'a str, ty: Type) -> Result<()> {
         let size = self.size_of(&ty)?;
-        let address = self.graph.compute(64, Kind::Pointer, |var| Op::Allocate(var, size, Storage::Heap));
+        let address =
+            self.graph.compute(64, Kind::Pointer, |var| Op::Allocate(var, size, Storage::Heap, None));
         let place = Place { location: Location::Memory(address), ty, lone: true };
         self.bind(name, Binding::Automatic(place.clone()));
         self.frame.jumps.declare(place, Exit::Free);
