@@ -2,7 +2,7 @@
 
 mod refinement;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use abstraction::Settings;
@@ -156,6 +156,12 @@ impl Options {
     pub(crate) fn settings(&self) -> Settings {
         let (tracking, heuristics) = (self.refinement.track_values.clone(), self.refinement.heuristics());
         Settings { max_depth: self.max_depth, tracking, heuristics, ..Settings::default() }
+    }
+
+    /// The files to write, each with its flag.
+    pub(crate) fn outputs(&self) -> Vec<(&'static str, &Path)> {
+        let flags: &[(_, &Option<PathBuf>)] = &[];
+        flags.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?))).collect()
     }
 
     /// The macros that `-D` defines.
