@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::interval::Interval;
-use super::value::{FAR, Region, Value, widened_offsets};
+use super::region::Region;
+use super::value::{FAR, Value, widened_offsets};
 use super::{Facts, Site};
 use crate::analysis::bytes::ByteSet;
 use crate::cfg::{Expr, Extent, Object, Op, Program, Static, Step};
@@ -123,7 +124,7 @@ impl Facts {
 
     fn access(&self, program: &Program, address: &Value, sizes: Interval, writes: bool) -> Access {
         let taint = address.taint.iter().filter(|_| address.number.is_some());
-        let anywhere = taint.map(|&region| (region, Interval::new(0, FAR, 1)));
+        let anywhere = taint.map(|region| (region, Interval::new(0, FAR, 1)));
         let spans = address.targets.iter().copied().chain(anywhere).filter_map(|(region, offsets)| {
             let read_only = matches!(region, Region::Static(id) if program.statics[id].read_only);
             let limit = region_size(program, region);

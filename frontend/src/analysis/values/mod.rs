@@ -7,6 +7,7 @@
 
 mod interval;
 mod memory;
+mod region;
 mod solver;
 mod value;
 
@@ -15,7 +16,8 @@ use rustc_hash::FxHashMap;
 
 pub(super) use interval::{Interval, Relation, WIDEST};
 pub(super) use memory::{Access, Span, declaration, initial_value};
-pub(super) use value::{Region, Value};
+pub(super) use region::Region;
+pub(super) use value::Value;
 
 use super::calls::CallGraph;
 use super::flow::Flow;

@@ -54,13 +54,15 @@ struct Solver<'a> {
     global_changes: IndexVec<GlobalId, u32>,
     global_readers: IndexVec<GlobalId, Vec<Site>>,
     memory_readers: FxHashMap<Region, FxHashSet<Site>>,
+    /// The readers of memory that has changed.
+    woken: Vec<Site>,
 }
 
 impl Facts {
     pub(in crate::analysis) fn of(program: &Program) -> Self {
         let mut solver = Solver::new(program);
         solver.initialise();
-        while let Some(Reverse((function, rank, phase))) = solver.queue.pop() {
+        while let Some((function, rank, phase)) = solver.next() {
             let site = Site { function, node: solver.facts.functions[function].flow.order[rank as usize] };
             solver.progress[function].queued[site.node][phase as usize] = false;
             match phase {
@@ -161,7 +163,16 @@ impl<'a> Solver<'a> {
             global_changes: index_vec![0; program.globals.len()],
             global_readers,
             memory_readers: FxHashMap::default(),
+            woken: Vec::new(),
         }
+    }
+
+    /// Readers of memory wait until all else has settled, so that they see many changes at once.
+    fn next(&mut self) -> Option<(FunctionId, u32, Phase)> {
+        if self.queue.is_empty() {
+            std::mem::take(&mut self.woken).into_iter().for_each(|reader| self.enqueue(reader, Phase::Step));
+        }
+        self.queue.pop().map(|Reverse(item)| item)
     }
 
     fn initialise(&mut self) {
@@ -406,7 +417,7 @@ impl<'a> Solver<'a> {
             if whole {
                 value.join(&stored.value, width);
             } else {
-                value.add_taint(stored.value.regions());
+                value.add_taint(&stored.value);
             }
         }
         value
@@ -466,9 +477,7 @@ impl<'a> Solver<'a> {
     }
 
     fn wake_readers(&mut self, region: Region) {
-        for reader in self.memory_readers.remove(&region).unwrap_or_default() {
-            self.enqueue(reader, Phase::Step);
-        }
+        self.woken.extend(self.memory_readers.remove(&region).unwrap_or_default());
     }
 }
 

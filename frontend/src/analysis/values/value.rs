@@ -4,19 +4,11 @@
 //! any memory. So a number points to no objects but those in its taint.
 
 use super::interval::{Interval, Relation, WIDEST};
-use crate::cfg::{BinaryOp, FunctionId, NodeId, OFFSET_BITS, SlotId, StaticId, Width};
+use super::region::{Region, RegionSet};
+use crate::cfg::{BinaryOp, OFFSET_BITS, Width};
 
 /// No object is as large.
 pub(crate) const FAR: i128 = 1 << OFFSET_BITS;
-
-/// All the objects that come from one declaration or one allocation site.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Region {
-    Static(StaticId),
-    Slot(FunctionId, SlotId),
-    Allocated(FunctionId, NodeId),
-    Function(FunctionId),
-}
 
 /// A set of bit-vectors. The default is the empty one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,8 +17,8 @@ pub(crate) struct Value {
     pub number: Option<Interval>,
     /// Sorted. An offset beyond half of [`FAR`] stands for all those farther out.
     pub targets: Vec<(Region, Interval)>,
-    /// Sorted: the regions from whose addresses `number` may have been computed.
-    pub taint: Vec<Region>,
+    /// The regions from whose addresses `number` may have been computed.
+    pub taint: RegionSet,
 }
 
 fn is_bounded(offsets: Interval) -> bool {
@@ -106,22 +98,20 @@ impl Value {
 
     /// The regions whose addresses had a part in it.
     pub(crate) fn regions(&self) -> impl Iterator<Item = Region> {
-        self.targets.iter().map(|&(region, _)| region).chain(self.taint.iter().copied())
+        self.targets.iter().map(|&(region, _)| region).chain(self.taint.iter())
     }
 
     /// A number that was computed from the sources.
     pub(crate) fn derived<'a>(number: Interval, sources: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut value = Self::from(number);
-        sources.into_iter().for_each(|source| value.add_taint(source.regions()));
+        sources.into_iter().for_each(|source| value.add_taint(source));
         value
     }
 
-    pub(crate) fn add_taint(&mut self, regions: impl Iterator<Item = Region>) {
-        for region in regions {
-            if let Err(at) = self.taint.binary_search(&region) {
-                self.taint.insert(at, region);
-            }
-        }
+    /// Records that the source had a part in it.
+    pub(crate) fn add_taint(&mut self, source: &Self) {
+        source.targets.iter().for_each(|&(region, _)| self.taint.insert(region));
+        self.taint.union(&source.taint);
     }
 
     pub(crate) fn join(&mut self, other: &Self, width: Width) {
@@ -135,7 +125,7 @@ impl Value {
                 Err(at) => self.targets.insert(at, (region, offsets)),
             }
         }
-        self.add_taint(other.taint.iter().copied());
+        self.taint.union(&other.taint);
     }
 
     /// Enlarges a value that has grown from `old`, so that it can grow just a few times more.
@@ -177,7 +167,7 @@ impl Value {
             let mut sum = pointer.plus(by, width);
             if !source.taint.is_empty() {
                 sum.number = Some(Interval::any(width));
-                sum.add_taint(source.regions());
+                sum.add_taint(source);
             }
             sum
         };
