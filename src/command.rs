@@ -36,8 +36,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(options: Options) -> Result<Exit, Message> {
-    if options.print_header {
-        report::print(frontend::HEADER)?;
+    let header = frontend::HEADERS.iter().find(|(name, _)| options.print_header.as_deref() == Some(name));
+    if let Some((_, text)) = header {
+        report::print(text)?;
         return Ok(Exit::Success);
     }
     if options.refinement.list_heuristics {

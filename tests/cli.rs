@@ -176,6 +176,9 @@ fn bad_usage_names_its_cause() {
         ("main.c --prop Rmax --memory-limit 0", "--memory-limit"),
         ("main.c --prop Rmax --const N", "NAME=VALUE"),
         ("main.c --prop Rmax --entry absent", "absent"),
+        ("main.c --prop Rmax --arg -v", "`main` has no `argc` and `argv`"),
+        ("main.c --prop Rmax --include absent.h", "absent.h"),
+        ("--print-header stdio.h", "qprover_net.h"),
         ("main.c --prop Rmax --dump game --json", "cannot be used with"),
         ("main.c --prop Rmax --dump boolean-program --engine explicit", "no Boolean program"),
     ] {

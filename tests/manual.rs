@@ -16,7 +16,13 @@ fn lasting(text: &str) -> Vec<&str> {
 
 #[test]
 fn the_examples_are_real() {
-    for page in ["README.md", "docs/command-line.md", "docs/heuristics.md", "docs/properties.md"] {
+    for page in [
+        "README.md",
+        "docs/command-line.md",
+        "docs/existing-code.md",
+        "docs/heuristics.md",
+        "docs/properties.md",
+    ] {
         let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
         let blocks = text.split("```").filter_map(|block| block.strip_prefix("console"));
         let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ qprover ").skip(1)).collect();

@@ -58,18 +58,29 @@ fn ping_loses_requests_at_the_derived_rate() {
     assert!(run.stdout.contains(&format!("50000 packets transmitted, {answered} received")));
 }
 
-#[test]
-fn the_library_models_agree_with_the_system() {
+/// Runs a program of `tests/native` with the system's library and with the models in its place.
+fn assert_models_agree(exercise: &str, models: &[&str]) {
     let output = |models: &[&str]| {
         let folder = tempfile::tempdir().unwrap();
-        let mut files = paths(&["tests/native/exercise_library.c"]);
+        let mut files = paths(&[exercise, "tests/native/model_support.c"]);
         files.extend(models.iter().map(|model| Path::new(ROOT).join(format!("frontend/library/{model}.c"))));
         let run = finish(&mut compile(folder.path(), &files, &["-w", "-fno-builtin"]));
         assert_eq!(run.status, Some(0), "{}", run.stderr);
         run.stdout
     };
-    // The other models rest on what the engines provide, and have cases in `cases/library`.
-    let modelled = output(&[
+    let (modelled, real) = (output(models), output(&[]));
+    let mut last = "";
+    for (modelled, real) in modelled.lines().zip(real.lines()) {
+        assert_eq!(modelled, real, "after {last}");
+        last = real;
+    }
+    assert_eq!(modelled.len(), real.len());
+}
+
+/// The models that neither test has rest on what the engines provide, and have cases in `cases/library`.
+#[test]
+fn the_library_models_agree_with_the_system() {
+    let models = [
         "byte_order",
         "compare",
         "ctype",
@@ -81,12 +92,26 @@ fn the_library_models_agree_with_the_system() {
         "strerror",
         "string",
         "strtol",
-    ]);
-    let real = output(&[]);
-    let mut last = "";
-    for (modelled, real) in modelled.lines().zip(real.lines()) {
-        assert_eq!(modelled, real, "after {last}");
-        last = real;
-    }
-    assert_eq!(modelled.len(), real.len());
+    ];
+    assert_models_agree("tests/native/exercise_library.c", &models);
+}
+
+#[test]
+fn the_models_of_options_and_addresses_agree_with_the_system() {
+    assert_models_agree("tests/native/exercise_utilities.c", &["getopt", "inet", "netdb", "sscanf"]);
+}
+
+/// The second opinion on docs/existing-code.md: with one try and half of all datagrams lost, 3 runs in 4 fail.
+#[test]
+fn an_unedited_client_runs_natively_on_the_lossy_channel() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = paths(&["examples-c/existing/nettime.c", "examples-c/existing/network.c"]);
+    let mut client =
+        compile(folder.path(), &files, &[&STRICT[..], &["-DLOSS=0.5", "-D_GNU_SOURCE"]].concat());
+    client.args(["--tries=1", "192.0.2.1"]);
+    let statuses = (0..300).map(|seed| finish(client.env("QPROVER_SEED", seed.to_string())).status);
+    let failures =
+        statuses.inspect(|status| assert!(matches!(status, Some(0 | 1)))).filter(|&it| it == Some(1));
+    // 38 is five standard deviations.
+    assert!(failures.count().abs_diff(225) <= 38);
 }

@@ -58,18 +58,20 @@ char *strerror(int number)
 
 char *strsignal(int number) { return (char *)__qprover_unmodelled("the text of a signal number"); }
 
-// The GNU version, which leaves the buffer alone for a known number.
-char *strerror_r(int number, char *buffer, size_t size)
+static char *known_text(int number)
 {
     if ((unsigned)number >= KNOWN || number == 41 || number == 58)
         __qprover_give_up("`strerror_r` of an unknown error number");
     return (char *)messages[number];
 }
 
+// The GNU version, which leaves the buffer alone for a known number.
+char *strerror_r(int number, char *buffer, size_t size) { return known_text(number); }
+
 // The POSIX version.
 int __xpg_strerror_r(int number, char *buffer, size_t size)
 {
-    const char *text = strerror_r(number, buffer, size);
+    const char *text = known_text(number);
     for (size_t i = 0; i < size; i++) {
         buffer[i] = i + 1 < size ? text[i] : 0;
         if (!text[i])

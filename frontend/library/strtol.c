@@ -66,15 +66,32 @@ static unsigned long read_float_bits(const char *s, char **end)
             length++;
         *end = (char *)s + (used < length ? used : length);
     }
-    int *error = __errno_location();
     long out_of_range = __qprover_unmodelled("reading a floating-point number");
-    int before = *error;
-    *error = out_of_range ? ERANGE : before;
+    int before = *__errno_location();
+    *__errno_location() = out_of_range ? ERANGE : before;
     return __qprover_unmodelled("reading a floating-point number");
 }
 
+// A plain decimal of at most 15 digits is a quotient of two exact doubles, so one division rounds it rightly.
 static double read_double(const char *s, char **end)
 {
+    const char *at = s + ((*s == '-') | (*s == '+'));
+    long value = 0, unit = 1;
+    int digits = 0, has_point = 0;
+    for (; digits <= 15 && (digit_value(*at) < 10 || (*at == '.' && !has_point)); at++) {
+        if (*at == '.') {
+            has_point = 1;
+        } else {
+            value = value * 10 + digit_value(*at);
+            unit *= has_point ? 10 : 1;
+            digits++;
+        }
+    }
+    if (digits && digits <= 15 && (*at | 32) != 'e' && (*at | 32) != 'x') {
+        if (end)
+            *end = (char *)at;
+        return *s == '-' ? -((double)value / unit) : (double)value / unit;
+    }
     union { unsigned long bits; double value; } number = {read_float_bits(s, end)};
     return number.value;
 }
@@ -100,4 +117,10 @@ unsigned long __isoc23_strtoumax(const char *s, char **end, int b) { return read
 
 double atof(const char *s) { return read_double(s, 0); }
 double strtod(const char *s, char **end) { return read_double(s, end); }
-float strtof(const char *s, char **end) { return read_double(s, end); }
+
+// Rounding to a double first could give the wrong float.
+float strtof(const char *s, char **end)
+{
+    union { unsigned bits; float value; } number = {read_float_bits(s, end)};
+    return number.value;
+}

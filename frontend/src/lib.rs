@@ -12,10 +12,24 @@ mod types;
 pub use analysis::{Live, LiveFrame, Liveness, reduce};
 pub use diagnostic::{Diagnostic, Place};
 pub use lower::Lowered;
-pub use request::{Deadline, Earnings, Input, Monitor};
+pub use request::{Deadline, Earnings, Entry, Input, Monitor};
 
-/// `qprover.h`, which declares `coin` and its kin, and lets a program run natively too.
-pub const HEADER: &str = include_str!("../include/qprover.h");
+/// The name and the text of each header that a program finds without `-I`. They also compile natively.
+pub const HEADERS: [(&str, &str); 2] = [
+    ("qprover.h", include_str!("../include/qprover.h")),
+    (
+        "qprover_net.h",
+        concat!(
+            include_str!("../include/qprover_net/interface.h"),
+            "\n",
+            include_str!("../include/qprover_net/time.h"),
+            "\n",
+            include_str!("../include/qprover_net/sockets.h"),
+            "\n",
+            include_str!("../include/qprover_net/transfer.h")
+        ),
+    ),
+];
 
 /// A variable in the environment of each preprocessor that is started, by which a caller that gives up
 /// waiting can tell it from other child processes.
@@ -26,7 +40,7 @@ pub const PREPROCESSOR_MARK: &str = "QPROVER_PREPROCESSOR";
 /// Both methods recurse as deeply as the program nests, so they need a thread with a large stack.
 pub struct Sources {
     units: Vec<syntax::Unit>,
-    entry: Option<String>,
+    entry: Entry,
 }
 
 impl Sources {
@@ -47,6 +61,6 @@ impl Sources {
 
     /// The CFG of what a run can reach, with the monitor compiled in. Callers [`reduce`] it.
     pub fn lower(&self, monitor: &Monitor) -> Result<Lowered, Diagnostic> {
-        lower::lower(&self.units, self.entry.as_deref(), monitor)
+        lower::lower(&self.units, &self.entry, monitor)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A model is parsed without the preprocessor, so it has no directives, and a comment is a whole line that
 //! starts with `//`. A function's name is on the first line of its definition, which is not indented.
+//! An external variable is defined on one line.
 
 use std::sync::LazyLock;
 
@@ -20,12 +21,16 @@ const FILES: &[(&str, &str)] = files![
     "ctype.c",
     "ctype_tables.c",
     "exit.c",
+    "getopt.c",
+    "inet.c",
     "integer.c",
     "memory.c",
+    "netdb.c",
     "search.c",
     "signal.c",
     "sort.c",
     "sprintf.c",
+    "sscanf.c",
     "strerror.c",
     "string.c",
     "strtol.c",
@@ -37,7 +42,7 @@ static CODE: LazyLock<Vec<String>> = LazyLock::new(|| {
     FILES.iter().map(|(_, text)| text.split_inclusive('\n').map(blank).collect()).collect()
 });
 
-/// Which of [`FILES`] defines each external function.
+/// Which of [`FILES`] defines each external name.
 static INDEX: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
     let names = |(file, (_, text)): (usize, &(_, &'static str))| {
         text.lines().filter_map(external_definition).map(move |name| (name, file))
@@ -45,17 +50,20 @@ static INDEX: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
     FILES.iter().enumerate().flat_map(names).collect()
 });
 
-/// The name and the text of the model file that defines the function `name`.
+/// The name and the text of the model file that defines `name`.
 pub(crate) fn file_defining(name: &str) -> Option<(&'static str, &'static str)> {
     INDEX.get(name).map(|&file| (FILES[file].0, CODE[file].as_str()))
 }
 
-/// The name of the external function whose definition starts on this line.
+/// The external name whose definition starts on this line.
 fn external_definition(line: &str) -> Option<&str> {
-    if !line.starts_with(char::is_alphabetic) || line.starts_with("static ") || line.ends_with(';') {
+    let first_word = line.split(' ').next()?;
+    if !line.starts_with(char::is_alphabetic) || matches!(first_word, "static" | "typedef" | "enum") {
         return None;
     }
-    line.split_once('(')?.0.rsplit([' ', '*']).next()
+    let (declarator, rest) = line.split_at(line.find(['(', '[', '=', ';', '{'])?);
+    let is_prototype = rest.starts_with('(') && line.ends_with(';');
+    (!is_prototype && !rest.starts_with('{')).then_some(declarator.trim_end().rsplit([' ', '*']).next()?)
 }
 
 #[cfg(test)]
@@ -67,7 +75,9 @@ mod tests {
         assert_eq!(file_defining("strlen").unwrap().0, "<library>/string.c");
         assert_eq!(file_defining("strcpy").unwrap().0, "<library>/string.c");
         assert_eq!(file_defining("__ctype_b_loc").unwrap().0, "<library>/ctype_tables.c");
-        for declared_or_static in ["malloc", "memcpy", "exit", "length", "format"] {
+        assert_eq!(file_defining("optind").unwrap().0, "<library>/getopt.c");
+        assert_eq!(file_defining("in6addr_any").unwrap().0, "<library>/inet.c");
+        for declared_or_static in ["option", "size_t", "malloc", "memcpy", "exit", "length", "format"] {
             assert_eq!(file_defining(declared_or_static), None);
         }
     }
@@ -76,6 +86,18 @@ mod tests {
     fn no_function_has_two_models() {
         let definitions = FILES.iter().flat_map(|(_, text)| text.lines().filter_map(external_definition));
         assert_eq!(definitions.count(), INDEX.len());
+    }
+
+    /// A model is read when it is first needed, by when `errno` may be a variable with no address.
+    #[test]
+    fn no_model_keeps_the_address_of_errno() {
+        for ((name, _), code) in FILES.iter().zip(CODE.iter()) {
+            assert_eq!(
+                code.matches("__errno_location(").count(),
+                code.matches("*__errno_location(").count(),
+                "{name}"
+            );
+        }
     }
 
     #[test]

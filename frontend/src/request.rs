@@ -1,5 +1,6 @@
 //! What the front end is asked for: which program, and what to watch in it.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use dashu::rational::RBig;
@@ -13,8 +14,19 @@ pub struct Input {
     pub include_dirs: Vec<PathBuf>,
     /// As for `cc -D`: `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
-    /// The function in which a run starts, if not `main`.
-    pub entry: Option<String>,
+    /// As for `cc -include`.
+    pub includes: Vec<PathBuf>,
+    /// How a run starts.
+    pub entry: Entry,
+}
+
+/// The call with which a run starts.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// The function, if not `main`.
+    pub function: Option<String>,
+    /// The words of `argv` after the program's name.
+    pub arguments: Vec<OsString>,
 }
 
 /// The part of a property that is compiled into the program, so that engines need no notion of one.

@@ -5,7 +5,7 @@ mod task;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use frontend::Input;
+use frontend::{Entry, Input};
 
 use crate::constants::{self, Setting};
 use crate::message::{Message, PropertySource};
@@ -73,7 +73,8 @@ impl Job {
             files: self.files.clone(),
             include_dirs: self.options.include_dirs.clone(),
             defines: self.options.defines.iter().cloned().chain(setting.defines()).collect(),
-            entry: self.options.entry.clone(),
+            includes: self.options.includes.clone(),
+            entry: Entry { function: self.options.entry.clone(), arguments: self.options.arguments.clone() },
         }
     }
 

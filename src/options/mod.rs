@@ -2,6 +2,7 @@
 
 mod refinement;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -42,6 +43,10 @@ pub(crate) struct Options {
     #[arg(short = 'I', value_name = "DIR", help_heading = "Program")]
     pub(crate) include_dirs: Vec<PathBuf>,
 
+    /// Include FILE at the top of every C file, as `cc -include` does
+    #[arg(long = "include", value_name = "FILE", help_heading = "Program")]
+    pub(crate) includes: Vec<PathBuf>,
+
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "Program")]
     pub(crate) defines: Vec<String>,
@@ -53,6 +58,10 @@ pub(crate) struct Options {
     /// Start in FUNCTION instead of main
     #[arg(long, value_name = "FUNCTION", help_heading = "Program")]
     pub(crate) entry: Option<String>,
+
+    /// Add WORD to the program's argv; may be repeated
+    #[arg(long = "arg", value_name = "WORD", allow_hyphen_values = true, help_heading = "Program")]
+    pub(crate) arguments: Vec<OsString>,
 
     /// How to compute the bounds
     #[arg(long, value_enum, default_value_t, help_heading = "Method")]
@@ -108,9 +117,10 @@ pub(crate) struct Options {
     )]
     pub(crate) dump_format: DumpFormat,
 
-    /// Print qprover.h, with which a program also compiles and runs natively
-    #[arg(long, exclusive = true, help_heading = "Output")]
-    pub(crate) print_header: bool,
+    /// Print a header, with which a program also compiles and runs natively
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "qprover.h")]
+    #[arg(value_parser = frontend::HEADERS.map(|(name, _)| name), exclusive = true, help_heading = "Output")]
+    pub(crate) print_header: Option<String>,
 
     /// Log each round to stderr; repeat for more
     #[arg(short, long, action = ArgAction::Count, help_heading = "Output")]

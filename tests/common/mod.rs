@@ -34,10 +34,13 @@ pub(crate) fn qprover(folder: &Path, arguments: impl IntoIterator<Item: AsRef<Os
     command
 }
 
-/// Compiles `files` to a program in `folder`, with the header that `qprover` prints.
+/// Compiles `files` to a program in `folder`, with the headers that `qprover` prints.
 pub(crate) fn compile(folder: &Path, files: &[PathBuf], flags: &[&str]) -> Command {
-    std::fs::write(folder.join("qprover.h"), finish(&mut qprover(folder, ["--print-header"])).stdout)
-        .unwrap();
+    let print = |name, arguments: &[&str]| {
+        std::fs::write(folder.join(name), finish(&mut qprover(folder, arguments)).stdout).unwrap();
+    };
+    print("qprover.h", &["--print-header"]);
+    print("qprover_net.h", &["--print-header", "qprover_net.h"]);
     let program = folder.join("program");
     let cc = finish(Command::new("cc").args(flags).arg("-I").arg(folder).args(files).arg("-o").arg(&program));
     assert_eq!(cc.status, Some(0), "{}", cc.stderr);

@@ -18,11 +18,6 @@
 #define PLACE(pointer) SHOW(offset(pointer, a))
 #define WRITE(call) (memcpy(out, before, sizeof out), SHOW(call), dump(out, sizeof out))
 
-/* No call here may leave what the models cover. */
-long __qprover_unmodelled(const char *what) { return 0; }
-void __qprover_give_up(const char *what) { abort(); }
-size_t __qprover_room(const void *pointer) { abort(); }
-
 static char a[32], b[32];
 
 static int sign(int x) { return (x > 0) - (x < 0); }
@@ -84,6 +79,11 @@ static void numbers(void)
     errno = 0, SHOW(strtoul(a, &end, base)), SHOW(errno), PLACE(end);
     SHOW(atoi(a)), SHOW(atol(a)), SHOW(ffs(x)), SHOW(ffsl(x)), SHOW(abs((short)x)), SHOW(labs(x / 2));
     SHOW(htons(x)), SHOW(ntohs(x)), SHOW(htonl(x)), SHOW(ntohl(x)), SHOW(div(x, 7).quot), SHOW(ldiv(x, 7).rem);
+
+    /* A decimal of at most 15 digits is read exactly. */
+    fill(b, "00123456789.", 14);
+    sprintf(a, "%s%d%s%s", PICK("", "-", "+"), uniform(10), b, PICK("", "s", " 1"));
+    dump(&(double){strtod(a, &end)}, sizeof(double)), PLACE(end);
 
     for (int i = 0; i < 6; i++)
         array[i] = uniform(4) * 10;

@@ -11,7 +11,7 @@ const PRELUDE: &str = "void *memcpy(); void *memset(); int printf(); unsigned lo
 fn lowered(text: &str) -> Program {
     let unit = syntax::parse_text("test.c", &format!("{PRELUDE}\n{text}")).unwrap();
     let monitor = Monitor { target: Some("goal".into()), at_end: true, ..Monitor::default() };
-    lower::lower(&[unit], None, &monitor).unwrap().program
+    lower::lower(&[unit], &crate::Entry::default(), &monitor).unwrap().program
 }
 
 fn reduced(text: &str) -> Program {

@@ -76,6 +76,10 @@ impl Symbol<'_> {
     pub(super) fn is_own(&self) -> bool {
         self.strength > Strength::Library
     }
+
+    fn is_model(&self) -> bool {
+        self.strength == Strength::Library
+    }
 }
 
 #[derive(Default)]
@@ -258,6 +262,9 @@ impl<'a> Lowerer<'a> {
     /// The symbol that `id` stands for, defined by the library if the program does not define it.
     pub(super) fn resolve(&mut self, mut id: SymbolId) -> Result<SymbolId> {
         for _ in 0..self.linker.symbols.len() {
+            if let Some(name) = self.linker.symbols[id].renamed.clone() {
+                self.load_model(&name)?;
+            }
             let symbol = &self.linker.symbols[id];
             let renamed = symbol.renamed.as_deref().and_then(|name| self.linker.find(name));
             id = match (&symbol.definition, renamed) {
@@ -269,19 +276,29 @@ impl<'a> Lowerer<'a> {
                     }
                 },
                 (Definition::None, Some(other)) if self.linker.symbols[other].is_own() => other,
+                (_, Some(other))
+                    if other != id && !symbol.is_own() && self.linker.symbols[other].is_model() =>
+                {
+                    other
+                }
                 (Definition::None, _) if !call::is_intrinsic(symbol.name) => {
-                    if let Some((name, text)) = crate::library::file_defining(symbol.name)
-                        && self.linker.loaded.insert(name)
-                    {
-                        self.add_file(library_unit(name, text)?, true);
-                        self.read_file(self.files.len() - 1)?;
-                    }
+                    self.load_model(symbol.name)?;
                     return Ok(id);
                 }
                 _ => return Ok(id),
             };
         }
         self.fail(format!("`{}` is an alias of itself", self.linker.symbols[id].name))
+    }
+
+    /// Reads the library's file that defines `name`, if there is one that has not been read.
+    fn load_model(&mut self, name: &str) -> Result<()> {
+        let Some((file, text)) = crate::library::file_defining(name) else { return Ok(()) };
+        if self.linker.loaded.insert(file) {
+            self.add_file(library_unit(file, text)?, true);
+            self.read_file(self.files.len() - 1)?;
+        }
+        Ok(())
     }
 
     /// The home of a resolved symbol. It is filled in once a run can refer to it.

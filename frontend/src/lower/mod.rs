@@ -37,7 +37,7 @@ use self::monitor::{Formulas, Watch};
 use self::scope::{File, Frame};
 use crate::cfg::{Base, Callee, Expr, FileId, Function, FunctionId, Op, Position, Program, Step, Var};
 use crate::syntax::Unit;
-use crate::{Diagnostic, Monitor, Place};
+use crate::{Diagnostic, Entry, Monitor, Place};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -54,13 +54,13 @@ pub struct Lowered {
     pub rewards: Vec<Option<String>>,
 }
 
-pub(crate) fn lower(units: &[Unit], entry: Option<&str>, monitor: &Monitor) -> Result<Lowered> {
+pub(crate) fn lower(units: &[Unit], start: &Entry, monitor: &Monitor) -> Result<Lowered> {
     let formulas = Formulas::parse(units, monitor)?;
     let mut lowerer = Lowerer::new(Watch::new(monitor, &formulas));
     lowerer.read_program(units)?;
-    let entry = lowerer.find_function(entry.unwrap_or("main"))?;
+    let entry = lowerer.find_function(start.function.as_deref().unwrap_or("main"))?;
     lowerer.prepare_monitor()?;
-    let prelude = lowerer.lower_start(entry)?;
+    let prelude = lowerer.lower_start(entry, &start.arguments)?;
     while let Some(home) = lowerer.pending.pop_front() {
         lowerer.lower_home(home)?;
     }

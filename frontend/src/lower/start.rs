@@ -1,7 +1,8 @@
 //! What happens before the entry function is called, and after it returns.
 
+use std::ffi::OsString;
+
 use super::bits::offset;
-use super::expression::literal::Text;
 use super::link::{Definition, Home, SymbolId};
 use super::monitor::Event;
 use super::place::{Location, Place};
@@ -10,7 +11,9 @@ use super::value::Value;
 use super::{Lowerer, Result, suggest};
 use crate::Diagnostic;
 use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Op, Step, Var};
-use crate::types::{Length, Signature, Type};
+use crate::types::{Length, Type};
+
+const PROGRAM_NAME: &[u8] = b"a.out";
 
 impl<'a> Lowerer<'a> {
     /// The functions that the program defines.
@@ -44,7 +47,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Returns the prelude, which the start function calls first and [`Self::lower_prelude`] fills in.
-    pub(super) fn lower_start(&mut self, entry: SymbolId) -> Result<FunctionId> {
+    pub(super) fn lower_start(&mut self, entry: SymbolId, words: &[OsString]) -> Result<FunctionId> {
         let (start, prelude) = (self.new_function("%start"), self.new_function("%prelude"));
         self.program.start = start;
         self.within_start(entry, |this| {
@@ -57,11 +60,7 @@ impl<'a> Lowerer<'a> {
             for constructor in this.linker.constructors.clone().into_values() {
                 this.call_symbol(constructor, None, Vec::new(), false)?;
             }
-            let symbol = &this.linker.symbols[entry];
-            let (is_main, signature) = (symbol.name == "main", symbol.ty.signature().cloned());
-            let signature = signature.unwrap_or_else(|| Signature::unprototyped(Type::INT).into());
-            let parameters = signature.parameters.iter().enumerate();
-            let arguments = parameters.map(|(index, ty)| this.entry_argument(is_main, index, ty)).collect();
+            let arguments = this.entry_arguments(entry, words)?;
             let result = this.call_symbol(entry, None, arguments, true)?;
             let status = if result.ty.integer().is_some() { result } else { Value::zero(&Type::INT) };
             let status = this.convert(status, &Type::INT)?;
@@ -71,28 +70,40 @@ impl<'a> Lowerer<'a> {
         Ok(prelude)
     }
 
-    fn entry_argument(&mut self, is_main: bool, index: usize, ty: &Type) -> Value {
-        match (is_main, index) {
-            (true, 0) => Value::integer(1, Type::INT),
-            (true, 1) => self.string_vector("argv", &["a.out"]),
+    /// A function that is given words is called as `main` is.
+    fn entry_arguments(&mut self, entry: SymbolId, words: &[OsString]) -> Result<Vec<Value>> {
+        let symbol = &self.linker.symbols[entry];
+        let parameters = symbol.ty.signature().map(|it| it.parameters.clone()).unwrap_or_default();
+        let takes_words = matches!(&parameters[..], [count, vector, ..]
+            if count.integer().is_some() && vector.pointee().and_then(Type::pointee).is_some());
+        if !words.is_empty() && !takes_words {
+            return self
+                .fail(format!("`{}` has no `argc` and `argv`, so it cannot take `--arg`", symbol.name));
+        }
+        let is_main = symbol.name == "main" || !words.is_empty();
+        let argv = [PROGRAM_NAME].into_iter().chain(words.iter().map(|word| word.as_encoded_bytes()));
+        let argv: Vec<_> = argv.collect();
+        let argument = |(index, ty): (usize, &Type)| match (is_main, index) {
+            (true, 0) => Value::integer(argv.len() as _, Type::INT),
+            (true, 1) => self.string_vector("argv", &argv),
             (true, 2) => self.string_vector("envp", &[]),
             _ if ty.integer().is_some() => self.pick(ty, Choice::Any),
             _ => self.unmodelled(ty, "an argument of the entry function that is not an integer"),
-        }
+        };
+        Ok(parameters.iter().enumerate().map(argument).collect())
     }
 
     /// A pointer to pointers to writable strings, of which the last is null.
-    fn string_vector(&mut self, name: &str, strings: &[&str]) -> Value {
+    fn string_vector(&mut self, name: &str, strings: &[&[u8]]) -> Value {
         let element = Type::CHAR.pointer();
         let vector = self.new_static(name, &element.clone().array(Length::Fixed(strings.len() as u64 + 1)));
         for (index, string) in (0..).zip(strings) {
-            let units = Text::plain(string).units;
             let id = self.new_static(
                 &format!("{name}[{index}]"),
-                &Type::CHAR.array(Length::Fixed(units.len() as u64)),
+                &Type::CHAR.array(Length::Fixed(string.len() as u64 + 1)),
             );
             self.program.statics[id].initial =
-                (0..).zip(units).map(|(at, c)| (at, Expr::Const(c.into(), 8))).collect();
+                (0..).zip(*string).map(|(at, &c)| (at, Expr::Const(c.into(), 8))).collect();
             self.program.statics[vector].initial.push((8 * index, Expr::Address(Base::Static(id))));
         }
         Value::new(Expr::Address(Base::Static(vector)), element.pointer())

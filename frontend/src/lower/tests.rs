@@ -7,7 +7,7 @@ use crate::{Diagnostic, Earnings, Monitor, Place, syntax};
 
 fn lower_with(files: &[&str], monitor: &Monitor) -> Result<Lowered> {
     let parse = |(index, text): (usize, &&str)| syntax::parse_text(&format!("{index}.c"), text).unwrap();
-    super::lower(&files.iter().enumerate().map(parse).collect::<Vec<_>>(), None, monitor)
+    super::lower(&files.iter().enumerate().map(parse).collect::<Vec<_>>(), &crate::Entry::default(), monitor)
 }
 
 fn lower(text: &str) -> Result<Lowered> {

@@ -9,22 +9,21 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use super::unplaced;
-use crate::HEADER;
-use crate::{Diagnostic, Input, Place};
-
-const HEADER_NAME: &str = "qprover.h";
+use crate::{Diagnostic, HEADERS, Input, Place};
 
 /// `cc -E`, set up for one program.
 pub(super) struct Preprocessor<'a> {
     input: &'a Input,
-    /// Holds `qprover.h`.
+    /// Holds the [`HEADERS`].
     include: TempDir,
 }
 
 impl<'a> Preprocessor<'a> {
     pub(super) fn new(input: &'a Input) -> Result<Self, Diagnostic> {
         let include = tempfile::tempdir().map_err(no_temporary)?;
-        fs::write(include.path().join(HEADER_NAME), HEADER).map_err(no_temporary)?;
+        for (name, text) in HEADERS {
+            fs::write(include.path().join(name), text).map_err(no_temporary)?;
+        }
         Ok(Self { input, include })
     }
 
@@ -40,14 +39,22 @@ impl<'a> Preprocessor<'a> {
         for directory in &self.input.include_dirs {
             command.arg("-I").arg(operand(directory));
         }
+        for header in &self.input.includes {
+            command.arg("-include").arg(operand(header));
+        }
         command.args(self.input.defines.iter().filter(|it| !it.is_empty()).map(|it| format!("-D{it}")));
-        output(command.arg(operand(path)).stdin(Stdio::null()))
+        output(command.arg(operand(path)).stdin(Stdio::null())).map_err(|mut error| {
+            if let Some(Place::Line { file, .. }) = &mut error.place {
+                self.shorten(file);
+            }
+            error
+        })
     }
 
     /// Takes the temporary directory, which differs from run to run, out of a file's name.
     pub(super) fn shorten(&self, file: &mut String) {
-        if Path::new(file).starts_with(self.include.path()) {
-            HEADER_NAME.clone_into(file);
+        if let Ok(name) = Path::new(file).strip_prefix(self.include.path()) {
+            *file = name.display().to_string();
         }
     }
 }
