@@ -1,0 +1,28 @@
+//! The judge's seeded quick run. `docs/testing.md` has the long ones.
+
+use std::path::Path;
+
+use judge::random::Plan;
+use judge::{Prover, Report};
+
+/// Ends a call that would otherwise never end.
+const LAST_RESORT_SECONDS: f64 = 20.0;
+
+fn prover() -> Prover {
+    Prover::new(Path::new(env!("CARGO_BIN_EXE_qprover")), LAST_RESORT_SECONDS).unwrap()
+}
+
+fn check(report: &Report, least_converged: usize) {
+    assert!(report.is_sound() && report.converged() >= least_converged, "{report}");
+}
+
+#[test]
+fn every_round_contains_the_value_from_running_every_path() {
+    let plan = Plan { first: 0, count: 200, again: 1, shrink_unconverged: false };
+    check(&judge::random::judge(&prover(), &plan).unwrap(), 198);
+}
+
+#[test]
+fn records_are_laid_out_as_the_compiler_does() {
+    check(&judge::layout::judge(&prover(), 0, 20).unwrap(), 20);
+}
