@@ -8,6 +8,7 @@ use std::process::{Command, Output};
 
 use dashu::rational::RBig;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use tempfile::TempDir;
 
@@ -39,11 +40,14 @@ pub(crate) struct Run {
     pub(crate) culprit: Option<usize>,
     /// The bounds after every round of every property.
     pub(crate) bounds: Vec<[Value; 2]>,
+    /// Whether the output lists assumptions, such as that the adversary plays a function with no body.
+    assumes: bool,
 }
 
 #[derive(Deserialize)]
 struct Document {
     results: Vec<Answer>,
+    assumptions: Vec<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -116,8 +120,17 @@ impl Prover {
         condition: &str,
         report: &mut Report,
     ) -> io::Result<()> {
-        let claims = [Claim { property: format!("Pmin {condition}"), value: Value::ONE, holds: None }];
-        let Run { verdict, reason, .. } = self.run(text, flags, &claims, self.seconds)?;
+        let sure = |aim| [Claim { property: format!("P{aim} {condition}"), value: Value::ONE, holds: None }];
+        let claims = sure("min");
+        let Run { mut verdict, mut reason, assumes, .. } = self.run(text, flags, &claims, self.seconds)?;
+        // The native run is then one of the adversary's options, so only the greatest probability is known.
+        if verdict == Verdict::Wrong
+            && assumes
+            && self.run(text, flags, &sure("max"), self.seconds)?.verdict != Verdict::Wrong
+        {
+            (verdict, reason) =
+                (Verdict::Unconverged, "it depends on the assumptions that qprover lists".into());
+        }
         report.count(DEFAULT, verdict);
         if verdict != Verdict::Converged {
             report.findings.push(Finding { name, verdict, reason, case: case(text, flags, &claims) });
@@ -145,19 +158,18 @@ fn status(holds: bool) -> &'static str {
 
 fn judge(output: &Output, claims: &[Claim]) -> Run {
     let messages = String::from_utf8_lossy(&output.stderr);
-    let whole = |verdict, reason| Run { verdict, reason, culprit: None, bounds: Vec::new() };
+    let whole = |verdict, reason| Run { verdict, reason, culprit: None, bounds: Vec::new(), assumes: false };
     let crashed = ["panicked", "internal error"].iter().any(|sign| messages.contains(sign));
-    let answers = match (output.status.code(), serde_json::from_slice::<Document>(&output.stdout)) {
+    let document = match (output.status.code(), serde_json::from_slice::<Document>(&output.stdout)) {
         (Some(2), _) if !crashed && !messages.is_empty() => {
             return whole(Verdict::Refused, messages.lines().next().unwrap_or_default().into());
         }
-        (Some(0 | 1 | 3), Ok(document)) if !crashed && document.results.len() == claims.len() => {
-            document.results
-        }
+        (Some(0 | 1 | 3), Ok(document)) if !crashed && document.results.len() == claims.len() => document,
         _ => return whole(Verdict::Wrong, format!("{}: {messages}", output.status)),
     };
     let mut run = whole(Verdict::Converged, String::new());
-    for (position, (answer, claim)) in answers.iter().zip(claims).enumerate() {
+    run.assumes = !document.assumptions.is_empty();
+    for (position, (answer, claim)) in document.results.iter().zip(claims).enumerate() {
         let Some(bounds) = answer.bounds() else {
             return whole(Verdict::Wrong, format!("a bound of {} is no number", claim.property));
         };

@@ -10,7 +10,7 @@ use rand::{Rng, SeedableRng};
 use super::program::{Program, Sort, Tree, Variable};
 
 /// Roughly the most paths that a program may have.
-const PATHS: u32 = 3000;
+const PATHS: u32 = 1600;
 
 const TYPES: [&str; 10] = [
     "int",
@@ -80,8 +80,10 @@ struct Generator {
     /// The factor by which the paths may still multiply.
     paths: u32,
     in_main: bool,
-    /// The scalars in scope. The latest to be written come last, and are read most.
+    /// The scalars in scope. The first four may be written.
     scalars: Vec<&'static str>,
+    /// The places in scope that have been given the outcome of a choice. They are read most.
+    chosen: Vec<Tree>,
     /// How often a place is in memory.
     memory: f64,
     /// By how much a call of `step` multiplies the paths.
@@ -108,6 +110,7 @@ pub(super) fn generate(seed: u64) -> Program {
         paths: 20,
         in_main: false,
         scalars: vec!["a", "b", "x", "y"],
+        chosen: Vec::new(),
         memory,
         step_paths: 1,
     };
@@ -168,10 +171,15 @@ impl Generator {
 
     fn body(&mut self) -> Tree {
         (self.in_main, self.paths, self.scalars) = (true, PATHS, vec!["a", "b", "c", "d"]);
+        self.chosen.clear();
         let top = Context { depth: 0, turns: 1, in_loop: false, in_endless_loop: false };
         let mut statements = vec![self.store_choice(top)];
-        for _ in 0..self.rng.random_range(2..=6) {
-            let next = if self.percent() < 25 { self.store_choice(top) } else { self.statement(top) };
+        for position in 0..self.rng.random_range(2..=6) {
+            let next = if self.percent() < 60 / (1 + position) {
+                self.store_choice(top)
+            } else {
+                self.statement(top)
+            };
             statements.push(Tree::new(Sort::Statement, "@head(__LINE__);\n$", [next]));
         }
         statements.push(match self.percent() {
@@ -182,8 +190,7 @@ impl Generator {
     }
 
     fn scalar(&mut self) -> &'static str {
-        let from = if self.percent() < 70 { self.scalars.len() - 3 } else { 0 };
-        self.scalars[self.rng.random_range(from..self.scalars.len())]
+        self.scalars[self.rng.random_range(0..self.scalars.len())]
     }
 
     fn memory(&mut self, sort: Sort) -> Tree {
@@ -193,9 +200,7 @@ impl Generator {
     }
 
     fn written_scalar(&mut self) -> Tree {
-        let name = self.scalars[self.rng.random_range(0..4)];
-        self.scalars.push(name);
-        Tree::new(Sort::Fixed, name, [])
+        Tree::new(Sort::Fixed, self.scalars[self.rng.random_range(0..4)], [])
     }
 
     fn target(&mut self) -> Tree {
@@ -205,7 +210,11 @@ impl Generator {
     /// An integer without side effects.
     fn value(&mut self, depth: u32) -> Tree {
         let text = match if depth == 0 { 0 } else { self.percent() } {
-            0..35 if self.percent() < 20 => return expression(self.pick(&CONSTANTS), []),
+            0..35 if self.percent() < 50 && !self.chosen.is_empty() => {
+                let place = &self.chosen[self.rng.random_range(0..self.chosen.len())];
+                return Tree { sort: Sort::Expression, ..place.clone() };
+            }
+            0..35 if self.percent() < 35 => return expression(self.pick(&CONSTANTS), []),
             0..35 if self.rng.random_bool(self.memory) => return self.memory(Sort::Expression),
             0..35 => return expression(self.scalar(), []),
             35..65 => format!("($ {} $)", self.pick(&["+", "+", "+", "-", "-", "^", "&", "|"])),
@@ -236,11 +245,12 @@ impl Generator {
         format!("($ {} $)", self.pick(&["<", "<", "<=", ">", ">=", "==", "!="]))
     }
 
-    /// Its sides differ, since most comparisons of a value with itself are constant.
+    /// Its sides differ, and it mostly reads a chosen value, so that it can go either way.
     fn comparison(&mut self, depth: u32) -> Tree {
         loop {
             let sides = [self.value(depth), self.value(depth)];
-            if sides[0].text != sides[1].text {
+            let reads = |place: &Tree| sides.iter().any(|side| side.contains(&place.text));
+            if sides[0].text != sides[1].text && (self.chosen.iter().any(reads) || self.percent() < 10) {
                 return expression(self.relation(), sides);
             }
         }
@@ -300,18 +310,19 @@ impl Generator {
         }
     }
 
-    fn store(&mut self, value: Tree, context: Context) -> Tree {
+    fn store(&mut self, target: Tree, value: Tree, context: Context) -> Tree {
         let text = if context.in_endless_loop {
             self.pick(&["$ = $ & 3;", "$ = $ % 3;", "$ = $ & 1;"]).into()
         } else {
             format!("$ {} $;", self.pick(&["=", "=", "=", "=", "=", "+=", "-=", "^="]))
         };
-        statement(text, [self.target(), value])
+        statement(text, [target, value])
     }
 
     fn store_choice(&mut self, context: Context) -> Tree {
-        let choice = self.choice(context);
-        self.store(choice, context)
+        let (target, choice) = (self.target(), self.choice(context));
+        self.chosen.push(target.clone());
+        self.store(target, choice, context)
     }
 
     fn block(&mut self, context: Context) -> Tree {
@@ -342,8 +353,11 @@ impl Generator {
             71..80 => self.store_choice(context),
             80..90 => self.observation(context),
             _ => {
-                let value = self.value(2);
-                self.store(value, context)
+                let (target, value) = (self.target(), self.value(2));
+                if self.chosen.iter().any(|place| value.contains(&place.text)) {
+                    self.chosen.push(target.clone());
+                }
+                self.store(target, value, context)
             }
         }
     }

@@ -17,7 +17,7 @@ const HARNESS: &str = include_str!("harness.c");
 const UNIT: u32 = 840;
 
 /// These two keep the exact solution cheaper than a call of qprover.
-const MOST_NODES: usize = 8000;
+const MOST_NODES: usize = 5000;
 const LARGEST_COMPONENT: usize = 250;
 
 #[derive(Debug, PartialEq)]

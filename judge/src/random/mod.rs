@@ -12,7 +12,7 @@ use std::io;
 
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 
 use self::mdp::Mdp;
 use self::program::Program;
@@ -22,7 +22,7 @@ use crate::report::DEFAULT;
 use crate::{Finding, Prover, Report, Verdict};
 
 const PROGRAMS_PER_COMPILATION: usize = 100;
-const QUESTIONS_PER_PROGRAM: usize = 3;
+const QUESTIONS_PER_PROGRAM: usize = 2;
 
 /// Other heuristics need not converge, so they get this share of the time limit, and this many rounds.
 const SHARE_OF_TIME: f64 = 0.1;
@@ -72,7 +72,7 @@ pub fn judge(prover: &Prover, plan: &Plan) -> io::Result<Report> {
                 continue;
             };
             let mut rng = SmallRng::seed_from_u64(!seed);
-            let questions = (0..QUESTIONS_PER_PROGRAM).map(|_| Question::random(&mut rng, &mdp)).collect();
+            let questions = (0..QUESTIONS_PER_PROGRAM).map(|_| Question::telling(&mut rng, &mdp)).collect();
             let trial = Trial::new(program, questions, &mdp);
             let other = (seed % plan.again as u64 == 0).then(|| Mode::other(&mut rng, &heuristics));
             for mode in [Mode::new(DEFAULT, &[], 1.0)].into_iter().chain(other) {
@@ -112,7 +112,7 @@ impl Mode {
             Self::new("untracked", &["--track-values=off", FEW_ROUNDS], SHARE_OF_TIME),
             Self::new(TWICE, &["--exact"], 1.0),
         ];
-        rand::seq::IteratorRandom::choose(modes.into_iter(), rng).expect("there are modes")
+        modes.into_iter().choose(rng).expect("there are modes")
     }
 }
 

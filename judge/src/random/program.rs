@@ -55,6 +55,10 @@ impl Tree {
         Self { sort, text: text.into(), parts: parts.into() }
     }
 
+    pub(super) fn contains(&self, text: &str) -> bool {
+        self.text == text || self.parts.iter().any(|part| part.contains(text))
+    }
+
     fn print(&self) -> String {
         let parts = self.parts.iter().map(Self::print).chain([String::new()]);
         self.text.split('$').zip(parts).map(|(text, part)| text.to_owned() + &part).collect()

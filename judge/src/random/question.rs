@@ -96,8 +96,15 @@ impl Measure {
 }
 
 impl Question {
+    /// A random question, with a second try if the answer is 0, 1 or infinity.
+    pub(super) fn telling(rng: &mut SmallRng, mdp: &Mdp) -> Self {
+        let first = Self::random(rng, mdp);
+        let plain = [Value::ZERO, Value::ONE, Value::Infinite].contains(&first.measure.value(mdp, first.aim));
+        if plain { Self::random(rng, mdp) } else { first }
+    }
+
     /// A question on something that happens in `mdp`.
-    pub(super) fn random(rng: &mut SmallRng, mdp: &Mdp) -> Self {
+    fn random(rng: &mut SmallRng, mdp: &Mdp) -> Self {
         let has = |event: Event| mdp.nodes.iter().any(|node| event.happens(&node.kind));
         let earns = mdp.nodes.iter().any(|node| matches!(node.kind, Kind::Reward(_)));
         let loops = mdp.components.len() < mdp.nodes.len();
