@@ -11,8 +11,8 @@
 //! | the rest, if soon left | Gauss-Seidel value iteration | a last sweep shows each bound to be inductive |
 //! | any, for a tie or a fraction | strategy iteration in rationals | nothing is rounded |
 //!
-//! The modules depend on one another in this order: `refine` (the loop and its [`Advice`]), `solve`, `graph`
-//! and `arithmetic`.
+//! The modules depend on one another in this order: `refine` (the loop and its [`Advice`]), [`self_check`],
+//! `solve`, `graph` and `arithmetic`.
 
 mod abstraction;
 mod arithmetic;
@@ -23,6 +23,7 @@ mod number;
 mod print;
 mod query;
 mod refine;
+pub mod self_check;
 mod solve;
 
 pub use abstraction::{Abstraction, Advice, Pivot, Size};

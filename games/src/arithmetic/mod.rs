@@ -2,12 +2,14 @@
 
 mod exact;
 mod interval;
+mod long;
 mod wide;
 
 use dashu::rational::RBig;
 
 pub use exact::Exact;
 pub(crate) use interval::Interval;
+pub(crate) use long::Long;
 pub(crate) use wide::Wide;
 
 use crate::{NumberId, Numbers};

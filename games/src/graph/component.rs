@@ -252,6 +252,16 @@ impl Extractor {
         &self.origins
     }
 
+    /// Copies into `strategy` those of the game's `moves` that are edges of `component`, which is the last.
+    pub(crate) fn adopt(&self, component: &Component, moves: &[NodeId], strategy: &mut [u32]) {
+        for node in component.nodes() {
+            let next = self.local(moves[self.origins[node].index()]);
+            if let Some(next) = next.filter(|next| component.successors(node).contains(next)) {
+                strategy[node] = next;
+            }
+        }
+    }
+
     /// The number of `node` in the last component.
     pub(crate) fn local(&self, node: NodeId) -> Option<u32> {
         self.numbers[node.index()].checked_sub(1)

@@ -108,6 +108,13 @@ impl Sccs {
         self
     }
 
+    /// Each component by itself, in order.
+    pub(crate) fn components(&self) -> impl Iterator<Item = Stretch<'_>> {
+        self.stretches().flat_map(|Stretch { nodes, cyclic }| {
+            nodes.chunks(if cyclic { nodes.len() } else { 1 }).map(move |nodes| Stretch { nodes, cyclic })
+        })
+    }
+
     /// The order, cut before and after each component with a cycle.
     pub(crate) fn stretches(&self) -> impl DoubleEndedIterator<Item = Stretch<'_>> {
         let cut = |index: usize| match self.cyclic.get(index / 2) {

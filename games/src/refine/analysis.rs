@@ -7,7 +7,8 @@ use crate::Direction::{self, Maximise, Minimise};
 use crate::arithmetic::Interval;
 use crate::graph::{Class, Sccs};
 use crate::interrupt::{Expired, Grace};
-use crate::solve::{Effort, Problem, Quality, Solution, solve, solve_exactly};
+use crate::self_check::{self, Claims};
+use crate::solve::{Effort, Problem, Quality, Solution, Workings, solve, solve_exactly};
 use crate::{Exact, Game, Kind, NodeId, Player, Precision, Query};
 
 /// A game with fewer nodes than this is solved before a second thread would be of use.
@@ -79,7 +80,7 @@ impl Analysis {
         let hasty = [0.0, query.objective.top()].iter().any(|&end| threshold == Some(Interval::point(end)));
         let solutions = task.solve(&sccs, Effort { tolerance, hasty })?;
         let mut analysis = Self { sccs, solutions, tried_exactly: [false; 2], tolerance };
-        analysis.report(task, knowledge);
+        analysis.report(task, knowledge)?;
         if !knowledge.suffices() && analysis.quality() == Quality::CutShort {
             analysis.solve_again(task, Effort { tolerance, hasty: false }, knowledge)?;
         }
@@ -134,7 +135,16 @@ impl Analysis {
         lower.hi < upper.lo || problem.class(lower) != problem.class(upper)
     }
 
-    fn report(&self, task: Task, knowledge: &mut Knowledge) {
+    fn claims<'a>(&'a self, task: Task<'a>, side: Direction) -> Claims<'a> {
+        Claims { game: task.game, query: task.query, side, sccs: &self.sccs, solution: self.solution(side) }
+    }
+
+    /// Under the self-check, bounds that there is no time to confirm are not reported.
+    fn report(&self, task: Task, knowledge: &mut Knowledge) -> Result<(), Expired> {
+        if self_check::is_enabled() {
+            let confirm = |side| self_check::confirm(self.claims(task, side), task.grace.for_passes());
+            task.on_both_sides(confirm).into_iter().collect::<Result<(), Expired>>()?;
+        }
         for side in [Minimise, Maximise] {
             let (problem, value) = (task.problem(side), self.solution(side).value());
             let (end, inwards) =
@@ -143,14 +153,14 @@ impl Analysis {
             knowledge
                 .learn(side, Limit(Exact::of_float(end), if is_strict { inwards } else { Ordering::Equal }));
         }
+        Ok(())
     }
 
     fn solve_again(&mut self, task: Task, effort: Effort, knowledge: &mut Knowledge) -> Result<(), Expired> {
         task.grace.for_numerics().check()?;
         self.solutions = task.solve(&self.sccs, effort)?;
         self.tolerance = effort.tolerance;
-        self.report(task, knowledge);
-        Ok(())
+        self.report(task, knowledge)
     }
 
     fn tighten(&mut self, task: Task, knowledge: &mut Knowledge) -> Result<(), Expired> {
@@ -170,10 +180,16 @@ impl Analysis {
             return;
         }
         self.tried_exactly[index] = true;
-        if let Some(value) =
-            solve_exactly(task.problem(side), &mut self.solutions[index], task.grace.for_numerics())
-        {
-            for served in [Minimise, Maximise].into_iter().filter(|&served| self.index(served) == index) {
+        let (solution, deadline) = (&mut self.solutions[index], task.grace.for_numerics());
+        let mut workings = self_check::is_enabled().then(Workings::new);
+        let Some(value) = solve_exactly(task.problem(side), solution, workings.as_mut(), deadline) else {
+            return;
+        };
+        for served in [Minimise, Maximise].into_iter().filter(|&served| self.index(served) == index) {
+            let confirm = |workings| {
+                self_check::confirm_exactly(self.claims(task, served), (&value, workings), deadline)
+            };
+            if workings.as_ref().is_none_or(|workings| confirm(workings).is_ok()) {
                 knowledge.learn(served, Limit::at(value.clone()));
             }
         }

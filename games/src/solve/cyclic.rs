@@ -6,8 +6,6 @@
 //! Elimination does not mind how slowly a component is left, and value iteration does not mind how densely
 //! it is connected. They take turns, with growing budgets, until one of them is done.
 
-use std::borrow::Cow;
-
 use dashu::rational::RBig;
 
 use super::Effort;
@@ -16,8 +14,8 @@ use super::strategy_iteration::System;
 use super::value_iteration::Guess;
 use crate::Direction::{self, Maximise, Minimise};
 use crate::arithmetic::{Interval, Scalar, Wide};
-use crate::graph::{Component, Owner, collapse_end_components};
-use crate::interrupt::{Deadline, Expired};
+use crate::graph::Owner;
+use crate::interrupt::Deadline;
 
 /// With more nodes than this, value iteration has the first turn.
 const LARGE: usize = 2000;
@@ -101,23 +99,6 @@ impl<'a> Cyclic<'a> {
         Quality::CutShort
     }
 
-    /// The MDP of the player who plays towards `side`, against the other's part of `strategy`, which is
-    /// proper. Its Bellman operator has one fixed point.
-    fn mdp(&self, side: Direction, strategy: &[u32]) -> Result<Cow<'a, Component>, Expired> {
-        let System { component, leaver, .. } = self.system;
-        Ok(if side == leaver && component.has_player(side) {
-            Cow::Owned(collapse_end_components(
-                component.fixing(side.opposite(), strategy),
-                side,
-                self.deadline,
-            )?)
-        } else if component.has_player(side.opposite()) {
-            Cow::Owned(component.fixing(side.opposite(), strategy))
-        } else {
-            Cow::Borrowed(component)
-        })
-    }
-
     /// Whether the bounds are no more than `tolerance` wider than the exits make them.
     fn is_within(&self, tolerance: f64) -> bool {
         widest(&self.bounds) <= tolerance + widest(self.exits)
@@ -151,7 +132,7 @@ impl<'a> Cyclic<'a> {
             self.system.make_proper(&mut strategy);
             let proved = settled
                 && [Maximise, Minimise].into_iter().all(|side| {
-                    let bound = self.mdp(side, &strategy).ok().and_then(|mdp| {
+                    let bound = self.system.mdp(side, &strategy, self.deadline).ok().and_then(|mdp| {
                         let mdp = System { component: &mdp, ..self.system };
                         guess.prove(mdp, self.exits, side, (*slack, patience), self.deadline)
                     });
@@ -221,7 +202,7 @@ impl<'a> Cyclic<'a> {
         guess: &[Wide],
         budget: &mut Budget,
     ) -> Result<Option<Vec<Wide>>, Failure> {
-        let mdp = self.mdp(side, &self.strategy)?;
+        let mdp = self.system.mdp(side, &self.strategy, self.deadline)?;
         let system = System { component: &mdp, ..self.system };
         let nudged = |node, player| side == player && mdp.owner(node) != Owner::Chance;
         let leak = |node| if nudged(node, Minimise) { Wide::ONE.scaled(NUDGE) } else { Wide::ZERO };

@@ -11,13 +11,21 @@ use super::elimination::Budget;
 use super::strategy_iteration::System;
 use super::{Problem, Solution};
 use crate::arithmetic::{Exact, Interval};
-use crate::graph::{Extractor, Owner, Sccs};
+use crate::graph::{Extractor, Owner, Sccs, Stretch};
 use crate::interrupt::Deadline;
 use crate::{Game, NodeId, NumberId};
 
+/// The values that were found, in blocks, of which each rests on itself and on those before it.
+pub(crate) type Workings = Vec<Vec<(NodeId, RBig)>>;
+
 /// The value of the start, unless time runs out or a component is too dense. It makes the strategies of
 /// `solution` exactly optimal where they matter to that value.
-pub(crate) fn solve_exactly(problem: Problem, solution: &mut Solution, deadline: Deadline) -> Option<Exact> {
+pub(crate) fn solve_exactly(
+    problem: Problem,
+    solution: &mut Solution,
+    mut workings: Option<&mut Workings>,
+    deadline: Deadline,
+) -> Option<Exact> {
     if solution.value().is_point() {
         return Some(Exact::of_float(solution.value().lo));
     }
@@ -38,19 +46,20 @@ pub(crate) fn solve_exactly(problem: Problem, solution: &mut Solution, deadline:
             solver.readers[next.index()] += 1;
         }
     }
-    for stretch in sccs.stretches() {
-        if stretch.cyclic {
-            solver.solve_cyclic(stretch.nodes, deadline)?;
-            stretch.nodes.iter().for_each(|&node| solver.release_successors(NodeId::from_raw(node)));
-            continue;
+    for Stretch { nodes: block, cyclic } in sccs.components() {
+        deadline.check().ok()?;
+        let nodes = block.iter().copied().map(NodeId::from_raw);
+        if cyclic {
+            solver.solve_cyclic(block, deadline)?;
+        } else if let Exact::Finite(value) = solver.step(NodeId::from_raw(block[0])) {
+            solver.values.insert(NodeId::from_raw(block[0]), value);
         }
-        for node in stretch.nodes.iter().copied().map(NodeId::from_raw) {
-            deadline.check().ok()?;
-            if let Exact::Finite(value) = solver.step(node) {
-                solver.values.insert(node, value);
-            }
-            solver.release_successors(node);
+        if let Some(workings) = &mut workings {
+            workings.push(
+                nodes.clone().filter_map(|node| Some((node, solver.values.get(&node)?.clone()))).collect(),
+            );
         }
+        nodes.for_each(|node| solver.release_successors(node));
     }
     solver.values.remove(&Game::START).map(Exact::Finite)
 }
@@ -111,12 +120,7 @@ impl<'a> Solver<'a> {
         let origins = self.extractor.origins();
         let exits: Vec<RBig> = origins[nodes.len()..].iter().map(|exit| self.values[exit].clone()).collect();
         let mut strategy = component.any_strategy();
-        for (local, &node) in nodes.iter().enumerate() {
-            let guess = self.extractor.local(self.strategy[node as usize]);
-            if let Some(guess) = guess.filter(|guess| component.successors(local).contains(guess)) {
-                strategy[local] = guess;
-            }
-        }
+        self.extractor.adopt(&component, self.strategy, &mut strategy);
         let system = System {
             component: &component,
             numbers: &problem.game.numbers,

@@ -13,12 +13,12 @@ mod strategy_iteration;
 mod value_iteration;
 
 pub(crate) use cyclic::Quality;
-pub(crate) use elimination::{Budget, Factors};
-pub(crate) use exact::solve_exactly;
+pub(crate) use elimination::{Budget, Factors, Failure};
+pub(crate) use exact::{Workings, solve_exactly};
 pub(crate) use problem::Problem;
+pub(crate) use strategy_iteration::System;
 
 use self::cyclic::Cyclic;
-use self::strategy_iteration::System;
 use crate::arithmetic::Interval;
 use crate::graph::{Class, Component, Extractor, Owner, Sccs, classify};
 use crate::interrupt::{Expired, Grace};

@@ -4,23 +4,43 @@
 //! for a strict gain keeps it so. The other player answers as well as it can before the leaver switches
 //! again. When neither gains, the values are a fixed point that the leaver can enforce, and so the game's.
 
+use std::borrow::Cow;
+
 use super::elimination::{Budget, Factors, Failure};
 use crate::arithmetic::Scalar;
-use crate::graph::{Component, Opponent, Owner, ensure_progress};
+use crate::graph::{Component, Opponent, Owner, collapse_end_components, ensure_progress};
 use crate::interrupt::{Deadline, Expired};
 use crate::{Direction, Numbers};
 
 /// A component of which the graph has settled all that it can, so that values are positive and finite.
 #[derive(Clone, Copy)]
-pub(super) struct System<'a> {
-    pub(super) component: &'a Component,
-    pub(super) numbers: &'a Numbers,
-    pub(super) leaver: Direction,
+pub(crate) struct System<'a> {
+    pub(crate) component: &'a Component,
+    pub(crate) numbers: &'a Numbers,
+    pub(crate) leaver: Direction,
 }
 
-impl System<'_> {
+impl<'a> System<'a> {
+    /// The MDP of the player who plays towards `side`, against the other's part of `strategy`, which is
+    /// proper. Its Bellman operator has one fixed point.
+    pub(crate) fn mdp(
+        self,
+        side: Direction,
+        strategy: &[u32],
+        deadline: Deadline,
+    ) -> Result<Cow<'a, Component>, Expired> {
+        let Self { component, leaver, .. } = self;
+        Ok(if side == leaver && component.has_player(side) {
+            Cow::Owned(collapse_end_components(component.fixing(side.opposite(), strategy), side, deadline)?)
+        } else if component.has_player(side.opposite()) {
+            Cow::Owned(component.fixing(side.opposite(), strategy))
+        } else {
+            Cow::Borrowed(component)
+        })
+    }
+
     /// Mends the leaver's moves, so that they meet the invariant.
-    pub(super) fn make_proper(self, strategy: &mut [u32]) {
+    pub(crate) fn make_proper(self, strategy: &mut [u32]) {
         let Self { component, leaver, .. } = self;
         if component.has_player(leaver) {
             // Earning for ever is no loss to a maximiser.
@@ -30,7 +50,7 @@ impl System<'_> {
     }
 
     /// Improves `strategy` until it is optimal, and returns the values of the nodes and exits.
-    pub(super) fn optimise<T: Scalar>(
+    pub(crate) fn optimise<T: Scalar>(
         self,
         strategy: &mut [u32],
         exits: &[T],
@@ -66,7 +86,7 @@ impl System<'_> {
     }
 
     /// The values of the nodes and exits in the chain of `strategy`, if each node also earns `bonus(node)`.
-    pub(super) fn evaluate<T: Scalar>(
+    pub(crate) fn evaluate<T: Scalar>(
         self,
         factors: &Factors<T>,
         strategy: &[u32],
@@ -90,7 +110,7 @@ impl System<'_> {
     }
 
     /// Switches `player` wherever it gains. Returns whether it does anywhere, in which case `values` is spent.
-    pub(super) fn improve<T: Scalar>(
+    pub(crate) fn improve<T: Scalar>(
         self,
         player: Direction,
         strategy: &mut [u32],

@@ -71,7 +71,9 @@ impl Operator {
                 (Owner::Player(Direction::Minimise), ..) => targets.iter().map(value).fold(ceiling, f64::min),
                 (Owner::Player(Direction::Maximise), ..) => targets.iter().map(value).fold(0.0, f64::max),
             };
-            let new = (onward + node.reward) * factor;
+            // Rounding can make a mean overflow, and the ceiling is then no lower bound until it is scaled.
+            let onward = if onward > ceiling { ceiling } else { onward };
+            let new = onward * factor + node.reward * factor;
             let new = if new < FLOOR {
                 floor
             } else if new > ceiling {

@@ -38,6 +38,7 @@ impl Abstraction for Fixed<'_> {
 }
 
 pub(crate) fn ask(game: &Game, query: &Query) -> Outcome {
+    games::self_check::enable();
     verify(&mut Fixed(game), query, None, &Interrupt::default(), &mut |_| {})
 }
 
