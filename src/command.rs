@@ -1,5 +1,7 @@
 //! The `qprover` command: flags, limits, progress and reports.
 
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -9,7 +11,7 @@ use crate::answer::Answer;
 use crate::job::Job;
 use crate::message::Message;
 use crate::options::{self, Options};
-use crate::{output, report, supervisor};
+use crate::{limits, output, report, supervisor};
 
 /// The exit statuses.
 #[derive(Clone, Copy)]
@@ -18,10 +20,12 @@ enum Exit {
     Violated = 1,
     BadInput = 2,
     Undecided = 3,
+    Internal = 101,
 }
 
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
+    std::panic::set_hook(Box::new(give_up));
     let options = Options::parse();
     env_logger::Builder::new()
         .filter_level(options.log_level())
@@ -45,6 +49,9 @@ fn run(options: Options) -> Result<Exit, Message> {
         report::print(&options::list_heuristics())?;
         return Ok(Exit::Success);
     }
+    if options.self_check {
+        games::self_check::enable();
+    }
     let job = Job::new(options)?;
     output::check(&job.options.outputs(), &job.options.files)?;
     let findings = supervisor::supervise(&job)?;
@@ -54,6 +61,19 @@ fn run(options: Options) -> Result<Exit, Message> {
         (true, Some(_)) => Exit::Undecided,
         (false, _) => exit(&findings.answers),
     })
+}
+
+/// After a panic on any thread, no result is to be believed, and none is printed.
+fn give_up(panic: &PanicHookInfo) {
+    let backtrace = Backtrace::capture();
+    report::error(
+        &Message::new(format!("internal error: {}", panic.payload_as_str().unwrap_or("unknown cause")))
+            .note(panic.location().map(|location| format!("panicked at {location}")))
+            .note((backtrace.status() == BacktraceStatus::Captured).then(|| backtrace.to_string()))
+            .hint("this is a bug in qprover; please report it, with the input and the options"),
+    );
+    limits::end_preprocessors();
+    std::process::exit(Exit::Internal as i32);
 }
 
 fn exit(answers: &[Answer]) -> Exit {

@@ -101,7 +101,7 @@ fn cases(text: &str) -> Vec<Case> {
 
 fn check(file: &Path, case: &Case, engine: &str) {
     let mut command = qprover(file.parent().unwrap(), [file.file_name().unwrap()]);
-    command.args(&case.arguments).args(["--json", "--engine", engine]);
+    command.args(&case.arguments).args(["--json", "--self-check", "--engine", engine]);
     if !case.arguments.iter().any(|argument| argument == LAST_RESORT[0]) {
         command.args(LAST_RESORT);
     }

@@ -67,6 +67,10 @@ pub(crate) struct Options {
     #[arg(long, value_enum, default_value_t, help_heading = "Method")]
     pub(crate) engine: EngineName,
 
+    /// Confirm each bound and each SAT model by a second method
+    #[arg(long, help_heading = "Method")]
+    pub(crate) self_check: bool,
+
     /// Stop when upper - lower <= X * upper
     #[arg(long, value_name = "X", default_value = "1e-6", value_parser = non_negative)]
     #[arg(allow_negative_numbers = true, help_heading = "Precision")]

@@ -2,15 +2,17 @@
 //!
 //! The clauses define gates and nothing else, and each question is a set of assumptions, so one solver
 //! serves many questions. varisat's failed-assumption cores can be wrong, and are never read.
+//!
+//! Under the self-check, each model is tried on the terms themselves, with no circuit in between.
 
-use frontend::cfg::Width;
-use games::Interrupt;
+use frontend::cfg::{Width, mask};
+use games::{Interrupt, self_check};
 use rustc_hash::FxHashMap;
 use varisat::{ExtendFormula, Lit, ProofFormat};
 
 use super::blast::{Blaster, Gates};
 use super::meter::Meter;
-use crate::term::{TermId, Terms};
+use crate::term::{Term, TermId, Terms};
 
 /// That a term has a value.
 pub(crate) type Constraint = (TermId, u128);
@@ -145,7 +147,7 @@ impl Solver {
     ) -> Result<Option<Vec<u128>>, TooHard> {
         self.attempt(|solver, budget| {
             let assumptions = solver.literals(terms, constraints);
-            solver.solve(terms, &assumptions, wanted, budget)
+            solver.solve(terms, (constraints, &assumptions), wanted, budget)
         })
     }
 
@@ -166,7 +168,9 @@ impl Solver {
             assumptions.push(active);
             let mut models = vec![];
             let complete = loop {
-                let Some(model) = solver.solve(terms, &assumptions, wanted, budget)? else { break true };
+                let Some(model) = solver.solve(terms, (constraints, &assumptions), wanted, budget)? else {
+                    break true;
+                };
                 if models.len() == most || interrupt.is_raised() {
                     break false;
                 }
@@ -199,11 +203,12 @@ impl Solver {
         literals
     }
 
-    /// After a failure the solver starts afresh, and no earlier literal means anything.
+    /// The `assumptions` imply the `constraints`. After a failure the solver starts afresh, and no earlier
+    /// literal means anything.
     fn solve(
         &mut self,
         terms: &Terms,
-        assumptions: &[Lit],
+        (constraints, assumptions): (&[Constraint], &[Lit]),
         wanted: &[TermId],
         budget: u64,
     ) -> Result<Option<Vec<u128>>, TooHard> {
@@ -226,7 +231,48 @@ impl Solver {
             found.is_ok_and(|index| model[index].is_positive()) == bit.is_positive()
         };
         let value = |word: &[Lit]| word.iter().rev().fold(0, |bits, &bit| bits << 1 | u128::from(holds(bit)));
-        Ok(Some(words.iter().map(|word| value(word)).collect()))
+        let values: Vec<u128> = words.iter().map(|word| value(word)).collect();
+        if self_check::is_enabled() {
+            let claims =
+                constraints.iter().copied().chain(wanted.iter().copied().zip(values.iter().copied()));
+            confirm(terms, &claims.collect::<Vec<_>>(), |symbol| value(&self.blaster.word(terms, symbol)));
+        }
+        Ok(Some(values))
+    }
+}
+
+/// Panics unless each of `claims` holds when the symbols have the values that `model` gives.
+fn confirm(terms: &Terms, claims: &[Constraint], mut model: impl FnMut(TermId) -> u128) {
+    let roots: Vec<TermId> = claims.iter().map(|&(term, _)| term).collect();
+    let mut subterms = terms.subterms(&roots, |_| true);
+    // A term is younger than its operands.
+    subterms.sort_unstable();
+    let mut values = FxHashMap::<TermId, u128>::default();
+    for term in subterms {
+        let bits = match *terms.get(term) {
+            Term::Const(bits) => bits,
+            Term::Symbol(_) | Term::Inert(_) => model(term),
+            Term::Extract(whole, from) => values[&whole] >> from,
+            Term::Concat(ref parts) => {
+                parts.iter().rev().fold(0, |bits, part| bits << terms.width(*part) | values[part])
+            }
+            Term::Repeat(bit) => values[&bit].wrapping_neg(),
+            Term::Not(inner) => !values[&inner],
+            Term::Sum(constant, ref summands) => summands.iter().fold(constant, |sum, (summand, factor)| {
+                sum.wrapping_add(values[summand].wrapping_mul(*factor))
+            }),
+            Term::Binary(op, a, b) => op.apply(values[&a], values[&b], terms.width(a)),
+            Term::Ite(condition, then, otherwise) => {
+                values[if values[&condition] == 1 { &then } else { &otherwise }]
+            }
+        };
+        values.insert(term, bits & mask(terms.width(term)));
+    }
+    if let Some(&(term, claimed)) = claims.iter().find(|(term, claimed)| values[term] != *claimed) {
+        let (shown, value) = (terms.show(term), values[&term]);
+        self_check::fail(format_args!(
+            "in a model of the SAT solver, `{shown}` is {value}, and not {claimed}"
+        ));
     }
 }
 
@@ -251,6 +297,28 @@ mod tests {
                 assert_eq!(models, Some(vec![vec![value]]), "seed {seed}: {}", random.terms.show(term));
             }
         }
+    }
+
+    #[test]
+    #[should_panic(expected = "is 48, and not 42")]
+    fn a_tampered_model_is_an_internal_error() {
+        let mut terms = Terms::default();
+        let [a, b] = [0, 1].map(|index| terms.symbol(Symbol::Old(index), 8));
+        let product = terms.binary(BinaryOp::Mul, a, b);
+        confirm(&terms, &[(a, 6), (product, 42)], |symbol| if symbol == a { 6 } else { 8 });
+    }
+
+    #[test]
+    #[should_panic(expected = "the self-check failed")]
+    fn a_wrong_gate_is_an_internal_error() {
+        self_check::enable();
+        let mut terms = Terms::default();
+        let [a, b] = [0, 1].map(|index| terms.symbol(Symbol::Old(index), 1));
+        let both = terms.binary(BinaryOp::And, a, b);
+        let mut solver = Solver::new(u64::MAX);
+        let [x, y] = [a, b].map(|symbol| solver.blaster.word(&terms, symbol)[0]);
+        solver.blaster.gates.outputs.insert(Gate::And(x, y), x);
+        _ = solver.model(&terms, &[(b, 0), (both, 1)], &[]);
     }
 
     #[test]
