@@ -1,6 +1,6 @@
 //! gcc's built-in functions, and the calls that stand for syntax that the parser lacks.
 
-use lang_c::ast::{BinaryOperator as C, Expression};
+use lang_c::ast::Expression;
 
 use crate::cfg::BinaryOp::{self, Add, Eq, LShr, Mul, Shl, Sub, Xor};
 use crate::cfg::{Expr, Fault, Kind, Real, Step, Stop, Width};
@@ -123,14 +123,11 @@ impl<'a> Lowerer<'a> {
             ("inff" | "huge_valf", []) => Value::real(Real::from_bits(f32::INFINITY.to_bits().into(), 32)),
             ("nan", [_]) => Value::real(Real::from_bits(f64::NAN.to_bits(), 64)),
             ("nanf", [_]) => Value::real(Real::from_bits(f32::NAN.to_bits().into(), 32)),
-            ("isnan", [operand]) => {
-                let value = self.value(operand)?;
-                self.arithmetic(&C::NotEquals, value.clone(), value)?
-            }
-            ("isinf" | "isinf_sign" | "isfinite" | "isnormal" | "signbit" | "fpclassify", _) => {
+            ("signbit", _) => {
                 self.arguments(name, None, arguments)?;
                 self.unmodelled(&Type::INT, format!("`{name}`"))
             }
+            _ if let Some(value) = self.classify(name, arguments)? => value,
             (_, [operand]) => return self.bit_function(name, operand),
             (_, [_, _, _]) => return self.checked_arithmetic(name, arguments),
             _ => return Ok(None),

@@ -4,6 +4,7 @@ mod atomic;
 mod bodiless;
 mod builtin;
 mod chance;
+mod classify;
 mod intrinsic;
 mod variadic;
 
