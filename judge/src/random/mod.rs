@@ -57,7 +57,7 @@ struct Trial {
     claims: Vec<Claim>,
 }
 
-/// Judges the programs of `plan`.
+/// Judges the programs of `plan`, up to the first failure.
 pub fn judge(prover: &Prover, plan: &Plan) -> io::Result<Report> {
     let heuristics = prover.heuristics()?;
     let (mut report, mut seeds) = (Report::default(), plan.first..);
@@ -90,6 +90,9 @@ pub fn judge(prover: &Prover, plan: &Plan) -> io::Result<Report> {
                         reason: run.reason,
                         case: case(&trial.program.source(), &mode.flags, &trial.claims),
                     });
+                }
+                if !report.is_sound() {
+                    return Ok(report);
                 }
             }
         }
