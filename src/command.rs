@@ -4,7 +4,7 @@ use std::backtrace::{Backtrace, BacktraceStatus};
 use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use games::Status;
 
 use crate::answer::Answer;
@@ -49,13 +49,19 @@ fn run(options: Options) -> Result<Exit, Message> {
         report::print(&options::list_heuristics())?;
         return Ok(Exit::Success);
     }
+    if let Some(text) = options.setup.text(Options::command) {
+        report::print(&text)?;
+        return Ok(Exit::Success);
+    }
     if options.self_check {
         games::self_check::enable();
     }
-    let job = Job::new(options)?;
-    output::check(&job.options.outputs(), &job.options.files)?;
-    let findings = supervisor::supervise(&job)?;
+    output::check(&options.outputs(), &options.inputs())?;
+    let record = |error: &Message| report::ci::error(&options, error);
+    let job = Job::new(options.clone()).inspect_err(record)?;
+    let findings = supervisor::supervise(&job).inspect_err(record)?;
     report::findings(&job, &findings)?;
+    report::ci::findings(&job, &findings)?;
     Ok(match (job.options.dumps_cfg(), findings.limit) {
         (true, None) => Exit::Success,
         (true, Some(_)) => Exit::Undecided,

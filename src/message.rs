@@ -47,6 +47,29 @@ impl Message {
     pub(crate) fn at(self, source: &Arc<PropertySource>, span: Range<usize>) -> Self {
         Self { location: Some(Location::Property(source.clone(), span)), ..self }
     }
+
+    /// The file and the line, counted from 1, at which it starts. A `--prop` has none.
+    pub(crate) fn line(&self) -> Option<(&str, u32)> {
+        match self.location.as_ref()? {
+            Location::Line { file, line } => Some((file, *line)),
+            Location::Property(source, span) => {
+                let breaks = source.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+                Some((source.file.as_ref()?, u32::try_from(breaks + 1).ok()?))
+            }
+        }
+    }
+
+    /// The text, the notes and the hint, each on a line.
+    pub(crate) fn with_notes(&self) -> String {
+        let notes = self.notes.iter().map(|note| format!("\nnote: {note}"));
+        let hint = self.hint.iter().map(|hint| format!("\nhelp: {hint}"));
+        std::iter::once(self.text.clone()).chain(notes).chain(hint).collect()
+    }
+
+    /// [`Self::with_notes`], after the file and the line.
+    pub(crate) fn in_full(&self) -> String {
+        self.line().map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default() + &self.with_notes()
+    }
 }
 
 /// A hint that names the candidate most like `name`, if any is much like it.

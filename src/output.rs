@@ -33,7 +33,6 @@ pub(crate) fn check(outputs: &[(&str, &Path)], inputs: &[PathBuf]) -> Result<(),
 }
 
 /// Gives the file at `path` these contents. After a failure it is as it was before.
-#[allow(dead_code)]
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Message> {
     let write = || match prepare(path)? {
         Some((target, mut draft)) => {

@@ -1,5 +1,6 @@
 //! What the front end is asked for: which program, and what to watch in it.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -16,6 +17,8 @@ pub struct Input {
     pub defines: Vec<String>,
     /// As for `cc -include`.
     pub includes: Vec<PathBuf>,
+    /// Further arguments for the preprocessor, for each file that has its own. The fields above override them.
+    pub flags: BTreeMap<PathBuf, Vec<OsString>>,
     /// How a run starts.
     pub entry: Entry,
 }

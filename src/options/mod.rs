@@ -1,6 +1,8 @@
 //! The command line.
 
+mod ci;
 mod refinement;
+mod setup;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -12,14 +14,17 @@ use games::Precision;
 use log::LevelFilter;
 
 use crate::constants::Constants;
+use ci::Ci;
 use refinement::Refinement;
 pub(crate) use refinement::list_heuristics;
+use setup::Setup;
 
 const AFTER_HELP: &str = "\
 Examples:
   qprover ping.c --prop 'Pmax fail'
   qprover sender.c --prop 'P<=0.01 [ F \"error\" ]' --json
   qprover sender.c sender.props --const TRIES=1:5,LOSS=0.1
+  qprover sender.c sender.props --timeout 600 --junit results.xml
 
 Exit status:
   0  every query converged and every threshold holds
@@ -132,6 +137,12 @@ pub(crate) struct Options {
 
     #[command(flatten)]
     pub(crate) refinement: Refinement,
+
+    #[command(flatten)]
+    pub(crate) ci: Ci,
+
+    #[command(flatten)]
+    pub(crate) setup: Setup,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -172,9 +183,22 @@ impl Options {
         Settings { max_depth: self.max_depth, tracking, heuristics, ..Settings::default() }
     }
 
+    /// The first C file, by which reports name the program.
+    pub(crate) fn main_file(&self) -> Option<&Path> {
+        self.files
+            .iter()
+            .map(PathBuf::as_path)
+            .find(|file| file.extension().is_some_and(|it| it == "c" || it == "i"))
+    }
+
+    /// The files to read that the command line names.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        self.files.iter().chain(&self.includes).chain(&self.ci.compile_commands).cloned().collect()
+    }
+
     /// The files to write, each with its flag.
     pub(crate) fn outputs(&self) -> Vec<(&'static str, &Path)> {
-        let flags: &[(_, &Option<PathBuf>)] = &[];
+        let flags = [("--junit", &self.ci.junit), ("--sarif", &self.ci.sarif)];
         flags.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?))).collect()
     }
 

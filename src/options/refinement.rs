@@ -1,6 +1,7 @@
 //! The flags that steer refinement.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use abstraction::Tracking;
 use abstraction::heuristics::{
@@ -20,6 +21,10 @@ pub(crate) struct Refinement {
     /// Which pivots to split
     #[arg(long, value_name = "WHICH", default_value = SELECTORS[0].name, value_parser = one_of(SELECTORS))]
     pivots: Named<dyn Selector>,
+
+    /// That of a user of the library, which takes the place of `pivots`.
+    #[arg(skip)]
+    pub(crate) selector: Option<Arc<dyn Selector>>,
 
     /// How far new predicates spread
     #[arg(long, value_name = "HOW", default_value = SPREADS[0].name, value_parser = one_of(SPREADS))]
@@ -46,7 +51,7 @@ impl Refinement {
     pub(crate) fn heuristics(&self) -> Heuristics {
         Heuristics {
             splitter: self.split,
-            selector: self.pivots,
+            selector: self.selector.clone().unwrap_or_else(|| Arc::new(self.pivots)),
             spread: self.spread,
             approximation: self.abstraction,
         }

@@ -1,9 +1,12 @@
 //! Everything that is printed.
 
+pub(crate) mod ci;
 mod decimal;
 mod excerpt;
 mod json;
+mod junit;
 mod progress;
+mod sarif;
 mod summary;
 mod table;
 
@@ -18,9 +21,7 @@ pub(crate) use progress::Progress;
 
 /// Prints the warnings, and then the results in the form that the job asks for.
 pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
-    for (warning, circumstances) in &findings.warnings {
-        let mut warning = warning.clone().note(job.note_on(&circumstances.settings));
-        warning.notes.extend(circumstances.causes.iter().cloned());
+    for warning in warnings(job, findings) {
         print_aside(&excerpt::render(Level::WARNING, &warning));
     }
     if let Some(limit) = findings.limit.filter(|_| job.options.json || job.options.dumps_cfg()) {
@@ -36,6 +37,15 @@ pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
         }
         print(&findings.dump)
     }
+}
+
+/// The warnings, with notes on when they apply and why.
+fn warnings(job: &Job, findings: &Findings) -> impl Iterator<Item = Message> {
+    findings.warnings.iter().map(|(warning, circumstances)| {
+        let mut warning = warning.clone().note(job.note_on(&circumstances.settings));
+        warning.notes.extend(circumstances.causes.iter().cloned());
+        warning
+    })
 }
 
 pub(crate) fn error(message: &Message) {

@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 
 use super::{decimal, table};
 use crate::answer::{Answer, Findings};
-use crate::job::Job;
+use crate::job::{Job, Task};
 use crate::options::Options;
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -60,22 +60,27 @@ impl Wording {
 fn result(job: &Job, findings: &Findings, answer: &Answer) -> String {
     let (options, task) = (&job.options, &job.tasks[0]);
     let Wording { headline, style, bounds, shortfall } = Wording::new(options, findings, answer);
-    let value = match (answer.status, &task.query.threshold, task.query.direction) {
-        (Status::Converged, ..) => "converged: the value",
-        (_, None, _) => "the value",
-        (_, Some(_), Direction::Minimise) => "the least value",
-        (_, Some(_), Direction::Maximise) => "the greatest value",
-    };
+    let value = quantity(task);
+    let status = if answer.status == Status::Converged { "converged: " } else { "" };
     let name = task.name.as_ref().map(|name| format!("\"{name}\": ")).unwrap_or_default();
     let exact = answer.exact.as_ref().map(|exact| format!(", exactly {exact}")).unwrap_or_default();
     let shortfall = shortfall.map(|why| format!("; {why}")).unwrap_or_default();
     format!(
-        "{BOLD}{name}{}{BOLD:#}: {style}{headline}{style:#}\n  {value} is in {bounds}{exact}{shortfall}\n  {DIM}{} engine: {}, {:.2} s{DIM:#}\n",
+        "{BOLD}{name}{}{BOLD:#}: {style}{headline}{style:#}\n  {status}{value} is in {bounds}{exact}{shortfall}\n  {DIM}{} engine: {}, {:.2} s{DIM:#}\n",
         task.text,
         options.engine_name(),
         effort(options, answer),
         answer.time.as_secs_f64(),
     )
+}
+
+/// What the bounds are bounds of.
+pub(super) fn quantity(task: &Task) -> &'static str {
+    match (&task.query.threshold, task.query.direction) {
+        (None, _) => "the value",
+        (_, Direction::Minimise) => "the least value",
+        (_, Direction::Maximise) => "the greatest value",
+    }
 }
 
 /// The significant digits that a relative error of `epsilon` leaves, and at least those of the default.

@@ -1,5 +1,7 @@
 //! Whether the macros that the command line sets have any effect.
 
+use std::sync::Arc;
+
 use frontend::{Diagnostic, Sources};
 
 use crate::constants::Setting;
@@ -8,9 +10,12 @@ use crate::message::{Message, suggestion};
 
 /// The program under a setting. A constant that is really a variable's name breaks its declaration, which is
 /// told from other mistakes by reading the program again without the constants.
-pub(super) fn read(job: &Job, setting: usize) -> Result<Sources, Message> {
+pub(super) fn read(job: &Job, setting: usize) -> Result<Arc<Sources>, Message> {
+    if let Some(loaded) = &job.loaded {
+        return Ok(loaded.0.clone());
+    }
     let setting = &job.settings[setting];
-    Sources::read(&job.input(setting)).map_err(|error| {
+    Sources::read(&job.input(setting)).map(Arc::new).map_err(|error| {
         let may_be_at_fault = error.hint.is_none() && error.place.is_some() && setting.iter().next().is_some();
         if may_be_at_fault && Sources::read(&job.input(&Setting::default())).is_ok() {
             let hint = "this comes of `--const`, which defines macros, and cannot set a variable or an enum constant";

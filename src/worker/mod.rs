@@ -4,9 +4,9 @@ mod macros;
 mod probe;
 mod steering;
 mod surprise;
+mod thread;
 
-use std::mem::ManuallyDrop;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use abstraction::{Engine, ExplicitEngine, GameEngine, Settings};
 use frontend::cfg::Program;
@@ -18,6 +18,7 @@ use crate::message::Message;
 use crate::options::{DumpFormat, Stage};
 use probe::Prober;
 use surprise::Surprise;
+pub(crate) use thread::{EXPLAINING, no_thread, thread};
 
 /// A step of the work. A row is one of [`Job::rows`].
 pub(crate) enum Event {
@@ -52,17 +53,16 @@ pub(crate) struct Worker<'a> {
 }
 
 /// For each task, its first result that wants explaining, with the setting and the program that gave it.
-type Surprises = Vec<Option<(Surprise, usize, Rc<Sources>)>>;
+type Surprises = Vec<Option<(Surprise, usize, Arc<Sources>)>>;
 
 impl Worker<'_> {
     pub(crate) fn run(&self) -> Result<(), Message> {
-        // The process ends with this function, so freeing the syntax trees would only cost time.
-        let mut surprises = ManuallyDrop::new(vec![None; self.job.tasks.len()]);
+        let mut surprises = vec![None; self.job.tasks.len()];
         for setting in (0..self.job.settings.len()).take_while(|_| !self.interrupt.is_raised()) {
             self.run_setting(setting, &mut surprises).map_err(|it| it.note(self.job.note_on(&[setting])))?;
         }
         (self.tell)(Event::Explaining);
-        for (task, found) in self.job.tasks.iter().zip(&*surprises) {
+        for (task, found) in self.job.tasks.iter().zip(&surprises) {
             if let Some((surprise, setting, sources)) = found.as_ref().filter(|_| !self.interrupt.is_raised())
             {
                 let prober = Prober { sources, options: &self.job.options, interrupt: self.interrupt };
@@ -72,12 +72,22 @@ impl Worker<'_> {
                 });
             }
         }
+        self.abandon(surprises);
         Ok(())
+    }
+
+    /// Disposes of what is slow to free, near the end of the job.
+    fn abandon<T>(&self, garbage: T) {
+        if self.job.ends_process() {
+            std::mem::forget(garbage);
+        }
     }
 
     fn run_setting(&self, setting: usize, surprises: &mut Surprises) -> Result<(), Message> {
         (self.tell)(Event::Reading(setting));
-        let sources = Rc::new(macros::read(self.job, setting)?);
+        let sources = macros::read(self.job, setting)?;
+        self.warn(self.job.compile_commands.warnings.iter().cloned());
+        self.job.compile_commands.assumptions.iter().cloned().map(Event::Assumption).for_each(self.tell);
         self.warn(macros::check(self.job, setting, &sources)?);
         if self.job.tasks.is_empty() {
             self.dump_cfg(&self.lower(&sources, &Monitor::default(), Message::from)?.program);
@@ -108,7 +118,7 @@ impl Worker<'_> {
             }
         }
         if setting + 1 == self.job.settings.len() {
-            std::mem::forget(sources);
+            self.abandon(sources);
         }
         Ok(())
     }
@@ -149,8 +159,7 @@ impl Worker<'_> {
         }
         let surprise = Surprise::of(&query, outcome.bounds, engine.game());
         if row + 1 == self.job.tasks.len() * self.job.settings.len() || self.interrupt.is_raised() {
-            // The process is about to end, and a large game is slow to free.
-            std::mem::forget(engine);
+            self.abandon(engine);
         }
         surprise
     }

@@ -9,6 +9,8 @@ mod selector;
 mod splitter;
 mod spread;
 
+use std::sync::Arc;
+
 pub use approximation::{APPROXIMATIONS, Approximation};
 pub use selector::{SELECTORS, Selector};
 pub use splitter::{SPLITTERS, Splitter};
@@ -39,12 +41,12 @@ impl<T: ?Sized> std::fmt::Debug for Named<T> {
 }
 
 /// One of each.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Heuristics {
     /// How to split a pivot.
     pub splitter: Named<dyn Splitter>,
-    /// Which pivots to split.
-    pub selector: Named<dyn Selector>,
+    /// Which pivots to split. It is owned, since a user of the library may bring one.
+    pub selector: Arc<dyn Selector>,
     /// How far new predicates spread.
     pub spread: Named<dyn Spread>,
     /// How precisely an edge is abstracted.
@@ -55,7 +57,7 @@ impl Default for Heuristics {
     fn default() -> Self {
         Self {
             splitter: SPLITTERS[0],
-            selector: SELECTORS[0],
+            selector: Arc::new(SELECTORS[0]),
             spread: SPREADS[0],
             approximation: APPROXIMATIONS[0],
         }

@@ -1,11 +1,13 @@
 //! Where to refine.
 
+use std::fmt::Debug;
+
 use games::Pivot;
 
 use super::Named;
 
 /// Ranks the pivots of a solved game.
-pub trait Selector: Sync {
+pub trait Selector: Debug + Send + Sync {
     /// The pivots of the highest priority are split. If that teaches nothing, the next ones are, and so on.
     fn priority(&self, pivot: &Pivot) -> f64;
 }
@@ -22,6 +24,13 @@ pub const SELECTORS: &[Named<dyn Selector>] = &[
     },
 ];
 
+impl Selector for Named<dyn Selector> {
+    fn priority(&self, pivot: &Pivot) -> f64 {
+        self.method.priority(pivot)
+    }
+}
+
+#[derive(Debug)]
 struct All;
 
 impl Selector for All {
@@ -30,6 +39,7 @@ impl Selector for All {
     }
 }
 
+#[derive(Debug)]
 struct Nearest;
 
 impl Selector for Nearest {
@@ -38,6 +48,7 @@ impl Selector for Nearest {
     }
 }
 
+#[derive(Debug)]
 struct Widest;
 
 impl Selector for Widest {
@@ -46,6 +57,7 @@ impl Selector for Widest {
     }
 }
 
+#[derive(Debug)]
 struct Weighted;
 
 impl Selector for Weighted {

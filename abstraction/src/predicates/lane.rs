@@ -67,7 +67,7 @@ impl<'a> Lane<'a> {
         Self {
             explorer: Explorer::new(machine),
             predicates,
-            refiner: Refiner::new(settings.heuristics, leaning),
+            refiner: Refiner::new(settings.heuristics.clone(), leaning),
             tail: Tail::Frontier,
             has_pivots: false,
             stuck: false,

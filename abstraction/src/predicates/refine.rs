@@ -127,9 +127,8 @@ impl<'a> Round<'_, 'a> {
 
     /// Splits the pivots in the selector's order, until there is progress.
     fn split_selected(&mut self, pivots: Vec<&Pivot>) {
-        let Heuristics { selector, spread, .. } = self.refiner.heuristics;
-        let mut ranked: Vec<_> =
-            pivots.into_iter().map(|pivot| (selector.method.priority(pivot), pivot)).collect();
+        let Heuristics { ref selector, spread, .. } = self.refiner.heuristics;
+        let mut ranked: Vec<_> = pivots.into_iter().map(|pivot| (selector.priority(pivot), pivot)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         for batch in ranked.chunk_by(|a, b| a.0 == b.0) {
             if self.has_progress() || self.interrupt.is_raised() {

@@ -134,7 +134,7 @@ fn every_round_contains_the_value_under_any_heuristics() {
         let rng = &mut SmallRng::seed_from_u64(!seed);
         let heuristics = Heuristics {
             splitter: *SPLITTERS.choose(rng).expect("there are splitters"),
-            selector: *SELECTORS.choose(rng).expect("there are selectors"),
+            selector: std::sync::Arc::new(*SELECTORS.choose(rng).expect("there are selectors")),
             spread: *SPREADS.choose(rng).expect("there are ways to spread"),
             approximation: *APPROXIMATIONS.choose(rng).expect("there are approximations"),
         };

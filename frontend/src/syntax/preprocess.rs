@@ -39,6 +39,7 @@ impl<'a> Preprocessor<'a> {
         for directory in &self.input.include_dirs {
             command.arg("-I").arg(operand(directory));
         }
+        command.args(self.input.flags.get(path).into_iter().flatten());
         for header in &self.input.includes {
             command.arg("-include").arg(operand(header));
         }

@@ -1,0 +1,103 @@
+//! The results as JUnit XML: one suite, with a test for each result.
+
+use std::io;
+use std::time::Duration;
+
+use games::Status;
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::ci::{self, Case};
+use crate::answer::Findings;
+use crate::job::Job;
+use crate::message::Message;
+use crate::options::Options;
+
+struct Test {
+    name: String,
+    time: Duration,
+    /// The element and the `type` that say why it did not pass.
+    fault: Option<(&'static str, &'static str)>,
+    /// Its first line says what happened.
+    text: String,
+}
+
+pub(super) fn findings(job: &Job, findings: &Findings) -> Vec<u8> {
+    let tests = ci::cases(job, findings).map(|Case { answer, name, verdict, .. }| {
+        let fault = match answer.status {
+            Status::Converged | Status::Holds => None,
+            Status::Violated => Some(("failure", "violated")),
+            Status::Unknown(_) => Some(("error", "unknown")),
+        };
+        Test { name, time: answer.time, fault, text: verdict }
+    });
+    let line = |kind, message: &Message| format!("{kind}: {}\n", message.in_full());
+    let assumptions: String = findings.assumptions.iter().map(|it| line("assumption", it)).collect();
+    let warnings: String = super::warnings(job, findings).map(|it| line("warning", &it)).collect();
+    document(&job.options, &tests.collect::<Vec<_>>(), &assumptions, &warnings)
+}
+
+pub(super) fn error(options: &Options, error: &Message) -> Vec<u8> {
+    let text = error.in_full();
+    let test = Test { name: "input".into(), time: Duration::ZERO, fault: Some(("error", "bad-input")), text };
+    document(options, &[test], "", "")
+}
+
+fn document(options: &Options, tests: &[Test], out: &str, err: &str) -> Vec<u8> {
+    let program = options.main_file().map(|file| legal(&file.to_string_lossy())).unwrap_or_default();
+    let count = |element| tests.iter().filter(|test| test.fault.is_some_and(|it| it.0 == element)).count();
+    let totals = [
+        ("tests", tests.len().to_string()),
+        ("failures", count("failure").to_string()),
+        ("errors", count("error").to_string()),
+        ("time", seconds(tests.iter().map(|test| test.time).sum())),
+    ];
+    let totals = |name| std::iter::once(("name", name)).chain(totals.iter().map(|(key, it)| (*key, &**it)));
+    let suite = |xml: &mut Writer<Vec<u8>>| {
+        tests.iter().try_for_each(|test| test.write(&program, xml))?;
+        for (element, text) in [("system-out", out), ("system-err", err)] {
+            xml.create_element(element).write_text_content(BytesText::new(&legal(text)))?;
+        }
+        Ok(())
+    };
+    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
+    let written = xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None))).and_then(|()| {
+        xml.create_element("testsuites").with_attributes(totals("qprover")).write_inner_content(|xml| {
+            xml.create_element("testsuite")
+                .with_attributes(totals(&program))
+                .write_inner_content(suite)
+                .map(drop)
+        })
+    });
+    written.expect("writing to memory succeeds");
+    [xml.into_inner(), b"\n".into()].concat()
+}
+
+impl Test {
+    fn write(&self, program: &str, xml: &mut Writer<Vec<u8>>) -> io::Result<()> {
+        let (name, text, time) = (legal(&self.name), legal(&self.text), seconds(self.time));
+        let attributes = [("name", &*name), ("classname", program), ("time", &time)];
+        xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
+            let headline = text.lines().next().unwrap_or_default();
+            let element = match self.fault {
+                Some((element, kind)) => {
+                    xml.create_element(element).with_attributes([("type", kind), ("message", headline)])
+                }
+                None => xml.create_element("system-out"),
+            };
+            element.write_text_content(BytesText::new(&text)).map(drop)
+        })?;
+        Ok(())
+    }
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{:.3}", time.as_secs_f64())
+}
+
+/// XML 1.0 cannot hold most control characters, even as references, so they are spelt out, as in `\u{1b}`.
+fn legal(text: &str) -> String {
+    let is_illegal =
+        |c: char| c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.chars().map(|c| if is_illegal(c) { c.escape_unicode().to_string() } else { c.into() }).collect()
+}

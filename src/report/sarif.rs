@@ -1,0 +1,117 @@
+//! What needs attention, as a log in SARIF 2.1.0.
+//!
+//! A property that holds or converges is left out, since services show every result as an alert.
+
+use std::path::{Path, PathBuf};
+
+use games::Status;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use serde_json::{Value, json};
+
+use super::ci;
+use crate::answer::Findings;
+use crate::job::Job;
+use crate::message::Message;
+use crate::options::Options;
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// The name by which a relative URI refers to the working folder.
+const ROOT: &str = "SRCROOT";
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+struct Rule {
+    id: &'static str,
+    level: &'static str,
+    summary: &'static str,
+}
+
+const VIOLATED: Rule = Rule { id: "violated", level: "error", summary: "A threshold is violated" };
+const UNKNOWN: Rule =
+    Rule { id: "unknown", level: "warning", summary: "The bounds did not converge or decide" };
+const WARNING: Rule =
+    Rule { id: "warning", level: "warning", summary: "A result may not mean what was intended" };
+const ASSUMPTION: Rule =
+    Rule { id: "assumption", level: "note", summary: "The results rest on an assumption" };
+const BAD_INPUT: Rule = Rule { id: "bad-input", level: "error", summary: "The input cannot be checked" };
+
+pub(super) fn findings(job: &Job, findings: &Findings) -> String {
+    let log = Log::new(&job.options);
+    let answers = ci::cases(job, findings).filter_map(|case| {
+        let rule = match case.answer.status {
+            Status::Converged | Status::Holds => return None,
+            Status::Violated => VIOLATED,
+            Status::Unknown(_) => UNKNOWN,
+        };
+        Some(log.result(&rule, &case.task.message(case.verdict)))
+    });
+    let warnings = super::warnings(job, findings).map(|warning| log.result(&WARNING, &warning));
+    let assumptions = findings.assumptions.iter().map(|assumption| log.result(&ASSUMPTION, assumption));
+    log.render(&answers.chain(warnings).chain(assumptions).collect::<Vec<_>>(), true)
+}
+
+pub(super) fn error(options: &Options, error: &Message) -> String {
+    let log = Log::new(options);
+    log.render(&[log.result(&BAD_INPUT, error)], false)
+}
+
+struct Log<'a> {
+    /// The working folder.
+    root: PathBuf,
+    /// Takes the results that have no line of their own, since GitHub refuses a result with no location.
+    main_file: Option<&'a Path>,
+}
+
+impl<'a> Log<'a> {
+    fn new(options: &'a Options) -> Self {
+        Self { root: Path::new(".").canonicalize().unwrap_or("/".into()), main_file: options.main_file() }
+    }
+
+    fn render(&self, results: &[Value], is_successful: bool) -> String {
+        let rules = [VIOLATED, UNKNOWN, WARNING, ASSUMPTION, BAD_INPUT].map(|Rule { id, level, summary }| {
+            json!({ "id": id, "shortDescription": { "text": summary }, "defaultConfiguration": { "level": level } })
+        });
+        let run = json!({
+            "tool": { "driver": { "name": "qprover", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "invocations": [{ "executionSuccessful": is_successful }],
+            "originalUriBaseIds": { ROOT: { "uri": format!("file://{}", uri(&self.root.join(""))) } },
+            "results": results,
+        });
+        format!("{:#}\n", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
+    }
+
+    fn result(&self, rule: &Rule, message: &Message) -> Value {
+        let own = message.line().and_then(|(file, line)| self.location(file.as_ref(), line));
+        let words = if own.is_some() { message.with_notes() } else { message.in_full() };
+        let location = own.or_else(|| self.location(self.main_file?, 1));
+        json!({
+            "ruleId": rule.id,
+            "level": rule.level,
+            "message": text(&words),
+            "locations": location.as_slice(),
+        })
+    }
+
+    /// There is none in what is not a file, such as a model of the C library.
+    fn location(&self, file: &Path, line: u32) -> Option<Value> {
+        let file = file.canonicalize().ok()?;
+        let artifact = match file.strip_prefix(&self.root) {
+            Ok(relative) => json!({ "uri": uri(relative), "uriBaseId": ROOT }),
+            Err(_) => json!({ "uri": format!("file://{}", uri(&file)) }),
+        };
+        Some(
+            json!({ "physicalLocation": { "artifactLocation": artifact, "region": { "startLine": line.max(1) } } }),
+        )
+    }
+}
+
+fn uri(path: &Path) -> String {
+    percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED).to_string()
+}
+
+/// Even in plain text, SARIF reads `{0}` as a placeholder and `[a](b)` as a link.
+fn text(text: &str) -> Value {
+    json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
+}
