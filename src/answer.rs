@@ -5,6 +5,7 @@ use std::time::Duration;
 use games::{Bounds, Reason, Round, Size, Status};
 use indexmap::{IndexMap, IndexSet};
 
+use crate::explanation::Explanation;
 use crate::job::Job;
 use crate::limits::Limit;
 use crate::message::Message;
@@ -40,6 +41,7 @@ pub(crate) struct Answer {
     /// Of the last game solved.
     pub(crate) size: Size,
     pub(crate) time: Duration,
+    pub(crate) explanation: Option<Explanation>,
 }
 
 impl Findings {
@@ -52,6 +54,7 @@ impl Findings {
             rounds: Vec::new(),
             size: Size::default(),
             time: Duration::ZERO,
+            explanation: None,
         });
         Self {
             answers: answers.collect(),

@@ -11,7 +11,7 @@ use crate::answer::Answer;
 use crate::job::Job;
 use crate::message::Message;
 use crate::options::{self, Options};
-use crate::{limits, output, report, supervisor};
+use crate::{limits, output, report, supervisor, witness};
 
 /// The exit statuses.
 #[derive(Clone, Copy)]
@@ -62,6 +62,9 @@ fn run(options: Options) -> Result<Exit, Message> {
     let findings = supervisor::supervise(&job).inspect_err(record)?;
     report::findings(&job, &findings)?;
     report::ci::findings(&job, &findings)?;
+    if let Some(path) = &job.options.witness {
+        witness::save(path, &job, &findings)?.iter().for_each(report::warning);
+    }
     Ok(match (job.options.dumps_cfg(), findings.limit) {
         (true, None) => Exit::Success,
         (true, Some(_)) => Exit::Undecided,

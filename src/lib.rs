@@ -24,6 +24,7 @@ mod answer;
 mod api;
 mod command;
 mod constants;
+mod explanation;
 mod job;
 mod limits;
 mod message;
@@ -31,6 +32,7 @@ mod options;
 mod output;
 mod report;
 mod supervisor;
+mod witness;
 mod worker;
 
 pub use api::{Check, Diagnostic, Input, Model, Outcome, Pivot, Round, Status};

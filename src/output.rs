@@ -20,7 +20,7 @@ pub(crate) fn check(outputs: &[(&str, &Path)], inputs: &[PathBuf]) -> Result<(),
     for &(flag, path) in outputs {
         let Some((target, _)) = prepare(path).map_err(|error| failure(path, &error))? else { continue };
         let is_source = path.extension().is_some_and(|it| SOURCE_EXTENSIONS.iter().any(|known| it == *known));
-        if inputs.contains(&target) || is_source && target.exists() {
+        if inputs.contains(&target) || is_source && target.exists() && !is_witness(&target) {
             return Err(Message::new(format!("{flag} would overwrite the input {}", path.display()))
                 .hint(format!("give the file to write right after {flag}")));
         }
@@ -30,6 +30,13 @@ pub(crate) fn check(outputs: &[(&str, &Path)], inputs: &[PathBuf]) -> Result<(),
         taken.push((flag, target));
     }
     Ok(())
+}
+
+/// How a witness starts. It is a C file, but no input.
+pub(crate) const WITNESS_MARK: &str = "/* qprover witness, format ";
+
+fn is_witness(path: &Path) -> bool {
+    fs::read(path).is_ok_and(|bytes| bytes.starts_with(WITNESS_MARK.as_bytes()))
 }
 
 /// Gives the file at `path` these contents. After a failure it is as it was before.

@@ -141,6 +141,7 @@ impl<'a> Record<'a> {
                 let answer = &mut self.findings.answers[row];
                 (answer.status, answer.bounds, answer.exact) = (status, bounds, exact);
             }
+            Event::Explained(row, explanation) => self.findings.answers[row].explanation = Some(explanation),
             Event::Explaining => {
                 self.row = None;
                 self.wait_at_most(EXPLAINING);

@@ -16,6 +16,7 @@ mod explorer;
 pub mod heuristics;
 mod machine;
 mod predicates;
+mod run;
 mod seed;
 mod slices;
 mod term;
@@ -27,6 +28,7 @@ use games::{Abstraction, Advice, NodeId};
 pub use explicit::ExplicitEngine;
 use heuristics::Heuristics;
 pub use predicates::{BooleanProgram, GameEngine};
+pub use run::{Pick, Picked, Run};
 pub use seed::Seed;
 
 /// How an engine works. No setting bears on soundness.

@@ -2,7 +2,8 @@
  *
  * qprover defines __QPROVER__ and sees declarations alone. Any other compiler gets definitions too, so the
  * same file runs natively. There the adversary's choices are random as well, and the text of the
- * environment variable QPROVER_SEED decides them all: the same seed gives the same run. */
+ * environment variable QPROVER_SEED decides them all: the same seed gives the same run. With
+ * QPROVER_REPLAY defined, a witness that is linked in decides them instead. */
 #ifndef QPROVER_H
 #define QPROVER_H
 
@@ -39,6 +40,18 @@ bool nondet_bool(void);
 
 #else
 
+#ifdef QPROVER_REPLAY
+
+/* The witness defines this. `file` is null where the call site is not known. */
+unsigned long long qprover_replay(const char *name, double argument, const char *file, int line);
+
+#define coin(p) ((bool)qprover_replay("coin", (p), __FILE__, __LINE__))
+#define uniform(n) ((int)qprover_replay("uniform", (int)(n), __FILE__, __LINE__))
+#define ndet(n) ((int)qprover_replay("ndet", (int)(n), __FILE__, __LINE__))
+#define QPROVER_ANY qprover_replay(__func__, 0, 0, 0)
+
+#else
+
 /* Declared here because <stdlib.h> would bring in names that qprover does not see. */
 extern char *getenv(const char *);
 
@@ -65,6 +78,10 @@ static inline unsigned long long qprover_bits(void)
 static inline bool coin(double p) { return (double)(qprover_bits() >> 11) * 0x1p-53 < p; }
 static inline int uniform(int n) { return (int)(qprover_bits() % (unsigned)n); }
 static inline int ndet(int n) { return uniform(n); }
+#define QPROVER_ANY qprover_bits()
+
+#endif
+
 static inline void reward(double r) { (void)r; }
 static inline void named_reward(const char *name, double r) { (void)name, (void)r; }
 static inline void reach_error(void) { __builtin_abort(); }
@@ -75,15 +92,16 @@ static inline void __VERIFIER_assume(int condition)
         __builtin_exit(0);
 }
 
-static inline bool __VERIFIER_nondet_bool(void) { return coin(0.5); }
-static inline bool nondet_bool(void) { return coin(0.5); }
-#define QPROVER_NONDET(name, type)                                                     \
-    static inline type __VERIFIER_nondet_##name(void) { return (type)qprover_bits(); } \
-    static inline type nondet_##name(void) { return (type)qprover_bits(); }
+static inline bool __VERIFIER_nondet_bool(void) { return QPROVER_ANY & 1; }
+static inline bool nondet_bool(void) { return QPROVER_ANY & 1; }
+#define QPROVER_NONDET(name, type)                                                  \
+    static inline type __VERIFIER_nondet_##name(void) { return (type)QPROVER_ANY; } \
+    static inline type nondet_##name(void) { return (type)QPROVER_ANY; }
 
 #endif
 
 QPROVER_EACH_TYPE(QPROVER_NONDET)
+#undef QPROVER_ANY
 #undef QPROVER_NONDET
 #undef QPROVER_EACH_TYPE
 

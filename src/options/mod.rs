@@ -111,6 +111,14 @@ pub(crate) struct Options {
     #[arg(long, help_heading = "Output")]
     pub(crate) json: bool,
 
+    /// Show the likeliest runs under the worst adversary, as a violated threshold does
+    #[arg(long, help_heading = "Output")]
+    explain: bool,
+
+    /// Save the likeliest run as a C file, with which the compiled program replays it
+    #[arg(long, value_name = "FILE.c", help_heading = "Output")]
+    pub(crate) witness: Option<PathBuf>,
+
     /// Print a stage of the method, and send the results to stderr
     #[arg(long, value_enum, value_name = "STAGE", conflicts_with = "json", help_heading = "Output")]
     pub(crate) dump: Option<Stage>,
@@ -198,8 +206,13 @@ impl Options {
 
     /// The files to write, each with its flag.
     pub(crate) fn outputs(&self) -> Vec<(&'static str, &Path)> {
-        let flags = [("--junit", &self.ci.junit), ("--sarif", &self.ci.sarif)];
+        let flags = [("--junit", &self.ci.junit), ("--sarif", &self.ci.sarif), ("--witness", &self.witness)];
         flags.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?))).collect()
+    }
+
+    /// Whether every result is to be explained.
+    pub(crate) fn explains(&self) -> bool {
+        self.explain || self.witness.is_some()
     }
 
     /// The macros that `-D` defines.

@@ -33,7 +33,7 @@ pub(super) fn render(level: Level, message: &Message) -> String {
 
 /// A line of a file, counted from 1 as the preprocessor counts, in whatever encoding. A `#line` directive
 /// can name anything, so only a regular file is read.
-fn source_line(file: &Path, line: u32) -> Option<String> {
+pub(super) fn source_line(file: &Path, line: u32) -> Option<String> {
     let bytes = file.is_file().then(|| std::fs::read(file))?.ok()?;
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
     let line = text.trim_start_matches('\u{feff}').split(['\n', '\r']).nth(line.checked_sub(1)? as usize)?;

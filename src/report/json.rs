@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::decimal::{Decimal, Rounding};
 use crate::answer::{Answer, Findings};
 use crate::constants::Setting;
+use crate::explanation::{Explanation, is_drawn, outcome, steps, subject};
 use crate::job::{Job, Task};
 
 #[derive(Serialize)]
@@ -32,6 +33,8 @@ struct Entry<'a> {
     exact: Option<&'a str>,
     rounds: Vec<RoundEntry>,
     stats: Stats,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<ExplanationEntry<'a>>,
 }
 
 #[derive(Serialize)]
@@ -51,6 +54,28 @@ struct Phases {
     refine: f64,
     build: f64,
     solve: f64,
+}
+
+#[derive(Serialize)]
+struct ExplanationEntry<'a> {
+    coverage: f64,
+    runs: Vec<RunEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct RunEntry<'a> {
+    probability: f64,
+    reward: f64,
+    steps: Vec<StepEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct StepEntry<'a> {
+    file: &'a str,
+    line: u32,
+    by: &'static str,
+    choice: String,
+    outcome: String,
 }
 
 #[derive(Serialize)]
@@ -92,6 +117,10 @@ fn entry<'a>(job: &Job, task: &'a Task, setting: &'a Setting, answer: &'a Answer
         upper,
         exact: answer.exact.as_deref(),
         rounds: if refines { rounds(&answer.rounds) } else { Vec::new() },
+        explanation: answer
+            .explanation
+            .as_ref()
+            .map(|explanation| explanation_entry(explanation, answer.bounds)),
         stats: Stats {
             states: answer.size.states,
             refinements: if refines { answer.refinements() } else { 0 },
@@ -106,6 +135,20 @@ fn constant(value: &str) -> Box<RawValue> {
     let is_number = value.parse::<serde_json::Number>().is_ok();
     let json = if is_number { value.to_owned() } else { serde_json::Value::from(value).to_string() };
     RawValue::from_string(json).expect("a number or a string")
+}
+
+fn explanation_entry(explanation: &Explanation, bounds: Bounds) -> ExplanationEntry<'_> {
+    let runs = explanation.runs.iter().map(|run| {
+        let steps = steps(run).map(|pick| StepEntry {
+            file: &pick.file,
+            line: pick.line,
+            by: if is_drawn(pick) { "chance" } else { "adversary" },
+            choice: subject(pick),
+            outcome: outcome(pick),
+        });
+        RunEntry { probability: run.log_probability.exp(), reward: run.reward, steps: steps.collect() }
+    });
+    ExplanationEntry { coverage: explanation.coverage(bounds), runs: runs.collect() }
 }
 
 fn rounds(rounds: &[Round]) -> Vec<RoundEntry> {

@@ -6,6 +6,7 @@ mod excerpt;
 mod json;
 mod junit;
 mod progress;
+mod runs;
 mod sarif;
 mod summary;
 mod table;
@@ -46,6 +47,10 @@ fn warnings(job: &Job, findings: &Findings) -> impl Iterator<Item = Message> {
         warning.notes.extend(circumstances.causes.iter().cloned());
         warning
     })
+}
+
+pub(crate) fn warning(message: &Message) {
+    print_aside(&excerpt::render(Level::WARNING, message));
 }
 
 pub(crate) fn error(message: &Message) {

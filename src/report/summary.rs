@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use games::{Direction, Reason, Status};
 use indicatif::HumanCount;
 
-use super::{decimal, table};
+use super::{decimal, runs, table};
 use crate::answer::{Answer, Findings};
 use crate::job::{Job, Task};
 use crate::options::Options;
@@ -17,6 +17,13 @@ pub(super) fn render(job: &Job, findings: &Findings) -> String {
         [answer] => result(job, findings, answer),
         _ => table::render(job, findings),
     };
+    for ((task, setting), answer) in job.rows().zip(&findings.answers) {
+        if let Some(explanation) = &answer.explanation {
+            let constants: String = setting.iter().map(|(name, value)| format!(", {name}={value}")).collect();
+            let title = (findings.answers.len() > 1).then(|| format!("{}{constants}", task.text));
+            text += &runs::render(explanation, answer.bounds, title.as_deref());
+        }
+    }
     if !findings.assumptions.is_empty() {
         text += &format!("\n{BOLD}Assumptions{BOLD:#}\n");
         text.extend(findings.assumptions.iter().map(|one| format!("  {}\n", super::one_line(one))));

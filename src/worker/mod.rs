@@ -1,5 +1,6 @@
 //! The work itself, from C text to bounds. It tells the supervisor of each step, and prints nothing.
 
+mod explain;
 mod macros;
 mod probe;
 mod steering;
@@ -13,12 +14,15 @@ use frontend::cfg::Program;
 use frontend::{Diagnostic, Lowered, Monitor, Sources};
 use games::{Bounds, Interrupt, Objective, Outcome, Query, Round, Status};
 
+use crate::explanation::Explanation;
 use crate::job::{Job, Task};
 use crate::message::Message;
 use crate::options::{DumpFormat, Stage};
 use probe::Prober;
 use surprise::Surprise;
 pub(crate) use thread::{EXPLAINING, no_thread, thread};
+
+const EXPLAINING_REFINEMENTS: usize = 20;
 
 /// A step of the work. A row is one of [`Job::rows`].
 pub(crate) enum Event {
@@ -35,6 +39,7 @@ pub(crate) enum Event {
         bounds: Bounds,
         exact: Option<String>,
     },
+    Explained(usize, Explanation),
     /// Every row is answered. What follows is about no setting in particular, and is not worth a long wait.
     Explaining,
     /// A reason for a warning, which need not have been given before.
@@ -109,7 +114,7 @@ impl Worker<'_> {
             let program = frontend::reduce(program);
             if self.job.options.dumps_cfg() {
                 self.dump_cfg(&program);
-            } else if let Some(surprise) = self.check(row, program, &settings) {
+            } else if let Some(surprise) = self.check(row, &sources, program, &settings) {
                 self.warn(surprise.warning(&self.job.tasks[index]));
                 let first = surprises[index].get_or_insert((surprise, setting, sources.clone()));
                 if first.0 < surprise {
@@ -135,7 +140,13 @@ impl Worker<'_> {
         Ok(lowered)
     }
 
-    fn check(&self, row: usize, program: Program, settings: &Settings) -> Option<Surprise> {
+    fn check(
+        &self,
+        row: usize,
+        sources: &Sources,
+        program: Program,
+        settings: &Settings,
+    ) -> Option<Surprise> {
         let options = &self.job.options;
         let mut query = self.job.task_of(row).query.clone();
         if let Objective::TotalReward { most } = &mut query.objective {
@@ -148,10 +159,20 @@ impl Worker<'_> {
                 let boolean = engine.boolean_program();
                 self.dump(|| boolean.to_string(), || boolean.to_dot());
             }
+            if self.wants_explaining(&outcome) {
+                self.explain(row, sources, &mut engine, &query);
+            }
             (outcome, Box::new(engine))
         } else {
             let mut engine = ExplicitEngine::new(&program, settings);
-            (self.solve(row, &mut engine, &query, None), Box::new(engine))
+            let outcome = self.solve(row, &mut engine, &query, None);
+            if self.wants_explaining(&outcome) {
+                // Runs are found in the game of the other engine.
+                let mut engine = GameEngine::new(&program, settings);
+                games::verify(&mut engine, &query, Some(EXPLAINING_REFINEMENTS), self.interrupt, &mut |_| {});
+                self.explain(row, sources, &mut engine, &query);
+            }
+            (outcome, Box::new(engine))
         };
         if options.dump == Some(Stage::Game) {
             let label = |node| engine.describe(node);
@@ -162,6 +183,18 @@ impl Worker<'_> {
             self.abandon(engine);
         }
         surprise
+    }
+
+    /// In a sweep, a violation is a point on a curve, and is not explained unasked.
+    fn wants_explaining(&self, outcome: &Outcome) -> bool {
+        self.job.options.explains() || outcome.status == Status::Violated && self.job.settings.len() == 1
+    }
+
+    fn explain(&self, row: usize, sources: &Sources, engine: &mut GameEngine, query: &Query) {
+        let found = explain::explain(engine, (sources, self.job.task_of(row)), query, self.interrupt);
+        if let Some(explanation) = found.filter(|_| !self.interrupt.is_raised()) {
+            (self.tell)(Event::Explained(row, explanation));
+        }
     }
 
     fn solve(

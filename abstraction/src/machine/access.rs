@@ -5,7 +5,7 @@ use std::ops::Range;
 use frontend::cfg::{Expr, Extent, Fault, Layout, OFFSET_BITS, Storage, Width};
 use smallvec::SmallVec;
 
-use super::address::{Region, allocation_address, nearest_base, offset_of};
+use super::address::{MOST_BYTES, Region, allocation_address, nearest_base, offset_of};
 use super::memory::Contents;
 use super::resolve::{FROM, SIZE, TO};
 use super::state::{Allocation, Value};
@@ -155,6 +155,10 @@ impl<'a> Machine<'a> {
     }
 
     fn write_adversary_bytes(&mut self, region: Region, offsets: Range<u64>) {
+        if self.is_playing() {
+            let bytes = self.play_bytes((offsets.end - offsets.start).min(MOST_BYTES));
+            return self.write(region, offsets, |_, index| TermId::of_byte(bytes[index as usize]));
+        }
         let site = self.site();
         self.write(region, offsets, |machine, index| machine.adversary_byte(site, index as u32));
     }

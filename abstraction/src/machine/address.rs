@@ -15,7 +15,7 @@ const FIRST_FUNCTION: u64 = 1;
 const FIRST_DECLARED: u64 = 1 << 20;
 const FIRST_ALLOCATED: u64 = 1 << 22;
 /// An object keeps its bytes up to here. Later ones read as forgotten.
-const MOST_BYTES: u64 = 1 << 24;
+pub(super) const MOST_BYTES: u64 = 1 << 24;
 
 /// A live memory object.
 #[derive(Clone, Copy)]

@@ -13,6 +13,15 @@ pub(crate) const MOST_LISTED: u128 = 1 << 20;
 
 impl Machine<'_> {
     pub(super) fn choose(&mut self, choice: &Choice, width: Width) -> Result<Value, Pause> {
+        if self.is_playing() {
+            return self.play_choice(choice, width);
+        }
+        let value = self.make_choice(choice, width)?;
+        self.record_choice(0, value, width);
+        Ok(value)
+    }
+
+    fn make_choice(&mut self, choice: &Choice, width: Width) -> Result<Value, Pause> {
         let term = match choice {
             Choice::Coin(probability) => return self.toss(probability, width),
             Choice::Unmodelled(what) => self.unknown(Cause::Unmodelled(what.clone()), width)?,
@@ -39,9 +48,10 @@ impl Machine<'_> {
         exact.ok_or_else(|| self.give_up(Cause::Inexact))
     }
 
-    fn toss(&mut self, probability: &Expr, width: Width) -> Result<Value, Pause> {
+    /// The probabilities of false and of true.
+    pub(super) fn sides(&mut self, probability: &Expr) -> Result<[NumberId; 2], Pause> {
         let probability = self.fetch(probability)?;
-        let sides = match self.coins.get(&probability) {
+        Ok(match self.coins.get(&probability) {
             Some(&sides) => sides,
             None => {
                 let heads = self.exact(probability)?;
@@ -52,7 +62,11 @@ impl Machine<'_> {
                 self.coins.insert(probability, sides);
                 sides
             }
-        };
+        })
+    }
+
+    fn toss(&mut self, probability: &Expr, width: Width) -> Result<Value, Pause> {
+        let sides = self.sides(probability)?;
         let side = match sides.iter().position(|&side| side == NumberId::ONE) {
             Some(certain) => certain as u64,
             None => self.answer(Prompt::Coin(sides))?,
@@ -127,6 +141,9 @@ impl Machine<'_> {
 
     /// A value that the abstraction picks.
     pub(super) fn unknown(&mut self, cause: Cause, width: Width) -> Result<TermId, Pause> {
+        if self.is_playing() {
+            return Ok(self.terms.constant(0, width));
+        }
         self.admit(Chooser::Abstraction)?;
         let origin = Origin::Gap(self.gap_here(cause));
         Ok(self.fresh(Fresh { greatest: mask(width), origin }, width))
@@ -144,7 +161,9 @@ impl Machine<'_> {
     /// The byte that the adversary, who has been admitted if it is eager, picks at `offset` of `site`.
     pub(super) fn adversary_byte(&mut self, site: SiteId, offset: u32) -> TermId {
         if self.policy.eager.contains(&(site, offset)) {
-            self.fresh(Fresh { greatest: mask(8), origin: Origin::Choice }, 8)
+            let byte = self.fresh(Fresh { greatest: mask(8), origin: Origin::Choice }, 8);
+            self.record_choice(offset.into(), Value::Term(byte), 8);
+            byte
         } else {
             self.terms.inert(Inert::Unread(site, offset), 8)
         }

@@ -21,6 +21,7 @@ mod inspect;
 mod memory;
 mod policy;
 mod resolve;
+mod script;
 mod state;
 
 use dashu::rational::RBig;
@@ -39,6 +40,8 @@ use freeze::Shapes;
 pub(crate) use gap::{Cause, Gap, GapId};
 use memory::Pages;
 pub(crate) use policy::Policy;
+pub(crate) use script::Script;
+use script::Tape;
 use state::{State, Value};
 
 /// A stretch ends after so many jumps backwards, so that a loop which never ends becomes a cycle of shapes.
@@ -163,6 +166,7 @@ pub(crate) struct Machine<'a> {
     float_results: FxHashMap<(FloatOp, Width, [Value; 2]), Value>,
     state: State,
     stretch: Stretch,
+    tape: Tape,
 }
 
 impl<'a> Machine<'a> {
@@ -184,6 +188,7 @@ impl<'a> Machine<'a> {
             float_results: FxHashMap::default(),
             state: State::default(),
             stretch: Stretch::default(),
+            tape: Tape::Off,
         }
     }
 

@@ -73,6 +73,14 @@ impl Terms {
         found
     }
 
+    /// The place of an old symbol among those of its shape.
+    pub(crate) fn old_index(&self, term: TermId) -> Option<usize> {
+        match *self.get(term) {
+            Term::Symbol(Symbol::Old(index)) => Some(index as usize),
+            _ => None,
+        }
+    }
+
     /// The place of a fresh symbol among those of its edge.
     pub(crate) fn fresh_index(&self, term: TermId) -> Option<usize> {
         match *self.get(term) {

@@ -12,6 +12,7 @@ mod layout;
 mod op;
 mod print;
 mod real;
+mod tag;
 mod walk;
 
 use std::ops::Range;
@@ -23,6 +24,7 @@ pub use expr::{Base, BinaryOp, Expr, Width, mask, signed};
 pub use layout::Layout;
 pub use op::{Callee, Choice, Extent, Fault, Op, Storage};
 pub use real::{FloatOp, Number, Real};
+pub use tag::{Label, Role, Tag};
 
 /// The low bits of a pointer that hold the offset into its object.
 pub const OFFSET_BITS: u32 = 40;
@@ -108,6 +110,15 @@ pub struct Node {
     pub step: Step,
     /// The line that it comes from.
     pub position: Position,
+    /// What it is known by.
+    pub tag: Tag,
+}
+
+impl Node {
+    /// A node that chooses nothing and calls nothing, and so needs no tag.
+    pub(crate) fn new(step: Step, position: Position) -> Self {
+        Self { step, position, tag: Tag::default() }
+    }
 }
 
 /// What happens at a node.

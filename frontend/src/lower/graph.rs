@@ -4,13 +4,15 @@
 //! like any other, and dropped at the end together with its notes. That is how operands that C does not
 //! evaluate get their types.
 
+use std::sync::Arc;
+
 use index_vec::IndexVec;
 
 use super::bits::reads;
 use crate::Diagnostic;
 use crate::cfg::{
-    Base, Choice, Expr, Kind, Layout, LocalId, Node, NodeId, Object, Op, Position, SlotId, Step, Stop, Var,
-    Variable, Width,
+    Base, Choice, Expr, Kind, Label, Layout, LocalId, Node, NodeId, Object, Op, Position, SlotId, Step, Stop,
+    Tag, Var, Variable, Width,
 };
 use crate::types::Type;
 
@@ -30,9 +32,15 @@ pub(super) struct Mark {
     writes: usize,
 }
 
+/// Where a step comes from.
+#[derive(Clone)]
+struct Source {
+    offset: usize,
+    label: Option<Arc<Label>>,
+}
+
 pub(super) struct Graph {
-    /// Each step, with the offset in the source that it comes from.
-    steps: IndexVec<NodeId, (Option<Step>, usize)>,
+    steps: IndexVec<NodeId, (Option<Step>, Source)>,
     pub(super) locals: IndexVec<LocalId, Variable>,
     pub(super) slots: IndexVec<SlotId, Object>,
     pub(super) notes: Vec<(NodeId, Note)>,
@@ -40,6 +48,8 @@ pub(super) struct Graph {
     pub(super) at: NodeId,
     /// The offset in the source of the construct being lowered.
     pub(super) offset: usize,
+    /// The label of the steps being emitted.
+    pub(super) label: Option<Arc<Label>>,
     /// How many steps so far may change a variable of the program.
     writes: usize,
 }
@@ -55,24 +65,29 @@ impl Graph {
 
     pub(super) fn new(offset: usize) -> Self {
         Self {
-            steps: IndexVec::from_vec(vec![(None, offset)]),
+            steps: IndexVec::from_vec(vec![(None, Source { offset, label: None })]),
             locals: IndexVec::new(),
             slots: IndexVec::new(),
             notes: Vec::new(),
             at: Self::ENTRY,
             offset,
+            label: None,
             writes: 0,
         }
     }
 
+    fn source(&self) -> Source {
+        Source { offset: self.offset, label: self.label.clone() }
+    }
+
     /// A new open node.
     pub(super) fn node(&mut self) -> NodeId {
-        self.steps.push((None, self.offset))
+        self.steps.push((None, self.source()))
     }
 
     /// Gives the open node its step, and goes on at `next`.
     fn close(&mut self, step: Step, next: NodeId) {
-        self.steps[self.at] = (Some(step), self.offset);
+        self.steps[self.at] = (Some(step), self.source());
         self.at = next;
     }
 
@@ -104,7 +119,7 @@ impl Graph {
     /// Leads each of the open nodes to `target`.
     pub(super) fn join(&mut self, open: impl IntoIterator<Item = NodeId>, target: NodeId) {
         for node in open {
-            self.steps[node] = (Some(Step::Do(Op::Skip, target)), self.offset);
+            self.steps[node] = (Some(Step::Do(Op::Skip, target)), self.source());
         }
     }
 
@@ -140,7 +155,7 @@ impl Graph {
         if node == self.at {
             return self.emit(op);
         }
-        let moved = (self.steps[node].0.take(), self.steps[node].1);
+        let moved = (self.steps[node].0.take(), self.steps[node].1.clone());
         let next = self.steps.push(moved);
         self.steps[node].0 = Some(Step::Do(op, next));
     }
@@ -221,7 +236,7 @@ impl Graph {
         &mut self,
         mut locate: impl FnMut(usize) -> Position,
     ) -> (IndexVec<NodeId, Node>, Vec<Note>) {
-        let blank = Node { step: Step::Stop(Stop::Miss), position: locate(self.steps[Self::ENTRY].1) };
+        let blank = Node::new(Step::Stop(Stop::Miss), locate(self.steps[Self::ENTRY].1.offset));
         let mut nodes = IndexVec::from_vec(vec![blank; self.steps.len()]);
         let mut reached = IndexVec::<NodeId, bool>::from_vec(vec![false; nodes.len()]);
         let mut pending = vec![Self::ENTRY];
@@ -229,7 +244,8 @@ impl Graph {
             if !std::mem::replace(&mut reached[id], true) {
                 let step = self.steps[id].0.take().unwrap_or(Step::Return(None));
                 pending.extend(step.successors());
-                nodes[id] = Node { step, position: locate(self.steps[id].1) };
+                let Source { offset, label } = self.steps[id].1.clone();
+                nodes[id] = Node { step, position: locate(offset), tag: Tag { key: 0, label } };
             }
         }
         (nodes, self.notes.drain(..).filter(|(node, _)| reached[*node]).map(|(_, note)| note).collect())

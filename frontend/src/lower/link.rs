@@ -326,7 +326,7 @@ impl<'a> Lowerer<'a> {
     /// A function whose body is to come, if it is ever reached.
     pub(super) fn new_function(&mut self, name: &str) -> FunctionId {
         let step = Step::Stop(Stop::Unmodelled(format!("a call of `{name}`")));
-        let nodes = vec![Node { step, position: Position { file: FileId::new(0), line: 1 } }];
+        let nodes = vec![Node::new(step, Position { file: FileId::new(0), line: 1 })];
         self.program.functions.push(Function {
             name: name.to_owned(),
             library: false,

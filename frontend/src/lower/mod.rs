@@ -35,7 +35,9 @@ use self::graph::{Graph, Note};
 use self::link::{Home, Linker};
 use self::monitor::{Formulas, Watch};
 use self::scope::{File, Frame};
-use crate::cfg::{Base, Callee, Expr, FileId, Function, FunctionId, Op, Position, Program, Step, Var};
+use crate::cfg::{
+    Base, Callee, Expr, FileId, Function, FunctionId, Label, Op, Position, Program, Role, Step, Var,
+};
 use crate::syntax::Unit;
 use crate::{Diagnostic, Entry, Monitor, Place};
 
@@ -117,6 +119,7 @@ impl<'a> Lowerer<'a> {
 
     fn finish(mut self) -> Lowered {
         self.program.files = self.paths.iter().map(|&path| path.to_owned()).collect();
+        self.program.assign_keys();
         Lowered {
             assumptions: self.assumptions.list(&self.program),
             program: self.program,
@@ -131,6 +134,14 @@ impl<'a> Lowerer<'a> {
         let graph = std::mem::replace(&mut self.graph, Graph::new(offset));
         let result = work(self);
         (self.frame, self.graph) = (frame, graph);
+        result
+    }
+
+    /// Runs `work`, whose steps get that label.
+    fn labelled<T>(&mut self, name: &str, role: Role, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.graph.label.replace(Label { name: name.to_owned(), role }.into());
+        let result = work(self);
+        self.graph.label = outer;
         result
     }
 

@@ -64,7 +64,7 @@ impl Unwinding {
             let calls = self.throwing_calls(function, &throwers);
             let Some(&first) = calls.first() else { continue };
             let position = function.nodes[first].position;
-            let mut add = |step| function.nodes.push(Node { step, position });
+            let mut add = |step| function.nodes.push(Node::new(step, position));
             let (landings, epilogue) = self.frames.remove(&id).unwrap_or_default();
             let lost = Stop::Unmodelled("a `longjmp` to a function that has returned".into());
             let mut handler = add(if id == program.start { Step::Stop(lost) } else { Step::Return(None) });
@@ -77,10 +77,12 @@ impl Unwinding {
             }
             for call in calls {
                 let test = function.nodes.next_idx();
-                let Node { step: Step::Do(_, next), position } = &mut function.nodes[call] else { continue };
+                let Node { step: Step::Do(_, next), position, .. } = &mut function.nodes[call] else {
+                    continue;
+                };
                 let step = Step::Branch(nonzero(target.clone()), handler, std::mem::replace(next, test));
                 let position = *position;
-                function.nodes.push(Node { step, position });
+                function.nodes.push(Node::new(step, position));
             }
         }
     }

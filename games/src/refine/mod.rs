@@ -4,11 +4,13 @@ mod advice;
 mod analysis;
 mod knowledge;
 mod outcome;
+mod strategy;
 mod weights;
 
 use std::time::{Duration, Instant};
 
 pub use outcome::{Bounds, Outcome, Reason, Round, Status};
+pub use strategy::strategy;
 
 use self::advice::advise;
 use self::analysis::{Analysis, Task};

@@ -107,7 +107,7 @@ fn fits(program: &Program, caller: FunctionId, call: NodeId, callee: FunctionId)
 
 /// Replaces the call by the callee's body.
 fn splice(caller: &mut Function, call: NodeId, callee: Function) {
-    let Node { step: Step::Do(Op::Call { result, arguments, .. }, next), position } =
+    let Node { step: Step::Do(Op::Call { result, arguments, .. }, next), position, tag } =
         caller.nodes[call].clone()
     else {
         unreachable!("just calls are inlined")
@@ -148,12 +148,13 @@ fn splice(caller: &mut Function, call: NodeId, callee: Function) {
         if callee.library {
             node.position = position;
         }
+        node.tag.key = node.tag.key.wrapping_add(tag.key);
         caller.nodes.push(node);
     }
     let mut first = callee.entry + nodes;
     for (&parameter, argument) in callee.parameters.iter().zip(arguments).rev() {
         let step = Step::Do(Op::Assign(Var::Local(parameter + locals), argument), first);
-        first = caller.nodes.push(Node { step, position });
+        first = caller.nodes.push(Node::new(step, position));
     }
     caller.nodes[call].step = Step::Do(Op::Skip, first);
     // The caller of a model is named in messages, but a function that a model calls names its own lines.
@@ -181,7 +182,7 @@ pub(in crate::analysis) fn merge_returns(function: &mut Function) {
             node.step = Step::Do(Op::Assign(Var::Local(result), value.clone()), exit);
         }
     }
-    function.nodes.push(Node { step: Step::Return(Some(read(function, result))), position });
+    function.nodes.push(Node::new(Step::Return(Some(read(function, result))), position));
 }
 
 /// Turns the globals that just the start function mentions into its locals, which are analysed along the flow.
@@ -203,7 +204,7 @@ pub(in crate::analysis) fn localise_globals(program: &mut Program) {
     for (id, global) in program.globals.iter_enumerated().rev().filter(|it| !shared[it.0]) {
         let local = *locals[id].insert(start.locals.push(global.variable.clone()));
         let step = Step::Do(Op::Assign(Var::Local(local), global.initial.clone()), start.entry);
-        start.entry = start.nodes.push(Node { step, position: start.nodes[start.entry].position });
+        start.entry = start.nodes.push(Node::new(step, start.nodes[start.entry].position));
     }
     let localise = |var: &mut Var| {
         if let Var::Global(id) = *var {

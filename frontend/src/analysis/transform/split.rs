@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::{displaced, read};
 use crate::analysis::values::{Access, Facts, Region, Site, declaration, initial_value};
 use crate::cfg::{
-    BinaryOp, Choice, Expr, Global, Kind, Layout, Node, Op, Program, Step, Var, Variable, Width,
+    BinaryOp, Choice, Expr, Global, Kind, Layout, Node, Op, Program, Step, Tag, Var, Variable, Width,
 };
 
 /// A larger object is cheaper to copy and to fill in memory.
@@ -170,7 +170,9 @@ impl Cell {
 /// Replaces a node that reads the cells `sources`, or writes the cells `targets`, or both.
 fn replace(program: &mut Program, site: Site, sources: Option<&[Cell]>, targets: Option<&[Cell]>) {
     let function = &mut program.functions[site.function];
-    let Node { step: Step::Do(op, mut next), position } = function.nodes[site.node].clone() else { return };
+    let Node { step: Step::Do(op, mut next), position, tag } = function.nodes[site.node].clone() else {
+        return;
+    };
     let cells = targets.or(sources).unwrap_or_default();
     let mut ops = Vec::new();
     match op {
@@ -203,8 +205,10 @@ fn replace(program: &mut Program, site: Site, sources: Option<&[Cell]>, targets:
         }
         _ => unreachable!("no other operation accesses memory"),
     }
-    for op in ops.into_iter().rev() {
-        next = function.nodes.push(Node { step: Step::Do(op, next), position });
+    for (index, op) in ops.into_iter().enumerate().rev() {
+        let offset = cells.get(index).map_or(0, |cell| cell.bytes.start - cells[0].bytes.start);
+        let tag = Tag { key: tag.key.wrapping_add(offset), ..tag.clone() };
+        next = function.nodes.push(Node { step: Step::Do(op, next), position, tag });
     }
     function.nodes[site.node].step = Step::Do(Op::Skip, next);
 }

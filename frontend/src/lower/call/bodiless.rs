@@ -1,6 +1,6 @@
 //! Functions with no body and no model, whose effects the adversary picks.
 
-use crate::cfg::{Base, Choice, Expr, Extent, Kind, Op, Step, Storage};
+use crate::cfg::{Base, Choice, Expr, Extent, Kind, Op, Role, Step, Storage};
 use crate::lower::bits::{base_of, offset, word};
 use crate::lower::link::SymbolId;
 use crate::lower::value::{Origin, Value};
@@ -21,20 +21,22 @@ impl Lowerer<'_> {
         let name = self.linker.symbols[id].name;
         if self.linker.symbols[id].noreturn {
             self.assume(format!("`{name}` has no body and does not return, so it stops the run"));
-            self.graph.end(Step::Stop(self.watch.blocked()));
+            self.labelled(name, Role::Stop, |this| this.graph.end(Step::Stop(this.watch.blocked())));
             return Ok(Value::zero(&signature.result));
         }
         self.assume(format!(
             "`{name}` has no body, so the adversary picks its result, `errno` and what it can write through its arguments"
         ));
-        arguments.into_iter().for_each(|argument| self.overwrite_pointee(argument));
+        for (index, argument) in arguments.into_iter().filter(|it| it.ty.kind() != Kind::Float).enumerate() {
+            self.labelled(name, Role::Argument(index), |this| this.overwrite_pointee(argument));
+        }
         let errno = self.errno()?;
-        self.scramble(&errno);
-        let result = match signature.result.pointee() {
+        self.labelled(name, Role::Errno, |this| this.scramble(&errno));
+        let result = self.labelled(name, Role::Result, |this| match signature.result.pointee() {
             _ if !used => Value::zero(&signature.result),
-            Some(pointee) => Value::new(self.null_or_fresh(name, pointee), signature.result.clone()),
-            None => self.pick(&signature.result, Choice::Any),
-        };
+            Some(pointee) => Value::new(this.null_or_fresh(name, pointee), signature.result.clone()),
+            None => this.pick(&signature.result, Choice::Any),
+        });
         self.called_library()?;
         Ok(result)
     }

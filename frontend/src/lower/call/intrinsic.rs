@@ -1,6 +1,6 @@
 //! The library functions that C cannot express. Each call is replaced by its meaning.
 
-use crate::cfg::{BinaryOp, Choice, Expr, Fault, Kind, Op, Step, Stop, Storage};
+use crate::cfg::{BinaryOp, Choice, Expr, Fault, Kind, Op, Role, Step, Stop, Storage};
 use crate::lower::bits::FALSE;
 use crate::lower::monitor::Event;
 use crate::lower::value::Value;
@@ -179,14 +179,18 @@ impl Lowerer<'_> {
         let pointer = |expr| Value::new(expr, Type::VOID.pointer());
         let ty = &declared.cloned().unwrap_or(Type::INT);
         Ok(match intrinsic {
-            Intrinsic::Coin => self.coin(argument(0))?,
-            Intrinsic::Ndet => self.draw(name, argument(0), Choice::Ndet)?,
-            Intrinsic::Uniform => self.draw(name, argument(0), Choice::Uniform)?,
-            Intrinsic::Rand => self.random(Type::INT),
-            Intrinsic::Random => self.random(Type::LONG),
+            Intrinsic::Coin => self.labelled(name, Role::Draw, |this| this.coin(argument(0)))?,
+            Intrinsic::Ndet => {
+                self.labelled(name, Role::Draw, |this| this.draw(name, argument(0), Choice::Ndet))?
+            }
+            Intrinsic::Uniform => {
+                self.labelled(name, Role::Draw, |this| this.draw(name, argument(0), Choice::Uniform))?
+            }
+            Intrinsic::Rand => self.labelled(name, Role::Draw, |this| this.random(Type::INT)),
+            Intrinsic::Random => self.labelled(name, Role::Draw, |this| this.random(Type::LONG)),
             Intrinsic::Nondet => {
                 let ty = declared.cloned().unwrap_or_else(|| nondet_type(nondet_suffix(name).unwrap_or("")));
-                self.pick(&ty, Choice::Any)
+                self.labelled(name, Role::Draw, |this| this.pick(&ty, Choice::Any))
             }
             Intrinsic::Copy | Intrinsic::Fill => {
                 if intrinsic == Intrinsic::Copy {

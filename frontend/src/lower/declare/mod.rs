@@ -24,7 +24,7 @@ use super::link::{Definition, Strength};
 use super::place::{Location, Place};
 use super::scope::Binding;
 use super::{Lowerer, Result};
-use crate::cfg::{Choice, Kind, Op, Storage, Var};
+use crate::cfg::{Choice, Kind, Op, Role, Storage, Var};
 use crate::library;
 use crate::types::{Shape, Type};
 
@@ -207,7 +207,7 @@ impl<'a> Lowerer<'a> {
         }
         let mut place = self.allocate(name, ty, attributes.cleanup.is_some())?;
         match (initializer, &place.location) {
-            (None, _) => self.scramble(&place),
+            (None, _) => self.labelled(name, Role::Uninitialised, |this| this.scramble(&place)),
             (Some(initializer), &Location::Var(var)) => {
                 let before = self.graph.at;
                 let value = self.scalar_initializer(&place.ty, initializer)?;

@@ -1,0 +1,54 @@
+//! What ties a choice in the reduced CFG to the same one in the lowered CFG, and that one to the source.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::Program;
+
+/// The identity of a node.
+#[derive(Clone, Debug, Default)]
+pub struct Tag {
+    /// The sum of the keys on a call stack names a choice in its context, and no reduction changes that sum.
+    /// Byte `i` of what is chosen has the sum plus `i`. Lowering gives each node a key of random bits.
+    pub key: u64,
+    /// What the node is a part of, if the user would know that by a name.
+    pub label: Option<Arc<Label>>,
+}
+
+/// A call that chooses, or a variable that starts with a chosen value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    /// The function or the variable.
+    pub name: String,
+    /// What is chosen.
+    pub role: Role,
+}
+
+/// What a labelled node chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The result of `coin`, `rand` or one of their kin.
+    Draw,
+    /// What a function with no body writes through an argument. Floating-point ones are not counted.
+    Argument(usize),
+    /// The `errno` that it leaves.
+    Errno,
+    /// Its result, or for a pointer whether that is fresh, and then what the fresh object holds.
+    Result,
+    /// Nothing: it does not return.
+    Stop,
+    /// The value of an uninitialised variable.
+    Uninitialised,
+}
+
+impl Program {
+    pub(crate) fn assign_keys(&mut self) {
+        for (id, function) in self.functions.iter_mut_enumerated() {
+            for (index, node) in function.nodes.iter_mut_enumerated() {
+                let mut hasher = DefaultHasher::new();
+                (id, index).hash(&mut hasher);
+                node.tag.key = hasher.finish();
+            }
+        }
+    }
+}
