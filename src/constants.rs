@@ -28,6 +28,10 @@ impl Setting {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        self.iter().find_map(|(other, value)| (other == name).then_some(value))
+    }
+
     /// As for `cc -D`.
     pub(crate) fn defines(&self) -> impl Iterator<Item = String> {
         self.iter().map(|(name, value)| format!("{name}={value}"))
@@ -156,6 +160,10 @@ fn too_many() -> String {
 }
 
 #[cfg(test)]
+#[path = "../tests/mutation/mod.rs"]
+mod mutation;
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
@@ -177,6 +185,13 @@ mod tests {
         ] {
             assert_eq!(expand(text).as_deref(), Ok(expected));
         }
+    }
+
+    #[test]
+    fn mutants_of_constants_are_read_or_refused() {
+        let samples =
+            ["A=1:3,B=0.5", "P=1e-3:+1e-3:2e-3", "N=2:-0.5:-1,", "F=f(1,2),G=(x?1:2),S=\"a\\\",:\",C=':'"];
+        mutation::for_mutants(&samples, |text| expand(&String::from_utf8_lossy(text)).is_ok());
     }
 
     #[test]

@@ -64,3 +64,19 @@ fn a_message_names_its_setting() {
     assert_has(&project.run("main.c --prop 'Pmax fail' --const P=1:2", 2).stderr, &["main.c:5", "with P=2"]);
     assert_has(&project.run("main.c --prop 'Pmax fail' --const P=0:0.5:1", 0).stderr, &["with P=0.0\n"]);
 }
+
+#[test]
+fn a_constant_can_be_the_bound_of_a_property() {
+    let project = Project::new("int main(void) { do reward(1); while (coin(0.5)); }");
+    let run = project.run("main.c --prop 'P>=LEAST [ F<=N \"end\" ]' --const N=1:3,LEAST=3.0/4 --json", 1);
+    let document: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let verdicts: Vec<_> = document["results"].as_array().unwrap().iter().map(|it| &it["status"]).collect();
+    assert_eq!(verdicts, ["violated", "holds", "holds"]);
+    assert_eq!(run.stderr, "");
+    for (constants, message) in
+        [("", "--const L="), ("--const L=x", "`L` is `x`"), ("--const L=0:2", "with L=2")]
+    {
+        let run = project.run(&format!("main.c --prop 'P<=L \"end\"' {constants}"), 2);
+        assert!(run.stderr.contains(message), "{run:?}");
+    }
+}

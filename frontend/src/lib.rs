@@ -13,6 +13,7 @@ pub use analysis::{Live, LiveFrame, Liveness, reduce};
 pub use diagnostic::{Diagnostic, Place};
 pub use lower::Lowered;
 pub use request::{Deadline, Earnings, Entry, Input, Monitor};
+pub use syntax::read_text;
 
 /// The name and the text of each header that a program finds without `-I`. They also compile natively.
 pub const HEADERS: [(&str, &str); 2] = [

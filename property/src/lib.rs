@@ -12,7 +12,7 @@ mod token;
 pub use ast::{Atom, Comparison, Deadline, Formula, Measure, Optimum, Path, Property, Question, Until};
 pub use error::Error;
 pub use number::decimal;
-pub use parser::{parse, parse_file};
+pub use parser::{Constants, parse, parse_file, parse_file_with, parse_with};
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;

@@ -9,38 +9,56 @@ use crate::{
 };
 
 const FORMS: &str = "a property looks like `Pmax fail`, `P<=0.1 [ F \"error\" ]`, `Emax sent` or `Rmin`";
+const BOUNDS: &str = "a bound is not negative, and is written like `3`, `0.25`, `1e-9` or `1/3`";
+
+/// The text of the constant with a name, if there is one.
+pub type Constants<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
 
 /// Reads one property, which may span lines.
 pub fn parse<A: Atom>(source: &str) -> Result<Property<A>, Error> {
+    parse_with(source, &|_| None)
+}
+
+/// Reads a properties file. Outside brackets, a `;` or a new line ends a property.
+pub fn parse_file<A: Atom>(source: &str) -> Result<Vec<Property<A>>, Error> {
+    parse_file_with(source, &|_| None)
+}
+
+/// As [`parse`], where a bound may name one of `constants`.
+pub fn parse_with<A: Atom>(source: &str, constants: Constants) -> Result<Property<A>, Error> {
     let tokens = tokenize(source)?;
     let ends = |token: &Token| token.depth == 0 && token.is(";");
     let (own, rest) = tokens.split_at(tokens.iter().position(ends).unwrap_or(tokens.len()));
     if let Some(extra) = rest.get(1) {
         return Err(Error::new("expected one property, but there is more after the `;`", extra.span.clone()));
     }
-    Parser::new(own).property()
+    Parser::new(own, constants).property()
 }
 
-/// Reads a properties file. Outside brackets, a `;` or a new line ends a property.
-pub fn parse_file<A: Atom>(source: &str) -> Result<Vec<Property<A>>, Error> {
+/// As [`parse_file`], where a bound may name one of `constants`.
+pub fn parse_file_with<A: Atom>(source: &str, constants: Constants) -> Result<Vec<Property<A>>, Error> {
     let tokens = tokenize(source)?;
     let continues = |last: &Token, next: &Token| {
         !next.starts_line || next.depth > 0 || last.is(":") || matches!(next.text, "[" | "]" | ")" | "}")
     };
     let statements = tokens.split(|token| token.depth == 0 && token.is(";"));
-    statements.flat_map(|tokens| tokens.chunk_by(continues)).map(|own| Parser::new(own).property()).collect()
+    statements
+        .flat_map(|tokens| tokens.chunk_by(continues))
+        .map(|own| Parser::new(own, constants).property())
+        .collect()
 }
 
-struct Parser<'a> {
+struct Parser<'a, 'c> {
+    constants: Constants<'c>,
     /// What is left to read.
     rest: &'a [Token<'a>],
     /// Where the last token ends.
     end: usize,
 }
 
-impl<'a> Parser<'a> {
-    fn new(tokens: &'a [Token<'a>]) -> Self {
-        Self { rest: tokens, end: tokens.last().map_or(0, |token| token.span.end) }
+impl<'a, 'c> Parser<'a, 'c> {
+    fn new(tokens: &'a [Token<'a>], constants: Constants<'c>) -> Self {
+        Self { constants, rest: tokens, end: tokens.last().map_or(0, |token| token.span.end) }
     }
 
     /// property = [name ":"] (probability | reward | final-value)
@@ -149,7 +167,7 @@ impl<'a> Parser<'a> {
     /// path = formula "U" formula | "F" [deadline] formula | "G" formula
     fn path<A: Atom>(mut self) -> Result<Path<A>, Error> {
         if let Some(at) = (1..self.rest.len()).find(|&at| is_until(self.rest, at)) {
-            let stay = Self::new(&self.rest[..at]).formula()?;
+            let stay = Self::new(&self.rest[..at], self.constants).formula()?;
             self.rest = &self.rest[at + 1..];
             Ok(Path::Until(stay, self.formula()?))
         } else if self.eat("F") {
@@ -196,14 +214,14 @@ impl<'a> Parser<'a> {
         Ok(quoted.text[1..quoted.text.len() - 1].to_owned())
     }
 
-    /// number = decimal ["/" decimal]
+    /// number = operand ["/" operand]
     fn number(&mut self) -> Result<RBig, Error> {
-        let numerator = self.decimal()?;
+        let numerator = self.operand()?;
         if !self.eat("/") {
             return Ok(numerator);
         }
         let here = self.here();
-        let denominator = self.decimal()?;
+        let denominator = self.operand()?;
         if denominator.is_zero() {
             Err(Error::new("division by zero", here))
         } else {
@@ -211,9 +229,29 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// operand = decimal | constant
+    fn operand(&mut self) -> Result<RBig, Error> {
+        let is_name = |token: &&Token| token.kind == Kind::Word && !token.text.starts_with(char::is_numeric);
+        let Some(Token { text: name, span, .. }) = self.rest.first().filter(is_name) else {
+            return self.decimal();
+        };
+        let Some(text) = (self.constants)(name) else {
+            return Err(self
+                .expected("a number")
+                .hint(format!("write one, or set it as in `--const {name}=1`")));
+        };
+        self.take();
+        let value = tokenize(text).ok().and_then(|tokens| {
+            let mut parser = Parser::new(&tokens, &|_| None);
+            parser.number().ok().filter(|_| parser.rest.is_empty())
+        });
+        value.ok_or_else(|| {
+            Error::new(format!("`{name}` is `{text}`, which is no bound"), span.clone()).hint(BOUNDS)
+        })
+    }
+
     fn decimal(&mut self) -> Result<RBig, Error> {
-        let hint = "a bound is not negative, and is written like `3`, `0.25`, `1e-9` or `1/3`";
-        let token = self.take_kind(Kind::Number).ok_or_else(|| self.expected("a number").hint(hint))?;
+        let token = self.take_kind(Kind::Number).ok_or_else(|| self.expected("a number").hint(BOUNDS))?;
         number::value(token.text)
             .ok_or_else(|| Error::new("the exponent is out of range", token.span.clone()))
     }
@@ -246,7 +284,7 @@ impl<'a> Parser<'a> {
             return Err(self.expected("`[`").hint("write `Pmax=? [ F E ]`, or the short form `Pmax E`"));
         }
         let inside = self.rest.iter().take_while(|token| token.depth > 0).count();
-        let inner = Self { rest: &self.rest[..inside], end: self.rest[inside].span.start };
+        let inner = Self { rest: &self.rest[..inside], end: self.rest[inside].span.start, ..*self };
         self.rest = &self.rest[inside + 1..];
         Ok(inner)
     }

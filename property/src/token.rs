@@ -106,8 +106,30 @@ fn scan(source: &str, start: usize) -> Result<(Kind, usize), Error> {
         ([b'<' | b'>' | b'=' | b'!', b'=', ..] | [b'-', b'>', ..] | [b':', b':', ..], _) => {
             Ok((Kind::Symbol, 2))
         }
-        _ => Ok((Kind::Symbol, rest.ceil_char_boundary(1))),
+        _ => match rest.chars().next().filter(|character| !character.is_ascii()) {
+            Some(character) => Err(foreign(character, start)),
+            None => Ok((Kind::Symbol, 1)),
+        },
     }
+}
+
+/// A character that no operator has. Word processors put these in the place of those that were typed.
+fn foreign(character: char, at: usize) -> Error {
+    let span = at..at + character.len_utf8();
+    let error =
+        Error::new(format!("unexpected `{character}` (U+{:04X})", u32::from(character)), span.clone());
+    error.hint(match character {
+        char::REPLACEMENT_CHARACTER => {
+            return Error::new("a character here is not UTF-8", span).hint("save the file as UTF-8");
+        }
+        '“' | '”' | '„' => "write `\"`",
+        '‘' | '’' => "write `'`",
+        '−' | '–' | '—' => "write `-`",
+        '≤' => "write `<=`",
+        '≥' => "write `>=`",
+        '≠' => "write `!=`",
+        _ => "retype it in ASCII",
+    })
 }
 
 /// The length of the quotation at the start of `text`, if it closes on its line.

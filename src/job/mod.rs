@@ -3,6 +3,7 @@
 mod compile_commands;
 mod task;
 
+use std::cell::Cell;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +16,10 @@ use crate::options::{Options, Stage};
 use compile_commands::CompileCommands;
 pub(crate) use task::Task;
 
+/// The most properties, times settings of the constants.
+const MOST_RESULTS: usize = 10_000;
+const MOST_PROPERTIES_MIB: u64 = 1;
+
 /// A program, and the properties to check in it.
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
@@ -24,6 +29,8 @@ pub(crate) struct Job {
     pub(crate) settings: Vec<Setting>,
     /// Those of the properties files, and then those of `--prop`. None only with `--dump cfg`.
     pub(crate) tasks: Vec<Task>,
+    /// The same under each setting, if a bound in one of them is a constant.
+    tasks_by_setting: Vec<Vec<Task>>,
     pub(crate) compile_commands: CompileCommands,
     /// The program, if a caller of the library has read it.
     pub(crate) loaded: Option<Loaded>,
@@ -72,10 +79,25 @@ impl Job {
         sources
             .extend(options.properties.iter().map(|text| PropertySource { file: None, text: text.clone() }));
 
-        let mut tasks = Vec::new();
-        for source in sources {
-            tasks.extend(Task::all_of(&Arc::new(source), &options)?);
+        let settings = constants::settings(&options.constants, options.defined_names())?;
+        let sources: Vec<_> = sources.into_iter().map(Arc::new).collect();
+        let has_named_bounds = Cell::new(false);
+        let tasks_under = |setting: &Setting| {
+            let constant = |name: &str| setting.get(name).inspect(|_| has_named_bounds.set(true));
+            let tasks = sources.iter().map(|source| Task::all_of(source, &options, &constant));
+            let note = || has_named_bounds.get().then(|| format!("with {setting}"));
+            tasks.collect::<Result<Vec<_>, _>>().map(|all| all.concat()).map_err(|error| error.note(note()))
+        };
+        let tasks = tasks_under(&settings[0])?;
+        let results = tasks.len() * settings.len();
+        if results > MOST_RESULTS {
+            return Err(Message::new(format!(
+                "this asks for {results} results, and a run gives at most {MOST_RESULTS}"
+            ))
+            .hint("share the properties or the sweep out among several runs"));
         }
+        let differing = settings.iter().filter(|_| has_named_bounds.get());
+        let tasks_by_setting = differing.map(tasks_under).collect::<Result<_, _>>()?;
 
         if files.is_empty() {
             return Err(Message::new("there is no C file to check"));
@@ -85,10 +107,9 @@ impl Job {
                 Message::new("the explicit engine builds no Boolean program").hint("use --engine game")
             );
         }
-        let settings = constants::settings(&options.constants, options.defined_names())?;
         let database = options.ci.compile_commands.as_ref().map(|path| CompileCommands::read(path, &files));
         let compile_commands = database.transpose()?.unwrap_or_default();
-        Ok(Self { options, files, settings, tasks, compile_commands, loaded: None })
+        Ok(Self { options, files, settings, tasks, tasks_by_setting, compile_commands, loaded: None })
     }
 
     /// Whether the process ends with the job, so that freeing its last parts would only cost time.
@@ -110,7 +131,8 @@ impl Job {
 
     /// What each result is about, in order.
     pub(crate) fn rows(&self) -> impl Iterator<Item = (&Task, &Setting)> {
-        self.tasks.iter().flat_map(|task| self.settings.iter().map(move |setting| (task, setting)))
+        let rows = 0..self.tasks.len() * self.settings.len();
+        rows.map(|row| self.task_of(row)).zip(self.settings.iter().cycle())
     }
 
     /// The place among the [`Self::rows`] of the task and the setting with these indices.
@@ -119,7 +141,12 @@ impl Job {
     }
 
     pub(crate) fn task_of(&self, row: usize) -> &Task {
-        &self.tasks[row / self.settings.len()]
+        &self.tasks_under(row % self.settings.len())[row / self.settings.len()]
+    }
+
+    /// The tasks, with the bounds that the setting with this index gives them.
+    pub(crate) fn tasks_under(&self, setting: usize) -> &[Task] {
+        self.tasks_by_setting.get(setting).unwrap_or(&self.tasks)
     }
 
     /// In a sweep, a note that says to which of its settings a message applies.
@@ -133,18 +160,13 @@ impl Job {
 }
 
 fn read_properties(path: &Path) -> Result<PropertySource, Message> {
-    Ok(PropertySource { file: Some(path.display().to_string()), text: read_text(path)? })
+    Ok(PropertySource { file: Some(path.display().to_string()), text: read_text(path, MOST_PROPERTIES_MIB)? })
 }
 
 /// A file's text, with no byte-order mark, and with `\n` at the end of each line.
-fn read_text(path: &Path) -> Result<String, Message> {
-    let bytes = std::fs::read(path).map_err(|error| unreadable(path, &error))?;
-    if bytes.contains(&0) {
-        let text = format!("{} is in UTF-16, or is not text", path.display());
-        return Err(Message::new(text).hint("save it as UTF-8"));
-    }
-    let text = String::from_utf8_lossy(&bytes);
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+fn read_text(path: &Path, most_mib: u64) -> Result<String, Message> {
+    let bytes = frontend::read_text(path, most_mib)?;
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Message {

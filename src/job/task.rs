@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use frontend::{Deadline, Diagnostic, Earnings, Monitor, Place};
 use games::{Bounds, Comparison, Direction, Objective, Query, Threshold};
-use property::{Formula, Measure, Optimum, Path, Property, Question, Span, Until};
+use property::{Constants, Formula, Measure, Optimum, Path, Property, Question, Span, Until};
 
 use crate::message::{Message, PropertySource};
 use crate::options::Options;
@@ -24,10 +24,14 @@ pub(crate) struct Task {
 
 impl Task {
     /// A task for each property in `source`.
-    pub(super) fn all_of(source: &Arc<PropertySource>, options: &Options) -> Result<Vec<Self>, Message> {
+    pub(super) fn all_of(
+        source: &Arc<PropertySource>,
+        options: &Options,
+        constants: Constants,
+    ) -> Result<Vec<Self>, Message> {
         let properties = match source.file {
-            Some(_) => property::parse_file(&source.text),
-            None => property::parse(&source.text).map(|property| vec![property]),
+            Some(_) => property::parse_file_with(&source.text, constants),
+            None => property::parse_with(&source.text, constants).map(|property| vec![property]),
         };
         let properties = properties.map_err(|error| {
             Message { hint: error.hint, ..Message::new(error.message) }.at(source, error.span)
@@ -84,11 +88,9 @@ impl Task {
         Message::new(text).at(&self.source, self.span.clone())
     }
 
-    /// The words of its formulas.
+    /// Its words.
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
-        self.formulas
-            .iter()
-            .flat_map(|formula| formula.text.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        self.text.split(|c: char| !c.is_alphanumeric() && c != '_')
     }
 
     /// `diagnostic`, with a place in a formula moved to that formula's place in the whole property.

@@ -67,12 +67,12 @@ impl Worker<'_> {
             self.run_setting(setting, &mut surprises).map_err(|it| it.note(self.job.note_on(&[setting])))?;
         }
         (self.tell)(Event::Explaining);
-        for (task, found) in self.job.tasks.iter().zip(&surprises) {
+        for (index, found) in surprises.iter().enumerate() {
             if let Some((surprise, setting, sources)) = found.as_ref().filter(|_| !self.interrupt.is_raised())
             {
                 let prober = Prober { sources, options: &self.job.options, interrupt: self.interrupt };
                 let context = self.job.note_on(&[*setting]).map(|note| note + ": ").unwrap_or_default();
-                surprise.explain(task, &prober, |warning, cause| {
+                surprise.explain(&self.job.tasks_under(*setting)[index], &prober, |warning, cause| {
                     (self.tell)(Event::Cause { warning, cause: format!("{context}{cause}") });
                 });
             }
@@ -104,7 +104,8 @@ impl Worker<'_> {
             self.warn(surprise::unearned_reward(task, &lowered.rewards));
             Ok(lowered.program)
         };
-        let programs = self.job.tasks.iter().map(lower).collect::<Result<Vec<_>, Message>>()?;
+        let programs =
+            self.job.tasks_under(setting).iter().map(lower).collect::<Result<Vec<_>, Message>>()?;
 
         let settings = steering::settings(&self.job.options, &sources)?;
 
@@ -115,7 +116,7 @@ impl Worker<'_> {
             if self.job.options.dumps_cfg() {
                 self.dump_cfg(&program);
             } else if let Some(surprise) = self.check(row, &sources, program, &settings) {
-                self.warn(surprise.warning(&self.job.tasks[index]));
+                self.warn(surprise.warning(self.job.task_of(row)));
                 let first = surprises[index].get_or_insert((surprise, setting, sources.clone()));
                 if first.0 < surprise {
                     *first = (surprise, setting, sources.clone());

@@ -19,7 +19,10 @@
 //! Literals are ASCII, with no escapes but the simple, octal and hexadecimal ones of ISO C.
 
 mod declarations;
+mod file;
 mod formula;
+#[cfg(test)]
+mod fuzz;
 mod lex;
 mod literal;
 mod macros;
@@ -38,6 +41,7 @@ use lang_c::driver::{Config, parse_preprocessed};
 
 use crate::{Diagnostic, Input, Place};
 use declarations::Names;
+pub use file::read_text;
 pub(crate) use formula::parse_formula;
 use lex::Origin;
 pub(crate) use macros::{redefinition, written_words};

@@ -1,15 +1,19 @@
 //! Runs the system's C preprocessor.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::fs;
-use std::io::{Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::unplaced;
+use super::{read_text, unplaced};
 use crate::{Diagnostic, HEADERS, Input, Place};
+
+/// The most text in one file, before preprocessing and after.
+const MOST_MIB: u64 = 16;
 
 /// `cc -E`, set up for one program.
 pub(super) struct Preprocessor<'a> {
@@ -29,11 +33,7 @@ impl<'a> Preprocessor<'a> {
 
     /// The file's preprocessed text, with line markers and macro definitions.
     pub(super) fn run(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        let name = path.display();
-        let text = fs::read(path).map_err(|error| unplaced(format!("cannot read {name}: {error}")))?;
-        if text.contains(&0) {
-            return Err(unplaced(format!("{name} is a binary file, not C text")));
-        }
+        read_text(path, MOST_MIB)?;
         let mut command = compiler();
         command.args(["-dD", "-D__QPROVER__", "-isystem"]).arg(self.include.path());
         for directory in &self.input.include_dirs {
@@ -44,7 +44,7 @@ impl<'a> Preprocessor<'a> {
             command.arg("-include").arg(operand(header));
         }
         command.args(self.input.defines.iter().filter(|it| !it.is_empty()).map(|it| format!("-D{it}")));
-        output(command.arg(operand(path)).stdin(Stdio::null())).map_err(|mut error| {
+        output(command.arg(operand(path)).stdin(Stdio::null()), path.display()).map_err(|mut error| {
             if let Some(Place::Line { file, .. }) = &mut error.place {
                 self.shorten(file);
             }
@@ -64,7 +64,7 @@ impl<'a> Preprocessor<'a> {
 pub(super) fn expand(text: &str) -> Result<Vec<u8>, Diagnostic> {
     let mut file = tempfile::tempfile().map_err(no_temporary)?;
     file.write_all(text.as_bytes()).and_then(|()| file.rewind()).map_err(no_temporary)?;
-    output(compiler().args(["-P", "-undef", "-nostdinc", "-"]).stdin(file))
+    output(compiler().args(["-P", "-undef", "-nostdinc", "-"]).stdin(file), "the formula")
 }
 
 fn compiler() -> Command {
@@ -81,19 +81,36 @@ fn operand(path: &Path) -> OsString {
     }
 }
 
-fn output(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
-    let output = command.output().map_err(|error| Diagnostic {
+/// What `command` makes of `subject`. A few macros can expand without end, so just so much is read.
+fn output(command: &mut Command, subject: impl Display) -> Result<Vec<u8>, Diagnostic> {
+    let cannot_run = |error| Diagnostic {
         message: format!("cannot run the C preprocessor `cc`: {error}"),
         place: None,
         hint: Some("install gcc or clang, so that `cc` is on the PATH".into()),
-    })?;
-    if output.status.success() {
-        return Ok(output.stdout);
+    };
+    let mut log = tempfile::tempfile().map_err(no_temporary)?;
+    command.stdout(Stdio::piped()).stderr(log.try_clone().map_err(no_temporary)?);
+    let mut child = command.spawn().map_err(cannot_run)?;
+    let mut text = Vec::new();
+    // The pipe is closed after this, which ends a preprocessor that has more to write.
+    let read = child.stdout.take().expect("it is piped").take((MOST_MIB << 20) + 1).read_to_end(&mut text);
+    let status = read.and(child.wait()).map_err(cannot_run)?;
+    if text.len() as u64 > MOST_MIB << 20 {
+        return Err(Diagnostic {
+            message: format!("{subject} expands to more than {MOST_MIB} MiB"),
+            place: None,
+            hint: Some("look for a macro or an #include that multiplies itself".into()),
+        });
+    } else if status.success() {
+        return Ok(text);
     }
-    let messages = String::from_utf8_lossy(&output.stderr);
-    Err(messages.lines().find_map(compiler_error).unwrap_or_else(|| {
-        unplaced(format!("the C preprocessor failed ({}): {}", output.status, messages.trim()))
-    }))
+    let mut messages = Vec::new();
+    log.rewind().and_then(|()| log.read_to_end(&mut messages)).map_err(no_temporary)?;
+    let messages = String::from_utf8_lossy(&messages);
+    Err(messages
+        .lines()
+        .find_map(compiler_error)
+        .unwrap_or_else(|| unplaced(format!("the C preprocessor failed ({status}): {}", messages.trim()))))
 }
 
 /// Reads `file:line:column: error: message`, where the column or the whole place may be missing.

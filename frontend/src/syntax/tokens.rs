@@ -30,8 +30,9 @@ impl<'a> Deref for Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    /// Fails if the brackets do not match, or nest too deep.
+    /// Fails at a character that C does not have, or if the brackets do not match, or nest too deep.
     pub(super) fn new(tokens: Vec<Token<'a>>) -> Result<Self, SyntaxError> {
+        tokens.iter().filter(|token| token.kind == Kind::Punctuator).try_for_each(refuse_foreign)?;
         let partners = nesting::match_brackets(&tokens)?;
         Ok(Self { edits: vec![None; tokens.len()], tokens, partners })
     }
@@ -118,6 +119,20 @@ impl<'a> Tokens<'a> {
         let origin = self.get(at).or(self.last()).map_or(Origin::START, |token| token.origin);
         SyntaxError { message: message.into(), origin }
     }
+}
+
+/// Such a character often looks like one of C's, or like nothing, so the message gives its number.
+fn refuse_foreign(token: &Token) -> Result<(), SyntaxError> {
+    let message = match token.text.chars().find(|character| !character.is_ascii()) {
+        None => return Ok(()),
+        Some(char::REPLACEMENT_CHARACTER) => {
+            "syntax error: a character here is not UTF-8; save the file as UTF-8".into()
+        }
+        Some(other) => {
+            format!("syntax error: unexpected `{other}` (U+{:04X}); retype it in ASCII", u32::from(other))
+        }
+    };
+    Err(SyntaxError { message, origin: token.origin })
 }
 
 /// Returns the token's offset. lang-c allows no space in an attribute's double parentheses.
