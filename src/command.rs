@@ -59,9 +59,11 @@ fn run(options: Options) -> Result<Exit, Message> {
     output::check(&options.outputs(), &options.inputs())?;
     let record = |error: &Message| report::ci::error(&options, error);
     let job = Job::new(options.clone()).inspect_err(record)?;
+    report::sweep::check(&job).inspect_err(record)?;
     let findings = supervisor::supervise(&job).inspect_err(record)?;
     report::findings(&job, &findings)?;
     report::ci::findings(&job, &findings)?;
+    report::sweep::write(&job, &findings)?;
     if let Some(path) = &job.options.witness {
         witness::save(path, &job, &findings)?.iter().for_each(report::warning);
     }

@@ -1,10 +1,10 @@
-//! Runs the worker on a thread of its own, and keeps the limits from outside it.
+//! Runs the worker on threads of its own, and keeps the limits from outside them.
 //!
 //! A SAT query or the parser cannot be interrupted. So the supervisor keeps what the worker has found, and
 //! gives that as the result if the worker does not stop when it is asked to.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::collections::BTreeMap;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use games::Interrupt;
@@ -14,17 +14,10 @@ use crate::job::Job;
 use crate::limits::{Limits, TICK, end_preprocessors};
 use crate::message::Message;
 use crate::report::Progress;
-use crate::worker::{Event, Worker};
-
-/// The parser and the passes after it recurse as deep as the program nests. Only the pages that they touch
-/// take memory.
-const STACK_BYTES: usize = 1 << 30;
+use crate::worker::{EXPLAINING, Event, crew};
 
 /// How long an interrupted worker has to answer.
 const GRACE: Duration = Duration::from_millis(500);
-
-/// How long the worker may look for the causes of warnings, once every result is known.
-const EXPLAINING: Duration = Duration::from_secs(2);
 
 /// Reading takes longer than this before the memory of the preprocessors is worth watching.
 const SLOW_READING: Duration = Duration::from_millis(200);
@@ -33,31 +26,35 @@ const SLOW_READING: Duration = Duration::from_millis(200);
 pub(crate) fn supervise(job: &Job) -> Result<Findings, Message> {
     let mut limits = Limits::new(&job.options)?;
     let interrupt = Interrupt::default();
-    let events = spawn(job.clone(), interrupt.clone())?;
+    let (sender, events) = mpsc::channel();
+    // Sending fails only once the supervisor has stopped waiting.
+    crew::start(job.clone(), interrupt.clone(), move |part, event| _ = sender.send((part, event)))?;
     let mut record = Record::new(job);
     loop {
         let mut ended = None;
         match events.recv_timeout(TICK) {
-            Ok(Event::Ended(result)) => ended = Some(result),
-            Ok(event) => record.note(event),
+            Ok((_, Event::Ended(result))) => ended = Some(result),
+            Ok((part, event)) => record.note(part, event),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => panic!("the worker ended without an answer"),
         }
         record.keep_time();
         if let Some(Ok(())) = ended {
-            return Ok(record.findings);
+            return Ok(record.finish());
         }
-        if let Some(breach) = limits.check(record.reading.is_some_and(|it| it.elapsed() > SLOW_READING)) {
+        let reading = record.active.values().filter_map(|activity| activity.reading).min();
+        if let Some(breach) = limits.check(reading.is_some_and(|it| it.elapsed() > SLOW_READING)) {
             interrupt.raise();
             record.findings.limit.get_or_insert(breach.limit);
             // A reader has no game in hand, but needs a moment to remove its temporary files.
-            let is_idle = record.reading.is_some() || record.row.is_none();
-            record.wait_at_most(if is_idle {
-                5 * TICK
-            } else if breach.is_urgent {
-                Duration::ZERO
-            } else {
+            let is_solving = record.active.values().any(|activity| activity.reading.is_none());
+            let is_idle = reading.is_some() || !is_solving;
+            record.wait_at_most(if is_solving && !breach.is_urgent {
                 GRACE
+            } else if is_idle {
+                5 * TICK
+            } else {
+                Duration::ZERO
             });
             if is_idle {
                 end_preprocessors();
@@ -69,7 +66,7 @@ pub(crate) fn supervise(job: &Job) -> Result<Findings, Message> {
             None if record.deadline.is_none_or(|deadline| Instant::now() < deadline) => {}
             _ => {
                 end_preprocessors();
-                return Ok(record.findings);
+                return Ok(record.finish());
             }
         }
     }
@@ -80,21 +77,28 @@ struct Record<'a> {
     job: &'a Job,
     progress: Progress<'a>,
     findings: Findings,
-    setting: usize,
-    /// The row that is being worked on, if one is.
-    row: Option<usize>,
-    /// Since when the program is being read, if it is.
-    reading: Option<Instant>,
+    /// The parts that are under way, by their numbers.
+    active: BTreeMap<usize, Activity>,
+    /// The events whose order shows in the output, each with the number of its part.
+    remarks: Vec<(usize, Event)>,
     /// Up to when time has been counted.
     counted: Instant,
     /// When to stop waiting for the worker.
     deadline: Option<Instant>,
 }
 
+struct Activity {
+    /// The row whose time is running.
+    row: usize,
+    /// Since when the program is being read, if it is.
+    reading: Option<Instant>,
+}
+
 impl<'a> Record<'a> {
     fn new(job: &'a Job) -> Self {
         let (progress, findings, now) = (Progress::new(job), Findings::new(job), Instant::now());
-        Self { job, progress, findings, setting: 0, row: None, reading: None, counted: now, deadline: None }
+        let (active, remarks) = Default::default();
+        Self { job, progress, findings, active, remarks, counted: now, deadline: None }
     }
 
     fn wait_at_most(&mut self, time: Duration) {
@@ -104,31 +108,24 @@ impl<'a> Record<'a> {
 
     fn keep_time(&mut self) {
         let since = std::mem::replace(&mut self.counted, Instant::now());
-        if let Some(answer) = self.row.and_then(|row| self.findings.answers.get_mut(row)) {
-            answer.time += self.counted - since;
+        for activity in self.active.values() {
+            if let Some(answer) = self.findings.answers.get_mut(activity.row) {
+                answer.time += self.counted - since;
+            }
         }
     }
 
-    fn note(&mut self, event: Event) {
+    fn note(&mut self, part: usize, event: Event) {
         self.keep_time();
         match event {
             // Reading counts towards the time of the first task.
-            Event::Reading(setting) => {
-                (self.setting, self.row) = (setting, Some(self.job.row(0, setting)));
-                self.reading = Some(Instant::now());
+            Event::Reading { setting, task } => {
+                let row = self.job.row(task, setting);
+                self.active.insert(part, Activity { row, reading: Some(Instant::now()) });
+                self.remarks.push((part, event));
             }
-            Event::Warning(message) => {
-                let settings = &mut self.findings.warnings.entry(message).or_default().settings;
-                settings.push(self.setting);
-                settings.dedup();
-            }
-            Event::Cause { warning, cause } => {
-                self.findings.warnings.entry(warning).or_default().causes.push(cause);
-            }
-            Event::Assumption(message) => _ = self.findings.assumptions.insert(message),
-            Event::Dump(text) => self.findings.dump.push_str(&text),
             Event::Started(row) => {
-                (self.row, self.reading) = (Some(row), None);
+                self.active.insert(part, Activity { row, reading: None });
                 self.progress.show(self.job.task_of(row), &self.findings.answers[row]);
             }
             Event::Round(row, round) => {
@@ -140,27 +137,36 @@ impl<'a> Record<'a> {
             Event::Answered { row, status, bounds, exact } => {
                 let answer = &mut self.findings.answers[row];
                 (answer.status, answer.bounds, answer.exact) = (status, bounds, exact);
+                self.progress.advance();
             }
             Event::Explained(row, explanation) => self.findings.answers[row].explanation = Some(explanation),
-            Event::Explaining => {
-                self.row = None;
-                self.wait_at_most(EXPLAINING);
-            }
-            Event::Ended(_) => {}
+            Event::Done => _ = self.active.remove(&part),
+            Event::Explaining => self.wait_at_most(EXPLAINING),
+            remark => self.remarks.push((part, remark)),
         }
     }
-}
 
-fn spawn(job: Job, interrupt: Interrupt) -> Result<Receiver<Event>, Message> {
-    let (sender, receiver) = mpsc::channel();
-    let work = move || {
-        // Sending fails only once the supervisor has stopped waiting.
-        let tell = |event| _ = sender.send(event);
-        tell(Event::Ended(Worker { job: &job, interrupt: &interrupt, tell: &tell }.run()));
-    };
-    let thread = thread::Builder::new().name("worker".to_owned()).stack_size(STACK_BYTES).spawn(work);
-    thread.map(|_| receiver).map_err(|error| {
-        Message::new(format!("cannot start a thread with a stack of {} MiB: {error}", STACK_BYTES >> 20))
-            .hint("raise the limit on address space (ulimit -v)")
-    })
+    /// The findings, with the remarks in the order in which one thread would have made them.
+    fn finish(self) -> Findings {
+        let Self { mut findings, mut remarks, .. } = self;
+        remarks.sort_by_key(|&(part, _)| part);
+        let mut current = 0;
+        for (_, remark) in remarks {
+            match remark {
+                Event::Reading { setting, .. } => current = setting,
+                Event::Warning(message) => {
+                    let settings = &mut findings.warnings.entry(message).or_default().settings;
+                    settings.push(current);
+                    settings.dedup();
+                }
+                Event::Cause { warning, cause } => {
+                    findings.warnings.entry(warning).or_default().causes.push(cause);
+                }
+                Event::Assumption(message) => _ = findings.assumptions.insert(message),
+                Event::Dump(text) => findings.dump.push_str(&text),
+                _ => {}
+            }
+        }
+        findings
+    }
 }

@@ -29,6 +29,8 @@ const LAYOUT_FLAGS: [&str; 8] = [
     "-fpack-struct",
 ];
 
+const MOST_MIB: u64 = 256;
+
 /// More than this many for one command means that they name each other.
 const MOST_RESPONSE_FILES: usize = 100;
 
@@ -89,7 +91,7 @@ impl CompileCommands {
 
 /// The entries whose files exist, with absolute folders and canonical files.
 fn entries(database: &Path) -> Result<Vec<Entry>, Message> {
-    let entries: Vec<Entry> = serde_json::from_str(&read_text(database)?).map_err(|error| {
+    let entries: Vec<Entry> = serde_json::from_str(&read_text(database, MOST_MIB)?).map_err(|error| {
         Message::new(format!("{} is not a compilation database: {error}", database.display()))
             .hint("`cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` and `bear -- make` write one")
     })?;
@@ -122,7 +124,7 @@ impl Entry {
                         "a command reads over {MOST_RESPONSE_FILES} response files"
                     )));
                 }
-                pending.extend(split(&read_text(&self.directory.join(file))?)?.into_iter().rev());
+                pending.extend(split(&read_text(&self.directory.join(file), MOST_MIB)?)?.into_iter().rev());
             } else if let Some(list) = word.strip_prefix("-Wp,") {
                 words.extend(list.split(',').map(str::to_owned));
             } else if let Some(header) = word.strip_prefix("--include=") {

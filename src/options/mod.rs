@@ -1,6 +1,7 @@
 //! The command line.
 
 mod ci;
+mod experiment;
 mod refinement;
 mod setup;
 
@@ -15,6 +16,7 @@ use log::LevelFilter;
 
 use crate::constants::Constants;
 use ci::Ci;
+use experiment::Experiment;
 use refinement::Refinement;
 pub(crate) use refinement::list_heuristics;
 use setup::Setup;
@@ -147,6 +149,9 @@ pub(crate) struct Options {
     pub(crate) refinement: Refinement,
 
     #[command(flatten)]
+    pub(crate) experiment: Experiment,
+
+    #[command(flatten)]
     pub(crate) ci: Ci,
 
     #[command(flatten)]
@@ -206,7 +211,13 @@ impl Options {
 
     /// The files to write, each with its flag.
     pub(crate) fn outputs(&self) -> Vec<(&'static str, &Path)> {
-        let flags = [("--junit", &self.ci.junit), ("--sarif", &self.ci.sarif), ("--witness", &self.witness)];
+        let flags = [
+            ("--junit", &self.ci.junit),
+            ("--sarif", &self.ci.sarif),
+            ("--witness", &self.witness),
+            ("--csv", &self.experiment.csv),
+            ("--plot", &self.experiment.plot),
+        ];
         flags.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?))).collect()
     }
 

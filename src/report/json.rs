@@ -107,12 +107,7 @@ fn entry<'a>(job: &Job, task: &'a Task, setting: &'a Setting, answer: &'a Answer
         property: &task.text,
         constants: setting.iter().map(|(name, value)| (name, constant(value))).collect(),
         engine: job.options.engine_name(),
-        status: match answer.status {
-            Status::Converged => "converged",
-            Status::Holds => "holds",
-            Status::Violated => "violated",
-            Status::Unknown(_) => "unknown",
-        },
+        status: status(answer.status),
         lower,
         upper,
         exact: answer.exact.as_deref(),
@@ -127,6 +122,15 @@ fn entry<'a>(job: &Job, task: &'a Task, setting: &'a Setting, answer: &'a Answer
             predicates: answer.size.predicates,
             seconds: seconds(answer.time),
         },
+    }
+}
+
+pub(super) fn status(status: Status) -> &'static str {
+    match status {
+        Status::Converged => "converged",
+        Status::Holds => "holds",
+        Status::Violated => "violated",
+        Status::Unknown(_) => "unknown",
     }
 }
 

@@ -1,14 +1,18 @@
 //! Everything that is printed.
 
+pub(crate) mod chart;
 pub(crate) mod ci;
+pub(crate) mod csv;
 mod decimal;
 mod excerpt;
 mod json;
 mod junit;
+mod plot;
 mod progress;
 mod runs;
 mod sarif;
 mod summary;
+pub(crate) mod sweep;
 mod table;
 
 use std::io::{ErrorKind, Write};

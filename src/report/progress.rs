@@ -9,6 +9,18 @@ use crate::answer::Answer;
 use crate::job::{Job, Task};
 use crate::options::Options;
 
+/// A line for work that has so many steps. It shows on a terminal alone, and is erased when it is dropped.
+pub(crate) fn bar(steps: usize, is_hidden: bool) -> ProgressBar {
+    let count = if steps > 1 { "[{bar:20}] {pos}/{len} " } else { "" };
+    let style = ProgressStyle::with_template(&format!("{{spinner}} {{elapsed:>3}} {count}{{wide_msg}}"));
+    let line = if is_hidden { ProgressBar::hidden() } else { ProgressBar::new(steps as u64) };
+    line.set_style(style.expect("a valid template").progress_chars("=> "));
+    if !line.is_hidden() {
+        line.enable_steady_tick(Duration::from_millis(100));
+    }
+    line.with_finish(ProgressFinish::AndClear)
+}
+
 /// The line is erased when this is dropped.
 pub(crate) struct Progress<'a> {
     options: &'a Options,
@@ -17,15 +29,13 @@ pub(crate) struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     pub(crate) fn new(job: &'a Job) -> Self {
-        let style =
-            ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}").expect("a valid template");
-        let line = if job.options.verbose > 0 { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
-        let line =
-            line.with_style(style).with_message("reading the program").with_finish(ProgressFinish::AndClear);
-        if !line.is_hidden() {
-            line.enable_steady_tick(Duration::from_millis(100));
-        }
+        let line = bar(job.rows().count(), job.options.verbose > 0).with_message("reading the program");
         Self { options: &job.options, line }
+    }
+
+    /// Counts a result that is final.
+    pub(crate) fn advance(&self) {
+        self.line.inc(1);
     }
 
     pub(crate) fn show(&self, task: &Task, answer: &Answer) {

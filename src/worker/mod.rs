@@ -1,5 +1,6 @@
 //! The work itself, from C text to bounds. It tells the supervisor of each step, and prints nothing.
 
+pub(crate) mod crew;
 mod explain;
 mod macros;
 mod probe;
@@ -18,6 +19,7 @@ use crate::explanation::Explanation;
 use crate::job::{Job, Task};
 use crate::message::Message;
 use crate::options::{DumpFormat, Stage};
+use crew::Part;
 use probe::Prober;
 use surprise::Surprise;
 pub(crate) use thread::{EXPLAINING, no_thread, thread};
@@ -26,8 +28,12 @@ const EXPLAINING_REFINEMENTS: usize = 20;
 
 /// A step of the work. A row is one of [`Job::rows`].
 pub(crate) enum Event {
-    /// The events up to the next `Reading` are about the setting with this index.
-    Reading(usize),
+    /// The start of a part, whose events are about the setting with this index.
+    Reading {
+        setting: usize,
+        /// The first of its tasks.
+        task: usize,
+    },
     Warning(Message),
     Assumption(Message),
     Dump(String),
@@ -40,6 +46,8 @@ pub(crate) enum Event {
         exact: Option<String>,
     },
     Explained(usize, Explanation),
+    /// The end of a part.
+    Done,
     /// Every row is answered. What follows is about no setting in particular, and is not worth a long wait.
     Explaining,
     /// A reason for a warning, which need not have been given before.
@@ -61,11 +69,15 @@ pub(crate) struct Worker<'a> {
 type Surprises = Vec<Option<(Surprise, usize, Arc<Sources>)>>;
 
 impl Worker<'_> {
+    /// Does the whole job on this thread. A [`crew`] shares it among several.
     pub(crate) fn run(&self) -> Result<(), Message> {
         let mut surprises = vec![None; self.job.tasks.len()];
-        for setting in (0..self.job.settings.len()).take_while(|_| !self.interrupt.is_raised()) {
-            self.run_setting(setting, &mut surprises).map_err(|it| it.note(self.job.note_on(&[setting])))?;
-        }
+        crew::parts(self.job, 1).iter().try_for_each(|part| self.run_part(part, &mut surprises))?;
+        self.explain_surprises(surprises);
+        Ok(())
+    }
+
+    fn explain_surprises(&self, surprises: Surprises) {
         (self.tell)(Event::Explaining);
         for (index, found) in surprises.iter().enumerate() {
             if let Some((surprise, setting, sources)) = found.as_ref().filter(|_| !self.interrupt.is_raised())
@@ -78,7 +90,6 @@ impl Worker<'_> {
             }
         }
         self.abandon(surprises);
-        Ok(())
     }
 
     /// Disposes of what is slow to free, near the end of the job.
@@ -88,8 +99,9 @@ impl Worker<'_> {
         }
     }
 
-    fn run_setting(&self, setting: usize, surprises: &mut Surprises) -> Result<(), Message> {
-        (self.tell)(Event::Reading(setting));
+    fn run_part(&self, part: &Part, surprises: &mut Surprises) -> Result<(), Message> {
+        let setting = part.setting;
+        (self.tell)(Event::Reading { setting, task: part.tasks.start });
         let sources = macros::read(self.job, setting)?;
         self.warn(self.job.compile_commands.warnings.iter().cloned());
         self.job.compile_commands.assumptions.iter().cloned().map(Event::Assumption).for_each(self.tell);
@@ -104,12 +116,13 @@ impl Worker<'_> {
             self.warn(surprise::unearned_reward(task, &lowered.rewards));
             Ok(lowered.program)
         };
+        let lowered = if part.tasks.start == 0 { 0..self.job.tasks.len() } else { part.tasks.clone() };
         let programs =
-            self.job.tasks_under(setting).iter().map(lower).collect::<Result<Vec<_>, Message>>()?;
+            self.job.tasks_under(setting)[lowered].iter().map(lower).collect::<Result<Vec<_>, Message>>()?;
 
         let settings = steering::settings(&self.job.options, &sources)?;
 
-        for (index, program) in programs.into_iter().enumerate().take_while(|_| !self.interrupt.is_raised()) {
+        for (index, program) in part.tasks.clone().zip(programs).take_while(|_| !self.interrupt.is_raised()) {
             let row = self.job.row(index, setting);
             (self.tell)(Event::Started(row));
             let program = frontend::reduce(program);

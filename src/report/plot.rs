@@ -1,0 +1,75 @@
+//! The plot of a sweep: for each property, the bounds as a band along the first constant that is swept.
+
+use games::{Bounds, Objective};
+use indexmap::IndexMap;
+
+use super::chart::{self, Axis, Chart, Curve, MOST_CURVES};
+use crate::answer::Findings;
+use crate::job::{Job, Task};
+use crate::message::Message;
+
+/// Positive values that differ by this factor get a logarithmic axis.
+const WIDE_RANGE: f64 = 1e3;
+
+/// Where each setting of a job goes in its plot.
+pub(super) struct Layout<'a> {
+    /// The constant along the x axis.
+    constant: &'a str,
+    /// For each setting of the other constants that are swept, the values of x with the indices of their settings.
+    curves: IndexMap<String, Vec<(f64, usize)>>,
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn new(job: &'a Job) -> Result<Self, Message> {
+        // The last setting has the last value of each sweep.
+        let ends = job.settings[0].iter().zip(job.settings[job.settings.len() - 1].iter());
+        let swept: Vec<_> = ends.filter(|(first, last)| first != last).map(|((name, _), _)| name).collect();
+        let Some((&constant, others)) = swept.split_first() else {
+            return Err(Message::new("--plot needs a sweep").hint("sweep a constant, as in `--const N=1:5`"));
+        };
+        let mut curves = IndexMap::<_, Vec<_>>::new();
+        for (index, setting) in job.settings.iter().enumerate() {
+            let fixed = setting.iter().filter(|(name, _)| others.contains(name));
+            let name = fixed.map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ");
+            let x = setting.iter().find(|&(name, _)| name == constant).and_then(|it| it.1.parse().ok());
+            curves.entry(name).or_default().push((x.expect("a sweep is of decimals"), index));
+        }
+        if curves.len() > MOST_CURVES {
+            let count = curves.len();
+            return Err(Message::new(format!(
+                "--plot draws at most {MOST_CURVES} curves, and this has {count}"
+            ))
+            .hint("the first sweep is the x axis, so put the longest one first; or use --csv"));
+        }
+        Ok(Self { constant, curves })
+    }
+
+    pub(super) fn render(&self, job: &Job, findings: &Findings) -> String {
+        let chart =
+            |(index, task)| self.chart(task, |setting| findings.answers[job.row(index, setting)].bounds);
+        chart::render(&job.tasks.iter().enumerate().map(chart).collect::<Vec<_>>())
+    }
+
+    fn chart(&self, task: &Task, bounds: impl Fn(usize) -> Bounds) -> Chart {
+        let curve = |(name, points): (&String, &Vec<(f64, usize)>)| Curve {
+            name: name.clone(),
+            points: points.iter().map(|&(x, setting)| (x, bounds(setting))).collect(),
+        };
+        let curves: Vec<_> = self.curves.iter().map(curve).collect();
+        let points = curves.iter().flat_map(|curve| &curve.points);
+        let threshold = task.query.threshold.as_ref().map(|it| it.bound.to_f64().value());
+        let xs: Vec<_> = points.clone().map(|&(x, _)| x).collect();
+        let ys: Vec<_> = points.flat_map(|(_, it)| [it.lower, it.upper]).chain(threshold).collect();
+        let least = ys.iter().copied().fold(f64::INFINITY, f64::min);
+        let is_wide = least > 0.0 && ys.iter().any(|y| y.is_finite() && y / least >= WIDE_RANGE);
+        let is_probability = matches!(task.query.objective, Objective::Reach | Objective::Avoid);
+        let quantity = if is_probability { "probability" } else { "expected value" };
+        Chart {
+            title: task.name.as_ref().map_or(task.text.clone(), |name| format!("{name}: {}", task.text)),
+            x: Axis::linear(self.constant, &xs),
+            y: if is_wide { Axis::logarithmic(quantity, &ys) } else { Axis::linear(quantity, &ys) },
+            curves,
+            level: threshold.map(|it| (it, "threshold")),
+        }
+    }
+}

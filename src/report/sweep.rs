@@ -1,0 +1,28 @@
+//! The files that `--csv` and `--plot` ask for.
+
+use super::csv;
+use super::plot::Layout;
+use crate::answer::Findings;
+use crate::job::Job;
+use crate::message::Message;
+use crate::output;
+
+/// Refuses, before the work starts, a plot that cannot be drawn.
+pub(crate) fn check(job: &Job) -> Result<(), Message> {
+    let Some(path) = &job.options.experiment.plot else { return Ok(()) };
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
+        return Err(Message::new(format!("--plot writes SVG, which {} is not", path.display()))
+            .hint("give a name that ends in .svg"));
+    }
+    Layout::new(job).map(drop)
+}
+
+pub(crate) fn write(job: &Job, findings: &Findings) -> Result<(), Message> {
+    if let Some(path) = &job.options.experiment.csv {
+        output::write(path, csv::render(job, findings))?;
+    }
+    if let Some(path) = &job.options.experiment.plot {
+        output::write(path, Layout::new(job)?.render(job, findings))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! Shares a job among the threads that `--jobs` asks for.
+//!
+//! The job is cut into *parts*, numbered in the order in which one thread would do them. Each event comes with
+//! the number of its part, so that the supervisor can restore that order. Parts share nothing but the
+//! interrupt, so no result depends on the number of threads.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use games::Interrupt;
+
+use super::{Event, Surprises, Worker, no_thread, thread};
+use crate::job::Job;
+use crate::message::Message;
+
+/// The number of the part that follows all others.
+const LAST_PART: usize = usize::MAX;
+
+/// Some of the tasks, under one setting.
+pub(super) struct Part {
+    pub(super) setting: usize,
+    pub(super) tasks: Range<usize>,
+}
+
+struct Crew<'a> {
+    job: &'a Job,
+    interrupt: &'a Interrupt,
+    tell: &'a (dyn Fn(usize, Event) + Sync),
+    parts: Vec<Part>,
+    taken: AtomicUsize,
+}
+
+/// Starts the work. `tell` gets each event with the number of its part, and [`Event::Ended`] at the end.
+pub(crate) fn start(
+    job: Job,
+    interrupt: Interrupt,
+    tell: impl Fn(usize, Event) + Send + Sync + 'static,
+) -> Result<(), Message> {
+    let work = move || {
+        let threads = job.options.experiment.threads();
+        let (parts, taken) = (parts(&job, threads), AtomicUsize::new(0));
+        let crew = Crew { job: &job, interrupt: &interrupt, tell: &tell, parts, taken };
+        tell(LAST_PART, Event::Ended(crew.run(threads)));
+    };
+    thread().spawn(work).map(drop).map_err(no_thread)
+}
+
+/// Each part reads the program, so a setting is split only if a thread would otherwise have nothing to do.
+pub(super) fn parts(job: &Job, threads: usize) -> Vec<Part> {
+    let (settings, tasks) = (job.settings.len(), job.tasks.len());
+    let size = if settings < threads { tasks.min(1) } else { tasks };
+    let of = |setting| {
+        (0..tasks.max(1)).step_by(size.max(1)).map(move |first| Part { setting, tasks: first..first + size })
+    };
+    (0..settings).flat_map(of).collect()
+}
+
+impl Crew<'_> {
+    fn run(&self, threads: usize) -> Result<(), Message> {
+        let shares = std::thread::scope(|scope| {
+            let others =
+                (1..threads.min(self.parts.len())).map(|_| thread().spawn_scoped(scope, || self.work()));
+            let others = others.collect::<Result<Vec<_>, _>>().inspect_err(|_| self.interrupt.raise())?;
+            let mut shares = vec![self.work()];
+            shares.extend(others.into_iter().map(|other| other.join().expect("no worker panics")));
+            Ok(shares)
+        });
+        let shares = shares.map_err(no_thread)?;
+        if let Some((_, error)) = shares.iter().filter_map(|it| it.as_ref().err()).min_by_key(|it| it.0) {
+            return Err(error.clone());
+        }
+        let foremost = |task: usize| {
+            let found = shares.iter().flatten().filter_map(|surprises| surprises[task].clone());
+            found.max_by_key(|&(surprise, setting, _)| (surprise, Reverse(setting)))
+        };
+        let worker =
+            Worker { job: self.job, interrupt: self.interrupt, tell: &|it| (self.tell)(LAST_PART, it) };
+        worker.explain_surprises((0..self.job.tasks.len()).map(foremost).collect());
+        Ok(())
+    }
+
+    /// Takes parts until none is left. After an error the other threads stop, but not before they have read
+    /// their programs, so the error of the earliest part is always found.
+    fn work(&self) -> Result<Surprises, (usize, Message)> {
+        let mut surprises = vec![None; self.job.tasks.len()];
+        while !self.interrupt.is_raised() {
+            let number = self.taken.fetch_add(1, Ordering::Relaxed);
+            let Some(part) = self.parts.get(number) else { break };
+            let tell = |event| (self.tell)(number, event);
+            let worker = Worker { job: self.job, interrupt: self.interrupt, tell: &tell };
+            let result = worker.run_part(part, &mut surprises);
+            tell(Event::Done);
+            if let Err(error) = result {
+                self.interrupt.raise();
+                return Err((number, error.note(self.job.note_on(&[part.setting]))));
+            }
+        }
+        Ok(surprises)
+    }
+}
