@@ -8,9 +8,10 @@ use clap::{CommandFactory, Parser};
 use games::Status;
 
 use crate::answer::Answer;
+use crate::bench::{self, Ending};
 use crate::job::Job;
 use crate::message::Message;
-use crate::options::{self, Options};
+use crate::options::{self, Mode, Options};
 use crate::{limits, output, report, supervisor, witness};
 
 /// The exit statuses.
@@ -26,6 +27,7 @@ enum Exit {
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
     std::panic::set_hook(Box::new(give_up));
+    bench::end_with_bench();
     let options = Options::parse();
     env_logger::Builder::new()
         .filter_level(options.log_level())
@@ -40,6 +42,13 @@ pub fn main() -> ExitCode {
 }
 
 fn run(options: Options) -> Result<Exit, Message> {
+    if let Some(Mode::Bench(options)) = &options.mode {
+        return Ok(match bench::run(options)? {
+            Ending::Complete => Exit::Success,
+            Ending::Contradictory => Exit::Violated,
+            Ending::Incomplete => Exit::Undecided,
+        });
+    }
     let header = frontend::HEADERS.iter().find(|(name, _)| options.print_header.as_deref() == Some(name));
     if let Some((_, text)) = header {
         report::print(text)?;

@@ -16,7 +16,25 @@ const MOST_PLACES: usize = 350;
 
 /// The argument of one `--const`: names, each with the values that it takes.
 #[derive(Clone, Debug)]
-pub(crate) struct Constants(Vec<(String, Vec<String>)>);
+pub(crate) struct Constants(Vec<(String, Vec<String>)>, String);
+
+impl Constants {
+    /// As it was given.
+    pub(crate) fn text(&self) -> &str {
+        &self.1
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Those whose names are wanted.
+    pub(crate) fn only(&self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let kept = items(&self.1).zip(&self.0).filter(|(_, (name, _))| is_wanted(name));
+        let (texts, constants): (Vec<_>, _) = kept.map(|(text, constant)| (text, constant.clone())).unzip();
+        Self(constants, texts.join(","))
+    }
+}
 
 /// One value for each constant.
 #[derive(Clone, Debug, Default)]
@@ -72,9 +90,12 @@ impl FromStr for Constants {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let items = split_outside_brackets(text, ',').into_iter().filter(|item| !item.is_empty());
-        items.map(constant).collect::<Result<_, _>>().map(Self)
+        Ok(Self(items(text).map(constant).collect::<Result<_, _>>()?, text.to_owned()))
     }
+}
+
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    split_outside_brackets(text, ',').into_iter().filter(|item| !item.is_empty())
 }
 
 /// constant = name "=" (value | first ":" [step ":"] last)

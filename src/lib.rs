@@ -22,6 +22,7 @@
 
 mod answer;
 mod api;
+mod bench;
 mod command;
 mod constants;
 mod explanation;

@@ -19,7 +19,7 @@ const CALLS: [&str; 4] = ["main.c --prop 'Pmax 0'", "main.c --prop 'Pmax fial'",
 #[test]
 fn the_completions_and_the_man_page_have_every_flag_of_the_help() {
     let project = Project::new(MESSAGES);
-    let help = project.run("--help", 0).stdout;
+    let help = project.run("--help", 0).stdout + &project.run("bench --help", 0).stdout;
     assert_has(&help, &["\nProgram:\n", "\nLimits:\n", "\nOutput:\n", "\nCI:\n", "\nExamples:\n  qprover "]);
     let words = help.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
     let flags: Vec<_> = words.filter_map(|word| word.strip_prefix("--")).collect();

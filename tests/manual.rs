@@ -20,6 +20,7 @@ fn the_examples_are_real() {
         "README.md",
         "docs/command-line.md",
         "docs/existing-code.md",
+        "docs/experiments.md",
         "docs/heuristics.md",
         "docs/properties.md",
     ] {

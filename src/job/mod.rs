@@ -164,7 +164,7 @@ fn read_properties(path: &Path) -> Result<PropertySource, Message> {
 }
 
 /// A file's text, with no byte-order mark, and with `\n` at the end of each line.
-fn read_text(path: &Path, most_mib: u64) -> Result<String, Message> {
+pub(crate) fn read_text(path: &Path, most_mib: u64) -> Result<String, Message> {
     let bytes = frontend::read_text(path, most_mib)?;
     Ok(String::from_utf8_lossy(&bytes)
         .trim_start_matches('\u{feff}')

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod bench;
 mod ci;
 mod experiment;
 mod refinement;
@@ -10,11 +11,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use abstraction::Settings;
-use clap::{ArgAction, Parser, ValueEnum};
+use clap::{ArgAction, Parser, Subcommand, ValueEnum};
 use games::Precision;
 use log::LevelFilter;
 
 use crate::constants::Constants;
+pub(crate) use bench::{Bench, Share};
 use ci::Ci;
 use experiment::Experiment;
 use refinement::Refinement;
@@ -27,6 +29,7 @@ Examples:
   qprover sender.c --prop 'P<=0.01 [ F \"error\" ]' --json
   qprover sender.c sender.props --const TRIES=1:5,LOSS=0.1
   qprover sender.c sender.props --timeout 600 --junit results.xml
+  qprover bench plan.toml --jobs 4
 
 Exit status:
   0  every query converged and every threshold holds
@@ -37,6 +40,8 @@ Exit status:
 /// Proves bounds on the probabilities and expected costs of a C program.
 #[derive(Clone, Debug, Parser)]
 #[command(version, after_help = AFTER_HELP, arg_required_else_help = true, args_override_self = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(disable_help_subcommand = true)]
 pub(crate) struct Options {
     /// C files (.c, .i), and properties files (.props, .pctl, .csl)
     #[arg(value_name = "FILE", required_unless_present_any = ["print_header", "list_heuristics"])]
@@ -156,6 +161,15 @@ pub(crate) struct Options {
 
     #[command(flatten)]
     pub(crate) setup: Setup,
+
+    #[command(subcommand)]
+    pub(crate) mode: Option<Mode>,
+}
+
+#[derive(Clone, Debug, Subcommand)]
+pub(crate) enum Mode {
+    /// Run programs, properties and heuristics in every combination, and compare the heuristics
+    Bench(Bench),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

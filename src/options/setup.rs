@@ -34,16 +34,26 @@ impl Setup {
     }
 }
 
-/// Each paragraph at the end of the help becomes a section, with its lines as they are.
+/// Subcommands are on the same page, so that there is one file to install.
 fn man_page(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
     let man = Man::new(command.clone());
     man.render_title(page)?;
     man.render_name_section(page)?;
     man.render_synopsis_section(page)?;
     man.render_options_section(page)?;
-    if command.has_subcommands() {
-        man.render_subcommands_section(page)?;
+    ending(command, page)?;
+    for subcommand in command.get_subcommands() {
+        let (name, about) = (subcommand.get_name(), subcommand.get_about().unwrap_or_default());
+        let title = format!("{} {name}", command.get_name()).to_uppercase();
+        Roff::new().control("SH", [&*title]).text([roman(about.to_string())]).to_writer(page)?;
+        Man::new(subcommand.clone().disable_help_flag(true)).render_options_section(page)?;
+        ending(subcommand, page)?;
     }
+    Ok(())
+}
+
+/// Each paragraph at the end of the help becomes a section, with its lines as they are.
+fn ending(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
     let mut roff = Roff::new();
     let ending = command.get_after_help().map(ToString::to_string).unwrap_or_default();
     for (title, body) in ending.split("\n\n").filter_map(|paragraph| paragraph.split_once(":\n")) {

@@ -58,7 +58,7 @@ impl Decimal {
 }
 
 /// `[lower, upper]`, rounded outwards to `count` significant digits.
-pub(super) fn interval(bounds: Bounds, count: usize) -> String {
+pub(crate) fn interval(bounds: Bounds, count: usize) -> String {
     let lower = Decimal::new(bounds.lower).round(count, Rounding::Down);
     let upper = Decimal::new(bounds.upper).round(count, Rounding::Up);
     format!("[{lower}, {upper}]")

@@ -3,7 +3,7 @@
 pub(crate) mod chart;
 pub(crate) mod ci;
 pub(crate) mod csv;
-mod decimal;
+pub(crate) mod decimal;
 mod excerpt;
 mod json;
 mod junit;
@@ -13,7 +13,7 @@ mod runs;
 mod sarif;
 mod summary;
 pub(crate) mod sweep;
-mod table;
+pub(crate) mod table;
 
 use std::io::{ErrorKind, Write};
 
@@ -22,7 +22,7 @@ use annotate_snippets::Level;
 use crate::answer::Findings;
 use crate::job::Job;
 use crate::message::{Location, Message};
-pub(crate) use progress::Progress;
+pub(crate) use progress::{Progress, bar as progress_bar};
 
 /// Prints the warnings, and then the results in the form that the job asks for.
 pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
@@ -30,12 +30,12 @@ pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
         print_aside(&excerpt::render(Level::WARNING, &warning));
     }
     if let Some(limit) = findings.limit.filter(|_| job.options.json || job.options.dumps_cfg()) {
-        print_aside(&excerpt::render(Level::NOTE, &Message::new(limit.to_string())));
+        note(&limit.to_string());
     }
     if job.options.json {
         print(&json::render(job, findings))
     } else if job.options.dump.is_none() {
-        deliver(anstream::stdout(), &summary::render(job, findings))
+        print_styled(&summary::render(job, findings))
     } else {
         if !job.options.dumps_cfg() {
             print_aside(&summary::render(job, findings));
@@ -53,6 +53,10 @@ fn warnings(job: &Job, findings: &Findings) -> impl Iterator<Item = Message> {
     })
 }
 
+pub(crate) fn note(text: &str) {
+    print_aside(&excerpt::render(Level::NOTE, &Message::new(text)));
+}
+
 pub(crate) fn warning(message: &Message) {
     print_aside(&excerpt::render(Level::WARNING, message));
 }
@@ -64,6 +68,11 @@ pub(crate) fn error(message: &Message) {
 /// Prints `text` to stdout, as it is.
 pub(crate) fn print(text: &str) -> Result<(), Message> {
     deliver(std::io::stdout(), text)
+}
+
+/// Prints `text` to stdout, with its styles if that is a terminal that wants them.
+pub(crate) fn print_styled(text: &str) -> Result<(), Message> {
+    deliver(anstream::stdout(), text)
 }
 
 /// A reader that has closed the pipe has all that it wants. Any other failure loses the result.

@@ -45,19 +45,22 @@ impl<'a> Layout<'a> {
     }
 
     pub(super) fn render(&self, job: &Job, findings: &Findings) -> String {
-        let chart =
-            |(index, task)| self.chart(task, |setting| findings.answers[job.row(index, setting)].bounds);
+        let chart = |(index, task)| {
+            let threshold = |setting| job.task_of(job.row(index, setting)).query.threshold.as_ref();
+            let level = |setting| threshold(setting).map(|it| it.bound.to_f64().value());
+            let fixed = level(0).filter(|&first| (1..job.settings.len()).all(|it| level(it) == Some(first)));
+            self.chart(task, fixed, |setting| findings.answers[job.row(index, setting)].bounds)
+        };
         chart::render(&job.tasks.iter().enumerate().map(chart).collect::<Vec<_>>())
     }
 
-    fn chart(&self, task: &Task, bounds: impl Fn(usize) -> Bounds) -> Chart {
+    fn chart(&self, task: &Task, threshold: Option<f64>, bounds: impl Fn(usize) -> Bounds) -> Chart {
         let curve = |(name, points): (&String, &Vec<(f64, usize)>)| Curve {
             name: name.clone(),
             points: points.iter().map(|&(x, setting)| (x, bounds(setting))).collect(),
         };
         let curves: Vec<_> = self.curves.iter().map(curve).collect();
         let points = curves.iter().flat_map(|curve| &curve.points);
-        let threshold = task.query.threshold.as_ref().map(|it| it.bound.to_f64().value());
         let xs: Vec<_> = points.clone().map(|&(x, _)| x).collect();
         let ys: Vec<_> = points.flat_map(|(_, it)| [it.lower, it.upper]).chain(threshold).collect();
         let least = ys.iter().copied().fold(f64::INFINITY, f64::min);

@@ -7,7 +7,7 @@ use super::summary::{BOLD, DIM, Wording};
 use crate::answer::Findings;
 use crate::job::Job;
 
-type Cell = (String, Style);
+pub(crate) type Cell = (String, Style);
 
 pub(super) fn render(job: &Job, findings: &Findings) -> String {
     let constants = job.settings[0].iter().map(|(name, _)| name);
@@ -33,7 +33,7 @@ pub(super) fn render(job: &Job, findings: &Findings) -> String {
 }
 
 /// The first row holds the titles. A column with nothing below its title is left out.
-fn lay_out(rows: &[Vec<Cell>]) -> String {
+pub(crate) fn lay_out(rows: &[Vec<Cell>]) -> String {
     let width = |text: &str| text.chars().count();
     let columns: Vec<_> = (0..rows[0].len())
         .filter(|&column| rows[1..].iter().any(|row| !row[column].0.is_empty()))

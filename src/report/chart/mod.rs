@@ -34,7 +34,7 @@ const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00
 const DASHES: [&str; 4] = ["none", "7 3", "2 3", "9 3 2 3"];
 
 /// So many curves look different from each other.
-pub(super) const MOST_CURVES: usize = COLOURS.len() * DASHES.len();
+pub(crate) const MOST_CURVES: usize = COLOURS.len() * DASHES.len();
 
 pub(crate) struct Chart {
     pub(crate) title: String,
