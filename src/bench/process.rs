@@ -124,6 +124,10 @@ fn wait(child: Child, at_most: Duration) -> io::Result<(ResUse, bool)> {
     })?;
     let usage = child.wait4()?;
     drop(running);
+    if usage.status.signal().is_some() {
+        // The job had no chance to end its preprocessors.
+        _ = kill_process_group(group, Signal::KILL);
+    }
     Ok((usage, watchdog.join().expect("no thread panics")))
 }
 
