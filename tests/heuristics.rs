@@ -1,10 +1,12 @@
-//! The flags that steer refinement.
+//! The flags that steer refinement, and that nothing else does.
 
 #[expect(dead_code, reason = "each test crate uses a part")]
 mod common;
 
+use std::path::Path;
+
 use common::project::{Project, assert_has};
-use common::{Interval, Value};
+use common::{Interval, ROOT, Value, finish, qprover};
 
 /// `Pmax hit` is 1/2 and `Pmin hit` is 0. Just a predicate on `x` and `y` shows that the second test agrees
 /// with the first.
@@ -59,6 +61,39 @@ fn each_round_has_its_figures() {
     assert_eq!(Some(sum("predicates_added")), rounds.last().unwrap()["predicates"].as_u64());
     assert!(sum("sat_calls") > 0 && sum("nodes") > sum("states"));
     assert!(["refine", "build", "solve"].iter().all(|phase| rounds[1]["seconds"][phase].is_f64()));
+}
+
+fn without_times(json: &mut serde_json::Value) {
+    if let Some(object) = json.as_object_mut() {
+        object.remove("seconds");
+        object.values_mut().for_each(without_times);
+    }
+    json.as_array_mut().into_iter().flatten().for_each(without_times);
+}
+
+/// The runs overlap, so that their threads are scheduled differently.
+#[test]
+fn every_run_has_the_same_rounds_bounds_and_counts() {
+    for arguments in [
+        "examples-c/ping.c --prop 'Pmax fail' --prop 'Pmin fail'",
+        "tests/cases/scale/difference.c --prop 'Pmax overrun'",
+        "tests/cases/core/freivalds.c --prop 'Pmax accepted' --engine explicit",
+        "tests/cases/scale/guarded_length.c --prop 'Pmax lost'",
+        "tests/cases/errors/recursion.c --prop 'Pmin done' --max-refinements 1",
+    ] {
+        let document = |jobs: &str| {
+            let words = shlex::split(&format!("{arguments} --json --jobs {jobs}")).unwrap();
+            let run = finish(&mut qprover(Path::new(ROOT), words));
+            assert!(matches!(run.status, Some(0 | 3)), "{arguments}\n{}", run.stderr);
+            let mut json = serde_json::from_str(&run.stdout).unwrap();
+            without_times(&mut json);
+            json
+        };
+        let [first, others @ ..] = std::thread::scope(|scope| {
+            ["1", "1", "2"].map(|jobs| scope.spawn(move || document(jobs))).map(|run| run.join().unwrap())
+        });
+        assert!(others.iter().all(|other| *other == first), "{arguments}\n{first}\n{others:?}");
+    }
 }
 
 #[test]

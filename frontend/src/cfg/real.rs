@@ -4,6 +4,7 @@
 //! written. So each value carries both results.
 
 use dashu::base::BitTest;
+use dashu::float::round::mode::HalfEven;
 use dashu::rational::RBig;
 
 use super::{Width, mask, signed};
@@ -68,6 +69,12 @@ impl Real {
     pub fn nearest(exact: RBig, width: Width) -> Self {
         let value = if width == 32 { exact.to_f32().value().into() } else { exact.to_f64().value() };
         Self::new(value, width, Some(exact))
+    }
+
+    /// What a `long double` constant converts to. It has been rounded once already, to 64 bits.
+    pub(crate) fn from_long_double(exact: RBig, width: Width) -> Self {
+        let rounded = RBig::try_from(exact.to_float::<HalfEven, 2>(64).value()).expect("it is finite");
+        Self::new(Self::nearest(rounded, width).value(), width, Some(exact))
     }
 
     /// The value that memory holds. Unless it is zero, nothing says what was written.

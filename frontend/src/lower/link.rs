@@ -20,7 +20,7 @@ use crate::cfg::{
     Base, Choice, Expr, FileId, Function, FunctionId, Global, GlobalId, Node, Position, Static, StaticId,
     Step, Stop, Var,
 };
-use crate::syntax::{self, Unit};
+use crate::syntax::{self, Linkage, Unit};
 use crate::types::{Length, Shape, Type};
 
 define_index_type! {
@@ -86,6 +86,8 @@ impl Symbol<'_> {
 pub(super) struct Linker<'a> {
     pub(super) symbols: IndexVec<SymbolId, Symbol<'a>>,
     externals: FxHashMap<&'a str, SymbolId>,
+    /// The symbols that have each label as their name for the linker.
+    labelled: FxHashMap<String, Vec<SymbolId>>,
     owners: FxHashMap<Home, SymbolId>,
     /// The names whose address the program or a formula takes.
     pub(super) addressed: FxHashSet<&'a str>,
@@ -98,9 +100,9 @@ pub(super) struct Linker<'a> {
     pub(super) static_locals: FxHashMap<(usize, usize), SymbolId>,
     /// String literals, of which equal ones are one object.
     pub(super) strings: FxHashMap<Vec<u8>, StaticId>,
-    /// What runs before the entry function and at the end, by priority.
-    pub(super) constructors: BTreeMap<(u64, SymbolId), SymbolId>,
-    pub(super) destructors: BTreeMap<(u64, SymbolId), SymbolId>,
+    /// What runs before the entry function and at the end, each with its priority.
+    pub(super) constructors: BTreeMap<SymbolId, u64>,
+    pub(super) destructors: BTreeMap<SymbolId, u64>,
     /// The parts of static objects whose initial value is not modelled, by object and offset.
     pub(super) opaque_parts: Vec<(StaticId, u64, Type)>,
 }
@@ -141,6 +143,29 @@ impl<'a> Linker<'a> {
 
     pub(super) fn find(&self, name: &str) -> Option<SymbolId> {
         self.externals.get(name).copied()
+    }
+
+    fn rename(&mut self, id: SymbolId, label: &str) {
+        self.symbols[id].renamed = Some(label.to_owned());
+        self.labelled.entry(label.to_owned()).or_default().push(id);
+    }
+
+    /// What the program defines, under another name, that is the same to the linker as this symbol.
+    fn labelled_definition(&self, symbol: &Symbol) -> Option<SymbolId> {
+        let label = symbol.renamed.as_deref().unwrap_or(symbol.name);
+        self.labelled.get(label)?.iter().copied().find(|&id| self.symbols[id].is_own())
+    }
+
+    /// Whether it may go by a second name, through which its address may be taken.
+    fn has_synonym(&self, id: SymbolId) -> bool {
+        self.symbols[id].renamed.is_some() || self.labelled.contains_key(self.symbols[id].name)
+    }
+
+    /// Constructors or destructors by priority, and then in the order of their definitions.
+    pub(super) fn in_order(&self, functions: &BTreeMap<SymbolId, u64>) -> Vec<SymbolId> {
+        let mut order: Vec<_> = functions.keys().copied().collect();
+        order.sort_by_key(|&id| (functions[&id], self.symbols[id].file, self.symbols[id].offset));
+        order
     }
 
     pub(super) fn owner(&self, home: Home) -> Option<SymbolId> {
@@ -188,12 +213,41 @@ impl<'a> Lowerer<'a> {
         }
         let mut scope = Scope::default();
         scope.names.insert("__builtin_va_list", Binding::Typedef(call::va_list()));
-        self.files.push(File { unit, library, scope, addressed: survey.addressed });
+        let weak = unit.linkage.iter().filter_map(|pragma| match pragma {
+            Linkage::Weak(name) => Some(name.as_str()),
+            _ => None,
+        });
+        self.files.push(File { unit, library, scope, addressed: survey.addressed, weak: weak.collect() });
     }
 
     fn read_file(&mut self, file: usize) -> Result<()> {
         let unit = self.files[file].unit;
-        self.within(file, 0, |this| unit.ast.0.iter().try_for_each(|item| this.external_declaration(item)))
+        self.within(file, 0, |this| {
+            unit.ast.0.iter().try_for_each(|item| this.external_declaration(item))?;
+            unit.linkage.iter().try_for_each(|pragma| this.apply_pragma(pragma))
+        })
+    }
+
+    /// A pragma acts as an attribute on one more declaration, at the end of its file.
+    fn apply_pragma(&mut self, pragma: &'a Linkage) -> Result<()> {
+        let mut attributes = Attributes::default();
+        let (name, declared) = match pragma {
+            Linkage::Weak(_) => return Ok(()),
+            Linkage::WeakAlias(name, target) => {
+                (attributes.weak, attributes.alias) = (true, Some(target.clone()));
+                (name, target)
+            }
+            Linkage::Renamed(name, label) => {
+                attributes.renamed = Some(label.clone());
+                (name, name)
+            }
+        };
+        match self.lookup(declared) {
+            Some(Binding::Symbol(_, ty)) => {
+                self.declare_symbol(name, ty.clone(), false, &attributes).map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Declares a name with linkage in the innermost scope.
@@ -220,18 +274,19 @@ impl<'a> Lowerer<'a> {
             symbol.ty = ty.clone();
         }
         symbol.noreturn |= attributes.noreturn;
-        symbol.weak |= attributes.weak;
-        if attributes.renamed.is_some() {
-            symbol.renamed.clone_from(&attributes.renamed);
+        self.files[file].weak.extend(attributes.weak.then_some(name));
+        symbol.weak |= self.files[file].weak.contains(name);
+        if let Some(label) = &attributes.renamed {
+            self.linker.rename(id, label);
         }
-        self.linker.constructors.extend(attributes.constructor.map(|priority| ((priority, id), id)));
-        self.linker.destructors.extend(attributes.destructor.map(|priority| ((priority, id), id)));
+        self.linker.constructors.extend(attributes.constructor.map(|priority| (id, priority)));
+        self.linker.destructors.extend(attributes.destructor.map(|priority| (id, priority)));
         if let Some(target) = &attributes.alias {
-            if let Some(Binding::Symbol(target, _)) = self.lookup(target) {
-                self.linker.addressed.insert(self.linker.symbols[*target].name);
+            if let Some(&Binding::Symbol(target, _)) = self.lookup(target) {
+                self.linker.addressed.insert(self.linker.symbols[target].name);
             }
-            let strength = if attributes.weak { Strength::Weak } else { Strength::Strong };
-            self.define(id, &ty, Definition::Alias(target.clone()), strength)?;
+            self.linker.symbols[id].weak |= attributes.weak_reference;
+            self.define(id, &ty, Definition::Alias(target.clone()), Strength::Strong)?;
         }
         self.bind(name, Binding::Symbol(id, ty));
         Ok(id)
@@ -244,8 +299,12 @@ impl<'a> Lowerer<'a> {
         definition: Definition<'a>,
         strength: Strength,
     ) -> Result<()> {
-        let strength = if self.files[self.frame.file].library { Strength::Library } else { strength };
-        let symbol = &mut self.linker.symbols[id];
+        let (file, symbol) = (&self.files[self.frame.file], &mut self.linker.symbols[id]);
+        let strength = match () {
+            () if file.library => Strength::Library,
+            () if file.weak.contains(symbol.name) => strength.min(Strength::Weak),
+            () => strength,
+        };
         if (strength, symbol.strength) == (Strength::Strong, Strength::Strong) {
             let (name, file, offset) = (symbol.name, symbol.file, symbol.offset);
             let (path, line) = self.files[file].unit.locate(offset);
@@ -275,6 +334,11 @@ impl<'a> Lowerer<'a> {
                             .fail(format!("`{}` is an alias of the undeclared `{target}`", symbol.name));
                     }
                 },
+                _ if !symbol.is_own()
+                    && let Some(other) = self.linker.labelled_definition(symbol) =>
+                {
+                    other
+                }
                 (Definition::None, Some(other)) if self.linker.symbols[other].is_own() => other,
                 (_, Some(other))
                     if other != id && !symbol.is_own() && self.linker.symbols[other].is_model() =>
@@ -313,6 +377,7 @@ impl<'a> Lowerer<'a> {
         } else if ty.is_scalar()
             && !self.linker.addressed.contains(name)
             && !self.files[file].addressed.contains(name)
+            && !self.linker.has_synonym(id)
         {
             Home::Global(self.new_global(name, &ty))
         } else {
@@ -349,6 +414,7 @@ impl<'a> Lowerer<'a> {
 
     /// The lvalue or function that a symbol names, where it is declared with type `declared`.
     pub(super) fn symbol_place(&mut self, id: SymbolId, declared: Type) -> Result<Place> {
+        let named_weakly = self.linker.symbols[id].weak;
         let id = self.resolve(id)?;
         let home = self.home(id);
         if self.frame.constant && declared.is_read_only() && self.watch.prepared {
@@ -364,8 +430,16 @@ impl<'a> Lowerer<'a> {
             }
             _ => declared,
         };
+        let may_be_null = (named_weakly || symbol.weak) && symbol.strength == Strength::Undefined;
         let location = match home {
-            _ if symbol.weak && symbol.strength == Strength::Undefined && !self.frame.constant => {
+            // Until the monitor is prepared, files are still being read, and an initialiser is just measured.
+            _ if may_be_null && self.frame.constant && self.watch.prepared => {
+                return self.fail(format!(
+                    "an initialiser has the weak symbol `{}`, which has no definition",
+                    symbol.name
+                ));
+            }
+            _ if may_be_null && !self.frame.constant => {
                 let what = format!("the address of the weak symbol `{}`", symbol.name);
                 Location::Memory(self.graph.choose(&Type::VOID.pointer(), Choice::Unmodelled(what)))
             }

@@ -88,6 +88,8 @@ struct Lowerer<'a> {
     warnings: IndexSet<Diagnostic>,
     assumptions: assumptions::Assumptions,
     rewards: IndexSet<Option<String>>,
+    /// How many enumerations have been declared.
+    enumerations: u32,
 }
 
 impl<'a> Lowerer<'a> {
@@ -114,6 +116,7 @@ impl<'a> Lowerer<'a> {
             warnings: IndexSet::new(),
             assumptions: assumptions::Assumptions::default(),
             rewards: IndexSet::new(),
+            enumerations: 0,
         }
     }
 

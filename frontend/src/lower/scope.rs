@@ -27,6 +27,8 @@ pub(super) enum Binding {
 #[derive(Default)]
 pub(super) struct Scope<'a> {
     pub(super) names: FxHashMap<&'a str, Binding>,
+    /// The alignments that the declarations of variables ask for.
+    pub(super) alignments: FxHashMap<&'a str, u64>,
     pub(super) tags: FxHashMap<&'a str, Type>,
 }
 
@@ -37,6 +39,8 @@ pub(super) struct File<'a> {
     pub(super) scope: Scope<'a>,
     /// The names whose address it takes.
     pub(super) addressed: FxHashSet<&'a str>,
+    /// The names that it makes weak.
+    pub(super) weak: FxHashSet<&'a str>,
 }
 
 /// The context of the code being lowered. At file scope it has no blocks.

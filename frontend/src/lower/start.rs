@@ -57,7 +57,7 @@ impl<'a> Lowerer<'a> {
                 arguments: Vec::new(),
             });
             this.observe(Event::Step)?;
-            for constructor in this.linker.constructors.clone().into_values() {
+            for constructor in this.linker.in_order(&this.linker.constructors) {
                 this.call_symbol(constructor, None, Vec::new(), false)?;
             }
             let arguments = this.entry_arguments(entry, words)?;
@@ -115,7 +115,7 @@ impl<'a> Lowerer<'a> {
         if self.linker.duties.exit_handlers {
             self.call_library("__qprover_run_exit_handlers", Vec::new())?;
         }
-        for destructor in self.linker.destructors.clone().into_values().rev() {
+        for destructor in self.linker.in_order(&self.linker.destructors).into_iter().rev() {
             self.call_symbol(destructor, None, Vec::new(), false)?;
         }
         self.graph.pin(&mut status, crate::cfg::Kind::Integer, mark);

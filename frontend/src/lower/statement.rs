@@ -25,19 +25,19 @@ impl<'a> Lowerer<'a> {
             }
             Statement::Compound(items) => self.in_block(|this| this.items(items)),
             Statement::Expression(expression) => expression.iter().try_for_each(|e| self.effects(e)),
-            Statement::If(syntax) => self.if_statement(&syntax.node),
-            Statement::Switch(syntax) => self.switch(&syntax.node),
+            Statement::If(syntax) => self.in_block(|this| this.if_statement(&syntax.node)),
+            Statement::Switch(syntax) => self.in_block(|this| this.switch(&syntax.node)),
             Statement::While(syntax) => {
-                self.repeat(Some(&syntax.node.expression), &syntax.node.statement, None)
+                self.in_block(|this| this.repeat(Some(&syntax.node.expression), &syntax.node.statement, None))
             }
-            Statement::DoWhile(syntax) => {
-                let (head, exit) = (self.landmark(), self.target());
-                self.loop_body(&syntax.node.statement, exit)?;
-                self.leave_unless(&syntax.node.expression, exit.node)?;
-                self.graph.jump(head.node);
-                self.graph.at = exit.node;
+            Statement::DoWhile(syntax) => self.in_block(|this| {
+                let (head, exit) = (this.landmark(), this.target());
+                this.loop_body(&syntax.node.statement, exit)?;
+                this.leave_unless(&syntax.node.expression, exit.node)?;
+                this.graph.jump(head.node);
+                this.graph.at = exit.node;
                 Ok(())
-            }
+            }),
             Statement::For(syntax) => self.in_block(|this| this.for_statement(&syntax.node)),
             Statement::Goto(label) => {
                 self.goto(&label.node.name);

@@ -125,6 +125,26 @@ fn errors_name_the_cause_and_the_line() {
 }
 
 #[test]
+fn extensions_that_would_change_the_meaning_are_refused() {
+    let cases = [
+        ("int f(_Complex int z) { return __real__ z; }", "`__real__` and `__imag__` are not supported"),
+        ("int f(); int (*p)() __attribute__((section(\".init_array\"))) = f;", "section `.init_array`"),
+        ("struct s { int a; } __attribute__((copy((struct t *) 0)));", "the attribute `copy`"),
+        ("struct [[gnu::ms_struct]] s { int a : 1; };", "the attribute `ms_struct`"),
+        ("enum e *p; enum e { A = -1 };", "`enum e` is used before it is defined as `int`"),
+        ("int g() __attribute__((weak)); int (*p)() = g; int f() { return !p; }", "the weak symbol `g`"),
+        ("typedef int V __attribute__((vector_size(8))); int f() { V v[] = { 1, 2 }; }", "its own braces"),
+        ("struct s { int v __attribute__((vector_size(32))); }; int a[_Alignof(struct s)];", "16 bytes"),
+    ];
+    for (code, cause) in cases {
+        let error = lower(&format!("{code} int main() {{ return f(0); }}")).unwrap_err();
+        assert!(error.message.contains(cause), "{code}: {error:?}");
+    }
+    let reversed = syntax::parse_text("0.c", "\n#pragma scalar_storage_order big-endian\n").err().unwrap();
+    assert_eq!(reversed.place, Some(Place::Line { file: "0.c".to_owned(), line: 2 }));
+}
+
+#[test]
 fn a_name_has_one_strong_definition() {
     let twice = lower_with(&["int x = 1; int main() {}", "int x = 2;"], &Monitor::default());
     assert_eq!(twice.unwrap_err().message, "`x` is defined twice: here and at 0.c:1");

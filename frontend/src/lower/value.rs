@@ -24,6 +24,8 @@ pub(super) enum Origin {
     Within(Expr),
     /// It is a pointer converted to an integer, and the note with this index says so.
     Address(usize),
+    /// It is a `long double` constant, written as this number. `DBL_MAX` is a cast of one.
+    LongDouble(RBig),
 }
 
 impl Value {
@@ -167,6 +169,9 @@ impl Lowerer<'_> {
             (Shape::Float(_), Shape::Float(_)) => self.float(FloatOp::Convert, vec![value.expr], width),
             (Shape::Integer(_) | Shape::Float(_) | Shape::Opaque(_), Shape::Opaque(_)) => {
                 Value::zero(to).expr
+            }
+            (Shape::Opaque(_), Shape::Float(_)) if let Origin::LongDouble(exact) = value.origin => {
+                Value::real(Real::from_long_double(exact, width)).expr
             }
             (Shape::Opaque(opaque), Shape::Integer(_) | Shape::Float(_)) => {
                 self.graph.choose(to, Choice::Unmodelled(opaque.what.into()))

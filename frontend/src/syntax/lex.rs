@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use indexmap::IndexSet;
 
 use super::literal;
+use super::pragma::Pragmas;
 
 /// Longer ones come before their prefixes.
 const OPERATORS: [&str; 22] = [
@@ -56,6 +57,7 @@ pub(super) struct Lexed<'a> {
     pub macros: String,
     /// The file and the line of each of those.
     pub macro_lines: Vec<(u32, u32)>,
+    pub pragmas: Pragmas,
 }
 
 /// Never fails: what is no token of C becomes a punctuator, which the parser refuses.
@@ -86,7 +88,7 @@ pub(super) fn lex<'a>(name: &str, text: &'a [u8]) -> Lexed<'a> {
             }
             _ => {
                 let (kind, length, text) = token(rest);
-                let Directives { file, line, system, pack, .. } = directives;
+                let Directives { file, line, system, pragmas: Pragmas { pack, .. }, .. } = directives;
                 let origin = Origin { file, line, start: at, end: at + length };
                 tokens.push(Token { kind, text, origin, system, pack });
                 starts_line = false;
@@ -99,6 +101,7 @@ pub(super) fn lex<'a>(name: &str, text: &'a [u8]) -> Lexed<'a> {
         files: directives.files.into_iter().collect(),
         macros: directives.macros,
         macro_lines: directives.macro_lines,
+        pragmas: directives.pragmas,
     }
 }
 
@@ -148,8 +151,7 @@ struct Directives {
     file: u32,
     line: u32,
     system: bool,
-    pack: u8,
-    pushed_packs: Vec<u8>,
+    pragmas: Pragmas,
     macros: String,
     macro_lines: Vec<(u32, u32)>,
 }
@@ -161,26 +163,13 @@ impl Directives {
         if let "define" | "undef" = name {
             self.macros.extend([&*text, "\n"]);
             self.macro_lines.push((self.file, self.line));
-        } else if let ("pragma", Some(arguments)) = (name, rest.trim_start().strip_prefix("pack")) {
-            self.pragma_pack(arguments);
+        } else if name == "pragma" {
+            self.pragmas.read(rest, Origin { file: self.file, line: self.line, ..Origin::START });
         } else if let (Ok(number), Some((file, flags))) = (name.parse::<u32>(), rest.rsplit_once('"')) {
             // The marker's own line end is still to be counted.
             self.line = number.wrapping_sub(1);
             self.file = self.files.insert_full(literal::unescaped(file.get(1..).unwrap_or(""))).0 as u32;
             self.system = flags.contains('3');
-        }
-    }
-
-    fn pragma_pack(&mut self, arguments: &str) {
-        let Some(arguments) = arguments.trim().strip_prefix('(') else { return };
-        for argument in arguments.trim_end_matches(')').split(',').map(str::trim) {
-            match argument {
-                "" => self.pack = 0,
-                "push" => self.pushed_packs.push(self.pack),
-                "pop" => self.pack = self.pushed_packs.pop().unwrap_or(self.pack),
-                "0" | "1" | "2" | "4" | "8" | "16" => self.pack = argument.parse().unwrap_or(0),
-                _ => {}
-            }
         }
     }
 }

@@ -7,6 +7,29 @@ use super::tokens::{SyntaxError, Tokens};
 /// Changes nothing, but cannot start an expression, which lang-c tries before a type in some places.
 const EMPTY_ATTRIBUTE: &str = "__attribute__(())";
 
+/// The attributes that bear on meaning. In double brackets the others are dropped, since they may stand where
+/// lang-c takes none.
+const MEANINGFUL: [&str; 18] = [
+    "alias",
+    "aligned",
+    "cleanup",
+    "constructor",
+    "copy",
+    "destructor",
+    "gnu_inline",
+    "ifunc",
+    "mode",
+    "ms_struct",
+    "noreturn",
+    "packed",
+    "scalar_storage_order",
+    "section",
+    "transparent_union",
+    "vector_size",
+    "weak",
+    "weakref",
+];
+
 /// Mends a translation unit, and adds what it declares to `names`.
 pub(super) fn mend(tokens: &mut Tokens, names: Names) -> Result<Names, SyntaxError> {
     let names = declarations::skim(tokens, names)?;
@@ -30,6 +53,7 @@ fn synonym(word: &str, names: &Names) -> Option<&'static str> {
         "__float80" => Some("long double"),
         "__float128" => Some("_Float128"),
         "__auto_type" => Some("__typeof__(__qprover_auto)"),
+        "__real" | "__real__" | "__imag" | "__imag__" => Some("*(__typeof__(__qprover_part))"),
         "__const__" => Some("const"),
         "__thread" | "__extension__" => Some(""),
         _ => BOOLEANS.iter().find(|it| it.0 == word && !names.own_booleans.contains(word)).map(|it| it.1),
@@ -55,7 +79,7 @@ fn mend_word(tokens: &mut Tokens, names: &Names, at: usize) {
             tokens.prepend(close, ")");
         }
         ("_Alignof" | "__alignof" | "__alignof__", "(") if !names.surely_starts_type(operand) => {
-            tokens.append(open, "__typeof__(");
+            tokens.append(open, "__attribute__((__qprover_object)) __typeof__(");
             tokens.prepend(close, ")");
         }
         ("typeof" | "__typeof" | "__typeof__" | "for", "(")
@@ -96,7 +120,7 @@ fn mend_punctuator(tokens: &mut Tokens, names: &Names, at: usize) {
         ("(", "__attribute__" | "__attribute") if tokens.text(tokens.after_attributes(at + 1)) == "*" => {
             tokens.cut(at + 1..=tokens.after_attributes(at + 1) - 1);
         }
-        ("[", "[") => drop(tokens.cut(at..=tokens.partner(at))),
+        ("[", "[") => mend_bracketed_attributes(tokens, at),
         ("&&", _) if tokens.is(at + 1, Kind::Word) && starts_operand(tokens, names, at) => {
             tokens.replace(at, "__qprover_label_address(");
             tokens.append(at + 1, ")");
@@ -106,12 +130,34 @@ fn mend_punctuator(tokens: &mut Tokens, names: &Names, at: usize) {
     }
 }
 
+/// `[[gnu::packed, nodiscard]]`.
+fn mend_bracketed_attributes(tokens: &mut Tokens, open: usize) {
+    let (mut at, mut kept) = (open + 2, Vec::new());
+    while at < tokens.partner(open + 1) {
+        let end = tokens.find(at, &[","]);
+        let name = if tokens.text(at).trim_matches('_') == "gnu" { at + 3 } else { at };
+        let word = tokens.text(name).trim_matches('_');
+        if word == "noreturn" || name > at && MEANINGFUL.contains(&word) {
+            kept.push(tokens.cut(name..=end - 1));
+        }
+        at = end + 1;
+    }
+    tokens.cut(open..=tokens.partner(open));
+    if !kept.is_empty() {
+        tokens.replace(open, format!("__attribute__(({}))", kept.join(", ")));
+    }
+}
+
 fn mend_tagged_type(tokens: &mut Tokens, keyword: usize) {
     let tag = tokens.after_attributes(keyword + 1);
     let attributes = tokens.cut(keyword + 1..=tag - 1);
     let open = tag + usize::from(tokens.is(tag, Kind::Word));
     if tokens.text(open) == "{" {
         let close = tokens.partner(open);
+        // gcc ignores attributes in double brackets here.
+        if (tokens.text(close + 1), tokens.text(close + 2)) == ("[", "[") {
+            tokens.replace(close + 1, "");
+        }
         tokens.append(close, &attributes);
         if tokens[close].pack != 0 && tokens.text(keyword) != "enum" {
             tokens.append(close, &format!("__attribute__((__qprover_pack({})))", tokens[close].pack));

@@ -9,6 +9,9 @@
 //! | `__int128` | `long long long` |
 //! | `__auto_type` | `__typeof__(__qprover_auto)` |
 //! | `_Alignas(n)` | `__attribute__((aligned(n)))` |
+//! | `_Alignof(e)` | `_Alignof(__attribute__((__qprover_object)) __typeof__(e))` |
+//! | `[[gnu::packed]]` | `__attribute__((packed))` |
+//! | `__real__ z`, `__imag__ z` | `*(__typeof__(__qprover_part)) z` |
 //! | a label `l` that `__label__` declares | `l__N`, with a number of its own |
 //! | `struct ATTRIBUTES s {...}` | `struct s {...} ATTRIBUTES` |
 //! | `struct s {...}` under `#pragma pack(n)` | `struct s {...} __attribute__((__qprover_pack(n)))` |
@@ -28,6 +31,7 @@ mod literal;
 mod macros;
 mod mend;
 mod nesting;
+mod pragma;
 mod preprocess;
 mod prune;
 #[cfg(test)]
@@ -45,6 +49,7 @@ pub use file::read_text;
 pub(crate) use formula::parse_formula;
 use lex::Origin;
 pub(crate) use macros::{redefinition, written_words};
+pub(crate) use pragma::Linkage;
 use preprocess::Preprocessor;
 use tokens::{SyntaxError, Tokens};
 
@@ -56,6 +61,7 @@ const STACK_BYTES: usize = 1 << 30;
 pub(crate) struct Unit {
     /// Its spans are byte offsets for [`Unit::locate`].
     pub ast: TranslationUnit,
+    pub linkage: Vec<Linkage>,
     files: Vec<String>,
     /// The offset at which each source line starts, in ascending order.
     lines: Vec<(usize, Origin)>,
@@ -107,16 +113,19 @@ pub(crate) fn parse_text(name: &str, text: &str) -> Result<Unit, Diagnostic> {
 }
 
 fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
-    let lex::Lexed { tokens, files, macros, macro_lines } = lex::lex(name, text);
+    let lex::Lexed { tokens, files, macros, macro_lines, pragmas } = lex::lex(name, text);
     let report = |error: SyntaxError| Diagnostic {
         message: error.message,
         place: Some(Place::Line { file: files[error.origin.file as usize].clone(), line: error.origin.line }),
         hint: None,
     };
+    if let Some(error) = pragmas.refusal {
+        return Err(report(error));
+    }
     let mut tokens = Tokens::new(prune::unused_prototypes(tokens)).map_err(report)?;
     let names = mend::mend(&mut tokens, Names::default()).map_err(report)?;
     let (ast, lines) = parse_tokens(&tokens).map_err(report)?;
-    Ok(Unit { ast, files, lines, names, macros, macro_lines })
+    Ok(Unit { ast, linkage: pragmas.linkage, files, lines, names, macros, macro_lines })
 }
 
 /// The tree, and the offset at which each source line starts.

@@ -37,13 +37,15 @@ pub(crate) struct Integer {
     pub(crate) signed: bool,
     /// Less than the rank's for a bit-field that is wider than `int`: gcc computes in the field's own width.
     pub(crate) width: Width,
+    /// Tells apart the enumerations that have this underlying type.
+    pub(crate) enumeration: Option<u32>,
 }
 
 impl Integer {
     pub(crate) const INT: Self = Self::new(Rank::Int, true);
 
     pub(crate) const fn new(rank: Rank, signed: bool) -> Self {
-        Self { rank, signed, width: rank.size() as Width * 8 }
+        Self { rank, signed, width: rank.size() as Width * 8, enumeration: None }
     }
 
     /// The greatest value.
@@ -57,12 +59,18 @@ impl Integer {
 
     /// As wide as its rank.
     pub(crate) fn storable(self) -> Self {
-        Self::new(self.rank, self.signed)
+        Self { enumeration: self.enumeration, ..Self::new(self.rank, self.signed) }
+    }
+
+    /// An enumeration is compatible with its underlying type, but with no other enumeration.
+    pub(crate) fn matches(self, other: Self) -> bool {
+        Self { enumeration: other.enumeration, ..self } == other
+            && self.enumeration.zip(other.enumeration).is_none_or(|(a, b)| a == b)
     }
 
     /// After the integer promotions.
     pub(crate) fn promoted(self) -> Self {
-        if self.rank < Rank::Int { Self::INT } else { self }
+        if self.rank < Rank::Int { Self::INT } else { Self { enumeration: None, ..self } }
     }
 
     /// The type of the value of a bit-field that is declared with this one.

@@ -46,6 +46,12 @@ pub(crate) struct Opaque {
 impl Opaque {
     pub(crate) const LONG_DOUBLE: Self = Self { what: "a `long double` value", size: 16, align: 16 };
 
+    const VECTOR: &str = "a vector value";
+
+    pub(crate) fn vector(size: u64) -> Self {
+        Self { what: Self::VECTOR, size, align: size.max(1) }
+    }
+
     /// The complex type whose parts are of type `part`.
     pub(crate) fn complex(part: &Type) -> Self {
         Self { what: "a complex value", size: 2 * part.align(), align: part.align() }
@@ -163,6 +169,27 @@ impl Type {
         if let Shape::Function(signature) = &self.shape { Some(signature) } else { None }
     }
 
+    pub(crate) fn is_vector(&self) -> bool {
+        matches!(self.shape, Shape::Opaque(Opaque { what: Opaque::VECTOR, .. }))
+    }
+
+    /// Whether it is or holds a vector of more than 16 bytes, and leaves its alignment to the compiler.
+    pub(crate) fn has_wide_vector(&self) -> bool {
+        match &self.shape {
+            _ if self.aligned.is_some() => false,
+            Shape::Opaque(opaque) => opaque.align > 16,
+            Shape::Array(element, _) => element.has_wide_vector(),
+            Shape::Record(record) => record.has_wide_vector(),
+            _ => false,
+        }
+    }
+
+    /// With the qualifier `_Atomic`, which aligns what fits a register to its size.
+    pub(crate) fn atomic(self) -> Self {
+        let size = self.size().filter(|&size| size.is_power_of_two() && size <= 16 && size > self.align());
+        Self { aligned: size.or(self.aligned), ..self }
+    }
+
     pub(crate) fn is_void(&self) -> bool {
         matches!(self.shape, Shape::Void)
     }
@@ -186,9 +213,14 @@ impl Type {
 
     /// Whether an object of this type is `const` throughout.
     pub(crate) fn is_read_only(&self) -> bool {
+        self.qualifiers().0
+    }
+
+    /// Whether it is `const`, and whether `volatile`.
+    fn qualifiers(&self) -> (bool, bool) {
         match &self.shape {
-            Shape::Array(element, _) => element.is_read_only(),
-            _ => self.constant,
+            Shape::Array(element, _) => element.qualifiers(),
+            _ => (self.constant, self.volatile),
         }
     }
 
@@ -249,10 +281,10 @@ impl Type {
 
     /// Whether the types are compatible, but for their own qualifiers.
     pub(crate) fn matches(&self, other: &Self) -> bool {
-        let same = |a: &Self, b: &Self| (a.constant, a.volatile) == (b.constant, b.volatile) && a.matches(b);
+        let same = |a: &Self, b: &Self| a.qualifiers() == b.qualifiers() && a.matches(b);
         match (&self.shape, &other.shape) {
             (Shape::Void, Shape::Void) => true,
-            (Shape::Integer(a), Shape::Integer(b)) => a == b,
+            (Shape::Integer(a), Shape::Integer(b)) => a.matches(*b),
             (Shape::Float(a), Shape::Float(b)) => a == b,
             (Shape::Opaque(a), Shape::Opaque(b)) => a == b,
             (Shape::Pointer(a), Shape::Pointer(b)) => same(a, b),

@@ -19,6 +19,7 @@ struct Body {
     members: Vec<Member>,
     size: u64,
     align: u64,
+    has_wide_vector: bool,
 }
 
 /// A member as it is declared.
@@ -45,6 +46,8 @@ pub(crate) struct Member {
     pub(crate) name: Option<String>,
     pub(crate) ty: Type,
     pub(crate) offset: u64,
+    /// As its type, the attributes and the pragmas make it.
+    pub(crate) align: u64,
     pub(crate) bits: Option<BitField>,
 }
 
@@ -96,10 +99,12 @@ impl Record {
             if name.is_some() || bit_width.is_none() {
                 align = align.max(wanted);
                 let bits = bit_width.map(|width| BitField { shift: (start % 8) as Width, width });
-                members.push(Member { name, ty, offset: start / 8, bits });
+                members.push(Member { name, ty, offset: start / 8, align: wanted, bits });
             }
         }
-        self.body.get_or_init(|| Body { members, size: end.div_ceil(8).next_multiple_of(align), align });
+        let size = end.div_ceil(8).next_multiple_of(align);
+        let has_wide_vector = members.iter().any(|member| member.ty.has_wide_vector());
+        self.body.get_or_init(|| Body { members, size, align, has_wide_vector });
     }
 
     pub(crate) fn size(&self) -> Option<u64> {
@@ -108,6 +113,10 @@ impl Record {
 
     pub(super) fn align(&self) -> u64 {
         self.body.get().map_or(1, |body| body.align)
+    }
+
+    pub(super) fn has_wide_vector(&self) -> bool {
+        self.body.get().is_some_and(|body| body.has_wide_vector)
     }
 
     pub(crate) fn members(&self) -> &[Member] {

@@ -9,7 +9,7 @@ use crate::lower::expression::Syntax;
 use crate::lower::place::Place;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Length, Type};
+use crate::types::{Length, Shape, Type};
 
 /// An array with the size and the alignment of gcc's `va_list`.
 pub(in crate::lower) fn va_list() -> Type {
@@ -65,6 +65,11 @@ impl<'a> Lowerer<'a> {
         let ty = self.type_name(&syntax.type_name.node)?;
         let next = self.load(&cursor)?.expr;
         self.store(&cursor, offset(next.clone(), stride(&ty)))?;
-        self.load(&Place::at(next, ty))
+        if !matches!(ty.shape, Shape::Float(_)) {
+            return self.load(&Place::at(next, ty));
+        }
+        // A `_Float32` has been packed as a `float` is.
+        let value = self.load(&Place::at(next, Type::DOUBLE))?;
+        self.convert(value, &ty)
     }
 }

@@ -17,6 +17,8 @@ pub(in crate::lower) struct Attributes<'a> {
     pub(in crate::lower) noreturn: bool,
     pub(in crate::lower) weak: bool,
     pub(in crate::lower) alias: Option<String>,
+    /// Whether the alias's target may be undefined.
+    pub(in crate::lower) weak_reference: bool,
     pub(in crate::lower) renamed: Option<String>,
     pub(in crate::lower) cleanup: Option<&'a str>,
     pub(in crate::lower) constructor: Option<u64>,
@@ -30,6 +32,13 @@ pub(in crate::lower) struct Attributes<'a> {
 fn text(expression: &Node<Expression>) -> Option<String> {
     let Expression::StringLiteral(pieces) = &expression.node else { return None };
     Some(literal::text(&pieces.node))
+}
+
+/// Whether the section lists functions that run before `main` or after it.
+fn is_run_by_loader(section: &str) -> bool {
+    [".preinit_array", ".init_array", ".fini_array", ".ctors", ".dtors"]
+        .iter()
+        .any(|it| section.starts_with(it))
 }
 
 impl<'a> Lowerer<'a> {
@@ -69,8 +78,15 @@ impl<'a> Lowerer<'a> {
             "noreturn" => into.noreturn = true,
             "gnu_inline" => into.gnu_inline = true,
             "weak" => into.weak = true,
-            "alias" | "weakref" => into.alias = argument.and_then(text).or(into.alias.take()),
-            name @ ("ifunc" | "scalar_storage_order" | "ms_struct") => {
+            name @ ("alias" | "weakref") => {
+                into.alias = argument.and_then(text).or(into.alias.take());
+                into.weak_reference |= name == "weakref";
+            }
+            "section" if let Some(section) = argument.and_then(text).filter(|it| is_run_by_loader(it)) => {
+                return self.fail(format!("the section `{section}` is not supported"));
+            }
+            "copy" if word.is_none() => return self.fail("the attribute `copy` of a type is not supported"),
+            name @ ("ifunc" | "hardbool" | "scalar_storage_order" | "ms_struct") => {
                 return self.fail(format!("the attribute `{name}` is not supported"));
             }
             _ => {}
@@ -108,7 +124,7 @@ impl<'a> Lowerer<'a> {
             };
         }
         if let Some(size) = attributes.vector_size {
-            ty.shape = Shape::Opaque(Opaque { what: "a vector value", size, align: size.clamp(1, 16) });
+            ty.shape = Shape::Opaque(Opaque::vector(size));
         }
         Ok(ty)
     }

@@ -45,7 +45,9 @@ fn is_prefix(derived: &DerivedDeclarator) -> bool {
 impl<'a> Lowerer<'a> {
     pub(in crate::lower) fn type_name(&mut self, name: &'a TypeName) -> Result<Type> {
         let specifiers = self.type_specifiers(&name.specifiers)?;
-        Ok(self.declarator(&specifiers, name.declarator.as_ref().map(|d| &d.node))?.ty)
+        let Declared { ty, attributes, .. } =
+            self.declarator(&specifiers, name.declarator.as_ref().map(|d| &d.node))?;
+        Ok(Type { aligned: attributes.packing.aligned.or(ty.aligned), ..ty })
     }
 
     pub(super) fn declarator(

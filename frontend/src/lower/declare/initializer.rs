@@ -109,7 +109,8 @@ impl Cursor {
                 offset: self.whole.offset + member.offset,
                 bits: member.bits,
             }),
-            _ => (self.index == 0).then(|| self.whole.clone()),
+            // Each lane is evaluated, and stands for the whole, which is not modelled.
+            _ => (self.index == 0 || self.whole.ty.is_vector()).then(|| self.whole.clone()),
         }
     }
 
@@ -317,6 +318,10 @@ impl<'a> Lowerer<'a> {
                 {
                     value = Some(self.value(expression)?);
                 }
+                let is_lane = value.as_ref().is_some_and(|value| !value.ty.is_vector());
+                if part.ty.is_vector() && is_lane && !path[depth].whole.ty.is_vector() {
+                    return self.fail("the initialiser of a vector needs its own braces");
+                }
                 if part.ty.is_aggregate() && !value.as_ref().is_some_and(|value| value.ty.matches(&part.ty)) {
                     if part.ty.size() == Some(0) {
                         path[depth].advance();
@@ -337,11 +342,19 @@ impl<'a> Lowerer<'a> {
                     self.clear(target, whole);
                 }
             }
+            let mut filled = None;
             for back in copies.iter().rev() {
                 let part = Part { offset: part.offset - back, ..part.clone() };
-                match &value {
-                    Some(value) => self.put(target, &part, value.clone())?,
-                    None => self.fill(target, &part, source)?,
+                match (&value, &target.sink, *filled.get_or_insert(part.offset)) {
+                    (Some(value), ..) => self.put(target, &part, value.clone())?,
+                    // The side effects of a range's initialiser happen once.
+                    (None, Sink::Memory(address), first) if first != part.offset => {
+                        let (to, from) =
+                            (offset(address.clone(), part.offset), offset(address.clone(), first));
+                        self.unevaluated(|this| this.fill(target, &part, source))?;
+                        self.copy(to, from, self.size_of(&part.ty)?)?;
+                    }
+                    (None, ..) => self.fill(target, &part, source)?,
                 }
             }
             path[depth].advance();

@@ -64,18 +64,8 @@ impl<'a> Lowerer<'a> {
         if is_hint && (is_intrinsic(name) || library::file_defining(name).is_some()) {
             return Ok(());
         }
-        let strength = match () {
-            () if specifiers.inline => Strength::Inline,
-            () if declared.attributes.weak || self.declared_weak(id) => Strength::Weak,
-            () => Strength::Strong,
-        };
+        let strength = if specifiers.inline { Strength::Inline } else { Strength::Strong };
         self.define(id, &Shape::Function(signature.into()).into(), Definition::Function(function), strength)
-    }
-
-    /// Whether an earlier declaration in this file made the symbol weak.
-    fn declared_weak(&self, id: super::link::SymbolId) -> bool {
-        let symbol = &self.linker.symbols[id];
-        symbol.weak && symbol.strength != Strength::Weak
     }
 
     pub(super) fn declaration(&mut self, declaration: &'a Declaration) -> Result<()> {
@@ -110,6 +100,10 @@ impl<'a> Lowerer<'a> {
             }
             ty = self.unevaluated(|this| this.value(expression))?.ty;
         }
+        if let Some(alignment) = attributes.packing.aligned {
+            let greatest = self.innermost().alignments.entry(name).or_default();
+            *greatest = alignment.max(*greatest);
+        }
         match specifiers.class {
             Some(Class::Typedef) => {
                 ty.aligned = attributes.packing.aligned.or(ty.aligned);
@@ -143,11 +137,7 @@ impl<'a> Lowerer<'a> {
             Some(initializer) if ty.is_vague() => self.completed(ty, initializer)?,
             _ => ty,
         };
-        let strength = match initializer {
-            _ if attributes.weak => Strength::Weak,
-            Some(_) => Strength::Strong,
-            None => Strength::Tentative,
-        };
+        let strength = if initializer.is_some() { Strength::Strong } else { Strength::Tentative };
         self.define(id, &ty, Definition::Object(initializer), strength)?;
         self.bind(name, Binding::Symbol(id, ty));
         Ok(())

@@ -48,7 +48,7 @@ impl Keywords {
                 Shape::Opaque(Opaque::LONG_DOUBLE).into()
             }
             Some(ty) => ty,
-            None if self.complex && self.rank.is_none() => Type::DOUBLE,
+            None if self.complex && (self.rank, self.longs, self.signed) == (None, 0, None) => Type::DOUBLE,
             None => {
                 let rank = match (self.longs, self.rank) {
                     (0, Some(Rank::Char)) if self.signed.is_none() => Rank::PlainChar,
@@ -105,7 +105,7 @@ impl<'a> Lowerer<'a> {
         let mut result =
             Specifiers { ty: Type::INT, class: None, inline: false, inferred: false, attributes };
         let (mut keywords, mut named) = (Keywords::default(), None);
-        let (mut constant, mut volatile) = (false, false);
+        let (mut constant, mut volatile, mut atomic) = (false, false, false);
         let mut list = list.peekable();
         while let Some(specifier) = list.next() {
             match specifier {
@@ -115,6 +115,7 @@ impl<'a> Lowerer<'a> {
                 Specifier::Qualifier(qualifier) => {
                     constant |= *qualifier == TypeQualifier::Const;
                     volatile |= *qualifier == TypeQualifier::Volatile;
+                    atomic |= *qualifier == TypeQualifier::Atomic;
                 }
                 Specifier::Function(FunctionSpecifier::Inline) => result.inline = true,
                 Specifier::Function(FunctionSpecifier::Noreturn) => result.attributes.noreturn = true,
@@ -136,7 +137,8 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
-        result.ty = keywords.resolve(named).qualified(constant, volatile);
+        let ty = keywords.resolve(named).qualified(constant, volatile);
+        result.ty = if atomic { ty.atomic() } else { ty };
         Ok(result)
     }
 
@@ -164,7 +166,8 @@ impl<'a> Lowerer<'a> {
             TypeSpecifier::Enum(enumeration) => {
                 return self.enum_type(&enumeration.node, attributes).map(Some);
             }
-            TypeSpecifier::Atomic(name) | TypeSpecifier::TypeOf(Node { node: TypeOf::Type(name), .. }) => {
+            TypeSpecifier::Atomic(name) => return Ok(Some(self.type_name(&name.node)?.atomic())),
+            TypeSpecifier::TypeOf(Node { node: TypeOf::Type(name), .. }) => {
                 return self.type_name(&name.node).map(Some);
             }
             TypeSpecifier::TypeOf(Node { node: TypeOf::Expression(operand), .. }) => {

@@ -8,6 +8,7 @@ use lang_c::ast::{
 use lang_c::span::Node;
 
 use super::Attributes;
+use crate::Diagnostic;
 use crate::cfg::{OFFSET_BITS, Width};
 use crate::lower::scope::Binding;
 use crate::lower::value::Value;
@@ -94,12 +95,22 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
+    fn new_enumeration(&mut self) -> Option<u32> {
+        self.enumerations += 1;
+        Some(self.enumerations)
+    }
+
     pub(super) fn enum_type(&mut self, syntax: &'a EnumType, attributes: &Attributes<'a>) -> Result<Type> {
         let tag = syntax.identifier.as_ref().map(|tag| tag.node.name.as_str());
         if syntax.enumerators.is_empty() {
-            return Ok(tag
-                .and_then(|tag| self.find_tag(tag))
-                .unwrap_or(Integer::new(Rank::Int, false).into()));
+            if let Some(ty) = tag.and_then(|tag| self.find_tag(tag)) {
+                return Ok(ty);
+            }
+            // gcc lets the tag be used before the definition, which must then bear this guess out.
+            let ty =
+                Type::from(Integer { enumeration: self.new_enumeration(), ..Integer::new(Rank::Int, false) });
+            self.innermost().tags.extend(tag.map(|tag| (tag, ty.clone())));
+            return Ok(ty);
         }
         let (mut next, mut least, mut greatest) = (0_i128, 0, 0);
         let mut wide = Vec::new();
@@ -112,7 +123,19 @@ impl<'a> Lowerer<'a> {
             (next, least, greatest) = (value.wrapping_add(1), least.min(value), greatest.max(value));
         }
         let smallest = if attributes.packing.packed { Rank::Char } else { Rank::Int };
-        let ty = self.attributed(narrowest(smallest, least < 0, least, greatest).into(), attributes)?;
+        let mut ty = self.attributed(narrowest(smallest, least < 0, least, greatest).into(), attributes)?;
+        if let Some((tag, guess)) = tag.and_then(|tag| Some((tag, self.innermost().tags.get(tag)?.clone()))) {
+            if !guess.matches(&ty) {
+                let error = self.diagnostic(format!("`enum {tag}` is used before it is defined as `{ty}`"));
+                return Err(Diagnostic {
+                    hint: Some("move the definition before the first use".into()),
+                    ..error
+                });
+            }
+            ty = guess;
+        } else if let Shape::Integer(integer) = &mut ty.shape {
+            integer.enumeration = self.new_enumeration();
+        }
         for (name, value) in wide {
             self.bind(name, Binding::Enumerator(Value::integer(value as u128, ty.clone())));
         }

@@ -70,7 +70,15 @@ impl Lowerer<'_> {
             (Shape::Float(width), UnaryOperator::Minus) => {
                 Ok(Value::new(self.float(FloatOp::Neg, vec![value.expr], *width), value.ty))
             }
-            (Shape::Float(_), UnaryOperator::Plus) | (Shape::Opaque(_), _) => Ok(value),
+            (Shape::Float(_) | Shape::Opaque(_), UnaryOperator::Plus) => Ok(value),
+            (Shape::Opaque(_), _) => {
+                let origin = match value.origin {
+                    // A rational has no negative zero.
+                    Origin::LongDouble(exact) if !exact.is_zero() => Origin::LongDouble(-exact),
+                    _ => Origin::Unknown,
+                };
+                Ok(Value { origin, ..value })
+            }
             _ => self.fail(format!("the operand `{}` does not fit the operator", value.ty)),
         }
     }
@@ -92,7 +100,7 @@ impl Lowerer<'_> {
                 let origin = self.combine_origins(operator, &a, &b);
                 Ok(Value { origin, ..self.integer_arithmetic(operator, integer, a.expr, b.expr)? })
             }
-            Shape::Opaque(opaque) if compares(operator) => {
+            Shape::Opaque(opaque) if compares(operator) && !ty.is_vector() => {
                 let holds = self.unmodelled(&Type::BOOL, opaque.what);
                 self.convert(holds, &Type::INT)
             }

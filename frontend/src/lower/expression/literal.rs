@@ -10,7 +10,7 @@ use lang_c::ast::{self, Constant, FloatBase, FloatFormat, IntegerBase, IntegerSi
 use crate::cfg::{Base, Expr, Real, signed};
 use crate::lower::declare::interchange_float;
 use crate::lower::place::Place;
-use crate::lower::value::Value;
+use crate::lower::value::{Origin, Value};
 use crate::lower::{Lowerer, Result};
 use crate::types::{Integer, Length, Opaque, Rank, Shape, Type};
 
@@ -152,6 +152,9 @@ fn float(literal: &ast::Float) -> Option<Value> {
     Some(match ty.shape {
         _ if literal.suffix.imaginary => Value::zero(&Shape::Opaque(Opaque::complex(&ty)).into()),
         Shape::Float(width) => Value::real(Real::nearest(exact(literal)?, width)),
+        Shape::Opaque(Opaque::LONG_DOUBLE) => {
+            Value { origin: exact(literal).map_or(Origin::Unknown, Origin::LongDouble), ..Value::zero(&ty) }
+        }
         _ => Value::zero(&ty),
     })
 }

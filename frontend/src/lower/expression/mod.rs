@@ -1,5 +1,6 @@
 //! Expressions. Operands are evaluated left to right.
 
+mod alignment;
 mod arithmetic;
 mod condition;
 pub(super) mod literal;
@@ -165,7 +166,7 @@ impl<'a> Lowerer<'a> {
                 let ty = self.measured_type(&operand.node.0)?;
                 size(self.size_of(&ty)?)
             }
-            Expression::AlignOf(operand) => size(word(self.type_name(&operand.node.0.node)?.align())),
+            Expression::AlignOf(operand) => size(word(self.align_of(&operand.node.0.node)?)),
             Expression::OffsetOf(operand) => {
                 let ty = self.type_name(&operand.node.type_name.node)?;
                 size(self.offset_of(ty, &operand.node.designator.node)?)
@@ -199,6 +200,7 @@ impl<'a> Lowerer<'a> {
             (None, "__qprover_same") if self.frame.tested.is_some() => {
                 Operand::Value(self.frame.tested.take().expect("just tested"))
             }
+            (None, "__qprover_part") => return self.fail("`__real__` and `__imag__` are not supported"),
             (None, _) => return Err(self.undeclared(name)),
         })
     }
