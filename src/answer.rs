@@ -42,6 +42,8 @@ pub(crate) struct Answer {
     pub(crate) size: Size,
     pub(crate) time: Duration,
     pub(crate) explanation: Option<Explanation>,
+    /// Those of the last game, if a report is to show them.
+    pub(crate) predicates: Vec<Message>,
 }
 
 impl Findings {
@@ -55,6 +57,7 @@ impl Findings {
             size: Size::default(),
             time: Duration::ZERO,
             explanation: None,
+            predicates: Vec::new(),
         });
         Self {
             answers: answers.collect(),

@@ -74,7 +74,9 @@ fn run(options: Options) -> Result<Exit, Message> {
     report::ci::findings(&job, &findings)?;
     report::sweep::write(&job, &findings)?;
     if let Some(path) = &job.options.witness {
-        witness::save(path, &job, &findings)?.iter().for_each(report::warning);
+        let (warnings, note) = witness::save(path, &job, &findings)?;
+        warnings.iter().for_each(report::warning);
+        note.iter().for_each(report::note);
     }
     Ok(match (job.options.dumps_cfg(), findings.limit) {
         (true, None) => Exit::Success,

@@ -1,9 +1,9 @@
 //! Why a result is what it is: the likeliest runs under the worst adversary.
 
-use abstraction::{Pick, Picked, Run};
-use frontend::cfg::{Role, signed};
+use abstraction::{Held, Pick, Picked, Run};
+use frontend::cfg::{Role, Width, signed};
 use games::{Bounds, Direction, Game, NodeId, Objective, Query};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 /// Of a longer block of memory, just the start is shown.
 const MOST_BYTES_SHOWN: usize = 16;
@@ -13,8 +13,10 @@ pub(crate) struct Explanation {
     pub(crate) sought: Sought,
     /// The likeliest foremost.
     pub(crate) runs: Vec<Run>,
-    /// The functions with no body, for which a replay needs stubs.
-    pub(crate) bodiless: IndexSet<String>,
+    /// The functions that a replay must stand in for, by the linker's names for them.
+    pub(crate) stubs: IndexMap<String, String>,
+    /// Whether the program looks up hosts, which a replay must not do for real.
+    pub(crate) resolves: bool,
 }
 
 /// Which runs tell most about a query.
@@ -24,18 +26,21 @@ pub(crate) enum Sought {
     Missing,
     Unsafe,
     Safe,
-    /// For an expectation.
+    /// Those that miss the target, and so make an expectation infinite.
+    Stranded,
+    /// For any other expectation.
     Any,
 }
 
 impl Sought {
     /// A threshold is explained by the runs that count against it.
-    pub(crate) fn of(query: &Query) -> Self {
+    pub(crate) fn of(query: &Query, bounds: Bounds) -> Self {
         match (&query.objective, query.direction) {
             (Objective::Reach, Direction::Minimise) if query.threshold.is_some() => Self::Missing,
             (Objective::Reach, _) => Self::Reaching,
             (Objective::Avoid, Direction::Minimise) => Self::Unsafe,
             (Objective::Avoid, Direction::Maximise) => Self::Safe,
+            (Objective::RewardToGoal, _) if bounds.lower.is_infinite() => Self::Stranded,
             _ => Self::Any,
         }
     }
@@ -43,7 +48,7 @@ impl Sought {
     pub(crate) fn ends(self) -> &'static [NodeId] {
         match self {
             Self::Reaching | Self::Unsafe => &[Game::GOAL],
-            Self::Missing | Self::Safe => &[Game::MISS],
+            Self::Missing | Self::Safe | Self::Stranded => &[Game::MISS],
             Self::Any => &[Game::GOAL, Game::MISS],
         }
     }
@@ -51,37 +56,29 @@ impl Sought {
     pub(crate) fn wording(self) -> &'static str {
         match self {
             Self::Reaching => "runs that reach the target",
-            Self::Missing => "runs that miss the target",
+            Self::Missing | Self::Stranded => "runs that miss the target",
             Self::Unsafe => "runs that break the condition",
             Self::Safe => "runs that keep the condition",
             Self::Any => "runs",
         }
     }
 
-    /// The most probability that all such runs can have.
-    fn total(self, bounds: Bounds) -> f64 {
+    /// What the probability of all such runs lies between.
+    pub(crate) fn total(self, bounds: Bounds) -> Bounds {
         match self {
-            Self::Reaching | Self::Safe => bounds.upper,
-            Self::Missing | Self::Unsafe => 1.0 - bounds.lower,
-            Self::Any => 1.0,
+            Self::Reaching | Self::Safe => bounds,
+            Self::Missing | Self::Unsafe => Bounds { lower: 1.0 - bounds.upper, upper: 1.0 - bounds.lower },
+            Self::Stranded => Bounds { lower: 0.0, upper: 1.0 },
+            Self::Any => Bounds { lower: 1.0, upper: 1.0 },
         }
     }
 }
 
 impl Explanation {
-    /// The share of the probability of all sought runs that these have, at the least.
-    pub(crate) fn coverage(&self, bounds: Bounds) -> f64 {
-        let sum: f64 = self.runs.iter().map(|run| run.log_probability.exp()).sum();
-        if sum > 0.0 { (sum / self.sought.total(bounds)).min(1.0) } else { 0.0 }
-    }
-
-    /// The adversary's choices that matter, by their lines, each with its outcomes in the runs.
-    pub(crate) fn adversary(&self) -> IndexMap<(&str, u32, String), IndexSet<String>> {
-        let mut choices: IndexMap<_, IndexSet<_>> = IndexMap::new();
-        for pick in self.runs.iter().flat_map(steps).filter(|pick| !is_drawn(pick)) {
-            choices.entry((&*pick.file, pick.line, subject(pick))).or_default().insert(outcome(pick));
-        }
-        choices
+    /// The share of the probability of all sought runs that the first `count` have, at the least.
+    pub(crate) fn coverage(&self, count: usize, bounds: Bounds) -> f64 {
+        let sum: f64 = self.runs.iter().take(count).map(|run| run.log_probability.exp()).sum();
+        if sum > 0.0 { (sum / self.sought.total(bounds).upper).min(1.0) } else { 0.0 }
     }
 }
 
@@ -106,24 +103,36 @@ pub(crate) fn subject(pick: &Pick) -> String {
         (Role::Argument(index), _) => format!("what {name}() writes through argument {}", index + 1),
         (Role::Errno, _) => format!("errno after {name}()"),
         (Role::Uninitialised, _) => format!("uninitialised {name}"),
+        (Role::Undefined, _) => format!("extern {name}"),
     }
 }
 
-/// How it comes out. The CFG has no signs, so a value with its top bit set is given both ways.
+/// How it comes out.
 pub(crate) fn outcome(pick: &Pick) -> String {
     match &pick.what {
         Picked::Coin { value, .. } => value.to_string(),
         Picked::Below { value, .. } => value.to_string(),
-        &Picked::Any { value, width } if width > 1 && signed(value, width) < 0 => {
-            format!("{value:#x} ({})", signed(value, width))
-        }
-        Picked::Any { value, .. } => value.to_string(),
+        &Picked::Any { value, width } => integer(value, width),
         Picked::Bytes(bytes) => {
             let used = bytes.iter().rposition(|&byte| byte != 0).map_or(1, |last| last + 1).min(bytes.len());
             let shown: Vec<_> =
                 bytes[..used.min(MOST_BYTES_SHOWN)].iter().map(|byte| format!("{byte:02x}")).collect();
             format!("{{{}{}}}", shown.join(" "), if shown.len() < bytes.len() { " ..." } else { "" })
         }
+    }
+}
+
+/// Such as `tries = 2`.
+pub(crate) fn equation(held: &Held) -> String {
+    format!("{} = {}", held.name, integer(held.bits.into(), held.width))
+}
+
+/// The CFG has no signs. So a narrow value is taken as unsigned, and a wide one as signed if that makes it small.
+fn integer(bits: u128, width: Width) -> String {
+    match signed(bits, width) {
+        small @ -0xffff..0 if width >= 32 => small.to_string(),
+        ..0 if width >= 32 => format!("{bits:#x}"),
+        _ => bits.to_string(),
     }
 }
 

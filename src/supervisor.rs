@@ -140,6 +140,7 @@ impl<'a> Record<'a> {
                 self.progress.advance();
             }
             Event::Explained(row, explanation) => self.findings.answers[row].explanation = Some(explanation),
+            Event::Predicates(row, predicates) => self.findings.answers[row].predicates = predicates,
             Event::Done => _ = self.active.remove(&part),
             Event::Explaining => self.wait_at_most(EXPLAINING),
             remark => self.remarks.push((part, remark)),

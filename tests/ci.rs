@@ -26,16 +26,12 @@ int main(void) {
 
 const PROPERTIES: &str = "// Gates\n\"loose\": P<=0.5 fail\n\n\"tight\": P<=0.1 fail\nPmax fail\n";
 
-fn read(project: &Project, name: &str) -> String {
-    fs::read_to_string(project.0.path().join(name)).unwrap()
-}
-
 fn elements<'a>(xml: &'a Document, name: &str) -> Vec<Node<'a, 'a>> {
     xml.descendants().filter(|node| node.has_tag_name(name)).collect()
 }
 
 fn sarif_run(project: &Project) -> Value {
-    let log: Value = serde_json::from_str(&read(project, "out.sarif")).unwrap();
+    let log: Value = serde_json::from_str(&project.read("out.sarif")).unwrap();
     assert_eq!(log["version"], "2.1.0");
     log["runs"][0].clone()
 }
@@ -55,7 +51,7 @@ fn alerts(run: &Value) -> Vec<String> {
 fn junit_has_a_test_for_each_result() {
     let project = Project::new(CLIENT).with("gates.props", PROPERTIES);
     assert_has(&project.run("main.c gates.props --junit out.xml", 1).stdout, &["violated"]);
-    let text = read(&project, "out.xml");
+    let text = project.read("out.xml");
     let xml = Document::parse(&text).unwrap();
     let suite = elements(&xml, "testsuite")[0];
     let totals = ["name", "tests", "failures", "errors"].map(|key| suite.attribute(key).unwrap());
@@ -86,10 +82,10 @@ fn sarif_points_at_the_lines() {
 fn each_setting_is_a_test_and_an_undecided_one_does_not_pass() {
     let project = Project::new("bool fail; int main(void) { fail = coin(P); for (;;); }");
     project.run(&format!("main.c --prop 'P<=0.5 [ F fail ]' --const P=0.25:0.5:0.75 {REPORTS}"), 1);
-    assert_has(&read(&project, "out.xml"), &["] with P=0.25\"", "] with P=0.75\"", "failures=\"1\""]);
+    assert_has(&project.read("out.xml"), &["] with P=0.25\"", "] with P=0.75\"", "failures=\"1\""]);
 
     project.run(&format!("main.c --prop 'P<=0.5 fail' -D P=0.1 --timeout 0 {REPORTS}"), 3);
-    assert_has(&read(&project, "out.xml"), &["errors=\"1\"", "type=\"unknown\"", "[0, 1]; time ran out"]);
+    assert_has(&project.read("out.xml"), &["errors=\"1\"", "type=\"unknown\"", "[0, 1]; time ran out"]);
     assert_eq!(alerts(&sarif_run(&project)), ["unknown main.c:1"]);
 }
 
@@ -100,7 +96,7 @@ fn bad_input_replaces_the_reports_of_an_earlier_run() {
         project.run(&format!("main.c --prop 'Pmax fail' {REPORTS}"), 0);
         assert_eq!(alerts(&sarif_run(&project)), [""; 0]);
         project.run(&format!("{files} --prop 'Pmax fail' {REPORTS}"), 2);
-        assert_has(&read(&project, "out.xml"), &["errors=\"1\"", "bad-input", place]);
+        assert_has(&project.read("out.xml"), &["errors=\"1\"", "bad-input", place]);
         let run = sarif_run(&project);
         assert_eq!(alerts(&run), [format!("bad-input {place}")]);
         assert_eq!(run["invocations"][0]["executionSuccessful"], false);
@@ -113,7 +109,7 @@ fn users_text_stays_text() {
     let project = Project::new("").with(file, CLIENT).with("p.props", format!("\"{name}\": P<=0.1 fail"));
     project.run(&format!("{} p.props {REPORTS}", shlex::try_quote(file).unwrap()), 1);
 
-    let text = read(&project, "out.xml");
+    let text = project.read("out.xml");
     let xml = Document::parse(&text).unwrap();
     assert!(!text.contains("<script"));
     let test = elements(&xml, "testcase")[0];
@@ -141,7 +137,7 @@ fn an_output_that_cannot_be_written_is_refused_before_the_work() {
         assert_has(&run.stderr, &[cause]);
         assert_eq!(run.stdout, "");
     }
-    assert_eq!(read(&project, "main.c"), MESSAGES);
+    assert_eq!(project.read("main.c"), MESSAGES);
     assert_eq!(fs::read_dir(project.0.path()).unwrap().count(), 3);
 }
 
@@ -154,7 +150,7 @@ fn an_output_has_the_usual_permissions_and_may_be_a_link_or_a_stream() {
     project.run("main.c --prop 'Pmax fail' --junit link --sarif new", 0);
     let mode = |name| fs::metadata(path(name)).unwrap().permissions().mode() & 0o777;
     assert_eq!([mode("private"), mode("new")], [0o600, mode("main.c")]);
-    assert_has(&read(&project, "private"), &["<testsuites"]);
+    assert_has(&project.read("private"), &["<testsuites"]);
     assert_has(&project.run("main.c --prop 'Pmax fail' --junit /dev/stdout", 0).stdout, &["<testsuites"]);
 }
 
@@ -162,15 +158,48 @@ fn an_output_has_the_usual_permissions_and_may_be_a_link_or_a_stream() {
 fn the_job_in_the_manual_passes_and_fails_with_fewer_tries() {
     let page = fs::read_to_string(Path::new(ROOT).join("docs/ci.md")).unwrap();
     let command = page.lines().find_map(|line| line.trim().strip_prefix("run: qprover ")).unwrap();
-    let project = Project::new("");
-    symlink(Path::new(ROOT).join("examples-c"), project.0.path().join("examples-c")).unwrap();
+    let project = Project::new("").with_examples();
     for (more, status) in [("", 0), (" -D TRIES=2", 1)] {
         let run = finish(&mut qprover(project.0.path(), shlex::split(&format!("{command}{more}")).unwrap()));
         assert_eq!(run.status, Some(status), "{}{}", run.stderr, run.stdout);
-        assert_has(&read(&project, "qprover.xml"), &[&format!("failures=\"{status}\" errors=\"0\"")]);
+        assert_has(&project.read("qprover.xml"), &[&format!("failures=\"{status}\" errors=\"0\"")]);
         assert_eq!(
-            read(&project, "qprover.sarif").matches("\"ruleId\": \"violated\"").count(),
+            project.read("qprover.sarif").matches("\"ruleId\": \"violated\"").count(),
             status as usize
         );
     }
+}
+
+#[test]
+#[ignore = "needs the schemas, jsonschema and xmllint"]
+fn the_reports_follow_their_schemas() {
+    let schemas = std::env::var("QPROVER_SCHEMAS").expect("QPROVER_SCHEMAS names the folder of the schemas");
+    let schemas = Path::new(ROOT).join(schemas);
+    let project = Project::new(CLIENT)
+        .with("p.props", PROPERTIES)
+        .with("=<b> \u{1}é.c", CLIENT)
+        .with("bad.c", "int b c;");
+    let validate = "jsonschema -i out.sarif \"$SCHEMAS/sarif-schema-2.1.0.json\" && \
+                    xmllint --noout --schema \"$SCHEMAS/junit-10.xsd\" out.xml";
+    for (arguments, status) in [
+        ("main.c --prop 'Pmax fail'", 0),
+        ("main.c p.props --explain", 1),
+        ("'=<b> \u{1}é.c' p.props --const N=1:2", 1),
+        ("main.c p.props --timeout 0", 3),
+        ("bad.c p.props", 2),
+        ("absent.c p.props", 2),
+    ] {
+        project.run(&format!("{arguments} {REPORTS}"), status);
+        let run = finish(project.shell(validate).env("SCHEMAS", &schemas));
+        assert_eq!(run.status, Some(0), "{arguments}\n{}{}", run.stdout, run.stderr);
+    }
+}
+
+#[test]
+#[ignore = "needs actionlint"]
+fn the_job_in_the_manual_is_a_valid_workflow() {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/ci.md")).unwrap();
+    let workflow = page.split("```").find_map(|block| block.strip_prefix("yaml\n")).unwrap();
+    let run = finish(&mut Project::new("").with("qprover.yml", workflow).shell("actionlint qprover.yml"));
+    assert_eq!(run.status, Some(0), "{}{}", run.stdout, run.stderr);
 }

@@ -1,37 +1,90 @@
-//! Each `console` block of the README and the manual shows what its commands really print.
+//! The README and the manual are followed as a reader would follow them, each page in a folder of its own.
+//!
+//! | block | what is done with it |
+//! | --- | --- |
+//! | `c`, that starts with `/* NAME.c */` | it is saved under that name |
+//! | `diff` | its `-` line is replaced by its `+` line, in the file that was saved last |
+//! | `console` | each command must print what is shown |
+//! | `sh` | each line must succeed, if the block needs just qprover, `cc` and the files at hand |
 
 #[expect(dead_code, reason = "each test crate uses a part")]
 mod common;
 
+use std::fs;
 use std::path::Path;
 
-use common::{ROOT, finish, qprover};
+use common::project::Project;
+use common::{ROOT, finish};
+
+/// How the commands start that any machine with the tests can run.
+const AT_HAND: [&str; 5] = ["qprover ", "cc ", "./", "QPROVER_SEED=", "mkdir "];
+const INPUTS: [&str; 8] = ["c", "props", "toml", "json", "prism", "pm", "nm", "sm"];
 
 /// The lines without what they say of time and of the size of the game.
 fn lasting(text: &str) -> Vec<&str> {
-    let effort = text.lines().find_map(|line| line.find("  States")).unwrap_or(usize::MAX);
-    let lines = text.trim_end().lines().filter(|line| !line.contains(" engine: "));
-    lines.map(|line| line.get(..effort).unwrap_or(line).trim_end()).collect()
+    let mut effort = None;
+    let lines = text.trim_end().lines().filter(|line| !line.contains(" engine: ")).map(|line| {
+        effort = line.find("  States").or(effort).filter(|_| !line.is_empty());
+        effort.and_then(|column| line.get(..column)).unwrap_or(line).trim_end()
+    });
+    lines.collect()
+}
+
+fn is_at_hand(line: &str, folder: &Path) -> bool {
+    let is_input = |word: &&Path| word.extension().is_some_and(|it| INPUTS.iter().any(|input| it == *input));
+    let mut inputs = line.split(' ').filter(|word| !word.contains('*')).map(Path::new).filter(is_input);
+    AT_HAND.iter().any(|start| line.starts_with(start))
+        && !line.contains(" | ")
+        && inputs.all(|input| folder.join(input).exists())
+}
+
+/// Returns how many commands it has run.
+fn follow(page: &Path) -> usize {
+    let (project, text) = (Project::new("").with_examples(), fs::read_to_string(page).unwrap());
+    let folder = project.0.path();
+    let (mut saved, mut commands) = ("", 0);
+    for (language, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+        let name = block.lines().next().and_then(|line| line.strip_prefix("/* ")?.strip_suffix(" */"));
+        match language {
+            "c" if let Some(name) = name.filter(|name| name.ends_with(".c")) => {
+                saved = name;
+                fs::write(folder.join(saved), block).unwrap();
+            }
+            "diff" if !saved.is_empty() => {
+                let [old, new] =
+                    ['-', '+'].map(|sign| block.lines().find_map(|it| it.strip_prefix(sign)).unwrap());
+                assert!(project.read(saved).contains(old), "{}: {old}", page.display());
+                fs::write(folder.join(saved), project.read(saved).replace(old, new)).unwrap();
+            }
+            "console" => {
+                for example in format!("\n{block}").split("\n$ ").skip(1) {
+                    let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+                    let run = finish(&mut project.shell(&format!("exec 2>&1; {command}")));
+                    assert_eq!(lasting(&run.stdout), lasting(shown), "{}: {command}", page.display());
+                    commands += 1;
+                }
+            }
+            "sh" if block.lines().all(|line| is_at_hand(line, folder)) => {
+                for command in block.lines() {
+                    let run = finish(&mut project.shell(command));
+                    assert_eq!(run.status, Some(0), "{}: {command}\n{}", page.display(), run.stderr);
+                    commands += 1;
+                }
+            }
+            _ => {}
+        }
+    }
+    commands
 }
 
 #[test]
-fn the_examples_are_real() {
-    for page in [
-        "README.md",
-        "docs/command-line.md",
-        "docs/existing-code.md",
-        "docs/experiments.md",
-        "docs/heuristics.md",
-        "docs/properties.md",
-    ] {
-        let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
-        let blocks = text.split("```").filter_map(|block| block.strip_prefix("console"));
-        let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ qprover ").skip(1)).collect();
-        assert!(!examples.is_empty(), "{page}");
-        for example in examples {
-            let (arguments, shown) = example.split_once('\n').unwrap();
-            let run = finish(&mut qprover(Path::new(ROOT), shlex::split(arguments).unwrap()));
-            assert_eq!(lasting(&(run.stderr + &run.stdout)), lasting(shown), "{page}: {arguments}");
-        }
-    }
+fn the_readme_is_real() {
+    assert!(follow(&Path::new(ROOT).join("README.md")) >= 5);
+}
+
+#[test]
+fn the_manual_is_real() {
+    let pages = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    assert!(pages.map(|page| follow(&page)).sum::<usize>() >= 25);
 }

@@ -3,6 +3,20 @@
 use std::sync::Arc;
 
 use frontend::cfg::{Label, Width};
+use games::NodeId;
+
+/// Which runs to look for.
+#[derive(Clone, Debug)]
+pub struct Wanted<'a> {
+    /// The goal, the miss, or both.
+    pub ends: &'a [NodeId],
+    /// How many runs, at most.
+    pub count: usize,
+    /// How many steps of the program to spend on confirming them all.
+    pub steps: usize,
+    /// The globals whose values to note, besides those that the reduced program has.
+    pub globals: Vec<&'a str>,
+}
 
 /// A run that concrete execution of the whole program has confirmed.
 #[derive(Clone, Debug)]
@@ -14,17 +28,42 @@ pub struct Run {
     pub reaches: bool,
     /// What it earns.
     pub reward: f64,
-    /// Every choice, in order.
+    /// The choices that matter, and all that a call makes, in order.
     pub picks: Vec<Pick>,
+    /// The last line of the program's own code.
+    pub end: Scene,
 }
 
-/// One choice of a run.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pick {
-    /// The file of the program's own code that makes it, or that calls for it.
+/// A moment of a run.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// The file of the program's own code that is running, or that has called the library.
     pub file: String,
     /// The line there.
     pub line: u32,
+    /// The functions that are under way, from the outermost to the first of the library.
+    pub calls: Vec<String>,
+    /// The integer variables that have changed since the last choice that matters. Those on which the
+    /// property may depend come first.
+    pub changes: Vec<Held>,
+}
+
+/// A variable with its value.
+#[derive(Clone, Debug)]
+pub struct Held {
+    /// `function::local` for one of a caller.
+    pub name: String,
+    /// The value.
+    pub bits: u64,
+    /// How many bits there are.
+    pub width: Width,
+}
+
+/// One choice of a run.
+#[derive(Clone, Debug)]
+pub struct Pick {
+    /// Where it is made. One that does not matter has just a file and a line.
+    pub scene: Scene,
     /// None for the contents of new memory and the like.
     pub label: Option<Arc<Label>>,
     /// The outcome.

@@ -45,9 +45,18 @@ bool nondet_bool(void);
 /* The witness defines this. `file` is null where the call site is not known. */
 unsigned long long qprover_replay(const char *name, double argument, const char *file, int line);
 
-#define coin(p) ((bool)qprover_replay("coin", (p), __FILE__, __LINE__))
-#define uniform(n) ((int)qprover_replay("uniform", (int)(n), __FILE__, __LINE__))
-#define ndet(n) ((int)qprover_replay("ndet", (int)(n), __FILE__, __LINE__))
+/* The number of the call that is being replayed. It grows along a line, from left to right. */
+__attribute__((weak)) int qprover_site;
+
+static inline int qprover_choose(const char *name, double argument, const char *file, int line, int site)
+{
+    qprover_site = site;
+    return (int)qprover_replay(name, argument, file, line);
+}
+
+#define coin(p) ((bool)qprover_choose("coin", (p), __FILE__, __LINE__, __COUNTER__))
+#define uniform(n) qprover_choose("uniform", (int)(n), __FILE__, __LINE__, __COUNTER__)
+#define ndet(n) qprover_choose("ndet", (int)(n), __FILE__, __LINE__, __COUNTER__)
 #define QPROVER_ANY qprover_replay(__func__, 0, 0, 0)
 
 #else

@@ -32,6 +32,11 @@ pub const HEADERS: [(&str, &str); 2] = [
     ),
 ];
 
+/// The C text of the library model that defines `name`. It needs no preprocessor.
+pub fn model_of(name: &str) -> Option<&'static str> {
+    library::file_defining(name).map(|(_, text)| text)
+}
+
 /// A variable in the environment of each preprocessor that is started, by which a caller that gives up
 /// waiting can tell it from other child processes.
 pub const PREPROCESSOR_MARK: &str = "QPROVER_PREPROCESSOR";

@@ -59,7 +59,7 @@ pub(crate) fn run(options: &Bench) -> Result<Ending, Message> {
     let earlier = jobs.len() - due.len();
     if !options.merge {
         let noun = if due.len() == 1 { "job" } else { "jobs" };
-        report::note(&format!("{} {noun} to run, and {earlier} done before", due.len()));
+        report::note(&Message::new(format!("{} {noun} to run, and {earlier} done before", due.len())));
     }
     work(&plan, &due, options.jobs.get(), &mut journal)?;
 
@@ -74,7 +74,10 @@ pub(crate) fn run(options: &Bench) -> Result<Ending, Message> {
     report::print_styled(&comparison.tables())?;
     output::write(&folder.join("results.csv"), comparison.csv())?;
     output::write(&folder.join("cactus.svg"), comparison.cactus())?;
-    report::note(&format!("results.jsonl, results.csv and cactus.svg are in {}", folder.display()));
+    report::note(&Message::new(format!(
+        "results.jsonl, results.csv and cactus.svg are in {}",
+        folder.display()
+    )));
     let contradictions = comparison.contradictions();
     contradictions.iter().for_each(report::error);
     Ok(if contradictions.is_empty() { ending } else { Ending::Contradictory })

@@ -27,6 +27,7 @@ const AFTER_HELP: &str = "\
 Examples:
   qprover ping.c --prop 'Pmax fail'
   qprover sender.c --prop 'P<=0.01 [ F \"error\" ]' --json
+  qprover sender.c --prop 'P<=0.01 fail' --explain --witness run.c --report sender.html
   qprover sender.c sender.props --const TRIES=1:5,LOSS=0.1
   qprover sender.c sender.props --timeout 600 --junit results.xml
   qprover bench plan.toml --jobs 4
@@ -118,9 +119,14 @@ pub(crate) struct Options {
     #[arg(long, help_heading = "Output")]
     pub(crate) json: bool,
 
-    /// Show the likeliest runs under the worst adversary, as a violated threshold does
-    #[arg(long, help_heading = "Output")]
-    explain: bool,
+    /// Show the N likeliest runs under the worst adversary, step by step
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "3")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=100), help_heading = "Output")]
+    pub(crate) explain: Option<u8>,
+
+    /// Write the results, the runs and the marked source as one web page
+    #[arg(long, value_name = "FILE.html", conflicts_with = "dump", help_heading = "Output")]
+    pub(crate) report: Option<PathBuf>,
 
     /// Save the likeliest run as a C file, with which the compiled program replays it
     #[arg(long, value_name = "FILE.c", help_heading = "Output")]
@@ -218,6 +224,13 @@ impl Options {
             .find(|file| file.extension().is_some_and(|it| it == "c" || it == "i"))
     }
 
+    /// The names of the files that are not properties files.
+    pub(crate) fn program_files(&self) -> impl Iterator<Item = String> {
+        let holds_properties =
+            |file: &&PathBuf| file.extension().is_some_and(|it| it == "props" || it == "pctl" || it == "csl");
+        self.files.iter().filter(move |file| !holds_properties(file)).map(|file| file.display().to_string())
+    }
+
     /// The files to read that the command line names.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
         self.files.iter().chain(&self.includes).chain(&self.ci.compile_commands).cloned().collect()
@@ -228,6 +241,7 @@ impl Options {
         let flags = [
             ("--junit", &self.ci.junit),
             ("--sarif", &self.ci.sarif),
+            ("--report", &self.report),
             ("--witness", &self.witness),
             ("--csv", &self.experiment.csv),
             ("--plot", &self.experiment.plot),
@@ -237,7 +251,7 @@ impl Options {
 
     /// Whether every result is to be explained.
     pub(crate) fn explains(&self) -> bool {
-        self.explain || self.witness.is_some()
+        self.explain.is_some() || self.witness.is_some()
     }
 
     /// The macros that `-D` defines.

@@ -1,7 +1,7 @@
-//! The reports that a CI service reads, and the words that they share.
+//! The reports that a CI job keeps, and the words that they share.
 
 use super::summary::{Wording, quantity};
-use super::{junit, sarif};
+use super::{html, junit, sarif};
 use crate::answer::{Answer, Findings};
 use crate::job::{Job, Task};
 use crate::message::Message;
@@ -26,6 +26,9 @@ pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
     if let Some(path) = &job.options.ci.sarif {
         output::write(path, sarif::findings(job, findings))?;
     }
+    if let Some(path) = &job.options.report {
+        output::write(path, html::findings(job, findings))?;
+    }
     Ok(())
 }
 
@@ -33,7 +36,12 @@ pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
 pub(crate) fn error(options: &Options, error: &Message) {
     let junit = options.ci.junit.as_ref().map(|path| output::write(path, junit::error(options, error)));
     let sarif = options.ci.sarif.as_ref().map(|path| output::write(path, sarif::error(options, error)));
-    [junit, sarif].into_iter().flatten().filter_map(Result::err).for_each(|failure| super::error(&failure));
+    let page = options.report.as_ref().map(|path| output::write(path, html::error(options, error)));
+    [junit, sarif, page]
+        .into_iter()
+        .flatten()
+        .filter_map(Result::err)
+        .for_each(|failure| super::error(&failure));
 }
 
 pub(super) fn cases<'a>(job: &'a Job, findings: &'a Findings) -> impl Iterator<Item = Case<'a>> {

@@ -1,9 +1,8 @@
 //! Errors and warnings, with the text that they are about.
 
-use std::path::Path;
-
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use super::source::Source;
 use crate::message::{Location, Message};
 
 pub(super) fn render(level: Level, message: &Message) -> String {
@@ -15,7 +14,7 @@ pub(super) fn render(level: Level, message: &Message) -> String {
             let underline = AnnotationKind::Primary.span(inside(span.start)..inside(span.end));
             group.element(Snippet::source(&source.text).path(source.file.as_deref()).annotation(underline))
         }
-        Some(Location::Line { file, line }) => match source_line(file.as_ref(), *line) {
+        Some(Location::Line { file, line }) => match Source::default().line(file, *line).map(str::to_owned) {
             Some(text) => {
                 let underline =
                     AnnotationKind::Primary.span(text.len() - text.trim_start().len()..text.len());
@@ -29,13 +28,4 @@ pub(super) fn render(level: Level, message: &Message) -> String {
     let group = group.elements(message.notes.iter().map(|note| Level::NOTE.message(note)));
     let group = group.elements(message.hint.iter().map(|hint| Level::HELP.message(hint)));
     Renderer::styled().render(&[group]) + "\n\n"
-}
-
-/// A line of a file, counted from 1 as the preprocessor counts, in whatever encoding. A `#line` directive
-/// can name anything, so only a regular file is read.
-pub(super) fn source_line(file: &Path, line: u32) -> Option<String> {
-    let bytes = file.is_file().then(|| std::fs::read(file))?.ok()?;
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-    let line = text.trim_start_matches('\u{feff}').split(['\n', '\r']).nth(line.checked_sub(1)? as usize)?;
-    Some(line.trim_end().to_owned())
 }

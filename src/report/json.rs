@@ -144,15 +144,15 @@ fn constant(value: &str) -> Box<RawValue> {
 fn explanation_entry(explanation: &Explanation, bounds: Bounds) -> ExplanationEntry<'_> {
     let runs = explanation.runs.iter().map(|run| {
         let steps = steps(run).map(|pick| StepEntry {
-            file: &pick.file,
-            line: pick.line,
+            file: &pick.scene.file,
+            line: pick.scene.line,
             by: if is_drawn(pick) { "chance" } else { "adversary" },
             choice: subject(pick),
             outcome: outcome(pick),
         });
         RunEntry { probability: run.log_probability.exp(), reward: run.reward, steps: steps.collect() }
     });
-    ExplanationEntry { coverage: explanation.coverage(bounds), runs: runs.collect() }
+    ExplanationEntry { coverage: explanation.coverage(explanation.runs.len(), bounds), runs: runs.collect() }
 }
 
 fn rounds(rounds: &[Round]) -> Vec<RoundEntry> {

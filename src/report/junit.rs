@@ -8,6 +8,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::ci::{self, Case};
+use super::runs;
 use crate::answer::Findings;
 use crate::job::Job;
 use crate::message::Message;
@@ -29,7 +30,10 @@ pub(super) fn findings(job: &Job, findings: &Findings) -> Vec<u8> {
             Status::Violated => Some(("failure", "violated")),
             Status::Unknown(_) => Some(("error", "unknown")),
         };
-        Test { name, time: answer.time, fault, text: verdict }
+        let explanation = answer.explanation.as_ref().filter(|_| answer.status == Status::Violated);
+        let runs = explanation.map(|it| runs::in_brief(it, answer.bounds, None)).unwrap_or_default();
+        let text = format!("{verdict}\n{}", anstream::adapter::strip_str(&runs)).trim_end().to_owned();
+        Test { name, time: answer.time, fault, text }
     });
     let line = |kind, message: &Message| format!("{kind}: {}\n", message.in_full());
     let assumptions: String = findings.assumptions.iter().map(|it| line("assumption", it)).collect();

@@ -5,12 +5,15 @@ pub(crate) mod ci;
 pub(crate) mod csv;
 pub(crate) mod decimal;
 mod excerpt;
+mod html;
 mod json;
 mod junit;
 mod plot;
 mod progress;
 mod runs;
 mod sarif;
+mod source;
+mod story;
 mod summary;
 pub(crate) mod sweep;
 pub(crate) mod table;
@@ -30,7 +33,7 @@ pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
         print_aside(&excerpt::render(Level::WARNING, &warning));
     }
     if let Some(limit) = findings.limit.filter(|_| job.options.json || job.options.dumps_cfg()) {
-        note(&limit.to_string());
+        note(&Message::new(limit.to_string()));
     }
     if job.options.json {
         print(&json::render(job, findings))
@@ -53,12 +56,12 @@ fn warnings(job: &Job, findings: &Findings) -> impl Iterator<Item = Message> {
     })
 }
 
-pub(crate) fn note(text: &str) {
-    print_aside(&excerpt::render(Level::NOTE, &Message::new(text)));
-}
-
 pub(crate) fn warning(message: &Message) {
     print_aside(&excerpt::render(Level::WARNING, message));
+}
+
+pub(crate) fn note(message: &Message) {
+    print_aside(&excerpt::render(Level::NOTE, message));
 }
 
 pub(crate) fn error(message: &Message) {

@@ -4,12 +4,14 @@
 
 use std::path::{Path, PathBuf};
 
+use abstraction::Run;
 use games::Status;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
-use super::ci;
+use super::{ci, story};
 use crate::answer::Findings;
+use crate::explanation::{Explanation, probability};
 use crate::job::Job;
 use crate::message::Message;
 use crate::options::Options;
@@ -19,6 +21,9 @@ const SCHEMA: &str =
 
 /// The name by which a relative URI refers to the working folder.
 const ROOT: &str = "SRCROOT";
+
+/// Of a longer run, the start and the end are given.
+const MOST_STEPS: usize = 100;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -45,7 +50,11 @@ pub(super) fn findings(job: &Job, findings: &Findings) -> String {
             Status::Violated => VIOLATED,
             Status::Unknown(_) => UNKNOWN,
         };
-        Some(log.result(&rule, &case.task.message(case.verdict)))
+        let mut result = log.result(&rule, &case.task.message(case.verdict));
+        if let Some(explanation) = case.answer.explanation.as_ref().filter(|it| !it.runs.is_empty()) {
+            result["codeFlows"] = explanation.runs.iter().map(|run| log.flow(explanation, run)).collect();
+        }
+        Some(result)
     });
     let warnings = super::warnings(job, findings).map(|warning| log.result(&WARNING, &warning));
     let assumptions = findings.assumptions.iter().map(|assumption| log.result(&ASSUMPTION, assumption));
@@ -92,6 +101,18 @@ impl<'a> Log<'a> {
             "message": text(&words),
             "locations": location.as_slice(),
         })
+    }
+
+    fn flow(&self, explanation: &Explanation, run: &Run) -> Value {
+        let step = |row: story::Row| {
+            let place = row.place.and_then(|(file, line)| self.location(file.as_ref(), line));
+            let mut location = place.or_else(|| self.location(self.main_file?, 1)).unwrap_or(json!({}));
+            location["message"] = text(&row.what);
+            json!({ "location": location })
+        };
+        let steps: Value = story::rows(explanation, run, None, MOST_STEPS).into_iter().map(step).collect();
+        let about = format!("a run with probability {}", probability(run));
+        json!({ "message": text(&about), "threadFlows": [{ "locations": steps }] })
     }
 
     /// There is none in what is not a file, such as a model of the C library.

@@ -18,10 +18,12 @@ pub(super) fn render(job: &Job, findings: &Findings) -> String {
         _ => table::render(job, findings),
     };
     for ((task, setting), answer) in job.rows().zip(&findings.answers) {
-        if let Some(explanation) = &answer.explanation {
+        let is_wanted = job.options.explains() || answer.status == Status::Violated;
+        if let Some(explanation) = answer.explanation.as_ref().filter(|_| is_wanted) {
             let constants: String = setting.iter().map(|(name, value)| format!(", {name}={value}")).collect();
             let title = (findings.answers.len() > 1).then(|| format!("{}{constants}", task.text));
-            text += &runs::render(explanation, answer.bounds, title.as_deref());
+            let render = if job.options.explain.is_some() { runs::in_full } else { runs::in_brief };
+            text += &render(explanation, answer.bounds, title.as_deref());
         }
     }
     if !findings.assumptions.is_empty() {

@@ -1,31 +1,109 @@
-//! Finds the runs that explain a result.
+//! Finds the runs and the predicates that explain a result.
 
-use abstraction::GameEngine;
+use abstraction::{GameEngine, Settings, Wanted};
 use frontend::Sources;
-use frontend::cfg::Role;
-use games::{Interrupt, Query};
+use frontend::cfg::{Program, Role};
+use games::{Outcome, Query, Status};
+use indexmap::IndexMap;
 
+use super::{Event, Worker};
 use crate::explanation::{Explanation, Sought};
-use crate::job::Task;
+use crate::message::Message;
 
-const MOST_RUNS: usize = 3;
+const USUAL_RUNS: usize = 3;
+const MOST_PREDICATES: usize = 200;
+/// For the game in which the runs of the explicit engine's result are found.
+const MOST_REFINEMENTS: usize = 20;
 
-/// `engine` has solved `query` on the task's reduced program.
-pub(super) fn explain(
-    engine: &mut GameEngine,
-    (sources, task): (&Sources, &Task),
-    query: &Query,
-    interrupt: &Interrupt,
-) -> Option<Explanation> {
-    // Lowering gives the same program again, with the same keys.
-    let whole = sources.lower(&task.monitor).ok()?.program;
-    let sought = Sought::of(query);
-    let runs = engine.runs(query, sought.ends(), MOST_RUNS, &whole, interrupt);
-    let labels = whole
-        .functions
-        .iter()
-        .flat_map(|function| &function.nodes)
-        .filter_map(|node| node.tag.label.as_ref());
-    let bodiless = labels.filter(|label| matches!(label.role, Role::Errno | Role::Stop));
-    Some(Explanation { sought, runs, bodiless: bodiless.map(|label| label.name.clone()).collect() })
+/// The steps of the whole program that confirming may take, and the [`Settings::patience`] of a game that is
+/// built just for its runs.
+const STEPS: usize = 200_000_000;
+const PATIENCE: u64 = 30_000_000;
+/// An explanation that nobody asked for gets this many times less of both, so that it holds up no verdict.
+const THRIFT: usize = 20;
+
+impl Worker<'_> {
+    /// `engine` has given `outcome` for `query`, on the reduced program of the row.
+    pub(super) fn explain_game(
+        &self,
+        row: usize,
+        sources: &Sources,
+        engine: &mut GameEngine,
+        query: &Query,
+        outcome: &Outcome,
+    ) {
+        // An interrupted refinement may leave no game.
+        if self.job.options.report.is_some() && !self.interrupt.is_raised() {
+            let predicates = engine.predicates(MOST_PREDICATES).into_iter().map(Message::from);
+            (self.tell)(Event::Predicates(row, predicates.collect()));
+        }
+        if self.wants_runs(outcome) {
+            self.find_runs(row, sources, engine, query, outcome);
+        }
+    }
+
+    /// The explicit engine keeps no values for its states, so the runs are found in a game of the other.
+    pub(super) fn explain_explicit(
+        &self,
+        row: usize,
+        sources: &Sources,
+        (program, settings): (&Program, &Settings),
+        query: &Query,
+        outcome: &Outcome,
+    ) {
+        if self.wants_runs(outcome) {
+            let settings = Settings { patience: PATIENCE / self.thrift() as u64, ..settings.clone() };
+            let mut engine = GameEngine::new(program, &settings);
+            games::verify(&mut engine, query, Some(MOST_REFINEMENTS), self.interrupt, &mut |_| {});
+            self.find_runs(row, sources, &mut engine, query, outcome);
+        }
+    }
+
+    /// In a sweep, a result is a point on a curve, and is not explained unasked. The library shows no runs.
+    fn wants_runs(&self, outcome: &Outcome) -> bool {
+        let options = &self.job.options;
+        let is_notable = outcome.status == Status::Violated || options.report.is_some();
+        let is_shown = is_notable && self.job.settings.len() == 1 && self.job.loaded.is_none();
+        (options.explains() || is_shown) && !self.interrupt.is_raised()
+    }
+
+    fn thrift(&self) -> usize {
+        if self.job.options.explains() { 1 } else { THRIFT }
+    }
+
+    fn find_runs(
+        &self,
+        row: usize,
+        sources: &Sources,
+        engine: &mut GameEngine,
+        query: &Query,
+        outcome: &Outcome,
+    ) {
+        let (options, task) = (&self.job.options, self.job.task_of(row));
+        // Lowering gives the same program again, with the same keys.
+        let lowered = sources.lower(&task.monitor).ok().filter(|_| !self.interrupt.is_raised());
+        let Some(whole) = lowered.map(|lowered| lowered.program) else { return };
+        let sought = Sought::of(query, outcome.bounds);
+        let unasked = if options.json || options.report.is_some() { USUAL_RUNS } else { 1 };
+        let wanted = Wanted {
+            ends: sought.ends(),
+            count: options.explain.map_or(unasked, usize::from),
+            steps: STEPS / self.thrift(),
+            globals: task.words().collect(),
+        };
+        let runs = engine.runs(query, &wanted, &whole, self.interrupt);
+        let resolves =
+            whole.functions.iter().any(|function| function.library && function.name == "getaddrinfo");
+        if !self.interrupt.is_raised() {
+            (self.tell)(Event::Explained(row, Explanation { sought, runs, stubs: stubs(&whole), resolves }));
+        }
+    }
+}
+
+/// The functions with no body that the program may call, by the linker's names for them.
+fn stubs(program: &Program) -> IndexMap<String, String> {
+    let own = program.functions.iter().filter(|function| !function.library);
+    let labels = own.flat_map(|function| &function.nodes).filter_map(|node| node.tag.label.as_deref());
+    let calls = labels.filter(|label| matches!(label.role, Role::Draw | Role::Errno | Role::Stop));
+    calls.map(|label| (label.renamed.as_ref().unwrap_or(&label.name).clone(), label.name.clone())).collect()
 }

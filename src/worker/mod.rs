@@ -24,8 +24,6 @@ use probe::Prober;
 use surprise::Surprise;
 pub(crate) use thread::{EXPLAINING, no_thread, thread};
 
-const EXPLAINING_REFINEMENTS: usize = 20;
-
 /// A step of the work. A row is one of [`Job::rows`].
 pub(crate) enum Event {
     /// The start of a part, whose events are about the setting with this index.
@@ -46,6 +44,7 @@ pub(crate) enum Event {
         exact: Option<String>,
     },
     Explained(usize, Explanation),
+    Predicates(usize, Vec<Message>),
     /// The end of a part.
     Done,
     /// Every row is answered. What follows is about no setting in particular, and is not worth a long wait.
@@ -173,19 +172,12 @@ impl Worker<'_> {
                 let boolean = engine.boolean_program();
                 self.dump(|| boolean.to_string(), || boolean.to_dot());
             }
-            if self.wants_explaining(&outcome) {
-                self.explain(row, sources, &mut engine, &query);
-            }
+            self.explain_game(row, sources, &mut engine, &query, &outcome);
             (outcome, Box::new(engine))
         } else {
             let mut engine = ExplicitEngine::new(&program, settings);
             let outcome = self.solve(row, &mut engine, &query, None);
-            if self.wants_explaining(&outcome) {
-                // Runs are found in the game of the other engine.
-                let mut engine = GameEngine::new(&program, settings);
-                games::verify(&mut engine, &query, Some(EXPLAINING_REFINEMENTS), self.interrupt, &mut |_| {});
-                self.explain(row, sources, &mut engine, &query);
-            }
+            self.explain_explicit(row, sources, (&program, settings), &query, &outcome);
             (outcome, Box::new(engine))
         };
         if options.dump == Some(Stage::Game) {
@@ -197,18 +189,6 @@ impl Worker<'_> {
             self.abandon(engine);
         }
         surprise
-    }
-
-    /// In a sweep, a violation is a point on a curve, and is not explained unasked.
-    fn wants_explaining(&self, outcome: &Outcome) -> bool {
-        self.job.options.explains() || outcome.status == Status::Violated && self.job.settings.len() == 1
-    }
-
-    fn explain(&self, row: usize, sources: &Sources, engine: &mut GameEngine, query: &Query) {
-        let found = explain::explain(engine, (sources, self.job.task_of(row)), query, self.interrupt);
-        if let Some(explanation) = found.filter(|_| !self.interrupt.is_raised()) {
-            (self.tell)(Event::Explained(row, explanation));
-        }
     }
 
     fn solve(

@@ -1,11 +1,13 @@
 //! A program in a folder of its own.
 
 use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::{Finished, finish, qprover};
+use super::{Finished, ROOT, finish, qprover};
 
 /// `Pmin fail` is 0 and `Pmax fail` is 19/100.
 pub(crate) const MESSAGES: &str = include_str!("../../examples-c/messages.c");
@@ -21,6 +23,25 @@ impl Project {
     pub(crate) fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
         fs::write(self.0.path().join(name), contents).unwrap();
         self
+    }
+
+    pub(crate) fn with_examples(self) -> Self {
+        symlink(Path::new(ROOT).join("examples-c"), self.0.path().join("examples-c")).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// A shell that finds `qprover`, and whose home is the folder.
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let binaries = Path::new(env!("CARGO_BIN_EXE_qprover")).parent().unwrap();
+        let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("sh");
+        command.args(["-c", script]).current_dir(&self.0).env("PATH", path).env("HOME", self.0.path());
+        command.env("NO_COLOR", "1");
+        command
     }
 
     pub(crate) fn command(&self, arguments: &str) -> Command {

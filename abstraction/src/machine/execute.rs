@@ -30,7 +30,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn current_step(&self) -> &'a Step {
+    pub(super) fn current_step(&self) -> &'a Step {
         let frame = self.state.frame();
         &self.program.functions[frame.function].nodes[frame.node].step
     }

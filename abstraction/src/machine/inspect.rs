@@ -1,6 +1,7 @@
 //! What a shape holds, in the program's own names.
 
 use frontend::cfg::{Kind, Position, signed};
+use indexmap::IndexMap;
 
 use super::freeze::{ScalarId, decode};
 use super::gap::user_position;
@@ -54,6 +55,34 @@ impl Machine<'_> {
         );
         let objects = self.shapes.objects(shape).filter(|&(_, block)| holds(&self.pages.contents(block)));
         scalars.map(|(id, ..)| self.name(id)).chain(objects.map(|(object, _)| object.name.clone())).collect()
+    }
+
+    /// `term` in the names of the variables of `shape`, with where its other symbols are kept.
+    pub(crate) fn phrase(&mut self, shape: ShapeId, term: TermId) -> String {
+        let mut names = self.named_values(shape);
+        names.retain(|(name, value)| !name.contains('%') && self.terms.as_constant(*value).is_none());
+        let is_named = |id: TermId| names.iter().any(|&(_, named)| named == id);
+        let text = self.terms.show_with(term, &names);
+        let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).collect();
+        let mut homes = IndexMap::<String, Vec<String>>::new();
+        for symbol in self.terms.symbols(&[term]).into_iter().filter(|&symbol| !is_named(symbol)) {
+            let home = self.holders(shape, symbol).into_iter().find(|name| !name.contains('%'));
+            let symbol = self.terms.show(symbol);
+            if let Some(home) = home.filter(|_| words.contains(&symbol.as_str())) {
+                homes.entry(home).or_default().push(symbol);
+            }
+        }
+        let homes = homes.iter().map(|(home, symbols)| format!("; {} in {home}", symbols.join(", ")));
+        text.clone() + &homes.collect::<String>()
+    }
+
+    /// Every scalar variable of the program.
+    pub(crate) fn scalar_ids(&self) -> impl Iterator<Item = ScalarId> {
+        let globals = (0..self.program.globals.len()).map(|index| (None, index));
+        let functions = self.program.functions.iter_enumerated();
+        let locals = functions
+            .flat_map(|(id, function)| (0..function.locals.len()).map(move |index| (Some(id), index)));
+        globals.chain(locals)
     }
 
     /// The function that `shape` is in, and what its live variables hold.

@@ -21,6 +21,7 @@ mod inspect;
 mod memory;
 mod policy;
 mod resolve;
+mod scene;
 mod script;
 mod state;
 
@@ -40,8 +41,8 @@ use freeze::Shapes;
 pub(crate) use gap::{Cause, Gap, GapId};
 use memory::Pages;
 pub(crate) use policy::Policy;
-pub(crate) use script::Script;
 use script::Tape;
+pub(crate) use script::{Script, Stage};
 use state::{State, Value};
 
 /// A stretch ends after so many jumps backwards, so that a loop which never ends becomes a cycle of shapes.

@@ -5,26 +5,33 @@
 
 use std::collections::VecDeque;
 
-use frontend::cfg::{Choice, Width, mask};
+use frontend::cfg::{Choice, Role, Step, Width, mask};
 use games::{Interrupt, NumberId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::gap::user_position;
+use super::scene::Observer;
 use super::state::Value;
 use super::{Cause, Machine, Pause, ShapeId, Stretch, Target};
-use crate::run::{Pick, Picked};
+use crate::run::{Pick, Picked, Scene};
 use crate::term::TermId;
 
-/// A run that takes more steps than this is not confirmed.
-const MOST_STEPS: usize = 200_000_000;
-
 pub(crate) type Script = FxHashMap<u64, VecDeque<u8>>;
+
+/// What all the plays of one program share.
+pub(crate) struct Stage<'s> {
+    /// The variables on which the property may depend, as [`Machine::name`] gives them.
+    pub(crate) relevant: FxHashSet<String>,
+    /// A run that takes more is not confirmed.
+    pub(crate) steps_left: usize,
+    pub(crate) interrupt: &'s Interrupt,
+}
 
 /// A run that was played to its end.
 pub(crate) struct Played {
     pub(crate) target: Target,
     pub(crate) reward: f64,
     pub(crate) picks: Vec<Pick>,
+    pub(crate) end: Scene,
 }
 
 #[derive(Default)]
@@ -33,7 +40,7 @@ pub(super) enum Tape {
     Off,
     /// Each chosen byte, after its key.
     Recording(Vec<(u64, TermId)>),
-    Playing(Player),
+    Playing(Box<Player>),
 }
 
 pub(super) struct Player {
@@ -41,6 +48,7 @@ pub(super) struct Player {
     /// What the adversary picks where the script is silent.
     filler: u8,
     picks: Vec<Pick>,
+    observer: Observer,
 }
 
 impl Player {
@@ -64,17 +72,36 @@ impl Machine<'_> {
     }
 
     /// Runs the program from its start on constants alone, and stores no state.
-    pub(crate) fn play(&mut self, script: Script, filler: u8, interrupt: &Interrupt) -> Option<Played> {
-        self.tape = Tape::Playing(Player { script, filler, picks: vec![] });
+    pub(crate) fn play(&mut self, script: Script, filler: u8, stage: &mut Stage) -> Option<Played> {
         self.stretch = Stretch::default();
-        let mut steps = (0..MOST_STEPS).take_while(|_| !interrupt.is_raised());
-        let pause = self.initialise().err().or_else(|| steps.find_map(|_| self.step().err()));
-        match (pause, std::mem::take(&mut self.tape)) {
-            (Some(Pause::Stop(target)), Tape::Playing(Player { picks, .. })) => {
-                Some(Played { target, reward: self.stretch.earned.to_f64().value(), picks })
+        self.initialise().ok()?;
+        let observer = Observer::new(self, &stage.relevant);
+        self.tape = Tape::Playing(Box::new(Player { script, filler, picks: vec![], observer }));
+        let mut returned = None;
+        let target = loop {
+            stage.steps_left = stage.steps_left.checked_sub(1).filter(|_| !stage.interrupt.is_raised())?;
+            // The entry function's locals are about to go.
+            if matches!(self.current_step(), Step::Return(_)) && self.is_in_entry() {
+                returned = self.scene(true);
             }
-            _ => None,
-        }
+            match self.step() {
+                Ok(_) => {}
+                Err(Pause::Stop(target)) => break target,
+                Err(Pause::Prompt(_)) => return None,
+            }
+        };
+        let end = returned.filter(|_| self.state.frames.len() == 1).or_else(|| self.scene(true))?;
+        let Tape::Playing(player) = std::mem::take(&mut self.tape) else { return None };
+        Some(Played { target, reward: self.stretch.earned.to_f64().value(), picks: player.picks, end })
+    }
+
+    fn is_in_entry(&self) -> bool {
+        self.state.frames.len() == 2 && self.program.functions[self.state.frame().function].is_own()
+    }
+
+    fn scene(&mut self, in_detail: bool) -> Option<Scene> {
+        let Tape::Playing(player) = &mut self.tape else { return None };
+        Some(player.observer.scene(self.program, &self.state, in_detail))
     }
 
     pub(super) fn is_playing(&self) -> bool {
@@ -108,17 +135,19 @@ impl Machine<'_> {
     }
 
     fn note_pick(&mut self, what: Picked, matters: bool) {
-        let (program, frame) = (self.program, *self.state.frame());
-        let position = user_position(program, self.state.stack());
-        let label = program.functions[frame.function].nodes[frame.node].tag.label.clone();
-        if let Tape::Playing(player) = &mut self.tape {
-            player.picks.push(Pick {
-                file: program.files[position.file].clone(),
-                line: position.line,
-                label,
-                what,
-                matters,
-            });
+        let frame = *self.state.frame();
+        let node = &self.program.functions[frame.function].nodes[frame.node];
+        let label = node.tag.label.clone();
+        if !matters && label.as_ref().is_none_or(|label| label.role == Role::Uninitialised) {
+            if let (Tape::Playing(player), Some(var), Picked::Any { value, .. }) =
+                (&mut self.tape, node.step.result(), what)
+            {
+                player.observer.overlook(frame.function, var, value as u64);
+            }
+        } else if let Some(scene) = self.scene(matters)
+            && let Tape::Playing(player) = &mut self.tape
+        {
+            player.picks.push(Pick { scene, label, what, matters });
         }
     }
 
@@ -149,7 +178,9 @@ impl Machine<'_> {
             }
             Choice::Unmodelled(_) => return Ok(Value::constant(&mut self.terms, 0, width)),
         };
-        self.note_pick(what, matters);
+        let is_certain =
+            matches!(what, Picked::Coin { heads: 0.0 | 1.0, .. } | Picked::Below { count: 1, .. });
+        self.note_pick(what, matters && !is_certain);
         let value = value.ok_or_else(|| self.give_up(Cause::Forgotten))?;
         Ok(Value::constant(&mut self.terms, value, width))
     }

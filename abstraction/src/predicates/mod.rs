@@ -12,12 +12,14 @@
 //! - `refine` and `lesson`: new terms to observe, by weakest preconditions.
 //! - `lane`: a sequence of ever finer games.
 //! - `search`: the likeliest runs in the last of them.
+//! - `explain`: those runs and the predicates, for a person to read.
 //!
 //! Where predicates multiply, values may do better, or far worse, and nothing tells which in advance. So a
 //! second lane, which leans to values, then takes turns with the first, each getting about the same effort.
 //! Every game of either is sound, and the refinement loop keeps the best bounds.
 
 mod dump;
+mod explain;
 mod lane;
 mod lesson;
 mod menus;
@@ -32,14 +34,12 @@ mod witness;
 
 use frontend::Diagnostic;
 use frontend::cfg::Program;
-use games::{Abstraction, Advice, Game, Interrupt, NodeId, Query, Size};
+use games::{Abstraction, Advice, Game, Interrupt, NodeId, Size};
 
-use crate::explorer::{Effort, Explorer};
-use crate::machine::{Machine, Policy, Target};
-use crate::{Engine, Run, Settings, Tracking, blame};
+use crate::explorer::Effort;
+use crate::{Engine, Settings, Tracking, blame};
 pub use dump::BooleanProgram;
 use lane::Lane;
-use search::{Search, Way};
 
 /// The bounds are closing while each gap is below this share of an earlier one.
 const CLOSING: f64 = 0.99;
@@ -64,32 +64,6 @@ impl<'a> GameEngine<'a> {
     /// The Boolean probabilistic program, as far as the last game uses it.
     pub fn boolean_program(&self) -> BooleanProgram {
         BooleanProgram::of(&self.lane.explorer, &self.lane.predicates)
-    }
-
-    /// The likeliest runs to one of `ends` under the best strategy that the last game shows for the adversary,
-    /// at most `most` of them. Each is confirmed on `whole`, the program before it was reduced.
-    pub fn runs(
-        &mut self,
-        query: &Query,
-        ends: &[NodeId],
-        most: usize,
-        whole: &Program,
-        interrupt: &Interrupt,
-    ) -> Vec<Run> {
-        let Lane { explorer: Explorer { space, built, .. }, predicates, .. } = &mut self.lane;
-        let Some(strategy) = games::strategy(&built.game, query, interrupt) else { return vec![] };
-        let mut machine = Machine::new(whole, Policy::new(self.settings.max_depth));
-        let confirm = |Way { log_probability, end, script }| {
-            let (reaches, target) =
-                if end == Game::GOAL { (true, Target::Goal) } else { (false, Target::Miss) };
-            // A choice that slicing dropped may lead to undefined behaviour, as a null result does.
-            let mut plays =
-                [0, 1].into_iter().filter_map(|filler| machine.play(script.clone(), filler, interrupt));
-            let played = plays.find(|played| played.target == target)?;
-            Some(Run { log_probability, reaches, reward: played.reward, picks: played.picks })
-        };
-        let search = Search::new((space, built, &predicates.observed), &strategy, ends, interrupt);
-        search.take(2 * most).filter_map(confirm).take(most).collect()
     }
 
     fn lanes(&self) -> impl Iterator<Item = &Lane<'a>> {

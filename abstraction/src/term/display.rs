@@ -10,17 +10,26 @@ const MOST_DEPTH: u32 = 8;
 impl Terms {
     /// `s0` is a symbol of the state, `c0` one chosen on the edge, and `x[8:15]` a slice.
     pub(crate) fn show(&self, term: TermId) -> String {
-        self.show_to_depth(term, MOST_DEPTH)
+        self.show_with(term, &[])
     }
 
-    fn show_to_depth(&self, term: TermId, depth: u32) -> String {
+    /// The same, with names in place of some subterms.
+    pub(crate) fn show_with(&self, term: TermId, names: &[(String, TermId)]) -> String {
+        self.show_to_depth(term, names, MOST_DEPTH)
+    }
+
+    fn show_to_depth(&self, term: TermId, names: &[(String, TermId)], depth: u32) -> String {
+        let name = |id: TermId| names.iter().find(|&&(_, named)| named == id).map(|(name, _)| name.clone());
+        if let Some(name) = name(term) {
+            return name;
+        }
         let Some(depth) = depth.checked_sub(1) else { return "...".into() };
         let width = self.width(term);
         let operand = |id: TermId| match self.get(id) {
-            Term::Sum(..) | Term::Binary(..) | Term::Ite(..) => {
-                format!("({})", self.show_to_depth(id, depth))
+            Term::Sum(..) | Term::Binary(..) | Term::Ite(..) if name(id).is_none() => {
+                format!("({})", self.show_to_depth(id, names, depth))
             }
-            _ => self.show_to_depth(id, depth),
+            _ => self.show_to_depth(id, names, depth),
         };
         match self.get(term) {
             Term::Const(bits) if width >= 32 => signed(*bits, width).to_string(),
@@ -35,7 +44,7 @@ impl Terms {
                 let parts: Vec<_> = parts.iter().rev().map(|&part| operand(part)).collect();
                 format!("{{{}}}", parts.join(", "))
             }
-            Term::Repeat(bit) => format!("repeat({})", self.show_to_depth(*bit, depth)),
+            Term::Repeat(bit) => format!("repeat({})", self.show_to_depth(*bit, names, depth)),
             Term::Not(inner) => format!("{}{}", if width == 1 { '!' } else { '~' }, operand(*inner)),
             Term::Sum(constant, summands) => {
                 let multiples = summands.iter().map(|&(term, factor)| match signed(factor, width) {

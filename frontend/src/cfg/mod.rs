@@ -103,6 +103,13 @@ pub struct Function {
     pub entry: NodeId,
 }
 
+impl Function {
+    /// Whether the program's own text defines it.
+    pub fn is_own(&self) -> bool {
+        !self.library && !self.name.starts_with('%')
+    }
+}
+
 /// A control location, with the edges that leave it.
 #[derive(Clone, Debug)]
 pub struct Node {

@@ -22,6 +22,10 @@ pub struct Label {
     pub name: String,
     /// What is chosen.
     pub role: Role,
+    /// The linker's name for it, where `asm("name")` gives it another.
+    pub renamed: Option<String>,
+    /// Where it is in the preprocessed file, which orders the calls on one line.
+    pub offset: usize,
 }
 
 /// What a labelled node chooses.
@@ -39,6 +43,8 @@ pub enum Role {
     Stop,
     /// The value of an uninitialised variable.
     Uninitialised,
+    /// The initial value of a variable that no file defines.
+    Undefined,
 }
 
 impl Program {

@@ -142,7 +142,9 @@ impl<'a> Lowerer<'a> {
 
     /// Runs `work`, whose steps get that label.
     fn labelled<T>(&mut self, name: &str, role: Role, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.graph.label.replace(Label { name: name.to_owned(), role }.into());
+        let renamed = self.linker.find(name).and_then(|id| self.linker.symbols[id].renamed.clone());
+        let label = Label { name: name.to_owned(), role, renamed, offset: self.graph.offset };
+        let outer = self.graph.label.replace(label.into());
         let result = work(self);
         self.graph.label = outer;
         result

@@ -10,7 +10,7 @@ use super::scope::Scope;
 use super::value::Value;
 use super::{Lowerer, Result, suggest};
 use crate::Diagnostic;
-use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Op, Step, Var};
+use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Op, Role, Step, Var};
 use crate::types::{Length, Type};
 
 const PROGRAM_NAME: &[u8] = b"a.out";
@@ -136,8 +136,11 @@ impl<'a> Lowerer<'a> {
                     _ => continue,
                 };
                 let (name, ty, file, offset) = (symbol.name, symbol.ty.clone(), symbol.file, symbol.offset);
-                this.scramble(&Place { location, ty, lone: true });
-                if !matches!(name, "stdin" | "stdout" | "stderr") {
+                let place = Place { location, ty, lone: true };
+                if matches!(name, "stdin" | "stdout" | "stderr") {
+                    this.scramble(&place);
+                } else {
+                    this.labelled(name, Role::Undefined, |this| this.scramble(&place));
                     let message =
                         format!("`{name}` has no definition, so the adversary picks its initial value");
                     let assumption = this.within(file, offset, |this| this.diagnostic(message));

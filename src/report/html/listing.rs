@@ -1,0 +1,114 @@
+//! The source, with a mark on each line that the rest of the page links to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use maud::{Markup, html};
+
+use crate::report::source::Source;
+
+/// So many lines are shown on each side of a marked one.
+const CONTEXT: u32 = 3;
+/// A file with more lines has those far from every mark folded, where there are so many of them in a row.
+const MOST_UNFOLDED: usize = 80;
+const FEWEST_FOLDED: usize = 4;
+/// A file with more lines has those left out.
+const MOST_LINES: usize = 10_000;
+
+/// Why a line matters. Of several marks, the first gives it its colour.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mark {
+    Warning,
+    Adversary,
+    Step,
+    Predicate,
+    Assumption,
+}
+
+impl Mark {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Adversary => "adversary",
+            Self::Step => "run",
+            Self::Predicate => "predicate",
+            Self::Assumption => "assumption",
+        }
+    }
+}
+
+type Marks = BTreeMap<u32, BTreeSet<Mark>>;
+
+pub(super) struct Listing {
+    source: Source,
+    files: IndexMap<String, Marks>,
+    /// So many of the files are the program's. Of the others, such as system headers, just excerpts are given.
+    own: usize,
+}
+
+impl Listing {
+    pub(super) fn new(files: impl Iterator<Item = String>) -> Self {
+        let files: IndexMap<_, _> = files.map(|file| (file, Marks::new())).collect();
+        Self { source: Source::default(), own: files.len(), files }
+    }
+
+    /// Marks a line, and gives its name as a link to it.
+    pub(super) fn link(&mut self, (file, line): (&str, u32), mark: Mark) -> Markup {
+        let target = self.source.line(file, line).map(|_| {
+            let entry = self.files.entry(file.to_owned());
+            let index = entry.index();
+            entry.or_default().entry(line).or_default().insert(mark);
+            format!("#line-{index}-{line}")
+        });
+        html! { a href=[target] { (file) ":" (line) } }
+    }
+
+    pub(super) fn quote(&mut self, (file, line): (&str, u32)) -> &str {
+        self.source.line(file, line).unwrap_or_default().trim()
+    }
+
+    pub(super) fn render(&mut self) -> Markup {
+        html! {
+            section {
+                h2 { "Source" }
+                @for (index, (file, marks)) in self.files.iter().enumerate() {
+                    h3 { (file) }
+                    div.listing { (lines(index, self.source.lines(file), marks, index < self.own)) }
+                }
+            }
+        }
+    }
+}
+
+fn lines(file: usize, lines: &[String], marks: &Marks, is_own: bool) -> Markup {
+    let is_short = is_own && lines.len() <= MOST_UNFOLDED;
+    let is_near =
+        |line: u32| is_short || marks.range(line.saturating_sub(CONTEXT)..=line + CONTEXT).next().is_some();
+    let numbered: Vec<(u32, &String)> = (1..).zip(lines).collect();
+    let show = |stretch: &[(u32, &String)]| {
+        html! {
+            @for &(number, text) in stretch {
+                @if let Some(marks) = marks.get(&number) {
+                    @let names: Vec<_> = marks.iter().map(|mark| mark.name()).collect();
+                    div id={ "line-" (file) "-" (number) } class=(names[0]) {
+                        i { (number) } (text) b { (names.join(", ")) }
+                    }
+                } @else {
+                    div { i { (number) } (text) }
+                }
+            }
+        }
+    };
+    html! {
+        @for stretch in numbered.chunk_by(|a, b| is_near(a.0) == is_near(b.0)) {
+            @let range = format!("lines {} to {}", stretch[0].0, stretch[stretch.len() - 1].0);
+            @if is_near(stretch[0].0) || stretch.len() < FEWEST_FOLDED {
+                (show(stretch))
+            } @else if is_own && lines.len() <= MOST_LINES {
+                details { summary.aside { (range) } (show(stretch)) }
+            } @else {
+                p.aside { (range) " are left out" }
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The section of the page that is about one result.
+
+use games::{Bounds, Objective};
+use maud::{Markup, PreEscaped, html};
+
+use super::colour;
+use super::listing::{Listing, Mark};
+use crate::answer::Findings;
+use crate::explanation::Explanation;
+use crate::job::Job;
+use crate::report::chart::{self, Axis, Chart, Curve};
+use crate::report::ci::Case;
+use crate::report::story::{self, Row};
+use crate::report::summary::{Wording, effort, quantity};
+
+/// Of a longer run, the start and the end are shown.
+const MOST_ROWS: usize = 200;
+/// A longer list starts out folded.
+const MOST_UNFOLDED: usize = 20;
+
+pub(super) fn section(
+    row: usize,
+    case: &Case,
+    job: &Job,
+    findings: &Findings,
+    listing: &mut Listing,
+) -> Markup {
+    let (Case { task, answer, name, .. }, options) = (case, &job.options);
+    let Wording { headline, bounds, shortfall, .. } = Wording::new(options, findings, answer);
+    html! {
+        section id={ "result-" (row) } {
+            h2 { (name) ": " span class=(colour(answer.status)) { (headline) } }
+            p {
+                @if task.name.is_some() { code { (task.text) } ": " }
+                (quantity(task)) " is in " strong { (bounds) }
+                @if let Some(exact) = &answer.exact { ", exactly " (exact) }
+                @if let Some(why) = shortfall { "; " (why) }
+                br;
+                span.aside {
+                    (options.engine_name()) " engine: " (effort(options, answer))
+                    (format!(", {:.2} s", answer.time.as_secs_f64()))
+                }
+            }
+            @if answer.rounds.len() > 1 { figure { (PreEscaped(chart::render(&[closing(case)]))) } }
+            @if let Some(explanation) = &answer.explanation { (runs(explanation, answer.bounds, listing)) }
+            @if !answer.predicates.is_empty() {
+                details open[answer.predicates.len() <= MOST_UNFOLDED] {
+                    summary { h3 { "Predicates" } }
+                    table { @for predicate in &answer.predicates {
+                        tr {
+                            td.place {
+                                @if let Some(place) = predicate.line() { (listing.link(place, Mark::Predicate)) }
+                            }
+                            td { code { (predicate.text) } }
+                        }
+                    } }
+                }
+            }
+        }
+    }
+}
+
+fn closing(Case { task, answer, .. }: &Case) -> Chart {
+    let points: Vec<_> = (1..).map(f64::from).zip(answer.rounds.iter().map(|round| round.bounds)).collect();
+    let threshold = task.query.threshold.as_ref().map(|it| it.bound.to_f64().value());
+    let values: Vec<_> = points.iter().flat_map(|(_, it)| [it.lower, it.upper]).chain(threshold).collect();
+    let is_probability = matches!(task.query.objective, Objective::Reach | Objective::Avoid);
+    Chart {
+        title: "The bounds, round by round".to_owned(),
+        x: Axis::linear("round", &[1.0, points.len() as f64]),
+        y: Axis::linear(if is_probability { "probability" } else { "expected value" }, &values),
+        curves: vec![Curve { name: String::new(), points }],
+        level: threshold.map(|it| (it, "threshold")),
+    }
+}
+
+fn runs(explanation: &Explanation, bounds: Bounds, listing: &mut Listing) -> Markup {
+    let (runs, choices) = (&explanation.runs, story::adversary(explanation, MOST_ROWS));
+    if runs.is_empty() {
+        return html! { p { (story::absence(explanation, bounds)) "." } };
+    }
+    html! {
+        h3 { "The likeliest " (explanation.sought.wording()) }
+        p {
+            @if runs.len() == 1 { "This run covers " } @else { "These runs cover " }
+            (story::share(explanation, runs.len(), bounds)) "."
+        }
+        @for (number, run) in (1..).zip(runs) {
+            @let rows = story::rows(explanation, run, None, MOST_ROWS);
+            details.run open[number == 1 && rows.len() <= MOST_UNFOLDED] {
+                summary { "Run " (number) ", " (story::worth(explanation, run)) }
+                (table(&rows, Mark::Step, listing))
+            }
+        }
+        @if !choices.is_empty() {
+            h3 { "What the adversary does in them" }
+            (table(&choices, Mark::Adversary, listing))
+        }
+    }
+}
+
+fn table(rows: &[Row], mark: Mark, listing: &mut Listing) -> Markup {
+    html! {
+        table.steps { @for row in rows {
+            tr {
+                @if let Some(place) = row.place {
+                    td.place { (listing.link(place, mark)) }
+                    td { (row.what) @if !row.context.is_empty() { div.aside { (row.context) } } }
+                    td { code { (listing.quote(place)) } }
+                } @else {
+                    td {}
+                    td.aside colspan="2" { (row.what) }
+                }
+            }
+        } }
+    }
+}

@@ -1,0 +1,145 @@
+//! The text of a witness: a table of steps, the code that takes them, and stand-ins for what has no definition.
+
+use std::fmt::Write;
+
+use abstraction::{Pick, Picked, Run};
+use frontend::cfg::Role;
+
+use crate::explanation::{Explanation, probability, subject};
+use crate::output::WITNESS_MARK;
+
+/// It starts with the format's version.
+const HEAD: &str = "1. To replay it, add the program's own flags and arguments to:
+ *
+ *     qprover --print-header > qprover.h
+ *     cc -g -DQPROVER_REPLAY -I. -include qprover.h PROGRAM.c THIS_FILE.c && ./a.out
+ */
+enum role { qprover_draw, qprover_argument, qprover_errno, qprover_result, qprover_object, qprover_end };
+
+static const struct step {
+    enum role role;
+    const char *name, *text, *file;
+    int line;
+    long site; /* grows along a line */
+    double argument; /* of the call, or which argument is written through */
+    unsigned long long value; /* for memory, how many of its bytes follow; the rest are 0 */
+    unsigned long size;
+    const char *bytes;
+} qprover_steps[] = {
+";
+
+/// A struct of up to so many bytes is returned in one register.
+const REGISTER_BYTES: usize = 8;
+
+/// How a replay brings a choice about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Means {
+    /// A step of a call, with its `enum role`, that gives a value.
+    Value(&'static str),
+    /// One that fills memory, with which argument it writes through.
+    Memory(&'static str, usize),
+    Definition,
+}
+
+/// Each choice of the run, with its means if a replay can set it.
+fn plan(run: &Run) -> impl Iterator<Item = (&Pick, Option<Means>)> {
+    let earlier = std::iter::once(None).chain(run.picks.iter().map(Some));
+    run.picks.iter().zip(earlier).map(|(pick, earlier)| (pick, means(pick, earlier)))
+}
+
+fn means(pick: &Pick, earlier: Option<&Pick>) -> Option<Means> {
+    // A pointer result is two choices: whether it is fresh, and what the fresh object holds.
+    let follows_result = earlier.is_some_and(|earlier| earlier.label == pick.label);
+    Some(match (pick.label.as_ref()?.role, &pick.what) {
+        (Role::Result, Picked::Bytes(_)) if follows_result => Means::Memory("object", 0),
+        (Role::Result | Role::Draw, Picked::Bytes(bytes)) if bytes.len() > REGISTER_BYTES => return None,
+        (Role::Result, _) => Means::Value("result"),
+        (Role::Draw, _) => Means::Value("draw"),
+        (Role::Errno, _) => Means::Value("errno"),
+        (Role::Argument(index), _) => Means::Memory("argument", index),
+        (Role::Undefined, _) => Means::Definition,
+        (Role::Stop | Role::Uninitialised, _) => return None,
+    })
+}
+
+/// The choices that matter, and that a replay cannot set.
+pub(super) fn unset(run: &Run) -> impl Iterator<Item = &Pick> {
+    plan(run).filter(|(pick, means)| pick.matters && means.is_none()).map(|(pick, _)| pick)
+}
+
+pub(super) fn render(property: &str, explanation: &Explanation, run: &Run) -> String {
+    let mut text = format!("{WITNESS_MARK}{HEAD}");
+    text.extend(plan(run).filter_map(|(pick, means)| step(pick, means?)));
+    let about = format!(
+        "{property}: one of the {}, with probability {}",
+        explanation.sought.wording(),
+        probability(run)
+    );
+    let (about, file, line) = (literal(about), literal(&run.end.file), run.end.line);
+    _ = writeln!(text, "    {{qprover_end, \"\", {about}, {file}, {line}, 0, 0, 0, 0, 0}},\n}};\n");
+    text += include_str!("replay.c");
+    // Those that qprover.h defines are static there, so a stub of one does no harm.
+    for (number, (symbol, name)) in explanation.stubs.iter().enumerate() {
+        _ = writeln!(text, "QPROVER_STUB({number}, {}, {})", literal(name), literal(symbol));
+    }
+    let variables = plan(run).filter(|(_, means)| *means == Some(Means::Definition));
+    for (number, (pick, _)) in variables.enumerate() {
+        let Some(label) = &pick.label else { continue };
+        let (symbol, bytes) = (literal(label.renamed.as_ref().unwrap_or(&label.name)), bytes(&pick.what));
+        _ = writeln!(
+            text,
+            "QPROVER_VARIABLE({number}, {symbol}, {}, {})",
+            bytes.len(),
+            literal(used(&bytes))
+        );
+    }
+    if explanation.resolves {
+        text += include_str!("resolver.c");
+        text.extend(frontend::model_of("getaddrinfo"));
+    }
+    text
+}
+
+fn step(pick: &Pick, means: Means) -> Option<String> {
+    let (label, all) = (pick.label.as_ref()?, bytes(&pick.what));
+    let (role, argument, value, size, memory) = match means {
+        Means::Value(role) => {
+            let argument = match pick.what {
+                Picked::Coin { heads, .. } => heads,
+                Picked::Below { count, .. } => count as f64,
+                Picked::Any { .. } | Picked::Bytes(_) => 0.0,
+            };
+            (role, argument, all.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)), 0, &[][..])
+        }
+        Means::Memory(role, index) => (role, index as f64, used(&all).len() as u64, all.len(), used(&all)),
+        Means::Definition => return None,
+    };
+    let [name, text, file] = [&label.name, &subject(pick), &pick.scene.file].map(literal);
+    let (line, site, memory) = (pick.scene.line, label.offset, literal(memory));
+    Some(format!(
+        "    {{qprover_{role}, {name}, {text}, {file}, {line}, {site}, {argument:?}, {value}u, {size}, {memory}}},\n"
+    ))
+}
+
+/// An outcome as memory holds it.
+fn bytes(what: &Picked) -> Vec<u8> {
+    match *what {
+        Picked::Coin { value, .. } => vec![value.into()],
+        Picked::Below { value, .. } => value.to_le_bytes().into(),
+        Picked::Any { value, width } => value.to_le_bytes()[..width.div_ceil(8) as usize].into(),
+        Picked::Bytes(ref bytes) => bytes.clone(),
+    }
+}
+
+/// Without the zeros at the end.
+fn used(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)]
+}
+
+/// A C string. Octal escapes have at most three digits, so they never run into what follows.
+fn literal(bytes: impl AsRef<[u8]>) -> String {
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && !b"\"\\?".contains(&byte);
+    let escape =
+        |&byte: &u8| if is_plain(byte) { char::from(byte).to_string() } else { format!("\\{byte:03o}") };
+    format!("\"{}\"", bytes.as_ref().iter().map(escape).collect::<String>())
+}

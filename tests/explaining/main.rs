@@ -1,0 +1,12 @@
+//! Explanations, witnesses and the HTML report.
+
+#[expect(dead_code, reason = "each test crate uses a part")]
+#[path = "../common/mod.rs"]
+mod common;
+
+mod page;
+mod replay;
+mod runs;
+
+/// A file name that means something in HTML, XML, C, a shell and a spreadsheet.
+const HOSTILE: &str = "=<script>\"a'\\ &??(*é.c";

@@ -1,0 +1,184 @@
+//! `--witness`: the compiled program takes the run, or says where it leaves it.
+
+use std::path::Path;
+
+use crate::HOSTILE;
+use crate::common::project::{MESSAGES, Project, assert_has};
+use crate::common::{Finished, ROOT, finish};
+
+const FOLLOWED: &str = "qprover: the run has followed the witness to its end\n";
+const CC: &str = "qprover --print-header > qprover.h && cc -g -DQPROVER_REPLAY -I. -include qprover.h";
+
+/// Saves a witness, and runs the command that qprover then gives.
+fn replay(project: &Project, arguments: &str, status: i32) -> Finished {
+    let stderr = project.run(&format!("{arguments} --witness run.c"), status).stderr;
+    let command = stderr.lines().map(str::trim).find(|line| line.starts_with("cc ")).expect(&stderr);
+    let headers = "qprover --print-header > qprover.h; qprover --print-header qprover_net.h > qprover_net.h";
+    finish(&mut project.shell(&format!("{headers}; {command}")))
+}
+
+#[track_caller]
+fn assert_follows(run: &Finished, status: i32) {
+    assert!(run.status == Some(status) && run.stderr.ends_with(FOLLOWED), "{run:?}");
+}
+
+#[test]
+fn what_has_no_definition_gets_a_stand_in() {
+    let project = Project::new(
+        r#"#include <errno.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        struct pair { short a, b; };
+        struct pair pair(void);
+        int fill(double scale, const char *name, unsigned char *buffer), nondet_never(void);
+        int renamed(void) __asm__("other_name");
+        char *lookup(void);
+        void finish(void);
+        extern int mode;
+        int main(void) {
+            unsigned char buffer[4];
+            int number;
+            char *name = lookup();
+            FILE *log = fopen("log", "w");
+            finish();
+            if (!name || !log || name[2] != 'x' || mode != MODE) return nondet_never() & 0;
+            if (fill(1.5, "in", buffer) != -3 || errno != EINTR || buffer[3] != 200) return 0;
+            if (scanf("%d", &number) != 1 || number != 77 || pair().b != 9 || renamed() != 5) return 0;
+            if (rand() % 10 != 3 || uniform(6) != 4) return 0;
+            fprintf(log, "got there\n");
+            return 7;
+        }"#,
+    );
+    let run = replay(&project, "main.c --const MODE=12 --prop 'P<=0 exit_status == 7'", 1);
+    assert_follows(&run, 7);
+    assert_eq!(run.stdout, "got there\n");
+    assert!(!project.0.path().join("log").exists());
+}
+
+#[test]
+fn the_resolver_is_stood_in_for() {
+    let project = Project::new(
+        r#"#include <netdb.h>
+        int main(void) {
+            struct addrinfo hints = {.ai_family = AF_INET}, *found;
+            if (getaddrinfo("host.invalid", "7", &hints, &found)) return 0;
+            return ((struct sockaddr_in *)found->ai_addr)->sin_addr.s_addr == 0x010200c0 ? 7 : 0;
+        }"#,
+    );
+    project.run("main.c --prop 'P<=0 exit_status == 7' --witness run.c", 1);
+    // The program is started just if it does not use the real one.
+    let script = format!("{CC} main.c run.c && nm a.out | grep -q 'T getaddrinfo' && ./a.out");
+    assert_follows(&finish(&mut project.shell(&script)), 7);
+}
+
+#[test]
+fn the_examples_fail_as_their_witnesses_say() {
+    let project = Project::new("").with_examples();
+    for (arguments, status, says) in [
+        ("examples-c/ping.c --prop 'P<0.01 fail'", 1, "100% packet loss"),
+        ("examples-c/tftp.c -D TRIES=2 --prop 'P<0.01 fail'", 1, ""),
+        (
+            "examples-c/existing/nettime.c examples-c/existing/network.c --arg 192.0.2.1 --prop 'P<=0 exit_status != 0'",
+            1,
+            "no answer from 192.0.2.1",
+        ),
+    ] {
+        let run = replay(&project, arguments, 1);
+        assert_follows(&run, status);
+        assert_has(&(run.stdout + &run.stderr), &[says]);
+    }
+}
+
+#[test]
+fn a_replay_ends_with_its_witness() {
+    let project = Project::new("int n; int main(void) { for (;;) if (coin(0.5)) printf(\"%d\", ++n); }");
+    let run = replay(&project, "main.c --include stdio.h --prop 'Pmax=? [ F n == 3 ]'", 0);
+    assert_eq!(run.stdout, "123");
+    assert_follows(&run, 0);
+}
+
+#[test]
+fn a_program_that_declares_the_calls_needs_no_header() {
+    let project = Project::new(
+        "_Bool coin(double); int ndet(int); void reward(double);
+         int main(void) { reward(1); return ndet(5) == 3 && coin(0.1) ? 7 : 0; }",
+    );
+    project.run("main.c --prop 'Pmax exit_status == 7' --witness run.c", 0);
+    assert_follows(&finish(&mut project.shell("cc main.c run.c && ./a.out")), 7);
+}
+
+#[test]
+fn a_departure_says_where() {
+    let project = Project::new(MESSAGES);
+    project.run("main.c --prop 'Pmax fail' --witness run.c", 0);
+    let line = 1 + MESSAGES.lines().position(|line| line.contains("= coin(0.1)")).unwrap();
+    for (edit, deed) in [
+        ("= uniform(2)", format!("calls uniform at main.c:{line}")),
+        ("=\ncoin(0.1)", format!("calls coin at main.c:{}", line + 1)),
+        ("= coin(0.2)", format!("gives another argument to coin at main.c:{line}")),
+        ("= true", "ends".to_owned()),
+    ] {
+        std::fs::write(project.0.path().join("main.c"), MESSAGES.replace("= coin(0.1)", edit)).unwrap();
+        let run = finish(&mut project.shell(&format!("{CC} main.c run.c && exec ./a.out")));
+        let witness = format!("but the witness has coin(0.1) at main.c:{line}");
+        assert_eq!(
+            run.stderr,
+            format!("qprover: the run departs from the witness at step 2: it {deed}, {witness}\n")
+        );
+        assert_eq!(run.status, None);
+    }
+}
+
+#[test]
+fn another_order_of_evaluation_is_a_departure() {
+    let project = Project::new(
+        "static int only_first(bool a, bool b) { return a && !b ? 7 : 0; }
+         int main(void) { return only_first(coin(0.5), coin(0.5)); }",
+    );
+    // gcc evaluates arguments from the right, and clang from the left.
+    let run = replay(&project, "main.c --prop 'Pmax exit_status == 7'", 0);
+    if run.status != Some(7) {
+        assert_has(&run.stderr, &["it goes from right to left through the calls of coin at main.c:2"]);
+    }
+}
+
+#[test]
+fn what_a_replay_cannot_set_is_named() {
+    let project = Project::new("bool fail; int main(void) {\nint x;\nif (x == 5) fail = coin(0.5); }");
+    let stderr = project.run("main.c --prop 'Pmax fail' --witness run.c", 0).stderr;
+    assert_has(&stderr, &["depends on uninitialised x, which a replay cannot set", "main.c:2"]);
+    let stderr = project.run("main.c --prop 'Pmin fail' --witness none.c", 0).stderr;
+    assert_has(&stderr, &["there is no run to save"]);
+    assert!(!project.0.path().join("none.c").exists());
+}
+
+#[test]
+fn a_witness_replaces_a_witness_and_no_source() {
+    let project = Project::new(MESSAGES).with("other.c", "int other;");
+    for _ in 0..2 {
+        project.run("main.c --prop 'Pmax fail' --witness run.c", 0);
+    }
+    assert_has(&project.run("main.c --prop 'Pmax fail' --witness other.c", 2).stderr, &["would overwrite"]);
+}
+
+#[test]
+fn names_stay_text_in_a_witness_and_its_command() {
+    let project = Project::new("").with(HOSTILE, "int main(void) { return coin(0.5) ? 7 : 0; }");
+    let file = shlex::try_quote(HOSTILE).unwrap();
+    let arguments =
+        format!("{file} -D 'X=\"$(exit 9); */\"' --prop 'Pmax=? [ F \"end\" && exit_status == 7 ]'");
+    assert_follows(&replay(&project, &arguments, 0), 7);
+}
+
+/// The files in `format1` are as a user stored them, and are never written anew.
+#[test]
+fn a_witness_of_format_1_still_replays() {
+    let project = Project::new("");
+    for name in ["client.c", "witness.c"] {
+        let stored = Path::new(ROOT).join("tests/explaining/format1").join(name);
+        std::fs::copy(stored, project.0.path().join(name)).unwrap();
+    }
+    let run = finish(&mut project.shell(&format!("{CC} client.c witness.c && ./a.out")));
+    assert_follows(&run, 1);
+    assert_eq!(run.stdout, "id 4660 on channel 2: type 9\n");
+}
