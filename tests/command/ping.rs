@@ -1,12 +1,10 @@
 //! The answer for `examples-c/ping.c` rests on each of the checks that it makes of a reply.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
-use common::{Interval, Value, finish, qprover};
 use dashu::rational::RBig;
 
-const PING: &str = include_str!("../examples-c/ping.c");
+use crate::common::{Interval, Value, finish, qprover};
+
+const PING: &str = include_str!("../../examples-c/ping.c");
 
 /// The bounds on `Pmax fail` with the condition `check` made false.
 fn without(check: &str) -> Interval {

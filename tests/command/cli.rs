@@ -1,13 +1,11 @@
 //! The command line: its flags, its output and its exit statuses.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::fs;
 
-use common::project::{MESSAGES, Project, assert_has};
-use common::{Interval, Value, finish};
 use serde_json::json;
+
+use crate::common::project::{MESSAGES, Project, assert_has};
+use crate::common::{Interval, Value, finish};
 
 #[test]
 fn a_result_reads_at_a_glance() {

@@ -1,12 +1,9 @@
 //! The flags that steer refinement, and that nothing else does.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::path::Path;
 
-use common::project::{Project, assert_has};
-use common::{Interval, ROOT, Value, finish, qprover};
+use crate::common::project::{Project, assert_has};
+use crate::common::{Interval, ROOT, Value, finish, qprover};
 
 /// `Pmax hit` is 1/2 and `Pmin hit` is 0. Just a predicate on `x` and `y` shows that the second test agrees
 /// with the first.

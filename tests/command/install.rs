@@ -1,17 +1,15 @@
 //! What goes with an installed command: help, completions, the man page, and manners towards a terminal.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::process::{Command, Stdio};
 
-use common::finish;
-use common::project::{MESSAGES, Project, assert_has};
 use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
+
+use crate::common::finish;
+use crate::common::project::{MESSAGES, Project, assert_has};
 
 /// A result with a warning, bad input, bad usage, and help.
 const CALLS: [&str; 4] = ["main.c --prop 'Pmax 0'", "main.c --prop 'Pmax fial'", "--fial", "--help"];

@@ -1,12 +1,9 @@
 //! Input that is no text, is mistyped, or is past a limit.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::fs;
 use std::process::Command;
 
-use common::project::{MESSAGES, Project, assert_has};
+use crate::common::project::{MESSAGES, Project, assert_has};
 
 #[track_caller]
 fn assert_refused(project: &Project, arguments: &str, parts: &[&str]) {

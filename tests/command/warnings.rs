@@ -1,9 +1,6 @@
 //! Warnings on results that are probably not what was meant.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
-use common::project::{Project, assert_has};
+use crate::common::project::{Project, assert_has};
 
 /// What each engine warns of, which must be the same.
 #[track_caller]

@@ -1,16 +1,14 @@
 //! The reports for CI, and the job that the manual shows.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
-use common::project::{MESSAGES, Project, assert_has};
-use common::{ROOT, finish, qprover};
 use roxmltree::{Document, Node};
 use serde_json::Value;
+
+use crate::common::project::{MESSAGES, Project, assert_has};
+use crate::common::{ROOT, finish, qprover};
 
 const REPORTS: &str = "--junit out.xml --sarif out.sarif";
 

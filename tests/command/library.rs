@@ -1,16 +1,14 @@
 //! The library, as another crate uses it.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 use std::{fs, panic, thread};
 
-use common::project::{MESSAGES, Project, assert_has};
 use qprover::{Check, Diagnostic, Input, Model, Outcome, Status};
+
+use crate::common::project::{MESSAGES, Project, assert_has};
 
 /// `Pmax won` is 1/4, which takes predicates to see.
 const GUESS: &str = "bool won; int main(void) {

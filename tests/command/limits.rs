@@ -1,18 +1,16 @@
 //! Limits on time and memory, and signals: each leaves sound bounds, and no process behind.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
-use common::project::{Project, assert_has};
-use common::{Interval, Value, finish};
 use rustix::process::{Pid, Signal, kill_process};
 
+use crate::common::project::{Project, assert_has};
+use crate::common::{Interval, Value, finish};
+
 /// It has no end of states. `Pmin done` is 1/2, the least root of x = 1/3 + 2/3 x^2.
-const ENDLESS: &str = include_str!("cases/errors/recursion.c");
+const ENDLESS: &str = include_str!("../cases/errors/recursion.c");
 
 const ARGUMENTS: &str = "main.c --prop 'Pmin done' --json --timeout 120";
 

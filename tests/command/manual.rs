@@ -7,14 +7,11 @@
 //! | `console` | each command must print what is shown |
 //! | `sh` | each line must succeed, if the block needs just qprover, `cc` and the files at hand |
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::project::Project;
-use common::{ROOT, finish};
+use crate::common::project::Project;
+use crate::common::{ROOT, finish};
 
 /// How the commands start that any machine with the tests can run.
 const AT_HAND: [&str; 5] = ["qprover ", "cc ", "./", "QPROVER_SEED=", "mkdir "];

@@ -1,12 +1,10 @@
 //! Include paths and macros from `compile_commands.json`.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::fs;
 
-use common::project::{Project, assert_has};
 use serde_json::{Value, json};
+
+use crate::common::project::{Project, assert_has};
 
 const CHECK: &str = "--compile-commands build/db.json --prop 'Emax n' --exact";
 

@@ -1,10 +1,8 @@
 //! `--const`: macros, and sweeps over them.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
-use common::project::{Project, assert_has};
 use serde_json::json;
+
+use crate::common::project::{Project, assert_has};
 
 /// All `N` tries fail with probability `P` to the `N`.
 const TRIES: &str = "#ifndef N

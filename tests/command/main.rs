@@ -1,0 +1,18 @@
+//! The command and the library, as users call them. These are one crate, since each crate takes time to build.
+
+#[expect(dead_code, reason = "each test crate uses a part")]
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod ci;
+mod cli;
+mod compile_commands;
+mod constants;
+mod heuristics;
+mod install;
+mod library;
+mod limits;
+mod manual;
+mod ping;
+mod warnings;
