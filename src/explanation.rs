@@ -17,6 +17,8 @@ pub(crate) struct Explanation {
     pub(crate) stubs: IndexMap<String, String>,
     /// Whether the program looks up hosts, which a replay must not do for real.
     pub(crate) resolves: bool,
+    /// Whether the entry function returns a value, which is then the exit status.
+    pub(crate) has_status: bool,
 }
 
 /// Which runs tell most about a query.
@@ -102,6 +104,7 @@ pub(crate) fn subject(pick: &Pick) -> String {
         (Role::Draw | Role::Result | Role::Stop, _) => format!("{name}()"),
         (Role::Argument(index), _) => format!("what {name}() writes through argument {}", index + 1),
         (Role::Errno, _) => format!("errno after {name}()"),
+        (Role::Parameter { index, .. }, _) => format!("argument {} of {name}()", index + 1),
         (Role::Uninitialised, _) => format!("uninitialised {name}"),
         (Role::Undefined, _) => format!("extern {name}"),
     }

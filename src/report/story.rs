@@ -130,8 +130,7 @@ pub(super) fn digest<'r>(explanation: &Explanation, run: &'r Run, most: usize) -
     let site = |((place, subject), outcomes): ((_, String), Vec<String>)| {
         let spell = |same: &[String]| match same.len() {
             1 => same[0].clone(),
-            2 => format!("{} twice", same[0]),
-            times => format!("{} {times} times", same[0]),
+            times => format!("{} ({times} times)", same[0]),
         };
         let mut spells: Vec<_> =
             outcomes.chunk_by(PartialEq::eq).take(MOST_OUTCOMES + 1).map(spell).collect();

@@ -157,3 +157,13 @@ __attribute__((weak)) void __VERIFIER_assume(int condition)
 #define QPROVER_VARIABLE(number, symbol, size, bytes) \
     __attribute__((aligned(16))) char qprover_variable_##number[size + 1] __asm__(symbol) = bytes;
 
+/* The entry function runs after the program's constructors, in place of a `main` that the program may have. */
+#define QPROVER_ENTRY(symbol, has_status, ...)                                                 \
+    extern int qprover_entry(long, ...) __asm__(symbol);                                       \
+    __attribute__((weak)) int main(void) { return 0; }                                         \
+    __attribute__((constructor)) static void qprover_start(int argc, char **argv, char **envp) \
+    {                                                                                          \
+        int status = qprover_entry(__VA_ARGS__);                                               \
+        __builtin_exit(has_status ? status : 0);                                               \
+    }
+

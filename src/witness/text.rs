@@ -3,16 +3,19 @@
 use std::fmt::Write;
 
 use abstraction::{Pick, Picked, Run};
+use frontend::Entry;
 use frontend::cfg::Role;
 
 use crate::explanation::{Explanation, probability, subject};
 use crate::output::WITNESS_MARK;
 
 /// It starts with the format's version.
-const HEAD: &str = "1. To replay it, add the program's own flags and arguments to:
+const HEAD: &str = "1. To replay it:
  *
  *     qprover --print-header > qprover.h
  *     cc -g -DQPROVER_REPLAY -I. -include qprover.h PROGRAM.c THIS_FILE.c && ./a.out
+ *
+ * If the program needs -D or -include flags of its own, compile this file apart, without them.
  */
 enum role { qprover_draw, qprover_argument, qprover_errno, qprover_result, qprover_object, qprover_end };
 
@@ -30,6 +33,8 @@ static const struct step {
 
 /// A struct of up to so many bytes is returned in one register.
 const REGISTER_BYTES: usize = 8;
+/// The entry function gets so many arguments.
+const MOST_ARGUMENTS: usize = 16;
 
 /// How a replay brings a choice about.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +44,8 @@ enum Means {
     /// One that fills memory, with which argument it writes through.
     Memory(&'static str, usize),
     Definition,
+    /// An argument of the entry function, with its place among those that are not floating-point.
+    Parameter(usize),
 }
 
 /// Each choice of the run, with its means if a replay can set it.
@@ -58,7 +65,8 @@ fn means(pick: &Pick, earlier: Option<&Pick>) -> Option<Means> {
         (Role::Errno, _) => Means::Value("errno"),
         (Role::Argument(index), _) => Means::Memory("argument", index),
         (Role::Undefined, _) => Means::Definition,
-        (Role::Stop | Role::Uninitialised, _) => return None,
+        (Role::Parameter { register, .. }, _) if register < MOST_ARGUMENTS => Means::Parameter(register),
+        (Role::Parameter { .. } | Role::Stop | Role::Uninitialised, _) => return None,
     })
 }
 
@@ -67,7 +75,7 @@ pub(super) fn unset(run: &Run) -> impl Iterator<Item = &Pick> {
     plan(run).filter(|(pick, means)| pick.matters && means.is_none()).map(|(pick, _)| pick)
 }
 
-pub(super) fn render(property: &str, explanation: &Explanation, run: &Run) -> String {
+pub(super) fn render(property: &str, entry: &Entry, explanation: &Explanation, run: &Run) -> String {
     let mut text = format!("{WITNESS_MARK}{HEAD}");
     text.extend(plan(run).filter_map(|(pick, means)| step(pick, means?)));
     let about = format!(
@@ -93,11 +101,28 @@ pub(super) fn render(property: &str, explanation: &Explanation, run: &Run) -> St
             literal(used(&bytes))
         );
     }
+    text.extend(start(entry, explanation, run));
     if explanation.resolves {
         text += include_str!("resolver.c");
         text.extend(frontend::model_of("getaddrinfo"));
     }
     text
+}
+
+/// The call of an entry function that is not `main`.
+fn start(entry: &Entry, explanation: &Explanation, run: &Run) -> Option<String> {
+    let name = entry.function.as_deref().filter(|&name| name != "main")?;
+    let mut arguments = vec!["0L".to_owned(); MOST_ARGUMENTS];
+    if !entry.arguments.is_empty() {
+        arguments.splice(..3, ["argc", "argv", "envp"].map(str::to_owned));
+    }
+    for (pick, means) in plan(run) {
+        if let (Some(Means::Parameter(register)), Picked::Any { value, .. }) = (means, &pick.what) {
+            arguments[register] = format!("{}UL", *value as u64);
+        }
+    }
+    let status = u8::from(explanation.has_status);
+    Some(format!("QPROVER_ENTRY({}, {status}, {})\n", literal(name), arguments.join(", ")))
 }
 
 fn step(pick: &Pick, means: Means) -> Option<String> {
@@ -112,7 +137,7 @@ fn step(pick: &Pick, means: Means) -> Option<String> {
             (role, argument, all.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)), 0, &[][..])
         }
         Means::Memory(role, index) => (role, index as f64, used(&all).len() as u64, all.len(), used(&all)),
-        Means::Definition => return None,
+        Means::Definition | Means::Parameter(_) => return None,
     };
     let [name, text, file] = [&label.name, &subject(pick), &pick.scene.file].map(literal);
     let (line, site, memory) = (pick.scene.line, label.offset, literal(memory));

@@ -2,7 +2,7 @@
 
 use abstraction::{GameEngine, Settings, Wanted};
 use frontend::Sources;
-use frontend::cfg::{Program, Role};
+use frontend::cfg::{Program, Role, Step};
 use games::{Outcome, Query, Status};
 use indexmap::IndexMap;
 
@@ -94,10 +94,17 @@ impl Worker<'_> {
         let runs = engine.runs(query, &wanted, &whole, self.interrupt);
         let resolves =
             whole.functions.iter().any(|function| function.library && function.name == "getaddrinfo");
+        let has_status = returns_a_value(&whole, options.entry.as_deref().unwrap_or("main"));
         if !self.interrupt.is_raised() {
-            (self.tell)(Event::Explained(row, Explanation { sought, runs, stubs: stubs(&whole), resolves }));
+            let explanation = Explanation { sought, runs, stubs: stubs(&whole), resolves, has_status };
+            (self.tell)(Event::Explained(row, explanation));
         }
     }
+}
+
+fn returns_a_value(program: &Program, name: &str) -> bool {
+    let named = program.functions.iter().filter(|function| function.name == name);
+    named.flat_map(|function| &function.nodes).any(|node| matches!(node.step, Step::Return(Some(_))))
 }
 
 /// The functions with no body that the program may call, by the linker's names for them.

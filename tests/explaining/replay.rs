@@ -75,7 +75,8 @@ fn the_resolver_is_stood_in_for() {
 fn the_examples_fail_as_their_witnesses_say() {
     let project = Project::new("").with_examples();
     for (arguments, status, says) in [
-        ("examples-c/ping.c --prop 'P<0.01 fail'", 1, "100% packet loss"),
+        // Two replies are wanted, and a late one does not count.
+        ("examples-c/ping.c --prop 'P<0.01 fail'", 1, "5 packets transmitted, 1 received, +4 late"),
         ("examples-c/tftp.c -D TRIES=2 --prop 'P<0.01 fail'", 1, ""),
         (
             "examples-c/existing/nettime.c examples-c/existing/network.c --arg 192.0.2.1 --prop 'P<=0 exit_status != 0'",
@@ -95,6 +96,34 @@ fn a_replay_ends_with_its_witness() {
     let run = replay(&project, "main.c --include stdio.h --prop 'Pmax=? [ F n == 3 ]'", 0);
     assert_eq!(run.stdout, "123");
     assert_follows(&run, 0);
+}
+
+#[test]
+fn the_flags_of_the_program_do_not_touch_the_witness() {
+    let project = Project::new("int main(void) { return coin(0.5) ? size + step : 0; }")
+        .with("config.h", "#include <stdio.h>\nint step = 4;");
+    assert_follows(
+        &replay(&project, "main.c --include config.h -D size=3 --prop 'Pmax exit_status == 7'", 0),
+        7,
+    );
+}
+
+#[test]
+fn an_entry_function_is_called_with_the_arguments_of_the_run() {
+    let functions = "int base; __attribute__((constructor)) void set(void) { base = 7; }
+        int f(int a, double unused, const char *name, signed char b, long c) {
+            return a == -7 && b == -3 && c == 1L << 40 && coin(0.5) ? base : 0;
+        }
+        void g(void) { if (coin(0.5)) base = 8; }
+        int h(int argc, char **argv) { return argc == 2 && argv[1][0] == 'x' && coin(0.5) ? 7 : 0; }";
+    for main in ["", "int main(void) { return 9; }"] {
+        let project = Project::new(format!("{functions}{main}"));
+        let arguments = "main.c --entry f --prop 'P<=0 exit_status == 7'";
+        assert_has(&project.run(arguments, 1).stdout, &["argument 1 of f() is -7", "argument 5 of f() is"]);
+        assert_follows(&replay(&project, arguments, 1), 7);
+        assert_follows(&replay(&project, "main.c --entry g --prop 'Pmax base == 8'", 0), 0);
+        assert_follows(&replay(&project, "main.c --entry h --arg x --prop 'Pmax exit_status == 7'", 0), 7);
+    }
 }
 
 #[test]
@@ -168,6 +197,8 @@ fn names_stay_text_in_a_witness_and_its_command() {
     let arguments =
         format!("{file} -D 'X=\"$(exit 9); */\"' --prop 'Pmax=? [ F \"end\" && exit_status == 7 ]'");
     assert_follows(&replay(&project, &arguments, 0), 7);
+    let project = project.with("@a.c", "int main(void) { return coin(0.5) ? 7 : 0; }").with("a.c", "--fial");
+    assert_follows(&replay(&project, "@a.c --prop 'Pmax exit_status == 7'", 0), 7);
 }
 
 /// The files in `format1` are as a user stored them, and are never written anew.

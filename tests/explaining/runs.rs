@@ -99,7 +99,7 @@ fn a_long_run_is_put_in_few_lines() {
     let (project, arguments) = (Project::new(RETRIES), "main.c -D TRIES=1000 --prop 'P<=0 fail'");
     let (brief, full) =
         (project.run(arguments, 1).stdout, project.run(&format!("{arguments} --explain"), 1).stdout);
-    assert_has(&brief, &["8.71e-603", "coin(0.25) is true 1000 times"]);
+    assert_has(&brief, &["8.71e-603", "coin(0.25) is true (1000 times)"]);
     assert_has(&full, &["8.71e-603", "(that choice, 1000 times in all)"]);
     assert!(brief.lines().count() < 10 && full.lines().count() < 15, "{brief}{full}");
 }

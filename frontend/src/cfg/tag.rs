@@ -41,6 +41,13 @@ pub enum Role {
     Result,
     /// Nothing: it does not return.
     Stop,
+    /// An integer argument of the entry function.
+    Parameter {
+        /// Its place among all the arguments.
+        index: usize,
+        /// Its place among those that are not floating-point.
+        register: usize,
+    },
     /// The value of an uninitialised variable.
     Uninitialised,
     /// The initial value of a variable that no file defines.

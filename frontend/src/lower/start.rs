@@ -10,7 +10,7 @@ use super::scope::Scope;
 use super::value::Value;
 use super::{Lowerer, Result, suggest};
 use crate::Diagnostic;
-use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Op, Role, Step, Var};
+use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Kind, Op, Role, Step, Var};
 use crate::types::{Length, Type};
 
 const PROGRAM_NAME: &[u8] = b"a.out";
@@ -80,14 +80,18 @@ impl<'a> Lowerer<'a> {
             return self
                 .fail(format!("`{}` has no `argc` and `argv`, so it cannot take `--arg`", symbol.name));
         }
-        let is_main = symbol.name == "main" || !words.is_empty();
+        let name = symbol.name;
+        let is_main = name == "main" || !words.is_empty();
         let argv = [PROGRAM_NAME].into_iter().chain(words.iter().map(|word| word.as_encoded_bytes()));
         let argv: Vec<_> = argv.collect();
         let argument = |(index, ty): (usize, &Type)| match (is_main, index) {
             (true, 0) => Value::integer(argv.len() as _, Type::INT),
             (true, 1) => self.string_vector("argv", &argv),
             (true, 2) => self.string_vector("envp", &[]),
-            _ if ty.integer().is_some() => self.pick(ty, Choice::Any),
+            _ if ty.integer().is_some() => {
+                let register = parameters[..index].iter().filter(|it| it.kind() != Kind::Float).count();
+                self.labelled(name, Role::Parameter { index, register }, |this| this.pick(ty, Choice::Any))
+            }
             _ => self.unmodelled(ty, "an argument of the entry function that is not an integer"),
         };
         Ok(parameters.iter().enumerate().map(argument).collect())
@@ -118,7 +122,7 @@ impl<'a> Lowerer<'a> {
         for destructor in self.linker.in_order(&self.linker.destructors).into_iter().rev() {
             self.call_symbol(destructor, None, Vec::new(), false)?;
         }
-        self.graph.pin(&mut status, crate::cfg::Kind::Integer, mark);
+        self.graph.pin(&mut status, Kind::Integer, mark);
         self.observe(Event::End(status))
     }
 
