@@ -3,6 +3,7 @@
 //! `QPROVER_SEEDS=100..5000` runs other seeds than the usual ones.
 
 mod generate;
+mod reduction;
 
 use std::ops::Range;
 

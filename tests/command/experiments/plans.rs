@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::common::project::{Project, assert_has};
 use crate::common::{ROOT, finish, qprover};
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn every_combination_is_run_and_compared() {
@@ -161,7 +161,7 @@ fn the_plans_of_the_examples_and_the_manual_are_valid() {
         assert_has(&shipped, &[&format!(" {name} ")]);
     }
 
-    let page = include_str!("../../docs/experiments.md");
+    let page = include_str!("../../../docs/experiments.md");
     let plan = page.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
     let project = Project::new("").with("plan.toml", plan);
     std::os::unix::fs::symlink(Path::new(ROOT).join("examples-c"), project.0.path().join("examples-c"))

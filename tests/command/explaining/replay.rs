@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::HOSTILE;
+use super::HOSTILE;
 use crate::common::project::{MESSAGES, Project, assert_has};
 use crate::common::{Finished, ROOT, finish};
 
@@ -206,7 +206,7 @@ fn names_stay_text_in_a_witness_and_its_command() {
 fn a_witness_of_format_1_still_replays() {
     let project = Project::new("");
     for name in ["client.c", "witness.c"] {
-        let stored = Path::new(ROOT).join("tests/explaining/format1").join(name);
+        let stored = Path::new(ROOT).join("tests/command/explaining/format1").join(name);
         std::fs::copy(stored, project.0.path().join(name)).unwrap();
     }
     let run = finish(&mut project.shell(&format!("{CC} client.c witness.c && ./a.out")));

@@ -1,9 +1,5 @@
 //! Explanations, witnesses and the HTML report.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-#[path = "../common/mod.rs"]
-mod common;
-
 mod page;
 mod replay;
 mod runs;

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use crate::common::project::{Project, assert_has};
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn a_plan_that_is_killed_halfway_gives_the_results_of_a_plain_run() {

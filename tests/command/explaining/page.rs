@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::HOSTILE;
+use super::HOSTILE;
 use crate::common::finish;
 use crate::common::project::{MESSAGES, Project, assert_has};
 

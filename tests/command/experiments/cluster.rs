@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::common::project::{Project, assert_has};
 use crate::common::{finish, qprover};
-use crate::support::*;
+use super::support::*;
 
 /// The folder of the results, whose name tries to add a directive as well.
 fn folder() -> String {

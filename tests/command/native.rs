@@ -1,12 +1,9 @@
 //! What is compiled and run natively: `qprover.h`, the examples and the models of the C library.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
-mod common;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{ROOT, compile, finish};
+use crate::common::{ROOT, compile, finish};
 
 const STRICT: [&str; 3] = ["-Wall", "-Wextra", "-Werror"];
 
