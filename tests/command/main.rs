@@ -1,6 +1,5 @@
 //! The command and the library, as users call them. These are one crate, since each crate takes time to build.
 
-#[expect(dead_code, reason = "each test crate uses a part")]
 #[path = "../common/mod.rs"]
 mod common;
 

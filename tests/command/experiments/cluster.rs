@@ -3,9 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+use super::support::*;
 use crate::common::project::{Project, assert_has};
 use crate::common::{finish, qprover};
-use super::support::*;
 
 /// The folder of the results, whose name tries to add a directive as well.
 fn folder() -> String {

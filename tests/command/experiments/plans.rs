@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use super::support::*;
 use crate::common::project::{Project, assert_has};
 use crate::common::{ROOT, finish, qprover};
-use super::support::*;
 
 #[test]
 fn every_combination_is_run_and_compared() {

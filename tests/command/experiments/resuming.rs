@@ -5,8 +5,8 @@ use std::io::Write;
 use std::process::Stdio;
 use std::time::Duration;
 
-use crate::common::project::{Project, assert_has};
 use super::support::*;
+use crate::common::project::{Project, assert_has};
 
 #[test]
 fn a_plan_that_is_killed_halfway_gives_the_results_of_a_plain_run() {

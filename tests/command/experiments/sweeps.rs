@@ -1,7 +1,7 @@
 //! `--jobs`, `--csv` and `--plot`.
 
-use crate::common::project::{Project, assert_has};
 use super::support::{HOSTILE, SENDER, column, lasting, read, rows, shapes, texts};
+use crate::common::project::{Project, assert_has};
 
 const SWEEP: &str = "main.c --prop 'Pmax fail' --const LOSS=0:0.25:0.5,TRIES=1:2";
 
