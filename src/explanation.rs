@@ -1,7 +1,7 @@
 //! Why a result is what it is: the likeliest runs under the worst adversary.
 
-use abstraction::{Held, Pick, Picked, Run};
-use frontend::cfg::{Role, Width, signed};
+use abstraction::{Held, Integer, Pick, Picked, Run};
+use frontend::cfg::{self, Role};
 use games::{Bounds, Direction, Game, NodeId, Objective, Query};
 use indexmap::IndexMap;
 
@@ -101,7 +101,8 @@ pub(crate) fn subject(pick: &Pick) -> String {
         (Role::Draw, Picked::Coin { heads, .. }) => format!("{name}({})", rounded(*heads)),
         (Role::Draw, &Picked::Below { count, .. }) if count <= i32::MAX as u64 => format!("{name}({count})"),
         (Role::Result, Picked::Bytes(_)) => format!("what {name}() returns"),
-        (Role::Draw | Role::Result | Role::Stop, _) => format!("{name}()"),
+        (Role::Pointer, Picked::Bytes(_)) => format!("what {name}() points to"),
+        (Role::Draw | Role::Result | Role::Pointer | Role::Stop, _) => format!("{name}()"),
         (Role::Argument(index), _) => format!("what {name}() writes through argument {}", index + 1),
         (Role::Errno, _) => format!("errno after {name}()"),
         (Role::Parameter { index, .. }, _) => format!("argument {} of {name}()", index + 1),
@@ -115,26 +116,36 @@ pub(crate) fn outcome(pick: &Pick) -> String {
     match &pick.what {
         Picked::Coin { value, .. } => value.to_string(),
         Picked::Below { value, .. } => value.to_string(),
-        &Picked::Any { value, width } => integer(value, width),
-        Picked::Bytes(bytes) => {
-            let used = bytes.iter().rposition(|&byte| byte != 0).map_or(1, |last| last + 1).min(bytes.len());
-            let shown: Vec<_> =
-                bytes[..used.min(MOST_BYTES_SHOWN)].iter().map(|byte| format!("{byte:02x}")).collect();
-            format!("{{{}{}}}", shown.join(" "), if shown.len() < bytes.len() { " ..." } else { "" })
+        Picked::Any(value) if pick.label.as_ref().is_some_and(|label| label.role == Role::Pointer) => {
+            if value.bits == 0 { "null" } else { "not null" }.to_owned()
         }
+        &Picked::Any(value) => integer(value),
+        Picked::Bytes(bytes) => memory(bytes),
     }
+}
+
+/// Such as `{[20] 63 ...}`. Zeros at the end are left out, and so are many at the start.
+fn memory(bytes: &[u8]) -> String {
+    let is_set = |&byte: &u8| byte != 0;
+    let end = bytes.iter().rposition(is_set).map_or(1, |last| last + 1).min(bytes.len());
+    let start = bytes.iter().position(is_set).filter(|_| end > MOST_BYTES_SHOWN).unwrap_or(0);
+    let shown = &bytes[start..end.min(start + MOST_BYTES_SHOWN)];
+    let offset = (start > 0).then(|| format!("[{start}]"));
+    let rest = (start + shown.len() < bytes.len()).then(|| "...".to_owned());
+    let words = offset.into_iter().chain(shown.iter().map(|byte| format!("{byte:02x}"))).chain(rest);
+    format!("{{{}}}", words.collect::<Vec<_>>().join(" "))
 }
 
 /// Such as `tries = 2`.
 pub(crate) fn equation(held: &Held) -> String {
-    format!("{} = {}", held.name, integer(held.bits.into(), held.width))
+    format!("{} = {}", held.name, integer(held.value))
 }
 
-/// The CFG has no signs. So a narrow value is taken as unsigned, and a wide one as signed if that makes it small.
-fn integer(bits: u128, width: Width) -> String {
-    match signed(bits, width) {
-        small @ -0xffff..0 if width >= 32 => small.to_string(),
-        ..0 if width >= 32 => format!("{bits:#x}"),
+/// An unsigned value that no `int` holds is more likely a pattern of bits than a count.
+fn integer(Integer { bits, width, signed }: Integer) -> String {
+    match bits {
+        _ if signed => cfg::signed(bits, width).to_string(),
+        0x8000_0000.. => format!("{bits:#x}"),
         _ => bits.to_string(),
     }
 }

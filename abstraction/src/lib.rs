@@ -28,7 +28,7 @@ use games::{Abstraction, Advice, NodeId};
 pub use explicit::ExplicitEngine;
 use heuristics::Heuristics;
 pub use predicates::{BooleanProgram, GameEngine};
-pub use run::{Held, Pick, Picked, Run, Scene, Wanted};
+pub use run::{Held, Integer, Pick, Picked, Run, Scene, Wanted};
 pub use seed::Seed;
 
 /// How an engine works. No setting bears on soundness.

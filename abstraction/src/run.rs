@@ -54,9 +54,18 @@ pub struct Held {
     /// `function::local` for one of a caller.
     pub name: String,
     /// The value.
-    pub bits: u64,
-    /// How many bits there are.
+    pub value: Integer,
+}
+
+/// A value of one of the program's types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Integer {
+    /// Its bits.
+    pub bits: u128,
+    /// How many there are.
     pub width: Width,
+    /// Whether the type has a sign.
+    pub signed: bool,
 }
 
 /// One choice of a run.
@@ -92,12 +101,7 @@ pub enum Picked {
         drawn: bool,
     },
     /// Of the adversary's choice of any value.
-    Any {
-        /// Its bits.
-        value: u128,
-        /// How many there are.
-        width: Width,
-    },
+    Any(Integer),
     /// Of the adversary's choice of memory.
     Bytes(Vec<u8>),
 }

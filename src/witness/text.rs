@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use abstraction::{Pick, Picked, Run};
+use abstraction::{Integer, Pick, Picked, Run};
 use frontend::Entry;
 use frontend::cfg::Role;
 
@@ -15,13 +15,14 @@ const HEAD: &str = "1. To replay it:
  *     qprover --print-header > qprover.h
  *     cc -g -DQPROVER_REPLAY -I. -include qprover.h PROGRAM.c THIS_FILE.c && ./a.out
  *
- * If the program needs -D or -include flags of its own, compile this file apart, without them.
+ * A program may need other flags. qprover printed the right ones when it wrote this file.
  */
 enum role { qprover_draw, qprover_argument, qprover_errno, qprover_result, qprover_object, qprover_end };
 
 static const struct step {
     enum role role;
-    const char *name, *text, *file;
+    const char *name; /* at the end, what the run rests on that a replay cannot set */
+    const char *text, *file;
     int line;
     long site; /* grows along a line */
     double argument; /* of the call, or which argument is written through */
@@ -50,17 +51,14 @@ enum Means {
 
 /// Each choice of the run, with its means if a replay can set it.
 fn plan(run: &Run) -> impl Iterator<Item = (&Pick, Option<Means>)> {
-    let earlier = std::iter::once(None).chain(run.picks.iter().map(Some));
-    run.picks.iter().zip(earlier).map(|(pick, earlier)| (pick, means(pick, earlier)))
+    run.picks.iter().map(|pick| (pick, means(pick)))
 }
 
-fn means(pick: &Pick, earlier: Option<&Pick>) -> Option<Means> {
-    // A pointer result is two choices: whether it is fresh, and what the fresh object holds.
-    let follows_result = earlier.is_some_and(|earlier| earlier.label == pick.label);
+fn means(pick: &Pick) -> Option<Means> {
     Some(match (pick.label.as_ref()?.role, &pick.what) {
-        (Role::Result, Picked::Bytes(_)) if follows_result => Means::Memory("object", 0),
+        (Role::Pointer, Picked::Bytes(_)) => Means::Memory("object", 0),
         (Role::Result | Role::Draw, Picked::Bytes(bytes)) if bytes.len() > REGISTER_BYTES => return None,
-        (Role::Result, _) => Means::Value("result"),
+        (Role::Result | Role::Pointer, _) => Means::Value("result"),
         (Role::Draw, _) => Means::Value("draw"),
         (Role::Errno, _) => Means::Value("errno"),
         (Role::Argument(index), _) => Means::Memory("argument", index),
@@ -84,7 +82,9 @@ pub(super) fn render(property: &str, entry: &Entry, explanation: &Explanation, r
         probability(run)
     );
     let (about, file, line) = (literal(about), literal(&run.end.file), run.end.line);
-    _ = writeln!(text, "    {{qprover_end, \"\", {about}, {file}, {line}, 0, 0, 0, 0, 0}},\n}};\n");
+    let name = |pick: &Pick| format!("{} at {}:{}", subject(pick), pick.scene.file, pick.scene.line);
+    let unset = literal(unset(run).next().map(name).unwrap_or_default());
+    _ = writeln!(text, "    {{qprover_end, {unset}, {about}, {file}, {line}, 0, 0, 0, 0, 0}},\n}};\n");
     text += include_str!("replay.c");
     // Those that qprover.h defines are static there, so a stub of one does no harm.
     for (number, (symbol, name)) in explanation.stubs.iter().enumerate() {
@@ -117,8 +117,8 @@ fn start(entry: &Entry, explanation: &Explanation, run: &Run) -> Option<String> 
         arguments.splice(..3, ["argc", "argv", "envp"].map(str::to_owned));
     }
     for (pick, means) in plan(run) {
-        if let (Some(Means::Parameter(register)), Picked::Any { value, .. }) = (means, &pick.what) {
-            arguments[register] = format!("{}UL", *value as u64);
+        if let (Some(Means::Parameter(register)), Picked::Any(value)) = (means, &pick.what) {
+            arguments[register] = format!("{}UL", value.bits as u64);
         }
     }
     let status = u8::from(explanation.has_status);
@@ -132,7 +132,7 @@ fn step(pick: &Pick, means: Means) -> Option<String> {
             let argument = match pick.what {
                 Picked::Coin { heads, .. } => heads,
                 Picked::Below { count, .. } => count as f64,
-                Picked::Any { .. } | Picked::Bytes(_) => 0.0,
+                Picked::Any(_) | Picked::Bytes(_) => 0.0,
             };
             (role, argument, all.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)), 0, &[][..])
         }
@@ -151,7 +151,7 @@ fn bytes(what: &Picked) -> Vec<u8> {
     match *what {
         Picked::Coin { value, .. } => vec![value.into()],
         Picked::Below { value, .. } => value.to_le_bytes().into(),
-        Picked::Any { value, width } => value.to_le_bytes()[..width.div_ceil(8) as usize].into(),
+        Picked::Any(Integer { bits, width, .. }) => bits.to_le_bytes()[..width.div_ceil(8) as usize].into(),
         Picked::Bytes(ref bytes) => bytes.clone(),
     }
 }

@@ -7,7 +7,7 @@ use super::Machine;
 use super::freeze::ScalarId;
 use super::gap::user_position;
 use super::state::{State, Value};
-use crate::run::{Held, Scene};
+use crate::run::{Held, Integer, Scene};
 
 /// Follows one run, and tells of each value once.
 pub(super) struct Observer {
@@ -73,10 +73,11 @@ impl Observer {
             }
             let plain = variable.name.split('#').next().unwrap_or_default();
             // An argument often has its parameter's name.
-            if changes.iter().all(|(_, other, held)| (*other, held.bits) != (plain, bits)) {
+            if changes.iter().all(|(_, other, held)| (*other, held.value.bits) != (plain, bits.into())) {
                 let caller = id.0.filter(|_| id.0 != innermost).map(|id| &program.functions[id].name);
                 let name = caller.map_or(plain.into(), |caller| format!("{caller}::{plain}"));
-                changes.push((!self.relevant.contains(&id), plain, Held { name, bits, width }));
+                let value = Integer { bits: bits.into(), width, signed: variable.signed };
+                changes.push((!self.relevant.contains(&id), plain, Held { name, value }));
             }
         }
         changes.sort_by_key(|&(is_irrelevant, ..)| is_irrelevant);

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scene::Observer;
 use super::state::Value;
 use super::{Cause, Machine, Pause, ShapeId, Stretch, Target};
-use crate::run::{Pick, Picked, Scene};
+use crate::run::{Integer, Pick, Picked, Scene};
 use crate::term::TermId;
 
 pub(crate) type Script = FxHashMap<u64, VecDeque<u8>>;
@@ -139,10 +139,10 @@ impl Machine<'_> {
         let node = &self.program.functions[frame.function].nodes[frame.node];
         let label = node.tag.label.clone();
         if !matters && label.as_ref().is_none_or(|label| label.role == Role::Uninitialised) {
-            if let (Tape::Playing(player), Some(var), Picked::Any { value, .. }) =
+            if let (Tape::Playing(player), Some(var), Picked::Any(value)) =
                 (&mut self.tape, node.step.result(), what)
             {
-                player.observer.overlook(frame.function, var, value as u64);
+                player.observer.overlook(frame.function, var, value.bits as u64);
             }
         } else if let Some(scene) = self.scene(matters)
             && let Tape::Playing(player) = &mut self.tape
@@ -174,7 +174,9 @@ impl Machine<'_> {
             }
             Choice::Any => {
                 let value = if matters { scripted } else { filler.into() } & mask(width);
-                (Some(value), Picked::Any { value, width })
+                let (function, chosen) = (self.state.frame().function, self.current_step().result());
+                let signed = chosen.is_some_and(|var| self.program.variable(function, var).signed);
+                (Some(value), Picked::Any(Integer { bits: value, width, signed }))
             }
             Choice::Unmodelled(_) => return Ok(Value::constant(&mut self.terms, 0, width)),
         };

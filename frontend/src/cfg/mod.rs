@@ -183,6 +183,8 @@ pub struct Variable {
     pub width: Width,
     /// What it holds.
     pub kind: Kind,
+    /// Whether a person would read it with a sign. This has no bearing on meaning.
+    pub signed: bool,
 }
 
 /// What a scalar holds. This steers heuristics, and has no bearing on meaning.

@@ -37,8 +37,10 @@ pub enum Role {
     Argument(usize),
     /// The `errno` that it leaves.
     Errno,
-    /// Its result, or for a pointer whether that is fresh, and then what the fresh object holds.
+    /// Its result, if that is no pointer.
     Result,
+    /// Whether the pointer that it returns is fresh, and then what the fresh object holds.
+    Pointer,
     /// Nothing: it does not return.
     Stop,
     /// An integer argument of the entry function.

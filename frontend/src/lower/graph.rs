@@ -179,7 +179,7 @@ impl Graph {
 
     pub(super) fn temporary(&mut self, width: Width, kind: Kind) -> Var {
         let name = format!("%{}", self.locals.len());
-        Var::Local(self.locals.push(Variable { name, width, kind }))
+        Var::Local(self.locals.push(Variable { name, width, kind, signed: false }))
     }
 
     /// A new temporary, set by the operation.
@@ -217,7 +217,10 @@ impl Graph {
 
     pub(super) fn choose(&mut self, ty: &Type, choice: Choice) -> Expr {
         let width = if ty.is_bool() { 1 } else { ty.width() };
-        self.compute(width, ty.kind(), |var| Op::Choose(var, choice)).resized(ty.width())
+        let variable = Variable { width, ..ty.variable(&format!("%{}", self.locals.len())) };
+        let var = Var::Local(self.locals.push(variable));
+        self.emit(Op::Choose(var, choice));
+        Expr::Var(var, width).resized(ty.width())
     }
 
     /// The address of a new automatic object.

@@ -267,7 +267,7 @@ impl Type {
 
     /// The declaration of a variable that holds a value of this type.
     pub(crate) fn variable(&self, name: &str) -> Variable {
-        Variable { name: name.to_owned(), width: self.width(), kind: self.kind() }
+        Variable { name: name.to_owned(), width: self.width(), kind: self.kind(), signed: self.is_signed() }
     }
 
     pub(crate) fn layout(&self) -> Layout {

@@ -117,6 +117,28 @@ fn wide_choices_get_values_that_really_lead_there() {
 }
 
 #[test]
+fn values_are_those_of_their_types() {
+    let project = Project::new(
+        "struct frame { char body[40]; } *next(void), *other(void); unsigned mask(void); signed char delta(void);
+         int main(void) {
+             short step = -2; unsigned all = -1; int far = -100000; unsigned char byte = 200;
+             if (mask() != all || delta() != step || nondet_int() != far || other()) return 0;
+             struct frame *frame = next();
+             return frame && frame->body[20] == 9 && frame->body[22] == 1 ? byte : 0;
+         }",
+    );
+    let arguments = "main.c --prop 'P<=0 exit_status == 200' --explain";
+    assert_eq!(
+        runs(&explanation(&project, arguments, 1)),
+        ["0xffffffff -2 -100000 null not null {[20] 09 00 01 ...}: 1.000000"]
+    );
+    assert_has(
+        &project.run(arguments, 1).stdout,
+        &["step = -2", "all = 0xffffffff", "far = -100000", "byte = 200"],
+    );
+}
+
+#[test]
 fn no_run_is_made_up() {
     let endless = Project::new("bool done; int main(void) { if (coin(0.5)) for (;;); done = true; }");
     assert_has(

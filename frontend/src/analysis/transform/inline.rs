@@ -173,7 +173,7 @@ pub(in crate::analysis) fn merge_returns(function: &mut Function) {
         _ => None,
     });
     let kind = kind.unwrap_or(Kind::Integer);
-    let result = function.locals.push(Variable { name: "%result".into(), width, kind });
+    let result = function.locals.push(Variable { name: "%result".into(), width, kind, signed: false });
     let exit = function.nodes.next_idx();
     for node in &mut function.nodes {
         if let Step::Return(Some(value)) = &node.step

@@ -86,7 +86,8 @@ fn add_cells(cells: &mut Vec<Cell>, layout: &Layout, start: u64, name: &str) -> 
             if *size > 16 || cells.len() == MOST_CELLS {
                 return None;
             }
-            let variable = Variable { name: name.into(), width: 8 * *size as Width, kind: Kind::Integer };
+            let variable =
+                Variable { name: name.into(), width: 8 * *size as Width, kind: Kind::Integer, signed: false };
             cells.push(Cell { bytes: start..start + size, variable, var: None });
         }
         Layout::Array(element, count) => {

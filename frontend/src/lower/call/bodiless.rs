@@ -32,7 +32,9 @@ impl Lowerer<'_> {
         }
         let errno = self.errno()?;
         self.labelled(name, Role::Errno, |this| this.scramble(&errno));
-        let result = self.labelled(name, Role::Result, |this| match signature.result.pointee() {
+        let pointee = signature.result.pointee();
+        let role = if pointee.is_some() { Role::Pointer } else { Role::Result };
+        let result = self.labelled(name, role, |this| match pointee {
             _ if !used => Value::zero(&signature.result),
             Some(pointee) => Value::new(this.null_or_fresh(name, pointee), signature.result.clone()),
             None => this.pick(&signature.result, Choice::Any),
