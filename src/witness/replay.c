@@ -1,5 +1,6 @@
 /* The steps are taken in order. No header is included, so that the stubs clash with no prototype. */
 extern int dprintf(int, const char *, ...);
+extern int vdprintf(int, const char *, __builtin_va_list);
 extern int *__errno_location(void);
 extern int fflush(void *);
 extern void *stdout;
@@ -24,6 +25,14 @@ static int qprover_same(const char *a, const char *b)
     return *a == *b;
 }
 
+/* A departure that no choice shows cannot be noticed, so its likely cause is named in any case. */
+static void qprover_warn_of_unset(void)
+{
+    const char *unset = qprover_steps[sizeof qprover_steps / sizeof *qprover_steps - 1].name;
+    if (*unset)
+        dprintf(2, "qprover: the run also rests on %s, which a replay cannot set\n", unset);
+}
+
 /* Aborts, so that a debugger stops in the call that departs. */
 static void qprover_depart(const char *deed, const char *name, const char *file, int line)
 {
@@ -33,6 +42,7 @@ static void qprover_depart(const char *deed, const char *name, const char *file,
     if (file)
         dprintf(2, " at %s:%d", file, line);
     dprintf(2, ", but the witness has %s at %s:%d\n", step->text, step->file, step->line);
+    qprover_warn_of_unset();
     __builtin_abort();
 }
 
@@ -42,6 +52,7 @@ __attribute__((noinline)) void qprover_witness_ends(void)
     qprover_finished = 1;
     fflush(0);
     dprintf(2, "qprover: the run has followed the witness to its end\n");
+    qprover_warn_of_unset();
 }
 
 __attribute__((destructor)) static void qprover_finish(void)
@@ -130,6 +141,24 @@ __attribute__((unused)) static struct result qprover_stub(const char *name, void
     }
     qprover_next = step;
     return (struct result){result.bits, result.real};
+}
+
+/* The system's log lies behind a socket, so stderr takes its place. */
+__attribute__((weak)) void openlog(const char *name, int options, int facility) { (void)name, (void)options, (void)facility; }
+
+__attribute__((weak)) void vsyslog(int priority, const char *format, __builtin_va_list arguments)
+{
+    (void)priority;
+    vdprintf(2, format, arguments);
+    dprintf(2, "\n");
+}
+
+__attribute__((weak)) void syslog(int priority, const char *format, ...)
+{
+    __builtin_va_list arguments;
+    __builtin_va_start(arguments, format);
+    vsyslog(priority, format, arguments);
+    __builtin_va_end(arguments);
 }
 
 /* For a program that declares these itself, and so is compiled without the header. */

@@ -109,8 +109,8 @@ fn returns_a_value(program: &Program, name: &str) -> bool {
 
 /// The functions with no body that the program may call, by the linker's names for them.
 fn stubs(program: &Program) -> IndexMap<String, String> {
-    let own = program.functions.iter().filter(|function| !function.library);
-    let labels = own.flat_map(|function| &function.nodes).filter_map(|node| node.tag.label.as_deref());
+    let nodes = program.functions.iter().flat_map(|function| &function.nodes);
+    let labels = nodes.filter_map(|node| node.tag.label.as_deref());
     let calls = labels.filter(|label| matches!(label.role, Role::Draw | Role::Errno | Role::Stop));
     calls.map(|label| (label.renamed.as_ref().unwrap_or(&label.name).clone(), label.name.clone())).collect()
 }

@@ -13,8 +13,8 @@ const CC: &str = "qprover --print-header > qprover.h && cc -g -DQPROVER_REPLAY -
 fn replay(project: &Project, arguments: &str, status: i32) -> Finished {
     let stderr = project.run(&format!("{arguments} --witness run.c"), status).stderr;
     let command = stderr.lines().map(str::trim).find(|line| line.starts_with("cc ")).expect(&stderr);
-    let headers = "qprover --print-header > qprover.h; qprover --print-header qprover_net.h > qprover_net.h";
-    finish(&mut project.shell(&format!("{headers}; {command}")))
+    let headers = stderr.split('`').filter(|quoted| quoted.starts_with("qprover --print-header"));
+    finish(&mut project.shell(&headers.chain([command]).collect::<Vec<_>>().join(" && ")))
 }
 
 #[track_caller]
@@ -69,6 +69,46 @@ fn the_resolver_is_stood_in_for() {
     // The program is started just if it does not use the real one.
     let script = format!("{CC} main.c run.c && nm a.out | grep -q 'T getaddrinfo' && ./a.out");
     assert_follows(&finish(&mut project.shell(&script)), 7);
+}
+
+#[test]
+fn neither_the_log_nor_a_call_through_a_pointer_is_the_real_one() {
+    let project = Project::new(
+        r#"#include <syslog.h>
+        #include <unistd.h>
+        static pid_t (*const operations[])(void) = {getpid, getppid};
+        int main(void) {
+            openlog("client", LOG_NDELAY, LOG_USER);
+            syslog(LOG_ERR, "lost %d", 3);
+            return operations[uniform(2)]() == -5 ? 7 : 0;
+        }"#,
+    );
+    project.run("main.c --prop 'P<=0 exit_status == 7' --witness run.c", 1);
+    // The program is started just if it uses none of the real ones.
+    let script = format!("{CC} main.c run.c && ! nm -u a.out | grep -E 'log|getp' && ./a.out");
+    let run = finish(&mut project.shell(&script));
+    assert_follows(&run, 7);
+    assert_has(&run.stderr, &["lost 3\n"]);
+}
+
+#[test]
+fn the_command_suits_what_the_program_declares_and_leaves_undefined() {
+    for (declarations, flag) in [
+        ("bool unused;", "qprover.h main.c run.c &&"),
+        ("int read_port(void); extern int port; int far(void) { return read_port() + port; }", "-z undefs"),
+        ("bool unused; void reach_error(void) {}", "-include stdbool.h"),
+        ("_Bool coin(double); typedef enum { false, true } bool;", "-I. main.c"),
+        ("_Bool coin(double); int far(void); int reward(void) { return far(); }", "-z undefs"),
+    ] {
+        let project = Project::new(format!("{declarations}\nint main(void) {{ return coin(0.5) ? 7 : 0; }}"));
+        let arguments = "main.c --prop 'Pmax exit_status == 7'";
+        assert_has(&project.run(&format!("{arguments} --witness run.c"), 0).stderr, &[flag]);
+        assert_eq!(std::fs::read_dir(project.0.path()).unwrap().count(), 2);
+        assert_follows(&replay(&project, arguments, 0), 7);
+    }
+    let project = Project::new("#ifndef __QPROVER__\n#error no board\n#endif\nint main(void) { return 7; }");
+    let stderr = project.run("main.c --prop 'Pmax exit_status == 7' --witness run.c", 0).stderr;
+    assert_has(&stderr, &["cannot build the replay", "main.c:2:2: error: ", "no board"]);
 }
 
 #[test]
@@ -176,6 +216,10 @@ fn what_a_replay_cannot_set_is_named() {
     let project = Project::new("bool fail; int main(void) {\nint x;\nif (x == 5) fail = coin(0.5); }");
     let stderr = project.run("main.c --prop 'Pmax fail' --witness run.c", 0).stderr;
     assert_has(&stderr, &["depends on uninitialised x, which a replay cannot set", "main.c:2"]);
+    assert_has(
+        &replay(&project, "main.c --prop 'Pmax fail'", 0).stderr,
+        &["rests on uninitialised x at main.c:2"],
+    );
     let stderr = project.run("main.c --prop 'Pmin fail' --witness none.c", 0).stderr;
     assert_has(&stderr, &["there is no run to save"]);
     assert!(!project.0.path().join("none.c").exists());
