@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use crate::message::Message;
 
 /// An output with such a name is an input that was taken for the value of the flag before it.
-const SOURCE_EXTENSIONS: [&str; 6] = ["c", "h", "i", "props", "pctl", "csl"];
+const SOURCE_EXTENSIONS: [&str; 10] = ["c", "h", "i", "props", "pctl", "csl", "prism", "pm", "nm", "sm"];
 
 /// Checks, before the work starts, that each path can be written, and is neither an input nor another output.
 /// Each comes with the flag that names it.

@@ -9,6 +9,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::ci::{self, Case};
 use super::runs;
+use super::xml::legal;
 use crate::answer::Findings;
 use crate::job::Job;
 use crate::message::Message;
@@ -97,11 +98,4 @@ impl Test {
 
 fn seconds(time: Duration) -> String {
     format!("{:.3}", time.as_secs_f64())
-}
-
-/// XML 1.0 cannot hold most control characters, even as references, so they are spelt out, as in `\u{1b}`.
-pub(super) fn legal(text: &str) -> String {
-    let is_illegal =
-        |c: char| c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.chars().map(|c| if is_illegal(c) { c.escape_unicode().to_string() } else { c.into() }).collect()
 }

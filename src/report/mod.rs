@@ -17,6 +17,7 @@ mod story;
 mod summary;
 pub(crate) mod sweep;
 pub(crate) mod table;
+mod xml;
 
 use std::io::{ErrorKind, Write};
 

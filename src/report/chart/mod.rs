@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use games::Bounds;
 
-use super::junit::legal;
+use super::xml::legal;
 pub(crate) use axis::Axis;
 
 /// The size of the area between the axes, and the space to its left, above it and below it.

@@ -9,9 +9,9 @@ mod result;
 use games::Status;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::junit::legal;
 use super::plot::Layout;
 use super::summary::Wording;
+use super::xml::legal;
 use crate::answer::Findings;
 use crate::job::Job;
 use crate::message::Message;
