@@ -1,9 +1,11 @@
 //! What is known so far. It is sound at every moment, so it can be printed whenever time runs out.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use games::{Bounds, Reason, Round, Size, Status};
 use indexmap::{IndexMap, IndexSet};
+use models::explicit::Estimate;
 
 use crate::explanation::Explanation;
 use crate::job::Job;
@@ -17,8 +19,12 @@ pub(crate) struct Findings {
     pub(crate) answers: Vec<Answer>,
     pub(crate) warnings: IndexMap<Message, Circumstances>,
     pub(crate) assumptions: IndexSet<Message>,
+    /// What the filters of a model list.
+    pub(crate) notes: Vec<Message>,
     /// What `--dump` asks for.
     pub(crate) dump: String,
+    /// For each name that an export was given, the files that it comes to, with their texts.
+    pub(crate) exports: IndexMap<PathBuf, Vec<(PathBuf, String)>>,
     /// What cut the work short.
     pub(crate) limit: Option<Limit>,
 }
@@ -34,9 +40,12 @@ pub(crate) struct Circumstances {
 /// What is known about one property.
 #[derive(Debug)]
 pub(crate) struct Answer {
+    pub(crate) engine: Engine,
     pub(crate) status: Status,
     pub(crate) bounds: Bounds,
     pub(crate) exact: Option<String>,
+    /// What a simulation suggests. It has no bearing on the status or the bounds.
+    pub(crate) estimate: Option<Estimate>,
     pub(crate) rounds: Vec<Round>,
     /// Of the last game solved.
     pub(crate) size: Size,
@@ -46,13 +55,33 @@ pub(crate) struct Answer {
     pub(crate) predicates: Vec<Message>,
 }
 
+/// What gave an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Engine {
+    Game,
+    Explicit,
+    Simulation,
+}
+
+impl Engine {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Game => "game",
+            Self::Explicit => "explicit",
+            Self::Simulation => "simulation",
+        }
+    }
+}
+
 impl Findings {
     /// What is known before any work is done.
     pub(crate) fn new(job: &Job) -> Self {
         let answers = job.rows().map(|(task, _)| Answer {
+            engine: job.options.first_engine(),
             status: Status::Unknown(Reason::Interrupted),
             bounds: task.widest_bounds(),
             exact: None,
+            estimate: None,
             rounds: Vec::new(),
             size: Size::default(),
             time: Duration::ZERO,
@@ -63,14 +92,20 @@ impl Findings {
             answers: answers.collect(),
             warnings: IndexMap::new(),
             assumptions: IndexSet::new(),
+            notes: Vec::new(),
             dump: String::new(),
+            exports: IndexMap::new(),
             limit: None,
         }
     }
 }
 
 impl Answer {
+    pub(crate) fn refines(&self) -> bool {
+        self.engine == Engine::Game
+    }
+
     pub(crate) fn refinements(&self) -> usize {
-        self.rounds.len().saturating_sub(1)
+        if self.refines() { self.rounds.len().saturating_sub(1) } else { 0 }
     }
 }

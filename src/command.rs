@@ -7,15 +7,16 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use games::Status;
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Findings};
 use crate::bench::{self, Ending};
+use crate::expectation::{self, Verdict};
 use crate::job::Job;
 use crate::message::Message;
 use crate::options::{self, Mode, Options};
 use crate::{limits, output, report, supervisor, witness};
 
 /// The exit statuses.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Exit {
     Success = 0,
     Violated = 1,
@@ -69,6 +70,7 @@ fn run(options: Options) -> Result<Exit, Message> {
     let record = |error: &Message| report::ci::error(&options, error);
     let job = Job::new(options.clone()).inspect_err(record)?;
     report::sweep::check(&job).inspect_err(record)?;
+    expectation::check(&job).inspect_err(record)?;
     let findings = supervisor::supervise(&job).inspect_err(record)?;
     report::findings(&job, &findings)?;
     report::ci::findings(&job, &findings)?;
@@ -78,10 +80,46 @@ fn run(options: Options) -> Result<Exit, Message> {
         warnings.iter().for_each(report::warning);
         note.iter().for_each(report::note);
     }
-    Ok(match (job.options.dumps_cfg(), findings.limit) {
+    let is_exported = export(&job, &findings)?;
+    let exit = match (job.options.dumps_cfg(), findings.limit) {
         (true, None) => Exit::Success,
         (true, Some(_)) => Exit::Undecided,
-        (false, _) => exit(&findings.answers),
+        _ if job.options.exchange.test => test(&job, &findings)?,
+        _ => exit(&findings.answers),
+    };
+    Ok(if exit == Exit::Success && !is_exported { Exit::Undecided } else { exit })
+}
+
+/// Writes what was exported, and says whether a limit left time for all of it.
+fn export(job: &Job, findings: &Findings) -> Result<bool, Message> {
+    let files = findings.exports.values().flatten();
+    output::check(
+        &files.clone().map(|(path, _)| ("--export", path.as_path())).collect::<Vec<_>>(),
+        &job.inputs(),
+    )?;
+    files.clone().try_for_each(|(path, text)| output::write(path, text))?;
+    let mut is_whole = true;
+    for (_, name) in job.options.exchange.outputs() {
+        let cause = match findings.exports.get(name) {
+            Some(files) if files.is_empty() => "the model has no rewards",
+            Some(_) => continue,
+            None => "the work was cut short",
+        };
+        is_whole &= findings.exports.contains_key(name);
+        report::warning(&Message::new(format!("{cause}, so {} was not written", name.display())));
+    }
+    Ok(is_whole)
+}
+
+/// A threshold that is violated passes, if its comment says that it is.
+fn test(job: &Job, findings: &Findings) -> Result<Exit, Message> {
+    let tests = expectation::test(job, findings)?;
+    tests.remarks.iter().for_each(report::warning);
+    report::note(&tests.summary());
+    Ok(match [Verdict::Failed, Verdict::Undecided, Verdict::Passed].map(|verdict| tests.count(verdict)) {
+        [(1..), ..] => Exit::Violated,
+        [0, 0, (1..)] => Exit::Success,
+        _ => Exit::Undecided,
     })
 }
 

@@ -25,6 +25,7 @@ mod api;
 mod bench;
 mod command;
 mod constants;
+mod expectation;
 mod explanation;
 mod job;
 mod limits;
@@ -33,6 +34,7 @@ mod options;
 mod output;
 mod report;
 mod supervisor;
+mod thread;
 mod witness;
 mod worker;
 

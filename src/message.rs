@@ -19,13 +19,13 @@ pub(crate) struct Message {
 pub(crate) enum Location {
     /// A line of a C file, counted from 1.
     Line { file: String, line: u32 },
-    /// Bytes of a property.
-    Property(Arc<PropertySource>, Range<usize>),
+    /// Bytes of a property or a model.
+    Text(Arc<Document>, Range<usize>),
 }
 
-/// The text of a properties file, or of one `--prop`.
+/// The text of a model, a properties file or one `--prop`.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PropertySource {
+pub(crate) struct Document {
     pub(crate) file: Option<String>,
     pub(crate) text: String,
 }
@@ -44,15 +44,15 @@ impl Message {
         self
     }
 
-    pub(crate) fn at(self, source: &Arc<PropertySource>, span: Range<usize>) -> Self {
-        Self { location: Some(Location::Property(source.clone(), span)), ..self }
+    pub(crate) fn at(self, source: &Arc<Document>, span: Range<usize>) -> Self {
+        Self { location: Some(Location::Text(source.clone(), span)), ..self }
     }
 
     /// The file and the line, counted from 1, at which it starts. A `--prop` has none.
     pub(crate) fn line(&self) -> Option<(&str, u32)> {
         match self.location.as_ref()? {
             Location::Line { file, line } => Some((file, *line)),
-            Location::Property(source, span) => {
+            Location::Text(source, span) => {
                 let breaks = source.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
                 Some((source.file.as_ref()?, u32::try_from(breaks + 1).ok()?))
             }
@@ -72,20 +72,11 @@ impl Message {
     }
 }
 
-/// A hint that names the candidate most like `name`, if any is much like it.
-pub(crate) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let distance = |other: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-    let (distance, nearest) = candidates.into_iter().map(|other| (distance(other), other)).min()?;
-    (3 * distance <= name.len()).then(|| format!("did you mean `{nearest}`?"))
-}
-
 impl From<Diagnostic> for Message {
     fn from(Diagnostic { message, place, hint }: Diagnostic) -> Self {
         let location = place.map(|place| match place {
             Place::Line { file, line } => Location::Line { file, line },
-            Place::Formula { text, span } => {
-                Location::Property(Arc::new(PropertySource { file: None, text }), span)
-            }
+            Place::Formula { text, span } => Location::Text(Arc::new(Document { file: None, text }), span),
         });
         Self { text: message, location, hint, notes: Vec::new() }
     }

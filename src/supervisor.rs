@@ -134,11 +134,21 @@ impl<'a> Record<'a> {
                 (answer.bounds, answer.size) = (round.bounds, round.size);
                 self.progress.show(self.job.task_of(row), answer);
             }
+            Event::Progress { row, bounds, states } => {
+                let answer = &mut self.findings.answers[row];
+                (answer.bounds, answer.size.states) = (bounds, states);
+                self.progress.show(self.job.task_of(row), answer);
+            }
             Event::Answered { row, status, bounds, exact } => {
                 let answer = &mut self.findings.answers[row];
                 (answer.status, answer.bounds, answer.exact) = (status, bounds, exact);
                 self.progress.advance();
             }
+            Event::Estimated(row, estimate) => {
+                self.findings.answers[row].estimate = Some(estimate);
+                self.progress.advance();
+            }
+            Event::Exported(name, files) => _ = self.findings.exports.insert(name, files),
             Event::Explained(row, explanation) => self.findings.answers[row].explanation = Some(explanation),
             Event::Predicates(row, predicates) => self.findings.answers[row].predicates = predicates,
             Event::Done => _ = self.active.remove(&part),
@@ -164,6 +174,7 @@ impl<'a> Record<'a> {
                     findings.warnings.entry(warning).or_default().causes.push(cause);
                 }
                 Event::Assumption(message) => _ = findings.assumptions.insert(message),
+                Event::Note(message) => findings.notes.push(message.note(self.job.note_on(&[current]))),
                 Event::Dump(text) => findings.dump.push_str(&text),
                 _ => {}
             }

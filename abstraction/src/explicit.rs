@@ -34,6 +34,13 @@ impl<'a> ExplicitEngine<'a> {
         policy.table_terms = false;
         Self { explorer: Explorer::new(Machine::new(program, policy)), listing: Listing::default() }
     }
+
+    /// One that leaves no state unexplored for being improbable.
+    pub fn exhaustive(program: &'a Program, settings: &Settings) -> Self {
+        let mut engine = Self::new(program, settings);
+        engine.explorer.lift_budget();
+        engine
+    }
 }
 
 impl Abstraction for ExplicitEngine<'_> {

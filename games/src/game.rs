@@ -39,11 +39,25 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Node {
+pub(crate) struct Node {
     kind: Kind,
-    reward: NumberId,
+    pub(crate) reward: NumberId,
     first_edge: u32,
     edges: u32,
+}
+
+impl Node {
+    #[inline]
+    pub(crate) fn new(kind: Kind, first_edge: usize, edges: usize) -> Self {
+        assert!(edges > 0, "a node that is left needs a successor");
+        Self { kind, reward: NumberId::ZERO, first_edge: first_edge as u32, edges: edges as u32 }
+    }
+
+    /// A node at which plays end.
+    #[inline]
+    pub(crate) fn end(kind: Kind) -> Self {
+        Self { kind, reward: NumberId::ZERO, first_edge: 0, edges: 0 }
+    }
 }
 
 /// A game that grows: a node starts on the frontier, and is defined at most once. Plays start at
@@ -74,17 +88,30 @@ impl Game {
 
     /// A game of the three fixed nodes, of which the start is on the frontier.
     pub fn new(numbers: Numbers) -> Self {
-        let mut game = Self { nodes: IndexVec::new(), successors: vec![], probabilities: vec![], numbers };
-        for kind in [Kind::Frontier, Kind::Goal, Kind::Miss] {
-            let node = game.add_node();
-            game.nodes[node].kind = kind;
-        }
-        game
+        Self::from_parts(
+            [Kind::Frontier, Kind::Goal, Kind::Miss].map(Node::end).to_vec(),
+            vec![],
+            vec![],
+            numbers,
+        )
+    }
+
+    pub(crate) fn from_parts(
+        nodes: Vec<Node>,
+        successors: Vec<NodeId>,
+        probabilities: Vec<NumberId>,
+        numbers: Numbers,
+    ) -> Self {
+        Self { nodes: nodes.into(), successors, probabilities, numbers }
+    }
+
+    pub(crate) fn node_mut(&mut self, node: NodeId) -> &mut Node {
+        &mut self.nodes[node]
     }
 
     /// Adds a node on the frontier.
     pub fn add_node(&mut self) -> NodeId {
-        self.nodes.push(Node { kind: Kind::Frontier, reward: NumberId::ZERO, first_edge: 0, edges: 0 })
+        self.nodes.push(Node::end(Kind::Frontier))
     }
 
     /// Makes a frontier node a choice of `player`.
@@ -109,15 +136,18 @@ impl Game {
 
     fn define(&mut self, node: NodeId, kind: Kind, edges: impl Iterator<Item = (NumberId, NodeId)>) {
         debug_assert_eq!(self.kind(node), Kind::Frontier);
+        self.nodes[node] = Node { kind, ..self.add_edges(edges) };
+    }
+
+    /// A chance node with these edges, which is yet to be put in place.
+    pub(crate) fn add_edges(&mut self, edges: impl Iterator<Item = (NumberId, NodeId)>) -> Node {
         let first_edge = self.successors.len();
         for (probability, next) in edges {
             debug_assert_ne!(probability, NumberId::ZERO);
             self.successors.push(next);
             self.probabilities.push(probability);
         }
-        let edges = (self.successors.len() - first_edge) as u32;
-        assert!(edges > 0, "a node that is left needs a successor");
-        self.nodes[node] = Node { kind, reward: NumberId::ZERO, first_edge: first_edge as u32, edges };
+        Node::new(Kind::Chance, first_edge, self.successors.len() - first_edge)
     }
 
     /// Every node.

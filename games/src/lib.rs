@@ -11,14 +11,15 @@
 //! | the rest, if soon left | Gauss-Seidel value iteration | a last sweep shows each bound to be inductive |
 //! | any, for a tie or a fraction | strategy iteration in rationals | nothing is rounded |
 //!
-//! The modules depend on one another in this order: `refine` (the loop and its [`Advice`]), [`self_check`],
-//! `solve`, `graph` and `arithmetic`.
+//! The modules depend on one another in this order: `refine` (the loop and its [`Advice`]) and [`mdp`] (every
+//! state of a concrete model), [`self_check`], `solve`, `graph` and `arithmetic`.
 
 mod abstraction;
 mod arithmetic;
 mod game;
 mod graph;
 mod interrupt;
+pub mod mdp;
 mod number;
 mod print;
 mod query;
@@ -27,7 +28,7 @@ pub mod self_check;
 mod solve;
 
 pub use abstraction::{Abstraction, Advice, Pivot, Size};
-pub use arithmetic::Exact;
+pub use arithmetic::{Exact, Interval};
 pub use game::{Game, Kind, NodeId, Player};
 pub use interrupt::Interrupt;
 pub use number::{NumberId, Numbers};

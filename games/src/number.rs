@@ -63,8 +63,9 @@ impl Numbers {
         self.rounded[id.0 as usize][1]
     }
 
+    /// Both of those.
     #[inline]
-    pub(crate) fn interval(&self, id: NumberId) -> Interval {
+    pub fn interval(&self, id: NumberId) -> Interval {
         let [lo, hi] = self.rounded[id.0 as usize];
         Interval { lo, hi }
     }

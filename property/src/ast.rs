@@ -1,103 +1,118 @@
-//! Properties, as they are written.
+//! Operators as they are written, with state formulas of type `F` and bounds of type `B`.
 
-use dashu::rational::RBig;
-
-use crate::{Error, Span};
-
-/// A state formula of some modelling language.
-pub trait Atom: Sized {
-    /// Reads a formula, which is not empty and whose brackets match.
-    fn read(formula: Formula) -> Result<Self, Error>;
-}
-
-/// A state formula as text.
+/// One operator, such as `P<=0.1 [ F fail ]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Formula {
-    /// The bytes of `span`, with a space for each byte of a comment or a line end.
-    pub text: String,
-    /// Where it is.
-    pub span: Span,
-}
-
-impl Atom for Formula {
-    fn read(formula: Formula) -> Result<Self, Error> {
-        Ok(formula)
-    }
-}
-
-/// One property.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Property<A> {
-    /// The `"name":` before it.
-    pub name: Option<String>,
-    /// The property without its name and comments, on one line.
-    pub text: String,
-    /// Where it is, without its name.
-    pub span: Span,
+pub struct Operator<F, B> {
     /// The quantity.
-    pub measure: Measure<A>,
+    pub measure: Measure<F, B>,
     /// What is asked about the quantity.
-    pub question: Question,
+    pub question: Question<B>,
+    /// The braces at the end of the brackets, as in `{"init"}{max}`: PRISM's older form of a filter.
+    pub selectors: Vec<F>,
 }
 
 /// A quantity that each adversary gives a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Measure<A> {
+pub enum Measure<F, B> {
     /// `P`: the probability of these paths.
-    Probability(Path<A>),
+    Probability(Path<F, B>),
+    /// `S`: the share of the time that is spent in these states, in the long run.
+    SteadyState(F),
     /// `R`: an expected reward.
     Reward {
-        /// The reward's name, or none for the default reward.
-        name: Option<String>,
+        /// Which reward.
+        name: RewardName<B>,
         /// How long it is earned.
-        until: Until<A>,
+        until: Until<F, B>,
     },
     /// `E`: the expected value of an expression at the end.
-    FinalValue(A),
+    FinalValue(F),
+}
+
+/// What is in the braces after `R`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RewardName<B> {
+    /// There are no braces.
+    Default,
+    /// A name in quotes.
+    Named(String),
+    /// A place among the model's rewards, counted from 1.
+    Numbered(B),
 }
 
 /// A set of paths.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Path<A> {
+pub enum Path<F, B> {
     /// The short form: the program ends with the formula true.
-    AtEnd(A),
-    /// `F E`, or `F<=k E`.
-    Eventually(A, Option<Deadline>),
+    AtEnd(F),
+    /// `X E`.
+    Next(F),
+    /// `F E`.
+    Eventually(Window<B>, F),
     /// `G E`.
-    Always(A),
-    /// `E1 U E2`.
-    Until(A, A),
+    Always(Window<B>, F),
+    /// `E1 U E2`, and its kin.
+    Binary(F, Connective, Window<B>, F),
 }
 
-/// The bound of `F<=k` or `F{"name"}<=k`.
+/// A temporal operator between two formulas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connective {
+    /// `U`
+    Until,
+    /// `W`
+    WeakUntil,
+    /// `R`
+    Release,
+}
+
+/// The bounds on a temporal operator, as in `F<=k`, `F{"name"}<=k` or `U[a,b]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Deadline {
+pub struct Window<B> {
     /// The name in braces.
     pub reward: Option<String>,
-    /// `k`.
-    pub limit: RBig,
+    /// Where it opens.
+    pub from: Option<Limit<B>>,
+    /// Where it closes.
+    pub to: Option<Limit<B>>,
+}
+
+/// One end of a [`Window`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Limit<B> {
+    /// Where it is.
+    pub at: B,
+    /// Whether that point is outside the window.
+    pub strict: bool,
 }
 
 /// How long a reward is earned.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Until<A> {
+pub enum Until<F, B> {
     /// The short form: until the program ends.
     End,
     /// `F E`.
-    Reached(A),
+    Reached(F),
     /// `C`: for the whole run.
     Forever,
+    /// `C<=t`.
+    Time(B),
+    /// `I=t`: the reward of the state at that time.
+    Instant(B),
+    /// `S`: for each unit of time, in the long run.
+    LongRun,
 }
 
 /// What is asked about a quantity.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Question {
+pub enum Question<B> {
     /// `=?` alone: the value, in a model that has no adversary.
     Value,
     /// The least or the greatest value.
     Optimum(Optimum),
-    /// Whether the value compares so with the bound under every adversary.
-    Threshold(Comparison, RBig),
+    /// Whether that value compares so with the bound. Unless the text names one, it is the
+    /// [worst case](Comparison::worst_case).
+    Threshold(Optimum, Comparison, B),
 }
 
 /// Which end of a range of values.

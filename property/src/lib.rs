@@ -1,18 +1,25 @@
-//! The grammar of properties and of properties files.
+//! The grammar of properties, for programs and for models.
 //!
-//! It finds where each state formula starts and ends, and leaves the formula itself to the language of the
-//! model, through [`Atom`]. Every span is a range of bytes of the text that was given.
+//! It reads the operators `P`, `R`, `S` and `E`, finds where each state formula and each bound starts and ends,
+//! and leaves those to a [`Language`]. Every span is a range of bytes of the text that was given.
 
 mod ast;
+mod cursor;
 mod error;
 mod number;
-mod parser;
+mod operator;
+mod program;
 mod token;
 
-pub use ast::{Atom, Comparison, Deadline, Formula, Measure, Optimum, Path, Property, Question, Until};
-pub use error::Error;
+pub use ast::{
+    Comparison, Connective, Limit, Measure, Operator, Optimum, Path, Question, RewardName, Until, Window,
+};
+pub use cursor::Cursor;
+pub use error::{Error, suggestion};
 pub use number::decimal;
-pub use parser::{Constants, parse, parse_file, parse_file_with, parse_with};
+pub use operator::{Language, operator};
+pub use program::{Constants, Formula, Property, parse, parse_file, parse_file_with, parse_with};
+pub use token::{Dialect, Kind, Token, one_line, span_of, tokenize};
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;

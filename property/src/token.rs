@@ -1,38 +1,76 @@
-//! Tokens: fine enough to read the operators, and to step over a formula of any modelling language.
+//! Tokens: those of the PRISM language, or enough of C's to read the operators and step over a formula.
 
 use crate::{Error, Span, number};
 
+/// The language of the atoms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Dialect {
+    /// C. Keywords are read in either case.
+    C,
+    /// The PRISM language, in which `'` marks the next value of a variable.
+    Prism,
+}
+
+/// The class of a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A name or a keyword.
     Word,
+    /// A decimal number.
     Number,
     /// In double quotes: a label or a name.
     Quoted,
     /// In single quotes: a character constant of C.
     Character,
+    /// An operator or a bracket.
     Symbol,
 }
 
+/// One token.
 #[derive(Clone, Debug)]
-pub(crate) struct Token<'a> {
-    pub(crate) kind: Kind,
-    pub(crate) text: &'a str,
-    pub(crate) span: Span,
+pub struct Token<'a> {
+    /// Its class.
+    pub kind: Kind,
+    /// Its text.
+    pub text: &'a str,
+    /// Where it is.
+    pub span: Span,
     /// How many brackets enclose it. A bracket does not enclose itself.
-    pub(crate) depth: usize,
+    pub depth: usize,
     /// Whether a line ends between the last token and this one.
-    pub(crate) starts_line: bool,
+    pub starts_line: bool,
+    dialect: Dialect,
 }
 
 impl Token<'_> {
-    /// Whether it is this symbol, or this keyword in either case.
-    pub(crate) fn is(&self, text: &str) -> bool {
-        self.text.eq_ignore_ascii_case(text)
+    /// Whether it is this symbol or keyword.
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text || (self.dialect == Dialect::C && self.text.eq_ignore_ascii_case(text))
     }
 }
 
+/// Where `tokens` are. There is at least one.
+pub fn span_of(tokens: &[Token]) -> Span {
+    tokens[0].span.start..tokens[tokens.len() - 1].span.end
+}
+
+/// The text of `tokens`, with one space for each gap. There is at least one.
+pub fn one_line(tokens: &[Token]) -> String {
+    join(tokens, |gap| gap.min(1))
+}
+
+/// The text of `tokens`, with so many spaces for each gap of so many bytes.
+pub(crate) fn join(tokens: &[Token], spaces: impl Fn(usize) -> usize) -> String {
+    let mut text = String::from(tokens[0].text);
+    for pair in tokens.windows(2) {
+        text.extend(std::iter::repeat_n(' ', spaces(pair[1].span.start - pair[0].span.end)));
+        text.push_str(pair[1].text);
+    }
+    text
+}
+
 /// The tokens of `source`, whose brackets must match.
-pub(crate) fn tokenize(source: &str) -> Result<Vec<Token<'_>>, Error> {
+pub fn tokenize(source: &str, dialect: Dialect) -> Result<Vec<Token<'_>>, Error> {
     let mut tokens = Vec::new();
     let mut open = Vec::new();
     let mut end = 0;
@@ -42,7 +80,10 @@ pub(crate) fn tokenize(source: &str) -> Result<Vec<Token<'_>>, Error> {
             return open.last().map_or(Ok(tokens), |&at| Err(unclosed(source, at)));
         }
         let starts_line = source[end..start].contains(['\n', '\r']);
-        let (kind, length) = scan(source, start)?;
+        let (kind, length) = match dialect {
+            Dialect::Prism if let Some(token) = scan_prism(&source.as_bytes()[start..]) => token,
+            _ => scan(source, start)?,
+        };
         end = start + length;
         let text = &source[start..end];
         if matches!(text, ")" | "]" | "}") {
@@ -51,7 +92,7 @@ pub(crate) fn tokenize(source: &str) -> Result<Vec<Token<'_>>, Error> {
                 return Err(unclosed(source, at));
             }
         }
-        tokens.push(Token { kind, text, span: start..end, depth: open.len(), starts_line });
+        tokens.push(Token { kind, text, span: start..end, depth: open.len(), starts_line, dialect });
         if matches!(text, "(" | "[" | "{") {
             open.push(start);
         }
@@ -85,6 +126,17 @@ fn skip_blanks(source: &str, from: usize) -> Result<usize, Error> {
         } else {
             return Ok(at);
         }
+    }
+}
+
+/// The kind and the length of the token at the start of `text`, if C would read it differently.
+fn scan_prism(text: &[u8]) -> Option<(Kind, usize)> {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    match text {
+        [b'\'', ..] => Some((Kind::Symbol, 1)),
+        [b'=', b'>', ..] | [b'.', b'.', ..] => Some((Kind::Symbol, 2)),
+        [b'<', b'=', b'>', ..] => Some((Kind::Symbol, 3)),
+        _ => text[digits..].starts_with(b"..").then_some((Kind::Number, digits)),
     }
 }
 

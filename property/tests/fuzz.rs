@@ -3,7 +3,7 @@
 #[path = "../../tests/mutation/mod.rs"]
 mod mutation;
 
-use property::{Formula, parse_file_with, parse_with};
+use property::{parse_file_with, parse_with};
 
 #[test]
 fn mutants_of_properties_are_read_or_refused_with_a_span() {
@@ -17,8 +17,8 @@ fn mutants_of_properties_are_read_or_refused_with_a_span() {
     let constants = |name: &str| (name == "N").then_some("3");
     mutation::for_mutants(&samples, |text| {
         let text = String::from_utf8_lossy(text);
-        let one = parse_with::<Formula>(&text, &constants).map(|property| vec![property]);
-        let all = parse_file_with::<Formula>(&text, &constants);
+        let one = parse_with(&text, &constants).map(|property| vec![property]);
+        let all = parse_file_with(&text, &constants);
         for result in [&one, &all] {
             match result {
                 Ok(properties) => assert!(properties.iter().all(|it| text.get(it.span.clone()).is_some())),

@@ -1,29 +1,30 @@
 //! The forms of properties, the mistakes in them, and properties files.
 
-use property::{Formula, Measure, Path, Property, Question, Until, parse, parse_file};
+use property::{Measure, Path, Property, Question, Until, Window, parse, parse_file};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
 /// The structure of a property, on one line.
-fn shape(property: &Property<Formula>) -> String {
+fn shape(property: &Property) -> String {
     let question = match &property.question {
         Question::Value => "Value".to_owned(),
         Question::Optimum(optimum) => format!("{optimum:?}"),
-        Question::Threshold(comparison, bound) => format!("{comparison:?} {bound}"),
+        Question::Threshold(_, comparison, bound) => format!("{comparison:?} {bound}"),
     };
     let measure = match &property.measure {
         Measure::Probability(Path::AtEnd(e)) => format!("P at-end({})", e.text),
-        Measure::Probability(Path::Eventually(e, None)) => format!("P F({})", e.text),
-        Measure::Probability(Path::Eventually(e, Some(by))) => {
-            format!("P F({}) by {} {:?}", e.text, by.limit, by.reward)
+        Measure::Probability(Path::Eventually(Window { to: None, .. }, e)) => format!("P F({})", e.text),
+        Measure::Probability(Path::Eventually(Window { to: Some(to), reward, .. }, e)) => {
+            format!("P F({}) by {} {reward:?}", e.text, to.at)
         }
-        Measure::Probability(Path::Always(e)) => format!("P G({})", e.text),
-        Measure::Probability(Path::Until(a, b)) => format!("P ({})U({})", a.text, b.text),
+        Measure::Probability(Path::Always(_, e)) => format!("P G({})", e.text),
+        Measure::Probability(Path::Binary(a, _, _, b)) => format!("P ({})U({})", a.text, b.text),
         Measure::Reward { name, until: Until::End } => format!("R {name:?} end"),
         Measure::Reward { name, until: Until::Reached(e) } => format!("R {name:?} F({})", e.text),
         Measure::Reward { name, until: Until::Forever } => format!("R {name:?} C"),
         Measure::FinalValue(e) => format!("E({})", e.text),
+        other => panic!("{other:?} is for models"),
     };
     format!("{question}: {measure}")
 }
@@ -44,11 +45,11 @@ fn every_form_parses() {
         ("Pmin=? [ F<=5 @done ]", "Min: P F(@done) by 5 None"),
         ("Pmin=? [ F{\"cost\"}<=2.5 ok ]", "Min: P F(ok) by 5/2 Some(\"cost\")"),
         ("Emax sent + 1", "Max: E(sent + 1)"),
-        ("Rmin", "Min: R None end"),
-        ("r{\"energy\"}MAX", "Max: R Some(\"energy\") end"),
-        ("R<=5", "AtMost 5: R None end"),
-        ("R{\"a\"}>2E1 [ F x ]", "Above 20: R Some(\"a\") F(x)"),
-        ("Rmax=? [ C ]", "Max: R None C"),
+        ("Rmin", "Min: R Default end"),
+        ("r{\"energy\"}MAX", "Max: R Named(\"energy\") end"),
+        ("R<=5", "AtMost 5: R Default end"),
+        ("R{\"a\"}>2E1 [ F x ]", "Above 20: R Named(\"a\") F(x)"),
+        ("Rmax=? [ C ]", "Max: R Default C"),
     ] {
         assert_eq!(shape(&parse(text).unwrap()), expected, "{text}");
     }
@@ -99,7 +100,7 @@ fn mistakes_are_located() {
         ("E<=3 x", "<=", "expected `min` or `max`"),
         ("Pmax a; Pmax b", "Pmax", "expected one property"),
     ] {
-        let error = parse::<Formula>(text).unwrap_err();
+        let error = parse(text).unwrap_err();
         assert!(error.message.starts_with(message), "{text}: {error}");
         assert_eq!(&text[error.span], underlined, "{text}");
     }
@@ -108,11 +109,11 @@ fn mistakes_are_located() {
 #[test]
 fn a_file_holds_names_comments_and_any_line_ends() {
     let file = "\u{feff}// it's a comment\r\n\"a; b\": Pmax x; Rmin\r\"second\":\n  Pmin=? [ F x // why\n && y ]\n\n;";
-    let properties = parse_file::<Formula>(file).unwrap();
+    let properties = parse_file(file).unwrap();
     let listed: Vec<_> = properties.iter().map(|p| (p.name.as_deref(), p.text.as_str())).collect();
     assert_eq!(listed, [(Some("a; b"), "Pmax x"), (None, "Rmin"), (Some("second"), "Pmin=? [ F x && y ]")]);
 
-    let Measure::Probability(Path::Eventually(formula, _)) = &properties[2].measure else { panic!() };
+    let Measure::Probability(Path::Eventually(_, formula)) = &properties[2].measure else { panic!() };
     assert_eq!(&file[formula.span.clone()], "x // why\n && y");
     assert_eq!(formula.text, "x         && y");
 }
@@ -128,8 +129,7 @@ fn any_text_gives_a_property_or_a_span_inside_it() {
     for _ in 0..200_000 {
         let text: String =
             (0..random.random_range(0..9)).map(|_| *pieces.choose(&mut random).unwrap()).collect();
-        for error in [parse::<Formula>(&text).err(), parse_file::<Formula>(&text).err()].into_iter().flatten()
-        {
+        for error in [parse(&text).err(), parse_file(&text).err()].into_iter().flatten() {
             assert!(text.get(error.span).is_some(), "{text:?}");
         }
     }

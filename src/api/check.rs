@@ -1,19 +1,18 @@
 //! Checking one property.
 
-use std::cell::RefCell;
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use abstraction::heuristics::Selector;
 use games::Interrupt;
 
-use super::model::on_large_stack;
 use super::{Diagnostic, Model, Outcome, Pivot, Round};
 use crate::message::Message;
 use crate::options::Options;
+use crate::thread::on_large_stack;
 use crate::worker::{EXPLAINING, Event, Worker};
 
 type Watcher<'a> = Box<dyn FnMut(&Round) -> ControlFlow<()> + Send + 'a>;
@@ -83,9 +82,9 @@ impl<'a> Check<'a> {
         let (hurry, hurried) = mpsc::channel();
         let work = move || {
             let job = &model.job(options)?;
-            let state = RefCell::new((Outcome::new(job.tasks[0].widest_bounds()), watcher, 0));
+            let state = Mutex::new((Outcome::new(job.tasks[0].widest_bounds()), watcher, 0));
             let tell = |event| {
-                let (outcome, watcher, rounds) = &mut *state.borrow_mut();
+                let (outcome, watcher, rounds) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
                 match event {
                     Event::Round(_, round) => {
                         *rounds += 1;
@@ -97,8 +96,8 @@ impl<'a> Check<'a> {
                     event => outcome.note(event),
                 }
             };
-            Worker { job, interrupt, tell: &tell }.run()?;
-            Ok(state.into_inner().0)
+            Worker::new(job, interrupt, &tell).run()?;
+            Ok(state.into_inner().unwrap_or_else(PoisonError::into_inner).0)
         };
         on_large_stack(work, || keep_time(deadline, &hurried, interrupt)).flatten().map_err(Diagnostic)
     }

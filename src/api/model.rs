@@ -1,17 +1,17 @@
 //! Reading a program once, for any number of checks.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::{fmt, panic, thread};
 
 use clap::Parser;
 use frontend::Sources;
 
 use super::{Check, Diagnostic};
-use crate::job::{Job, Loaded};
+use crate::job::{Job, Loaded, Subject};
 use crate::message::Message;
 use crate::options::Options;
-use crate::worker;
+use crate::thread::on_large_stack;
 
 /// The files of a program, and how to read them.
 #[derive(Clone, Debug)]
@@ -63,7 +63,10 @@ impl Input {
                 return Err(Message::new("a properties file is no part of a model")
                     .hint("give each property to `Model::check`"));
             }
-            Ok(Sources::read(&job.input(&job.settings[0]))?)
+            let program = job.program().ok_or_else(|| {
+                Message::new("the library checks C programs").hint("check a model with the `qprover` command")
+            })?;
+            Ok(Sources::read(&program.input(&job.options, &job.settings[0]))?)
         };
         let sources = on_large_stack(read, || ()).flatten().map_err(Diagnostic)?;
         Ok(Model { options: self.0.clone(), sources: Some(Loaded(Arc::new(sources))) })
@@ -87,7 +90,9 @@ impl Model {
 
     pub(super) fn job(&self, options: Options) -> Result<Job, Message> {
         let mut job = Job::new(options)?;
-        job.loaded.clone_from(&self.sources);
+        if let Subject::Program(program) = &mut job.subject {
+            program.loaded.clone_from(&self.sources);
+        }
         Ok(job)
     }
 }
@@ -104,16 +109,4 @@ impl Drop for Model {
         _ = on_large_stack(|| self.sources = None, || ());
         std::mem::forget(self.sources.take());
     }
-}
-
-/// Does `work` on a worker's thread, and `meanwhile` on this one. A panic passes to the caller.
-pub(super) fn on_large_stack<T: Send>(
-    work: impl FnOnce() -> T + Send,
-    meanwhile: impl FnOnce(),
-) -> Result<T, Message> {
-    thread::scope(|scope| {
-        let thread = worker::thread().spawn_scoped(scope, work).map_err(worker::no_thread)?;
-        meanwhile();
-        Ok(thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
-    })
 }

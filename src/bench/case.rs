@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 
 use crate::constants::{self, Constants};
 use crate::message::Message;
-use crate::options::Options;
+use crate::options::{FileKind, Options};
 
 pub(super) const MOST_JOBS: usize = 100_000;
 pub(super) const MOST_INPUT_MIB: u64 = 64;
@@ -152,11 +152,11 @@ pub(super) fn argument(path: &Path) -> Result<String, Message> {
 }
 
 pub(super) fn is_model(path: &Path) -> bool {
-    path.extension().is_some_and(|it| ["prism", "pm", "nm", "sm"].iter().any(|known| it == *known))
+    matches!(FileKind::of(path), Some(FileKind::Model(notation)) if !notation.is_listing())
 }
 
 pub(super) fn is_properties(path: &Path) -> bool {
-    path.extension().is_some_and(|it| ["props", "pctl", "csl"].iter().any(|known| it == *known))
+    FileKind::of(path) == Some(FileKind::Properties)
 }
 
 pub(super) fn too_many() -> Message {

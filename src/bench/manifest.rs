@@ -15,7 +15,7 @@ use super::case::{self, Cases, Configuration, Family};
 use super::suite;
 use crate::constants::Constants;
 use crate::job::{Job, read_text};
-use crate::message::{Message, PropertySource};
+use crate::message::{Document, Message};
 
 const MOST_PLAN_MIB: u64 = 1;
 const MOST_CONFIGURATIONS: usize = 1000;
@@ -93,7 +93,7 @@ impl Default for Method {
 }
 
 /// The text of a plan, in which errors are placed.
-struct Source(Arc<PropertySource>);
+struct Source(Arc<Document>);
 
 impl Source {
     fn place(&self, span: Range<usize>) -> impl Fn(Message) -> Message {
@@ -103,7 +103,7 @@ impl Source {
 
 pub(super) fn read(path: &Path, cases: &mut Cases) -> Result<Method, Message> {
     let text = read_text(path, MOST_PLAN_MIB)?;
-    let source = Source(Arc::new(PropertySource { file: Some(path.display().to_string()), text }));
+    let source = Source(Arc::new(Document { file: Some(path.display().to_string()), text }));
     let manifest: Manifest = toml::from_str(&source.0.text)
         .map_err(|error| Message::new(error.message()).at(&source.0, error.span().unwrap_or_default()))?;
     let timeout = manifest.timeout.as_ref().map(|seconds| {

@@ -1,132 +1,125 @@
 //! What one call of `qprover` is to do.
 
 mod compile_commands;
+mod goal;
+mod model;
+mod program;
 mod task;
 
-use std::cell::Cell;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use frontend::{Entry, Input, Sources};
-
 use crate::constants::{self, Setting};
-use crate::message::{Message, PropertySource};
-use crate::options::{Options, Stage};
-use compile_commands::CompileCommands;
+use crate::message::{Document, Message};
+use crate::options::{FileKind, Options};
+pub(crate) use goal::Goal;
+pub(crate) use model::Model;
+pub(crate) use program::{Loaded, Program};
 pub(crate) use task::Task;
 
 /// The most properties, times settings of the constants.
 const MOST_RESULTS: usize = 10_000;
 const MOST_PROPERTIES_MIB: u64 = 1;
 
-/// A program, and the properties to check in it.
+/// A program or a model, and the properties to check in it.
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
     pub(crate) options: Options,
-    files: Vec<PathBuf>,
+    pub(crate) subject: Subject,
     /// At least one.
     pub(crate) settings: Vec<Setting>,
-    /// Those of the properties files, and then those of `--prop`. None only with `--dump cfg`.
+    /// Those of the properties files, and then those of `--prop`. There may be none to dump or export.
     pub(crate) tasks: Vec<Task>,
-    /// The same under each setting, if a bound in one of them is a constant.
-    tasks_by_setting: Vec<Vec<Task>>,
-    pub(crate) compile_commands: CompileCommands,
-    /// The program, if a caller of the library has read it.
-    pub(crate) loaded: Option<Loaded>,
 }
 
-/// A program that has been read.
-#[derive(Clone)]
-pub(crate) struct Loaded(pub(crate) Arc<Sources>);
-
-impl fmt::Debug for Loaded {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("Loaded")
-    }
+#[derive(Clone, Debug)]
+pub(crate) enum Subject {
+    Program(Program),
+    Model(Model),
 }
 
 impl Job {
     pub(crate) fn new(options: Options) -> Result<Self, Message> {
         let job = Self::gather(options)?;
-        if job.tasks.is_empty() && !job.options.dumps_cfg() {
+        job.check_exports()?;
+        let exports = job.options.exchange.outputs().next().is_some();
+        if job.tasks.is_empty() && !job.options.dumps_cfg() && !exports {
+            let example = if job.program().is_some() { "Pmax fail" } else { "Pmax=? [ F x=1 ]" };
             return Err(Message::new("there is no property to check")
-                .hint("give one as in --prop 'Pmax fail', or in a properties file"));
+                .hint(format!("give one as in --prop '{example}', or in a properties file")));
         }
         Ok(job)
     }
 
     /// Like [`Self::new`], but there need be no property.
     pub(crate) fn gather(options: Options) -> Result<Self, Message> {
-        let mut files = Vec::new();
-        let mut sources = Vec::new();
+        let (mut programs, mut models, mut properties) = (Vec::new(), Vec::new(), Vec::new());
         for path in &options.files {
-            match path.extension().and_then(|extension| extension.to_str()) {
-                Some("c" | "i") => files.push(path.clone()),
-                Some("props" | "pctl" | "csl") => sources.push(read_properties(path)?),
-                Some("prism" | "pm" | "nm" | "sm") => {
-                    return Err(Message::new(format!(
-                        "{}: the PRISM language is not supported",
-                        path.display()
-                    )));
-                }
-                _ => {
+            match FileKind::of(path) {
+                Some(FileKind::Program) => programs.push(path.clone()),
+                Some(FileKind::Model(notation)) => models.push((path, notation)),
+                Some(FileKind::Properties) => properties.push(read_document(path, MOST_PROPERTIES_MIB)?),
+                None => {
                     return Err(Message::new(format!("{}: unknown kind of file", path.display()))
-                        .hint("C files end in .c or .i, and properties files in .props, .pctl or .csl; give a property as --prop 'Pmax fail', in quotes"));
+                        .hint(FileKind::HINT));
                 }
             }
         }
-        sources
-            .extend(options.properties.iter().map(|text| PropertySource { file: None, text: text.clone() }));
-
+        properties.extend(options.properties.iter().map(|text| Document { file: None, text: text.clone() }));
+        let properties: Vec<_> = properties.into_iter().map(Arc::new).collect();
         let settings = constants::settings(&options.constants, options.defined_names())?;
-        let sources: Vec<_> = sources.into_iter().map(Arc::new).collect();
-        let has_named_bounds = Cell::new(false);
-        let tasks_under = |setting: &Setting| {
-            let constant = |name: &str| setting.get(name).inspect(|_| has_named_bounds.set(true));
-            let tasks = sources.iter().map(|source| Task::all_of(source, &options, &constant));
-            let note = || has_named_bounds.get().then(|| format!("with {setting}"));
-            tasks.collect::<Result<Vec<_>, _>>().map(|all| all.concat()).map_err(|error| error.note(note()))
+        let (tasks, subject) = match (&programs[..], &models[..]) {
+            ([], []) => return Err(Message::new("there is no C file to check, and no model")),
+            (_, []) => {
+                let program = Program::new(programs, &properties, &options, &settings)?;
+                (program.goals[0].iter().map(|goal| goal.task.clone()).collect(), Subject::Program(program))
+            }
+            ([], &[(file, notation)]) => {
+                let model = Model::new(file, notation, properties, &options)?;
+                (model.tasks(), Subject::Model(model))
+            }
+            (_, [.., (last, _)]) => {
+                return Err(Message::new(format!(
+                    "{} is a model, which is checked on its own",
+                    last.display()
+                ))
+                .hint("give one model, or else the C files of one program"));
+            }
         };
-        let tasks = tasks_under(&settings[0])?;
-        let results = tasks.len() * settings.len();
-        if results > MOST_RESULTS {
-            return Err(Message::new(format!(
-                "this asks for {results} results, and a run gives at most {MOST_RESULTS}"
-            ))
-            .hint("share the properties or the sweep out among several runs"));
-        }
-        let differing = settings.iter().filter(|_| has_named_bounds.get());
-        let tasks_by_setting = differing.map(tasks_under).collect::<Result<_, _>>()?;
+        check_size(tasks.len(), &settings)?;
+        Ok(Self { options, subject, settings, tasks })
+    }
 
-        if files.is_empty() {
-            return Err(Message::new("there is no C file to check"));
+    fn check_exports(&self) -> Result<(), Message> {
+        let exchange = &self.options.exchange;
+        let Some((flag, _)) = exchange.outputs().next() else { return Ok(()) };
+        if self.settings.len() > 1 {
+            Err(Message::new(format!("{flag} writes one model, so it cannot go with a sweep")))
+        } else if self.tasks.len() != 1 && self.program().is_some() {
+            Err(Message::new("--export needs just one property, to which the program's MDP is sliced"))
+        } else if self.tasks.len() != 1 && exchange.export_strategy.is_some() {
+            Err(Message::new("--export-strategy needs just one property"))
+        } else {
+            Ok(())
         }
-        if options.dump == Some(Stage::BooleanProgram) && !options.refines() {
-            return Err(
-                Message::new("the explicit engine builds no Boolean program").hint("use --engine game")
-            );
+    }
+
+    /// The files that are read.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = self.options.inputs();
+        if let Subject::Model(model) = &self.subject {
+            inputs.extend(model.further_inputs());
         }
-        let database = options.ci.compile_commands.as_ref().map(|path| CompileCommands::read(path, &files));
-        let compile_commands = database.transpose()?.unwrap_or_default();
-        Ok(Self { options, files, settings, tasks, tasks_by_setting, compile_commands, loaded: None })
+        inputs
+    }
+
+    pub(crate) fn program(&self) -> Option<&Program> {
+        if let Subject::Program(program) = &self.subject { Some(program) } else { None }
     }
 
     /// Whether the process ends with the job, so that freeing its last parts would only cost time.
     pub(crate) fn ends_process(&self) -> bool {
-        self.loaded.is_none()
-    }
-
-    /// The program under one setting of the constants.
-    pub(crate) fn input(&self, setting: &Setting) -> Input {
-        Input {
-            files: self.files.clone(),
-            include_dirs: self.options.include_dirs.clone(),
-            defines: self.options.defines.iter().cloned().chain(setting.defines()).collect(),
-            includes: self.options.includes.clone(),
-            flags: self.compile_commands.flags.clone(),
-            entry: Entry { function: self.options.entry.clone(), arguments: self.options.arguments.clone() },
-        }
+        self.program().is_none_or(|program| program.loaded.is_none())
     }
 
     /// What each result is about, in order.
@@ -140,13 +133,10 @@ impl Job {
         task * self.settings.len() + setting
     }
 
+    /// With the bound that the row's setting gives it.
     pub(crate) fn task_of(&self, row: usize) -> &Task {
-        &self.tasks_under(row % self.settings.len())[row / self.settings.len()]
-    }
-
-    /// The tasks, with the bounds that the setting with this index gives them.
-    pub(crate) fn tasks_under(&self, setting: usize) -> &[Task] {
-        self.tasks_by_setting.get(setting).unwrap_or(&self.tasks)
+        let (task, setting) = (row / self.settings.len(), row % self.settings.len());
+        self.program().map_or(&self.tasks[task], |program| &program.goals_under(setting)[task].task)
     }
 
     /// In a sweep, a note that says to which of its settings a message applies.
@@ -159,8 +149,19 @@ impl Job {
     }
 }
 
-fn read_properties(path: &Path) -> Result<PropertySource, Message> {
-    Ok(PropertySource { file: Some(path.display().to_string()), text: read_text(path, MOST_PROPERTIES_MIB)? })
+fn check_size(tasks: usize, settings: &[Setting]) -> Result<(), Message> {
+    let results = tasks * settings.len();
+    if results > MOST_RESULTS {
+        return Err(Message::new(format!(
+            "this asks for {results} results, and a run gives at most {MOST_RESULTS}"
+        ))
+        .hint("share the properties or the sweep out among several runs"));
+    }
+    Ok(())
+}
+
+fn read_document(path: &Path, most_mib: u64) -> Result<Document, Message> {
+    Ok(Document { file: Some(path.display().to_string()), text: read_text(path, most_mib)? })
 }
 
 /// A file's text, with no byte-order mark, and with `\n` at the end of each line.

@@ -13,6 +13,10 @@ pub(crate) struct Experiment {
     #[arg(allow_negative_numbers = true)]
     pub(crate) jobs: NonZeroUsize,
 
+    /// Use N threads for each setting of a model [default: the cores, shared among the jobs]
+    #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
+    threads: Option<NonZeroUsize>,
+
     /// Also write the results as CSV
     #[arg(long, value_name = "FILE", conflicts_with = "dump")]
     pub(crate) csv: Option<PathBuf>,
@@ -25,8 +29,17 @@ pub(crate) struct Experiment {
 impl Experiment {
     /// More threads than cores would take more memory, and no less time.
     pub(crate) fn threads(&self) -> usize {
-        std::thread::available_parallelism().map_or(self.jobs, |cores| cores.min(self.jobs)).get()
+        cores().min(self.jobs.get())
     }
+
+    /// The threads that build and solve one model.
+    pub(crate) fn threads_of_each_job(&self) -> usize {
+        self.threads.map_or(cores() / self.threads(), |threads| cores().min(threads.get()))
+    }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 pub(super) fn positive(text: &str) -> Result<NonZeroUsize, &'static str> {

@@ -2,7 +2,9 @@
 
 mod bench;
 mod ci;
+mod exchange;
 mod experiment;
+mod files;
 mod refinement;
 mod setup;
 
@@ -15,10 +17,14 @@ use clap::{ArgAction, Parser, Subcommand, ValueEnum};
 use games::Precision;
 use log::LevelFilter;
 
+use crate::answer::Engine;
 use crate::constants::Constants;
 pub(crate) use bench::{Bench, Share};
 use ci::Ci;
+use exchange::Exchange;
+pub(crate) use exchange::Format;
 use experiment::Experiment;
+pub(crate) use files::{FileKind, Notation};
 use refinement::Refinement;
 pub(crate) use refinement::list_heuristics;
 use setup::Setup;
@@ -38,13 +44,13 @@ Exit status:
   2  bad input or usage
   3  no threshold is violated, but some bounds did not converge or decide";
 
-/// Proves bounds on the probabilities and expected costs of a C program.
+/// Proves bounds on the probabilities and expected costs of a C program, or of a model in the PRISM language.
 #[derive(Clone, Debug, Parser)]
 #[command(version, after_help = AFTER_HELP, arg_required_else_help = true, args_override_self = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(disable_help_subcommand = true)]
 pub(crate) struct Options {
-    /// C files (.c, .i), and properties files (.props, .pctl, .csl)
+    /// C files (.c, .i) or one model (.prism, .pm, .nm, .sm, .tra, .drn), and properties files (.props, .pctl, .csl)
     #[arg(value_name = "FILE", required_unless_present_any = ["print_header", "list_heuristics"])]
     pub(crate) files: Vec<PathBuf>,
 
@@ -64,7 +70,7 @@ pub(crate) struct Options {
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "Program")]
     pub(crate) defines: Vec<String>,
 
-    /// Set macros, as in A=1,B=0.5; A=1:5 and A=0:0.1:1 sweep
+    /// Set macros, or the constants of a model, as in A=1,B=0.5; A=1:5 and A=0:0.1:1 sweep
     #[arg(long = "const", value_name = "NAME=VALUE,...", help_heading = "Program")]
     pub(crate) constants: Vec<Constants>,
 
@@ -166,6 +172,9 @@ pub(crate) struct Options {
     pub(crate) ci: Ci,
 
     #[command(flatten)]
+    pub(crate) exchange: Exchange,
+
+    #[command(flatten)]
     pub(crate) setup: Setup,
 
     #[command(subcommand)]
@@ -180,7 +189,7 @@ pub(crate) enum Mode {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum EngineName {
-    /// The best for the input: game, for C
+    /// The best for the input: game for C, and explicit for a model
     #[default]
     Auto,
     /// Abstraction refinement
@@ -216,19 +225,48 @@ impl Options {
         Settings { max_depth: self.max_depth, tracking, heuristics, ..Settings::default() }
     }
 
-    /// The first C file, by which reports name the program.
+    /// The first C file or the model, by which reports name what is checked.
     pub(crate) fn main_file(&self) -> Option<&Path> {
-        self.files
-            .iter()
-            .map(PathBuf::as_path)
-            .find(|file| file.extension().is_some_and(|it| it == "c" || it == "i"))
+        self.subject_files().next()
     }
 
     /// The names of the files that are not properties files.
     pub(crate) fn program_files(&self) -> impl Iterator<Item = String> {
-        let holds_properties =
-            |file: &&PathBuf| file.extension().is_some_and(|it| it == "props" || it == "pctl" || it == "csl");
-        self.files.iter().filter(move |file| !holds_properties(file)).map(|file| file.display().to_string())
+        self.subject_files().map(|file| file.display().to_string())
+    }
+
+    fn subject_files(&self) -> impl Iterator<Item = &Path> {
+        self.files
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|file| FileKind::of(file) != Some(FileKind::Properties))
+    }
+
+    /// The flags that are given, and mean nothing for a model.
+    pub(crate) fn flags_for_programs(&self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            ("-I", !self.include_dirs.is_empty()),
+            ("--include", !self.includes.is_empty()),
+            ("-D", !self.defines.is_empty()),
+            ("--entry", self.entry.is_some()),
+            ("--arg", !self.arguments.is_empty()),
+            ("--compile-commands", self.ci.compile_commands.is_some()),
+            ("--engine game", self.engine == EngineName::Game),
+            ("--explain", self.explain.is_some()),
+            ("--witness", self.witness.is_some()),
+            ("--dump", self.dump.is_some()),
+        ];
+        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
+    /// The flags that are given, and mean nothing for a program.
+    pub(crate) fn flags_for_models(&self) -> impl Iterator<Item = &'static str> {
+        self.flags_for_commands().chain(self.exchange.tables().map(|(flag, _)| flag))
+    }
+
+    /// The flags that are given, and need a model that is made of commands.
+    pub(crate) fn flags_for_commands(&self) -> impl Iterator<Item = &'static str> {
+        self.exchange.simulate.map(|_| "--simulate").into_iter()
     }
 
     /// The files to read that the command line names.
@@ -246,7 +284,8 @@ impl Options {
             ("--csv", &self.experiment.csv),
             ("--plot", &self.experiment.plot),
         ];
-        flags.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?))).collect()
+        let reports = flags.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)));
+        reports.chain(self.exchange.outputs()).collect()
     }
 
     /// Whether every result is to be explained.
@@ -259,13 +298,22 @@ impl Options {
         self.defines.iter().filter_map(|define| define.split(['=', '(']).next())
     }
 
-    /// Whether the engine is `game`.
-    pub(crate) fn refines(&self) -> bool {
-        self.engine != EngineName::Explicit
+    pub(crate) fn is_for_model(&self) -> bool {
+        matches!(self.main_file().and_then(FileKind::of), Some(FileKind::Model(_)))
     }
 
-    pub(crate) fn engine_name(&self) -> &'static str {
-        if self.refines() { "game" } else { "explicit" }
+    /// The engine that starts. With `auto`, another may take over.
+    pub(crate) fn first_engine(&self) -> Engine {
+        match (self.engine, self.is_for_model()) {
+            _ if self.exchange.simulate.is_some() => Engine::Simulation,
+            (EngineName::Explicit, _) | (EngineName::Auto, true) => Engine::Explicit,
+            (EngineName::Game | EngineName::Auto, _) => Engine::Game,
+        }
+    }
+
+    /// Whether that is `game`.
+    pub(crate) fn refines(&self) -> bool {
+        self.first_engine() == Engine::Game
     }
 
     /// Whether the control-flow graph is all that is wanted.

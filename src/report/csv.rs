@@ -1,13 +1,13 @@
 //! Results as CSV (RFC 4180), with no cell that a spreadsheet would run as a formula.
 
-use super::decimal::{Decimal, Rounding};
-use super::json;
+use super::{decimal, json};
 use crate::answer::Findings;
 use crate::job::Job;
 
 const BEFORE_CONSTANTS: [&str; 2] = ["name", "property"];
 const AFTER_CONSTANTS: [&str; 8] =
     ["status", "lower", "upper", "exact", "states", "refinements", "predicates", "seconds"];
+const ESTIMATES: [&str; 3] = ["estimate", "confidence low", "confidence high"];
 
 /// A line for each result, with a column for each constant.
 pub(super) fn render(job: &Job, findings: &Findings) -> String {
@@ -17,20 +17,26 @@ pub(super) fn render(job: &Job, findings: &Findings) -> String {
     });
     let [before, after] =
         [&BEFORE_CONSTANTS[..], &AFTER_CONSTANTS].map(|it| it.iter().map(ToString::to_string));
-    let mut rows = vec![before.chain(constants).chain(after).collect()];
+    let estimates =
+        ESTIMATES.iter().filter(|_| job.options.exchange.simulate.is_some()).map(ToString::to_string);
+    let mut rows = vec![before.chain(constants).chain(after).chain(estimates.clone()).collect()];
     for ((task, setting), answer) in job.rows().zip(&findings.answers) {
         let mut row = vec![task.name.clone().unwrap_or_default(), task.text.clone()];
         row.extend(setting.iter().map(|(_, value)| value.to_owned()));
+        let [lower, upper] = decimal::ends(answer.bounds);
         row.extend([
             json::status(answer.status).to_owned(),
-            Decimal::new(answer.bounds.lower).shortest(Rounding::Down),
-            Decimal::new(answer.bounds.upper).shortest(Rounding::Up),
+            lower,
+            upper,
             answer.exact.clone().unwrap_or_default(),
             answer.size.states.to_string(),
-            if job.options.refines() { answer.refinements() } else { 0 }.to_string(),
+            answer.refinements().to_string(),
             answer.size.predicates.to_string(),
             format!("{:.6}", answer.time.as_secs_f64()),
         ]);
+        let figures =
+            answer.estimate.map(|it| [it.mean, it.interval[0], it.interval[1]].map(|it| it.to_string()));
+        row.extend(figures.unwrap_or_default().into_iter().take(estimates.clone().count()));
         rows.push(row);
     }
     table(rows)

@@ -14,7 +14,7 @@ pub(super) enum Rounding {
     Up,
 }
 
-/// A double that is not negative, with all of its decimal digits.
+/// A double, with all of its decimal digits.
 pub(super) struct Decimal {
     value: f64,
     digits: String,
@@ -32,15 +32,16 @@ impl Decimal {
 
     /// The number with at most `count` significant digits, or `inf`.
     pub(super) fn round(&self, count: usize, rounding: Rounding) -> String {
+        let (sign, away) = if self.value < 0.0 { ("-", Rounding::Down) } else { ("", Rounding::Up) };
         if self.digits.is_empty() {
-            return if self.value == 0.0 { "0" } else { "inf" }.to_owned();
+            return format!("{sign}{}", if self.value == 0.0 { "0" } else { "inf" });
         }
         let (kept, dropped) = self.digits.split_at(count.clamp(1, ENOUGH_DIGITS).min(self.digits.len()));
         let mut digits = kept.bytes().fold(0u64, |number, digit| number * 10 + u64::from(digit - b'0'));
-        digits += u64::from(rounding == Rounding::Up && !dropped.is_empty());
+        digits += u64::from(rounding == away && !dropped.is_empty());
         let digits = digits.to_string();
         let carried = digits.len() > kept.len();
-        lay_out(digits.trim_end_matches('0'), self.exponent + i32::from(carried))
+        sign.to_owned() + &lay_out(digits.trim_end_matches('0'), self.exponent + i32::from(carried))
     }
 
     /// The shortest rounding that reads back as the same double. It is a bound whether it is read as a
@@ -57,6 +58,11 @@ impl Decimal {
     }
 }
 
+/// The shortest decimals that hold `bounds`, and read back as them.
+pub(crate) fn ends(bounds: Bounds) -> [String; 2] {
+    [Decimal::new(bounds.lower).shortest(Rounding::Down), Decimal::new(bounds.upper).shortest(Rounding::Up)]
+}
+
 /// `[lower, upper]`, rounded outwards to `count` significant digits.
 pub(crate) fn interval(bounds: Bounds, count: usize) -> String {
     let lower = Decimal::new(bounds.lower).round(count, Rounding::Down);
@@ -66,6 +72,11 @@ pub(crate) fn interval(bounds: Bounds, count: usize) -> String {
 
 /// The shortest decimal in the interval, rounded to the nearest with `count` significant digits.
 pub(super) fn representative(bounds: Bounds, count: usize) -> String {
+    if bounds.upper < 0.0 {
+        return format!("-{}", representative(Bounds { lower: -bounds.upper, upper: -bounds.lower }, count));
+    } else if bounds.lower < 0.0 {
+        return "0".to_owned();
+    }
     let inside = Decimal::new(bounds.lower).first_rounding(Rounding::Up, |read| read <= bounds.upper);
     let nearest = format!("{:.*e}", count.max(1) - 1, inside.parse().unwrap_or(bounds.lower));
     match nearest.split_once('e') {
@@ -98,9 +109,7 @@ mod tests {
     use super::*;
 
     fn exactly(decimal: &str) -> RBig {
-        let threshold = property::parse::<property::Formula>(&format!("R<={decimal}")).unwrap().question;
-        let property::Question::Threshold(_, bound) = threshold else { unreachable!() };
-        bound
+        property::decimal(decimal).unwrap()
     }
 
     #[test]
@@ -112,6 +121,8 @@ mod tests {
         assert_eq!(show(0.9999, 0.9999), "[0.999, 1]");
         assert_eq!(show(1234.5, 99999.0), "[1230, 100000]");
         assert_eq!(show(5e-324, 0.000_123_45), "[4.94e-324, 0.000124]");
+        assert_eq!(show(-0.1234, -0.1234), "[-0.124, -0.123]");
+        assert_eq!(show(f64::NEG_INFINITY, -0.0), "[-inf, 0]");
         assert_eq!(show(1e20, f64::INFINITY), "[1e20, inf]");
     }
 
@@ -122,6 +133,7 @@ mod tests {
         assert_eq!(show(1.0 / 3.0, (1.0f64 / 3.0).next_up()), "0.3333333");
         assert_eq!(show(0.999_999_9, 1.0), "1");
         assert_eq!(show(0.0, 0.0), "0");
+        assert_eq!(show(-0.250_000_01, -0.249_999_99), "-0.25");
         assert_eq!(show(f64::INFINITY, f64::INFINITY), "inf");
     }
 

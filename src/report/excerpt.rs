@@ -9,7 +9,7 @@ pub(super) fn render(level: Level, message: &Message) -> String {
     let group = Group::with_title(level.primary_title(&message.text));
     let group = match &message.location {
         None => group,
-        Some(Location::Property(source, span)) => {
+        Some(Location::Text(source, span)) => {
             let inside = |at| source.text.floor_char_boundary(at);
             let underline = AnnotationKind::Primary.span(inside(span.start)..inside(span.end));
             group.element(Snippet::source(&source.text).path(source.file.as_deref()).annotation(underline))

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use games::{Bounds, Round, Size, Status};
 use indexmap::IndexMap;
+use models::explicit::Estimate;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -35,6 +36,18 @@ struct Entry<'a> {
     stats: Stats,
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<ExplanationEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate: Option<EstimateEntry>,
+}
+
+#[derive(Serialize)]
+struct EstimateEntry {
+    mean: Box<RawValue>,
+    low: Box<RawValue>,
+    high: Box<RawValue>,
+    confidence: f64,
+    runs: u64,
+    cut_off: u64,
 }
 
 #[derive(Serialize)]
@@ -92,33 +105,42 @@ pub(super) fn render(job: &Job, findings: &Findings) -> String {
         results: job
             .rows()
             .zip(&findings.answers)
-            .map(|((task, setting), answer)| entry(job, task, setting, answer))
+            .map(|((task, setting), answer)| entry(task, setting, answer))
             .collect(),
         assumptions: findings.assumptions.iter().map(super::one_line).collect(),
     };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
-fn entry<'a>(job: &Job, task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<'a> {
-    let refines = job.options.refines();
+fn entry<'a>(task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<'a> {
     let (lower, upper) = interval(&answer.bounds);
     Entry {
         name: task.name.as_deref(),
         property: &task.text,
         constants: setting.iter().map(|(name, value)| (name, constant(value))).collect(),
-        engine: job.options.engine_name(),
+        engine: answer.engine.name(),
         status: status(answer.status),
         lower,
         upper,
         exact: answer.exact.as_deref(),
-        rounds: if refines { rounds(&answer.rounds) } else { Vec::new() },
+        rounds: if answer.refines() { rounds(&answer.rounds) } else { Vec::new() },
         explanation: answer
             .explanation
             .as_ref()
             .map(|explanation| explanation_entry(explanation, answer.bounds)),
+        estimate: answer.estimate.map(|Estimate { mean, interval: [low, high], runs, cut_off }| {
+            EstimateEntry {
+                mean: bound(mean, Rounding::Down),
+                low: bound(low, Rounding::Down),
+                high: bound(high, Rounding::Up),
+                confidence: Estimate::CONFIDENCE,
+                runs,
+                cut_off,
+            }
+        }),
         stats: Stats {
             states: answer.size.states,
-            refinements: if refines { answer.refinements() } else { 0 },
+            refinements: answer.refinements(),
             predicates: answer.size.predicates,
             seconds: seconds(answer.time),
         },

@@ -25,7 +25,7 @@ use annotate_snippets::Level;
 
 use crate::answer::Findings;
 use crate::job::Job;
-use crate::message::{Location, Message};
+use crate::message::Message;
 pub(crate) use progress::{Progress, bar as progress_bar};
 
 /// Prints the warnings, and then the results in the form that the job asks for.
@@ -33,6 +33,7 @@ pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
     for warning in warnings(job, findings) {
         print_aside(&excerpt::render(Level::WARNING, &warning));
     }
+    findings.notes.iter().for_each(note);
     if let Some(limit) = findings.limit.filter(|_| job.options.json || job.options.dumps_cfg()) {
         note(&Message::new(limit.to_string()));
     }
@@ -96,8 +97,5 @@ fn print_aside(text: &str) {
 
 /// A message without an excerpt or a hint.
 fn one_line(message: &Message) -> String {
-    match &message.location {
-        Some(Location::Line { file, line }) => format!("{file}:{line}: {}", message.text),
-        _ => message.text.clone(),
-    }
+    message.line().map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default() + &message.text
 }

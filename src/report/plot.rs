@@ -1,6 +1,6 @@
 //! The plot of a sweep: for each property, the bounds as a band along the first constant that is swept.
 
-use games::{Bounds, Objective};
+use games::Bounds;
 use indexmap::IndexMap;
 
 use super::chart::{self, Axis, Chart, Curve, MOST_CURVES};
@@ -46,8 +46,7 @@ impl<'a> Layout<'a> {
 
     pub(super) fn render(&self, job: &Job, findings: &Findings) -> String {
         let chart = |(index, task)| {
-            let threshold = |setting| job.task_of(job.row(index, setting)).query.threshold.as_ref();
-            let level = |setting| threshold(setting).map(|it| it.bound.to_f64().value());
+            let level = |setting| job.task_of(job.row(index, setting)).level();
             let fixed = level(0).filter(|&first| (1..job.settings.len()).all(|it| level(it) == Some(first)));
             self.chart(task, fixed, |setting| findings.answers[job.row(index, setting)].bounds)
         };
@@ -65,8 +64,7 @@ impl<'a> Layout<'a> {
         let ys: Vec<_> = points.flat_map(|(_, it)| [it.lower, it.upper]).chain(threshold).collect();
         let least = ys.iter().copied().fold(f64::INFINITY, f64::min);
         let is_wide = least > 0.0 && ys.iter().any(|y| y.is_finite() && y / least >= WIDE_RANGE);
-        let is_probability = matches!(task.query.objective, Objective::Reach | Objective::Avoid);
-        let quantity = if is_probability { "probability" } else { "expected value" };
+        let quantity = task.axis_title();
         Chart {
             title: task.name.as_ref().map_or(task.text.clone(), |name| format!("{name}: {}", task.text)),
             x: Axis::linear(self.constant, &xs),

@@ -29,7 +29,7 @@ pub(crate) struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     pub(crate) fn new(job: &'a Job) -> Self {
-        let line = bar(job.rows().count(), job.options.verbose > 0).with_message("reading the program");
+        let line = bar(job.rows().count(), job.options.verbose > 0).with_message("reading");
         Self { options: &job.options, line }
     }
 

@@ -1,8 +1,10 @@
 //! The results for a person to read.
 
 use anstyle::{AnsiColor, Style};
-use games::{Direction, Reason, Status};
+use games::{Bounds, Reason, Status};
 use indicatif::HumanCount;
+use models::explicit::Estimate;
+use property::Optimum;
 
 use super::{decimal, runs, table};
 use crate::answer::{Answer, Findings};
@@ -14,6 +16,7 @@ pub(super) const DIM: Style = Style::new().dimmed();
 
 pub(super) fn render(job: &Job, findings: &Findings) -> String {
     let mut text = match &findings.answers[..] {
+        [] => String::new(),
         [answer] => result(job, findings, answer),
         _ => table::render(job, findings),
     };
@@ -50,12 +53,19 @@ impl Wording {
             Status::Converged => (AnsiColor::Green, decimal::representative(answer.bounds, digits)),
             Status::Holds => (AnsiColor::Green, "holds".to_owned()),
             Status::Violated => (AnsiColor::Red, "violated".to_owned()),
+            _ if let Some(estimate) = answer.estimate => {
+                (AnsiColor::Yellow, format!("about {}, not proved", rough(estimate.mean)))
+            }
             Status::Unknown(_) => (AnsiColor::Yellow, "unknown".to_owned()),
         };
         let shortfall = match answer.status {
+            _ if let Some(estimate) = answer.estimate => Some(suggestion(estimate)),
             Status::Unknown(Reason::Interrupted) => findings.limit.map(|limit| limit.to_string()),
             Status::Unknown(Reason::RefinementLimit) => {
                 Some("the limit on refinements was reached".to_owned())
+            }
+            Status::Unknown(Reason::Stuck) if !answer.refines() => {
+                Some("the bounds come no closer".to_owned())
             }
             Status::Unknown(Reason::Stuck) => Some("no refinement brings the bounds closer".to_owned()),
             _ => (options.exact && answer.exact.is_none()).then(|| "no fraction was found".to_owned()),
@@ -63,6 +73,21 @@ impl Wording {
         let bounds = decimal::interval(answer.bounds, digits + 1);
         Self { headline, style: colour.on_default().bold(), bounds, shortfall }
     }
+}
+
+fn suggestion(Estimate { interval: [low, high], cut_off, .. }: Estimate) -> String {
+    let cut_off =
+        if cut_off > 0 { format!(", and {} were cut off", HumanCount(cut_off)) } else { String::new() };
+    format!(
+        "random runs suggest {} to {} with {}% confidence{cut_off}",
+        rough(low),
+        rough(high),
+        100.0 * Estimate::CONFIDENCE
+    )
+}
+
+fn rough(number: f64) -> String {
+    decimal::representative(Bounds { lower: number, upper: number }, 4)
 }
 
 /// A lone result: the answer, then the bounds that are proved, then what they took.
@@ -77,7 +102,7 @@ fn result(job: &Job, findings: &Findings, answer: &Answer) -> String {
     format!(
         "{BOLD}{name}{}{BOLD:#}: {style}{headline}{style:#}\n  {status}{value} is in {bounds}{exact}{shortfall}\n  {DIM}{} engine: {}, {:.2} s{DIM:#}\n",
         task.text,
-        options.engine_name(),
+        answer.engine.name(),
         effort(options, answer),
         answer.time.as_secs_f64(),
     )
@@ -85,10 +110,10 @@ fn result(job: &Job, findings: &Findings, answer: &Answer) -> String {
 
 /// What the bounds are bounds of.
 pub(super) fn quantity(task: &Task) -> &'static str {
-    match (&task.query.threshold, task.query.direction) {
-        (None, _) => "the value",
-        (_, Direction::Minimise) => "the least value",
-        (_, Direction::Maximise) => "the greatest value",
+    match task.threshold {
+        None => "the value",
+        Some((Optimum::Min, _)) => "the least value",
+        Some((Optimum::Max, _)) => "the greatest value",
     }
 }
 
@@ -101,7 +126,11 @@ fn digits(epsilon: f64) -> usize {
 pub(super) fn effort(options: &Options, answer: &Answer) -> String {
     let count = |n: usize, noun| format!("{} {noun}{}", HumanCount(n as u64), if n == 1 { "" } else { "s" });
     let states = count(answer.size.states, "state");
-    if options.refines() {
+    if let Some(estimate) = answer.estimate {
+        count(estimate.runs as usize, "run")
+    } else if answer.refines() && options.is_for_model() {
+        format!("{}, {states}", count(answer.rounds.len(), "round"))
+    } else if answer.refines() {
         format!(
             "{}, {states}, {}",
             count(answer.rounds.len(), "round"),

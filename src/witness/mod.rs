@@ -29,11 +29,12 @@ pub(crate) fn save(
         let explanation = answer.explanation.as_ref()?;
         Some((answer.status != Status::Violated, task, setting, explanation, explanation.runs.first()?))
     });
-    let Some((_, task, setting, explanation, run)) = explained.min_by_key(|&(holds, ..)| holds) else {
+    let best = explained.min_by_key(|&(holds, ..)| holds);
+    let (Some((_, task, setting, explanation, run)), Some(program)) = (best, job.program()) else {
         let warning = format!("there is no run to save, so {} was not written", path.display());
         return Ok((vec![Message::new(warning)], None));
     };
-    let input = job.input(setting);
+    let input = program.input(&job.options, setting);
     let text = text::render(&task.text, &input.entry, explanation, run);
     output::write(path, &text)?;
     let unset = text::unset(run).map(|pick| Message {

@@ -10,9 +10,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use games::Interrupt;
 
-use super::{Event, Surprises, Worker, no_thread, thread};
+use super::{Event, Surprises, Worker};
 use crate::job::Job;
 use crate::message::Message;
+use crate::thread::{no_thread, thread};
 
 /// The number of the part that follows all others.
 const LAST_PART: usize = usize::MAX;
@@ -47,9 +48,10 @@ pub(crate) fn start(
 }
 
 /// Each part reads the program, so a setting is split only if a thread would otherwise have nothing to do.
+/// The tasks of a model share its states, and are never split.
 pub(super) fn parts(job: &Job, threads: usize) -> Vec<Part> {
     let (settings, tasks) = (job.settings.len(), job.tasks.len());
-    let size = if settings < threads { tasks.min(1) } else { tasks };
+    let size = if settings < threads && job.program().is_some() { tasks.min(1) } else { tasks };
     let of = |setting| {
         (0..tasks.max(1)).step_by(size.max(1)).map(move |first| Part { setting, tasks: first..first + size })
     };
@@ -64,7 +66,7 @@ impl Crew<'_> {
             let others = others.collect::<Result<Vec<_>, _>>().inspect_err(|_| self.interrupt.raise())?;
             let mut shares = vec![self.work()];
             shares.extend(others.into_iter().map(|other| other.join().expect("no worker panics")));
-            Ok(shares)
+            std::io::Result::Ok(shares)
         });
         let shares = shares.map_err(no_thread)?;
         if let Some((_, error)) = shares.iter().filter_map(|it| it.as_ref().err()).min_by_key(|it| it.0) {
@@ -74,9 +76,9 @@ impl Crew<'_> {
             let found = shares.iter().flatten().filter_map(|surprises| surprises[task].clone());
             found.max_by_key(|&(surprise, setting, _)| (surprise, Reverse(setting)))
         };
-        let worker =
-            Worker { job: self.job, interrupt: self.interrupt, tell: &|it| (self.tell)(LAST_PART, it) };
-        worker.explain_surprises((0..self.job.tasks.len()).map(foremost).collect());
+        let tell = |event| (self.tell)(LAST_PART, event);
+        Worker::new(self.job, self.interrupt, &tell)
+            .finish((0..self.job.tasks.len()).map(foremost).collect());
         Ok(())
     }
 
@@ -88,8 +90,7 @@ impl Crew<'_> {
             let number = self.taken.fetch_add(1, Ordering::Relaxed);
             let Some(part) = self.parts.get(number) else { break };
             let tell = |event| (self.tell)(number, event);
-            let worker = Worker { job: self.job, interrupt: self.interrupt, tell: &tell };
-            let result = worker.run_part(part, &mut surprises);
+            let result = Worker::new(self.job, self.interrupt, &tell).run_part(part, &mut surprises);
             tell(Event::Done);
             if let Err(error) = result {
                 self.interrupt.raise();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use dashu::rational::RBig;
-use property::{Formula, Question};
+use property::Question;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -59,8 +59,8 @@ pub(crate) enum Value {
 impl Value {
     /// Reads a decimal, a fraction or `inf`.
     pub(crate) fn read(text: &str) -> Self {
-        match property::parse::<Formula>(&format!("R<={text}")).map(|property| property.question) {
-            Ok(Question::Threshold(_, number)) => Self::Finite(number),
+        match property::parse(&format!("R<={text}")).map(|property| property.question) {
+            Ok(Question::Threshold(_, _, number)) => Self::Finite(number),
             _ if text.trim_matches('"') == "inf" => Self::Infinite,
             _ => panic!("`{text}` is not a number"),
         }

@@ -175,6 +175,10 @@ impl<'a> Explorer<'a> {
         true
     }
 
+    pub(crate) fn lift_budget(&mut self) {
+        self.budget = MOST_STATES;
+    }
+
     pub(crate) fn budget(&self) -> usize {
         self.budget
     }

@@ -17,13 +17,13 @@ pub enum Exact {
 
 impl Exact {
     /// The number that `float` stands for.
-    pub(crate) fn of_float(float: f64) -> Self {
+    pub fn of_float(float: f64) -> Self {
         debug_assert!(float >= 0.0);
         RBig::try_from(float).map_or(Self::Infinite, Self::Finite)
     }
 
     /// The nearest floats on either side.
-    pub(crate) fn enclosure(&self) -> Interval {
+    pub fn enclosure(&self) -> Interval {
         match self {
             Self::Finite(number) => Interval::around(number),
             Self::Infinite => Interval::point(f64::INFINITY),

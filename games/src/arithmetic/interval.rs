@@ -12,9 +12,11 @@ const TINY: f64 = 1e-290;
 
 /// The numbers from `lo` to `hi`, where `0 <= lo <= hi <= inf`. The order is lexicographic.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(crate) struct Interval {
-    pub(crate) lo: f64,
-    pub(crate) hi: f64,
+pub struct Interval {
+    /// The lower end.
+    pub lo: f64,
+    /// The upper end.
+    pub hi: f64,
 }
 
 impl Interval {
@@ -22,11 +24,13 @@ impl Interval {
     /// The neutral element of [`Self::hull`].
     pub(crate) const EMPTY: Self = Self { lo: f64::INFINITY, hi: 0.0 };
 
-    pub(crate) const fn point(value: f64) -> Self {
+    /// One float.
+    pub const fn point(value: f64) -> Self {
         Self { lo: value, hi: value }
     }
 
-    pub(crate) fn around(number: &RBig) -> Self {
+    /// The nearest floats on either side of `number`.
+    pub fn around(number: &RBig) -> Self {
         let [lo, hi] = enclose(number);
         Self { lo, hi }
     }
@@ -45,7 +49,8 @@ impl Interval {
         if self.hi < 1e-270 || self.lo == f64::MAX || self.is_point() { 0.0 } else { 1.0 - self.lo / self.hi }
     }
 
-    pub(crate) fn hull(self, other: Self) -> Self {
+    /// The least interval that holds both.
+    pub fn hull(self, other: Self) -> Self {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
@@ -68,7 +73,17 @@ impl Interval {
         Self { lo: sum_down(self.lo, other.lo), hi: sum_up(self.hi, other.hi) }
     }
 
-    /// The product with a positive probability.
+    /// The mean of values, each after its probability. It lies among them, which keeps 1 a point.
+    #[inline]
+    pub(crate) fn mean(terms: impl Iterator<Item = (Self, Self)>) -> Self {
+        let add = |(sum, hull): (Self, Self), (probability, value): (Self, Self)| {
+            (sum.plus(value.weighted(probability)), hull.hull(value))
+        };
+        let (sum, hull) = terms.fold((Self::ZERO, Self::EMPTY), add);
+        sum.intersect(hull)
+    }
+
+    /// The product with a positive number.
     #[inline]
     pub(crate) fn weighted(self, probability: Self) -> Self {
         Self { lo: product_down(probability.lo, self.lo), hi: product_up(probability.hi, self.hi) }

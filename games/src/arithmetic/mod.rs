@@ -8,7 +8,7 @@ mod wide;
 use dashu::rational::RBig;
 
 pub use exact::Exact;
-pub(crate) use interval::Interval;
+pub use interval::Interval;
 pub(crate) use long::Long;
 pub(crate) use wide::Wide;
 

@@ -182,12 +182,15 @@ impl Analysis {
         self.tried_exactly[index] = true;
         let (solution, deadline) = (&mut self.solutions[index], task.grace.for_numerics());
         let mut workings = self_check::is_enabled().then(Workings::new);
-        let Some(value) = solve_exactly(task.problem(side), solution, workings.as_mut(), deadline) else {
-            return;
-        };
+        let values = solve_exactly(task.problem(side), solution, &[Game::START], workings.as_mut(), deadline);
+        let Some([value]) = values.as_deref() else { return };
         for served in [Minimise, Maximise].into_iter().filter(|&served| self.index(served) == index) {
             let confirm = |workings| {
-                self_check::confirm_exactly(self.claims(task, served), (&value, workings), deadline)
+                self_check::confirm_exactly(
+                    self.claims(task, served),
+                    (&[(Game::START, value.clone())], workings),
+                    deadline,
+                )
             };
             if workings.as_ref().is_none_or(|workings| confirm(workings).is_ok()) {
                 knowledge.learn(served, Limit::at(value.clone()));

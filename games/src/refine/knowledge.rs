@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use dashu::rational::RBig;
 
 use super::{Bounds, Status};
-use crate::{Comparison, Direction, Exact, Precision, Query, Threshold};
+use crate::{Comparison, Direction, Exact, Query, Threshold};
 
 /// A number, or a place just beside it. The graph shows a value to be above 0 or below 1, and not how far.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,22 +54,13 @@ impl<'a> Knowledge<'a> {
             Some(threshold) => {
                 self.meets(threshold).map(|met| if met { Status::Holds } else { Status::Violated })
             }
-            None => self.has_converged().then_some(Status::Converged),
+            None => self.query.precision.accepts(self.bounds()).then_some(Status::Converged),
         }
     }
 
     /// Whether the query needs nothing more.
     pub(super) fn suffices(&self) -> bool {
         self.value().is_some() || (!self.query.exact && self.status().is_some())
-    }
-
-    fn has_converged(&self) -> bool {
-        let Bounds { lower, upper } = self.bounds();
-        let allowed = match self.query.precision {
-            Precision::Relative(epsilon) => epsilon * upper,
-            Precision::Absolute(epsilon) => epsilon,
-        };
-        lower == upper || (upper.is_finite() && upper - lower <= allowed)
     }
 
     fn meets(&self, threshold: &Threshold) -> Option<bool> {

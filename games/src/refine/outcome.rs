@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Advice, Exact, Size};
+use crate::{Advice, Exact, Precision, Size};
 
 /// An interval that holds the model's value.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,6 +11,17 @@ pub struct Bounds {
     pub lower: f64,
     /// The value is at most this, which may be infinite.
     pub upper: f64,
+}
+
+impl Precision {
+    /// Whether `bounds` count as converged.
+    pub fn accepts(self, Bounds { lower, upper }: Bounds) -> bool {
+        let allowed = match self {
+            Self::Relative(epsilon) => epsilon * upper.abs().max(lower.abs()),
+            Self::Absolute(epsilon) => epsilon,
+        };
+        lower == upper || ((upper - lower).is_finite() && upper - lower <= allowed)
+    }
 }
 
 /// One game, built and solved.

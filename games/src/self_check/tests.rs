@@ -112,12 +112,16 @@ fn no_vector_is_accepted_that_passes_the_values() {
 fn a_fraction_that_is_off_by_very_little_is_refused() {
     for_random_claims(|claims, deadline, _| {
         let (problem, mut workings) = (Problem::new(claims.game, claims.query, claims.side), Workings::new());
-        let value = solve_exactly(problem, &mut claims.solution.clone(), Some(&mut workings), deadline);
-        assert_eq!(prove_exactly(claims, (value.as_ref().unwrap(), &workings), deadline), Ok(()));
+        let solution = &mut claims.solution.clone();
+        let value = solve_exactly(problem, solution, &[Game::START], Some(&mut workings), deadline)
+            .unwrap()
+            .remove(0);
+        assert_eq!(prove_exactly(claims, (&[(Game::START, value.clone())], &workings), deadline), Ok(()));
         let error = RBig::from(if claims.side == Minimise { 1 } else { -1 }) / RBig::from(10).pow(50);
-        if let Some(Exact::Finite(value)) = value {
+        if let Exact::Finite(value) = value {
             workings.iter_mut().flatten().for_each(|(_, value)| *value += &error);
-            assert!(prove_exactly(claims, (&Exact::Finite(value + error), &workings), deadline).is_err());
+            let wrong = [(Game::START, Exact::Finite(value + error))];
+            assert!(prove_exactly(claims, (&wrong, &workings), deadline).is_err());
         }
     });
 }

@@ -31,13 +31,13 @@ pub(crate) fn confirm(claims: Claims, deadline: Deadline) -> Result<(), Expired>
     insist(claims.side, prove(claims, deadline).map(drop))
 }
 
-/// Proves that `value`, which was found by `workings`, bounds the value of the start, or panics.
+/// Proves that `values`, which were found by `workings`, bound those of their nodes, or panics.
 pub(crate) fn confirm_exactly(
     claims: Claims,
-    (value, workings): (&Exact, &Workings),
+    (values, workings): (&[(NodeId, Exact)], &Workings),
     deadline: Deadline,
 ) -> Result<(), Expired> {
-    insist(claims.side, prove_exactly(claims, (value, workings), deadline))
+    insist(claims.side, prove_exactly(claims, (values, workings), deadline))
 }
 
 fn insist(side: Direction, verdict: Result<(), Refusal>) -> Result<(), Expired> {
@@ -55,14 +55,14 @@ fn insist(side: Direction, verdict: Result<(), Refusal>) -> Result<(), Expired> 
 
 pub(super) fn prove_exactly(
     claims: Claims,
-    (value, workings): (&Exact, &Workings),
+    (values, workings): (&[(NodeId, Exact)], &Workings),
     deadline: Deadline,
 ) -> Result<(), Refusal> {
     let mut checker = prove(claims, deadline)?;
     for block in workings {
         checker.prove(block.iter().map(|(node, value)| (*node, Exact::Finite(value.clone()))))?;
     }
-    checker.prove([(Game::START, value.clone())])
+    values.iter().try_for_each(|value| checker.prove([value.clone()]))
 }
 
 pub(super) fn prove<'a>(claims: Claims<'a>, deadline: Deadline<'a>) -> Result<Checker<'a>, Refusal> {

@@ -13,34 +13,39 @@ use super::{Problem, Solution};
 use crate::arithmetic::{Exact, Interval};
 use crate::graph::{Extractor, Owner, Sccs, Stretch};
 use crate::interrupt::Deadline;
-use crate::{Game, NodeId, NumberId};
+use crate::{NodeId, NumberId};
 
 /// The values that were found, in blocks, of which each rests on itself and on those before it.
 pub(crate) type Workings = Vec<Vec<(NodeId, RBig)>>;
 
-/// The value of the start, unless time runs out or a component is too dense. It makes the strategies of
-/// `solution` exactly optimal where they matter to that value.
+/// The values of `roots`, unless time runs out or a component is too dense. It makes the strategies of
+/// `solution` exactly optimal where they matter to those values.
 pub(crate) fn solve_exactly(
     problem: Problem,
     solution: &mut Solution,
+    roots: &[NodeId],
     mut workings: Option<&mut Workings>,
     deadline: Deadline,
-) -> Option<Exact> {
-    if solution.value().is_point() {
-        return Some(Exact::of_float(solution.value().lo));
+) -> Option<Vec<Exact>> {
+    let intervals = &solution.values;
+    let point = |root: &NodeId| {
+        Some(intervals[root.index()]).filter(|it| it.is_point()).map(|it| Exact::of_float(it.lo))
+    };
+    if let Some(points) = roots.iter().map(point).collect() {
+        return Some(points);
     }
     let len = problem.game.nodes().len();
     let mut solver = Solver {
         problem,
-        intervals: &solution.values,
+        intervals,
         strategy: &mut solution.strategy,
         values: FxHashMap::default(),
         readers: vec![0; len],
         extractor: Extractor::new(len),
     };
     let successors = |node| solver.edges(NodeId::from_raw(node)).map(|(_, next)| next.raw());
-    let sccs = Sccs::new(len, [Game::START.raw()], successors, deadline).ok()?;
-    solver.readers[Game::START.index()] = 1;
+    let sccs = Sccs::new(len, roots.iter().map(|root| root.raw()), successors, deadline).ok()?;
+    roots.iter().for_each(|root| solver.readers[root.index()] = 1);
     for &node in sccs.nodes() {
         for (_, next) in solver.edges(NodeId::from_raw(node)) {
             solver.readers[next.index()] += 1;
@@ -61,7 +66,10 @@ pub(crate) fn solve_exactly(
         }
         nodes.for_each(|node| solver.release_successors(node));
     }
-    solver.values.remove(&Game::START).map(Exact::Finite)
+    roots
+        .iter()
+        .map(|root| point(root).or_else(|| solver.values.get(root).cloned().map(Exact::Finite)))
+        .collect()
 }
 
 struct Solver<'a> {

@@ -118,15 +118,9 @@ impl Solver<'_> {
                 strategy[node.index()] = only;
                 value(only)
             }
-            (Some(Owner::Chance), _) => {
-                let (mut sum, mut hull) = (Interval::ZERO, Interval::EMPTY);
-                for (probability, next) in game.edges(node) {
-                    sum = sum.plus(value(next).weighted(game.numbers.interval(probability)));
-                    hull = hull.hull(value(next));
-                }
-                // A mean lies among its terms. This keeps 1 a point.
-                sum.intersect(hull)
-            }
+            (Some(Owner::Chance), _) => Interval::mean(
+                game.edges(node).map(|(weight, next)| (game.numbers.interval(weight), value(next))),
+            ),
             (Some(Owner::Player(player)), successors) => {
                 strategy[node.index()] = player.best(successors.iter().copied(), value);
                 let better = if player == Direction::Minimise { Interval::min } else { Interval::max };

@@ -1,6 +1,6 @@
 //! The section of the page that is about one result.
 
-use games::{Bounds, Objective};
+use games::Bounds;
 use maud::{Markup, PreEscaped, html};
 
 use super::colour;
@@ -37,7 +37,7 @@ pub(super) fn section(
                 @if let Some(why) = shortfall { "; " (why) }
                 br;
                 span.aside {
-                    (options.engine_name()) " engine: " (effort(options, answer))
+                    (answer.engine.name()) " engine: " (effort(options, answer))
                     (format!(", {:.2} s", answer.time.as_secs_f64()))
                 }
             }
@@ -62,13 +62,12 @@ pub(super) fn section(
 
 fn closing(Case { task, answer, .. }: &Case) -> Chart {
     let points: Vec<_> = (1..).map(f64::from).zip(answer.rounds.iter().map(|round| round.bounds)).collect();
-    let threshold = task.query.threshold.as_ref().map(|it| it.bound.to_f64().value());
+    let threshold = task.level();
     let values: Vec<_> = points.iter().flat_map(|(_, it)| [it.lower, it.upper]).chain(threshold).collect();
-    let is_probability = matches!(task.query.objective, Objective::Reach | Objective::Avoid);
     Chart {
         title: "The bounds, round by round".to_owned(),
         x: Axis::linear("round", &[1.0, points.len() as f64]),
-        y: Axis::linear(if is_probability { "probability" } else { "expected value" }, &values),
+        y: Axis::linear(task.axis_title(), &values),
         curves: vec![Curve { name: String::new(), points }],
         level: threshold.map(|it| (it, "threshold")),
     }

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::{Event, Worker};
 use crate::explanation::{Explanation, Sought};
+use crate::job;
 use crate::message::Message;
 
 const USUAL_RUNS: usize = 3;
@@ -22,7 +23,7 @@ const PATIENCE: u64 = 30_000_000;
 /// An explanation that nobody asked for gets this many times less of both, so that it holds up no verdict.
 const THRIFT: usize = 20;
 
-impl Worker<'_> {
+impl Worker<'_, job::Program> {
     /// `engine` has given `outcome` for `query`, on the reduced program of the row.
     pub(super) fn explain_game(
         &self,
@@ -63,7 +64,7 @@ impl Worker<'_> {
     fn wants_runs(&self, outcome: &Outcome) -> bool {
         let options = &self.job.options;
         let is_notable = outcome.status == Status::Violated || options.report.is_some();
-        let is_shown = is_notable && self.job.settings.len() == 1 && self.job.loaded.is_none();
+        let is_shown = is_notable && self.job.settings.len() == 1 && self.subject.loaded.is_none();
         (options.explains() || is_shown) && !self.interrupt.is_raised()
     }
 
@@ -79,9 +80,9 @@ impl Worker<'_> {
         query: &Query,
         outcome: &Outcome,
     ) {
-        let (options, task) = (&self.job.options, self.job.task_of(row));
+        let (options, goal) = (&self.job.options, self.goal_of(row));
         // Lowering gives the same program again, with the same keys.
-        let lowered = sources.lower(&task.monitor).ok().filter(|_| !self.interrupt.is_raised());
+        let lowered = sources.lower(&goal.monitor).ok().filter(|_| !self.interrupt.is_raised());
         let Some(whole) = lowered.map(|lowered| lowered.program) else { return };
         let sought = Sought::of(query, outcome.bounds);
         let unasked = if options.json || options.report.is_some() { USUAL_RUNS } else { 1 };
@@ -89,7 +90,7 @@ impl Worker<'_> {
             ends: sought.ends(),
             count: options.explain.map_or(unasked, usize::from),
             steps: STEPS / self.thrift(),
-            globals: task.words().collect(),
+            globals: goal.task.words().collect(),
         };
         let runs = engine.runs(query, &wanted, &whole, self.interrupt);
         let resolves =

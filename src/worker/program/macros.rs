@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use frontend::{Diagnostic, Sources};
+use property::suggestion;
 
 use crate::constants::Setting;
-use crate::job::{Job, Task};
-use crate::message::{Message, suggestion};
+use crate::job::{Job, Program, Task};
+use crate::message::Message;
 
 /// The program under a setting. A constant that is really a variable's name breaks its declaration, which is
 /// told from other mistakes by reading the program again without the constants.
-pub(super) fn read(job: &Job, setting: usize) -> Result<Arc<Sources>, Message> {
-    if let Some(loaded) = &job.loaded {
+pub(super) fn read(job: &Job, program: &Program, setting: usize) -> Result<Arc<Sources>, Message> {
+    if let Some(loaded) = &program.loaded {
         return Ok(loaded.0.clone());
     }
     let setting = &job.settings[setting];
-    Sources::read(&job.input(setting)).map(Arc::new).map_err(|error| {
+    Sources::read(&program.input(&job.options, setting)).map(Arc::new).map_err(|error| {
         let may_be_at_fault = error.hint.is_none() && error.place.is_some() && setting.iter().next().is_some();
-        if may_be_at_fault && Sources::read(&job.input(&Setting::default())).is_ok() {
+        if may_be_at_fault && Sources::read(&program.input(&job.options, &Setting::default())).is_ok() {
             let hint = "this comes of `--const`, which defines macros, and cannot set a variable or an enum constant";
             return Message::from(error).hint(hint);
         }

@@ -2,8 +2,9 @@
 
 use abstraction::{Seed, Settings, Tracking};
 use frontend::{Monitor, Sources};
+use property::suggestion;
 
-use crate::message::{Message, suggestion};
+use crate::message::Message;
 use crate::options::Options;
 
 pub(super) fn settings(options: &Options, sources: &Sources) -> Result<Settings, Message> {

@@ -2,17 +2,18 @@
 
 use frontend::{Earnings, Monitor};
 use games::{Bounds, Comparison, Direction, Game, Kind, Objective, Query};
+use property::suggestion;
 
 use super::probe::Prober;
-use crate::job::Task;
-use crate::message::{Message, suggestion};
+use crate::job::Goal;
+use crate::message::Message;
 
 /// Labels that a correct program never reaches.
 const FAULTS: [&str; 3] = ["\"error\"", "\"abort\"", "\"ub\""];
 
 /// What stands out in a result, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Surprise {
+pub(in crate::worker) enum Surprise {
     /// The value is the one that a program which does nothing has.
     Trivial,
     Unreached,
@@ -33,41 +34,44 @@ impl Surprise {
     }
 
     /// The warning that needs no further work.
-    pub(super) fn warning(self, task: &Task) -> Option<Message> {
-        let Monitor { target, at_end, stay, deadline, .. } = &task.monitor;
+    pub(super) fn warning(self, goal: &Goal) -> Option<Message> {
+        let Monitor { target, at_end, stay, deadline, .. } = &goal.monitor;
         match (self, target) {
             (Self::Infinite, Some(_)) => Some(
-                task.message("the expected reward is infinite, since some runs never reach the target").hint(
-                    "such a run earns infinity; `[ C ]` counts just what is earned, as in `Rmax=? [ C ]`",
-                ),
+                goal.task
+                    .message("the expected reward is infinite, since some runs never reach the target")
+                    .hint(
+                        "such a run earns infinity; `[ C ]` counts just what is earned, as in `Rmax=? [ C ]`",
+                    ),
             ),
-            (Self::Infinite, None) => {
-                Some(task.message("the expected reward is infinite, since some runs go on earning for ever"))
-            }
-            (Self::Unreached, Some(target)) if !is_hoped_unreachable(task, target) => Some(if *at_end {
-                task.message("no run ends with the target true")
+            (Self::Infinite, None) => Some(
+                goal.task.message("the expected reward is infinite, since some runs go on earning for ever"),
+            ),
+            (Self::Unreached, Some(target)) if !is_hoped_unreachable(goal, target) => Some(if *at_end {
+                goal.task
+                    .message("no run ends with the target true")
                     .hint("the short form looks at the end of a run; `Pmax=? [ F E ]` looks at every step")
             } else if deadline.is_some() {
-                task.message("no run reaches the target by the deadline")
+                goal.task.message("no run reaches the target by the deadline")
             } else if stay.is_some() {
-                task.message("no run reaches the target while the left side of `U` holds")
+                goal.task.message("no run reaches the target while the left side of `U` holds")
             } else {
-                task.message("no run reaches the target")
+                goal.task.message("no run reaches the target")
             }),
             _ => None,
         }
     }
 
     /// Looks for causes, and tells each with the warning that it belongs to.
-    pub(super) fn explain(self, task: &Task, prober: &Prober, tell: impl Fn(Message, String)) {
+    pub(super) fn explain(self, goal: &Goal, prober: &Prober, tell: impl Fn(Message, String)) {
         let blocked = Monitor { blocked: true, ..Monitor::default() };
         if let Some(program) = prober.program(&blocked).filter(|program| prober.must_reach(program)) {
-            let warning = task.message("an assumption blocks every run").hint(
+            let warning = goal.task.message("an assumption blocks every run").hint(
                 "a false `__VERIFIER_assume`, or a `noreturn` function with no body, stops a run without \"end\"",
             );
             return tell(warning, format!("runs are stopped{}", at(prober.place(&program))));
         }
-        let (Self::Infinite, Some(warning), Some(target)) = (self, self.warning(task), &task.monitor.target)
+        let (Self::Infinite, Some(warning), Some(target)) = (self, self.warning(goal), &goal.monitor.target)
         else {
             return;
         };
@@ -95,9 +99,9 @@ impl Surprise {
     }
 }
 
-/// A warning if the task counts a reward that is not among those `earned`.
-pub(super) fn unearned_reward(task: &Task, earned: &[Option<String>]) -> Option<Message> {
-    let wanted = match (&task.monitor.earnings, &task.monitor.deadline) {
+/// A warning if the goal counts a reward that is not among those `earned`.
+pub(super) fn unearned_reward(goal: &Goal, earned: &[Option<String>]) -> Option<Message> {
+    let wanted = match (&goal.monitor.earnings, &goal.monitor.deadline) {
         (Earnings::Reward(name), _) => name,
         (_, deadline) => &deadline.as_ref()?.reward,
     };
@@ -116,7 +120,7 @@ pub(super) fn unearned_reward(task: &Task, earned: &[Option<String>]) -> Option<
             format!("it earns \"{}\"; name one as in `R{{\"{first}\"}}max`", names.join("\", \""))
         }
     };
-    Some(task.message(format!("the program never earns {text}")).hint(hint))
+    Some(goal.task.message(format!("the program never earns {text}")).hint(hint))
 }
 
 fn at(place: Option<String>) -> String {
@@ -124,8 +128,8 @@ fn at(place: Option<String>) -> String {
 }
 
 /// Whether the property asks for a proof that its target is never reached.
-fn is_hoped_unreachable(task: &Task, target: &str) -> bool {
-    let threshold = task.query.threshold.as_ref();
+fn is_hoped_unreachable(goal: &Goal, target: &str) -> bool {
+    let threshold = goal.query.threshold.as_ref();
     threshold.is_some_and(|it| it.comparison == Comparison::AtMost && it.bound.is_zero())
         || FAULTS.iter().any(|label| target.contains(label))
 }

@@ -1,0 +1,101 @@
+//! Makes an [`Mdp`] state by state, in order.
+
+use super::{FIRST, Mdp};
+use crate::game::Node;
+use crate::{Game, Kind, NodeId, NumberId, Numbers, Player};
+
+/// Marks the number of a draw, whose node is not known until the states have been counted.
+const DRAW: u32 = 1 << 31;
+
+/// Where a choice leads.
+#[derive(Clone, Copy, Debug)]
+pub struct Target(u32);
+
+impl Target {
+    /// Straight to this state.
+    pub fn state(state: u32) -> Self {
+        Self(state + FIRST)
+    }
+}
+
+/// A model has more than 2^30 states or draws, or more than 2^31 transitions.
+#[derive(Clone, Copy, Debug)]
+pub struct TooLarge;
+
+/// An [`Mdp`] under construction. An edge may lead to a state that is yet to be added.
+#[derive(Debug)]
+pub struct Builder {
+    nodes: Vec<Node>,
+    draws: Vec<Node>,
+    successors: Vec<NodeId>,
+    probabilities: Vec<NumberId>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        let nodes = [Kind::Frontier, Kind::Goal, Kind::Miss].map(Node::end).to_vec();
+        Self { nodes, draws: Vec::new(), successors: Vec::new(), probabilities: Vec::new() }
+    }
+}
+
+impl Builder {
+    /// Adds a state that is not explored. A solver must be told what happens there.
+    #[inline]
+    pub fn add_unexplored(&mut self) {
+        self.nodes.push(Node::end(Kind::Frontier));
+    }
+
+    /// Adds a state that has one distribution over states.
+    #[inline]
+    pub fn add_chance(&mut self, probabilities: &[NumberId], states: &[u32]) {
+        let node = self.distribution(probabilities, states);
+        self.nodes.push(node);
+    }
+
+    /// Adds a distribution over states, for a choice to lead to.
+    #[inline]
+    pub fn add_draw(&mut self, probabilities: &[NumberId], states: &[u32]) -> Target {
+        let node = self.distribution(probabilities, states);
+        self.draws.push(node);
+        Target(DRAW | (self.draws.len() - 1) as u32)
+    }
+
+    /// Adds a state at which the adversary picks one of at least one `targets`.
+    #[inline]
+    pub fn add_choice(&mut self, targets: &[Target]) {
+        self.nodes.push(Node::new(Kind::Choice(Player::Adversary), self.successors.len(), targets.len()));
+        self.successors.extend(targets.iter().map(|target| NodeId::from_raw_unchecked(target.0)));
+        self.probabilities.extend(targets.iter().map(|_| NumberId::ONE));
+    }
+
+    #[inline]
+    fn distribution(&mut self, probabilities: &[NumberId], states: &[u32]) -> Node {
+        debug_assert_eq!(probabilities.len(), states.len());
+        let node = Node::new(Kind::Chance, self.successors.len(), states.len());
+        self.successors.extend(states.iter().map(|&state| super::node(state as usize)));
+        self.probabilities.extend(probabilities.iter().copied());
+        node
+    }
+
+    /// Whether a model of so many `states` fits the indices, with room to spare for those that are added
+    /// before the next check.
+    pub fn check_size(&self, states: usize) -> Result<(), TooLarge> {
+        let fits = states.max(self.draws.len()) <= 1 << 30 && self.successors.len() <= 1 << 31;
+        fits.then_some(()).ok_or(TooLarge)
+    }
+
+    /// The model, once every state that an edge leads to has been added.
+    pub fn finish(self, numbers: Numbers) -> Mdp {
+        let Self { mut nodes, draws, mut successors, probabilities } = self;
+        let first_draw = nodes.len() as u32;
+        if !draws.is_empty() {
+            for next in &mut successors {
+                let raw = next.raw();
+                *next = NodeId::from_raw_unchecked(if raw < DRAW { raw } else { raw - DRAW + first_draw });
+            }
+        }
+        nodes.extend(draws);
+        let game = Game::from_parts(nodes, successors, probabilities, numbers);
+        Mdp { game, states: (first_draw - FIRST) as usize }
+    }
+}

@@ -1,0 +1,231 @@
+//! The gain of a bottom component: what a run in it earns for each unit of time, in the long run.
+//!
+//! Two methods take turns, with growing budgets. Neither subtracts, so a tiny gain is as precise as any.
+//!
+//! - **Renewal.** The gain is the reward from one visit of a state to the next, over the time that takes.
+//!   Elimination finds both.
+//! - **Iteration.** Split the chain as `P = L + U`, where `L` has the edges to states that a sweep has passed.
+//!   A Gauss-Seidel sweep applies the stochastic matrix `M = (I - L)^-1 U`. Let `x` and `y` be `(I - L)^-1`
+//!   times the reward and the time of a visit. The Poisson equation becomes `h = x - g y + M h`, so
+//!   `g = πx / πy` for a stationary `π` of `M`, and the gain `g` lies among the ratios `x[s] / y[s]`. Sweeps
+//!   keep `πx` and `πy`, and draw the ratios together.
+
+use dashu::rational::RBig;
+
+use super::{Accuracy, state_of};
+use crate::arithmetic::{Interval, Scalar, Wide};
+use crate::graph::{Component, Extractor, Owner};
+use crate::interrupt::Deadline;
+use crate::solve::{Budget, Factors, Failure};
+use crate::{Game, NodeId, NumberId};
+
+/// With more states than this, iteration has the first turn.
+const LARGE: usize = 200;
+/// Each state gets a self-loop of this probability, which takes any period from `M` and leaves the gain alone.
+const LAZINESS: f64 = 1.0 / 32.0;
+/// Iteration takes numbers from the inverse of this up to it, so that underflow stays below `UNDERFLOW`.
+const RANGE: f64 = 1e50;
+const UNDERFLOW: f64 = 1e-200;
+/// The sweeps between two looks at the ratios.
+const STRIDE: usize = 4;
+
+pub(super) struct Bottom<'a> {
+    pub(super) game: &'a Game,
+    pub(super) nodes: &'a [u32],
+    pub(super) rates: &'a [NumberId],
+    pub(super) exit_rates: Option<&'a [NumberId]>,
+}
+
+pub(super) struct Gain {
+    pub(super) bounds: Interval,
+    pub(super) exact: Option<RBig>,
+}
+
+impl Bottom<'_> {
+    pub(super) fn gain(&self, accuracy: Accuracy, extractor: &mut Extractor, deadline: Deadline) -> Gain {
+        let numbers = &self.game.numbers;
+        let exactly = |gain: RBig| Gain { bounds: Interval::around(&gain), exact: Some(gain) };
+        let rates = self.nodes.iter().map(|&raw| self.rate_and_exit(raw).0);
+        let first = self.rate_and_exit(self.nodes[0]).0;
+        if rates.clone().all(|rate| rate == first) {
+            return exactly(numbers.exact(first).clone());
+        }
+        if accuracy == Accuracy::Exact
+            && let Ok([reward, time]) =
+                self.renewal::<RBig>(&self.cut(extractor), &mut Budget { work: usize::MAX, deadline })
+        {
+            return exactly(reward / time);
+        }
+
+        let mut bounds = rates.map(|rate| numbers.interval(rate)).fold(Interval::EMPTY, Interval::hull);
+        let (mut sweeper, mut cut) = (None, None);
+        let (mut patience, mut work, mut feasible) = (64, 64 * self.nodes.len() + 50_000, true);
+        for turn in usize::from(self.nodes.len() <= LARGE).. {
+            if deadline.check().is_err() || (accuracy == Accuracy::Qualitative && turn > 2) {
+                break;
+            } else if turn % 2 == 0 {
+                let sweeper = sweeper.get_or_insert_with(|| Sweeper::new(self));
+                let progress =
+                    sweeper.as_mut().map(|it| it.narrow(&mut bounds, accuracy, patience, deadline));
+                if progress == Some(Progress::Done) || (progress != Some(Progress::Slow) && !feasible) {
+                    break;
+                }
+                patience = patience.saturating_mul(4);
+            } else if feasible {
+                let cut = cut.get_or_insert_with(|| self.cut(extractor));
+                match self.renewal::<Wide>(cut, &mut Budget { work, deadline }) {
+                    Ok([reward, time]) => {
+                        // The errors of both, and of the division, are far below one unit in the last place.
+                        let Interval { lo, hi } = reward.times(&time.reciprocal()).enclosure();
+                        bounds = bounds.intersect(Interval { lo: lo.next_down().max(0.0), hi: hi.next_up() });
+                        break;
+                    }
+                    Err(Failure::OverBudget) => work = work.saturating_mul(4),
+                    Err(Failure::TooDense | Failure::TooFine) => feasible = false,
+                }
+            }
+        }
+        Gain { bounds, exact: None }
+    }
+
+    fn rate_and_exit(&self, raw: u32) -> (NumberId, NumberId) {
+        let state = state_of(NodeId::from_raw(raw));
+        (self.rates[state], self.exit_rates.map_or(NumberId::ONE, |rates| rates[state]))
+    }
+
+    /// The component, with the edges to its last state led out of it.
+    fn cut(&self, extractor: &mut Extractor) -> Component {
+        let last = self.nodes[self.nodes.len() - 1];
+        let divert =
+            move |(weight, next): (_, NodeId)| (weight, if next.raw() == last { Game::GOAL } else { next });
+        extractor
+            .extract(self.nodes, |from| (Owner::Chance, NumberId::ZERO, self.game.edges(from).map(divert)))
+    }
+
+    /// The expected reward and time until a run from the last state is back there.
+    fn renewal<T: Scalar>(&self, cut: &Component, budget: &mut Budget) -> Result<[T; 2], Failure> {
+        let numbers = &self.game.numbers;
+        let factors = Factors::new(cut, numbers, &cut.any_strategy(), |_| T::ZERO, budget)?;
+        let total = |is_reward: bool| {
+            let visit = |&raw: &u32| {
+                let (rate, exit) = self.rate_and_exit(raw);
+                let rate = if is_reward { T::look_up(numbers, rate) } else { T::ONE };
+                rate.times(&T::look_up(numbers, exit).reciprocal())
+            };
+            let mut vector: Vec<T> = self.nodes.iter().map(visit).collect();
+            factors.total_earnings(&mut vector, budget.deadline).map(|()| vector.swap_remove(cut.len() - 1))
+        };
+        Ok([total(true)?, total(false)?])
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Done,
+    Slow,
+    /// Rounding is all that is left.
+    Spent,
+}
+
+/// The chain without its self-loops, made lazy, in the order of a sweep.
+struct Sweeper {
+    degrees: Vec<u32>,
+    targets: Vec<u32>,
+    weights: Vec<f64>,
+    /// `x` and `y`.
+    vectors: Vec<[f64; 2]>,
+    /// A bound on the relative error that a sweep adds to a ratio, and on that so far.
+    rounding: f64,
+    error: f64,
+}
+
+impl Sweeper {
+    /// None if some number is out of range.
+    fn new(bottom: &Bottom) -> Option<Self> {
+        let (game, numbers) = (bottom.game, &bottom.game.numbers);
+        let float = |id| Some(numbers.up(id)).filter(|&it| it == 0.0 || (1.0 / RANGE..RANGE).contains(&it));
+        // States are numbered breadth first, so in this order many edges lead to a state that has been passed.
+        let mut order = bottom.nodes.to_vec();
+        order.sort_unstable_by(|a, b| b.cmp(a));
+        let least = order[order.len() - 1];
+        let mut places = vec![0; (order[0] - least) as usize + 1];
+        order.iter().enumerate().for_each(|(place, &raw)| places[(raw - least) as usize] = place as u32);
+
+        let (mut degrees, mut targets, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+        let mut vectors = vec![[0.0; 2]; order.len()];
+        // The most updates of one sweep that an error passes through on its way to each state.
+        let mut depths = vec![0u32; order.len()];
+        for (place, &raw) in order.iter().enumerate() {
+            let first = targets.len();
+            for (weight, next) in game.edges(NodeId::from_raw(raw)).filter(|it| it.1.raw() != raw) {
+                targets.push(places[(next.raw() - least) as usize]);
+                weights.push(float(weight)?);
+            }
+            degrees.push((targets.len() - first) as u32);
+            let leaving: f64 = weights[first..].iter().sum();
+            weights[first..].iter_mut().for_each(|weight| *weight *= (1.0 - LAZINESS) / leaving);
+            let (rate, exit) = bottom.rate_and_exit(raw);
+            let time = 1.0 / (float(exit)? * leaving);
+            vectors[place] =
+                mean([float(rate)? * time, time], &targets[first..], &weights[first..], &vectors);
+            depths[place] = 1 + targets[first..].iter().map(|&next| depths[next as usize]).max()?;
+        }
+        let update = f64::from(2 * degrees.iter().max()? + 12) * f64::EPSILON;
+        let rounding = 1.1 * update * f64::from(depths.iter().max()? + 1);
+        Some(Self { degrees, targets, weights, vectors, rounding, error: rounding })
+    }
+
+    fn sweep(&mut self) {
+        let mut first = 0;
+        for (place, &degree) in self.degrees.iter().enumerate() {
+            let edges = first..first + degree as usize;
+            first = edges.end;
+            let own = self.vectors[place].map(|value| LAZINESS * value);
+            self.vectors[place] =
+                mean(own, &self.targets[edges.clone()], &self.weights[edges], &self.vectors);
+        }
+        self.error += self.rounding;
+    }
+
+    /// Sweeps for as long as `patience` sweeps halve the width of `bounds`, or bring its ends a factor of 2
+    /// closer.
+    fn narrow(
+        &mut self,
+        bounds: &mut Interval,
+        accuracy: Accuracy,
+        patience: usize,
+        deadline: Deadline,
+    ) -> Progress {
+        loop {
+            let before = *bounds;
+            for _ in 0..patience / STRIDE {
+                (0..STRIDE).for_each(|_| self.sweep());
+                if self.error > 0.01 {
+                    return Progress::Spent;
+                }
+                let ratios = self.vectors.iter().map(|[x, y]| Interval::point(x / y));
+                let ratios = ratios.fold(Interval::EMPTY, Interval::hull);
+                let lo = (ratios.lo * (1.0 - self.error) - UNDERFLOW).max(0.0);
+                *bounds = bounds.intersect(Interval { lo, hi: ratios.hi * (1.0 + self.error) + UNDERFLOW });
+                if bounds.relative_width() <= accuracy.tolerance() {
+                    return Progress::Done;
+                } else if ratios.relative_width() <= self.error || ratios.hi < UNDERFLOW {
+                    return Progress::Spent;
+                } else if deadline.check().is_err() {
+                    return Progress::Slow;
+                }
+            }
+            if 2.0 * (bounds.hi - bounds.lo) > before.hi - before.lo && bounds.lo <= 2.0 * before.lo {
+                return Progress::Slow;
+            }
+        }
+    }
+}
+
+#[inline]
+fn mean(start: [f64; 2], targets: &[u32], weights: &[f64], vectors: &[[f64; 2]]) -> [f64; 2] {
+    targets.iter().zip(weights).fold(start, |[x, y], (&next, weight)| {
+        let next = vectors[next as usize];
+        [x + weight * next[0], y + weight * next[1]]
+    })
+}

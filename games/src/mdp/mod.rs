@@ -1,0 +1,217 @@
+//! The values of the states of a concrete model: a Markov chain, in discrete or continuous time, or an MDP.
+//!
+//! A CTMC is its embedded chain, with an exit rate for each state.
+//!
+//! Invariant: an interval holds its value, and is the point 0, 1 or infinity just where a probability is 0 or
+//! 1, or a reward is 0 or infinite. So a threshold at those ends needs no precision.
+
+mod bounded;
+mod builder;
+mod distribution;
+mod gain;
+mod long_run;
+mod poisson;
+mod transient;
+mod unbounded;
+
+pub use builder::{Builder, Target, TooLarge};
+pub use distribution::Chain;
+pub use transient::Horizon;
+
+use crate::arithmetic::Interval;
+use crate::graph::Sccs;
+use crate::interrupt::{Deadline, Expired};
+use crate::{Direction, Exact, Game, Interrupt, Kind, NodeId, NumberId, Numbers};
+
+/// The node of state 0.
+const FIRST: u32 = 3;
+
+/// A game without player 1, whose nodes are the fixed ones, then the states, and then the *draws*: the
+/// distributions among which states choose.
+#[derive(Clone, Debug)]
+pub struct Mdp {
+    game: Game,
+    states: usize,
+}
+
+/// What a run earns on leaving each state and each draw. An empty list stands for zeros.
+#[derive(Clone, Debug, Default)]
+pub struct Rewards {
+    /// By state.
+    pub states: Vec<NumberId>,
+    /// By draw.
+    pub draws: Vec<NumberId>,
+}
+
+/// One value for each of some states.
+#[derive(Clone, Debug)]
+pub enum Values {
+    /// Enclosed by floats.
+    Floats(Vec<Interval>),
+    /// Without rounding.
+    Exact(Vec<Exact>),
+}
+
+/// How well values are wanted. A solver gives what it can, which may be less.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Accuracy {
+    /// Just whether they are 0, 1 or infinite.
+    Qualitative,
+    /// To this relative width.
+    Relative(f64),
+    /// As fractions.
+    Exact,
+}
+
+/// The states whose values are wanted.
+#[derive(Clone, Copy, Debug)]
+pub enum Wanted<'a> {
+    /// Every state, in order.
+    All,
+    /// These.
+    Some(&'a [u32]),
+}
+
+/// An interrupt left no time for a result.
+#[derive(Clone, Copy, Debug)]
+pub struct Interrupted;
+
+/// Finds values in an [`Mdp`], which it leaves as it found it but for further numbers.
+pub struct Solver<'a> {
+    /// The model.
+    pub mdp: &'a mut Mdp,
+    /// How the adversary plays.
+    pub direction: Direction,
+    /// How well values are wanted.
+    pub accuracy: Accuracy,
+    /// When to stop.
+    pub interrupt: &'a Interrupt,
+}
+
+impl Mdp {
+    /// How many states it has.
+    pub fn states(&self) -> usize {
+        self.states
+    }
+
+    /// Its probabilities, rates and rewards.
+    pub fn numbers(&self) -> &Numbers {
+        &self.game.numbers
+    }
+
+    /// The same, to add to.
+    pub fn numbers_mut(&mut self) -> &mut Numbers {
+        &mut self.game.numbers
+    }
+
+    /// The choices of `state`, each with the number of its draw, if it has one, and its distribution. A state
+    /// that was not explored has none.
+    pub fn choices(
+        &self,
+        state: usize,
+    ) -> impl Iterator<Item = (Option<usize>, impl Iterator<Item = (NumberId, usize)>)> {
+        let (game, own) = (&self.game, node(state));
+        let is_chance = game.kind(own) == Kind::Chance;
+        (0..if is_chance { 1 } else { game.successors(own).len() }).map(move |index| {
+            let next = game.successors(own)[index];
+            let draw = state_of(next).checked_sub(self.states);
+            let (from, skip, take) = match draw {
+                Some(_) => (next, 0, usize::MAX),
+                None => (own, index, if is_chance { usize::MAX } else { 1 }),
+            };
+            (draw, game.edges(from).skip(skip).take(take).map(|(weight, next)| (weight, state_of(next))))
+        })
+    }
+
+    /// The components that the `wanted` states reach, if just those nodes are left that `moves` accepts.
+    fn sccs(
+        &self,
+        wanted: Wanted,
+        moves: impl Fn(usize) -> bool,
+        deadline: Deadline,
+    ) -> Result<Sccs, Expired> {
+        let successors = |raw| {
+            let from = NodeId::from_raw(raw);
+            let all = if raw < FIRST || moves(state_of(from)) { self.game.successors(from) } else { &[] };
+            all.iter().map(|next| next.raw())
+        };
+        let roots = wanted.states(self.states).map(|state| node(state).raw());
+        Sccs::new(self.game.nodes().len(), roots, successors, deadline)
+    }
+}
+
+#[inline]
+fn node(state: usize) -> NodeId {
+    NodeId::from_raw_unchecked(state as u32 + FIRST)
+}
+
+/// For a draw, this is its number plus the number of states.
+#[inline]
+fn state_of(node: NodeId) -> usize {
+    (node.raw() - FIRST) as usize
+}
+
+impl Rewards {
+    /// What is earned on leaving the node whose [`state_of`] is `index`.
+    #[inline]
+    fn at(&self, index: usize, states: usize) -> NumberId {
+        let earned = if index < states { self.states.get(index) } else { self.draws.get(index - states) };
+        earned.copied().unwrap_or(NumberId::ZERO)
+    }
+}
+
+impl Values {
+    /// The numbers with these `ids`, in the form that `accuracy` needs.
+    pub fn of(ids: impl Iterator<Item = NumberId>, numbers: &Numbers, accuracy: Accuracy) -> Self {
+        match accuracy {
+            Accuracy::Exact => Self::Exact(ids.map(|id| Exact::Finite(numbers.exact(id).clone())).collect()),
+            _ => Self::Floats(ids.map(|id| numbers.interval(id)).collect()),
+        }
+    }
+
+    /// The same, enclosed by floats.
+    pub fn into_floats(self) -> Vec<Interval> {
+        match self {
+            Self::Floats(floats) => floats,
+            Self::Exact(values) => values.iter().map(Exact::enclosure).collect(),
+        }
+    }
+}
+
+impl Accuracy {
+    /// The relative width that iteration may leave.
+    fn tolerance(self) -> f64 {
+        match self {
+            Self::Qualitative => 1e-4,
+            Self::Relative(tolerance) => tolerance,
+            Self::Exact => 1e-9,
+        }
+    }
+}
+
+impl Wanted<'_> {
+    /// Those states, in a model that has `all`.
+    pub fn states(self, all: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        let len = if let Self::Some(listed) = self { listed.len() } else { all };
+        (0..len).map(move |index| self.state(index))
+    }
+
+    /// The one with this place among them.
+    #[inline]
+    pub fn state(self, index: usize) -> usize {
+        if let Self::Some(listed) = self { listed[index] as usize } else { index }
+    }
+
+    fn select<T: Clone>(self, all: Vec<T>) -> Vec<T> {
+        match self {
+            Self::All => all,
+            Self::Some(listed) => listed.iter().map(|&state| all[state as usize].clone()).collect(),
+        }
+    }
+}
+
+impl From<Expired> for Interrupted {
+    fn from(_: Expired) -> Self {
+        Self
+    }
+}

@@ -1,0 +1,99 @@
+//! The weight that uniformisation gives to the vector after each number of steps.
+//!
+//! The Poisson probabilities come from their recurrence, outwards from the mode (Fox and Glynn). Nothing is
+//! subtracted, so each weight and each remainder has a small relative error. The weights that are left out
+//! add up to less than 1e-285.
+
+/// Probabilities below this share of the mode's are left out.
+const CUTOFF: f64 = 1e-300;
+/// Above this mean, no computation gets near the mode, so just the first [`MOST_STEPS`] weights are given.
+const LARGEST_MEAN: f64 = 1e10;
+const MOST_STEPS: u64 = 1 << 32;
+
+/// Weights that add up to 1.
+pub(super) struct Weights {
+    /// Each of the first `left` weights.
+    early: f64,
+    left: u64,
+    /// Those that follow.
+    weights: Vec<f64>,
+    /// The sum of `weights[i..]` and of all that comes after them, for each `i` up to their number.
+    remainders: Vec<f64>,
+}
+
+impl Weights {
+    /// For the value at the end of a time in which `mean >= 1` steps are expected: the chance of `k` steps.
+    /// For the `average` over that time: the chance of more than `k` steps, divided by the mean.
+    pub(super) fn new(mean: f64, average: bool) -> Self {
+        let early = if average { 1.0 / mean } else { 0.0 };
+        if mean > LARGEST_MEAN {
+            let remainders = vec![1.0 - early * MOST_STEPS as f64];
+            return Self { early, left: MOST_STEPS, weights: Vec::new(), remainders };
+        }
+        let mode = mean as u64;
+        let outwards = |ratios: &mut dyn Iterator<Item = f64>| -> Vec<f64> {
+            let scale = |weight: &mut f64, ratio| {
+                *weight *= ratio;
+                (*weight >= CUTOFF).then_some(*weight)
+            };
+            ratios.scan(1.0, scale).collect()
+        };
+        let mut weights = outwards(&mut (1..=mode).rev().map(|k| k as f64 / mean));
+        let left = mode - weights.len() as u64;
+        weights.reverse();
+        weights.push(1.0);
+        weights.extend(outwards(&mut (mode + 1..).map(|k| mean / k as f64)));
+        let total: f64 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        if average {
+            weights = remainders(&weights)[1..].iter().map(|more| more / mean).collect();
+        }
+        Self { early, left, remainders: remainders(&weights), weights }
+    }
+
+    /// How many weights there are.
+    pub(super) fn len(&self) -> u64 {
+        self.left + self.weights.len() as u64
+    }
+
+    /// The weight of the vector after `steps`.
+    pub(super) fn at(&self, steps: u64) -> f64 {
+        steps.checked_sub(self.left).map_or(self.early, |index| self.weights[index as usize])
+    }
+
+    /// The sum of the weights from that of `steps` on.
+    pub(super) fn from(&self, steps: u64) -> f64 {
+        self.left.saturating_sub(steps) as f64 * self.early
+            + self.remainders[steps.saturating_sub(self.left) as usize]
+    }
+
+    /// A bound on the relative error of each.
+    pub(super) fn error(&self) -> f64 {
+        (8 * self.weights.len() + 16) as f64 * f64::EPSILON
+    }
+}
+
+fn remainders(weights: &[f64]) -> Vec<f64> {
+    let mut sums = vec![0.0; weights.len() + 1];
+    for (index, weight) in weights.iter().enumerate().rev() {
+        sums[index] = sums[index + 1] + weight;
+    }
+    sums
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_weights_are_those_of_the_distribution() {
+        let weights = Weights::new(2.5, false);
+        for (steps, factor) in [(0, 1.0), (1, 2.5), (3, 2.5 * 2.5 * 2.5 / 6.0)] {
+            assert!((weights.at(steps) / (factor * (-2.5f64).exp()) - 1.0).abs() < weights.error());
+        }
+        for (mean, average) in [(1.0, true), (77.7, false), (1e6, false), (1e6, true), (1e12, true)] {
+            let weights = Weights::new(mean, average);
+            assert!((weights.from(0) - 1.0).abs() < weights.error(), "{mean}");
+        }
+    }
+}

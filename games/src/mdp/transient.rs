@@ -1,0 +1,240 @@
+//! A CTMC up to a time, by uniformisation.
+//!
+//! The result is a weighted sum of the vectors after each number of steps. Every term is positive, so rounding
+//! has a relative bound that is known in advance. A step takes means, so all later vectors lie between the
+//! least and the greatest entry of the one in hand: that bounds the rest of the sum, and ends the work early
+//! once the chain has settled.
+
+use dashu::rational::RBig;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::poisson::Weights;
+use super::{Accuracy, Interrupted, Mdp, Solver, Wanted, node, state_of};
+use crate::arithmetic::Interval;
+use crate::interrupt::{Deadline, Grace};
+use crate::{NodeId, NumberId};
+
+/// Rows are multiplied side by side, which hides the latency of each sum.
+const LANES: usize = 4;
+/// The slices that one thread takes at a time.
+const SHARE: usize = 2048;
+/// The steps between two looks at the bounds.
+const STRIDE: u64 = 16;
+/// Covers the weights that are left out and all underflow, as a share of the greatest value.
+const NEGLECTED: f64 = 1e-280;
+
+/// The time up to which a CTMC is followed.
+#[derive(Clone, Copy, Debug)]
+pub struct Horizon<'a> {
+    /// For each state that runs leave.
+    pub exit_rates: &'a [NumberId],
+    /// It is not negative.
+    pub time: &'a RBig,
+    /// Whether the values are integrated up to that time, and not read at it.
+    pub cumulative: bool,
+}
+
+impl Solver<'_> {
+    /// The expectation of the finite `values` at the horizon, or of their integral up to it. Runs stay for ever
+    /// in a state that `moves` rejects.
+    pub fn transient(
+        &self,
+        horizon: Horizon,
+        values: &[Interval],
+        moves: impl Fn(usize) -> bool,
+        wanted: Wanted,
+    ) -> Result<Vec<Interval>, Interrupted> {
+        let (mdp, grace) = (&*self.mdp, Grace::new(self.interrupt));
+        let states = wanted.states(mdp.states);
+        if horizon.time.is_zero() {
+            return Ok(states
+                .map(|state| if horizon.cumulative { Interval::ZERO } else { values[state] })
+                .collect());
+        }
+        let hulls = mdp.reachable_hulls(values, &moves, wanted, grace.for_passes())?;
+        let changes = |state: usize| hulls[state].lo < hulls[state].hi && moves(state);
+        let mut result: Vec<_> = states.clone().map(|state| hulls[state]).collect();
+        if let Some(chain) = Uniformised::new(mdp, horizon, changes, &hulls) {
+            let run = |end: fn(Interval) -> f64| {
+                let first = chain.states.iter().map(|&state| end(values[state as usize])).collect();
+                let wanted = states.clone().map(|state| chain.places[state]).collect();
+                chain.run(first, wanted, self.accuracy, grace.for_numerics())
+            };
+            // Values that are just rounded need one run.
+            let is_narrow = values.iter().all(|it| it.hi <= it.lo.next_up() && (it.lo > 0.0 || it.hi == 0.0));
+            let upper = run(|value| value.hi);
+            let lower = if is_narrow { None } else { Some(run(|value| value.lo)) };
+            for ((known, lower), upper) in result.iter_mut().zip(lower.as_ref().unwrap_or(&upper)).zip(&upper)
+            {
+                *known = known.intersect(Interval { lo: lower.lo, hi: upper.hi });
+            }
+        }
+        if horizon.cumulative {
+            result.iter_mut().for_each(|average| *average = average.weighted(Interval::around(horizon.time)));
+        }
+        Ok(result)
+    }
+}
+
+impl Mdp {
+    /// For each state that the `wanted` ones reach, the hull of the values that it reaches in turn.
+    fn reachable_hulls(
+        &self,
+        values: &[Interval],
+        moves: &impl Fn(usize) -> bool,
+        wanted: Wanted,
+        deadline: Deadline,
+    ) -> Result<Vec<Interval>, Interrupted> {
+        let mut hulls = vec![Interval::EMPTY; self.states];
+        for component in self.sccs(wanted, moves, deadline)?.components() {
+            let members = component.nodes.iter().map(|&raw| state_of(NodeId::from_raw(raw)));
+            let mut hull = Interval::EMPTY;
+            for state in members.clone() {
+                let successors = self.game.successors(node(state)).iter().filter(|_| moves(state));
+                hull =
+                    successors.fold(hull.hull(values[state]), |all, &next| all.hull(hulls[state_of(next)]));
+            }
+            members.for_each(|state| hulls[state] = hull);
+        }
+        Ok(hulls)
+    }
+}
+
+/// The uniformised chain, in the sliced ELLPACK format.
+struct Uniformised {
+    /// The state at each place of a vector: those whose values change, padded to whole slices, and then the
+    /// others that are reached.
+    states: Vec<u32>,
+    places: Vec<u32>,
+    slices: Vec<Slice>,
+    columns: Vec<[u32; LANES]>,
+    entries: Vec<[f64; LANES]>,
+    weights: Weights,
+    /// A bound on the relative error that a step adds.
+    rounding: f64,
+}
+
+struct Slice {
+    diagonal: [f64; LANES],
+    range: std::ops::Range<u32>,
+}
+
+impl Uniformised {
+    /// None if no value changes, or if floats cannot hold the number of steps.
+    fn new(mdp: &Mdp, horizon: Horizon, changes: impl Fn(usize) -> bool, hulls: &[Interval]) -> Option<Self> {
+        let (game, numbers) = (&mdp.game, mdp.numbers());
+        let degree = |state: u32| game.successors(node(state as usize)).len();
+        let reached = (0..mdp.states as u32).filter(|&state| hulls[state as usize] != Interval::EMPTY);
+        let (mut rows, others): (Vec<u32>, Vec<u32>) = reached.partition(|&state| changes(state as usize));
+        // Rows of one length waste no padding, and states that were found together share cache lines.
+        rows.chunks_mut(SHARE).for_each(|window| window.sort_by_key(|&state| degree(state)));
+        rows.resize(rows.len().next_multiple_of(LANES), *rows.last()?);
+        let states = [&rows[..], &others].concat();
+        let mut places = vec![0; mdp.states];
+        states.iter().enumerate().for_each(|(place, &state)| places[state as usize] = place as u32);
+
+        // The margin leaves every state a self-loop, so that the chain has no period and can settle.
+        let fastest = rows.iter().map(|&it| numbers.up(horizon.exit_rates[it as usize])).fold(0.0, f64::max);
+        let mean = (1.02 * fastest * Interval::around(horizon.time).hi).max(1.0);
+        let step = horizon.time / RBig::try_from(mean).ok()?;
+        let mut known = FxHashMap::default();
+        let mut leave_or_stay = |state: u32| {
+            *known.entry(horizon.exit_rates[state as usize]).or_insert_with_key(|&rate| {
+                let leave = numbers.exact(rate) * &step;
+                (leave.to_f64().value(), (RBig::ONE - leave).to_f64().value())
+            })
+        };
+        let (mut slices, mut columns, mut entries) = (Vec::new(), Vec::new(), Vec::new());
+        let mut widest = 0;
+        for slice in rows.as_chunks::<LANES>().0 {
+            let (first, width) = (columns.len(), slice.map(degree).into_iter().max()?);
+            columns.resize(first + width, slice.map(|state| places[state as usize]));
+            entries.resize(first + width, [0.0; LANES]);
+            let mut diagonal = [0.0; LANES];
+            for (lane, &state) in slice.iter().enumerate() {
+                let leave;
+                (leave, diagonal[lane]) = leave_or_stay(state);
+                for (index, (probability, next)) in game.edges(node(state as usize)).enumerate() {
+                    columns[first + index][lane] = places[state_of(next)];
+                    entries[first + index][lane] = leave * numbers.up(probability);
+                }
+            }
+            slices.push(Slice { diagonal, range: first as u32..columns.len() as u32 });
+            widest = widest.max(width);
+        }
+        let (weights, rounding) =
+            (Weights::new(mean, horizon.cumulative), (widest + 8) as f64 * f64::EPSILON);
+        Some(Self { states, places, slices, columns, entries, weights, rounding })
+    }
+
+    fn step(&self, old: &[f64], new: &mut [f64]) {
+        let share = |((new, own), slices): ((&mut [[f64; LANES]], &[[f64; LANES]]), &[Slice])| {
+            for ((new, own), Slice { diagonal, range }) in new.iter_mut().zip(own).zip(slices) {
+                let range = range.start as usize..range.end as usize;
+                let mut sums: [f64; LANES] = std::array::from_fn(|lane| diagonal[lane] * own[lane]);
+                for (columns, entries) in self.columns[range.clone()].iter().zip(&self.entries[range]) {
+                    sums =
+                        std::array::from_fn(|lane| sums[lane] + entries[lane] * old[columns[lane] as usize]);
+                }
+                *new = sums;
+            }
+        };
+        let (new, own) = (new.as_chunks_mut().0, old.as_chunks().0);
+        if self.slices.len() <= SHARE {
+            share(((new, own), &self.slices));
+        } else {
+            new.par_chunks_mut(SHARE)
+                .zip(own.par_chunks(SHARE))
+                .zip(self.slices.par_chunks(SHARE))
+                .for_each(share);
+        }
+    }
+
+    /// Bounds on the weighted sum at the `wanted` places. They hold too if each of the first values is one unit
+    /// in the last place too high.
+    fn run(
+        &self,
+        mut values: Vec<f64>,
+        wanted: Vec<u32>,
+        accuracy: Accuracy,
+        deadline: Deadline,
+    ) -> Vec<Interval> {
+        let range =
+            |values: &[f64]| values.iter().fold(Interval::EMPTY, |all, &it| all.hull(Interval::point(it)));
+        let neglected = NEGLECTED * range(&values).hi.max(1.0);
+        let mut next = values.clone();
+        let mut sums = vec![0.0; wanted.len()];
+        let mut steps = 0;
+        loop {
+            let is_over = steps == self.weights.len() || deadline.check().is_err();
+            if is_over || steps % STRIDE == 0 {
+                let (rest, later) = (self.weights.from(steps), range(&values));
+                let error = self.weights.error() + (steps + 1) as f64 * self.rounding;
+                let allowed = accuracy.tolerance().max(error) / 2.0;
+                let is_close = |(sum, &place): (&f64, &u32)| {
+                    place as usize >= LANES * self.slices.len()
+                        || rest * (later.hi - later.lo) <= allowed * (sum + rest * later.lo)
+                };
+                if !(error < 0.01 && neglected < 1e20) {
+                    return vec![Interval { lo: 0.0, hi: f64::INFINITY }; wanted.len()];
+                } else if is_over || sums.iter().zip(&wanted).all(is_close) {
+                    let bounds = |sum: &f64| Interval {
+                        lo: ((sum + rest * later.lo) * (1.0 - error) - neglected).max(0.0),
+                        hi: (sum + rest * later.hi) * (1.0 + error) + neglected,
+                    };
+                    return sums.iter().map(bounds).collect();
+                }
+            }
+            let weight = self.weights.at(steps);
+            if weight > 0.0 {
+                sums.iter_mut()
+                    .zip(&wanted)
+                    .for_each(|(sum, &place)| *sum += weight * values[place as usize]);
+            }
+            self.step(&values, &mut next);
+            std::mem::swap(&mut values, &mut next);
+            steps += 1;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Reachability and expected rewards with no bound on time, by the solvers of games.
+
+use super::{Accuracy, FIRST, Interrupted, Rewards, Solver, Values, Wanted, node, state_of};
+use crate::game::Node;
+use crate::interrupt::Grace;
+use crate::self_check::{self, Claims};
+use crate::solve::{Effort, Problem, Solution, Workings, solve, solve_exactly};
+use crate::{Kind, NodeId, NumberId, Objective, Precision, Query};
+
+impl Solver<'_> {
+    /// The values of the `wanted` states under `objective`. Runs end at each state to which `end` gives the
+    /// kind [`Kind::Goal`] or [`Kind::Miss`].
+    pub fn unbounded(
+        &mut self,
+        objective: Objective,
+        end: impl Fn(usize) -> Option<Kind>,
+        rewards: &Rewards,
+        wanted: Wanted,
+    ) -> Result<Values, Interrupted> {
+        let replace = |state| end(state).map(Node::end);
+        self.altered(replace, rewards, |solver| Ok(solver.solve(objective, wanted)?.0))
+    }
+
+    /// For each state at which runs go on, the place among its [choices](super::Mdp::choices) of one that
+    /// attains the values of [`Self::unbounded`], as nearly as the accuracy tells.
+    pub fn strategy(
+        &mut self,
+        objective: Objective,
+        end: impl Fn(usize) -> Option<Kind>,
+        rewards: &Rewards,
+    ) -> Result<Vec<Option<usize>>, Interrupted> {
+        self.altered(
+            |state| end(state).map(Node::end),
+            rewards,
+            |solver| {
+                let (_, Solution { strategy, .. }) = solver.solve(objective, Wanted::All)?;
+                let game = &solver.mdp.game;
+                let place = |own: NodeId| match game.kind(own) {
+                    Kind::Choice(_) => {
+                        game.successors(own).iter().position(|&it| it == strategy[own.index()])
+                    }
+                    kind => (kind == Kind::Chance).then_some(0),
+                };
+                Ok((0..solver.mdp.states).map(node).map(place).collect())
+            },
+        )
+    }
+
+    /// Does `work` while the game has `rewards`, and the states that `replace` gives are in place.
+    pub(super) fn altered<T>(
+        &mut self,
+        replace: impl Fn(usize) -> Option<Node>,
+        rewards: &Rewards,
+        work: impl FnOnce(&Self) -> T,
+    ) -> T {
+        let (game, states) = (&mut self.mdp.game, self.mdp.states);
+        let earners = if rewards.states.len() + rewards.draws.len() == 0 { 0 } else { game.nodes().len() };
+        let earners = (FIRST as usize..earners).map(NodeId::new);
+        earners.clone().for_each(|own| game.node_mut(own).reward = rewards.at(state_of(own), states));
+        let mut replaced = Vec::new();
+        for state in 0..states {
+            if let Some(new) = replace(state) {
+                replaced.push((node(state), std::mem::replace(game.node_mut(node(state)), new)));
+            }
+        }
+        let result = work(self);
+        let game = &mut self.mdp.game;
+        replaced.into_iter().for_each(|(own, old)| *game.node_mut(own) = old);
+        earners.for_each(|own| game.node_mut(own).reward = NumberId::ZERO);
+        result
+    }
+
+    pub(super) fn solve(
+        &self,
+        objective: Objective,
+        wanted: Wanted,
+    ) -> Result<(Values, Solution), Interrupted> {
+        let (game, grace, tolerance) =
+            (&self.mdp.game, Grace::new(self.interrupt), self.accuracy.tolerance());
+        let (direction, precision) = (self.direction, Precision::Relative(tolerance));
+        let query = Query { objective, direction, threshold: None, precision, exact: false };
+        let problem = Problem::new(game, &query, direction);
+        let sccs = self.mdp.sccs(wanted, |_| true, grace.for_passes())?;
+        debug_assert!(sccs.nodes().iter().all(|&raw| game.kind(NodeId::from_raw(raw)) != Kind::Frontier));
+        let effort = Effort { tolerance, hasty: self.accuracy == Accuracy::Qualitative };
+        let mut solution = solve(problem, &sccs, effort, &grace)?;
+
+        let roots = wanted.states(self.mdp.states).map(node);
+        let mut workings = self_check::is_enabled().then(Workings::new);
+        let exact = (self.accuracy == Accuracy::Exact).then(|| {
+            let roots: Vec<_> = roots.clone().collect();
+            solve_exactly(problem, &mut solution, &roots, workings.as_mut(), grace.for_numerics())
+        });
+        let exact = exact.flatten();
+        if let Some(workings) = &workings {
+            let claimed: Vec<_> = roots.clone().zip(exact.iter().flatten().cloned()).collect();
+            for side in [direction, direction.opposite()] {
+                let claims = Claims { game, query: &query, side, sccs: &sccs, solution: &solution };
+                self_check::confirm_exactly(claims, (&claimed, workings), grace.for_passes())?;
+            }
+        }
+        let floats = || Values::Floats(roots.map(|root| solution.values[root.index()]).collect());
+        Ok((exact.map_or_else(floats, Values::Exact), solution))
+    }
+}

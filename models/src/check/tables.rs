@@ -1,0 +1,99 @@
+//! Results that have a row for each state: strategies and distributions.
+
+use dashu::rational::RBig;
+use games::mdp::{Accuracy, Chain};
+use games::{Bounds, Interrupt};
+
+use super::state::Checker;
+use crate::explicit::Space;
+use crate::{Diagnostic, Expr, ModelKind, Place, Stop};
+
+/// As near as iteration in floats usually gets.
+const ACCURACY: Accuracy = Accuracy::Relative(1e-10);
+
+/// Something about each of some states.
+#[derive(Debug)]
+pub struct Table<T> {
+    /// The names of the variables.
+    pub variables: Vec<String>,
+    /// The values of the variables in a state, and what there is to say of it.
+    pub rows: Vec<(Vec<String>, T)>,
+}
+
+/// What a strategy does in a state.
+#[derive(Debug)]
+pub struct Decision {
+    /// The place of the choice among those of the state.
+    pub choice: usize,
+    /// Its action.
+    pub action: Option<String>,
+    /// Its command, or the first of those that move together.
+    pub place: Option<Place>,
+}
+
+/// The states in which a plain `formula` holds.
+pub(crate) fn satisfying(space: &mut Space, formula: &Expr, interrupt: &Interrupt) -> Result<Vec<u32>, Stop> {
+    let truths = Checker { space, accuracy: ACCURACY, interrupt, listings: Vec::new() }.truths(formula)?;
+    Ok((0..).zip(truths).filter_map(|(state, truth)| truth?.then_some(state)).collect())
+}
+
+/// A strategy that needs no memory and attains the value of `property`, in each state at which runs go on.
+/// The space has [all](crate::explicit::Needs::all) of its system.
+pub fn strategy(space: &mut Space, property: &Expr, interrupt: &Interrupt) -> Result<Table<Decision>, Stop> {
+    let refusal = |message| Stop::from(Diagnostic::new(message, property.place));
+    if space.kind != ModelKind::Mdp {
+        return Err(refusal("a Markov chain has no choices, and so no strategy"));
+    }
+    let quantity = property.as_query().and_then(|query| query.quantity());
+    let quantity = quantity.ok_or_else(|| refusal("a strategy is for one `P` or `R`, with no filter"))?;
+    let mut sets = Vec::new();
+    for formula in quantity.measure.formulas() {
+        let truths =
+            Checker { space, accuracy: ACCURACY, interrupt, listings: Vec::new() }.truths(formula)?;
+        let set = truths.into_iter().collect::<Option<Vec<_>>>();
+        sets.push(set.ok_or_else(|| refusal("a threshold inside this is not decided in every state"))?);
+    }
+    let choices = super::measure::strategy(space, quantity, &sets, ACCURACY, interrupt)?;
+    let choices = choices.ok_or_else(|| refusal("with a bound on steps, the best strategy needs memory"))?;
+    let mut first = 0;
+    let decision = |(state, choice): (usize, Option<usize>)| {
+        let origins = &space.origins[first..];
+        first += space.mdp.choices(state).count();
+        let (choice, origin) = choice.map(|choice| (choice, origins[choice]))?;
+        let action = origin.action.map(|action| space.actions[action].clone());
+        Some(Decision { choice, action, place: origin.place })
+    };
+    Ok(table(space, choices.into_iter().enumerate().map(decision)))
+}
+
+/// The probability of each state at a `time`, or else in the long run. Each initial state is as likely as any.
+pub fn distribution(
+    space: &Space,
+    time: Option<&RBig>,
+    interrupt: &Interrupt,
+) -> Result<Table<Bounds>, Stop> {
+    let exit_rates = match space.kind {
+        ModelKind::Ctmc => Some(&space.exit_rates[..]),
+        ModelKind::Dtmc if time.is_none_or(RBig::is_int) => None,
+        ModelKind::Dtmc => {
+            return Err(Diagnostic::new("time in a DTMC is a whole number of steps", None).into());
+        }
+        _ => {
+            return Err(Diagnostic::new("where a run of this model is depends on the adversary", None).into());
+        }
+    };
+    let chain = Chain { mdp: &space.mdp, exit_rates, initial: space.initial };
+    let values =
+        time.map_or_else(|| chain.steady_state(interrupt), |time| chain.transient(time, interrupt))?;
+    Ok(table(space, values.into_iter().map(|it| Some(Bounds { lower: it.lo, upper: it.hi.min(1.0) }))))
+}
+
+fn table<T>(space: &Space, entries: impl Iterator<Item = Option<T>>) -> Table<T> {
+    let variables = space.layout.variables.iter().take_while(|variable| !variable.is_hidden());
+    let row = |(state, entry): (usize, Option<T>)| {
+        let values = variables.clone().zip(space.layout.unpack(space.state(state)));
+        entry.map(|entry| (values.map(|(variable, value)| variable.show(value)).collect(), entry))
+    };
+    let rows = entries.enumerate().filter_map(row).collect();
+    Table { variables: variables.map(|variable| variable.name.clone()).collect(), rows }
+}

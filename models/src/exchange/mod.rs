@@ -1,0 +1,125 @@
+//! Models that are listed state by state, in the files that other checkers read and write.
+//!
+//! All formats meet in a [`Listing`]. `convert` takes it from and to the explicit engine's states.
+
+mod convert;
+mod drn;
+mod lines;
+mod others;
+mod prism_files;
+
+use std::fmt::{self, Display};
+
+use dashu::rational::RBig;
+use games::{NumberId, Numbers};
+use indexmap::IndexMap;
+
+use crate::ModelKind;
+use crate::system::Variable;
+pub use lines::Text;
+pub use prism_files::{PrismFile, PrismFiles};
+
+/// The label of the initial states.
+const INITIAL: &str = "init";
+/// The label of the states that were given a self-loop.
+const DEADLOCK: &str = "deadlock";
+
+/// A model, state by state.
+#[derive(Debug)]
+pub struct Listing {
+    kind: ModelKind,
+    numbers: Numbers,
+    variables: Vec<Variable>,
+    /// At least one.
+    states: Vec<State>,
+    /// The states of each label, in ascending order.
+    labels: IndexMap<String, Vec<u32>>,
+    actions: Vec<String>,
+    /// The name of each reward structure.
+    rewards: Vec<Option<String>>,
+    /// Whether numbers are written as fractions, and not as the nearest floats.
+    pub writes_fractions: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct State {
+    /// One for each variable.
+    values: Vec<i32>,
+    /// By reward structure. Those past the end are 0.
+    rewards: Vec<NumberId>,
+    /// A state of a chain has at most one.
+    choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Choice {
+    action: Option<usize>,
+    /// What is earned on average when it is taken, by reward structure. Those past the end are 0.
+    rewards: Vec<NumberId>,
+    /// Each successor with its probability, or with its rate in a CTMC.
+    transitions: Vec<(u32, NumberId)>,
+}
+
+/// A file to write: what follows the stem of its name, and its text.
+pub type File = (String, String);
+
+impl Listing {
+    fn new(kind: ModelKind) -> Self {
+        let (numbers, variables, states, labels, actions, rewards) = Default::default();
+        Self { kind, numbers, variables, states, labels, actions, rewards, writes_fractions: false }
+    }
+
+    /// Each choice, after the number of its state and its place among the state's choices.
+    fn choices(&self) -> impl Iterator<Item = (usize, usize, &Choice)> {
+        let states = self.states.iter().enumerate();
+        states.flat_map(|(number, state)| {
+            state.choices.iter().enumerate().map(move |(at, it)| (number, at, it))
+        })
+    }
+
+    fn transitions(&self) -> usize {
+        self.choices().map(|(.., choice)| choice.transitions.len()).sum()
+    }
+
+    /// The indices of the labels of each state.
+    fn labels_by_state(&self) -> Vec<Vec<usize>> {
+        let mut all = vec![Vec::new(); self.states.len()];
+        for (label, states) in self.labels.values().enumerate() {
+            states.iter().for_each(|&state| all[state as usize].push(label));
+        }
+        all
+    }
+
+    fn number(&self, id: NumberId) -> impl Display {
+        self.written(self.numbers.exact(id))
+    }
+
+    fn written(&self, number: &RBig) -> impl Display {
+        fmt::from_fn(move |formatter| match number.to_f64().value() {
+            float if float.is_normal() && !number.is_int() && !self.writes_fractions => {
+                write!(formatter, "{float:?}")
+            }
+            _ => number.fmt(formatter),
+        })
+    }
+}
+
+fn earned(rewards: &[NumberId], structure: usize) -> NumberId {
+    rewards.get(structure).copied().unwrap_or(NumberId::ZERO)
+}
+
+fn earn(rewards: &mut Vec<NumberId>, structure: usize, amount: NumberId) {
+    rewards.resize(rewards.len().max(structure + 1), NumberId::ZERO);
+    rewards[structure] = amount;
+}
+
+/// A name as one word. None of the formats has a way to escape other characters.
+fn word(name: &str) -> String {
+    let word: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    if word.is_empty() { "_".to_owned() } else { word }
+}
+
+/// The `items`, with `between` between them.
+fn joined<T: Display>(items: impl IntoIterator<Item = T>, between: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
+}

@@ -1,0 +1,276 @@
+//! Expressions, compiled to read packed states in machine integers.
+//!
+//! Rationals are slow, so a part that needs them is evaluated once for each combination of the integers in it.
+//! Compiled code knows of no errors: where it meets one it gives up, and [`Expr::evaluate`] decides.
+
+use std::cmp::Ordering;
+
+use dashu::rational::RBig;
+use games::NumberId;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::calculator::Calculator;
+use super::layout::{Field, Layout};
+use crate::expr::{Node, Op, Type, Value};
+use crate::{Diagnostic, Expr};
+
+/// It is boxed because results pass through the inner loops.
+pub(crate) type Fault = Box<Diagnostic>;
+
+/// A plain expression of the type bool or int.
+pub(crate) struct Integer {
+    code: Code,
+    expr: Expr,
+}
+
+/// A probability, a rate or a reward.
+pub(super) enum Amount {
+    Constant(NumberId),
+    Varying(Box<(Function, Expr, &'static str)>),
+}
+
+enum Code {
+    Constant(i32),
+    Variable(Field),
+    /// Whether the raw value is one of `count` that start at `first`, and may wrap around.
+    Within {
+        field: Field,
+        first: u32,
+        count: u32,
+    },
+    Apply(Op, Box<[Code]>),
+    Call(Box<Function>),
+}
+
+/// An expression whose variables stand for the values of `arguments`.
+pub(super) struct Function {
+    id: i32,
+    body: Expr,
+    arguments: Vec<Code>,
+}
+
+/// The id of a function, and then its arguments.
+type Call = SmallVec<[i32; 4]>;
+
+/// What one compiler makes is for the [`Evaluator`]s of its own layout, and not to be mixed with another's.
+pub(crate) struct Compiler<'a> {
+    pub(super) layout: &'a Layout,
+    functions: i32,
+}
+
+/// What one thread remembers of the functions.
+pub(crate) struct Evaluator<'a> {
+    pub(super) layout: &'a Layout,
+    integers: FxHashMap<Call, i32>,
+    amounts: FxHashMap<Call, NumberId>,
+    gave_up: bool,
+}
+
+impl<'a> Compiler<'a> {
+    pub(crate) fn new(layout: &'a Layout) -> Self {
+        Self { layout, functions: 0 }
+    }
+
+    pub(crate) fn integer(&mut self, expr: &Expr) -> Integer {
+        Integer { code: self.code(expr), expr: expr.clone() }
+    }
+
+    /// `noun` says what it is, should it be negative.
+    pub(super) fn amount(&mut self, expr: &Expr, noun: &'static str, calculator: &mut Calculator) -> Amount {
+        match expr.as_constant().map(|value| value.real()).filter(|value| **value >= RBig::ZERO) {
+            Some(value) => Amount::Constant(calculator.intern(&value)),
+            None => {
+                let mut arguments = Vec::new();
+                let body = self.abstracted(expr, &mut arguments);
+                Amount::Varying(Box::new((self.function(body, arguments), expr.clone(), noun)))
+            }
+        }
+    }
+
+    fn code(&mut self, expr: &Expr) -> Code {
+        let (op, operands) = match &expr.node {
+            Node::Constant(value) => return Code::Constant(value.int()),
+            Node::Variable(index) => return Code::Variable(self.layout.fields[*index]),
+            Node::Query(_) => unreachable!("the expression is plain"),
+            Node::Apply(op, operands) => (*op, operands),
+        };
+        let is_native = !matches!(op, Op::Power | Op::Floor | Op::Ceil | Op::Round);
+        if !is_native || operands.iter().any(|it| it.ty == Type::Real) {
+            let mut arguments = Vec::new();
+            let operands = operands.iter().map(|it| self.abstracted(it, &mut arguments)).collect();
+            return Code::Call(Box::new(self.function(expr.with_operands(op, operands), arguments)));
+        }
+        let operands: Vec<_> = operands.iter().map(|it| self.code(it)).collect();
+        match (op, &operands[..]) {
+            (_, &[Code::Variable(field), Code::Constant(bound)]) if op.is_comparison() => {
+                within(field, op, bound).unwrap_or_else(|| Code::Apply(op, operands.into()))
+            }
+            (Op::Not, &[Code::Variable(field)]) => Code::Within { field, first: 0, count: 1 },
+            _ => Code::Apply(op, operands.into()),
+        }
+    }
+
+    /// `expr`, with a variable for each greatest part that is an integer. Those parts join the `arguments`.
+    fn abstracted(&mut self, expr: &Expr, arguments: &mut Vec<Code>) -> Expr {
+        match &expr.node {
+            Node::Constant(_) => expr.clone(),
+            Node::Apply(op, operands) if expr.ty == Type::Real => {
+                expr.with_operands(*op, operands.iter().map(|it| self.abstracted(it, arguments)).collect())
+            }
+            _ => {
+                arguments.push(self.code(expr));
+                Expr::variable(arguments.len() - 1, expr.ty, expr.place)
+            }
+        }
+    }
+
+    fn function(&mut self, body: Expr, arguments: Vec<Code>) -> Function {
+        self.functions += 1;
+        Function { id: self.functions, body, arguments }
+    }
+}
+
+/// The comparison as one test, unless it holds of all 2^32 values.
+fn within(field: Field, op: Op, bound: i32) -> Option<Code> {
+    let all = 1 << u32::BITS;
+    let raw = i64::from(bound) - i64::from(field.low);
+    let [at, after] = [raw, raw + 1].map(|it| it.clamp(0, all));
+    let (first, end) = match op {
+        Op::Equal => (at, after),
+        Op::Unequal => (after, at + all),
+        _ => {
+            let cut = if op.accepts(Ordering::Equal) == op.accepts(Ordering::Less) { after } else { at };
+            if op.accepts(Ordering::Less) { (0, cut) } else { (cut, all) }
+        }
+    };
+    Some(Code::Within { field, first: first as u32, count: (end - first).try_into().ok()? })
+}
+
+impl<'a> Evaluator<'a> {
+    pub(crate) fn new(layout: &'a Layout) -> Self {
+        Self { layout, integers: FxHashMap::default(), amounts: FxHashMap::default(), gave_up: false }
+    }
+
+    #[inline]
+    pub(crate) fn integer(&mut self, integer: &Integer, state: &[u64]) -> Result<i32, Fault> {
+        let value = self.run(&integer.code, state);
+        if self.gave_up { self.exactly(&integer.expr, state).map(|it| it.int()) } else { Ok(value) }
+    }
+
+    #[inline]
+    pub(crate) fn holds(&mut self, formula: &Integer, state: &[u64]) -> Result<bool, Fault> {
+        self.integer(formula, state).map(|value| value != 0)
+    }
+
+    #[inline]
+    pub(super) fn amount(
+        &mut self,
+        amount: &Amount,
+        state: &[u64],
+        calculator: &mut Calculator,
+    ) -> Result<NumberId, Fault> {
+        match amount {
+            Amount::Constant(id) => Ok(*id),
+            Amount::Varying(varying) => self.varying(varying, state, calculator),
+        }
+    }
+
+    fn varying(
+        &mut self,
+        (function, expr, noun): &(Function, Expr, &str),
+        state: &[u64],
+        calculator: &mut Calculator,
+    ) -> Result<NumberId, Fault> {
+        let call = Some(self.call(function, state)).filter(|_| !self.gave_up);
+        if let Some(&id) = call.as_ref().and_then(|call| self.amounts.get(call)) {
+            return Ok(id);
+        }
+        let value = self.exactly(expr, state)?;
+        if *value.real() < RBig::ZERO {
+            let fault = Diagnostic::new(format!("this {noun} is negative: {value}"), expr.place);
+            return Err(self.layout.blame(fault, state));
+        }
+        let id = calculator.intern(&value.real());
+        self.amounts.extend(call.map(|call| (call, id)));
+        Ok(id)
+    }
+
+    #[cold]
+    pub(crate) fn exactly(&mut self, expr: &Expr, state: &[u64]) -> Result<Value, Fault> {
+        self.gave_up = false;
+        expr.evaluate(&self.layout.unpack(state)).map_err(|fault| self.layout.blame(fault, state))
+    }
+
+    /// Most operands are leaves, which thus need no call.
+    #[inline(always)]
+    fn run(&mut self, code: &Code, state: &[u64]) -> i32 {
+        match code {
+            Code::Constant(value) => *value,
+            Code::Variable(field) => field.get(state),
+            Code::Within { field, first, count } => (field.raw(state).wrapping_sub(*first) < *count).into(),
+            Code::Apply(op, operands) => self.apply(*op, operands, state),
+            Code::Call(function) => self.recall(function, state),
+        }
+    }
+
+    fn apply(&mut self, op: Op, operands: &[Code], state: &[u64]) -> i32 {
+        match op {
+            Op::And => return operands.iter().all(|it| self.run(it, state) != 0).into(),
+            Op::Or => return operands.iter().any(|it| self.run(it, state) != 0).into(),
+            _ => {}
+        }
+        let mut a = self.run(&operands[0], state);
+        let rest = match op {
+            Op::Not => return a ^ 1,
+            Op::Negate => return self.checked(a.checked_neg()),
+            Op::Implies if a == 0 => return 1,
+            Op::Choose if a == 0 => &operands[2..],
+            Op::Choose => &operands[1..2],
+            _ => &operands[1..],
+        };
+        for operand in rest {
+            let b = self.run(operand, state);
+            a = match op {
+                Op::Implies | Op::Choose => b,
+                Op::Add => self.checked(a.checked_add(b)),
+                Op::Subtract => self.checked(a.checked_sub(b)),
+                Op::Multiply => self.checked(a.checked_mul(b)),
+                Op::Modulo => self.checked((b > 0).then(|| a.rem_euclid(b))),
+                Op::Min => a.min(b),
+                Op::Max => a.max(b),
+                Op::Equal | Op::Iff => (a == b).into(),
+                Op::Unequal => (a != b).into(),
+                Op::Less => (a < b).into(),
+                Op::AtMost => (a <= b).into(),
+                Op::AtLeast => (a >= b).into(),
+                Op::Greater => (a > b).into(),
+                _ => unreachable!("{op:?} is compiled to a call"),
+            };
+        }
+        a
+    }
+
+    #[inline]
+    fn checked(&mut self, result: Option<i32>) -> i32 {
+        self.gave_up |= result.is_none();
+        result.unwrap_or(0)
+    }
+
+    fn call(&mut self, function: &Function, state: &[u64]) -> Call {
+        let mut call = Call::new();
+        call.push(function.id);
+        function.arguments.iter().for_each(|argument| call.push(self.run(argument, state)));
+        call
+    }
+
+    fn recall(&mut self, function: &Function, state: &[u64]) -> i32 {
+        let call = self.call(function, state);
+        let value = self.integers.get(&call).copied().or_else(|| {
+            let value = function.body.evaluate(&call[1..]).ok()?.int();
+            self.integers.insert(call, value);
+            Some(value)
+        });
+        self.checked(value)
+    }
+}

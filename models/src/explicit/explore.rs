@@ -1,0 +1,220 @@
+//! Breadth-first search, in two stages that overlap: states are expanded on all threads, while one of them
+//! numbers the successors of the batch before.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use games::mdp::{Builder, Target};
+use games::{Interrupt, NumberId, Numbers};
+use rayon::prelude::*;
+
+use super::calculator::Calculator;
+use super::code::{Compiler, Fault};
+use super::layout::Layout;
+use super::rows::{Chunk, Expander, Rules};
+use super::store::Store;
+use super::{Earnings, Needs, Origin, Space, initial};
+use crate::{Diagnostic, Stop, System};
+
+/// The transitions that a chunk should have, so that it stays in the cache.
+const CHUNK_EDGES: usize = 2048;
+/// The most chunks of a batch, for each thread.
+const BATCH_CHUNKS: usize = 16;
+/// The fewest chunks that are worth sharing among threads.
+const SHARED_CHUNKS: usize = 2;
+
+/// Builds what `needs` asks for. `progress` is told, now and then, how many states have been found.
+pub fn explore(
+    system: &System,
+    needs: &Needs,
+    interrupt: &Interrupt,
+    progress: &mut dyn FnMut(usize),
+) -> Result<Space, Stop> {
+    let (layout, numbers) = (Layout::new(system.variables.clone()), Mutex::new(Numbers::default()));
+    let rules = Rules::new(system, needs, &mut Compiler::new(&layout), &mut Calculator::new(&numbers));
+    let expander = |_| Mutex::new(Expander::new(&rules, &layout, &numbers));
+    let expanders: Vec<_> = (0..rayon::current_num_threads()).map(expander).collect();
+    let store = initial::states(&system.initial, &layout, interrupt)?;
+    let initial = store.len();
+    let mut recorder = Recorder::new(store, system.rewards.len());
+    search(&mut recorder, &expanders, layout.width, interrupt, progress)?;
+
+    let scaled = expanders
+        .into_iter()
+        .flat_map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner).mover.scaled);
+    let assumptions = scaled.collect::<BTreeSet<_>>().into_iter().map(|command| {
+        Diagnostic::new(
+            "these probabilities nearly sum to 1, and are scaled to do so",
+            system.commands[command].place,
+        )
+    });
+    let assumptions = assumptions.collect();
+    let Recorder { store: Store { words, .. }, builder, exit_rates, deadlocks, earnings, origins, .. } =
+        recorder;
+    let mdp = builder.finish(numbers.into_inner().unwrap_or_else(PoisonError::into_inner));
+    let (kind, actions, warnings) = (system.kind, system.actions.clone(), Vec::new());
+    let mut space = Space {
+        kind,
+        layout,
+        words,
+        initial,
+        mdp,
+        exit_rates,
+        deadlocks,
+        earnings,
+        origins,
+        actions,
+        warnings,
+        assumptions,
+    };
+    space.warnings.extend(deadlock_warning(&space));
+    Ok(space)
+}
+
+fn search(
+    recorder: &mut Recorder,
+    expanders: &[Mutex<Expander>],
+    width: usize,
+    interrupt: &Interrupt,
+    progress: &mut dyn FnMut(usize),
+) -> Result<(), Stop> {
+    let fill = |(words, chunk): (&[u64], &mut Chunk)| {
+        let expander = &expanders[rayon::current_thread_index().unwrap_or(0)];
+        expander.lock().unwrap_or_else(PoisonError::into_inner).fill(words, chunk)
+    };
+    let most = BATCH_CHUNKS * expanders.len();
+    let [mut pending, mut fresh] = [(); 2].map(|()| (0..most).map(|_| Chunk::default()).collect::<Vec<_>>());
+    let (mut expanded, mut waiting, mut batch, mut told) = (0, 0, Vec::new(), 0);
+    while expanded < recorder.store.len() || waiting > 0 {
+        if interrupt.is_raised() {
+            progress(recorder.store.len());
+            return Err(Stop::Interrupted);
+        } else if recorder.store.len() > told + (1 << 16) {
+            told = recorder.store.len();
+            progress(told);
+        }
+        recorder.builder.check_size(recorder.store.len()).map_err(|_| too_large())?;
+        let size = (CHUNK_EDGES * recorder.states / recorder.edges.max(1)).clamp(1, CHUNK_EDGES);
+        let known = recorder.store.len() - expanded;
+        let is_shared = expanders.len() > 1 && known >= SHARED_CHUNKS * size;
+        // Half of the known states are left for the next batch, so that it has some to overlap with.
+        let count = if !is_shared {
+            known.min(size)
+        } else if waiting == 0 {
+            known / 2
+        } else {
+            known
+        }
+        .min(most * size);
+        batch.clear();
+        batch.extend_from_slice(&recorder.store.words[expanded * width..][..count * width]);
+        expanded += count;
+
+        let mut record = || pending[..waiting].iter().for_each(|chunk| recorder.record(chunk));
+        let fault: Option<Fault> = if is_shared {
+            let chunks = batch.par_chunks(size * width).zip(&mut fresh).with_max_len(1);
+            rayon::join(record, || chunks.find_map_first(|it| fill(it).err())).1
+        } else {
+            record();
+            fill((&batch, &mut fresh[0])).err()
+        };
+        if let Some(fault) = fault {
+            return Err(Stop::Refused(*fault));
+        }
+        waiting = count.div_ceil(size);
+        std::mem::swap(&mut pending, &mut fresh);
+    }
+    Ok(())
+}
+
+/// The model so far.
+struct Recorder {
+    store: Store,
+    builder: Builder,
+    exit_rates: Vec<NumberId>,
+    deadlocks: Vec<u32>,
+    earnings: Vec<Earnings>,
+    origins: Vec<Origin>,
+    /// How many have been recorded.
+    states: usize,
+    edges: usize,
+    successors: Vec<u32>,
+    targets: Vec<Target>,
+}
+
+impl Recorder {
+    fn new(store: Store, structures: usize) -> Self {
+        let (builder, exit_rates, deadlocks, origins, successors, targets) = Default::default();
+        let earnings = vec![Earnings::default(); structures];
+        Self {
+            store,
+            builder,
+            exit_rates,
+            deadlocks,
+            earnings,
+            origins,
+            states: 0,
+            edges: 0,
+            successors,
+            targets,
+        }
+    }
+
+    fn record(&mut self, chunk: &Chunk) {
+        let Self { store, builder, earnings, successors, targets, .. } = self;
+        store.number_all(&chunk.outcomes.words, &chunk.hashes, successors);
+        self.exit_rates.extend(&chunk.exit_rates);
+        self.origins.extend(&chunk.origins);
+        self.deadlocks.extend(chunk.deadlocks.iter().map(|place| self.states as u32 + place));
+        let mut earners = smallvec::SmallVec::<[_; 4]>::new();
+        for (all, [states, moves]) in earnings.iter_mut().zip(&chunk.rewards) {
+            all.states.extend(states);
+            if !moves.is_empty() {
+                all.moves.states.resize(self.states, NumberId::ZERO);
+                earners.push((&mut all.moves, moves));
+            }
+        }
+
+        let (mut index, mut first) = (0, 0);
+        for &choices in &chunk.choices {
+            for (all, own) in &mut earners {
+                all.states.push(if choices == 1 { own[index] } else { NumberId::ZERO });
+            }
+            targets.clear();
+            for _ in 0..choices {
+                let edges = first..chunk.ends[index] as usize;
+                let (probabilities, states) =
+                    (&chunk.outcomes.weights[edges.clone()], &successors[edges.clone()]);
+                if choices == 1 {
+                    builder.add_chance(probabilities, states);
+                } else if edges.len() == 1 && earners.iter().all(|(_, own)| own[index] == NumberId::ZERO) {
+                    targets.push(Target::state(states[0]));
+                } else {
+                    targets.push(builder.add_draw(probabilities, states));
+                    earners.iter_mut().for_each(|(all, own)| all.draws.push(own[index]));
+                }
+                (index, first) = (index + 1, edges.end);
+            }
+            match choices {
+                0 => builder.add_unexplored(),
+                1 => {}
+                _ => builder.add_choice(targets),
+            }
+        }
+        self.states += chunk.choices.len();
+        self.edges += first;
+    }
+}
+
+fn deadlock_warning(space: &Space) -> Option<Diagnostic> {
+    let example = space.layout.describe(space.state(*space.deadlocks.first()? as usize));
+    let (message, note) = match space.deadlocks.len() {
+        1 => ("a state is a deadlock, and gets a self-loop".to_owned(), format!("it is {example}")),
+        count => (format!("{count} states are deadlocks, and get self-loops"), format!("one is {example}")),
+    };
+    Some(Diagnostic::new(message, None).note(note))
+}
+
+pub(super) fn too_large() -> Stop {
+    Diagnostic::new("the explicit engine takes at most 2^30 states and 2^31 transitions", None).into()
+}

@@ -1,0 +1,124 @@
+//! Many guards at once.
+//!
+//! Most conjuncts of a guard test one small variable. For each run of such variables, a table gives the set of
+//! the guards that their bits allow. The other conjuncts are evaluated just for guards that every table allows.
+
+use super::code::{Compiler, Evaluator, Fault, Integer};
+use super::layout::{Field, Layout};
+use crate::Expr;
+
+/// The most bits that index one table.
+const INDEX_BITS: u32 = 10;
+
+pub(super) struct Guards {
+    /// The set of all guards, as bits.
+    all: Vec<u64>,
+    /// Each table has a set for each raw value of its field.
+    tables: Vec<(Field, Vec<u64>)>,
+    /// For each guard, the conjuncts that are in no table.
+    rests: Vec<Vec<Integer>>,
+}
+
+impl Guards {
+    pub(super) fn new<'a>(guards: impl ExactSizeIterator<Item = &'a Expr>, compiler: &mut Compiler) -> Self {
+        let layout = compiler.layout;
+        let mut all = vec![0; guards.len().div_ceil(64)];
+        (0..guards.len()).for_each(|guard| all[guard / 64] |= 1 << (guard % 64));
+        let mut tables = vec![Vec::new(); layout.fields.len()];
+        let mut rests = Vec::new();
+        for (index, guard) in guards.enumerate() {
+            let mut rest = Vec::new();
+            for conjunct in guard.conjuncts() {
+                let Some((variable, truths)) = tabulate(&conjunct, layout) else {
+                    rest.push(compiler.integer(&conjunct));
+                    continue;
+                };
+                let table = &mut tables[variable];
+                if table.is_empty() {
+                    *table = all.repeat(layout.fields[variable].mask as usize + 1);
+                }
+                for (set, holds) in table.chunks_mut(all.len()).zip(truths) {
+                    set[index / 64] &= !(u64::from(!holds) << (index % 64));
+                }
+            }
+            rests.push(rest);
+        }
+        let tables = layout.fields.iter().copied().zip(tables).filter(|(_, table)| !table.is_empty());
+        Self { tables: merge(tables, all.len()), all, rests }
+    }
+
+    /// Makes `set` that of the guards which the tables allow.
+    #[inline]
+    pub(super) fn candidates(&self, state: &[u64], set: &mut Vec<u64>) {
+        let width = self.all.len();
+        set.resize(width, 0);
+        for (index, (word, &all)) in set.iter_mut().zip(&self.all).enumerate() {
+            let allowed =
+                self.tables.iter().map(|(field, table)| table[field.raw(state) as usize * width + index]);
+            *word = allowed.fold(all, |set, allowed| set & allowed);
+        }
+    }
+
+    /// Whether the candidate with this index holds.
+    #[inline]
+    pub(super) fn confirm(
+        &self,
+        guard: usize,
+        state: &[u64],
+        evaluator: &mut Evaluator,
+    ) -> Result<bool, Fault> {
+        for conjunct in &self.rests[guard] {
+            if !evaluator.holds(conjunct, state)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// The least member of `set` that is at least `from`.
+#[inline]
+pub(super) fn next_member(set: &[u64], from: usize) -> Option<usize> {
+    let mut index = from / 64;
+    let mut word = set.get(index)? & u64::MAX << (from % 64);
+    while word == 0 {
+        index += 1;
+        word = *set.get(index)?;
+    }
+    Some(64 * index + word.trailing_zeros() as usize)
+}
+
+/// The one small variable that `formula` reads, and its truth for each value, if it has one for each.
+fn tabulate(formula: &Expr, layout: &Layout) -> Option<(usize, Vec<bool>)> {
+    let &[variable] = &formula.variables()[..] else { return None };
+    if layout.fields[variable].mask >> INDEX_BITS != 0 {
+        return None;
+    }
+    let mut values = vec![0; variable + 1];
+    let truths = (layout.variables[variable].low..=layout.variables[variable].high).map(|value| {
+        values[variable] = value;
+        formula.evaluate(&values).ok().map(|it| it.is_true())
+    });
+    Some((variable, truths.collect::<Option<_>>()?))
+}
+
+/// Joins the tables of fields that are close together. A set has `width` words.
+fn merge(tables: impl Iterator<Item = (Field, Vec<u64>)>, width: usize) -> Vec<(Field, Vec<u64>)> {
+    let mut merged: Vec<(Field, Vec<u64>)> = Vec::new();
+    for (field, table) in tables {
+        let bits = |first: &Field| field.shift + field.mask.count_ones() - first.shift;
+        match merged.last_mut().filter(|(last, _)| last.word == field.word && bits(last) <= INDEX_BITS) {
+            Some((last, earlier)) => {
+                let word = |index: usize| {
+                    let (raw, word) = (index / width, index % width);
+                    let (low, high) = (raw & last.mask as usize, raw >> (field.shift - last.shift));
+                    earlier[low * width + word] & table[high * width + word]
+                };
+                *earlier = (0..width << bits(last)).map(word).collect();
+                last.mask = (1 << bits(last)) - 1;
+            }
+            None => merged.push((field, table)),
+        }
+    }
+    merged
+}

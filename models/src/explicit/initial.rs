@@ -1,0 +1,98 @@
+//! The states in which a formula holds, found by cutting the box of all values in halves.
+
+use games::Interrupt;
+
+use super::explore::too_large;
+use super::layout::Layout;
+use super::store::{Store, hash};
+use crate::expr::{Node, Op};
+use crate::{Diagnostic, Expr, Stop};
+
+const MOST_STATES: u64 = 1 << 30;
+
+struct Search<'a> {
+    layout: &'a Layout,
+    interrupt: &'a Interrupt,
+    /// The least and the greatest value of each variable.
+    bounds: Vec<[i32; 2]>,
+    store: Store,
+}
+
+/// A store of the states in which `formula` holds. There must be some.
+pub(super) fn states(formula: &Expr, layout: &Layout, interrupt: &Interrupt) -> Result<Store, Stop> {
+    let mut bounds: Vec<_> = layout.variables.iter().map(|it| [it.low, it.high]).collect();
+    let conjuncts = formula.conjuncts();
+    for (variable, value) in conjuncts.iter().filter_map(fixed) {
+        if (bounds[variable][0]..=bounds[variable][1]).contains(&value) {
+            bounds[variable] = [value; 2];
+        }
+    }
+    let mut search = Search { layout, interrupt, bounds, store: Store::new(layout.width) };
+    search.split(&conjuncts)?;
+    if search.store.len() == 0 {
+        return Err(
+            Diagnostic::new("no state satisfies this, so there is no initial state", formula.place).into()
+        );
+    }
+    Ok(search.store)
+}
+
+/// The two sides of `variable = integer`.
+fn fixed(formula: &Expr) -> Option<(usize, i32)> {
+    let Node::Apply(Op::Equal, operands) = &formula.node else { return None };
+    match (&operands[0].node, operands[1].as_constant()?) {
+        (&Node::Variable(index), &crate::expr::Value::Int(value)) => Some((index, value)),
+        _ => None,
+    }
+}
+
+impl Search<'_> {
+    fn split(&mut self, conjuncts: &[Expr]) -> Result<(), Stop> {
+        if self.interrupt.is_raised() {
+            return Err(Stop::Interrupted);
+        }
+        let mut open = Vec::new();
+        for conjunct in conjuncts {
+            match conjunct.range(&self.bounds).truth() {
+                Some(false) => return Ok(()),
+                Some(true) => {}
+                None => open.push(conjunct.clone()),
+            }
+        }
+        let Some(first) = open.first() else { return self.add_all() };
+        let is_free = |&variable: &usize| self.bounds[variable][0] < self.bounds[variable][1];
+        let Some(variable) = first.variables().into_iter().find(is_free) else {
+            let values: Vec<_> = self.bounds.iter().map(|[low, _]| *low).collect();
+            return if first.evaluate(&values)?.is_true() { self.split(&open[1..]) } else { Ok(()) };
+        };
+        let [low, high] = self.bounds[variable];
+        let middle = low.wrapping_add_unsigned(high.abs_diff(low) / 2);
+        for half in [[low, middle], [middle + 1, high]] {
+            self.bounds[variable] = half;
+            self.split(&open)?;
+        }
+        self.bounds[variable] = [low, high];
+        Ok(())
+    }
+
+    fn add_all(&mut self) -> Result<(), Stop> {
+        let sizes = self.bounds.iter().map(|[low, high]| u64::from(high.abs_diff(*low)) + 1);
+        if sizes.fold(1, u64::saturating_mul) > MOST_STATES - self.store.len() as u64 {
+            return Err(too_large());
+        }
+        let mut values: Vec<_> = self.bounds.iter().map(|[low, _]| *low).collect();
+        let mut state = vec![0; self.layout.width];
+        while !self.interrupt.is_raised() {
+            self.layout.pack(&values, &mut state);
+            self.store.number(&state, hash(&state));
+            let advances = |(value, &[low, high]): (&mut i32, &[i32; 2])| {
+                *value = if *value < high { *value + 1 } else { low };
+                *value != low
+            };
+            if !values.iter_mut().zip(&self.bounds).rev().any(advances) {
+                return Ok(());
+            }
+        }
+        Err(Stop::Interrupted)
+    }
+}

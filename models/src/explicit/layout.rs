@@ -1,0 +1,87 @@
+//! Where each variable is in the words of a state.
+
+use crate::Diagnostic;
+use crate::system::Variable;
+
+/// Bits of one word, which hold a value less `low`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    pub(super) word: u32,
+    pub(super) shift: u32,
+    /// Ones, as many as it has bits.
+    pub(super) mask: u32,
+    pub(super) low: i32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub(crate) variables: Vec<Variable>,
+    /// One for each variable, from the low bits of the first word on.
+    pub(super) fields: Vec<Field>,
+    /// The words of a state. There is at least one.
+    pub(crate) width: usize,
+}
+
+impl Field {
+    #[inline]
+    pub(super) fn raw(self, state: &[u64]) -> u32 {
+        (state[self.word as usize] >> self.shift) as u32 & self.mask
+    }
+
+    #[inline]
+    pub(super) fn get(self, state: &[u64]) -> i32 {
+        self.low.wrapping_add_unsigned(self.raw(state))
+    }
+
+    /// The `value` is in the variable's range.
+    #[inline]
+    pub(super) fn set(self, state: &mut [u64], value: i32) {
+        let word = &mut state[self.word as usize];
+        *word = *word & !self.bits() | u64::from(value.wrapping_sub(self.low) as u32) << self.shift;
+    }
+
+    /// Its bits, in place.
+    #[inline]
+    pub(super) fn bits(self) -> u64 {
+        u64::from(self.mask) << self.shift
+    }
+}
+
+impl Layout {
+    pub(crate) fn new(variables: Vec<Variable>) -> Self {
+        let (mut word, mut used) = (0, 0);
+        let place = |&Variable { low, high, .. }: &Variable| {
+            let bits = u32::BITS - high.abs_diff(low).leading_zeros();
+            if used + bits.max(1) > u64::BITS {
+                (word, used) = (word + 1, 0);
+            }
+            used += bits;
+            Field { word, shift: used - bits, mask: ((1u64 << bits) - 1) as u32, low }
+        };
+        let fields = variables.iter().map(place).collect();
+        Self { variables, fields, width: word as usize + 1 }
+    }
+
+    pub(crate) fn pack(&self, values: &[i32], state: &mut [u64]) {
+        self.fields.iter().zip(values).for_each(|(field, &value)| field.set(state, value));
+    }
+
+    pub(crate) fn unpack(&self, state: &[u64]) -> Vec<i32> {
+        self.fields.iter().map(|field| field.get(state)).collect()
+    }
+
+    /// As in `(x=1, done=false)`.
+    pub(crate) fn describe(&self, state: &[u64]) -> String {
+        let pair =
+            |(variable, value): (&Variable, i32)| format!("{}={}", variable.name, variable.show(value));
+        format!(
+            "({})",
+            self.variables.iter().zip(self.unpack(state)).map(pair).collect::<Vec<_>>().join(", ")
+        )
+    }
+
+    /// The `fault`, with the state in which it happens.
+    pub(crate) fn blame(&self, fault: Diagnostic, state: &[u64]) -> Box<Diagnostic> {
+        Box::new(fault.note(format!("in the state {}", self.describe(state))))
+    }
+}

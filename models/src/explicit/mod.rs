@@ -1,0 +1,111 @@
+//! The reachable states of a [`System`](crate::System), one by one.
+//!
+//! A state is a few machine words (`layout`). Expressions are compiled to read those (`code`), and guards to
+//! tables (`guards`). `moves` gives what the commands can do in a state, `rows` makes distributions and rewards
+//! of that, and `explore` numbers the successors (`store`) while other threads expand further states.
+//!
+//! Invariant: states are numbered breadth first, whatever the number of threads.
+
+mod calculator;
+pub(crate) mod code;
+mod explore;
+mod guards;
+mod initial;
+pub(crate) mod layout;
+mod moves;
+mod needs;
+mod rows;
+mod simulate;
+mod store;
+
+use games::mdp::{Builder, Mdp, Rewards};
+use games::{NumberId, Numbers};
+
+pub(crate) use calculator::Calculator;
+pub use explore::explore;
+pub use needs::Needs;
+pub use simulate::{Estimate, simulate};
+
+use crate::{Diagnostic, ModelKind, Place};
+use layout::Layout;
+
+/// States, and the transitions between them.
+#[derive(Debug)]
+pub struct Space {
+    pub(crate) kind: ModelKind,
+    pub(crate) layout: Layout,
+    /// The words of each state, one state after another.
+    pub(crate) words: Vec<u64>,
+    /// The initial states are the first so many.
+    pub(crate) initial: usize,
+    /// A successor may be listed more than once in a distribution.
+    pub(crate) mdp: Mdp,
+    /// For each state of a CTMC.
+    pub(crate) exit_rates: Vec<NumberId>,
+    /// The states that were given a self-loop, in ascending order.
+    pub(crate) deadlocks: Vec<u32>,
+    /// For each reward structure. One that was not needed is empty.
+    pub(crate) earnings: Vec<Earnings>,
+    /// For each distribution of each state of an MDP, in order, if they were needed.
+    pub(crate) origins: Vec<Origin>,
+    /// The names of the actions.
+    pub(crate) actions: Vec<String>,
+    /// What is probably not meant.
+    pub warnings: Vec<Diagnostic>,
+    /// Where the model was not taken just as it is written.
+    pub assumptions: Vec<Diagnostic>,
+}
+
+/// A reward structure, state by state. An empty list stands for zeros.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Earnings {
+    /// For each step, or each unit of time, in a state.
+    pub(crate) states: Vec<NumberId>,
+    /// For the actions. In a chain, this is the mean over the moves of a state.
+    pub(crate) moves: Rewards,
+}
+
+/// What gives a state one of its choices.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Origin {
+    pub(crate) action: Option<usize>,
+    /// Of the command, or of the first of those that move together.
+    pub(crate) place: Option<Place>,
+}
+
+/// An entry of a list that stands for zeros if it is empty.
+pub(crate) fn at(list: &[NumberId], index: usize) -> NumberId {
+    list.get(index).copied().unwrap_or(NumberId::ZERO)
+}
+
+impl Space {
+    pub(crate) fn empty(kind: ModelKind, layout: Layout, initial: usize) -> Self {
+        let mdp = Builder::default().finish(Numbers::default());
+        let (words, exit_rates, deadlocks, earnings, origins, actions, warnings, assumptions) =
+            Default::default();
+        Self {
+            kind,
+            layout,
+            words,
+            initial,
+            mdp,
+            exit_rates,
+            deadlocks,
+            earnings,
+            origins,
+            actions,
+            warnings,
+            assumptions,
+        }
+    }
+
+    /// How many states it has.
+    pub fn states(&self) -> usize {
+        self.mdp.states()
+    }
+
+    #[inline]
+    pub(crate) fn state(&self, index: usize) -> &[u64] {
+        &self.words[index * self.layout.width..][..self.layout.width]
+    }
+}

@@ -1,0 +1,376 @@
+//! What the commands can do in a state.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use dashu::base::Abs;
+use dashu::rational::RBig;
+use games::NumberId;
+use rustc_hash::FxHashSet;
+
+use super::calculator::Calculator;
+use super::code::{Amount, Compiler, Evaluator, Fault, Integer};
+use super::guards::{Guards, next_member};
+use super::layout::{Field, Layout};
+use crate::expr::Value;
+use crate::{Diagnostic, ModelKind, Place, System, system};
+
+/// Probabilities that miss 1 by less than the inverse of this are taken to be rounded, and are scaled.
+const TOLERANCE: u64 = 1_000_000_000;
+
+/// The most outcomes of one state.
+const MOST_OUTCOMES: usize = 1 << 26;
+
+/// The commands of a system, compiled.
+pub(super) struct Commands {
+    /// One guard for each slot. There is a slot for each command of each part of each synchronisation, in order.
+    guards: Guards,
+    slots: Vec<Slot>,
+    synchronisations: Vec<Synchronisation>,
+    commands: Vec<Command>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    command: usize,
+    synchronisation: usize,
+}
+
+struct Synchronisation {
+    action: Option<usize>,
+    /// Of slots.
+    parts: Vec<Range<usize>>,
+    end: usize,
+}
+
+struct Command {
+    branches: Vec<Branch>,
+    /// Whether its weights need to add up to 1, and are not known to.
+    is_in_doubt: bool,
+    place: Place,
+}
+
+struct Branch {
+    weight: Amount,
+    /// The assignments of constants: a word, the bits of it that stay, and the bits that are set.
+    constants: Vec<(usize, u64, u64)>,
+    assignments: Vec<Assignment>,
+}
+
+struct Assignment {
+    value: Integer,
+    field: Field,
+    high: i32,
+    variable: usize,
+    place: Place,
+}
+
+/// Successors, each with a positive weight.
+#[derive(Default)]
+pub(super) struct Outcomes {
+    pub(super) weights: Vec<NumberId>,
+    pub(super) words: Vec<u64>,
+}
+
+pub(super) struct Move {
+    pub(super) action: Option<usize>,
+    /// Its command, or the first of those that move together.
+    pub(super) command: usize,
+    /// Where its outcomes are. It has at least one.
+    pub(super) outcomes: Range<usize>,
+}
+
+/// One thread's means to find moves.
+pub(super) struct Mover<'a> {
+    commands: &'a Commands,
+    pub(super) evaluator: Evaluator<'a>,
+    pub(super) calculator: Calculator<'a>,
+    /// The commands whose probabilities were scaled.
+    pub(super) scaled: BTreeSet<usize>,
+    tolerated: FxHashSet<NumberId>,
+    candidates: Vec<u64>,
+    /// The enabled commands of the synchronisation in hand, each with its outcomes among the `factors`.
+    enabled: Vec<(usize, Range<usize>)>,
+    /// For each of its parts, a range of those, and the one that is taken.
+    parts: Vec<(Range<usize>, usize)>,
+    factors: Outcomes,
+}
+
+impl Commands {
+    pub(super) fn new(system: &System, compiler: &mut Compiler, calculator: &mut Calculator) -> Self {
+        let (mut slots, mut synchronisations) = (Vec::new(), Vec::new());
+        for (synchronisation, own) in system.synchronisations.iter().enumerate() {
+            let add = |part: &Vec<usize>| {
+                slots.extend(part.iter().map(|&command| Slot { command, synchronisation }));
+                slots.len() - part.len()..slots.len()
+            };
+            let parts = own.parts.iter().map(add).collect();
+            synchronisations.push(Synchronisation { action: own.action, parts, end: slots.len() });
+        }
+        let guards = Guards::new(slots.iter().map(|slot| &system.commands[slot.command].guard), compiler);
+        let commands = system.commands.iter().map(|it| Command::new(it, system.kind, compiler, calculator));
+        Self { guards, slots, synchronisations, commands: commands.collect() }
+    }
+
+    pub(super) fn place(&self, command: usize) -> Place {
+        self.commands[command].place
+    }
+}
+
+impl Command {
+    fn new(
+        own: &system::Command,
+        kind: ModelKind,
+        compiler: &mut Compiler,
+        calculator: &mut Calculator,
+    ) -> Self {
+        let noun = if kind == ModelKind::Ctmc { "rate" } else { "probability" };
+        let mut compile = |branch: &system::Branch| {
+            Branch::new(compiler.amount(&branch.weight, noun, calculator), &branch.assignments, compiler)
+        };
+        let branches: Vec<_> = own.branches.iter().map(&mut compile).collect();
+        let constant = |it: &Branch| if let Amount::Constant(id) = it.weight { Some(id) } else { None };
+        let sum = branches.iter().map(constant).collect::<Option<Vec<_>>>().map(|all| calculator.sum(&all));
+        Self {
+            branches,
+            is_in_doubt: kind != ModelKind::Ctmc && sum != Some(NumberId::ONE),
+            place: own.place,
+        }
+    }
+}
+
+impl Branch {
+    fn new(weight: Amount, all: &[system::Assignment], compiler: &mut Compiler) -> Self {
+        let Layout { variables, fields, width } = compiler.layout;
+        let (mut kept, mut set, mut assignments) = (vec![u64::MAX; *width], vec![0; *width], Vec::new());
+        for &system::Assignment { variable, ref value, place } in all {
+            let (field, high) = (fields[variable], variables[variable].high);
+            match value.as_constant().map(Value::int).filter(|it| (field.low..=high).contains(it)) {
+                Some(constant) => {
+                    kept[field.word as usize] &= !field.bits();
+                    field.set(&mut set, constant);
+                }
+                None => assignments.push(Assignment {
+                    value: compiler.integer(value),
+                    field,
+                    high,
+                    variable,
+                    place,
+                }),
+            }
+        }
+        let constants = (0..*width).filter(|&word| kept[word] != u64::MAX).map(|it| (it, kept[it], set[it]));
+        Self { weight, constants: constants.collect(), assignments }
+    }
+}
+
+impl Outcomes {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.weights.len()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.weights.clear();
+        self.words.clear();
+    }
+
+    /// Adds an outcome, and gives its words.
+    #[inline]
+    pub(super) fn push(&mut self, weight: NumberId, state: &[u64]) -> &mut [u64] {
+        self.weights.push(weight);
+        let first = self.words.len();
+        // A call of `memcpy` would take longer than these few words.
+        state.iter().for_each(|&word| self.words.push(word));
+        &mut self.words[first..]
+    }
+}
+
+impl<'a> Mover<'a> {
+    pub(super) fn new(commands: &'a Commands, evaluator: Evaluator<'a>, calculator: Calculator<'a>) -> Self {
+        let (scaled, tolerated, candidates, enabled, parts, factors) = Default::default();
+        Self { commands, evaluator, calculator, scaled, tolerated, candidates, enabled, parts, factors }
+    }
+
+    /// Makes `moves` those of `state`, and adds to the `outcomes`.
+    pub(super) fn find(
+        &mut self,
+        state: &[u64],
+        moves: &mut Vec<Move>,
+        outcomes: &mut Outcomes,
+    ) -> Result<(), Fault> {
+        let Commands { guards, slots, synchronisations, .. } = self.commands;
+        moves.clear();
+        guards.candidates(state, &mut self.candidates);
+        let mut from = 0;
+        while let Some(slot) = next_member(&self.candidates, from) {
+            let synchronisation = &synchronisations[slots[slot].synchronisation];
+            if synchronisation.parts.len() > 1 {
+                from = synchronisation.end;
+                if slot < synchronisation.parts[0].end && self.is_enabled(synchronisation, state)? {
+                    self.synchronise(synchronisation.action, state, moves, outcomes)?;
+                }
+            } else {
+                from = slot + 1;
+                if guards.confirm(slot, state, &mut self.evaluator)? {
+                    let range = self.execute(slots[slot].command, state, outcomes)?;
+                    if !range.is_empty() {
+                        moves.push(Move {
+                            action: synchronisation.action,
+                            command: slots[slot].command,
+                            outcomes: range,
+                        });
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the enabled commands of each part, until one has none.
+    #[inline]
+    fn is_enabled(&mut self, synchronisation: &Synchronisation, state: &[u64]) -> Result<bool, Fault> {
+        self.enabled.clear();
+        self.parts.clear();
+        for part in &synchronisation.parts {
+            let (first, mut from) = (self.enabled.len(), part.start);
+            while let Some(slot) = next_member(&self.candidates, from).filter(|&slot| slot < part.end) {
+                if self.commands.guards.confirm(slot, state, &mut self.evaluator)? {
+                    self.enabled.push((self.commands.slots[slot].command, 0..0));
+                }
+                from = slot + 1;
+            }
+            if self.enabled.len() == first {
+                return Ok(false);
+            }
+            self.parts.push((first..self.enabled.len(), first));
+        }
+        Ok(true)
+    }
+
+    /// Adds a move for each way to take one enabled command from each part.
+    fn synchronise(
+        &mut self,
+        action: Option<usize>,
+        state: &[u64],
+        moves: &mut Vec<Move>,
+        outcomes: &mut Outcomes,
+    ) -> Result<(), Fault> {
+        let mut factors = std::mem::take(&mut self.factors);
+        factors.clear();
+        for index in 0..self.enabled.len() {
+            self.enabled[index].1 = self.execute(self.enabled[index].0, state, &mut factors)?;
+        }
+        loop {
+            let taken = || self.parts.iter().map(|&(_, taken)| self.enabled[taken].1.clone());
+            let (first, count) = (outcomes.len(), taken().map(|it| it.len()).fold(1, usize::saturating_mul));
+            if count.saturating_add(first - moves.first().map_or(first, |it| it.outcomes.start))
+                > MOST_OUTCOMES
+            {
+                let message = format!("a state has more than {MOST_OUTCOMES} transitions");
+                let place = self.commands.commands[self.enabled[0].0].place;
+                return Err(self.evaluator.layout.blame(Diagnostic::new(message, place), state));
+            } else if count > 0 {
+                outcomes.push(NumberId::ONE, state);
+                taken().for_each(|range| {
+                    multiply(outcomes, first, (&factors, range), state, &mut self.calculator)
+                });
+                moves.push(Move {
+                    action,
+                    command: self.enabled[self.parts[0].1].0,
+                    outcomes: first..outcomes.len(),
+                });
+            }
+            let advances = |(range, taken): &mut (Range<usize>, usize)| {
+                *taken = if *taken + 1 < range.end { *taken + 1 } else { range.start };
+                *taken != range.start
+            };
+            if !self.parts.iter_mut().rev().any(advances) {
+                self.factors = factors;
+                return Ok(());
+            }
+        }
+    }
+
+    /// Adds the outcomes of a command on its own, and tells where they are.
+    #[inline]
+    fn execute(
+        &mut self,
+        index: usize,
+        state: &[u64],
+        outcomes: &mut Outcomes,
+    ) -> Result<Range<usize>, Fault> {
+        let (command, first) = (&self.commands.commands[index], outcomes.len());
+        for branch in &command.branches {
+            let weight = self.evaluator.amount(&branch.weight, state, &mut self.calculator)?;
+            if weight == NumberId::ZERO {
+                continue;
+            }
+            let next = outcomes.push(weight, state);
+            branch.constants.iter().for_each(|&(word, kept, set)| next[word] = next[word] & kept | set);
+            for assignment in &branch.assignments {
+                let value = self.evaluator.integer(&assignment.value, state)?;
+                if !(assignment.field.low..=assignment.high).contains(&value) {
+                    return Err(out_of_range(assignment, value, self.evaluator.layout, state));
+                }
+                assignment.field.set(next, value);
+            }
+        }
+        if command.is_in_doubt {
+            self.normalise(index, state, &mut outcomes.weights[first..])?;
+        }
+        Ok(first..outcomes.len())
+    }
+
+    fn normalise(&mut self, command: usize, state: &[u64], weights: &mut [NumberId]) -> Result<(), Fault> {
+        let sum = self.calculator.sum(weights);
+        if sum == NumberId::ONE {
+            return Ok(());
+        } else if !self.tolerated.contains(&sum) {
+            let exact = self.calculator.exact(sum);
+            if (&exact - RBig::ONE).abs() * RBig::from(TOLERANCE) > RBig::ONE {
+                let message = format!("these probabilities sum to {}, not to 1", Value::Real(exact));
+                let fault = Diagnostic::new(message, self.commands.commands[command].place);
+                return Err(self.evaluator.layout.blame(fault, state));
+            }
+            self.tolerated.insert(sum);
+        }
+        self.scaled.insert(command);
+        weights.iter_mut().for_each(|weight| *weight = self.calculator.over(*weight, sum));
+        Ok(())
+    }
+}
+
+/// Replaces the outcomes from `first` on by their products with a `range` of the `factors`. Those change other
+/// variables of `state`, so the changes combine by exclusive or.
+#[inline]
+fn multiply(
+    outcomes: &mut Outcomes,
+    first: usize,
+    (factors, range): (&Outcomes, Range<usize>),
+    state: &[u64],
+    calculator: &mut Calculator,
+) {
+    let (width, count) = (state.len(), outcomes.len() - first);
+    for _ in 1..range.len() {
+        outcomes.weights.extend_from_within(first..first + count);
+        outcomes.words.extend_from_within(first * width..(first + count) * width);
+    }
+    let mut own = first;
+    for factor in range {
+        let changed = &factors.words[factor * width..][..width];
+        for _ in 0..count {
+            outcomes.weights[own] = calculator.times(outcomes.weights[own], factors.weights[factor]);
+            let words = outcomes.words[own * width..].iter_mut();
+            words.zip(changed.iter().zip(state)).for_each(|(word, (new, old))| *word ^= new ^ old);
+            own += 1;
+        }
+    }
+}
+
+#[cold]
+fn out_of_range(assignment: &Assignment, value: i32, layout: &Layout, state: &[u64]) -> Fault {
+    let system::Variable { name, low, high, .. } = &layout.variables[assignment.variable];
+    let message = format!("this sets `{name}` to {value}, outside its range [{low}..{high}]");
+    layout.blame(Diagnostic::new(message, assignment.place), state)
+}

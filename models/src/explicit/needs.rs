@@ -1,0 +1,70 @@
+//! How much of a model its properties need.
+
+use std::collections::BTreeSet;
+
+use crate::expr::{Node, Op};
+use crate::query::{Earning, Filter, Measure, Query, Until};
+use crate::{Expr, System};
+
+/// What to build.
+#[derive(Debug)]
+pub struct Needs {
+    /// Holds in the states that need no successors. It is plain.
+    pub(crate) decided: Option<Expr>,
+    /// Indices of reward structures.
+    pub(crate) rewards: BTreeSet<usize>,
+    /// Whether to note where each choice comes from.
+    pub(crate) origins: bool,
+}
+
+impl Needs {
+    /// Every state and every reward.
+    pub fn all(system: &System) -> Self {
+        Self { decided: None, rewards: (0..system.rewards.len()).collect(), origins: true }
+    }
+
+    /// What gives these `properties` their values in the initial states.
+    pub fn of(properties: &[Expr]) -> Self {
+        let mut rewards = BTreeSet::new();
+        let mut note = |part: &Expr| {
+            if let Some(Measure::Reward(index, _)) =
+                part.as_query().and_then(Query::quantity).map(|it| &it.measure)
+            {
+                rewards.insert(*index);
+            }
+        };
+        properties.iter().for_each(|property| property.walk(&mut note));
+        Self { decided: decided_by_all(properties), rewards, origins: false }
+    }
+}
+
+fn decided_by_all(properties: &[Expr]) -> Option<Expr> {
+    let place = properties.first()?.place;
+    Expr::apply(Op::And, properties.iter().map(decided).collect::<Option<_>>()?, place).ok()
+}
+
+/// The states past which nothing changes the value that `property` has in an initial state.
+fn decided(property: &Expr) -> Option<Expr> {
+    let everywhere = Some(Expr::truth(true, property.place));
+    let query = match &property.node {
+        Node::Query(query) => &**query,
+        Node::Apply(_, operands) if !property.is_plain => return decided_by_all(operands),
+        _ => return everywhere,
+    };
+    let formula = match query {
+        Query::Initial => everywhere?,
+        Query::Filter(Filter { value, states, .. }) if matches!(states.as_query(), Some(Query::Initial)) => {
+            decided(value)?
+        }
+        _ => match &query.quantity()?.measure {
+            Measure::Until(Until { stay, goal, from: None, .. }) => {
+                Expr::apply(Op::Or, vec![goal.clone(), stay.not().ok()?], property.place).ok()?
+            }
+            Measure::Reward(_, Earning::Reach(goal)) => goal.clone(),
+            _ => return None,
+        },
+    };
+    // Folding may have dropped an operand that is not plain, and that one needs every state all the same.
+    let is_flat = query.quantity().is_none_or(|it| it.measure.formulas().iter().all(|it| it.is_plain));
+    is_flat.then_some(formula)
+}

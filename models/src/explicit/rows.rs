@@ -1,0 +1,190 @@
+//! The moves of a state become its distributions, and its rewards.
+
+use std::sync::Mutex;
+
+use games::{NumberId, Numbers};
+
+use super::calculator::Calculator;
+use super::code::{Amount, Compiler, Evaluator, Fault, Integer};
+use super::layout::Layout;
+use super::moves::{Commands, Move, Mover, Outcomes};
+use super::store::hash;
+use super::{Needs, Origin};
+use crate::system::{RewardItem, RewardStructure};
+use crate::{ModelKind, System};
+
+/// All that is compiled of a system.
+pub(super) struct Rules {
+    kind: ModelKind,
+    pub(super) commands: Commands,
+    decided: Option<Integer>,
+    rewards: Vec<Structure>,
+    notes_origins: bool,
+}
+
+#[derive(Default)]
+struct Structure {
+    states: Vec<Item>,
+    /// By action, with the moves that have none first. It is empty if no move earns.
+    moves: Vec<Vec<Item>>,
+}
+
+type Item = (Integer, Amount);
+
+/// The rows of some states in succession, with successors that have no numbers yet.
+#[derive(Default)]
+pub(super) struct Chunk {
+    /// For each state, how many distributions it has. One that is not explored has none.
+    pub(super) choices: Vec<u32>,
+    /// For each distribution, where its outcomes end.
+    pub(super) ends: Vec<u32>,
+    pub(super) outcomes: Outcomes,
+    /// For each outcome.
+    pub(super) hashes: Vec<u32>,
+    pub(super) exit_rates: Vec<NumberId>,
+    /// Places in the chunk.
+    pub(super) deadlocks: Vec<u32>,
+    pub(super) origins: Vec<Origin>,
+    /// By reward structure: what each state earns, and what each distribution does. Each list may be empty.
+    pub(super) rewards: Vec<[Vec<NumberId>; 2]>,
+}
+
+/// One thread's means to fill chunks.
+pub(super) struct Expander<'a> {
+    rules: &'a Rules,
+    pub(super) mover: Mover<'a>,
+    moves: Vec<Move>,
+}
+
+impl Rules {
+    pub(super) fn new(
+        system: &System,
+        needs: &Needs,
+        compiler: &mut Compiler,
+        calculator: &mut Calculator,
+    ) -> Self {
+        let commands = Commands::new(system, compiler, calculator);
+        let decided = needs.decided.as_ref().map(|formula| compiler.integer(formula));
+        let mut item =
+            |it: &RewardItem| (compiler.integer(&it.guard), compiler.amount(&it.value, "reward", calculator));
+        let structure = |(index, own): (usize, &RewardStructure)| {
+            let mut structure = Structure::default();
+            if needs.rewards.contains(&index) {
+                structure.states = own.states.iter().map(&mut item).collect();
+                for (action, own) in &own.moves {
+                    structure.moves.resize_with(system.actions.len() + 1, Vec::new);
+                    structure.moves[place_of(*action)].push(item(own));
+                }
+            }
+            structure
+        };
+        let rewards = system.rewards.iter().enumerate().map(structure).collect();
+        Self {
+            kind: system.kind,
+            commands,
+            decided,
+            rewards,
+            notes_origins: needs.origins && system.kind == ModelKind::Mdp,
+        }
+    }
+}
+
+fn place_of(action: Option<usize>) -> usize {
+    action.map_or(0, |action| action + 1)
+}
+
+impl<'a> Expander<'a> {
+    pub(super) fn new(rules: &'a Rules, layout: &'a Layout, numbers: &'a Mutex<Numbers>) -> Self {
+        let mover = Mover::new(&rules.commands, Evaluator::new(layout), Calculator::new(numbers));
+        Self { rules, mover, moves: Vec::new() }
+    }
+
+    /// Makes `chunk` that of the states with these `words`.
+    pub(super) fn fill(&mut self, words: &[u64], chunk: &mut Chunk) -> Result<(), Fault> {
+        let Chunk { choices, ends, outcomes, hashes, exit_rates, deadlocks, origins, rewards } = chunk;
+        origins.clear();
+        [choices, ends, hashes, deadlocks].into_iter().for_each(Vec::clear);
+        rewards.resize_with(self.rules.rewards.len(), Default::default);
+        rewards.iter_mut().flatten().chain([exit_rates]).for_each(Vec::clear);
+        outcomes.clear();
+        let width = self.mover.evaluator.layout.width;
+        words.chunks_exact(width).try_for_each(|state| self.add(state, chunk))?;
+        chunk.hashes.extend(chunk.outcomes.words.chunks_exact(width).map(hash));
+        Ok(())
+    }
+
+    #[inline]
+    fn add(&mut self, state: &[u64], chunk: &mut Chunk) -> Result<(), Fault> {
+        let Self { rules, mover, moves } = self;
+        for (structure, [earned, _]) in rules.rewards.iter().zip(&mut chunk.rewards) {
+            if !structure.states.is_empty() {
+                earned.push(total(&structure.states, state, mover)?);
+            }
+        }
+        if let Some(decided) = &rules.decided
+            && mover.evaluator.holds(decided, state)?
+        {
+            chunk.choices.push(0);
+            chunk.exit_rates.extend((rules.kind == ModelKind::Ctmc).then_some(NumberId::ONE));
+            return Ok(());
+        }
+
+        let first = chunk.outcomes.len();
+        mover.find(state, moves, &mut chunk.outcomes)?;
+        if moves.is_empty() {
+            chunk.deadlocks.push(chunk.choices.len() as u32);
+            chunk.outcomes.push(NumberId::ONE, state);
+        }
+        if rules.notes_origins {
+            let origin =
+                |it: &Move| Origin { action: it.action, place: Some(rules.commands.place(it.command)) };
+            chunk.origins.extend(moves.iter().map(origin).chain(moves.is_empty().then(Origin::default)));
+        }
+        let has_choice = rules.kind == ModelKind::Mdp && moves.len() > 1;
+        if has_choice {
+            chunk.choices.push(moves.len() as u32);
+            chunk.ends.extend(moves.iter().map(|it| it.outcomes.end as u32));
+        } else {
+            let weights = &mut chunk.outcomes.weights[first..];
+            let sum = match rules.kind {
+                ModelKind::Ctmc => mover.calculator.sum(weights),
+                _ => mover.calculator.count(moves.len().max(1)),
+            };
+            if sum != NumberId::ONE {
+                weights.iter_mut().for_each(|weight| *weight = mover.calculator.over(*weight, sum));
+            }
+            chunk.exit_rates.extend((rules.kind == ModelKind::Ctmc).then_some(sum));
+            chunk.choices.push(1);
+            chunk.ends.push(chunk.outcomes.len() as u32);
+        }
+
+        let structures = rules.rewards.iter().zip(&mut chunk.rewards).filter(|it| !it.0.moves.is_empty());
+        for (structure, [_, earned]) in structures {
+            let mut mean = NumberId::ZERO;
+            for Move { action, outcomes: range, .. } in moves.iter() {
+                let reward = total(&structure.moves[place_of(*action)], state, mover)?;
+                if has_choice {
+                    earned.push(reward);
+                } else if reward != NumberId::ZERO {
+                    let probability = mover.calculator.sum(&chunk.outcomes.weights[range.clone()]);
+                    let share = mover.calculator.times(probability, reward);
+                    mean = mover.calculator.plus(mean, share);
+                }
+            }
+            earned.extend((!has_choice).then_some(mean));
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn total(items: &[Item], state: &[u64], mover: &mut Mover) -> Result<NumberId, Fault> {
+    let mut sum = NumberId::ZERO;
+    for (guard, amount) in items {
+        if mover.evaluator.holds(guard, state)? {
+            let amount = mover.evaluator.amount(amount, state, &mut mover.calculator)?;
+            sum = mover.calculator.plus(sum, amount);
+        }
+    }
+    Ok(sum)
+}

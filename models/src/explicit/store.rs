@@ -1,0 +1,86 @@
+//! The number of each state that has been found.
+
+/// So many entries of the table are read ahead, so that their cache misses overlap.
+const AHEAD: usize = 32;
+
+/// A hash table with linear probing.
+///
+/// An entry is a hash above a number plus 1, or else 0. The top bits of the hash give its place, so the table
+/// grows in one pass from left to right, which reads no state.
+pub(super) struct Store {
+    /// The words of each state, one state after another.
+    pub(super) words: Vec<u64>,
+    width: usize,
+    len: usize,
+    table: Vec<u64>,
+    /// Takes a hash to its place.
+    shift: u32,
+}
+
+#[inline]
+pub(super) fn hash(state: &[u64]) -> u32 {
+    let mix = |hash: u64, &word: &u64| {
+        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    (state.iter().fold(0x243f_6a88_85a3_08d3, mix).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
+}
+
+impl Store {
+    pub(super) fn new(width: usize) -> Self {
+        Self { words: Vec::new(), width, len: 0, table: vec![0; 1 << 10], shift: 22 }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Makes `numbers` those of the states with these `words` and `hashes`. A new state gets the next number.
+    pub(super) fn number_all(&mut self, words: &[u64], hashes: &[u32], numbers: &mut Vec<u32>) {
+        numbers.clear();
+        for (words, hashes) in words.chunks(AHEAD * self.width).zip(hashes.chunks(AHEAD)) {
+            std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ self.table[self.place(hash)]));
+            numbers.extend(
+                words.chunks_exact(self.width).zip(hashes).map(|(state, &hash)| self.number(state, hash)),
+            );
+        }
+    }
+
+    #[inline]
+    pub(super) fn number(&mut self, state: &[u64], hash: u32) -> u32 {
+        let mut place = self.place(hash);
+        while let Some(number) = (self.table[place] as u32).checked_sub(1) {
+            let known = || &self.words[number as usize * self.width..][..self.width];
+            if (self.table[place] >> 32) as u32 == hash && known().iter().zip(state).all(|(a, b)| a == b) {
+                return number;
+            }
+            place = (place + 1) & (self.table.len() - 1);
+        }
+        self.len += 1;
+        self.table[place] = u64::from(hash) << 32 | self.len as u64;
+        state.iter().for_each(|&word| self.words.push(word));
+        if self.len > self.table.len() / 4 * 3 {
+            self.grow();
+        }
+        self.len as u32 - 1
+    }
+
+    #[inline]
+    fn place(&self, hash: u32) -> usize {
+        (hash >> self.shift) as usize
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let size = 2 * self.table.len();
+        let old = std::mem::replace(&mut self.table, vec![0; size]);
+        self.shift -= 1;
+        for entry in old.into_iter().filter(|&entry| entry != 0) {
+            let mut place = self.place((entry >> 32) as u32);
+            while self.table[place] != 0 {
+                place = (place + 1) & (size - 1);
+            }
+            self.table[place] = entry;
+        }
+    }
+}

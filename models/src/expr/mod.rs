@@ -1,0 +1,182 @@
+//! Typed expressions over the variables of a model, with constants folded.
+
+mod evaluate;
+mod op;
+mod range;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub(crate) use evaluate::Value;
+pub(crate) use op::{Op, Type};
+pub(crate) use range::{End, Range};
+
+use crate::query::Query;
+use crate::{Diagnostic, Place};
+
+/// The deepest nesting.
+pub(crate) const MOST_DEPTH: usize = 10_000;
+
+/// Formulas that use each other twice over double in size, and evaluation takes as long as they are large.
+const MOST_NODES: usize = 10_000_000;
+
+/// An expression. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Expr(Arc<Tree>);
+
+/// What an [`Expr`] holds.
+#[derive(Debug)]
+pub struct Tree {
+    pub(crate) node: Node,
+    pub(crate) ty: Type,
+    pub(crate) place: Place,
+    /// Whether it has no [`Node::Query`], so that a state alone gives it a value.
+    pub(crate) is_plain: bool,
+    nodes: usize,
+    depth: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum Node {
+    Constant(Value),
+    Variable(usize),
+    Query(Box<Query>),
+    Apply(Op, Vec<Expr>),
+}
+
+impl Deref for Expr {
+    type Target = Tree;
+
+    fn deref(&self) -> &Tree {
+        &self.0
+    }
+}
+
+impl Expr {
+    fn new(node: Node, ty: Type, place: Place) -> Self {
+        let operands = node.operands();
+        let nodes = operands.iter().map(|it| it.nodes).fold(1, usize::saturating_add);
+        let depth = 1 + operands.iter().map(|it| it.depth).max().unwrap_or(0);
+        let is_plain = !matches!(node, Node::Query(_)) && operands.iter().all(|it| it.is_plain);
+        Self(Arc::new(Tree { node, ty, place, is_plain, nodes, depth }))
+    }
+
+    pub(crate) fn constant(value: Value, ty: Type, place: Place) -> Self {
+        Self::new(Node::Constant(value), ty, place)
+    }
+
+    pub(crate) fn truth(value: bool, place: Place) -> Self {
+        Self::constant(value.into(), Type::Bool, place)
+    }
+
+    pub(crate) fn variable(index: usize, ty: Type, place: Place) -> Self {
+        Self::new(Node::Variable(index), ty, place)
+    }
+
+    pub(crate) fn query(query: Query, ty: Type, place: Place) -> Result<Self, Diagnostic> {
+        Self::new(Node::Query(Box::new(query)), ty, place).within_limits()
+    }
+
+    /// Checks the types. What cannot be folded, such as `1/0`, is an error only in a state that evaluates it.
+    pub(crate) fn apply(op: Op, mut operands: Vec<Self>, place: Place) -> Result<Self, Diagnostic> {
+        let ty = op.result_type(&operands)?;
+        match (op, operands[0].as_truth()) {
+            (Op::And | Op::Or, _) => {
+                let decisive = op == Op::Or;
+                if operands.iter().any(|it| it.as_truth() == Some(decisive)) {
+                    return Ok(Self::truth(decisive, place));
+                }
+                operands.retain(|it| it.as_truth().is_none());
+                if operands.len() < 2 {
+                    return Ok(operands.pop().unwrap_or_else(|| Self::truth(!decisive, place)));
+                }
+            }
+            (Op::Choose, Some(condition)) => {
+                let chosen = &operands[if condition { 1 } else { 2 }];
+                if chosen.ty == ty {
+                    return Ok(chosen.clone());
+                }
+            }
+            _ => {}
+        }
+        let is_constant = operands.iter().all(|it| it.as_constant().is_some());
+        let whole = Self::new(Node::Apply(op, operands), ty, place).within_limits()?;
+        let folded = is_constant.then(|| whole.evaluate(&[]).ok()).flatten();
+        Ok(folded.map_or(whole, |value| Self::constant(value, ty, place)))
+    }
+
+    /// The negation of a formula.
+    pub(crate) fn not(&self) -> Result<Self, Diagnostic> {
+        Self::apply(Op::Not, vec![self.clone()], self.place)
+    }
+
+    /// The same operation on other `operands` of the same types.
+    pub(crate) fn with_operands(&self, op: Op, operands: Vec<Self>) -> Self {
+        Self::new(Node::Apply(op, operands), self.ty, self.place)
+    }
+
+    fn within_limits(self) -> Result<Self, Diagnostic> {
+        if self.depth > MOST_DEPTH {
+            Err(Diagnostic::new(too_deep(), self.place))
+        } else if self.nodes > MOST_NODES {
+            let message = format!("with its formulas written out, this has more than {MOST_NODES} parts");
+            Err(Diagnostic::new(message, self.place))
+        } else {
+            Ok(self)
+        }
+    }
+
+    pub(crate) fn as_constant(&self) -> Option<&Value> {
+        if let Node::Constant(value) = &self.node { Some(value) } else { None }
+    }
+
+    pub(crate) fn as_truth(&self) -> Option<bool> {
+        self.as_constant().filter(|_| self.ty == Type::Bool).map(Value::is_true)
+    }
+
+    pub(crate) fn as_query(&self) -> Option<&Query> {
+        if let Node::Query(query) = &self.node { Some(query) } else { None }
+    }
+
+    /// Calls `visit` on itself and on each part, those of queries too.
+    pub(crate) fn walk(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        self.node.operands().into_iter().for_each(|operand| operand.walk(visit));
+    }
+
+    /// The variables that it reads, in ascending order.
+    pub(crate) fn variables(&self) -> Vec<usize> {
+        let mut all = Vec::new();
+        self.walk(&mut |part| {
+            if let Node::Variable(index) = part.node {
+                all.push(index);
+            }
+        });
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
+    /// Formulas whose conjunction it is, from left to right.
+    pub(crate) fn conjuncts(&self) -> Vec<Self> {
+        match &self.node {
+            Node::Apply(Op::And, operands) => operands.iter().flat_map(Self::conjuncts).collect(),
+            _ if self.as_truth() == Some(true) => Vec::new(),
+            _ => vec![self.clone()],
+        }
+    }
+}
+
+impl Node {
+    fn operands(&self) -> Vec<&Expr> {
+        match self {
+            Self::Constant(_) | Self::Variable(_) => Vec::new(),
+            Self::Query(query) => query.operands(),
+            Self::Apply(_, operands) => operands.iter().collect(),
+        }
+    }
+}
+
+pub(crate) fn too_deep() -> String {
+    format!("this nests more than {MOST_DEPTH} deep")
+}

@@ -1,0 +1,46 @@
+//! The PRISM language, and its properties.
+//!
+//! `term`, `model` and `properties` parse. Once the constants are known, `scope` resolves names and checks
+//! types, `lower` and `composition` make the [`System`], and `operator` makes the queries.
+
+mod ast;
+mod composition;
+mod declaring;
+mod lower;
+mod model;
+mod operator;
+mod properties;
+mod scope;
+mod term;
+
+pub use ast::Model;
+pub use properties::{Properties, Property, Scale};
+
+use crate::{Diagnostic, Expr, System};
+use scope::Scope;
+
+/// A model and its properties, under one setting of the constants.
+#[derive(Debug)]
+pub struct Instance {
+    /// The model.
+    pub system: System,
+    /// The properties of all files, in order.
+    pub properties: Vec<Expr>,
+    /// Where a value is not computed exactly.
+    pub assumptions: Vec<Diagnostic>,
+}
+
+impl Model {
+    /// The instance in which each of the `constants` has the value that is written beside its name.
+    pub fn instantiate(
+        &self,
+        files: &[Properties],
+        constants: &[(&str, &str)],
+    ) -> Result<Instance, Diagnostic> {
+        let mut scope = Scope::new(self, files, constants)?;
+        let system = lower::system(self, &mut scope)?;
+        let properties = files.iter().flat_map(Properties::list).map(|it| scope.property(&it.term));
+        let properties = properties.collect::<Result<_, _>>()?;
+        Ok(Instance { system, properties, assumptions: scope.finish()? })
+    }
+}

@@ -1,0 +1,126 @@
+//! Properties files.
+
+use property::{Cursor, Dialect, Error, Measure, Operator, Optimum, Question};
+
+use super::ast::{Declarations, Name, Node, Term};
+use super::term::Parser;
+use crate::query::Fold;
+use crate::{Diagnostic, Place};
+
+/// A properties file that has been parsed.
+#[derive(Debug, Default)]
+pub struct Properties {
+    pub(super) declarations: Declarations,
+    pub(super) list: Vec<Property>,
+}
+
+/// One property.
+#[derive(Debug)]
+pub struct Property {
+    /// The property without its name and comments, on one line.
+    pub text: String,
+    /// Where it is, without its name.
+    pub place: Place,
+    pub(super) name: Option<Name>,
+    pub(super) term: Term,
+}
+
+/// What the bounds on a property are bounds of, as far as its text tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// From 0 to 1.
+    Probability,
+    /// From 0 to infinity.
+    Reward,
+    /// 0 for false, and 1 for true.
+    Truth,
+    /// Any number.
+    Number,
+}
+
+impl Properties {
+    /// Reads `text`, whose [places](Place) are to have the number `source`.
+    pub fn parse(text: &str, source: usize) -> Result<Self, Diagnostic> {
+        let tokens = property::tokenize(text, Dialect::Prism);
+        let all = tokens.and_then(|tokens| Parser::new(source, true).properties(&mut Cursor::new(&tokens)));
+        all.map_err(|error| Diagnostic::of_syntax(error, source))
+    }
+
+    /// The properties, in order.
+    pub fn list(&self) -> &[Property] {
+        &self.list
+    }
+}
+
+impl Parser {
+    /// properties = {declaration | [quoted ":"] term (";" | end of line) | ";"}
+    fn properties(&self, tokens: &mut Cursor) -> Result<Properties, Error> {
+        let mut all = Properties::default();
+        while !tokens.rest().is_empty() {
+            if tokens.eat(";") || self.declaration(tokens, &mut all.declarations)? {
+                continue;
+            }
+            let name = tokens.sees(1, ":").then(|| self.quoted(tokens)).transpose()?;
+            tokens.take(name.iter().count());
+            let start = *tokens;
+            let term = self.term(tokens)?;
+            let (text, place) = (property::one_line(tokens.since(start)), self.place(start, tokens));
+            all.list.push(Property { text, place, name, term });
+            if tokens.rest().first().is_some_and(|next| !next.is(";") && !next.starts_line) {
+                tokens.finish("property")?;
+            }
+        }
+        Ok(all)
+    }
+}
+
+impl Property {
+    /// The `"name":` before it.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_ref().map(|name| name.text.as_str())
+    }
+
+    /// What its bounds are bounds of.
+    pub fn scale(&self) -> Scale {
+        match (self.threshold_operator(), &self.term.node) {
+            (Some(operator), _) => scale_of(operator),
+            (None, _) => self.term.scale(),
+        }
+    }
+
+    /// If it is a threshold, which value decides it, with the bound if that is written as a number.
+    pub fn threshold(&self) -> Option<(Optimum, Option<f64>)> {
+        let Question::Threshold(optimum, _, bound) = &self.threshold_operator()?.question else {
+            return None;
+        };
+        let level = if let Node::Literal(value, _) = &bound.node {
+            Some(value.real().to_f64().value())
+        } else {
+            None
+        };
+        Some((*optimum, level))
+    }
+
+    fn threshold_operator(&self) -> Option<&Operator<Term, Term>> {
+        let Node::Operator(operator) = &self.term.node else { return None };
+        (matches!(operator.question, Question::Threshold(..)) && operator.selectors.is_empty())
+            .then_some(operator)
+    }
+}
+
+impl Term {
+    fn scale(&self) -> Scale {
+        match &self.node {
+            Node::Operator(operator) if matches!(operator.question, Question::Threshold(..)) => Scale::Truth,
+            Node::Operator(operator) => scale_of(operator),
+            Node::Apply(op, _) if op.is_logical() || op.is_comparison() => Scale::Truth,
+            Node::Filter(Fold::ForAll | Fold::Exists | Fold::ArgMin | Fold::ArgMax, ..) => Scale::Truth,
+            Node::Filter(fold, value, _) if !matches!(fold, Fold::Sum | Fold::Count) => value.scale(),
+            _ => Scale::Number,
+        }
+    }
+}
+
+fn scale_of(operator: &Operator<Term, Term>) -> Scale {
+    if matches!(operator.measure, Measure::Reward { .. }) { Scale::Reward } else { Scale::Probability }
+}

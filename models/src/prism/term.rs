@@ -1,0 +1,314 @@
+//! Expressions, by precedence climbing.
+
+use std::cell::Cell;
+
+use property::{Cursor, Dialect, Error, Kind, Language, Token};
+
+use super::ast::{Name, Node, Term};
+use crate::Place;
+use crate::expr::{MOST_DEPTH, Op, Type, Value, too_deep};
+use crate::query::Fold;
+
+// How tightly operators bind.
+const CHOICE: u8 = 0;
+const NEGATION: u8 = 5;
+const SUM: u8 = 8;
+const SIGN: u8 = 11;
+
+const INFIX: [(&str, Op, u8); 15] = [
+    ("=>", Op::Implies, 1),
+    ("<=>", Op::Iff, 2),
+    ("|", Op::Or, 3),
+    ("&", Op::And, 4),
+    ("=", Op::Equal, 6),
+    ("!=", Op::Unequal, 6),
+    ("<", Op::Less, 7),
+    ("<=", Op::AtMost, 7),
+    (">=", Op::AtLeast, 7),
+    (">", Op::Greater, 7),
+    ("+", Op::Add, SUM),
+    ("-", Op::Subtract, SUM),
+    ("*", Op::Multiply, 9),
+    ("/", Op::Divide, 9),
+    ("^", Op::Power, 10),
+];
+
+/// Each with the least number of its operands.
+const FUNCTIONS: [(&str, Op, usize); 8] = [
+    ("min", Op::Min, 2),
+    ("max", Op::Max, 2),
+    ("floor", Op::Floor, 1),
+    ("ceil", Op::Ceil, 1),
+    ("round", Op::Round, 1),
+    ("pow", Op::Power, 2),
+    ("mod", Op::Modulo, 2),
+    ("log", Op::Log, 2),
+];
+
+const FOLDS: [(&str, Fold); 17] = [
+    ("min", Fold::Min),
+    ("max", Fold::Max),
+    ("sum", Fold::Sum),
+    ("+", Fold::Sum),
+    ("avg", Fold::Average),
+    ("count", Fold::Count),
+    ("forall", Fold::ForAll),
+    ("&", Fold::ForAll),
+    ("exists", Fold::Exists),
+    ("|", Fold::Exists),
+    ("first", Fold::First),
+    ("state", Fold::State),
+    ("range", Fold::Range),
+    ("argmin", Fold::ArgMin),
+    ("argmax", Fold::ArgMax),
+    ("print", Fold::Print),
+    ("printall", Fold::PrintAll),
+];
+
+/// The words that name nothing. A missing `;` or operand is reported at one of them.
+const KEYWORDS: [&str; 16] = [
+    "bool",
+    "const",
+    "double",
+    "endinit",
+    "endmodule",
+    "endrewards",
+    "endsystem",
+    "false",
+    "formula",
+    "global",
+    "init",
+    "int",
+    "label",
+    "module",
+    "rewards",
+    "true",
+];
+
+pub(super) struct Parser {
+    source: usize,
+    reads_properties: bool,
+    depth: Cell<usize>,
+}
+
+impl Parser {
+    pub(super) fn new(source: usize, reads_properties: bool) -> Self {
+        Self { source, reads_properties, depth: Cell::new(0) }
+    }
+
+    /// Where the tokens are that were read since `start`. There is at least one.
+    pub(super) fn place(&self, start: Cursor, tokens: &Cursor) -> Place {
+        Place::new(self.source, property::span_of(tokens.since(start)))
+    }
+
+    pub(super) fn name(&self, tokens: &mut Cursor) -> Result<Name, Error> {
+        let start = *tokens;
+        let is_name = |it: &&Token| !KEYWORDS.contains(&it.text) && !it.text.starts_with(char::is_numeric);
+        let token = tokens.take_kind(Kind::Word).filter(is_name).ok_or_else(|| start.expected("a name"))?;
+        Ok(Name { text: token.text.to_owned(), place: self.place(start, tokens) })
+    }
+
+    pub(super) fn quoted(&self, tokens: &mut Cursor) -> Result<Name, Error> {
+        let start = *tokens;
+        Ok(Name { text: tokens.quoted()?, place: self.place(start, tokens) })
+    }
+
+    pub(super) fn term(&self, tokens: &mut Cursor) -> Result<Term, Error> {
+        self.climb(tokens, CHOICE)
+    }
+
+    /// Runs `read` one level deeper.
+    pub(super) fn nested<T>(
+        &self,
+        tokens: &mut Cursor,
+        read: impl FnOnce(&mut Cursor) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let depth = self.depth.get();
+        if depth > MOST_DEPTH {
+            return Err(Error::new(too_deep(), tokens.here()));
+        }
+        self.depth.set(depth + 1);
+        let result = read(tokens);
+        self.depth.set(depth);
+        result
+    }
+
+    /// A term whose operators bind at least as tightly as `least`.
+    fn climb(&self, tokens: &mut Cursor, least: u8) -> Result<Term, Error> {
+        self.nested(tokens, |tokens| {
+            let start = *tokens;
+            let mut left = self.operand(tokens)?;
+            while let Some(&(_, op, level)) = INFIX.iter().find(|it| tokens.at(it.0) && it.2 >= least) {
+                refuse_c_operator(tokens)?;
+                tokens.take(1);
+                let right = self.climb(tokens, if op == Op::Implies { level } else { level + 1 })?;
+                let place = self.place(start, tokens);
+                left = match (op, &mut left.node) {
+                    // A chain of these is flat, however long it is.
+                    (Op::And | Op::Or | Op::Add | Op::Multiply, Node::Apply(same, operands))
+                        if *same == op =>
+                    {
+                        let depth = left.depth.max(right.depth + 1);
+                        operands.push(right);
+                        Term { node: left.node, place, depth }
+                    }
+                    _ => apply(op, vec![left, right], place)?,
+                };
+            }
+            refuse_c_operator(tokens)?;
+            if least == CHOICE && tokens.eat("?") {
+                let then = self.term(tokens)?;
+                tokens.expect(":")?;
+                let operands = vec![left, then, self.term(tokens)?];
+                return apply(Op::Choose, operands, self.place(start, tokens));
+            }
+            Ok(left)
+        })
+    }
+
+    fn operand(&self, tokens: &mut Cursor) -> Result<Term, Error> {
+        let start = *tokens;
+        let token = tokens.rest().first().ok_or_else(|| tokens.expected("an expression"))?;
+        let function = FUNCTIONS.iter().find(|it| it.0 == token.text);
+        let node = match (token.kind, token.text) {
+            (_, "(") => return self.formula(tokens.brackets("(")?),
+            (_, "!" | "-") => {
+                let (op, level) =
+                    if tokens.take(1)[0].is("!") { (Op::Not, NEGATION) } else { (Op::Negate, SIGN) };
+                let operand = self.climb(tokens, level)?;
+                return apply(op, vec![operand], self.place(start, tokens));
+            }
+            (_, "true" | "false") => Node::Literal(tokens.take(1)[0].is("true").into(), Type::Bool),
+            (Kind::Number, _) => number(&tokens.take(1)[0])?,
+            (Kind::Quoted, _) if self.reads_properties => Node::Label(tokens.quoted()?),
+            (Kind::Word, _) if tokens.sees(1, "(") && (function.is_some() || token.is("func")) => {
+                return self.call(tokens);
+            }
+            (_, "filter") if self.reads_properties && tokens.sees(1, "(") => self.filter(tokens)?,
+            (Kind::Word, _) if self.reads_properties && starts_operator(tokens) => {
+                Node::Operator(Box::new(property::operator(self, tokens)?))
+            }
+            _ => Node::Name(self.name(tokens).map_err(|_| start.expected("an expression"))?.text),
+        };
+        Ok(Term { node, place: self.place(start, tokens), depth: 1 })
+    }
+
+    /// call = function "(" term {"," term} ")" | "func" "(" function {"," term} ")"
+    fn call(&self, tokens: &mut Cursor) -> Result<Term, Error> {
+        let start = *tokens;
+        let mut name = tokens.take(1)[0].text;
+        let mut inside = tokens.brackets("(")?;
+        let place = self.place(start, tokens);
+        if name == "func" {
+            name = inside.take_kind(Kind::Word).ok_or_else(|| inside.expected("a function"))?.text;
+            inside.expect(",")?;
+        }
+        let unknown = || Error::new(format!("there is no function `{name}`"), place.span());
+        let &(_, op, least) = FUNCTIONS.iter().find(|it| it.0 == name).ok_or_else(unknown)?;
+        let operands = list(inside, |tokens| self.term(tokens))?;
+        let takes_more = matches!(op, Op::Min | Op::Max);
+        if operands.len() < least || (operands.len() > least && !takes_more) {
+            let (count, more) =
+                (["one argument", "two arguments"][least - 1], if takes_more { " or more" } else { "" });
+            return Err(Error::new(format!("`{name}` takes {count}{more}"), place.span()));
+        }
+        apply(op, operands, place)
+    }
+
+    /// filter = "filter" "(" fold "," term ["," term] ")"
+    fn filter(&self, tokens: &mut Cursor) -> Result<Node, Error> {
+        tokens.take(1);
+        let mut inside = tokens.brackets("(")?;
+        let Some(&(_, fold)) = FOLDS.iter().find(|it| inside.eat(it.0)) else {
+            let names: Vec<_> = FOLDS.iter().map(|it| it.0).filter(|name| name.len() > 1).collect();
+            return Err(inside.expected("a kind of filter").hint(format!("these are {}", names.join(", "))));
+        };
+        inside.expect(",")?;
+        let value = Box::new(self.term(&mut inside)?);
+        let states = inside.eat(",").then(|| self.term(&mut inside)).transpose()?;
+        inside.finish("filter").map(|()| Node::Filter(fold, value, states.map(Box::new)))
+    }
+}
+
+impl Language for Parser {
+    type Formula = Term;
+    type Bound = Term;
+    const DIALECT: Dialect = Dialect::Prism;
+
+    fn formula(&self, mut tokens: Cursor) -> Result<Term, Error> {
+        if self.reads_properties && starts_path(&tokens) {
+            return Err(Error::new(
+                "a temporal operator goes straight inside `P`, and just one",
+                tokens.here(),
+            )
+            .hint("LTL is not supported; nest a threshold instead, as in `P=? [ F P>=1 [ G safe ] ]`"));
+        }
+        let term = self.term(&mut tokens)?;
+        tokens.finish("expression").map(|()| term)
+    }
+
+    fn bound(&self, tokens: &mut Cursor) -> Result<Term, Error> {
+        self.climb(tokens, SUM)
+    }
+}
+
+/// All of `tokens`, as items with commas between them.
+pub(super) fn list<T>(
+    mut tokens: Cursor,
+    item: impl Fn(&mut Cursor) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
+    let mut items = Vec::new();
+    while !tokens.rest().is_empty() {
+        if !items.is_empty() {
+            tokens.expect(",")?;
+        }
+        items.push(item(&mut tokens)?);
+    }
+    Ok(items)
+}
+
+fn apply(op: Op, operands: Vec<Term>, place: Place) -> Result<Term, Error> {
+    let depth = 1 + operands.iter().map(|it| it.depth).max().unwrap_or(0);
+    if depth > MOST_DEPTH {
+        return Err(Error::new(too_deep(), place.span()));
+    }
+    Ok(Term { node: Node::Apply(op, operands), place, depth })
+}
+
+/// Digits alone are an int, if they fit one.
+fn number(token: &Token) -> Result<Node, Error> {
+    if let Ok(integer) = token.text.parse() {
+        return Ok(Node::Literal(Value::Int(integer), Type::Int));
+    }
+    let real = property::decimal(token.text).map(|it| Node::Literal(Value::Real(it), Type::Real));
+    real.ok_or_else(|| Error::new("the exponent of this number is out of range", token.span.clone()))
+}
+
+/// A model may have a variable named `P`, `R` or `S`, which no square bracket follows.
+fn starts_operator(tokens: &Cursor) -> bool {
+    let (head, later) = tokens.rest().split_first().expect("a word is next");
+    let level = later.iter().take_while(|it| it.depth >= head.depth).filter(|it| it.depth == head.depth);
+    let mut clause = level.take_while(|it| !matches!(it.text, "&" | "|" | "=>" | "<=>" | "," | ";"));
+    match head.text {
+        "Pmin" | "Pmax" | "Rmin" | "Rmax" => true,
+        "P" | "R" | "S" if clause.any(|it| it.is("[")) => true,
+        _ => tokens.sees(1, "=") && tokens.sees(2, "?"),
+    }
+}
+
+fn starts_path(tokens: &Cursor) -> bool {
+    matches!(tokens.rest(), [first, second, ..]
+        if matches!(first.text, "F" | "G" | "X") && (second.kind != Kind::Symbol || second.is("(") || second.is("!")))
+}
+
+fn refuse_c_operator(tokens: &Cursor) -> Result<(), Error> {
+    let (written, meant) = match tokens.rest() {
+        [first, ..] if first.is("==") => ("==", "="),
+        [first, ..] if first.is("%") => ("%", "mod(a, b)"),
+        [first, second, ..] if first.is("&") && second.is("&") => ("&&", "&"),
+        [first, second, ..] if first.is("|") && second.is("|") => ("||", "|"),
+        _ => return Ok(()),
+    };
+    Err(Error::new(format!("the PRISM language has no `{written}`"), tokens.here())
+        .hint(format!("write `{meant}`")))
+}

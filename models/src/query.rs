@@ -1,0 +1,133 @@
+//! The parts of a property whose value in a state depends on other states.
+
+use dashu::rational::RBig;
+use games::{Direction, Objective};
+
+use crate::Expr;
+use crate::expr::Op;
+
+#[derive(Debug)]
+pub(crate) enum Query {
+    /// The label `"init"`.
+    Initial,
+    /// The label `"deadlock"`.
+    Deadlock,
+    Value(Quantity),
+    /// The operation is `<`, `<=`, `>=` or `>`, and the bound is not negative.
+    Threshold(Quantity, Op, RBig),
+    Filter(Filter),
+}
+
+#[derive(Debug)]
+pub(crate) struct Quantity {
+    pub(crate) measure: Measure,
+    pub(crate) direction: Direction,
+}
+
+/// In discrete time, every time is a whole number of steps.
+#[derive(Debug)]
+pub(crate) enum Measure {
+    Next(Expr),
+    Until(Until),
+    SteadyState(Expr),
+    /// Of the reward structure with this index.
+    Reward(usize, Earning),
+}
+
+/// `stay U[from, to] goal`, or its negation. `F`, `G`, `W` and `R` come to this.
+#[derive(Debug)]
+pub(crate) struct Until {
+    pub(crate) is_negated: bool,
+    pub(crate) stay: Expr,
+    pub(crate) goal: Expr,
+    /// None if the goal counts from the very start.
+    pub(crate) from: Option<RBig>,
+    /// Not before `from`.
+    pub(crate) to: Option<RBig>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Earning {
+    Reach(Expr),
+    Total,
+    Cumulative(RBig),
+    Instant(RBig),
+    LongRun,
+}
+
+/// One value made of those that `value` has in the `states`.
+#[derive(Debug)]
+pub(crate) struct Filter {
+    pub(crate) fold: Fold,
+    pub(crate) value: Expr,
+    pub(crate) states: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    Min,
+    Max,
+    Sum,
+    Average,
+    Count,
+    ForAll,
+    Exists,
+    /// The value in the state whose variables are least, in the order of their declarations.
+    First,
+    /// The value in the one state that there must be.
+    State,
+    /// From the least value to the greatest.
+    Range,
+    /// True in those of the states that have the least value.
+    ArgMin,
+    ArgMax,
+    /// The value itself, in each state. Those in the states are listed, unless they are 0.
+    Print,
+    PrintAll,
+}
+
+impl Query {
+    pub(crate) fn quantity(&self) -> Option<&Quantity> {
+        match self {
+            Self::Value(quantity) | Self::Threshold(quantity, ..) => Some(quantity),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn operands(&self) -> Vec<&Expr> {
+        match self {
+            Self::Filter(Filter { value, states, .. }) => vec![value, states],
+            _ => self.quantity().map_or(Vec::new(), |it| it.measure.formulas()),
+        }
+    }
+}
+
+impl Until {
+    /// What it asks of a game, apart from its times.
+    pub(crate) fn objective(&self) -> Objective {
+        if self.is_negated { Objective::Avoid } else { Objective::Reach }
+    }
+}
+
+impl Measure {
+    /// What it asks of a game, if it has no bound on time.
+    pub(crate) fn objective(&self) -> Option<Objective> {
+        match self {
+            Self::Until(until @ Until { from: None, to: None, .. }) => Some(until.objective()),
+            Self::Reward(_, Earning::Reach(_)) => Some(Objective::RewardToGoal),
+            Self::Reward(_, Earning::Total) => Some(Objective::TotalReward { most: None }),
+            _ => None,
+        }
+    }
+
+    /// Its state formulas. The measure is monotone in them, and in all of them the same way.
+    pub(crate) fn formulas(&self) -> Vec<&Expr> {
+        match self {
+            Self::Next(formula) | Self::SteadyState(formula) | Self::Reward(_, Earning::Reach(formula)) => {
+                vec![formula]
+            }
+            Self::Until(Until { stay, goal, .. }) => vec![stay, goal],
+            Self::Reward(..) => Vec::new(),
+        }
+    }
+}

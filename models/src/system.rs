@@ -1,0 +1,109 @@
+//! A model as guarded commands over bounded integers, with every name resolved and every constant known.
+
+use indexmap::IndexMap;
+
+use crate::expr::Type;
+use crate::{Expr, Place};
+
+/// What it means that several commands are enabled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelKind {
+    /// Each is as likely as the others.
+    Dtmc,
+    /// They race, and weights are rates.
+    Ctmc,
+    /// The adversary picks one.
+    Mdp,
+}
+
+/// A model.
+#[derive(Debug)]
+pub struct System {
+    /// Its kind.
+    pub kind: ModelKind,
+    pub(crate) variables: Vec<Variable>,
+    /// Holds in just the initial states.
+    pub(crate) initial: Expr,
+    pub(crate) commands: Vec<Command>,
+    pub(crate) actions: Vec<String>,
+    pub(crate) synchronisations: Vec<Synchronisation>,
+    pub(crate) rewards: Vec<RewardStructure>,
+    pub(crate) labels: IndexMap<String, Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    /// Not [`Type::Real`].
+    pub(crate) ty: Type,
+    pub(crate) low: i32,
+    pub(crate) high: i32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Command {
+    pub(crate) guard: Expr,
+    pub(crate) branches: Vec<Branch>,
+    pub(crate) place: Place,
+}
+
+#[derive(Debug)]
+pub(crate) struct Branch {
+    /// A probability or a rate.
+    pub(crate) weight: Expr,
+    /// No two are to one variable.
+    pub(crate) assignments: Vec<Assignment>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Assignment {
+    pub(crate) variable: usize,
+    pub(crate) value: Expr,
+    pub(crate) place: Place,
+}
+
+/// A way to move: one enabled command of each part, all at once, with their weights multiplied.
+#[derive(Clone, Debug)]
+pub(crate) struct Synchronisation {
+    pub(crate) action: Option<usize>,
+    /// Lists of commands. No list is empty, and no two assign to one variable.
+    pub(crate) parts: Vec<Vec<usize>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct RewardStructure {
+    pub(crate) name: Option<String>,
+    /// Earned in each step, or in each unit of time.
+    pub(crate) states: Vec<RewardItem>,
+    /// Earned by each move that has the action.
+    pub(crate) moves: Vec<(Option<usize>, RewardItem)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct RewardItem {
+    pub(crate) guard: Expr,
+    pub(crate) value: Expr,
+}
+
+impl Variable {
+    /// Whether it stands for a label of a model that was read state by state.
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.name.starts_with('"')
+    }
+
+    pub(crate) fn show(&self, value: i32) -> String {
+        if self.ty == Type::Bool { (value != 0).to_string() } else { value.to_string() }
+    }
+}
+
+impl System {
+    /// The names of its labels.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.labels.keys().map(String::as_str)
+    }
+
+    /// The names of its actions.
+    pub fn actions(&self) -> &[String] {
+        &self.actions
+    }
+}

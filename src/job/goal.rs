@@ -1,0 +1,130 @@
+//! A property of a program, split into what the front end compiles into the program and what is asked of the game.
+
+use std::sync::Arc;
+
+use dashu::rational::RBig;
+use frontend::{Deadline, Diagnostic, Earnings, Monitor, Place};
+use games::{Comparison, Direction, Objective, Query, Threshold};
+use models::prism::Scale;
+use property::{Constants, Formula, Measure, Optimum, Path, Property, Question, RewardName, Until};
+
+use super::Task;
+use crate::message::{Document, Message};
+use crate::options::Options;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    pub(crate) task: Task,
+    pub(crate) monitor: Monitor,
+    /// A [`Objective::TotalReward`] has no `most` yet, since that comes from the program.
+    pub(crate) query: Query,
+    formulas: Vec<Formula>,
+}
+
+impl Goal {
+    /// A goal for each property in `source`.
+    pub(super) fn all_of(
+        source: &Arc<Document>,
+        options: &Options,
+        constants: Constants,
+    ) -> Result<Vec<Self>, Message> {
+        let properties = match source.file {
+            Some(_) => property::parse_file_with(&source.text, constants),
+            None => property::parse_with(&source.text, constants).map(|property| vec![property]),
+        };
+        let properties = properties.map_err(|error| {
+            Message { hint: error.hint, ..Message::new(error.message) }.at(source, error.span)
+        })?;
+        properties.into_iter().map(|property| Self::new(property, source, options)).collect()
+    }
+
+    fn new(property: Property, source: &Arc<Document>, options: &Options) -> Result<Self, Message> {
+        let (optimum, threshold) = match property.question {
+            Question::Optimum(optimum) => (optimum, None),
+            Question::Threshold(optimum, relation, bound) => {
+                (optimum, Some(Threshold { comparison: comparison(relation), bound }))
+            }
+            Question::Value => {
+                return Err(Message::new("the value in a C program depends on the adversary")
+                    .hint("ask for the least or the greatest, as in `Pmin=?` or `Rmax=?`")
+                    .at(source, property.span));
+            }
+        };
+        let direction = match optimum {
+            Optimum::Min => Direction::Minimise,
+            Optimum::Max => Direction::Maximise,
+        };
+        let is_probability = matches!(property.measure, Measure::Probability(_));
+        let mut formulas = Vec::new();
+        let (monitor, objective) = compile(property.measure, |formula| {
+            formulas.push(formula.clone());
+            formula.text
+        });
+        let query =
+            Query { objective, direction, threshold, precision: options.precision(), exact: options.exact };
+        let task = Task {
+            name: property.name,
+            text: property.text,
+            scale: if is_probability { Scale::Probability } else { Scale::Reward },
+            threshold: query.threshold.as_ref().map(|it| (optimum, Some(it.bound.to_f64().value()))),
+            source: source.clone(),
+            span: property.span,
+        };
+        Ok(Self { task, monitor, query, formulas })
+    }
+
+    /// `diagnostic`, with a place in a formula moved to that formula's place in the whole property.
+    pub(crate) fn locate(&self, diagnostic: Diagnostic) -> Message {
+        if let Some(Place::Formula { text, span }) = &diagnostic.place
+            && let Some(formula) = self.formulas.iter().find(|formula| formula.text == *text)
+        {
+            let span = formula.span.start + span.start..formula.span.start + span.end;
+            return Message::from(diagnostic).at(&self.task.source, span);
+        }
+        diagnostic.into()
+    }
+}
+
+/// What to watch in the program, and what a run is then worth.
+fn compile(measure: Measure<Formula, RBig>, mut text: impl FnMut(Formula) -> String) -> (Monitor, Objective) {
+    let reach = |target| Monitor { target: Some(target), ..Monitor::default() };
+    let earn = |earnings| (Monitor { earnings, ..Monitor::default() }, Objective::TotalReward { most: None });
+    match measure {
+        Measure::Probability(Path::AtEnd(goal)) => {
+            (Monitor { at_end: true, ..reach(text(goal)) }, Objective::Reach)
+        }
+        Measure::Probability(Path::Eventually(window, goal)) => {
+            let deadline = window.to.map(|by| Deadline { reward: window.reward, limit: by.at });
+            (Monitor { deadline, ..reach(text(goal)) }, Objective::Reach)
+        }
+        Measure::Probability(Path::Always(_, safe)) => {
+            (Monitor { negated: true, ..reach(text(safe)) }, Objective::Avoid)
+        }
+        Measure::Probability(Path::Binary(stay, _, _, goal)) => {
+            (Monitor { stay: Some(text(stay)), ..reach(text(goal)) }, Objective::Reach)
+        }
+        Measure::Reward { name, until } => {
+            let name = if let RewardName::Named(name) = name { Some(name) } else { None };
+            let goal = match until {
+                Until::End => "\"end\"".to_owned(),
+                Until::Reached(goal) => text(goal),
+                Until::Forever => return earn(Earnings::Reward(name)),
+                Until::Time(_) | Until::Instant(_) | Until::LongRun => unreachable!("just models have time"),
+            };
+            (Monitor { earnings: Earnings::Reward(name), ..reach(goal) }, Objective::RewardToGoal)
+        }
+        Measure::Probability(Path::Next(_)) | Measure::SteadyState(_) => {
+            unreachable!("just models have time")
+        }
+        Measure::FinalValue(value) => earn(Earnings::FinalValue(text(value))),
+    }
+}
+
+fn comparison(relation: property::Comparison) -> Comparison {
+    match relation {
+        property::Comparison::Below => Comparison::Below,
+        property::Comparison::AtMost => Comparison::AtMost,
+        property::Comparison::AtLeast => Comparison::AtLeast,
+        property::Comparison::Above => Comparison::Above,
+    }
+}

@@ -1,0 +1,135 @@
+//! A concrete model, and what is asked of it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use models::exchange::{Listing, PrismFiles, Text};
+use models::prism::{self, Properties};
+use models::{Diagnostic, Place};
+
+use super::{Task, read_document};
+use crate::message::{Document, Message};
+use crate::options::{Notation, Options};
+use crate::thread::on_large_stack;
+
+const MOST_MIB: u64 = 64;
+/// For each file of a model that is listed state by state.
+const MOST_LISTED_MIB: u64 = 1024;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    notation: Notation,
+    /// The model, its companions, and then its properties. A place in them has the index of its document.
+    documents: Vec<Arc<Document>>,
+    /// The files that go with a `.tra`, each by what follows the stem of its name.
+    companions: Vec<String>,
+    pub(crate) properties: Arc<[Properties]>,
+}
+
+impl Model {
+    pub(super) fn new(
+        file: &Path,
+        notation: Notation,
+        properties: Vec<Arc<Document>>,
+        options: &Options,
+    ) -> Result<Self, Message> {
+        if let Some(flag) = options.flags_for_programs().next() {
+            let message =
+                Message::new(format!("{flag} is for C programs, and {} is a model", file.display()));
+            return Err(if flag == "-D" {
+                message.hint("set a constant as in `--const N=3`")
+            } else {
+                message
+            });
+        } else if let Some(flag) = options.flags_for_commands().next().filter(|_| notation.is_listing()) {
+            return Err(Message::new(format!(
+                "{flag} needs commands, and {} just lists states",
+                file.display()
+            )));
+        }
+        let companions = if notation == Notation::PrismFiles { companions(file) } else { Vec::new() };
+        let files = [file.to_owned()].into_iter().chain(companions.iter().map(|suffix| beside(file, suffix)));
+        let most = if notation.is_listing() { MOST_LISTED_MIB } else { MOST_MIB };
+        let mut documents =
+            files.map(|file| read_document(&file, most).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
+        let first = documents.len();
+        documents.extend(properties);
+        let mut model = Self { notation, documents, companions, properties: Arc::default() };
+        let parse = |index: usize| Properties::parse(&model.documents[index].text, index);
+        let properties =
+            on_large_stack(|| (first..model.documents.len()).map(parse).collect::<Result<_, _>>(), || ())?;
+        model.properties = properties.map_err(|error| model.locate(error))?;
+        Ok(model)
+    }
+
+    /// The model, its states if it lists them, and what is assumed in reading it. It may be long, so this is left
+    /// to the worker, on which the limits are kept.
+    pub(crate) fn parse(&self) -> Result<(prism::Model, Option<Listing>, Vec<Diagnostic>), Diagnostic> {
+        let text = |source: usize| Text { source, text: &self.documents[source].text };
+        let (mut listing, assumptions) = match self.notation {
+            Notation::Prism => return Ok((prism::Model::parse(text(0).text, 0)?, None, Vec::new())),
+            Notation::Drn => (Listing::read_drn(text(0))?, Vec::new()),
+            Notation::PrismFiles => {
+                let find =
+                    |suffix: &str| self.companions.iter().position(|it| it == suffix).map(|it| text(it + 1));
+                let pair = |number| reward_suffixes(number).map(|suffix| find(&suffix));
+                let rewards =
+                    (0..=self.companions.len()).map(pair).filter(|pair| pair.iter().any(Option::is_some));
+                let (states, labels, rewards) = (find(".sta"), find(".lab"), rewards.collect());
+                Listing::read_prism_files(&PrismFiles { transitions: text(0), states, labels, rewards })?
+            }
+        };
+        Ok((listing.declarations(0), Some(listing), assumptions))
+    }
+
+    /// The files that were read, though the command line does not name them.
+    pub(crate) fn further_inputs(&self) -> impl Iterator<Item = PathBuf> {
+        self.documents[1..=self.companions.len()].iter().filter_map(|it| it.file.as_ref()).map(PathBuf::from)
+    }
+
+    pub(super) fn tasks(&self) -> Vec<Task> {
+        let tasks = self.properties.iter().flat_map(Properties::list).map(|property| Task {
+            name: property.name().map(str::to_owned),
+            text: property.text.clone(),
+            scale: property.scale(),
+            threshold: property.threshold(),
+            source: self.documents[property.place.source].clone(),
+            span: property.place.span(),
+        });
+        tasks.collect()
+    }
+
+    pub(crate) fn locate(&self, Diagnostic { message, place, hint, note }: Diagnostic) -> Message {
+        let message = Message { hint, ..Message::new(message) }.note(note);
+        match place {
+            Some(place) => message.at(&self.documents[place.source], place.span()),
+            None => message,
+        }
+    }
+
+    /// Gives the line, counted from 1, of a place in the model.
+    pub(crate) fn line_finder(&self) -> impl Fn(Place) -> usize {
+        let breaks: Vec<_> = self.documents[0].text.match_indices('\n').map(|(at, _)| at).collect();
+        move |place| 1 + breaks.partition_point(|&at| at < place.span().start)
+    }
+}
+
+fn beside(file: &Path, suffix: &str) -> PathBuf {
+    let mut name = file.with_extension("").into_os_string();
+    name.push(suffix);
+    name.into()
+}
+
+/// A lone reward structure has no number.
+fn reward_suffixes(number: usize) -> [String; 2] {
+    ["srew", "trew"].map(|end| if number == 0 { format!(".{end}") } else { format!("{number}.{end}") })
+}
+
+/// `m1.srew` belongs to `m1.tra` if there is one, and else to `m.tra`.
+fn companions(file: &Path) -> Vec<String> {
+    let exists = |suffix: &String| beside(file, suffix).is_file();
+    let is_own =
+        |number: &usize| reward_suffixes(*number).iter().any(exists) && !exists(&format!("{number}.tra"));
+    let rewards = [0].into_iter().chain((1..).take_while(is_own)).flat_map(reward_suffixes);
+    [".sta", ".lab"].map(str::to_owned).into_iter().chain(rewards).filter(exists).collect()
+}

@@ -1,0 +1,40 @@
+//! What is written out of a model's states.
+
+use games::Bounds;
+use models::Stop;
+use models::check::{self, Decision};
+use models::exchange::Listing;
+use models::explicit::Space;
+use models::prism::Instance;
+
+use super::Worker;
+use crate::job::Model;
+use crate::report::decimal;
+
+impl Worker<'_, Model> {
+    /// The `space` is the whole model.
+    pub(super) fn export(&self, space: &mut Space, instance: &Instance) -> Result<(), Stop> {
+        let flags = &self.job.options.exchange;
+        if !flags.export.is_empty() {
+            self.export_listing(Listing::of_space(space, &instance.system, self.interrupt)?)?;
+        }
+        if let Some(path) = &flags.export_strategy {
+            let line_of = self.subject.line_finder();
+            let cells = |Decision { choice, action, place }| {
+                let line = place.map(|place| line_of(place).to_string());
+                [choice.to_string(), action.unwrap_or_default(), line.unwrap_or_default()]
+            };
+            let table = check::strategy(space, &instance.properties[0], self.interrupt)?;
+            self.export_table(path, table, ["choice", "action", "line"], cells);
+        }
+        for (path, time) in
+            [(&flags.export_transient, flags.time.as_ref()), (&flags.export_steady_state, None)]
+        {
+            if let Some(path) = path {
+                let table = check::distribution(space, time, self.interrupt)?;
+                self.export_table(path, table, ["lower", "upper"], |bounds: Bounds| decimal::ends(bounds));
+            }
+        }
+        Ok(())
+    }
+}
