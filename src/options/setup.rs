@@ -39,7 +39,7 @@ fn man_page(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
     let man = Man::new(command.clone());
     man.render_title(page)?;
     man.render_name_section(page)?;
-    man.render_synopsis_section(page)?;
+    synopsis(command, page)?;
     man.render_options_section(page)?;
     ending(command, page)?;
     for subcommand in command.get_subcommands() {
@@ -50,6 +50,19 @@ fn man_page(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
         ending(subcommand, page)?;
     }
     Ok(())
+}
+
+/// The lines of usage from the help. The generator's own would list every flag, without its value.
+fn synopsis(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
+    let mut command = command.clone();
+    command.build();
+    let mut roff = Roff::new();
+    roff.control("SH", ["SYNOPSIS"]).control("nf", []);
+    for mut form in [&command].into_iter().chain(command.get_subcommands()).cloned() {
+        let usage = form.render_usage().to_string();
+        roff.text([roman(usage.lines().next().unwrap_or_default().trim_start_matches("Usage: "))]);
+    }
+    roff.control("fi", []).to_writer(page)
 }
 
 /// Each paragraph at the end of the help becomes a section, with its lines as they are.

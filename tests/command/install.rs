@@ -27,7 +27,10 @@ fn the_completions_and_the_man_page_have_every_flag_of_the_help() {
     }
     let page = project.run("--print-man-page", 0).stdout.replace("\\-", "-");
     assert_has(&page, &flags);
-    assert_has(&page, &[".TH qprover 1", ".SH EXAMPLES", ".SH \"EXIT STATUS\""]);
+    assert_has(
+        &page,
+        &[".TH qprover 1", "\nqprover bench [OPTIONS] <PLAN>\n", ".SH EXAMPLES", ".SH \"EXIT STATUS\""],
+    );
 }
 
 fn in_colour(project: &Project, arguments: &str) -> Command {
