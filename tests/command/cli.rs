@@ -166,7 +166,7 @@ fn bad_usage_names_its_cause() {
         ("main.c absent.props", "cannot read absent.props"),
         ("absent.c --prop Rmax", "cannot read absent.c"),
         ("main.c --prop Pmax fail", "fail: unknown kind of file"),
-        ("model.prism --prop Rmax", "PRISM language is not supported"),
+        ("model.prism --prop Rmax", "cannot read model.prism"),
         ("main.c --prop 'P=? [ F fail ]'", "depends on the adversary"),
         ("main.c --prop ''", "expected a property"),
         ("main.c --prop Rmax --epsilon -1", "at least 0"),

@@ -5,7 +5,7 @@
 //! | `c`, that starts with `/* NAME.c */` | it is saved under that name |
 //! | `diff` | its `-` line is replaced by its `+` line, in the file that was saved last |
 //! | `console` | each command must print what is shown |
-//! | `sh` | each line must succeed, if the block needs just qprover, `cc` and the files at hand |
+//! | `sh` | each line must succeed, if the block needs just qprover, `cc` and the files at hand. Of a bench, which takes minutes, one share is run |
 
 use std::fs;
 use std::path::Path;
@@ -28,7 +28,11 @@ fn lasting(text: &str) -> Vec<&str> {
 }
 
 fn is_at_hand(line: &str, folder: &Path) -> bool {
-    let is_input = |word: &&Path| word.extension().is_some_and(|it| INPUTS.iter().any(|input| it == *input));
+    let is_folder = |word: &str| word.starts_with(char::is_lowercase) && word.contains('/');
+    let is_input = |word: &&Path| match word.extension() {
+        Some(extension) => INPUTS.iter().any(|input| extension == *input),
+        None => word.to_str().is_some_and(is_folder),
+    };
     let mut inputs = line.split(' ').filter(|word| !word.contains('*')).map(Path::new).filter(is_input);
     AT_HAND.iter().any(|start| line.starts_with(start))
         && !line.contains(" | ")
@@ -63,7 +67,8 @@ fn follow(page: &Path) -> usize {
             }
             "sh" if block.lines().all(|line| is_at_hand(line, folder)) => {
                 for command in block.lines() {
-                    let run = finish(&mut project.shell(command));
+                    let share = if command.starts_with("qprover bench ") { " --share 1/40" } else { "" };
+                    let run = finish(&mut project.shell(&format!("{command}{share}")));
                     assert_eq!(run.status, Some(0), "{}: {command}\n{}", page.display(), run.stderr);
                     commands += 1;
                 }
