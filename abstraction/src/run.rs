@@ -12,7 +12,7 @@ pub struct Wanted<'a> {
     pub ends: &'a [NodeId],
     /// How many runs, at most.
     pub count: usize,
-    /// How many steps of the program to spend on confirming them all.
+    /// How many steps of the program to spend on confirming them all. Finding them may take as long again.
     pub steps: usize,
     /// The globals whose values to note, besides those that the reduced program has.
     pub globals: Vec<&'a str>,

@@ -9,13 +9,15 @@ use rustc_hash::FxHashSet;
 use super::GameEngine;
 use super::lane::Lane;
 use super::observed::essence;
-use super::search::{Search, Way};
+use super::search::{Extent, Search, Way};
 use crate::explorer::Explorer;
 use crate::machine::{Machine, Policy, Stage, Target};
 use crate::{Run, Wanted};
 
 /// So many ways through the game are tried besides one for each run that is wanted.
 const SPARE_WAYS: usize = 4;
+/// A visit of the search takes about as long as so many steps of the program.
+const STEPS_PER_VISIT: usize = 100;
 
 impl GameEngine<'_> {
     /// The likeliest runs under the best strategy that the last game shows for the adversary. Each is confirmed
@@ -50,8 +52,10 @@ impl GameEngine<'_> {
                 end: played.end,
             })
         };
-        let search = Search::new((space, built, &predicates.observed), &strategy, wanted.ends, interrupt);
-        search.take(2 * wanted.count + SPARE_WAYS).filter_map(confirm).take(wanted.count).collect()
+        let extent = Extent { ways: 2 * wanted.count + SPARE_WAYS, visits: wanted.steps / STEPS_PER_VISIT };
+        let parts = (space, &*built, &predicates.observed);
+        let search = Search::new(parts, &strategy, wanted.ends, extent, interrupt);
+        search.take(extent.ways).filter_map(confirm).take(wanted.count).collect()
     }
 
     /// At most `most` predicates of the last game, each at a line where it is observed.

@@ -2,12 +2,15 @@
 //!
 //! The search walks the game with a value for each symbol, so player 1 has no say: the values decide its
 //! choices. Where an edge chooses wide values, SAT finds some that lead to the strategy's next state. The walk
-//! is A*, and its estimate is the likeliest way on in the game alone.
+//! is A*, and its estimate is the likeliest way on in the game alone. The `k` likeliest ways pass only
+//! the `k` likeliest visits of each state with its values, so no more are expanded, and a loop that these values
+//! never leave is given up.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
+use rustc_hash::FxHashMap;
 
 use super::observed::Observed;
 use crate::bits::{Constraint, Solver};
@@ -15,7 +18,6 @@ use crate::explorer::{Built, Space, State};
 use crate::machine::{Chooser, Edge, Prompt, Script, Target};
 use crate::term::{Substitution, TermId, Terms};
 
-const MOST_VISITS: usize = 2_000_000;
 const SAT_BUDGET: u64 = 1 << 24;
 /// Costs are whole multiples of this, so that equally likely ways tie, and the deepest goes on.
 const COST_UNIT: f64 = 1e-9;
@@ -40,12 +42,23 @@ pub(super) struct Way {
     pub(super) script: Script,
 }
 
+/// How far a search goes.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    /// The most ways that will be taken from it.
+    pub(super) ways: usize,
+    pub(super) visits: usize,
+}
+
 pub(super) struct Search<'s, 'a> {
     space: &'s mut Space<'a>,
     built: &'s Built,
     observed: &'s Observed,
     strategy: &'s [NodeId],
     interrupt: &'s Interrupt,
+    extent: Extent,
+    /// How often each node has come up with these values.
+    turns: FxHashMap<(NodeId, Vec<u128>), usize>,
     estimates: Vec<Cost>,
     visits: Vec<Visit>,
     open: BinaryHeap<(Reverse<Cost>, usize)>,
@@ -56,16 +69,23 @@ impl<'s, 'a> Search<'s, 'a> {
         (space, built, observed): (&'s mut Space<'a>, &'s Built, &'s Observed),
         strategy: &'s [NodeId],
         ends: &[NodeId],
+        extent: Extent,
         interrupt: &'s Interrupt,
     ) -> Self {
         let start =
             Visit { parent: 0, answer: None, fresh: vec![], node: Game::START, values: vec![], cost: 0 };
         let (estimates, open) = (estimates(&built.game, strategy, ends), [(Reverse(0), 0)].into());
-        Self { space, built, observed, strategy, interrupt, estimates, visits: vec![start], open }
+        let (turns, visits) = (FxHashMap::default(), vec![start]);
+        Self { space, built, observed, strategy, interrupt, extent, turns, estimates, visits, open }
     }
 
     fn expand(&mut self, index: usize) {
         let Visit { node, ref values, cost, .. } = self.visits[index];
+        let turns = self.turns.entry((node, values.clone())).or_default();
+        *turns += 1;
+        if *turns > self.extent.ways {
+            return;
+        }
         let values = values.clone();
         for (answer, edge, chance) in self.edges(node, &values) {
             // A coin's sides are among the successors, but may have been merged.
@@ -210,7 +230,7 @@ impl Iterator for Search<'_, '_> {
     type Item = Way;
 
     fn next(&mut self) -> Option<Way> {
-        while self.visits.len() < MOST_VISITS && !self.interrupt.is_raised() {
+        while self.visits.len() < self.extent.visits && !self.interrupt.is_raised() {
             let (_, index) = self.open.pop()?;
             match self.built.game.kind(self.visits[index].node) {
                 Kind::Goal | Kind::Miss => return Some(self.way_to(index)),

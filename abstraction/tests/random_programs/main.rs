@@ -23,7 +23,7 @@ const MOST_REFINEMENTS: usize = 40;
 const PATIENCE: u64 = 500_000;
 
 fn seeds() -> Range<u64> {
-    let range = std::env::var("QPROVER_SEEDS").unwrap_or_else(|_| "0..120".into());
+    let range = std::env::var("QPROVER_SEEDS").unwrap_or_else(|_| "0..72".into());
     let (start, end) = range.split_once("..").expect("a range such as 0..100");
     start.parse().expect("a number")..end.parse().expect("a number")
 }

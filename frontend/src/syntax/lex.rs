@@ -83,7 +83,8 @@ pub(super) fn lex<'a>(name: &str, text: &'a [u8]) -> Lexed<'a> {
             b'/' if rest.starts_with(b"//") => line_length(),
             b'/' if rest.starts_with(b"/*") => {
                 let length = rest[2..].windows(2).position(|it| it == b"*/").map_or(rest.len(), |n| n + 4);
-                directives.line += rest[..length].iter().filter(|&&byte| byte == b'\n').count() as u32;
+                let lines = rest[..length].iter().filter(|&&byte| byte == b'\n').count();
+                directives.line = directives.line.wrapping_add(lines as u32);
                 length
             }
             _ => {

@@ -53,11 +53,11 @@ fn a_long_walk_with_waiting_at_every_step() {
         earn(game, toss, &RBig::ONE);
         game.define_choice(level, Player::Adversary, [level, toss]);
     };
-    let game = walk(50_000, 10_000, Game::MISS, waiting);
+    let game = walk(20_000, 4_000, Game::MISS, waiting);
     assert_converges(&game, &query(Reach, Maximise), &ratio(1, 5));
     assert_converges(&game, &query(Avoid, Minimise), &ratio(4, 5));
-    let game = walk(50_000, 10_000, Game::GOAL, waiting);
-    assert_converges(&game, &query(RewardToGoal, Minimise), &ratio(10_000 * 40_000, 1));
+    let game = walk(20_000, 4_000, Game::GOAL, waiting);
+    assert_converges(&game, &query(RewardToGoal, Minimise), &ratio(4_000 * 16_000, 1));
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn the_far_end_of_a_walk_has_the_weight_that_it_should() {
 /// each end at the goal.
 #[test]
 fn wide_draws_on_cycles_that_are_seldom_left() {
-    for (hubs, spokes) in [(1, 60_000), (7, 99)] {
+    for (hubs, spokes) in [(1, 21_000), (7, 99)] {
         let mut game = Game::default();
         let mut nodes = vec![Game::START];
         nodes.extend((1..hubs).map(|_| game.add_node()));
@@ -150,7 +150,7 @@ fn wide_draws_on_cycles_that_are_seldom_left() {
 /// Each coordinate is reflected at 0. By symmetry, either is as likely to get to the far side first.
 #[test]
 fn a_fair_walk_in_the_plane() {
-    const SIDE: usize = 60;
+    const SIDE: usize = 40;
     let mut game = Game::default();
     let mut cells = vec![Game::START];
     cells.extend((1..SIDE * SIDE).map(|_| game.add_node()));

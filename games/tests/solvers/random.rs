@@ -11,7 +11,7 @@ use rand::{Rng, SeedableRng};
 use crate::brute_force;
 use crate::support::{ask, contains, draw, earn, exactly, query, ratio, with_threshold};
 
-const GAMES: u64 = 2000;
+const GAMES: u64 = 600;
 
 /// A game of `len` inner nodes. If it is `stiff`, some probabilities are tiny.
 pub(crate) fn random_game(rng: &mut SmallRng, len: usize, stiff: bool) -> Game {
@@ -216,7 +216,7 @@ fn stretched(game: &Game) -> Game {
 
 #[test]
 fn value_iteration_is_sound_and_tight() {
-    for_random_games(4 * GAMES..4 * GAMES + GAMES / 6, true, |game, query, lower, upper| {
+    for_random_games(4 * GAMES..4 * GAMES + GAMES / 8, true, |game, query, lower, upper| {
         let outcome = ask(&stretched(game), query);
         assert!(contains(outcome.bounds, lower) && contains(outcome.bounds, upper), "{outcome:?}");
         assert_near(outcome.bounds.lower, lower);

@@ -172,3 +172,18 @@ fn the_reports_for_ci_have_the_runs() {
         steps.iter().map(|it| &it["location"]["physicalLocation"]["region"]["startLine"]).collect();
     assert_eq!(lines, [2, 7]);
 }
+
+/// The game cannot yet tell that the loop never ends for some values, so the search meets them.
+#[test]
+fn the_search_gives_up_a_loop_that_its_values_never_leave() {
+    let program = "int rand(void); void reach_error(void); signed char a = 30;
+        int main(void) {
+            a ^= rand() % 32;
+            if (coin(0.5)) {
+                do a = (a - 9) % 3; while (ndet(1 + (a & 3)) <= a);
+                if (a + a <= -1) reach_error();
+            }
+        }";
+    let found = explanation(&Project::new(program), "main.c --prop 'P<0.45 [ F \"end\" ]'", 1);
+    assert_eq!(runs(&found)[0], "0 false: 0.500000");
+}
