@@ -7,20 +7,20 @@ use crate::query::Fold;
 use crate::{ModelKind, Place};
 
 #[derive(Clone, Debug)]
-pub(super) struct Name {
-    pub(super) text: String,
-    pub(super) place: Place,
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) place: Place,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Term {
-    pub(super) node: Node,
-    pub(super) place: Place,
-    pub(super) depth: usize,
+pub(crate) struct Term {
+    pub(crate) node: Node,
+    pub(crate) place: Place,
+    pub(crate) depth: usize,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Node {
+pub(crate) enum Node {
     Literal(Value, Type),
     Name(String),
     /// A label, or the name of a property.
@@ -32,70 +32,70 @@ pub(super) enum Node {
 
 /// What models and properties files both declare.
 #[derive(Debug, Default)]
-pub(super) struct Declarations {
-    pub(super) constants: Vec<Constant>,
-    pub(super) formulas: Vec<(Name, Term)>,
-    pub(super) labels: Vec<(Name, Term)>,
+pub(crate) struct Declarations {
+    pub(crate) constants: Vec<Constant>,
+    pub(crate) formulas: Vec<(Name, Term)>,
+    pub(crate) labels: Vec<(Name, Term)>,
 }
 
 #[derive(Debug)]
-pub(super) struct Constant {
-    pub(super) name: Name,
-    pub(super) ty: Type,
-    pub(super) value: Option<Term>,
+pub(crate) struct Constant {
+    pub(crate) name: Name,
+    pub(crate) ty: Type,
+    pub(crate) value: Option<Term>,
 }
 
 /// A model that has been parsed.
 #[derive(Debug)]
 pub struct Model {
-    pub(super) kind: ModelKind,
-    pub(super) declarations: Declarations,
-    pub(super) globals: Vec<Variable>,
+    pub(crate) kind: ModelKind,
+    pub(crate) declarations: Declarations,
+    pub(crate) globals: Vec<Variable>,
     /// At least one.
-    pub(super) modules: Vec<Module>,
-    pub(super) initial: Option<Term>,
-    pub(super) composition: Option<Process>,
-    pub(super) rewards: Vec<Rewards>,
+    pub(crate) modules: Vec<Module>,
+    pub(crate) initial: Option<Term>,
+    pub(crate) composition: Option<Process>,
+    pub(crate) rewards: Vec<Rewards>,
 }
 
 #[derive(Debug)]
-pub(super) struct Variable {
-    pub(super) name: Name,
-    pub(super) ty: Type,
-    pub(super) range: Option<[Term; 2]>,
-    pub(super) initial: Option<Term>,
+pub(crate) struct Variable {
+    pub(crate) name: Name,
+    pub(crate) ty: Type,
+    pub(crate) range: Option<[Term; 2]>,
+    pub(crate) initial: Option<Term>,
 }
 
 #[derive(Debug)]
-pub(super) struct Module {
-    pub(super) name: Name,
-    pub(super) body: Body,
+pub(crate) struct Module {
+    pub(crate) name: Name,
+    pub(crate) body: Body,
 }
 
 #[derive(Debug)]
-pub(super) enum Body {
+pub(crate) enum Body {
     Own(Vec<Variable>, Vec<Command>),
     /// That of another module, with the first name of each pair replaced by the second.
     Renamed(Name, Vec<[Name; 2]>),
 }
 
 #[derive(Debug)]
-pub(super) struct Command {
-    pub(super) action: Option<Name>,
-    pub(super) guard: Term,
-    pub(super) branches: Vec<Branch>,
-    pub(super) place: Place,
+pub(crate) struct Command {
+    pub(crate) action: Option<Name>,
+    pub(crate) guard: Term,
+    pub(crate) branches: Vec<Branch>,
+    pub(crate) place: Place,
 }
 
 #[derive(Debug)]
-pub(super) struct Branch {
-    pub(super) weight: Option<Term>,
-    pub(super) assignments: Vec<(Name, Term)>,
+pub(crate) struct Branch {
+    pub(crate) weight: Option<Term>,
+    pub(crate) assignments: Vec<(Name, Term)>,
 }
 
 /// What is between `system` and `endsystem`.
 #[derive(Debug)]
-pub(super) enum Process {
+pub(crate) enum Process {
     Module(Name),
     /// In step on these actions, or else on those that both have.
     Parallel(Box<Process>, Option<Vec<Name>>, Box<Process>),
@@ -104,15 +104,15 @@ pub(super) enum Process {
 }
 
 #[derive(Debug)]
-pub(super) struct Rewards {
-    pub(super) name: Option<Name>,
-    pub(super) items: Vec<RewardItem>,
+pub(crate) struct Rewards {
+    pub(crate) name: Option<Name>,
+    pub(crate) items: Vec<RewardItem>,
 }
 
 #[derive(Debug)]
-pub(super) struct RewardItem {
+pub(crate) struct RewardItem {
     /// What is in the square brackets, if there are any.
-    pub(super) action: Option<Option<Name>>,
-    pub(super) guard: Term,
-    pub(super) value: Term,
+    pub(crate) action: Option<Option<Name>>,
+    pub(crate) guard: Term,
+    pub(crate) value: Term,
 }

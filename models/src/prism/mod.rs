@@ -3,7 +3,7 @@
 //! `term`, `model` and `properties` parse. Once the constants are known, `scope` resolves names and checks
 //! types, `lower` and `composition` make the [`System`], and `operator` makes the queries.
 
-mod ast;
+pub(crate) mod ast;
 mod composition;
 mod declaring;
 mod lower;
@@ -11,7 +11,7 @@ mod model;
 mod operator;
 mod properties;
 mod scope;
-mod term;
+pub(crate) mod term;
 
 pub use ast::Model;
 pub use properties::{Properties, Property, Scale};

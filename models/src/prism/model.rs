@@ -82,7 +82,7 @@ impl Parser {
     ///             | "formula" name "=" term ";" | "label" quoted "=" term ";"
     ///
     /// Says whether there is one.
-    pub(super) fn declaration(&self, tokens: &mut Cursor, all: &mut Declarations) -> Result<bool, Error> {
+    pub(crate) fn declaration(&self, tokens: &mut Cursor, all: &mut Declarations) -> Result<bool, Error> {
         let names_type = |tokens: &Cursor| tokens.rest().get(1).is_some_and(|it| it.kind == Kind::Word);
         let is_old_form = (tokens.at("rate") || tokens.at("prob")) && names_type(tokens);
         if tokens.eat("const") || is_old_form {

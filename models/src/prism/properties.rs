@@ -10,8 +10,8 @@ use crate::{Diagnostic, Place};
 /// A properties file that has been parsed.
 #[derive(Debug, Default)]
 pub struct Properties {
-    pub(super) declarations: Declarations,
-    pub(super) list: Vec<Property>,
+    pub(crate) declarations: Declarations,
+    pub(crate) list: Vec<Property>,
 }
 
 /// One property.
@@ -21,8 +21,8 @@ pub struct Property {
     pub text: String,
     /// Where it is, without its name.
     pub place: Place,
-    pub(super) name: Option<Name>,
-    pub(super) term: Term,
+    pub(crate) name: Option<Name>,
+    pub(crate) term: Term,
 }
 
 /// What the bounds on a property are bounds of, as far as its text tells.

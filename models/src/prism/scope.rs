@@ -34,8 +34,8 @@ pub(super) struct Scope<'a> {
     /// The values from the command line, each with whether it was used though nothing declares it.
     given: IndexMap<&'a str, (&'a str, bool)>,
     renaming: Rc<Renaming<'a>>,
-    /// What the definition at each place came to under the renaming, or None while that is being found.
-    known: FxHashMap<Place, Option<Expr>>,
+    /// What each definition came to under the renaming, or None while that is being found.
+    known: FxHashMap<(Place, String), Option<Expr>>,
     depth: usize,
     assumptions: IndexSet<Diagnostic>,
 }
@@ -277,14 +277,14 @@ impl<'a> Scope<'a> {
         place: Place,
         find: impl FnOnce(&mut Self) -> Result<Expr, Diagnostic>,
     ) -> Result<Expr, Diagnostic> {
-        let expr = match self.known.insert(place, None) {
+        let expr = match self.known.insert((place, name.to_owned()), None) {
             Some(Some(known)) => known,
             Some(None) => {
                 return Err(Diagnostic::new(format!("`{name}` is defined in terms of itself"), place));
             }
             None => find(self)?,
         };
-        self.known.insert(place, Some(expr.clone()));
+        self.known.insert((place, name.to_owned()), Some(expr.clone()));
         Ok(expr)
     }
 }

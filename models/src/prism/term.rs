@@ -85,40 +85,40 @@ const KEYWORDS: [&str; 16] = [
     "true",
 ];
 
-pub(super) struct Parser {
+pub(crate) struct Parser {
     source: usize,
     reads_properties: bool,
     depth: Cell<usize>,
 }
 
 impl Parser {
-    pub(super) fn new(source: usize, reads_properties: bool) -> Self {
+    pub(crate) fn new(source: usize, reads_properties: bool) -> Self {
         Self { source, reads_properties, depth: Cell::new(0) }
     }
 
     /// Where the tokens are that were read since `start`. There is at least one.
-    pub(super) fn place(&self, start: Cursor, tokens: &Cursor) -> Place {
+    pub(crate) fn place(&self, start: Cursor, tokens: &Cursor) -> Place {
         Place::new(self.source, property::span_of(tokens.since(start)))
     }
 
-    pub(super) fn name(&self, tokens: &mut Cursor) -> Result<Name, Error> {
+    pub(crate) fn name(&self, tokens: &mut Cursor) -> Result<Name, Error> {
         let start = *tokens;
         let is_name = |it: &&Token| !KEYWORDS.contains(&it.text) && !it.text.starts_with(char::is_numeric);
         let token = tokens.take_kind(Kind::Word).filter(is_name).ok_or_else(|| start.expected("a name"))?;
         Ok(Name { text: token.text.to_owned(), place: self.place(start, tokens) })
     }
 
-    pub(super) fn quoted(&self, tokens: &mut Cursor) -> Result<Name, Error> {
+    pub(crate) fn quoted(&self, tokens: &mut Cursor) -> Result<Name, Error> {
         let start = *tokens;
         Ok(Name { text: tokens.quoted()?, place: self.place(start, tokens) })
     }
 
-    pub(super) fn term(&self, tokens: &mut Cursor) -> Result<Term, Error> {
+    pub(crate) fn term(&self, tokens: &mut Cursor) -> Result<Term, Error> {
         self.climb(tokens, CHOICE)
     }
 
     /// Runs `read` one level deeper.
-    pub(super) fn nested<T>(
+    pub(crate) fn nested<T>(
         &self,
         tokens: &mut Cursor,
         read: impl FnOnce(&mut Cursor) -> Result<T, Error>,
@@ -253,7 +253,7 @@ impl Language for Parser {
 }
 
 /// All of `tokens`, as items with commas between them.
-pub(super) fn list<T>(
+pub(crate) fn list<T>(
     mut tokens: Cursor,
     item: impl Fn(&mut Cursor) -> Result<T, Error>,
 ) -> Result<Vec<T>, Error> {
