@@ -49,6 +49,8 @@ pub(crate) struct Answer {
     pub(crate) rounds: Vec<Round>,
     /// Of the last game solved.
     pub(crate) size: Size,
+    /// Of the model that the games abstract, if its states are listed.
+    pub(crate) concrete_states: Option<usize>,
     pub(crate) time: Duration,
     pub(crate) explanation: Option<Explanation>,
     /// Those of the last game, if a report is to show them.
@@ -60,6 +62,7 @@ pub(crate) struct Answer {
 pub(crate) enum Engine {
     Game,
     Explicit,
+    Symbolic,
     Simulation,
 }
 
@@ -68,6 +71,7 @@ impl Engine {
         match self {
             Self::Game => "game",
             Self::Explicit => "explicit",
+            Self::Symbolic => "symbolic",
             Self::Simulation => "simulation",
         }
     }
@@ -84,6 +88,7 @@ impl Findings {
             estimate: None,
             rounds: Vec::new(),
             size: Size::default(),
+            concrete_states: None,
             time: Duration::ZERO,
             explanation: None,
             predicates: Vec::new(),

@@ -128,6 +128,8 @@ impl<'a> Record<'a> {
                 self.active.insert(part, Activity { row, reading: None });
                 self.progress.show(self.job.task_of(row), &self.findings.answers[row]);
             }
+            Event::Changed(row, engine) => self.findings.answers[row].engine = engine,
+            Event::Concrete(row, states) => self.findings.answers[row].concrete_states = Some(states),
             Event::Round(row, round) => {
                 let answer = &mut self.findings.answers[row];
                 answer.rounds.push(round);

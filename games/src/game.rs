@@ -40,23 +40,41 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
-    kind: Kind,
     pub(crate) reward: NumberId,
     first_edge: u32,
-    edges: u32,
+    /// The number of its edges, above the place of its kind among the [`KINDS`].
+    shape: u32,
 }
+
+const KINDS: [Kind; 6] = [
+    Kind::Chance,
+    Kind::Choice(Player::Abstraction),
+    Kind::Choice(Player::Adversary),
+    Kind::Goal,
+    Kind::Miss,
+    Kind::Frontier,
+];
+const KIND_BITS: u32 = 3;
 
 impl Node {
     #[inline]
     pub(crate) fn new(kind: Kind, first_edge: usize, edges: usize) -> Self {
         assert!(edges > 0, "a node that is left needs a successor");
-        Self { kind, reward: NumberId::ZERO, first_edge: first_edge as u32, edges: edges as u32 }
+        assert!(edges >> (u32::BITS - KIND_BITS) == 0, "a node has too many successors");
+        let end = Self::end(kind);
+        Self { first_edge: first_edge as u32, shape: end.shape | (edges as u32) << KIND_BITS, ..end }
     }
 
     /// A node at which plays end.
     #[inline]
     pub(crate) fn end(kind: Kind) -> Self {
-        Self { kind, reward: NumberId::ZERO, first_edge: 0, edges: 0 }
+        let place = KINDS.iter().position(|&known| known == kind).expect("every kind is listed");
+        Self { reward: NumberId::ZERO, first_edge: 0, shape: place as u32 }
+    }
+
+    #[inline]
+    fn edges(self) -> std::ops::Range<usize> {
+        self.first_edge as usize..(self.first_edge + (self.shape >> KIND_BITS)) as usize
     }
 }
 
@@ -130,13 +148,14 @@ impl Game {
 
     /// Sets what a play earns each time that it leaves `node`, which is a choice or a draw.
     pub fn set_reward(&mut self, node: NodeId, reward: NumberId) {
-        debug_assert!(self.nodes[node].edges > 0);
+        debug_assert!(!self.nodes[node].edges().is_empty());
         self.nodes[node].reward = reward;
     }
 
     fn define(&mut self, node: NodeId, kind: Kind, edges: impl Iterator<Item = (NumberId, NodeId)>) {
         debug_assert_eq!(self.kind(node), Kind::Frontier);
-        self.nodes[node] = Node { kind, ..self.add_edges(edges) };
+        let range = self.add_edges(edges).edges();
+        self.nodes[node] = Node::new(kind, range.start, range.len());
     }
 
     /// A chance node with these edges, which is yet to be put in place.
@@ -158,7 +177,7 @@ impl Game {
     /// What happens at `node`.
     #[inline]
     pub fn kind(&self, node: NodeId) -> Kind {
-        self.nodes[node].kind
+        KINDS[(self.nodes[node].shape % (1 << KIND_BITS)) as usize]
     }
 
     /// What a play earns each time that it leaves `node`.
@@ -205,7 +224,6 @@ impl Game {
 
     #[inline]
     fn edge_range(&self, node: NodeId) -> std::ops::Range<usize> {
-        let Node { first_edge, edges, .. } = self.nodes[node];
-        first_edge as usize..(first_edge + edges) as usize
+        self.nodes[node].edges()
     }
 }

@@ -54,11 +54,13 @@ impl Numbers {
     }
 
     /// The greatest float that is not above the number.
+    #[inline]
     pub fn down(&self, id: NumberId) -> f64 {
         self.rounded[id.0 as usize][0]
     }
 
     /// The least float that is not below the number.
+    #[inline]
     pub fn up(&self, id: NumberId) -> f64 {
         self.rounded[id.0 as usize][1]
     }

@@ -75,13 +75,13 @@ pub enum Precision {
 
 impl Objective {
     /// The greatest value that a play can have.
-    pub(crate) fn top(&self) -> f64 {
+    pub fn top(&self) -> f64 {
         if matches!(self, Self::Reach | Self::Avoid) { 1.0 } else { f64::INFINITY }
     }
 
     /// The player for whom a play that goes on for ever, and earns nothing, is the worst there is. Its
     /// strategies must make progress, where the other's need only keep the value.
-    pub(crate) fn leaver(&self) -> Direction {
+    pub fn leaver(&self) -> Direction {
         match self {
             Self::Reach | Self::TotalReward { .. } => Direction::Maximise,
             Self::Avoid | Self::RewardToGoal => Direction::Minimise,
@@ -90,7 +90,8 @@ impl Objective {
 }
 
 impl Direction {
-    pub(crate) fn opposite(self) -> Self {
+    /// The other one.
+    pub fn opposite(self) -> Self {
         if self == Self::Minimise { Self::Maximise } else { Self::Minimise }
     }
 

@@ -32,6 +32,8 @@ pub enum Stop {
     Interrupted,
     /// The model or the property is at fault.
     Refused(Diagnostic),
+    /// They are too much for this engine, though another may do.
+    Outgrown(Diagnostic),
 }
 
 impl Place {

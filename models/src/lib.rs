@@ -5,19 +5,27 @@
 //! | [`prism`] | text to a [`System`] of guarded commands, and properties to [`Expr`]s |
 //! | [`explicit`] | a system to its reachable states, as a sparse MDP |
 //! | [`check`] | an expression, on those states, to bounds |
-//! | [`exchange`] | those states, to and from the files of other checkers |
+//! | [`symbolic`] | a system to decision diagrams (`dd`), and an expression, on those, to bounds |
+//! | [`partition`] | listed states to games, which are refined |
+//! | [`timed`] | a timed automaton to games on zones, or to an MDP |
+//! | [`exchange`] | listed states, to and from the files of other checkers |
 //!
 //! They meet in `expr`, `query` and `system`, which know no syntax and no engine. Every pass recurses as deep as
 //! an expression nests, so each thread that works here, those of the `rayon` pool too, needs a large stack.
 
 pub mod check;
+mod dd;
 mod diagnostic;
 pub mod exchange;
 pub mod explicit;
 mod expr;
+pub mod partition;
 pub mod prism;
 mod query;
+mod refinement;
+pub mod symbolic;
 mod system;
+pub mod timed;
 
 pub use diagnostic::{Diagnostic, Place, Stop};
 pub use expr::Expr;

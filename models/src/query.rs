@@ -44,6 +44,8 @@ pub(crate) struct Until {
     pub(crate) from: Option<RBig>,
     /// Not before `from`.
     pub(crate) to: Option<RBig>,
+    /// Whether `to` itself is too late. That matters just in a timed automaton.
+    pub(crate) ends_strictly: bool,
 }
 
 #[derive(Debug)]

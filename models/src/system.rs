@@ -14,14 +14,20 @@ pub enum ModelKind {
     Ctmc,
     /// The adversary picks one.
     Mdp,
+    /// The adversary picks one, and how long to wait for it.
+    Pta,
 }
 
 /// A model.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct System {
     /// Its kind.
     pub kind: ModelKind,
     pub(crate) variables: Vec<Variable>,
+    /// The variables that are clocks, in ascending order. Each has the range from 0 to 0.
+    pub(crate) clocks: Vec<usize>,
+    /// Time passes just while this holds.
+    pub(crate) invariant: Expr,
     /// Holds in just the initial states.
     pub(crate) initial: Expr,
     pub(crate) commands: Vec<Command>,
@@ -40,14 +46,14 @@ pub(crate) struct Variable {
     pub(crate) high: i32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Command {
     pub(crate) guard: Expr,
     pub(crate) branches: Vec<Branch>,
     pub(crate) place: Place,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Branch {
     /// A probability or a rate.
     pub(crate) weight: Expr,
@@ -55,7 +61,7 @@ pub(crate) struct Branch {
     pub(crate) assignments: Vec<Assignment>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Assignment {
     pub(crate) variable: usize,
     pub(crate) value: Expr,
@@ -70,7 +76,7 @@ pub(crate) struct Synchronisation {
     pub(crate) parts: Vec<Vec<usize>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct RewardStructure {
     pub(crate) name: Option<String>,
     /// Earned in each step, or in each unit of time.
@@ -79,10 +85,17 @@ pub(crate) struct RewardStructure {
     pub(crate) moves: Vec<(Option<usize>, RewardItem)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct RewardItem {
     pub(crate) guard: Expr,
     pub(crate) value: Expr,
+}
+
+impl ModelKind {
+    /// Whether time passes in steps.
+    pub(crate) fn is_discrete(self) -> bool {
+        matches!(self, Self::Dtmc | Self::Mdp)
+    }
 }
 
 impl Variable {

@@ -21,7 +21,7 @@ pub(crate) struct Experiment {
     #[arg(long, value_name = "FILE", conflicts_with = "dump")]
     pub(crate) csv: Option<PathBuf>,
 
-    /// Plot the bounds against the first constant that is swept
+    /// Plot the bounds against the first constant that is swept, or else round by round
     #[arg(long, value_name = "FILE.svg", conflicts_with = "dump")]
     pub(crate) plot: Option<PathBuf>,
 }

@@ -189,13 +189,15 @@ pub(crate) enum Mode {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum EngineName {
-    /// The best for the input: game for C, and explicit for a model
+    /// The best for the input: game for C; for a model explicit, or symbolic if the states are too many, or game if it has clocks
     #[default]
     Auto,
     /// Abstraction refinement
     Game,
     /// The concrete MDP
     Explicit,
+    /// Decision diagrams, for a model
+    Symbolic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -251,7 +253,7 @@ impl Options {
             ("--entry", self.entry.is_some()),
             ("--arg", !self.arguments.is_empty()),
             ("--compile-commands", self.ci.compile_commands.is_some()),
-            ("--engine game", self.engine == EngineName::Game),
+            ("--predicate", !self.refinement.predicates.is_empty()),
             ("--explain", self.explain.is_some()),
             ("--witness", self.witness.is_some()),
             ("--dump", self.dump.is_some()),
@@ -266,7 +268,8 @@ impl Options {
 
     /// The flags that are given, and need a model that is made of commands.
     pub(crate) fn flags_for_commands(&self) -> impl Iterator<Item = &'static str> {
-        self.exchange.simulate.map(|_| "--simulate").into_iter()
+        let symbolic = (self.engine == EngineName::Symbolic).then_some("--engine symbolic");
+        self.exchange.simulate.map(|_| "--simulate").into_iter().chain(symbolic)
     }
 
     /// The files to read that the command line names.
@@ -307,6 +310,7 @@ impl Options {
         match (self.engine, self.is_for_model()) {
             _ if self.exchange.simulate.is_some() => Engine::Simulation,
             (EngineName::Explicit, _) | (EngineName::Auto, true) => Engine::Explicit,
+            (EngineName::Symbolic, _) => Engine::Symbolic,
             (EngineName::Game | EngineName::Auto, _) => Engine::Game,
         }
     }

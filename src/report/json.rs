@@ -94,6 +94,8 @@ struct StepEntry<'a> {
 #[derive(Serialize)]
 struct Stats {
     states: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    concrete_states: Option<usize>,
     refinements: usize,
     predicates: usize,
     seconds: f64,
@@ -140,6 +142,7 @@ fn entry<'a>(task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<
         }),
         stats: Stats {
             states: answer.size.states,
+            concrete_states: answer.concrete_states,
             refinements: answer.refinements(),
             predicates: answer.size.predicates,
             seconds: seconds(answer.time),

@@ -1,10 +1,11 @@
 //! The plot of a sweep: for each property, the bounds as a band along the first constant that is swept.
+//! With no sweep, they go along the rounds.
 
 use games::Bounds;
 use indexmap::IndexMap;
 
 use super::chart::{self, Axis, Chart, Curve, MOST_CURVES};
-use crate::answer::Findings;
+use crate::answer::{Answer, Findings};
 use crate::job::{Job, Task};
 use crate::message::Message;
 
@@ -25,7 +26,8 @@ impl<'a> Layout<'a> {
         let ends = job.settings[0].iter().zip(job.settings[job.settings.len() - 1].iter());
         let swept: Vec<_> = ends.filter(|(first, last)| first != last).map(|((name, _), _)| name).collect();
         let Some((&constant, others)) = swept.split_first() else {
-            return Err(Message::new("--plot needs a sweep").hint("sweep a constant, as in `--const N=1:5`"));
+            return Err(Message::new("--plot needs a sweep, or the rounds of `--engine game`")
+                .hint("sweep a constant, as in `--const N=1:5`"));
         };
         let mut curves = IndexMap::<_, Vec<_>>::new();
         for (index, setting) in job.settings.iter().enumerate() {
@@ -72,5 +74,19 @@ impl<'a> Layout<'a> {
             curves,
             level: threshold.map(|it| (it, "threshold")),
         }
+    }
+}
+
+/// The bounds of one result, round by round.
+pub(super) fn closing(task: &Task, answer: &Answer) -> Chart {
+    let points: Vec<_> = (1..).map(f64::from).zip(answer.rounds.iter().map(|round| round.bounds)).collect();
+    let threshold = task.level();
+    let values: Vec<_> = points.iter().flat_map(|(_, it)| [it.lower, it.upper]).chain(threshold).collect();
+    Chart {
+        title: "The bounds, round by round".to_owned(),
+        x: Axis::linear("round", &[1.0, points.len() as f64]),
+        y: Axis::linear(task.axis_title(), &values),
+        curves: vec![Curve { name: String::new(), points }],
+        level: threshold.map(|it| (it, "threshold")),
     }
 }

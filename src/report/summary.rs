@@ -129,7 +129,8 @@ pub(super) fn effort(options: &Options, answer: &Answer) -> String {
     if let Some(estimate) = answer.estimate {
         count(estimate.runs as usize, "run")
     } else if answer.refines() && options.is_for_model() {
-        format!("{}, {states}", count(answer.rounds.len(), "round"))
+        let concrete = answer.concrete_states.map(|it| format!(" for the model's {}", HumanCount(it as u64)));
+        format!("{}, {states}{}", count(answer.rounds.len(), "round"), concrete.unwrap_or_default())
     } else if answer.refines() {
         format!(
             "{}, {states}, {}",

@@ -1,7 +1,8 @@
 //! The files that `--csv` and `--plot` ask for.
 
+use super::chart::{self, Chart};
 use super::csv;
-use super::plot::Layout;
+use super::plot::{Layout, closing};
 use crate::answer::Findings;
 use crate::job::Job;
 use crate::message::Message;
@@ -14,7 +15,11 @@ pub(crate) fn check(job: &Job) -> Result<(), Message> {
         return Err(Message::new(format!("--plot writes SVG, which {} is not", path.display()))
             .hint("give a name that ends in .svg"));
     }
-    Layout::new(job).map(drop)
+    if plots_rounds(job) { Ok(()) } else { Layout::new(job).map(drop) }
+}
+
+fn plots_rounds(job: &Job) -> bool {
+    job.settings.len() == 1 && job.options.refines()
 }
 
 pub(crate) fn write(job: &Job, findings: &Findings) -> Result<(), Message> {
@@ -22,7 +27,17 @@ pub(crate) fn write(job: &Job, findings: &Findings) -> Result<(), Message> {
         output::write(path, csv::render(job, findings))?;
     }
     if let Some(path) = &job.options.experiment.plot {
-        output::write(path, Layout::new(job)?.render(job, findings))?;
+        let rounds = job
+            .tasks
+            .iter()
+            .zip(&findings.answers)
+            .map(|(task, answer)| Chart { title: task.text.clone(), ..closing(task, answer) });
+        let svg = if plots_rounds(job) {
+            chart::render(&rounds.collect::<Vec<_>>())
+        } else {
+            Layout::new(job)?.render(job, findings)
+        };
+        output::write(path, svg)?;
     }
     Ok(())
 }

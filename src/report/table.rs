@@ -12,7 +12,7 @@ pub(crate) type Cell = (String, Style);
 pub(super) fn render(job: &Job, findings: &Findings) -> String {
     let constants = job.settings[0].iter().map(|(name, _)| name);
     let titles = ["Name", "Property"].into_iter().chain(constants);
-    let titles = titles.chain(["Result", "Bounds", "Exact", "States", "Seconds", "Note"]);
+    let titles = titles.chain(["Result", "Bounds", "Exact", "States", "Concrete", "Seconds", "Note"]);
     let mut rows: Vec<Vec<Cell>> = vec![titles.map(|title| (title.to_owned(), BOLD)).collect()];
     for ((task, setting), answer) in job.rows().zip(&findings.answers) {
         let Wording { headline, style, bounds, shortfall } = Wording::new(&job.options, findings, answer);
@@ -24,6 +24,7 @@ pub(super) fn render(job: &Job, findings: &Findings) -> String {
             plain(bounds),
             plain(answer.exact.clone().unwrap_or_default()),
             (HumanCount(answer.size.states as u64).to_string(), DIM),
+            (answer.concrete_states.map(|it| HumanCount(it as u64).to_string()).unwrap_or_default(), DIM),
             (format!("{:.2}", answer.time.as_secs_f64()), DIM),
             plain(shortfall.unwrap_or_default()),
         ]);

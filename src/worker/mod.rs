@@ -11,6 +11,7 @@ use std::time::Duration;
 use games::{Bounds, Interrupt, Round, Status};
 use models::explicit::Estimate;
 
+use crate::answer::Engine;
 use crate::explanation::Explanation;
 use crate::job::{Job, Subject};
 use crate::message::Message;
@@ -33,7 +34,11 @@ pub(crate) enum Event {
     Note(Message),
     Dump(String),
     Started(usize),
+    /// Another engine takes over a row.
+    Changed(usize, Engine),
     Round(usize, Round),
+    /// How many states the games of a row are abstractions of.
+    Concrete(usize, usize),
     /// What an engine that has no rounds has found so far.
     Progress {
         row: usize,

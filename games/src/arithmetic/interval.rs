@@ -20,9 +20,10 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub(crate) const ZERO: Self = Self::point(0.0);
+    /// The point 0.
+    pub const ZERO: Self = Self::point(0.0);
     /// The neutral element of [`Self::hull`].
-    pub(crate) const EMPTY: Self = Self { lo: f64::INFINITY, hi: 0.0 };
+    pub const EMPTY: Self = Self { lo: f64::INFINITY, hi: 0.0 };
 
     /// One float.
     pub const fn point(value: f64) -> Self {
@@ -45,7 +46,7 @@ impl Interval {
 
     /// The width as a share of `hi`. Floats near underflow or overflow have no relative precision to ask
     /// for, so there it is 0.
-    pub(crate) fn relative_width(self) -> f64 {
+    pub fn relative_width(self) -> f64 {
         if self.hi < 1e-270 || self.lo == f64::MAX || self.is_point() { 0.0 } else { 1.0 - self.lo / self.hi }
     }
 
@@ -60,16 +61,19 @@ impl Interval {
         Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) }
     }
 
-    pub(crate) fn min(self, other: Self) -> Self {
+    /// Of the lesser of two numbers.
+    pub fn min(self, other: Self) -> Self {
         Self { lo: self.lo.min(other.lo), hi: self.hi.min(other.hi) }
     }
 
-    pub(crate) fn max(self, other: Self) -> Self {
+    /// Of the greater of two numbers.
+    pub fn max(self, other: Self) -> Self {
         Self { lo: self.lo.max(other.lo), hi: self.hi.max(other.hi) }
     }
 
+    /// Of the sum.
     #[inline]
-    pub(crate) fn plus(self, other: Self) -> Self {
+    pub fn plus(self, other: Self) -> Self {
         Self { lo: sum_down(self.lo, other.lo), hi: sum_up(self.hi, other.hi) }
     }
 
@@ -85,7 +89,7 @@ impl Interval {
 
     /// The product with a positive number.
     #[inline]
-    pub(crate) fn weighted(self, probability: Self) -> Self {
+    pub fn weighted(self, probability: Self) -> Self {
         Self { lo: product_down(probability.lo, self.lo), hi: product_up(probability.hi, self.hi) }
     }
 }

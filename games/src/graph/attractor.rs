@@ -19,7 +19,7 @@ struct Attractor<'a> {
     opponent: Owner,
     /// How many more successors of a candidate must join before it does. It is 0 for other nodes.
     missing: Vec<u32>,
-    joined: Vec<usize>,
+    joined: Vec<u32>,
 }
 
 impl<'a> Attractor<'a> {
@@ -30,10 +30,10 @@ impl<'a> Attractor<'a> {
 
     /// Adds those `candidates` from which the player can reach the region with positive probability, through
     /// candidates. Each gets a successor that joined before it. The opponent's others get one outside.
-    fn grow(&mut self, region: &mut Region, candidates: &[usize]) {
+    fn grow(&mut self, region: &mut Region, candidates: &[u32]) {
         let Region { inside, strategy } = region;
         self.joined.clear();
-        for &node in candidates {
+        for node in candidates.iter().map(|&node| node as usize) {
             let successors = self.component.successors(node).iter();
             self.missing[node] = if self.component.owner(node) == self.opponent {
                 successors.filter(|&&next| !inside[next as usize]).count() as u32
@@ -44,11 +44,11 @@ impl<'a> Attractor<'a> {
                 1
             };
             if self.missing[node] == 0 {
-                self.joined.push(node);
+                self.joined.push(node as u32);
             }
         }
         let mut done = 0;
-        while let Some(&node) = self.joined.get(done) {
+        while let Some(node) = self.joined.get(done).map(|&node| node as usize) {
             done += 1;
             inside[node] = true;
             for source in self.component.predecessors(node) {
@@ -56,12 +56,12 @@ impl<'a> Attractor<'a> {
                     self.missing[source] -= 1;
                     if self.missing[source] == 0 {
                         strategy[source] = node as u32;
-                        self.joined.push(source);
+                        self.joined.push(source as u32);
                     }
                 }
             }
         }
-        for &node in candidates.iter().filter(|&&node| !inside[node]) {
+        for node in candidates.iter().map(|&node| node as usize).filter(|&node| !inside[node]) {
             self.missing[node] = 0;
             let mut successors = self.component.successors(node).iter().copied();
             strategy[node] = successors.find(|&next| !inside[next as usize]).expect("it would have joined");
@@ -72,7 +72,8 @@ impl<'a> Attractor<'a> {
 /// Where `player` reaches `target` with positive probability.
 pub(super) fn positive(component: &Component, player: Direction, target: impl Fn(usize) -> bool) -> Region {
     let inside: Vec<bool> = (0..component.len_with_exits()).map(target).collect();
-    let candidates: Vec<usize> = component.nodes().filter(|&node| !inside[node]).collect();
+    let candidates: Vec<_> =
+        component.nodes().filter(|&node| !inside[node]).map(|node| node as u32).collect();
     let mut region = Region { inside, strategy: component.any_strategy() };
     Attractor::new(component, player).grow(&mut region, &candidates);
     region
@@ -106,46 +107,50 @@ pub(super) fn almost_sure(
     let mut region = Region { inside, strategy: component.any_strategy() };
     let mut options: Vec<u32> =
         component.nodes().map(|node| component.successors(node).len() as u32).collect();
-    let mut dropped: Vec<usize> = (0..roles.len()).filter(|&node| !alive[node]).collect();
-    let mut orphans: Vec<usize> = component.nodes().filter(|&node| roles[node] == Role::Neutral).collect();
+    let mut dropped: Vec<_> = (0..roles.len() as u32).filter(|&node| !alive[node as usize]).collect();
+    let mut orphans = Vec::new();
+    let mut is_first_pass = true;
     let mut attractor = Attractor::new(component, player);
     loop {
         deadline.check()?;
         let Region { inside, strategy } = &mut region;
         while let Some(node) = dropped.pop() {
-            for source in component.predecessors(node) {
+            for source in component.predecessors(node as usize) {
                 if !alive[source] || roles[source] == Role::Won {
                     continue;
                 }
                 options[source] -= 1;
                 if component.owner(source) != Owner::Player(player) || options[source] == 0 {
-                    (alive[source], inside[source], strategy[source]) = (false, false, node as u32);
-                    dropped.push(source);
-                } else if inside[source] && roles[source] == Role::Neutral && strategy[source] == node as u32
-                {
+                    (alive[source], inside[source], strategy[source]) = (false, false, node);
+                    dropped.push(source as u32);
+                } else if inside[source] && roles[source] == Role::Neutral && strategy[source] == node {
                     inside[source] = false;
-                    orphans.push(source);
+                    orphans.push(source as u32);
                 }
             }
         }
-        orphans.retain(|&node| alive[node]);
+        orphans.retain(|&node| alive[node as usize]);
         let mut done = 0;
         while let Some(&node) = orphans.get(done) {
             done += 1;
-            for source in component.predecessors(node) {
-                let relies = component.owner(source) == attractor.opponent || strategy[source] == node as u32;
+            for source in component.predecessors(node as usize) {
+                let relies = component.owner(source) == attractor.opponent || strategy[source] == node;
                 if inside[source] && roles[source] == Role::Neutral && relies {
                     inside[source] = false;
-                    orphans.push(source);
+                    orphans.push(source as u32);
                 }
             }
         }
+        if std::mem::take(&mut is_first_pass) {
+            let is_orphan = |&node: &u32| alive[node as usize] && roles[node as usize] == Role::Neutral;
+            orphans.extend((0..component.len() as u32).filter(is_orphan));
+        }
         attractor.grow(&mut region, &orphans);
-        dropped.extend(orphans.drain(..).filter(|&node| !region.inside[node]));
+        dropped.extend(orphans.drain(..).filter(|&node| !region.inside[node as usize]));
         if dropped.is_empty() {
             break;
         }
-        dropped.iter().for_each(|&node| alive[node] = false);
+        dropped.iter().for_each(|&node| alive[node as usize] = false);
     }
     for node in component.nodes().filter(|&node| alive[node] && roles[node] == Role::Recurring) {
         let mut successors = component.successors(node).iter().copied();

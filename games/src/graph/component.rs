@@ -19,6 +19,7 @@ pub(crate) enum Owner {
 #[derive(Clone, Debug)]
 pub(crate) struct Component {
     owners: Vec<Owner>,
+    /// Those past the end are 0, and the last is not.
     rewards: Vec<NumberId>,
     first_edge: Vec<u32>,
     targets: Vec<u32>,
@@ -39,7 +40,7 @@ impl Component {
         first_edge.push(0);
         Self {
             owners: Vec::with_capacity(nodes),
-            rewards: Vec::with_capacity(nodes),
+            rewards: Vec::new(),
             first_edge,
             targets: Vec::with_capacity(2 * nodes),
             probabilities: Vec::with_capacity(2 * nodes),
@@ -58,7 +59,10 @@ impl Component {
         }
         assert!(self.targets.len() > first, "an inner node needs a successor");
         self.owners.push(if self.targets.len() == first + 1 { Owner::Chance } else { owner });
-        self.rewards.push(reward);
+        if reward != NumberId::ZERO {
+            self.rewards.resize(self.owners.len() - 1, NumberId::ZERO);
+            self.rewards.push(reward);
+        }
         self.first_edge.push(self.targets.len() as u32);
     }
 
@@ -109,16 +113,16 @@ impl Component {
 
     #[inline]
     pub(crate) fn reward(&self, node: usize) -> NumberId {
-        self.rewards[node]
+        self.rewards.get(node).copied().unwrap_or(NumberId::ZERO)
     }
 
     /// Whether `node` is an inner node with a reward.
     pub(crate) fn earns(&self, node: usize) -> bool {
-        self.rewards.get(node).is_some_and(|&reward| reward != NumberId::ZERO)
+        self.reward(node) != NumberId::ZERO
     }
 
     pub(crate) fn has_rewards(&self) -> bool {
-        self.rewards.iter().any(|&reward| reward != NumberId::ZERO)
+        !self.rewards.is_empty()
     }
 
     pub(crate) fn has_player(&self, player: Direction) -> bool {
@@ -137,6 +141,15 @@ impl Component {
     #[inline]
     pub(crate) fn successors(&self, node: usize) -> &[u32] {
         &self.targets[self.edge_range(node)]
+    }
+
+    /// Each inner node's owner, probabilities and successors, in order.
+    #[inline]
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (Owner, &[NumberId], &[u32])> {
+        self.owners.iter().zip(self.first_edge.windows(2)).map(|(&owner, ends)| {
+            let range = ends[0] as usize..ends[1] as usize;
+            (owner, &self.probabilities[range.clone()], &self.targets[range])
+        })
     }
 
     /// Each successor after its probability, which is 1 at a player's node.
@@ -183,6 +196,31 @@ impl Component {
             }
         }
         Predecessors { first, sources }
+    }
+
+    /// The inner nodes, from those farthest from the last one back to it. Those at one
+    /// distance are sorted by their shape, which makes the branches of a sweep predictable.
+    pub(crate) fn wave(&self) -> Vec<u32> {
+        let mut is_found = vec![false; self.len()];
+        let (mut order, mut done) = (vec![self.len() as u32 - 1], 0);
+        is_found[self.len() - 1] = true;
+        while done < order.len() {
+            let front = done..order.len();
+            order[front.clone()].sort_by_key(|&it| {
+                (self.owner(it as usize) == Owner::Chance, self.edge_range(it as usize).len())
+            });
+            for place in front.clone() {
+                let is_new = |&&next: &&u32| {
+                    is_found.get_mut(next as usize).is_some_and(|it| !std::mem::replace(it, true))
+                };
+                order.extend(self.successors(order[place] as usize).iter().filter(is_new));
+            }
+            done = front.end;
+        }
+        // Moves that are not viable may have been all that led to some nodes.
+        order.extend((0..self.len() as u32).filter(|&node| !is_found[node as usize]));
+        order.reverse();
+        order
     }
 
     /// The strategy that takes each node's first edge.

@@ -5,6 +5,8 @@
 //!
 //! Invariant: every end component without rewards lies within one block. Blocks split until each is one.
 
+use std::borrow::Cow;
+
 use super::{Component, Owner, Sccs};
 use crate::Direction;
 use crate::interrupt::{Deadline, Expired};
@@ -21,9 +23,9 @@ struct Blocks<'a> {
     /// How many edges of each node stay in its block.
     staying: Vec<u32>,
     /// Nodes that left a block, with that block. Their predecessors have yet to learn of it.
-    moved: Vec<(usize, u32)>,
+    moved: Vec<(u32, u32)>,
     /// Nodes of the player that lost an edge.
-    suspects: Vec<usize>,
+    suspects: Vec<u32>,
 }
 
 impl Blocks<'_> {
@@ -31,10 +33,10 @@ impl Blocks<'_> {
     fn review(&mut self, node: usize) {
         let edges = self.mdp.successors(node).len() as u32;
         if self.staying[node] < if self.mdp.owner(node) == Owner::Chance { edges } else { 1 } {
-            self.moved.push((node, self.block[node]));
+            self.moved.push((node as u32, self.block[node]));
             self.block[node] = NONE;
         } else if self.staying[node] < edges {
-            self.suspects.push(node);
+            self.suspects.push(node as u32);
         }
     }
 
@@ -56,7 +58,7 @@ impl Blocks<'_> {
         }
         loop {
             while let Some((node, old)) = self.moved.pop() {
-                for source in mdp.predecessors(node) {
+                for source in mdp.predecessors(node as usize) {
                     if self.block[source] == old {
                         self.staying[source] -= 1;
                         self.review(source);
@@ -64,7 +66,7 @@ impl Blocks<'_> {
                 }
             }
             let Some(suspect) = self.suspects.pop() else { return true };
-            self.split_off_closed_set(suspect);
+            self.split_off_closed_set(suspect as usize);
         }
     }
 
@@ -91,7 +93,7 @@ impl Blocks<'_> {
         }
         for node in reached {
             self.block[node] = self.count;
-            self.moved.push((node, old));
+            self.moved.push((node as u32, old));
         }
         self.count += 1;
     }
@@ -119,11 +121,11 @@ impl Blocks<'_> {
 /// One node of each end component gets all its ways out, and the others lead to that node.
 ///
 /// Staying must be no better for the player than any way out, and there must be one.
-pub(crate) fn collapse_end_components(
-    mdp: Component,
+pub(crate) fn collapse_end_components<'a>(
+    mdp: Cow<'a, Component>,
     player: Direction,
     deadline: Deadline,
-) -> Result<Component, Expired> {
+) -> Result<Cow<'a, Component>, Expired> {
     let block =
         (0..mdp.len_with_exits()).map(|node| if node < mdp.len() && !mdp.earns(node) { 0 } else { NONE });
     let mut blocks = Blocks {
@@ -153,9 +155,9 @@ pub(crate) fn collapse_end_components(
         let leaving = mdp.successors(node).iter().filter(|&&next| block[next as usize] != block[node]);
         ways_out[block[node] as usize].extend(leaving);
     }
-    Ok(mdp.rewired(|node| {
+    Ok(Cow::Owned(mdp.rewired(|node| {
         let block = block[node] as usize;
         let representative = representatives.get(block..=block)?;
         Some((player, if representative[0] == node as u32 { &ways_out[block][..] } else { representative }))
-    }))
+    })))
 }

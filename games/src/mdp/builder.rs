@@ -84,6 +84,11 @@ impl Builder {
         fits.then_some(()).ok_or(TooLarge)
     }
 
+    /// About how much memory it takes to hold and to solve the model so far.
+    pub fn bytes(&self) -> usize {
+        40 * (self.nodes.len() + self.draws.len()) + 8 * self.successors.len()
+    }
+
     /// The model, once every state that an edge leads to has been added.
     pub fn finish(self, numbers: Numbers) -> Mdp {
         let Self { mut nodes, draws, mut successors, probabilities } = self;

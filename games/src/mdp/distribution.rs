@@ -2,8 +2,7 @@
 
 use dashu::rational::RBig;
 
-use super::poisson::Weights;
-use super::{Interrupted, Mdp, Wanted, node, state_of};
+use super::{Interrupted, Mdp, Uniformisation, Wanted, node, state_of};
 use crate::arithmetic::{Interval, Scalar, Wide};
 use crate::graph::{Component, Extractor, Owner};
 use crate::interrupt::{Deadline, Grace};
@@ -14,7 +13,7 @@ use crate::{Game, Interrupt, NodeId, NumberId};
 const ELIMINATION_WORK: usize = 1 << 27;
 /// What each sweep adds to the upper bounds, as a share of them.
 const SLACK: f64 = 1e-12;
-/// Covers the Poisson weights that are left out, and underflow.
+/// Covers underflow.
 const NEGLECTED: f64 = 1e-280;
 /// The steps that it takes to guess at a state which is often visited.
 const SCOUTING_STEPS: usize = 200;
@@ -43,22 +42,17 @@ impl Chain<'_> {
         };
         let numbers = self.mdp.numbers();
         let fastest = exit_rates.iter().map(|&rate| numbers.up(rate)).fold(0.0, f64::max);
-        let mean = (1.02 * fastest * Interval::around(time).hi).max(1.0);
-        let Ok(tick) = RBig::try_from(mean).map(|mean| time / mean) else {
+        let Some(clock) = Uniformisation::new(fastest, time, false) else {
             return Ok(vec![Interval { lo: 0.0, hi: 1.0 }; now.len()]);
         };
         let stay_or_leave = |&rate: &NumberId| {
-            let leave = numbers.exact(rate) * &tick;
+            let leave = numbers.exact(rate) * &clock.tick;
             [Interval::around(&(RBig::ONE - &leave)), Interval::around(&leave)]
         };
         let moves: Vec<_> = exit_rates.iter().map(stay_or_leave).collect();
-        let weights = Weights::new(mean, false);
-        let rest = weights.from(weights.len()) * 2.0 + NEGLECTED;
-        let mut sums = vec![Interval { lo: 0.0, hi: rest }; now.len()];
-        for steps in 0..weights.len() {
-            let (weight, error) = (weights.at(steps), 2.0 * weights.error());
-            if weight > 0.0 {
-                let weight = Interval { lo: weight * (1.0 - error), hi: weight * (1.0 + error) };
+        let mut sums = vec![Interval { lo: 0.0, hi: clock.rest(u64::MAX) }; now.len()];
+        for weight in clock.weights() {
+            if weight != Interval::ZERO {
                 sums.iter_mut().zip(&now).for_each(|(sum, here)| *sum = sum.plus(here.weighted(weight)));
             }
             now = self.step(&now, &moves, interrupt)?;

@@ -16,6 +16,7 @@ mod unbounded;
 
 pub use builder::{Builder, Target, TooLarge};
 pub use distribution::Chain;
+pub use poisson::Uniformisation;
 pub use transient::Horizon;
 
 use crate::arithmetic::Interval;
@@ -180,7 +181,7 @@ impl Values {
 
 impl Accuracy {
     /// The relative width that iteration may leave.
-    fn tolerance(self) -> f64 {
+    pub fn tolerance(self) -> f64 {
         match self {
             Self::Qualitative => 1e-4,
             Self::Relative(tolerance) => tolerance,

@@ -4,6 +4,10 @@
 //! subtracted, so each weight and each remainder has a small relative error. The weights that are left out
 //! add up to less than 1e-285.
 
+use dashu::rational::RBig;
+
+use crate::Interval;
+
 /// Probabilities below this share of the mode's are left out.
 const CUTOFF: f64 = 1e-300;
 /// Above this mean, no computation gets near the mode, so just the first [`MOST_STEPS`] weights are given.
@@ -70,6 +74,34 @@ impl Weights {
     /// A bound on the relative error of each.
     pub(super) fn error(&self) -> f64 {
         (8 * self.weights.len() + 16) as f64 * f64::EPSILON
+    }
+}
+
+/// The weights as intervals, for a CTMC that takes a step at each tick of a Poisson process.
+pub struct Uniformisation {
+    weights: Weights,
+    /// The mean time between two ticks. It is less than the mean time in any state.
+    pub tick: RBig,
+}
+
+impl Uniformisation {
+    /// For the value at a positive `time`, or for the `average` up to it, where no exit rate is above `fastest`.
+    /// None if floats cannot hold the number of steps.
+    pub fn new(fastest: f64, time: &RBig, average: bool) -> Option<Self> {
+        let mean = (1.02 * fastest * Interval::around(time).hi).max(1.0);
+        Some(Self { tick: time / RBig::try_from(mean).ok()?, weights: Weights::new(mean, average) })
+    }
+
+    /// The weight of the vector after each number of steps.
+    pub fn weights(&self) -> impl Iterator<Item = Interval> {
+        let error = 2.0 * self.weights.error();
+        let enclose = move |weight: f64| Interval { lo: weight * (1.0 - error), hi: weight * (1.0 + error) };
+        (0..self.weights.len()).map(move |steps| enclose(self.weights.at(steps)))
+    }
+
+    /// At least the sum of all weights but the first so many, with those that are left out.
+    pub fn rest(&self, steps: u64) -> f64 {
+        self.weights.from(steps.min(self.weights.len())) * (1.0 + 2.0 * self.weights.error()) + 1e-280
     }
 }
 

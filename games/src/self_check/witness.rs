@@ -135,8 +135,9 @@ impl Guide<'_> {
     /// A vector for `nodes` that is likely to be inductive.
     fn witness(&mut self, nodes: &[u32], method: Method) -> Result<Vec<Exact>, Failure> {
         let (problem, Solution { values, strategy: moves, .. }) = (self.problem, self.solution);
-        let component =
-            self.extractor.extract(nodes, |node| problem.describe(node, problem.viable_edges(node, values)));
+        let component = self.extractor.extract(nodes, |node| {
+            problem.describe(node, problem.viable_edges(node, |it| values[it.index()]))
+        });
         let bounds: Vec<f64> = self.extractor.origins().iter().map(|&node| self.bound(node)).collect();
         let (numbers, leaver) = (&problem.game.numbers, problem.objective.leaver());
         let system = System { component: &component, numbers, leaver };

@@ -6,6 +6,8 @@
 //! Elimination does not mind how slowly a component is left, and value iteration does not mind how densely
 //! it is connected. They take turns, with growing budgets, until one of them is done.
 
+use std::borrow::Cow;
+
 use dashu::rational::RBig;
 
 use super::Effort;
@@ -14,11 +16,13 @@ use super::strategy_iteration::System;
 use super::value_iteration::Guess;
 use crate::Direction::{self, Maximise, Minimise};
 use crate::arithmetic::{Interval, Scalar, Wide};
-use crate::graph::Owner;
+use crate::graph::{Component, Owner};
 use crate::interrupt::Deadline;
 
 /// With more nodes than this, value iteration has the first turn.
 const LARGE: usize = 2000;
+/// Leaps take some sweeps to get going.
+const LEAPING_PATIENCE: usize = 128;
 /// The least slack that is worth a try in `f64`.
 const LEAST_SLACK: f64 = 4e-15;
 /// A player's node is moved by `2^NUDGE` of its value, which covers any gain too small to be seen.
@@ -35,12 +39,24 @@ pub(crate) enum Quality {
     CutShort,
 }
 
+/// How to go about a component.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Plan {
+    Turns,
+    /// Value iteration, for as long as it makes quick progress.
+    Glance,
+    /// Turns, of which the first is a long one of value iteration, with acceleration where that is safe.
+    Leap,
+}
+
 pub(super) struct Cyclic<'a> {
     system: System<'a>,
     exits: &'a [Interval],
     deadline: Deadline<'a>,
-    /// Invariant: these hold the values of the inner nodes.
-    pub(super) bounds: Vec<Interval>,
+    /// Holds the value of every inner node.
+    range: Interval,
+    /// Invariant: these hold the values of the inner nodes. There are none until `range` is narrowed.
+    bounds: Vec<Interval>,
     pub(super) strategy: Vec<u32>,
 }
 
@@ -51,22 +67,20 @@ impl<'a> Cyclic<'a> {
         if component.has_rewards() {
             range.hi = f64::INFINITY;
         }
-        Self {
-            system,
-            exits,
-            deadline,
-            bounds: vec![range; component.len()],
-            strategy: component.any_strategy(),
-        }
+        Self { system, exits, deadline, range, bounds: Vec::new(), strategy: component.any_strategy() }
     }
 
-    pub(super) fn solve(&mut self, effort: Effort) -> Quality {
-        let quality = self.take_turns(effort);
+    pub(super) fn bounds(&self, node: usize) -> Interval {
+        self.bounds.get(node).copied().unwrap_or(self.range)
+    }
+
+    pub(super) fn solve(&mut self, effort: Effort, plan: Plan) -> Quality {
+        let quality = self.take_turns(effort, plan);
         self.system.make_proper(&mut self.strategy);
         quality
     }
 
-    fn take_turns(&mut self, effort: Effort) -> Quality {
+    fn take_turns(&mut self, effort: Effort, plan: Plan) -> Quality {
         let component = self.system.component;
         if !component.has_rewards() && self.exits.iter().all(|&exit| exit == self.exits[0]) {
             return Quality::Final;
@@ -74,19 +88,26 @@ impl<'a> Cyclic<'a> {
         let mut guess = None;
         let mut slack = (effort.tolerance * 1e-3).max(LEAST_SLACK);
         let mut work = 16 * component.edge_count() + 50_000;
-        let mut patience = 16;
+        let mut patience = if plan == Plan::Leap { LEAPING_PATIENCE } else { 16 };
         let mut feasible = true;
-        for turn in usize::from(component.len() <= LARGE).. {
-            if self.deadline.check().is_err() || (effort.hasty && turn > 2) {
+        for turn in usize::from(plan == Plan::Turns && component.len() <= LARGE).. {
+            if self.deadline.check().is_err()
+                || (effort.hasty && turn > 2)
+                || (plan == Plan::Glance && turn > 0)
+            {
                 break;
             }
             if turn % 2 == 0 {
                 let guess = guess.get_or_insert_with(|| Guess::new(self.system, self.exits));
+                if turn == if plan == Plan::Leap { 0 } else { 4 } && self.has_one_fixed_point() {
+                    guess.accelerate();
+                }
                 if self.iterate(guess, effort.tolerance, &mut slack, patience, turn == 0 || !feasible) {
                     return Quality::WithinTolerance;
                 }
                 patience = patience.saturating_mul(4);
             } else if feasible {
+                log::trace!("{} nodes: eliminating", component.len());
                 match self.eliminate(&mut Budget { work, deadline: self.deadline }) {
                     Ok(()) if self.is_within(effort.tolerance) => return Quality::Final,
                     Ok(()) | Err(Failure::TooFine) if effort.hasty => break,
@@ -99,12 +120,25 @@ impl<'a> Cyclic<'a> {
         Quality::CutShort
     }
 
+    /// Whether the Bellman operator is known to have one, since no play stays for ever without a reward.
+    fn has_one_fixed_point(&self) -> bool {
+        let System { component, leaver, .. } = self.system;
+        !component.has_player(leaver)
+            || (!component.has_player(leaver.opposite())
+                && matches!(self.system.mdp(leaver, &self.strategy, self.deadline), Ok(Cow::Borrowed(_))))
+    }
+
     /// Whether the bounds are no more than `tolerance` wider than the exits make them.
     fn is_within(&self, tolerance: f64) -> bool {
-        widest(&self.bounds) <= tolerance + widest(self.exits)
+        self.width() <= tolerance + widest(self.exits)
+    }
+
+    fn width(&self) -> f64 {
+        if self.bounds.is_empty() { self.range.relative_width() } else { widest(&self.bounds) }
     }
 
     fn narrow(&mut self, side: Direction, bound: impl Fn(usize) -> f64) {
+        self.bounds.resize(self.system.component.len(), self.range);
         for (node, known) in self.bounds.iter_mut().enumerate() {
             *known = known.intersect(match side {
                 Minimise => Interval { lo: bound(node), hi: f64::INFINITY },
@@ -125,27 +159,42 @@ impl<'a> Cyclic<'a> {
     ) -> bool {
         loop {
             let settled = guess.settle(*slack, patience, self.deadline);
+            let mut strategy = self.system.component.greedy_strategy(guess.values());
+            let is_from_below = guess.lower_bounds().is_some();
+            if !is_from_below {
+                self.system.make_proper(&mut strategy);
+            }
+            let mut proved = settled && self.prove_near(guess, Maximise, &strategy, (*slack, patience));
             if let Some(lower) = guess.lower_bounds() {
                 self.narrow(Minimise, |node| lower[node]);
             }
-            let mut strategy = self.system.component.greedy_strategy(guess.values());
-            self.system.make_proper(&mut strategy);
-            let proved = settled
-                && [Maximise, Minimise].into_iter().all(|side| {
-                    let bound = self.system.mdp(side, &strategy, self.deadline).ok().and_then(|mdp| {
-                        let mdp = System { component: &mdp, ..self.system };
-                        guess.prove(mdp, self.exits, side, (*slack, patience), self.deadline)
-                    });
-                    bound.map(|bound| self.narrow(side, |node| bound[node])).is_some()
-                });
+            if proved && !(is_from_below && self.is_within(tolerance)) {
+                self.system.make_proper(&mut strategy);
+                proved = self.prove_near(guess, Minimise, &strategy, (*slack, patience));
+            }
             if proved || lead {
                 self.strategy = strategy;
             }
             if !proved || self.is_within(tolerance) || *slack <= LEAST_SLACK {
                 return proved;
             }
-            *slack = (*slack * tolerance / widest(&self.bounds) / 4.0).max(LEAST_SLACK);
+            *slack = (*slack * tolerance / self.width() / 4.0).max(LEAST_SLACK);
         }
+    }
+
+    /// Returns whether it narrows one `side` to near the guess. The other player keeps to `strategy`.
+    fn prove_near(&mut self, guess: &Guess, side: Direction, strategy: &[u32], effort: (f64, usize)) -> bool {
+        let System { component, leaver, .. } = self.system;
+        // Where no play stays for ever, the fixed point is unique as it is, and a copy would just take memory.
+        let mdp = match side == leaver && !component.has_player(leaver) {
+            true => Ok(Cow::Borrowed(component)),
+            false => self.system.mdp(side, strategy, self.deadline),
+        };
+        let prove = |mdp: Cow<Component>| {
+            guess.prove(System { component: &mdp, ..self.system }, self.exits, side, effort, self.deadline)
+        };
+        let bound = mdp.ok().and_then(prove);
+        bound.map(|bound| self.narrow(side, |node| bound[node])).is_some()
     }
 
     fn eliminate(&mut self, budget: &mut Budget) -> Result<(), Failure> {

@@ -87,7 +87,8 @@ struct Solver<'a> {
 impl<'a> Solver<'a> {
     fn edges(&self, node: NodeId) -> impl Iterator<Item = (NumberId, NodeId)> + use<'a> {
         let followed = if self.intervals[node.index()].is_point() { 0 } else { usize::MAX };
-        self.problem.viable_edges(node, self.intervals).take(followed)
+        let intervals = &*self.intervals;
+        self.problem.viable_edges(node, move |it| intervals[it.index()]).take(followed)
     }
 
     fn release_successors(&mut self, node: NodeId) {
@@ -122,9 +123,9 @@ impl<'a> Solver<'a> {
 
     fn solve_cyclic(&mut self, nodes: &[u32], deadline: Deadline) -> Option<()> {
         let (problem, intervals) = (self.problem, self.intervals);
-        let component = self
-            .extractor
-            .extract(nodes, |node| problem.describe(node, problem.viable_edges(node, intervals)));
+        let component = self.extractor.extract(nodes, |node| {
+            problem.describe(node, problem.viable_edges(node, |it| intervals[it.index()]))
+        });
         let origins = self.extractor.origins();
         let exits: Vec<RBig> = origins[nodes.len()..].iter().map(|exit| self.values[exit].clone()).collect();
         let mut strategy = component.any_strategy();

@@ -2,9 +2,10 @@
 //!
 //! Strongly connected components are solved in order, each from the intervals of those below it.
 //!
-//! Invariant: a node's interval holds its value. Once the node is solved, the interval also tells the
+//! Invariant: a solved node's interval holds its value, and also tells the
 //! value's [`Class`]: a value of 0, 1 or infinity is a point, and outward rounding makes no other look like it.
 
+mod anderson;
 mod cyclic;
 mod elimination;
 mod exact;
@@ -18,11 +19,14 @@ pub(crate) use exact::{Workings, solve_exactly};
 pub(crate) use problem::Problem;
 pub(crate) use strategy_iteration::System;
 
-use self::cyclic::Cyclic;
+use self::cyclic::{Cyclic, Plan};
 use crate::arithmetic::Interval;
 use crate::graph::{Class, Component, Extractor, Owner, Sccs, classify};
 use crate::interrupt::{Expired, Grace};
 use crate::{Direction, Game, Kind, NodeId, NumberId};
+
+/// A component of so few nodes is soon eliminated, however dense it is.
+const FEW: usize = 300;
 
 /// How hard to work on a component with cycles.
 #[derive(Clone, Copy, Debug)]
@@ -63,9 +67,11 @@ pub(crate) fn solve(
         final_values: [Kind::Goal, Kind::Miss, Kind::Frontier]
             .map(|kind| problem.final_value(kind).enclosure()),
         extractor: Extractor::new(len),
+        is_member: vec![false; len],
+        // Zeroed pages take no memory until they are written, which is after a component's working copy is freed.
         solution: Solution {
-            values: vec![Interval { lo: 0.0, hi: problem.top }; len],
-            strategy: vec![Game::START; len],
+            values: vec![[0.0; 2]; len].into_iter().map(|[lo, hi]| Interval { lo, hi }).collect(),
+            strategy: vec![0; len].into_iter().map(NodeId::from_raw_unchecked).collect(),
             quality: Quality::Final,
         },
     };
@@ -86,6 +92,8 @@ struct Solver<'a> {
     /// Of the goal, a miss and the frontier.
     final_values: [Interval; 3],
     extractor: Extractor,
+    /// All false, but while a component is extracted.
+    is_member: Vec<bool>,
     solution: Solution,
 }
 
@@ -133,9 +141,18 @@ impl Solver<'_> {
         }
     }
 
+    /// Every successor of the `nodes` is one of them, or is solved.
     fn extract(&mut self, nodes: &[u32]) -> Component {
-        let (problem, values) = (self.problem, &self.solution.values);
-        self.extractor.extract(nodes, |node| problem.describe(node, problem.viable_edges(node, values)))
+        let Self { problem, solution, is_member, .. } = self;
+        nodes.iter().for_each(|&node| is_member[node as usize] = true);
+        let value = |node: NodeId| match is_member[node.index()] {
+            true => Interval { lo: 0.0, hi: problem.top },
+            false => solution.values[node.index()],
+        };
+        let component =
+            self.extractor.extract(nodes, |node| problem.describe(node, problem.viable_edges(node, value)));
+        nodes.iter().for_each(|&node| is_member[node as usize] = false);
+        component
     }
 
     fn solve_cyclic(&mut self, nodes: &[u32]) -> Result<(), Expired> {
@@ -149,7 +166,7 @@ impl Solver<'_> {
         let settled = classify(&component, problem.objective, exit_class, deadline)?;
         let is_open = |node: &u32| settled.classes.get(*node as usize) == Some(&Class::Between);
         if settled.classes.iter().all(|&class| class == Class::Between) {
-            self.solve_numerically(&component);
+            self.solve_numerically(component);
             return Ok(());
         }
         for (local, &node) in nodes.iter().enumerate() {
@@ -164,11 +181,12 @@ impl Solver<'_> {
         let successors = |node: u32| component.successors(node as usize).iter().copied().filter(is_open);
         let rest =
             Sccs::new(nodes.len(), (0..nodes.len() as u32).rev().filter(is_open), successors, deadline)?;
+        drop((component, settled));
         for stretch in rest.renamed(|local| nodes[local as usize]).stretches() {
             if stretch.cyclic {
                 deadline.check()?;
                 let component = self.extract(stretch.nodes);
-                self.solve_numerically(&component);
+                self.solve_numerically(component);
             } else {
                 self.solve_acyclic(stretch.nodes)?;
             }
@@ -177,7 +195,24 @@ impl Solver<'_> {
     }
 
     /// Solves the component last extracted.
-    fn solve_numerically(&mut self, component: &Component) {
+    ///
+    /// Its depth-first order serves best where few plays go round a cycle. Where many do, and elimination would fill
+    /// the component in, sweeps converge several times as fast in the order of a wave that runs back to its root.
+    fn solve_numerically(&mut self, component: Component) {
+        let is_dense = component.len() > FEW && 4 * component.edge_count() > 9 * component.len();
+        let plan = if is_dense && !self.effort.hasty { Plan::Glance } else { Plan::Turns };
+        if !self.try_plan(&component, plan) {
+            let origins = self.extractor.origins();
+            let nodes: Vec<_> =
+                component.wave().into_iter().map(|local| origins[local as usize].raw()).collect();
+            drop(component);
+            let component = self.extract(&nodes);
+            self.try_plan(&component, Plan::Leap);
+        }
+    }
+
+    /// Returns whether it has set the values, which a glance does just if it is enough.
+    fn try_plan(&mut self, component: &Component, plan: Plan) -> bool {
         let Problem { game, objective, .. } = self.problem;
         let Solution { values, strategy, quality } = &mut self.solution;
         let origins = self.extractor.origins();
@@ -185,10 +220,15 @@ impl Solver<'_> {
             origins[component.len()..].iter().map(|exit| values[exit.index()]).collect();
         let system = System { component, numbers: &game.numbers, leaver: objective.leaver() };
         let mut cyclic = Cyclic::new(system, &exits, self.grace.for_numerics());
-        *quality = cyclic.solve(self.effort).max(*quality);
+        let own = cyclic.solve(self.effort, plan);
+        if plan == Plan::Glance && own == Quality::CutShort && self.grace.for_numerics().check().is_ok() {
+            return false;
+        }
+        *quality = own.max(*quality);
         for local in component.nodes() {
-            values[origins[local].index()] = cyclic.bounds[local];
+            values[origins[local].index()] = cyclic.bounds(local);
             strategy[origins[local].index()] = origins[cyclic.strategy[local] as usize];
         }
+        true
     }
 }

@@ -65,14 +65,14 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// The edges of `node`, less the moves that `values` show to be worse than another.
+    /// The edges of `node`, less the moves that their `value` shows to be worse than another.
     #[inline]
-    pub(crate) fn viable_edges(
+    pub(crate) fn viable_edges<V: Fn(NodeId) -> Interval + Copy>(
         &self,
         node: NodeId,
-        values: &'a [Interval],
-    ) -> impl Iterator<Item = (NumberId, NodeId)> + use<'a> {
-        let options = self.game.successors(node).iter().map(|next| values[next.index()]);
+        value: V,
+    ) -> impl Iterator<Item = (NumberId, NodeId)> + use<'a, V> {
+        let options = self.game.successors(node).iter().map(|&next| value(next));
         let viable = match self.owner(node) {
             Some(Owner::Player(Direction::Minimise)) => {
                 let best = options.fold(Interval::point(f64::INFINITY), Interval::min);
@@ -81,7 +81,7 @@ impl<'a> Problem<'a> {
             Some(Owner::Player(Direction::Maximise)) => options.fold(Interval::ZERO, Interval::max),
             _ => Interval { lo: 0.0, hi: f64::INFINITY },
         };
-        self.game.edges(node).filter(move |(_, next)| values[next.index()].overlaps(viable))
+        self.game.edges(node).filter(move |&(_, next)| value(next).overlaps(viable))
     }
 
     /// What [`Extractor::extract`](crate::graph::Extractor::extract) asks about a node that has `edges`.

@@ -30,13 +30,15 @@ impl<'a> System<'a> {
         deadline: Deadline,
     ) -> Result<Cow<'a, Component>, Expired> {
         let Self { component, leaver, .. } = self;
-        Ok(if side == leaver && component.has_player(side) {
-            Cow::Owned(collapse_end_components(component.fixing(side.opposite(), strategy), side, deadline)?)
-        } else if component.has_player(side.opposite()) {
-            Cow::Owned(component.fixing(side.opposite(), strategy))
+        let mdp = match component.has_player(side.opposite()) {
+            true => Cow::Owned(component.fixing(side.opposite(), strategy)),
+            false => Cow::Borrowed(component),
+        };
+        if side == leaver && component.has_player(side) {
+            collapse_end_components(mdp, side, deadline)
         } else {
-            Cow::Borrowed(component)
-        })
+            Ok(mdp)
+        }
     }
 
     /// Mends the leaver's moves, so that they meet the invariant.

@@ -5,29 +5,25 @@
 //! the least fixed point. The same holds downwards, and where the fixed point is unique, the two vectors
 //! enclose it. They are apart by about `slack` times the expected number of steps.
 
+use super::anderson::Anderson;
 use super::strategy_iteration::System;
 use crate::arithmetic::Interval;
 use crate::graph::{Component, Owner};
 use crate::interrupt::Deadline;
-use crate::{Direction, Numbers};
+use crate::{Direction, NumberId, Numbers};
 
 /// Values below this are rounded to it or to 0, so that underflow stays within the relative error.
 const FLOOR: f64 = 1e-290;
+/// The sweeps between two leaps.
+const STRIDE: usize = 8;
 
-/// The Bellman operator in floats, laid out in the order of a sweep.
-struct Operator {
-    nodes: Vec<Node>,
-    targets: Vec<u32>,
-    weights: Vec<f64>,
+/// The Bellman operator in floats.
+struct Operator<'a> {
+    component: &'a Component,
+    numbers: &'a Numbers,
     upwards: bool,
     /// A bound on the relative error of one update, and of the test for growth.
     rounding: f64,
-}
-
-struct Node {
-    owner: Owner,
-    edges: u32,
-    reward: f64,
 }
 
 /// The least and greatest ratio of a new value to the old one, in a sweep.
@@ -36,44 +32,43 @@ struct Change {
     most: f64,
 }
 
-impl Operator {
-    fn new(component: &Component, numbers: &Numbers, upwards: bool) -> Self {
-        let round = |id| if upwards { numbers.up(id) } else { numbers.down(id) };
-        let nodes: Vec<Node> = component
-            .nodes()
-            .map(|node| Node {
-                owner: component.owner(node),
-                edges: component.successors(node).len() as u32,
-                reward: round(component.reward(node)),
-            })
-            .collect();
-        let edges = component.nodes().flat_map(|node| component.edges(node));
-        let (weights, targets) = edges.map(|(probability, next)| (round(probability), next)).unzip();
-        let draws = nodes.iter().filter(|node| node.owner == Owner::Chance);
-        let widest = draws.map(|node| node.edges).max().unwrap_or(0);
-        Self { nodes, targets, weights, upwards, rounding: f64::from(widest + 8) * f64::EPSILON }
+impl<'a> Operator<'a> {
+    fn new(component: &'a Component, numbers: &'a Numbers, upwards: bool) -> Self {
+        let draws = component.rows().filter(|&(owner, ..)| owner == Owner::Chance);
+        let widest = draws.map(|(.., targets)| targets.len()).max().unwrap_or(0);
+        Self { component, numbers, upwards, rounding: (widest + 8) as f64 * f64::EPSILON }
     }
 
     fn sweep(&self, values: &mut [f64], slack: f64) -> Change {
-        let factor = if self.upwards { 1.0 + (slack + self.rounding) } else { 1.0 - (slack + self.rounding) };
-        let (floor, ceiling) = if self.upwards { (FLOOR, f64::INFINITY) } else { (0.0, f64::MAX) };
+        if self.upwards {
+            self.sweep_rounding::<true>(values, slack)
+        } else {
+            self.sweep_rounding::<false>(values, slack)
+        }
+    }
+
+    fn sweep_rounding<const UPWARDS: bool>(&self, values: &mut [f64], slack: f64) -> Change {
+        let factor = if UPWARDS { 1.0 + (slack + self.rounding) } else { 1.0 - (slack + self.rounding) };
+        let (floor, ceiling) = if UPWARDS { (FLOOR, f64::INFINITY) } else { (0.0, f64::MAX) };
+        let round = |&id: &NumberId| if UPWARDS { self.numbers.up(id) } else { self.numbers.down(id) };
+        // No value is NaN, which `f64::min` and `f64::max` would spend time on.
+        let (less, greater) =
+            (|a: f64, b: f64| if a < b { a } else { b }, |a: f64, b: f64| if a > b { a } else { b });
         let (mut least, mut most) = (1.0, 1.0);
-        let mut first = 0;
-        for (index, node) in self.nodes.iter().enumerate() {
-            let end = first + node.edges as usize;
-            let (targets, weights) = (&self.targets[first..end], &self.weights[first..end]);
-            first = end;
+        for (index, (owner, weights, targets)) in self.component.rows().enumerate() {
             let value = |&next: &u32| values[next as usize];
-            let onward = match (node.owner, targets, weights) {
-                (Owner::Chance, [a, b], [p, q]) => p * value(a) + q * value(b),
+            let onward = match (owner, targets, weights) {
+                (Owner::Chance, [a, b], [p, q]) => round(p) * value(a) + round(q) * value(b),
                 (Owner::Chance, [only], _) => value(only),
-                (Owner::Chance, ..) => targets.iter().zip(weights).map(|(next, p)| p * value(next)).sum(),
-                (Owner::Player(Direction::Minimise), ..) => targets.iter().map(value).fold(ceiling, f64::min),
-                (Owner::Player(Direction::Maximise), ..) => targets.iter().map(value).fold(0.0, f64::max),
+                (Owner::Chance, ..) => {
+                    targets.iter().zip(weights).map(|(next, p)| round(p) * value(next)).sum()
+                }
+                (Owner::Player(Direction::Minimise), ..) => targets.iter().map(value).fold(ceiling, less),
+                (Owner::Player(Direction::Maximise), ..) => targets.iter().map(value).fold(0.0, greater),
             };
             // Rounding can make a mean overflow, and the ceiling is then no lower bound until it is scaled.
             let onward = if onward > ceiling { ceiling } else { onward };
-            let new = onward * factor + node.reward * factor;
+            let new = onward * factor + round(&self.component.reward(index)) * factor;
             let new = if new < FLOOR {
                 floor
             } else if new > ceiling {
@@ -95,27 +90,33 @@ impl Operator {
 ///
 /// Every update errs a little against the leaver. So of two tied moves the one that leaves sooner looks
 /// better, and the greedy strategy does not circle.
-pub(super) struct Guess {
-    operator: Operator,
+pub(super) struct Guess<'a> {
+    operator: Operator<'a>,
     values: Vec<f64>,
     sweeps: usize,
+    acceleration: Option<Anderson>,
 }
 
-impl Guess {
-    pub(super) fn new(system: System, exits: &[Interval]) -> Self {
+impl<'a> Guess<'a> {
+    pub(super) fn new(system: System<'a>, exits: &[Interval]) -> Self {
         let System { component, numbers, leaver } = system;
         // From below, a minimiser that has to leave would believe that it may stay.
         let from_above = leaver == Direction::Minimise && component.has_player(leaver);
         let operator = Operator::new(component, numbers, from_above);
-        let rewards: f64 = operator.nodes.iter().map(|node| node.reward).sum();
+        let rewards: f64 = component.nodes().map(|node| numbers.up(component.reward(node))).sum();
         let above = exits.iter().map(|exit| exit.hi).fold(0.0, f64::max) + 1e9 * rewards;
         let mut values = vec![if from_above { above } else { 0.0 }; component.len()];
         values.extend(exits.iter().map(|exit| if from_above { exit.hi } else { exit.lo }));
-        Self { operator, values, sweeps: 0 }
+        Self { operator, values, sweeps: 0, acceleration: None }
+    }
+
+    /// Leaps ahead from now on. That may overshoot, so the operator must have just one fixed point.
+    pub(super) fn accelerate(&mut self) {
+        self.acceleration = Some(Anderson::default());
     }
 
     /// Sweeps until no value moves by more than `tolerance` of itself, and returns whether it got there. It
-    /// gives up when `patience` sweeps do not halve the change.
+    /// gives up when `patience` sweeps do not shrink the change to a quarter, or to a half with leaps.
     pub(super) fn settle(&mut self, tolerance: f64, patience: usize, deadline: Deadline) -> bool {
         let mut earlier = f64::INFINITY;
         loop {
@@ -126,12 +127,18 @@ impl Guess {
                 }
                 let Change { least, most } = self.operator.sweep(&mut self.values, 0.0);
                 self.sweeps += 1;
-                change = most.max(1.0 / least) - 1.0;
+                // A leap may make the change grow for a while.
+                change = change.min(most.max(1.0 / least) - 1.0);
                 if change <= tolerance.max(2.0 * self.operator.rounding) {
                     return true;
                 }
+                leap(
+                    self.acceleration.as_mut(),
+                    self.sweeps,
+                    &mut self.values[..self.operator.component.len()],
+                );
             }
-            if change >= earlier / 2.0 {
+            if change >= earlier / if self.acceleration.is_some() { 2.0 } else { 4.0 } {
                 return false;
             }
             earlier = change;
@@ -144,7 +151,7 @@ impl Guess {
 
     /// The values, if they came from below and so are lower bounds.
     pub(super) fn lower_bounds(&self) -> Option<&[f64]> {
-        (!self.operator.upwards).then_some(&self.values)
+        (!self.operator.upwards && self.acceleration.is_none()).then_some(&self.values)
     }
 
     /// Bounds the values of `mdp`, whose Bellman operator has one fixed point, near the guess. The bound is
@@ -163,14 +170,27 @@ impl Guess {
         let mut values: Vec<f64> =
             mdp.component.nodes().map(|node| self.values[node].min(f64::MAX)).collect();
         values.extend(exits.iter().map(|exit| if upwards { exit.hi } else { exit.lo }));
-        for _ in 0..self.sweeps + 4 * patience {
+        let mut acceleration = self.acceleration.as_ref().map(|_| Anderson::default());
+        for sweeps in 0..self.sweeps + 4 * patience {
             deadline.check().ok()?;
             let Change { least, most } = operator.sweep(&mut values, slack);
             if if upwards { most <= 1.0 + slack } else { least >= 1.0 - slack } {
+                log::trace!(
+                    "{} nodes: {} sweeps to guess, and {sweeps} to prove",
+                    mdp.component.len(),
+                    self.sweeps
+                );
                 return Some(values);
             }
+            leap(acceleration.as_mut(), sweeps, &mut values[..mdp.component.len()]);
         }
         None
+    }
+}
+
+fn leap(acceleration: Option<&mut Anderson>, sweeps: usize, values: &mut [f64]) {
+    if let Some(acceleration) = acceleration.filter(|_| sweeps.is_multiple_of(STRIDE)) {
+        acceleration.leap(values);
     }
 }
 
@@ -179,8 +199,8 @@ mod tests {
     use dashu::rational::RBig;
 
     use super::*;
+    use crate::NodeId;
     use crate::graph::Extractor;
-    use crate::{NodeId, NumberId};
 
     #[test]
     fn a_mean_that_overflows_by_rounding_is_no_lower_bound() {

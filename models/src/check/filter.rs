@@ -1,7 +1,9 @@
 //! Filters. It may be undecided whether a state is among those that are selected.
 
+use dashu::integer::UBig;
 use games::mdp::Wanted;
 
+use super::fold::{Member, check_selection, fold};
 use super::state::Checker;
 use super::vector::Vector;
 use crate::expr::{End, Op, Range, Type};
@@ -24,43 +26,23 @@ impl Checker<'_> {
         let truths = self.truths(&filter.states)?;
         let states: Vec<_> =
             (0..truths.len() as u32).filter(|&it| truths[it as usize] != Some(false)).collect();
-        let allows_none = matches!(filter.fold, Fold::Sum | Fold::Count | Fold::ForAll | Fold::Exists);
-        if states.is_empty() && !allows_none {
-            return Err(Diagnostic::new("this selects no reachable state", filter.states.place).into());
-        }
-        let sure = states.iter().map(|&state| truths[state as usize].is_some()).collect();
+        let sure: Vec<_> = states.iter().map(|&state| truths[state as usize].is_some()).collect();
+        check_selection(filter, [sure.iter().filter(|&&sure| sure).count(), states.len()].map(UBig::from))?;
         Ok(Selection { values: self.evaluate(&filter.value, Wanted::Some(&states))?, states, sure })
     }
 
     pub(super) fn filter(&mut self, filter: &Filter, place: Place, wanted: Wanted) -> Result<Vector, Stop> {
         let selection = self.select(filter)?;
         let (count, is_sure) = (selection.states.len(), !selection.sure.contains(&false));
-        let (zero, one) = (Range::of_count(0), Range::of_count(1));
         Ok(Vector::Uniform(match filter.fold {
-            Fold::Min => selection.extreme(Op::Min),
-            Fold::Max => selection.extreme(Op::Max),
-            Fold::Count => selection.count(),
-            Fold::Sum => selection.fold(Op::Add, zero),
-            Fold::ForAll => selection.fold(Op::And, one),
-            Fold::Exists => selection.fold(Op::Or, zero),
-            Fold::Average if is_sure => {
-                Range::apply(Op::Divide, &[selection.fold(Op::Add, zero), Range::of_count(count)])
-            }
             Fold::First if is_sure => {
                 let key = |&index: &usize| {
                     self.space.layout.unpack(self.space.state(selection.states[index] as usize))
                 };
                 selection.values.at((0..count).min_by_key(key).unwrap_or(0))
             }
-            Fold::State if selection.sure.iter().filter(|&&sure| sure).count() > 1 => {
-                let message = format!("this must select one state, but selects {count}");
-                return Err(Diagnostic::new(message, filter.states.place)
-                    .hint("use `min`, `max` or `avg`")
-                    .into());
-            }
-            Fold::Average | Fold::First | Fold::State | Fold::Range => selection.hull(),
             Fold::ArgMin | Fold::ArgMax => {
-                let best = selection.best(if filter.fold == Fold::ArgMin { Op::Min } else { Op::Max });
+                let best = selection.best(if filter.fold == Fold::ArgMin { Fold::Min } else { Fold::Max });
                 let truth = |state| {
                     selection.states.binary_search(&(state as u32)).map_or(Some(false), |it| best[it])
                 };
@@ -70,6 +52,7 @@ impl Checker<'_> {
                 self.list(filter, &selection, place);
                 return self.evaluate(&filter.value, wanted);
             }
+            other => selection.fold(other),
         }))
     }
 
@@ -98,41 +81,28 @@ impl Checker<'_> {
 }
 
 impl Selection {
-    fn members(&self) -> impl Iterator<Item = (Range, bool)> {
-        self.sure.iter().enumerate().map(|(index, &sure)| (self.values.at(index), sure))
-    }
-
-    /// A state that is not selected counts as the `neutral` element.
-    fn fold(&self, op: Op, neutral: Range) -> Range {
-        self.members().fold(neutral.clone(), |all, (value, sure)| {
-            Range::apply(op, &[all, if sure { value } else { value.hull(neutral.clone()) }])
-        })
-    }
-
-    fn count(&self) -> Range {
-        let truths = self.values.clone().into_truths(self.states.len());
-        let least =
-            truths.iter().zip(&self.sure).filter(|&(&truth, &sure)| sure && truth == Some(true)).count();
-        Range::of_count(least).hull(Range::of_count(truths.iter().filter(|&&it| it != Some(false)).count()))
-    }
-
-    fn hull(&self) -> Range {
-        self.members().fold(self.values.at(0), |all, (value, _)| all.hull(value))
-    }
-
-    /// The least or the greatest value.
-    pub(super) fn extreme(&self, op: Op) -> Range {
-        let extreme =
-            self.fold(op, Range::point(if op == Op::Min { End::Infinity } else { End::MinusInfinity }));
-        if self.sure.contains(&true) { extreme } else { self.hull() }
+    pub(super) fn fold(&self, how: Fold) -> Range {
+        let is_alike = |a: usize, b: usize| self.sure[a] == self.sure[b] && self.values.is_same(a, b);
+        let mut next = 0;
+        let runs = std::iter::from_fn(|| {
+            let first = Some(next).filter(|&first| first < self.states.len())?;
+            next =
+                (first + 1..self.states.len()).find(|&it| !is_alike(first, it)).unwrap_or(self.states.len());
+            Some(Member {
+                value: self.values.at(first),
+                is_sure: self.sure[first],
+                count: (next - first).into(),
+            })
+        });
+        fold(how, runs)
     }
 
     /// Whether each state is selected, and has the least or the greatest value.
-    fn best(&self, op: Op) -> Vec<Option<bool>> {
-        let extreme = self.extreme(op);
+    fn best(&self, how: Fold) -> Vec<Option<bool>> {
+        let extreme = self.fold(how);
         let tie =
-            |(value, sure): (Range, bool)| value.compare(Op::Equal, &extreme).filter(|&ties| sure || !ties);
-        let mut truths: Vec<_> = self.members().map(tie).collect();
+            |(index, &sure)| self.values.at(index).compare(Op::Equal, &extreme).filter(|&ties| sure || !ties);
+        let mut truths: Vec<_> = self.sure.iter().enumerate().map(tie).collect();
         if let [lone] = &mut truths.iter_mut().filter(|it| **it != Some(false)).collect::<Vec<_>>()[..] {
             **lone = self.sure.contains(&true).then_some(true);
         }

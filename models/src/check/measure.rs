@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use dashu::rational::RBig;
-use games::mdp::{Accuracy, Horizon, Interrupted, Rewards, Solver, Values, Wanted};
+use games::mdp::{Accuracy, Horizon, Interrupted, Mdp, Rewards, Solver, Values, Wanted};
 use games::{Interrupt, Kind, NumberId, Objective};
 
 use crate::ModelKind;
@@ -17,7 +17,7 @@ struct Analysis<'a> {
 }
 
 /// The `sets` are those of the [formulas](Measure::formulas).
-pub(super) fn values(
+pub(crate) fn values(
     space: &mut Space,
     quantity: &Quantity,
     sets: &[Vec<bool>],
@@ -60,6 +60,13 @@ pub(super) fn strategy(
     analysis.solver.strategy(objective, |state| end(sets, state), &rewards).map(Some)
 }
 
+/// What is earned, on average, in each visit.
+pub(crate) fn rewards_by_step(space: &mut Space, measure: &Measure) -> Rewards {
+    let Space { kind, mdp, exit_rates, earnings, .. } = space;
+    let Measure::Reward(index, _) = measure else { return Rewards::default() };
+    by_step(mdp, (*kind == ModelKind::Ctmc).then_some(exit_rates), &earnings[*index])
+}
+
 /// Whether a run ends at `state`, given the sets of a measure that has no bound on time.
 pub(crate) fn end(sets: &[Vec<bool>], state: usize) -> Option<Kind> {
     match sets {
@@ -73,7 +80,7 @@ fn indicator(holds: bool) -> NumberId {
     if holds { NumberId::ONE } else { NumberId::ZERO }
 }
 
-fn steps(time: &RBig) -> u64 {
+pub(crate) fn steps(time: &RBig) -> u64 {
     u64::try_from(time.numerator()).expect("a bound on steps has 63 bits")
 }
 
@@ -82,7 +89,7 @@ impl Analysis<'_> {
     fn objective(&mut self, measure: &Measure, earnings: &[Earnings]) -> Option<(Objective, Rewards)> {
         let objective = measure.objective()?;
         let rewards = if let Measure::Reward(index, _) = measure {
-            self.by_step(&earnings[*index])
+            by_step(self.solver.mdp, self.exit_rates, &earnings[*index])
         } else {
             Rewards::default()
         };
@@ -134,11 +141,11 @@ impl Analysis<'_> {
         match (earning, self.exit_rates) {
             (Earning::Reach(_) | Earning::Total, _) => unreachable!("these have an objective"),
             (Earning::Cumulative(time), None) => {
-                let rewards = self.by_step(earnings);
+                let rewards = by_step(self.solver.mdp, self.exit_rates, earnings);
                 self.solver.bounded(steps(time), self.values(|_| NumberId::ZERO), |_| None, &rewards, wanted)
             }
             (Earning::Cumulative(time), Some(exit_rates)) => {
-                let rates = self.by_time(earnings);
+                let rates = by_time(self.solver.mdp, self.exit_rates, earnings);
                 let (rates, horizon) =
                     (self.values(|it| rates[it]), Horizon { exit_rates, time, cumulative: true });
                 self.solver.transient(horizon, &rates.into_floats(), |_| true, wanted).map(Values::Floats)
@@ -147,41 +154,48 @@ impl Analysis<'_> {
                 self.after(time, self.values(|it| at(&earnings.states, it)), |_| None, wanted)
             }
             (Earning::LongRun, exit_rates) => {
-                let rates = self.by_time(earnings);
+                let rates = by_time(self.solver.mdp, self.exit_rates, earnings);
                 self.solver.long_run(&rates, exit_rates, wanted)
             }
         }
     }
 
-    /// What is earned, on average, in each visit.
-    fn by_step(&mut self, Earnings { states, moves }: &Earnings) -> Rewards {
-        let visit = |calculator: &mut Calculator, state, exit_rate| {
-            let staying = calculator.over(at(states, state), exit_rate);
-            calculator.plus(staying, at(&moves.states, state))
-        };
-        Rewards { states: self.calculate(visit), draws: moves.draws.clone() }
-    }
-
-    /// What is earned, on average, in each unit of time. The model is a chain.
-    fn by_time(&mut self, Earnings { states, moves }: &Earnings) -> Vec<NumberId> {
-        self.calculate(|calculator, state, exit_rate| {
-            let moving = calculator.times(at(&moves.states, state), exit_rate);
-            calculator.plus(at(states, state), moving)
-        })
-    }
-
-    /// A `number` for each state, given its exit rate, which is 1 in discrete time.
-    fn calculate(&mut self, number: impl Fn(&mut Calculator, usize, NumberId) -> NumberId) -> Vec<NumberId> {
-        let numbers = Mutex::new(std::mem::take(self.solver.mdp.numbers_mut()));
-        let mut calculator = Calculator::new(&numbers);
-        let exit_rate = |state: usize| self.exit_rates.map_or(NumberId::ONE, |rates| rates[state]);
-        let all =
-            (0..self.solver.mdp.states()).map(|it| number(&mut calculator, it, exit_rate(it))).collect();
-        *self.solver.mdp.numbers_mut() = calculator.finish();
-        all
-    }
-
     fn values(&self, value: impl Fn(usize) -> NumberId) -> Values {
         Values::of((0..self.solver.mdp.states()).map(value), self.solver.mdp.numbers(), self.solver.accuracy)
     }
+}
+
+/// What is earned, on average, in each visit.
+fn by_step(mdp: &mut Mdp, exit_rates: Option<&[NumberId]>, Earnings { states, moves }: &Earnings) -> Rewards {
+    let visit = |calculator: &mut Calculator, state, exit_rate| {
+        let staying = calculator.over(at(states, state), exit_rate);
+        calculator.plus(staying, at(&moves.states, state))
+    };
+    Rewards { states: calculate(mdp, exit_rates, visit), draws: moves.draws.clone() }
+}
+
+/// What is earned, on average, in each unit of time. The model is a chain.
+fn by_time(
+    mdp: &mut Mdp,
+    exit_rates: Option<&[NumberId]>,
+    Earnings { states, moves }: &Earnings,
+) -> Vec<NumberId> {
+    calculate(mdp, exit_rates, |calculator, state, exit_rate| {
+        let moving = calculator.times(at(&moves.states, state), exit_rate);
+        calculator.plus(at(states, state), moving)
+    })
+}
+
+/// A `number` for each state, given its exit rate, which is 1 in discrete time.
+fn calculate(
+    mdp: &mut Mdp,
+    exit_rates: Option<&[NumberId]>,
+    number: impl Fn(&mut Calculator, usize, NumberId) -> NumberId,
+) -> Vec<NumberId> {
+    let numbers = Mutex::new(std::mem::take(mdp.numbers_mut()));
+    let mut calculator = Calculator::new(&numbers);
+    let exit_rate = |state: usize| exit_rates.map_or(NumberId::ONE, |rates| rates[state]);
+    let all = (0..mdp.states()).map(|it| number(&mut calculator, it, exit_rate(it))).collect();
+    *mdp.numbers_mut() = calculator.finish();
+    all
 }

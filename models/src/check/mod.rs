@@ -7,17 +7,24 @@
 //! whatever depends on it covers both cases.
 
 mod filter;
+mod fold;
 mod measure;
 mod state;
 mod tables;
 mod vector;
 mod verdict;
 
+use games::mdp::Accuracy;
 use games::{Bounds, Interrupt};
 
-pub(crate) use tables::satisfying;
+pub(crate) use fold::{Member, check_selection, fold};
+pub(crate) use measure::{end, rewards_by_step, steps, values};
+pub(crate) use state::threshold_accuracy;
 pub use tables::{Decision, Table, distribution, strategy};
+pub(crate) use tables::{satisfying, sets};
+pub(crate) use vector::Vector;
 pub use verdict::{Answer, Demand};
+pub(crate) use verdict::{Estimate, settle};
 
 use crate::explicit::Space;
 use crate::{Expr, Stop};
@@ -35,4 +42,20 @@ pub fn check(
     verdict::settle(property, demand, interrupt, progress, |accuracy| {
         Checker { space, accuracy, interrupt, listings: Vec::new() }.estimate(property)
     })
+}
+
+/// Frees the values of the variables, if just a few sets of states are needed to check the `properties`.
+pub fn shed(space: &mut Space, properties: &[Expr], interrupt: &Interrupt) -> Result<(), Stop> {
+    let formulas = properties.iter().map(|it| Some(it.as_query()?.quantity()?.measure.formulas()));
+    let formulas = formulas.collect::<Option<Vec<_>>>().map(|all| all.concat());
+    let is_worthwhile =
+        |all: &Vec<&Expr>| all.len() <= 4 * space.layout.width && all.iter().all(|it| it.is_plain);
+    let Some(formulas) = formulas.filter(is_worthwhile) else { return Ok(()) };
+    for formula in formulas {
+        let truths =
+            Checker { space, accuracy: Accuracy::Exact, interrupt, listings: Vec::new() }.truths(formula)?;
+        space.known.push((formula.clone(), truths.into_iter().map(|truth| truth == Some(true)).collect()));
+    }
+    space.words = Vec::new();
+    Ok(())
 }

@@ -31,7 +31,7 @@ impl Checker<'_> {
         let (values, truths) = match property.as_query() {
             Some(Query::Filter(filter @ Filter { fold: Fold::Range, .. })) => {
                 let selection = self.select(filter)?;
-                let [least, greatest] = [Op::Min, Op::Max].map(|op| selection.extreme(op));
+                let [least, greatest] = [Fold::Min, Fold::Max].map(|how| selection.fold(how));
                 return Ok(Estimate { least, greatest, truth: None, listings: self.listings });
             }
             Some(Query::Threshold(quantity, op, bound)) => {
@@ -81,6 +81,9 @@ impl Checker<'_> {
 
     /// The truth of a formula in every state.
     pub(super) fn truths(&mut self, formula: &Expr) -> Result<Vec<Option<bool>>, Stop> {
+        if let Some((_, set)) = self.space.known.iter().find(|(known, _)| known.is(formula)) {
+            return Ok(set.iter().copied().map(Some).collect());
+        }
         Ok(self.evaluate(formula, Wanted::All)?.into_truths(self.space.states()))
     }
 
@@ -130,9 +133,7 @@ impl Checker<'_> {
         wanted: Wanted,
     ) -> Result<(Vector, Vec<Option<bool>>), Stop> {
         let len = wanted.states(self.space.states()).len();
-        let is_end = bound.is_zero() || (bound.is_one() && !matches!(quantity.measure, Measure::Reward(..)));
-        let accuracy =
-            if is_end && self.accuracy != Accuracy::Exact { Accuracy::Qualitative } else { self.accuracy };
+        let (accuracy, is_end) = threshold_accuracy(quantity, bound, self.accuracy);
         let (values, others) = self.cases(quantity, accuracy, wanted)?;
         let mut truths = values.compare(op, bound, is_end, len);
         let Some(others) = others else { return Ok((values, truths)) };
@@ -152,13 +153,21 @@ impl Checker<'_> {
     ) -> Result<(Vector, Option<Vector>), Stop> {
         let formulas = quantity.measure.formulas().into_iter().map(|formula| self.truths(formula));
         let formulas = formulas.collect::<Result<Vec<_>, _>>()?;
-        let mut case = |guess| {
-            let set = |truths: &Vec<Option<bool>>| truths.iter().map(|it| it.unwrap_or(guess)).collect();
-            let sets: Vec<Vec<bool>> = formulas.iter().map(set).collect();
+        let mut case = |formulas: Vec<Vec<Option<bool>>>, guess| {
+            let set = |truths: Vec<Option<bool>>| truths.into_iter().map(|it| it.unwrap_or(guess)).collect();
+            let sets: Vec<Vec<bool>> = formulas.into_iter().map(set).collect();
             super::measure::values(self.space, quantity, &sets, accuracy, self.interrupt, wanted)
                 .map(Vector::from)
         };
         let is_undecided = formulas.iter().any(|truths| truths.contains(&None));
-        Ok((case(false)?, is_undecided.then(|| case(true)).transpose()?))
+        let others = is_undecided.then(|| case(formulas.clone(), true)).transpose()?;
+        Ok((case(formulas, false)?, others))
     }
+}
+
+/// The accuracy that a threshold needs of the `usual` one, and whether its bound is the least or the greatest value
+/// there can be, so that the graph decides it.
+pub(crate) fn threshold_accuracy(quantity: &Quantity, bound: &RBig, usual: Accuracy) -> (Accuracy, bool) {
+    let is_end = bound.is_zero() || (bound.is_one() && !matches!(quantity.measure, Measure::Reward(..)));
+    (if is_end && usual != Accuracy::Exact { Accuracy::Qualitative } else { usual }, is_end)
 }

@@ -6,6 +6,7 @@ use games::{Bounds, Interrupt};
 
 use super::state::Checker;
 use crate::explicit::Space;
+use crate::query::Measure;
 use crate::{Diagnostic, Expr, ModelKind, Place, Stop};
 
 /// As near as iteration in floats usually gets.
@@ -37,6 +38,22 @@ pub(crate) fn satisfying(space: &mut Space, formula: &Expr, interrupt: &Interrup
     Ok((0..).zip(truths).filter_map(|(state, truth)| truth?.then_some(state)).collect())
 }
 
+/// The truth of each of the measure's formulas in each state, which must be decided.
+pub(crate) fn sets(
+    space: &mut Space,
+    measure: &Measure,
+    interrupt: &Interrupt,
+) -> Result<Vec<Vec<bool>>, Stop> {
+    let set = |formula: &Expr| {
+        let truths =
+            Checker { space, accuracy: ACCURACY, interrupt, listings: Vec::new() }.truths(formula)?;
+        let undecided =
+            || Diagnostic::new("a threshold in this is not decided in every state", formula.place).into();
+        truths.into_iter().collect::<Option<_>>().ok_or_else(undecided)
+    };
+    measure.formulas().into_iter().map(set).collect()
+}
+
 /// A strategy that needs no memory and attains the value of `property`, in each state at which runs go on.
 /// The space has [all](crate::explicit::Needs::all) of its system.
 pub fn strategy(space: &mut Space, property: &Expr, interrupt: &Interrupt) -> Result<Table<Decision>, Stop> {
@@ -46,13 +63,7 @@ pub fn strategy(space: &mut Space, property: &Expr, interrupt: &Interrupt) -> Re
     }
     let quantity = property.as_query().and_then(|query| query.quantity());
     let quantity = quantity.ok_or_else(|| refusal("a strategy is for one `P` or `R`, with no filter"))?;
-    let mut sets = Vec::new();
-    for formula in quantity.measure.formulas() {
-        let truths =
-            Checker { space, accuracy: ACCURACY, interrupt, listings: Vec::new() }.truths(formula)?;
-        let set = truths.into_iter().collect::<Option<Vec<_>>>();
-        sets.push(set.ok_or_else(|| refusal("a threshold inside this is not decided in every state"))?);
-    }
+    let sets = sets(space, &quantity.measure, interrupt)?;
     let choices = super::measure::strategy(space, quantity, &sets, ACCURACY, interrupt)?;
     let choices = choices.ok_or_else(|| refusal("with a bound on steps, the best strategy needs memory"))?;
     let mut first = 0;

@@ -28,6 +28,17 @@ impl Vector {
         }
     }
 
+    /// Whether the values at two places are the same.
+    pub(super) fn is_same(&self, a: usize, b: usize) -> bool {
+        match self {
+            Self::Truths(truths) => truths[a] == truths[b],
+            Self::Integers(integers) => integers[a] == integers[b],
+            Self::Floats(floats) => floats[a] == floats[b],
+            Self::Ranges(ranges) => ranges[a] == ranges[b],
+            Self::Uniform(_) => true,
+        }
+    }
+
     /// The `len` values of a formula.
     pub(super) fn into_truths(self, len: usize) -> Vec<Option<bool>> {
         match self {

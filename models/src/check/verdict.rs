@@ -1,7 +1,7 @@
 //! From estimates of a property, more and more accurate, to an answer. It serves any engine.
 
 use games::mdp::Accuracy;
-use games::{Bounds, Interrupt, Precision, Reason, Status};
+use games::{Bounds, Interrupt, Outcome, Precision, Reason, Status};
 
 use crate::expr::{Range, Type};
 use crate::query::Query;
@@ -75,6 +75,12 @@ pub(crate) fn settle(
         answer.status = Status::Unknown(Reason::Interrupted);
     }
     Ok(answer)
+}
+
+impl From<Outcome> for Answer {
+    fn from(Outcome { status, bounds, exact, .. }: Outcome) -> Self {
+        Self { status, bounds, exact: exact.map(|it| it.to_string()), warning: None, listings: Vec::new() }
+    }
 }
 
 impl Estimate {

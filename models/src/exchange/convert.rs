@@ -47,12 +47,13 @@ impl Listing {
                     Some(draw) => at(&moves.draws, draw),
                     None => at(&moves.states, number),
                 };
-                let edges =
-                    edges.map(|(probability, next)| (next as u32, calculator.times(probability, rate)));
+                let edges = edges
+                    .map(|(probability, next)| (next as u32, calculator.times(probability, rate)))
+                    .collect();
                 Choice {
                     action: origins.next().and_then(|origin| origin.action),
                     rewards: space.earnings.iter().map(earned).collect(),
-                    transitions: merged(edges.collect(), &mut calculator),
+                    transitions: calculator.merged(edges),
                 }
             });
             let (choices, mut values) = (choices.collect(), space.layout.unpack(space.state(number)));
@@ -80,7 +81,7 @@ impl Listing {
                 Kind::Choice(_) => successors.map(|next| vec![(next, NumberId::ONE)]).collect(),
                 _ => vec![vec![(number(node), NumberId::ONE)]],
             };
-            let choice = |edges| Choice { transitions: merged(edges, &mut calculator), ..Choice::default() };
+            let choice = |edges| Choice { transitions: calculator.merged(edges), ..Choice::default() };
             let choices = distributions.into_iter().map(choice).collect();
             listing.states.push(State { values: Vec::new(), rewards: vec![game.reward(*node)], choices });
         }
@@ -139,9 +140,7 @@ impl Listing {
             let State { values, rewards, choices } = &self.states[number as usize];
             let has = |states: &Vec<u32>| states.binary_search(&number).is_ok();
             let flags = self.own_labels().map(|(_, states)| i32::from(has(states)));
-            let mut words = vec![0; space.layout.width];
-            space.layout.pack(&values.iter().copied().chain(flags).collect::<Vec<_>>(), &mut words);
-            space.words.extend(words);
+            space.words.extend(space.layout.packed(&values.iter().copied().chain(flags).collect::<Vec<_>>()));
             if choices.is_empty() || self.labels.get(DEADLOCK).is_some_and(has) {
                 space.deadlocks.push(done as u32);
             }
@@ -199,17 +198,4 @@ fn add_rewards(all: &mut Rewards, choices: &[Choice], structure: usize) {
     let mut amounts = choices.iter().map(|choice| earned(&choice.rewards, structure));
     all.states.push(if choices.len() == 1 { amounts.next() } else { None }.unwrap_or(NumberId::ZERO));
     all.draws.extend(amounts);
-}
-
-/// In ascending order, with each successor once.
-fn merged(mut edges: Vec<(u32, NumberId)>, calculator: &mut Calculator) -> Vec<(u32, NumberId)> {
-    edges.sort_by_key(|&(next, _)| next);
-    edges.dedup_by(|later, earlier| {
-        let is_same = later.0 == earlier.0;
-        if is_same {
-            earlier.1 = calculator.plus(earlier.1, later.1);
-        }
-        is_same
-    });
-    edges
 }

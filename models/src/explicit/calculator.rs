@@ -42,7 +42,7 @@ impl<'a> Calculator<'a> {
         })
     }
 
-    pub(super) fn intern(&mut self, number: &RBig) -> NumberId {
+    pub(crate) fn intern(&mut self, number: &RBig) -> NumberId {
         self.numbers().intern(number)
     }
 
@@ -69,6 +69,19 @@ impl<'a> Calculator<'a> {
     #[inline]
     pub(crate) fn sum(&mut self, terms: &[NumberId]) -> NumberId {
         terms.iter().fold(NumberId::ZERO, |sum, &term| self.plus(sum, term))
+    }
+
+    /// The `edges` in ascending order, with each successor once.
+    pub(crate) fn merged<T: Copy + Ord>(&mut self, mut edges: Vec<(T, NumberId)>) -> Vec<(T, NumberId)> {
+        edges.sort_by_key(|&(next, _)| next);
+        edges.dedup_by(|later, earlier| {
+            let is_same = later.0 == earlier.0;
+            if is_same {
+                earlier.1 = self.plus(earlier.1, later.1);
+            }
+            is_same
+        });
+        edges
     }
 
     #[inline]

@@ -1,7 +1,6 @@
 //! Breadth-first search, in two stages that overlap: states are expanded on all threads, while one of them
 //! numbers the successors of the batch before.
 
-use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use games::mdp::{Builder, Target};
@@ -13,7 +12,7 @@ use super::code::{Compiler, Fault};
 use super::layout::Layout;
 use super::rows::{Chunk, Expander, Rules};
 use super::store::Store;
-use super::{Earnings, Needs, Origin, Space, initial};
+use super::{Earnings, Needs, Origin, Space, deadlock_warning, initial, scaling_assumptions};
 use crate::{Diagnostic, Stop, System};
 
 /// The transitions that a chunk should have, so that it stays in the cache.
@@ -34,21 +33,20 @@ pub fn explore(
     let rules = Rules::new(system, needs, &mut Compiler::new(&layout), &mut Calculator::new(&numbers));
     let expander = |_| Mutex::new(Expander::new(&rules, &layout, &numbers));
     let expanders: Vec<_> = (0..rayon::current_num_threads()).map(expander).collect();
-    let store = initial::states(&system.initial, &layout, interrupt)?;
+    let store = initial::states(
+        &system.initial,
+        &layout,
+        needs.most_bytes / bytes_of_a_state(layout.width),
+        interrupt,
+    )?;
     let initial = store.len();
     let mut recorder = Recorder::new(store, system.rewards.len());
-    search(&mut recorder, &expanders, layout.width, interrupt, progress)?;
+    search(&mut recorder, &expanders, (layout.width, needs.most_bytes), interrupt, progress)?;
 
     let scaled = expanders
         .into_iter()
         .flat_map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner).mover.scaled);
-    let assumptions = scaled.collect::<BTreeSet<_>>().into_iter().map(|command| {
-        Diagnostic::new(
-            "these probabilities nearly sum to 1, and are scaled to do so",
-            system.commands[command].place,
-        )
-    });
-    let assumptions = assumptions.collect();
+    let assumptions = scaling_assumptions(system, scaled);
     let Recorder { store: Store { words, .. }, builder, exit_rates, deadlocks, earnings, origins, .. } =
         recorder;
     let mdp = builder.finish(numbers.into_inner().unwrap_or_else(PoisonError::into_inner));
@@ -57,6 +55,7 @@ pub fn explore(
         kind,
         layout,
         words,
+        known: Vec::new(),
         initial,
         mdp,
         exit_rates,
@@ -67,14 +66,17 @@ pub fn explore(
         warnings,
         assumptions,
     };
-    space.warnings.extend(deadlock_warning(&space));
+    if let Some(&first) = space.deadlocks.first() {
+        let example = space.layout.describe(space.state(first as usize));
+        space.warnings.push(deadlock_warning(space.deadlocks.len().into(), &example));
+    }
     Ok(space)
 }
 
 fn search(
     recorder: &mut Recorder,
     expanders: &[Mutex<Expander>],
-    width: usize,
+    (width, most_bytes): (usize, usize),
     interrupt: &Interrupt,
     progress: &mut dyn FnMut(usize),
 ) -> Result<(), Stop> {
@@ -94,6 +96,9 @@ fn search(
             progress(told);
         }
         recorder.builder.check_size(recorder.store.len()).map_err(|_| too_large())?;
+        if recorder.store.len() * bytes_of_a_state(width) + recorder.builder.bytes() > most_bytes {
+            return Err(too_large());
+        }
         let size = (CHUNK_EDGES * recorder.states / recorder.edges.max(1)).clamp(1, CHUNK_EDGES);
         let known = recorder.store.len() - expanded;
         let is_shared = expanders.len() > 1 && known >= SHARED_CHUNKS * size;
@@ -125,6 +130,11 @@ fn search(
         std::mem::swap(&mut pending, &mut fresh);
     }
     Ok(())
+}
+
+/// Its words, and its entry in the table.
+fn bytes_of_a_state(width: usize) -> usize {
+    8 * width + 16
 }
 
 /// The model so far.
@@ -206,15 +216,9 @@ impl Recorder {
     }
 }
 
-fn deadlock_warning(space: &Space) -> Option<Diagnostic> {
-    let example = space.layout.describe(space.state(*space.deadlocks.first()? as usize));
-    let (message, note) = match space.deadlocks.len() {
-        1 => ("a state is a deadlock, and gets a self-loop".to_owned(), format!("it is {example}")),
-        count => (format!("{count} states are deadlocks, and get self-loops"), format!("one is {example}")),
-    };
-    Some(Diagnostic::new(message, None).note(note))
-}
-
 pub(super) fn too_large() -> Stop {
-    Diagnostic::new("the explicit engine takes at most 2^30 states and 2^31 transitions", None).into()
+    Stop::Outgrown(Diagnostic::new(
+        "the explicit engine takes at most 2^30 states and 2^31 transitions",
+        None,
+    ))
 }

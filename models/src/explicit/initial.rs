@@ -4,9 +4,10 @@ use games::Interrupt;
 
 use super::explore::too_large;
 use super::layout::Layout;
+use super::no_initial_state;
 use super::store::{Store, hash};
 use crate::expr::{Node, Op};
-use crate::{Diagnostic, Expr, Stop};
+use crate::{Expr, Stop, System};
 
 const MOST_STATES: u64 = 1 << 30;
 
@@ -16,10 +17,16 @@ struct Search<'a> {
     /// The least and the greatest value of each variable.
     bounds: Vec<[i32; 2]>,
     store: Store,
+    most: u64,
 }
 
 /// A store of the states in which `formula` holds. There must be some.
-pub(super) fn states(formula: &Expr, layout: &Layout, interrupt: &Interrupt) -> Result<Store, Stop> {
+pub(super) fn states(
+    formula: &Expr,
+    layout: &Layout,
+    most: usize,
+    interrupt: &Interrupt,
+) -> Result<Store, Stop> {
     let mut bounds: Vec<_> = layout.variables.iter().map(|it| [it.low, it.high]).collect();
     let conjuncts = formula.conjuncts();
     for (variable, value) in conjuncts.iter().filter_map(fixed) {
@@ -27,14 +34,24 @@ pub(super) fn states(formula: &Expr, layout: &Layout, interrupt: &Interrupt) -> 
             bounds[variable] = [value; 2];
         }
     }
-    let mut search = Search { layout, interrupt, bounds, store: Store::new(layout.width) };
+    let mut search = Search {
+        layout,
+        interrupt,
+        bounds,
+        store: Store::new(layout.width),
+        most: MOST_STATES.min(most as u64),
+    };
     search.split(&conjuncts)?;
     if search.store.len() == 0 {
-        return Err(
-            Diagnostic::new("no state satisfies this, so there is no initial state", formula.place).into()
-        );
+        return Err(no_initial_state(formula).into());
     }
     Ok(search.store)
+}
+
+/// The variables in the first initial state.
+pub(crate) fn initial_values(system: &System, interrupt: &Interrupt) -> Result<Vec<i32>, Stop> {
+    let layout = Layout::new(system.variables.clone());
+    Ok(layout.unpack(&states(&system.initial, &layout, usize::MAX, interrupt)?.words))
 }
 
 /// The two sides of `variable = integer`.
@@ -77,7 +94,7 @@ impl Search<'_> {
 
     fn add_all(&mut self) -> Result<(), Stop> {
         let sizes = self.bounds.iter().map(|[low, high]| u64::from(high.abs_diff(*low)) + 1);
-        if sizes.fold(1, u64::saturating_mul) > MOST_STATES - self.store.len() as u64 {
+        if sizes.fold(1, u64::saturating_mul) > self.most - self.store.len() as u64 {
             return Err(too_large());
         }
         let mut values: Vec<_> = self.bounds.iter().map(|[low, _]| *low).collect();

@@ -66,6 +66,12 @@ impl Layout {
         self.fields.iter().zip(values).for_each(|(field, &value)| field.set(state, value));
     }
 
+    pub(crate) fn packed(&self, values: &[i32]) -> Vec<u64> {
+        let mut state = vec![0; self.width];
+        self.pack(values, &mut state);
+        state
+    }
+
     pub(crate) fn unpack(&self, state: &[u64]) -> Vec<i32> {
         self.fields.iter().map(|field| field.get(state)).collect()
     }

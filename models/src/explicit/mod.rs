@@ -14,6 +14,7 @@ mod initial;
 pub(crate) mod layout;
 mod moves;
 mod needs;
+mod remarks;
 mod rows;
 mod simulate;
 mod store;
@@ -23,10 +24,15 @@ use games::{NumberId, Numbers};
 
 pub(crate) use calculator::Calculator;
 pub use explore::explore;
+pub(crate) use initial::initial_values;
+pub(crate) use moves::is_rounded_one;
 pub use needs::Needs;
+pub(crate) use remarks::{
+    deadlock_warning, fault_in, no_initial_state, out_of_range, scaling_assumptions, wrong_sum,
+};
 pub use simulate::{Estimate, simulate};
 
-use crate::{Diagnostic, ModelKind, Place};
+use crate::{Diagnostic, Expr, ModelKind, Place};
 use layout::Layout;
 
 /// States, and the transitions between them.
@@ -36,6 +42,8 @@ pub struct Space {
     pub(crate) layout: Layout,
     /// The words of each state, one state after another.
     pub(crate) words: Vec<u64>,
+    /// The truth of formulas in each state, once the words are dropped.
+    pub(crate) known: Vec<(Expr, Vec<bool>)>,
     /// The initial states are the first so many.
     pub(crate) initial: usize,
     /// A successor may be listed more than once in a distribution.
@@ -81,12 +89,13 @@ pub(crate) fn at(list: &[NumberId], index: usize) -> NumberId {
 impl Space {
     pub(crate) fn empty(kind: ModelKind, layout: Layout, initial: usize) -> Self {
         let mdp = Builder::default().finish(Numbers::default());
-        let (words, exit_rates, deadlocks, earnings, origins, actions, warnings, assumptions) =
+        let (words, known, exit_rates, deadlocks, earnings, origins, actions, warnings, assumptions) =
             Default::default();
         Self {
             kind,
             layout,
             words,
+            known,
             initial,
             mdp,
             exit_rates,

@@ -12,6 +12,7 @@ use super::calculator::Calculator;
 use super::code::{Amount, Compiler, Evaluator, Fault, Integer};
 use super::guards::{Guards, next_member};
 use super::layout::{Field, Layout};
+use super::remarks::{out_of_range, wrong_sum};
 use crate::expr::Value;
 use crate::{Diagnostic, ModelKind, Place, System, system};
 
@@ -94,6 +95,10 @@ pub(super) struct Mover<'a> {
     /// For each of its parts, a range of those, and the one that is taken.
     parts: Vec<(Range<usize>, usize)>,
     factors: Outcomes,
+}
+
+pub(crate) fn is_rounded_one(sum: &RBig) -> bool {
+    (sum - RBig::ONE).abs() * RBig::from(TOLERANCE) <= RBig::ONE
 }
 
 impl Commands {
@@ -311,7 +316,11 @@ impl<'a> Mover<'a> {
             for assignment in &branch.assignments {
                 let value = self.evaluator.integer(&assignment.value, state)?;
                 if !(assignment.field.low..=assignment.high).contains(&value) {
-                    return Err(out_of_range(assignment, value, self.evaluator.layout, state));
+                    let layout = self.evaluator.layout;
+                    return Err(layout.blame(
+                        out_of_range(&layout.variables[assignment.variable], value, assignment.place),
+                        state,
+                    ));
                 }
                 assignment.field.set(next, value);
             }
@@ -328,9 +337,8 @@ impl<'a> Mover<'a> {
             return Ok(());
         } else if !self.tolerated.contains(&sum) {
             let exact = self.calculator.exact(sum);
-            if (&exact - RBig::ONE).abs() * RBig::from(TOLERANCE) > RBig::ONE {
-                let message = format!("these probabilities sum to {}, not to 1", Value::Real(exact));
-                let fault = Diagnostic::new(message, self.commands.commands[command].place);
+            if !is_rounded_one(&exact) {
+                let fault = wrong_sum(exact, self.commands.commands[command].place);
                 return Err(self.evaluator.layout.blame(fault, state));
             }
             self.tolerated.insert(sum);
@@ -366,11 +374,4 @@ fn multiply(
             own += 1;
         }
     }
-}
-
-#[cold]
-fn out_of_range(assignment: &Assignment, value: i32, layout: &Layout, state: &[u64]) -> Fault {
-    let system::Variable { name, low, high, .. } = &layout.variables[assignment.variable];
-    let message = format!("this sets `{name}` to {value}, outside its range [{low}..{high}]");
-    layout.blame(Diagnostic::new(message, assignment.place), state)
 }

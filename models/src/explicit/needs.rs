@@ -15,12 +15,18 @@ pub struct Needs {
     pub(crate) rewards: BTreeSet<usize>,
     /// Whether to note where each choice comes from.
     pub(crate) origins: bool,
+    pub(crate) most_bytes: usize,
 }
 
 impl Needs {
     /// Every state and every reward.
     pub fn all(system: &System) -> Self {
-        Self { decided: None, rewards: (0..system.rewards.len()).collect(), origins: true }
+        Self {
+            decided: None,
+            rewards: (0..system.rewards.len()).collect(),
+            origins: true,
+            most_bytes: usize::MAX,
+        }
     }
 
     /// What gives these `properties` their values in the initial states.
@@ -34,7 +40,12 @@ impl Needs {
             }
         };
         properties.iter().for_each(|property| property.walk(&mut note));
-        Self { decided: decided_by_all(properties), rewards, origins: false }
+        Self { decided: decided_by_all(properties), rewards, origins: false, most_bytes: usize::MAX }
+    }
+
+    /// The same, of a model that has [outgrown](crate::Stop::Outgrown) the engine if it takes more memory.
+    pub fn within(self, most_bytes: usize) -> Self {
+        Self { most_bytes, ..self }
     }
 }
 

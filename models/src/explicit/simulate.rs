@@ -71,7 +71,7 @@ pub fn simulate(
     let needs = Needs { decided: None, ..Needs::of(std::slice::from_ref(property)) };
     let rules = Rules::new(system, &needs, &mut compiler, &mut Calculator::new(&numbers));
     let formulas: Vec<_> = measure.formulas().into_iter().map(|formula| compiler.integer(formula)).collect();
-    let start = initial::states(&system.initial, &layout, interrupt)?;
+    let start = initial::states(&system.initial, &layout, usize::MAX, interrupt)?;
     if start.len() > 1 {
         return Err(Diagnostic::new("a simulation needs one initial state", system.initial.place).into());
     }

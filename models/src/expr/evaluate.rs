@@ -55,7 +55,7 @@ impl Expr {
 }
 
 /// An operation that evaluates all of its operands, and whose result has the type `ty`.
-pub(super) fn apply(op: Op, ty: Type, operands: &[Value]) -> Result<Value, &'static str> {
+pub(crate) fn apply(op: Op, ty: Type, operands: &[Value]) -> Result<Value, &'static str> {
     let rounded = |integer| i32::try_from(integer).map(Value::Int).map_err(|_| OVERFLOW);
     match (op, operands) {
         (Op::Not, [a]) => Ok((!a.is_true()).into()),

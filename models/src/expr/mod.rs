@@ -7,7 +7,7 @@ mod range;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub(crate) use evaluate::Value;
+pub(crate) use evaluate::{Value, apply};
 pub(crate) use op::{Op, Type};
 pub(crate) use range::{End, Range};
 
@@ -124,6 +124,11 @@ impl Expr {
         } else {
             Ok(self)
         }
+    }
+
+    /// Whether it is a clone of `other`.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(crate) fn as_constant(&self) -> Option<&Value> {

@@ -10,7 +10,7 @@ use super::{Expr, Node, Op, Type, Value, evaluate};
 /// Far more than the relative error of `powf` and `log`.
 const SLACK: f64 = 1e-13;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum End {
     MinusInfinity,
     At(RBig),
@@ -18,7 +18,7 @@ pub(crate) enum End {
 }
 
 /// The numbers from `lo` to `hi`, both included. What has no value, such as `1/0`, is [`Range::ALL`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Range {
     pub(crate) lo: End,
     pub(crate) hi: End,

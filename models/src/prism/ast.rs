@@ -62,6 +62,7 @@ pub struct Model {
 pub(crate) struct Variable {
     pub(crate) name: Name,
     pub(crate) ty: Type,
+    pub(crate) is_clock: bool,
     pub(crate) range: Option<[Term; 2]>,
     pub(crate) initial: Option<Term>,
 }
@@ -74,7 +75,8 @@ pub(crate) struct Module {
 
 #[derive(Debug)]
 pub(crate) enum Body {
-    Own(Vec<Variable>, Vec<Command>),
+    /// With its invariant, if it has one.
+    Own(Vec<Variable>, Vec<Command>, Option<Term>),
     /// That of another module, with the first name of each pair replaced by the second.
     Renamed(Name, Vec<[Name; 2]>),
 }

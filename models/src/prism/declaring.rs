@@ -19,7 +19,7 @@ impl Model {
         let term = |node| Term { node, place, depth: 1 };
         let declare = |text: &str, ty, range: [i32; 2]| {
             let range = (ty == Type::Int).then(|| range.map(|end| term(Node::Literal(Value::Int(end), ty))));
-            ast::Variable { name: name(text), ty, range, initial: None }
+            ast::Variable { name: name(text), ty, is_clock: false, range, initial: None }
         };
         let mut globals: Vec<_> =
             variables.iter().map(|it| declare(&it.name, it.ty, [it.low, it.high])).collect();
@@ -31,7 +31,7 @@ impl Model {
         }
         let rewards =
             rewards.iter().map(|it| Rewards { name: it.as_deref().map(name), items: Vec::new() }).collect();
-        let modules = vec![Module { name: name("listed"), body: Body::Own(Vec::new(), Vec::new()) }];
+        let modules = vec![Module { name: name("listed"), body: Body::Own(Vec::new(), Vec::new(), None) }];
         Self { kind, declarations, globals, modules, initial: None, composition: None, rewards }
     }
 }

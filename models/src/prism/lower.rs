@@ -9,13 +9,14 @@ use super::composition::{self, Behaviour};
 use super::scope::{Renaming, Scope};
 use crate::expr::{Op, Type, Value};
 use crate::system::{Assignment, Branch, Command, RewardItem, RewardStructure, Variable};
-use crate::{Diagnostic, Expr, System};
+use crate::{Diagnostic, Expr, ModelKind, System};
 
 /// A module, with the text that it is a copy of.
 #[derive(Clone)]
 struct Module<'a> {
     variables: &'a [ast::Variable],
     commands: &'a [ast::Command],
+    invariant: Option<&'a ast::Term>,
     renaming: Rc<Renaming<'a>>,
 }
 
@@ -31,7 +32,8 @@ struct Lowering<'a, 'b> {
 
 pub(super) fn system<'a>(model: &'a Model, scope: &mut Scope<'a>) -> Result<System, Diagnostic> {
     let modules = modules(model)?;
-    let globals = Module { variables: &model.globals, commands: &[], renaming: Rc::default() };
+    let globals =
+        Module { variables: &model.globals, commands: &[], invariant: None, renaming: Rc::default() };
     let mut declared = Vec::new();
     for (owner, module) in [(None, &globals)].into_iter().chain(modules.iter().map(|it| (Some(*it.0), it.1)))
     {
@@ -42,6 +44,7 @@ pub(super) fn system<'a>(model: &'a Model, scope: &mut Scope<'a>) -> Result<Syst
         }
     }
 
+    let clocks = (0..declared.len()).filter(|&index| declared[index].3.is_clock).collect();
     let owners = declared.iter().map(|it| it.0).collect();
     let (variables, starts, commands) = Default::default();
     let mut lowering = Lowering { scope, variables, owners, starts, commands };
@@ -62,11 +65,46 @@ pub(super) fn system<'a>(model: &'a Model, scope: &mut Scope<'a>) -> Result<Syst
         Some(term) => scope.typed(term, Type::Bool)?,
         None => Expr::apply(Op::And, [vec![Expr::truth(true, nowhere)], starts].concat(), nowhere)?,
     };
+    let invariant = invariant(model, &modules, scope)?;
     let rewards = reward_structures(model, scope, &actions)?;
     let label = |(name, _): &(Name, _)| Ok((name.text.clone(), scope.label(&name.text, name.place)?));
     let labels = model.declarations.labels.iter().map(label).collect::<Result<_, Diagnostic>>()?;
     let actions = actions.into_iter().map(str::to_owned).collect();
-    Ok(System { kind: model.kind, variables, initial, commands, actions, synchronisations, rewards, labels })
+    Ok(System {
+        kind: model.kind,
+        variables,
+        clocks,
+        invariant,
+        initial,
+        commands,
+        actions,
+        synchronisations,
+        rewards,
+        labels,
+    })
+}
+
+/// The conjunction of those of the modules.
+fn invariant<'a>(
+    model: &Model,
+    modules: &IndexMap<&str, Module<'a>>,
+    scope: &mut Scope<'a>,
+) -> Result<Expr, Diagnostic> {
+    let first = modules.values().find_map(|module| module.invariant);
+    match (model.kind, first, &model.initial) {
+        (ModelKind::Pta, _, Some(term)) => {
+            return Err(Diagnostic::new("a timed automaton has one initial state", term.place));
+        }
+        (ModelKind::Pta, ..) | (_, None, _) => {}
+        (_, Some(term), _) => {
+            return Err(Diagnostic::new("an invariant belongs in a model of the type `pta`", term.place));
+        }
+    }
+    let mut all = vec![Expr::truth(true, model.modules[0].name.place)];
+    for Module { invariant, renaming, .. } in modules.values() {
+        all.extend(invariant.map(|term| scope.under(renaming, |it| it.typed(term, Type::Bool))).transpose()?);
+    }
+    Expr::apply(Op::And, all, first.map_or(model.modules[0].name.place, |term| term.place))
 }
 
 fn modules(model: &Model) -> Result<IndexMap<&str, Module<'_>>, Diagnostic> {
@@ -85,13 +123,18 @@ fn resolve<'a>(module: &Name, bodies: &IndexMap<&str, &'a Body>) -> Result<Modul
     for _ in 0..=bodies.len() {
         let unknown = || Diagnostic::new(format!("unknown module `{}`", name.text), name.place);
         match bodies.get(&*name.text).ok_or_else(|| unknown().suggest(&name.text, bodies.keys().copied()))? {
-            Body::Own(variables, commands) => {
+            Body::Own(variables, commands, invariant) => {
                 let is_kept = |it: &&ast::Variable| !renaming.contains_key(&*it.name.text);
                 if let Some(kept) = variables.iter().find(is_kept).filter(|_| name.text != module.text) {
                     let message = format!("this copy of `{}` must rename `{}`", name.text, kept.name.text);
                     return Err(Diagnostic::new(message, module.place));
                 }
-                return Ok(Module { variables, commands, renaming: Rc::new(renaming) });
+                return Ok(Module {
+                    variables,
+                    commands,
+                    invariant: invariant.as_ref(),
+                    renaming: Rc::new(renaming),
+                });
             }
             Body::Renamed(original, pairs) => {
                 let mut earlier = Renaming::default();
@@ -115,11 +158,18 @@ impl<'a> Lowering<'a, '_> {
         name: &Name,
         own: &'a ast::Variable,
     ) -> Result<(), Diagnostic> {
+        if own.is_clock && (self.scope.model.kind != ModelKind::Pta || own.initial.is_some()) {
+            return Err(Diagnostic::new(
+                "a clock belongs in a model of the type `pta`, and starts at 0",
+                own.name.place,
+            ));
+        }
         let has_block = self.scope.model.initial.is_some();
         let mut value =
             |term| self.scope.under(&module.renaming, |it| it.value(term, own.ty)).map(|it| it.int());
         let (low, high, usual) = match &own.range {
             Some([low, high]) => (value(low)?, value(high)?, None),
+            None if own.is_clock => (0, 0, None),
             None if own.ty == Type::Bool => (0, 1, None),
             None => (i32::MIN, i32::MAX, Some(0)),
         };

@@ -10,16 +10,17 @@ use super::term::{Parser, list};
 use crate::expr::{MOST_DEPTH, Type, too_deep};
 use crate::{Diagnostic, ModelKind};
 
-const KINDS: [(&str, ModelKind); 6] = [
+const KINDS: [(&str, ModelKind); 7] = [
     ("dtmc", ModelKind::Dtmc),
     ("probabilistic", ModelKind::Dtmc),
     ("ctmc", ModelKind::Ctmc),
     ("stochastic", ModelKind::Ctmc),
     ("mdp", ModelKind::Mdp),
     ("nondeterministic", ModelKind::Mdp),
+    ("pta", ModelKind::Pta),
 ];
 
-const OTHER_KINDS: [&str; 8] = ["pta", "pomdp", "popta", "smg", "csg", "ma", "ctmdp", "lts"];
+const OTHER_KINDS: [&str; 7] = ["pomdp", "popta", "smg", "csg", "ma", "ctmdp", "lts"];
 
 impl Model {
     /// Reads `text`, whose [places](crate::Place) are to have the number `source`.
@@ -54,7 +55,7 @@ impl Parser {
                     format!("models of the type `{}` are not supported", token.text),
                     tokens.here(),
                 )
-                .hint("the types are `dtmc`, `ctmc` and `mdp`"));
+                .hint("the types are `dtmc`, `ctmc`, `mdp` and `pta`"));
             } else if tokens.eat("global") {
                 globals.push(self.variable(tokens)?);
             } else if tokens.eat("module") {
@@ -112,11 +113,14 @@ impl Parser {
         self.term(tokens)
     }
 
-    /// variable = name ":" ("[" term ".." term "]" | "bool" | "int") ["init" term] ";"
+    /// variable = name ":" ("[" term ".." term "]" | "bool" | "int" | "clock") ["init" term] ";"
     fn variable(&self, tokens: &mut Cursor) -> Result<Variable, Error> {
         let name = self.name(tokens)?;
         tokens.expect(":")?;
-        let (ty, range) = if tokens.eat("bool") {
+        let is_clock = tokens.eat("clock");
+        let (ty, range) = if is_clock {
+            (Type::Int, None)
+        } else if tokens.eat("bool") {
             (Type::Bool, None)
         } else if tokens.eat("int") {
             (Type::Int, None)
@@ -129,23 +133,28 @@ impl Parser {
             (Type::Int, Some([low, self.formula(inside)?]))
         };
         let initial = tokens.eat("init").then(|| self.term(tokens)).transpose()?;
-        tokens.expect(";").map(|()| Variable { name, ty, range, initial })
+        tokens.expect(";").map(|()| Variable { name, ty, is_clock, range, initial })
     }
 
-    /// module = name ({variable | command} | "=" name "[" name "=" name {"," name "=" name} "]") "endmodule"
+    /// module = name ({variable | invariant | command} | "=" name "[" name "=" name {"," name "=" name} "]") "endmodule"
     fn module(&self, tokens: &mut Cursor) -> Result<Module, Error> {
         let name = self.name(tokens)?;
         let body = if tokens.eat("=") {
             Body::Renamed(self.name(tokens)?, list(tokens.brackets("[")?, |it| self.pair(it, &["="]))?)
         } else {
-            let (mut variables, mut commands) = (Vec::new(), Vec::new());
-            while tokens.at("[") || tokens.sees(1, ":") {
-                match tokens.at("[") {
-                    true => commands.push(self.command(tokens)?),
-                    false => variables.push(self.variable(tokens)?),
+            let (mut variables, mut commands, mut invariant) = (Vec::new(), Vec::new(), None);
+            loop {
+                if tokens.at("[") {
+                    commands.push(self.command(tokens)?);
+                } else if tokens.sees(1, ":") {
+                    variables.push(self.variable(tokens)?);
+                } else if invariant.is_none() && tokens.eat("invariant") {
+                    invariant = Some(self.term(tokens)?);
+                    tokens.expect("endinvariant")?;
+                } else {
+                    break Body::Own(variables, commands, invariant);
                 }
             }
-            Body::Own(variables, commands)
         };
         let hint = "a module holds variables, as in `x : [0..9];`, and commands, as in `[] x<9 -> (x'=x+1);`";
         tokens.expect("endmodule").map_err(|error| error.hint(hint))?;

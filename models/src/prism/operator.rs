@@ -48,8 +48,8 @@ impl<'a> Scope<'a> {
             Quantity { measure, direction }
         };
         let expr = match &operator.question {
-            Question::Value if self.model.kind == ModelKind::Mdp => {
-                return Err(Diagnostic::new("the value in an MDP depends on the adversary", place)
+            Question::Value if matches!(self.model.kind, ModelKind::Mdp | ModelKind::Pta) => {
+                return Err(Diagnostic::new("the value in this model depends on the adversary", place)
                     .hint("ask for the least or the greatest, as in `Pmin=?` or `Rmax=?`"));
             }
             Question::Value => Expr::query(Query::Value(quantity(Optimum::Max)), Type::Real, place),
@@ -126,7 +126,9 @@ impl<'a> Scope<'a> {
             Path::AtEnd(_) => unreachable!("just programs have the short forms"),
         };
         let (from, to) = self.window(window, place)?;
-        Ok(Measure::Until(Until { is_negated, stay, goal, from, to }))
+        let ends_strictly =
+            self.model.kind == ModelKind::Pta && window.to.as_ref().is_some_and(|it| it.strict);
+        Ok(Measure::Until(Until { is_negated, stay, goal, from, to, ends_strictly }))
     }
 
     /// In continuous time it makes no difference whether an end is included, unless that end is 0.
@@ -135,7 +137,7 @@ impl<'a> Scope<'a> {
         window: &'a Window<Term>,
         place: Place,
     ) -> Result<(Option<RBig>, Option<RBig>), Diagnostic> {
-        let is_discrete = self.model.kind != ModelKind::Ctmc;
+        let is_discrete = self.model.kind.is_discrete();
         let mut end = |limit: &'a Option<Limit<Term>>, inwards: i32| {
             let Some(Limit { at, strict }) = limit else { return Ok(None) };
             let time = self.time(at)?;
@@ -184,7 +186,7 @@ impl<'a> Scope<'a> {
 
     fn time(&mut self, term: &'a Term) -> Result<RBig, Diagnostic> {
         let time = self.amount(term, Type::Real)?;
-        if self.model.kind != ModelKind::Ctmc && !(time.is_int() && time <= RBig::from(i64::MAX)) {
+        if self.model.kind.is_discrete() && !(time.is_int() && time <= RBig::from(i64::MAX)) {
             return Err(Diagnostic::new("a bound on steps is a whole number of at most 63 bits", term.place));
         }
         Ok(time)

@@ -8,8 +8,9 @@ use super::listing::{Listing, Mark};
 use crate::answer::Findings;
 use crate::explanation::Explanation;
 use crate::job::Job;
-use crate::report::chart::{self, Axis, Chart, Curve};
+use crate::report::chart;
 use crate::report::ci::Case;
+use crate::report::plot::closing;
 use crate::report::story::{self, Row};
 use crate::report::summary::{Wording, effort, quantity};
 
@@ -41,7 +42,7 @@ pub(super) fn section(
                     (format!(", {:.2} s", answer.time.as_secs_f64()))
                 }
             }
-            @if answer.rounds.len() > 1 { figure { (PreEscaped(chart::render(&[closing(case)]))) } }
+            @if answer.rounds.len() > 1 { figure { (PreEscaped(chart::render(&[closing(task, answer)]))) } }
             @if let Some(explanation) = &answer.explanation { (runs(explanation, answer.bounds, listing)) }
             @if !answer.predicates.is_empty() {
                 details open[answer.predicates.len() <= MOST_UNFOLDED] {
@@ -57,19 +58,6 @@ pub(super) fn section(
                 }
             }
         }
-    }
-}
-
-fn closing(Case { task, answer, .. }: &Case) -> Chart {
-    let points: Vec<_> = (1..).map(f64::from).zip(answer.rounds.iter().map(|round| round.bounds)).collect();
-    let threshold = task.level();
-    let values: Vec<_> = points.iter().flat_map(|(_, it)| [it.lower, it.upper]).chain(threshold).collect();
-    Chart {
-        title: "The bounds, round by round".to_owned(),
-        x: Axis::linear("round", &[1.0, points.len() as f64]),
-        y: Axis::linear(task.axis_title(), &values),
-        curves: vec![Curve { name: String::new(), points }],
-        level: threshold.map(|it| (it, "threshold")),
     }
 }
 

@@ -1,11 +1,10 @@
 //! What is written out of a model's states.
 
 use games::Bounds;
-use models::Stop;
 use models::check::{self, Decision};
 use models::exchange::Listing;
 use models::explicit::Space;
-use models::prism::Instance;
+use models::{Expr, Stop, System};
 
 use super::Worker;
 use crate::job::Model;
@@ -13,10 +12,10 @@ use crate::report::decimal;
 
 impl Worker<'_, Model> {
     /// The `space` is the whole model.
-    pub(super) fn export(&self, space: &mut Space, instance: &Instance) -> Result<(), Stop> {
+    pub(super) fn export(&self, space: &mut Space, system: &System, properties: &[Expr]) -> Result<(), Stop> {
         let flags = &self.job.options.exchange;
         if !flags.export.is_empty() {
-            self.export_listing(Listing::of_space(space, &instance.system, self.interrupt)?)?;
+            self.export_listing(Listing::of_space(space, system, self.interrupt)?)?;
         }
         if let Some(path) = &flags.export_strategy {
             let line_of = self.subject.line_finder();
@@ -24,7 +23,7 @@ impl Worker<'_, Model> {
                 let line = place.map(|place| line_of(place).to_string());
                 [choice.to_string(), action.unwrap_or_default(), line.unwrap_or_default()]
             };
-            let table = check::strategy(space, &instance.properties[0], self.interrupt)?;
+            let table = check::strategy(space, &properties[0], self.interrupt)?;
             self.export_table(path, table, ["choice", "action", "line"], cells);
         }
         for (path, time) in

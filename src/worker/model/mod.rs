@@ -2,19 +2,25 @@
 
 mod explicit;
 mod export;
+mod game;
+mod symbolic;
 
 use std::ops::Range;
 
 use games::Bounds;
 use models::check::{Answer, Demand};
 use models::exchange::Listing;
+use models::explicit::{Needs, Space};
 use models::prism::Instance;
-use models::{Diagnostic, Expr, Stop};
+use models::timed::Digital;
+use models::{Diagnostic, Expr, ModelKind, Stop};
 
 use super::crew::Part;
 use super::{Event, Worker};
+use crate::answer::Engine;
 use crate::job::Model;
 use crate::message::Message;
+use crate::options::EngineName;
 use crate::thread;
 
 /// A property, with the row of its result.
@@ -29,7 +35,7 @@ impl Worker<'_, Model> {
         let instance = declarations.instantiate(&self.subject.properties, &constants).map_err(locate)?;
         self.remark(Event::Assumption, assumptions.into_iter().chain(instance.assumptions.iter().cloned()));
         match pool.install(|| self.work(part.setting, part.tasks.clone(), &instance, listing)) {
-            Err(Stop::Refused(error)) => Err(locate(error)),
+            Err(Stop::Refused(error) | Stop::Outgrown(error)) => Err(locate(error)),
             Ok(()) | Err(Stop::Interrupted) => Ok(()),
         }
     }
@@ -45,24 +51,46 @@ impl Worker<'_, Model> {
             tasks.map(|task| (self.job.row(task, setting), &instance.properties[task])).collect();
         // Building counts towards the time of the first task.
         questions.iter().take(1).for_each(|&(row, _)| (self.tell)(Event::Started(row)));
-        let exports = self.job.options.exchange.outputs().next().is_some();
-        if let Some(runs) = self.job.options.exchange.simulate {
-            self.simulate(&instance.system, &questions, runs)?;
-            if !exports {
-                return Ok(());
+        let (system, options) = (&instance.system, &self.job.options);
+        let exports = options.exchange.outputs().next().is_some();
+        let is_timed = system.kind == ModelKind::Pta;
+        if exports && is_timed {
+            let digital = Digital::new(system, None)?;
+            self.export(
+                &mut digital.explore(true, self.interrupt, &mut |_| {})?,
+                &digital.system,
+                &instance.properties,
+            )?;
+        } else if exports || listing.is_some() {
+            let mut space = self.explore(system, listing, &questions, &Needs::all(system))?;
+            self.export(&mut space, system, &instance.properties)?;
+            if matches!(options.first_engine(), Engine::Explicit | Engine::Game) {
+                return self.check_listed(space, &questions);
             }
         }
-        let mut space = self.explore(&instance.system, listing, &questions, exports)?;
-        if exports {
-            self.export(&mut space, instance)?;
+        match options.engine {
+            _ if questions.is_empty() => Ok(()),
+            _ if let Some(runs) = options.exchange.simulate => self.simulate(system, &questions, runs),
+            _ if is_timed => self.check_timed(system, &questions),
+            EngineName::Auto => self.check_by_either(system, &questions),
+            EngineName::Symbolic => self.check_symbolically(system, &mut &questions[..], usize::MAX),
+            EngineName::Explicit | EngineName::Game => {
+                let needs = Needs::of(&properties(&questions));
+                self.check_listed(self.explore(system, None, &questions, &needs)?, &questions)
+            }
         }
-        if self.job.options.exchange.simulate.is_none() {
-            self.check_explicitly(&mut space, &questions)?;
+    }
+
+    fn check_listed(&self, space: Space, questions: &[Question]) -> Result<(), Stop> {
+        if self.job.options.refines() {
+            self.check_by_partition(space, questions)
+        } else {
+            self.check_explicitly(space, questions)
         }
-        if setting + 1 == self.job.settings.len() {
-            self.abandon(space);
-        }
-        Ok(())
+    }
+
+    fn change_to(&self, engine: Engine, questions: &[Question]) {
+        questions.iter().for_each(|&(row, _)| (self.tell)(Event::Changed(row, engine)));
     }
 
     fn demand(&self) -> Demand {
@@ -83,4 +111,8 @@ impl Worker<'_, Model> {
     fn remark(&self, event: fn(Message) -> Event, remarks: impl IntoIterator<Item = Diagnostic>) {
         remarks.into_iter().map(|it| event(self.subject.locate(it))).for_each(self.tell);
     }
+}
+
+fn properties(questions: &[Question]) -> Vec<Expr> {
+    questions.iter().map(|&(_, property)| property.clone()).collect()
 }

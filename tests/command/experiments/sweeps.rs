@@ -72,7 +72,7 @@ fn a_threshold_is_drawn_unless_it_is_swept() {
 fn a_plot_that_cannot_be_drawn_is_refused() {
     let project = Project::new(SENDER);
     for (arguments, cause) in [
-        ("--const TRIES=1 --plot out.svg", "needs a sweep"),
+        ("--const TRIES=1 --engine explicit --plot out.svg", "needs a sweep"),
         ("--const TRIES=1:2 --plot out.png", "writes SVG"),
         ("--const LOSS=0:1,TRIES=1:29 --plot out.svg", "at most 28 curves"),
         ("--const TRIES=1:2 --csv main.c", "would overwrite"),

@@ -1,0 +1,72 @@
+//! Anderson acceleration of a fixed-point iteration. It just guesses, so nothing here bears on soundness.
+//!
+//! Of the latest iterates it takes the combination whose residuals, relative to the values, cancel best.
+
+use std::collections::VecDeque;
+
+/// How many differences are combined.
+const DEPTH: usize = 6;
+/// Keeps the normal equations solvable when the differences are nearly parallel.
+const RIDGE: f64 = 1e-11;
+
+#[derive(Default)]
+pub(super) struct Anderson {
+    /// Where the iteration last went on from.
+    start: Vec<f64>,
+    /// The residual and the result of the step before that.
+    last: Vec<[f64; 2]>,
+    /// Between those of successive steps.
+    differences: VecDeque<Vec<[f64; 2]>>,
+}
+
+impl Anderson {
+    /// Moves the `values`, which the iteration has made of those it was last given, to a better guess.
+    pub(super) fn leap(&mut self, values: &mut [f64]) {
+        let now: Vec<_> =
+            values.iter().zip(&self.start).map(|(&value, start)| [value - start, value]).collect();
+        let mut difference = std::mem::replace(&mut self.last, now);
+        if !difference.is_empty() {
+            difference
+                .iter_mut()
+                .zip(&self.last)
+                .for_each(|(old, new)| *old = [new[0] - old[0], new[1] - old[1]]);
+            self.differences.truncate(DEPTH - 1);
+            self.differences.push_front(difference);
+            let shares = self.least_squares();
+            for (node, value) in values.iter_mut().enumerate() {
+                let shift: f64 =
+                    self.differences.iter().zip(shares).map(|(it, share)| share * it[node][1]).sum();
+                // Values stay positive and finite, even if the shift is not a number.
+                *value = (*value - shift).max(*value / 2.0).min(*value * 16.0).min(f64::MAX);
+            }
+        }
+        self.start.clear();
+        self.start.extend_from_slice(values);
+    }
+
+    fn least_squares(&self) -> [f64; DEPTH] {
+        let mut rows = [[0.0; DEPTH + 1]; DEPTH];
+        for (node, &[residual, value]) in self.last.iter().enumerate().filter(|(_, it)| it[1].is_normal()) {
+            let mut terms = [0.0; DEPTH + 1];
+            terms.iter_mut().zip(&self.differences).for_each(|(term, it)| *term = it[node][0]);
+            terms[DEPTH] = residual;
+            let scale = 1.0 / value;
+            let terms = terms.map(|term| term * scale);
+            for (row, own) in rows.iter_mut().zip(terms) {
+                row.iter_mut().zip(terms).for_each(|(sum, other)| *sum += own * other);
+            }
+        }
+        for (index, row) in rows.iter_mut().enumerate() {
+            row[index] = row[index] * (1.0 + RIDGE) + f64::MIN_POSITIVE;
+        }
+        for pivot in 0..DEPTH {
+            let own = rows[pivot];
+            for (_, row) in rows.iter_mut().enumerate().filter(|&(index, _)| index != pivot) {
+                let factor = row[pivot] / own[pivot];
+                row.iter_mut().zip(own).for_each(|(entry, above)| *entry -= factor * above);
+            }
+        }
+        let shares: [f64; DEPTH] = std::array::from_fn(|index| rows[index][DEPTH] / rows[index][index]);
+        if shares.iter().all(|share| share.is_finite()) { shares } else { [0.0; DEPTH] }
+    }
+}

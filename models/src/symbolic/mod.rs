@@ -1,0 +1,54 @@
+//! A [`System`](crate::System) as decision diagrams, for models whose states are too many to list.
+//!
+//! `encoding` gives the variables their bits, `algebra` makes diagrams of expressions, `compose` of commands, and
+//! `model` finds the reachable states. `checker` evaluates a property, and leaves `P`, `S` and `R` to `measure`.
+//! That settles what it can on the `graph`, and iterates the `bellman` operator, or hands over to `listed`.
+
+mod algebra;
+mod bellman;
+mod checker;
+mod compose;
+mod encoding;
+mod graph;
+mod listed;
+mod measure;
+mod model;
+
+use games::Bounds;
+
+pub use model::Model;
+
+use crate::check::{self, Answer, Demand};
+use crate::{Expr, Stop};
+use checker::Checker;
+
+/// How large things may get.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Of all diagrams. Past this, the engine has [outgrown](Stop::Outgrown) its limit.
+    pub nodes: usize,
+    /// The most that are handed to the sparse solvers.
+    pub listed_transitions: u64,
+}
+
+impl Limits {
+    /// Those that take about so many bytes.
+    pub fn new(for_diagrams: usize, for_lists: usize) -> Self {
+        Self { nodes: for_diagrams / 32, listed_transitions: (for_lists as u64 / 64).min(1 << 29) }
+    }
+}
+
+impl Model {
+    /// Checks `property` in the initial states. `progress` is given bounds as they are found.
+    pub fn check(
+        &self,
+        property: &Expr,
+        demand: Demand,
+        progress: &mut dyn FnMut(Bounds),
+    ) -> Result<Answer, Stop> {
+        check::settle(property, demand, &self.interrupt, progress, |accuracy| {
+            let estimate = Checker::new(self, accuracy).estimate(property);
+            self.poll().and(estimate)
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! The forwards reachability graph: each node is a location with a zone of the clock values on entering it.
+
+use games::{Game, Interrupt, NodeId, NumberId, Numbers};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::automaton::Automaton;
+use super::locations::{Locations, Outcome};
+use super::zone::{Zone, bound, negation};
+use super::{broken_invariant, time_lock};
+use crate::explicit::{initial_values, scaling_assumptions};
+use crate::query::Until;
+use crate::{Diagnostic, Stop};
+
+pub(super) struct Graph {
+    pub(super) start: Target,
+    pub(super) nodes: Vec<Node>,
+    pub(super) numbers: Numbers,
+    /// With the one for a deadline.
+    pub(super) clocks: usize,
+    pub(super) assumptions: Vec<Diagnostic>,
+}
+
+pub(super) struct Node {
+    pub(super) zone: Zone,
+    pub(super) transitions: Vec<Transition>,
+}
+
+/// Time passes until the guard holds, and then a branch is drawn. To wait past the deadline, or for ever, is one.
+pub(super) struct Transition {
+    pub(super) guard: Zone,
+    pub(super) is_waiting: bool,
+    pub(super) branches: Vec<Branch>,
+}
+
+pub(super) struct Branch {
+    pub(super) probability: NumberId,
+    pub(super) resets: Vec<(usize, i32)>,
+    pub(super) target: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Target {
+    Node(usize),
+    /// [`Game::GOAL`] or [`Game::MISS`].
+    End(NodeId),
+}
+
+struct Search<'a> {
+    locations: Locations<'a>,
+    until: &'a Until,
+    /// A further clock, which is never reset, and the bound within which it must stay.
+    deadline: Option<(usize, i32)>,
+    ceilings: Vec<i32>,
+    found: IndexSet<(usize, Zone), FxBuildHasher>,
+    numbers: Numbers,
+}
+
+impl Graph {
+    /// Runs end where `until` is decided, and at the `deadline`, which may be strict.
+    pub(super) fn new(
+        automaton: &Automaton,
+        until: &Until,
+        deadline: Option<(i32, bool)>,
+        interrupt: &Interrupt,
+        progress: &mut dyn FnMut(usize),
+    ) -> Result<Self, Stop> {
+        let ceilings: Vec<_> = automaton.ceilings.iter().copied().chain(deadline.map(|it| it.0)).collect();
+        let (clocks, system) = (ceilings.len() - 1, automaton.system);
+        let deadline = deadline.map(|(time, is_strict)| (clocks, bound(time, is_strict)));
+        let (locations, (found, numbers)) = (Locations::new(automaton, clocks), Default::default());
+        let mut search = Search { locations, until, deadline, ceilings, found, numbers };
+        let start = search.enter(initial_values(system, interrupt)?, Zone::origin(clocks))?;
+        let mut nodes = Vec::new();
+        while let Some((location, zone)) = search.found.get_index(nodes.len()).cloned() {
+            if interrupt.is_raised() {
+                return Err(Stop::Interrupted);
+            } else if nodes.len() % 4096 == 4095 {
+                progress(nodes.len());
+            }
+            nodes.push(Node { transitions: search.transitions(location, &zone)?, zone });
+        }
+        let assumptions = scaling_assumptions(system, search.locations.scaled.into_iter());
+        Ok(Self { start, nodes, numbers: search.numbers, clocks, assumptions })
+    }
+}
+
+impl Search<'_> {
+    fn enter(&mut self, values: Vec<i32>, zone: Zone) -> Result<Target, Diagnostic> {
+        let location = self.locations.number(values);
+        let own =
+            self.locations.get(location).map_err(|fault| self.locations.blame(fault, location, &zone))?;
+        let outside =
+            own.invariant.as_ref().map_or(vec![zone.clone()], |invariant| zone.clone().split(invariant).1);
+        if let Some(outside) = outside.first() {
+            return Err(self.locations.blame(
+                broken_invariant(self.locations.automaton.system),
+                location,
+                outside,
+            ));
+        }
+        let holds = |formula: &crate::Expr| {
+            formula
+                .evaluate(self.locations.values(location))
+                .map_err(|fault| self.locations.blame(fault, location, &zone))
+        };
+        Ok(match (holds(&self.until.goal)?.is_true(), holds(&self.until.stay)?.is_true()) {
+            (true, _) => Target::End(Game::GOAL),
+            (_, false) => Target::End(Game::MISS),
+            _ => {
+                let wider = zone.extrapolated(&self.ceilings);
+                let zone = own.invariant.as_ref().and_then(|it| wider.intersection(it)).unwrap_or(wider);
+                Target::Node(self.found.insert_full((location, zone)).0)
+            }
+        })
+    }
+
+    fn transitions(&mut self, location: usize, zone: &Zone) -> Result<Vec<Transition>, Diagnostic> {
+        let (own, future) = (self.locations.get(location)?, zone.clone().future());
+        let mut transitions = Vec::new();
+        for candidate in &own.moves {
+            let guard = future.intersection(&candidate.guard);
+            let guard = self
+                .deadline
+                .iter()
+                .fold(guard, |guard, &(clock, bound)| guard?.constrained(clock, 0, bound));
+            let Some(guard) = guard else { continue };
+            let outcomes = self
+                .locations
+                .outcomes(location, candidate)
+                .map_err(|it| self.locations.blame(it, location, &guard))?;
+            let branch = |Outcome { probability, resets, values }| {
+                let target = self.enter(values, guard.clone().after(&resets))?;
+                Ok(Branch { probability: self.numbers.intern(&probability), resets, target })
+            };
+            transitions.push(Transition {
+                branches: outcomes.into_iter().map(branch).collect::<Result<_, _>>()?,
+                guard,
+                is_waiting: false,
+            });
+        }
+        let waiting = own.invariant.as_ref().and_then(|invariant| future.intersection(invariant));
+        let too_late = match self.deadline {
+            Some((clock, bound)) => {
+                waiting.and_then(|waiting| waiting.constrained(0, clock, negation(bound)))
+            }
+            None => waiting.filter(Zone::is_unbounded),
+        };
+        let miss =
+            || Branch { probability: NumberId::ONE, resets: Vec::new(), target: Target::End(Game::MISS) };
+        transitions.extend(too_late.map(|guard| Transition {
+            guard,
+            is_waiting: true,
+            branches: vec![miss()],
+        }));
+
+        let stuck = transitions.iter().fold(vec![zone.clone()], |zones, transition| {
+            let leaving = transition.guard.clone().past();
+            zones.into_iter().flat_map(|zone| zone.split(&leaving).1).collect()
+        });
+        match stuck.first() {
+            Some(zone) => {
+                Err(self.locations.blame(time_lock(self.locations.automaton.system), location, zone))
+            }
+            None => Ok(transitions),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Probabilistic timed automata. Just those adversaries count under which time diverges.
+//!
+//! `automaton` sets the clocks apart, and `locations` gives the moves for each value of the other variables. From
+//! those, `graph` finds the reachable `zone`s, and `game` refines them until the bounds meet (Kwiatkowska, Norman
+//! and Parker, 2009). For rewards, `digital` makes an MDP instead.
+
+mod automaton;
+mod digital;
+mod game;
+mod graph;
+mod locations;
+mod zeno;
+mod zone;
+
+use games::{Bounds, Direction, Interrupt, Objective, Reason, Round, Status};
+
+pub use digital::Digital;
+
+use crate::check::{Answer, Demand};
+use crate::expr::{End, Range};
+use crate::query::{Measure, Quantity, Query};
+use crate::refinement::{quantity, query};
+use crate::{Diagnostic, Expr, Place, Stop, System};
+use automaton::Automaton;
+use game::Zones;
+use graph::Graph;
+
+/// The zones that an automaton reaches before a property is decided.
+pub struct Timed<'a> {
+    property: &'a Expr,
+    zones: Zones,
+    objective: Objective,
+    /// Whether an adversary may gain by making time stand still.
+    fears_zeno: bool,
+    /// Where the model was not taken just as it is written.
+    pub assumptions: Vec<Diagnostic>,
+}
+
+/// Whether `property` is one that needs digital clocks.
+pub fn is_reward(property: &Expr) -> bool {
+    quantity(property).is_ok_and(|it| matches!(it.measure, Measure::Reward(..)))
+}
+
+impl<'a> Timed<'a> {
+    /// `progress` is told, now and then, how many zones have been found.
+    pub fn new(
+        system: &System,
+        property: &'a Expr,
+        interrupt: &Interrupt,
+        progress: &mut dyn FnMut(usize),
+    ) -> Result<Self, Stop> {
+        let (automaton, quantity) = (Automaton::new(system)?, quantity(property)?);
+        let deadline = automaton.deadline(&quantity.measure, property.place)?;
+        let Measure::Until(until) = &quantity.measure else {
+            let refusal = Diagnostic::new(
+                "zones do not tell how much time has passed, so they give no rewards",
+                property.place,
+            );
+            return Err(refusal.hint("leave out `--engine`, and digital clocks are used").into());
+        };
+        let mut graph = Graph::new(&automaton, until, deadline, interrupt, progress)?;
+        // To get past a deadline is to reach a miss, and a play that never ends has not done that.
+        let swaps_ends = avoids_goal(quantity) && deadline.is_some();
+        let objective = if swaps_ends { opposite(&until.objective()) } else { until.objective() };
+        let fears_zeno = avoids_goal(quantity) && deadline.is_none() && !graph.is_non_zeno();
+        let assumptions = std::mem::take(&mut graph.assumptions);
+        Ok(Self { property, zones: Zones::new(graph, swaps_ends), objective, fears_zeno, assumptions })
+    }
+
+    /// Refines the zones until the property is answered.
+    pub fn check(
+        mut self,
+        demand: Demand,
+        most_refinements: Option<usize>,
+        interrupt: &Interrupt,
+        on_round: &mut dyn FnMut(Round),
+    ) -> Result<Answer, Diagnostic> {
+        let mut query = query(self.property, self.objective.clone(), demand)?;
+        if !self.fears_zeno {
+            return Ok(games::verify(&mut self.zones, &query, most_refinements, interrupt, &mut |it| {
+                on_round(*it)
+            })
+            .into());
+        }
+        // If every play that never ends counts for the adversary, that gives one bound, and if none does, the other.
+        query.threshold = None;
+        let (mut known, mut values, mut reason) =
+            (Bounds { lower: 0.0, upper: 1.0 }, Vec::new(), Reason::Stuck);
+        for side in [query.direction, query.direction.opposite()] {
+            let narrowed = |Bounds { lower, upper }| {
+                if side == Direction::Minimise {
+                    Bounds { lower, ..known }
+                } else {
+                    Bounds { upper, ..known }
+                }
+            };
+            let mut tell = |round: &Round| on_round(Round { bounds: narrowed(round.bounds), ..*round });
+            let outcome = games::verify(&mut self.zones, &query, most_refinements, interrupt, &mut tell);
+            reason = if let Status::Unknown(own) = outcome.status { own } else { reason };
+            known = narrowed(outcome.bounds);
+            values.push(outcome.exact);
+            self.zones.swap_ends();
+            query.objective = opposite(&query.objective);
+        }
+        let exact = values[0].clone().filter(|_| values[0] == values[1]);
+        let range = exact
+            .clone()
+            .map_or(Range::from(games::Interval { lo: known.lower, hi: known.upper }), Range::from);
+        let status = match self.property.as_query() {
+            Some(Query::Threshold(_, op, bound)) => range
+                .compare(*op, &Range::point(End::At(bound.clone())))
+                .map(|it| if it { Status::Holds } else { Status::Violated }),
+            _ => demand.precision.accepts(known).then_some(Status::Converged),
+        };
+        let warning =
+            (status.is_none() && reason == Reason::Stuck).then(|| stands_still(self.property.place));
+        let (status, exact) = (status.unwrap_or(Status::Unknown(reason)), exact.map(|it| it.to_string()));
+        Ok(Answer { status, bounds: known, exact, warning, listings: Vec::new() })
+    }
+}
+
+fn opposite(objective: &Objective) -> Objective {
+    if *objective == Objective::Reach { Objective::Avoid } else { Objective::Reach }
+}
+
+/// Whether the adversary would rather not get to the goal.
+fn avoids_goal(Quantity { measure, direction }: &Quantity) -> bool {
+    let gains_by_goal = matches!(measure, Measure::Until(until) if !until.is_negated);
+    (*direction == Direction::Minimise) == gains_by_goal
+}
+
+fn time_lock(system: &System) -> Diagnostic {
+    Diagnostic::new(
+        "this is a time-lock: the invariant stops time, and no command is enabled by then",
+        system.invariant.place,
+    )
+}
+
+fn broken_invariant(system: &System) -> Diagnostic {
+    Diagnostic::new(
+        "a run gets to a state that breaks the invariant, which is a time-lock",
+        system.invariant.place,
+    )
+}
+
+fn stands_still(place: Place) -> Diagnostic {
+    Diagnostic::new(
+        "the bounds stay apart, since the model may be able to move for ever while time stands still",
+        place,
+    )
+    .hint("make each cycle reset a clock and wait for it, as in `x>=1 -> (x'=0)`; or ask with a deadline")
+}
