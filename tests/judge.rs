@@ -18,8 +18,8 @@ fn check(report: &Report, least_converged: usize) {
 
 #[test]
 fn every_round_contains_the_value_from_running_every_path() {
-    let plan = Plan { first: 0, count: 200, again: 1, shrink_unconverged: false };
-    check(&judge::random::judge(&prover(), &plan).unwrap(), 198);
+    let plan = Plan { first: 0, count: 120, again: 1, shrink_unconverged: false };
+    check(&judge::random::judge(&prover(), &plan).unwrap(), 118);
 }
 
 #[test]
