@@ -68,7 +68,8 @@ impl Listing {
     /// The MDP of a game's nodes, with the label `goal`. The label `unmodelled` marks the frontier and the nodes
     /// of player 1, which an MDP cannot express.
     pub fn of_game(game: &Game) -> Self {
-        let nodes: IndexSet<_> = game.breadth_first(|_, _| {}).into_iter().collect();
+        // Storm knows no label that has no state, so the goal is there even if nothing leads to it.
+        let nodes: IndexSet<_> = game.breadth_first(|_, _| {}).into_iter().chain([Game::GOAL]).collect();
         let number = |node| nodes.get_index_of(node).unwrap_or(0) as u32;
         let has_choice = nodes.iter().any(|&node| matches!(game.kind(node), Kind::Choice(_)));
         let mut listing = Self::new(if has_choice { ModelKind::Mdp } else { ModelKind::Dtmc });

@@ -4,13 +4,16 @@ use games::NumberId;
 use indexmap::IndexSet;
 
 use super::lines::{NumberReader, Text, admit, blank_variable};
-use super::{Choice, Listing, State, earned, joined, word};
+use super::{Choice, DEADLOCK, Listing, State, earned, joined};
 use crate::expr::Type;
 use crate::system::Variable;
 use crate::{Diagnostic, ModelKind};
 
 const KINDS: [(&str, ModelKind); 3] =
     [("DTMC", ModelKind::Dtmc), ("CTMC", ModelKind::Ctmc), ("MDP", ModelKind::Mdp)];
+
+/// The format knows a label just by its states, so a comment names those that have none.
+const UNUSED_MARK: &str = "// labels of no state:";
 
 struct Reader<'a> {
     text: Text<'a>,
@@ -25,14 +28,13 @@ impl Listing {
     /// The text of its DRN file.
     pub fn to_drn(&self) -> String {
         let kind = KINDS.iter().find(|it| it.1 == self.kind).map_or("MDP", |it| it.0);
-        let names = self.rewards.iter().enumerate().map(|(index, name)| match name {
-            Some(name) => word(name),
-            None if index == 0 => "default".to_owned(),
-            None => format!("default{}", index + 1),
-        });
-        let mut text = format!(
+        let names = self.label_words();
+        let unused = names.iter().zip(self.labels.values()).filter(|it| it.1.is_empty()).map(|it| it.0);
+        let unused = joined(unused.filter(|name| *name != DEADLOCK), " ");
+        let mut text = if unused.is_empty() { unused } else { format!("{UNUSED_MARK} {unused}\n") };
+        text += &format!(
             "@type: {kind}\n@parameters\n\n@reward_models\n{}\n@nr_states\n{}\n@nr_choices\n{}\n@model\n",
-            joined(names, " "),
+            joined(self.reward_words(), " "),
             self.states.len(),
             self.choices().count(),
         );
@@ -40,14 +42,13 @@ impl Listing {
             let amounts = (0..self.rewards.len()).map(|structure| self.number(earned(own, structure)));
             if self.rewards.is_empty() { String::new() } else { format!(" [{}]", joined(amounts, ", ")) }
         };
-        let names: Vec<_> = self.labels.keys().map(|name| format!(" {}", word(name))).collect();
         for (number, (state, labels)) in self.states.iter().zip(self.labels_by_state()).enumerate() {
             text += &format!("state {number}");
             if self.kind == ModelKind::Ctmc {
                 text += &format!(" !{}", self.written(&self.total(&state.choices[0])));
             }
             text += &rewards(&state.rewards);
-            text.extend(labels.into_iter().map(|label| &*names[label]));
+            text.extend(labels.into_iter().flat_map(|label| [" ", &names[label]]));
             let values =
                 self.variables.iter().zip(&state.values).map(|(Variable { name, ty, .. }, value)| match ty {
                     Type::Bool => format!("{}{name}", if *value == 0 { "!" } else { "" }),
@@ -83,6 +84,9 @@ impl Listing {
             return Err(text.error("models with parameters are not supported", parameters));
         }
         let mut listing = Self::new(kind);
+        let unused = header.lines().filter_map(|line| line.trim().strip_prefix(UNUSED_MARK));
+        listing.labels =
+            unused.flat_map(str::split_whitespace).map(|it| (it.to_owned(), Vec::new())).collect();
         let names = section("@reward_models").unwrap_or_default().split_whitespace();
         listing.rewards = names.map(|name| Some(name.to_owned())).collect();
         let count = required("@nr_states")?;

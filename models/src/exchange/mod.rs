@@ -12,7 +12,7 @@ use std::fmt::{self, Display};
 
 use dashu::rational::RBig;
 use games::{NumberId, Numbers};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::ModelKind;
 use crate::system::Variable;
@@ -90,6 +90,16 @@ impl Listing {
         all
     }
 
+    /// The name of each label, as it is written.
+    fn label_words(&self) -> Vec<String> {
+        distinct_words(self.labels.keys().map(String::as_str))
+    }
+
+    /// The name of each reward structure, as it is written. One that has none is `default`.
+    fn reward_words(&self) -> Vec<String> {
+        distinct_words(self.rewards.iter().map(|name| name.as_deref().unwrap_or("default")))
+    }
+
     fn number(&self, id: NumberId) -> impl Display {
         self.written(self.numbers.exact(id))
     }
@@ -117,6 +127,17 @@ fn earn(rewards: &mut Vec<NumberId>, structure: usize, amount: NumberId) {
 fn word(name: &str) -> String {
     let word: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     if word.is_empty() { "_".to_owned() } else { word }
+}
+
+/// A [`word`] for each name. Where two would be the same, the later one or the one that was changed gets a number.
+fn distinct_words<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    let (given, mut words) = (names.clone().collect::<IndexSet<_>>(), IndexSet::new());
+    for name in names {
+        let mut candidates = std::iter::once(word(name)).chain((2..).map(|it| format!("{}{it}", word(name))));
+        let free = candidates.find(|it| !words.contains(it) && (it == name || !given.contains(it.as_str())));
+        words.extend(free);
+    }
+    words.into_iter().collect()
 }
 
 /// The `items`, with `between` between them.

@@ -25,7 +25,7 @@ impl Listing {
                 impulses.extend((impulse != NumberId::ZERO).then(|| line(impulse)));
             }
         }
-        let names: Vec<_> = self.labels.keys().map(|name| word(name)).collect();
+        let names = self.label_words();
         let mut labels = format!("#DECLARATION\n{}\n#END\n", names.join(" "));
         for (state, own) in (1..).zip(self.labels_by_state()).filter(|(_, own)| !own.is_empty()) {
             labels += &format!("{state} {}\n", joined(own.iter().map(|&label| &names[label]), " "));
@@ -64,13 +64,13 @@ impl Listing {
     /// Its graph, in the DOT language.
     pub fn to_dot(&self) -> String {
         let mut dot = String::from("digraph model {\n  node [shape=box];\n");
-        let names: Vec<_> = self.labels.keys().collect();
+        let names = self.label_words();
         for (number, (state, labels)) in self.states.iter().zip(self.labels_by_state()).enumerate() {
             let values = self.variables.iter().zip(&state.values);
             let values =
                 values.map(|(variable, &value)| format!("{}={}", word(&variable.name), variable.show(value)));
             let style = if labels.iter().any(|&it| names[it] == INITIAL) { ", peripheries=2" } else { "" };
-            let labels = joined(labels.iter().map(|&label| word(names[label])), " ");
+            let labels = joined(labels.iter().map(|&label| &names[label]), " ");
             dot +=
                 &format!("  s{number} [label=\"{number}\\n{}\\n{labels}\"{style}];\n", joined(values, ", "));
         }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::convert::is_nearly_one;
 use super::lines::{NumberReader, Text, admit, blank_variable};
-use super::{Choice, File, Listing, State, earn, earned, joined, word};
+use super::{Choice, File, Listing, State, earn, earned, joined};
 use crate::{Diagnostic, ModelKind};
 
 /// One kind of file.
@@ -106,7 +106,8 @@ impl Listing {
     }
 
     fn write_labels(&self) -> String {
-        let names = self.labels.keys().enumerate().map(|(index, name)| format!("{index}=\"{}\"", word(name)));
+        let names =
+            self.label_words().into_iter().enumerate().map(|(index, name)| format!("{index}=\"{name}\""));
         let labelled =
             self.labels_by_state().into_iter().enumerate().filter(|(_, labels)| !labels.is_empty());
         let lines = labelled.map(|(state, labels)| format!("{state}: {}\n", joined(labels, " ")));
@@ -114,7 +115,8 @@ impl Listing {
     }
 
     fn write_rewards(&self, kind: PrismFile, structure: usize) -> String {
-        let name = self.rewards[structure].as_ref().map(|name| format!("{NAME_MARK} \"{}\"\n", word(name)));
+        let heading = || format!("{NAME_MARK} \"{}\"\n", self.reward_words()[structure]);
+        let name = self.rewards[structure].is_some().then(heading);
         let amount = |rewards: &[NumberId]| {
             Some(earned(rewards, structure))
                 .filter(|&it| it != NumberId::ZERO)

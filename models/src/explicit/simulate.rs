@@ -20,11 +20,13 @@ const MOST_STEPS: u64 = 10_000;
 const BATCH: u64 = 256;
 /// The quantile of the normal distribution for [`Estimate::CONFIDENCE`].
 const Z: f64 = 2.575_829_303_549;
+/// A variance below this share of the square of the mean may be just an error of rounding.
+const ROUNDING: f64 = 1e-10;
 
 /// What random runs suggest.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
-    /// The mean of the runs, of which those that were cut off count what they had.
+    /// The mean of the runs. One that was cut off counts what it had earned, or as if it never met its goal.
     pub mean: f64,
     /// Wilson's interval for a probability, and the normal one for a reward. It allows a run that was cut off
     /// any value that it might still have had.
@@ -221,21 +223,24 @@ impl Tally {
 
     fn estimate(self, measure: &Measure) -> Estimate {
         let (n, Self { runs, cut_off, .. }) = (self.runs as f64, self);
-        let mean = self.sum / n;
+        let (least, most) = (self.sum / n, (self.sum + cut_off as f64) / n);
+        let mean =
+            if matches!(measure, Measure::Until(Until { is_negated: true, .. })) { most } else { least };
+        let variance = self.squares / n - mean * mean;
         let interval = if !matches!(measure, Measure::Reward(..)) {
             let wilson = |p: f64, z: f64| {
                 (p + z * z / (2.0 * n) + z * (p * (1.0 - p) / n + z * z / (4.0 * n * n)).sqrt())
                     / (1.0 + z * z / n)
             };
-            let most = (self.sum + cut_off as f64) / n;
             [
-                if mean == 0.0 { 0.0 } else { wilson(mean, -Z) },
+                if least == 0.0 { 0.0 } else { wilson(least, -Z) },
                 if most == 1.0 { 1.0 } else { wilson(most, Z) },
             ]
-        } else if mean.is_finite() && runs > 1 {
-            let margin = Z * ((self.squares / n - mean * mean).max(0.0) / (n - 1.0)).sqrt();
+        } else if variance > ROUNDING * mean * mean {
+            let margin = Z * (variance / (n - 1.0)).sqrt();
             [(mean - margin).max(0.0), if cut_off > 0 { f64::INFINITY } else { mean + margin }]
         } else {
+            // Runs that all earn the same tell nothing of what a rare one earns.
             [if mean.is_finite() { 0.0 } else { mean }, f64::INFINITY]
         };
         Estimate { mean, interval, runs, cut_off }
