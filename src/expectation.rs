@@ -11,6 +11,9 @@ use crate::report::decimal;
 /// PRISM's, relative to the value that is expected.
 const TOLERANCE: f64 = 1e-5;
 
+/// How the remark on a test that did not pass starts.
+pub(crate) const REMARK: &str = "the RESULT is";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Passed,
@@ -111,7 +114,7 @@ impl<'a> Expectation<'a> {
             Status::Violated => "it is violated".to_owned(),
             _ => format!("the value is in {}", decimal::interval(answer.bounds, 9)),
         };
-        task.message(format!("the RESULT is {}, and {found}", self.text))
+        task.message(format!("{REMARK} {}, and {found}", self.text))
     }
 }
 

@@ -14,6 +14,7 @@ use wait4::{ResUse, Wait4};
 
 use super::plan::{Job, Plan};
 use super::record::{Answer, FORMAT, Outcome, Record};
+use crate::expectation;
 use crate::limits::Limit;
 use crate::message::Message;
 
@@ -44,9 +45,11 @@ pub(super) fn run(plan: &Plan, job: &Job) -> Result<Option<Record>, Message> {
         results: Vec<Answer>,
     }
     let results = serde_json::from_str(&run.stdout).map(|it: Document| it.results).unwrap_or_default();
+    let fails_a_test = status.code() == Some(1) && job.key.arguments.iter().any(|it| it == "--test");
     let outcome = match &results[..] {
         _ if run.was_killed => Outcome::Timeout,
         [] => Outcome::Failed,
+        _ if fails_a_test => Outcome::Failed,
         all if all.iter().all(|answer| answer.status != "unknown") => Outcome::Solved,
         _ if run.reached(Limit::Time) => Outcome::Timeout,
         _ if run.reached(Limit::Memory) || run.reached(Limit::FreeMemory) => Outcome::Memout,
@@ -104,13 +107,15 @@ impl Run {
         self.stderr.lines().any(|line| line == note)
     }
 
-    /// The error, without the warnings before it.
+    /// The error, or else the tests that failed, without the warnings before that.
     fn complaint(&self) -> String {
-        let error: Vec<_> = self.stderr.lines().skip_while(|line| !line.starts_with("error: ")).collect();
-        match error.join("\n").trim_end().strip_prefix("error: ") {
-            Some(error) => error.to_owned(),
-            None => format!("the process ended with {}", self.usage.status),
-        }
+        let from = |start: &str| {
+            let lines: Vec<_> = self.stderr.lines().skip_while(|line| !line.starts_with(start)).collect();
+            lines.join("\n").trim_end().split_once(": ").map(|(_, text)| text.to_owned())
+        };
+        from("error: ")
+            .or_else(|| from(&format!("warning: {}", expectation::REMARK)))
+            .unwrap_or_else(|| format!("the process ended with {}", self.usage.status))
     }
 }
 
