@@ -15,6 +15,7 @@ mod install;
 mod library;
 mod limits;
 mod manual;
+mod models;
 mod native;
 mod ping;
 mod warnings;

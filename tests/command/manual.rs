@@ -3,6 +3,7 @@
 //! | block | what is done with it |
 //! | --- | --- |
 //! | `c`, that starts with `/* NAME.c */` | it is saved under that name |
+//! | `prism`, that starts with `// NAME` | likewise |
 //! | `diff` | its `-` line is replaced by its `+` line, in the file that was saved last |
 //! | `console` | each command must print what is shown |
 //! | `sh` | each line must succeed, if the block needs just qprover, `cc` and the files at hand. Of a bench, which takes minutes, one share is run |
@@ -50,6 +51,9 @@ fn follow(page: &Path) -> usize {
             "c" if let Some(name) = name.filter(|name| name.ends_with(".c")) => {
                 saved = name;
                 fs::write(folder.join(saved), block).unwrap();
+            }
+            "prism" if let Some(name) = block.lines().next().and_then(|line| line.strip_prefix("// ")) => {
+                fs::write(folder.join(name), block).unwrap();
             }
             "diff" if !saved.is_empty() => {
                 let [old, new] =
