@@ -17,8 +17,10 @@ fn the_cases_pass_their_tests() {
     for model in ["ruin.pm", "gamble.nm", "repair.sm", "composition.pm", "initial.pm"] {
         let properties = format!("{}props", &model[..model.len() - 2]);
         let count = project.read(&properties).matches("// RESULT").count();
-        let run = project.run(&format!("{model} {properties} --test --self-check"), 0);
-        assert_has(&run.stderr, &[&format!("tests: {count} passed\n")]);
+        for engine in ["explicit", "symbolic"] {
+            let run = project.run(&format!("{model} {properties} --test --self-check --engine {engine}"), 0);
+            assert_has(&run.stderr, &[&format!("tests: {count} passed\n")]);
+        }
     }
 }
 
