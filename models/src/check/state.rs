@@ -46,7 +46,7 @@ impl Checker<'_> {
         };
         let extreme =
             |op| (1..len).fold(values.at(0), |all, index| Range::apply(op, &[all, values.at(index)]));
-        let truth = truths.and_then(|all| all.into_iter().fold(Some(true), |a, b| connect(Op::And, a, b)));
+        let truth = truths.and_then(|all| all.into_iter().reduce(|a, b| connect(Op::And, a, b))?);
         Ok(Estimate { least: extreme(Op::Min), greatest: extreme(Op::Max), truth, listings: self.listings })
     }
 
