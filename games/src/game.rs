@@ -58,7 +58,7 @@ const KIND_BITS: u32 = 3;
 
 impl Node {
     #[inline]
-    pub(crate) fn new(kind: Kind, first_edge: usize, edges: usize) -> Self {
+    fn new(kind: Kind, first_edge: usize, edges: usize) -> Self {
         assert!(edges > 0, "a node that is left needs a successor");
         assert!(edges >> (u32::BITS - KIND_BITS) == 0, "a node has too many successors");
         let end = Self::end(kind);
@@ -73,8 +73,49 @@ impl Node {
     }
 
     #[inline]
+    fn kind(self) -> Kind {
+        KINDS[(self.shape % (1 << KIND_BITS)) as usize]
+    }
+
+    #[inline]
     fn edges(self) -> std::ops::Range<usize> {
         self.first_edge as usize..(self.first_edge + (self.shape >> KIND_BITS)) as usize
+    }
+}
+
+/// The edges of all nodes. Those of a choice have no probabilities, so they are kept apart.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Edges {
+    successors: Vec<NodeId>,
+    /// Parallel to `successors`.
+    probabilities: Vec<NumberId>,
+    pub(crate) options: Vec<NodeId>,
+    /// As many as the widest choice has options.
+    ones: Vec<NumberId>,
+}
+
+impl Edges {
+    #[inline]
+    pub(crate) fn add_chance(&mut self, edges: impl Iterator<Item = (NumberId, NodeId)>) -> Node {
+        let first = self.successors.len();
+        for (probability, next) in edges {
+            debug_assert_ne!(probability, NumberId::ZERO);
+            self.successors.push(next);
+            self.probabilities.push(probability);
+        }
+        Node::new(Kind::Chance, first, self.successors.len() - first)
+    }
+
+    #[inline]
+    pub(crate) fn add_choice(&mut self, player: Player, among: impl Iterator<Item = NodeId>) -> Node {
+        let first = self.options.len();
+        self.options.extend(among);
+        self.ones.resize(self.ones.len().max(self.options.len() - first), NumberId::ONE);
+        Node::new(Kind::Choice(player), first, self.options.len() - first)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.successors.len() + self.options.len()
     }
 }
 
@@ -83,9 +124,7 @@ impl Node {
 #[derive(Clone, Debug)]
 pub struct Game {
     nodes: IndexVec<NodeId, Node>,
-    successors: Vec<NodeId>,
-    /// Parallel to `successors`.
-    probabilities: Vec<NumberId>,
+    edges: Edges,
     /// The probabilities and rewards that nodes refer to.
     pub numbers: Numbers,
 }
@@ -108,19 +147,13 @@ impl Game {
     pub fn new(numbers: Numbers) -> Self {
         Self::from_parts(
             [Kind::Frontier, Kind::Goal, Kind::Miss].map(Node::end).to_vec(),
-            vec![],
-            vec![],
+            Edges::default(),
             numbers,
         )
     }
 
-    pub(crate) fn from_parts(
-        nodes: Vec<Node>,
-        successors: Vec<NodeId>,
-        probabilities: Vec<NumberId>,
-        numbers: Numbers,
-    ) -> Self {
-        Self { nodes: nodes.into(), successors, probabilities, numbers }
+    pub(crate) fn from_parts(nodes: Vec<Node>, edges: Edges, numbers: Numbers) -> Self {
+        Self { nodes: nodes.into(), edges, numbers }
     }
 
     pub(crate) fn node_mut(&mut self, node: NodeId) -> &mut Node {
@@ -134,7 +167,8 @@ impl Game {
 
     /// Makes a frontier node a choice of `player`.
     pub fn define_choice(&mut self, node: NodeId, player: Player, among: impl IntoIterator<Item = NodeId>) {
-        self.define(node, Kind::Choice(player), among.into_iter().map(|next| (NumberId::ONE, next)));
+        debug_assert_eq!(self.kind(node), Kind::Frontier);
+        self.nodes[node] = self.edges.add_choice(player, among.into_iter());
     }
 
     /// Makes a frontier node a draw from `distribution`.
@@ -143,7 +177,8 @@ impl Game {
         node: NodeId,
         distribution: impl IntoIterator<Item = (NumberId, NodeId)>,
     ) {
-        self.define(node, Kind::Chance, distribution.into_iter());
+        debug_assert_eq!(self.kind(node), Kind::Frontier);
+        self.nodes[node] = self.edges.add_chance(distribution.into_iter());
     }
 
     /// Sets what a play earns each time that it leaves `node`, which is a choice or a draw.
@@ -152,21 +187,9 @@ impl Game {
         self.nodes[node].reward = reward;
     }
 
-    fn define(&mut self, node: NodeId, kind: Kind, edges: impl Iterator<Item = (NumberId, NodeId)>) {
-        debug_assert_eq!(self.kind(node), Kind::Frontier);
-        let range = self.add_edges(edges).edges();
-        self.nodes[node] = Node::new(kind, range.start, range.len());
-    }
-
     /// A chance node with these edges, which is yet to be put in place.
     pub(crate) fn add_edges(&mut self, edges: impl Iterator<Item = (NumberId, NodeId)>) -> Node {
-        let first_edge = self.successors.len();
-        for (probability, next) in edges {
-            debug_assert_ne!(probability, NumberId::ZERO);
-            self.successors.push(next);
-            self.probabilities.push(probability);
-        }
-        Node::new(Kind::Chance, first_edge, self.successors.len() - first_edge)
+        self.edges.add_chance(edges)
     }
 
     /// Every node.
@@ -177,7 +200,7 @@ impl Game {
     /// What happens at `node`.
     #[inline]
     pub fn kind(&self, node: NodeId) -> Kind {
-        KINDS[(self.nodes[node].shape % (1 << KIND_BITS)) as usize]
+        self.nodes[node].kind()
     }
 
     /// What a play earns each time that it leaves `node`.
@@ -189,13 +212,15 @@ impl Game {
     /// Where a play may go from `node`.
     #[inline]
     pub fn successors(&self, node: NodeId) -> &[NodeId] {
-        &self.successors[self.edge_range(node)]
+        let (own, Edges { successors, options, .. }) = (self.nodes[node], &self.edges);
+        &(if own.kind() == Kind::Chance { successors } else { options })[own.edges()]
     }
 
     /// The probability of each successor of a chance node.
     #[inline]
     pub fn probabilities(&self, node: NodeId) -> &[NumberId] {
-        &self.probabilities[self.edge_range(node)]
+        let (own, Edges { probabilities, ones, .. }) = (self.nodes[node], &self.edges);
+        if own.kind() == Kind::Chance { &probabilities[own.edges()] } else { &ones[..own.edges().len()] }
     }
 
     /// Each successor after its probability, which is 1 at a choice.
@@ -220,10 +245,5 @@ impl Game {
             }
         }
         order
-    }
-
-    #[inline]
-    fn edge_range(&self, node: NodeId) -> std::ops::Range<usize> {
-        self.nodes[node].edges()
     }
 }

@@ -8,6 +8,7 @@ mod ci;
 mod cli;
 mod compile_commands;
 mod constants;
+mod engines;
 mod experiments;
 mod explaining;
 mod heuristics;

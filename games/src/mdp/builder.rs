@@ -1,7 +1,7 @@
 //! Makes an [`Mdp`] state by state, in order.
 
 use super::{FIRST, Mdp};
-use crate::game::Node;
+use crate::game::{Edges, Node};
 use crate::{Game, Kind, NodeId, NumberId, Numbers, Player};
 
 /// Marks the number of a draw, whose node is not known until the states have been counted.
@@ -27,14 +27,13 @@ pub struct TooLarge;
 pub struct Builder {
     nodes: Vec<Node>,
     draws: Vec<Node>,
-    successors: Vec<NodeId>,
-    probabilities: Vec<NumberId>,
+    edges: Edges,
 }
 
 impl Default for Builder {
     fn default() -> Self {
         let nodes = [Kind::Frontier, Kind::Goal, Kind::Miss].map(Node::end).to_vec();
-        Self { nodes, draws: Vec::new(), successors: Vec::new(), probabilities: Vec::new() }
+        Self { nodes, draws: Vec::new(), edges: Edges::default() }
     }
 }
 
@@ -63,44 +62,41 @@ impl Builder {
     /// Adds a state at which the adversary picks one of at least one `targets`.
     #[inline]
     pub fn add_choice(&mut self, targets: &[Target]) {
-        self.nodes.push(Node::new(Kind::Choice(Player::Adversary), self.successors.len(), targets.len()));
-        self.successors.extend(targets.iter().map(|target| NodeId::from_raw_unchecked(target.0)));
-        self.probabilities.extend(targets.iter().map(|_| NumberId::ONE));
+        let among = targets.iter().map(|target| NodeId::from_raw_unchecked(target.0));
+        self.nodes.push(self.edges.add_choice(Player::Adversary, among));
     }
 
     #[inline]
     fn distribution(&mut self, probabilities: &[NumberId], states: &[u32]) -> Node {
         debug_assert_eq!(probabilities.len(), states.len());
-        let node = Node::new(Kind::Chance, self.successors.len(), states.len());
-        self.successors.extend(states.iter().map(|&state| super::node(state as usize)));
-        self.probabilities.extend(probabilities.iter().copied());
-        node
+        self.edges
+            .add_chance(probabilities.iter().copied().zip(states.iter().map(|&it| super::node(it as usize))))
     }
 
     /// Whether a model of so many `states` fits the indices, with room to spare for those that are added
     /// before the next check.
     pub fn check_size(&self, states: usize) -> Result<(), TooLarge> {
-        let fits = states.max(self.draws.len()) <= 1 << 30 && self.successors.len() <= 1 << 31;
+        let fits = states.max(self.draws.len()) <= 1 << 30 && self.edges.len() <= 1 << 31;
         fits.then_some(()).ok_or(TooLarge)
     }
 
     /// About how much memory it takes to hold and to solve the model so far.
     pub fn bytes(&self) -> usize {
-        40 * (self.nodes.len() + self.draws.len()) + 8 * self.successors.len()
+        40 * (self.nodes.len() + self.draws.len()) + 8 * self.edges.len()
     }
 
     /// The model, once every state that an edge leads to has been added.
     pub fn finish(self, numbers: Numbers) -> Mdp {
-        let Self { mut nodes, draws, mut successors, probabilities } = self;
+        let Self { mut nodes, draws, mut edges } = self;
         let first_draw = nodes.len() as u32;
         if !draws.is_empty() {
-            for next in &mut successors {
+            for next in &mut edges.options {
                 let raw = next.raw();
                 *next = NodeId::from_raw_unchecked(if raw < DRAW { raw } else { raw - DRAW + first_draw });
             }
         }
         nodes.extend(draws);
-        let game = Game::from_parts(nodes, successors, probabilities, numbers);
+        let game = Game::from_parts(nodes, edges, numbers);
         Mdp { game, states: (first_draw - FIRST) as usize }
     }
 }

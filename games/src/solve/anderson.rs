@@ -6,6 +6,8 @@ use std::collections::VecDeque;
 
 /// How many differences are combined.
 const DEPTH: usize = 6;
+/// About how many of the nodes decide the combination.
+const SAMPLES: usize = 1 << 13;
 /// Keeps the normal equations solvable when the differences are nearly parallel.
 const RIDGE: f64 = 1e-11;
 
@@ -22,15 +24,14 @@ pub(super) struct Anderson {
 impl Anderson {
     /// Moves the `values`, which the iteration has made of those it was last given, to a better guess.
     pub(super) fn leap(&mut self, values: &mut [f64]) {
-        let now: Vec<_> =
-            values.iter().zip(&self.start).map(|(&value, start)| [value - start, value]).collect();
-        let mut difference = std::mem::replace(&mut self.last, now);
+        let mut difference = if self.differences.len() == DEPTH { self.differences.pop_back() } else { None }
+            .unwrap_or_default();
+        difference.clear();
+        let now = values.iter().zip(&self.start).map(|(&value, start)| [value - start, value]);
+        difference.extend(now.clone().zip(&self.last).map(|(new, old)| [new[0] - old[0], new[1] - old[1]]));
+        self.last.clear();
+        self.last.extend(now);
         if !difference.is_empty() {
-            difference
-                .iter_mut()
-                .zip(&self.last)
-                .for_each(|(old, new)| *old = [new[0] - old[0], new[1] - old[1]]);
-            self.differences.truncate(DEPTH - 1);
             self.differences.push_front(difference);
             let shares = self.least_squares();
             for (node, value) in values.iter_mut().enumerate() {
@@ -46,7 +47,13 @@ impl Anderson {
 
     fn least_squares(&self) -> [f64; DEPTH] {
         let mut rows = [[0.0; DEPTH + 1]; DEPTH];
-        for (node, &[residual, value]) in self.last.iter().enumerate().filter(|(_, it)| it[1].is_normal()) {
+        for (node, &[residual, value]) in self
+            .last
+            .iter()
+            .enumerate()
+            .step_by((self.last.len() / SAMPLES) | 1)
+            .filter(|(_, it)| it[1].is_normal())
+        {
             let mut terms = [0.0; DEPTH + 1];
             terms.iter_mut().zip(&self.differences).for_each(|(term, it)| *term = it[node][0]);
             terms[DEPTH] = residual;

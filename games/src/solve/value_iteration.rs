@@ -130,6 +130,7 @@ impl<'a> Guess<'a> {
                 // A leap may make the change grow for a while.
                 change = change.min(most.max(1.0 / least) - 1.0);
                 if change <= tolerance.max(2.0 * self.operator.rounding) {
+                    self.acceleration.iter_mut().for_each(|history| *history = Anderson::default());
                     return true;
                 }
                 leap(

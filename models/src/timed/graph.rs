@@ -1,8 +1,7 @@
 //! The forwards reachability graph: each node is a location with a zone of the clock values on entering it.
 
 use games::{Game, Interrupt, NodeId, NumberId, Numbers};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 use super::automaton::Automaton;
 use super::locations::{Locations, Outcome};
@@ -52,7 +51,9 @@ struct Search<'a> {
     /// A further clock, which is never reset, and the bound within which it must stay.
     deadline: Option<(usize, i32)>,
     ceilings: Vec<i32>,
-    found: IndexSet<(usize, Zone), FxBuildHasher>,
+    /// The location and the zone of each node.
+    found: Vec<(usize, Zone)>,
+    by_location: FxHashMap<usize, Vec<usize>>,
     numbers: Numbers,
 }
 
@@ -68,11 +69,12 @@ impl Graph {
         let ceilings: Vec<_> = automaton.ceilings.iter().copied().chain(deadline.map(|it| it.0)).collect();
         let (clocks, system) = (ceilings.len() - 1, automaton.system);
         let deadline = deadline.map(|(time, is_strict)| (clocks, bound(time, is_strict)));
-        let (locations, (found, numbers)) = (Locations::new(automaton, clocks), Default::default());
-        let mut search = Search { locations, until, deadline, ceilings, found, numbers };
+        let (locations, (found, by_location, numbers)) =
+            (Locations::new(automaton, clocks), Default::default());
+        let mut search = Search { locations, until, deadline, ceilings, found, by_location, numbers };
         let start = search.enter(initial_values(system, interrupt)?, Zone::origin(clocks))?;
         let mut nodes = Vec::new();
-        while let Some((location, zone)) = search.found.get_index(nodes.len()).cloned() {
+        while let Some((location, zone)) = search.found.get(nodes.len()).cloned() {
             if interrupt.is_raised() {
                 return Err(Stop::Interrupted);
             } else if nodes.len() % 4096 == 4095 {
@@ -110,8 +112,18 @@ impl Search<'_> {
             _ => {
                 let wider = zone.extrapolated(&self.ceilings);
                 let zone = own.invariant.as_ref().and_then(|it| wider.intersection(it)).unwrap_or(wider);
-                Target::Node(self.found.insert_full((location, zone)).0)
+                Target::Node(self.node(location, zone))
             }
+        })
+    }
+
+    /// A node whose zone includes `zone`. Refinement cuts a larger one down as far as that matters.
+    fn node(&mut self, location: usize, zone: Zone) -> usize {
+        let known = self.by_location.entry(location).or_default();
+        known.iter().rev().copied().find(|&node| self.found[node].1.includes(&zone)).unwrap_or_else(|| {
+            known.push(self.found.len());
+            self.found.push((location, zone));
+            self.found.len() - 1
         })
     }
 

@@ -59,10 +59,11 @@ impl<'a> Timed<'a> {
             return Err(refusal.hint("leave out `--engine`, and digital clocks are used").into());
         };
         let mut graph = Graph::new(&automaton, until, deadline, interrupt, progress)?;
-        // To get past a deadline is to reach a miss, and a play that never ends has not done that.
-        let swaps_ends = avoids_goal(quantity) && deadline.is_some();
+        // If time stands still in each play that never ends, the adversary must reach a miss to avoid the goal.
+        let may_stall = avoids_goal(quantity) && (deadline.is_some() || !graph.always_diverges());
+        let swaps_ends = may_stall && (deadline.is_some() || graph.never_diverges());
         let objective = if swaps_ends { opposite(&until.objective()) } else { until.objective() };
-        let fears_zeno = avoids_goal(quantity) && deadline.is_none() && !graph.is_non_zeno();
+        let fears_zeno = may_stall && !swaps_ends;
         let assumptions = std::mem::take(&mut graph.assumptions);
         Ok(Self { property, zones: Zones::new(graph, swaps_ends), objective, fears_zeno, assumptions })
     }

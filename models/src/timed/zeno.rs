@@ -1,4 +1,9 @@
-//! Whether an adversary may be able to move for ever while time stands still.
+//! Whether time diverges on the runs that stay among the nodes for ever.
+//!
+//! With probability 1, such a run takes all transitions of an end component infinitely often. Where time can just
+//! pass, to move for ever is no better than to wait, so those nodes are left out.
+
+use std::collections::BTreeSet;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -9,36 +14,51 @@ use super::graph::{Branch, Graph, Target, Transition};
 type Edge<'a> = (usize, &'a Transition);
 
 impl Graph {
-    /// Whether time surely diverges on each run that stays among the nodes, with probability 1.
-    ///
-    /// A transition that needs a clock to be at least `c`, and cannot be taken again before that clock is set to
-    /// less, takes a unit of time for each use (Tripakis). Without those, no end component must be left.
-    pub(super) fn is_non_zeno(&self) -> bool {
-        // Where time can just pass, a run that never ends is no worse than one that waits.
-        let can_wait = |own: &[Transition]| own.iter().any(|it| it.is_waiting);
-        let nodes = self.nodes.iter().enumerate().filter(|(_, node)| !can_wait(&node.transitions));
+    /// Whether it surely does. A transition that needs a clock to be at least `c`, and cannot be taken again before
+    /// that clock is set to less, takes a unit of time for each use (Tripakis).
+    pub(super) fn always_diverges(&self) -> bool {
+        self.is_left_without(|edges, clock, _| {
+            let bounds: BTreeSet<_> =
+                edges.iter().map(|(_, it)| it.guard.least(clock)).filter(|&it| it > 0).collect();
+            for least in bounds {
+                let keeps = |branch: &Branch| {
+                    !branch.resets.iter().any(|&(own, value)| own == clock && value < least)
+                };
+                let component = self.components(edges, keeps);
+                edges.retain(|(from, it)| {
+                    it.guard.least(clock) != least
+                        || it.branches.iter().any(|it| keeps(it) && it.stays(&component, *from))
+                });
+            }
+        })
+    }
+
+    /// Whether it surely does not. A transition that bounds a clock which is never reset is soon too late.
+    pub(super) fn never_diverges(&self) -> bool {
+        self.is_left_without(|edges, clock, component| {
+            let resets =
+                |it: &Transition| it.branches.iter().flat_map(|it| &it.resets).any(|&(own, _)| own == clock);
+            let renewing: BTreeSet<_> =
+                edges.iter().filter(|(_, it)| resets(it)).map(|&(from, _)| component[from]).collect();
+            edges.retain(|(from, it)| renewing.contains(&component[*from]) || !it.guard.is_bounded(clock));
+        })
+    }
+
+    /// Whether no end component remains without the edges that `discard` takes out, given a clock and each node's
+    /// strongly connected component.
+    fn is_left_without(&self, discard: impl Fn(&mut Vec<Edge>, usize, &[usize])) -> bool {
+        let nodes = self
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| !node.transitions.iter().any(|it| it.is_waiting));
         let mut edges: Vec<Edge> =
             nodes.flat_map(|(from, node)| node.transitions.iter().map(move |it| (from, it))).collect();
         loop {
             let before = edges.len();
             let component = self.components(&edges, |_| true);
             edges.retain(|(from, it)| it.branches.iter().all(|branch| branch.stays(&component, *from)));
-            for clock in 1..=self.clocks {
-                let mut bounds: Vec<_> =
-                    edges.iter().map(|(_, it)| it.guard.least(clock)).filter(|&it| it > 0).collect();
-                bounds.sort_unstable();
-                bounds.dedup();
-                for least in bounds {
-                    let keeps = |branch: &Branch| {
-                        !branch.resets.iter().any(|&(own, value)| own == clock && value < least)
-                    };
-                    let component = self.components(&edges, keeps);
-                    edges.retain(|(from, it)| {
-                        it.guard.least(clock) != least
-                            || it.branches.iter().any(|it| keeps(it) && it.stays(&component, *from))
-                    });
-                }
-            }
+            (1..=self.clocks).for_each(|clock| discard(&mut edges, clock, &component));
             if edges.len() == before {
                 return edges.is_empty();
             }

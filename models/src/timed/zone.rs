@@ -130,7 +130,11 @@ impl Zone {
 
     /// Whether time can pass for ever within it.
     pub(super) fn is_unbounded(&self) -> bool {
-        (1..self.size).all(|x| self.at(x, 0) == NONE)
+        !(1..self.size).any(|clock| self.is_bounded(clock))
+    }
+
+    pub(super) fn is_bounded(&self, clock: usize) -> bool {
+        self.at(clock, 0) != NONE
     }
 
     /// The greatest whole number that `clock` is at least.
