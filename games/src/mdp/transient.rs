@@ -109,14 +109,16 @@ struct Uniformised {
     places: Vec<u32>,
     slices: Vec<Slice>,
     columns: Vec<[u32; LANES]>,
-    entries: Vec<[f64; LANES]>,
+    entries: Vec<Lanes>,
     weights: Weights,
     /// A bound on the relative error that a step adds.
     rounding: f64,
 }
 
+type Lanes = [f64; LANES];
+
 struct Slice {
-    diagonal: [f64; LANES],
+    diagonal: Lanes,
     range: std::ops::Range<u32>,
 }
 
@@ -169,10 +171,10 @@ impl Uniformised {
     }
 
     fn step(&self, old: &[f64], new: &mut [f64]) {
-        let share = |((new, own), slices): ((&mut [[f64; LANES]], &[[f64; LANES]]), &[Slice])| {
+        let share = |((new, own), slices): ((&mut [Lanes], &[Lanes]), &[Slice])| {
             for ((new, own), Slice { diagonal, range }) in new.iter_mut().zip(own).zip(slices) {
                 let range = range.start as usize..range.end as usize;
-                let mut sums: [f64; LANES] = std::array::from_fn(|lane| diagonal[lane] * own[lane]);
+                let mut sums: Lanes = std::array::from_fn(|lane| diagonal[lane] * own[lane]);
                 for (columns, entries) in self.columns[range.clone()].iter().zip(&self.entries[range]) {
                     sums =
                         std::array::from_fn(|lane| sums[lane] + entries[lane] * old[columns[lane] as usize]);

@@ -87,7 +87,7 @@ struct Solver<'a> {
 impl<'a> Solver<'a> {
     fn edges(&self, node: NodeId) -> impl Iterator<Item = (NumberId, NodeId)> + use<'a> {
         let followed = if self.intervals[node.index()].is_point() { 0 } else { usize::MAX };
-        let intervals = &*self.intervals;
+        let intervals = self.intervals;
         self.problem.viable_edges(node, move |it| intervals[it.index()]).take(followed)
     }
 

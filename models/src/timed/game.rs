@@ -12,9 +12,6 @@ use super::graph::{Graph, Node, Target, Transition};
 use super::zone::Zone;
 use crate::refinement::offer;
 
-/// After so many rounds in which the bounds stay as they are, a block is cut once more in each.
-const PATIENCE: usize = 8;
-
 pub(super) struct Zones {
     graph: Graph,
     /// Whether the goal and a miss change places.
@@ -22,9 +19,6 @@ pub(super) struct Zones {
     /// The first are the whole zones of the nodes.
     blocks: Vec<Block>,
     game: Game,
-    /// Between the bounds of the last game, and for how many rounds it has not shrunk.
-    gap: f64,
-    stalled: usize,
     /// The nodes of the game that are blocks, each with the nodes of its menus.
     origins: FxHashMap<NodeId, (usize, Vec<NodeId>)>,
 }
@@ -54,15 +48,7 @@ impl Zones {
         let whole =
             |(node, own): (usize, &Node)| Block { node, zone: own.zone.clone(), parts: 0..0, offer: None };
         let blocks = graph.nodes.iter().enumerate().map(whole).collect();
-        Self {
-            graph,
-            swaps_ends,
-            blocks,
-            game: Game::default(),
-            gap: 1.0,
-            stalled: 0,
-            origins: FxHashMap::default(),
-        }
+        Self { graph, swaps_ends, blocks, game: Game::default(), origins: FxHashMap::default() }
     }
 
     pub(super) fn swap_ends(&mut self) {
@@ -189,14 +175,10 @@ impl Abstraction for Zones {
         Size { states: self.origins.len(), ..Size::default() }
     }
 
-    /// Splits each block by a choice that one bound's menu has and the other's lacks. Where zones overlap, player 1
-    /// often has another way to the same end, so the longer the bounds stay as they are, the more is split.
+    /// Splits each block by one choice that one bound's menu has and the other's lacks.
     fn refine(&mut self, advice: &Advice, _: &Interrupt) -> bool {
-        let gap = advice.bounds.upper - advice.bounds.lower;
-        self.stalled = if gap < 0.999 * std::mem::replace(&mut self.gap, gap) { 0 } else { self.stalled + 1 };
-        let (before, cuts) = (self.blocks.len(), 1 + self.stalled / PATIENCE);
-        let pivots = advice.pivots.iter().filter(|pivot| pivot.weight > 0.0 || pivot.conflict || cuts > 1);
-        for pivot in pivots {
+        let before = self.blocks.len();
+        for pivot in advice.pivots.iter().filter(|pivot| pivot.weight > 0.0 || pivot.conflict) {
             let (block, menus) = &self.origins[&pivot.node];
             let Block { node, zone, offer, .. } = &mut self.blocks[*block];
             let (node, offer) = (*node, offer.take().expect("a block of the game has its offer"));
@@ -204,13 +186,9 @@ impl Abstraction for Zones {
             let [lower, upper] = [pivot.lower, pivot.upper].map(menu);
             let is_telling =
                 |it: &&usize| lower.binary_search(it).is_err() || upper.binary_search(it).is_err();
-            let parts = lower.iter().chain(upper).filter(is_telling).take(cuts).fold(
-                vec![zone.clone()],
-                |parts, &choice| {
-                    let pieces = parts.into_iter().map(|part| part.split(&offer.choices[choice].valid));
-                    pieces.flat_map(|(inside, outside)| outside.into_iter().chain(inside)).collect()
-                },
-            );
+            let telling = lower.iter().chain(upper).find(is_telling).expect("the menus of a block differ");
+            let (inside, mut parts) = zone.clone().split(&offer.choices[*telling].valid);
+            parts.extend(inside);
             self.blocks[*block].parts = self.blocks.len()..self.blocks.len() + parts.len();
             self.blocks.extend(parts.into_iter().map(|zone| Block { node, zone, parts: 0..0, offer: None }));
         }

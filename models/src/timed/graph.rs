@@ -1,4 +1,7 @@
 //! The forwards reachability graph: each node is a location with a zone of the clock values on entering it.
+//!
+//! A zone says nothing of the time that has passed, but that the deadline has not. Otherwise there would be many
+//! zones that overlap, and refinement would have to find the same times in each.
 
 use games::{Game, Interrupt, NodeId, NumberId, Numbers};
 use rustc_hash::FxHashMap;
@@ -110,8 +113,14 @@ impl Search<'_> {
             (true, _) => Target::End(Game::GOAL),
             (_, false) => Target::End(Game::MISS),
             _ => {
-                let wider = zone.extrapolated(&self.ceilings);
-                let zone = own.invariant.as_ref().and_then(|it| wider.intersection(it)).unwrap_or(wider);
+                let mut zone = zone.extrapolated(&self.ceilings);
+                if let Some((clock, bound)) = self.deadline {
+                    zone = zone
+                        .freed(clock)
+                        .constrained(clock, 0, bound)
+                        .expect("the start is before the deadline");
+                }
+                let zone = own.invariant.as_ref().and_then(|it| zone.intersection(it)).unwrap_or(zone);
                 Target::Node(self.node(location, zone))
             }
         })
