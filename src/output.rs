@@ -5,12 +5,14 @@ use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use models::calculus::EXPORT_MARK;
 use tempfile::NamedTempFile;
 
 use crate::message::Message;
 
 /// An output with such a name is an input that was taken for the value of the flag before it.
-const SOURCE_EXTENSIONS: [&str; 10] = ["c", "h", "i", "props", "pctl", "csl", "prism", "pm", "nm", "sm"];
+const SOURCE_EXTENSIONS: [&str; 12] =
+    ["c", "h", "i", "props", "pctl", "csl", "prism", "pm", "nm", "sm", "pi", "spa"];
 
 /// Checks, before the work starts, that each path can be written, and is neither an input nor another output.
 /// Each comes with the flag that names it.
@@ -20,7 +22,7 @@ pub(crate) fn check(outputs: &[(&str, &Path)], inputs: &[PathBuf]) -> Result<(),
     for &(flag, path) in outputs {
         let Some((target, _)) = prepare(path).map_err(|error| failure(path, &error))? else { continue };
         let is_source = path.extension().is_some_and(|it| SOURCE_EXTENSIONS.iter().any(|known| it == *known));
-        if inputs.contains(&target) || is_source && target.exists() && !is_witness(&target) {
+        if inputs.contains(&target) || is_source && target.exists() && !is_earlier_output(&target) {
             return Err(Message::new(format!("{flag} would overwrite the input {}", path.display()))
                 .hint(format!("give the file to write right after {flag}")));
         }
@@ -35,8 +37,9 @@ pub(crate) fn check(outputs: &[(&str, &Path)], inputs: &[PathBuf]) -> Result<(),
 /// How a witness starts. It is a C file, but no input.
 pub(crate) const WITNESS_MARK: &str = "/* qprover witness, format ";
 
-fn is_witness(path: &Path) -> bool {
-    fs::read(path).is_ok_and(|bytes| bytes.starts_with(WITNESS_MARK.as_bytes()))
+fn is_earlier_output(path: &Path) -> bool {
+    fs::read(path)
+        .is_ok_and(|bytes| [WITNESS_MARK, EXPORT_MARK].iter().any(|mark| bytes.starts_with(mark.as_bytes())))
 }
 
 /// Gives the file at `path` these contents. After a failure it is as it was before.

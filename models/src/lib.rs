@@ -3,6 +3,7 @@
 //! | module | job |
 //! | --- | --- |
 //! | [`prism`] | text to a [`System`] of guarded commands, and properties to [`Expr`]s |
+//! | [`calculus`] | systems of processes to modules of that language |
 //! | [`explicit`] | a system to its reachable states, as a sparse MDP |
 //! | [`check`] | an expression, on those states, to bounds |
 //! | [`symbolic`] | a system to decision diagrams (`dd`), and an expression, on those, to bounds |
@@ -13,6 +14,7 @@
 //! They meet in `expr`, `query` and `system`, which know no syntax and no engine. Every pass recurses as deep as
 //! an expression nests, so each thread that works here, those of the `rayon` pool too, needs a large stack.
 
+pub mod calculus;
 pub mod check;
 mod dd;
 mod diagnostic;

@@ -35,6 +35,8 @@ pub struct System {
     pub(crate) synchronisations: Vec<Synchronisation>,
     pub(crate) rewards: Vec<RewardStructure>,
     pub(crate) labels: IndexMap<String, Expr>,
+    /// Whether a run that stops is usual, and no cause for a warning.
+    pub(crate) may_stop: bool,
 }
 
 #[derive(Clone, Debug)]

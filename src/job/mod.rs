@@ -93,7 +93,11 @@ impl Job {
     fn check_exports(&self) -> Result<(), Message> {
         let exchange = &self.options.exchange;
         let Some((flag, _)) = exchange.outputs().next() else { return Ok(()) };
-        if self.settings.len() > 1 {
+        let has_processes = matches!(&self.subject, Subject::Model(model) if model.has_processes());
+        if !has_processes && exchange.export.iter().any(|export| export.format.is_source()) {
+            Err(Message::new("--export writes the PRISM language just for a .pi or .spa file")
+                .hint("export the states instead, as in `--export model.drn`"))
+        } else if self.settings.len() > 1 {
             Err(Message::new(format!("{flag} writes one model, so it cannot go with a sweep")))
         } else if self.tasks.len() != 1 && self.program().is_some() {
             Err(Message::new("--export needs just one property, to which the program's MDP is sliced"))

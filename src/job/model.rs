@@ -1,10 +1,12 @@
 //! A concrete model, and what is asked of it.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use models::calculus::{Exported, Specification};
 use models::exchange::{Listing, PrismFiles, Text};
-use models::prism::{self, Properties};
+use models::prism::{self, Properties, Property};
 use models::{Diagnostic, Place};
 
 use super::{Task, read_document};
@@ -23,6 +25,8 @@ pub(crate) struct Model {
     documents: Vec<Arc<Document>>,
     /// The files that go with a `.tra`, each by what follows the stem of its name.
     companions: Vec<String>,
+    /// Processes are read with their properties, since their file may hold some.
+    processes: Option<Arc<Specification>>,
     pub(crate) properties: Arc<[Properties]>,
 }
 
@@ -54,20 +58,35 @@ impl Model {
             files.map(|file| read_document(&file, most).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
         let first = documents.len();
         documents.extend(properties);
-        let mut model = Self { notation, documents, companions, properties: Arc::default() };
-        let parse = |index: usize| Properties::parse(&model.documents[index].text, index);
-        let properties =
-            on_large_stack(|| (first..model.documents.len()).map(parse).collect::<Result<_, _>>(), || ())?;
-        model.properties = properties.map_err(|error| model.locate(error))?;
+        let mut model = Self { notation, documents, companions, processes: None, properties: Arc::default() };
+        let texts: Vec<_> = model.documents.iter().map(|document| &*document.text).collect();
+        let parse = || match notation {
+            Notation::Processes(calculus) => Specification::parse(calculus, texts[0], &texts[1..])
+                .map(|(processes, properties)| (Some(Arc::new(processes)), properties.into())),
+            _ => {
+                let properties = (first..texts.len()).map(|index| Properties::parse(texts[index], index));
+                Ok((None, properties.collect::<Result<_, _>>()?))
+            }
+        };
+        (model.processes, model.properties) =
+            on_large_stack(parse, || ())?.map_err(|error| model.locate(error))?;
         Ok(model)
     }
 
-    /// The model, its states if it lists them, and what is assumed in reading it. It may be long, so this is left
-    /// to the worker, on which the limits are kept.
-    pub(crate) fn parse(&self) -> Result<(prism::Model, Option<Listing>, Vec<Diagnostic>), Diagnostic> {
+    /// The model for these `tasks`, its states if it lists them, and what is assumed in reading it. It may be long,
+    /// so this is left to the worker, on which the limits are kept.
+    pub(crate) fn parse(
+        &self,
+        tasks: Range<usize>,
+        constants: &[(&str, &str)],
+    ) -> Result<(prism::Model, Option<Listing>, Vec<Diagnostic>), Diagnostic> {
         let text = |source: usize| Text { source, text: &self.documents[source].text };
         let (mut listing, assumptions) = match self.notation {
             Notation::Prism => return Ok((prism::Model::parse(text(0).text, 0)?, None, Vec::new())),
+            Notation::Processes(_) => {
+                let network = self.processes().lower(&self.list()[tasks], constants)?;
+                return Ok((network.into_model(), None, Vec::new()));
+            }
             Notation::Drn => (Listing::read_drn(text(0))?, Vec::new()),
             Notation::PrismFiles => {
                 let find =
@@ -80,6 +99,38 @@ impl Model {
             }
         };
         Ok((listing.declarations(0), Some(listing), assumptions))
+    }
+
+    pub(crate) fn has_processes(&self) -> bool {
+        self.processes.is_some()
+    }
+
+    fn processes(&self) -> &Specification {
+        self.processes.as_ref().expect("the model has processes")
+    }
+
+    fn list(&self) -> Vec<&Property> {
+        self.properties.iter().flat_map(Properties::list).collect()
+    }
+
+    /// Its processes and all its properties, in the PRISM language.
+    pub(crate) fn lowered(&self, constants: &[(&str, &str)]) -> Result<Exported, Diagnostic> {
+        self.processes().lower(&self.list(), constants)?.export(&self.properties, constants)
+    }
+
+    /// The tasks, in groups that share a state space. That of the first group is the model's own, so the group may
+    /// be empty.
+    pub(crate) fn groups(&self) -> Vec<Range<usize>> {
+        let (mut groups, mut is_open) = (vec![Range::default()], true);
+        for (task, property) in self.list().into_iter().enumerate() {
+            let is_plain = self.processes.as_ref().is_none_or(|it| !it.adds_automata(property));
+            match groups.last_mut().filter(|_| is_open && is_plain) {
+                Some(group) => group.end += 1,
+                None => groups.push(task..task + 1),
+            }
+            is_open = is_plain;
+        }
+        groups
     }
 
     /// The files that were read, though the command line does not name them.

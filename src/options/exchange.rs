@@ -9,7 +9,8 @@ use models::exchange::PrismFile;
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Concrete models")]
 pub(crate) struct Exchange {
-    /// Write the states as .tra, .sta, .lab, .srew, .trew, .all (those five), .drn, .mrmc, .m or .dot; may be repeated
+    /// Write the states as .tra, .sta, .lab, .srew, .trew, .all (those five), .drn, .mrmc, .m or .dot, or processes
+    /// and their properties as .prism and .props; may be repeated
     #[arg(long, value_name = "FILE", value_parser = export)]
     pub(crate) export: Vec<Export>,
 
@@ -57,12 +58,27 @@ pub(crate) enum Format {
     Mrmc,
     Matlab,
     Dot,
+    /// What processes are lowered to.
+    Modules,
+    Properties,
+}
+
+impl Format {
+    /// Whether it is the PRISM language, which takes no states to write.
+    pub(crate) fn is_source(self) -> bool {
+        matches!(self, Self::Modules | Self::Properties)
+    }
 }
 
 impl Exchange {
     /// The files to write, each with its flag. A format of several files goes by the name that was given.
     pub(crate) fn outputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         self.export.iter().map(|export| ("--export", export.path.as_path())).chain(self.tables())
+    }
+
+    /// Whether any of them is made of the model's states.
+    pub(crate) fn needs_states(&self) -> bool {
+        self.export.iter().any(|export| !export.format.is_source()) || self.tables().next().is_some()
     }
 
     /// Those that are tables of a model's states.
@@ -84,9 +100,12 @@ fn export(text: &str) -> Result<Export, &'static str> {
         "mrmc" => Format::Mrmc,
         "m" => Format::Matlab,
         "dot" => Format::Dot,
+        "prism" => Format::Modules,
+        "props" => Format::Properties,
         other => Format::PrismFile(
             PrismFile::ALL.into_iter().find(|kind| kind.extension() == other).ok_or(
-                "the end of the name gives the format: .tra, .sta, .lab, .srew, .trew, .all, .drn, .mrmc, .m or .dot",
+                "the end of the name gives the format: .tra, .sta, .lab, .srew, .trew, .all, .drn, .mrmc, .m, .dot, \
+                 .prism or .props",
             )?,
         ),
     };

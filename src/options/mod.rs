@@ -50,7 +50,7 @@ Exit status:
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(disable_help_subcommand = true)]
 pub(crate) struct Options {
-    /// C files (.c, .i) or one model (.prism, .pm, .nm, .sm, .tra, .drn), and properties files (.props, .pctl, .csl)
+    /// C files (.c, .i) or one model (.prism, .pm, .nm, .sm, .pi, .spa, .tra, .drn), and properties files (.props, .pctl, .csl)
     #[arg(value_name = "FILE", required_unless_present_any = ["print_header", "list_heuristics"])]
     pub(crate) files: Vec<PathBuf>,
 

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use games::Interrupt;
 
 use super::{Event, Surprises, Worker};
-use crate::job::Job;
+use crate::job::{Job, Subject};
 use crate::message::Message;
 use crate::thread::{no_thread, thread};
 
@@ -22,6 +22,8 @@ const LAST_PART: usize = usize::MAX;
 pub(super) struct Part {
     pub(super) setting: usize,
     pub(super) tasks: Range<usize>,
+    /// Whether it writes what is exported.
+    pub(super) exports: bool,
 }
 
 struct Crew<'a> {
@@ -48,12 +50,21 @@ pub(crate) fn start(
 }
 
 /// Each part reads the program, so a setting is split only if a thread would otherwise have nothing to do.
-/// The tasks of a model share its states, and are never split.
+/// The tasks of a model that share their states are never split.
 pub(super) fn parts(job: &Job, threads: usize) -> Vec<Part> {
     let (settings, tasks) = (job.settings.len(), job.tasks.len());
-    let size = if settings < threads && job.program().is_some() { tasks.min(1) } else { tasks };
+    let exports = job.options.exchange.outputs().next().is_some();
+    let groups = match &job.subject {
+        Subject::Model(model) => model.groups().into_iter().filter(|it| exports || !it.is_empty()).collect(),
+        Subject::Program(_) if settings < threads && tasks > 0 => (0..tasks).map(|it| it..it + 1).collect(),
+        Subject::Program(_) => Vec::from([Range { start: 0, end: tasks }]),
+    };
     let of = |setting| {
-        (0..tasks.max(1)).step_by(size.max(1)).map(move |first| Part { setting, tasks: first..first + size })
+        (0..).zip(&groups).map(move |(index, tasks)| Part {
+            setting,
+            tasks: tasks.clone(),
+            exports: exports && index == 0,
+        })
     };
     (0..settings).flat_map(of).collect()
 }

@@ -28,6 +28,7 @@ impl<S> Worker<'_, S> {
                 Format::Mrmc => listing.to_mrmc()?.into_iter().map(beside).collect(),
                 Format::Matlab => whole(listing.to_matlab()),
                 Format::Dot => whole(listing.to_dot()),
+                Format::Modules | Format::Properties => continue,
             };
             (self.tell)(Event::Exported(export.path.clone(), files));
         }

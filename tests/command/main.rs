@@ -4,6 +4,7 @@
 mod common;
 
 mod bad_input;
+mod calculi;
 mod ci;
 mod cli;
 mod compile_commands;

@@ -26,7 +26,9 @@ impl Project {
     }
 
     pub(crate) fn with_examples(self) -> Self {
-        symlink(Path::new(ROOT).join("examples-c"), self.0.path().join("examples-c")).unwrap();
+        for folder in ["examples-c", "models"] {
+            symlink(Path::new(ROOT).join(folder), self.0.path().join(folder)).unwrap();
+        }
         self
     }
 

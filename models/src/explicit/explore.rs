@@ -66,7 +66,7 @@ pub fn explore(
         warnings,
         assumptions,
     };
-    if let Some(&first) = space.deadlocks.first() {
+    if let Some(&first) = space.deadlocks.first().filter(|_| !system.may_stop) {
         let example = space.layout.describe(space.state(first as usize));
         space.warnings.push(deadlock_warning(space.deadlocks.len().into(), &example));
     }

@@ -56,6 +56,8 @@ pub struct Model {
     pub(crate) initial: Option<Term>,
     pub(crate) composition: Option<Process>,
     pub(crate) rewards: Vec<Rewards>,
+    /// Whether it was lowered from processes, of which some are written to end.
+    pub(crate) may_stop: bool,
 }
 
 #[derive(Debug)]

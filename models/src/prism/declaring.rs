@@ -32,6 +32,15 @@ impl Model {
         let rewards =
             rewards.iter().map(|it| Rewards { name: it.as_deref().map(name), items: Vec::new() }).collect();
         let modules = vec![Module { name: name("listed"), body: Body::Own(Vec::new(), Vec::new(), None) }];
-        Self { kind, declarations, globals, modules, initial: None, composition: None, rewards }
+        Self {
+            kind,
+            declarations,
+            globals,
+            modules,
+            initial: None,
+            composition: None,
+            rewards,
+            may_stop: false,
+        }
     }
 }

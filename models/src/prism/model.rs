@@ -76,7 +76,7 @@ impl Parser {
             return Err(Error::new("the model has no module", tokens.here()));
         }
         let kind = kind.unwrap_or(ModelKind::Mdp);
-        Ok(Model { kind, declarations, globals, modules, initial, composition, rewards })
+        Ok(Model { kind, declarations, globals, modules, initial, composition, rewards, may_stop: false })
     }
 
     /// declaration = ("const" [type] | "rate" | "prob") name ["=" term] ";"

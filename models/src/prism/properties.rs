@@ -12,6 +12,8 @@ use crate::{Diagnostic, Place};
 pub struct Properties {
     pub(crate) declarations: Declarations,
     pub(crate) list: Vec<Property>,
+    /// Each use of a label.
+    pub(crate) mentioned: Vec<Name>,
 }
 
 /// One property.
@@ -70,7 +72,7 @@ impl Parser {
                 tokens.finish("property")?;
             }
         }
-        Ok(all)
+        Ok(Properties { mentioned: self.mentioned.take(), ..all })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Expressions, by precedence climbing.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use property::{Cursor, Dialect, Error, Kind, Language, Token};
 
@@ -15,7 +15,7 @@ const NEGATION: u8 = 5;
 const SUM: u8 = 8;
 const SIGN: u8 = 11;
 
-const INFIX: [(&str, Op, u8); 15] = [
+pub(crate) const INFIX: [(&str, Op, u8); 15] = [
     ("=>", Op::Implies, 1),
     ("<=>", Op::Iff, 2),
     ("|", Op::Or, 3),
@@ -34,7 +34,7 @@ const INFIX: [(&str, Op, u8); 15] = [
 ];
 
 /// Each with the least number of its operands.
-const FUNCTIONS: [(&str, Op, usize); 8] = [
+pub(crate) const FUNCTIONS: [(&str, Op, usize); 8] = [
     ("min", Op::Min, 2),
     ("max", Op::Max, 2),
     ("floor", Op::Floor, 1),
@@ -45,7 +45,7 @@ const FUNCTIONS: [(&str, Op, usize); 8] = [
     ("log", Op::Log, 2),
 ];
 
-const FOLDS: [(&str, Fold); 17] = [
+pub(crate) const FOLDS: [(&str, Fold); 17] = [
     ("min", Fold::Min),
     ("max", Fold::Max),
     ("sum", Fold::Sum),
@@ -89,11 +89,13 @@ pub(crate) struct Parser {
     source: usize,
     reads_properties: bool,
     depth: Cell<usize>,
+    /// The labels that terms have used so far.
+    pub(super) mentioned: RefCell<Vec<Name>>,
 }
 
 impl Parser {
     pub(crate) fn new(source: usize, reads_properties: bool) -> Self {
-        Self { source, reads_properties, depth: Cell::new(0) }
+        Self { source, reads_properties, depth: Cell::new(0), mentioned: RefCell::default() }
     }
 
     /// Where the tokens are that were read since `start`. There is at least one.
@@ -180,7 +182,11 @@ impl Parser {
             }
             (_, "true" | "false") => Node::Literal(tokens.take(1)[0].is("true").into(), Type::Bool),
             (Kind::Number, _) => number(&tokens.take(1)[0])?,
-            (Kind::Quoted, _) if self.reads_properties => Node::Label(tokens.quoted()?),
+            (Kind::Quoted, _) if self.reads_properties => {
+                let label = self.quoted(tokens)?;
+                self.mentioned.borrow_mut().push(label.clone());
+                Node::Label(label.text)
+            }
             (Kind::Word, _) if tokens.sees(1, "(") && (function.is_some() || token.is("func")) => {
                 return self.call(tokens);
             }

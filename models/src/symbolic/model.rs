@@ -165,6 +165,10 @@ impl Model {
         let scaled = scaled.iter().filter(|(_, states)| !states.and(&self.reachable).is_zero());
         self.assumptions = explicit::scaling_assumptions(system, scaled.map(|it| it.0));
         self.stack(earners);
+        if !self.deadlocks.is_zero() && !system.may_stop {
+            let example = self.layout().describe(&self.layout().packed(&self.example(&self.deadlocks)));
+            self.warnings.push(explicit::deadlock_warning(self.deadlocks.count(), &example));
+        }
         Ok(())
     }
 
@@ -238,9 +242,5 @@ impl Model {
             self.relation.leaves_and_size().1,
             algebra.forest.work()
         );
-        if !self.deadlocks.is_zero() {
-            let example = self.layout().describe(&self.layout().packed(&self.example(&self.deadlocks)));
-            self.warnings.push(explicit::deadlock_warning(self.deadlocks.count(), &example));
-        }
     }
 }

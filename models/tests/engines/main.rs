@@ -1,5 +1,6 @@
 //! The engines against each other, on seeded random models. `QPROVER_SEEDS` sets how many.
 
+mod calculi;
 mod timed;
 mod untimed;
 

@@ -38,7 +38,8 @@ impl Worker<'_, Model> {
                 check::check(&mut space, property, self.demand(), self.interrupt, &mut on_bounds)?,
             );
         }
-        if self.job.settings.len() == 1 {
+        if self.job.settings.len() == 1 && questions.last().is_none_or(|it| it.0 + 1 == self.job.tasks.len())
+        {
             self.abandon(space);
         }
         Ok(())

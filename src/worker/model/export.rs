@@ -1,20 +1,30 @@
-//! What is written out of a model's states.
+//! What is written out of a model, and of its states.
 
 use games::Bounds;
 use models::check::{self, Decision};
 use models::exchange::Listing;
 use models::explicit::Space;
-use models::{Expr, Stop, System};
+use models::{Diagnostic, Expr, Stop, System};
 
-use super::Worker;
+use super::{Event, Worker};
 use crate::job::Model;
+use crate::options::Format;
 use crate::report::decimal;
 
 impl Worker<'_, Model> {
+    pub(super) fn export_source(&self, constants: &[(&str, &str)]) -> Result<(), Diagnostic> {
+        for export in self.job.options.exchange.export.iter().filter(|export| export.format.is_source()) {
+            let lowered = self.subject.lowered(constants)?;
+            let text = if export.format == Format::Modules { lowered.model } else { lowered.properties };
+            (self.tell)(Event::Exported(export.path.clone(), vec![(export.path.clone(), text)]));
+        }
+        Ok(())
+    }
+
     /// The `space` is the whole model.
     pub(super) fn export(&self, space: &mut Space, system: &System, properties: &[Expr]) -> Result<(), Stop> {
         let flags = &self.job.options.exchange;
-        if !flags.export.is_empty() {
+        if flags.export.iter().any(|export| !export.format.is_source()) {
             self.export_listing(Listing::of_space(space, system, self.interrupt)?)?;
         }
         if let Some(path) = &flags.export_strategy {

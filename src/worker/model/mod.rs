@@ -5,8 +5,6 @@ mod export;
 mod game;
 mod symbolic;
 
-use std::ops::Range;
-
 use games::Bounds;
 use models::check::{Answer, Demand};
 use models::exchange::Listing;
@@ -30,29 +28,30 @@ impl Worker<'_, Model> {
     pub(super) fn run_part(&self, part: &Part) -> Result<(), Message> {
         let pool = thread::pool(self.job.options.experiment.threads_of_each_job())?;
         let locate = |error| self.subject.locate(error);
-        let (declarations, listing, assumptions) = self.subject.parse().map_err(locate)?;
         let constants: Vec<_> = self.job.settings[part.setting].iter().collect();
+        let (declarations, listing, assumptions) =
+            self.subject.parse(part.tasks.clone(), &constants).map_err(locate)?;
         let instance = declarations.instantiate(&self.subject.properties, &constants).map_err(locate)?;
         self.remark(Event::Assumption, assumptions.into_iter().chain(instance.assumptions.iter().cloned()));
-        match pool.install(|| self.work(part.setting, part.tasks.clone(), &instance, listing)) {
+        if part.exports {
+            self.export_source(&constants).map_err(locate)?;
+        }
+        match pool.install(|| self.work(part, &instance, listing)) {
             Err(Stop::Refused(error) | Stop::Outgrown(error)) => Err(locate(error)),
             Ok(()) | Err(Stop::Interrupted) => Ok(()),
         }
     }
 
-    fn work(
-        &self,
-        setting: usize,
-        tasks: Range<usize>,
-        instance: &Instance,
-        listing: Option<Listing>,
-    ) -> Result<(), Stop> {
-        let questions: Vec<_> =
-            tasks.map(|task| (self.job.row(task, setting), &instance.properties[task])).collect();
+    fn work(&self, part: &Part, instance: &Instance, listing: Option<Listing>) -> Result<(), Stop> {
+        let questions: Vec<_> = part
+            .tasks
+            .clone()
+            .map(|task| (self.job.row(task, part.setting), &instance.properties[task]))
+            .collect();
         // Building counts towards the time of the first task.
         questions.iter().take(1).for_each(|&(row, _)| (self.tell)(Event::Started(row)));
         let (system, options) = (&instance.system, &self.job.options);
-        let exports = options.exchange.outputs().next().is_some();
+        let exports = part.exports && options.exchange.needs_states();
         let is_timed = system.kind == ModelKind::Pta;
         if exports && is_timed {
             let digital = Digital::new(system, None)?;

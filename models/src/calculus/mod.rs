@@ -1,0 +1,101 @@
+//! Process calculi, as front ends to the modules of the PRISM language.
+//!
+//! `pi` and `spa` each read their `processes`, and a `vocabulary` of constants and labels, and lower them to a
+//! `network` of modules. That becomes a [model](crate::prism::Model), or `print` writes it out.
+//!
+//! Invariant: each term and command has a place in the user's text. A name that is made up here has a character
+//! that no name of the user's can have.
+
+mod network;
+mod pi;
+mod print;
+mod processes;
+mod spa;
+mod terms;
+mod vocabulary;
+
+pub use network::Network;
+pub use print::{EXPORT_MARK, Exported};
+
+use property::{Cursor, Dialect, Error};
+
+use crate::Diagnostic;
+use crate::prism::term::Parser;
+use crate::prism::{Properties, Property};
+
+/// A language of processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Calculus {
+    /// The simple probabilistic pi-calculus, which gives an MDP.
+    Pi,
+    /// CASPA's stochastic process algebra, which gives a CTMC, with requirements in SPDL.
+    Spa,
+}
+
+/// A system of processes that has been parsed.
+#[derive(Debug)]
+pub struct Specification(Language);
+
+#[derive(Debug)]
+enum Language {
+    Pi(pi::Specification),
+    Spa(spa::Specification),
+}
+
+impl Specification {
+    /// Reads the text of a model and the texts of its properties, which are numbered from 1. Gives the properties
+    /// of each text, starting with the model's own.
+    pub fn parse(
+        calculus: Calculus,
+        model: &str,
+        properties: &[&str],
+    ) -> Result<(Self, Vec<Properties>), Diagnostic> {
+        let (mut language, own) = read(model, 0, |parser, tokens| match calculus {
+            Calculus::Pi => {
+                Ok((Language::Pi(pi::Specification::read(parser, tokens)?), Properties::default()))
+            }
+            Calculus::Spa => spa::Specification::read(parser, tokens).map(|it| (Language::Spa(it.0), it.1)),
+        })?;
+        let mut files = vec![own];
+        for (source, text) in (1..).zip(properties) {
+            let requirements = match &mut language {
+                Language::Pi(_) => None,
+                Language::Spa(own) => read(text, source, |parser, tokens| own.requirements(parser, tokens))?,
+            };
+            files.push(requirements.map_or_else(|| Properties::parse(text, source), Ok)?);
+        }
+        match &mut language {
+            Language::Pi(own) => own.vocabulary.define_labels(&files)?,
+            Language::Spa(own) => own.vocabulary.define_labels(&files)?,
+        }
+        Ok((Self(language), files))
+    }
+
+    /// Whether the property adds automata to the model. Their states multiply, so it is best lowered alone.
+    pub fn adds_automata(&self, property: &Property) -> bool {
+        matches!(&self.0, Language::Spa(own) if own.has_program(property))
+    }
+
+    /// The modules. Of the properties that [add automata](Self::adds_automata), just those that are `asked` have
+    /// their meaning in them. The `constants` are those that will be given values, which replace their own.
+    pub fn lower(&self, asked: &[&Property], constants: &[(&str, &str)]) -> Result<Network, Diagnostic> {
+        let mut network = match &self.0 {
+            Language::Pi(own) => own.lower()?,
+            Language::Spa(own) => own.lower(asked)?,
+        };
+        for constant in &mut network.declarations.constants {
+            constant.value.take_if(|_| constants.iter().any(|given| given.0 == constant.name.text));
+        }
+        Ok(network)
+    }
+}
+
+fn read<T>(
+    text: &str,
+    source: usize,
+    production: impl FnOnce(&Parser, &mut Cursor) -> Result<T, Error>,
+) -> Result<T, Diagnostic> {
+    property::tokenize(text, Dialect::Prism)
+        .and_then(|tokens| production(&Parser::new(source, false), &mut Cursor::new(&tokens)))
+        .map_err(|error| Diagnostic::of_syntax(error, source))
+}
