@@ -27,6 +27,7 @@ enum Exit {
 
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
+    limits::return_freed_tables();
     std::panic::set_hook(Box::new(give_up));
     bench::end_with_bench();
     let options = Options::parse();

@@ -36,6 +36,19 @@ impl Gauge {
     }
 }
 
+/// Makes freed tables of some size go back to the system. glibc would keep those of up to 32 MiB, which adds an
+/// eighth to the peak of a model with millions of states.
+pub(crate) fn return_freed_tables() {
+    #[cfg(target_env = "gnu")]
+    for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 4 << 20), (libc::M_TRIM_THRESHOLD, 8 << 20)] {
+        // SAFETY: `mallopt` takes no pointer, and the command calls this before it starts any thread.
+        #[expect(unsafe_code)]
+        unsafe {
+            libc::mallopt(parameter, bytes);
+        }
+    }
+}
+
 /// A table that grows is copied to one of twice its size at a stroke, so a third of what could be had is kept
 /// free. The last tenth below the ceiling is for solving the game in hand.
 fn breach(used: u64, free: u64, limit: u64) -> Option<Breach> {

@@ -14,6 +14,7 @@ use signal_hook::flag;
 use crate::message::Message;
 use crate::options::Options;
 use memory::Gauge;
+pub(crate) use memory::return_freed_tables;
 pub(crate) use preprocessors::end_preprocessors;
 
 /// How often the limits are to be checked.

@@ -53,11 +53,24 @@ pub(super) struct Cyclic<'a> {
     system: System<'a>,
     exits: &'a [Interval],
     deadline: Deadline<'a>,
-    /// Holds the value of every inner node.
+    bounds: Bounds,
+    strategy: Vec<u32>,
+}
+
+/// Invariant: these hold the values of the inner nodes.
+pub(super) struct Bounds {
+    /// For every node.
     range: Interval,
-    /// Invariant: these hold the values of the inner nodes. There are none until `range` is narrowed.
-    bounds: Vec<Interval>,
-    pub(super) strategy: Vec<u32>,
+    /// For each node, once they are better than the range.
+    lower: Vec<f64>,
+    upper: Vec<f64>,
+}
+
+impl Bounds {
+    pub(super) fn at(&self, node: usize) -> Interval {
+        let end = |ends: &[f64], usual| ends.get(node).copied().unwrap_or(usual);
+        Interval { lo: end(&self.lower, self.range.lo), hi: end(&self.upper, self.range.hi) }
+    }
 }
 
 impl<'a> Cyclic<'a> {
@@ -67,17 +80,15 @@ impl<'a> Cyclic<'a> {
         if component.has_rewards() {
             range.hi = f64::INFINITY;
         }
-        Self { system, exits, deadline, range, bounds: Vec::new(), strategy: component.any_strategy() }
+        let bounds = Bounds { range, lower: Vec::new(), upper: Vec::new() };
+        Self { system, exits, deadline, bounds, strategy: component.any_strategy() }
     }
 
-    pub(super) fn bounds(&self, node: usize) -> Interval {
-        self.bounds.get(node).copied().unwrap_or(self.range)
-    }
-
-    pub(super) fn solve(&mut self, effort: Effort, plan: Plan) -> Quality {
+    /// The bounds, a strategy, and how far it got.
+    pub(super) fn solve(mut self, effort: Effort, plan: Plan) -> (Bounds, Vec<u32>, Quality) {
         let quality = self.take_turns(effort, plan);
         self.system.make_proper(&mut self.strategy);
-        quality
+        (self.bounds, self.strategy, quality)
     }
 
     fn take_turns(&mut self, effort: Effort, plan: Plan) -> Quality {
@@ -130,21 +141,24 @@ impl<'a> Cyclic<'a> {
 
     /// Whether the bounds are no more than `tolerance` wider than the exits make them.
     fn is_within(&self, tolerance: f64) -> bool {
-        self.width() <= tolerance + widest(self.exits)
+        self.width() <= tolerance + widest(self.exits.iter().copied())
     }
 
     fn width(&self) -> f64 {
-        if self.bounds.is_empty() { self.range.relative_width() } else { widest(&self.bounds) }
+        widest(self.system.component.nodes().map(|node| self.bounds.at(node)))
     }
 
-    fn narrow(&mut self, side: Direction, bound: impl Fn(usize) -> f64) {
-        self.bounds.resize(self.system.component.len(), self.range);
-        for (node, known) in self.bounds.iter_mut().enumerate() {
-            *known = known.intersect(match side {
-                Minimise => Interval { lo: bound(node), hi: f64::INFINITY },
-                Maximise => Interval { lo: 0.0, hi: bound(node) },
-            });
+    /// The `ends` are lower bounds if `side` minimises. Those past the inner nodes are ignored.
+    fn narrow(&mut self, side: Direction, mut ends: Vec<f64>) {
+        ends.truncate(self.system.component.len());
+        for (node, end) in ends.iter_mut().enumerate() {
+            let known = self.bounds.at(node);
+            *end = match side {
+                Minimise => known.intersect(Interval { lo: *end, hi: f64::INFINITY }).lo,
+                Maximise => known.intersect(Interval { lo: 0.0, hi: *end }).hi,
+            };
         }
+        *if side == Minimise { &mut self.bounds.lower } else { &mut self.bounds.upper } = ends;
     }
 
     /// Returns whether value iteration did all that it can. Unless it has the `lead`, it leaves elimination
@@ -166,7 +180,7 @@ impl<'a> Cyclic<'a> {
             }
             let mut proved = settled && self.prove_near(guess, Maximise, &strategy, (*slack, patience));
             if let Some(lower) = guess.lower_bounds() {
-                self.narrow(Minimise, |node| lower[node]);
+                self.narrow(Minimise, lower.to_vec());
             }
             if proved && !(is_from_below && self.is_within(tolerance)) {
                 self.system.make_proper(&mut strategy);
@@ -194,7 +208,7 @@ impl<'a> Cyclic<'a> {
             guess.prove(System { component: &mdp, ..self.system }, self.exits, side, effort, self.deadline)
         };
         let bound = mdp.ok().and_then(prove);
-        bound.map(|bound| self.narrow(side, |node| bound[node])).is_some()
+        bound.map(|bound| self.narrow(side, bound)).is_some()
     }
 
     fn eliminate(&mut self, budget: &mut Budget) -> Result<(), Failure> {
@@ -216,10 +230,10 @@ impl<'a> Cyclic<'a> {
             let upper = self.prove(Maximise, &highs, &guess, budget)?;
             (lower.expect("a leak always covers the error"), upper)
         };
-        self.narrow(Minimise, |node| lower[node].enclosure().lo);
+        self.narrow(Minimise, lower.iter().map(|value| value.enclosure().lo).collect());
         // An exit may be finite and still beyond the greatest float.
         if let Some(upper) = upper.filter(|_| self.exits.iter().all(|exit| exit.hi.is_finite())) {
-            self.narrow(Maximise, |node| upper[node].enclosure().hi);
+            self.narrow(Maximise, upper.iter().map(|value| value.enclosure().hi).collect());
         }
         Ok(())
     }
@@ -234,7 +248,7 @@ impl<'a> Cyclic<'a> {
             let Ok(values) = self.system.optimise(&mut self.strategy, &exits, &mut budget) else {
                 return Quality::CutShort;
             };
-            self.narrow(side, |node| end(&Interval::around(&values[node])));
+            self.narrow(side, values.iter().map(|value| end(&Interval::around(value))).collect());
         }
         Quality::Final
     }
@@ -271,6 +285,6 @@ impl<'a> Cyclic<'a> {
     }
 }
 
-fn widest(intervals: &[Interval]) -> f64 {
-    intervals.iter().map(|interval| interval.relative_width()).fold(0.0, f64::max)
+fn widest(intervals: impl Iterator<Item = Interval>) -> f64 {
+    intervals.map(Interval::relative_width).fold(0.0, f64::max)
 }

@@ -19,7 +19,7 @@ pub(crate) use exact::{Workings, solve_exactly};
 pub(crate) use problem::Problem;
 pub(crate) use strategy_iteration::System;
 
-use self::cyclic::{Cyclic, Plan};
+use self::cyclic::{Bounds, Cyclic, Plan};
 use crate::arithmetic::Interval;
 use crate::graph::{Class, Component, Extractor, Owner, Sccs, classify};
 use crate::interrupt::{Expired, Grace};
@@ -198,37 +198,34 @@ impl Solver<'_> {
     ///
     /// Its depth-first order serves best where few plays go round a cycle. Where many do, and elimination would fill
     /// the component in, sweeps converge several times as fast in the order of a wave that runs back to its root.
-    fn solve_numerically(&mut self, component: Component) {
+    fn solve_numerically(&mut self, mut component: Component) {
         let is_dense = component.len() > FEW && 4 * component.edge_count() > 9 * component.len();
         let plan = if is_dense && !self.effort.hasty { Plan::Glance } else { Plan::Turns };
-        if !self.try_plan(&component, plan) {
+        let mut result = self.try_plan(&component, plan);
+        if plan == Plan::Glance && result.2 == Quality::CutShort && self.grace.for_numerics().check().is_ok()
+        {
             let origins = self.extractor.origins();
             let nodes: Vec<_> =
                 component.wave().into_iter().map(|local| origins[local as usize].raw()).collect();
-            drop(component);
-            let component = self.extract(&nodes);
-            self.try_plan(&component, Plan::Leap);
+            drop((component, result));
+            component = self.extract(&nodes);
+            result = self.try_plan(&component, Plan::Leap);
+        }
+        drop(component);
+        let ((bounds, moves, own), origins) = (result, self.extractor.origins());
+        let Solution { values, strategy, quality } = &mut self.solution;
+        *quality = own.max(*quality);
+        for (local, next) in moves.into_iter().enumerate() {
+            values[origins[local].index()] = bounds.at(local);
+            strategy[origins[local].index()] = origins[next as usize];
         }
     }
 
-    /// Returns whether it has set the values, which a glance does just if it is enough.
-    fn try_plan(&mut self, component: &Component, plan: Plan) -> bool {
+    fn try_plan(&self, component: &Component, plan: Plan) -> (Bounds, Vec<u32>, Quality) {
         let Problem { game, objective, .. } = self.problem;
-        let Solution { values, strategy, quality } = &mut self.solution;
-        let origins = self.extractor.origins();
-        let exits: Vec<Interval> =
-            origins[component.len()..].iter().map(|exit| values[exit.index()]).collect();
+        let exits = self.extractor.origins()[component.len()..].iter();
+        let exits: Vec<_> = exits.map(|exit| self.solution.values[exit.index()]).collect();
         let system = System { component, numbers: &game.numbers, leaver: objective.leaver() };
-        let mut cyclic = Cyclic::new(system, &exits, self.grace.for_numerics());
-        let own = cyclic.solve(self.effort, plan);
-        if plan == Plan::Glance && own == Quality::CutShort && self.grace.for_numerics().check().is_ok() {
-            return false;
-        }
-        *quality = own.max(*quality);
-        for local in component.nodes() {
-            values[origins[local].index()] = cyclic.bounds(local);
-            strategy[origins[local].index()] = origins[cyclic.strategy[local] as usize];
-        }
-        true
+        Cyclic::new(system, &exits, self.grace.for_numerics()).solve(self.effort, plan)
     }
 }
