@@ -82,3 +82,16 @@ fn a_program_has_no_symbolic_engine() {
         Project::new("int fail; int main(void) {}").run("main.c --prop 'Pmax fail' --engine symbolic", 2);
     assert_has(&run.stderr, &["--engine symbolic is for models"]);
 }
+
+#[test]
+fn auto_changes_to_diagrams_when_one_state_has_too_many_transitions() {
+    let copies: String = (1..30).map(|it| format!("module c{it} = c0 [h0=h{it}] endmodule\n")).collect();
+    let model = format!(
+        "dtmc module c0 h0 : bool; [toss] true -> 0.5 : (h0'=true) + 0.5 : (h0'=false); endmodule {copies}"
+    );
+    let json = Project::new("").with("coins.pm", model).json("coins.pm --prop 'P=? [ X h0 & h1 ]'", 0);
+    assert_eq!(
+        (&json["results"][0]["engine"], &json["results"][0]["lower"]),
+        (&"symbolic".into(), &0.25.into())
+    );
+}

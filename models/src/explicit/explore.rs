@@ -124,7 +124,8 @@ fn search(
             fill((&batch, &mut fresh[0])).err()
         };
         if let Some(fault) = fault {
-            return Err(Stop::Refused(*fault));
+            let is_overwhelmed = expanders.iter().any(|it| it.lock().is_ok_and(|it| it.mover.is_overwhelmed));
+            return Err(if is_overwhelmed { Stop::Outgrown(*fault) } else { Stop::Refused(*fault) });
         }
         waiting = count.div_ceil(size);
         std::mem::swap(&mut pending, &mut fresh);

@@ -88,6 +88,8 @@ pub(super) struct Mover<'a> {
     pub(super) calculator: Calculator<'a>,
     /// The commands whose probabilities were scaled.
     pub(super) scaled: BTreeSet<usize>,
+    /// Whether a fault was that of too many outcomes, which is none of the model.
+    pub(super) is_overwhelmed: bool,
     tolerated: FxHashSet<NumberId>,
     candidates: Vec<u64>,
     /// The enabled commands of the synchronisation in hand, each with its outcomes among the `factors`.
@@ -193,8 +195,19 @@ impl Outcomes {
 
 impl<'a> Mover<'a> {
     pub(super) fn new(commands: &'a Commands, evaluator: Evaluator<'a>, calculator: Calculator<'a>) -> Self {
-        let (scaled, tolerated, candidates, enabled, parts, factors) = Default::default();
-        Self { commands, evaluator, calculator, scaled, tolerated, candidates, enabled, parts, factors }
+        let (scaled, is_overwhelmed, tolerated, candidates, enabled, parts, factors) = Default::default();
+        Self {
+            commands,
+            evaluator,
+            calculator,
+            scaled,
+            is_overwhelmed,
+            tolerated,
+            candidates,
+            enabled,
+            parts,
+            factors,
+        }
     }
 
     /// Makes `moves` those of `state`, and adds to the `outcomes`.
@@ -272,6 +285,7 @@ impl<'a> Mover<'a> {
             if count.saturating_add(first - moves.first().map_or(first, |it| it.outcomes.start))
                 > MOST_OUTCOMES
             {
+                self.is_overwhelmed = true;
                 let message = format!("a state has more than {MOST_OUTCOMES} transitions");
                 let place = self.commands.commands[self.enabled[0].0].place;
                 return Err(self.evaluator.layout.blame(Diagnostic::new(message, place), state));

@@ -2,10 +2,10 @@
 //! and Sproston, 2006). That makes the automaton an MDP.
 
 use dashu::base::Gcd;
-use games::{Bounds, Direction, Interrupt, Reason, Status};
+use games::{Bounds, Direction, Interrupt, Reason};
 
 use super::automaton::{Automaton, Condition};
-use super::{avoids_goal, broken_invariant, stands_still, time_lock};
+use super::{avoids_goal, broken_invariant, time_can_pass, time_lock, verdict};
 use crate::check::{self, Answer, Demand};
 use crate::explicit::{self, Needs, Space};
 use crate::expr::{Node, Op, Type, Value};
@@ -19,8 +19,9 @@ pub struct Digital {
     /// The MDP. Its last action lets time pass.
     pub system: System,
     property: Expr,
-    /// Whether an adversary would gain by making time stand still.
-    favours_zeno: bool,
+    /// Whether an adversary would gain by making time stand still, but for a deadline.
+    avoids_goal: bool,
+    has_deadline: bool,
 }
 
 impl Digital {
@@ -84,10 +85,10 @@ impl Digital {
         let is_late = deadline.map(|(time, _)| {
             Expr::apply(Op::Greater, vec![variable(system.variables.len() - 1), int(time)], place)
         });
-        let favours_zeno = deadline.is_none() && quantity.is_some_and(avoids_goal);
+        let (avoids_goal, has_deadline) = (quantity.is_some_and(avoids_goal), deadline.is_some());
         let property =
             property.map_or(Ok(Expr::truth(true, place)), |it| untimed(it, is_late.transpose()?))?;
-        Ok(Self { system, property, favours_zeno })
+        Ok(Self { system, property, avoids_goal, has_deadline })
     }
 
     /// Its states, as far as the property needs them, or the `whole`. Refuses a time-lock.
@@ -97,7 +98,7 @@ impl Digital {
         interrupt: &Interrupt,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Space, Stop> {
-        let own = Needs { origins: self.favours_zeno, ..Needs::of(std::slice::from_ref(&self.property)) };
+        let own = Needs { origins: self.avoids_goal, ..Needs::of(std::slice::from_ref(&self.property)) };
         let mut space = explicit::explore(
             &self.system,
             &if whole { Needs::all(&self.system) } else { own },
@@ -120,29 +121,23 @@ impl Digital {
         interrupt: &Interrupt,
         progress: &mut dyn FnMut(Bounds),
     ) -> Result<Answer, Stop> {
-        if !self.favours_zeno || !self.can_stand_still(space) {
+        let can_stall = self.avoids_goal && self.can_stand_still(space);
+        space.assumptions.extend(can_stall.then(|| time_can_pass(&self.system)));
+        if !can_stall || self.has_deadline {
             return check::check(space, &self.property, demand, interrupt, progress);
         }
         // The value found is that of all adversaries, with those that stop time. It bounds the value on one side.
-        let mut answer = check::check(space, &self.property, demand, interrupt, &mut |_| {})?;
-        let Quantity { measure, direction } = quantity(&self.property)?;
-        let is_reward = matches!(measure, Measure::Reward(..));
-        let Bounds { lower, upper } = answer.bounds;
-        let bounds = if *direction == Direction::Minimise {
-            Bounds { lower, upper: 1.0 }
-        } else {
-            Bounds { lower: 0.0, upper }
+        let answer = check::check(space, &self.property, demand, interrupt, &mut |_| {})?;
+        let (Quantity { measure, direction }, Bounds { lower, upper }) =
+            (quantity(&self.property)?, answer.bounds);
+        let bounds = match direction {
+            // Every adversary gets to the goal, so none stops time.
+            _ if matches!(measure, Measure::Reward(..)) && upper.is_finite() => return Ok(answer),
+            Direction::Minimise => Bounds { lower, upper: 1.0 },
+            Direction::Maximise => Bounds { lower: 0.0, upper },
         };
-        let is_threshold = matches!(self.property.as_query(), Some(Query::Threshold(..)));
-        if (is_reward && upper.is_finite())
-            || (!is_threshold && demand.precision.accepts(bounds) && !demand.exact)
-        {
-            return Ok(answer);
-        } else if answer.status != Status::Holds {
-            (answer.status, answer.warning) =
-                (Status::Unknown(Reason::Stuck), Some(stands_still(self.property.place)));
-        }
-        Ok(Answer { bounds, exact: None, ..answer })
+        let reason = if interrupt.is_raised() { Reason::Interrupted } else { Reason::Stuck };
+        Ok(verdict(&self.property, bounds, None, demand, reason))
     }
 
     /// Whether some states have choices, other than that to let time pass, that keep a run among them.

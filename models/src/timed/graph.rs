@@ -4,15 +4,19 @@
 //! zones that overlap, and refinement would have to find the same times in each.
 
 use games::{Game, Interrupt, NodeId, NumberId, Numbers};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::automaton::Automaton;
 use super::locations::{Locations, Outcome};
 use super::zone::{Zone, bound, negation};
-use super::{broken_invariant, time_lock};
+use super::{broken_invariant, time_lock, zeno_lock};
 use crate::explicit::{initial_values, scaling_assumptions};
 use crate::query::Until;
 use crate::{Diagnostic, Stop};
+
+/// A new zone is compared with so many of the latest of its location.
+const MOST_COMPARED: usize = 256;
 
 pub(super) struct Graph {
     pub(super) start: Target,
@@ -31,6 +35,7 @@ pub(super) struct Node {
 /// Time passes until the guard holds, and then a branch is drawn. To wait past the deadline, or for ever, is one.
 pub(super) struct Transition {
     pub(super) guard: Zone,
+    /// Whether it stands for waiting for ever.
     pub(super) is_waiting: bool,
     pub(super) branches: Vec<Branch>,
 }
@@ -55,7 +60,7 @@ struct Search<'a> {
     deadline: Option<(usize, i32)>,
     ceilings: Vec<i32>,
     /// The location and the zone of each node.
-    found: Vec<(usize, Zone)>,
+    found: IndexSet<(usize, Zone), FxBuildHasher>,
     by_location: FxHashMap<usize, Vec<usize>>,
     numbers: Numbers,
 }
@@ -77,7 +82,7 @@ impl Graph {
         let mut search = Search { locations, until, deadline, ceilings, found, by_location, numbers };
         let start = search.enter(initial_values(system, interrupt)?, Zone::origin(clocks))?;
         let mut nodes = Vec::new();
-        while let Some((location, zone)) = search.found.get(nodes.len()).cloned() {
+        while let Some((location, zone)) = search.found.get_index(nodes.len()).cloned() {
             if interrupt.is_raised() {
                 return Err(Stop::Interrupted);
             } else if nodes.len() % 4096 == 4095 {
@@ -85,8 +90,32 @@ impl Graph {
             }
             nodes.push(Node { transitions: search.transitions(location, &zone)?, zone });
         }
-        let assumptions = scaling_assumptions(system, search.locations.scaled.into_iter());
-        Ok(Self { start, nodes, numbers: search.numbers, clocks, assumptions })
+        let assumptions = scaling_assumptions(system, search.locations.scaled.iter().copied());
+        let graph = Self { start, nodes, numbers: search.numbers, clocks, assumptions };
+        match graph
+            .trapped()
+            .filter(|_| deadline.is_some() || graph.never_diverges())
+            .map(|node| &search.found[node])
+        {
+            Some((location, zone)) => Err(search.locations.blame(zeno_lock(system), *location, zone).into()),
+            None => Ok(graph),
+        }
+    }
+
+    /// A node from which no run ends.
+    fn trapped(&self) -> Option<usize> {
+        let (mut sources, mut pending) = (vec![Vec::new(); self.nodes.len()], Vec::new());
+        for (from, node) in self.nodes.iter().enumerate() {
+            for branch in node.transitions.iter().flat_map(|transition| &transition.branches) {
+                if let Target::Node(to) = branch.target { &mut sources[to] } else { &mut pending }.push(from);
+            }
+        }
+        let mut can_end = vec![false; self.nodes.len()];
+        while let Some(node) = pending.pop() {
+            can_end[node] = true;
+            pending.append(&mut sources[node]);
+        }
+        can_end.iter().position(|can_end| !can_end)
     }
 }
 
@@ -128,11 +157,17 @@ impl Search<'_> {
 
     /// A node whose zone includes `zone`. Refinement cuts a larger one down as far as that matters.
     fn node(&mut self, location: usize, zone: Zone) -> usize {
-        let known = self.by_location.entry(location).or_default();
-        known.iter().rev().copied().find(|&node| self.found[node].1.includes(&zone)).unwrap_or_else(|| {
-            known.push(self.found.len());
-            self.found.push((location, zone));
-            self.found.len() - 1
+        let (known, state) = (self.by_location.entry(location).or_default(), (location, zone));
+        let wider = known
+            .iter()
+            .rev()
+            .take(MOST_COMPARED)
+            .copied()
+            .find(|&node| self.found[node].1.includes(&state.1));
+        wider.unwrap_or_else(|| {
+            let (node, is_new) = self.found.insert_full(state);
+            known.extend(is_new.then_some(node));
+            node
         })
     }
 
@@ -161,6 +196,7 @@ impl Search<'_> {
             });
         }
         let waiting = own.invariant.as_ref().and_then(|invariant| future.intersection(invariant));
+        let is_waiting = waiting.as_ref().is_some_and(Zone::is_unbounded);
         let too_late = match self.deadline {
             Some((clock, bound)) => {
                 waiting.and_then(|waiting| waiting.constrained(0, clock, negation(bound)))
@@ -169,11 +205,7 @@ impl Search<'_> {
         };
         let miss =
             || Branch { probability: NumberId::ONE, resets: Vec::new(), target: Target::End(Game::MISS) };
-        transitions.extend(too_late.map(|guard| Transition {
-            guard,
-            is_waiting: true,
-            branches: vec![miss()],
-        }));
+        transitions.extend(too_late.map(|guard| Transition { guard, is_waiting, branches: vec![miss()] }));
 
         let stuck = transitions.iter().fold(vec![zone.clone()], |zones, transition| {
             let leaving = transition.guard.clone().past();

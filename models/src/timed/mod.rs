@@ -12,7 +12,7 @@ mod locations;
 mod zeno;
 mod zone;
 
-use games::{Bounds, Direction, Interrupt, Objective, Reason, Round, Status};
+use games::{Bounds, Direction, Exact, Interrupt, Interval, Objective, Reason, Round, Status};
 
 pub use digital::Digital;
 
@@ -60,11 +60,13 @@ impl<'a> Timed<'a> {
         };
         let mut graph = Graph::new(&automaton, until, deadline, interrupt, progress)?;
         // If time stands still in each play that never ends, the adversary must reach a miss to avoid the goal.
-        let may_stall = avoids_goal(quantity) && (deadline.is_some() || !graph.always_diverges());
-        let swaps_ends = may_stall && (deadline.is_some() || graph.never_diverges());
+        let may_stall = avoids_goal(quantity) && !graph.always_diverges();
+        let swaps_ends =
+            (avoids_goal(quantity) && deadline.is_some()) || (may_stall && graph.never_diverges());
         let objective = if swaps_ends { opposite(&until.objective()) } else { until.objective() };
         let fears_zeno = may_stall && !swaps_ends;
-        let assumptions = std::mem::take(&mut graph.assumptions);
+        let mut assumptions = std::mem::take(&mut graph.assumptions);
+        assumptions.extend(may_stall.then(|| time_can_pass(system)));
         Ok(Self { property, zones: Zones::new(graph, swaps_ends), objective, fears_zeno, assumptions })
     }
 
@@ -104,20 +106,23 @@ impl<'a> Timed<'a> {
             query.objective = opposite(&query.objective);
         }
         let exact = values[0].clone().filter(|_| values[0] == values[1]);
-        let range = exact
-            .clone()
-            .map_or(Range::from(games::Interval { lo: known.lower, hi: known.upper }), Range::from);
-        let status = match self.property.as_query() {
-            Some(Query::Threshold(_, op, bound)) => range
-                .compare(*op, &Range::point(End::At(bound.clone())))
-                .map(|it| if it { Status::Holds } else { Status::Violated }),
-            _ => demand.precision.accepts(known).then_some(Status::Converged),
-        };
-        let warning =
-            (status.is_none() && reason == Reason::Stuck).then(|| stands_still(self.property.place));
-        let (status, exact) = (status.unwrap_or(Status::Unknown(reason)), exact.map(|it| it.to_string()));
-        Ok(Answer { status, bounds: known, exact, warning, listings: Vec::new() })
+        Ok(verdict(self.property, known, exact, demand, reason))
     }
+}
+
+/// The answer that `bounds` give, which may be apart since it is unclear whether time passes.
+fn verdict(property: &Expr, bounds: Bounds, exact: Option<Exact>, demand: Demand, reason: Reason) -> Answer {
+    let range =
+        exact.clone().map_or(Range::from(Interval { lo: bounds.lower, hi: bounds.upper }), Range::from);
+    let status = match property.as_query() {
+        Some(Query::Threshold(_, op, bound)) => range
+            .compare(*op, &Range::point(End::At(bound.clone())))
+            .map(|it| if it { Status::Holds } else { Status::Violated }),
+        _ => demand.precision.accepts(bounds).then_some(Status::Converged),
+    };
+    let warning = (status.is_none() && reason == Reason::Stuck).then(|| stands_still(property.place));
+    let exact = range.as_point().filter(|_| demand.exact).map(ToString::to_string);
+    Answer { status: status.unwrap_or(Status::Unknown(reason)), bounds, exact, warning, listings: Vec::new() }
 }
 
 fn opposite(objective: &Objective) -> Objective {
@@ -137,6 +142,21 @@ fn time_lock(system: &System) -> Diagnostic {
     )
 }
 
+fn zeno_lock(system: &System) -> Diagnostic {
+    Diagnostic::new(
+        "this is a time-lock: commands can go on for ever, but the invariant stops time",
+        system.invariant.place,
+    )
+    .hint("a reset of a clock may be missing")
+}
+
+fn time_can_pass(system: &System) -> Diagnostic {
+    Diagnostic::new(
+        "commands may go on while time stands still; it is assumed that time can always pass too",
+        system.invariant.place,
+    )
+}
+
 fn broken_invariant(system: &System) -> Diagnostic {
     Diagnostic::new(
         "a run gets to a state that breaks the invariant, which is a time-lock",
@@ -149,5 +169,5 @@ fn stands_still(place: Place) -> Diagnostic {
         "the bounds stay apart, since the model may be able to move for ever while time stands still",
         place,
     )
-    .hint("make each cycle reset a clock and wait for it, as in `x>=1 -> (x'=0)`; or ask with a deadline")
+    .hint("make each cycle reset a clock and wait for it, as in `x>=1 -> (x'=0)`")
 }

@@ -159,3 +159,28 @@ fn an_adversary_may_loop_for_ever_if_time_passes() {
         assert_eq!(engine(&instance, EXACTLY).unwrap().exact.as_deref(), Some("0"));
     }
 }
+
+#[test]
+fn adversaries_that_stop_time_decide_nothing() {
+    let ask = |chance: &str, property| {
+        let commands =
+            format!("[] s=0 -> 1-{chance} : (s'=2) + {chance} : (s'=1); [] s=1 -> true; [] s=1 -> (s'=2);");
+        digitally(&automaton("s<2 => x<=1", &commands, property), DEMAND).unwrap()
+    };
+    assert_eq!(ask("0.0000001", "Pmin=? [F s=2]").bounds.upper, 1.0);
+    for property in ["Pmin<0.99 [F s=2]", "Rmax>5 [F s=2]"] {
+        assert_ne!(ask("0.05", property).status, Status::Holds, "{property}");
+    }
+}
+
+#[test]
+fn a_loop_that_forgets_its_reset_is_a_time_lock() {
+    for property in ["Pmin=? [F s=1]", "Pmax=? [F s=1]"] {
+        assert!(
+            refusal(by_zones(&automaton("x<=1", "[] s=0 -> true;", property), DEMAND)).contains("time-lock")
+        );
+    }
+    let Instance { system, properties, .. } = &automaton("x<=1", "[] s=0 -> true;", "Pmin=? [F<=5 s=1]");
+    let timed = Timed::new(system, &properties[0], &Interrupt::default(), &mut |_| {}).unwrap();
+    assert!(timed.assumptions[0].message.contains("time can always pass"));
+}

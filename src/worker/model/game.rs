@@ -48,11 +48,11 @@ impl Worker<'_, Model> {
             {
                 let digital = Digital::new(system, Some(property))?;
                 let mut space = digital.explore(false, self.interrupt, &mut on_states)?;
-                self.remark(Event::Assumption, space.assumptions.drain(..));
                 let states = space.states();
                 on_states(states);
                 let mut on_bounds = |bounds| self.progress(row, Some(bounds), states);
                 self.answer(row, digital.check(&mut space, self.demand(), self.interrupt, &mut on_bounds)?);
+                self.remark(Event::Assumption, space.assumptions.drain(..));
             } else {
                 self.change_to(Engine::Game, std::slice::from_ref(question));
                 let mut timed = Timed::new(system, property, self.interrupt, &mut on_states)?;

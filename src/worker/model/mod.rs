@@ -72,7 +72,7 @@ impl Worker<'_, Model> {
             _ if let Some(runs) = options.exchange.simulate => self.simulate(system, &questions, runs),
             _ if is_timed => self.check_timed(system, &questions),
             EngineName::Auto => self.check_by_either(system, &questions),
-            EngineName::Symbolic => self.check_symbolically(system, &mut &questions[..], usize::MAX),
+            EngineName::Symbolic => self.check_symbolically(system, &mut questions.clone(), usize::MAX),
             EngineName::Explicit | EngineName::Game => {
                 let needs = Needs::of(&properties(&questions));
                 self.check_listed(self.explore(system, None, &questions, &needs)?, &questions)

@@ -16,20 +16,20 @@ const TRIAL_MEMORY: usize = 1 << 30;
 impl Worker<'_, Model> {
     /// Listing states is faster while they fit. Past that, diagrams get a try, and if they do no better, the states
     /// are listed after all, for as long as the limits allow.
-    pub(super) fn check_by_either(&self, system: &System, mut questions: &[Question]) -> Result<(), Stop> {
+    pub(super) fn check_by_either(&self, system: &System, questions: &[Question]) -> Result<(), Stop> {
         let trial = TRIAL_MEMORY.min(self.memory() / 2);
         let explicitly = |questions: &[Question], most_bytes| {
             let needs = Needs::of(&properties(questions)).within(most_bytes);
             self.check_explicitly(self.explore(system, None, questions, &needs)?, questions)
         };
-        let mut result = explicitly(questions, trial);
+        let (mut result, mut left) = (explicitly(questions, trial), questions.to_vec());
         if let Err(Stop::Outgrown(_)) = result {
             self.change_to(Engine::Symbolic, questions);
-            result = self.check_symbolically(system, &mut questions, trial);
+            result = self.check_symbolically(system, &mut left, trial);
         }
         if let Err(Stop::Outgrown(_)) = result {
-            self.change_to(Engine::Explicit, questions);
-            result = explicitly(questions, usize::MAX);
+            self.change_to(Engine::Explicit, &left);
+            result = explicitly(&left, usize::MAX);
         }
         result
     }
@@ -38,7 +38,7 @@ impl Worker<'_, Model> {
     pub(super) fn check_symbolically(
         &self,
         system: &System,
-        questions: &mut &[Question],
+        questions: &mut Vec<Question>,
         most_bytes: usize,
     ) -> Result<(), Stop> {
         let needs = Needs::of(&properties(questions));
@@ -47,16 +47,19 @@ impl Worker<'_, Model> {
         self.remark(Event::Warning, model.warnings.drain(..));
         self.remark(Event::Assumption, model.assumptions.drain(..));
         let states = model.states();
-        while let Some((&(row, property), rest)) = questions.split_first() {
+        let mut result = Ok(());
+        for (row, property) in questions.clone() {
             (self.tell)(Event::Started(row));
             self.progress(row, None, states);
-            self.answer(
-                row,
-                model.check(property, self.demand(), &mut |it| self.progress(row, Some(it), states))?,
-            );
-            *questions = rest;
+            match model.check(property, self.demand(), &mut |it| self.progress(row, Some(it), states)) {
+                outgrown @ Err(Stop::Outgrown(_)) => result = result.and(outgrown.map(drop)),
+                answer => {
+                    self.answer(row, answer?);
+                    questions.retain(|question| question.0 != row);
+                }
+            }
         }
-        Ok(())
+        result
     }
 
     fn memory(&self) -> usize {
