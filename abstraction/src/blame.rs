@@ -95,7 +95,7 @@ fn of_frontier(explorer: &Explorer, advice: &Advice, hint: &str) -> Option<Diagn
         machine,
         machine.position(likeliest.shape),
         &message,
-        "bound these variables, or ask for a larger `--epsilon`",
+        "bound these variables; for a probability, a larger `--epsilon` may do",
     ))
 }
 

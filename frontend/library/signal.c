@@ -53,7 +53,7 @@ static void deliver(int number)
     if ((long)handler == SIG_DFL) {
         if (number == SIGABRT)
             abort();
-        // The process is killed or stopped, so it never reaches its end.
+        __qprover_assumption("a run that a signal kills or stops never reaches its end, and has no exit status");
         __VERIFIER_assume(0);
     }
     unsigned long before = blocked;

@@ -60,3 +60,9 @@ fn a_reward_that_is_never_earned_is_named() {
     assert_has(&warnings(body, "Pmax=? [ F{\"ms\"}<=1 x ]"), &["\"ms\"", "it earns \"energy\""]);
     assert_eq!(warnings(body, "R{\"energy\"}max"), "");
 }
+
+#[test]
+fn a_signal_that_may_kill_the_program_is_named() {
+    let project = Project::new("#include <signal.h>\nint main(void) { if (coin(0.2)) raise(SIGALRM); }");
+    assert_has(&project.run("main.c --prop 'P<=0.01 exit_status != 0'", 0).stdout, &["a signal kills"]);
+}

@@ -50,22 +50,9 @@ pub fn explore(
     let Recorder { store: Store { words, .. }, builder, exit_rates, deadlocks, earnings, origins, .. } =
         recorder;
     let mdp = builder.finish(numbers.into_inner().unwrap_or_else(PoisonError::into_inner));
-    let (kind, actions, warnings) = (system.kind, system.actions.clone(), Vec::new());
-    let mut space = Space {
-        kind,
-        layout,
-        words,
-        known: Vec::new(),
-        initial,
-        mdp,
-        exit_rates,
-        deadlocks,
-        earnings,
-        origins,
-        actions,
-        warnings,
-        assumptions,
-    };
+    let (actions, empty) = (system.actions.clone(), Space::empty(system.kind, layout, initial));
+    let mut space =
+        Space { words, mdp, exit_rates, deadlocks, earnings, origins, actions, assumptions, ..empty };
     if let Some(&first) = space.deadlocks.first().filter(|_| !system.may_stop) {
         let example = space.layout.describe(space.state(first as usize));
         space.warnings.push(deadlock_warning(space.deadlocks.len().into(), &example));
