@@ -34,9 +34,9 @@ fn auto_changes_to_diagrams_when_the_states_outgrow_the_memory() {
 
 #[test]
 fn auto_lists_the_states_after_all_if_diagrams_cannot_hold_a_variable() {
-    let model = "dtmc module m x : int; [] x<300000 -> (x'=x+1); [] x=300000 -> true; endmodule";
+    let model = "dtmc module m x : int; [] x<1000000 -> (x'=x+1); [] x=1000000 -> true; endmodule";
     let project = Project::new("").with("wide.pm", model);
-    let json = project.json("wide.pm --prop 'P=? [ F x=300000 ]' --memory-limit 42", 0);
+    let json = project.json("wide.pm --prop 'P=? [ F x=1000000 ]' --memory-limit 132", 0);
     assert_eq!(json["results"][0]["engine"], "explicit");
     assert_has(&project.run("wide.pm --prop 'P=? [ F x=1 ]' --engine symbolic", 2).stderr, &["`x` has more"]);
 }
