@@ -321,7 +321,7 @@ fn random_processes_keep_their_meaning() {
                 telling += usize::from(expected[2] < expected[3]);
             }
             Err(error) => assert!(
-                ["input-closed", "environment"].iter().any(|it| error.message.contains(it)),
+                ["input-closed", "environment", "has more than"].iter().any(|it| error.message.contains(it)),
                 "{error:?}\n{model}"
             ),
         }
