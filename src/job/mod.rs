@@ -44,7 +44,11 @@ impl Job {
         job.check_exports()?;
         let exports = job.options.exchange.outputs().next().is_some();
         if job.tasks.is_empty() && !job.options.dumps_cfg() && !exports {
-            let example = if job.program().is_some() { "Pmax fail" } else { "Pmax=? [ F x=1 ]" };
+            let example = match &job.subject {
+                Subject::Program(_) => "Pmax fail",
+                Subject::Model(model) if model.has_processes() => "Pmax=? [ F \"Done\" ]",
+                Subject::Model(_) => "Pmax=? [ F x=1 ]",
+            };
             return Err(Message::new("there is no property to check")
                 .hint(format!("give one as in --prop '{example}', or in a properties file")));
         }

@@ -97,6 +97,35 @@ fn a_requirement_adds_just_its_own_automaton() {
 }
 
 #[test]
+fn names_of_processes_constants_and_requirements_keep_their_meanings() {
+    let model = "int A = 1; A := (a, A); Done + (b, 3); stop  Done := stop  spdl Done P(> 0)(A [a] Done)";
+    let properties = "const int k = A + 2;\nspdl share P(=?)(A U Done)\nP=? [ F \"Done\" ]\nk * \"share\"";
+    let project = project().with("m.spa", model).with("m.props", properties);
+    let all = results(&project, "m.spa m.props --exact", 0);
+    assert_eq!(Vec::from_iter(all[1..].iter().map(|it| &it["exact"])), ["1/4", "1/4", "3/4"]);
+}
+
+#[test]
+fn a_message_of_the_wrong_length_is_pointed_out() {
+    let project = project().with("m.pi", "new c, a; System := out(c, (a, a)).Done | in(c, x)  Done := 0");
+    let run = project.run("m.pi --prop 'Pmax=? [ F \"Done\" ]'", 0);
+    assert_has(&run.stdout, &["waits for ever on `c`", "m.pi:1:"]);
+}
+
+#[test]
+fn exported_names_are_identifiers_and_open_constants_are_declared() {
+    let project = project().with("m.pi", "int a; int b = a + 1; new c; System := out(c) | in(c)");
+    project.run("m.pi --export out.prism --export out.tra --export out.sta", 0);
+    assert_has(&project.read("out.prism"), &["const int a;\nconst int b = a + 1;"]);
+    let (transitions, states) = (project.read("out.tra"), project.read("out.sta"));
+    assert!(
+        transitions.lines().all(|line| line.starts_with('#') || line.split(' ').count() <= 5),
+        "{transitions}"
+    );
+    assert!(states.lines().all(|line| line.starts_with('#') || !line.contains(' ')), "{states}");
+}
+
+#[test]
 fn an_export_gives_the_same_values() {
     let project = project()
         .with("own.props", "const int k = 3; label \"on\" = \"Car(talk2, _)\"; Pmax=? [ F<=k+n \"on\" ]");

@@ -3,9 +3,10 @@
 //! `pi` and `spa` each read their `processes`, and a `vocabulary` of constants and labels, and lower them to a
 //! `network` of modules. That becomes a [model](crate::prism::Model), or `print` writes it out.
 //!
-//! Invariant: each term and command has a place in the user's text. A name that is made up here has a character
-//! that no name of the user's can have.
+//! Invariant: each term and command has a place in the user's text. A variable or a formula that is made up here
+//! has a character that no name of the user's can have.
 
+mod logic;
 mod network;
 mod pi;
 mod print;
@@ -50,23 +51,18 @@ impl Specification {
         model: &str,
         properties: &[&str],
     ) -> Result<(Self, Vec<Properties>), Diagnostic> {
-        let (mut language, own) = read(model, 0, |parser, tokens| match calculus {
-            Calculus::Pi => {
-                Ok((Language::Pi(pi::Specification::read(parser, tokens)?), Properties::default()))
-            }
-            Calculus::Spa => spa::Specification::read(parser, tokens).map(|it| (Language::Spa(it.0), it.1)),
-        })?;
+        let (mut language, own) =
+            Language::read(calculus, model).map_err(|it| Diagnostic::of_syntax(it, 0))?;
         let mut files = vec![own];
         for (source, text) in (1..).zip(properties) {
-            let requirements = match &mut language {
-                Language::Pi(_) => None,
-                Language::Spa(own) => read(text, source, |parser, tokens| own.requirements(parser, tokens))?,
-            };
-            files.push(requirements.map_or_else(|| Properties::parse(text, source), Ok)?);
+            files.push(match &mut language {
+                Language::Pi(_) => Properties::parse(text, source)?,
+                Language::Spa(own) => own.read_properties(text, source)?,
+            });
         }
         match &mut language {
-            Language::Pi(own) => own.vocabulary.define_labels(&files)?,
-            Language::Spa(own) => own.vocabulary.define_labels(&files)?,
+            Language::Pi(own) => own.define_labels(&files)?,
+            Language::Spa(own) => own.define_labels(&files)?,
         }
         Ok((Self(language), files))
     }
@@ -90,12 +86,14 @@ impl Specification {
     }
 }
 
-fn read<T>(
-    text: &str,
-    source: usize,
-    production: impl FnOnce(&Parser, &mut Cursor) -> Result<T, Error>,
-) -> Result<T, Diagnostic> {
-    property::tokenize(text, Dialect::Prism)
-        .and_then(|tokens| production(&Parser::new(source, false), &mut Cursor::new(&tokens)))
-        .map_err(|error| Diagnostic::of_syntax(error, source))
+impl Language {
+    /// Gives the properties that the model holds too.
+    fn read(calculus: Calculus, model: &str) -> Result<(Self, Properties), Error> {
+        let tokens = property::tokenize(model, Dialect::Prism)?;
+        let (parser, tokens) = (&Parser::new(0, false), &mut Cursor::new(&tokens));
+        match calculus {
+            Calculus::Pi => Ok((Self::Pi(pi::Specification::read(parser, tokens)?), Properties::default())),
+            Calculus::Spa => spa::Specification::read(parser, tokens).map(|it| (Self::Spa(it.0), it.1)),
+        }
+    }
 }

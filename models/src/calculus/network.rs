@@ -1,7 +1,7 @@
 //! Modules that run in step on the actions that they share: the part of the PRISM language that any checker reads.
 
 use crate::expr::{MOST_DEPTH, Type, too_deep};
-use crate::prism::ast::{self, Body, Command, Declarations, Model, Name, Rewards, Term};
+use crate::prism::ast::{self, Body, Command, Declarations, Model, Name, Origin, Rewards, Term};
 use crate::{Diagnostic, ModelKind, Place};
 
 /// A short text can ask for more than fits in memory.
@@ -15,8 +15,7 @@ pub struct Network {
     /// At least one.
     pub(super) modules: Vec<Module>,
     pub(super) rewards: Vec<Rewards>,
-    /// Whether some process is written to end.
-    pub(super) may_stop: bool,
+    pub(super) origin: Origin,
 }
 
 #[derive(Debug)]
@@ -51,7 +50,7 @@ impl Network {
             name,
             body: Body::Own(variables.into_iter().map(variable).collect(), commands, None),
         };
-        let Self { kind, declarations, modules, rewards, may_stop } = self;
+        let Self { kind, declarations, modules, rewards, origin } = self;
         let modules = modules.into_iter().map(module).collect();
         Model {
             kind,
@@ -61,7 +60,7 @@ impl Network {
             initial: None,
             composition: None,
             rewards,
-            may_stop,
+            origin,
         }
     }
 }

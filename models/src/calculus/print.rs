@@ -134,15 +134,14 @@ impl<'a> Printer<'a> {
         self.given.iter().find(|it| it.0 == name).map(|it| it.1)
     }
 
-    /// One that has no value is not used.
     fn constant(&mut self, Constant { name, ty, value }: &'a Constant) -> Text {
         let identifier = self.identifier(Sort::Value, &name.text);
         let value = match (value, self.given(&name.text)) {
-            (Some(term), _) => self.term(term)?,
-            (None, Some(text)) => text.to_owned(),
-            (None, None) => return Ok(String::new()),
+            (Some(term), _) => format!(" = {}", self.term(term)?),
+            (None, Some(text)) => format!(" = {text}"),
+            (None, None) => String::new(),
         };
-        Ok(format!("const {} {identifier} = {value};\n", if *ty == Type::Int { "int" } else { "double" }))
+        Ok(format!("const {} {identifier}{value};\n", if *ty == Type::Int { "int" } else { "double" }))
     }
 
     fn module(&mut self, Module { name, variables, commands }: &'a Module) -> Text {

@@ -7,6 +7,7 @@ use property::{Cursor, Error};
 
 use crate::Place;
 use crate::prism::ast::Name;
+use crate::prism::term::Parser;
 
 /// The index of a process. Its operands have lesser ones.
 pub(super) type Id = usize;
@@ -92,6 +93,15 @@ impl<P: Process, Q> Processes<P, Q> {
         Ok(())
     }
 
+    pub(super) fn defines(&self, name: &str) -> bool {
+        self.definitions.contains_key(name)
+    }
+
+    /// The names of the definitions.
+    pub(super) fn names(&self) -> Vec<String> {
+        self.definitions.keys().cloned().collect()
+    }
+
     pub(super) fn check_call(&self, name: &Name, count: usize, place: Place) -> Result<(), Error> {
         let Some(Definition { parameters, .. }) = self.definitions.get(&name.text) else {
             let hint = property::suggestion(&name.text, self.definitions.keys().map(String::as_str));
@@ -131,6 +141,16 @@ impl<P: Process, Q> Processes<P, Q> {
             members.iter().for_each(|member| on_cycle[member.index()] = is_cycle);
         }
         on_cycle
+    }
+}
+
+/// Reads a name that is none of the `keywords`, which would mean something else where it is used.
+pub(super) fn plain_name(parser: &Parser, tokens: &mut Cursor, keywords: &[&str]) -> Result<Name, Error> {
+    match parser.name(tokens)? {
+        Name { text, place } if keywords.contains(&&*text) => {
+            Err(Error::new(format!("`{text}` is a keyword"), place.span()).hint("choose another name"))
+        }
+        name => Ok(name),
     }
 }
 

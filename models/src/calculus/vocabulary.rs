@@ -1,13 +1,15 @@
 //! Constants, and the formulas that say which states a property is about.
 //!
 //! An *atom*, such as `Queue(n > 0)`, gets its meaning when the processes are lowered. Until then a term refers to
-//! it by its text, which becomes the name of a formula.
+//! it by its text in quotes, which becomes the name of a formula.
 
 use indexmap::IndexMap;
 use property::{Cursor, Dialect, Error, Kind};
 use rustc_hash::FxHashSet;
 
-use crate::expr::{Op, Type};
+use super::logic::Logic;
+use super::processes::plain_name;
+use crate::expr::Type;
 use crate::prism::Properties;
 use crate::prism::ast::{Constant, Declarations, Name, Term};
 use crate::prism::term::Parser;
@@ -16,41 +18,6 @@ use crate::{Diagnostic, Place};
 /// What is in the brackets of an atom.
 pub(super) trait Arguments: Sized {
     fn read(parser: &Parser, inside: Cursor) -> Result<Self, Error>;
-}
-
-/// What reads the operands of `!`, `&` and `|`.
-pub(super) trait Logic: Sized {
-    fn operand(&mut self, parser: &Parser, tokens: &mut Cursor) -> Result<Term, Error>;
-
-    /// formula = conjunction {"|" conjunction};  conjunction = literal {"&" literal}
-    fn formula(&mut self, parser: &Parser, tokens: &mut Cursor) -> Result<Term, Error> {
-        junction(parser, tokens, ("|", Op::Or), |tokens| {
-            junction(parser, tokens, ("&", Op::And), |tokens| self.literal(parser, tokens))
-        })
-    }
-
-    /// A formula that is all of `tokens`.
-    fn whole(&mut self, parser: &Parser, mut tokens: Cursor) -> Result<Term, Error> {
-        let formula = self.formula(parser, &mut tokens)?;
-        tokens.finish("formula").map(|()| formula)
-    }
-
-    /// literal = "!" literal | "(" formula ")" | "true" | "false" | operand
-    fn literal(&mut self, parser: &Parser, tokens: &mut Cursor) -> Result<Term, Error> {
-        parser.nested(tokens, |tokens| {
-            let start = *tokens;
-            if tokens.eat("!") {
-                let operand = self.literal(parser, tokens)?;
-                Ok(Term::of(Op::Not, vec![operand], parser.place(start, tokens)))
-            } else if tokens.at("(") {
-                self.whole(parser, tokens.brackets("(")?)
-            } else if tokens.eat("true") || tokens.eat("false") {
-                Ok(Term::truth(start.at("true"), parser.place(start, tokens)))
-            } else {
-                self.operand(parser, tokens)
-            }
-        })
-    }
 }
 
 #[derive(Debug)]
@@ -77,8 +44,9 @@ impl<A: Arguments> Logic for Vocabulary<A> {
         let start = *tokens;
         let atom = Atom::read(parser, tokens)?;
         let (text, place) = (property::one_line(tokens.since(start)), atom.place);
-        self.atoms.entry(text.clone()).or_insert(atom);
-        Ok(Term::named(text, place))
+        let term = Term::named(formula_name(&text), place);
+        self.atoms.entry(text).or_insert(atom);
+        Ok(term)
     }
 }
 
@@ -104,7 +72,7 @@ impl<A: Arguments> Vocabulary<A> {
         if tokens.at("const") {
             return Err(tokens.expected("a declaration").hint("a constant looks like `double p = 0.5;`"));
         } else if let Some(&(_, ty)) = types.iter().find(|it| tokens.eat(it.0)) {
-            let name = parser.name(tokens)?;
+            let name = plain_name(parser, tokens, &["inf"])?;
             let value = tokens.eat("=").then(|| parser.term(tokens)).transpose()?;
             self.constants.push(Constant { name, ty, value });
         } else if tokens.eat("label") {
@@ -119,12 +87,21 @@ impl<A: Arguments> Vocabulary<A> {
         tokens.expect(";").map(|()| true)
     }
 
-    /// Reads, as a formula, each label that the `files` use and that nothing declares.
-    pub(super) fn define_labels(&mut self, files: &[Properties]) -> Result<(), Diagnostic> {
-        let labels = self.labels.iter().chain(files.iter().flat_map(|file| &file.declarations.labels));
+    /// Reads, as a formula, each label that the `files` use and that nothing declares. The name of a process hides
+    /// that of a property, as a label does.
+    pub(super) fn define_labels(
+        &mut self,
+        files: &[Properties],
+        is_process: impl Fn(&str) -> bool,
+    ) -> Result<(), Diagnostic> {
+        let labels = self.declared_labels(files);
+        if let Some(Name { text, place }) = labels.clone().find(|name| is_process(&name.text)) {
+            return Err(Diagnostic::new(format!("`{text}` is the name of a process already"), *place));
+        }
         let properties = files.iter().flat_map(Properties::list).filter_map(|property| property.name());
-        let known = labels.map(|(name, _)| &*name.text).chain(properties).chain(["init", "deadlock"]);
-        let mut known: FxHashSet<_> = known.map(str::to_owned).collect();
+        let others = properties.chain(["init", "deadlock"]).filter(|name| !is_process(name));
+        let mut known: FxHashSet<_> =
+            labels.map(|name| &*name.text).chain(others).map(str::to_owned).collect();
         for label in files.iter().flat_map(|file| &file.mentioned) {
             if known.insert(label.text.clone()) {
                 let formula =
@@ -133,6 +110,17 @@ impl<A: Arguments> Vocabulary<A> {
             }
         }
         Ok(())
+    }
+
+    fn declared_labels<'a>(&'a self, files: &'a [Properties]) -> impl Iterator<Item = &'a Name> + Clone {
+        self.labels.iter().chain(files.iter().flat_map(|file| &file.declarations.labels)).map(|it| &it.0)
+    }
+
+    /// Each use of the name of a property, once the labels are [defined](Self::define_labels).
+    pub(super) fn references<'a>(&'a self, files: &'a [Properties]) -> impl Iterator<Item = &'a Name> {
+        let labels = self.declared_labels(files).chain(self.quoted.iter().map(|it| &it.0));
+        let labels: FxHashSet<_> = labels.map(|name| &name.text).collect();
+        files.iter().flat_map(|file| &file.mentioned).filter(move |name| !labels.contains(&name.text))
     }
 
     fn unquote(&mut self, Name { text, place }: &Name) -> Result<Term, Error> {
@@ -155,18 +143,20 @@ impl<A: Arguments> Vocabulary<A> {
         let declared: FxHashSet<_> = self.labels.iter().map(|(name, _)| &name.text).collect();
         let mut formulas = Vec::new();
         for (text, atom) in self.atoms.iter().filter(|(text, _)| !declared.contains(text)) {
-            formulas.push((Name::new(text, atom.place), meaning(atom)?));
+            formulas.push((Name::new(formula_name(text), atom.place), meaning(atom)?));
         }
-        formulas.extend(self.labels.iter().cloned());
+        let formula =
+            |(name, term): &(Name, Term)| (Name::new(formula_name(&name.text), name.place), term.clone());
+        formulas.extend(self.labels.iter().map(formula));
         let constant = |Constant { name, ty, value }: &Constant| Constant {
             name: name.clone(),
             ty: *ty,
             value: value.clone(),
         };
-        // A definition is known by its name and place, so a label cannot have the place of its formula.
-        let own = self.labels.iter().map(|(name, formula)| {
-            (Name::new(&name.text, name.place.to(formula.place)), Term::named(&name.text, name.place))
-        });
+        let own = self
+            .labels
+            .iter()
+            .map(|(name, _)| (name.clone(), Term::named(formula_name(&name.text), name.place)));
         let labels = own.chain(self.quoted.iter().cloned()).collect();
         Ok(Declarations { constants: self.constants.iter().map(constant).collect(), formulas, labels })
     }
@@ -178,25 +168,15 @@ impl<A: Arguments> Vocabulary<A> {
         processes: impl Iterator<Item = &'a String>,
     ) -> Diagnostic {
         let known = processes.chain(self.labels.iter().map(|(name, _)| &name.text)).map(String::as_str);
-        Diagnostic::new(format!("unknown process or label `{}`", head.text), head.place)
-            .suggest(&head.text, known)
+        let error = Diagnostic::new(format!("unknown process or label `{}`", head.text), head.place);
+        match &*head.text {
+            "deadlock" => error.hint("a property of PRISM's can have it by itself, as in `F \"deadlock\"`"),
+            text => error.suggest(text, known),
+        }
     }
 }
 
-fn junction(
-    parser: &Parser,
-    tokens: &mut Cursor,
-    (symbol, op): (&str, Op),
-    mut operand: impl FnMut(&mut Cursor) -> Result<Term, Error>,
-) -> Result<Term, Error> {
-    let start = *tokens;
-    let mut operands = vec![operand(tokens)?];
-    while tokens.eat(symbol) {
-        operands.push(operand(tokens)?);
-    }
-    Ok(if operands.len() == 1 {
-        operands.remove(0)
-    } else {
-        Term::of(op, operands, parser.place(start, tokens))
-    })
+/// That of an atom or a label.
+fn formula_name(text: &str) -> String {
+    format!("\"{text}\"")
 }

@@ -8,7 +8,7 @@ use games::mdp::{Builder, Rewards};
 use games::{Game, Interrupt, Kind, NumberId, Player};
 use indexmap::IndexSet;
 
-use super::{Choice, DEADLOCK, INITIAL, Listing, State, earned};
+use super::{Choice, DEADLOCK, INITIAL, Listing, State, distinct_words, earned};
 use crate::explicit::layout::Layout;
 use crate::explicit::{Calculator, Earnings, Origin, Space, at};
 use crate::expr::Type;
@@ -32,7 +32,9 @@ impl Listing {
             listing.labels.insert(name.clone(), check::satisfying(space, formula, interrupt)?);
         }
         listing.variables = space.layout.variables.iter().take_while(|it| !it.is_hidden()).cloned().collect();
-        listing.actions = space.actions.clone();
+        let names = distinct_words(listing.variables.iter().map(|it| &*it.name));
+        listing.variables.iter_mut().zip(names).for_each(|(variable, name)| variable.name = name);
+        listing.actions = distinct_words(space.actions.iter().map(String::as_str));
         listing.rewards = system.rewards.iter().map(|structure| structure.name.clone()).collect();
 
         let numbers = Mutex::new(space.mdp.numbers().clone());

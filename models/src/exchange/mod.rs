@@ -123,10 +123,10 @@ fn earn(rewards: &mut Vec<NumberId>, structure: usize, amount: NumberId) {
     rewards[structure] = amount;
 }
 
-/// A name as one word. None of the formats has a way to escape other characters.
+/// A name as an identifier. None of the formats has a way to escape other characters.
 fn word(name: &str) -> String {
     let word: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    if word.is_empty() { "_".to_owned() } else { word }
+    if word.starts_with(|first: char| !first.is_ascii_digit()) { word } else { format!("_{word}") }
 }
 
 /// A [`word`] for each name. Where two would be the same, the later one or the one that was changed gets a number.

@@ -4,7 +4,7 @@ use property::Operator;
 
 use crate::expr::{Op, Type, Value};
 use crate::query::Fold;
-use crate::{ModelKind, Place};
+use crate::{Diagnostic, ModelKind, Place};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
@@ -56,8 +56,17 @@ pub struct Model {
     pub(crate) initial: Option<Term>,
     pub(crate) composition: Option<Process>,
     pub(crate) rewards: Vec<Rewards>,
-    /// Whether it was lowered from processes, of which some are written to end.
+    pub(crate) origin: Origin,
+}
+
+/// What is known of the processes that a model was lowered from, if it was.
+#[derive(Debug, Default)]
+pub(crate) struct Origin {
+    /// Their names.
+    pub(crate) processes: Vec<String>,
+    /// Whether some are written to end.
     pub(crate) may_stop: bool,
+    pub(crate) assumptions: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]

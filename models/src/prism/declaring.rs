@@ -40,7 +40,7 @@ impl Model {
             initial: None,
             composition: None,
             rewards,
-            may_stop: false,
+            origin: Default::default(),
         }
     }
 }

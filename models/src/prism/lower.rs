@@ -71,7 +71,7 @@ pub(super) fn system<'a>(model: &'a Model, scope: &mut Scope<'a>) -> Result<Syst
     let labels = model.declarations.labels.iter().map(label).collect::<Result<_, Diagnostic>>()?;
     let actions = actions.into_iter().map(str::to_owned).collect();
     Ok(System {
-        may_stop: model.may_stop,
+        may_stop: model.origin.may_stop,
         kind: model.kind,
         variables,
         clocks,

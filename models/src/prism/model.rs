@@ -76,7 +76,16 @@ impl Parser {
             return Err(Error::new("the model has no module", tokens.here()));
         }
         let kind = kind.unwrap_or(ModelKind::Mdp);
-        Ok(Model { kind, declarations, globals, modules, initial, composition, rewards, may_stop: false })
+        Ok(Model {
+            kind,
+            declarations,
+            globals,
+            modules,
+            initial,
+            composition,
+            rewards,
+            origin: Default::default(),
+        })
     }
 
     /// declaration = ("const" [type] | "rate" | "prob") name ["=" term] ";"

@@ -43,8 +43,18 @@ pub enum Scale {
 impl Properties {
     /// Reads `text`, whose [places](Place) are to have the number `source`.
     pub fn parse(text: &str, source: usize) -> Result<Self, Diagnostic> {
+        Self::parse_among(text, source, |_| Ok(None))
+    }
+
+    /// Likewise, where `foreign` reads each property that is in another language.
+    pub(crate) fn parse_among(
+        text: &str,
+        source: usize,
+        foreign: impl FnMut(&mut Cursor) -> Result<Option<Property>, Error>,
+    ) -> Result<Self, Diagnostic> {
         let tokens = property::tokenize(text, Dialect::Prism);
-        let all = tokens.and_then(|tokens| Parser::new(source, true).properties(&mut Cursor::new(&tokens)));
+        let all = tokens
+            .and_then(|tokens| Parser::new(source, true).properties(&mut Cursor::new(&tokens), foreign));
         all.map_err(|error| Diagnostic::of_syntax(error, source))
     }
 
@@ -55,24 +65,37 @@ impl Properties {
 }
 
 impl Parser {
-    /// properties = {declaration | [quoted ":"] term (";" | end of line) | ";"}
-    fn properties(&self, tokens: &mut Cursor) -> Result<Properties, Error> {
+    /// properties = {declaration | (foreign | property) (";" | end of line) | ";"}
+    fn properties(
+        &self,
+        tokens: &mut Cursor,
+        mut foreign: impl FnMut(&mut Cursor) -> Result<Option<Property>, Error>,
+    ) -> Result<Properties, Error> {
         let mut all = Properties::default();
         while !tokens.rest().is_empty() {
             if tokens.eat(";") || self.declaration(tokens, &mut all.declarations)? {
                 continue;
             }
-            let name = tokens.sees(1, ":").then(|| self.quoted(tokens)).transpose()?;
-            tokens.take(name.iter().count());
-            let start = *tokens;
-            let term = self.term(tokens)?;
-            let (text, place) = (property::one_line(tokens.since(start)), self.place(start, tokens));
-            all.list.push(Property { text, place, name, term });
+            all.list.push(foreign(tokens)?.map_or_else(|| self.property(tokens), Ok)?);
             if tokens.rest().first().is_some_and(|next| !next.is(";") && !next.starts_line) {
                 tokens.finish("property")?;
             }
         }
         Ok(Properties { mentioned: self.mentioned.take(), ..all })
+    }
+
+    /// property = [quoted ":"] term
+    fn property(&self, tokens: &mut Cursor) -> Result<Property, Error> {
+        let name = tokens.sees(1, ":").then(|| self.quoted(tokens)).transpose()?;
+        tokens.take(name.iter().count());
+        let start = *tokens;
+        let term = self.term(tokens)?;
+        Ok(Property {
+            text: property::one_line(tokens.since(start)),
+            place: self.place(start, tokens),
+            name,
+            term,
+        })
     }
 }
 

@@ -47,7 +47,8 @@ impl<'a> Scope<'a> {
         given: &[(&'a str, &'a str)],
     ) -> Result<Self, Diagnostic> {
         let given = given.iter().map(|&(name, value)| (name, (value, false))).collect();
-        let (names, labels, properties, renaming, known, assumptions) = Default::default();
+        let (names, labels, properties, renaming, known) = Default::default();
+        let assumptions = model.origin.assumptions.iter().cloned().collect();
         let mut scope =
             Self { model, names, labels, properties, given, renaming, known, depth: 0, assumptions };
         for declarations in [&model.declarations].into_iter().chain(files.iter().map(|it| &it.declarations)) {
@@ -220,6 +221,10 @@ impl<'a> Scope<'a> {
         let error = Diagnostic::new(format!("unknown name `{name}`"), place);
         if self.labels.contains_key(name) {
             error.hint(format!("a label goes in double quotes, as in `\"{name}\"`"))
+        } else if place.source != self.model_source()
+            && self.model.origin.processes.iter().any(|it| it == name)
+        {
+            error.hint(format!("a process goes in double quotes, as in `\"{name}\"`"))
         } else {
             error.suggest(name, self.names.keys().copied())
         }

@@ -169,6 +169,26 @@ impl<'a> Flow<'a> {
         Ok(())
     }
 
+    /// A remark on each channel that has outputs and inputs, but none of one length.
+    pub(super) fn mismatches(&self) -> Vec<Diagnostic> {
+        let mut channels = IndexMap::<_, (Vec<_>, BTreeSet<_>)>::new();
+        for ((channel, length), Traffic { outputs, inputs }) in self.traffic() {
+            let (sent, wanted) = channels.entry(channel).or_default();
+            sent.extend(outputs.first().map(|((_, step), _)| (length, step.place)));
+            wanted.extend(inputs.first().map(|_| length));
+        }
+        channels.retain(|_, (sent, wanted)| sent.iter().all(|it| !wanted.contains(&it.0)));
+        let remark = |(&channel, (sent, wanted)): (&usize, &(Vec<_>, BTreeSet<_>))| {
+            let (&(length, place), wanted, name) =
+                (sent.first()?, wanted.first()?, &self.graph.names[channel].name.text);
+            let message = format!(
+                "this waits for ever on `{name}`: its message has the length {length}, and the input takes {wanted}"
+            );
+            Some(Diagnostic::new(message, place))
+        };
+        channels.iter().filter_map(remark).collect()
+    }
+
     /// Refuses a system that may receive from its environment, or may hand one of its channels to it.
     fn check_closed(&self) -> Result<(), Diagnostic> {
         let (traffic, origin) = (self.traffic(), |name: usize| &self.graph.names[name]);

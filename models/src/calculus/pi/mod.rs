@@ -18,7 +18,8 @@ use indexmap::IndexMap;
 use super::network::{Budget, Network};
 use super::processes::Processes;
 use super::vocabulary::Vocabulary;
-use crate::prism::ast::Name;
+use crate::prism::Properties;
+use crate::prism::ast::{Name, Origin};
 use crate::{Diagnostic, ModelKind};
 use encoding::Encoding;
 use flow::Flow;
@@ -28,7 +29,7 @@ use syntax::{Pattern, Process, Rewards};
 
 #[derive(Debug)]
 pub(super) struct Specification {
-    pub(super) vocabulary: Vocabulary<Vec<Pattern>>,
+    vocabulary: Vocabulary<Vec<Pattern>>,
     processes: Processes<Process, Name>,
     /// The names that every definition knows, each with whether it is free.
     globals: IndexMap<String, (Name, bool)>,
@@ -36,6 +37,10 @@ pub(super) struct Specification {
 }
 
 impl Specification {
+    pub(super) fn define_labels(&mut self, files: &[Properties]) -> Result<(), Diagnostic> {
+        self.vocabulary.define_labels(files, |name| self.processes.defines(name))
+    }
+
     pub(super) fn lower(&self) -> Result<Network, Diagnostic> {
         let mut budget = Budget::default();
         let graph = Graph::new(self, &mut budget)?;
@@ -48,6 +53,7 @@ impl Specification {
         let rewards = self.rewards.iter().map(|it| observer.rewards(it, &messages, &mut budget));
         let rewards = rewards.collect::<Result<_, _>>()?;
         let may_stop = self.processes.all.iter().any(|(process, _)| matches!(process, Process::Nil));
-        Ok(Network { kind: ModelKind::Mdp, declarations, modules, rewards, may_stop })
+        let origin = Origin { processes: self.processes.names(), may_stop, assumptions: flow.mismatches() };
+        Ok(Network { kind: ModelKind::Mdp, declarations, modules, rewards, origin })
     }
 }

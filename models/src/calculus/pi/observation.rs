@@ -186,7 +186,7 @@ impl<'a> Observer<'a> {
         Atom { head, arguments, place }: &'a Atom<Vec<Pattern>>,
     ) -> Result<Filter<'a>, Diagnostic> {
         let Specification { processes, vocabulary, .. } = self.specification;
-        if !processes.definitions.contains_key(&head.text) {
+        if !processes.defines(&head.text) {
             return Err(vocabulary.unknown(head, processes.definitions.keys()));
         } else if let Some(patterns) = arguments {
             processes

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use property::{Cursor, Error};
+use property::{Cursor, Error, Kind};
 
 use super::Specification;
 use crate::Place;
+use crate::calculus::logic::Logic;
 use crate::calculus::processes::{self, Definition, Id, Processes, expect_defining, refuse_repeats};
-use crate::calculus::vocabulary::{Arguments, Atom, Logic, Vocabulary};
+use crate::calculus::vocabulary::{Arguments, Atom, Vocabulary};
 use crate::prism::ast::{Name, Term};
 use crate::prism::term::{Parser, list};
 
 /// The words that start a process, and so cannot name one.
 const KEYWORDS: [&str; 5] = ["in", "new", "out", "prob", "tau"];
+const PROB_HINT: &str = "a probabilistic choice looks like `prob { 1/3 : P, 2/3 : Q }`";
 
 #[derive(Debug)]
 pub(super) enum Process {
@@ -267,7 +269,10 @@ impl Reader<'_> {
                 head = Some(*tokens);
                 Process::Match { names, is_equal, body: self.simple(tokens)? }
             } else {
-                let name = parser.name(tokens).map_err(|_| start.expected("a process"))?;
+                let name = parser.name(tokens).map_err(|_| match start.rest().first() {
+                    Some(token) if token.kind == Kind::Number => start.expected("a process").hint(PROB_HINT),
+                    _ => start.expected("a process"),
+                })?;
                 Process::Call(name, self.arguments(tokens)?)
             };
             Ok(self.add(process, start, head.as_ref().unwrap_or(tokens)))
@@ -301,7 +306,7 @@ impl Reader<'_> {
 
     /// branch = term ":" process
     fn branches(&mut self, tokens: &mut Cursor) -> Result<Vec<(Option<Term>, Id)>, Error> {
-        let hint = |error: Error| error.hint("a probabilistic choice looks like `prob { 1/3 : P, 2/3 : Q }`");
+        let hint = |error: Error| error.hint(PROB_HINT);
         let (mut inside, mut all) = (tokens.brackets("{").map_err(hint)?, Vec::new());
         while all.is_empty() || inside.eat(",") {
             let probability = self.parser.term(&mut inside).map_err(hint)?;

@@ -13,11 +13,13 @@ mod spdl;
 mod substitution;
 mod syntax;
 
+use rustc_hash::FxHashSet;
+
 use super::network::{Budget, Network};
 use super::processes::Processes;
 use super::vocabulary::{Atom, Vocabulary};
-use crate::prism::Property;
-use crate::prism::ast::Term;
+use crate::prism::ast::{Origin, Term};
+use crate::prism::{Properties, Property};
 use crate::{Diagnostic, ModelKind};
 use automaton::Program;
 use composition::Composition;
@@ -30,7 +32,7 @@ const TAU: &str = "tau";
 #[derive(Debug)]
 pub(super) struct Specification {
     /// An atom has a condition on the parameters of a process.
-    pub(super) vocabulary: Vocabulary<Term>,
+    vocabulary: Vocabulary<Term>,
     processes: Processes<Process, Parameter>,
     /// Those of all requirements.
     programs: Vec<Program>,
@@ -39,6 +41,23 @@ pub(super) struct Specification {
 impl Specification {
     pub(super) fn has_program(&self, property: &Property) -> bool {
         self.programs.iter().any(|program| program.is_part_of(property))
+    }
+
+    /// Refuses a reference to a requirement that has a program. Its value is that of the initial state alone, and
+    /// just in its own product.
+    pub(super) fn define_labels(&mut self, files: &[Properties]) -> Result<(), Diagnostic> {
+        self.vocabulary.define_labels(files, |name| self.processes.defines(name))?;
+        let with_program = files.iter().flat_map(Properties::list).filter(|it| self.has_program(it));
+        let names: FxHashSet<_> = with_program.filter_map(Property::name).collect();
+        match self.vocabulary.references(files).find(|name| names.contains(&*name.text)) {
+            Some(name) => {
+                let message =
+                    format!("`{}` has a program, so another property cannot refer to it", name.text);
+                Err(Diagnostic::new(message, name.place)
+                    .hint("one requirement can join several, with `!`, `&` and `|`"))
+            }
+            None => Ok(()),
+        }
     }
 
     pub(super) fn lower(&self, asked: &[&Property]) -> Result<Network, Diagnostic> {
@@ -57,7 +76,8 @@ impl Specification {
             }
         }
         let may_stop = self.processes.all.iter().any(|(process, _)| matches!(process, Process::Stop));
-        Ok(Network { kind: ModelKind::Ctmc, declarations, modules, rewards: Vec::new(), may_stop })
+        let origin = Origin { processes: self.processes.names(), may_stop, assumptions: Vec::new() };
+        Ok(Network { kind: ModelKind::Ctmc, declarations, modules, rewards: Vec::new(), origin })
     }
 
     /// Some component behaves as the process, with parameters that meet the condition.

@@ -17,7 +17,8 @@ pub(super) fn formulas(program: &Program, index: usize) -> [Name; 2] {
     ["may_accept", "accepts"].map(|what| Name::new(format!("program {}.{what}", index + 1), program.place))
 }
 
-/// The [`formulas`] of a monitor that is left out.
+/// The [`formulas`] of a monitor that is left out. Nothing that is asked uses them, since no property can refer
+/// to one that has a program.
 pub(super) fn absent(program: &Program, index: usize) -> [(Name, Term); 2] {
     formulas(program, index).map(|name| (name, Term::truth(false, program.place)))
 }

@@ -1,13 +1,15 @@
 //! Requirements in SPDL, by recursive descent, with each production above its function.
 
 use property::{
-    Comparison, Connective, Cursor, Error, Kind, Language, Limit, Measure, Operator, Path, Question, Window,
+    Comparison, Connective, Cursor, Error, Kind, Language, Limit, Measure, Operator, Path, Question, Token,
+    Window,
 };
 
 use super::Specification;
 use super::automaton::{Edge, Fragment, Program};
 use super::monitor;
-use crate::calculus::vocabulary::Logic;
+use crate::Diagnostic;
+use crate::calculus::logic::Logic;
 use crate::prism::ast::{Name, Node, Term};
 use crate::prism::term::Parser;
 use crate::prism::{Properties, Property};
@@ -36,27 +38,16 @@ enum Context {
 }
 
 impl Specification {
-    /// The requirements of a text that is in SPDL, or None if it is in PRISM's language of properties.
-    pub(in crate::calculus) fn requirements(
+    /// Reads a text in which each property is in SPDL, or else in PRISM's language.
+    pub(in crate::calculus) fn read_properties(
         &mut self,
-        parser: &Parser,
-        tokens: &mut Cursor,
-    ) -> Result<Option<Properties>, Error> {
-        let has_operator =
-            tokens.rest().windows(2).any(|it| matches!(it[0].text, "P" | "S") && it[1].is("("));
-        if !tokens.at("spdl") && !has_operator {
-            return Ok(None);
-        }
-        let mut all = Properties::default();
-        while !tokens.rest().is_empty() {
-            if !tokens.eat(";") {
-                all.list.push(self.requirement(parser, tokens)?);
-                if tokens.rest().first().is_some_and(|next| !next.is(";") && !next.starts_line) {
-                    tokens.finish("requirement")?;
-                }
-            }
-        }
-        Ok(Some(all))
+        text: &str,
+        source: usize,
+    ) -> Result<Properties, Diagnostic> {
+        let parser = Parser::new(source, false);
+        Properties::parse_among(text, source, |tokens| {
+            starts_requirement(tokens).then(|| self.requirement(&parser, tokens)).transpose()
+        })
     }
 
     /// requirement = ["spdl" name] formula
@@ -181,6 +172,13 @@ impl Reader<'_> {
         }
         Ok(fragment)
     }
+}
+
+/// Whether `spdl` comes next, or the line has a `P(` or an `S(`.
+fn starts_requirement(tokens: &Cursor) -> bool {
+    let goes_on = |next: &Token| next.depth > 0 || !(next.starts_line || next.is(";"));
+    let mut pairs = tokens.rest().windows(2).take_while(|pair| goes_on(&pair[1]));
+    tokens.at("spdl") || pairs.any(|pair| matches!(pair[0].text, "P" | "S") && pair[1].is("("))
 }
 
 /// A process may be named `P` or `S`, but just one pair of brackets follows it.

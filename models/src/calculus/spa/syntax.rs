@@ -3,7 +3,9 @@
 use property::{Cursor, Error, Language};
 
 use super::{Specification, TAU};
-use crate::calculus::processes::{self, Definition, Id, Processes, expect_defining, refuse_repeats};
+use crate::calculus::processes::{
+    self, Definition, Id, Processes, expect_defining, plain_name, refuse_repeats,
+};
 use crate::calculus::vocabulary::{Arguments, Vocabulary};
 use crate::prism::Properties;
 use crate::prism::ast::{Name, Term};
@@ -104,10 +106,10 @@ impl Reader<'_> {
     /// definition = name ["(" parameter {"," parameter} ")"] ":=" process
     fn definition(&mut self, tokens: &mut Cursor) -> Result<(), Error> {
         let start = *tokens;
-        let name = self
-            .parser
-            .name(tokens)
-            .map_err(|_| start.expected("a definition, such as `Idle := (go, 1); Busy`"))?;
+        if self.parser.name(&mut start.clone()).is_err() {
+            return Err(start.expected("a definition, such as `Idle := (go, 1); Busy`"));
+        }
+        let name = plain_name(self.parser, tokens, &["hide", "stop"])?;
         let parameters = tokens.at("(").then(|| list(tokens.brackets("(")?, |it| self.parameter(it)));
         let parameters = parameters.transpose()?.unwrap_or_default();
         refuse_repeats(parameters.iter().map(|it| &it.name))?;
@@ -196,7 +198,7 @@ impl Reader<'_> {
                 let inner = parser.nested(&mut inside, |inside| self.process(inside))?;
                 return inside.finish("process").map(|()| inner);
             }
-            let (place, action) = (parser.place(start, tokens), parser.name(&mut inside)?);
+            let (place, action) = (parser.place(start, tokens), plain_name(parser, &mut inside, &["any"])?);
             inside.take(1);
             let rate = parser.formula(inside)?;
             tokens.expect(";").map_err(|error| error.hint("a prefix looks like `(send, 0.5); Next`"))?;
@@ -204,6 +206,8 @@ impl Reader<'_> {
             return Ok(self.processes.add(Process::Prefix { action, rate, next }, place));
         } else if tokens.eat("stop") {
             return Ok(self.add(Process::Stop, start, tokens));
+        } else if tokens.at("hide") {
+            return Err(start.expected("a process").hint("as an operand, `(hide a in P)` needs brackets"));
         }
         let name = parser.name(tokens).map_err(|_| start.expected("a process"))?;
         let arguments =

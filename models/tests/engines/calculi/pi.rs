@@ -307,7 +307,7 @@ fn random_processes_keep_their_meaning() {
              rewards goal : 1; [tau] : 2; [out(b)] : 16; [out(n)] : 16; endrewards"
         );
         let properties = format!(
-            "Pmin=? [ F<={STEPS} goal ]; Pmax=? [ F<={STEPS} \"{label}\" ]; Rmin=? [ C<={STEPS} ]; Rmax=? [ C<={STEPS} ]"
+            "Pmin=? [ F<={STEPS} \"goal\" ]; Pmax=? [ F<={STEPS} \"{label}\" ]; Rmin=? [ C<={STEPS} ]; Rmax=? [ C<={STEPS} ]"
         );
         tried += 1;
         match instances(Calculus::Pi, &model, &properties) {

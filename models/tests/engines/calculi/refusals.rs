@@ -61,6 +61,9 @@ fn mistakes_in_the_pi_calculus() {
         A := 0                    @ Pmax=? [ F "!«Done»" ]          ==> unknown process or label
         A := 0                    @ Pmax=? [ F "out(«c»)" ]         ==> unknown name `c`
         A := 0                    @ Pmax=? [ F "«A(_)»" ]           ==> takes 0 arguments
+        A := 0                    @ Pmax=? [ F "A" ]; Pmax=? [ F «A» ] ==> unknown name `A`
+        A := 0  B := 0  label «A» = B;                              ==> the name of a process
+        A := 0                    @ label «"A"» = true;             ==> the name of a process
         new a; A := 0             @ Pmax=? [ F "«in(a, a)»" ]       ==> not the form of an action
         "#,
     );
@@ -91,7 +94,13 @@ fn mistakes_in_the_process_algebra() {
         A := (a, 1); A  @ P(=?)(true [(«S»(> 0)(A))?] A)            ==> a test cannot
         A := (a, 1); A  @ «P(=?)(true [a](2, 1) A)»                 ==> no time is within
         A := (a, 1); A  @ !P(«0.5»)(true U A)                       ==> expected `=?` or a comparison
-        A := (a, 1); A  @ S(=?)(A) «A»                              ==> the end of the requirement
+        A := (a, 1); A  @ S(=?)(A) «A»                              ==> the end of the property
+        A := (a, 1); A  spdl r P(=?)(true [a] A)  @ 1 - «"r"»       ==> cannot refer to it
+        A := (a, 1); A  @ spdl r P(> 0)(true [a] A); label "l" = «"r"»; ==> cannot refer to it
+        A := («any», 1); A                                          ==> a keyword
+        A := (a, 1); stop  «stop» := A                              ==> a keyword
+        rate «inf» = 1; A := stop                                   ==> a keyword
+        A := stop ||| «hide» a in stop                              ==> expected a process
         A := (a, 1); A  @ P(> «2»)(true U A)                        ==> at most 1
         "#,
     );
