@@ -33,7 +33,7 @@ fn module(random: &mut SmallRng, [s, x, other]: [&str; 3]) -> String {
     let (mut invariant, mut commands) = (String::from("true"), String::new());
     for (location, ceiling) in ceilings.iter().enumerate() {
         invariant.extend(ceiling.map(|ceiling| format!(" & ({s}={location} => {x}<={ceiling})")));
-        // The first command of a location is enabled before time stops there.
+        // The first command of a location is enabled before time stops there, and lets it go on.
         for index in 0..random.random_range(1..4) {
             let (least, other_bound) =
                 (random.random_range(0..=ceiling.unwrap_or(3)), random.random_range(0..4));
@@ -48,8 +48,8 @@ fn module(random: &mut SmallRng, [s, x, other]: [&str; 3]) -> String {
             let branch = |weight| {
                 let next = random.random_range(0..4);
                 let can_keep = ceilings[next].is_none_or(|next| ceiling.is_some_and(|own| own <= next));
-                let value = u32::from(random.random_bool(0.2));
-                let reset = if can_keep && random.random_bool(0.4) {
+                let value = u32::from(index > 0 && random.random_bool(0.3));
+                let reset = if index > 0 && can_keep && random.random_bool(0.6) {
                     String::new()
                 } else {
                     format!(" & ({x}'={value})")
