@@ -40,7 +40,6 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
-    pub(crate) reward: NumberId,
     first_edge: u32,
     /// The number of its edges, above the place of its kind among the [`KINDS`].
     shape: u32,
@@ -62,14 +61,14 @@ impl Node {
         assert!(edges > 0, "a node that is left needs a successor");
         assert!(edges >> (u32::BITS - KIND_BITS) == 0, "a node has too many successors");
         let end = Self::end(kind);
-        Self { first_edge: first_edge as u32, shape: end.shape | (edges as u32) << KIND_BITS, ..end }
+        Self { first_edge: first_edge as u32, shape: end.shape | (edges as u32) << KIND_BITS }
     }
 
     /// A node at which plays end.
     #[inline]
     pub(crate) fn end(kind: Kind) -> Self {
         let place = KINDS.iter().position(|&known| known == kind).expect("every kind is listed");
-        Self { reward: NumberId::ZERO, first_edge: 0, shape: place as u32 }
+        Self { first_edge: 0, shape: place as u32 }
     }
 
     #[inline]
@@ -125,6 +124,8 @@ impl Edges {
 pub struct Game {
     nodes: IndexVec<NodeId, Node>,
     edges: Edges,
+    /// By node. Those past the end are 0, so a game without rewards spends no memory on them.
+    pub(crate) rewards: Vec<NumberId>,
     /// The probabilities and rewards that nodes refer to.
     pub numbers: Numbers,
 }
@@ -153,7 +154,7 @@ impl Game {
     }
 
     pub(crate) fn from_parts(nodes: Vec<Node>, edges: Edges, numbers: Numbers) -> Self {
-        Self { nodes: nodes.into(), edges, numbers }
+        Self { nodes: nodes.into(), edges, rewards: Vec::new(), numbers }
     }
 
     pub(crate) fn node_mut(&mut self, node: NodeId) -> &mut Node {
@@ -184,7 +185,10 @@ impl Game {
     /// Sets what a play earns each time that it leaves `node`, which is a choice or a draw.
     pub fn set_reward(&mut self, node: NodeId, reward: NumberId) {
         debug_assert!(!self.nodes[node].edges().is_empty());
-        self.nodes[node].reward = reward;
+        if reward != self.reward(node) {
+            self.rewards.resize(self.rewards.len().max(node.index() + 1), NumberId::ZERO);
+            self.rewards[node.index()] = reward;
+        }
     }
 
     /// A chance node with these edges, which is yet to be put in place.
@@ -206,7 +210,7 @@ impl Game {
     /// What a play earns each time that it leaves `node`.
     #[inline]
     pub fn reward(&self, node: NodeId) -> NumberId {
-        self.nodes[node].reward
+        self.rewards.get(node.index()).copied().unwrap_or(NumberId::ZERO)
     }
 
     /// Where a play may go from `node`.

@@ -1,11 +1,13 @@
 //! Probabilities and rewards: exact, interned, and each enclosed by two floats.
 
+use std::sync::OnceLock;
+
 use dashu::base::{Approximation, Sign};
 use dashu::rational::RBig;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::arithmetic::{Interval, Scalar, Wide};
+use crate::arithmetic::{Interval, Wide};
 
 /// A number in a [`Numbers`] table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +25,8 @@ impl NumberId {
 pub struct Numbers {
     exact: IndexSet<RBig, FxBuildHasher>,
     rounded: Vec<[f64; 2]>,
-    wide: Vec<Wide>,
+    /// Many models have no use for these, so they are made on demand.
+    wide: OnceLock<Vec<Wide>>,
 }
 
 impl Default for Numbers {
@@ -31,7 +34,7 @@ impl Default for Numbers {
         Self {
             exact: [RBig::ZERO, RBig::ONE].into_iter().collect(),
             rounded: vec![[0.0; 2], [1.0; 2]],
-            wide: vec![Wide::ZERO, Wide::ONE],
+            wide: OnceLock::new(),
         }
     }
 }
@@ -42,7 +45,9 @@ impl Numbers {
         debug_assert!(number.sign() == Sign::Positive);
         let index = self.exact.get_index_of(number).unwrap_or_else(|| {
             self.rounded.push(enclose(number));
-            self.wide.push(Wide::of_rational(number));
+            if let Some(wide) = self.wide.get_mut() {
+                wide.push(Wide::of_rational(number));
+            }
             self.exact.insert_full(number.clone()).0
         });
         NumberId(index as u32)
@@ -74,7 +79,7 @@ impl Numbers {
 
     #[inline]
     pub(crate) fn wide(&self, id: NumberId) -> Wide {
-        self.wide[id.0 as usize]
+        self.wide.get_or_init(|| self.exact.iter().map(Wide::of_rational).collect())[id.0 as usize]
     }
 }
 

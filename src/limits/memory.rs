@@ -40,7 +40,7 @@ impl Gauge {
 /// eighth to the peak of a model with millions of states.
 pub(crate) fn return_freed_tables() {
     #[cfg(target_env = "gnu")]
-    for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 4 << 20), (libc::M_TRIM_THRESHOLD, 8 << 20)] {
+    for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 256 << 10), (libc::M_TRIM_THRESHOLD, 1 << 20)] {
         // SAFETY: `mallopt` takes no pointer, and the command calls this before it starts any thread.
         #[expect(unsafe_code)]
         unsafe {

@@ -41,7 +41,7 @@ impl Solver<'_> {
     pub fn transient(
         &self,
         horizon: Horizon,
-        values: &[Interval],
+        values: Vec<Interval>,
         moves: impl Fn(usize) -> bool,
         wanted: Wanted,
     ) -> Result<Vec<Interval>, Interrupted> {
@@ -52,19 +52,28 @@ impl Solver<'_> {
                 .map(|state| if horizon.cumulative { Interval::ZERO } else { values[state] })
                 .collect());
         }
-        let hulls = mdp.reachable_hulls(values, &moves, wanted, grace.for_passes())?;
-        let changes = |state: usize| hulls[state].lo < hulls[state].hi && moves(state);
+        let hulls = mdp.reachable_hulls(&values, &moves, wanted, grace.for_passes())?;
         let mut result: Vec<_> = states.clone().map(|state| hulls[state]).collect();
-        if let Some(chain) = Uniformised::new(mdp, horizon, changes, &hulls) {
-            let run = |end: fn(Interval) -> f64| {
-                let first = chain.states.iter().map(|&state| end(values[state as usize])).collect();
+        let role = |(state, hull): (usize, &Interval)| match hull {
+            &Interval::EMPTY => Role::Unreached,
+            Interval { lo, hi } if lo < hi && moves(state) => Role::Changing,
+            _ => Role::Constant,
+        };
+        let roles: Vec<_> = hulls.iter().enumerate().map(role).collect();
+        drop(hulls);
+        // Values that are just rounded need one run.
+        let is_narrow = values.iter().all(|it| it.hi <= it.lo.next_up() && (it.lo > 0.0 || it.hi == 0.0));
+        let lows: Option<Vec<_>> = (!is_narrow).then(|| values.iter().map(|it| it.lo).collect());
+        let highs: Vec<_> = values.iter().map(|it| it.hi).collect();
+        drop(values);
+        if let Some(chain) = Uniformised::new(mdp, horizon, &roles) {
+            let run = |ends: Vec<f64>| {
+                let first = chain.states.iter().map(|&state| ends[state as usize]).collect();
+                drop(ends);
                 let wanted = states.clone().map(|state| chain.places[state]).collect();
                 chain.run(first, wanted, self.accuracy, grace.for_numerics())
             };
-            // Values that are just rounded need one run.
-            let is_narrow = values.iter().all(|it| it.hi <= it.lo.next_up() && (it.lo > 0.0 || it.hi == 0.0));
-            let upper = run(|value| value.hi);
-            let lower = if is_narrow { None } else { Some(run(|value| value.lo)) };
+            let (upper, lower) = (run(highs), lows.map(run));
             for ((known, lower), upper) in result.iter_mut().zip(lower.as_ref().unwrap_or(&upper)).zip(&upper)
             {
                 *known = known.intersect(Interval { lo: lower.lo, hi: upper.hi });
@@ -101,6 +110,14 @@ impl Mdp {
     }
 }
 
+/// What time does to the value of a state.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Unreached,
+    Constant,
+    Changing,
+}
+
 /// The uniformised chain, in the sliced ELLPACK format.
 struct Uniformised {
     /// The state at each place of a vector: those whose values change, padded to whole slices, and then the
@@ -124,11 +141,12 @@ struct Slice {
 
 impl Uniformised {
     /// None if no value changes, or if floats cannot hold the number of steps.
-    fn new(mdp: &Mdp, horizon: Horizon, changes: impl Fn(usize) -> bool, hulls: &[Interval]) -> Option<Self> {
+    fn new(mdp: &Mdp, horizon: Horizon, roles: &[Role]) -> Option<Self> {
         let (game, numbers) = (&mdp.game, mdp.numbers());
         let degree = |state: u32| game.successors(node(state as usize)).len();
-        let reached = (0..mdp.states as u32).filter(|&state| hulls[state as usize] != Interval::EMPTY);
-        let (mut rows, others): (Vec<u32>, Vec<u32>) = reached.partition(|&state| changes(state as usize));
+        let reached = (0..mdp.states as u32).filter(|&state| roles[state as usize] != Role::Unreached);
+        let (mut rows, others): (Vec<u32>, Vec<u32>) =
+            reached.partition(|&state| roles[state as usize] == Role::Changing);
         // Rows of one length waste no padding, and states that were found together share cache lines.
         rows.chunks_mut(SHARE).for_each(|window| window.sort_by_key(|&state| degree(state)));
         rows.resize(rows.len().next_multiple_of(LANES), *rows.last()?);

@@ -1,6 +1,6 @@
 //! Reachability and expected rewards with no bound on time, by the solvers of games.
 
-use super::{Accuracy, FIRST, Interrupted, Rewards, Solver, Values, Wanted, node, state_of};
+use super::{Accuracy, FIRST, Interrupted, Rewards, Solver, Values, Wanted, node};
 use crate::game::Node;
 use crate::interrupt::Grace;
 use crate::self_check::{self, Claims};
@@ -46,7 +46,8 @@ impl Solver<'_> {
         )
     }
 
-    /// Does `work` while the game has `rewards`, and the states that `replace` gives are in place.
+    /// Does `work` while the game has `rewards`, and the states that `replace` gives are in place. Those earn
+    /// nothing.
     pub(super) fn altered<T>(
         &mut self,
         replace: impl Fn(usize) -> Option<Node>,
@@ -54,19 +55,21 @@ impl Solver<'_> {
         work: impl FnOnce(&Self) -> T,
     ) -> T {
         let (game, states) = (&mut self.mdp.game, self.mdp.states);
-        let earners = if rewards.states.len() + rewards.draws.len() == 0 { 0 } else { game.nodes().len() };
-        let earners = (FIRST as usize..earners).map(NodeId::new);
-        earners.clone().for_each(|own| game.node_mut(own).reward = rewards.at(state_of(own), states));
+        if rewards.states.len() + rewards.draws.len() > 0 {
+            let earned = (0..game.nodes().len() - FIRST as usize).map(|index| rewards.at(index, states));
+            game.rewards = [NumberId::ZERO; FIRST as usize].into_iter().chain(earned).collect();
+        }
         let mut replaced = Vec::new();
         for state in 0..states {
             if let Some(new) = replace(state) {
                 replaced.push((node(state), std::mem::replace(game.node_mut(node(state)), new)));
+                game.rewards.get_mut(node(state).index()).into_iter().for_each(|it| *it = NumberId::ZERO);
             }
         }
         let result = work(self);
         let game = &mut self.mdp.game;
         replaced.into_iter().for_each(|(own, old)| *game.node_mut(own) = old);
-        earners.for_each(|own| game.node_mut(own).reward = NumberId::ZERO);
+        game.rewards = Vec::new();
         result
     }
 

@@ -172,6 +172,10 @@ impl<'a> Cyclic<'a> {
         lead: bool,
     ) -> bool {
         loop {
+            if lead {
+                // It is replaced below, and memory is at its peak in between.
+                self.strategy = Vec::new();
+            }
             let settled = guess.settle(*slack, patience, self.deadline);
             let mut strategy = self.system.component.greedy_strategy(guess.values());
             let is_from_below = guess.lower_bounds().is_some();

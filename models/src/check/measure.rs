@@ -129,7 +129,7 @@ impl Analysis<'_> {
             *value = end(state).map_or(*value, |id| self.solver.mdp.numbers().interval(id));
         }
         let horizon = Horizon { exit_rates, time, cumulative: false };
-        self.solver.transient(horizon, &last, |state| end(state).is_none(), wanted).map(Values::Floats)
+        self.solver.transient(horizon, last, |state| end(state).is_none(), wanted).map(Values::Floats)
     }
 
     fn reward(
@@ -148,7 +148,7 @@ impl Analysis<'_> {
                 let rates = by_time(self.solver.mdp, self.exit_rates, earnings);
                 let (rates, horizon) =
                     (self.values(|it| rates[it]), Horizon { exit_rates, time, cumulative: true });
-                self.solver.transient(horizon, &rates.into_floats(), |_| true, wanted).map(Values::Floats)
+                self.solver.transient(horizon, rates.into_floats(), |_| true, wanted).map(Values::Floats)
             }
             (Earning::Instant(time), _) => {
                 self.after(time, self.values(|it| at(&earnings.states, it)), |_| None, wanted)
