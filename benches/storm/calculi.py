@@ -1,6 +1,6 @@
 """Gives Storm the exports of the examples in the process calculi, and compares its answers with qprover's.
 
-Usage, from the root of the project and with stormpy 2: python benches/storm/calculi.py target/release/qprover
+Usage, from the root of the project and with stormpy 2: python benches/storm/calculi.py [QPROVER]
 """
 
 import json
@@ -57,8 +57,9 @@ def compare(qprover: str, arguments: list[str], folder: Path) -> list[bool]:
 
 
 def main() -> None:
+    qprover = sys.argv[1] if len(sys.argv) > 1 else "target/release/qprover"
     with tempfile.TemporaryDirectory() as folder:
-        verdicts = [it for call in calls() for it in compare(sys.argv[1], call, Path(folder))]
+        verdicts = [it for call in calls() for it in compare(qprover, call, Path(folder))]
     print(f"{sum(verdicts)} of {len(verdicts)} answers are the same")
     sys.exit(not all(verdicts))
 

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::automaton::Automaton;
 use super::locations::{Locations, Outcome};
 use super::zone::{Zone, bound, negation};
-use super::{broken_invariant, time_lock, zeno_lock};
+use super::{avoidable_zeno_lock, broken_invariant, time_lock, zeno_lock};
 use crate::explicit::{initial_values, scaling_assumptions};
 use crate::query::Until;
 use crate::{Diagnostic, Stop};
@@ -91,31 +91,15 @@ impl Graph {
             nodes.push(Node { transitions: search.transitions(location, &zone)?, zone });
         }
         let assumptions = scaling_assumptions(system, search.locations.scaled.iter().copied());
-        let graph = Self { start, nodes, numbers: search.numbers, clocks, assumptions };
-        match graph
-            .trapped()
-            .filter(|_| deadline.is_some() || graph.never_diverges())
-            .map(|node| &search.found[node])
-        {
-            Some((location, zone)) => Err(search.locations.blame(zeno_lock(system), *location, zone).into()),
-            None => Ok(graph),
-        }
-    }
-
-    /// A node from which no run ends.
-    fn trapped(&self) -> Option<usize> {
-        let (mut sources, mut pending) = (vec![Vec::new(); self.nodes.len()], Vec::new());
-        for (from, node) in self.nodes.iter().enumerate() {
-            for branch in node.transitions.iter().flat_map(|transition| &transition.branches) {
-                if let Target::Node(to) = branch.target { &mut sources[to] } else { &mut pending }.push(from);
+        let mut graph = Self { start, nodes, numbers: search.numbers, clocks, assumptions };
+        if let Some(trap) = graph.trap().filter(|_| deadline.is_some() || graph.never_diverges()) {
+            let (location, zone) = &search.found[trap];
+            if graph.is_doomed() {
+                return Err(search.locations.blame(zeno_lock(system), *location, zone).into());
             }
+            graph.assumptions.push(search.locations.blame(avoidable_zeno_lock(system), *location, zone));
         }
-        let mut can_end = vec![false; self.nodes.len()];
-        while let Some(node) = pending.pop() {
-            can_end[node] = true;
-            pending.append(&mut sources[node]);
-        }
-        can_end.iter().position(|can_end| !can_end)
+        Ok(graph)
     }
 }
 

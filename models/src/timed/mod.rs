@@ -150,6 +150,13 @@ fn zeno_lock(system: &System) -> Diagnostic {
     .hint("a reset of a clock may be missing")
 }
 
+fn avoidable_zeno_lock(system: &System) -> Diagnostic {
+    Diagnostic::new(
+        "a run may get to where commands go on for ever but time stops; such a run counts against the adversary",
+        system.invariant.place,
+    )
+}
+
 fn time_can_pass(system: &System) -> Diagnostic {
     Diagnostic::new(
         "commands may go on while time stands still; it is assumed that time can always pass too",

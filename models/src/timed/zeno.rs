@@ -44,6 +44,43 @@ impl Graph {
         })
     }
 
+    /// A node from which no run ends.
+    pub(super) fn trap(&self) -> Option<usize> {
+        self.can_end(|_| true).iter().position(|can_end| !can_end)
+    }
+
+    /// Whether every adversary may get from the start to a [trap](Self::trap), or else never ends a run.
+    pub(super) fn is_doomed(&self) -> bool {
+        let mut is_safe = vec![true; self.nodes.len()];
+        loop {
+            let leads_to_safety = |target| if let Target::Node(to) = target { is_safe[to] } else { true };
+            if !leads_to_safety(self.start) {
+                return true;
+            }
+            let fewer = self.can_end(|it| it.branches.iter().all(|branch| leads_to_safety(branch.target)));
+            if fewer == is_safe {
+                return false;
+            }
+            is_safe = fewer;
+        }
+    }
+
+    /// For each node, whether some run from it ends, if it takes just the transitions that are `kept`.
+    fn can_end(&self, kept: impl Fn(&Transition) -> bool) -> Vec<bool> {
+        let (mut sources, mut pending) = (vec![Vec::new(); self.nodes.len()], Vec::new());
+        for (from, node) in self.nodes.iter().enumerate() {
+            for branch in node.transitions.iter().filter(|it| kept(it)).flat_map(|it| &it.branches) {
+                if let Target::Node(to) = branch.target { &mut sources[to] } else { &mut pending }.push(from);
+            }
+        }
+        let mut can_end = vec![false; self.nodes.len()];
+        while let Some(node) = pending.pop() {
+            can_end[node] = true;
+            pending.append(&mut sources[node]);
+        }
+        can_end
+    }
+
     /// Whether no end component remains without the edges that `discard` takes out, given a clock and each node's
     /// strongly connected component.
     fn is_left_without(&self, discard: impl Fn(&mut Vec<Edge>, usize, &[usize])) -> bool {

@@ -184,3 +184,18 @@ fn a_loop_that_forgets_its_reset_is_a_time_lock() {
     let timed = Timed::new(system, &properties[0], &Interrupt::default(), &mut |_| {}).unwrap();
     assert!(timed.assumptions[0].message.contains("time can always pass"));
 }
+
+#[test]
+fn a_loop_that_stops_time_is_refused_just_if_no_adversary_avoids_it() {
+    let ask = |other: &str, property| {
+        let commands = format!("[] s=0 -> 0.25 : (s'=1) + 0.75 : (s'=2); [] s=2 -> true; {other}");
+        automaton("s!=1 => x<=1", &commands, property)
+    };
+    for property in ["Pmax=? [F s=1]", "Pmin=? [F<=5 s=1]"] {
+        assert!(refusal(by_zones(&ask("", property), DEMAND)).contains("s=2"));
+        let instance = ask("[] s=0 -> (s'=1);", property);
+        assert_eq!(by_zones(&instance, EXACTLY).unwrap().exact.as_deref(), Some("1"));
+        let timed = Timed::new(&instance.system, &instance.properties[0], &Interrupt::default(), &mut |_| {});
+        assert!(timed.unwrap().assumptions[0].message.contains("against the adversary"));
+    }
+}
