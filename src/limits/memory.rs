@@ -37,7 +37,7 @@ impl Gauge {
 }
 
 /// Makes freed tables of some size go back to the system. glibc would keep those of up to 32 MiB, which adds an
-/// eighth to the peak of a model with millions of states.
+/// eighth to the peak of a model with millions of states. A threshold of 4 MiB still adds a sixth at 150,000.
 pub(crate) fn return_freed_tables() {
     #[cfg(target_env = "gnu")]
     for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 256 << 10), (libc::M_TRIM_THRESHOLD, 1 << 20)] {

@@ -99,10 +99,10 @@ fn a_requirement_adds_just_its_own_automaton() {
 #[test]
 fn names_of_processes_constants_and_requirements_keep_their_meanings() {
     let model = "int A = 1; A := (a, A); Done + (b, 3); stop  Done := stop  spdl Done P(> 0)(A [a] Done)";
-    let properties = "const int k = A + 2;\nspdl share P(=?)(A U Done)\nP=? [ F \"Done\" ]\nk * \"share\"";
+    let properties = "const int k = A + 2;\nspdl share P(=?)(A U Done)\nP=? [ F \"Done\" ]\nk * \"share\"\nA &\nS(< 0.5)(Done)";
     let project = project().with("m.spa", model).with("m.props", properties);
     let all = results(&project, "m.spa m.props --exact", 0);
-    assert_eq!(Vec::from_iter(all[1..].iter().map(|it| &it["exact"])), ["1/4", "1/4", "3/4"]);
+    assert_eq!(Vec::from_iter(all[1..4].iter().map(|it| &it["exact"])), ["1/4", "1/4", "3/4"]);
 }
 
 #[test]

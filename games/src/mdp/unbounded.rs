@@ -55,6 +55,7 @@ impl Solver<'_> {
         work: impl FnOnce(&Self) -> T,
     ) -> T {
         let (game, states) = (&mut self.mdp.game, self.mdp.states);
+        debug_assert!(game.rewards.is_empty(), "a model has no rewards of its own");
         if rewards.states.len() + rewards.draws.len() > 0 {
             let earned = (0..game.nodes().len() - FIRST as usize).map(|index| rewards.at(index, states));
             game.rewards = [NumberId::ZERO; FIRST as usize].into_iter().chain(earned).collect();

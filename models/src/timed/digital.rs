@@ -5,7 +5,7 @@ use dashu::base::Gcd;
 use games::{Bounds, Direction, Interrupt, Reason};
 
 use super::automaton::{Automaton, Condition};
-use super::{avoids_goal, broken_invariant, time_can_pass, time_lock, verdict};
+use super::{avoids_goal, broken_invariant, time_lock, verdict, zeno_lock};
 use crate::check::{self, Answer, Demand};
 use crate::explicit::{self, Needs, Space};
 use crate::expr::{Node, Op, Type, Value};
@@ -98,7 +98,7 @@ impl Digital {
         interrupt: &Interrupt,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Space, Stop> {
-        let own = Needs { origins: self.avoids_goal, ..Needs::of(std::slice::from_ref(&self.property)) };
+        let own = Needs { origins: true, ..Needs::of(std::slice::from_ref(&self.property)) };
         let mut space = explicit::explore(
             &self.system,
             &if whole { Needs::all(&self.system) } else { own },
@@ -107,7 +107,8 @@ impl Digital {
         )?;
         let broken = check::satisfying(&mut space, &self.system.invariant.not()?, interrupt)?;
         let fault = broken.first().map(|&state| (broken_invariant(&self.system), state));
-        match fault.or(space.deadlocks.first().map(|&state| (time_lock(&self.system), state))) {
+        let fault = fault.or(space.deadlocks.first().map(|&state| (time_lock(&self.system), state)));
+        match fault.or_else(|| Some((zeno_lock(&self.system), self.trap(&space)?))) {
             Some((fault, state)) => Err(space.layout.blame(fault, space.state(state as usize)).into()),
             None => Ok(space),
         }
@@ -121,9 +122,7 @@ impl Digital {
         interrupt: &Interrupt,
         progress: &mut dyn FnMut(Bounds),
     ) -> Result<Answer, Stop> {
-        let can_stall = self.avoids_goal && self.can_stand_still(space);
-        space.assumptions.extend(can_stall.then(|| time_can_pass(&self.system)));
-        if !can_stall || self.has_deadline {
+        if !self.avoids_goal || self.has_deadline || !self.can_stand_still(space) {
             return check::check(space, &self.property, demand, interrupt, progress);
         }
         // The value found is that of all adversaries, with those that stop time. It bounds the value on one side.
@@ -140,9 +139,35 @@ impl Digital {
         Ok(verdict(&self.property, bounds, None, demand, reason))
     }
 
+    /// The action that lets time pass.
+    fn tick(&self) -> Option<usize> {
+        Some(self.system.actions.len() - 1)
+    }
+
+    /// A state from which time never passes again, and no run gets to a state that decides the property.
+    fn trap(&self, space: &Space) -> Option<u32> {
+        let (mut origins, mut sources) = (space.origins.iter(), vec![Vec::new(); space.states()]);
+        let mut pending =
+            Vec::from_iter((0..space.states()).filter(|&it| space.mdp.choices(it).count() == 0));
+        for state in 0..space.states() {
+            for ((_, edges), origin) in space.mdp.choices(state).zip(&mut origins) {
+                match origin.action == self.tick() {
+                    true => pending.push(state),
+                    false => edges.for_each(|(_, next)| sources[next].push(state)),
+                }
+            }
+        }
+        let mut is_trap = vec![true; space.states()];
+        while let Some(state) = pending.pop() {
+            is_trap[state] = false;
+            pending.append(&mut sources[state]);
+        }
+        is_trap.iter().position(|&it| it).map(|state| state as u32)
+    }
+
     /// Whether some states have choices, other than that to let time pass, that keep a run among them.
     fn can_stand_still(&self, space: &Space) -> bool {
-        let (mut origins, tick) = (space.origins.iter(), Some(self.system.actions.len() - 1));
+        let (mut origins, tick) = (space.origins.iter(), self.tick());
         let (mut options, mut users, mut owners) =
             (vec![0; space.states()], vec![Vec::new(); space.states()], Vec::new());
         for (state, count) in options.iter_mut().enumerate() {

@@ -113,7 +113,11 @@ impl Zones {
                 cells[place].1.push(index);
             }
         }
-        Offer { choices, menus: cells.into_iter().map(|(_, menu)| menu).collect() }
+        // Values with no choice are [dead](super::traps), and no run gets to them.
+        Offer {
+            choices,
+            menus: cells.into_iter().map(|(_, menu)| menu).filter(|it| !it.is_empty()).collect(),
+        }
     }
 
     fn is_current(&self, offer: &Offer) -> bool {

@@ -9,8 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::automaton::Automaton;
 use super::locations::{Locations, Outcome};
+use super::traps::Traps;
 use super::zone::{Zone, bound, negation};
-use super::{avoidable_zeno_lock, broken_invariant, time_lock, zeno_lock};
+use super::{avoided_zeno_lock, broken_invariant, time_lock, zeno_lock};
 use crate::explicit::{initial_values, scaling_assumptions};
 use crate::query::Until;
 use crate::{Diagnostic, Stop};
@@ -24,22 +25,34 @@ pub(super) struct Graph {
     pub(super) numbers: Numbers,
     /// With the one for a deadline.
     pub(super) clocks: usize,
+    /// Without it.
+    pub(super) own_clocks: usize,
     pub(super) assumptions: Vec<Diagnostic>,
 }
 
 pub(super) struct Node {
     pub(super) zone: Zone,
     pub(super) transitions: Vec<Transition>,
+    /// Whether some of its moves cannot be made before the deadline, however early it is entered.
+    pub(super) has_late_moves: bool,
 }
 
 /// Time passes until the guard holds, and then a branch is drawn. To wait past the deadline, or for ever, is one.
+#[derive(Clone)]
 pub(super) struct Transition {
     pub(super) guard: Zone,
-    /// Whether it stands for waiting for ever.
-    pub(super) is_waiting: bool,
+    pub(super) kind: Kind,
     pub(super) branches: Vec<Branch>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Move,
+    WaitingForEver,
+    WaitingPastDeadline,
+}
+
+#[derive(Clone)]
 pub(super) struct Branch {
     pub(super) probability: NumberId,
     pub(super) resets: Vec<(usize, i32)>,
@@ -88,18 +101,37 @@ impl Graph {
             } else if nodes.len() % 4096 == 4095 {
                 progress(nodes.len());
             }
-            nodes.push(Node { transitions: search.transitions(location, &zone)?, zone });
+            nodes.push(search.expand(location, &zone)?);
         }
         let assumptions = scaling_assumptions(system, search.locations.scaled.iter().copied());
-        let mut graph = Self { start, nodes, numbers: search.numbers, clocks, assumptions };
-        if let Some(trap) = graph.trap().filter(|_| deadline.is_some() || graph.never_diverges()) {
-            let (location, zone) = &search.found[trap];
-            if graph.is_doomed() {
-                return Err(search.locations.blame(zeno_lock(system), *location, zone).into());
-            }
-            graph.assumptions.push(search.locations.blame(avoidable_zeno_lock(system), *location, zone));
+        let own_clocks = automaton.ceilings.len() - 1;
+        let mut graph = Self { start, nodes, numbers: search.numbers, clocks, own_clocks, assumptions };
+        let blame =
+            |fault, node: usize| search.locations.blame(fault, search.found[node].0, &search.found[node].1);
+        match graph.avoid_traps(interrupt)? {
+            Traps::None => {}
+            Traps::Avoided(trap) => graph.assumptions.push(blame(avoided_zeno_lock(system), trap)),
+            Traps::Unavoidable(trap) => return Err(blame(zeno_lock(system), trap).into()),
         }
         Ok(graph)
+    }
+}
+
+impl Node {
+    /// The clock values that cannot wait for any transition.
+    pub(super) fn stuck(&self) -> Vec<Zone> {
+        let leaving = self.transitions.iter().map(|transition| transition.guard.clone().past());
+        leaving.fold(vec![self.zone.clone()], |zones, leaving| Zone::all_without(zones, &leaving))
+    }
+}
+
+impl Transition {
+    pub(super) fn is_move(&self) -> bool {
+        self.kind == Kind::Move
+    }
+
+    pub(super) fn is_waiting(&self) -> bool {
+        self.kind == Kind::WaitingForEver
     }
 }
 
@@ -155,16 +187,17 @@ impl Search<'_> {
         })
     }
 
-    fn transitions(&mut self, location: usize, zone: &Zone) -> Result<Vec<Transition>, Diagnostic> {
+    fn expand(&mut self, location: usize, zone: &Zone) -> Result<Node, Diagnostic> {
         let (own, future) = (self.locations.get(location)?, zone.clone().future());
-        let mut transitions = Vec::new();
+        let (mut transitions, mut has_late_moves) = (Vec::new(), false);
         for candidate in &own.moves {
-            let guard = future.intersection(&candidate.guard);
-            let guard = self
-                .deadline
-                .iter()
-                .fold(guard, |guard, &(clock, bound)| guard?.constrained(clock, 0, bound));
-            let Some(guard) = guard else { continue };
+            let Some(mut guard) = future.intersection(&candidate.guard) else { continue };
+            if let Some((clock, bound)) = self.deadline {
+                let in_time = guard.clone().constrained(clock, 0, bound);
+                has_late_moves |= in_time.clone().is_none_or(|it| it.freed(clock) != guard.freed(clock));
+                let Some(in_time) = in_time else { continue };
+                guard = in_time;
+            }
             let outcomes = self
                 .locations
                 .outcomes(location, candidate)
@@ -176,11 +209,12 @@ impl Search<'_> {
             transitions.push(Transition {
                 branches: outcomes.into_iter().map(branch).collect::<Result<_, _>>()?,
                 guard,
-                is_waiting: false,
+                kind: Kind::Move,
             });
         }
         let waiting = own.invariant.as_ref().and_then(|invariant| future.intersection(invariant));
-        let is_waiting = waiting.as_ref().is_some_and(Zone::is_unbounded);
+        let is_endless = waiting.as_ref().is_some_and(Zone::is_unbounded);
+        let kind = if is_endless { Kind::WaitingForEver } else { Kind::WaitingPastDeadline };
         let too_late = match self.deadline {
             Some((clock, bound)) => {
                 waiting.and_then(|waiting| waiting.constrained(0, clock, negation(bound)))
@@ -189,17 +223,14 @@ impl Search<'_> {
         };
         let miss =
             || Branch { probability: NumberId::ONE, resets: Vec::new(), target: Target::End(Game::MISS) };
-        transitions.extend(too_late.map(|guard| Transition { guard, is_waiting, branches: vec![miss()] }));
+        transitions.extend(too_late.map(|guard| Transition { guard, kind, branches: vec![miss()] }));
 
-        let stuck = transitions.iter().fold(vec![zone.clone()], |zones, transition| {
-            let leaving = transition.guard.clone().past();
-            zones.into_iter().flat_map(|zone| zone.split(&leaving).1).collect()
-        });
-        match stuck.first() {
+        let node = Node { zone: zone.clone(), transitions, has_late_moves };
+        match node.stuck().first() {
             Some(zone) => {
                 Err(self.locations.blame(time_lock(self.locations.automaton.system), location, zone))
             }
-            None => Ok(transitions),
+            None => Ok(node),
         }
     }
 }

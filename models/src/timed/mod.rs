@@ -2,13 +2,15 @@
 //!
 //! `automaton` sets the clocks apart, and `locations` gives the moves for each value of the other variables. From
 //! those, `graph` finds the reachable `zone`s, and `game` refines them until the bounds meet (Kwiatkowska, Norman
-//! and Parker, 2009). For rewards, `digital` makes an MDP instead.
+//! and Parker, 2009). `zeno` tells where time diverges, and `traps` keeps runs from where it cannot. For
+//! rewards, `digital` makes an MDP instead.
 
 mod automaton;
 mod digital;
 mod game;
 mod graph;
 mod locations;
+mod traps;
 mod zeno;
 mod zone;
 
@@ -60,13 +62,14 @@ impl<'a> Timed<'a> {
         };
         let mut graph = Graph::new(&automaton, until, deadline, interrupt, progress)?;
         // If time stands still in each play that never ends, the adversary must reach a miss to avoid the goal.
-        let may_stall = avoids_goal(quantity) && !graph.always_diverges();
-        let swaps_ends =
-            (avoids_goal(quantity) && deadline.is_some()) || (may_stall && graph.never_diverges());
+        let may_stand_still = !graph.always_diverges();
+        let may_stall = avoids_goal(quantity) && may_stand_still;
+        let swaps_ends = (avoids_goal(quantity) && deadline.is_some())
+            || (may_stall && graph.where_time_may_diverge().is_empty());
         let objective = if swaps_ends { opposite(&until.objective()) } else { until.objective() };
         let fears_zeno = may_stall && !swaps_ends;
         let mut assumptions = std::mem::take(&mut graph.assumptions);
-        assumptions.extend(may_stall.then(|| time_can_pass(system)));
+        assumptions.extend(may_stand_still.then(|| time_can_pass(system)));
         Ok(Self { property, zones: Zones::new(graph, swaps_ends), objective, fears_zeno, assumptions })
     }
 
@@ -150,9 +153,9 @@ fn zeno_lock(system: &System) -> Diagnostic {
     .hint("a reset of a clock may be missing")
 }
 
-fn avoidable_zeno_lock(system: &System) -> Diagnostic {
+fn avoided_zeno_lock(system: &System) -> Diagnostic {
     Diagnostic::new(
-        "a run may get to where commands go on for ever but time stops; such a run counts against the adversary",
+        "moves are left out that risk a loop in which time stops; it is assumed that none follows the goal or the deadline",
         system.invariant.place,
     )
 }

@@ -17,7 +17,7 @@ impl Graph {
     /// Whether it surely does. A transition that needs a clock to be at least `c`, and cannot be taken again before
     /// that clock is set to less, takes a unit of time for each use (Tripakis).
     pub(super) fn always_diverges(&self) -> bool {
-        self.is_left_without(|edges, clock, _| {
+        let left = self.end_components_without(|edges, clock, _| {
             let bounds: BTreeSet<_> =
                 edges.iter().map(|(_, it)| it.guard.least(clock)).filter(|&it| it > 0).collect();
             for least in bounds {
@@ -30,74 +30,40 @@ impl Graph {
                         || it.branches.iter().any(|it| keeps(it) && it.stays(&component, *from))
                 });
             }
-        })
+        });
+        left.is_empty()
     }
 
-    /// Whether it surely does not. A transition that bounds a clock which is never reset is soon too late.
-    pub(super) fn never_diverges(&self) -> bool {
-        self.is_left_without(|edges, clock, component| {
+    /// The nodes of the end components in which it may. A transition that bounds a clock which is never reset is soon
+    /// too late.
+    pub(super) fn where_time_may_diverge(&self) -> Vec<usize> {
+        let left = self.end_components_without(|edges, clock, component| {
             let resets =
                 |it: &Transition| it.branches.iter().flat_map(|it| &it.resets).any(|&(own, _)| own == clock);
             let renewing: BTreeSet<_> =
                 edges.iter().filter(|(_, it)| resets(it)).map(|&(from, _)| component[from]).collect();
             edges.retain(|(from, it)| renewing.contains(&component[*from]) || !it.guard.is_bounded(clock));
-        })
+        });
+        left.into_iter().map(|(from, _)| from).collect()
     }
 
-    /// A node from which no run ends.
-    pub(super) fn trap(&self) -> Option<usize> {
-        self.can_end(|_| true).iter().position(|can_end| !can_end)
-    }
-
-    /// Whether every adversary may get from the start to a [trap](Self::trap), or else never ends a run.
-    pub(super) fn is_doomed(&self) -> bool {
-        let mut is_safe = vec![true; self.nodes.len()];
-        loop {
-            let leads_to_safety = |target| if let Target::Node(to) = target { is_safe[to] } else { true };
-            if !leads_to_safety(self.start) {
-                return true;
-            }
-            let fewer = self.can_end(|it| it.branches.iter().all(|branch| leads_to_safety(branch.target)));
-            if fewer == is_safe {
-                return false;
-            }
-            is_safe = fewer;
-        }
-    }
-
-    /// For each node, whether some run from it ends, if it takes just the transitions that are `kept`.
-    fn can_end(&self, kept: impl Fn(&Transition) -> bool) -> Vec<bool> {
-        let (mut sources, mut pending) = (vec![Vec::new(); self.nodes.len()], Vec::new());
-        for (from, node) in self.nodes.iter().enumerate() {
-            for branch in node.transitions.iter().filter(|it| kept(it)).flat_map(|it| &it.branches) {
-                if let Target::Node(to) = branch.target { &mut sources[to] } else { &mut pending }.push(from);
-            }
-        }
-        let mut can_end = vec![false; self.nodes.len()];
-        while let Some(node) = pending.pop() {
-            can_end[node] = true;
-            pending.append(&mut sources[node]);
-        }
-        can_end
-    }
-
-    /// Whether no end component remains without the edges that `discard` takes out, given a clock and each node's
+    /// The edges of the end components that remain without those that `discard` takes out, given a clock and each node's
     /// strongly connected component.
-    fn is_left_without(&self, discard: impl Fn(&mut Vec<Edge>, usize, &[usize])) -> bool {
+    fn end_components_without(&self, discard: impl Fn(&mut Vec<Edge>, usize, &[usize])) -> Vec<Edge<'_>> {
         let nodes = self
             .nodes
             .iter()
             .enumerate()
-            .filter(|(_, node)| !node.transitions.iter().any(|it| it.is_waiting));
+            .filter(|(_, node)| !node.transitions.iter().any(|it| it.is_waiting()));
         let mut edges: Vec<Edge> =
             nodes.flat_map(|(from, node)| node.transitions.iter().map(move |it| (from, it))).collect();
         loop {
             let before = edges.len();
             let component = self.components(&edges, |_| true);
             edges.retain(|(from, it)| it.branches.iter().all(|branch| branch.stays(&component, *from)));
-            (1..=self.clocks).for_each(|clock| discard(&mut edges, clock, &component));
+            (1..=self.own_clocks).for_each(|clock| discard(&mut edges, clock, &component));
             if edges.len() == before {
-                return edges.is_empty();
+                return edges;
             }
         }
     }

@@ -114,6 +114,11 @@ impl Zone {
         (inside, rest)
     }
 
+    /// Zones that make up what the `zones` have outside `other`.
+    pub(super) fn all_without(zones: Vec<Self>, other: &Self) -> Vec<Self> {
+        zones.into_iter().flat_map(|zone| zone.split(other).1).collect()
+    }
+
     /// Where its values get to as time passes.
     pub(super) fn future(mut self) -> Self {
         (1..self.size).for_each(|x| self.set(x, 0, NONE));

@@ -175,27 +175,41 @@ fn adversaries_that_stop_time_decide_nothing() {
 
 #[test]
 fn a_loop_that_forgets_its_reset_is_a_time_lock() {
-    for property in ["Pmin=? [F s=1]", "Pmax=? [F s=1]"] {
-        assert!(
-            refusal(by_zones(&automaton("x<=1", "[] s=0 -> true;", property), DEMAND)).contains("time-lock")
-        );
+    let commands = "[] s=0 -> 0.25 : (s'=1) + 0.75 : (s'=2); [] s=2 -> true;";
+    for property in ["Pmin=? [F s=1]", "Pmax=? [F s=1]", "Pmin=? [F<=5 s=1]", "Pmax=? [F<=5 s=1]"] {
+        for engine in [by_zones, digitally] {
+            let refusal = refusal(engine(&automaton("s!=1 => x<=1", commands, property), DEMAND));
+            assert!(refusal.contains("time-lock") && refusal.contains("s=2"), "{property}: {refusal}");
+        }
     }
-    let Instance { system, properties, .. } = &automaton("x<=1", "[] s=0 -> true;", "Pmin=? [F<=5 s=1]");
-    let timed = Timed::new(system, &properties[0], &Interrupt::default(), &mut |_| {}).unwrap();
-    assert!(timed.assumptions[0].message.contains("time can always pass"));
 }
 
+/// Each gamble is better for some adversary than the fair coin, but may lead to `s=4`. Once `x>1`, that must go on to
+/// the loop at `s=2`.
 #[test]
-fn a_loop_that_stops_time_is_refused_just_if_no_adversary_avoids_it() {
-    let ask = |other: &str, property| {
-        let commands = format!("[] s=0 -> 0.25 : (s'=1) + 0.75 : (s'=2); [] s=2 -> true; {other}");
-        automaton("s!=1 => x<=1", &commands, property)
-    };
-    for property in ["Pmax=? [F s=1]", "Pmin=? [F<=5 s=1]"] {
-        assert!(refusal(by_zones(&ask("", property), DEMAND)).contains("s=2"));
-        let instance = ask("[] s=0 -> (s'=1);", property);
-        assert_eq!(by_zones(&instance, EXACTLY).unwrap().exact.as_deref(), Some("1"));
-        let timed = Timed::new(&instance.system, &instance.properties[0], &Interrupt::default(), &mut |_| {});
-        assert!(timed.unwrap().assumptions[0].message.contains("against the adversary"));
+fn no_adversary_risks_a_loop_that_stops_time() {
+    for (guard, values) in [("x>=2", ["1/2", "1/2"]), ("true", ["0", "1"])] {
+        let model = format!(
+            "pta module m s : [0..4]; x : clock; invariant x<=3 endinvariant
+             [] s=0 -> 0.5 : (s'=1) + 0.5 : (s'=3);
+             [] s=0 & {guard} -> 0.9 : (s'=1) + 0.1 : (s'=4);
+             [] s=0 & {guard} -> 0.9 : (s'=3) + 0.1 : (s'=4);
+             [] s=4 & x<=1 -> (s'=3);
+             [] s=4 & x<=1 -> (s'=1);
+             [] s=4 -> (s'=2);
+             [] s=2 -> true;
+             [] s=3 & x>=1 -> (x'=0);
+             endmodule"
+        );
+        for path in ["F s=1", "F<=5 s=1"] {
+            for (optimum, value) in ["min", "max"].into_iter().zip(values) {
+                let instance = instance(&model, &format!("P{optimum}=? [{path}]"));
+                assert_eq!(
+                    by_zones(&instance, EXACTLY).unwrap().exact.as_deref(),
+                    Some(value),
+                    "{model} {optimum} {path}"
+                );
+            }
+        }
     }
 }

@@ -53,8 +53,10 @@ impl Specification {
     /// requirement = ["spdl" name] formula
     pub(super) fn requirement(&mut self, parser: &Parser, tokens: &mut Cursor) -> Result<Property, Error> {
         let is_named = tokens.eat("spdl");
-        if is_named && starts_operator(tokens) {
-            return Err(tokens.expected("a name").hint("a requirement looks like `spdl safe S(> 0.9)(up)`"));
+        if (is_named && starts_operator(tokens)) || tokens.sees(1, ":") {
+            return Err(tokens
+                .expected(if is_named { "a name" } else { "`spdl`" })
+                .hint("a requirement looks like `spdl safe S(> 0.9)(up)`"));
         }
         let name = is_named.then(|| parser.name(tokens)).transpose()?;
         let start = *tokens;
@@ -174,10 +176,13 @@ impl Reader<'_> {
     }
 }
 
-/// Whether `spdl` comes next, or the line has a `P(` or an `S(`.
+/// Whether `spdl` comes next, or the line has a `P(` or an `S(`. Brackets and connectives join lines.
 fn starts_requirement(tokens: &Cursor) -> bool {
-    let goes_on = |next: &Token| next.depth > 0 || !(next.starts_line || next.is(";"));
-    let mut pairs = tokens.rest().windows(2).take_while(|pair| goes_on(&pair[1]));
+    let goes_on = |last: &Token, next: &Token| {
+        let is_joined = matches!(last.text, "!" | "&" | "|") || matches!(next.text, "&" | "|");
+        next.depth > 0 || is_joined || !(next.starts_line || next.is(";"))
+    };
+    let mut pairs = tokens.rest().windows(2).take_while(|pair| goes_on(&pair[0], &pair[1]));
     tokens.at("spdl") || pairs.any(|pair| matches!(pair[0].text, "P" | "S") && pair[1].is("("))
 }
 
