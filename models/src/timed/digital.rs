@@ -5,6 +5,7 @@ use dashu::base::Gcd;
 use games::{Bounds, Direction, Interrupt, Reason};
 
 use super::automaton::{Automaton, Condition};
+use super::traps::cut_off;
 use super::{avoids_goal, broken_invariant, time_lock, verdict, zeno_lock};
 use crate::check::{self, Answer, Demand};
 use crate::explicit::{self, Needs, Space};
@@ -19,6 +20,8 @@ pub struct Digital {
     /// The MDP. Its last action lets time pass.
     pub system: System,
     property: Expr,
+    /// The same without its deadline. The states that this needs are explored, so that a late time-lock is found too.
+    unbounded: Expr,
     /// Whether an adversary would gain by making time stand still, but for a deadline.
     avoids_goal: bool,
     has_deadline: bool,
@@ -86,9 +89,10 @@ impl Digital {
             Expr::apply(Op::Greater, vec![variable(system.variables.len() - 1), int(time)], place)
         });
         let (avoids_goal, has_deadline) = (quantity.is_some_and(avoids_goal), deadline.is_some());
-        let property =
-            property.map_or(Ok(Expr::truth(true, place)), |it| untimed(it, is_late.transpose()?))?;
-        Ok(Self { system, property, avoids_goal, has_deadline })
+        let ask = |is_late| property.map_or(Ok(Expr::truth(true, place)), |it| untimed(it, is_late));
+        let unbounded = ask(has_deadline.then(|| Expr::truth(false, place)))?;
+        let property = ask(is_late.transpose()?)?;
+        Ok(Self { system, property, unbounded, avoids_goal, has_deadline })
     }
 
     /// Its states, as far as the property needs them, or the `whole`. Refuses a time-lock.
@@ -98,7 +102,7 @@ impl Digital {
         interrupt: &Interrupt,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Space, Stop> {
-        let own = Needs { origins: true, ..Needs::of(std::slice::from_ref(&self.property)) };
+        let own = Needs { origins: true, ..Needs::of(std::slice::from_ref(&self.unbounded)) };
         let mut space = explicit::explore(
             &self.system,
             &if whole { Needs::all(&self.system) } else { own },
@@ -157,12 +161,7 @@ impl Digital {
                 }
             }
         }
-        let mut is_trap = vec![true; space.states()];
-        while let Some(state) = pending.pop() {
-            is_trap[state] = false;
-            pending.append(&mut sources[state]);
-        }
-        is_trap.iter().position(|&it| it).map(|state| state as u32)
+        cut_off(pending, &sources).next().map(|state| state as u32)
     }
 
     /// Whether some states have choices, other than that to let time pass, that keep a run among them.

@@ -1,7 +1,8 @@
 //! The forwards reachability graph: each node is a location with a zone of the clock values on entering it.
 //!
-//! A zone says nothing of the time that has passed, but that the deadline has not. Otherwise there would be many
-//! zones that overlap, and refinement would have to find the same times in each.
+//! A deadline is imposed on the finished graph, so a time-lock is found however late it is. A zone then says nothing
+//! of the time that has passed, but that the deadline has not. Otherwise there would be many zones that overlap, and
+//! refinement would have to find the same times in each.
 
 use games::{Game, Interrupt, NodeId, NumberId, Numbers};
 use indexmap::IndexSet;
@@ -25,31 +26,21 @@ pub(super) struct Graph {
     pub(super) numbers: Numbers,
     /// With the one for a deadline.
     pub(super) clocks: usize,
-    /// Without it.
-    pub(super) own_clocks: usize,
     pub(super) assumptions: Vec<Diagnostic>,
 }
 
 pub(super) struct Node {
     pub(super) zone: Zone,
     pub(super) transitions: Vec<Transition>,
-    /// Whether some of its moves cannot be made before the deadline, however early it is entered.
-    pub(super) has_late_moves: bool,
 }
 
 /// Time passes until the guard holds, and then a branch is drawn. To wait past the deadline, or for ever, is one.
 #[derive(Clone)]
 pub(super) struct Transition {
     pub(super) guard: Zone,
-    pub(super) kind: Kind,
+    /// Whether it stands for that waiting.
+    pub(super) is_waiting: bool,
     pub(super) branches: Vec<Branch>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Move,
-    WaitingForEver,
-    WaitingPastDeadline,
 }
 
 #[derive(Clone)]
@@ -69,8 +60,8 @@ pub(super) enum Target {
 struct Search<'a> {
     locations: Locations<'a>,
     until: &'a Until,
-    /// A further clock, which is never reset, and the bound within which it must stay.
-    deadline: Option<(usize, i32)>,
+    /// A further clock for a deadline, which may have any value.
+    stopwatch: Option<usize>,
     ceilings: Vec<i32>,
     /// The location and the zone of each node.
     found: IndexSet<(usize, Zone), FxBuildHasher>,
@@ -83,16 +74,16 @@ impl Graph {
     pub(super) fn new(
         automaton: &Automaton,
         until: &Until,
-        deadline: Option<(i32, bool)>,
+        has_deadline: bool,
         interrupt: &Interrupt,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Self, Stop> {
-        let ceilings: Vec<_> = automaton.ceilings.iter().copied().chain(deadline.map(|it| it.0)).collect();
+        let ceilings: Vec<_> = automaton.ceilings.iter().copied().chain(has_deadline.then_some(0)).collect();
         let (clocks, system) = (ceilings.len() - 1, automaton.system);
-        let deadline = deadline.map(|(time, is_strict)| (clocks, bound(time, is_strict)));
+        let stopwatch = has_deadline.then_some(clocks);
         let (locations, (found, by_location, numbers)) =
             (Locations::new(automaton, clocks), Default::default());
-        let mut search = Search { locations, until, deadline, ceilings, found, by_location, numbers };
+        let mut search = Search { locations, until, stopwatch, ceilings, found, by_location, numbers };
         let start = search.enter(initial_values(system, interrupt)?, Zone::origin(clocks))?;
         let mut nodes = Vec::new();
         while let Some((location, zone)) = search.found.get_index(nodes.len()).cloned() {
@@ -104,8 +95,7 @@ impl Graph {
             nodes.push(search.expand(location, &zone)?);
         }
         let assumptions = scaling_assumptions(system, search.locations.scaled.iter().copied());
-        let own_clocks = automaton.ceilings.len() - 1;
-        let mut graph = Self { start, nodes, numbers: search.numbers, clocks, own_clocks, assumptions };
+        let mut graph = Self { start, nodes, numbers: search.numbers, clocks, assumptions };
         let blame =
             |fault, node: usize| search.locations.blame(fault, search.found[node].0, &search.found[node].1);
         match graph.avoid_traps(interrupt)? {
@@ -114,6 +104,29 @@ impl Graph {
             Traps::Unavoidable(trap) => return Err(blame(zeno_lock(system), trap).into()),
         }
         Ok(graph)
+    }
+
+    /// Makes a miss of each transition that is taken after the `time`, or at it if that `is_strict`.
+    pub(super) fn impose_deadline(&mut self, (time, is_strict): (i32, bool)) {
+        let (clock, bound) = (self.clocks, bound(time, is_strict));
+        let in_time = |zone: &Zone| zone.clone().constrained(clock, 0, bound);
+        for Node { zone, transitions } in &mut self.nodes {
+            *zone = in_time(zone).expect("the start is before the deadline");
+            // Of two ways to miss, that which more clock values can wait for is enough.
+            let mut late: Vec<Zone> = Vec::new();
+            for guard in
+                transitions.iter().filter_map(|it| it.guard.clone().constrained(0, clock, negation(bound)))
+            {
+                let covers = |a: &Zone, b: &Zone| a.clone().past().includes(b);
+                if !late.iter().any(|known| covers(known, &guard)) {
+                    late.retain(|known| !covers(&guard, known));
+                    late.push(guard);
+                }
+            }
+            let moves = std::mem::take(transitions).into_iter().filter(|it| !it.is_waiting);
+            transitions.extend(moves.filter_map(|it| Some(Transition { guard: in_time(&it.guard)?, ..it })));
+            transitions.extend(late.into_iter().map(Transition::waiting));
+        }
     }
 }
 
@@ -126,12 +139,9 @@ impl Node {
 }
 
 impl Transition {
-    pub(super) fn is_move(&self) -> bool {
-        self.kind == Kind::Move
-    }
-
-    pub(super) fn is_waiting(&self) -> bool {
-        self.kind == Kind::WaitingForEver
+    fn waiting(guard: Zone) -> Self {
+        let miss = Branch { probability: NumberId::ONE, resets: Vec::new(), target: Target::End(Game::MISS) };
+        Self { guard, is_waiting: true, branches: vec![miss] }
     }
 }
 
@@ -158,13 +168,7 @@ impl Search<'_> {
             (true, _) => Target::End(Game::GOAL),
             (_, false) => Target::End(Game::MISS),
             _ => {
-                let mut zone = zone.extrapolated(&self.ceilings);
-                if let Some((clock, bound)) = self.deadline {
-                    zone = zone
-                        .freed(clock)
-                        .constrained(clock, 0, bound)
-                        .expect("the start is before the deadline");
-                }
+                let zone = self.stopwatch.into_iter().fold(zone.extrapolated(&self.ceilings), Zone::freed);
                 let zone = own.invariant.as_ref().and_then(|it| zone.intersection(it)).unwrap_or(zone);
                 Target::Node(self.node(location, zone))
             }
@@ -189,15 +193,9 @@ impl Search<'_> {
 
     fn expand(&mut self, location: usize, zone: &Zone) -> Result<Node, Diagnostic> {
         let (own, future) = (self.locations.get(location)?, zone.clone().future());
-        let (mut transitions, mut has_late_moves) = (Vec::new(), false);
+        let mut transitions = Vec::new();
         for candidate in &own.moves {
-            let Some(mut guard) = future.intersection(&candidate.guard) else { continue };
-            if let Some((clock, bound)) = self.deadline {
-                let in_time = guard.clone().constrained(clock, 0, bound);
-                has_late_moves |= in_time.clone().is_none_or(|it| it.freed(clock) != guard.freed(clock));
-                let Some(in_time) = in_time else { continue };
-                guard = in_time;
-            }
+            let Some(guard) = future.intersection(&candidate.guard) else { continue };
             let outcomes = self
                 .locations
                 .outcomes(location, candidate)
@@ -209,23 +207,13 @@ impl Search<'_> {
             transitions.push(Transition {
                 branches: outcomes.into_iter().map(branch).collect::<Result<_, _>>()?,
                 guard,
-                kind: Kind::Move,
+                is_waiting: false,
             });
         }
         let waiting = own.invariant.as_ref().and_then(|invariant| future.intersection(invariant));
-        let is_endless = waiting.as_ref().is_some_and(Zone::is_unbounded);
-        let kind = if is_endless { Kind::WaitingForEver } else { Kind::WaitingPastDeadline };
-        let too_late = match self.deadline {
-            Some((clock, bound)) => {
-                waiting.and_then(|waiting| waiting.constrained(0, clock, negation(bound)))
-            }
-            None => waiting.filter(Zone::is_unbounded),
-        };
-        let miss =
-            || Branch { probability: NumberId::ONE, resets: Vec::new(), target: Target::End(Game::MISS) };
-        transitions.extend(too_late.map(|guard| Transition { guard, kind, branches: vec![miss()] }));
+        transitions.extend(waiting.filter(Zone::is_unbounded).map(Transition::waiting));
 
-        let node = Node { zone: zone.clone(), transitions, has_late_moves };
+        let node = Node { zone: zone.clone(), transitions };
         match node.stuck().first() {
             Some(zone) => {
                 Err(self.locations.blame(time_lock(self.locations.automaton.system), location, zone))

@@ -60,7 +60,7 @@ impl<'a> Timed<'a> {
             );
             return Err(refusal.hint("leave out `--engine`, and digital clocks are used").into());
         };
-        let mut graph = Graph::new(&automaton, until, deadline, interrupt, progress)?;
+        let mut graph = Graph::new(&automaton, until, deadline.is_some(), interrupt, progress)?;
         // If time stands still in each play that never ends, the adversary must reach a miss to avoid the goal.
         let may_stand_still = !graph.always_diverges();
         let may_stall = avoids_goal(quantity) && may_stand_still;
@@ -68,6 +68,7 @@ impl<'a> Timed<'a> {
             || (may_stall && graph.where_time_may_diverge().is_empty());
         let objective = if swaps_ends { opposite(&until.objective()) } else { until.objective() };
         let fears_zeno = may_stall && !swaps_ends;
+        deadline.into_iter().for_each(|it| graph.impose_deadline(it));
         let mut assumptions = std::mem::take(&mut graph.assumptions);
         assumptions.extend(may_stand_still.then(|| time_can_pass(system)));
         Ok(Self { property, zones: Zones::new(graph, swaps_ends), objective, fears_zeno, assumptions })
@@ -155,7 +156,7 @@ fn zeno_lock(system: &System) -> Diagnostic {
 
 fn avoided_zeno_lock(system: &System) -> Diagnostic {
     Diagnostic::new(
-        "moves are left out that risk a loop in which time stops; it is assumed that none follows the goal or the deadline",
+        "moves are left out that risk a loop in which time stops; it is assumed that none follows the goal",
         system.invariant.place,
     )
 }

@@ -5,7 +5,7 @@
 
 use games::Interrupt;
 
-use super::graph::{Graph, Node, Target, Transition};
+use super::graph::{Branch, Graph, Node, Target, Transition};
 use super::zone::Zone;
 use crate::Stop;
 
@@ -58,30 +58,32 @@ impl Graph {
         sources
     }
 
-    /// The nodes that reach neither the edge of the graph nor a cycle on which time may diverge.
+    /// The nodes that reach neither an end, which waiting for ever is too, nor a cycle on which time may diverge.
     fn traps(&self, sources: &[Vec<usize>]) -> Vec<usize> {
-        let mut pending = self.where_time_may_diverge();
-        pending.extend((0..self.nodes.len()).filter(|&node| self.nodes[node].leads_out()));
-        let mut is_trap = vec![true; self.nodes.len()];
-        while let Some(node) = pending.pop() {
-            if std::mem::take(&mut is_trap[node]) {
-                pending.extend(&sources[node]);
-            }
-        }
-        (0..self.nodes.len()).filter(|&node| is_trap[node]).collect()
+        let is_end = |branch: &Branch| matches!(branch.target, Target::End(_));
+        let can_end =
+            |&node: &usize| self.nodes[node].transitions.iter().flat_map(|it| &it.branches).any(is_end);
+        let mut ways_out = self.where_time_may_diverge();
+        ways_out.extend((0..self.nodes.len()).filter(can_end));
+        cut_off(ways_out, sources).collect()
     }
 }
 
-impl Node {
-    /// Whether a run can wait for ever, or go on in a way that the graph does not show. To wait past the deadline is
-    /// not that, since the moves that follow are the node's own.
-    fn leads_out(&self) -> bool {
-        let is_end =
-            |it: &Transition| it.branches.iter().any(|branch| matches!(branch.target, Target::End(_)));
-        self.has_late_moves
-            || self.transitions.iter().any(|it| it.is_waiting() || (it.is_move() && is_end(it)))
+/// The nodes that have no path to any of the `targets`, given the `sources` of the edges to each node.
+pub(super) fn cut_off(
+    mut targets: Vec<usize>,
+    sources: &[Vec<usize>],
+) -> impl Iterator<Item = usize> + use<> {
+    let mut is_cut_off = vec![true; sources.len()];
+    while let Some(node) = targets.pop() {
+        if std::mem::take(&mut is_cut_off[node]) {
+            targets.extend(&sources[node]);
+        }
     }
+    (0..sources.len()).filter(move |&node| is_cut_off[node])
+}
 
+impl Node {
     /// Cuts from its guards the values that may lead into the `zone` of `target`. Returns whether there were any.
     fn keep_out_of(&mut self, target: usize, zone: &Zone) -> bool {
         let mut is_cut = false;

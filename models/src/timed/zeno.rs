@@ -54,14 +54,14 @@ impl Graph {
             .nodes
             .iter()
             .enumerate()
-            .filter(|(_, node)| !node.transitions.iter().any(|it| it.is_waiting()));
+            .filter(|(_, node)| !node.transitions.iter().any(|it| it.is_waiting));
         let mut edges: Vec<Edge> =
             nodes.flat_map(|(from, node)| node.transitions.iter().map(move |it| (from, it))).collect();
         loop {
             let before = edges.len();
             let component = self.components(&edges, |_| true);
             edges.retain(|(from, it)| it.branches.iter().all(|branch| branch.stays(&component, *from)));
-            (1..=self.own_clocks).for_each(|clock| discard(&mut edges, clock, &component));
+            (1..=self.clocks).for_each(|clock| discard(&mut edges, clock, &component));
             if edges.len() == before {
                 return edges;
             }

@@ -26,14 +26,15 @@ fn digitally(Instance { system, properties, .. }: &Instance, demand: Demand) -> 
     digital.check(&mut digital.explore(false, interrupt, &mut |_| {})?, demand, interrupt, &mut |_| {})
 }
 
-/// A closed automaton with the variable `s` and the clock `x`. It may also read the clock `other`.
-fn module(random: &mut SmallRng, [s, x, other]: [&str; 3]) -> String {
+/// A closed automaton with the variable `s` and the clock `x`. It may also read the clock `other`. Unless it `may_lock`,
+/// the first command of each location resets the clock, so that time can always pass.
+fn module(random: &mut SmallRng, [s, x, other]: [&str; 3], may_lock: bool) -> String {
     let ceilings: Vec<Option<u32>> =
         (0..4).map(|_| random.random_bool(0.8).then(|| random.random_range(1..4))).collect();
     let (mut invariant, mut commands) = (String::from("true"), String::new());
     for (location, ceiling) in ceilings.iter().enumerate() {
         invariant.extend(ceiling.map(|ceiling| format!(" & ({s}={location} => {x}<={ceiling})")));
-        // The first command of a location is enabled before time stops there, and lets it go on.
+        // The first command of a location is enabled before time stops there.
         for index in 0..random.random_range(1..4) {
             let (least, other_bound) =
                 (random.random_range(0..=ceiling.unwrap_or(3)), random.random_range(0..4));
@@ -45,11 +46,12 @@ fn module(random: &mut SmallRng, [s, x, other]: [&str; 3]) -> String {
             let extra = extra.choose(random).filter(|_| index > 0).map_or("", String::as_str);
             let action = if index > 0 && random.random_bool(0.2) { "a" } else { "" };
             let weights = *["1", "0.5,0.5", "0.1,0.9", "0.3,0.7"].choose(random).expect("there are options");
+            let is_free = may_lock || index > 0;
             let branch = |weight| {
                 let next = random.random_range(0..4);
                 let can_keep = ceilings[next].is_none_or(|next| ceiling.is_some_and(|own| own <= next));
-                let value = u32::from(index > 0 && random.random_bool(0.3));
-                let reset = if index > 0 && can_keep && random.random_bool(0.6) {
+                let value = u32::from(is_free && random.random_bool(0.3));
+                let reset = if is_free && can_keep && random.random_bool(0.6) {
                     String::new()
                 } else {
                     format!(" & ({x}'={value})")
@@ -66,11 +68,34 @@ fn module(random: &mut SmallRng, [s, x, other]: [&str; 3]) -> String {
     )
 }
 
+fn network(random: &mut SmallRng, may_lock: bool) -> String {
+    format!("pta\n{}{}", module(random, ["s", "x", "y"], may_lock), module(random, ["t", "y", "x"], may_lock))
+}
+
+#[test]
+fn zones_own_up_to_each_time_lock_that_digital_clocks_find() {
+    let (mut locked, mut clean, interrupt) = (0, 0, &Interrupt::default());
+    for random in &mut generators(300).collect::<Vec<_>>() {
+        let model = network(random, true);
+        let Instance { system, properties, .. } = &instance(&model, "Pmax=? [F<=1 s=3]");
+        let digital = Digital::new(system, Some(&properties[0])).unwrap();
+        let zones = Timed::new(system, &properties[0], interrupt, &mut |_| {}).map(|it| it.assumptions);
+        if digital.explore(false, interrupt, &mut |_| {}).is_ok() {
+            assert!(zones.is_ok(), "{model}");
+            clean += 1;
+        } else {
+            assert!(!zones.is_ok_and(|assumptions| assumptions.is_empty()), "{model}");
+            locked += 1;
+        }
+    }
+    assert!(locked > 0 && clean > 0, "{locked} and {clean}");
+}
+
 #[test]
 fn zones_agree_with_digital_clocks() {
     let (mut cases, mut settled, mut between) = (0, 0, 0);
     for random in &mut generators(300).collect::<Vec<_>>() {
-        let model = format!("pta\n{}{}", module(random, ["s", "x", "y"]), module(random, ["t", "y", "x"]));
+        let model = network(random, false);
         let paths =
             ["F s=3", "F<=4 s=3 & t=2", "F<=3 t=3", "t!=2 U s=3", "G<=3 s!=3", "t!=1 U<=4 s=2", "G s+t!=5"];
         let optimum = if random.random() { "min" } else { "max" };
@@ -212,4 +237,12 @@ fn no_adversary_risks_a_loop_that_stops_time() {
             }
         }
     }
+}
+
+#[test]
+fn a_time_lock_after_the_deadline_counts() {
+    let commands = "[] s=0 -> (s'=1); [] s=0 -> (s'=2); [] s=2 & x>=3 -> true;";
+    let instance = automaton("(s=0 => x<=1) & (s=2 => x<=3)", commands, "Pmin=? [F<=2 s=1]");
+    assert_eq!(by_zones(&instance, EXACTLY).unwrap().exact.as_deref(), Some("1"));
+    assert!(refusal(digitally(&instance, DEMAND)).contains("s=2"));
 }
