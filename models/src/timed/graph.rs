@@ -24,7 +24,7 @@ pub(super) struct Graph {
     pub(super) start: Target,
     pub(super) nodes: Vec<Node>,
     pub(super) numbers: Numbers,
-    /// With the one for a deadline.
+    /// The last is a *stopwatch*, which no command reads or resets. It has any value until a deadline is imposed.
     pub(super) clocks: usize,
     pub(super) assumptions: Vec<Diagnostic>,
 }
@@ -60,8 +60,7 @@ pub(super) enum Target {
 struct Search<'a> {
     locations: Locations<'a>,
     until: &'a Until,
-    /// A further clock for a deadline, which may have any value.
-    stopwatch: Option<usize>,
+    stopwatch: usize,
     ceilings: Vec<i32>,
     /// The location and the zone of each node.
     found: IndexSet<(usize, Zone), FxBuildHasher>,
@@ -70,20 +69,19 @@ struct Search<'a> {
 }
 
 impl Graph {
-    /// Runs end where `until` is decided, and at the `deadline`, which may be strict.
+    /// Runs end where `until` is decided.
     pub(super) fn new(
         automaton: &Automaton,
         until: &Until,
-        has_deadline: bool,
         interrupt: &Interrupt,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Self, Stop> {
-        let ceilings: Vec<_> = automaton.ceilings.iter().copied().chain(has_deadline.then_some(0)).collect();
+        let ceilings: Vec<_> = automaton.ceilings.iter().copied().chain([0]).collect();
         let (clocks, system) = (ceilings.len() - 1, automaton.system);
-        let stopwatch = has_deadline.then_some(clocks);
         let (locations, (found, by_location, numbers)) =
             (Locations::new(automaton, clocks), Default::default());
-        let mut search = Search { locations, until, stopwatch, ceilings, found, by_location, numbers };
+        let mut search =
+            Search { locations, until, stopwatch: clocks, ceilings, found, by_location, numbers };
         let start = search.enter(initial_values(system, interrupt)?, Zone::origin(clocks))?;
         let mut nodes = Vec::new();
         while let Some((location, zone)) = search.found.get_index(nodes.len()).cloned() {
@@ -97,7 +95,10 @@ impl Graph {
         let assumptions = scaling_assumptions(system, search.locations.scaled.iter().copied());
         let mut graph = Self { start, nodes, numbers: search.numbers, clocks, assumptions };
         let blame =
-            |fault, node: usize| search.locations.blame(fault, search.found[node].0, &search.found[node].1);
+            |fault, (node, zone): (usize, Zone)| search.locations.blame(fault, search.found[node].0, &zone);
+        if graph.always_diverges() {
+            return Ok(graph);
+        }
         match graph.avoid_traps(interrupt)? {
             Traps::None => {}
             Traps::Avoided(trap) => graph.assumptions.push(blame(avoided_zeno_lock(system), trap)),
@@ -168,7 +169,7 @@ impl Search<'_> {
             (true, _) => Target::End(Game::GOAL),
             (_, false) => Target::End(Game::MISS),
             _ => {
-                let zone = self.stopwatch.into_iter().fold(zone.extrapolated(&self.ceilings), Zone::freed);
+                let zone = zone.extrapolated(&self.ceilings).freed(self.stopwatch);
                 let zone = own.invariant.as_ref().and_then(|it| zone.intersection(it)).unwrap_or(zone);
                 Target::Node(self.node(location, zone))
             }

@@ -17,7 +17,7 @@ const MOST_MOVES: usize = 1 << 16;
 
 pub(super) struct Locations<'a> {
     pub(super) automaton: &'a Automaton<'a>,
-    /// All values of the clocks, with any that the property adds.
+    /// All values of the clocks, with the stopwatch.
     all: Zone,
     /// A clock counts as 0 here.
     values: IndexSet<Vec<i32>>,

@@ -60,17 +60,15 @@ impl<'a> Timed<'a> {
             );
             return Err(refusal.hint("leave out `--engine`, and digital clocks are used").into());
         };
-        let mut graph = Graph::new(&automaton, until, deadline.is_some(), interrupt, progress)?;
+        let mut graph = Graph::new(&automaton, until, interrupt, progress)?;
         // If time stands still in each play that never ends, the adversary must reach a miss to avoid the goal.
-        let may_stand_still = !graph.always_diverges();
-        let may_stall = avoids_goal(quantity) && may_stand_still;
+        let may_stall = avoids_goal(quantity) && !graph.always_diverges();
         let swaps_ends = (avoids_goal(quantity) && deadline.is_some())
             || (may_stall && graph.where_time_may_diverge().is_empty());
         let objective = if swaps_ends { opposite(&until.objective()) } else { until.objective() };
         let fears_zeno = may_stall && !swaps_ends;
         deadline.into_iter().for_each(|it| graph.impose_deadline(it));
-        let mut assumptions = std::mem::take(&mut graph.assumptions);
-        assumptions.extend(may_stand_still.then(|| time_can_pass(system)));
+        let assumptions = std::mem::take(&mut graph.assumptions);
         Ok(Self { property, zones: Zones::new(graph, swaps_ends), objective, fears_zeno, assumptions })
     }
 
@@ -157,13 +155,6 @@ fn zeno_lock(system: &System) -> Diagnostic {
 fn avoided_zeno_lock(system: &System) -> Diagnostic {
     Diagnostic::new(
         "moves are left out that risk a loop in which time stops; it is assumed that none follows the goal",
-        system.invariant.place,
-    )
-}
-
-fn time_can_pass(system: &System) -> Diagnostic {
-    Diagnostic::new(
-        "commands may go on while time stands still; it is assumed that time can always pass too",
         system.invariant.place,
     )
 }

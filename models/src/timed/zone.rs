@@ -147,6 +147,11 @@ impl Zone {
         -(self.at(0, clock) >> 1)
     }
 
+    /// The size of the constant in each of its bounds.
+    pub(super) fn constants(&self) -> impl Iterator<Item = u32> {
+        self.bounds.iter().filter(|&&it| it != NONE).map(|it| (it >> 1).unsigned_abs())
+    }
+
     /// With any value for `clock`.
     pub(super) fn freed(mut self, clock: usize) -> Self {
         for other in (0..self.size).filter(|&other| other != clock) {

@@ -246,3 +246,33 @@ fn a_time_lock_after_the_deadline_counts() {
     assert_eq!(by_zones(&instance, EXACTLY).unwrap().exact.as_deref(), Some("1"));
     assert!(refusal(digitally(&instance, DEMAND)).contains("s=2"));
 }
+
+/// The loop at `s=2` resets `y`, but needs `x>=3` for that, and time stops at `y=1`. So the gamble is allowed just if it
+/// sets `x` to 2 or more.
+#[test]
+fn a_loop_whose_reset_is_out_of_reach_stops_time() {
+    for (start, value) in [(0, "1/2"), (1, "1/2"), (2, "9/10")] {
+        let model = format!(
+            "pta module m s : [0..2]; x : clock; y : clock; invariant (s=0 => x<=0) & (s=2 => y<=1) endinvariant
+             [] s=0 -> 0.5 : (s'=1) + 0.5 : (s'=2) & (x'=3);
+             [] s=0 -> 0.9 : (s'=1) + 0.1 : (s'=2) & (x'={start});
+             [] s=2 -> true;
+             [] s=2 & x>=3 -> (y'=0);
+             endmodule"
+        );
+        for property in ["Pmax=? [F s=1]", "Pmax=? [F<=5 s=1]"] {
+            let answer = by_zones(&instance(&model, property), EXACTLY).unwrap();
+            assert_eq!(answer.exact.as_deref(), Some(value), "{start} {property}");
+        }
+    }
+}
+
+/// `x` must pass 0 before each reset, so every turn takes time, but all of them together take less than 1.
+#[test]
+fn a_loop_of_ever_shorter_turns_is_a_time_lock() {
+    let model = "pta module m s : [0..1]; x : clock; y : clock; invariant y<1 endinvariant
+                 [] x>0 -> (x'=0);
+                 [] y>=1 -> (y'=0);
+                 endmodule";
+    assert!(refusal(by_zones(&instance(model, "Pmax=? [F s=1]"), DEMAND)).contains("time-lock"));
+}
