@@ -224,7 +224,8 @@ impl Options {
 
     pub(crate) fn settings(&self) -> Settings {
         let (tracking, heuristics) = (self.refinement.track_values.clone(), self.refinement.heuristics());
-        Settings { max_depth: self.max_depth, tracking, heuristics, ..Settings::default() }
+        let without = self.refinement.without.clone();
+        Settings { max_depth: self.max_depth, tracking, heuristics, without, ..Settings::default() }
     }
 
     /// The first C file or the model, by which reports name what is checked.

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use abstraction::Tracking;
 use abstraction::heuristics::{
     APPROXIMATIONS, Approximation, Heuristics, Named, SELECTORS, SPLITTERS, SPREADS, Selector, Splitter,
     Spread,
 };
+use abstraction::{TACTICS, Tracking};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -42,7 +42,11 @@ pub(crate) struct Refinement {
     #[arg(long = "predicate", value_name = "EXPR", allow_hyphen_values = true)]
     pub(crate) predicates: Vec<String>,
 
-    /// Describe the heuristics
+    /// Turn this tactic off; may be repeated
+    #[arg(long, value_name = "TACTIC", value_delimiter = ',', value_parser = tactic(), hide_possible_values = true)]
+    pub(crate) without: Vec<&'static str>,
+
+    /// Describe the heuristics and the tactics
     #[arg(long, exclusive = true)]
     pub(crate) list_heuristics: bool,
 }
@@ -61,6 +65,12 @@ impl Refinement {
 fn one_of<T: ?Sized + Sync>(all: &'static [Named<T>]) -> impl TypedValueParser<Value = Named<T>> {
     PossibleValuesParser::new(all.iter().map(|named| named.name))
         .map(|name| *all.iter().find(|named| named.name == name).expect("the name is a possible value"))
+}
+
+fn tactic() -> impl TypedValueParser<Value = &'static str> {
+    let names = || TACTICS.iter().map(|tactic| tactic.name);
+    PossibleValuesParser::new(names())
+        .map(move |name| names().find(|&it| it == name).expect("the name is a possible value"))
 }
 
 fn tracking(text: &str) -> Result<Tracking, &'static str> {
@@ -96,8 +106,12 @@ pub(crate) fn list_heuristics() -> String {
     for (flag, rows) in flags {
         _ = writeln!(text, "{flag}");
         for (index, (name, summary)) in rows.into_iter().enumerate() {
-            _ = writeln!(text, "  {name:<14}{summary}{}", if index == 0 { " (default)" } else { "" });
+            _ = writeln!(text, "  {name:<18}{summary}{}", if index == 0 { " (default)" } else { "" });
         }
+    }
+    text.push_str("--without\n");
+    for tactic in TACTICS {
+        _ = writeln!(text, "  {:<18}{}", tactic.name, tactic.summary);
     }
     text
 }

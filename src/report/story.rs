@@ -1,6 +1,6 @@
 //! Runs in words, as rows that any format can lay out.
 
-use abstraction::{Pick, Run, Scene};
+use abstraction::{Pick, Run, TraceStep};
 use games::Bounds;
 use indexmap::{IndexMap, IndexSet};
 
@@ -33,7 +33,7 @@ impl Row<'_> {
     }
 }
 
-fn place(scene: &Scene) -> (&str, u32) {
+fn place(scene: &TraceStep) -> (&str, u32) {
     (&scene.file, scene.line)
 }
 
@@ -68,7 +68,7 @@ pub(super) fn rows<'r>(
         rest = &rest[shared..];
     }
     let mut calls: &[String] = &[];
-    let mut row = |scene: &'r Scene, what| {
+    let mut row = |scene: &'r TraceStep, what| {
         let has_moved = std::mem::replace(&mut calls, &scene.calls) != scene.calls;
         Row { place: Some(place(scene)), what, context: context(scene, has_moved) }
     };
@@ -99,7 +99,7 @@ fn ending(explanation: &Explanation, run: &Run) -> &'static str {
     }
 }
 
-fn context(scene: &Scene, has_moved: bool) -> String {
+fn context(scene: &TraceStep, has_moved: bool) -> String {
     let calls = &scene.calls[scene.calls.len().saturating_sub(MOST_CALLS)..];
     let calls = (has_moved && calls.len() > 1).then(|| format!("in {}", calls.join(" > ")));
     let mut changes: Vec<_> = scene.changes.iter().take(MOST_CHANGES).map(equation).collect();

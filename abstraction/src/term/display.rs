@@ -2,7 +2,7 @@
 
 use frontend::cfg::{BinaryOp, signed};
 
-use super::{Inert, Symbol, Term, TermId, Terms};
+use super::{Opaque, Symbol, Term, TermId, Terms};
 
 /// A term is a graph, whose text can be exponentially long. Deeper operands are left out.
 const MOST_DEPTH: u32 = 8;
@@ -36,9 +36,9 @@ impl Terms {
             Term::Const(bits) => bits.to_string(),
             Term::Symbol(Symbol::Old(index)) => format!("s{index}"),
             Term::Symbol(Symbol::Fresh(index)) => format!("c{index}"),
-            Term::Inert(Inert::Real(real)) => self.real(*real).value().to_string(),
-            Term::Inert(Inert::Unread(..)) => "unread".into(),
-            Term::Inert(Inert::Forgotten) => "forgotten".into(),
+            Term::Opaque(Opaque::Real(real)) => self.real(*real).value().to_string(),
+            Term::Opaque(Opaque::Unread(..)) => "unread".into(),
+            Term::Opaque(Opaque::Forgotten) => "forgotten".into(),
             Term::Extract(whole, from) => format!("{}[{from}:{}]", operand(*whole), from + width - 1),
             Term::Concat(parts) => {
                 let parts: Vec<_> = parts.iter().rev().map(|&part| operand(part)).collect();

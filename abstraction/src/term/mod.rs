@@ -1,6 +1,6 @@
 //! Word-level terms over symbols: hash-consed, and simplified as they are built.
 //!
-//! Equal ids mean equal values, except for terms that hold an [`Inert`] leaf. Simplification is what lets a
+//! Equal ids mean equal values, except for terms that hold an [`Opaque`] leaf. Simplification is what lets a
 //! value pass through buffers, byte swaps and conversions and still be recognised, with no SAT call:
 //!
 //! - `wiring` moves bits about. Extensions and constant shifts are concatenations of slices.
@@ -63,7 +63,7 @@ pub(crate) enum Symbol {
 
 /// A value that may be copied, but must be replaced before anything is computed from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Inert {
+pub(crate) enum Opaque {
     /// A floating-point value, which has an exact reading beside its bits.
     Real(RealId),
     /// Some byte that the adversary chose at that offset of that site. It is too early to know if it matters.
@@ -76,7 +76,7 @@ pub(crate) enum Inert {
 pub(crate) enum Term {
     Const(u128),
     Symbol(Symbol),
-    Inert(Inert),
+    Opaque(Opaque),
     /// The bits from that one up, of a term that is no constant, slice, concatenation or repetition.
     Extract(TermId, Width),
     /// At least two parts, the lowest bits foremost, of which no neighbours can be fused.
@@ -94,7 +94,7 @@ pub(crate) enum Term {
 impl Term {
     pub(crate) fn children(&self) -> SmallVec<[TermId; 4]> {
         match self {
-            Self::Const(_) | Self::Symbol(_) | Self::Inert(_) => SmallVec::new(),
+            Self::Const(_) | Self::Symbol(_) | Self::Opaque(_) => SmallVec::new(),
             Self::Extract(a, _) | Self::Repeat(a) | Self::Not(a) => SmallVec::from_slice(&[*a]),
             Self::Concat(parts) => SmallVec::from_slice(parts),
             Self::Sum(_, summands) => summands.iter().map(|&(term, _)| term).collect(),
@@ -112,7 +112,7 @@ pub(crate) struct Facts {
     pub(crate) greatest: u128,
     pub(crate) has_old: bool,
     pub(crate) has_fresh: bool,
-    pub(crate) has_inert: bool,
+    pub(crate) has_opaque: bool,
 }
 
 impl Facts {
@@ -140,7 +140,7 @@ impl Default for Terms {
         for byte in 0..256 {
             terms.intern(Term::Const(byte), 8);
         }
-        terms.inert(Inert::Forgotten, 8);
+        terms.opaque(Opaque::Forgotten, 8);
         terms
     }
 }
@@ -177,20 +177,20 @@ impl Terms {
         self.intern(Term::Symbol(symbol), width)
     }
 
-    pub(crate) fn inert(&mut self, inert: Inert, width: Width) -> TermId {
-        self.intern(Term::Inert(inert), width)
+    pub(crate) fn opaque(&mut self, opaque: Opaque, width: Width) -> TermId {
+        self.intern(Term::Opaque(opaque), width)
     }
 
     pub(crate) fn of_real(&mut self, real: &Real) -> TermId {
         let index = self.reals.get_index_of(real).unwrap_or_else(|| self.reals.insert_full(real.clone()).0);
-        self.inert(Inert::Real(RealId::new(index)), real.width())
+        self.opaque(Opaque::Real(RealId::new(index)), real.width())
     }
 
     pub(crate) fn real(&self, id: RealId) -> &Real {
         &self.reals[id.index()]
     }
 
-    /// `a op b`, for operands that hold nothing inert.
+    /// `a op b`, for operands that hold nothing opaque.
     pub(crate) fn binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
         self.recalling(Operation::Binary(op, a, b), |terms| terms.simplify_binary(op, a, b))
     }
@@ -232,7 +232,7 @@ impl Terms {
             greatest,
             has_old: matches!(term, Term::Symbol(Symbol::Old(_))) || any(|facts| facts.has_old),
             has_fresh: matches!(term, Term::Symbol(Symbol::Fresh(_))) || any(|facts| facts.has_fresh),
-            has_inert: matches!(term, Term::Inert(_)) || any(|facts| facts.has_inert),
+            has_opaque: matches!(term, Term::Opaque(_)) || any(|facts| facts.has_opaque),
         }
     }
 

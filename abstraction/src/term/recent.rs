@@ -1,4 +1,4 @@
-//! The results of recent operations. Many stretches run one loop over the same symbols, such as a checksum.
+//! The results of recent operations. Many blocks run one loop over the same symbols, such as a checksum.
 
 use std::hash::BuildHasher;
 

@@ -37,7 +37,7 @@ impl Terms {
         }
         let width = self.width(term);
         match *self.get(term) {
-            Term::Const(_) | Term::Symbol(_) | Term::Inert(_) => term,
+            Term::Const(_) | Term::Symbol(_) | Term::Opaque(_) => term,
             Term::Extract(_, from) => self.extract(new[0], from, width),
             Term::Concat(_) => self.concat(&new),
             Term::Repeat(_) => self.repeat(new[0], width),
@@ -73,7 +73,7 @@ impl Terms {
         found
     }
 
-    /// The place of an old symbol among those of its shape.
+    /// The place of an old symbol among those of its symbolic state.
     pub(crate) fn old_index(&self, term: TermId) -> Option<usize> {
         match *self.get(term) {
             Term::Symbol(Symbol::Old(index)) => Some(index as usize),

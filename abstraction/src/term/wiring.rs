@@ -1,9 +1,9 @@
-//! Terms that move bits without computing any. These alone may hold inert leaves.
+//! Terms that move bits without computing any. These alone may hold opaque leaves.
 
 use frontend::cfg::{BinaryOp, Width, mask};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Inert, Operation, Term, TermId, Terms};
+use super::{Opaque, Operation, Term, TermId, Terms};
 
 pub(super) type Parts = SmallVec<[TermId; 8]>;
 
@@ -20,7 +20,7 @@ impl Terms {
     fn slice(&mut self, whole: TermId, from: Width, width: Width) -> TermId {
         match *self.get(whole) {
             Term::Const(bits) => self.constant(bits >> from, width),
-            Term::Inert(Inert::Forgotten) => self.inert(Inert::Forgotten, width),
+            Term::Opaque(Opaque::Forgotten) => self.opaque(Opaque::Forgotten, width),
             Term::Extract(inner, start) => self.extract(inner, start + from, width),
             Term::Repeat(bit) => self.repeat(bit, width),
             Term::Concat(_) => {
@@ -76,10 +76,10 @@ impl Terms {
         let (high_base, high_from) = self.as_slice(high);
         match (self.get(low), self.get(high)) {
             (&Term::Const(a), &Term::Const(b)) => Some(self.constant(a | b << shift, width)),
-            (Term::Inert(Inert::Forgotten), Term::Inert(Inert::Forgotten)) => {
-                Some(self.inert(Inert::Forgotten, width))
+            (Term::Opaque(Opaque::Forgotten), Term::Opaque(Opaque::Forgotten)) => {
+                Some(self.opaque(Opaque::Forgotten, width))
             }
-            (&Term::Repeat(a), &Term::Repeat(b)) if a == b && !self.facts(a).has_inert => {
+            (&Term::Repeat(a), &Term::Repeat(b)) if a == b && !self.facts(a).has_opaque => {
                 Some(self.repeat(a, width))
             }
             _ if low_base == high_base && low_from + shift == high_from => {

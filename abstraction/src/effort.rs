@@ -1,0 +1,38 @@
+//! The one measure of work. It is counted and not timed, so that every run takes the same decisions.
+
+/// An amount of work. A unit takes roughly a microsecond.
+pub(crate) type Effort = u64;
+
+/// What an engine spends its time on.
+#[derive(Clone, Copy)]
+pub(crate) enum Work {
+    /// Building and solving a game of so many states.
+    Game(usize),
+    /// So many calls of the SAT solver, apart from its search, which a back end measures itself.
+    SatCalls(u64),
+    /// Counting on BDDs, with so many nodes made.
+    Count(u64),
+    /// Splitting an edge into clusters, with so many predicates at its two ends.
+    Plan(usize),
+    /// Storing a cluster's relation, with so many values in its question and its answer.
+    Relation(usize),
+    /// Computing so many successors, each with so many predicates.
+    Successors(usize, usize),
+    /// Adding a predicate to a state that has so many.
+    Predicate(usize),
+}
+
+impl Work {
+    /// The weights come from profiles of the benchmarks.
+    pub(crate) fn effort(self) -> Effort {
+        match self {
+            Self::Game(states) => 2 * states as Effort,
+            Self::SatCalls(calls) => 20 * calls,
+            Self::Count(nodes) => 100 + nodes / 4,
+            Self::Plan(predicates) => 2 * predicates as Effort,
+            Self::Relation(values) => (8 + values as Effort) / 4,
+            Self::Successors(count, predicates) => (count * (1 + predicates / 32)) as Effort,
+            Self::Predicate(present) => 1 + present as Effort / 256,
+        }
+    }
+}

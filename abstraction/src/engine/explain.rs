@@ -1,0 +1,84 @@
+//! What the last game shows, in the program's own terms.
+
+use frontend::cfg::Program;
+use frontend::{Diagnostic, Place};
+use games::{Game, Interrupt, Query};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::GameEngine;
+use crate::boolean_program::normal_form;
+use crate::execute::{Machine, Precision, Stage, Target};
+use crate::game::GameBuilder;
+use crate::refine::Member;
+use crate::trace::search::{Extent, Path, Search};
+use crate::trace::{Run, Wanted};
+
+/// So many paths through the game are tried besides one for each run that is wanted.
+const SPARE_PATHS: usize = 4;
+/// A visit of the search takes about as long as so many steps of the program.
+const STEPS_PER_VISIT: usize = 100;
+
+impl GameEngine<'_> {
+    /// The likeliest runs under the best strategy that the last game shows for the adversary. Each is confirmed
+    /// on `whole`, the program before it was reduced.
+    pub fn runs(
+        &mut self,
+        query: &Query,
+        wanted: &Wanted,
+        whole: &Program,
+        interrupt: &Interrupt,
+    ) -> Vec<Run> {
+        let reduced = self.portfolio.active.builder.machine();
+        let names = reduced.scalar_ids().map(|id| reduced.name(id));
+        let relevant = names.chain(wanted.globals.iter().map(|&name| name.to_owned())).collect();
+        let mut stage = Stage { relevant, steps_left: wanted.steps, interrupt };
+
+        let Member { builder: GameBuilder { space, built, .. }, boolean, .. } = &mut self.portfolio.active;
+        let Some(strategy) = games::strategy(&built.game, query, interrupt) else { return vec![] };
+        let mut machine = Machine::new(whole, Precision::new(self.portfolio.settings.max_depth));
+        let confirm = |Path { log_probability, end, script }| {
+            let reaches = end == Game::GOAL;
+            let target = if reaches { Target::Goal } else { Target::Miss };
+            // A choice that slicing dropped may lead to undefined behaviour, as a null result does.
+            let mut plays =
+                [0, 1].into_iter().filter_map(|filler| machine.play(script.clone(), filler, &mut stage));
+            let played = plays.find(|played| played.target == target)?;
+            Some(Run {
+                log_probability,
+                reaches,
+                reward: played.reward,
+                picks: played.picks,
+                end: played.end,
+            })
+        };
+        let extent = Extent { paths: 2 * wanted.count + SPARE_PATHS, visits: wanted.steps / STEPS_PER_VISIT };
+        let parts = (space, &*built, &boolean.predicates);
+        let search = Search::new(parts, &strategy, wanted.ends, extent, interrupt);
+        search.take(extent.paths).filter_map(confirm).take(wanted.count).collect()
+    }
+
+    /// At most `most` predicates of the last game, each at a line where it is observed.
+    pub fn predicates(&mut self, most: usize) -> Vec<Diagnostic> {
+        let Member { builder: GameBuilder { space, built, .. }, boolean, .. } = &mut self.portfolio.active;
+        let machine = &mut space.graph.machine;
+        let (mut seen, mut found) = (FxHashSet::default(), IndexMap::new());
+        for symbolic in built.game.nodes().filter_map(|node| Some(built.state(node)?.symbolic)) {
+            for &term in boolean.predicates.of_built(symbolic) {
+                let term = normal_form(&mut machine.terms, term);
+                if found.len() < most && seen.insert(term) {
+                    let prefix = if machine.terms.width(term) == 1 { "" } else { "the value of " };
+                    let text = format!("{prefix}{}", machine.phrase(symbolic, term));
+                    found.entry(text).or_insert(machine.position(symbolic));
+                }
+            }
+        }
+        found.sort_by(|_, a, _, b| a.cmp(b));
+        let files = &machine.program().files;
+        let located = found.into_iter().map(|(message, position)| {
+            let place = Place::Line { file: files[position.file].clone(), line: position.line };
+            Diagnostic { message, place: Some(place), hint: None }
+        });
+        located.collect()
+    }
+}

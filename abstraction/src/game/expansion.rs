@@ -1,0 +1,186 @@
+//! Turns the edges that leave a state into nodes of the game.
+
+use dashu::rational::RBig;
+use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::agenda::Cost;
+use super::nodes::{AbstractGame, Entry};
+use super::{Domain, Imprecision, Menu};
+use crate::effort::Effort;
+use crate::execute::{Branching, Edge, Scalars, Target, UpdateId};
+use crate::state::{Move, State, StateSpace, ValuationId};
+use crate::tuning::EDGES_PER_STATE;
+
+/// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
+const STEP_COST: Cost = 1.0 / 1024.0;
+
+pub(super) struct Expansion<'e, 'a> {
+    pub(super) space: &'e mut StateSpace<'a>,
+    pub(super) built: &'e mut AbstractGame,
+    pub(super) domain: &'e mut dyn Domain,
+    /// It stops when `domain` has taken this effort.
+    pub(super) most_effort: Effort,
+    pub(super) interrupt: &'e Interrupt,
+}
+
+impl Expansion<'_, '_> {
+    /// Expands states until there are `budget` of them. If there are `diverging`, a state first forgets those.
+    pub(super) fn run(&mut self, budget: usize, diverging: Option<&Scalars>) {
+        if self.built.game.kind(Game::START) == Kind::Frontier {
+            let edge = self.space.graph.start();
+            let next = self.follow(None, edge, 0.0);
+            self.built.game.define_choice(Game::START, Player::Adversary, [next]);
+        }
+        // The next strategies often turn to a state that the last ones passed by, so some of those are expanded
+        // too. Otherwise each could cost a round.
+        let idle_budget = 2 * self.built.expanded;
+        // These are expanded as they are, so that forgetting, which takes no step, makes no cycle.
+        let mut coarse = FxHashSet::default();
+        while self.built.expanded < budget
+            && self.domain.effort() < self.most_effort
+            && !self.interrupt.is_raised()
+        {
+            let Some(node) = self.built.agenda.pop(self.built.expanded < idle_budget) else { break };
+            let Entry { state: Some(state), cost } = self.built.entries[node] else { continue };
+            if self.built.game.kind(node) != Kind::Frontier {
+                continue;
+            }
+            self.built.expanded += 1;
+            let diverging = diverging.filter(|_| !coarse.contains(&state.symbolic));
+            match diverging.and_then(|diverging| self.space.graph.forgetting(state.symbolic, diverging)) {
+                Some((target, edge)) => {
+                    coarse.insert(target);
+                    let next = self.follow(Some(state), edge, cost);
+                    self.built.game.define_choice(node, Player::Adversary, [next]);
+                }
+                None => self.expand(node, state, cost + STEP_COST),
+            }
+        }
+    }
+
+    fn expand(&mut self, node: NodeId, state: State, cost: Cost) {
+        let symbolic = state.symbolic;
+        let branching = self.space.graph.branching(symbolic);
+        if let Branching::Uniform(count) | Branching::Ndet(count) = branching {
+            self.built.expanded += count as usize / EDGES_PER_STATE;
+        }
+        match branching {
+            Branching::Coin(sides) => self.draw(node, state, cost, &sides),
+            Branching::Uniform(count) => {
+                let each = RBig::from_parts(1.into(), count.into());
+                let each = self.space.graph.machine.numbers.intern(&each);
+                self.draw(node, state, cost, &vec![each; count as usize]);
+            }
+            Branching::Ndet(count) => {
+                let mut among: SmallVec<[NodeId; 4]> = SmallVec::new();
+                for answer in 0..count {
+                    let edge = self.space.graph.listed_edge(symbolic, answer, count);
+                    among.push(self.follow(Some(state), edge, cost));
+                }
+                among.sort_unstable();
+                among.dedup();
+                self.built.game.define_choice(node, Player::Adversary, among);
+            }
+            Branching::None => self.answer(node, state, cost, &[None]),
+            Branching::On(term) => {
+                let observed = self.space.valuations.get(state.valuation).first().copied().flatten();
+                match self.space.graph.question(symbolic).and(observed) {
+                    None if self.space.graph.machine.terms.width(term) == 1 => {
+                        self.built.imprecisions.insert(node, Imprecision::Branch(symbolic));
+                        self.answer(node, state, cost, &[Some(0), Some(1)]);
+                    }
+                    None => {
+                        self.built.overflowed.insert(symbolic);
+                        self.answer(node, state, cost, &[None]);
+                    }
+                    known => self.answer(node, state, cost, &[known]),
+                }
+            }
+        }
+    }
+
+    fn cost_of(&self, probability: NumberId) -> Cost {
+        -self.space.graph.machine.numbers.up(probability).ln() as Cost
+    }
+
+    fn draw(&mut self, node: NodeId, state: State, cost: Cost, probabilities: &[NumberId]) {
+        let mut distribution: SmallVec<[(NumberId, NodeId); 4]> = SmallVec::new();
+        for (answer, &probability) in (0..).zip(probabilities) {
+            let edge = self.space.graph.listed_edge(state.symbolic, answer, probabilities.len() as u32);
+            distribution
+                .push((probability, self.follow(Some(state), edge, cost + self.cost_of(probability))));
+        }
+        self.built.game.define_chance(node, distribution);
+    }
+
+    /// Defines `node` as player 1's choice among the answers, or as a plain step if there is one.
+    fn answer(&mut self, node: NodeId, state: State, cost: Cost, answers: &[Option<u64>]) {
+        let mut among: SmallVec<[NodeId; 2]> = SmallVec::new();
+        for &answer in answers {
+            let edge = self.space.graph.edge(state.symbolic, answer);
+            among.push(self.follow(Some(state), edge, cost));
+        }
+        let player = if among.len() == 1 { Player::Adversary } else { Player::Abstraction };
+        self.built.game.define_choice(node, player, among);
+    }
+
+    /// The node at which a play goes along `edge`.
+    fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
+        let next = match edge.target {
+            Target::Goal => Game::GOAL,
+            Target::Miss => Game::MISS,
+            Target::Unmodelled(gap) => match self.built.unmodelled.get(&gap) {
+                Some(&node) => node,
+                None => {
+                    let node = self.built.add_node(None);
+                    self.built.unmodelled.insert(gap, node);
+                    node
+                }
+            },
+            Target::Shape(symbolic) if edge.update == UpdateId::NONE => {
+                self.built.state_node(State { symbolic, valuation: ValuationId::EMPTY }, cost)
+            }
+            Target::Shape(target) => self.follow_move(Move { source, update: edge.update, target }, cost),
+        };
+        if edge.reward == NumberId::ZERO {
+            return next;
+        }
+        let node = self.built.add_node(None);
+        self.built.game.define_choice(node, Player::Adversary, [next]);
+        self.built.game.set_reward(node, edge.reward);
+        node
+    }
+
+    fn follow_move(&mut self, step: Move, cost: Cost) -> NodeId {
+        let menus = self.domain.menus(self.space, step, self.interrupt);
+        let menus: SmallVec<[NodeId; 2]> = menus.into_iter().map(|menu| self.menu_node(menu, cost)).collect();
+        let node = self.built.choice(Player::Abstraction, &menus);
+        if menus.len() > 1 {
+            self.built.imprecisions.insert(node, Imprecision::Move(step));
+        }
+        node
+    }
+
+    fn menu_node(&mut self, menu: Menu, cost: Cost) -> NodeId {
+        match menu {
+            Menu::Choice(states) => {
+                let among: SmallVec<[NodeId; 2]> =
+                    states.into_iter().map(|state| self.built.state_node(state, cost)).collect();
+                self.built.choice(Player::Adversary, &among)
+            }
+            Menu::Draw(mut outcomes) => {
+                let distribution: Vec<_> = outcomes
+                    .drain(..)
+                    .map(|(chance, state)| {
+                        (chance, self.built.state_node(state, cost + self.cost_of(chance)))
+                    })
+                    .collect();
+                let node = self.built.add_node(None);
+                self.built.game.define_chance(node, distribution);
+                node
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Builds the two-player stochastic game over abstract states.
+//!
+//! Player 1, the abstraction, picks which concrete state an abstract one really is, and so which *menu* of
+//! successors is on offer. Player 2, the program's adversary, picks from the menu.
+//!
+//! Exploration stops at a budget. What is left stays on the frontier, which is sound, and is explored when
+//! the solved game shows that it matters.
+
+mod agenda;
+mod expansion;
+mod menus;
+mod nodes;
+
+use games::{Advice, Interrupt, NumberId};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::effort::{Effort, Work};
+use crate::execute::{Machine, Scalars, SymbolicId};
+use crate::slices::Slices;
+use crate::state::{BlockGraph, Move, State, StateSpace};
+use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, FIRST_STATES, MOST_STATES};
+use agenda::{Cost, IDLE};
+use expansion::Expansion;
+pub(crate) use menus::Offer;
+pub(crate) use nodes::AbstractGame;
+
+/// What follows once player 1 has chosen.
+pub(crate) enum Menu {
+    /// Player 2 picks one of at least one.
+    Choice(Vec<State>),
+    Draw(Vec<(NumberId, State)>),
+}
+
+/// An abstract domain: what an engine knows about symbols.
+pub(crate) trait Domain {
+    /// The menus among which player 1 picks: at least one, and for each concrete state that the source
+    /// stands for, a mixture of them that is no better for player 2, and one that is no worse.
+    fn menus(&mut self, space: &mut StateSpace, step: Move, interrupt: &Interrupt) -> Vec<Menu>;
+
+    /// The effort that the menus have taken so far.
+    fn effort(&self) -> Effort {
+        0
+    }
+}
+
+/// Why player 1 has a choice.
+#[derive(Clone, Copy)]
+pub(crate) enum Imprecision {
+    /// The successors are the menus of this move, in order.
+    Move(Move),
+    /// The state does not know its symbolic state's condition.
+    Branch(SymbolicId),
+}
+
+pub(crate) struct GameBuilder<'a> {
+    pub(crate) space: StateSpace<'a>,
+    /// The most states to expand.
+    budget: usize,
+    /// If there are any, the states beyond the budget are explored too, but forget these variables.
+    diverging: Option<Scalars>,
+    pub(crate) built: AbstractGame,
+    /// The effort for the states of all games so far.
+    pub(crate) effort: Effort,
+}
+
+impl<'a> GameBuilder<'a> {
+    pub(crate) fn new(machine: Machine<'a>) -> Self {
+        let space = StateSpace { graph: BlockGraph::new(machine), valuations: Slices::with_empty() };
+        Self { space, budget: FIRST_STATES, diverging: None, built: AbstractGame::default(), effort: 0 }
+    }
+
+    pub(crate) fn machine(&self) -> &Machine<'a> {
+        &self.space.graph.machine
+    }
+
+    /// Drops the game, after a change in what is known in its states.
+    pub(crate) fn restart(&mut self) {
+        self.built = AbstractGame::default();
+    }
+
+    /// Explores up to the budget, and again for as long as that changes the machine's policy.
+    pub(crate) fn build(&mut self, domain: &mut dyn Domain, interrupt: &Interrupt) {
+        loop {
+            let most_effort = domain.effort() + domain.effort().max(FIRST_ALLOWANCE);
+            let mut expansion =
+                Expansion { space: &mut self.space, built: &mut self.built, domain, most_effort, interrupt };
+            expansion.run(self.budget, None);
+            if self.diverging.is_some() {
+                expansion.run(2 * self.budget, self.diverging.as_ref());
+            }
+            self.effort += Work::Game(self.built.states.max(self.built.expanded)).effort();
+            if interrupt.is_raised() || !self.space.graph.machine.precision.meet_demands() {
+                break;
+            }
+            self.space.graph.forget_edges();
+            self.restart();
+        }
+        self.built.game.numbers = self.machine().numbers.clone();
+    }
+
+    /// Whether a play of `advice` reaches something that is not modelled.
+    pub(crate) fn is_blocked(&self, advice: &Advice) -> bool {
+        advice.frontier.iter().any(|&(node, _)| !self.built.is_unexplored(node))
+    }
+
+    /// The chance, as `advice` estimates it, of reaching a state that has not been expanded.
+    pub(crate) fn unexplored_weight(&self, advice: &Advice) -> f64 {
+        advice
+            .frontier
+            .iter()
+            .filter(|&&(node, _)| self.built.is_unexplored(node))
+            .map(|&(_, weight)| weight)
+            .sum()
+    }
+
+    /// Raises the budget by `factor`, and turns exploration to the states that `advice` weighs. Returns
+    /// false if there are none, or if the game is as large as it may be.
+    pub(crate) fn widen_search(&mut self, advice: &Advice, factor: f64) -> bool {
+        let built = &mut self.built;
+        let wanted: Vec<_> = advice.frontier.iter().filter(|&&(node, _)| built.is_unexplored(node)).collect();
+        if wanted.is_empty() || built.expanded >= MOST_STATES {
+            return false;
+        }
+        for node in built.agenda.drain() {
+            built.entries[node].cost = Cost::INFINITY;
+            built.schedule(node, IDLE);
+        }
+        for &&(node, weight) in &wanted {
+            built.schedule(node, -weight.ln().min(0.0) as Cost);
+        }
+        self.budget = self.budget.max((built.expanded as f64 * factor) as usize + 1).min(MOST_STATES);
+        true
+    }
+
+    pub(crate) fn lift_budget(&mut self) {
+        self.budget = MOST_STATES;
+    }
+
+    pub(crate) fn budget(&self) -> usize {
+        self.budget
+    }
+
+    /// Makes later games explore beyond the budget, with states that forget the diverging variables. Returns
+    /// false if there is no such variable.
+    pub(crate) fn forget_diverging(&mut self) -> bool {
+        self.diverging = Some(self.find_diverging()).filter(|diverging| !diverging.is_empty());
+        self.diverging.is_some()
+    }
+
+    /// The variables that still take new values late in this game.
+    pub(crate) fn find_diverging(&self) -> Scalars {
+        let mut values: FxHashMap<_, FxHashSet<u32>> = FxHashMap::default();
+        let mut diverging = Scalars::default();
+        for (index, state) in self.built.game.nodes().filter_map(|node| self.built.state(node)).enumerate() {
+            for (scalar, value) in self.machine().integers(state.symbolic) {
+                let seen = values.entry(scalar).or_default();
+                if seen.insert(value) && seen.len() >= FEW_VALUES && index >= self.built.states / 2 {
+                    diverging.insert(scalar);
+                }
+            }
+        }
+        diverging
+    }
+
+    /// Undoes [`Self::forget_diverging`], and multiplies the budget by `factor`.
+    pub(crate) fn track_diverging(&mut self, factor: f64) -> bool {
+        let before = self.budget;
+        self.diverging = None;
+        self.budget = ((before as f64 * factor) as usize).min(MOST_STATES);
+        self.budget > before
+    }
+}

@@ -1,0 +1,90 @@
+//! The game under construction, and what its nodes stand for.
+
+use games::{Game, Kind, NodeId, Player};
+use index_vec::IndexVec;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Imprecision;
+use super::agenda::{Agenda, Cost};
+use crate::execute::{SymbolicId, UnmodelledId};
+use crate::state::{State, ValuationId};
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) state: Option<State>,
+    pub(super) cost: Cost,
+}
+
+#[derive(Default)]
+pub(crate) struct AbstractGame {
+    pub(crate) game: Game,
+    pub(crate) states: usize,
+    pub(super) expanded: usize,
+    pub(super) entries: IndexVec<NodeId, Entry>,
+    /// The node of each symbolic state with the empty valuation, or the start if it has none. Most states are such.
+    plain: IndexVec<SymbolicId, NodeId>,
+    valued: FxHashMap<State, NodeId>,
+    pub(super) agenda: Agenda,
+    pub(crate) unmodelled: IndexMap<UnmodelledId, NodeId, FxBuildHasher>,
+    pub(crate) imprecisions: FxHashMap<NodeId, Imprecision>,
+    /// The symbolic states in which some state had too many answers to its question.
+    pub(crate) overflowed: IndexSet<SymbolicId, FxBuildHasher>,
+}
+
+impl AbstractGame {
+    pub(crate) fn state(&self, node: NodeId) -> Option<State> {
+        self.entries.get(node)?.state
+    }
+
+    /// In the order in which they were reached.
+    pub(crate) fn states(&self) -> impl Iterator<Item = State> {
+        self.entries.iter().filter_map(|entry| entry.state)
+    }
+
+    /// Whether `node` is a state that has been reached and not expanded.
+    pub(crate) fn is_unexplored(&self, node: NodeId) -> bool {
+        self.game.kind(node) == Kind::Frontier && self.state(node).is_some()
+    }
+
+    pub(super) fn add_node(&mut self, state: Option<State>) -> NodeId {
+        let node = self.game.add_node();
+        self.entries.resize(node.index(), Entry { state: None, cost: Cost::INFINITY });
+        self.entries.push(Entry { state, cost: Cost::INFINITY })
+    }
+
+    pub(super) fn state_node(&mut self, state: State, cost: Cost) -> NodeId {
+        let known = if state.valuation == ValuationId::EMPTY {
+            self.plain.resize(self.plain.len().max(state.symbolic.index() + 1), Game::START);
+            &mut self.plain[state.symbolic]
+        } else {
+            self.valued.entry(state).or_insert(Game::START)
+        };
+        let node = if *known == Game::START {
+            *known = NodeId::new(self.game.nodes().len());
+            self.states += 1;
+            self.add_node(Some(state))
+        } else {
+            *known
+        };
+        self.schedule(node, cost);
+        node
+    }
+
+    pub(super) fn schedule(&mut self, node: NodeId, cost: Cost) {
+        if cost + 1.0 < self.entries[node].cost && self.game.kind(node) == Kind::Frontier {
+            self.entries[node].cost = cost;
+            self.agenda.push(node, cost);
+        }
+    }
+
+    /// A node at which `player` picks, or the successor itself if there is just one.
+    pub(super) fn choice(&mut self, player: Player, among: &[NodeId]) -> NodeId {
+        if let [single] = *among {
+            return single;
+        }
+        let node = self.add_node(None);
+        self.game.define_choice(node, player, among.iter().copied());
+        node
+    }
+}

@@ -1,0 +1,62 @@
+//! Several ways to refine, taking turns.
+//!
+//! Where predicates multiply, tracking values may do better, or far worse, and nothing tells which in advance.
+//! So each gets about the same effort. Every game of every member is sound, and the refinement loop keeps the
+//! best bounds.
+
+use frontend::cfg::Program;
+use games::{Advice, Interrupt};
+
+use super::{Member, Settings};
+use crate::effort::Effort;
+use crate::tuning::CLOSING;
+
+pub(crate) struct Portfolio<'a> {
+    pub(crate) settings: Settings,
+    /// The member whose turn it is.
+    pub(crate) active: Member<'a>,
+    waiting: Vec<Member<'a>>,
+    /// The last gap that showed the bounds to be closing, and the effort for predicates by then.
+    milestone: (f64, Effort),
+}
+
+impl<'a> Portfolio<'a> {
+    pub(crate) fn new(program: &'a Program, settings: &Settings) -> Self {
+        let active = Member::first(program, settings);
+        Self { settings: settings.clone(), active, waiting: vec![], milestone: (f64::INFINITY, 0) }
+    }
+
+    pub(crate) fn members(&self) -> impl Iterator<Item = &Member<'a>> {
+        std::iter::once(&self.active).chain(&self.waiting)
+    }
+
+    /// Refines the active member, and gives the next turn to the one that has had the least. Returns false if
+    /// none can go on.
+    pub(crate) fn refine(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool {
+        if self.has_stalled(advice) {
+            return false;
+        }
+        self.active.refine(&self.settings, advice, interrupt);
+        if interrupt.is_raised() {
+            return false;
+        }
+        self.waiting.extend(self.active.challengers(&self.settings));
+        let others = self.waiting.iter_mut().filter(|other| !other.stuck);
+        if let Some(other) = others.min_by_key(|other| other.share_used())
+            && (self.active.stuck || other.share_used() < self.active.share_used())
+        {
+            std::mem::swap(other, &mut self.active);
+        }
+        !self.active.stuck
+    }
+
+    /// Whether the bounds have stayed where they are for more effort than the settings allow.
+    fn has_stalled(&mut self, advice: &Advice) -> bool {
+        let gap = advice.bounds.upper - advice.bounds.lower;
+        let effort = self.members().map(|member| member.boolean.provers.effort).sum();
+        if gap < CLOSING * self.milestone.0 {
+            self.milestone = (gap, effort);
+        }
+        effort - self.milestone.1 > self.settings.patience
+    }
+}

@@ -1,0 +1,104 @@
+//! One round of refinement, as the tactics see it.
+
+use games::{Advice, Interrupt};
+
+use super::Member;
+use super::heuristics::Heuristics;
+use super::preconditions::Propagation;
+use crate::game::AbstractGame;
+use crate::term::SiteId;
+use crate::tuning::NEGLIGIBLE_SHARE;
+
+/// A solved game, and what the tactics so far have decided for the next one.
+pub(super) struct Round<'r, 'a> {
+    pub(super) member: &'r mut Member<'a>,
+    pub(super) heuristics: &'r Heuristics,
+    pub(super) advice: &'r Advice,
+    pub(super) interrupt: &'r Interrupt,
+    /// Whether a play passes a pivot.
+    pub(super) has_pivots: bool,
+    /// Whether a play reaches something that is not modelled.
+    pub(super) is_blocked: bool,
+    /// The estimated chance that a play reaches a state that has not been explored.
+    pub(super) unexplored: f64,
+    /// Whether the Boolean program has changed.
+    pub(super) learned: bool,
+    /// The choices to list from now on.
+    pub(super) listed: Vec<SiteId>,
+    /// What becomes of the unexplored states, once a tactic has decided that.
+    pub(super) frontier: Option<Frontier>,
+}
+
+/// What becomes of the unexplored states.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Frontier {
+    Stays,
+    /// More are explored, and added to the game.
+    Recedes,
+    /// They are abstracted in another way, in a new game.
+    Changes,
+}
+
+impl<'r, 'a> Round<'r, 'a> {
+    pub(super) fn new(
+        member: &'r mut Member<'a>,
+        heuristics: &'r Heuristics,
+        advice: &'r Advice,
+        interrupt: &'r Interrupt,
+    ) -> Self {
+        Self {
+            has_pivots: advice.pivots.iter().any(|pivot| pivot.weight > 0.0),
+            is_blocked: member.builder.is_blocked(advice),
+            unexplored: member.builder.unexplored_weight(advice),
+            member,
+            heuristics,
+            advice,
+            interrupt,
+            learned: false,
+            listed: vec![],
+            frontier: None,
+        }
+    }
+
+    /// Whether the next game will know more in the states of this one.
+    pub(super) fn has_progress(&self) -> bool {
+        self.learned || !self.listed.is_empty()
+    }
+
+    /// Whether the unexplored states have a part in the gap.
+    pub(super) fn frontier_matters(&self) -> bool {
+        let gap = self.advice.bounds.upper - self.advice.bounds.lower;
+        self.unexplored > 0.0 && self.unexplored * self.advice.frontier_worth >= NEGLIGIBLE_SHARE * gap
+    }
+
+    /// Lets `work` add predicates and carry them back.
+    pub(super) fn propagate(&mut self, work: impl FnOnce(&mut Propagation<'_, 'a>, &AbstractGame)) {
+        let Member { builder, boolean, preconditions, prefers_values, .. } = self.member;
+        let mut propagation = Propagation::new(
+            &mut builder.space.graph,
+            boolean,
+            preconditions,
+            *prefers_values,
+            self.interrupt,
+        );
+        work(&mut propagation, &builder.built);
+        self.learned |= propagation.learned;
+    }
+
+    /// Puts the decisions into effect.
+    pub(super) fn finish(self) {
+        let (has_progress, member) = (self.has_progress(), self.member);
+        if !self.listed.is_empty() {
+            member.builder.space.graph.machine.precision.listed.extend(self.listed);
+            member.builder.space.graph.forget_edges();
+        }
+        if has_progress {
+            member.boolean.predicates.commit();
+        }
+        if has_progress || self.frontier == Some(Frontier::Changes) {
+            member.builder.restart();
+        }
+        member.has_pivots = self.has_pivots;
+        member.stuck = !has_progress && self.frontier.is_none_or(|frontier| frontier == Frontier::Stays);
+    }
+}

@@ -1,0 +1,36 @@
+//! How an engine works. No setting bears on soundness.
+
+use crate::boolean_program::Seed;
+use crate::execute::Tracking;
+use crate::refine::heuristics::Heuristics;
+
+/// How an engine works.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The most calls of one function that may be open at once.
+    pub max_depth: usize,
+    /// Whether the engine `game` keeps the values of variables beside its predicates.
+    pub tracking: Tracking,
+    /// How the engine `game` refines.
+    pub heuristics: Heuristics,
+    /// The names of the [`TACTICS`](crate::TACTICS) that it does without.
+    pub without: Vec<&'static str>,
+    /// The predicates that it starts with.
+    pub seeds: Vec<Seed>,
+    /// How much work that engine spends on predicates while the bounds stay where they are, before it gives
+    /// up. A unit takes roughly a microsecond, but is counted, so that every run stops at the same point.
+    pub patience: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_depth: 64,
+            tracking: Tracking::Auto,
+            heuristics: Heuristics::default(),
+            without: vec![],
+            seeds: vec![],
+            patience: 30_000_000,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! That a checksum verifies does not depend on what was summed, but a SAT solver loses its way in the adders.
+
+use super::{Member, Tactic, TacticEntry};
+
+pub(super) const ENTRY: TacticEntry = TacticEntry { name: "cut-points", summary: "replace what long sums share by a symbol, as for a checksum", make: || Box::new(CutPoints) };
+
+struct CutPoints;
+
+impl Tactic for CutPoints {
+    fn prepare(&self, member: &mut Member) {
+        member.boolean.provers.uses_cut_points = true;
+    }
+}

@@ -1,0 +1,19 @@
+//! Where no predicate is left to add, those that there are may have been decided too roughly.
+
+use super::{Round, Tactic, TacticEntry};
+
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "harder-queries",
+    summary: "when no new predicate is found, abstract edges exactly and give SAT more time",
+    make: || Box::new(HarderQueries),
+};
+
+struct HarderQueries;
+
+impl Tactic for HarderQueries {
+    fn refine(&mut self, round: &mut Round) {
+        if !round.has_progress() && (round.has_pivots || round.is_blocked) {
+            round.learned = round.member.boolean.sharpen();
+        }
+    }
+}

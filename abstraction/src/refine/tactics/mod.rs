@@ -1,0 +1,53 @@
+//! The tactics: every means by which a game is made more precise, or an edge cheaper to abstract.
+//!
+//! A tactic decides just what is tracked, listed or explored, so none can make a bound wrong. To add one, write
+//! a file here with an `ENTRY`, and name the file in the schedule below.
+
+use super::round::Round;
+use super::{Member, Settings};
+
+/// One means of refinement. Each member of the portfolio has its own copy.
+pub(super) trait Tactic {
+    /// Sets a member up, before its first game.
+    fn prepare(&self, _: &mut Member) {}
+
+    /// Takes its turn at a solved game whose bounds differ.
+    fn refine(&mut self, _: &mut Round) {}
+
+    /// After a round of `member`, a further member for the portfolio.
+    fn challenger<'a>(&mut self, _: &Member<'a>, _: &Settings) -> Option<Member<'a>> {
+        None
+    }
+}
+
+/// A tactic, as a user knows it.
+pub struct TacticEntry {
+    /// What `--without` calls it.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub summary: &'static str,
+    pub(super) make: fn() -> Box<dyn Tactic>,
+}
+
+macro_rules! schedule {
+    ($($file:ident),* $(,)?) => {
+        $(mod $file;)*
+
+        /// The tactics, in the order of their turns. Each is dearer, or less sure to help, than those before it.
+        pub const TACTICS: &[TacticEntry] = &[$($file::ENTRY),*];
+    };
+}
+
+schedule![
+    intervals,
+    cut_points,
+    table_terms,
+    remainders,
+    values,
+    split_pivots,
+    bound_operands,
+    split_frontier,
+    harder_queries,
+    forget_counters,
+    explore,
+];

@@ -1,0 +1,13 @@
+//! The BDD for `rand() % n` is as wide as `n`. With the remainder and the quotient as the variables, it is tiny.
+
+use super::{Member, Tactic, TacticEntry};
+
+pub(super) const ENTRY: TacticEntry = TacticEntry { name: "remainders", summary: "count a draw modulo a constant as a remainder and a quotient", make: || Box::new(Remainders) };
+
+struct Remainders;
+
+impl Tactic for Remainders {
+    fn prepare(&self, member: &mut Member) {
+        member.boolean.provers.splits_remainders = true;
+    }
+}

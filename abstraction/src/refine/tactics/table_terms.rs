@@ -1,0 +1,13 @@
+//! Listing the index of each look-up in the table of a CRC would multiply the states by 256 for each byte.
+
+use super::{Member, Tactic, TacticEntry};
+
+pub(super) const ENTRY: TacticEntry = TacticEntry { name: "table-terms", summary: "keep a look-up in a constant table as a term, as for a CRC", make: || Box::new(TableTerms) };
+
+struct TableTerms;
+
+impl Tactic for TableTerms {
+    fn prepare(&self, member: &mut Member) {
+        member.builder.space.graph.machine.precision.table_terms = true;
+    }
+}

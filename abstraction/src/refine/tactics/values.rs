@@ -1,0 +1,65 @@
+//! Where predicates multiply, a second member of the portfolio prefers values: it lists the choices that
+//! predicates split, and observes the quantities that they compare.
+
+use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::boolean_program::{BooleanProgram, ClusterId};
+use crate::execute::{Chooser, Machine, Tracking, UpdateId};
+use crate::refine::pivots::unlisted_sites;
+use crate::term::SiteId;
+use crate::tuning::{HEAD_START, MANY_CLASSES, MANY_PREDICATES, MOST_LISTED, SOME_CLASSES};
+
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "values",
+    summary: "where predicates multiply, take turns with a game that lists values",
+    make: || Box::<Values>::default(),
+};
+
+#[derive(Default)]
+struct Values {
+    /// As the last game shows. Which choices the predicates of this round split is not known before the next.
+    predicates_multiply: bool,
+    has_challenged: bool,
+}
+
+impl Tactic for Values {
+    fn refine(&mut self, round: &mut Round) {
+        let Member { builder, boolean, prefers_values, has_pivots, .. } = &*round.member;
+        if *prefers_values {
+            round.listed.extend(split_choices(builder.machine(), boolean));
+        }
+        self.predicates_multiply = boolean.provers.effort > HEAD_START
+            && (narrows(builder.machine()) && *has_pivots || boolean.predicates.most_learned() >= MANY_PREDICATES);
+    }
+
+    fn challenger<'a>(&mut self, member: &Member<'a>, settings: &Settings) -> Option<Member<'a>> {
+        let own = member.builder.machine();
+        let is_worth_trying =
+            self.predicates_multiply || member.stuck && (narrows(own) || !member.boolean.classes.is_empty());
+        if !is_worth_trying || self.has_challenged || member.prefers_values || settings.tracking != Tracking::Auto {
+            return None;
+        }
+        self.has_challenged = true;
+        let mut machine = own.sibling();
+        machine.precision.listed.extend(split_choices(own, &member.boolean));
+        machine.precision.asking = machine.precision.narrowings.len();
+        let mut challenger = Member::new(machine, settings);
+        challenger.prefers_values = true;
+        Some(challenger)
+    }
+}
+
+/// Whether some operation has left few values of a wide one.
+fn narrows(machine: &Machine) -> bool {
+    !machine.precision.narrowings.is_empty()
+}
+
+/// The choices that are not listed, though predicates split them into some classes.
+fn split_choices(machine: &Machine, boolean: &BooleanProgram) -> Vec<SiteId> {
+    let split = boolean.classes.iter().filter(|&(_, &classes)| classes >= SOME_CLASSES);
+    let sites = |(&(cluster, update), &classes): (&(ClusterId, UpdateId), &usize)| {
+        let cluster = &boolean.clusters[cluster.index()];
+        let has_extremes = classes >= MANY_CLASSES && cluster.chooser == Some(Chooser::Adversary);
+        unlisted_sites(machine, cluster, update, if has_extremes { u128::MAX } else { MOST_LISTED - 1 })
+    };
+    split.flat_map(sites).collect()
+}

@@ -1,0 +1,323 @@
+//! Exact counting with BDDs: the distribution of terms over uniform draws, without listing the draws.
+
+use std::rc::Rc;
+
+use biodivine_lib_bdd::{Bdd, BddPointer, BddVariable, BddVariableSet, op_function};
+use dashu::integer::UBig;
+use dashu::rational::RBig;
+use frontend::cfg::Width;
+use games::Interrupt;
+use rustc_hash::FxHashMap;
+
+use super::Constraint;
+use super::blast::{Blaster, Gates};
+use super::draw::Draw;
+use crate::term::{Substitution, TermId, Terms};
+
+/// Counting gives up after making this many BDD nodes in all, as on a product of two draws.
+const MOST_NODES: usize = 3_000_000;
+const MOST_NODES_WITH_OLD: usize = 300_000;
+/// Or on any one diagram of this size.
+const MOST_NODES_IN_ONE: usize = 300_000;
+const MOST_VARIABLES: usize = 4096;
+
+struct Diagrams<'a> {
+    set: BddVariableSet,
+    variables: FxHashMap<(TermId, Width), BddVariable>,
+    /// None once counting has given up. Every later diagram is then meaningless.
+    nodes_left: Option<usize>,
+    interrupt: &'a Interrupt,
+}
+
+impl Diagrams<'_> {
+    fn apply(&mut self, a: &Bdd, b: &Bdd, op: fn(Option<bool>, Option<bool>) -> Option<bool>) -> Rc<Bdd> {
+        let left = self.nodes_left.filter(|_| !self.interrupt.is_raised());
+        let result = left.and_then(|_| Bdd::binary_op_with_limit(MOST_NODES_IN_ONE, a, b, op));
+        self.nodes_left = left.zip(result.as_ref()).and_then(|(left, made)| left.checked_sub(made.size()));
+        Rc::new(result.unwrap_or_else(|| self.set.mk_false()))
+    }
+}
+
+impl Gates for Diagrams<'_> {
+    type Bit = Rc<Bdd>;
+
+    fn constant(&mut self, value: bool) -> Rc<Bdd> {
+        Rc::new(if value { self.set.mk_true() } else { self.set.mk_false() })
+    }
+
+    fn input(&mut self, symbol: TermId, index: Width) -> Rc<Bdd> {
+        Rc::new(self.set.mk_var(self.variables[&(symbol, index)]))
+    }
+
+    fn not(&mut self, a: &Rc<Bdd>) -> Rc<Bdd> {
+        Rc::new(a.not())
+    }
+
+    fn and(&mut self, a: &Rc<Bdd>, b: &Rc<Bdd>) -> Rc<Bdd> {
+        self.apply(a, b, op_function::and)
+    }
+
+    fn xor(&mut self, a: &Rc<Bdd>, b: &Rc<Bdd>) -> Rc<Bdd> {
+        match (a.is_false(), b.is_false()) {
+            (true, _) => Rc::clone(b),
+            (_, true) => Rc::clone(a),
+            _ => self.apply(a, b, op_function::xor),
+        }
+    }
+
+    fn ite(&mut self, condition: &Rc<Bdd>, then: &Rc<Bdd>, otherwise: &Rc<Bdd>) -> Rc<Bdd> {
+        let (then, otherwise) =
+            (self.and(condition, then), self.apply(otherwise, condition, op_function::and_not));
+        self.apply(&then, &otherwise, op_function::or)
+    }
+}
+
+/// What to count.
+pub(crate) struct Count<'c> {
+    /// Symbols that are drawn uniformly from 0 up to a greatest value.
+    pub(crate) draws: &'c [(TermId, u128)],
+    /// What is known of the other symbols.
+    pub(crate) known: &'c [Constraint],
+    pub(crate) wanted: &'c [TermId],
+    /// The most outcomes.
+    pub(crate) most: usize,
+    /// Whether a draw that is read just modulo a constant is counted as a remainder and a quotient.
+    pub(crate) splits_remainders: bool,
+}
+
+impl Count<'_> {
+    /// The values that the wanted terms take together, sorted, each with its probability. None if that may
+    /// depend on the other symbols, if there are too many outcomes, or if counting is too hard. The work that
+    /// it took is added to `nodes`.
+    pub(crate) fn distribution(
+        &self,
+        terms: &mut Terms,
+        nodes: &mut u64,
+        interrupt: &Interrupt,
+    ) -> Option<Vec<(Vec<u128>, RBig)>> {
+        let mut substitution = Substitution::default();
+        let draw = |(index, &(symbol, greatest))| {
+            Draw::new(
+                terms,
+                symbol,
+                greatest,
+                if self.splits_remainders { self.wanted } else { &[] },
+                index,
+                &mut substitution,
+            )
+        };
+        let draws: Vec<Draw> = (0..).zip(self.draws).map(draw).collect();
+        let wanted: Vec<TermId> =
+            self.wanted.iter().map(|&term| terms.substitute(term, &mut substitution)).collect();
+        let known = if wanted.iter().any(|&term| terms.facts(term).has_old) { self.known } else { &[] };
+        let roots: Vec<TermId> = known.iter().map(|&(term, _)| term).chain(wanted.iter().copied()).collect();
+        let mut old = terms.symbols(&roots);
+        old.retain(|&symbol| terms.facts(symbol).has_old);
+
+        let bits = variable_order(terms, &old, &draws)?;
+        let drawn: Vec<bool> = bits.iter().map(|&(symbol, _)| terms.facts(symbol).has_fresh).collect();
+        let set = BddVariableSet::new_anonymous(bits.len() as u16);
+        let variables = bits.into_iter().zip(set.variables()).collect();
+        let budget = if old.is_empty() { MOST_NODES } else { MOST_NODES_WITH_OLD };
+        let mut blaster = Blaster::new(Diagrams { set, variables, nodes_left: Some(budget), interrupt });
+        let [mut in_range, mut care] = [(); 2].map(|()| blaster.gates.constant(true));
+        for draw in draws {
+            let within = blaster.word(terms, draw.within);
+            in_range = blaster.gates.and(&in_range, &within[0]);
+        }
+        for &(term, value) in known {
+            for (index, bit) in blaster.word(terms, term).iter().enumerate() {
+                care = blaster.gates.apply(&care, bit, with_bit(value >> index & 1));
+            }
+        }
+        let everything = blaster.gates.and(&in_range, &care);
+        let classes = classes(&mut blaster, terms, everything, &wanted, self.most);
+        *nodes += (budget - blaster.gates.nodes_left.unwrap_or(0)) as u64;
+        blaster.gates.nodes_left?;
+
+        let size =
+            |class: &Bdd| Size { class, care: &care, drawn: &drawn, known: FxHashMap::default() }.exact();
+        let total = size(&in_range)?;
+        let outcome = |(values, class): (_, Rc<Bdd>)| {
+            Some((values, RBig::from_parts(size(&class)?.into(), total.clone())))
+        };
+        classes?.into_iter().map(outcome).collect()
+    }
+}
+
+/// Bits of one weight are neighbours, which keeps sums and comparisons linear in size. Among those, the old
+/// ones come foremost, as [`Size`] would have them. Quotients come last.
+fn variable_order(terms: &Terms, old: &[TermId], draws: &[Draw]) -> Option<Vec<(TermId, Width)>> {
+    let ranked = old
+        .iter()
+        .map(|symbol| (0, symbol))
+        .chain(draws.iter().flat_map(|draw| draw.symbols.iter().enumerate()));
+    let mut bits: Vec<(usize, TermId, Width)> = ranked
+        .flat_map(|(rank, &symbol)| (0..terms.width(symbol)).map(move |bit| (rank, symbol, bit)))
+        .collect();
+    bits.sort_by_key(|&(rank, symbol, bit)| ((rank > 0).then_some(symbol), std::cmp::Reverse(bit)));
+    (bits.len() <= MOST_VARIABLES).then(|| bits.into_iter().map(|(_, symbol, bit)| (symbol, bit)).collect())
+}
+
+/// The operator that keeps the part of its left operand in which its right one has that value.
+fn with_bit(value: u128) -> fn(Option<bool>, Option<bool>) -> Option<bool> {
+    if value == 1 { op_function::and } else { op_function::and_not }
+}
+
+/// Splits `whole` by the values of `wanted`, unless that gives more than `most` parts.
+fn classes(
+    blaster: &mut Blaster<Diagrams>,
+    terms: &Terms,
+    whole: Rc<Bdd>,
+    wanted: &[TermId],
+    most: usize,
+) -> Option<Vec<(Vec<u128>, Rc<Bdd>)>> {
+    let mut classes = vec![(vec![0; wanted.len()], whole)];
+    for (index, &term) in wanted.iter().enumerate() {
+        for bit in blaster.word(terms, term).iter().rev() {
+            let mut split = vec![];
+            for ((values, class), value) in classes.iter().flat_map(|class| [(class, 0), (class, 1)]) {
+                let part = blaster.gates.apply(class, bit, with_bit(value));
+                if !part.is_false() {
+                    let mut values = values.clone();
+                    values[index] = values[index] << 1 | value;
+                    split.push((values, part));
+                }
+            }
+            classes = Some(split).filter(|split| split.len() <= most)?;
+        }
+    }
+    Some(classes)
+}
+
+/// Counts the draws in a class, for the old values that `care` allows.
+///
+/// Each old bit is picked to make the count least, or greatest, knowing the drawn bits above it. That is more
+/// than an old value can know, so the true counts lie between the two results.
+struct Size<'s> {
+    class: &'s Bdd,
+    care: &'s Bdd,
+    /// Whether each variable is drawn.
+    drawn: &'s [bool],
+    known: FxHashMap<[BddPointer; 2], [UBig; 2]>,
+}
+
+impl Size<'_> {
+    /// The count, times a constant, if it is the same for all old values.
+    fn exact(&mut self) -> Option<UBig> {
+        let [least, greatest] = self.range([self.class.root_pointer(), self.care.root_pointer()])?;
+        (least == greatest).then_some(least)
+    }
+
+    /// None where no old value is allowed.
+    fn range(&mut self, nodes @ [class, care]: [BddPointer; 2]) -> Option<[UBig; 2]> {
+        if care.is_zero() {
+            return None;
+        }
+        if class.is_terminal() {
+            return Some([(); 2].map(|()| UBig::from(class.is_one()) << self.drawn.len()));
+        }
+        if let Some(range) = self.known.get(&nodes) {
+            return Some(range.clone());
+        }
+        let variable = self.class.var_of(class).min(self.care.var_of(care));
+        let child = |bdd: &Bdd, node, high| match bdd.var_of(node) == variable {
+            true if high => bdd.high_link_of(node),
+            true => bdd.low_link_of(node),
+            false => node,
+        };
+        let children =
+            [false, true].map(|high| [child(self.class, class, high), child(self.care, care, high)]);
+        let range = match children.map(|nodes| self.range(nodes)) {
+            [Some([a, b]), Some([c, d])] if self.drawn[variable.to_index()] => [(a + c) >> 1, (b + d) >> 1],
+            [Some([a, b]), Some([c, d])] => [a.min(c), b.max(d)],
+            [low, high] => low.or(high)?,
+        };
+        self.known.insert(nodes, range.clone());
+        Some(range)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use frontend::cfg::BinaryOp;
+
+    use super::*;
+    use crate::term::Symbol;
+
+    fn distribution(
+        terms: &mut Terms,
+        draws: &[(TermId, u128)],
+        wanted: &[TermId],
+        known: &[Constraint],
+    ) -> Option<Vec<(Vec<u128>, RBig)>> {
+        Count { draws, known, wanted, most: 200, splits_remainders: true }.distribution(
+            terms,
+            &mut 0,
+            &Interrupt::default(),
+        )
+    }
+
+    fn fraction(numerator: u64, denominator: u64) -> RBig {
+        RBig::from_parts(numerator.into(), denominator.into())
+    }
+
+    #[test]
+    fn a_remainder_keeps_its_bias() {
+        let mut terms = Terms::default();
+        let (draw, three) = (terms.symbol(Symbol::Fresh(0), 31), terms.constant(3, 31));
+        let remainder = terms.binary(BinaryOp::URem, draw, three);
+        let found = distribution(&mut terms, &[(draw, (1 << 31) - 1)], &[remainder], &[]);
+        let counts = [715_827_883, 715_827_883, 715_827_882];
+        assert_eq!(
+            found,
+            Some((0..).zip(counts).map(|(value, n)| (vec![value], fraction(n, 1 << 31))).collect())
+        );
+    }
+
+    #[test]
+    fn remainders_are_counted_as_listing_does() {
+        for (greatest, divisor) in [(99, 7), (99, 10), (127, 127), (127, 100), (20, 21), (20, 50)] {
+            let mut terms = Terms::default();
+            let (draw, constant) = (terms.symbol(Symbol::Fresh(0), 7), terms.constant(divisor, 32));
+            let wide = terms.resize(draw, 32);
+            let remainder = terms.binary(BinaryOp::URem, wide, constant);
+            let found = distribution(&mut terms, &[(draw, greatest)], &[remainder], &[]);
+            let count = |value| (0..=greatest).filter(|draw| draw % divisor == value).count() as u64;
+            let listed = (0..divisor.min(greatest + 1))
+                .map(|value| (vec![value], fraction(count(value), greatest as u64 + 1)));
+            assert_eq!(found, Some(listed.collect()), "{greatest} % {divisor}");
+        }
+    }
+
+    #[test]
+    fn a_guess_is_counted_where_its_value_makes_no_difference() {
+        let mut terms = Terms::default();
+        let (guess, draw) = (terms.symbol(Symbol::Old(0), 16), terms.symbol(Symbol::Fresh(0), 16));
+        let (hit, less, limit) =
+            (terms.equal(guess, draw), terms.below(guess, draw), terms.constant(1000, 16));
+        let fits = terms.below(guess, limit);
+        let mut count =
+            |wanted, known: &[Constraint]| distribution(&mut terms, &[(draw, 999)], &[wanted], known);
+        assert_eq!(
+            count(hit, &[(fits, 1)]),
+            Some(vec![(vec![0], fraction(999, 1000)), (vec![1], fraction(1, 1000))])
+        );
+        assert_eq!(count(hit, &[(fits, 0)]), Some(vec![(vec![0], RBig::ONE)]));
+        assert_eq!(count(hit, &[]), None);
+        assert_eq!(count(less, &[(fits, 1)]), None);
+    }
+
+    #[test]
+    fn draws_are_counted_jointly_and_within_their_ranges() {
+        let mut terms = Terms::default();
+        let [a, b] = [0, 1].map(|index| terms.symbol(Symbol::Fresh(index), 10));
+        let wanted = [terms.below(a, b), terms.equal(a, b)];
+        let found = distribution(&mut terms, &[(a, 999), (b, 999)], &wanted, &[]);
+        let apart = fraction(999, 2000);
+        assert_eq!(
+            found,
+            Some(vec![(vec![0, 0], apart.clone()), (vec![0, 1], fraction(1, 1000)), (vec![1, 0], apart)])
+        );
+    }
+}

@@ -1,0 +1,23 @@
+//! Decision procedures for terms: which values are possible, and how often.
+//!
+//! | module | question | method |
+//! | --- | --- | --- |
+//! | `sat` | one model, or all (ALL-SAT) | bit-blasting (`blast`), and a SAT solver behind `backend` |
+//! | `intervals` | all models of comparisons with constants | sets of intervals |
+//! | `cuts` | the same, roughly, for terms with long sums | cut points, and then SAT |
+//! | `count` | the distribution of terms over uniform draws | model counting on BDDs |
+
+mod backend;
+mod blast;
+mod count;
+mod cuts;
+mod draw;
+mod intervals;
+mod sat;
+mod varisat;
+
+pub(crate) use backend::TooHard;
+pub(crate) use count::Count;
+pub(crate) use cuts::cut_points;
+pub(crate) use intervals::Intervals;
+pub(crate) use sat::{Constraint, Solver, Usage};

@@ -1,0 +1,172 @@
+//! The graph of symbolic states: the CFG, unfolded by the values that the machine tracks.
+
+use index_vec::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::execute::{Branching, Edge, Machine, Scalars, SymbolicId, Target, UpdateId};
+use crate::term::TermId;
+
+/// An edge into a symbolic state that has symbols.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrival {
+    pub(crate) source: SymbolicId,
+    pub(crate) answer: Option<u64>,
+    pub(crate) update: UpdateId,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    branching: Option<Branching>,
+    /// Where its edges start in `BlockGraph::listed`, once they are there.
+    first_edge: Option<u32>,
+}
+
+/// The edges that have been asked for. Each is run once.
+pub(crate) struct BlockGraph<'a> {
+    pub(crate) machine: Machine<'a>,
+    start: Option<Edge>,
+    entries: IndexVec<SymbolicId, Entry>,
+    /// For each symbolic state that waits for a choice, an edge for every answer.
+    listed: Vec<Edge>,
+    answered: FxHashMap<(SymbolicId, Option<u64>), Edge>,
+    arrivals: FxHashMap<SymbolicId, Vec<Arrival>>,
+    /// The ends of the edges that just forget, which are among the arrivals.
+    forgetting: FxHashSet<(SymbolicId, SymbolicId)>,
+}
+
+impl<'a> BlockGraph<'a> {
+    pub(crate) fn new(machine: Machine<'a>) -> Self {
+        let (answered, arrivals, forgetting) = Default::default();
+        Self {
+            machine,
+            start: None,
+            entries: IndexVec::new(),
+            listed: vec![],
+            answered,
+            arrivals,
+            forgetting,
+        }
+    }
+
+    /// Drops every edge, after a change of the machine's policy. Shapes keep their numbers and meaning.
+    pub(crate) fn forget_edges(&mut self) {
+        self.start = None;
+        self.entries.clear();
+        self.listed.clear();
+        self.answered.clear();
+        self.arrivals.clear();
+        self.forgetting.clear();
+    }
+
+    fn entry(&mut self, symbolic: SymbolicId) -> &mut Entry {
+        if self.entries.len() <= symbolic.index() {
+            self.entries.resize(symbolic.index() + 1, Entry::default());
+        }
+        &mut self.entries[symbolic]
+    }
+
+    pub(crate) fn branching(&mut self, symbolic: SymbolicId) -> Branching {
+        let branching = self.entry(symbolic).branching.unwrap_or_else(|| self.machine.branching(symbolic));
+        *self.entry(symbolic).branching.insert(branching)
+    }
+
+    /// The term whose value `symbolic` waits for, if a state can know it.
+    pub(crate) fn question(&mut self, symbolic: SymbolicId) -> Option<TermId> {
+        match self.branching(symbolic) {
+            Branching::On(term) if !self.machine.terms.facts(term).has_fresh => Some(term),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn start(&mut self) -> Edge {
+        *self.start.get_or_insert_with(|| self.machine.start().0)
+    }
+
+    /// The edge for an answer to a prompt that has `count` of them.
+    pub(crate) fn listed_edge(&mut self, symbolic: SymbolicId, answer: u32, count: u32) -> Edge {
+        let first = self.entry(symbolic).first_edge.unwrap_or_else(|| {
+            let first = self.listed.len() as u32;
+            for answer in 0..count {
+                let edge = self.run(symbolic, Some(answer.into()));
+                self.listed.push(edge);
+            }
+            self.entries[symbolic].first_edge = Some(first);
+            first
+        });
+        self.listed[(first + answer) as usize]
+    }
+
+    /// The edge for any other answer, or for none.
+    pub(crate) fn edge(&mut self, symbolic: SymbolicId, answer: Option<u64>) -> Edge {
+        if let Some(&edge) = self.answered.get(&(symbolic, answer)) {
+            return edge;
+        }
+        let edge = self.run(symbolic, answer);
+        self.answered.insert((symbolic, answer), edge);
+        edge
+    }
+
+    /// The edge that takes no step but forgets the values of `scalars`, with its target, if that is another.
+    pub(crate) fn forgetting(&mut self, source: SymbolicId, scalars: &Scalars) -> Option<(SymbolicId, Edge)> {
+        let (target, edge) = self.machine.forget(source, scalars);
+        if target == source {
+            return None;
+        }
+        let arrival = Arrival { source, answer: None, update: edge.update };
+        if self.forgetting.insert((source, target)) {
+            self.arrivals.entry(target).or_default().push(arrival);
+        }
+        Some((target, edge))
+    }
+
+    fn run(&mut self, source: SymbolicId, answer: Option<u64>) -> Edge {
+        let (edge, branching) = self.machine.resume(source, answer);
+        if let Target::Shape(target) = edge.target {
+            if branching.is_some() {
+                self.entry(target).branching = branching;
+            }
+            if edge.update != UpdateId::NONE {
+                self.arrivals.entry(target).or_default().push(Arrival {
+                    source,
+                    answer,
+                    update: edge.update,
+                });
+            }
+        }
+        edge
+    }
+
+    /// The edges so far into a symbolic state that has symbols, but for the one from the program's start.
+    pub(crate) fn arrivals(&self, symbolic: SymbolicId) -> &[Arrival] {
+        self.arrivals.get(&symbolic).map_or(&[], Vec::as_slice)
+    }
+
+    /// The updates of all edges so far into a symbolic state that has symbols.
+    pub(crate) fn updates_into(&self, symbolic: SymbolicId) -> impl Iterator<Item = UpdateId> {
+        let start = self.start.filter(|edge| edge.target == Target::Shape(symbolic));
+        self.arrivals(symbolic).iter().map(|arrival| arrival.update).chain(start.map(|edge| edge.update))
+    }
+
+    pub(crate) fn known_branching(&self, symbolic: SymbolicId) -> Option<Branching> {
+        self.entries.get(symbolic)?.branching
+    }
+
+    /// Every edge so far, in order, each after its source and its answer. The start is no symbolic state.
+    pub(crate) fn edges(&self) -> Vec<(Option<SymbolicId>, Option<u64>, Edge)> {
+        let mut edges: Vec<_> =
+            self.answered.iter().map(|(&(symbolic, answer), &edge)| (Some(symbolic), answer, edge)).collect();
+        edges.extend(self.start.map(|edge| (None, None, edge)));
+        for (symbolic, entry) in self.entries.iter_enumerated() {
+            let count = match entry.branching {
+                Some(Branching::Coin(_)) => 2,
+                Some(Branching::Uniform(count) | Branching::Ndet(count)) => count,
+                _ => 0,
+            };
+            let listed =
+                entry.first_edge.map_or(&[][..], |first| &self.listed[first as usize..][..count as usize]);
+            edges.extend((0..).zip(listed).map(|(answer, &edge)| (Some(symbolic), Some(answer), edge)));
+        }
+        edges.sort_unstable_by_key(|&(source, answer, _)| (source, answer));
+        edges
+    }
+}

@@ -1,0 +1,186 @@
+//! Names the source lines that hold the bounds apart, and the undefined behaviour that was met.
+
+use frontend::cfg::Position;
+use frontend::{Diagnostic, Place};
+use games::{Advice, Game, Kind, NodeId, Player};
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
+use crate::execute::{Branching, Cause, Machine, Origin, SymbolicId, UnmodelledId};
+use crate::game::{GameBuilder, Imprecision};
+use crate::term::TermId;
+
+/// The most lines that are named for player 1's choices, which are often many for one cause.
+const MOST_NAMED: usize = 3;
+const MOST_VARIABLES: usize = 6;
+
+/// `hint` is the engine's advice on a branch that it cannot decide.
+pub(crate) fn warnings(builder: &GameBuilder, advice: &Advice, hint: &str) -> Vec<Diagnostic> {
+    let (machine, built) = (builder.machine(), &builder.built);
+    let weighed: FxHashSet<NodeId> = advice.frontier.iter().map(|&(node, _)| node).collect();
+    let certain =
+        if built.unmodelled.is_empty() { FxHashSet::default() } else { certainly_reached(&built.game) };
+    let mut found = IndexSet::new();
+    for (&gap, node) in &built.unmodelled {
+        let undefined = matches!(machine.unmodelled(gap).cause, Cause::Undefined(_));
+        if weighed.contains(node) || undefined && certain.contains(node) {
+            found.insert(of_unmodelled(machine, gap, certain.contains(node)));
+        }
+    }
+
+    let mut pivots: Vec<_> = advice.pivots.iter().filter(|pivot| pivot.weight > 0.0).collect();
+    pivots.sort_by(|a, b| b.conflict.cmp(&a.conflict).then(b.weight.total_cmp(&a.weight)));
+    let limit = found.len() + MOST_NAMED;
+    let mut seen = FxHashSet::default();
+    for imprecision in pivots.iter().filter_map(|pivot| built.imprecisions.get(&pivot.node)) {
+        let (Imprecision::Move(crate::state::Move { target: symbolic, .. }) | Imprecision::Branch(symbolic)) =
+            *imprecision;
+        if found.len() >= limit {
+            break;
+        }
+        if !seen.insert(machine.position(symbolic)) {
+            continue;
+        }
+        found.insert(match unmodelled_origin(builder, imprecision, symbolic) {
+            Some(gap) => of_unmodelled(machine, gap, true),
+            None => of_question(builder, symbolic, hint),
+        });
+    }
+    if found.is_empty() {
+        found.extend(of_frontier(builder, advice, hint));
+    }
+    found.into_iter().collect()
+}
+
+fn of_question(builder: &GameBuilder, symbolic: SymbolicId, hint: &str) -> Diagnostic {
+    let machine = builder.machine();
+    let names = question(builder, symbolic).and_then(|term| listing(machine.holders(symbolic, term)));
+    let names = names.map(|names| format!(": {names}")).unwrap_or_default();
+    at(
+        machine,
+        machine.position(symbolic),
+        &format!("the bounds depend on values that are not known here{names}"),
+        hint,
+    )
+}
+
+fn question(builder: &GameBuilder, symbolic: SymbolicId) -> Option<TermId> {
+    match builder.space.graph.known_branching(symbolic)? {
+        Branching::On(term) => Some(term),
+        _ => None,
+    }
+}
+
+/// The user's own among `names`, if there are any.
+fn listing(mut names: Vec<String>) -> Option<String> {
+    names.retain(|name| !name.contains('%'));
+    names.sort_unstable();
+    names.dedup();
+    let quoted: Vec<_> = names.iter().take(MOST_VARIABLES).map(|name| format!("`{name}`")).collect();
+    let more = if names.len() > MOST_VARIABLES { " and others" } else { "" };
+    (!names.is_empty()).then(|| quoted.join(", ") + more)
+}
+
+/// Names the likeliest state that was not explored, and the variables that make states so many.
+fn of_frontier(builder: &GameBuilder, advice: &Advice, hint: &str) -> Option<Diagnostic> {
+    let machine = builder.machine();
+    let states =
+        advice.frontier.iter().filter_map(|&(node, weight)| Some((builder.built.state(node)?, weight)));
+    let (likeliest, _) = states.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let Some(names) = listing(builder.find_diverging().into_iter().map(|id| machine.name(id)).collect())
+    else {
+        return question(builder, likeliest.symbolic).map(|_| of_question(builder, likeliest.symbolic, hint));
+    };
+    let message =
+        format!("runs go on here past the states that were explored, with ever new values in {names}");
+    Some(at(
+        machine,
+        machine.position(likeliest.symbolic),
+        &message,
+        "bound these variables; for a probability, a larger `--epsilon` may do",
+    ))
+}
+
+/// The frontier nodes that a play can reach without a choice of player 1, and so some run of the program.
+fn certainly_reached(game: &Game) -> FxHashSet<NodeId> {
+    let mut seen = vec![false; game.nodes().len()];
+    let mut frontier = FxHashSet::default();
+    let mut open = vec![Game::START];
+    while let Some(node) = open.pop() {
+        match game.kind(node) {
+            Kind::Frontier => drop(frontier.insert(node)),
+            Kind::Choice(Player::Abstraction) => {}
+            _ => open.extend(
+                game.successors(node).iter().filter(|next| !std::mem::replace(&mut seen[next.index()], true)),
+            ),
+        }
+    }
+    frontier
+}
+
+/// Something unmodelled that made symbols on the way to `symbolic`, while it had some.
+fn unmodelled_origin(
+    builder: &GameBuilder,
+    imprecision: &Imprecision,
+    symbolic: SymbolicId,
+) -> Option<UnmodelledId> {
+    let graph = &builder.space.graph;
+    let unmodelled_in = |update| {
+        graph.machine.update(update).fresh.iter().find_map(|fresh| match fresh.origin {
+            Origin::Unmodelled(gap) => Some(gap),
+            Origin::Site(_) | Origin::Choice => None,
+        })
+    };
+    if let Imprecision::Move(step) = imprecision {
+        return unmodelled_in(step.update);
+    }
+    let mut symbolics = IndexSet::from([symbolic]);
+    let mut next = 0;
+    while let Some(&symbolic) = symbolics.get_index(next) {
+        for update in graph.updates_into(symbolic) {
+            if let Some(gap) = unmodelled_in(update) {
+                return Some(gap);
+            }
+        }
+        symbolics.extend(graph.arrivals(symbolic).iter().map(|arrival| arrival.source));
+        next += 1;
+    }
+    None
+}
+
+fn of_unmodelled(machine: &Machine, gap: UnmodelledId, certain: bool) -> Diagnostic {
+    let gap = machine.unmodelled(gap);
+    let (message, hint) = match &gap.cause {
+        Cause::Undefined(fault) => (
+            format!("{}undefined behaviour: {fault}", if certain { "" } else { "possibly " }),
+            "anything may follow it; `Pmax=? [ F \"ub\" ]` gives its probability",
+        ),
+        Cause::Construct(what) => (format!("{what} is not modelled"), "replace it by C code or by a choice"),
+        Cause::Float => (
+            "floating-point arithmetic on a value that is not known is not modelled".into(),
+            "compute with integers where the property depends on the result",
+        ),
+        Cause::Inexact => (
+            "this probability or reward has no exact value that is known".into(),
+            "compute it from constants and from integers with few values",
+        ),
+        Cause::TooManyValues => (
+            "an address, a size or a range here can have too many values".into(),
+            "bound it, say with `__VERIFIER_assume`",
+        ),
+        Cause::TooDeep => (
+            format!("recursion deeper than {} calls is not explored", machine.precision.max_depth),
+            "raise `--max-depth`",
+        ),
+        Cause::Forgotten => (
+            "a value is read here that was never set, or that is not kept".into(),
+            "give it a value before it is read",
+        ),
+    };
+    at(machine, gap.position, &message, hint)
+}
+
+fn at(machine: &Machine, position: Position, message: &str, hint: &str) -> Diagnostic {
+    let place = Place::Line { file: machine.program().files[position.file].clone(), line: position.line };
+    Diagnostic { message: message.into(), place: Some(place), hint: Some(hint.into()) }
+}

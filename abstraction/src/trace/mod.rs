@@ -1,0 +1,7 @@
+//! From a solved game back to the program: its likeliest runs, and the lines that hold the bounds apart.
+
+pub(crate) mod diagnosis;
+mod run;
+pub(crate) mod search;
+
+pub use run::{Held, Integer, Pick, Picked, Run, TraceStep, Wanted};

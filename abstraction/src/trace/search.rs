@@ -1,0 +1,310 @@
+//! Finds the likeliest runs of the adversary's strategy.
+//!
+//! The search walks the game with a value for each symbol, so player 1 has no say: the values decide its
+//! choices. Where an edge chooses wide values, SAT finds some that lead to the strategy's next state. The walk
+//! is A*, and its estimate is the likeliest path on in the game alone. The `k` likeliest paths pass only
+//! the `k` likeliest visits of each state with its values, so no more are expanded, and a loop that these values
+//! never leave is given up.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
+use rustc_hash::FxHashMap;
+
+use crate::boolean_program::Predicates;
+use crate::execute::{Branching, Chooser, Edge, Script, Target};
+use crate::game::AbstractGame;
+use crate::solver::{Constraint, Solver};
+use crate::state::{State, StateSpace};
+use crate::term::{Substitution, TermId, Terms};
+
+const SAT_BUDGET: u64 = 1 << 20;
+/// Costs are whole multiples of this, so that equally likely paths tie, and the deepest goes on.
+const COST_UNIT: f64 = 1e-9;
+
+/// Minus the logarithm of a probability.
+type Cost = u64;
+
+/// A node of the game with values for its symbols, and the edge that led to it.
+struct Visit {
+    parent: usize,
+    answer: Option<u64>,
+    fresh: Vec<Constraint>,
+    node: NodeId,
+    values: Vec<u128>,
+    cost: Cost,
+}
+
+/// A path through the game from the start to an end.
+pub(crate) struct Path {
+    pub(crate) log_probability: f64,
+    pub(crate) end: NodeId,
+    pub(crate) script: Script,
+}
+
+/// How far a search goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    /// The most paths that will be taken from it.
+    pub(crate) paths: usize,
+    pub(crate) visits: usize,
+}
+
+pub(crate) struct Search<'s, 'a> {
+    space: &'s mut StateSpace<'a>,
+    built: &'s AbstractGame,
+    observed: &'s Predicates,
+    strategy: &'s [NodeId],
+    interrupt: &'s Interrupt,
+    extent: Extent,
+    /// How often each node has come up with these values.
+    turns: FxHashMap<(NodeId, Vec<u128>), usize>,
+    estimates: Vec<Cost>,
+    visits: Vec<Visit>,
+    open: BinaryHeap<(Reverse<Cost>, usize)>,
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    pub(crate) fn new(
+        (space, built, observed): (&'s mut StateSpace<'a>, &'s AbstractGame, &'s Predicates),
+        strategy: &'s [NodeId],
+        ends: &[NodeId],
+        extent: Extent,
+        interrupt: &'s Interrupt,
+    ) -> Self {
+        let start =
+            Visit { parent: 0, answer: None, fresh: vec![], node: Game::START, values: vec![], cost: 0 };
+        let (estimates, open) = (estimates(&built.game, strategy, ends), [(Reverse(0), 0)].into());
+        let (turns, visits) = (FxHashMap::default(), vec![start]);
+        Self { space, built, observed, strategy, interrupt, extent, turns, estimates, visits, open }
+    }
+
+    fn expand(&mut self, index: usize) {
+        let Visit { node, ref values, cost, .. } = self.visits[index];
+        let turns = self.turns.entry((node, values.clone())).or_default();
+        *turns += 1;
+        if *turns > self.extent.paths {
+            return;
+        }
+        let values = values.clone();
+        for (answer, edge, chance) in self.edges(node, &values) {
+            // A coin's sides are among the successors, but may have been merged.
+            let successors = match self.built.game.kind(node) {
+                Kind::Chance => self.built.game.successors(node).to_vec(),
+                _ => moves(&self.built.game, self.strategy, node),
+            };
+            let step = Step { edge, values: &values };
+            let reached =
+                successors.into_iter().map(|next| self.arrive(next, step, false)).find(|it| !it.is_empty());
+            let is_done = reached.is_some() && self.built.game.kind(node) != Kind::Chance;
+            for mut visit in reached.into_iter().flatten() {
+                visit = Visit { parent: index, answer, cost: cost + chance + visit.cost, ..visit };
+                if let Some(total) =
+                    visit.cost.checked_add(self.estimates[visit.node.index()]).filter(|&it| it < Cost::MAX)
+                {
+                    self.open.push((Reverse(total), self.visits.len()));
+                    self.visits.push(visit);
+                }
+            }
+            if is_done {
+                break;
+            }
+        }
+    }
+
+    /// The edges that a state with these values can take, each with its answer and its cost.
+    fn edges(&mut self, node: NodeId, values: &[u128]) -> Vec<(Option<u64>, Edge, Cost)> {
+        let graph = &mut self.space.graph;
+        let Some(State { symbolic, .. }) = self.built.state(node) else {
+            return vec![(None, graph.start(), 0)];
+        };
+        let costs = match graph.branching(symbolic) {
+            Branching::Coin(sides) => sides.map(|side| cost_of(&self.built.game, side)).to_vec(),
+            Branching::Uniform(count) => vec![(f64::from(count).ln() / COST_UNIT) as Cost; count as usize],
+            Branching::Ndet(count) => vec![0; count as usize],
+            Branching::None => return vec![(None, graph.edge(symbolic, None), 0)],
+            Branching::On(term) => {
+                let terms = &mut graph.machine.terms;
+                let mut valuation = valuation(terms, &[term], values, &[]);
+                let answer = Some(evaluate(terms, term, &mut valuation) as u64);
+                return vec![(answer, graph.edge(symbolic, answer), 0)];
+            }
+        };
+        let count = costs.len() as u32;
+        (0..)
+            .zip(costs)
+            .map(|(answer, cost)| (Some(answer.into()), graph.listed_edge(symbolic, answer, count), cost))
+            .collect()
+    }
+
+    /// The states and ends at or below `node` that the step can really lead to. `guessed` says that player 1
+    /// has picked on the path, which for a draw means that its probability is not known.
+    fn arrive(&mut self, node: NodeId, step: Step, guessed: bool) -> Vec<Visit> {
+        let game = &self.built.game;
+        let plain = Visit { parent: 0, answer: None, fresh: vec![], node, values: vec![], cost: 0 };
+        match (self.built.state(node), game.kind(node), step.edge.target) {
+            (Some(state), _, target) if target == Target::Shape(state.symbolic) => {
+                let found = self.enter(state, step, guessed);
+                found.map(|(fresh, values)| Visit { fresh, values, ..plain }).into_iter().collect()
+            }
+            (None, Kind::Goal, Target::Goal) | (None, Kind::Miss, Target::Miss) => vec![plain],
+            (None, Kind::Choice(player), _) => {
+                let guessed = guessed || player == Player::Abstraction;
+                let mut arrivals =
+                    moves(game, self.strategy, node).into_iter().map(|next| self.arrive(next, step, guessed));
+                arrivals.find(|visits| !visits.is_empty()).unwrap_or_default()
+            }
+            (None, Kind::Chance, _) => {
+                let mut visits = vec![];
+                for (&next, &chance) in game.successors(node).iter().zip(game.probabilities(node)) {
+                    let cost = cost_of(game, chance);
+                    visits.extend(
+                        self.arrive(next, step, false).into_iter().map(|visit| Visit { cost, ..visit }),
+                    );
+                }
+                visits
+            }
+            _ => vec![],
+        }
+    }
+
+    /// Values for the step's fresh symbols with which it enters `state`, and the values of the symbols there.
+    fn enter(&mut self, state: State, step: Step, guessed: bool) -> Option<(Vec<Constraint>, Vec<u128>)> {
+        let machine = &mut self.space.graph.machine;
+        let update = machine.update(step.edge.update).clone();
+        let terms = &mut machine.terms;
+        let mut old = valuation(terms, &update.definitions, step.values, &[]);
+        old.retain(|&symbol, _| terms.facts(symbol).has_old);
+        let definitions: Vec<TermId> =
+            update.definitions.iter().map(|&term| terms.substitute(term, &mut old)).collect();
+        let mut precondition = terms.defining(&definitions);
+        let mut goal = vec![];
+        for (&term, &value) in
+            self.observed.of_built(state.symbolic).iter().zip(self.space.valuations.get(state.valuation))
+        {
+            let (term, Some(value)) = (terms.substitute(term, &mut precondition), value) else { continue };
+            match terms.as_constant(term) {
+                Some(bits) if bits != value.into() => return None,
+                Some(_) => {}
+                None => goal.push((term, value.into())),
+            }
+        }
+        let mut fresh = vec![];
+        if !goal.is_empty() {
+            if update.chooser == Some(Chooser::Abstraction)
+                || guessed && update.chooser == Some(Chooser::Chance)
+            {
+                return None;
+            }
+            let symbols = terms.symbols(&goal.iter().map(|&(term, _)| term).collect::<Vec<_>>());
+            let model = Solver::new(SAT_BUDGET).model(terms, &goal, &symbols).ok()??;
+            fresh = symbols.into_iter().zip(model).collect();
+        }
+        let mut valuation = valuation(terms, &definitions, &[], &fresh);
+        Some((fresh, definitions.iter().map(|&term| evaluate(terms, term, &mut valuation)).collect()))
+    }
+
+    fn path_to(&mut self, end: usize) -> Path {
+        let indices =
+            std::iter::successors(Some(end), |&index| Some(self.visits[index].parent).filter(|&it| it > 0));
+        let mut script = Script::default();
+        for index in indices.collect::<Vec<_>>().into_iter().rev() {
+            let (visit, machine) = (&self.visits[index], &mut self.space.graph.machine);
+            let source = &self.visits[visit.parent];
+            let bytes =
+                machine.record(self.built.state(source.node).map(|state| state.symbolic), visit.answer);
+            let roots: Vec<TermId> = bytes.iter().map(|&(_, byte)| byte).collect();
+            let mut valuation = valuation(&mut machine.terms, &roots, &source.values, &visit.fresh);
+            for (key, byte) in bytes {
+                script
+                    .entry(key)
+                    .or_default()
+                    .push_back(evaluate(&mut machine.terms, byte, &mut valuation) as u8);
+            }
+        }
+        let Visit { node, cost, .. } = self.visits[end];
+        Path { log_probability: -(cost as f64) * COST_UNIT, end: node, script }
+    }
+}
+
+impl Iterator for Search<'_, '_> {
+    type Item = Path;
+
+    fn next(&mut self) -> Option<Path> {
+        while self.visits.len() < self.extent.visits && !self.interrupt.is_raised() {
+            let (_, index) = self.open.pop()?;
+            match self.built.game.kind(self.visits[index].node) {
+                Kind::Goal | Kind::Miss => return Some(self.path_to(index)),
+                Kind::Frontier => {}
+                Kind::Chance | Kind::Choice(_) => self.expand(index),
+            }
+        }
+        None
+    }
+}
+
+/// An edge, taken with these values for the symbols of its source.
+#[derive(Clone, Copy)]
+struct Step<'v> {
+    edge: Edge,
+    values: &'v [u128],
+}
+
+fn cost_of(game: &Game, probability: NumberId) -> Cost {
+    (-game.numbers.up(probability).ln() / COST_UNIT) as Cost
+}
+
+/// The strategy's move at a choice node, and after it any other of player 1.
+fn moves(game: &Game, strategy: &[NodeId], node: NodeId) -> Vec<NodeId> {
+    match (game.kind(node), game.successors(node)) {
+        (_, &[single]) => vec![single],
+        (Kind::Choice(Player::Abstraction), all) => [&[strategy[node.index()]], all].concat(),
+        _ => vec![strategy[node.index()]],
+    }
+}
+
+/// For each node, the least cost of a path to one of `ends`, by Dijkstra's algorithm from those.
+fn estimates(game: &Game, strategy: &[NodeId], ends: &[NodeId]) -> Vec<Cost> {
+    let mut arrivals: Vec<(NodeId, NodeId, Cost)> = vec![];
+    for node in game.breadth_first(|_, _| {}) {
+        match game.kind(node) {
+            Kind::Chance => {
+                let edges = game.successors(node).iter().zip(game.probabilities(node));
+                arrivals.extend(edges.map(|(&next, &chance)| (next, node, cost_of(game, chance))));
+            }
+            Kind::Choice(_) => {
+                arrivals.extend(moves(game, strategy, node).into_iter().map(|next| (next, node, 0)))
+            }
+            Kind::Goal | Kind::Miss | Kind::Frontier => {}
+        }
+    }
+    arrivals.sort_unstable();
+    let mut costs = vec![Cost::MAX; game.nodes().len()];
+    let mut open: BinaryHeap<_> = ends.iter().map(|&end| Reverse((0, end))).collect();
+    while let Some(Reverse((cost, node))) = open.pop() {
+        if cost < costs[node.index()] {
+            costs[node.index()] = cost;
+            let first = arrivals.partition_point(|&(next, ..)| next < node);
+            let own = arrivals[first..].iter().take_while(|&&(next, ..)| next == node);
+            open.extend(own.map(|&(_, source, step)| Reverse((cost.saturating_add(step), source))));
+        }
+    }
+    costs
+}
+
+/// A constant for each symbol in `roots`: an old one's from `old`, a fresh one's from `fresh`, and else 0.
+fn valuation(terms: &mut Terms, roots: &[TermId], old: &[u128], fresh: &[Constraint]) -> Substitution {
+    let symbols = terms.symbols(roots);
+    let constant = |symbol| {
+        let chosen = fresh.iter().find(|&&(other, _)| other == symbol).map(|&(_, value)| value);
+        let value = terms.old_index(symbol).and_then(|index| old.get(index).copied()).or(chosen);
+        (symbol, terms.constant(value.unwrap_or(0), terms.width(symbol)))
+    };
+    symbols.into_iter().map(constant).collect()
+}
+
+fn evaluate(terms: &mut Terms, term: TermId, valuation: &mut Substitution) -> u128 {
+    let value = terms.substitute(term, valuation);
+    terms.as_constant(value).unwrap_or(0)
+}

@@ -1,0 +1,90 @@
+//! The numbers that steer abstraction and refinement. None bears on soundness: each trades time for precision.
+
+use std::ops::RangeInclusive;
+
+use crate::effort::Effort;
+
+// Execution
+
+/// A large block ends after so many jumps backwards, so that a loop which never ends becomes a cycle of states.
+pub(crate) const MOST_TURNS: u32 = 1 << 12;
+/// A choice among at most so many values is listed value by value, which is cheaper than any predicate.
+pub(crate) const NARROW_CHOICE: u32 = 16;
+/// No choice among more values than this is ever listed.
+pub(crate) const MOST_LISTED: u128 = 1 << 20;
+/// An operation that leaves fewer values than this of a wide draw, as `rand() % 10` does, is worth listing.
+pub(crate) const FEW_RESULTS: u128 = 1 << 13;
+/// The sizes of the tables whose look-ups are kept as terms. A smaller table is cheaper to list, and the term
+/// for a larger one is too much for SAT.
+pub(crate) const TABLE_SIZES: RangeInclusive<u128> = 33..=1024;
+/// A stored state keeps a sum of at most so many symbols. Longer ones would tell too many states apart.
+pub(crate) const MOST_COMBINED: usize = 3;
+
+// The Boolean program
+
+/// A larger term is not worth a predicate: it comes from unrolling a hash or the like.
+pub(crate) const MOST_SUBTERMS: usize = 2500;
+/// The most outcomes of one cluster. Beyond it, some of its terms are left unknown.
+pub(crate) const MOST_ROWS: usize = 1 << 13;
+/// The same for a term whose own range is wider than that, which is seldom narrowed at all. It holds until
+/// refinement stalls.
+pub(crate) const MOST_WIDE_VALUES: usize = 1 << 8;
+/// The most successors of one edge. Beyond it, its largest clusters are left unknown.
+pub(crate) const MOST_SUCCESSORS: usize = 1 << 14;
+/// A draw with more outcomes than this is not searched for the conditions that enable them.
+pub(crate) const MOST_SEARCHED_DRAWS: usize = 4;
+/// How many Skolem terms are tried for one must-successor. Where a few do not cover all states, more seldom do.
+pub(crate) const MOST_SKOLEM_TERMS: usize = 6;
+/// The effort that one SAT call may take, until refinement stalls.
+pub(crate) const FIRST_SAT_BUDGET: Effort = 50_000;
+/// A cluster's solver is kept for its next question, until there are so many.
+pub(crate) const MOST_SOLVERS: usize = 256;
+/// With more models than this, cut points have lost too much.
+pub(crate) const MOST_MODELS_WITH_CUTS: usize = 16;
+
+// The game
+
+/// The states of the first game. It takes some 20 ms, and settles most programs.
+pub(crate) const FIRST_STATES: usize = 1 << 14;
+/// The states of the largest game, which takes a few GiB.
+pub(crate) const MOST_STATES: usize = 1 << 25;
+/// One game takes at most this effort for its predicates, or as much as all games before it.
+pub(crate) const FIRST_ALLOWANCE: Effort = 100_000;
+/// Against the budget, so many edges of a listed choice count as one more state.
+pub(crate) const EDGES_PER_STATE: usize = 4;
+
+// Refinement
+
+/// In one round a state gains as many predicates as it has, or this many. So the depth around a loop doubles.
+pub(crate) const LEAST_QUOTA: usize = 8;
+/// How much more is explored in a round that changes nothing else.
+pub(crate) const FAST_GROWTH: f64 = 4.0;
+/// The same in a round that adds predicates, which multiply the states by themselves.
+pub(crate) const SLOW_GROWTH: f64 = 2.0;
+/// A frontier that accounts for less than this share of the gap is not what holds it open.
+pub(crate) const NEGLIGIBLE_SHARE: f64 = 1e-9;
+/// A frontier that is less likely than this, and still matters, will matter however far it is pushed.
+pub(crate) const NEGLIGIBLE_CHANCE: f64 = 1e-12;
+/// A game of so many states is dear enough to try forgetting its counters.
+pub(crate) const MANY_STATES: usize = 1 << 20;
+/// A variable with fewer values than this is not what makes a game infinite.
+pub(crate) const FEW_VALUES: usize = 16;
+/// How many rounds of predicates forgotten counters get, before they are tracked again.
+pub(crate) const COARSE_ROUNDS: u32 = 6;
+/// Where values are preferred, a choice is listed once predicates split it into this many classes.
+pub(crate) const SOME_CLASSES: usize = 3;
+/// The same for the extremes of a choice that is too wide to list.
+pub(crate) const MANY_CLASSES: usize = 64;
+/// A draw whose counts depend on the state is listed if it has at most so many values.
+pub(crate) const MOST_DEPENDENT_VALUES: u128 = 1 << 12;
+
+// The portfolio
+
+/// Predicates are multiplying once one state has so many.
+pub(crate) const MANY_PREDICATES: usize = 8;
+/// The effort that predicates get before values have a turn.
+pub(crate) const HEAD_START: Effort = 20_000;
+/// A member that has nothing left to do but explore is the likelier to end, and gets this many times the effort.
+pub(crate) const EXPLORING_SHARE: Effort = 4;
+/// The bounds count as closing while each gap is below this share of an earlier one.
+pub(crate) const CLOSING: f64 = 0.99;
