@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use abstraction::{OpenChecks, Unfinished};
 use games::{Bounds, Reason, Round, Size, Status};
 use indexmap::{IndexMap, IndexSet};
 use models::explicit::Estimate;
@@ -34,7 +35,8 @@ pub(crate) struct Findings {
 pub(crate) struct Circumstances {
     /// Indices of settings, in ascending order.
     pub(crate) settings: Vec<usize>,
-    pub(crate) causes: Vec<String>,
+    /// Each with the index of its setting.
+    pub(crate) causes: IndexSet<(usize, String)>,
 }
 
 /// What is known about one property.
@@ -52,6 +54,11 @@ pub(crate) struct Answer {
     /// Of the model that the games abstract, if its states are listed.
     pub(crate) concrete_states: Option<usize>,
     pub(crate) time: Duration,
+    /// Undefined behaviour that keeps the bounds apart, and was neither found nor ruled out.
+    pub(crate) open: Option<OpenChecks>,
+    /// If the runs that crash, are killed or hang keep a threshold from holding, the bounds that count them.
+    pub(crate) with_unfinished: Option<Bounds>,
+    pub(crate) unfinished: Vec<Unfinished>,
     pub(crate) explanation: Option<Explanation>,
     /// Those of the last game, if a report is to show them.
     pub(crate) predicates: Vec<Message>,
@@ -90,6 +97,9 @@ impl Findings {
             size: Size::default(),
             concrete_states: None,
             time: Duration::ZERO,
+            open: None,
+            with_unfinished: None,
+            unfinished: Vec::new(),
             explanation: None,
             predicates: Vec::new(),
         });
@@ -102,6 +112,15 @@ impl Findings {
             exports: IndexMap::new(),
             limit: None,
         }
+    }
+
+    /// Notes that a warning applies under the setting with this index.
+    pub(crate) fn warn(&mut self, warning: Message, setting: usize) -> &mut Circumstances {
+        let circumstances = self.warnings.entry(warning).or_default();
+        if let Err(place) = circumstances.settings.binary_search(&setting) {
+            circumstances.settings.insert(place, setting);
+        }
+        circumstances
     }
 }
 

@@ -101,12 +101,13 @@ pub(crate) fn subject(pick: &Pick) -> String {
         (Role::Draw, Picked::Coin { heads, .. }) => format!("{name}({})", rounded(*heads)),
         (Role::Draw, &Picked::Below { count, .. }) if count <= i32::MAX as u64 => format!("{name}({count})"),
         (Role::Result, Picked::Bytes(_)) => format!("what {name}() returns"),
-        (Role::Pointer, Picked::Bytes(_)) => format!("what {name}() points to"),
-        (Role::Draw | Role::Result | Role::Pointer | Role::Stop, _) => format!("{name}()"),
+        (Role::Pointer(_), Picked::Bytes(_)) => format!("what {name}() points to"),
+        (Role::Draw | Role::Result | Role::Pointer(_) | Role::Stop, _) => format!("{name}()"),
         (Role::Argument(index), _) => format!("what {name}() writes through argument {}", index + 1),
         (Role::Errno, _) => format!("errno after {name}()"),
         (Role::Parameter { index, .. }, _) => format!("argument {} of {name}()", index + 1),
         (Role::Uninitialised, _) => format!("uninitialised {name}"),
+        (Role::Changed, _) => format!("extern {name} after the call"),
         (Role::Undefined, _) => format!("extern {name}"),
     }
 }
@@ -115,13 +116,26 @@ pub(crate) fn subject(pick: &Pick) -> String {
 pub(crate) fn outcome(pick: &Pick) -> String {
     match &pick.what {
         Picked::Coin { value, .. } => value.to_string(),
-        Picked::Below { value, .. } => value.to_string(),
-        Picked::Any(value) if pick.label.as_ref().is_some_and(|label| label.role == Role::Pointer) => {
-            if value.bits == 0 { "null" } else { "not null" }.to_owned()
+        Picked::Below { .. } if let Some(index) = returned_argument(pick) => {
+            format!("argument {}", index + 1)
         }
+        Picked::Below { value, .. }
+            if pick.label.as_ref().is_some_and(|label| matches!(label.role, Role::Pointer(_))) =>
+        {
+            if *value == 0 { "null" } else { "not null" }.to_owned()
+        }
+        Picked::Below { value, .. } => value.to_string(),
         &Picked::Any(value) => integer(value),
         Picked::Bytes(bytes) => memory(bytes),
     }
+}
+
+/// The index of the argument that a function with no body returns, if that is what is picked.
+pub(crate) fn returned_argument(pick: &Pick) -> Option<usize> {
+    let (Role::Pointer(bits), &Picked::Below { value, .. }) = (pick.label.as_ref()?.role, &pick.what) else {
+        return None;
+    };
+    (0..32).filter(|index| bits >> index & 1 == 1).nth(value.checked_sub(2)? as usize)
 }
 
 /// Such as `{[20] 63 ...}`. Zeros at the end are left out, and so are many at the start.

@@ -35,6 +35,7 @@ mod output;
 mod report;
 mod supervisor;
 mod thread;
+mod unfinished;
 mod witness;
 mod worker;
 

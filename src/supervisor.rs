@@ -14,7 +14,8 @@ use crate::job::Job;
 use crate::limits::{Limits, TICK, end_preprocessors};
 use crate::message::Message;
 use crate::report::Progress;
-use crate::worker::{EXPLAINING, Event, crew};
+use crate::unfinished::open_checks;
+use crate::worker::{Event, crew};
 
 /// How long an interrupted worker has to answer.
 const GRACE: Duration = Duration::from_millis(500);
@@ -136,6 +137,10 @@ impl<'a> Record<'a> {
                 (answer.bounds, answer.size) = (round.bounds, round.size);
                 self.progress.show(self.job.task_of(row), answer);
             }
+            Event::Narrowed(row, bounds) => self.findings.answers[row].bounds = bounds,
+            Event::Open(row, open) => self.findings.answers[row].open = open,
+            Event::WithUnfinished(row, bounds) => self.findings.answers[row].with_unfinished = Some(bounds),
+            Event::Unfinished(row, runs) => self.findings.answers[row].unfinished = runs,
             Event::Progress { row, bounds, states } => {
                 let answer = &mut self.findings.answers[row];
                 (answer.bounds, answer.size.states) = (bounds, states);
@@ -154,7 +159,7 @@ impl<'a> Record<'a> {
             Event::Explained(row, explanation) => self.findings.answers[row].explanation = Some(explanation),
             Event::Predicates(row, predicates) => self.findings.answers[row].predicates = predicates,
             Event::Done => _ = self.active.remove(&part),
-            Event::Explaining => self.wait_at_most(EXPLAINING),
+
             remark => self.remarks.push((part, remark)),
         }
     }
@@ -167,18 +172,19 @@ impl<'a> Record<'a> {
         for (_, remark) in remarks {
             match remark {
                 Event::Reading { setting, .. } => current = setting,
-                Event::Warning(message) => {
-                    let settings = &mut findings.warnings.entry(message).or_default().settings;
-                    settings.push(current);
-                    settings.dedup();
-                }
+                Event::Warning(message) => _ = findings.warn(message, current),
                 Event::Cause { warning, cause } => {
-                    findings.warnings.entry(warning).or_default().causes.push(cause);
+                    _ = findings.warn(warning, current).causes.insert((current, cause))
                 }
                 Event::Assumption(message) => _ = findings.assumptions.insert(message),
                 Event::Note(message) => findings.notes.push(message.note(self.job.note_on(&[current]))),
                 Event::Dump(text) => findings.dump.push_str(&text),
                 _ => {}
+            }
+        }
+        for row in 0..findings.answers.len() {
+            for warning in findings.answers[row].open.iter().flat_map(open_checks).collect::<Vec<_>>() {
+                findings.warn(warning, row % self.job.settings.len());
             }
         }
         findings

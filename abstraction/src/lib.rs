@@ -12,6 +12,7 @@
 //! 7. `refine`: from the solved game to new predicates, by pivots and weakest preconditions.
 //! 8. `trace`: from the solved game to runs and source lines.
 //! 9. `engine`: all of these, behind the interface of the refinement loop.
+//! 10. `verify`: the loops for one property, with undefined behaviour and the runs that do not end.
 
 mod boolean_program;
 mod effort;
@@ -25,9 +26,11 @@ mod state;
 mod term;
 mod trace;
 mod tuning;
+mod verify;
 
 pub use boolean_program::{PrintedProgram, Seed};
-pub use engine::{Engine, ExplicitEngine, GameEngine};
+pub use engine::{Engine, ExplicitEngine, GameEngine, Method};
 pub use execute::Tracking;
 pub use refine::{Settings, TACTICS, TacticEntry, heuristics};
 pub use trace::{Held, Integer, Pick, Picked, Run, TraceStep, Wanted};
+pub use verify::{Answer, Manner, OpenChecks, Progress, Question, Unfinished, Verifier};

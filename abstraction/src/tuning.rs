@@ -88,3 +88,15 @@ pub(crate) const HEAD_START: Effort = 20_000;
 pub(crate) const EXPLORING_SHARE: Effort = 4;
 /// The bounds count as closing while each gap is below this share of an earlier one.
 pub(crate) const CLOSING: f64 = 0.99;
+
+// Undefined behaviour, and runs that do not end
+
+/// The effort that ruling out undefined behaviour gets before the property has a turn, and again before the checks
+/// are put into the property's own games.
+pub(crate) const SAFETY_HEAD_START: Effort = 500_000;
+/// Undefined behaviour is not looked into while it widens the gap by less than this share.
+pub(crate) const MINOR_SHARE: f64 = 1.0 / 16.0;
+/// The most places whose probability is asked for. Each costs one solution of a game.
+pub(crate) const MOST_ENDINGS: usize = 12;
+/// To find the runs that do not end, a property's games are refined up to three times their effort, within these limits.
+pub(crate) const UNFINISHED_EFFORT: RangeInclusive<Effort> = 100_000..=1_000_000;

@@ -22,7 +22,3 @@ ldiv_t imaxdiv(long a, long b) { return (ldiv_t){a / b, a % b}; }
 int ffs(int x) { return first_set((unsigned)x); }
 int ffsl(long x) { return first_set(x); }
 int ffsll(long long x) { return first_set(x); }
-
-// Every draw is uniform and independent, whatever the seed.
-void srand(unsigned seed) {}
-void srandom(unsigned seed) {}

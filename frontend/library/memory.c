@@ -8,6 +8,7 @@ void *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t);
 int *__errno_location(void);
 size_t __qprover_room(const void *);
+void *__qprover_aligned(size_t, size_t);
 
 enum { ENOMEM = 12, EINVAL = 22 };
 
@@ -20,7 +21,7 @@ static void *resize(void *old, size_t size)
         free(old);
         return 0;
     }
-    void *block = malloc(size);
+    void *block = __qprover_aligned(alignment, size);
     size_t old_size = __qprover_room(old);
     memcpy(block, old, old_size < size ? old_size : size);
     free(old);
@@ -59,9 +60,8 @@ void *reallocarray(void *old, size_t count, size_t size)
     return resize(old, count * size);
 }
 
-// Every object starts at an address that suits any alignment.
-void *aligned_alloc(size_t alignment, size_t size) { return malloc(size); }
-void *memalign(size_t alignment, size_t size) { return malloc(size); }
+void *aligned_alloc(size_t alignment, size_t size) { return __qprover_aligned(alignment, size); }
+void *memalign(size_t alignment, size_t size) { return __qprover_aligned(alignment, size); }
 
 int posix_memalign(void **block, size_t alignment, size_t size)
 {

@@ -10,9 +10,10 @@ struct sigaction {
     void (*restorer)(void);
 };
 
-void abort(void);
+void __qprover_abort(void);
+void __qprover_killed(void);
 int *__errno_location(void);
-void __VERIFIER_assume(int);
+
 long __qprover_unmodelled(const char *);
 void __qprover_give_up(const char *);
 void __qprover_assumption(const char *);
@@ -52,9 +53,8 @@ static void deliver(int number)
         return;
     if ((long)handler == SIG_DFL) {
         if (number == SIGABRT)
-            abort();
-        __qprover_assumption("a run that a signal kills or stops never reaches its end, and has no exit status");
-        __VERIFIER_assume(0);
+            __qprover_abort();
+        __qprover_killed();
     }
     unsigned long before = blocked;
     int flags = options[number];
@@ -142,6 +142,13 @@ int raise(int number)
         pending |= bit(number);
     }
     return 0;
+}
+
+// What `abort` does before it stops the run.
+void __qprover_raise_abort(void)
+{
+    blocked &= ~bit(SIGABRT);
+    deliver(SIGABRT);
 }
 
 int sigprocmask(int how, const sigset_t *set, sigset_t *old)

@@ -5,15 +5,18 @@ pub mod cfg;
 mod diagnostic;
 mod library;
 mod lower;
+mod lowered;
 mod request;
 mod syntax;
+mod target;
 mod types;
 
-pub use analysis::{Live, LiveFrame, Liveness, reduce};
+pub use analysis::{Checks, Live, LiveFrame, Liveness};
 pub use diagnostic::{Diagnostic, Place};
-pub use lower::Lowered;
+pub use lowered::Lowered;
 pub use request::{Deadline, Earnings, Entry, Input, Monitor};
 pub use syntax::read_text;
+pub use target::Target;
 
 /// The name and the text of each header that a program finds without `-I`. They also compile natively.
 pub const HEADERS: [(&str, &str); 2] = [
@@ -65,8 +68,8 @@ impl Sources {
         syntax::written_words(&self.units)
     }
 
-    /// The CFG of what a run can reach, with the monitor compiled in. Callers [`reduce`] it.
-    pub fn lower(&self, monitor: &Monitor) -> Result<Lowered, Diagnostic> {
-        lower::lower(&self.units, &self.entry, monitor)
+    /// The CFG of what a run can reach, with the formulas of the monitors.
+    pub fn lower(&self, monitors: &[Monitor]) -> Result<Lowered, Diagnostic> {
+        lower::lower(&self.units, &self.entry, monitors)
     }
 }

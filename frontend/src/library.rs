@@ -3,6 +3,24 @@
 //! A model is parsed without the preprocessor, so it has no directives, and a comment is a whole line that
 //! starts with `//`. A function's name is on the first line of its definition, which is not indented.
 //! An external variable is defined on one line.
+//!
+//! What C cannot say, a model says with these calls, which it declares. Each name starts with `__qprover_`.
+//!
+//! | call | meaning |
+//! | --- | --- |
+//! | `size_t room(p)` | the bytes from `p` to the end of its object |
+//! | `void *aligned(alignment, size)` | as `malloc`, with that alignment |
+//! | `char **environment()` | the strings that `--env` gives, and then null |
+//! | `readable(p, size)`, `writable(p, size)` | undefined behaviour unless those bytes are |
+//! | `string(p, most)` | the same unless `p` can be read up to a zero, or for `most` bytes |
+//! | `format(text, va_list)` | the same for the strings that `vprintf` would read |
+//! | `ub()`, `killed()`, `abort()` | the run stops in that way |
+//! | `long result()`, `errno()` | the adversary picks the result of the call, or sets `errno` |
+//! | `long count(most)` | it picks a result from -1 to `most` |
+//! | `fill(argument, p, count, most)` | it picks `count` bytes at `p`, of at most `most`, for the argument with that index |
+//! | `long unmodelled("what")` | a value that is not modelled |
+//! | `give_up("what")` | anything may follow |
+//! | `assumption("what")` | the output lists this, if a run can get here |
 
 use std::sync::LazyLock;
 
@@ -26,6 +44,8 @@ const FILES: &[(&str, &str)] = files![
     "integer.c",
     "memory.c",
     "netdb.c",
+    "output.c",
+    "random.c",
     "search.c",
     "signal.c",
     "sort.c",
@@ -85,7 +105,8 @@ mod tests {
     #[test]
     fn no_function_has_two_models() {
         let definitions = FILES.iter().flat_map(|(_, text)| text.lines().filter_map(external_definition));
-        assert_eq!(definitions.count(), INDEX.len());
+        let mut seen = rustc_hash::FxHashSet::default();
+        assert_eq!(definitions.filter(|&name| !seen.insert(name)).collect::<Vec<_>>(), [""; 0]);
     }
 
     /// A model is read when it is first needed, by when `errno` may be a variable with no address.

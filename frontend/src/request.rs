@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use dashu::rational::RBig;
 
+use crate::Target;
+
 /// The C program to read.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -19,6 +21,8 @@ pub struct Input {
     pub includes: Vec<PathBuf>,
     /// Further arguments for the preprocessor, for each file that has its own. The fields above override them.
     pub flags: BTreeMap<PathBuf, Vec<OsString>>,
+    /// What the files are compiled for.
+    pub target: Target,
     /// How a run starts.
     pub entry: Entry,
 }
@@ -28,8 +32,12 @@ pub struct Input {
 pub struct Entry {
     /// The function, if not `main`.
     pub function: Option<String>,
+    /// `argv[0]`, if not `a.out`.
+    pub name: Option<OsString>,
     /// The words of `argv` after the program's name.
     pub arguments: Vec<OsString>,
+    /// The environment, as `NAME=VALUE`.
+    pub environment: Vec<String>,
 }
 
 /// The part of a property that is compiled into the program, so that engines need no notion of one.
@@ -46,9 +54,11 @@ pub struct Monitor {
     pub negated: bool,
     /// Whether the target counts just where `"end"` holds too, as in the short forms.
     pub at_end: bool,
-    /// Whether a run reaches the goal when an assumption stops it: a false `__VERIFIER_assume`, or a
-    /// `noreturn` function with no body.
-    pub blocked: bool,
+    /// Whether it matters how the program stops short of the target. If so, that is a
+    /// [`Stop::Fate`](crate::cfg::Stop::Fate).
+    pub fates: bool,
+    /// Whether the target just steers refinement, so that a name in it may stand for several variables.
+    pub is_hint: bool,
     /// The left side of `U`.
     pub stay: Option<String>,
     /// The bound of `F<=k`.

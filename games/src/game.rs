@@ -118,7 +118,7 @@ impl Edges {
     }
 }
 
-/// A game that grows: a node starts on the frontier, and is defined at most once. Plays start at
+/// A game that grows: a node starts on the frontier, and is defined once. Plays start at
 /// [`Game::START`]. A successor may be listed more than once.
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -170,6 +170,12 @@ impl Game {
     pub fn define_choice(&mut self, node: NodeId, player: Player, among: impl IntoIterator<Item = NodeId>) {
         debug_assert_eq!(self.kind(node), Kind::Frontier);
         self.nodes[node] = self.edges.add_choice(player, among.into_iter());
+    }
+
+    /// Makes a choice that has one successor lead to `next` instead.
+    pub fn redirect(&mut self, node: NodeId, next: NodeId) {
+        debug_assert!(matches!(self.kind(node), Kind::Choice(_)));
+        self.edges.options[self.nodes[node].edges()].copy_from_slice(&[next]);
     }
 
     /// Makes a frontier node a draw from `distribution`.

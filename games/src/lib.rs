@@ -33,4 +33,4 @@ pub use game::{Game, Kind, NodeId, Player};
 pub use interrupt::Interrupt;
 pub use number::{NumberId, Numbers};
 pub use query::{Comparison, Direction, Objective, Precision, Query, Threshold};
-pub use refine::{Bounds, Outcome, Reason, Round, Status, strategy, verify};
+pub use refine::{Bounds, Knowledge, Outcome, Reason, Refinement, Round, Status, bounds, strategy, verify};

@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use abstraction::heuristics::Selector;
 use games::Interrupt;
@@ -13,7 +13,7 @@ use super::{Diagnostic, Model, Outcome, Pivot, Round};
 use crate::message::Message;
 use crate::options::Options;
 use crate::thread::on_large_stack;
-use crate::worker::{EXPLAINING, Event, Worker};
+use crate::worker::{Event, Worker};
 
 type Watcher<'a> = Box<dyn FnMut(&Round) -> ControlFlow<()> + Send + 'a>;
 
@@ -77,10 +77,11 @@ impl<'a> Check<'a> {
         if !(0.0..f64::INFINITY).contains(&options.epsilon) {
             return Err(Diagnostic(Message::new("epsilon must be a number that is at least 0")));
         }
-        let deadline = options.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let timeout = options.timeout.unwrap_or(Duration::MAX);
         let interrupt = &Interrupt::default();
-        let (hurry, hurried) = mpsc::channel();
+        let (working, ended) = mpsc::channel::<()>();
         let work = move || {
+            let _working = working;
             let job = &model.job(options)?;
             let state = Mutex::new((Outcome::new(job.tasks[0].widest_bounds()), watcher, 0));
             let tell = |event| {
@@ -92,26 +93,19 @@ impl<'a> Check<'a> {
                             interrupt.raise();
                         }
                     }
-                    Event::Explaining => _ = hurry.send(Instant::now() + EXPLAINING),
+
                     event => outcome.note(event),
                 }
             };
             Worker::new(job, interrupt, &tell).run()?;
             Ok(state.into_inner().unwrap_or_else(PoisonError::into_inner).0)
         };
-        on_large_stack(work, || keep_time(deadline, &hurried, interrupt)).flatten().map_err(Diagnostic)
-    }
-}
-
-/// Interrupts the worker at the earliest of the deadlines, unless it hangs up before.
-fn keep_time(mut deadline: Option<Instant>, further: &Receiver<Instant>, interrupt: &Interrupt) {
-    loop {
-        let left = deadline.map_or(Duration::MAX, |it| it.saturating_duration_since(Instant::now()));
-        match further.recv_timeout(left) {
-            Ok(another) => deadline = deadline.into_iter().chain([another]).min(),
-            Err(RecvTimeoutError::Timeout) => return interrupt.raise(),
-            Err(RecvTimeoutError::Disconnected) => return,
-        }
+        let keep_time = || {
+            if ended.recv_timeout(timeout) == Err(RecvTimeoutError::Timeout) {
+                interrupt.raise();
+            }
+        };
+        on_large_stack(work, keep_time).flatten().map_err(Diagnostic)
     }
 }
 

@@ -3,9 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
+use abstraction::OpenChecks;
 use games::Bounds;
 
 use crate::message::Message;
+use crate::unfinished::open_checks;
 use crate::worker::Event;
 
 /// How a check ended. Whatever the status, the value lies in `lower..=upper`.
@@ -24,6 +26,7 @@ pub struct Outcome {
     pub warnings: Vec<Diagnostic>,
     /// What the result rests on, such as the functions that have no body.
     pub assumptions: Vec<Diagnostic>,
+    open: Option<OpenChecks>,
 }
 
 /// The answer to a property.
@@ -89,7 +92,15 @@ impl std::error::Error for Diagnostic {}
 
 impl Outcome {
     pub(super) fn new(Bounds { lower, upper }: Bounds) -> Self {
-        Self { status: Status::Unknown, lower, upper, exact: None, warnings: vec![], assumptions: vec![] }
+        Self {
+            status: Status::Unknown,
+            lower,
+            upper,
+            exact: None,
+            warnings: vec![],
+            assumptions: vec![],
+            open: None,
+        }
     }
 
     pub(super) fn note(&mut self, event: Event) {
@@ -97,7 +108,9 @@ impl Outcome {
             Event::Warning(warning) => _ = entry(&mut self.warnings, warning),
             Event::Cause { warning, cause } => entry(&mut self.warnings, warning).notes.push(cause),
             Event::Assumption(assumption) => _ = entry(&mut self.assumptions, assumption),
+            Event::Open(_, open) => self.open = open,
             Event::Answered { status, bounds, exact, .. } => {
+                self.warnings.extend(self.open.iter().flat_map(open_checks).map(Diagnostic));
                 (self.lower, self.upper, self.exact) = (bounds.lower, bounds.upper, exact);
                 self.status = match status {
                     games::Status::Converged => Status::Converged,

@@ -18,6 +18,8 @@ pub(crate) struct Goal {
     pub(crate) monitor: Monitor,
     /// A [`Objective::TotalReward`] has no `most` yet, since that comes from the program.
     pub(crate) query: Query,
+    /// Whether it is a short form, which is about the runs that end.
+    pub(crate) is_short: bool,
     formulas: Vec<Formula>,
 }
 
@@ -55,11 +57,18 @@ impl Goal {
             Optimum::Max => Direction::Maximise,
         };
         let is_probability = matches!(property.measure, Measure::Probability(_));
+        let is_short = matches!(
+            property.measure,
+            Measure::Probability(Path::AtEnd(_))
+                | Measure::FinalValue(_)
+                | Measure::Reward { until: Until::End, .. }
+        );
         let mut formulas = Vec::new();
-        let (monitor, objective) = compile(property.measure, |formula| {
+        let (mut monitor, objective) = compile(property.measure, |formula| {
             formulas.push(formula.clone());
             formula.text
         });
+        monitor.fates = is_short || objective == Objective::RewardToGoal;
         let query =
             Query { objective, direction, threshold, precision: options.precision(), exact: options.exact };
         let task = Task {
@@ -70,18 +79,15 @@ impl Goal {
             source: source.clone(),
             span: property.span,
         };
-        Ok(Self { task, monitor, query, formulas })
+        Ok(Self { task, monitor, query, is_short, formulas })
     }
 
-    /// `diagnostic`, with a place in a formula moved to that formula's place in the whole property.
-    pub(crate) fn locate(&self, diagnostic: Diagnostic) -> Message {
-        if let Some(Place::Formula { text, span }) = &diagnostic.place
-            && let Some(formula) = self.formulas.iter().find(|formula| formula.text == *text)
-        {
-            let span = formula.span.start + span.start..formula.span.start + span.end;
-            return Message::from(diagnostic).at(&self.task.source, span);
-        }
-        diagnostic.into()
+    /// `diagnostic` at its place in the whole property, if it is about one of the formulas.
+    pub(crate) fn locate(&self, diagnostic: &Diagnostic) -> Option<Message> {
+        let Some(Place::Formula { text, span }) = &diagnostic.place else { return None };
+        let formula = self.formulas.iter().find(|formula| formula.text == *text)?;
+        let span = formula.span.start + span.start..formula.span.start + span.end;
+        Some(Message::from(diagnostic.clone()).at(&self.task.source, span))
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use frontend::{Entry, Input, Sources};
+use frontend::{Entry, Input, Sources, Target};
 
 use super::compile_commands::CompileCommands;
 use super::{Goal, check_size};
@@ -77,7 +77,17 @@ impl Program {
             defines: options.defines.iter().cloned().chain(setting.defines()).collect(),
             includes: options.includes.clone(),
             flags: self.compile_commands.flags.clone(),
-            entry: Entry { function: options.entry.clone(), arguments: options.arguments.clone() },
+            target: if options.wrapv || options.assume_no_ub {
+                Target::default().wrapping()
+            } else {
+                Target::default()
+            },
+            entry: Entry {
+                function: options.entry.clone(),
+                name: options.argv0.clone(),
+                arguments: options.arguments.clone(),
+                environment: options.environment.clone(),
+            },
         }
     }
 

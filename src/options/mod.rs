@@ -82,6 +82,22 @@ pub(crate) struct Options {
     #[arg(long = "arg", value_name = "WORD", allow_hyphen_values = true, help_heading = "Program")]
     pub(crate) arguments: Vec<OsString>,
 
+    /// Give the program WORD as argv[0], instead of a.out
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true, help_heading = "Program")]
+    pub(crate) argv0: Option<OsString>,
+
+    /// Put a variable in the program's environment, which is otherwise empty; may be repeated
+    #[arg(long = "env", value_name = "NAME=VALUE", value_parser = assignment, help_heading = "Program")]
+    pub(crate) environment: Vec<String>,
+
+    /// Let signed overflow wrap, as `cc -fwrapv` does
+    #[arg(long, help_heading = "Program")]
+    pub(crate) wrapv: bool,
+
+    /// Take undefined behaviour as ruled out, and list that as an assumption
+    #[arg(long, help_heading = "Program")]
+    pub(crate) assume_no_ub: bool,
+
     /// How to compute the bounds
     #[arg(long, value_enum, default_value_t, help_heading = "Method")]
     pub(crate) engine: EngineName,
@@ -253,6 +269,10 @@ impl Options {
             ("-D", !self.defines.is_empty()),
             ("--entry", self.entry.is_some()),
             ("--arg", !self.arguments.is_empty()),
+            ("--argv0", self.argv0.is_some()),
+            ("--env", !self.environment.is_empty()),
+            ("--wrapv", self.wrapv),
+            ("--assume-no-ub", self.assume_no_ub),
             ("--compile-commands", self.ci.compile_commands.is_some()),
             ("--predicate", !self.refinement.predicates.is_empty()),
             ("--explain", self.explain.is_some()),
@@ -334,6 +354,10 @@ impl Options {
             _ => LevelFilter::Trace,
         }
     }
+}
+
+fn assignment(text: &str) -> Result<String, &'static str> {
+    text.find('=').filter(|&at| at > 0).map(|_| text.to_owned()).ok_or("expected NAME=VALUE")
 }
 
 fn non_negative(text: &str) -> Result<f64, &'static str> {

@@ -7,6 +7,7 @@ use crate::job::{Job, Task};
 use crate::message::Message;
 use crate::options::Options;
 use crate::output;
+use crate::unfinished;
 
 /// One result, in words.
 pub(super) struct Case<'a> {
@@ -53,6 +54,7 @@ pub(super) fn cases<'a>(job: &'a Job, findings: &'a Findings) -> impl Iterator<I
         let mut verdict = format!("{label}{}{setting}: {headline}; {value} is in {bounds}", task.text);
         verdict.extend(answer.exact.iter().map(|exact| format!(", exactly {exact}")));
         verdict.extend(shortfall.map(|why| format!("; {why}")));
+        verdict.extend(answer.unfinished.iter().map(|runs| format!("; {}", unfinished::sentence(runs))));
         Case { task, answer, name: format!("{}{setting}", task.name.as_ref().unwrap_or(&task.text)), verdict }
     })
 }

@@ -71,7 +71,7 @@ pub(crate) fn interval(bounds: Bounds, count: usize) -> String {
 }
 
 /// The shortest decimal in the interval, rounded to the nearest with `count` significant digits.
-pub(super) fn representative(bounds: Bounds, count: usize) -> String {
+pub(crate) fn representative(bounds: Bounds, count: usize) -> String {
     if bounds.upper < 0.0 {
         return format!("-{}", representative(Bounds { lower: -bounds.upper, upper: -bounds.lower }, count));
     } else if bounds.lower < 0.0 {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use abstraction::Unfinished;
+use frontend::Place;
 use games::{Bounds, Round, Size, Status};
 use indexmap::IndexMap;
 use models::explicit::Estimate;
@@ -13,6 +15,7 @@ use crate::answer::{Answer, Findings};
 use crate::constants::Setting;
 use crate::explanation::{Explanation, is_drawn, outcome, steps, subject};
 use crate::job::{Job, Task};
+use crate::unfinished;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -38,6 +41,28 @@ struct Entry<'a> {
     explanation: Option<ExplanationEntry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     estimate: Option<EstimateEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unfinished: Vec<UnfinishedEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    with_unfinished: Option<Interval>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    without_checks: Option<Interval>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    open_checks: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Interval {
+    lower: Box<RawValue>,
+    upper: Box<RawValue>,
+}
+
+#[derive(Serialize)]
+struct UnfinishedEntry<'a> {
+    kind: &'static str,
+    file: Option<&'a str>,
+    line: Option<u32>,
+    probability: Interval,
 }
 
 #[derive(Serialize)]
@@ -140,6 +165,15 @@ fn entry<'a>(task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<
                 cut_off,
             }
         }),
+        unfinished: answer.unfinished.iter().map(unfinished_entry).collect(),
+        with_unfinished: answer.with_unfinished.map(Interval::new),
+        without_checks: answer.open.as_ref().map(|open| Interval::new(open.bounds)),
+        open_checks: answer
+            .open
+            .iter()
+            .flat_map(|open| &open.checks)
+            .map(|check| super::one_line(&check.clone().into()))
+            .collect(),
         stats: Stats {
             states: answer.size.states,
             concrete_states: answer.concrete_states,
@@ -147,6 +181,25 @@ fn entry<'a>(task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<
             predicates: answer.size.predicates,
             seconds: seconds(answer.time),
         },
+    }
+}
+
+fn unfinished_entry(runs: &Unfinished) -> UnfinishedEntry<'_> {
+    let place =
+        if let Some(Place::Line { file, line }) = &runs.place { Some((file.as_str(), *line)) } else { None };
+    let (file, line) = place.unzip();
+    UnfinishedEntry {
+        kind: unfinished::words(runs.manner).0,
+        file,
+        line,
+        probability: Interval::new(runs.probability),
+    }
+}
+
+impl Interval {
+    fn new(bounds: Bounds) -> Self {
+        let (lower, upper) = interval(&bounds);
+        Self { lower, upper }
     }
 }
 
@@ -169,8 +222,8 @@ fn constant(value: &str) -> Box<RawValue> {
 fn explanation_entry(explanation: &Explanation, bounds: Bounds) -> ExplanationEntry<'_> {
     let runs = explanation.runs.iter().map(|run| {
         let steps = steps(run).map(|pick| StepEntry {
-            file: &pick.scene.file,
-            line: pick.scene.line,
+            file: &pick.step.file,
+            line: pick.step.line,
             by: if is_drawn(pick) { "chance" } else { "adversary" },
             choice: subject(pick),
             outcome: outcome(pick),

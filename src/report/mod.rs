@@ -28,6 +28,9 @@ use crate::job::Job;
 use crate::message::Message;
 pub(crate) use progress::{Progress, bar as progress_bar};
 
+/// In a sweep, the causes of a warning are given for so many settings.
+const MOST_EXPLAINED: usize = 3;
+
 /// Prints the warnings, and then the results in the form that the job asks for.
 pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
     for warning in warnings(job, findings) {
@@ -53,7 +56,13 @@ pub(crate) fn findings(job: &Job, findings: &Findings) -> Result<(), Message> {
 fn warnings(job: &Job, findings: &Findings) -> impl Iterator<Item = Message> {
     findings.warnings.iter().map(|(warning, circumstances)| {
         let mut warning = warning.clone().note(job.note_on(&circumstances.settings));
-        warning.notes.extend(circumstances.causes.iter().cloned());
+        let shown = &circumstances.settings[..circumstances.settings.len().min(MOST_EXPLAINED)];
+        for (setting, cause) in circumstances.causes.iter().filter(|(setting, _)| shown.contains(setting)) {
+            let context = job.note_on(&[*setting]).filter(|_| shown.len() > 1);
+            warning
+                .notes
+                .push(context.map_or_else(|| cause.clone(), |context| format!("{context}: {cause}")));
+        }
         warning
     })
 }

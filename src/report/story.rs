@@ -39,7 +39,7 @@ fn place(scene: &TraceStep) -> (&str, u32) {
 
 /// Whether two steps read the same.
 fn alike(a: &Pick, b: &Pick) -> bool {
-    a.what == b.what && a.label == b.label && place(&a.scene) == place(&b.scene)
+    a.what == b.what && a.label == b.label && place(&a.step) == place(&b.step)
 }
 
 /// How many of the first steps come how many times in a row.
@@ -76,7 +76,7 @@ pub(super) fn rows<'r>(
         let (period, times) = repetition(rest);
         for pick in &rest[..period] {
             let chance = chance(pick).map_or_else(String::new, |chance| format!(", p = {}", rounded(chance)));
-            rows.push(row(&pick.scene, format!("{} is {}{chance}", subject(pick), outcome(pick))));
+            rows.push(row(&pick.step, format!("{} is {}{chance}", subject(pick), outcome(pick))));
         }
         match (times, period) {
             (1, _) => {}
@@ -120,7 +120,7 @@ fn abridge(mut rows: Vec<Row>, most: usize) -> Vec<Row> {
 fn by_site<'r>(picks: impl Iterator<Item = &'r Pick>) -> IndexMap<((&'r str, u32), String), Vec<String>> {
     let mut sites = IndexMap::<_, Vec<_>>::new();
     for pick in picks {
-        sites.entry((place(&pick.scene), subject(pick))).or_default().push(outcome(pick));
+        sites.entry((place(&pick.step), subject(pick))).or_default().push(outcome(pick));
     }
     sites
 }

@@ -60,6 +60,10 @@ impl Wording {
         };
         let shortfall = match answer.status {
             _ if let Some(estimate) = answer.estimate => Some(suggestion(estimate)),
+            Status::Unknown(_) if let Some(bounds) = answer.with_unfinished => Some(format!(
+                "with the runs that crash, are killed or hang it is in {}",
+                decimal::interval(bounds, digits + 1)
+            )),
             Status::Unknown(Reason::Interrupted) => findings.limit.map(|limit| limit.to_string()),
             Status::Unknown(Reason::RefinementLimit) => {
                 Some("the limit on refinements was reached".to_owned())
@@ -70,6 +74,13 @@ impl Wording {
             Status::Unknown(Reason::Stuck) => Some("no refinement brings the bounds closer".to_owned()),
             _ => (options.exact && answer.exact.is_none()).then(|| "no fraction was found".to_owned()),
         };
+        let open = answer.open.as_ref().map(|open| {
+            format!(
+                "undefined behaviour is not ruled out, and without it the bounds are {}",
+                decimal::interval(open.bounds, digits + 1)
+            )
+        });
+        let shortfall = shortfall.into_iter().chain(open).reduce(|why, more| format!("{why}; {more}"));
         let bounds = decimal::interval(answer.bounds, digits + 1);
         Self { headline, style: colour.on_default().bold(), bounds, shortfall }
     }

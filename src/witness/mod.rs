@@ -38,7 +38,7 @@ pub(crate) fn save(
     let text = text::render(&task.text, &input.entry, explanation, run);
     output::write(path, &text)?;
     let unset = text::unset(run).map(|pick| Message {
-        location: Some(Location::Line { file: pick.scene.file.clone(), line: pick.scene.line }),
+        location: Some(Location::Line { file: pick.step.file.clone(), line: pick.step.line }),
         ..Message::new(format!("the witness depends on {}, which a replay cannot set", subject(pick)))
     });
     let (recipe, complaint) = Recipe::find(&input, &text);

@@ -4,6 +4,7 @@ extern int vdprintf(int, const char *, __builtin_va_list);
 extern int *__errno_location(void);
 extern int fflush(void *);
 extern void *stdout;
+extern char *const qprover_variables[];
 
 __attribute__((weak)) int qprover_site;
 static const struct step *qprover_next = qprover_steps;
@@ -123,7 +124,8 @@ struct result {
     double real;
 };
 
-/* A call of a function with no body is the steps for its arguments, for errno, and for its result if that is used. */
+/* A call of a function with no body is the steps for its arguments, for errno, for its result if that is used,
+ * and for the variables that nothing defines. */
 __attribute__((unused)) static struct result qprover_stub(const char *name, void **arguments)
 {
     union { unsigned long long bits; double real; } result = {0};
@@ -139,6 +141,10 @@ __attribute__((unused)) static struct result qprover_stub(const char *name, void
         void *object = qprover_opens_stream(name) ? stdout : __builtin_malloc(step->size);
         result.bits = (unsigned long long)qprover_fill(object, step++);
     }
+    if (step->role == qprover_alias)
+        result.bits = (unsigned long long)arguments[(int)step++->argument % 8];
+    for (; step->role == qprover_variable; step++)
+        qprover_fill(qprover_variables[(int)step->argument], step);
     qprover_next = step;
     return (struct result){result.bits, result.real};
 }

@@ -6,7 +6,7 @@ use abstraction::{Integer, Pick, Picked, Run};
 use frontend::Entry;
 use frontend::cfg::Role;
 
-use crate::explanation::{Explanation, probability, subject};
+use crate::explanation::{Explanation, probability, returned_argument, subject};
 use crate::output::WITNESS_MARK;
 
 /// It starts with the format's version.
@@ -17,7 +17,7 @@ const HEAD: &str = "1. To replay it:
  *
  * A program may need other flags. qprover printed the right ones when it wrote this file.
  */
-enum role { qprover_draw, qprover_argument, qprover_errno, qprover_result, qprover_object, qprover_end };
+enum role { qprover_draw, qprover_argument, qprover_errno, qprover_result, qprover_object, qprover_alias, qprover_variable, qprover_end };
 
 static const struct step {
     enum role role;
@@ -25,7 +25,7 @@ static const struct step {
     const char *text, *file;
     int line;
     long site; /* grows along a line */
-    double argument; /* of the call, or which argument is written through */
+    double argument; /* of the call, or which argument or variable it is */
     unsigned long long value; /* for memory, how many of its bytes follow; the rest are 0 */
     unsigned long size;
     const char *bytes;
@@ -42,7 +42,7 @@ const MOST_ARGUMENTS: usize = 16;
 enum Means {
     /// A step of a call, with its `enum role`, that gives a value.
     Value(&'static str),
-    /// One that fills memory, with which argument it writes through.
+    /// One that fills memory or gives its address, with the index of the argument or the variable.
     Memory(&'static str, usize),
     Definition,
     /// An argument of the entry function, with its place among those that are not floating-point.
@@ -51,14 +51,22 @@ enum Means {
 
 /// Each choice of the run, with its means if a replay can set it.
 fn plan(run: &Run) -> impl Iterator<Item = (&Pick, Option<Means>)> {
-    run.picks.iter().map(|pick| (pick, means(pick)))
+    let labels = run.picks.iter().filter_map(|pick| pick.label.as_deref());
+    let variables: Vec<&str> =
+        labels.filter(|label| label.role == Role::Undefined).map(|label| &*label.name).collect();
+    run.picks.iter().map(move |pick| (pick, means(pick, &variables)))
 }
 
-fn means(pick: &Pick) -> Option<Means> {
-    Some(match (pick.label.as_ref()?.role, &pick.what) {
-        (Role::Pointer, Picked::Bytes(_)) => Means::Memory("object", 0),
+fn means(pick: &Pick, variables: &[&str]) -> Option<Means> {
+    let label = pick.label.as_ref()?;
+    Some(match (label.role, &pick.what) {
+        (Role::Pointer(_), Picked::Bytes(_)) => Means::Memory("object", 0),
+        _ if let Some(index) = returned_argument(pick) => Means::Memory("alias", index),
+        (Role::Changed, _) => {
+            Means::Memory("variable", variables.iter().position(|&name| name == label.name)?)
+        }
         (Role::Result | Role::Draw, Picked::Bytes(bytes)) if bytes.len() > REGISTER_BYTES => return None,
-        (Role::Result | Role::Pointer, _) => Means::Value("result"),
+        (Role::Result | Role::Pointer(_), _) => Means::Value("result"),
         (Role::Draw, _) => Means::Value("draw"),
         (Role::Errno, _) => Means::Value("errno"),
         (Role::Argument(index), _) => Means::Memory("argument", index),
@@ -82,7 +90,7 @@ pub(super) fn render(property: &str, entry: &Entry, explanation: &Explanation, r
         probability(run)
     );
     let (about, file, line) = (literal(about), literal(&run.end.file), run.end.line);
-    let name = |pick: &Pick| format!("{} at {}:{}", subject(pick), pick.scene.file, pick.scene.line);
+    let name = |pick: &Pick| format!("{} at {}:{}", subject(pick), pick.step.file, pick.step.line);
     let unset = literal(unset(run).next().map(name).unwrap_or_default());
     _ = writeln!(text, "    {{qprover_end, {unset}, {about}, {file}, {line}, 0, 0, 0, 0, 0}},\n}};\n");
     text += include_str!("replay.c");
@@ -91,8 +99,10 @@ pub(super) fn render(property: &str, entry: &Entry, explanation: &Explanation, r
         _ = writeln!(text, "QPROVER_STUB({number}, {}, {})", literal(name), literal(symbol));
     }
     let variables = plan(run).filter(|(_, means)| *means == Some(Means::Definition));
+    let mut addresses = String::new();
     for (number, (pick, _)) in variables.enumerate() {
         let Some(label) = &pick.label else { continue };
+        _ = write!(addresses, "qprover_variable_{number}, ");
         let (symbol, bytes) = (literal(label.renamed.as_ref().unwrap_or(&label.name)), bytes(&pick.what));
         _ = writeln!(
             text,
@@ -101,6 +111,7 @@ pub(super) fn render(property: &str, entry: &Entry, explanation: &Explanation, r
             literal(used(&bytes))
         );
     }
+    _ = writeln!(text, "char *const qprover_variables[] = {{{addresses}0}};");
     text.extend(start(entry, explanation, run));
     if explanation.resolves {
         text += include_str!("resolver.c");
@@ -139,8 +150,8 @@ fn step(pick: &Pick, means: Means) -> Option<String> {
         Means::Memory(role, index) => (role, index as f64, used(&all).len() as u64, all.len(), used(&all)),
         Means::Definition | Means::Parameter(_) => return None,
     };
-    let [name, text, file] = [&label.name, &subject(pick), &pick.scene.file].map(literal);
-    let (line, site, memory) = (pick.scene.line, label.offset, literal(memory));
+    let [name, text, file] = [&label.name, &subject(pick), &pick.call.0].map(literal);
+    let (line, site, memory) = (pick.call.1, label.offset, literal(memory));
     Some(format!(
         "    {{qprover_{role}, {name}, {text}, {file}, {line}, {site}, {argument:?}, {value}u, {size}, {memory}}},\n"
     ))

@@ -4,13 +4,12 @@
 //! the number of its part, so that the supervisor can restore that order. Parts share nothing but the
 //! interrupt, so no result depends on the number of threads.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use games::Interrupt;
 
-use super::{Event, Surprises, Worker};
+use super::{Event, Worker};
 use crate::job::{Job, Subject};
 use crate::message::Message;
 use crate::thread::{no_thread, thread};
@@ -80,34 +79,27 @@ impl Crew<'_> {
             std::io::Result::Ok(shares)
         });
         let shares = shares.map_err(no_thread)?;
-        if let Some((_, error)) = shares.iter().filter_map(|it| it.as_ref().err()).min_by_key(|it| it.0) {
-            return Err(error.clone());
-        }
-        let foremost = |task: usize| {
-            let found = shares.iter().flatten().filter_map(|surprises| surprises[task].clone());
-            found.max_by_key(|&(surprise, setting, _)| (surprise, Reverse(setting)))
-        };
-        let tell = |event| (self.tell)(LAST_PART, event);
-        Worker::new(self.job, self.interrupt, &tell)
-            .finish((0..self.job.tasks.len()).map(foremost).collect());
-        Ok(())
+        shares
+            .into_iter()
+            .filter_map(Result::err)
+            .min_by_key(|it| it.0)
+            .map_or(Ok(()), |(_, error)| Err(error))
     }
 
     /// Takes parts until none is left. After an error the other threads stop, but not before they have read
     /// their programs, so the error of the earliest part is always found.
-    fn work(&self) -> Result<Surprises, (usize, Message)> {
-        let mut surprises = vec![None; self.job.tasks.len()];
+    fn work(&self) -> Result<(), (usize, Message)> {
         while !self.interrupt.is_raised() {
             let number = self.taken.fetch_add(1, Ordering::Relaxed);
             let Some(part) = self.parts.get(number) else { break };
             let tell = |event| (self.tell)(number, event);
-            let result = Worker::new(self.job, self.interrupt, &tell).run_part(part, &mut surprises);
+            let result = Worker::new(self.job, self.interrupt, &tell).run_part(part);
             tell(Event::Done);
             if let Err(error) = result {
                 self.interrupt.raise();
                 return Err((number, error.note(self.job.note_on(&[part.setting]))));
             }
         }
-        Ok(surprises)
+        Ok(())
     }
 }

@@ -6,8 +6,8 @@ mod model;
 mod program;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
+use abstraction::{OpenChecks, Unfinished};
 use games::{Bounds, Interrupt, Round, Status};
 use models::explicit::Estimate;
 
@@ -16,10 +16,6 @@ use crate::explanation::Explanation;
 use crate::job::{Job, Subject};
 use crate::message::Message;
 use crew::Part;
-use program::Surprises;
-
-/// How long the worker may look for the causes of warnings, once every result is known.
-pub(crate) const EXPLAINING: Duration = Duration::from_secs(2);
 
 /// A step of the work. A row is one of [`Job::rows`].
 pub(crate) enum Event {
@@ -37,6 +33,12 @@ pub(crate) enum Event {
     /// Another engine takes over a row.
     Changed(usize, Engine),
     Round(usize, Round),
+    /// The bounds have come closer since the last round.
+    Narrowed(usize, Bounds),
+    Open(usize, Option<OpenChecks>),
+    /// The bounds with the runs that crash, are killed or hang counted, if they keep a threshold from holding.
+    WithUnfinished(usize, Bounds),
+    Unfinished(usize, Vec<Unfinished>),
     /// How many states the games of a row are abstractions of.
     Concrete(usize, usize),
     /// What an engine that has no rounds has found so far.
@@ -58,8 +60,6 @@ pub(crate) enum Event {
     Predicates(usize, Vec<Message>),
     /// The end of a part.
     Done,
-    /// Every row is answered. What follows is about no setting in particular, and is not worth a long wait.
-    Explaining,
     /// A reason for a warning, which need not have been given before.
     Cause {
         warning: Message,
@@ -84,24 +84,14 @@ impl<'a> Worker<'a> {
 
     /// Does the whole job on this thread. A [`crew`] shares it among several.
     pub(crate) fn run(&self) -> Result<(), Message> {
-        let mut surprises = vec![None; self.job.tasks.len()];
-        crew::parts(self.job, 1).iter().try_for_each(|part| self.run_part(part, &mut surprises))?;
-        self.finish(surprises);
-        Ok(())
+        crew::parts(self.job, 1).iter().try_for_each(|part| self.run_part(part))
     }
 
-    fn run_part(&self, part: &Part, surprises: &mut Surprises) -> Result<(), Message> {
+    fn run_part(&self, part: &Part) -> Result<(), Message> {
         (self.tell)(Event::Reading { setting: part.setting, task: part.tasks.start });
         match self.subject {
-            Subject::Program(program) => self.on(program).run_part(part, surprises),
+            Subject::Program(program) => self.on(program).run_part(part),
             Subject::Model(model) => self.on(model).run_part(part),
-        }
-    }
-
-    fn finish(&self, surprises: Surprises) {
-        (self.tell)(Event::Explaining);
-        if let Subject::Program(program) = self.subject {
-            self.on(program).explain_surprises(surprises);
         }
     }
 

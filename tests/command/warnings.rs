@@ -19,7 +19,7 @@ fn an_assumption_that_blocks_every_run_is_named() {
     for property in ["Pmax done", "P<=0.1 done", "Pmin=? [ G !done ]", "Rmin", "Emax x"] {
         assert_has(&warnings(body, property), &["an assumption blocks every run", "main.c:3"]);
     }
-    assert!(!warnings("__VERIFIER_assume(x);", "Pmax done").contains("assumption"));
+    assert!(!warnings("__VERIFIER_assume(x);", "Pmax done").contains("every run"));
 }
 
 #[test]
@@ -40,9 +40,9 @@ fn a_zero_that_is_hoped_for_or_chosen_gets_no_warning() {
 fn an_infinite_expectation_says_which_runs_never_arrive() {
     for (body, cause) in [
         ("if (x > 7) reach_error();\nif (x == 1) reach_error();", "call `reach_error` at main.c:3"),
-        ("if (x == 1) abort();", "call `abort` at main.c:2"),
-        ("__VERIFIER_assume(x);", "are stopped by an assumption at main.c:2"),
-        ("if (x == 1) return 0;", "end without it"),
+        ("if (x == 1) abort();", "call `abort` or trap at main.c:2, with probability 0.25"),
+        ("__VERIFIER_assume(x);", "are stopped by a false assumption at main.c:2"),
+        ("if (x == 1) return 0;", "end without the target"),
         ("while (x == 1);", "go on for ever"),
     ] {
         // What happens after the target is no cause.
@@ -64,5 +64,8 @@ fn a_reward_that_is_never_earned_is_named() {
 #[test]
 fn a_signal_that_may_kill_the_program_is_named() {
     let project = Project::new("#include <signal.h>\nint main(void) { if (coin(0.2)) raise(SIGALRM); }");
-    assert_has(&project.run("main.c --prop 'P<=0.01 exit_status != 0'", 0).stdout, &["a signal kills"]);
+    assert_has(
+        &project.run("main.c --prop 'P<=0.01 exit_status != 0'", 3).stderr,
+        &["killed by a signal", "main.c:2", "probability 0.2"],
+    );
 }

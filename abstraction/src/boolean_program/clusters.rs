@@ -8,7 +8,8 @@ use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::execute::{Chooser, Machine, UpdateId};
+use crate::execute::Chooser;
+use crate::state::{Machine, UpdateId};
 use crate::term::TermId;
 
 /// Trades an edge's precision for fewer models in ALL-SAT, until refinement stalls.
@@ -70,7 +71,7 @@ impl Plan {
         approximation: Option<&dyn Approximation>,
     ) -> Self {
         let mut precondition = machine.precondition(update);
-        let terms = &mut machine.terms;
+        let terms = &mut machine.interpreter.terms;
         let wanted: Vec<TermId> =
             observed.iter().map(|&term| terms.substitute(term, &mut precondition)).collect();
         let mut predicates = FxHashMap::default();
@@ -102,7 +103,8 @@ impl Plan {
         };
         let (mut parts, mut approximate) = (vec![], false);
         for (inputs, outputs) in components(machine, known, &wanted, &open) {
-            let chooses = outputs.iter().any(|&place| machine.terms.facts(wanted[place]).has_fresh);
+            let chooses =
+                outputs.iter().any(|&place| machine.interpreter.terms.facts(wanted[place]).has_fresh);
             let together = approximation.filter(|_| !chooses).map(|method| method.together(outputs.len()));
             let groups = outputs.chunks(together.unwrap_or(outputs.len()).max(1));
             approximate |= groups.len() > 1;
@@ -126,7 +128,7 @@ fn components(
     let mut linked = UnionFind::<usize>::new(members.len());
     let mut holders = FxHashMap::default();
     for (member, &term) in members.iter().enumerate() {
-        for symbol in machine.terms.symbols(&[term]) {
+        for symbol in machine.interpreter.terms.symbols(&[term]) {
             linked.union(member, *holders.entry(symbol).or_insert(member));
         }
     }

@@ -38,7 +38,7 @@ use self::relation::Row;
 pub(crate) use self::relation::{Pick, Relation};
 pub use self::seed::Seed;
 use crate::effort::Work;
-use crate::execute::UpdateId;
+use crate::state::UpdateId;
 use crate::state::{Move, StateSpace, ValuationId};
 use crate::tuning::MOST_SUCCESSORS;
 
@@ -147,7 +147,7 @@ impl BooleanProgram {
     ) -> Rc<Relation> {
         Rc::clone(self.relations.entry((cluster, space.valuations.intern(inputs))).or_insert_with(|| {
             let (terms, cluster) =
-                (&mut space.graph.machine.terms, (cluster, &self.clusters[cluster.index()]));
+                (&mut space.graph.machine.interpreter.terms, (cluster, &self.clusters[cluster.index()]));
             Rc::new(Relation::of(terms, &mut self.provers, cluster, inputs, interrupt))
         }))
     }

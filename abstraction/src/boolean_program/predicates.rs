@@ -4,9 +4,9 @@ use index_vec::define_index_type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shared::Shared;
-use crate::execute::SymbolicId;
 use crate::slices::Slices;
 use crate::state::BlockGraph;
+use crate::state::SymbolicId;
 use crate::term::{Term, TermId, Terms};
 use crate::tuning::MOST_SUBTERMS;
 
@@ -56,11 +56,11 @@ impl Predicates {
             return list;
         }
         for instance in self.shared.instances(&mut graph.machine, symbolic) {
-            let instance = normal_form(&mut graph.machine.terms, instance);
-            self.learn(&graph.machine.terms, symbolic, instance);
+            let instance = normal_form(&mut graph.machine.interpreter.terms, instance);
+            self.learn(&graph.machine.interpreter.terms, symbolic, instance);
         }
         let question = graph.question(symbolic);
-        let normal_form = question.map(|term| normal_form(&mut graph.machine.terms, term));
+        let normal_form = question.map(|term| normal_form(&mut graph.machine.interpreter.terms, term));
         self.distinct.extend(normal_form);
         let learned = self.learned(symbolic).iter().copied().filter(|&term| Some(term) != normal_form);
         let terms: Vec<TermId> = question.into_iter().chain(learned).collect();

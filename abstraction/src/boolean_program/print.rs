@@ -13,8 +13,9 @@ use petgraph::visit::EdgeRef;
 use super::BooleanProgram;
 use super::clusters::{Cluster, ClusterId, Source};
 use super::relation::{Pick, Relation};
-use crate::execute::{Branching, Edge, Machine, SymbolicId, Target};
+use crate::execute::{Branching, Halt};
 use crate::state::StateSpace;
+use crate::state::{Edge, Machine, SymbolicId, Target};
 use crate::term::{TermId, Terms};
 
 /// A printable Boolean probabilistic program.
@@ -40,7 +41,7 @@ impl BooleanProgram {
         let wanted = |source: &Option<SymbolicId>| source.is_none_or(|symbolic| sources.contains(&symbolic));
         for (source, answer, edge) in blocks.edges().into_iter().filter(|(source, ..)| wanted(source)) {
             let ends = [
-                source.map_or(Location::Start, |symbolic| Location::At(Target::Shape(symbolic))),
+                source.map_or(Location::Start, |symbolic| Location::At(Target::State(symbolic))),
                 Location::At(edge.target),
             ];
             let [from, to] = ends.map(|end| {
@@ -57,9 +58,10 @@ impl BooleanProgram {
             let cluster = &boolean.clusters[id.index()];
             let entries = boolean.relations.iter().filter(|((other, _), _)| *other == id);
             let lines = entries.map(|(&(_, inputs), relation)| {
-                show_relation(&machine.terms, cluster, space.valuations.get(inputs), relation)
+                show_relation(&machine.interpreter.terms, cluster, space.valuations.get(inputs), relation)
             });
-            let wanted: Vec<String> = cluster.wanted.iter().map(|&term| machine.terms.show(term)).collect();
+            let wanted: Vec<String> =
+                cluster.wanted.iter().map(|&term| machine.interpreter.terms.show(term)).collect();
             format!("cluster {} gives ({}):\n{}", id.index(), wanted.join(", "), lines.collect::<String>())
         };
         PrintedProgram { relations: clusters.iter().map(table).collect(), graph }
@@ -90,14 +92,15 @@ impl fmt::Display for PrintedProgram {
 fn show_location(machine: &Machine, boolean: &BooleanProgram, location: Location) -> String {
     match location {
         Location::Start => "start".into(),
-        Location::At(Target::Goal) => "goal".into(),
-        Location::At(Target::Miss) => "miss".into(),
-        Location::At(Target::Unmodelled(gap)) => {
-            format!("not modelled, at line {}", machine.unmodelled(gap).position.line)
+        Location::At(Target::Halt(Halt::Goal)) => "goal".into(),
+        Location::At(Target::Halt(Halt::Miss | Halt::Fate(_))) => "miss".into(),
+        Location::At(Target::Halt(Halt::Unmodelled(gap))) => {
+            format!("not modelled, at line {}", machine.interpreter.unmodelled(gap).position.line)
         }
-        Location::At(Target::Shape(symbolic)) => {
+        Location::At(Target::State(symbolic)) => {
             let observed = boolean.predicates.of_built(symbolic).iter().enumerate();
-            let lines = observed.map(|(place, &term)| format!("\nb{place} is {}", machine.terms.show(term)));
+            let lines = observed
+                .map(|(place, &term)| format!("\nb{place} is {}", machine.interpreter.terms.show(term)));
             machine.describe(symbolic) + &lines.collect::<String>()
         }
     }
@@ -107,11 +110,11 @@ fn show_answer(machine: &Machine, branching: Branching, answer: Option<u64>) -> 
     Some(match branching {
         Branching::None => return None,
         Branching::Coin(sides) => {
-            format!("with probability {}", machine.numbers.exact(sides[answer? as usize]))
+            format!("with probability {}", machine.interpreter.numbers.exact(sides[answer? as usize]))
         }
         Branching::Uniform(count) => format!("with probability 1/{count}"),
         Branching::Ndet(_) => format!("if the adversary picks {}", answer?),
-        Branching::On(term) => format!("if {}", show_values(&machine.terms, &[term], &[answer])),
+        Branching::On(term) => format!("if {}", show_values(&machine.interpreter.terms, &[term], &[answer])),
     })
 }
 
@@ -122,10 +125,10 @@ fn show_effect(
     edge: Edge,
     clusters: &mut IndexSet<ClusterId>,
 ) -> Vec<String> {
-    let reward = machine.numbers.exact(edge.reward);
+    let reward = machine.interpreter.numbers.exact(edge.reward);
     let mut effects: Vec<String> =
         (!reward.is_zero()).then(|| format!("earn {reward}")).into_iter().collect();
-    let Target::Shape(target) = edge.target else { return effects };
+    let Target::State(target) = edge.target else { return effects };
     let lists = [source, Some(target)].map(|symbolic| boolean.predicates.built_list(symbolic));
     let Some(plan) = boolean.plans.get(&(lists[0], edge.update, lists[1])) else { return effects };
     effects.extend(plan.sources.iter().enumerate().filter_map(|(place, source)| match *source {

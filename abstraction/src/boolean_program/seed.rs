@@ -1,6 +1,6 @@
 //! Predicates that the user supplies.
 
-use frontend::cfg::{Expr, Op, Program, Step, Var, Width};
+use frontend::cfg::{Expr, Op, Program, Step, Width};
 
 use crate::term::{TermId, Terms};
 
@@ -19,7 +19,11 @@ impl Seed {
         let start = &program.functions[program.start];
         let names: Vec<String> = program.globals.iter().map(|global| global.variable.name.clone()).collect();
         // The target is tested between the start's first call, which initialises, and its second.
-        let mut open: Vec<_> = start.nodes[start.entry].step.successors().collect();
+        let mut first = std::iter::successors(Some(&start.nodes[start.entry].step), |step| {
+            Some(&start.nodes[step.successors().next()?].step)
+        });
+        let mut open: Vec<_> =
+            first.find(|step| matches!(step, Step::Do(Op::Call { .. }, _)))?.successors().collect();
         let (mut seen, mut seeds) = (vec![false; start.nodes.len()], vec![]);
         while let Some(node) = open.pop() {
             let step = &start.nodes[node].step;
@@ -41,24 +45,8 @@ impl Seed {
 
     /// The predicate as a term over what `variable` gives for each name.
     pub(crate) fn term(&self, terms: &mut Terms, variable: &mut Variable) -> Option<TermId> {
-        self.convert(&self.condition, terms, variable)
-    }
-
-    fn convert(&self, expr: &Expr, terms: &mut Terms, variable: &mut Variable) -> Option<TermId> {
-        let mut operand = |expr| self.convert(expr, terms, variable);
-        Some(match expr {
-            &Expr::Const(bits, width) => terms.constant(bits, width),
-            &Expr::Var(Var::Global(id), width) => variable(terms, &self.names[id.index()], width),
-            Expr::Var(Var::Local(_), _) | Expr::Real(_) | Expr::Address(_) => return None,
-            Expr::Not(a) => operand(a).map(|a| terms.not(a))?,
-            Expr::Resize(a, width) => operand(a).map(|a| terms.resize(a, *width))?,
-            Expr::SignExtend(a, width) => operand(a).map(|a| terms.sign_extend(a, *width))?,
-            Expr::Binary(op, a, b) => operand(a).zip(operand(b)).map(|(a, b)| terms.binary(*op, a, b))?,
-            Expr::Ite(condition, a, b) => {
-                let (condition, a, b) = (operand(condition)?, operand(a)?, operand(b)?);
-                terms.ite(condition, a, b)
-            }
-        })
+        terms
+            .of_expr(&self.condition, &mut |terms, id, width| variable(terms, &self.names[id.index()], width))
     }
 }
 

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Seed;
-use crate::execute::{Machine, SymbolicId};
+use crate::state::{Machine, SymbolicId};
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
 #[derive(Default)]
@@ -30,14 +30,14 @@ impl Shared {
     pub(crate) fn share(&mut self, machine: &mut Machine, symbolic: SymbolicId, term: TermId) {
         let mut lifting = Substitution::default();
         for (name, value) in machine.named_values(symbolic) {
-            let terms = &mut machine.terms;
+            let terms = &mut machine.interpreter.terms;
             let (symbol, constant) = terms.split_constant(value);
             if matches!(terms.get(symbol), Term::Symbol(_)) && !lifting.contains_key(&symbol) {
                 let variable = self.variable(terms, name, terms.width(value));
                 lifting.insert(symbol, terms.add_constant(variable, constant.wrapping_neg()));
             }
         }
-        self.predicates.extend(substitute_all(&mut machine.terms, term, lifting));
+        self.predicates.extend(substitute_all(&mut machine.interpreter.terms, term, lifting));
     }
 
     /// The predicates whose variables `symbolic` holds, as terms over its symbols.
@@ -47,12 +47,13 @@ impl Shared {
         }
         let mut values = Substitution::default();
         for (name, value) in machine.named_values(symbolic) {
-            let width = machine.terms.width(value);
+            let width = machine.interpreter.terms.width(value);
             if let Some(index) = self.variables.get_index_of(&(name, width)) {
-                values.insert(machine.terms.symbol(Symbol::Old(index as u32), width), value);
+                values.insert(machine.interpreter.terms.symbol(Symbol::Old(index as u32), width), value);
             }
         }
-        let instance = |&predicate: &TermId| substitute_all(&mut machine.terms, predicate, values.clone());
+        let instance =
+            |&predicate: &TermId| substitute_all(&mut machine.interpreter.terms, predicate, values.clone());
         self.predicates.iter().filter_map(instance).collect()
     }
 }

@@ -8,9 +8,11 @@ use rustc_hash::FxHashSet;
 
 use super::GameEngine;
 use crate::boolean_program::normal_form;
-use crate::execute::{Machine, Precision, Stage, Target};
+use crate::execute::Halt;
 use crate::game::GameBuilder;
 use crate::refine::Member;
+use crate::state::{name, scalar_ids};
+use crate::trace::replay::Replayer;
 use crate::trace::search::{Extent, Path, Search};
 use crate::trace::{Run, Wanted};
 
@@ -30,20 +32,23 @@ impl GameEngine<'_> {
         interrupt: &Interrupt,
     ) -> Vec<Run> {
         let reduced = self.portfolio.active.builder.machine();
-        let names = reduced.scalar_ids().map(|id| reduced.name(id));
+        let names = scalar_ids(reduced.program()).map(|id| name(reduced.program(), id));
         let relevant = names.chain(wanted.globals.iter().map(|&name| name.to_owned())).collect();
-        let mut stage = Stage { relevant, steps_left: wanted.steps, interrupt };
+        let mut replayer =
+            Replayer::new(whole, self.portfolio.settings.max_depth, relevant, wanted.steps, interrupt);
 
         let Member { builder: GameBuilder { space, built, .. }, boolean, .. } = &mut self.portfolio.active;
         let Some(strategy) = games::strategy(&built.game, query, interrupt) else { return vec![] };
-        let mut machine = Machine::new(whole, Precision::new(self.portfolio.settings.max_depth));
+
         let confirm = |Path { log_probability, end, script }| {
             let reaches = end == Game::GOAL;
-            let target = if reaches { Target::Goal } else { Target::Miss };
             // A choice that slicing dropped may lead to undefined behaviour, as a null result does.
-            let mut plays =
-                [0, 1].into_iter().filter_map(|filler| machine.play(script.clone(), filler, &mut stage));
-            let played = plays.find(|played| played.target == target)?;
+            let mut plays = [0, 1].into_iter().filter_map(|filler| replayer.play(script.clone(), filler));
+            let played = plays.find(|played| match played.halt {
+                Halt::Goal => reaches,
+                Halt::Miss | Halt::Fate(_) => !reaches,
+                Halt::Unmodelled(_) => false,
+            })?;
             Some(Run {
                 log_probability,
                 reaches,
@@ -65,9 +70,10 @@ impl GameEngine<'_> {
         let (mut seen, mut found) = (FxHashSet::default(), IndexMap::new());
         for symbolic in built.game.nodes().filter_map(|node| Some(built.state(node)?.symbolic)) {
             for &term in boolean.predicates.of_built(symbolic) {
-                let term = normal_form(&mut machine.terms, term);
+                let term = normal_form(&mut machine.interpreter.terms, term);
                 if found.len() < most && seen.insert(term) {
-                    let prefix = if machine.terms.width(term) == 1 { "" } else { "the value of " };
+                    let prefix =
+                        if machine.interpreter.terms.width(term) == 1 { "" } else { "the value of " };
                     let text = format!("{prefix}{}", machine.phrase(symbolic, term));
                     found.entry(text).or_insert(machine.position(symbolic));
                 }

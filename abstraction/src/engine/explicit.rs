@@ -4,19 +4,18 @@
 //! of a choice are too many, the terms that a state holds of it are listed instead, by counting; where those
 //! are too many as well, the choice falls to player 1, and the bounds may stay apart.
 
-use frontend::Diagnostic;
 use frontend::cfg::Program;
-use games::{Abstraction, Advice, Game, Interrupt, NodeId, Size};
+use games::{Abstraction, Advice, Game, Interrupt, Size};
 use rustc_hash::FxHashMap;
 
-use super::Engine;
 use crate::Settings;
-use crate::execute::{Chooser, Machine, Precision, UpdateId};
+use crate::execute::{Chooser, Precision};
 use crate::game::{Domain, GameBuilder, Menu};
 use crate::solver::Count;
+use crate::state::{Machine, UpdateId};
 use crate::state::{Move, State, StateSpace, ValuationId};
 use crate::term::{Substitution, Symbol, TermId};
-use crate::trace::diagnosis;
+
 use crate::tuning::{FAST_GROWTH, MOST_LISTED};
 
 /// The most outcomes that are listed for the symbols of one edge.
@@ -24,7 +23,7 @@ const MOST_OUTCOMES: usize = 1 << 16;
 
 /// The engine `explicit`.
 pub struct ExplicitEngine<'a> {
-    builder: GameBuilder<'a>,
+    pub(super) builder: GameBuilder<'a>,
     listing: Listing,
 }
 
@@ -64,17 +63,6 @@ impl Abstraction for ExplicitEngine<'_> {
     }
 }
 
-impl Engine for ExplicitEngine<'_> {
-    fn describe(&self, node: NodeId) -> Option<String> {
-        Some(self.builder.machine().describe(self.builder.built.state(node)?.symbolic))
-    }
-
-    fn warnings(&self, advice: &Advice) -> Vec<Diagnostic> {
-        let hint = "the engine `explicit` lists values one by one: narrow the choice, or use `--engine game`";
-        diagnosis::warnings(&self.builder, advice, hint)
-    }
-}
-
 type Outcomes = Vec<(Vec<u128>, dashu::rational::RBig)>;
 
 #[derive(Default)]
@@ -100,7 +88,7 @@ impl Listing {
             let few = least <= MOST_OUTCOMES as u128;
             let count =
                 Count { draws: &draws, known: &[], wanted, most: MOST_OUTCOMES, splits_remainders: true };
-            few.then(|| count.distribution(&mut machine.terms, &mut 0, interrupt))?
+            few.then(|| count.distribution(&mut machine.interpreter.terms, &mut 0, interrupt))?
         };
         self.counted.entry((update, wanted)).or_insert_with_key(count).clone()
     }
@@ -116,14 +104,19 @@ impl Listing {
         let definitions = machine.update(step.update).definitions.clone();
         let (mut symbols, mut wanted) = (vec![], vec![]);
         for (index, definition) in (0..).zip(definitions) {
-            if !machine.terms.facts(definition).has_old {
-                symbols.push(machine.terms.symbol(Symbol::Old(index), machine.terms.width(definition)));
+            if !machine.interpreter.terms.facts(definition).has_old {
+                symbols.push(
+                    machine
+                        .interpreter
+                        .terms
+                        .symbol(Symbol::Old(index), machine.interpreter.terms.width(definition)),
+                );
                 wanted.push(definition);
             }
         }
         let outcomes = self.outcomes(machine, step.update, wanted, interrupt)?;
         let instance = |(values, chance): (Vec<u128>, _)| {
-            let terms = &mut machine.terms;
+            let terms = &mut machine.interpreter.terms;
             let constant = |(&symbol, value)| (symbol, terms.constant(value, terms.width(symbol)));
             let constants: Substitution = symbols.iter().zip(values).map(constant).collect();
             (
@@ -142,8 +135,8 @@ impl Listing {
         let question = space.graph.question(step.target)?;
         let machine = &mut space.graph.machine;
         let mut precondition = machine.precondition(step.update);
-        let wanted = machine.terms.substitute(question, &mut precondition);
-        if machine.terms.facts(wanted).has_old {
+        let wanted = machine.interpreter.terms.substitute(question, &mut precondition);
+        if machine.interpreter.terms.facts(wanted).has_old {
             return None;
         }
         let outcomes = self.outcomes(machine, step.update, vec![wanted], interrupt)?;
@@ -169,7 +162,7 @@ impl Domain for Listing {
             Some(Chooser::Abstraction) => None,
             _ => self.instances(space, step, interrupt).or_else(|| self.answers(space, step, interrupt)),
         };
-        let numbers = &mut space.graph.machine.numbers;
+        let numbers = &mut space.graph.machine.interpreter.numbers;
         vec![match outcomes {
             None => Menu::Choice(vec![State { symbolic: step.target, valuation: ValuationId::EMPTY }]),
             Some(outcomes) if chooser == Some(Chooser::Chance) => Menu::Draw(

@@ -5,16 +5,132 @@ mod explicit;
 mod predicate;
 
 use frontend::Diagnostic;
-use games::{Abstraction, Advice, NodeId};
+use frontend::cfg::Program;
+use games::{Abstraction, Advice, Bounds, Game, Interrupt, NodeId, Query, Size};
 
 pub use explicit::ExplicitEngine;
 pub use predicate::GameEngine;
 
+use crate::Settings;
+use crate::effort::Effort;
+use crate::game::{Aim, GameBuilder};
+use crate::trace::diagnosis;
+
+/// Which engine to use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// [`GameEngine`].
+    Game,
+    /// [`ExplicitEngine`].
+    Explicit,
+}
+
 /// An abstraction of a C program that can explain its game.
-pub trait Engine: Abstraction {
-    /// What a node of the game stands for, if it is a state.
-    fn describe(&self, node: NodeId) -> Option<String>;
+#[expect(missing_docs, reason = "the types say it")]
+pub enum Engine<'a> {
+    Game(Box<GameEngine<'a>>),
+    Explicit(Box<ExplicitEngine<'a>>),
+}
+
+impl<'a> Engine<'a> {
+    /// An engine that has explored nothing yet.
+    pub fn new(method: Method, program: &'a Program, settings: &Settings) -> Self {
+        match method {
+            Method::Game => Self::Game(Box::new(GameEngine::new(program, settings))),
+            Method::Explicit => Self::Explicit(Box::new(ExplicitEngine::new(program, settings))),
+        }
+    }
+
+    /// The program that it abstracts.
+    pub fn program(&self) -> &'a Program {
+        self.builder().machine().program()
+    }
+
+    /// What a node of the game stands for, if it is a state or an ending.
+    pub fn describe(&self, node: NodeId) -> Option<String> {
+        let builder = self.builder();
+        let Some(state) = builder.built.state(node) else {
+            return diagnosis::describe_ending(builder, node);
+        };
+        let values = builder.machine().describe(state.symbolic);
+        Some(match self {
+            Self::Game(engine) => format!("{values} {}", engine.observations(state)).trim_end().into(),
+            Self::Explicit(_) => values,
+        })
+    }
 
     /// The undefined behaviour that was met, and what holds the gap open according to `advice`.
-    fn warnings(&self, advice: &Advice) -> Vec<Diagnostic>;
+    pub fn warnings(&self, advice: &Advice) -> Vec<Diagnostic> {
+        let hint = match self {
+            Self::Game(_) => {
+                "narrow the choices that these come from, stub the computation, or give a `--predicate` that decides it"
+            }
+            Self::Explicit(_) => {
+                "the engine `explicit` lists values one by one: narrow the choice, or use `--engine game`"
+            }
+        };
+        diagnosis::warnings(self.builder(), advice, hint)
+    }
+
+    /// That of the last game.
+    pub(crate) fn builder(&self) -> &GameBuilder<'a> {
+        match self {
+            Self::Game(engine) => &engine.portfolio.active.builder,
+            Self::Explicit(engine) => &engine.builder,
+        }
+    }
+
+    pub(crate) fn set_aim(&mut self, aim: Aim) {
+        match self {
+            Self::Game(engine) => engine.portfolio.set_aim(aim),
+            Self::Explicit(engine) => engine.builder.set_aim(aim),
+        }
+    }
+
+    /// The bounds that the last game gives if it has `aim` for a moment.
+    pub(crate) fn bounds(&mut self, aim: Aim, query: &Query, interrupt: &Interrupt) -> Bounds {
+        let builder = match self {
+            Self::Game(engine) => &mut engine.portfolio.active.builder,
+            Self::Explicit(engine) => &mut engine.builder,
+        };
+        let own = builder.aim().expect("just a game that has an aim is given another");
+        builder.set_aim(aim);
+        let bounds = games::bounds(&builder.built.game, query, interrupt).bounds();
+        builder.set_aim(own);
+        bounds
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        match self {
+            Self::Game(engine) => engine.portfolio.members().map(|member| member.effort()).sum(),
+            Self::Explicit(engine) => engine.builder.effort,
+        }
+    }
+}
+
+impl Abstraction for Engine<'_> {
+    fn build(&mut self, interrupt: &Interrupt) {
+        match self {
+            Self::Game(engine) => engine.build(interrupt),
+            Self::Explicit(engine) => engine.build(interrupt),
+        }
+    }
+
+    fn game(&self) -> &Game {
+        &self.builder().built.game
+    }
+
+    fn size(&self) -> Size {
+        match self {
+            Self::Game(engine) => engine.size(),
+            Self::Explicit(engine) => engine.size(),
+        }
+    }
+
+    fn refine(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool {
+        match self {
+            Self::Game(engine) => engine.refine(advice, interrupt),
+            Self::Explicit(engine) => engine.refine(advice, interrupt),
+        }
+    }
 }

@@ -1,14 +1,12 @@
 //! The engine `game`: predicate abstraction, refined by a portfolio.
 
-use frontend::Diagnostic;
 use frontend::cfg::Program;
-use games::{Abstraction, Advice, Game, Interrupt, NodeId, Size};
+use games::{Abstraction, Advice, Game, Interrupt, Size};
 
-use super::Engine;
 use crate::Settings;
 use crate::boolean_program::{PrintedProgram, show_values};
 use crate::refine::{Member, Portfolio};
-use crate::trace::diagnosis;
+use crate::state::State;
 
 /// The engine `game`.
 pub struct GameEngine<'a> {
@@ -19,6 +17,13 @@ impl<'a> GameEngine<'a> {
     /// An engine that has explored nothing yet.
     pub fn new(program: &'a Program, settings: &Settings) -> Self {
         Self { portfolio: Portfolio::new(program, settings) }
+    }
+
+    /// What a state of the last game knows of its predicates.
+    pub(super) fn observations(&self, state: State) -> String {
+        let Member { builder, boolean, .. } = &self.portfolio.active;
+        let values = builder.space.valuations.get(state.valuation);
+        show_values(&builder.machine().interpreter.terms, boolean.predicates.of_built(state.symbolic), values)
     }
 
     /// The Boolean probabilistic program, as far as the last game uses it.
@@ -50,21 +55,5 @@ impl Abstraction for GameEngine<'_> {
 
     fn refine(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool {
         self.portfolio.refine(advice, interrupt)
-    }
-}
-
-impl Engine for GameEngine<'_> {
-    fn describe(&self, node: NodeId) -> Option<String> {
-        let Member { builder, boolean, .. } = &self.portfolio.active;
-        let state = builder.built.state(node)?;
-        let values = builder.space.valuations.get(state.valuation);
-        let known =
-            show_values(&builder.machine().terms, boolean.predicates.of_built(state.symbolic), values);
-        Some(format!("{} {known}", builder.machine().describe(state.symbolic)).trim_end().into())
-    }
-
-    fn warnings(&self, advice: &Advice) -> Vec<Diagnostic> {
-        let hint = "narrow the choices that these come from, stub the computation, or give a `--predicate` that decides it";
-        diagnosis::warnings(&self.portfolio.active.builder, advice, hint)
     }
 }

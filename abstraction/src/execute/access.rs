@@ -1,209 +1,387 @@
-//! Operations on memory. Each resolves its addresses and sizes to constants before it changes anything.
+//! Loads, stores, copies and allocation. Each resolves its offsets and sizes before it changes anything.
 
-use std::ops::Range;
-
-use frontend::cfg::{Expr, Extent, Fault, Layout, OFFSET_BITS, Storage, Width};
+use frontend::cfg::BinaryOp::Add;
+use frontend::cfg::{Fault, Layout, OFFSET_BITS, Storage, Width};
 use smallvec::SmallVec;
 
-use super::address::{MOST_BYTES, Region, allocation_address, nearest_base, offset_of};
-use super::memory::Contents;
-use super::resolve::{FROM, SIZE, TO};
-use super::state::{Allocation, Value};
-use super::{Chooser, Machine, Pause};
-use crate::term::TermId;
+use super::memory::{Byte, Cell, FANOUT};
+use super::run::low_bits;
+use super::value::Value::{self, Known, Pointer};
+use super::working::Life;
+use super::{Branching, Cause, Interpreter, Pause};
+use crate::term::{ObjectId, Opaque, Term, TermId};
+use crate::tuning::TABLE_SIZES;
 
-impl<'a> Machine<'a> {
-    pub(super) fn room_at(&self, address: u64) -> u64 {
-        self.region(address).map_or(0, |region| region.size.saturating_sub(offset_of(address)))
-    }
+/// The places under which an instruction asks for its operands.
+pub(super) const TO: u8 = 0;
+pub(super) const FROM: u8 = 1;
+pub(super) const SIZE: u8 = 2;
 
-    /// The object and the offsets of an access.
-    fn locate(&mut self, place: u32, address: &Expr, size: u64) -> Result<(Region<'a>, Range<u64>), Pause> {
-        let address = self.resolve(place, address, size)?;
-        self.locate_known(address, size)
-    }
+/// The most bytes that one step copies or scans.
+pub(super) const MOST_BYTES: u64 = 1 << 26;
 
-    fn locate_known(&mut self, address: u64, size: u64) -> Result<(Region<'a>, Range<u64>), Pause> {
-        let fault = if nearest_base(address) == 0 { Fault::NullPointer } else { Fault::OutOfBounds };
-        self.span(address, size).ok_or_else(|| self.undefined(fault))
-    }
+type Cells = SmallVec<[Cell; 64]>;
 
-    pub(super) fn span(&self, address: u64, size: u64) -> Option<(Region<'a>, Range<u64>)> {
-        let (region, offset) = (self.region(address)?, offset_of(address));
-        (size <= region.size.saturating_sub(offset)).then(|| (region, offset..offset + size))
-    }
-
-    fn locate_writable(&mut self, address: &Expr, size: u64) -> Result<(Region<'a>, Range<u64>), Pause> {
-        let (region, offsets) = self.locate(TO, address, size)?;
-        if region.read_only { Err(self.undefined(Fault::ReadOnly)) } else { Ok((region, offsets)) }
-    }
-
-    /// Writes those of `offsets` that are kept. `byte` gets the distance from their start.
-    pub(super) fn write(
-        &mut self,
-        region: Region,
-        offsets: Range<u64>,
-        mut byte: impl FnMut(&mut Self, u64) -> TermId,
-    ) {
-        for offset in region.kept(offsets.clone()) {
-            let byte = byte(self, offset - offsets.start);
-            self.pages.write(region.contents(&mut self.state), offset as usize, byte);
+impl<'a> Interpreter<'a> {
+    /// The value, if the address is valid and the bytes are a known word or a pointer within one page.
+    #[inline(always)]
+    pub(super) fn load_quickly(&self, address: Value, displacement: u32, size: u8) -> Option<Value> {
+        let Pointer(object, offset) = address else { return None };
+        let (object, offset) = (&self.state.objects[object], offset.checked_add(displacement.into())?);
+        if size > 8
+            || offset >= object.size
+            || u64::from(size) > object.size - offset
+            || self.program.architecture.big_endian
+        {
+            return None;
+        }
+        let cells =
+            self.memory.page(object.contents, offset).get(offset as usize % FANOUT..)?.get(..size.into())?;
+        let (bits, all) =
+            cells.iter().rev().fold((0, 0), |(bits, all), &cell| (bits << 8 | u64::from(cell), all | cell));
+        if all < 256 {
+            return Some(Known(bits));
+        }
+        let is_whole = u32::from(size) * 8 == self.pointer_width()
+            && (cells[0]..).zip(cells).all(|(next, &cell)| next == cell);
+        match self.memory.decode(Cell(cells[0])) {
+            Byte::Pointer(object, offset, 0) if is_whole => Some(Pointer(object, offset)),
+            _ => None,
         }
     }
 
-    pub(super) fn write_value(&mut self, region: Region, offset: u64, value: Value, width: Width) {
-        self.write(region, offset..offset + u64::from(width / 8), |machine, index| match value {
-            Value::Known(bits, _) => TermId::of_byte((bits >> (8 * index)) as u8),
-            Value::Term(term) => machine.terms.extract(term, 8 * index as Width, 8),
-            Value::Forgotten => TermId::FORGOTTEN_BYTE,
-        });
+    /// Returns false unless the address is valid, and the value is a known word or a pointer within one page.
+    #[inline(always)]
+    pub(super) fn store_quickly(
+        &mut self,
+        address: Value,
+        displacement: u32,
+        value: Value,
+        size: u8,
+    ) -> bool {
+        let Pointer(object, offset) = address else { return false };
+        let (object, offset) = (&mut self.state.objects[object], offset.saturating_add(displacement.into()));
+        let (within, size) = (offset as usize % FANOUT, usize::from(size));
+        let fits = object.writable && offset < object.size && size as u64 <= object.size - offset;
+        if !fits || within + size > FANOUT || self.program.architecture.big_endian {
+            return false;
+        }
+        match value {
+            Known(bits) => {
+                let cells = &mut self.memory.page_mut(&mut object.contents, offset)[within..within + size];
+                cells.iter_mut().zip(bits.to_le_bytes()).for_each(|(cell, byte)| *cell = byte.into());
+            }
+            Pointer(target, at) => {
+                let first = self.memory.pointer_cell(target, at);
+                let cells = &mut self.memory.page_mut(&mut object.contents, offset)[within..within + size];
+                cells.iter_mut().zip(first.0..).for_each(|(cell, next)| *cell = next);
+            }
+            Value::Term(_) | Value::Forgotten => return false,
+        }
+        true
     }
 
-    pub(super) fn load(&mut self, address: &Expr, width: Width) -> Result<Value, Pause> {
-        let (region, offsets) = match self.evaluate(address)? {
-            Value::Known(address, _) => self.locate_known(address, (width / 8).into())?,
-            value => match self.look_up(address, value, width) {
-                Some(term) => return Ok(Value::of(&self.terms, term)),
-                None => self.locate(FROM, address, (width / 8).into())?,
-            },
+    pub(super) fn load(&mut self, address: Value, displacement: u32, size: Width) -> Result<Value, Pause> {
+        let address = self.displaced(address, displacement);
+        if let Some(term) = self.look_up(address, size) {
+            return Ok(Value::of(&self.terms, term));
+        }
+        let (object, offset) = self.locate(FROM, address, size.into(), false)?;
+        Ok(self.read_value(object, offset, size))
+    }
+
+    pub(super) fn store(
+        &mut self,
+        address: Value,
+        displacement: u32,
+        value: Value,
+        size: Width,
+    ) -> Result<(), Pause> {
+        let address = self.displaced(address, displacement);
+        let (object, offset) = self.locate(TO, address, size.into(), true)?;
+        self.write_value(object, offset, value, size);
+        Ok(())
+    }
+
+    /// What is no address is left as it is, since an access to it fails in any case.
+    fn displaced(&mut self, address: Value, displacement: u32) -> Value {
+        let Some((object, offset)) = address.as_address(&mut self.terms) else { return address };
+        let offset = self.apply(Add, offset, Known(displacement.into()), self.pointer_width());
+        self.address(object, offset)
+    }
+
+    /// The object and the offset of an access of at least one byte. All offsets outside the object count as one.
+    pub(super) fn locate(
+        &mut self,
+        place: u8,
+        address: Value,
+        size: u64,
+        writes: bool,
+    ) -> Result<(ObjectId, u64), Pause> {
+        let Some((id, offset)) = address.as_address(&mut self.terms) else {
+            let fault = self.stray(address)?;
+            return Err(self.undefined(fault));
         };
-        Ok(self.read_value(region, offsets, width))
+        let object = self.state.objects[id];
+        let limit = (object.size + 1).saturating_sub(size);
+        let offset = self.at_most(place, offset, limit)?;
+        if offset < limit && (object.writable || !writes) {
+            return Ok((id, offset));
+        }
+        let fault = self.access_fault(id, offset < limit)?;
+        Err(self.undefined(fault))
     }
 
-    pub(super) fn read_value(&mut self, region: Region, offsets: Range<u64>, width: Width) -> Value {
-        let contents = region.contents(&mut self.state);
+    /// Why an access to the object fails, given whether it `fits`.
+    pub(super) fn access_fault(&mut self, id: ObjectId, fits: bool) -> Result<Fault, Pause> {
+        let object = self.state.objects[id];
+        Ok(match object.life {
+            _ if fits => Fault::ReadOnly,
+            Life::Expired | Life::Freed(_) => Fault::Dangling,
+            Life::External if object.size == 0 => {
+                return Err(
+                    self.give_up(Cause::Construct("an object whose size the program does not give".into()))
+                );
+            }
+            _ => Fault::OutOfBounds,
+        })
+    }
+
+    /// The least of a number and `limit`, so that all greater values count as one.
+    pub(super) fn at_most(&mut self, place: u8, number: Value, limit: u64) -> Result<u64, Pause> {
+        let term = match self.number(number, self.pointer_width())? {
+            Value::Term(term) if limit > 0 => term,
+            Known(bits) => return Ok(bits.min(limit)),
+            _ => return Ok(limit),
+        };
+        let wide_limit = self.terms.constant(limit.into(), self.pointer_width());
+        let within = self.terms.below(term, wide_limit);
+        let [term, limit] = [term, wide_limit].map(|term| self.terms.resize(term, limit.ilog2() + 1));
+        let clamped = self.terms.ite(within, term, limit);
+        self.require(place, Value::of(&self.terms, clamped))
+    }
+
+    /// The constant that a size is. All sizes that do not fit in the object at `address` count as one.
+    pub(super) fn size_at(&mut self, size: Value, address: Value) -> Result<u64, Pause> {
+        let room = match address.as_address(&mut self.terms) {
+            Some((object, Known(offset))) => self.state.objects[object].size.saturating_sub(offset),
+            Some((object, _)) => self.state.objects[object].size,
+            None => 0,
+        };
+        self.at_most(SIZE, size, room + 1)
+    }
+
+    pub(super) fn cells(&self, object: ObjectId, offset: u64, size: u64) -> Cells {
+        let mut cells = Cells::new();
+        self.memory.read(self.state.objects[object].contents, offset..offset + size, &mut cells);
+        cells
+    }
+
+    /// The term for a cell at that offset of its object.
+    pub(super) fn byte_term(&mut self, cell: Cell, offset: u64) -> TermId {
+        match self.memory.decode(cell) {
+            Byte::Term(term) => term,
+            Byte::Pointer(object, at, byte) => {
+                let width = self.pointer_width();
+                let whole = Pointer(object, at).term(&mut self.terms, width);
+                self.terms.extract(whole, 8 * byte, 8)
+            }
+            Byte::Unread(site, distance) => {
+                self.terms.opaque(Opaque::Unread(site, distance.wrapping_add(offset as u32)), 8)
+            }
+        }
+    }
+
+    /// The cell for a term of 8 bits at that offset.
+    fn cell(&mut self, byte: TermId, offset: u64) -> Cell {
+        let (whole, from) = self.terms.as_slice(byte);
+        match (self.terms.get(byte), Value::of(&self.terms, whole)) {
+            (&Term::Opaque(Opaque::Unread(site, at)), _) => {
+                self.memory.unread_cell(site, at.wrapping_sub(offset as u32))
+            }
+            (_, Pointer(object, at)) if from % 8 == 0 => {
+                Cell(self.memory.pointer_cell(object, at).0 + from / 8)
+            }
+            _ => Cell::of_term(byte),
+        }
+    }
+
+    pub(super) fn read_value(&mut self, object: ObjectId, offset: u64, size: Width) -> Value {
+        let (cells, architecture) = (self.cells(object, offset, size.into()), self.program.architecture);
+        let places = (0..size.into()).map(|byte| architecture.significance(byte, size.into()));
         let bytes: SmallVec<[TermId; 16]> =
-            offsets.map(|at| self.pages.read(contents, at as usize)).collect();
-        let known =
-            bytes.iter().rev().try_fold(0, |bits, byte| Some(bits << 8 | u128::from(byte.as_byte()?)));
-        if let Some(bits) = known {
-            return Value::constant(&mut self.terms, bits, width);
+            places.map(|at| self.byte_term(cells[at as usize], offset + at)).collect();
+        if let Some(bits) =
+            bytes.iter().rev().try_fold(0, |bits, byte| Some(bits << 8 | u128::from(byte.as_byte()?)))
+        {
+            return Value::constant(&mut self.terms, bits, 8 * size);
         }
         let term = self.terms.concat(&bytes);
         Value::of(&self.terms, term)
     }
 
-    pub(super) fn store(&mut self, address: &Expr, value: &Expr) -> Result<(), Pause> {
-        let width = value.width();
-        let (region, offsets) = self.locate_writable(address, (width / 8).into())?;
-        let value = self.fetch(value)?;
-        self.write_value(region, offsets.start, value, width);
-        Ok(())
+    pub(super) fn write_value(&mut self, object: ObjectId, offset: u64, value: Value, size: Width) {
+        let architecture = self.program.architecture;
+        let cell = |at| match (value, architecture.significance(at, size.into()) as u32) {
+            (Known(bits), byte) => Cell(low_bits(bits >> (8 * byte), 8) as u32),
+            (Pointer(target, at), byte) => Cell(self.memory.pointer_cell(target, at).0 + byte),
+            (Value::Term(term), byte) => {
+                let byte = self.terms.extract(term, 8 * byte, 8);
+                self.cell(byte, offset + at)
+            }
+            (Value::Forgotten, _) => Cell::FORGOTTEN,
+        };
+        let cells: Cells = (0..size.into()).map(cell).collect();
+        self.memory.write(&mut self.state.objects[object].contents, offset, &cells);
     }
 
-    pub(super) fn copy(&mut self, to: &Expr, from: &Expr, size: &Expr) -> Result<(), Pause> {
-        let size = self.resolve_size(size, to)?;
+    /// What the address points to, if that is an entry of a large table of constants whatever the index.
+    fn look_up(&mut self, address: Value, size: Width) -> Option<TermId> {
+        let (object, Value::Term(offset)) = address.as_address(&mut self.terms)? else { return None };
+        let (start, index, stride) = match *self.terms.get(offset) {
+            Term::Sum(start, ref summands) if let [(index, stride)] = summands[..] => (start, index, stride),
+            Term::Sum(..) => return None,
+            _ => (0, offset, 1),
+        };
+        let count = self.terms.facts(index).greatest.saturating_add(1);
+        let end = || start.checked_add((count - 1).checked_mul(stride)?)?.checked_add(size.into());
+        if !self.precision.table_terms
+            || self.precision.listed_results.contains(&self.site())
+            || !TABLE_SIZES.contains(&count)
+            || end()? > self.state.objects[object].size.into()
+        {
+            return None;
+        }
+        let mut level = vec![];
+        for entry in 0..count {
+            let Known(bits) = self.read_value(object, (start + entry * stride) as u64, size) else {
+                return None;
+            };
+            level.push(self.terms.constant(bits.into(), 8 * size));
+        }
+        for bit in 0..(count - 1).ilog2() + 1 {
+            let condition = self.terms.extract(index, bit, 1);
+            level = level
+                .chunks(2)
+                .map(|pair| self.terms.ite(condition, pair[pair.len() - 1], pair[0]))
+                .collect();
+        }
+        self.feedback.narrowings.insert(self.site());
+        Some(level[0])
+    }
+
+    pub(super) fn copy(&mut self, to: Value, from: Value, size: Value) -> Result<(), Pause> {
+        let size = self.size_at(size, to)?;
         if size == 0 {
             return Ok(());
         }
-        let (target, to) = self.locate_writable(to, size)?;
-        let (source, from) = self.locate(FROM, from, size)?;
-        // All is read before any is written, since the two may overlap.
-        let contents = source.contents(&mut self.state);
-        let read = |offset: u64| self.pages.read(contents, (offset - to.start + from.start) as usize);
-        let bytes: SmallVec<[TermId; 64]> = target.kept(to.clone()).map(read).collect();
-        for (offset, byte) in target.kept(to).zip(bytes) {
-            self.pages.write(target.contents(&mut self.state), offset as usize, byte);
+        let ((target, to), (source, from)) =
+            (self.locate(TO, to, size, true)?, self.locate(FROM, from, size, false)?);
+        if size > MOST_BYTES {
+            return Err(self.give_up(Cause::TooLarge));
         }
-        Ok(())
-    }
-
-    pub(super) fn fill(&mut self, to: &Expr, byte: &Expr, size: &Expr) -> Result<(), Pause> {
-        let size = self.resolve_size(size, to)?;
-        if size > 0 {
-            let (region, offsets) = self.locate_writable(to, size)?;
-            let byte = self.fetch(byte)?.term(&mut self.terms, 8);
-            self.write(region, offsets, |_, _| byte);
-        }
-        Ok(())
-    }
-
-    pub(super) fn havoc(&mut self, address: &Expr, extent: &Extent) -> Result<(), Pause> {
-        let size = match *extent {
-            Extent::Bytes(ref size) => self.resolve_size(size, address)?,
-            Extent::Pointee(pointee) => {
-                let address = self.resolve(TO, address, 1)?;
-                match self.region(address) {
-                    Some(Region { read_only: true, .. }) => 0,
-                    Some(Region { declaration: Some(object), .. }) => {
-                        object.layout.extent(offset_of(address), pointee)
-                    }
-                    region => match region.and_then(|region| Some((region.size, self.layout_of(region)?))) {
-                        Some((size, layout)) => {
-                            layout.extent_in_allocation(size, offset_of(address), pointee)
-                        }
-                        None => self.room_at(address),
-                    },
-                }
+        let (mut cells, mut last) = (self.cells(source, from, size), (Cell::FORGOTTEN, Cell::FORGOTTEN));
+        for cell in cells.iter_mut().filter(|cell| cell.is_unread()) {
+            if *cell != last.0
+                && let Byte::Unread(site, distance) = self.memory.decode(*cell)
+            {
+                last = (
+                    *cell,
+                    self.memory.unread_cell(site, distance.wrapping_add(from.wrapping_sub(to) as u32)),
+                );
             }
-        };
-        if size > 0 {
-            let (region, offsets) = self.locate_writable(address, size)?;
-            self.admit_adversary_bytes()?;
-            self.write_adversary_bytes(region, offsets);
+            *cell = last.1;
         }
+        self.memory.write(&mut self.state.objects[target].contents, to, &cells);
         Ok(())
     }
 
-    fn layout_of(&self, allocated: Region) -> Option<&'a Layout> {
-        self.layouts[self.state.heap[allocated.heap_index()?].as_ref()?.layout as usize]
-    }
-
-    fn admit_adversary_bytes(&mut self) -> Result<(), Pause> {
-        let site = self.site();
-        if self.precision.eager_sites.contains(&site) { self.admit(Chooser::Adversary) } else { Ok(()) }
-    }
-
-    fn write_adversary_bytes(&mut self, region: Region, offsets: Range<u64>) {
-        if self.is_playing() {
-            let bytes = self.play_bytes((offsets.end - offsets.start).min(MOST_BYTES));
-            return self.write(region, offsets, |_, index| TermId::of_byte(bytes[index as usize]));
+    pub(super) fn fill(&mut self, to: Value, byte: Value, size: Value) -> Result<(), Pause> {
+        let size = self.size_at(size, to)?;
+        if size > 0 {
+            let (object, offset) = self.locate(TO, to, size, true)?;
+            let cell = Cell::of_term(byte.term(&mut self.terms, 8));
+            self.memory.fill(
+                &mut self.state.objects[object].contents,
+                offset..offset + size,
+                cell,
+                &self.terms,
+            );
         }
-        let site = self.site();
-        self.write(region, offsets, |machine, index| machine.adversary_byte(site, index as u32));
+        Ok(())
     }
 
     pub(super) fn allocate(
         &mut self,
-        size: &Expr,
+        size: Value,
+        alignment: Value,
         storage: Storage,
         layout: Option<&'a Layout>,
     ) -> Result<Value, Pause> {
-        let size = self.evaluate(size)?;
-        // An offset has no room for more, so an access further in is out of bounds.
-        let size = self.require(SIZE, size)?.min(1 << (OFFSET_BITS - 1));
+        let [size, alignment] = [size, alignment].map(|it| self.number(it, self.pointer_width()));
+        let (size, alignment) = (self.require(SIZE, size?)?, self.require(TO, alignment?)?);
+        if size >> OFFSET_BITS != 0 {
+            return Err(self.give_up(Cause::TooLarge));
+        }
+        let (life, fill) = match storage {
+            Storage::Foreign if let Some(earlier) = self.earlier_result(size)? => {
+                return Ok(Pointer(earlier, 0));
+            }
+            Storage::Foreign => (Life::Foreign, Some(Cell::FORGOTTEN)),
+            Storage::ZeroedHeap => (Life::Heap, Some(Cell(0))),
+            Storage::Heap => (Life::Heap, None),
+            Storage::Stack => (Life::Stack(self.state.frames.len() as u32), None),
+        };
         self.admit_adversary_bytes()?;
-        let owner = if storage == Storage::Stack { self.state.frames.len() as u32 } else { 0 };
-        let layout = self.layouts.insert_full(layout).0 as u32;
-        let heap = &mut self.state.heap;
-        let index = heap.iter().position(Option::is_none).unwrap_or(heap.len());
-        heap.resize_with(heap.len().max(index + 1), || None);
-        heap[index] = Some(Allocation { size, owner, layout, contents: Contents::default() });
-        let address = allocation_address(index);
-        let region = self.region(address).expect("it was just allocated");
-        if storage == Storage::ZeroedHeap {
-            self.write(region, 0..size, |_, _| TermId::of_byte(0));
-        } else {
-            self.write_adversary_bytes(region, 0..size);
+        let layout =
+            if layout.is_some() { self.code.layouts.get_index_of(&layout).unwrap_or(0) as u32 } else { 0 };
+        let initial = fill.unwrap_or_else(|| self.memory.unread_cell(self.site(), 0));
+        let object = self.new_object(size, alignment, life, layout, initial);
+        self.state.allocations += u32::from(storage != Storage::Stack);
+        if fill.is_none() {
+            self.write_read_bytes(object, 0..size, 0);
         }
-        Ok(Value::Known(address, 64))
+        Ok(Pointer(object, 0))
     }
 
-    pub(super) fn free(&mut self, address: &Expr) -> Result<(), Pause> {
-        let address = self.resolve(TO, address, 0)?;
-        if address == 0 {
-            return Ok(());
+    /// The adversary's choice among the earlier results of that size that are still referred to. A stored state
+    /// has no others, so the block ends first.
+    fn earlier_result(&mut self, size: u64) -> Result<Option<ObjectId>, Pause> {
+        let objects = self.state.objects.iter_enumerated().skip(super::first_dynamic(self.program).index());
+        let earlier: Vec<_> =
+            objects.filter(|(_, it)| it.life == Life::Foreign && it.size == size).map(|it| it.0).collect();
+        if earlier.is_empty() || self.oracle.is_some() {
+            return Ok(None);
+        } else if self.block.has_moved {
+            return Err(Pause::Branching(Branching::None));
         }
-        let index =
-            self.region(address).filter(|_| offset_of(address) == 0).and_then(|region| region.heap_index());
-        let freed =
-            index.and_then(|index| self.state.heap[index].take_if(|allocation| allocation.owner == 0));
-        self.state.trim_heap();
-        freed.map(drop).ok_or_else(|| self.undefined(Fault::BadFree))
+        let answer = self.answer(Branching::Ndet(earlier.len() as u32 + 1))?;
+        Ok(answer.checked_sub(1).map(|index| earlier[index as usize]))
     }
 
-    pub(super) fn room(&mut self, address: &Expr) -> Result<Value, Pause> {
-        let address = self.resolve(FROM, address, 1)?;
-        Ok(Value::Known(self.room_at(address), 64))
+    /// The object that `free` of the address would end, which is none for null.
+    pub(super) fn freeable(&mut self, address: Value) -> Result<Result<Option<ObjectId>, Fault>, Pause> {
+        let Some((object, offset)) = address.as_address(&mut self.terms) else {
+            return Ok(if address == Known(0) {
+                Ok(None)
+            } else {
+                Err(self.stray(address).map(|_| Fault::BadFree)?)
+            });
+        };
+        let is_start = self.at_most(TO, offset, 1)? == 0;
+        let is_allocated = matches!(self.state.objects[object].life, Life::Heap | Life::Foreign);
+        Ok(if is_start && is_allocated { Ok(Some(object)) } else { Err(Fault::BadFree) })
+    }
+
+    pub(super) fn free(&mut self, address: Value) -> Result<(), Pause> {
+        let object = self.freeable(address)?.map_err(|fault| self.undefined(fault))?;
+        object.into_iter().for_each(|object| self.kill(object, Life::Freed(self.state.allocations)));
+        Ok(())
+    }
+
+    pub(super) fn room(&mut self, address: Value) -> Result<Value, Pause> {
+        let Some((object, offset)) = address.as_address(&mut self.terms) else { return Ok(Known(0)) };
+        let size = self.state.objects[object].size;
+        Ok(Known(size - self.at_most(FROM, offset, size)?))
     }
 }

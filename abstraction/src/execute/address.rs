@@ -1,101 +1,130 @@
-//! The numbering of objects, which turns them into pointers and back.
-//!
-//! A slot is numbered by its place on the stack and an allocation by the lowest number that is free, so
-//! equal states hold equal pointers.
+//! Arithmetic on addresses, as far as it means the same wherever objects lie.
 
-use std::ops::Range;
+use frontend::cfg::BinaryOp::{self, Add, And, Eq, Or, SLt, Sub, ULt, URem, Xor};
+use frontend::cfg::{Fault, mask};
 
-use frontend::cfg::{Base, FunctionId, OFFSET_BITS, Object, StaticId};
+use super::value::Value::{self, Known};
+use super::working::Life;
+use super::{Cause, Interpreter, Pause};
+use crate::term::{ObjectId, TermId};
 
-use super::Machine;
-use super::memory::Contents;
-use super::state::State;
+/// An access at a number below this is one through a null pointer.
+const NULL_PAGE: u128 = 1 << 12;
 
-const FIRST_FUNCTION: u64 = 1;
-const FIRST_DECLARED: u64 = 1 << 20;
-const FIRST_ALLOCATED: u64 = 1 << 22;
-/// An object keeps its bytes up to here. Later ones read as forgotten.
-pub(super) const MOST_BYTES: u64 = 1 << 24;
+type Address = (ObjectId, Value);
 
-/// A live memory object.
-#[derive(Clone, Copy)]
-pub(super) struct Region<'a> {
-    /// Into [`State::objects`] if it is declared, and else into [`State::heap`].
-    index: usize,
-    pub(super) declaration: Option<&'a Object>,
-    pub(super) size: u64,
-    pub(super) read_only: bool,
-}
-
-pub(super) fn offset_of(address: u64) -> u64 {
-    address & ((1 << OFFSET_BITS) - 1)
-}
-
-pub(super) fn allocation_address(index: usize) -> u64 {
-    (FIRST_ALLOCATED + index as u64) << OFFSET_BITS
-}
-
-/// The start of the object that a constant points into, or just before.
-pub(super) fn nearest_base(constant: u64) -> u64 {
-    let rounded = constant.wrapping_add(1 << (OFFSET_BITS - 1));
-    rounded - offset_of(rounded)
-}
-
-impl Region<'_> {
-    pub(super) fn heap_index(&self) -> Option<usize> {
-        self.declaration.is_none().then_some(self.index)
+impl Interpreter<'_> {
+    /// `a op b`, if one of them is an address and the result does not depend on its number.
+    pub(super) fn on_addresses(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Option<Value>, Pause> {
+        let width = self.pointer_width();
+        Ok(match (a.as_address(&mut self.terms), b.as_address(&mut self.terms)) {
+            (None, None) => None,
+            (Some((one, x)), Some((other, y))) if one == other => match op {
+                Sub | Eq => Some(self.apply(op, x, y, width)),
+                ULt | SLt => Some(self.apply(SLt, x, y, width)),
+                _ => None,
+            },
+            (Some(one), Some(other)) if op == Eq => Some(self.coincide(one, other)?),
+            (Some(_), Some(_)) => None,
+            (Some(address), None) => self.with_number(op, address, b, true)?,
+            (None, Some(address)) => self.with_number(op, address, a, false)?,
+        })
     }
 
-    pub(super) fn contents<'s>(&self, state: &'s mut State) -> &'s mut Contents {
-        match self.declaration {
-            Some(_) => &mut state.objects[self.index],
-            None => &mut state.heap[self.index].as_mut().expect("a region is live").contents,
-        }
-    }
-
-    /// The offsets among `range` at which writes are kept.
-    pub(super) fn kept(&self, range: Range<u64>) -> impl Iterator<Item = u64> {
-        const ALL: &[Range<u64>] = std::slice::from_ref(&(0..MOST_BYTES));
-        let relevant = self.declaration.map_or(ALL, |object| &object.relevant);
-        let from = relevant.partition_point(|part| part.end <= range.start);
-        let (start, end) = (range.start, range.end.min(MOST_BYTES));
-        let overlapping = relevant[from..].iter().take_while(move |part| part.start < end);
-        overlapping.flat_map(move |part| part.start.max(start)..part.end.min(end))
-    }
-}
-
-impl<'a> Machine<'a> {
-    pub(super) fn address_of(&self, base: Base) -> u64 {
-        let number = match base {
-            Base::Function(id) => FIRST_FUNCTION + id.index() as u64,
-            Base::Static(id) => FIRST_DECLARED + id.index() as u64,
-            Base::Slot(id) => FIRST_DECLARED + (self.state.frame().first_slot + id.index()) as u64,
-        };
-        number << OFFSET_BITS
-    }
-
-    pub(super) fn function_at(&self, address: u64) -> Option<FunctionId> {
-        let index = (address >> OFFSET_BITS).checked_sub(FIRST_FUNCTION)? as usize;
-        (offset_of(address) == 0 && index < self.program.functions.len()).then(|| FunctionId::new(index))
-    }
-
-    /// The live object that `address` belongs to, whether or not its offset is within bounds.
-    pub(super) fn region(&self, address: u64) -> Option<Region<'a>> {
-        let number = address >> OFFSET_BITS;
-        if let Some(index) = number.checked_sub(FIRST_ALLOCATED) {
-            let size = self.state.heap.get(index as usize)?.as_ref()?.size;
-            return Some(Region { index: index as usize, declaration: None, size, read_only: false });
-        }
-        let index = number.checked_sub(FIRST_DECLARED)? as usize;
-        let (object, read_only) = match self.state.frames.iter().rfind(|frame| frame.first_slot <= index) {
-            Some(frame) => {
-                (self.program.functions[frame.function].slots.get(index - frame.first_slot)?, false)
+    fn with_number(
+        &mut self,
+        op: BinaryOp,
+        (object, offset): Address,
+        number: Value,
+        is_left: bool,
+    ) -> Result<Option<Value>, Pause> {
+        let (width, guard) = (self.pointer_width(), self.program.architecture.guard);
+        let (all, low) = (mask(width) as u64, (1 << self.state.objects[object].aligned_bits) - 1);
+        let is_unused = |number: u64| number < guard || number > all - guard;
+        let is_address = match (op, number) {
+            (Add, _) => true,
+            (Sub, _) if is_left => true,
+            (Eq, Known(number)) if is_unused(number) => return Ok(Some(Known(0))),
+            (ULt, Known(number)) if is_unused(number) => {
+                return Ok(Some(Known(((number < guard) != is_left).into())));
             }
-            None => {
-                let declared = &self.program.statics[StaticId::new(index)];
-                (&declared.object, declared.read_only)
-            }
+            (And, Known(bits)) if bits | low == all => true,
+            (And, Known(bits)) if bits <= low => false,
+            (Or | Xor, Known(bits)) if bits <= low => true,
+            (URem, Known(divisor)) if is_left && divisor.is_power_of_two() && divisor - 1 <= low => false,
+            _ => return Ok(None),
         };
-        Some(Region { index, declaration: Some(object), size: object.layout.size(), read_only })
+        let number = self.number(number, width)?;
+        let offset = self.apply(op, offset, number, width);
+        Ok(Some(if is_address { self.address(object, offset) } else { offset }))
+    }
+
+    pub(super) fn address(&mut self, object: ObjectId, offset: Value) -> Value {
+        if let Known(offset) = offset {
+            return Value::Pointer(object, offset);
+        }
+        let width = self.pointer_width();
+        let [base, offset] = [Value::Pointer(object, 0), offset].map(|it| it.term(&mut self.terms, width));
+        Value::Term(self.terms.binary(Add, base, offset))
+    }
+
+    /// Whether addresses in two objects are equal. They may be if one lies outside its object, as the end of an
+    /// array does where the other object follows, or if one object may have taken a dead one's place.
+    fn coincide(&mut self, one: Address, other: Address) -> Result<Value, Pause> {
+        let (width, allocations) = (self.pointer_width(), self.state.allocations);
+        let mut may_coincide = Known(0);
+        for ((first, x), (second, y)) in [(one, other), (other, one)] {
+            let (first, second) = (self.state.objects[first], self.state.objects[second]);
+            let ambiguous = match (first.life, second.life) {
+                (Life::Freed(when), Life::Heap | Life::Freed(_) | Life::Foreign) => {
+                    Known((when < allocations).into())
+                }
+                (Life::Expired, Life::Expired | Life::Slot | Life::Stack(_)) => Known(1),
+                (Life::Freed(_) | Life::Expired | Life::Function, _) => Known(0),
+                (Life::External, _) if first.size == 0 => Known(1),
+                // The allocator keeps its own data between blocks, and each kind of object has its own area.
+                _ => {
+                    let is_next = match (first.life, second.life) {
+                        (Life::Static | Life::External, Life::Static | Life::External)
+                        | (Life::Slot | Life::Stack(_), Life::Slot | Life::Stack(_)) => {
+                            self.apply(Eq, y, Known(0), width)
+                        }
+                        _ => Known(0),
+                    };
+                    let (at_end, beyond) = (
+                        self.apply(Eq, x, Known(first.size), width),
+                        self.apply(ULt, Known(first.size), x, width),
+                    );
+                    let adjacent = self.apply(And, at_end, is_next, 1);
+                    self.apply(Or, adjacent, beyond, 1)
+                }
+            };
+            may_coincide = self.apply(Or, may_coincide, ambiguous, 1);
+        }
+        if may_coincide == Known(0) {
+            return Ok(may_coincide);
+        }
+        let picked = self.unknown(Cause::Address, 1)?;
+        Ok(self.apply(And, may_coincide, Value::of(&self.terms, picked), 1))
+    }
+
+    /// The number that an address is: its alignment gives the low bits, and the abstraction picks the others.
+    pub(super) fn address_bits(&mut self, address: TermId) -> Result<TermId, Pause> {
+        let (object, offset) = self.terms.split_address(address).expect("an opaque sum is an address");
+        let width = self.pointer_width();
+        let known = u32::from(self.state.objects[object].aligned_bits).min(width - 1);
+        let high = self.unknown(Cause::Address, width - known)?;
+        let low = (known > 0).then(|| self.terms.extract(offset, 0, known));
+        Ok(self.terms.concat(&low.into_iter().chain([high]).collect::<Vec<_>>()))
+    }
+
+    /// The fault of an access at something that is no address. A number that may be one is not modelled.
+    pub(super) fn stray(&mut self, number: Value) -> Result<Fault, Pause> {
+        let greatest = match number {
+            Known(bits) => bits.into(),
+            Value::Term(term) => self.terms.facts(term).greatest,
+            Value::Pointer(..) | Value::Forgotten => u128::MAX,
+        };
+        if greatest < NULL_PAGE { Ok(Fault::NullPointer) } else { Err(self.give_up(Cause::StrayPointer)) }
     }
 }

@@ -1,54 +1,118 @@
-//! Choices. A narrow one is a prompt, with an edge for each value; a wide one is a fresh symbol.
+//! Choices. A state branches on a narrow one, with an edge for each value. A wide one is a fresh symbol.
 
 use dashu::rational::RBig;
-use frontend::cfg::{BinaryOp, Choice, Expr, Fault, Width, mask, signed};
+use frontend::cfg::{BinaryOp, Choice, Fault, Width, mask, signed};
 use games::NumberId;
 
-use super::state::Value;
-use super::{Branching, Cause, Chooser, Fresh, Machine, Origin, Pause};
-use crate::term::{Opaque, SiteId, Symbol, TermId};
+use super::value::Value;
+use super::{Branching, Cause, Chooser, Fresh, Interpreter, Origin, Pause};
+use crate::term::{Opaque, Symbol, TermId};
 use crate::tuning::MOST_LISTED;
 
-impl Machine<'_> {
-    pub(super) fn choose(&mut self, choice: &Choice, width: Width) -> Result<Value, Pause> {
-        if self.is_playing() {
-            return self.play_choice(choice, width);
+/// A choice whose operand is known.
+#[derive(Clone, Copy)]
+pub(crate) enum Request {
+    /// With the probabilities of false and of true.
+    Coin([NumberId; 2]),
+    /// A value below this one.
+    Below(u64, Chooser),
+    /// A value from -1 to this one.
+    Count(u64),
+    Any,
+}
+
+/// Makes the choices of one run.
+pub(crate) trait Oracle {
+    /// The value of that width. None ends the run.
+    fn choose(&mut self, at: &Interpreter, request: Request, width: Width) -> Option<u128>;
+
+    /// What the adversary puts in `size` bytes of memory. The step has picked `before` bytes so far.
+    fn bytes(&mut self, at: &Interpreter, before: u64, size: u64) -> Vec<u8>;
+}
+
+impl Interpreter<'_> {
+    pub(super) fn choose(
+        &mut self,
+        choice: &Choice,
+        operand: Option<Value>,
+        width: Width,
+    ) -> Result<Value, Pause> {
+        let operand = operand.unwrap_or(Value::Forgotten);
+        let request = match choice {
+            Choice::Unmodelled(what) => {
+                return self
+                    .unknown(Cause::Construct(what.clone()), width)
+                    .map(|it| Value::of(&self.terms, it));
+            }
+            Choice::Coin(_) => Request::Coin(self.sides(operand)?),
+            Choice::Any => Request::Any,
+            Choice::Uniform(_) => {
+                let count = self.number(operand, width)?;
+                Request::Below(self.require(0, count)?, Chooser::Chance)
+            }
+            Choice::Ndet(_) | Choice::Count(_) => match (self.number(operand, width)?, choice) {
+                (Value::Known(count), Choice::Ndet(_)) => Request::Below(count, Chooser::Adversary),
+                (Value::Known(most), _) => Request::Count(signed(most.into(), width).max(0) as u64),
+                (bound, _) => {
+                    let value = self.pick_up_to_term(bound, matches!(choice, Choice::Count(_)), width)?;
+                    self.record_choice(0, value, width);
+                    return Ok(value);
+                }
+            },
+        };
+        if matches!(request, Request::Below(count, _) if signed(count.into(), width) < 1) {
+            return Err(self.undefined(Fault::EmptyRange));
         }
-        let value = self.make_choice(choice, width)?;
+        if let Some(mut oracle) = self.oracle.take() {
+            let bits = oracle.choose(self, request, width);
+            self.oracle = Some(oracle);
+            let bits = bits.ok_or_else(|| self.give_up(Cause::Forgotten))?;
+            return Ok(Value::constant(&mut self.terms, bits, width));
+        }
+        let value = match request {
+            Request::Coin(sides) => {
+                Value::Known(match sides.iter().position(|&side| side == NumberId::ONE) {
+                    Some(certain) => certain as u64,
+                    None => self.answer(Branching::Coin(sides))?,
+                })
+            }
+            Request::Below(count, chooser) => self.pick(chooser, u128::from(count) - 1, width, true)?,
+            Request::Count(most) => {
+                let value = self.pick(Chooser::Adversary, u128::from(most) + 1, width, false)?;
+                self.apply(BinaryOp::Sub, value, Value::Known(1), width)
+            }
+            Request::Any => self.pick(Chooser::Adversary, mask(width), width, true)?,
+        };
         self.record_choice(0, value, width);
         Ok(value)
     }
 
-    fn make_choice(&mut self, choice: &Choice, width: Width) -> Result<Value, Pause> {
-        let term = match choice {
-            Choice::Coin(probability) => return self.toss(probability, width),
-            Choice::Unmodelled(what) => self.unknown(Cause::Construct(what.clone()), width)?,
-            Choice::Any => return self.pick(Chooser::Adversary, mask(width), width),
-            Choice::Uniform(count) => {
-                let count = self.evaluate(count)?;
-                let count = self.require(0, count)?;
-                return self.pick_below(Chooser::Chance, count, width);
-            }
-            Choice::Ndet(count) => match self.evaluate(count)? {
-                Value::Known(count, _) => return self.pick_below(Chooser::Adversary, count, width),
-                count => {
-                    let count = self.term(count);
-                    self.pick_below_term(count)?
-                }
-            },
-        };
-        Ok(Value::of(&self.terms, term))
+    /// What names the current step's choice in the reduced and in the whole program (see [`frontend::cfg::Tag`]).
+    pub(crate) fn key(&self) -> u64 {
+        let keys = self.stack().map(|(function, node)| self.program.functions[function].nodes[node].tag.key);
+        keys.fold(0, u64::wrapping_add)
+    }
+
+    /// Records what the current step has chosen from byte `offset` on.
+    fn record_choice(&mut self, offset: u64, value: Value, width: Width) {
+        let Some(mut record) = self.record.take() else { return };
+        let (key, term) = (self.key().wrapping_add(offset), value.term(&mut self.terms, width));
+        let (term, size) = (self.terms.resize(term, width.next_multiple_of(8)), width.div_ceil(8).into());
+        for at in 0..size {
+            let from = 8 * self.program.architecture.significance(at, size) as Width;
+            record.push((key.wrapping_add(at), self.terms.extract(term, from, 8)));
+        }
+        self.record = Some(record);
     }
 
     /// The exact reading of a floating-point value.
     pub(super) fn exact(&mut self, value: Value) -> Result<RBig, Pause> {
-        let exact = self.as_real(value).and_then(|real| real.exact().cloned());
+        let exact = self.as_real(value, 64).and_then(|real| real.exact().cloned());
         exact.ok_or_else(|| self.give_up(Cause::Inexact))
     }
 
     /// The probabilities of false and of true.
-    pub(super) fn sides(&mut self, probability: &Expr) -> Result<[NumberId; 2], Pause> {
-        let probability = self.fetch(probability)?;
+    fn sides(&mut self, probability: Value) -> Result<[NumberId; 2], Pause> {
         Ok(match self.coins.get(&probability) {
             Some(&sides) => sides,
             None => {
@@ -63,28 +127,12 @@ impl Machine<'_> {
         })
     }
 
-    fn toss(&mut self, probability: &Expr, width: Width) -> Result<Value, Pause> {
-        let sides = self.sides(probability)?;
-        let side = match sides.iter().position(|&side| side == NumberId::ONE) {
-            Some(certain) => certain as u64,
-            None => self.answer(Branching::Coin(sides))?,
-        };
-        Ok(Value::constant(&mut self.terms, side.into(), width))
-    }
-
-    fn answer(&mut self, branching: Branching) -> Result<u64, Pause> {
+    pub(super) fn answer(&mut self, branching: Branching) -> Result<u64, Pause> {
         self.block.answer.take().flatten().ok_or(Pause::Branching(branching))
     }
 
-    fn pick_below(&mut self, chooser: Chooser, count: u64, width: Width) -> Result<Value, Pause> {
-        if signed(count.into(), width) < 1 {
-            return Err(self.undefined(Fault::EmptyRange));
-        }
-        self.pick(chooser, u128::from(count) - 1, width)
-    }
-
-    /// A value from 0 to `greatest`.
-    fn pick(&mut self, chooser: Chooser, greatest: u128, width: Width) -> Result<Value, Pause> {
+    /// A value from 0 to `greatest`. One that is `copied` may be left unread.
+    fn pick(&mut self, chooser: Chooser, greatest: u128, width: Width, copied: bool) -> Result<Value, Pause> {
         if greatest == 0 {
             return Ok(Value::constant(&mut self.terms, 0, width));
         }
@@ -92,7 +140,8 @@ impl Machine<'_> {
         let drawn = chooser == Chooser::Chance;
         let most = if drawn { self.precision.most_listed_draws } else { self.precision.most_listed_choices };
         let listable = greatest < MOST_LISTED;
-        let unread = !drawn && self.precision.lazy_scalars && !self.precision.eager_sites.contains(&site);
+        let unread =
+            copied && !drawn && self.precision.lazy_scalars && !self.precision.read.contains_key(&site);
         let wanted = self.precision.listed.contains(&site) || self.precision.lazy_scalars && !unread;
         let term = if greatest < most.into() || listable && wanted {
             let count = greatest as u32 + 1;
@@ -124,23 +173,29 @@ impl Machine<'_> {
         Ok(Value::of(&self.terms, term))
     }
 
-    /// The adversary's pick from a range that is not known.
-    fn pick_below_term(&mut self, count: TermId) -> Result<TermId, Pause> {
-        let width = self.terms.width(count);
-        let zero = self.terms.constant(0, width);
-        let positive = self.terms.binary(BinaryOp::SLt, zero, count);
-        if self.ask(0, Value::of(&self.terms, positive), 0)? != Some(1) {
+    /// The adversary's pick below a bound that is not known, or from -1 to it if it `counts`.
+    fn pick_up_to_term(&mut self, bound: Value, counts: bool, width: Width) -> Result<Value, Pause> {
+        let positive = self.apply(BinaryOp::SLt, Value::Known(0), bound, width);
+        if !counts && self.ask(0, positive)? != Some(1) {
             return Err(self.undefined(Fault::EmptyRange));
         }
         self.admit(Chooser::Adversary)?;
         let symbol = self.fresh(Fresh { greatest: mask(width), origin: Origin::Choice }, width);
-        let within = self.terms.below(symbol, count);
-        Ok(self.terms.ite(within, symbol, zero))
+        let (bound, mut otherwise) = (bound.term(&mut self.terms, width), self.terms.constant(0, width));
+        let mut within = self.terms.below(symbol, bound);
+        if counts {
+            let (reaches, positive) = (self.terms.equal(symbol, bound), positive.term(&mut self.terms, 1));
+            let (up_to, zero) =
+                (self.terms.binary(BinaryOp::Or, within, reaches), self.terms.equal(symbol, otherwise));
+            (within, otherwise) =
+                (self.terms.ite(positive, up_to, zero), self.terms.constant(u128::MAX, width));
+        }
+        Ok(Value::Term(self.terms.ite(within, symbol, otherwise)))
     }
 
     /// A value that the abstraction picks.
     pub(super) fn unknown(&mut self, cause: Cause, width: Width) -> Result<TermId, Pause> {
-        if self.is_playing() {
+        if self.oracle.is_some() {
             return Ok(self.terms.constant(0, width));
         }
         self.admit(Chooser::Abstraction)?;
@@ -157,15 +212,11 @@ impl Machine<'_> {
         }
     }
 
-    /// The byte that the adversary, who has been admitted if it is eager, picks at `offset` of `site`.
-    pub(super) fn adversary_byte(&mut self, site: SiteId, offset: u32) -> TermId {
-        if self.precision.eager.contains(&(site, offset)) {
-            let byte = self.fresh(Fresh { greatest: mask(8), origin: Origin::Choice }, 8);
-            self.record_choice(offset.into(), Value::Term(byte), 8);
-            byte
-        } else {
-            self.terms.opaque(Opaque::Unread(site, offset), 8)
-        }
+    /// A symbol for the byte that the adversary, who has been admitted, picks after `before` others in this step.
+    pub(super) fn adversary_byte(&mut self, before: u64) -> TermId {
+        let byte = self.fresh(Fresh { greatest: mask(8), origin: Origin::Choice }, 8);
+        self.record_choice(before, Value::Term(byte), 8);
+        byte
     }
 
     fn fresh(&mut self, fresh: Fresh, width: Width) -> TermId {

@@ -1,158 +1,349 @@
-//! The bytes of an object, in interned pages, so that states share what they have in common.
+//! The bytes of objects, as persistent radix trees, so that states share what they have in common.
 //!
-//! A byte is an 8-bit term. Bytes past an object's last page are forgotten.
+//! A node has 32 entries: cells at level 0, and subtrees above. A *shared* node is interned and never changes. A
+//! write first copies the path to its cell into *scratch* nodes, which last until the state is stored.
 
-use index_vec::{IndexVec, define_index_type};
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use index_vec::define_index_type;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use crate::slices::Slices;
-use crate::term::{TermId, Terms};
+use crate::term::{ObjectId, SiteId, TermId, Terms};
 
-const PAGE: usize = 32;
+const BITS: u32 = 5;
+pub(crate) const FANOUT: usize = 1 << BITS;
+
+pub(crate) type Node = [u32; FANOUT];
 
 define_index_type! {
-    struct PageId = u32;
-}
-define_index_type! {
-    /// The interned contents of an object.
-    pub(super) struct ContentsId = u32;
+    struct ReferencesId = u32;
 }
 
-const FORGOTTEN_PAGE: PageId = PageId::from_raw_unchecked(0);
+/// One byte of memory. The cells below 256 are constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cell(pub(crate) u32);
 
-/// What an object holds.
-pub(super) struct Contents {
-    block: ContentsId,
-    /// If there are any, these take the place of `block`.
-    written: Vec<Page>,
+/// What a cell holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Byte {
+    /// A term of 8 bits.
+    Term(TermId),
+    /// The byte of a pointer that has so many less significant ones.
+    Pointer(ObjectId, u64, u32),
+    /// What the adversary has picked at that site, for the offset of this cell plus this number. So a buffer that
+    /// it has filled is one cell over and over.
+    Unread(SiteId, u32),
 }
 
-enum Page {
-    Shared(PageId),
-    Own(Box<[TermId; PAGE]>),
-}
+const UNREAD: u32 = 1 << 30;
+const POINTER: u32 = 1 << 31;
 
-impl Default for Contents {
-    fn default() -> Self {
-        ContentsId::new(0).into()
+impl Cell {
+    pub(crate) const FORGOTTEN: Self = Self::of_term(TermId::FORGOTTEN_BYTE);
+
+    pub(crate) const fn of_term(term: TermId) -> Self {
+        Self(term.raw())
+    }
+
+    pub(crate) fn is_pointer(self) -> bool {
+        self.0 & POINTER != 0
+    }
+
+    pub(crate) fn is_unread(self) -> bool {
+        self.0 & (POINTER | UNREAD) == UNREAD
     }
 }
 
-impl From<ContentsId> for Contents {
-    fn from(block: ContentsId) -> Self {
-        Self { block, written: vec![] }
+/// The contents of an object, or a subtree of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Tree {
+    pub(crate) node: u32,
+    pub(crate) level: u8,
+}
+
+const SCRATCH: u32 = 1 << 31;
+
+impl Tree {
+    /// The level of the tree for an object of that size.
+    pub(crate) fn level_for(size: u64) -> u8 {
+        (size.saturating_sub(1).max(1).ilog2() / BITS) as u8
+    }
+
+    pub(crate) fn is_shared(self) -> bool {
+        self.node & SCRATCH == 0
+    }
+
+    /// How many bytes each of its entries covers.
+    pub(crate) fn stride(self) -> u64 {
+        1 << (BITS * u32::from(self.level))
+    }
+
+    pub(crate) fn child(self, node: u32) -> Self {
+        Self { node, level: self.level - 1 }
     }
 }
 
-/// Every page and block so far.
-pub(super) struct Pages {
-    pages: Slices<PageId, TermId>,
-    page_has_symbols: IndexVec<PageId, bool>,
-    blocks: Slices<ContentsId, PageId>,
-    block_has_symbols: IndexVec<ContentsId, bool>,
+/// What is in a shared tree.
+#[derive(Clone, Copy)]
+struct Summary {
+    level: u8,
+    /// Whether it has a term with a symbol or an address in it.
+    has_terms: bool,
+    /// The objects, other than statics and functions, that its pointers refer to, in order.
+    references: ReferencesId,
 }
 
-impl Default for Pages {
-    fn default() -> Self {
-        let mut pages = Slices::default();
-        pages.intern(&[TermId::FORGOTTEN_BYTE; PAGE]);
-        Self {
-            pages,
-            page_has_symbols: vec![false].into(),
-            blocks: Slices::with_empty(),
-            block_has_symbols: vec![false].into(),
+pub(crate) struct Memory {
+    shared: Vec<Node>,
+    summaries: Vec<Summary>,
+    table: HashTable<u32>,
+    references: Slices<ReferencesId, ObjectId>,
+    scratch: Vec<Node>,
+    /// The scratch nodes of objects that have died.
+    free: Vec<u32>,
+    uniform: FxHashMap<(Cell, u8), u32>,
+    pointers: IndexSet<(ObjectId, u64), FxBuildHasher>,
+    unread: IndexSet<(SiteId, u32), FxBuildHasher>,
+    /// The objects before this one are statics and functions.
+    first_dynamic: ObjectId,
+}
+
+impl Memory {
+    pub(super) fn new(first_dynamic: ObjectId) -> Self {
+        let (shared, summaries, table, scratch, free, uniform, pointers, unread) = Default::default();
+        let references = Slices::with_empty();
+        Self { shared, summaries, table, references, scratch, free, uniform, pointers, unread, first_dynamic }
+    }
+
+    /// The cell for the least significant byte of a pointer. Those for the others follow it.
+    #[inline]
+    pub(crate) fn pointer_cell(&mut self, object: ObjectId, offset: u64) -> Cell {
+        Cell(POINTER | (self.pointers.insert_full((object, offset)).0 as u32) << 3)
+    }
+
+    pub(super) fn unread_cell(&mut self, site: SiteId, distance: u32) -> Cell {
+        Cell(UNREAD | self.unread.insert_full((site, distance)).0 as u32)
+    }
+
+    #[inline]
+    pub(crate) fn decode(&self, cell: Cell) -> Byte {
+        if cell.is_pointer() {
+            let (object, offset) = self.pointers[(cell.0 & !POINTER) as usize >> 3];
+            Byte::Pointer(object, offset, cell.0 & 7)
+        } else if cell.is_unread() {
+            let (site, distance) = self.unread[(cell.0 & !UNREAD) as usize];
+            Byte::Unread(site, distance)
+        } else {
+            Byte::Term(TermId::from_raw(cell.0))
         }
     }
-}
 
-impl Pages {
-    pub(super) fn read(&self, contents: &Contents, offset: usize) -> TermId {
-        let (page, within) = (offset / PAGE, offset % PAGE);
-        let shared = match contents.written.get(page) {
-            Some(Page::Own(bytes)) => return bytes[within],
-            Some(Page::Shared(id)) => Some(id),
-            None => self.blocks.get(contents.block).get(page),
-        };
-        shared.map_or(TermId::FORGOTTEN_BYTE, |&id| self.pages.get(id)[within])
+    #[inline(always)]
+    pub(crate) fn entries(&self, node: u32) -> &Node {
+        if node & SCRATCH == 0 {
+            &self.shared[node as usize]
+        } else {
+            &self.scratch[(node & !SCRATCH) as usize]
+        }
     }
 
-    pub(super) fn write(&self, contents: &mut Contents, offset: usize, byte: TermId) {
-        if self.read(contents, offset) == byte {
+    /// The node of level 0 that holds the offset.
+    #[inline(always)]
+    pub(super) fn page(&self, tree: Tree, offset: u64) -> &Node {
+        let mut entries = self.entries(tree.node);
+        for level in (1..=u32::from(tree.level)).rev() {
+            entries = self.entries(entries[(offset >> (BITS * level)) as usize % FANOUT]);
+        }
+        entries
+    }
+
+    #[inline(always)]
+    pub(super) fn page_mut(&mut self, tree: &mut Tree, offset: u64) -> &mut Node {
+        tree.node = self.writable(tree.node);
+        let mut index = (tree.node & !SCRATCH) as usize;
+        for level in (1..=u32::from(tree.level)).rev() {
+            let place = (offset >> (BITS * level)) as usize % FANOUT;
+            let child = self.writable(self.scratch[index][place]);
+            self.scratch[index][place] = child;
+            index = (child & !SCRATCH) as usize;
+        }
+        &mut self.scratch[index]
+    }
+
+    #[inline(always)]
+    fn writable(&mut self, node: u32) -> u32 {
+        if node & SCRATCH == 0 { self.copy_to_scratch(node) } else { node }
+    }
+
+    fn copy_to_scratch(&mut self, node: u32) -> u32 {
+        let entries = self.shared[node as usize];
+        if let Some(index) = self.free.pop() {
+            self.scratch[index as usize] = entries;
+            return index | SCRATCH;
+        }
+        self.scratch.push(entries);
+        (self.scratch.len() - 1) as u32 | SCRATCH
+    }
+
+    /// Takes back the scratch nodes of a tree that is no longer used.
+    pub(super) fn release(&mut self, tree: Tree) {
+        if !tree.is_shared() {
+            if tree.level > 0 {
+                let entries = *self.entries(tree.node);
+                entries.into_iter().for_each(|child| self.release(tree.child(child)));
+            }
+            self.free.push(tree.node & !SCRATCH);
+        }
+    }
+
+    /// Drops every scratch node.
+    pub(super) fn clear_scratch(&mut self) {
+        self.scratch.clear();
+        self.free.clear();
+    }
+
+    /// Appends the cells at the offsets.
+    pub(crate) fn read(&self, tree: Tree, offsets: Range<u64>, cells: &mut impl Extend<Cell>) {
+        for part in pages(offsets) {
+            let within = part.start as usize % FANOUT;
+            cells.extend(
+                self.page(tree, part.start)[within..][..(part.end - part.start) as usize]
+                    .iter()
+                    .map(|&it| Cell(it)),
+            );
+        }
+    }
+
+    pub(super) fn write(&mut self, tree: &mut Tree, start: u64, cells: &[Cell]) {
+        for part in pages(start..start + cells.len() as u64) {
+            let source = &cells[(part.start - start) as usize..(part.end - start) as usize];
+            let target = &mut self.page_mut(tree, part.start)[part.start as usize % FANOUT..];
+            target.iter_mut().zip(source).for_each(|(entry, cell)| *entry = cell.0);
+        }
+    }
+
+    /// Sets the cells at the offsets, which count from the start of the tree.
+    pub(super) fn fill(&mut self, tree: &mut Tree, offsets: Range<u64>, cell: Cell, terms: &Terms) {
+        let stride = tree.stride();
+        if offsets.start == 0 && offsets.end >= stride * FANOUT as u64 {
+            self.release(*tree);
+            *tree = self.uniform(cell, tree.level, terms);
             return;
         }
-        self.open(contents);
-        if contents.written.len() <= offset / PAGE {
-            contents.written.resize_with(offset / PAGE + 1, || Page::Shared(FORGOTTEN_PAGE));
-        }
-        let page = &mut contents.written[offset / PAGE];
-        if let Page::Shared(id) = *page {
-            *page = Page::Own(Box::new(self.bytes(id)));
-        }
-        if let Page::Own(bytes) = page {
-            bytes[offset % PAGE] = byte;
-        }
-    }
-
-    /// The bytes of `block`, up to its last page.
-    pub(super) fn contents(&self, block: ContentsId) -> Vec<TermId> {
-        self.blocks.get(block).iter().flat_map(|&page| self.bytes(page)).collect()
-    }
-
-    fn bytes(&self, page: PageId) -> [TermId; PAGE] {
-        self.pages.get(page).try_into().expect("pages have one size")
-    }
-
-    fn open(&self, contents: &mut Contents) {
-        if contents.written.is_empty() {
-            contents.written.extend(self.blocks.get(contents.block).iter().map(|&id| Page::Shared(id)));
+        tree.node = self.writable(tree.node);
+        let index = (tree.node & !SCRATCH) as usize;
+        for place in offsets.start / stride..offsets.end.div_ceil(stride).min(FANOUT as u64) {
+            self.scratch[index][place as usize] = if tree.level == 0 {
+                cell.0
+            } else {
+                let (mut child, start) = (tree.child(self.scratch[index][place as usize]), place * stride);
+                self.fill(&mut child, offsets.start.saturating_sub(start)..offsets.end - start, cell, terms);
+                child.node
+            };
         }
     }
 
-    /// Interns the contents, with `rename` applied in order to each byte that has symbols.
-    pub(super) fn freeze(
-        &mut self,
-        contents: &Contents,
-        terms: &mut Terms,
-        rename: &mut impl FnMut(&mut Terms, TermId) -> TermId,
-    ) -> ContentsId {
-        if contents.written.is_empty() && !self.block_has_symbols[contents.block] {
-            return contents.block;
+    /// The shared tree that has this cell everywhere.
+    pub(crate) fn uniform(&mut self, cell: Cell, level: u8, terms: &Terms) -> Tree {
+        if let Some(&node) = self.uniform.get(&(cell, level)) {
+            return Tree { node, level };
         }
-        let mut pages: Vec<PageId> = if contents.written.is_empty() {
-            let shared = self.blocks.get(contents.block).to_vec();
-            shared.into_iter().map(|id| self.freeze_page(&Page::Shared(id), terms, rename)).collect()
-        } else {
-            contents.written.iter().map(|page| self.freeze_page(page, terms, rename)).collect()
+        let entry = if level == 0 { cell.0 } else { self.uniform(cell, level - 1, terms).node };
+        let tree = self.intern(&[entry; FANOUT], level, terms);
+        self.uniform.insert((cell, level), tree.node);
+        tree
+    }
+
+    /// Gives a scratch node other entries.
+    pub(crate) fn overwrite(&mut self, tree: Tree, entries: &Node) {
+        self.scratch[(tree.node & !SCRATCH) as usize] = *entries;
+    }
+
+    /// The shared tree with these entries, which are cells or shared nodes.
+    pub(crate) fn intern(&mut self, entries: &Node, level: u8, terms: &Terms) -> Tree {
+        let hash = FxBuildHasher.hash_one(entries);
+        let same = |&node: &u32| {
+            self.shared[node as usize] == *entries && self.summaries[node as usize].level == level
         };
-        while pages.pop_if(|page| *page == FORGOTTEN_PAGE).is_some() {}
-        let (block, new) = self.blocks.insert(&pages);
-        if new {
-            self.block_has_symbols.push(pages.iter().any(|&page| self.page_has_symbols[page]));
+        if let Some(&node) = self.table.find(hash, same) {
+            return Tree { node, level };
         }
-        block
+        let (node, summary) = (self.shared.len() as u32, self.summarise(entries, level, terms));
+        self.shared.push(*entries);
+        self.summaries.push(summary);
+        self.table.insert_unique(hash, node, |&node| FxBuildHasher.hash_one(&self.shared[node as usize]));
+        Tree { node, level }
     }
 
-    fn freeze_page(
-        &mut self,
-        page: &Page,
-        terms: &mut Terms,
-        rename: &mut impl FnMut(&mut Terms, TermId) -> TermId,
-    ) -> PageId {
-        let mut bytes = match *page {
-            Page::Shared(id) if !self.page_has_symbols[id] => return id,
-            Page::Shared(id) => self.bytes(id),
-            Page::Own(ref bytes) => **bytes,
-        };
-        let mut has_symbols = false;
-        for byte in &mut bytes {
-            if byte.as_byte().is_none() && terms.facts(*byte).has_symbol() {
-                *byte = rename(terms, *byte);
-                has_symbols |= terms.facts(*byte).has_symbol();
+    /// The same contents as a shared tree.
+    pub(super) fn share(&mut self, tree: Tree, terms: &Terms) -> Tree {
+        if tree.is_shared() {
+            return tree;
+        }
+        let mut entries = *self.entries(tree.node);
+        entries
+            .iter_mut()
+            .filter(|_| tree.level > 0)
+            .for_each(|it| *it = self.share(tree.child(*it), terms).node);
+        self.intern(&entries, tree.level, terms)
+    }
+
+    fn summarise(&mut self, entries: &Node, level: u8, terms: &Terms) -> Summary {
+        let (mut has_terms, mut references) = (false, IndexSet::<ObjectId, FxBuildHasher>::default());
+        for &entry in entries {
+            if level > 0 {
+                has_terms |= self.summaries[entry as usize].has_terms;
+                references.extend(self.references.get(self.summaries[entry as usize].references));
+            } else if entry > Cell::FORGOTTEN.0 {
+                match self.decode(Cell(entry)) {
+                    Byte::Term(term) => {
+                        has_terms |= terms.facts(term).has_symbol() || terms.facts(term).has_address
+                    }
+                    Byte::Pointer(object, ..) if object >= self.first_dynamic => {
+                        _ = references.insert(object)
+                    }
+                    Byte::Pointer(..) | Byte::Unread(..) => {}
+                }
             }
         }
-        let (id, new) = self.pages.insert(&bytes);
-        if new {
-            self.page_has_symbols.push(has_symbols);
-        }
-        id
+        let references = self.references.intern(&references.into_iter().collect::<SmallVec<[_; 8]>>());
+        Summary { level, has_terms, references }
     }
+
+    /// The objects that a tree refers to, other than statics and functions, if it is shared and has no symbols.
+    pub(crate) fn plain_references(&self, tree: Tree) -> Option<&[ObjectId]> {
+        let summary = self.summaries.get(tree.node as usize).filter(|summary| !summary.has_terms)?;
+        Some(self.references.get(summary.references))
+    }
+
+    /// Visits each cell of the tree, in order, that is neither a constant nor unread, with its offset.
+    pub(crate) fn for_each_term_or_pointer(
+        &self,
+        tree: Tree,
+        offsets: Range<u64>,
+        visit: &mut impl FnMut(u64, Byte),
+    ) {
+        for part in pages(offsets) {
+            let page = self.page(tree, part.start);
+            for offset in part {
+                let cell = Cell(page[offset as usize % FANOUT]);
+                if cell.0 > Cell::FORGOTTEN.0 && !cell.is_unread() {
+                    visit(offset, self.decode(cell));
+                }
+            }
+        }
+    }
+}
+
+/// The offsets, cut where pages end.
+fn pages(Range { mut start, end }: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+    std::iter::from_fn(move || {
+        let next = end.min((start + 1).next_multiple_of(FANOUT as u64));
+        (start < end).then(|| std::mem::replace(&mut start, next)..next)
+    })
 }

@@ -1,105 +1,75 @@
-//! The symbolic machine, which runs a CFG on constants and terms.
+//! Symbolic execution: an interpreter that runs the CFG on constants, addresses and terms.
 //!
-//! A *symbolic state* is a stored machine state: a call stack, and a constant or a term over symbols in each live
-//! cell. It stands for every concrete state that its symbols can give. An *edge* is a *block*: the
-//! deterministic run from a symbolic state to the next point at which someone must answer a [`Branching`]. Nothing is
-//! stored inside a block, and nothing here asks a solver or depends on a predicate, so edges outlive
-//! refinement rounds.
+//! It runs one *large block* at a time: from a stored state to the next coin, listed choice, or branch on a term.
+//! It calls no solver and knows no predicate, so a block is run once and kept for all rounds of refinement.
 //!
-//! A block may make fresh symbols, but all of one [`Chooser`], and it never passes a coin. So no choice
-//! is moved across a draw, or across a choice of the other player.
+//! A block may make fresh symbols, but all of one [`Chooser`], and it never passes a coin. So no choice is moved
+//! across a draw, or across a choice of the other player.
+//!
+//! An address is an object and an offset, and never a number. So an access finds just the object that its address
+//! came from, and nothing rests on where objects lie.
 
 mod access;
 mod address;
+mod bytecode;
+mod check;
 mod choose;
-mod evaluate;
-mod execute;
-mod freeze;
-mod generalise;
-mod inspect;
+mod compute;
+mod havoc;
 mod memory;
 mod precision;
-mod resolve;
-mod scene;
-mod script;
-mod state;
+mod run;
 mod unmodelled;
+mod value;
+mod working;
+
+use std::rc::Rc;
 
 use dashu::rational::RBig;
-use frontend::Liveness;
-use frontend::cfg::{FloatOp, FunctionId, Layout, NodeId, Program, Width};
+use frontend::cfg::{Fate, FloatOp, OFFSET_BITS, Op, Position, Program, Step, Storage, Width};
 use games::{NumberId, Numbers};
 use index_vec::define_index_type;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::term::{SiteId, Substitution, TermId, Terms};
-use crate::tuning::MOST_TURNS;
-pub(crate) use freeze::Scalars;
-use freeze::StateStore;
-use memory::Pages;
-pub(crate) use precision::Precision;
-pub use precision::Tracking;
-use script::Tape;
-pub(crate) use script::{Script, Stage};
-use state::{State, Value};
-pub(crate) use unmodelled::{Cause, Unmodelled, UnmodelledId};
+use self::bytecode::Code;
+pub(crate) use self::choose::{Oracle, Request};
+pub(crate) use self::memory::{Byte, Cell, FANOUT, Memory, Tree};
+pub use self::precision::Tracking;
+pub(crate) use self::precision::{Feedback, Precision};
+pub(crate) use self::unmodelled::{Cause, Unmodelled, UnmodelledId, first_unmodelled, user_position};
+pub(crate) use self::value::Value;
+pub(crate) use self::working::{Life, Object, Working, first_dynamic};
+use crate::term::{ObjectId, SiteId, TermId, Terms};
 
 define_index_type! {
-    /// A stored state of the machine.
-    pub(crate) struct SymbolicId = u32;
-}
-define_index_type! {
-    /// An interned [`Update`].
-    pub(crate) struct UpdateId = u32;
+    /// A [`Fate`] at a position.
+    pub(crate) struct FateId = u32;
 }
 
-/// What a symbolic state waits for.
+/// How a state branches, and so what must be said for execution to go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Branching {
-    /// Nothing.
+    /// It has one successor.
     None,
-    /// 0 or 1, with these probabilities, which are both positive.
+    /// On a coin: 0 or 1, with these probabilities, which are both positive.
     Coin([NumberId; 2]),
-    /// A value below this one, each as likely.
+    /// On a value below this one, each as likely.
     Uniform(u32),
-    /// A value below this one, from the adversary.
+    /// On a value below this one, from the adversary.
     Ndet(u32),
-    /// The value of this term. If it has fresh symbols, no state can know it.
+    /// On the value of this term. If it has fresh symbols, no state can know it.
     On(TermId),
 }
 
-/// A block, by its effect.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Edge {
-    pub(crate) target: Target,
-    pub(crate) reward: NumberId,
-    pub(crate) update: UpdateId,
-}
-
-/// Where a block ends.
+/// How a run stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
-    Shape(SymbolicId),
+pub(crate) enum Halt {
     Goal,
     Miss,
-    /// Where the machine cannot go on, and anything may follow.
+    Fate(FateId),
+    /// The interpreter cannot go on, and anything may follow.
     Unmodelled(UnmodelledId),
-}
-
-/// How the symbols of an edge's target come from those of its source.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Update {
-    /// For each symbol of the target, a term over the source's symbols and the fresh ones.
-    pub(crate) definitions: Vec<TermId>,
-    /// Who picks the fresh symbols, if there are any.
-    pub(crate) chooser: Option<Chooser>,
-    pub(crate) fresh: Vec<Fresh>,
-}
-
-impl UpdateId {
-    /// The update of an edge whose target has no symbols.
-    pub(crate) const NONE: Self = Self::from_raw_unchecked(0);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,7 +79,7 @@ pub(crate) enum Chooser {
     Abstraction,
 }
 
-/// A symbol that an edge makes.
+/// A symbol that a block makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Fresh {
     /// Greater values of the symbol act as 0 does, and a draw never gives them.
@@ -119,7 +89,7 @@ pub(crate) struct Fresh {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
-    /// A choice whose values the machine can list or sample instead, if the [`Precision`] says so.
+    /// A choice whose values can be listed or sampled instead, if the [`Precision`] says so.
     Site(SiteId),
     /// Any other choice of the program.
     Choice,
@@ -127,180 +97,99 @@ pub(crate) enum Origin {
     Unmodelled(UnmodelledId),
 }
 
-/// Why a step cannot be taken. A step changes nothing that it would change again before it pauses.
-enum Pause {
+/// Why a block ends. A node changes nothing that it would change again before it pauses.
+#[derive(Clone, Copy)]
+pub(crate) enum Pause {
     Branching(Branching),
-    Stop(Target),
+    Halt(Halt),
 }
 
 /// What the running block has gathered.
 #[derive(Default)]
-struct Block {
-    /// The answer to the source's prompt, until a step takes it. None inside means that the values of a
-    /// question are too many to list.
-    answer: Option<Option<u64>>,
-    chooser: Option<Chooser>,
-    fresh: Vec<Fresh>,
-    earned: RBig,
+pub(crate) struct Block {
+    /// The value on which its first node branches, until that takes it. None inside means that the term has too
+    /// many values to list.
+    pub(crate) answer: Option<Option<u64>>,
+    /// Whether a node has been completed.
+    pub(crate) has_moved: bool,
+    pub(crate) chooser: Option<Chooser>,
+    pub(crate) fresh: Vec<Fresh>,
+    pub(crate) earned: RBig,
 }
 
-pub(crate) struct Machine<'a> {
-    program: &'a Program,
-    liveness: Liveness,
+pub(crate) struct Interpreter<'a> {
+    pub(crate) program: &'a Program,
+    code: Rc<Code<'a>>,
     pub(crate) precision: Precision,
+    pub(crate) feedback: Feedback,
     pub(crate) terms: Terms,
     pub(crate) numbers: Numbers,
-    pages: Pages,
-    symbolics: StateStore<'a>,
-    updates: IndexSet<Update, FxBuildHasher>,
-    sites: IndexSet<(FunctionId, NodeId), FxBuildHasher>,
-    /// The addresses in the CFG of the parts of operands that have been asked for.
-    inner_places: IndexSet<usize, FxBuildHasher>,
-    /// What allocations are known to hold.
-    layouts: IndexSet<Option<&'a Layout>, FxBuildHasher>,
+    pub(crate) memory: Memory,
+    pub(crate) state: Working,
+    pub(crate) block: Block,
+    /// If there is one, it makes every choice, and no symbol is made.
+    pub(crate) oracle: Option<Box<dyn Oracle + 'a>>,
+    /// If there is one, each chosen byte is added to it, after its key.
+    pub(crate) record: Option<Vec<(u64, TermId)>>,
     unmodelled: IndexSet<Unmodelled, FxBuildHasher>,
+    fates: IndexSet<(Fate, Position), FxBuildHasher>,
     /// Rational arithmetic is slow, and programs repeat it.
     coins: FxHashMap<Value, [NumberId; 2]>,
-    float_results: FxHashMap<(FloatOp, Width, [Value; 2]), Value>,
-    state: State,
-    block: Block,
-    tape: Tape,
+    float_results: FxHashMap<(FloatOp, [Width; 2], [Value; 2]), Value>,
+    /// For each level, the tree in which every byte is forgotten.
+    forgotten: Vec<Tree>,
+    writable_statics: Vec<ObjectId>,
+    has_stack_allocations: bool,
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Interpreter<'a> {
     pub(crate) fn new(program: &'a Program, precision: Precision) -> Self {
+        Self::with(program, Rc::new(Code::of(program)), precision)
+    }
+
+    /// One for the same program that has run nothing yet.
+    pub(crate) fn sibling(&self, precision: Precision) -> Self {
+        Self::with(self.program, self.code.clone(), precision)
+    }
+
+    fn with(program: &'a Program, code: Rc<Code<'a>>, precision: Precision) -> Self {
+        let (terms, mut memory) = (Terms::default(), Memory::new(first_dynamic(program)));
+        let levels = 0..=Tree::level_for(1 << OFFSET_BITS);
+        let mut steps = program.functions.iter().flat_map(|function| &function.nodes).map(|node| &node.step);
+        let statics = program.statics.iter().enumerate();
         Self {
             program,
-            liveness: Liveness::of(program),
+            code,
             precision,
-            terms: Terms::default(),
+            feedback: Feedback::default(),
+            forgotten: levels.map(|level| memory.uniform(Cell::FORGOTTEN, level, &terms)).collect(),
+            terms,
             numbers: Numbers::default(),
-            pages: Pages::default(),
-            symbolics: StateStore::new(program),
-            updates: [Update::default()].into_iter().collect(),
-            sites: IndexSet::default(),
-            inner_places: IndexSet::default(),
-            layouts: IndexSet::default(),
+            memory,
+            state: Working::default(),
+            block: Block::default(),
+            oracle: None,
+            record: None,
             unmodelled: IndexSet::default(),
+            fates: IndexSet::default(),
             coins: FxHashMap::default(),
             float_results: FxHashMap::default(),
-            state: State::default(),
-            block: Block::default(),
-            tape: Tape::Off,
+            writable_statics: statics.filter(|it| !it.1.read_only).map(|it| ObjectId::new(it.0)).collect(),
+            has_stack_allocations: steps
+                .any(|it| matches!(it, Step::Do(Op::Allocate { storage: Storage::Stack, .. }, _))),
         }
     }
 
-    /// A machine that has run nothing yet, with the same policy and the same numbers for sites.
-    pub(crate) fn sibling(&self) -> Self {
-        Self { sites: self.sites.clone(), ..Self::new(self.program, self.precision.clone()) }
+    pub(crate) fn fate(&self, id: FateId) -> (Fate, Position) {
+        self.fates[id.index()]
     }
 
-    pub(crate) fn program(&self) -> &'a Program {
-        self.program
+    fn pointer_width(&self) -> Width {
+        self.program.architecture.pointer_width
     }
 
-    pub(crate) fn update(&self, id: UpdateId) -> &Update {
-        &self.updates[id.index()]
-    }
-
-    /// The substitution that turns a term over an edge's target into its weakest precondition.
-    pub(crate) fn precondition(&mut self, id: UpdateId) -> Substitution {
-        self.terms.defining(&self.updates[id.index()].definitions)
-    }
-
-    /// The fresh symbols in `terms`, which are over those of an edge, each with its greatest value.
-    pub(crate) fn fresh_symbols(&self, update: UpdateId, terms: &[TermId]) -> Vec<(TermId, u128)> {
-        let fresh = &self.update(update).fresh;
-        let with_greatest = |symbol| Some((symbol, fresh[self.terms.fresh_index(symbol)?].greatest));
-        self.terms.symbols(terms).into_iter().filter_map(with_greatest).collect()
-    }
-
-    /// The edge from the program's start, and its target's prompt if that came to light.
-    pub(crate) fn start(&mut self) -> (Edge, Option<Branching>) {
-        self.block = Block::default();
-        match self.initialise() {
-            Ok(()) => self.run(None),
-            Err(pause) => self.finish(pause),
-        }
-    }
-
-    /// The edge from `symbolic` for an answer to its prompt, and its target's prompt if that came to light.
-    pub(crate) fn resume(&mut self, symbolic: SymbolicId, answer: Option<u64>) -> (Edge, Option<Branching>) {
-        self.thaw(symbolic);
-        self.block.answer = Some(answer);
-        self.run(Some(symbolic))
-    }
-
-    pub(crate) fn branching(&mut self, symbolic: SymbolicId) -> Branching {
-        self.thaw(symbolic);
-        match self.step() {
-            Err(Pause::Branching(branching)) => branching,
-            Ok(_) | Err(Pause::Stop(_)) => Branching::None,
-        }
-    }
-
-    /// `symbolic` with constants for some of its symbols.
-    pub(crate) fn instantiate(&mut self, symbolic: SymbolicId, constants: Substitution) -> SymbolicId {
-        self.thaw(symbolic);
-        self.freeze(constants, &Scalars::default()).0
-    }
-
-    /// `symbolic` with a symbol of its own for each of `scalars`, and the edge to it.
-    pub(crate) fn forget(&mut self, symbolic: SymbolicId, scalars: &Scalars) -> (SymbolicId, Edge) {
-        self.thaw(symbolic);
-        let (target, definitions) = self.freeze(Substitution::default(), scalars);
-        let update = self.intern_update(definitions);
-        (target, Edge { target: Target::Shape(target), reward: NumberId::ZERO, update })
-    }
-
-    /// Runs from the current state, which is that of `source`.
-    fn run(&mut self, mut source: Option<SymbolicId>) -> (Edge, Option<Branching>) {
-        let mut turns_left = if self.precision.tracking == Tracking::Auto { MOST_TURNS } else { 1 };
-        let pause = loop {
-            match self.step() {
-                Ok(backwards) => turns_left -= u32::from(backwards),
-                Err(pause) => break pause,
-            }
-            source = None;
-            self.block.answer = None;
-            self.state.answers.clear();
-            if turns_left == 0 {
-                break Pause::Branching(Branching::None);
-            }
-        };
-        let (edge, branching) = self.finish(pause);
-        // Without a step taken, this would be a cycle that the program does not have.
-        if source.is_some_and(|source| edge.target == Target::Shape(source)) {
-            let pause = self.give_up(Cause::Forgotten);
-            return self.finish(pause);
-        }
-        (edge, branching)
-    }
-
-    fn finish(&mut self, pause: Pause) -> (Edge, Option<Branching>) {
-        let earned = &self.block.earned;
-        let reward = if earned.is_zero() { NumberId::ZERO } else { self.numbers.intern(earned) };
-        let branching = match pause {
-            Pause::Stop(target) => return (Edge { target, reward, update: UpdateId::NONE }, None),
-            Pause::Branching(branching) => branching,
-        };
-        let (symbolic, definitions) = self.freeze(Substitution::default(), &Scalars::default());
-        let update = self.intern_update(definitions);
-        // With symbols, the symbolic state may know less than the block did, and so wait for something else.
-        let settled = update == UpdateId::NONE && !matches!(branching, Branching::None | Branching::On(_));
-        (Edge { target: Target::Shape(symbolic), reward, update }, settled.then_some(branching))
-    }
-
-    fn intern_update(&mut self, definitions: Vec<TermId>) -> UpdateId {
-        if definitions.is_empty() {
-            return UpdateId::NONE;
-        }
-        let fresh = std::mem::take(&mut self.block.fresh);
-        UpdateId::new(self.updates.insert_full(Update { definitions, chooser: self.block.chooser, fresh }).0)
-    }
-
-    fn site(&mut self) -> SiteId {
-        let frame = self.state.frame();
-        SiteId::new(self.sites.insert_full((frame.function, frame.node)).0)
+    /// The instruction that is being executed.
+    fn site(&self) -> SiteId {
+        SiteId::from_raw(self.state.frame().pc)
     }
 }

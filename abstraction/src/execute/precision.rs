@@ -1,8 +1,9 @@
-//! How much the machine tracks. Every policy is sound; refinement moves it.
+//! How much the interpreter tracks. Every precision is sound, and refinement moves it.
+
+use std::collections::BTreeSet;
 
 use frontend::cfg::{Kind, Variable};
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::term::SiteId;
 use crate::tuning::NARROW_CHOICE;
@@ -35,15 +36,18 @@ pub(crate) struct Precision {
     pub(crate) table_terms: bool,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
-    /// The operations, by their addresses in the CFG, that have been seen to narrow a wide draw, as the
-    /// remainder in `rand() % 10` does, or to look a term up in a table.
-    pub(crate) narrowings: IndexSet<usize, FxBuildHasher>,
-    /// How many of those, from the start, ask for their values. It never changes once the machine has run.
-    pub(crate) asking: usize,
-    /// The bytes of the adversary's choices that some run reads. They are symbols from the choice on.
-    pub(super) eager: FxHashSet<(SiteId, u32)>,
-    /// The sites of those bytes.
-    pub(super) eager_sites: FxHashSet<SiteId>,
+    /// The operations among the [`Feedback::narrowings`] whose results are listed.
+    pub(crate) listed_results: FxHashSet<SiteId>,
+    /// The bytes of the adversary's choices that some run reads, by site. They are symbols from the choice on.
+    pub(super) read: FxHashMap<SiteId, BTreeSet<u32>>,
+}
+
+/// What the interpreter has met that another precision would treat better.
+#[derive(Default)]
+pub(crate) struct Feedback {
+    /// The operations that have left few values of a wide draw, as the remainder in `rand() % 10` does, or have looked
+    /// a term up in a table.
+    pub(crate) narrowings: FxHashSet<SiteId>,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
     pub(super) demanded: FxHashSet<(SiteId, u32)>,
 }
@@ -58,15 +62,12 @@ impl Precision {
             lazy_scalars: false,
             table_terms: false,
             listed: FxHashSet::default(),
-            narrowings: IndexSet::default(),
-            asking: 0,
-            eager: FxHashSet::default(),
-            eager_sites: FxHashSet::default(),
-            demanded: FxHashSet::default(),
+            listed_results: FxHashSet::default(),
+            read: FxHashMap::default(),
         }
     }
 
-    pub(super) fn tracks(&self, variable: &Variable, name: impl FnOnce() -> String) -> bool {
+    pub(crate) fn tracks(&self, variable: &Variable, name: impl FnOnce() -> String) -> bool {
         match &self.tracking {
             Tracking::Named(names) if variable.kind == Kind::Integer => {
                 let name = name();
@@ -77,15 +78,13 @@ impl Precision {
         }
     }
 
-    pub(super) fn asks_at(&self, operation: usize) -> bool {
-        self.narrowings.get_index_of(&operation).is_some_and(|index| index < self.asking)
-    }
-
     /// Gives the demanded bytes to the adversary. If there were any, the edges made so far are outdated.
-    pub(crate) fn meet_demands(&mut self) -> bool {
-        let before = self.eager.len();
-        self.eager_sites.extend(self.demanded.iter().map(|&(site, _)| site));
-        self.eager.extend(self.demanded.drain());
-        self.eager.len() > before
+    pub(crate) fn meet_demands(&mut self, feedback: &mut Feedback) -> bool {
+        feedback
+            .demanded
+            .drain()
+            .filter(|&(site, offset)| self.read.entry(site).or_default().insert(offset))
+            .count()
+            > 0
     }
 }

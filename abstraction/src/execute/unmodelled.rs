@@ -1,9 +1,9 @@
-//! What the machine does not model, and where it met it.
+//! What the interpreter does not model, and where it met it.
 
 use frontend::cfg::{Fault, FunctionId, NodeId, Position, Program};
 use index_vec::define_index_type;
 
-use super::{Machine, Pause, Target};
+use super::{Fresh, Halt, Interpreter, Origin, Pause};
 
 define_index_type! {
     /// An interned [`Unmodelled`].
@@ -27,13 +27,26 @@ pub(crate) enum Cause {
     Inexact,
     /// An address, a size or a range that can have too many values.
     TooManyValues,
+    /// The number that an address is.
+    Address,
+    /// An access through a number that comes from no object.
+    StrayPointer,
+    /// An object or a copy that is too large to hold.
+    TooLarge,
     TooDeep,
     /// A read of something that was never written, or that is no longer kept.
     Forgotten,
 }
 
+impl Cause {
+    /// Whether it is just the effect of a value that is not known, whose origin would tell the user more.
+    pub(crate) fn comes_of_unknown_value(&self) -> bool {
+        matches!(self, Self::Inexact | Self::TooManyValues)
+    }
+}
+
 /// The line that a user would look at: that of the innermost frame outside the library's models.
-pub(super) fn user_position(
+pub(crate) fn user_position(
     program: &Program,
     stack: impl DoubleEndedIterator<Item = (FunctionId, NodeId)> + Clone,
 ) -> Position {
@@ -42,18 +55,24 @@ pub(super) fn user_position(
     program.functions[function].nodes[node].position
 }
 
-impl Machine<'_> {
+/// What is not modelled in the first of these symbols that stands for such a thing.
+pub(crate) fn first_unmodelled(symbols: &[Fresh]) -> Option<UnmodelledId> {
+    symbols.iter().find_map(|fresh| if let Origin::Unmodelled(id) = fresh.origin { Some(id) } else { None })
+}
+
+impl Interpreter<'_> {
     pub(crate) fn unmodelled(&self, id: UnmodelledId) -> &Unmodelled {
         &self.unmodelled[id.index()]
     }
 
     pub(super) fn unmodelled_here(&mut self, cause: Cause) -> UnmodelledId {
-        let position = user_position(self.program, self.state.stack());
+        let position = user_position(self.program, self.stack());
         UnmodelledId::new(self.unmodelled.insert_full(Unmodelled { cause, position }).0)
     }
 
-    pub(super) fn give_up(&mut self, cause: Cause) -> Pause {
-        Pause::Stop(Target::Unmodelled(self.unmodelled_here(cause)))
+    pub(crate) fn give_up(&mut self, cause: Cause) -> Pause {
+        let origin = first_unmodelled(&self.block.fresh).filter(|_| cause.comes_of_unknown_value());
+        Pause::Halt(Halt::Unmodelled(origin.unwrap_or_else(|| self.unmodelled_here(cause))))
     }
 
     pub(super) fn undefined(&mut self, fault: Fault) -> Pause {

@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use super::agenda::Cost;
 use super::nodes::{AbstractGame, Entry};
-use super::{Domain, Imprecision, Menu};
+use super::{Aim, Domain, Ending, Imprecision, Menu};
 use crate::effort::Effort;
-use crate::execute::{Branching, Edge, Scalars, Target, UpdateId};
+use crate::execute::{Branching, Cause, Halt};
+use crate::state::{Edge, Scalars, Target, UpdateId};
 use crate::state::{Move, State, StateSpace, ValuationId};
 use crate::tuning::EDGES_PER_STATE;
 
@@ -22,6 +23,7 @@ pub(super) struct Expansion<'e, 'a> {
     pub(super) domain: &'e mut dyn Domain,
     /// It stops when `domain` has taken this effort.
     pub(super) most_effort: Effort,
+    pub(super) aim: Option<Aim>,
     pub(super) interrupt: &'e Interrupt,
 }
 
@@ -70,7 +72,7 @@ impl Expansion<'_, '_> {
             Branching::Coin(sides) => self.draw(node, state, cost, &sides),
             Branching::Uniform(count) => {
                 let each = RBig::from_parts(1.into(), count.into());
-                let each = self.space.graph.machine.numbers.intern(&each);
+                let each = self.space.graph.machine.interpreter.numbers.intern(&each);
                 self.draw(node, state, cost, &vec![each; count as usize]);
             }
             Branching::Ndet(count) => {
@@ -87,7 +89,7 @@ impl Expansion<'_, '_> {
             Branching::On(term) => {
                 let observed = self.space.valuations.get(state.valuation).first().copied().flatten();
                 match self.space.graph.question(symbolic).and(observed) {
-                    None if self.space.graph.machine.terms.width(term) == 1 => {
+                    None if self.space.graph.machine.interpreter.terms.width(term) == 1 => {
                         self.built.imprecisions.insert(node, Imprecision::Branch(symbolic));
                         self.answer(node, state, cost, &[Some(0), Some(1)]);
                     }
@@ -102,7 +104,7 @@ impl Expansion<'_, '_> {
     }
 
     fn cost_of(&self, probability: NumberId) -> Cost {
-        -self.space.graph.machine.numbers.up(probability).ln() as Cost
+        -self.space.graph.machine.interpreter.numbers.up(probability).ln() as Cost
     }
 
     fn draw(&mut self, node: NodeId, state: State, cost: Cost, probabilities: &[NumberId]) {
@@ -129,20 +131,11 @@ impl Expansion<'_, '_> {
     /// The node at which a play goes along `edge`.
     fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
         let next = match edge.target {
-            Target::Goal => Game::GOAL,
-            Target::Miss => Game::MISS,
-            Target::Unmodelled(gap) => match self.built.unmodelled.get(&gap) {
-                Some(&node) => node,
-                None => {
-                    let node = self.built.add_node(None);
-                    self.built.unmodelled.insert(gap, node);
-                    node
-                }
-            },
-            Target::Shape(symbolic) if edge.update == UpdateId::NONE => {
+            Target::Halt(halt) => self.halt_node(halt),
+            Target::State(symbolic) if edge.update == UpdateId::NONE => {
                 self.built.state_node(State { symbolic, valuation: ValuationId::EMPTY }, cost)
             }
-            Target::Shape(target) => self.follow_move(Move { source, update: edge.update, target }, cost),
+            Target::State(target) => self.follow_move(Move { source, update: edge.update, target }, cost),
         };
         if edge.reward == NumberId::ZERO {
             return next;
@@ -151,6 +144,25 @@ impl Expansion<'_, '_> {
         self.built.game.define_choice(node, Player::Adversary, [next]);
         self.built.game.set_reward(node, edge.reward);
         node
+    }
+
+    fn halt_node(&mut self, halt: Halt) -> NodeId {
+        let interpreter = &self.space.graph.machine.interpreter;
+        match (halt, self.aim) {
+            (Halt::Goal, None) => Game::GOAL,
+            (Halt::Miss, _) | (Halt::Fate(_), None) => Game::MISS,
+            (Halt::Goal, Some(aim)) => self.built.ending_node(Ending::Target, aim),
+            (Halt::Fate(id), Some(aim)) => {
+                let (fate, position) = interpreter.fate(id);
+                self.built.ending_node(Ending::Fate(fate, position), aim)
+            }
+            (Halt::Unmodelled(id), Some(aim @ Aim::Undefined))
+                if matches!(interpreter.unmodelled(id).cause, Cause::Undefined(_)) =>
+            {
+                self.built.ending_node(Ending::Undefined(id), aim)
+            }
+            (Halt::Unmodelled(id), _) => self.built.unmodelled_node(id),
+        }
     }
 
     fn follow_move(&mut self, step: Move, cost: Cost) -> NodeId {

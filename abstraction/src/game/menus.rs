@@ -67,7 +67,12 @@ impl Transition {
                     Pick::Chance(chances) => Some(&chances[row]),
                     Pick::Abstraction | Pick::Adversary(_) => None,
                 });
-            space.graph.machine.numbers.intern(&factors.fold(RBig::ONE, |product, factor| product * factor))
+            space
+                .graph
+                .machine
+                .interpreter
+                .numbers
+                .intern(&factors.fold(RBig::ONE, |product, factor| product * factor))
         };
         Menu::Draw(outcomes.iter().map(chance).zip(states).collect())
     }

@@ -7,6 +7,7 @@
 //! the solved game shows that it matters.
 
 mod agenda;
+mod aim;
 mod expansion;
 mod menus;
 mod nodes;
@@ -16,11 +17,13 @@ use games::{Advice, Interrupt, NumberId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effort::{Effort, Work};
-use crate::execute::{Machine, Scalars, SymbolicId};
+use crate::execute::Interpreter;
 use crate::slices::Slices;
 use crate::state::{BlockGraph, Move, State, StateSpace};
+use crate::state::{Machine, Scalars, SymbolicId};
 use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, FIRST_STATES, MOST_STATES};
 use agenda::{Cost, IDLE};
+pub(crate) use aim::{Aim, Ending};
 use expansion::Expansion;
 pub(crate) use menus::Offer;
 pub(crate) use nodes::AbstractGame;
@@ -59,6 +62,8 @@ pub(crate) struct GameBuilder<'a> {
     budget: usize,
     /// If there are any, the states beyond the budget are explored too, but forget these variables.
     diverging: Option<Scalars>,
+    /// With none, the goal is the target, and no ending has a node of its own.
+    aim: Option<Aim>,
     pub(crate) built: AbstractGame,
     /// The effort for the states of all games so far.
     pub(crate) effort: Effort,
@@ -67,11 +72,30 @@ pub(crate) struct GameBuilder<'a> {
 impl<'a> GameBuilder<'a> {
     pub(crate) fn new(machine: Machine<'a>) -> Self {
         let space = StateSpace { graph: BlockGraph::new(machine), valuations: Slices::with_empty() };
-        Self { space, budget: FIRST_STATES, diverging: None, built: AbstractGame::default(), effort: 0 }
+        Self {
+            space,
+            budget: FIRST_STATES,
+            diverging: None,
+            aim: None,
+            built: AbstractGame::default(),
+            effort: 0,
+        }
     }
 
     pub(crate) fn machine(&self) -> &Machine<'a> {
         &self.space.graph.machine
+    }
+
+    pub(crate) fn aim(&self) -> Option<Aim> {
+        self.aim
+    }
+
+    /// Makes `aim` the goal, of this game too. A builder that has had no aim must not have built a game.
+    pub(crate) fn set_aim(&mut self, aim: Aim) {
+        self.aim = Some(aim);
+        for (&ending, &node) in &self.built.endings {
+            self.built.game.redirect(node, aim.end(ending));
+        }
     }
 
     /// Drops the game, after a change in what is known in its states.
@@ -79,24 +103,31 @@ impl<'a> GameBuilder<'a> {
         self.built = AbstractGame::default();
     }
 
-    /// Explores up to the budget, and again for as long as that changes the machine's policy.
+    /// Explores up to the budget, and again for as long as that changes the precision.
     pub(crate) fn build(&mut self, domain: &mut dyn Domain, interrupt: &Interrupt) {
         loop {
             let most_effort = domain.effort() + domain.effort().max(FIRST_ALLOWANCE);
-            let mut expansion =
-                Expansion { space: &mut self.space, built: &mut self.built, domain, most_effort, interrupt };
+            let mut expansion = Expansion {
+                space: &mut self.space,
+                built: &mut self.built,
+                domain,
+                most_effort,
+                aim: self.aim,
+                interrupt,
+            };
             expansion.run(self.budget, None);
             if self.diverging.is_some() {
                 expansion.run(2 * self.budget, self.diverging.as_ref());
             }
             self.effort += Work::Game(self.built.states.max(self.built.expanded)).effort();
-            if interrupt.is_raised() || !self.space.graph.machine.precision.meet_demands() {
+            let Interpreter { precision, feedback, .. } = &mut self.space.graph.machine.interpreter;
+            if interrupt.is_raised() || !precision.meet_demands(feedback) {
                 break;
             }
             self.space.graph.forget_edges();
             self.restart();
         }
-        self.built.game.numbers = self.machine().numbers.clone();
+        self.built.game.numbers = self.machine().interpreter.numbers.clone();
     }
 
     /// Whether a play of `advice` reaches something that is not modelled.

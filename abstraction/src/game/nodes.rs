@@ -5,9 +5,10 @@ use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Imprecision;
 use super::agenda::{Agenda, Cost};
-use crate::execute::{SymbolicId, UnmodelledId};
+use super::{Aim, Ending, Imprecision};
+use crate::execute::UnmodelledId;
+use crate::state::SymbolicId;
 use crate::state::{State, ValuationId};
 
 #[derive(Clone, Copy)]
@@ -27,6 +28,8 @@ pub(crate) struct AbstractGame {
     valued: FxHashMap<State, NodeId>,
     pub(super) agenda: Agenda,
     pub(crate) unmodelled: IndexMap<UnmodelledId, NodeId, FxBuildHasher>,
+    /// The node through which plays with each ending go on to the goal or the miss.
+    pub(crate) endings: IndexMap<Ending, NodeId, FxBuildHasher>,
     pub(crate) imprecisions: FxHashMap<NodeId, Imprecision>,
     /// The symbolic states in which some state had too many answers to its question.
     pub(crate) overflowed: IndexSet<SymbolicId, FxBuildHasher>,
@@ -76,6 +79,23 @@ impl AbstractGame {
             self.entries[node].cost = cost;
             self.agenda.push(node, cost);
         }
+    }
+
+    pub(super) fn ending_node(&mut self, ending: Ending, aim: Aim) -> NodeId {
+        self.endings.get(&ending).copied().unwrap_or_else(|| {
+            let node = self.add_node(None);
+            self.game.define_choice(node, Player::Adversary, [aim.end(ending)]);
+            self.endings.insert(ending, node);
+            node
+        })
+    }
+
+    pub(super) fn unmodelled_node(&mut self, id: UnmodelledId) -> NodeId {
+        self.unmodelled.get(&id).copied().unwrap_or_else(|| {
+            let node = self.add_node(None);
+            self.unmodelled.insert(id, node);
+            node
+        })
     }
 
     /// A node at which `player` picks, or the successor itself if there is just one.

@@ -9,8 +9,9 @@ use super::round::Round;
 use super::tactics::{TACTICS, Tactic};
 use crate::boolean_program::BooleanProgram;
 use crate::effort::Effort;
-use crate::execute::{Machine, Precision, Tracking};
+use crate::execute::{Precision, Tracking};
 use crate::game::GameBuilder;
+use crate::state::Machine;
 use crate::tuning::EXPLORING_SHARE;
 
 pub(crate) struct Member<'a> {
@@ -39,7 +40,7 @@ impl<'a> Member<'a> {
     pub(super) fn new(mut machine: Machine<'a>, settings: &Settings) -> Self {
         let mut boolean = BooleanProgram::new(settings.heuristics.approximation.method);
         for seed in &settings.seeds {
-            boolean.predicates.shared.seed(&mut machine.terms, seed);
+            boolean.predicates.shared.seed(&mut machine.interpreter.terms, seed);
         }
         let mut member = Self {
             builder: GameBuilder::new(machine),
@@ -58,10 +59,13 @@ impl<'a> Member<'a> {
         member
     }
 
+    pub(crate) fn effort(&self) -> Effort {
+        self.boolean.provers.effort + self.builder.effort
+    }
+
     /// Its effort, as it counts when members take turns.
     pub(super) fn share_used(&self) -> Effort {
-        (self.boolean.provers.effort + self.builder.effort)
-            / if self.has_pivots { 1 } else { EXPLORING_SHARE }
+        self.effort() / if self.has_pivots { 1 } else { EXPLORING_SHARE }
     }
 
     /// Gives each tactic its turn at the solved game. If none helps, it is stuck, and keeps that game.

@@ -9,9 +9,10 @@ use super::heuristics::Heuristics;
 use super::preconditions::{Propagation, old_conditions};
 use super::round::Round;
 use crate::boolean_program::{Cluster, Pick, Relation, Transition, normal_form};
-use crate::execute::{Chooser, Machine, Origin, SymbolicId, UpdateId};
+use crate::execute::{Chooser, Origin};
 use crate::game::{AbstractGame, Imprecision, Offer};
 use crate::state::Move;
+use crate::state::{Machine, SymbolicId, UpdateId};
 use crate::term::{SiteId, TermId};
 use crate::tuning::MOST_DEPENDENT_VALUES;
 
@@ -134,7 +135,7 @@ impl Split {
             let sites = unlisted_sites(machine, cluster, self.step.update, MOST_DEPENDENT_VALUES - 1);
             if sites.is_empty() {
                 // The counts depend on old values, so the source has to know those.
-                let terms = &machine.terms;
+                let terms = &machine.interpreter.terms;
                 let mut old = terms.subterms(apart, |term| terms.facts(term).has_fresh);
                 old.retain(|&term| terms.facts(term).has_old && !terms.facts(term).has_fresh);
                 if !learn_all(propagation, &old) {
@@ -157,10 +158,12 @@ pub(super) fn unlisted_sites(
     most: u128,
 ) -> Vec<SiteId> {
     let site = |&(symbol, greatest): &(TermId, u128)| match machine.update(update).fresh
-        [machine.terms.fresh_index(symbol)?]
+        [machine.interpreter.terms.fresh_index(symbol)?]
     .origin
     {
-        Origin::Site(site) if greatest <= most && !machine.precision.listed.contains(&site) => Some(site),
+        Origin::Site(site) if greatest <= most && !machine.interpreter.precision.listed.contains(&site) => {
+            Some(site)
+        }
         _ => None,
     };
     cluster.fresh.iter().filter_map(site).collect()

@@ -9,6 +9,7 @@ use games::{Advice, Interrupt};
 
 use super::{Member, Settings};
 use crate::effort::Effort;
+use crate::game::Aim;
 use crate::tuning::CLOSING;
 
 pub(crate) struct Portfolio<'a> {
@@ -30,6 +31,15 @@ impl<'a> Portfolio<'a> {
         std::iter::once(&self.active).chain(&self.waiting)
     }
 
+    /// Turns every member to another question, at which none is stuck yet.
+    pub(crate) fn set_aim(&mut self, aim: Aim) {
+        for member in std::iter::once(&mut self.active).chain(&mut self.waiting) {
+            member.builder.set_aim(aim);
+            member.stuck = false;
+        }
+        self.milestone.0 = f64::INFINITY;
+    }
+
     /// Refines the active member, and gives the next turn to the one that has had the least. Returns false if
     /// none can go on.
     pub(crate) fn refine(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool {
@@ -40,7 +50,10 @@ impl<'a> Portfolio<'a> {
         if interrupt.is_raised() {
             return false;
         }
-        self.waiting.extend(self.active.challengers(&self.settings));
+        for mut challenger in self.active.challengers(&self.settings) {
+            self.active.builder.aim().into_iter().for_each(|aim| challenger.builder.set_aim(aim));
+            self.waiting.push(challenger);
+        }
         let others = self.waiting.iter_mut().filter(|other| !other.stuck);
         if let Some(other) = others.min_by_key(|other| other.share_used())
             && (self.active.stuck || other.share_used() < self.active.share_used())
@@ -52,7 +65,7 @@ impl<'a> Portfolio<'a> {
 
     /// Whether the bounds have stayed where they are for more effort than the settings allow.
     fn has_stalled(&mut self, advice: &Advice) -> bool {
-        let gap = advice.bounds.upper - advice.bounds.lower;
+        let gap = advice.bounds.gap();
         let effort = self.members().map(|member| member.boolean.provers.effort).sum();
         if gap < CLOSING * self.milestone.0 {
             self.milestone = (gap, effort);

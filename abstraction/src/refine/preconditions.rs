@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::heuristics::{Hop, NewPredicates};
 use crate::boolean_program::{BooleanProgram, normal_form};
 use crate::effort::Work;
-use crate::execute::{SymbolicId, UpdateId};
 use crate::state::{Arrival, BlockGraph};
+use crate::state::{SymbolicId, UpdateId};
 use crate::term::{Substitution, Term, TermId, Terms};
 use crate::tuning::LEAST_QUOTA;
 
@@ -44,7 +44,7 @@ impl<'l, 'a> Propagation<'l, 'a> {
     }
 
     pub(super) fn terms(&mut self) -> &mut Terms {
-        &mut self.graph.machine.terms
+        &mut self.graph.machine.interpreter.terms
     }
 
     /// Returns whether the current game's states of `symbolic`, which know `known`, lack `term`.
@@ -56,7 +56,8 @@ impl<'l, 'a> Propagation<'l, 'a> {
         self.quota(symbolic);
         self.learn(symbolic, term, 0);
         if self.prefers_values
-            && let Some(base) = self.boolean.provers.intervals.base(&mut self.graph.machine.terms, term)
+            && let Some(base) =
+                self.boolean.provers.intervals.base(&mut self.graph.machine.interpreter.terms, term)
         {
             let base = normal_form(self.terms(), base);
             self.learn(symbolic, base, 0);
@@ -76,7 +77,7 @@ impl<'l, 'a> Propagation<'l, 'a> {
         }
         let observed = &mut self.boolean.predicates;
         self.boolean.provers.effort += Work::Predicate(observed.learned(symbolic).len()).effort();
-        let new = observed.learn(&self.graph.machine.terms, symbolic, term);
+        let new = observed.learn(&self.graph.machine.interpreter.terms, symbolic, term);
         if new {
             self.open.push_back((symbolic, term, depth));
             self.learned = true;
@@ -88,7 +89,7 @@ impl<'l, 'a> Propagation<'l, 'a> {
     /// checksum is computed, and would be dear to carry further.
     fn is_constant(&mut self, term: TermId) -> bool {
         let BooleanProgram { predicates: observed, provers, .. } = &mut *self.boolean;
-        let terms = &mut self.graph.machine.terms;
+        let terms = &mut self.graph.machine.interpreter.terms;
         !observed.has(term)
             && terms.width(term) == 1
             && provers
@@ -99,7 +100,7 @@ impl<'l, 'a> Propagation<'l, 'a> {
     fn precondition(&mut self, term: TermId, update: UpdateId) -> TermId {
         let machine = &mut self.graph.machine;
         let substitution = self.preconditions.entry(update).or_insert_with(|| machine.precondition(update));
-        machine.terms.substitute(term, substitution)
+        machine.interpreter.terms.substitute(term, substitution)
     }
 
     /// Works on the questions of `symbolics`, which had too many answers. The answers may be few where the

@@ -89,7 +89,7 @@ impl<'r, 'a> Round<'r, 'a> {
     pub(super) fn finish(self) {
         let (has_progress, member) = (self.has_progress(), self.member);
         if !self.listed.is_empty() {
-            member.builder.space.graph.machine.precision.listed.extend(self.listed);
+            member.builder.space.graph.machine.interpreter.precision.listed.extend(self.listed);
             member.builder.space.graph.forget_edges();
         }
         if has_progress {

@@ -3,7 +3,8 @@
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::execute::{Branching, Edge, Machine, Scalars, SymbolicId, Target, UpdateId};
+use super::{Edge, Machine, Scalars, SymbolicId, Target, UpdateId};
+use crate::execute::{Branching, UnmodelledId, first_unmodelled};
 use crate::term::TermId;
 
 /// An edge into a symbolic state that has symbols.
@@ -32,11 +33,13 @@ pub(crate) struct BlockGraph<'a> {
     arrivals: FxHashMap<SymbolicId, Vec<Arrival>>,
     /// The ends of the edges that just forget, which are among the arrivals.
     forgetting: FxHashSet<(SymbolicId, SymbolicId)>,
+    /// The states that branch on something which is not modelled and is made on the spot.
+    unmodelled: FxHashMap<SymbolicId, UnmodelledId>,
 }
 
 impl<'a> BlockGraph<'a> {
     pub(crate) fn new(machine: Machine<'a>) -> Self {
-        let (answered, arrivals, forgetting) = Default::default();
+        let (answered, arrivals, forgetting, unmodelled) = Default::default();
         Self {
             machine,
             start: None,
@@ -45,10 +48,11 @@ impl<'a> BlockGraph<'a> {
             answered,
             arrivals,
             forgetting,
+            unmodelled,
         }
     }
 
-    /// Drops every edge, after a change of the machine's policy. Shapes keep their numbers and meaning.
+    /// Drops every edge, after a change of the precision. Symbolic states keep their numbers and meaning.
     pub(crate) fn forget_edges(&mut self) {
         self.start = None;
         self.entries.clear();
@@ -66,14 +70,19 @@ impl<'a> BlockGraph<'a> {
     }
 
     pub(crate) fn branching(&mut self, symbolic: SymbolicId) -> Branching {
-        let branching = self.entry(symbolic).branching.unwrap_or_else(|| self.machine.branching(symbolic));
+        let branching = self.entry(symbolic).branching.unwrap_or_else(|| {
+            let branching = self.machine.branching(symbolic);
+            self.unmodelled
+                .extend(first_unmodelled(&self.machine.interpreter.block.fresh).map(|id| (symbolic, id)));
+            branching
+        });
         *self.entry(symbolic).branching.insert(branching)
     }
 
     /// The term whose value `symbolic` waits for, if a state can know it.
     pub(crate) fn question(&mut self, symbolic: SymbolicId) -> Option<TermId> {
         match self.branching(symbolic) {
-            Branching::On(term) if !self.machine.terms.facts(term).has_fresh => Some(term),
+            Branching::On(term) if !self.machine.interpreter.terms.facts(term).has_fresh => Some(term),
             _ => None,
         }
     }
@@ -82,7 +91,7 @@ impl<'a> BlockGraph<'a> {
         *self.start.get_or_insert_with(|| self.machine.start().0)
     }
 
-    /// The edge for an answer to a prompt that has `count` of them.
+    /// The edge for an answer to a choice that has `count` of them.
     pub(crate) fn listed_edge(&mut self, symbolic: SymbolicId, answer: u32, count: u32) -> Edge {
         let first = self.entry(symbolic).first_edge.unwrap_or_else(|| {
             let first = self.listed.len() as u32;
@@ -121,7 +130,7 @@ impl<'a> BlockGraph<'a> {
 
     fn run(&mut self, source: SymbolicId, answer: Option<u64>) -> Edge {
         let (edge, branching) = self.machine.resume(source, answer);
-        if let Target::Shape(target) = edge.target {
+        if let Target::State(target) = edge.target {
             if branching.is_some() {
                 self.entry(target).branching = branching;
             }
@@ -143,8 +152,12 @@ impl<'a> BlockGraph<'a> {
 
     /// The updates of all edges so far into a symbolic state that has symbols.
     pub(crate) fn updates_into(&self, symbolic: SymbolicId) -> impl Iterator<Item = UpdateId> {
-        let start = self.start.filter(|edge| edge.target == Target::Shape(symbolic));
+        let start = self.start.filter(|edge| edge.target == Target::State(symbolic));
         self.arrivals(symbolic).iter().map(|arrival| arrival.update).chain(start.map(|edge| edge.update))
+    }
+
+    pub(crate) fn unmodelled_branching(&self, symbolic: SymbolicId) -> Option<UnmodelledId> {
+        self.unmodelled.get(&symbolic).copied()
     }
 
     pub(crate) fn known_branching(&self, symbolic: SymbolicId) -> Option<Branching> {

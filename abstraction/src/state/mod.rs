@@ -3,12 +3,19 @@
 //! An abstract state has two parts. Its *symbolic state* is a call stack, with a constant or a term over symbols
 //! in each live cell. Its *valuation* gives the values of that symbolic state's predicates.
 
+mod canonical;
+mod contents;
 mod graph;
+mod inspect;
+mod machine;
+mod store;
 
 use index_vec::define_index_type;
 
 pub(crate) use self::graph::{Arrival, BlockGraph};
-use crate::execute::{SymbolicId, UpdateId};
+pub(crate) use self::inspect::{name, scalar_ids};
+pub(crate) use self::machine::{Edge, Machine, Target, UpdateId};
+pub(crate) use self::store::{ScalarId, Scalars, SymbolicId};
 use crate::slices::Slices;
 
 define_index_type! {

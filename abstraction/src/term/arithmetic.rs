@@ -1,6 +1,6 @@
 //! Sums, products and quotients.
 
-use frontend::cfg::{BinaryOp, Width, mask};
+use frontend::cfg::{BinaryOp, Width, mask, signed};
 use smallvec::SmallVec;
 
 use super::{Term, TermId, Terms};
@@ -24,7 +24,7 @@ impl Terms {
         for &(term, factor) in multiples {
             match self.get(term) {
                 Term::Const(bits) => constant = constant.wrapping_add(bits.wrapping_mul(factor)),
-                Term::Sum(offset, inner) if inner.len() <= MOST_SUMMANDS => {
+                Term::Sum(offset, inner) if inner.len() <= MOST_SUMMANDS || self.facts(term).has_address => {
                     constant = constant.wrapping_add(offset.wrapping_mul(factor));
                     summands.extend(inner.iter().map(|&(term, own)| (term, own.wrapping_mul(factor))));
                 }
@@ -104,6 +104,37 @@ impl Terms {
             (_, Some(factor)) => self.linear(0, &[(a, factor)], width),
             _ => self.intern(Term::Binary(BinaryOp::Mul, a.min(b), a.max(b)), width),
         }
+    }
+
+    /// Whether `a op b` may overflow as signed numbers, as far as the ranges of the terms show.
+    pub(crate) fn may_overflow(&self, op: BinaryOp, a: TermId, b: TermId) -> bool {
+        let (width, [x, y]) = (self.width(a), [a, b].map(|term| self.signed_magnitude(term)));
+        let most = if op == BinaryOp::Mul { x.checked_mul(y) } else { x.checked_add(y) };
+        !(op == BinaryOp::Sub && self.is_non_negative(a) && self.is_non_negative(b))
+            && most.is_none_or(|most| most > mask(width) >> 1)
+    }
+
+    /// A bound on the absolute value of a term, read with a sign.
+    fn signed_magnitude(&self, term: TermId) -> u128 {
+        let width = self.width(term);
+        let absolute = |bits| signed(bits, width).unsigned_abs();
+        let most = match *self.get(term) {
+            _ if self.is_non_negative(term) => self.facts(term).greatest,
+            Term::Const(bits) => absolute(bits),
+            Term::Sum(constant, ref summands) => {
+                summands.iter().fold(absolute(constant), |sum, &(summand, factor)| {
+                    sum.saturating_add(self.signed_magnitude(summand).saturating_mul(absolute(factor)))
+                })
+            }
+            Term::Concat(ref parts)
+                if let Some(&top) = parts.last()
+                    && matches!(self.get(top), Term::Repeat(_)) =>
+            {
+                1 << (width - self.width(top))
+            }
+            _ => u128::MAX,
+        };
+        most.min(1 << (width - 1))
     }
 
     pub(super) fn is_non_negative(&self, term: TermId) -> bool {

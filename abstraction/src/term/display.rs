@@ -38,6 +38,7 @@ impl Terms {
             Term::Symbol(Symbol::Fresh(index)) => format!("c{index}"),
             Term::Opaque(Opaque::Real(real)) => self.real(*real).value().to_string(),
             Term::Opaque(Opaque::Unread(..)) => "unread".into(),
+            Term::Opaque(Opaque::Address(object)) => format!("&object{}", object.index()),
             Term::Opaque(Opaque::Forgotten) => "forgotten".into(),
             Term::Extract(whole, from) => format!("{}[{from}:{}]", operand(*whole), from + width - 1),
             Term::Concat(parts) => {

@@ -7,9 +7,11 @@
 //! - `arithmetic` keeps sums in a normal form modulo 2^width.
 //! - `logic` and `compare` work slice by slice, and use each term's range.
 
+mod address;
 mod arithmetic;
 mod compare;
 mod display;
+mod expr;
 mod logic;
 mod recent;
 mod rewrite;
@@ -35,17 +37,16 @@ define_index_type! {
     pub(crate) struct RealId = u32;
 }
 define_index_type! {
-    /// A node of the program at which values are chosen.
-    pub(crate) struct SiteId = u32;
+    /// An instruction of the program, such as one at which values are chosen.
+pub(crate) struct SiteId = u32; }
+define_index_type! {
+    /// An object in memory.
+    pub(crate) struct ObjectId = u32;
 }
 
 impl TermId {
     /// A byte that a state no longer holds.
     pub(crate) const FORGOTTEN_BYTE: Self = Self::from_raw_unchecked(256);
-
-    pub(crate) fn of_byte(byte: u8) -> Self {
-        Self::from_raw_unchecked(byte.into())
-    }
 
     pub(crate) fn as_byte(self) -> Option<u8> {
         u8::try_from(self.raw()).ok()
@@ -68,6 +69,8 @@ pub(crate) enum Opaque {
     Real(RealId),
     /// Some byte that the adversary chose at that offset of that site. It is too early to know if it matters.
     Unread(SiteId, u32),
+    /// The start of an object. Unlike the others, it may be a summand of a sum, which is then an address.
+    Address(ObjectId),
     /// Something that was dropped as dead or irrelevant, or was never written.
     Forgotten,
 }
@@ -113,6 +116,7 @@ pub(crate) struct Facts {
     pub(crate) has_old: bool,
     pub(crate) has_fresh: bool,
     pub(crate) has_opaque: bool,
+    pub(crate) has_address: bool,
 }
 
 impl Facts {
@@ -186,6 +190,12 @@ impl Terms {
         self.opaque(Opaque::Real(RealId::new(index)), real.width())
     }
 
+    pub(crate) fn has_real(&self, term: TermId) -> bool {
+        self.subterms(&[term], |id| self.facts(id).has_opaque)
+            .iter()
+            .any(|&id| matches!(self.get(id), Term::Opaque(Opaque::Real(_))))
+    }
+
     pub(crate) fn real(&self, id: RealId) -> &Real {
         &self.reals[id.index()]
     }
@@ -232,6 +242,7 @@ impl Terms {
             greatest,
             has_old: matches!(term, Term::Symbol(Symbol::Old(_))) || any(|facts| facts.has_old),
             has_fresh: matches!(term, Term::Symbol(Symbol::Fresh(_))) || any(|facts| facts.has_fresh),
+            has_address: matches!(term, Term::Opaque(Opaque::Address(_))) || any(|facts| facts.has_address),
             has_opaque: matches!(term, Term::Opaque(_)) || any(|facts| facts.has_opaque),
         }
     }

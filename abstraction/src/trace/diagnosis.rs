@@ -1,18 +1,21 @@
 //! Names the source lines that hold the bounds apart, and the undefined behaviour that was met.
 
+use frontend::Diagnostic;
 use frontend::cfg::Position;
-use frontend::{Diagnostic, Place};
 use games::{Advice, Game, Kind, NodeId, Player};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use crate::execute::{Branching, Cause, Machine, Origin, SymbolicId, UnmodelledId};
-use crate::game::{GameBuilder, Imprecision};
+use crate::execute::{Branching, Cause, UnmodelledId, first_unmodelled};
+use crate::game::{Ending, GameBuilder, Imprecision};
+use crate::state::name;
+use crate::state::{Machine, SymbolicId};
 use crate::term::TermId;
 
 /// The most lines that are named for player 1's choices, which are often many for one cause.
 const MOST_NAMED: usize = 3;
 const MOST_VARIABLES: usize = 6;
+const POSSIBLY: &str = "possibly ";
 
 /// `hint` is the engine's advice on a branch that it cannot decide.
 pub(crate) fn warnings(builder: &GameBuilder, advice: &Advice, hint: &str) -> Vec<Diagnostic> {
@@ -21,10 +24,11 @@ pub(crate) fn warnings(builder: &GameBuilder, advice: &Advice, hint: &str) -> Ve
     let certain =
         if built.unmodelled.is_empty() { FxHashSet::default() } else { certainly_reached(&built.game) };
     let mut found = IndexSet::new();
-    for (&gap, node) in &built.unmodelled {
-        let undefined = matches!(machine.unmodelled(gap).cause, Cause::Undefined(_));
+    for (&id, node) in &built.unmodelled {
+        let undefined = matches!(machine.interpreter.unmodelled(id).cause, Cause::Undefined(_));
         if weighed.contains(node) || undefined && certain.contains(node) {
-            found.insert(of_unmodelled(machine, gap, certain.contains(node)));
+            let id = unknown_value(builder, id, *node).unwrap_or(id);
+            found.insert(of_unmodelled(machine, id, certain.contains(node)));
         }
     }
 
@@ -41,8 +45,12 @@ pub(crate) fn warnings(builder: &GameBuilder, advice: &Advice, hint: &str) -> Ve
         if !seen.insert(machine.position(symbolic)) {
             continue;
         }
-        found.insert(match unmodelled_origin(builder, imprecision, symbolic) {
-            Some(gap) => of_unmodelled(machine, gap, true),
+        let origin = match imprecision {
+            Imprecision::Move(step) => first_unmodelled(&machine.update(step.update).fresh),
+            Imprecision::Branch(_) => unmodelled_origin(builder, symbolic),
+        };
+        found.insert(match origin {
+            Some(id) => of_unmodelled(machine, id, true),
             None => of_question(builder, symbolic, hint),
         });
     }
@@ -50,6 +58,24 @@ pub(crate) fn warnings(builder: &GameBuilder, advice: &Advice, hint: &str) -> Ve
         found.extend(of_frontier(builder, advice, hint));
     }
     found.into_iter().collect()
+}
+
+/// Each warning once, and none that says "possibly" of what another is sure of.
+pub(crate) fn without_repeats(warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let all: IndexSet<Diagnostic> = warnings.into_iter().collect();
+    let is_outdone = |warning: &Diagnostic| {
+        let sure = warning.message.strip_prefix(POSSIBLY);
+        sure.is_some_and(|message| all.contains(&Diagnostic { message: message.into(), ..warning.clone() }))
+    };
+    all.iter().filter(|warning| !is_outdone(warning)).cloned().collect()
+}
+
+/// How the plays that pass `node` stop, if it is the node of an ending.
+pub(crate) fn describe_ending(builder: &GameBuilder, node: NodeId) -> Option<String> {
+    match builder.built.endings.iter().find(|&(_, &own)| own == node)?.0 {
+        Ending::Fate(fate, position) => Some(format!("{fate:?} at line {}", position.line).to_lowercase()),
+        Ending::Target | Ending::Undefined(_) => None,
+    }
 }
 
 fn of_question(builder: &GameBuilder, symbolic: SymbolicId, hint: &str) -> Diagnostic {
@@ -87,7 +113,8 @@ fn of_frontier(builder: &GameBuilder, advice: &Advice, hint: &str) -> Option<Dia
     let states =
         advice.frontier.iter().filter_map(|&(node, weight)| Some((builder.built.state(node)?, weight)));
     let (likeliest, _) = states.max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let Some(names) = listing(builder.find_diverging().into_iter().map(|id| machine.name(id)).collect())
+    let Some(names) =
+        listing(builder.find_diverging().into_iter().map(|id| name(machine.program(), id)).collect())
     else {
         return question(builder, likeliest.symbolic).map(|_| of_question(builder, likeliest.symbolic, hint));
     };
@@ -118,28 +145,27 @@ fn certainly_reached(game: &Game) -> FxHashSet<NodeId> {
     frontier
 }
 
+/// If plays stop at `node` for want of a value, something unmodelled that it may come from.
+fn unknown_value(builder: &GameBuilder, id: UnmodelledId, node: NodeId) -> Option<UnmodelledId> {
+    let built = &builder.built;
+    builder.machine().interpreter.unmodelled(id).cause.comes_of_unknown_value().then_some(())?;
+    let source = built.game.nodes().find(|&source| built.game.successors(source).contains(&node))?;
+    unmodelled_origin(builder, built.state(source)?.symbolic)
+}
+
 /// Something unmodelled that made symbols on the way to `symbolic`, while it had some.
-fn unmodelled_origin(
-    builder: &GameBuilder,
-    imprecision: &Imprecision,
-    symbolic: SymbolicId,
-) -> Option<UnmodelledId> {
+fn unmodelled_origin(builder: &GameBuilder, symbolic: SymbolicId) -> Option<UnmodelledId> {
     let graph = &builder.space.graph;
-    let unmodelled_in = |update| {
-        graph.machine.update(update).fresh.iter().find_map(|fresh| match fresh.origin {
-            Origin::Unmodelled(gap) => Some(gap),
-            Origin::Site(_) | Origin::Choice => None,
-        })
-    };
-    if let Imprecision::Move(step) = imprecision {
-        return unmodelled_in(step.update);
+    let unmodelled_in = |update| first_unmodelled(&graph.machine.update(update).fresh);
+    if let Some(id) = graph.unmodelled_branching(symbolic) {
+        return Some(id);
     }
     let mut symbolics = IndexSet::from([symbolic]);
     let mut next = 0;
     while let Some(&symbolic) = symbolics.get_index(next) {
         for update in graph.updates_into(symbolic) {
-            if let Some(gap) = unmodelled_in(update) {
-                return Some(gap);
+            if let Some(id) = unmodelled_in(update) {
+                return Some(id);
             }
         }
         symbolics.extend(graph.arrivals(symbolic).iter().map(|arrival| arrival.source));
@@ -148,11 +174,11 @@ fn unmodelled_origin(
     None
 }
 
-fn of_unmodelled(machine: &Machine, gap: UnmodelledId, certain: bool) -> Diagnostic {
-    let gap = machine.unmodelled(gap);
-    let (message, hint) = match &gap.cause {
+pub(crate) fn of_unmodelled(machine: &Machine, id: UnmodelledId, certain: bool) -> Diagnostic {
+    let unmodelled = machine.interpreter.unmodelled(id);
+    let (message, hint) = match &unmodelled.cause {
         Cause::Undefined(fault) => (
-            format!("{}undefined behaviour: {fault}", if certain { "" } else { "possibly " }),
+            format!("{}undefined behaviour: {fault}", if certain { "" } else { POSSIBLY }),
             "anything may follow it; `Pmax=? [ F \"ub\" ]` gives its probability",
         ),
         Cause::Construct(what) => (format!("{what} is not modelled"), "replace it by C code or by a choice"),
@@ -168,8 +194,20 @@ fn of_unmodelled(machine: &Machine, gap: UnmodelledId, certain: bool) -> Diagnos
             "an address, a size or a range here can have too many values".into(),
             "bound it, say with `__VERIFIER_assume`",
         ),
+        Cause::Address => (
+            "the result depends on where objects lie in memory, which is not modelled".into(),
+            "compare or subtract just pointers into one object, or number the objects yourself",
+        ),
+        Cause::StrayPointer => (
+            "an access through a pointer that comes from no object is not modelled".into(),
+            "look for a pointer that is not initialised, is made from a number, or that a function with no body has overwritten",
+        ),
+        Cause::TooLarge => ("an object or a copy of this size is not modelled".into(), "make it smaller"),
         Cause::TooDeep => (
-            format!("recursion deeper than {} calls is not explored", machine.precision.max_depth),
+            format!(
+                "recursion deeper than {} calls is not explored",
+                machine.interpreter.precision.max_depth
+            ),
             "raise `--max-depth`",
         ),
         Cause::Forgotten => (
@@ -177,10 +215,10 @@ fn of_unmodelled(machine: &Machine, gap: UnmodelledId, certain: bool) -> Diagnos
             "give it a value before it is read",
         ),
     };
-    at(machine, gap.position, &message, hint)
+    at(machine, unmodelled.position, &message, hint)
 }
 
 fn at(machine: &Machine, position: Position, message: &str, hint: &str) -> Diagnostic {
-    let place = Place::Line { file: machine.program().files[position.file].clone(), line: position.line };
+    let place = machine.program().place(position);
     Diagnostic { message: message.into(), place: Some(place), hint: Some(hint.into()) }
 }

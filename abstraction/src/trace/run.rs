@@ -72,7 +72,9 @@ pub struct Integer {
 #[derive(Clone, Debug)]
 pub struct Pick {
     /// Where it is made. One that does not matter has just a file and a line.
-    pub scene: TraceStep,
+    pub step: TraceStep,
+    /// The file and the line of the call itself, which may be in a header or in a model of the library.
+    pub call: (String, u32),
     /// None for the contents of new memory and the like.
     pub label: Option<Arc<Label>>,
     /// The outcome.

@@ -12,10 +12,12 @@ use std::collections::BinaryHeap;
 use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
 use rustc_hash::FxHashMap;
 
+use super::replay::Script;
 use crate::boolean_program::Predicates;
-use crate::execute::{Branching, Chooser, Edge, Script, Target};
+use crate::execute::{Branching, Chooser, Halt};
 use crate::game::AbstractGame;
 use crate::solver::{Constraint, Solver};
+use crate::state::{Edge, Target};
 use crate::state::{State, StateSpace};
 use crate::term::{Substitution, TermId, Terms};
 
@@ -125,7 +127,7 @@ impl<'s, 'a> Search<'s, 'a> {
             Branching::Ndet(count) => vec![0; count as usize],
             Branching::None => return vec![(None, graph.edge(symbolic, None), 0)],
             Branching::On(term) => {
-                let terms = &mut graph.machine.terms;
+                let terms = &mut graph.machine.interpreter.terms;
                 let mut valuation = valuation(terms, &[term], values, &[]);
                 let answer = Some(evaluate(terms, term, &mut valuation) as u64);
                 return vec![(answer, graph.edge(symbolic, answer), 0)];
@@ -144,11 +146,12 @@ impl<'s, 'a> Search<'s, 'a> {
         let game = &self.built.game;
         let plain = Visit { parent: 0, answer: None, fresh: vec![], node, values: vec![], cost: 0 };
         match (self.built.state(node), game.kind(node), step.edge.target) {
-            (Some(state), _, target) if target == Target::Shape(state.symbolic) => {
+            (Some(state), _, target) if target == Target::State(state.symbolic) => {
                 let found = self.enter(state, step, guessed);
                 found.map(|(fresh, values)| Visit { fresh, values, ..plain }).into_iter().collect()
             }
-            (None, Kind::Goal, Target::Goal) | (None, Kind::Miss, Target::Miss) => vec![plain],
+            (None, Kind::Goal, Target::Halt(Halt::Goal))
+            | (None, Kind::Miss, Target::Halt(Halt::Miss | Halt::Fate(_))) => vec![plain],
             (None, Kind::Choice(player), _) => {
                 let guessed = guessed || player == Player::Abstraction;
                 let mut arrivals =
@@ -173,7 +176,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn enter(&mut self, state: State, step: Step, guessed: bool) -> Option<(Vec<Constraint>, Vec<u128>)> {
         let machine = &mut self.space.graph.machine;
         let update = machine.update(step.edge.update).clone();
-        let terms = &mut machine.terms;
+        let terms = &mut machine.interpreter.terms;
         let mut old = valuation(terms, &update.definitions, step.values, &[]);
         old.retain(|&symbol, _| terms.facts(symbol).has_old);
         let definitions: Vec<TermId> =
@@ -215,12 +218,14 @@ impl<'s, 'a> Search<'s, 'a> {
             let bytes =
                 machine.record(self.built.state(source.node).map(|state| state.symbolic), visit.answer);
             let roots: Vec<TermId> = bytes.iter().map(|&(_, byte)| byte).collect();
-            let mut valuation = valuation(&mut machine.terms, &roots, &source.values, &visit.fresh);
+            let mut valuation =
+                valuation(&mut machine.interpreter.terms, &roots, &source.values, &visit.fresh);
             for (key, byte) in bytes {
-                script
-                    .entry(key)
-                    .or_default()
-                    .push_back(evaluate(&mut machine.terms, byte, &mut valuation) as u8);
+                script.entry(key).or_default().push_back(evaluate(
+                    &mut machine.interpreter.terms,
+                    byte,
+                    &mut valuation,
+                ) as u8);
             }
         }
         let Visit { node, cost, .. } = self.visits[end];

@@ -10,7 +10,7 @@ use std::ops::Range;
 use abstraction::heuristics::{APPROXIMATIONS, Heuristics, SELECTORS, SPLITTERS, SPREADS};
 use abstraction::{ExplicitEngine, GameEngine, Settings, Tracking};
 use dashu::rational::RBig;
-use frontend::{Earnings, Input, Monitor, Sources};
+use frontend::{Checks, Earnings, Input, Monitor, Sources};
 use games::{
     Abstraction, Bounds, Comparison, Direction, Exact, Interrupt, Objective, Outcome, Precision, Query,
     Status, Threshold,
@@ -82,11 +82,10 @@ fn share_answered(settings: impl Fn(u64) -> Settings) -> f64 {
         let (monitor, objective) = question(seed, generator.condition());
         std::fs::write(&file, &text).expect("a writable folder");
         let sources = Sources::read(&Input { files: vec![file.clone()], ..Input::default() });
-        let raw = sources
-            .and_then(|sources| sources.lower(&monitor))
-            .unwrap_or_else(|error| panic!("{error}\n{text}"))
-            .program;
-        let reduced = frontend::reduce(raw.clone());
+        let lowered = sources
+            .and_then(|sources| sources.lower(std::slice::from_ref(&monitor)))
+            .unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let (raw, reduced) = (lowered.whole(Some(0)), lowered.reduced(0, Checks::Dropped));
         for direction in [Direction::Minimise, Direction::Maximise] {
             let context =
                 format!("seed {seed}, {direction:?} {objective:?}, {monitor:?}, {settings:?}\n{text}");
@@ -101,7 +100,7 @@ fn share_answered(settings: impl Fn(u64) -> Settings) -> f64 {
                 threshold(seed / 6, &value, direction).map(|(threshold, status)| (Some(threshold), status));
             for (threshold, expected) in [(None, Status::Converged)].into_iter().chain(verdict) {
                 query.threshold = threshold;
-                let outcome = solve(&mut GameEngine::new(&reduced, &settings), &query);
+                let outcome = solve(&mut GameEngine::new(reduced, &settings), &query);
                 for bounds in outcome.rounds.iter().map(|round| round.bounds).chain([outcome.bounds]) {
                     assert!(contains(bounds, &value), "{bounds:?} misses {value}: {context}");
                 }

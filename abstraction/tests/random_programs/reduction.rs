@@ -1,10 +1,10 @@
-//! `frontend::reduce` keeps the exact value of random programs with pointers, copies, calls and loops.
+//! Reduction keeps the exact value of random programs with pointers, copies, calls and loops.
 //!
 //! `QPROVER_SEEDS=100..5000` runs other seeds than the usual ones.
 
 use abstraction::{ExplicitEngine, Settings};
 use frontend::cfg::Program;
-use frontend::{Input, Monitor, Sources};
+use frontend::{Checks, Input, Monitor, Sources};
 use games::{Direction, Exact, Interrupt, Objective, Precision, Query};
 use rand::prelude::*;
 
@@ -145,7 +145,7 @@ impl Generator {
             "memset(bytes, x, 3);",
             "memset(words, y, sizeof words);",
             "for (int k = 0; k < 8; k++) ((char *)&p)[k] = ((char *)&two.link)[k];",
-            "q = (int *)((long)p ^ (long)q ^ (long)q);",
+            "q = (int *)(((long)p + 4 | 1) - 5);",
         ];
         self.pick(&copies).into()
     }
@@ -173,13 +173,13 @@ fn reduction_keeps_the_value() {
         {
             let monitor =
                 Monitor { target: Some(target.into()), at_end: seed % 4 != 0, ..Monitor::default() };
-            let raw = sources.lower(&monitor).expect("valid C").program;
-            let reduced = frontend::reduce(raw.clone());
+            let lowered = sources.lower(&[monitor]).expect("valid C");
+            let (raw, reduced) = (lowered.whole(Some(0)), lowered.reduced(0, Checks::Kept));
             for direction in [Direction::Minimise, Direction::Maximise] {
                 let expected = value(&raw, direction);
                 let context = || format!("seed {seed}, {direction:?} {target}\n{text}\n{reduced}");
                 assert!(expected.is_some(), "no exact value: {}", context());
-                assert_eq!(value(&reduced, direction), expected, "{}", context());
+                assert_eq!(value(reduced, direction), expected, "{}", context());
             }
         }
     }

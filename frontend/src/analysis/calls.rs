@@ -24,7 +24,7 @@ impl CallGraph {
         let mut edges = Vec::new();
         let mut take_addresses = |expr: &Expr| {
             expr.for_each_leaf(&mut |leaf| {
-                if let Expr::Address(Base::Function(function)) = *leaf {
+                if let Expr::Address(Base::Function(function), _) = *leaf {
                     graph.add_edge(pointer, vertex(function), ());
                 }
             });
@@ -48,7 +48,7 @@ impl CallGraph {
                 let function = FunctionId::new(member.index());
                 calls.bottom_up.push(function);
                 calls.recursive[function] = component.len() > 1 || graph.contains_edge(member, member);
-                calls.within_library[function] = program.functions[function].library
+                calls.within_library[function] = program.functions[function].loops_end
                     && function != program.start
                     && graph.neighbors(member).all(|it| it != pointer && calls.within_library[it.index()]);
             }

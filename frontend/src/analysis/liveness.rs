@@ -12,7 +12,7 @@ use index_vec::{IndexVec, index_vec};
 use super::flow::Lists;
 use super::ssa::Mentions;
 use super::values::{Access, Facts, Region, Site, declaration};
-use crate::cfg::{FunctionId, LocalId, NodeId, Op, Program, SlotId, StaticId, Step, Var};
+use crate::cfg::{FunctionId, LocalId, NodeId, Object, Op, Program, SlotId, StaticId, Step, Var};
 
 /// An object is cut at no more places than about this.
 const MOST_CUTS: usize = 128;
@@ -29,12 +29,35 @@ pub struct Liveness {
 pub struct Live {
     /// The live globals.
     pub globals: FixedBitSet,
-    /// The statics that have a live byte.
-    pub statics: FixedBitSet,
-    /// The live bytes of each static: some of the relevant ones, sorted and disjoint.
-    pub static_bytes: IndexVec<StaticId, Vec<Range<u64>>>,
+    /// The statics that can change and have live bytes, with those: some of the relevant ones, sorted and disjoint.
+    pub statics: Vec<(StaticId, Vec<Range<u64>>)>,
     /// One for each frame of the stack.
     pub frames: Vec<LiveFrame>,
+}
+
+impl Live {
+    /// Everything that there is with this stack.
+    pub fn all(program: &Program, stack: &[(FunctionId, NodeId)]) -> Self {
+        let every = |count| (0..count).collect::<FixedBitSet>();
+        let whole = |object: &Object| vec![0..object.layout.size(); 1];
+        let frame = |&(function, _): &(FunctionId, NodeId)| {
+            let function = &program.functions[function];
+            LiveFrame {
+                locals: every(function.locals.len()),
+                slots: function.slots.iter_enumerated().map(|(id, it)| (id, whole(it))).collect(),
+            }
+        };
+        let statics = program
+            .statics
+            .iter_enumerated()
+            .filter(|it| !it.1.read_only)
+            .map(|(id, it)| (id, whole(&it.object)));
+        Self {
+            globals: every(program.globals.len()),
+            statics: statics.collect(),
+            frames: stack.iter().map(frame).collect(),
+        }
+    }
 }
 
 /// What is live in one call.
@@ -42,10 +65,8 @@ pub struct Live {
 pub struct LiveFrame {
     /// The live locals.
     pub locals: FixedBitSet,
-    /// The slots that have a live byte.
-    pub slots: FixedBitSet,
-    /// The live bytes of each slot: some of the relevant ones, sorted and disjoint.
-    pub slot_bytes: IndexVec<SlotId, Vec<Range<u64>>>,
+    /// The same for its slots.
+    pub slots: Vec<(SlotId, Vec<Range<u64>>)>,
 }
 
 /// What the rest of a call does to globals and to cells, which are numbered after the globals.
@@ -277,15 +298,17 @@ impl Liveness {
         }
         let frames = stack.iter().zip(locals).map(|(&(function, _), locals)| {
             let slots = program.functions[function].slots.indices();
-            let slot_bytes: IndexVec<_, _> =
-                slots.map(|id| self.cells.live_bytes(Region::Slot(function, id), &live)).collect();
-            LiveFrame { locals, slots: nonempty(&slot_bytes.raw), slot_bytes }
+            let slots = slots.map(|id| (id, self.cells.live_bytes(Region::Slot(function, id), &live)));
+            LiveFrame { locals, slots: slots.filter(|it| !it.1.is_empty()).collect() }
         });
-        let static_bytes: IndexVec<_, _> =
-            program.statics.indices().map(|id| self.cells.live_bytes(Region::Static(id), &live)).collect();
+        let statics = program
+            .statics
+            .indices()
+            .filter(|&id| !program.statics[id].read_only)
+            .map(|id| (id, self.cells.live_bytes(Region::Static(id), &live)));
         let mut globals = FixedBitSet::with_capacity(program.globals.len());
         globals.extend(live.ones().take_while(|&number| number < program.globals.len()));
-        Live { globals, statics: nonempty(&static_bytes.raw), static_bytes, frames: frames.collect() }
+        Live { globals, statics: statics.filter(|it| !it.1.is_empty()).collect(), frames: frames.collect() }
     }
 }
 
@@ -303,10 +326,4 @@ fn live_locals(program: &Program, facts: &Facts, id: FunctionId) -> Lists<LocalI
         });
     }
     Lists::new(function.nodes.len(), pairs)
-}
-
-fn nonempty(objects: &[Vec<Range<u64>>]) -> FixedBitSet {
-    let mut set = FixedBitSet::with_capacity(objects.len());
-    set.extend((0..objects.len()).filter(|&index| !objects[index].is_empty()));
-    set
 }

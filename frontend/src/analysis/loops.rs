@@ -1,5 +1,7 @@
 //! Natural loops, their counters, and bounds on how often they turn.
 
+use std::borrow::Cow;
+
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -182,10 +184,13 @@ impl<'a> Finder<'a> {
     }
 
     /// The node and the expression, if an assignment in the loop defines the version.
-    fn assignment(&self, version: VersionId) -> Option<(NodeId, &'a Expr)> {
+    fn assignment(&self, version: VersionId) -> Option<(NodeId, Cow<'a, Expr>)> {
         let Source::Result(node) = self.ssa.versions[self.ssa.original(version)].source else { return None };
         match &self.function.nodes[node].step {
-            Step::Do(Op::Assign(_, value), _) if self.is_inside(node) => Some((node, value)),
+            Step::Do(Op::Assign(_, value), _) if self.is_inside(node) => Some((node, Cow::Borrowed(value))),
+            Step::Do(Op::Signed(_, op, a, b), _) if self.is_inside(node) => {
+                Some((node, Cow::Owned(Expr::binary(*op, a.clone(), b.clone()))))
+            }
             _ => None,
         }
     }
@@ -193,7 +198,7 @@ impl<'a> Finder<'a> {
     /// A version, and what must be added to it to give this one in its low `width` bits.
     fn affine_version(&self, version: VersionId, width: Width, fuel: u32) -> Option<(VersionId, Sum)> {
         match self.assignment(version) {
-            Some((node, value)) => self.affine(node, value, width, fuel.checked_sub(1)?),
+            Some((node, value)) => self.affine(node, &value, width, fuel.checked_sub(1)?),
             None => Some((self.ssa.original(version), Sum::default())),
         }
     }
@@ -295,7 +300,7 @@ impl<'a> Finder<'a> {
 
     fn shrinks(&self, merge: VersionId, next: VersionId) -> bool {
         let Some((node, value)) = self.assignment(next) else { return false };
-        let value = if let Expr::Resize(wide, _) = value { wide } else { value };
+        let value = if let Expr::Resize(wide, _) = &*value { wide } else { &*value };
         let Expr::Binary(op, operand, by) = value else { return false };
         let ((operand, extension), Some(by)) = (unextended(operand), by.as_constant()) else { return false };
         let by = signed(by, value.width());

@@ -6,10 +6,13 @@
 
 mod bytes;
 mod calls;
+mod definitions;
 mod flow;
+mod growth;
 mod liveness;
 mod loops;
-mod reached;
+mod order;
+mod quotients;
 mod ssa;
 #[cfg(test)]
 mod tests;
@@ -17,19 +20,42 @@ mod transform;
 mod values;
 
 pub use liveness::{Live, LiveFrame, Liveness};
-pub(crate) use reached::may_reach;
+pub(crate) use order::{Part, cover_orders};
+pub(crate) use quotients::{Initial, quotients};
+pub use transform::Checks;
+pub(crate) use transform::{apply_monitor, branch_on_checks, checks, stop_where_unmodelled, wrap_overflows};
+pub(crate) use values::{Facts, Site};
 
 use crate::cfg::{Op, Program, Step, Var};
 use transform::{
-    Inliner, distinguish_names, fold, forward, localise_globals, merge_returns, slice, split, tidy,
+    Inliner, distinguish_names, fold, forward, insert_checks, localise_globals, merge_returns,
+    open_conditions, remove_implied_checks, slice, split, tidy,
 };
-use values::Facts;
 
 /// Each round opens chances for the next, but those after so many are seldom worth their time.
 const MOST_ROUNDS: usize = 4;
 
 /// A smaller program with the same value. Each function's nodes are numbered in reverse postorder.
-pub fn reduce(mut program: Program) -> Program {
+pub(crate) fn reduce(program: Program) -> Program {
+    let mut program = in_rounds(program, false);
+    remove_implied_checks(&mut program);
+    simplify(&mut program);
+    remove_dead_choices(&mut program);
+    program.functions.iter_mut().for_each(distinguish_names);
+    program
+}
+
+/// A smaller program with the same value, in which a check comes before each operation that may be undefined.
+pub(crate) fn reduce_with_checks(program: Program) -> Program {
+    in_rounds(program, true)
+}
+
+/// The signed operations of 64 bits that cannot overflow in the steps that count.
+fn slow_sums(program: &Program) -> rustc_hash::FxHashSet<Site> {
+    growth::slow_sums(program, &Facts::of(program))
+}
+
+fn in_rounds(mut program: Program, adds_checks: bool) -> Program {
     program.functions.iter_mut().for_each(merge_returns);
     tidy(&mut program);
     let mut inliner = Inliner::new();
@@ -41,8 +67,10 @@ pub fn reduce(mut program: Program) -> Program {
         simplify(&mut program);
 
         let facts = Facts::of(&program);
+        let conditions = if adds_checks && round == 0 { open_conditions(&program, &facts) } else { vec![] };
         fold(&mut program, &facts);
         let was_split = split(&mut program, &facts);
+        insert_checks(&mut program, conditions);
         simplify(&mut program);
 
         let facts = Facts::of(&program);
@@ -52,8 +80,6 @@ pub fn reduce(mut program: Program) -> Program {
             break;
         }
     }
-    remove_dead_choices(&mut program);
-    program.functions.iter_mut().for_each(distinguish_names);
     program
 }
 

@@ -7,15 +7,15 @@ use crate::{Monitor, lower, syntax};
 const PRELUDE: &str = "void *memcpy(); void *memset(); int printf(); unsigned long strlen();
     unsigned __VERIFIER_nondet_uint(void); int goal;";
 
-/// The program for `Pmax goal`, as it is lowered.
-fn lowered(text: &str) -> Program {
+/// The program for `Pmax goal`.
+fn lowered(text: &str) -> crate::Lowered {
     let unit = syntax::parse_text("test.c", &format!("{PRELUDE}\n{text}")).unwrap();
     let monitor = Monitor { target: Some("goal".into()), at_end: true, ..Monitor::default() };
-    lower::lower(&[unit], &crate::Entry::default(), &monitor).unwrap().program
+    lower::lower(&[unit], &crate::Entry::default(), &[monitor]).unwrap()
 }
 
 fn reduced(text: &str) -> Program {
-    reduce(lowered(text))
+    lowered(text).reduced(0, Checks::Dropped).clone()
 }
 
 /// With `body` before the one coin that matters.
@@ -94,7 +94,8 @@ fn a_recursion_stays() {
 
 #[test]
 fn a_check_stays_with_its_operation() {
-    let program = reduced("int main(void) { goal = 6 / ndet(3) == 2; }");
+    let lowered = lowered("int main(void) { goal = 6 / ndet(3) == 2; }");
+    let program = lowered.reduced(0, Checks::Kept).clone();
     assert_eq!(count(&program, |step| matches!(step, Step::Do(Op::Check(..), _))), 1, "{program}");
 }
 
@@ -163,7 +164,8 @@ fn liveness_depends_on_the_stack() {
              memset(buffer, 0, 30);
              goal += x + buffer[ndet(40)];
          }",
-    );
+    )
+    .whole(Some(0));
     tidy(&mut program);
     let calls = nodes(&program, "main", |op| matches!(op, Op::Call { .. }));
     let coin = nodes(&program, "pause", |op| matches!(op, Op::Choose(..)))[0];
@@ -172,8 +174,14 @@ fn liveness_depends_on_the_stack() {
     let liveness = Liveness::of(&program);
     let [first, second] = [0, 1].map(|call| liveness.at(&program, &[calls[call], coin]));
     assert!(first.globals[x] && !second.globals[x]);
-    let live_bytes =
-        |live: &Live| live.static_bytes[buffer].iter().flat_map(Clone::clone).collect::<Vec<_>>();
+    let live_bytes = |live: &Live| {
+        live.statics
+            .iter()
+            .filter(|it| it.0 == buffer)
+            .flat_map(|it| it.1.clone())
+            .flatten()
+            .collect::<Vec<_>>()
+    };
     assert_eq!(live_bytes(&first), Vec::from_iter(0..40));
     assert_eq!(live_bytes(&second), Vec::from_iter(30..40));
 }
@@ -187,7 +195,7 @@ fn a_buffer_is_dead_before_all_that_is_used_of_it_is_cleared() {
          }",
     );
     let coin = nodes(&program, "%start", |op| matches!(op, Op::Choose(_, Choice::Coin(_))))[0];
-    assert!(Liveness::of(&program).at(&program, &[coin]).statics.is_clear(), "{program}");
+    assert!(Liveness::of(&program).at(&program, &[coin]).statics.is_empty(), "{program}");
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub enum Expr {
     /// The value of a variable of that width.
     Var(Var, Width),
     /// The address at which an object starts.
-    Address(Base),
+    Address(Base, Width),
     /// Every bit inverted.
     Not(Box<Expr>),
     /// Both operands have one width.
@@ -115,10 +115,11 @@ impl Expr {
         match self {
             Self::Const(_, width)
             | Self::Var(_, width)
+            | Self::Address(_, width)
             | Self::Resize(_, width)
             | Self::SignExtend(_, width) => *width,
             Self::Real(real) => real.width(),
-            Self::Address(_) => 64,
+
             Self::Binary(op, ..) if op.compares() => 1,
             Self::Not(operand) | Self::Binary(_, _, operand) | Self::Ite(_, operand, _) => operand.width(),
         }
@@ -175,6 +176,43 @@ impl Expr {
             Some(0) => otherwise,
             Some(_) => then,
             None => Self::Ite(Box::new(condition), Box::new(then), Box::new(otherwise)),
+        }
+    }
+
+    /// The condition that `a op b` overflows as signed numbers, for a sum, a difference or a product.
+    pub fn overflows(op: BinaryOp, a: &Self, b: &Self) -> Self {
+        use BinaryOp::{Add, And, Eq, Mul, Or, SDiv, SLt, Sub, Xor};
+        let (width, least) = (a.width(), 1 << (a.width() - 1));
+        let result = Self::binary(op, a.clone(), b.clone());
+        let with = |op, x: &Self, y: &Self| Self::binary(op, x.clone(), y.clone());
+        let constant = |bits| Self::constant(bits, width);
+        let negative = |x| Self::binary(SLt, x, constant(0));
+        // With a constant, it is one comparison with another, which is much the cheapest to decide.
+        let beyond = |x: &Self, step: i128| match step {
+            0.. => with(SLt, &constant((least - 1_u128).wrapping_sub(step as u128)), x),
+            _ => with(SLt, x, &constant(least.wrapping_sub(step as u128))),
+        };
+        match (op, a.as_constant(), b.as_constant()) {
+            (Add, _, Some(step)) => beyond(a, signed(step, width)),
+            (Add, Some(step), _) => beyond(b, signed(step, width)),
+            (Sub, _, Some(step)) if step != least => beyond(a, -signed(step, width)),
+            (Sub, Some(0), _) => with(Eq, b, &constant(least)),
+            (Add, ..) => negative(with(And, &with(Xor, a, &result), &with(Xor, b, &result))),
+            (Sub, ..) => negative(with(And, &with(Xor, a, b), &with(Xor, a, &result))),
+            (_, Some(_), None) => Self::overflows(op, b, a),
+            (_, _, Some(factor @ 1..)) if factor < least => {
+                let (low, high) = (constant((least / factor).wrapping_neg()), constant((least - 1) / factor));
+                with(Or, &with(SLt, a, &low), &with(SLt, &high, a))
+            }
+            _ if width <= 64 => {
+                let widen = |x: &Self| x.clone().sign_resized(2 * width);
+                with(Eq, &with(Mul, &widen(a), &widen(b)), &widen(&result)).inverted()
+            }
+            _ => {
+                let undone = with(Eq, &with(SDiv, &result, b), a);
+                let extreme = with(And, &with(Eq, a, &constant(least)), &with(Eq, b, &constant(u128::MAX)));
+                with(Or, &with(Or, &with(Eq, b, &constant(0)), &undone).inverted(), &extreme)
+            }
         }
     }
 

@@ -1,13 +1,14 @@
 //! The probabilistic control-flow graph (CFG): what the front end yields and the engines run.
 //!
 //! It has no C types. A value is a bit-vector of 1 to 128 bits, a condition is one bit wide, and an
-//! expression is total and free of side effects. Each node does one thing. The property is compiled in:
-//! a run ends in a [`Stop`], or never.
+//! expression is total and free of side effects. Each node does one thing, and a run ends in a [`Stop`], or never.
 //!
-//! Memory is bytes in objects, little-endian. A pointer is 64 bits: an object's number above
-//! [`OFFSET_BITS`] bits of offset. Null is 0. The engines number the objects.
+//! Memory is bytes in objects. An address is the start of an object, of which just the alignment is known, plus an
+//! offset. It gives access to that object and no other. Null is 0.
 
+mod condition;
 mod expr;
+mod format;
 mod layout;
 mod op;
 mod print;
@@ -20,13 +21,17 @@ use std::ops::Range;
 use dashu::rational::RBig;
 use index_vec::{IndexVec, define_index_type};
 
+pub use condition::{Condition, Fault, IfUnknown, RealRange};
 pub use expr::{Base, BinaryOp, Expr, Width, mask, signed};
+pub use format::{ARGUMENT_STRIDE, Conversion, conversions};
 pub use layout::Layout;
-pub use op::{Callee, Choice, Extent, Fault, Op, Storage};
+pub use op::{Callee, Choice, Extent, Observation, Op, Pointee, Storage};
 pub use real::{FloatOp, Number, Real};
 pub use tag::{Label, Role, Tag};
 
-/// The low bits of a pointer that hold the offset into its object.
+use crate::Place;
+
+/// No object has 2 to the power of this many bytes.
 pub const OFFSET_BITS: u32 = 40;
 
 define_index_type! {
@@ -58,7 +63,25 @@ define_index_type! {
     pub struct SlotId = u32;
 }
 
-/// A whole program, with its property compiled in.
+define_index_type! {
+    /// A type that a function with no body is given a pointer to.
+    pub struct PointeeId = u32;
+}
+
+/// What the engines need to know of the target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Architecture {
+    /// The width of addresses and sizes.
+    pub pointer_width: Width,
+    /// Whether the most significant byte of a value comes first in memory.
+    pub big_endian: bool,
+    /// No object lies within so many bytes of address 0, on either side.
+    pub guard: u64,
+    /// That of what `malloc` returns.
+    pub heap_alignment: u64,
+}
+
+/// A whole program.
 #[derive(Clone, Debug)]
 pub struct Program {
     /// The paths that positions refer to.
@@ -71,6 +94,10 @@ pub struct Program {
     pub globals: IndexVec<GlobalId, Global>,
     /// Everything else with static storage.
     pub statics: IndexVec<StaticId, Static>,
+    /// The target.
+    pub architecture: Architecture,
+    /// What [`Extent::Reachable`] refers to.
+    pub pointees: IndexVec<PointeeId, Pointee>,
     /// The most that a run can earn in total, where that is known.
     pub most_earned: Option<RBig>,
 }
@@ -89,13 +116,15 @@ pub struct Position {
 pub struct Function {
     /// Its name in the source.
     pub name: String,
-    /// Whether it is a model that qprover supplies. Messages then name the caller's line.
+    /// Whether qprover supplies it. Messages then name the caller's line.
     pub library: bool,
+    /// Whether each of its loops ends, unless the program that it calls back has a say.
+    pub(crate) loops_end: bool,
     /// The locals that receive the arguments. Aggregates and variadic arguments arrive by pointer.
     pub parameters: Vec<LocalId>,
     /// Scalars whose address is never taken, and temporaries.
     pub locals: IndexVec<LocalId, Variable>,
-    /// Every other automatic object. Each lives from the call to the return.
+    /// Every other automatic object. Each lives until its [`Op::Expire`], or else until the return.
     pub slots: IndexVec<SlotId, Object>,
     /// The graph.
     pub nodes: IndexVec<NodeId, Node>,
@@ -104,6 +133,12 @@ pub struct Function {
 }
 
 impl Function {
+    /// Whether it can be called with arguments of these widths. It ignores extra ones.
+    pub fn takes(&self, widths: &[Width]) -> bool {
+        widths.len() >= self.parameters.len()
+            && self.parameters.iter().zip(widths).all(|(&it, &width)| self.locals[it].width == width)
+    }
+
     /// Whether the program's own text defines it.
     pub fn is_own(&self) -> bool {
         !self.library && !self.name.starts_with('%')
@@ -160,9 +195,28 @@ pub enum Stop {
     Goal,
     /// The target will never be reached, and nothing more is earned.
     Miss,
+    /// A miss of which it matters how and where it came about.
+    Fate(Fate),
     /// Control goes where the front end cannot follow, so anything may happen. The text is a noun phrase
     /// that names the construct, such as "`asm goto`".
     Unmodelled(String),
+}
+
+/// How a program stops by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Fate {
+    /// The entry function returns, or `exit` is called.
+    End,
+    /// An assertion fails, or `reach_error` is called.
+    Error,
+    /// `abort` is called, or a trap is executed.
+    Abort,
+    /// A signal kills the program.
+    Killed,
+    /// A function that has no body does not return.
+    NoReturn,
+    /// An assumption is false.
+    Blocked,
 }
 
 /// A scalar variable.
@@ -214,6 +268,8 @@ pub struct Object {
     pub name: String,
     /// Its size, and the arrays in it.
     pub layout: Layout,
+    /// Its address is a multiple of this power of 2.
+    pub alignment: u64,
     /// The bytes on which the property may depend, sorted and disjoint. Engines need not keep the others.
     pub relevant: Vec<Range<u64>>,
 }
@@ -225,6 +281,8 @@ pub struct Static {
     pub object: Object,
     /// Whether writing to it is undefined, as for a string literal.
     pub read_only: bool,
+    /// Whether the program declares it and never defines it.
+    pub external: bool,
     /// What it holds at the start, apart from zeros: values of whole bytes that read no variable, each with
     /// its offset, sorted and disjoint.
     pub initial: Vec<(u64, Expr)>,
@@ -240,7 +298,44 @@ impl Static {
     }
 }
 
+impl Architecture {
+    /// How many bytes of a value of `size` bytes are less significant than the one at `offset`. This is its own
+    /// inverse.
+    pub fn significance(self, offset: u64, size: u64) -> u64 {
+        if self.big_endian { size - 1 - offset } else { offset }
+    }
+}
+
 impl Program {
+    /// The address at which an object starts.
+    pub fn address(&self, base: Base) -> Expr {
+        Expr::Address(base, self.architecture.pointer_width)
+    }
+
+    /// The bytes before the first zero, if the address is visibly the start of a constant array of them.
+    pub fn text(&self, address: &Expr) -> Option<Vec<u8>> {
+        let Expr::Address(Base::Static(id), _) = *address else { return None };
+        let Static {
+            read_only: true,
+            object: Object { layout: Layout::Array(element, size), .. },
+            initial,
+            ..
+        } = &self.statics[id]
+        else {
+            return None;
+        };
+        let bytes = (0..).zip(initial).map_while(|(index, value)| match *value {
+            (at, Expr::Const(byte @ 1.., 8)) if at == index => Some(byte as u8),
+            _ => None,
+        });
+        Some(bytes.collect::<Vec<_>>()).filter(|bytes| element.size() == 1 && (bytes.len() as u64) < *size)
+    }
+
+    /// The position, as a message names it.
+    pub fn place(&self, position: Position) -> Place {
+        Place::Line { file: self.files[position.file].clone(), line: position.line }
+    }
+
     /// The declaration of `var`, as `function` sees it.
     pub fn variable(&self, function: FunctionId, var: Var) -> &Variable {
         match var {

@@ -1,17 +1,20 @@
 //! The operations that label edges.
 
-use super::{Expr, FloatOp, FunctionId, Layout, Var};
+use super::{BinaryOp, Condition, Expr, FloatOp, FunctionId, Layout, PointeeId, SlotId, Var};
+use std::ops::Range;
 
-/// One operation. Sizes are in bytes, and like addresses are 64 bits wide.
+/// One operation. Sizes are in bytes, and as wide as addresses.
 ///
-/// Where an operation is undefined, such as an access outside its object, anything may follow. A program
-/// whose property mentions `"ub"` branches around every such case beforehand.
+/// Where an operation is undefined, such as an access outside its object, anything may follow.
 #[derive(Clone, Debug)]
 pub enum Op {
     /// Nothing.
     Skip,
     /// Set the variable.
     Assign(Var, Expr),
+    /// Set the variable to a sum, a difference or a product. Undefined if that overflows as signed numbers, which
+    /// counts just as long as something needs the variable.
+    Signed(Var, BinaryOp, Expr, Expr),
     /// Set the variable by a choice.
     Choose(Var, Choice),
     /// Set the variable to a floating-point operation's result for these operands.
@@ -45,17 +48,34 @@ pub enum Op {
     },
     /// The adversary picks what memory at the address holds.
     Havoc(Expr, Extent),
-    /// Set the variable to the address of a new object of that size, with the layout of the struct that the
-    /// program takes it to hold, if it says so at once.
-    Allocate(Var, Expr, Storage, Option<Box<Layout>>),
+    /// Set the variable to the address of a new object.
+    Allocate {
+        /// The variable.
+        result: Var,
+        /// Its size.
+        size: Expr,
+        /// A power of 2.
+        alignment: Expr,
+        /// How long it lives.
+        storage: Storage,
+        /// That of the struct that the program takes it to hold, if it says so at once.
+        layout: Option<Box<Layout>>,
+    },
+    /// End the life of a slot. If its address is taken again, that is of a new object.
+    Expire(SlotId),
     /// End the life of the heap object that starts at the address, unless that is null.
     Free(Expr),
     /// Set the variable to the number of bytes from the address to the end of its object: 0 if it is null,
-    /// dangling or out of bounds. The variable is 64 bits wide.
+    /// dangling or out of bounds.
     Room(Var, Expr),
-    /// What follows is undefined unless the condition holds. Results assume no undefined behaviour, so a
-    /// check may be dropped.
-    Check(Expr, Fault),
+    /// What follows is undefined unless the condition holds.
+    Check(Box<Condition>),
+    /// Set the variable, of one bit, to whether the condition holds.
+    Test(Var, Box<Condition>),
+    /// The value that a formula has here. The monitor's pass replaces this.
+    Observe(Observation, Expr),
+    /// An amount of the named or the default reward. The monitor's pass replaces this.
+    Reward(Option<String>, Expr),
     /// Earn the exact value of a `double`. Undefined if it is negative.
     Earn(Expr),
     /// Call a function.
@@ -69,6 +89,17 @@ pub enum Op {
     },
 }
 
+/// A formula of the monitor with this index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Observation {
+    /// Whether its target is reached.
+    Target(usize),
+    /// Whether the left side of its `U` fails.
+    Leaves(usize),
+    /// The value whose expectation it asks for, as a `double`.
+    FinalValue(usize),
+}
+
 /// Who picks a value, and from what.
 #[derive(Clone, Debug)]
 pub enum Choice {
@@ -78,6 +109,8 @@ pub enum Choice {
     Uniform(Expr),
     /// The adversary picks from `0 .. n`, with `n` as for [`Choice::Uniform`].
     Ndet(Expr),
+    /// The adversary picks from `-1 ..= n`, as a call that returns a count or fails does. `n` is signed.
+    Count(Expr),
     /// The adversary picks any value of the variable's width.
     Any,
     /// The program computes a value that is not modelled, so the abstraction picks it. The text is a noun
@@ -90,10 +123,35 @@ pub enum Choice {
 pub enum Extent {
     /// So many.
     Bytes(Expr),
-    /// What a pointer to a type of this size (none for `void`) gives access to, by
-    /// [`Layout::extent`](super::Layout::extent). That is the rest of an allocated object, and nothing for
-    /// a null pointer or a read-only object.
-    Pointee(Option<u64>),
+    /// The first `count` of them, where there must be room for `most`.
+    Prefix {
+        /// At most `most`.
+        count: Expr,
+        /// The size of the buffer.
+        most: Expr,
+    },
+    /// All that can be reached through a pointer to this type and is not constant, by
+    /// [`Layout::extent`](super::Layout::extent). If that includes a function, what follows is not modelled.
+    /// The expression is the size of the first object, if the source shows it, and otherwise all ones.
+    Reachable(PointeeId, Expr),
+}
+
+/// What a type allows a function with no body to do through a pointer to it.
+#[derive(Clone, Debug, Default)]
+pub struct Pointee {
+    /// None for `void` and incomplete types.
+    pub size: Option<u64>,
+    /// Whether all of it is `const`.
+    pub constant: bool,
+    /// Its `const` members.
+    pub constant_parts: Vec<Range<u64>>,
+    /// Its pointers by their offsets. Any other that it holds is taken for a `void *`.
+    pub pointers: Vec<(u64, PointeeId)>,
+}
+
+impl PointeeId {
+    /// `void`.
+    pub const VOID: Self = Self::from_raw_unchecked(0);
 }
 
 /// How long an allocated object lives, and what it holds at first.
@@ -105,6 +163,9 @@ pub enum Storage {
     ZeroedHeap,
     /// Until the running call returns. The adversary picks its contents.
     Stack,
+    /// For ever: a function with no body returns it. The adversary may pick an earlier such object of the same
+    /// size in place of a new one.
+    Foreign,
 }
 
 /// The function of a call.
@@ -114,34 +175,4 @@ pub enum Callee {
     Direct(FunctionId),
     /// The one at this address.
     Pointer(Expr),
-}
-
-/// A kind of undefined behaviour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
-pub enum Fault {
-    #[error("division by zero")]
-    DivisionByZero,
-    #[error("signed overflow")]
-    Overflow,
-    #[error("a shift out of range")]
-    Shift,
-    #[error("an access out of bounds")]
-    OutOfBounds,
-    #[error("an access through a null pointer")]
-    NullPointer,
-    #[error("a write to a constant")]
-    ReadOnly,
-    #[error("`free` of something that is not allocated")]
-    BadFree,
-    #[error("a call that does not fit the function")]
-    BadCall,
-    #[error("a probability outside [0, 1]")]
-    BadProbability,
-    #[error("a choice among fewer than one value")]
-    EmptyRange,
-    #[error("a negative reward")]
-    NegativeReward,
-    #[error("reaching code marked as unreachable")]
-    Unreachable,
 }

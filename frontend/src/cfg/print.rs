@@ -6,8 +6,8 @@ use petgraph::dot::Dot;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{
-    Base, BinaryOp, Callee, Choice, Expr, Extent, Function, Object, Op, Program, Step, Stop, Var, Variable,
-    signed,
+    Base, BinaryOp, Callee, Choice, Condition, Expr, Extent, Function, Object, Op, Program, Step, Stop, Var,
+    Variable, signed,
 };
 
 impl Display for Program {
@@ -99,6 +99,7 @@ impl Scope<'_> {
             Step::Return(None) => "return".into(),
             Step::Stop(Stop::Goal) => "goal".into(),
             Step::Stop(Stop::Miss) => "miss".into(),
+            Step::Stop(Stop::Fate(fate)) => format!("miss: {fate:?}"),
             Step::Stop(Stop::Unmodelled(what)) => format!("unmodelled: {what}"),
         }
     }
@@ -112,6 +113,10 @@ impl Scope<'_> {
             Op::Choose(_, Choice::Coin(p)) => call("coin", &[p]),
             Op::Choose(_, Choice::Uniform(n)) => call("uniform", &[n]),
             Op::Choose(_, Choice::Ndet(n)) => call("ndet", &[n]),
+            Op::Signed(_, op, a, b) => {
+                format!("{} {} {} without overflow", self.operand(a), symbol(*op), self.operand(b))
+            }
+            Op::Choose(_, Choice::Count(n)) => call("count", &[n]),
             Op::Choose(_, Choice::Any) => "any".into(),
             Op::Choose(_, Choice::Unmodelled(what)) => format!("unmodelled: {what}"),
             Op::Float(_, op, operands) => self.call(&format!("float.{op:?}"), operands),
@@ -122,11 +127,18 @@ impl Scope<'_> {
             Op::Copy { to, from, size } => call("copy", &[to, from, size]),
             Op::Fill { to, byte, size } => call("fill", &[to, byte, size]),
             Op::Havoc(address, Extent::Bytes(size)) => call("havoc", &[address, size]),
-            Op::Havoc(address, Extent::Pointee(_)) => call("havoc", &[address]),
-            Op::Allocate(_, size, storage, _) => call(&format!("allocate.{storage:?}"), &[size]),
+            Op::Havoc(address, Extent::Prefix { count, most }) => call("havoc", &[address, count, most]),
+            Op::Havoc(address, Extent::Reachable(..)) => call("havoc", &[address]),
+            Op::Expire(id) => format!("expire {}", self.function.slots[*id].name),
+            Op::Allocate { size, storage, .. } => call(&format!("allocate.{storage:?}"), &[size]),
             Op::Free(address) => call("free", &[address]),
             Op::Room(_, address) => call("room", &[address]),
-            Op::Check(condition, fault) => format!("check {} against {fault}", self.expr(condition)),
+            Op::Check(condition) => format!("check {}", self.condition(condition)),
+            Op::Test(_, condition) => self.condition(condition),
+            Op::Observe(observation, value) => format!("observe {observation:?}: {}", self.expr(value)),
+            Op::Reward(name, amount) => {
+                call(&format!("reward {:?}", name.as_deref().unwrap_or_default()), &[amount])
+            }
             Op::Earn(amount) => call("earn", &[amount]),
             Op::Call { callee: Callee::Direct(id), arguments, .. } => {
                 self.call(&format!("call {}", self.program.functions[*id].name), arguments)
@@ -134,6 +146,22 @@ impl Scope<'_> {
             Op::Call { callee: Callee::Pointer(address), arguments, .. } => {
                 self.call(&format!("call [{}]", self.expr(address)), arguments)
             }
+        }
+    }
+
+    fn condition(&self, condition: &Condition) -> String {
+        match condition {
+            Condition::Holds(holds, fault) => format!("{} against {fault}", self.expr(holds)),
+            Condition::Readable(address, size) => self.call("readable", [address, size]),
+            Condition::Writable(address, size) => self.call("writable", [address, size]),
+            Condition::Terminated(text, most) => self.call("terminated", [text, most]),
+            Condition::Format(format, arguments) => self.call("format", [format, arguments]),
+            Condition::Freeable(address) => self.call("freeable", [address]),
+            Condition::Callable(address, _) => self.call("callable", [address]),
+            Condition::SameObject(a, b) => self.call("same_object", [a, b]),
+            Condition::Disjoint(a, b, size) => self.call("disjoint", [a, b, size]),
+            Condition::Device(address) => self.call("device", [address]),
+            Condition::Within(value, range, _) => self.call(&format!("within.{range:?}"), [value]),
         }
     }
 
@@ -156,9 +184,9 @@ impl Scope<'_> {
             Expr::Const(bits, _) => bits.to_string(),
             Expr::Real(real) => format!("{:?}", real.value()),
             Expr::Var(var, _) => self.var(*var).into(),
-            Expr::Address(Base::Static(id)) => format!("&{}", self.program.statics[*id].object.name),
-            Expr::Address(Base::Slot(id)) => format!("&{}", self.function.slots[*id].name),
-            Expr::Address(Base::Function(id)) => format!("&{}", self.program.functions[*id].name),
+            Expr::Address(Base::Static(id), _) => format!("&{}", self.program.statics[*id].object.name),
+            Expr::Address(Base::Slot(id), _) => format!("&{}", self.function.slots[*id].name),
+            Expr::Address(Base::Function(id), _) => format!("&{}", self.program.functions[*id].name),
             Expr::Not(a) => format!("{}{}", if a.width() == 1 { '!' } else { '~' }, self.operand(a)),
             Expr::Binary(op, a, b) => format!("{} {} {}", self.operand(a), symbol(*op), self.operand(b)),
             Expr::Ite(a, b, c) => format!("{} ? {} : {}", self.operand(a), self.operand(b), self.operand(c)),

@@ -7,7 +7,7 @@ use dashu::base::BitTest;
 use dashu::float::round::mode::HalfEven;
 use dashu::rational::RBig;
 
-use super::{Width, mask, signed};
+use super::{RealRange, Width, mask, signed};
 
 /// An exact value with more bits than this is dropped, so that a loop cannot grow one without limit.
 const MOST_EXACT_BITS: usize = 1 << 14;
@@ -101,6 +101,17 @@ impl Real {
     /// The result of exact arithmetic on the numbers as written, if there is one.
     pub fn exact(&self) -> Option<&RBig> {
         self.exact.as_ref()
+    }
+
+    /// Whether it lies in the range, if that is known.
+    pub fn is_within(&self, range: RealRange) -> Option<bool> {
+        match range {
+            RealRange::Probability => self.exact().map(|exact| (&RBig::ZERO..=&RBig::ONE).contains(&exact)),
+            RealRange::Reward => self.exact().map(|exact| *exact >= RBig::ZERO),
+            RealRange::Integer(width, signed) => Some(
+                if signed { FloatOp::ToSigned } else { FloatOp::ToUnsigned }.unary(self, width).is_some(),
+            ),
+        }
     }
 
     /// The value that the program sees.

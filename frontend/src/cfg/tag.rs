@@ -13,6 +13,10 @@ pub struct Tag {
     pub key: u64,
     /// What the node is a part of, if the user would know that by a name.
     pub label: Option<Arc<Label>>,
+    /// The index of the monitor whose formula it evaluates. Such a node is no part of the program's own behaviour.
+    pub(crate) monitor: Option<usize>,
+    /// Whether it is the header of a loop that is known to end.
+    pub(crate) ends: bool,
 }
 
 /// A call that chooses, or a variable that starts with a chosen value.
@@ -39,8 +43,11 @@ pub enum Role {
     Errno,
     /// Its result, if that is no pointer.
     Result,
-    /// Whether the pointer that it returns is fresh, and then what the fresh object holds.
-    Pointer,
+    /// Which pointer it returns: 0 is null, 1 is an object of its own, and each further value is the next of the
+    /// arguments whose bits are set here. Then what such an object holds.
+    Pointer(u32),
+    /// What it leaves in a variable that no file defines.
+    Changed,
     /// Nothing: it does not return.
     Stop,
     /// An integer argument of the entry function.

@@ -1,30 +1,51 @@
 //! What each step reads and writes, for passes that treat all steps alike.
 
-use super::{Callee, Choice, Expr, Extent, NodeId, Op, Step, Var};
+use super::{Callee, Choice, Condition, Expr, Extent, NodeId, Op, Step, Var};
 
 /// One body for the shared and the mutable walk over a step's operands.
 macro_rules! operands {
-    ($step:expr, $visit:ident) => {
+    ($step:expr, $visit:ident, $unbox:ident) => {
         match $step {
             Step::Branch(operand, ..) | Step::Return(Some(operand)) => $visit(operand),
             Step::Return(None) | Step::Stop(_) => {}
             Step::Do(op, _) => match op {
-                Op::Skip | Op::Choose(_, Choice::Any | Choice::Unmodelled(_)) => {}
+                Op::Skip | Op::Expire(_) | Op::Choose(_, Choice::Any | Choice::Unmodelled(_)) => {}
                 Op::Assign(_, operand)
-                | Op::Choose(_, Choice::Coin(operand) | Choice::Uniform(operand) | Choice::Ndet(operand))
+                | Op::Choose(
+                    _,
+                    Choice::Coin(operand)
+                    | Choice::Uniform(operand)
+                    | Choice::Ndet(operand)
+                    | Choice::Count(operand),
+                )
                 | Op::Load(_, operand)
-                | Op::Havoc(operand, Extent::Pointee(_))
-                | Op::Allocate(_, operand, ..)
                 | Op::Free(operand)
                 | Op::Room(_, operand)
-                | Op::Check(operand, _)
+                | Op::Observe(_, operand)
+                | Op::Reward(_, operand)
                 | Op::Earn(operand) => $visit(operand),
-                Op::Store { address: a, value: b } | Op::Havoc(a, Extent::Bytes(b)) => {
-                    [a, b].into_iter().for_each($visit)
-                }
-                Op::Copy { to, from: source, size } | Op::Fill { to, byte: source, size } => {
+                Op::Store { address: a, value: b }
+                | Op::Havoc(a, Extent::Bytes(b) | Extent::Reachable(_, b))
+                | Op::Signed(_, _, a, b)
+                | Op::Allocate { size: a, alignment: b, .. } => [a, b].into_iter().for_each($visit),
+                Op::Copy { to, from: source, size }
+                | Op::Fill { to, byte: source, size }
+                | Op::Havoc(to, Extent::Prefix { count: source, most: size }) => {
                     [to, source, size].into_iter().for_each($visit)
                 }
+                Op::Check(condition) | Op::Test(_, condition) => match condition.$unbox() {
+                    Condition::Holds(a, _)
+                    | Condition::Freeable(a)
+                    | Condition::Callable(a, _)
+                    | Condition::Device(a)
+                    | Condition::Within(a, ..) => $visit(a),
+                    Condition::Readable(a, b)
+                    | Condition::Writable(a, b)
+                    | Condition::Terminated(a, b)
+                    | Condition::Format(a, b)
+                    | Condition::SameObject(a, b) => [a, b].into_iter().for_each($visit),
+                    Condition::Disjoint(a, b, c) => [a, b, c].into_iter().for_each($visit),
+                },
                 Op::Float(_, _, operands) => operands.into_iter().for_each($visit),
                 Op::Call { callee, arguments, .. } => {
                     if let Callee::Pointer(address) = callee {
@@ -45,7 +66,9 @@ macro_rules! result {
                 | Op::Choose(var, _)
                 | Op::Float(var, ..)
                 | Op::Load(var, _)
-                | Op::Allocate(var, ..)
+                | Op::Allocate { result: var, .. }
+                | Op::Signed(var, ..)
+                | Op::Test(var, _)
                 | Op::Room(var, _)
                 | Op::Call { result: Some(var), .. },
                 _,
@@ -58,11 +81,11 @@ macro_rules! result {
 impl Step {
     /// Visits each expression that the step evaluates.
     pub fn for_each_operand<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
-        operands!(self, visit);
+        operands!(self, visit, as_ref);
     }
 
     pub(crate) fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Expr)) {
-        operands!(self, visit);
+        operands!(self, visit, as_mut);
     }
 
     /// Visits each variable that the step reads, as often as it is mentioned.
@@ -93,7 +116,7 @@ impl Expr {
     /// Visits each constant, variable and address, from left to right.
     pub fn for_each_leaf(&self, visit: &mut impl FnMut(&Self)) {
         match self {
-            Self::Const(..) | Self::Real(_) | Self::Var(..) | Self::Address(_) => visit(self),
+            Self::Const(..) | Self::Real(_) | Self::Var(..) | Self::Address(_, _) => visit(self),
             Self::Not(a) | Self::Resize(a, _) | Self::SignExtend(a, _) => a.for_each_leaf(visit),
             Self::Binary(_, a, b) => [a, b].into_iter().for_each(|it| it.for_each_leaf(visit)),
             Self::Ite(a, b, c) => [a, b, c].into_iter().for_each(|it| it.for_each_leaf(visit)),
@@ -102,7 +125,7 @@ impl Expr {
 
     pub(crate) fn for_each_leaf_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
         match self {
-            Self::Const(..) | Self::Real(_) | Self::Var(..) | Self::Address(_) => visit(self),
+            Self::Const(..) | Self::Real(_) | Self::Var(..) | Self::Address(_, _) => visit(self),
             Self::Not(a) | Self::Resize(a, _) | Self::SignExtend(a, _) => a.for_each_leaf_mut(visit),
             Self::Binary(_, a, b) => [a, b].into_iter().for_each(|it| it.for_each_leaf_mut(visit)),
             Self::Ite(a, b, c) => [a, b, c].into_iter().for_each(|it| it.for_each_leaf_mut(visit)),

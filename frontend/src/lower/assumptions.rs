@@ -4,14 +4,14 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::graph::{Graph, Note};
 use crate::Diagnostic;
-use crate::analysis::may_reach;
-use crate::cfg::{FunctionId, NodeId, Program};
+use crate::analysis::{Facts, Site};
+use crate::cfg::FunctionId;
 
 #[derive(Default)]
 pub(super) struct Assumptions {
     all: IndexSet<Diagnostic>,
     /// Where those that are in functions are made.
-    nodes: Vec<(FunctionId, NodeId)>,
+    nodes: Vec<Site>,
     /// Parallel to `nodes`.
     made: Vec<Diagnostic>,
 }
@@ -25,16 +25,17 @@ impl Assumptions {
     pub(super) fn locate(&mut self, function: FunctionId, graph: &Graph) {
         for (node, note) in &graph.notes {
             if let Note::Assumption(assumption) = note {
-                self.nodes.push((function, *node));
+                self.nodes.push(Site { function, node: *node });
                 self.made.push(assumption.clone());
             }
         }
     }
 
     /// Each once, at the first place where a run may make it.
-    pub(super) fn list(self, program: &Program) -> Vec<Diagnostic> {
+    pub(super) fn list(self, facts: &Facts) -> Vec<Diagnostic> {
         let mut reached = IndexMap::<_, bool>::new();
-        for (assumption, here) in self.made.iter().zip(may_reach(program, &self.nodes)) {
+        for (assumption, here) in self.made.iter().zip(self.nodes.iter().map(|&site| facts.is_reached(site)))
+        {
             *reached.entry(assumption).or_default() |= here;
         }
         let mut by_message = IndexMap::new();

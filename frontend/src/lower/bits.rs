@@ -1,25 +1,14 @@
 //! Shorthands for building and inspecting expressions.
 
-use dashu::rational::RBig;
-
 use crate::cfg::BinaryOp::{Add, And, Eq, Or, Sub, ULt};
-use crate::cfg::{Base, Expr, Real, Var, Width};
+use crate::cfg::{Base, Expr, Var, Width};
 
 pub(super) const TRUE: Expr = Expr::Const(1, 1);
 pub(super) const FALSE: Expr = Expr::Const(0, 1);
 
-/// A size, an offset or an address.
-pub(super) fn word(value: u64) -> Expr {
-    Expr::Const(value.into(), 64)
-}
-
-/// The `double` that is written as this number.
-pub(super) fn double(number: RBig) -> Expr {
-    Expr::Real(Box::new(Real::nearest(number, 64)))
-}
-
 pub(super) fn offset(address: Expr, bytes: u64) -> Expr {
-    Expr::binary(Add, address, word(bytes))
+    let bytes = Expr::constant(bytes.into(), address.width());
+    Expr::binary(Add, address, bytes)
 }
 
 pub(super) fn and(a: Expr, b: Expr) -> Expr {
@@ -41,14 +30,9 @@ pub(super) fn below(a: Expr, bound: u128) -> Expr {
     Expr::binary(ULt, a, constant)
 }
 
-/// `a <= b`, unsigned.
-pub(super) fn at_most(a: Expr, b: Expr) -> Expr {
-    Expr::binary(ULt, b, a).inverted()
-}
-
 pub(super) fn nonzero(a: Expr) -> Expr {
     match a {
-        Expr::Address(_) => TRUE,
+        Expr::Address(_, _) => TRUE,
         Expr::Resize(inner, width) | Expr::SignExtend(inner, width) if inner.width() < width => {
             nonzero(*inner)
         }
@@ -68,7 +52,7 @@ pub(super) fn extended(a: Expr, signed: bool, width: Width) -> Expr {
 /// The object that an address visibly points into.
 pub(super) fn base_of(address: &Expr) -> Option<Base> {
     match address {
-        Expr::Address(base) => Some(*base),
+        Expr::Address(base, _) => Some(*base),
         Expr::Binary(Add | Sub, start, _) => base_of(start),
         _ => None,
     }
@@ -77,9 +61,9 @@ pub(super) fn base_of(address: &Expr) -> Option<Base> {
 /// The object and the offset of a constant address.
 pub(super) fn constant_address(address: &Expr) -> Option<(Base, u64)> {
     match address {
-        Expr::Address(base) => Some((*base, 0)),
+        Expr::Address(base, _) => Some((*base, 0)),
         Expr::Binary(Add, start, bytes) => match **start {
-            Expr::Address(base) => Some((base, bytes.as_constant()? as u64)),
+            Expr::Address(base, _) => Some((base, bytes.as_constant()? as u64)),
             _ => None,
         },
         _ => None,
@@ -91,4 +75,23 @@ pub(super) fn reads(expr: &Expr, test: impl Fn(Var) -> bool) -> bool {
     let mut found = false;
     expr.for_each_var(&mut |var| found |= test(var));
     found
+}
+
+/// How many bits hold the expression's value as a signed number, as far as its form shows.
+pub(super) fn signed_bits(expr: &Expr) -> Width {
+    match expr {
+        &Expr::Const(bits, width) => {
+            let value = crate::cfg::signed(bits, width);
+            129 - if value < 0 { value.leading_ones() } else { value.leading_zeros() }
+        }
+        Expr::Resize(inner, width) if inner.width() < *width => inner.width() + 1,
+        Expr::SignExtend(inner, _) => signed_bits(inner),
+        Expr::Binary(And, _, mask)
+            if mask.as_constant().is_some_and(|bits| bits >> (mask.width() - 1) == 0) =>
+        {
+            signed_bits(mask)
+        }
+        Expr::Binary(Add | Sub, a, b) => (signed_bits(a).max(signed_bits(b)) + 1).min(a.width()),
+        _ => expr.width(),
+    }
 }

@@ -38,11 +38,11 @@ impl<'a> Lowerer<'a> {
         self.frame.result = signature.result.clone();
         self.frame.blocks.push(Scope::default());
         if signature.result.record().is_some() {
-            self.frame.result_address = Some(self.receive(&Type::VOID.pointer()).expr);
+            self.frame.result_address = Some(self.receive(&self.target.pointer()).expr);
         }
         let arguments = signature.parameters.iter().map(|ty| self.receive(ty)).collect();
         if signature.variadic {
-            self.frame.varargs = Some(self.receive(&Type::VOID.pointer()).expr);
+            self.frame.varargs = Some(self.receive(&self.target.pointer()).expr);
         }
         match definition {
             Some(definition) => self.body(definition, &signature, arguments),
@@ -51,9 +51,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn receive(&mut self, ty: &Type) -> Value {
-        let local = self.graph.locals.push(ty.variable(&format!("%{}", self.graph.locals.len())));
+        let local =
+            self.graph.locals.push(ty.variable(&format!("%{}", self.graph.locals.len()), &self.target));
         self.frame.parameters.push(local);
-        Value::new(Expr::Var(Var::Local(local), ty.width()), ty.clone())
+        Value::new(Expr::Var(Var::Local(local), ty.width(&self.target)), ty.clone())
     }
 
     fn body(
@@ -81,9 +82,7 @@ impl<'a> Lowerer<'a> {
         }
         self.graph.offset = definition.statement.span.end.saturating_sub(1);
         let is_main = self.frame.function.is_some_and(|id| self.linker.symbols[id].name == "main");
-        self.leave_function(
-            (is_main && signature.result.is_scalar()).then(|| Value::zero(&signature.result)),
-        )?;
+        self.leave_function((is_main && signature.result.is_scalar()).then(|| self.zero(&signature.result)))?;
         self.complete_gotos()
     }
 
@@ -102,7 +101,7 @@ impl<'a> Lowerer<'a> {
     fn wrapper(&mut self, id: SymbolId, signature: &Signature, arguments: Vec<Value>) -> Result<()> {
         self.frame.wrapper = true;
         let name = self.linker.symbols[id].name;
-        if (signature.variadic || !signature.prototyped) && !super::call::ignores_arguments(name) {
+        if (signature.variadic || !signature.prototyped) && !super::call::needs_no_types(name, signature) {
             self.graph
                 .give_up(format!("a call of `{name}` through a pointer, with arguments of unknown types"));
             return Ok(());
@@ -126,7 +125,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         self.cross(self.frame.jumps.live, None)?;
-        self.frame.epilogue.iter().for_each(|op| self.graph.emit(op.clone()));
+        self.restore_shadows();
         self.graph.end(Step::Return(result));
         Ok(())
     }

@@ -10,11 +10,13 @@ use index_vec::IndexVec;
 
 use super::bits::reads;
 use crate::Diagnostic;
+use crate::Target;
 use crate::cfg::{
     Base, Choice, Expr, Kind, Label, Layout, LocalId, Node, NodeId, Object, Op, Position, SlotId, Step, Stop,
     Tag, Var, Variable, Width,
 };
 use crate::types::Type;
+use std::rc::Rc;
 
 /// Something to tell the user if control can reach a node.
 pub(super) enum Note {
@@ -22,14 +24,6 @@ pub(super) enum Note {
     Warning(Diagnostic),
     Assumption(Diagnostic),
     Reward(Option<String>),
-    Withdrawn,
-}
-
-/// A point of evaluation, to which [`Graph::pin`] can go back.
-#[derive(Clone, Copy)]
-pub(super) struct Mark {
-    pub(super) node: NodeId,
-    writes: usize,
 }
 
 /// Where a step comes from.
@@ -37,6 +31,7 @@ pub(super) struct Mark {
 struct Source {
     offset: usize,
     label: Option<Arc<Label>>,
+    monitor: Option<usize>,
 }
 
 pub(super) struct Graph {
@@ -50,34 +45,46 @@ pub(super) struct Graph {
     pub(super) offset: usize,
     /// The label of the steps being emitted.
     pub(super) label: Option<Arc<Label>>,
-    /// How many steps so far may change a variable of the program.
-    writes: usize,
+    /// The monitor that they belong to.
+    pub(super) monitor: Option<usize>,
+    target: Rc<Target>,
 }
 
 /// An object of which every byte may matter.
-pub(super) fn object(name: &str, layout: Layout) -> Object {
+pub(super) fn object(name: &str, layout: Layout, alignment: u64) -> Object {
     let whole = 0..layout.size();
-    Object { name: name.to_owned(), relevant: Vec::from_iter((!whole.is_empty()).then_some(whole)), layout }
+    Object {
+        name: name.to_owned(),
+        relevant: Vec::from_iter((!whole.is_empty()).then_some(whole)),
+        layout,
+        alignment,
+    }
 }
 
 impl Graph {
     pub(super) const ENTRY: NodeId = NodeId::from_raw_unchecked(0);
 
-    pub(super) fn new(offset: usize) -> Self {
+    pub(super) fn new(offset: usize, target: Rc<Target>) -> Self {
         Self {
-            steps: IndexVec::from_vec(vec![(None, Source { offset, label: None })]),
+            steps: IndexVec::from_vec(vec![(None, Source { offset, label: None, monitor: None })]),
             locals: IndexVec::new(),
             slots: IndexVec::new(),
             notes: Vec::new(),
             at: Self::ENTRY,
             offset,
             label: None,
-            writes: 0,
+            monitor: None,
+            target,
         }
     }
 
     fn source(&self) -> Source {
-        Source { offset: self.offset, label: self.label.clone() }
+        Source { offset: self.offset, label: self.label.clone(), monitor: self.monitor }
+    }
+
+    /// The number that the next new node will get.
+    pub(super) fn next_node(&self) -> NodeId {
+        self.steps.next_idx()
     }
 
     /// A new open node.
@@ -98,11 +105,6 @@ impl Graph {
     }
 
     pub(super) fn emit(&mut self, op: Op) {
-        self.writes += usize::from(match op {
-            Op::Assign(var, _) | Op::Choose(var, _) => !self.is_temporary(var),
-            Op::Call { .. } => true,
-            _ => false,
-        });
         let next = self.node();
         self.close(Step::Do(op, next), next);
     }
@@ -139,12 +141,6 @@ impl Graph {
         otherwise
     }
 
-    /// Stops the run where the condition holds.
-    pub(super) fn stop_if(&mut self, condition: Expr, stop: Stop) {
-        let otherwise = self.split(condition);
-        self.close(Step::Stop(stop), otherwise);
-    }
-
     /// Ends the run at a construct that is not modelled.
     pub(super) fn give_up(&mut self, what: impl Into<String>) {
         self.end(Step::Stop(Stop::Unmodelled(what.into())));
@@ -160,20 +156,7 @@ impl Graph {
         self.steps[node].0 = Some(Step::Do(op, next));
     }
 
-    pub(super) fn mark(&self) -> Mark {
-        Mark { node: self.at, writes: self.writes }
-    }
-
-    /// Makes `expr` keep the value that it had at the mark. This is what makes evaluation go left to right.
-    pub(super) fn pin(&mut self, expr: &mut Expr, kind: Kind, mark: Mark) {
-        if mark.writes != self.writes && reads(expr, |var| !self.is_temporary(var)) {
-            let width = expr.width();
-            let var = self.temporary(width, kind);
-            self.insert(mark.node, Op::Assign(var, std::mem::replace(expr, Expr::Var(var, width))));
-        }
-    }
-
-    fn is_temporary(&self, var: Var) -> bool {
+    pub(super) fn is_temporary(&self, var: Var) -> bool {
         matches!(var, Var::Local(id) if self.locals[id].name.starts_with('%'))
     }
 
@@ -189,15 +172,17 @@ impl Graph {
         Expr::Var(var, width)
     }
 
-    /// If the last step allocated the temporary `var`, notes that the new object holds values of type `ty`.
+    /// If the temporary `var` holds what was just allocated, notes that the new object holds values of type `ty`.
     pub(super) fn type_allocation(&mut self, var: Var, ty: &Type) {
-        let (at, is_temporary) = (self.at, self.is_temporary(var));
-        let last = self.steps.iter_mut().rev().find_map(|(step, _)| step.as_mut());
-        if let Some(Step::Do(Op::Allocate(own, _, _, layout @ None), next)) = last
-            && is_temporary
-            && (*own, *next) == (var, at)
-        {
-            *layout = Some(Box::new(ty.layout()));
+        const RECENT: usize = 12;
+        let is_temporary = self.is_temporary(var);
+        for (step, _) in self.steps.iter_mut().rev().take(RECENT) {
+            if let Some(Step::Do(Op::Allocate { result, layout: layout @ None, .. }, _)) = step
+                && is_temporary
+                && *result == var
+            {
+                *layout = Some(Box::new(ty.layout()));
+            }
         }
     }
 
@@ -216,16 +201,20 @@ impl Graph {
     }
 
     pub(super) fn choose(&mut self, ty: &Type, choice: Choice) -> Expr {
-        let width = if ty.is_bool() { 1 } else { ty.width() };
-        let variable = Variable { width, ..ty.variable(&format!("%{}", self.locals.len())) };
+        let width = if ty.is_bool() { 1 } else { ty.width(&self.target) };
+        let variable = Variable { width, ..ty.variable(&format!("%{}", self.locals.len()), &self.target) };
         let var = Var::Local(self.locals.push(variable));
         self.emit(Op::Choose(var, choice));
-        Expr::Var(var, width).resized(ty.width())
+        Expr::Var(var, width).resized(ty.width(&self.target))
     }
 
     /// The address of a new automatic object.
-    pub(super) fn slot(&mut self, name: &str, layout: Layout) -> Expr {
-        Expr::Address(Base::Slot(self.slots.push(object(name, layout))))
+    pub(super) fn slot(&mut self, name: &str, ty: &Type) -> Expr {
+        self.slot_with(object(name, ty.layout(), self.target.align_variable(ty)))
+    }
+
+    pub(super) fn slot_with(&mut self, object: Object) -> Expr {
+        Expr::Address(Base::Slot(self.slots.push(object)), self.target.pointer_width())
     }
 
     /// The note gets a node of its own, since other paths may yet join the open one.
@@ -247,8 +236,9 @@ impl Graph {
             if !std::mem::replace(&mut reached[id], true) {
                 let step = self.steps[id].0.take().unwrap_or(Step::Return(None));
                 pending.extend(step.successors());
-                let Source { offset, label } = self.steps[id].1.clone();
-                nodes[id] = Node { step, position: locate(offset), tag: Tag { key: 0, label } };
+                let Source { offset, label, monitor } = self.steps[id].1.clone();
+                nodes[id] =
+                    Node { step, position: locate(offset), tag: Tag { label, monitor, ..Tag::default() } };
             }
         }
         (nodes, self.notes.drain(..).filter(|(node, _)| reached[*node]).map(|(_, note)| note).collect())

@@ -8,17 +8,22 @@ use indexmap::IndexMap;
 
 use super::bits::equals;
 use super::link::SymbolId;
-use super::place::Place;
+use super::place::{Location, Place};
 use super::value::Value;
 use super::{Lowerer, Result};
-use crate::cfg::{Expr, NodeId, Op};
-use crate::types::Type;
+use crate::cfg::{Base, Expr, NodeId, Op};
 
 /// The address that `&&label` gives to the first label. It lies in no object.
 const FIRST_LABEL_ADDRESS: usize = 0x1000;
 
-/// The variable declared last among those in scope, as an index into [`Jumps::variables`].
-pub(super) type Live = Option<usize>;
+/// Where in a function control is, as far as scopes go.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Live {
+    /// The variable declared last among those in scope, as an index into [`Jumps::variables`].
+    variable: Option<usize>,
+    /// The innermost block, as an index into [`Jumps::blocks`], or none for the function's own.
+    block: Option<usize>,
+}
 
 /// What happens when a variable goes out of scope.
 #[derive(Clone, Copy)]
@@ -66,6 +71,8 @@ struct Goto<'a> {
 #[derive(Default)]
 pub(super) struct Jumps<'a> {
     variables: Vec<Automatic>,
+    /// The block around each block.
+    blocks: Vec<Option<usize>>,
     pub(super) live: Live,
     pub(super) breaks: Vec<Target>,
     pub(super) continues: Vec<Target>,
@@ -79,39 +86,52 @@ pub(super) struct Jumps<'a> {
 impl<'a> Jumps<'a> {
     pub(super) fn declare(&mut self, place: Place, exit: Exit) {
         self.variables.push(Automatic { place, exit, parent: self.live });
-        self.live = Some(self.variables.len() - 1);
+        self.live.variable = Some(self.variables.len() - 1);
     }
 
-    /// `&&label`.
-    pub(super) fn label_address(&mut self, label: &'a str) -> Value {
-        Value::integer(
-            (FIRST_LABEL_ADDRESS + self.addressed.insert_full(label).0) as u128,
-            Type::VOID.pointer(),
-        )
+    /// Returns what was live before.
+    pub(super) fn enter_block(&mut self) -> Live {
+        let outer = self.live;
+        self.live.block = Some(self.blocks.len());
+        self.blocks.push(outer.block);
+        outer
+    }
+
+    fn is_within(&self, inner: Option<usize>, outer: Option<usize>) -> bool {
+        outer.is_none()
+            || std::iter::successors(inner, |&block| self.blocks[block]).any(|block| Some(block) == outer)
     }
 
     /// Whether any variable in scope has something to do when it leaves it.
     pub(super) fn has_exits(&self) -> bool {
-        let mut chain = std::iter::successors(self.live, |&index| self.variables[index].parent);
+        let mut chain =
+            std::iter::successors(self.live.variable, |&index| self.variables[index].parent.variable);
         chain.any(|index| !matches!(self.variables[index].exit, Exit::Nothing))
     }
 }
 
 impl<'a> Lowerer<'a> {
     /// A new open node in the present scope.
-    pub(super) fn target(&mut self) -> Target {
+    pub(super) fn jump_target(&mut self) -> Target {
         Target { node: self.graph.node(), live: self.frame.jumps.live }
     }
 
     /// Goes on at a new node, to which others can jump.
     pub(super) fn landmark(&mut self) -> Target {
-        let target = self.target();
+        let target = self.jump_target();
         self.graph.enter(target.node);
         target
     }
 
-    /// Goes from one scope to another. A parent's index is less than its child's.
-    pub(super) fn cross(&mut self, mut from: Live, mut to: Live) -> Result<()> {
+    /// `&&label`.
+    pub(super) fn label_address(&mut self, label: &'a str) -> Value {
+        let number = FIRST_LABEL_ADDRESS + self.frame.jumps.addressed.insert_full(label).0;
+        self.integer(number as u128, self.target.pointer())
+    }
+
+    /// Goes from one scope to another, or out of the function. A parent's index is less than its child's.
+    pub(super) fn cross(&mut self, source: Live, target: Option<Live>) -> Result<()> {
+        let (mut from, mut to) = (source.variable, target.and_then(|target| target.variable));
         while let Some(index) = from.max(to).filter(|_| from != to) {
             let Automatic { place, exit, parent } = self.frame.jumps.variables[index].clone();
             if from < to {
@@ -119,23 +139,29 @@ impl<'a> Lowerer<'a> {
                     return self.fail("this jumps into the scope of a variable-length array");
                 }
                 self.scramble(&place);
-                to = parent;
+                to = parent.variable;
                 continue;
             }
             match exit {
                 Exit::Nothing => {}
-                Exit::Free => self.graph.emit(Op::Free(self.address_of(place)?.expr)),
+                Exit::Free => self.graph.emit(Op::Free(self.address_of(place.clone())?.expr)),
                 Exit::Cleanup(function) => {
-                    drop(self.call_symbol(function, None, vec![self.address_of(place)?], false)?)
+                    drop(self.call_symbol(function, None, vec![self.address_of(place.clone())?], false)?)
                 }
             }
-            from = parent;
+            // A variable lives to the end of its block, even if a jump goes to before its declaration.
+            if let Location::Memory(Expr::Address(Base::Slot(slot), _)) = place.location
+                && target.is_some_and(|target| !self.frame.jumps.is_within(target.block, parent.block))
+            {
+                self.graph.emit(Op::Expire(slot));
+            }
+            from = parent.variable;
         }
         Ok(())
     }
 
     pub(super) fn jump(&mut self, from: Live, to: Target) -> Result<()> {
-        self.cross(from, to.live)?;
+        self.cross(from, Some(to.live))?;
         self.graph.jump(to.node);
         Ok(())
     }
@@ -158,7 +184,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn defer(&mut self, to: Destination<'a>) {
-        let from = self.target();
+        let from = self.jump_target();
         self.graph.jump(from.node);
         self.frame.jumps.gotos.push(Goto { from, to, offset: self.graph.offset });
     }

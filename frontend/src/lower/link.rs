@@ -14,11 +14,12 @@ use super::graph::{Graph, object};
 use super::place::{Location, Place};
 use super::scope::{Binding, File, Scope};
 use super::survey::{Duties, ERRNO, Survey};
-use super::value::Value;
+use crate::Target;
+
 use super::{Lowerer, Result, call};
 use crate::cfg::{
-    Base, Choice, Expr, FileId, Function, FunctionId, Global, GlobalId, Node, Position, Static, StaticId,
-    Step, Stop, Var,
+    Base, Choice, FileId, Function, FunctionId, Global, GlobalId, Node, Position, Static, StaticId, Step,
+    Stop, Var,
 };
 use crate::syntax::{self, Linkage, Unit};
 use crate::types::{Length, Shape, Type};
@@ -64,6 +65,8 @@ pub(super) struct Symbol<'a> {
     pub(super) definition: Definition<'a>,
     pub(super) strength: Strength,
     pub(super) noreturn: bool,
+    /// The greatest that a declaration asks for.
+    pub(super) alignment: u64,
     pub(super) weak: bool,
     /// The name that `asm("name")` gives it for the linker.
     pub(super) renamed: Option<String>,
@@ -108,9 +111,9 @@ pub(super) struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(target: &Target) -> Self {
         let mut linker = Self::default();
-        let errno = linker.external(ERRNO, &Type::INT, 0, 0);
+        let errno = linker.external(ERRNO, &target.int(), 0, 0);
         linker.symbols[errno].definition = Definition::Object(None);
         linker.symbols[errno].strength = Strength::Library;
         linker
@@ -126,6 +129,7 @@ impl<'a> Linker<'a> {
             definition: Definition::None,
             strength: Strength::Undefined,
             noreturn: false,
+            alignment: 1,
             weak: false,
             renamed: None,
             home: None,
@@ -211,13 +215,22 @@ impl<'a> Lowerer<'a> {
             self.linker.duties = survey.duties;
             self.linker.addressed.extend(&survey.addressed);
         }
+        let target =
+            std::rc::Rc::new(if library { self.files[0].target.of_library() } else { unit.target.clone() });
         let mut scope = Scope::default();
-        scope.names.insert("__builtin_va_list", Binding::Typedef(call::va_list()));
+        scope.names.insert("__builtin_va_list", Binding::Typedef(target.va_list()));
         let weak = unit.linkage.iter().filter_map(|pragma| match pragma {
             Linkage::Weak(name) => Some(name.as_str()),
             _ => None,
         });
-        self.files.push(File { unit, library, scope, addressed: survey.addressed, weak: weak.collect() });
+        self.files.push(File {
+            unit,
+            library,
+            target,
+            scope,
+            addressed: survey.addressed,
+            weak: weak.collect(),
+        });
     }
 
     fn read_file(&mut self, file: usize) -> Result<()> {
@@ -273,6 +286,7 @@ impl<'a> Lowerer<'a> {
         if symbol.strength == Strength::Undefined && !ty.is_vague() {
             symbol.ty = ty.clone();
         }
+        symbol.alignment = symbol.alignment.max(attributes.packing.aligned.unwrap_or(1));
         symbol.noreturn |= attributes.noreturn;
         self.files[file].weak.extend(attributes.weak.then_some(name));
         symbol.weak |= self.files[file].weak.contains(name);
@@ -381,7 +395,11 @@ impl<'a> Lowerer<'a> {
         {
             Home::Global(self.new_global(name, &ty))
         } else {
-            Home::Static(self.new_static(name, &ty))
+            let home = self.new_static(name, &ty);
+            let (symbol, declared) = (&self.linker.symbols[id], &mut self.program.statics[home]);
+            declared.external = matches!(symbol.definition, Definition::None);
+            declared.object.alignment = symbol.alignment.max(declared.object.alignment);
+            Home::Static(home)
         };
         self.linker.symbols[id].home = Some(home);
         self.linker.owners.insert(home, id);
@@ -395,6 +413,7 @@ impl<'a> Lowerer<'a> {
         self.program.functions.push(Function {
             name: name.to_owned(),
             library: false,
+            loops_end: false,
             parameters: Vec::new(),
             locals: IndexVec::new(),
             slots: IndexVec::new(),
@@ -404,12 +423,14 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn new_global(&mut self, name: &str, ty: &Type) -> GlobalId {
-        self.program.globals.push(Global { variable: ty.variable(name), initial: Value::zero(ty).expr })
+        self.program
+            .globals
+            .push(Global { variable: ty.variable(name, &self.target), initial: self.zero(ty).expr })
     }
 
     pub(super) fn new_static(&mut self, name: &str, ty: &Type) -> StaticId {
-        let object = object(name, ty.layout());
-        self.program.statics.push(Static { object, read_only: false, initial: Vec::new() })
+        let object = object(name, ty.layout(), self.target.align_variable(ty));
+        self.program.statics.push(Static { object, read_only: false, external: false, initial: Vec::new() })
     }
 
     /// The lvalue or function that a symbol names, where it is declared with type `declared`.
@@ -441,11 +462,11 @@ impl<'a> Lowerer<'a> {
             }
             _ if may_be_null && !self.frame.constant => {
                 let what = format!("the address of the weak symbol `{}`", symbol.name);
-                Location::Memory(self.graph.choose(&Type::VOID.pointer(), Choice::Unmodelled(what)))
+                Location::Memory(self.graph.choose(&self.target.pointer(), Choice::Unmodelled(what)))
             }
-            Home::Function(id) => Location::Memory(Expr::Address(Base::Function(id))),
-            Home::Static(id) => Location::Memory(Expr::Address(Base::Static(id))),
-            Home::Global(id) if ty.is_scalar() && ty.width() == symbol.ty.width() => {
+            Home::Function(id) => Location::Memory(self.program.address(Base::Function(id))),
+            Home::Static(id) => Location::Memory(self.program.address(Base::Static(id))),
+            Home::Global(id) if ty.is_scalar() && ty.width(&self.target) == symbol.ty.width(&self.target) => {
                 Location::Var(Var::Global(id))
             }
             Home::Global(_) => {
@@ -453,11 +474,11 @@ impl<'a> Lowerer<'a> {
                     .fail(format!("`{}` is declared both as `{ty}` and as `{}`", symbol.name, symbol.ty));
             }
         };
-        Ok(Place { location, ty, lone: true })
+        Ok(Place::named(location, ty))
     }
 
     pub(super) fn errno(&mut self) -> Result<Place> {
-        let id = self.linker.external(ERRNO, &Type::INT, 0, 0);
-        self.symbol_place(id, Type::INT)
+        let id = self.linker.external(ERRNO, &self.target.int(), 0, 0);
+        self.symbol_place(id, self.target.int())
     }
 }

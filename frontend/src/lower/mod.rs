@@ -1,4 +1,4 @@
-//! From syntax trees to the CFG, with the monitor compiled in.
+//! From syntax trees to the CFG, with the formulas of all its properties.
 //!
 //! The declarations of every file are read first ([`declare`]) and joined by name ([`link`]). Then a
 //! worklist lowers the functions and initialisers that a run can reach, and no others. Typing and lowering
@@ -35,40 +35,41 @@ use self::graph::{Graph, Note};
 use self::link::{Home, Linker};
 use self::monitor::{Formulas, Watch};
 use self::scope::{File, Frame};
+use crate::analysis::{self, Facts, Initial, Part};
+use crate::cfg::Pointee;
 use crate::cfg::{
     Base, Callee, Expr, FileId, Function, FunctionId, Label, Op, Position, Program, Role, Step, Var,
 };
+use crate::lowered::Property;
 use crate::syntax::Unit;
-use crate::{Diagnostic, Entry, Monitor, Place};
+use crate::{Diagnostic, Entry, Lowered, Monitor, Place, Target};
+use std::rc::Rc;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// A program with one property compiled in, and what the user should know about it.
-#[derive(Clone, Debug)]
-pub struct Lowered {
-    /// The CFG, not yet reduced.
-    pub program: Program,
-    /// Reachable code that probably does not mean what it says.
-    pub warnings: Vec<Diagnostic>,
-    /// What the results rest on, such as functions with no body.
-    pub assumptions: Vec<Diagnostic>,
-    /// The rewards that reachable code earns. None stands for the default one.
-    pub rewards: Vec<Option<String>>,
-}
-
-pub(crate) fn lower(units: &[Unit], start: &Entry, monitor: &Monitor) -> Result<Lowered> {
-    let formulas = Formulas::parse(units, monitor)?;
-    let mut lowerer = Lowerer::new(Watch::new(monitor, &formulas));
+/// Lowers the program, with the formulas of the monitors.
+pub(crate) fn lower(units: &[Unit], start: &Entry, monitors: &[Monitor]) -> Result<Lowered> {
+    let formulas =
+        monitors.iter().map(|monitor| Formulas::parse(units, monitor)).collect::<Result<Vec<_>>>()?;
+    let mut lowerer = Lowerer::new(Watch::new(monitors, &formulas), &units[0].target, start);
     lowerer.read_program(units)?;
     let entry = lowerer.find_function(start.function.as_deref().unwrap_or("main"))?;
-    lowerer.prepare_monitor()?;
-    let prelude = lowerer.lower_start(entry, &start.arguments)?;
+    lowerer.prepare_monitors()?;
+    let prelude = lowerer.lower_start(entry)?;
+    let on_undefined = lowerer.lower_undefined()?;
     while let Some(home) = lowerer.pending.pop_front() {
         lowerer.lower_home(home)?;
     }
     lowerer.lower_prelude(prelude, entry)?;
+    lowerer.lower_scrambler(entry)?;
     lowerer.unwinding.add_tests(&mut lowerer.program);
-    Ok(lowerer.finish())
+    let property = |(index, (monitor, formulas)): (usize, (&Monitor, &Formulas))| Property {
+        monitor: monitor.clone(),
+        on_undefined: on_undefined.filter(|_| formulas.mentions("ub")),
+        most_earned: lowerer.watch.most_earned(index),
+    };
+    let properties = monitors.iter().zip(&formulas).enumerate().map(property).collect();
+    Ok(lowerer.finish(properties))
 }
 
 struct Lowerer<'a> {
@@ -77,9 +78,19 @@ struct Lowerer<'a> {
     files: Vec<File<'a>>,
     linker: Linker<'a>,
     watch: Watch<'a>,
+    start: &'a Entry,
+    /// The strings of its environment, once something has asked for them.
+    environment: Option<value::Value>,
     unwinding: unwind::Unwinding,
+    outside: call::Outside,
+    /// The parts of each expression whose order of evaluation is open.
+    unordered: Vec<(FunctionId, Vec<Part>)>,
+    /// The statics and globals whose initialisers have a division that leaves 0, with its place.
+    quotients: Vec<(Home, Place)>,
     /// The function or file being read.
     frame: Frame<'a>,
+    /// That of its file.
+    target: Rc<Target>,
     graph: Graph,
     /// What a run can refer to, and the part of that which has not been lowered yet.
     reached: FxHashSet<Home>,
@@ -93,23 +104,32 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(watch: Watch<'a>) -> Self {
+    fn new(watch: Watch<'a>, target: &Target, start: &'a Entry) -> Self {
+        let target = Rc::new(target.clone());
         let program = Program {
             files: IndexVec::new(),
             functions: IndexVec::new(),
             start: FunctionId::new(0),
             globals: IndexVec::new(),
             statics: IndexVec::new(),
+            architecture: target.architecture,
+            pointees: IndexVec::from_vec(vec![Pointee::default()]),
             most_earned: None,
         };
         Self {
             program,
             files: Vec::new(),
-            linker: Linker::new(),
+            linker: Linker::new(&target),
             watch,
+            start,
+            environment: None,
             unwinding: unwind::Unwinding::default(),
             frame: Frame::new(0),
-            graph: Graph::new(0),
+            graph: Graph::new(0, target.clone()),
+            target,
+            outside: call::Outside::default(),
+            unordered: Vec::new(),
+            quotients: Vec::new(),
             reached: FxHashSet::default(),
             pending: VecDeque::new(),
             paths: IndexSet::default(),
@@ -120,23 +140,38 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn finish(mut self) -> Lowered {
+    fn finish(mut self, properties: Vec<Property>) -> Lowered {
         self.program.files = self.paths.iter().map(|&path| path.to_owned()).collect();
-        self.program.assign_keys();
-        Lowered {
-            assumptions: self.assumptions.list(&self.program),
-            program: self.program,
-            warnings: self.warnings.into_iter().collect(),
-            rewards: self.rewards.into_iter().collect(),
+        let facts = Facts::of(&self.program);
+        let assumptions = self.assumptions.list(&facts);
+        let initial = |(home, place)| match home {
+            Home::Global(id) => Some((Initial::Global(id), place)),
+            Home::Static(id) => Some((Initial::Static(id), place)),
+            Home::Function(_) => None,
+        };
+        let quotients: Vec<_> = self.quotients.into_iter().filter_map(initial).collect();
+        for (place, call) in analysis::quotients(&self.program, &facts, &quotients) {
+            if !self.warnings.iter().any(|warning| warning.place.as_ref() == Some(&place)) {
+                self.warnings.insert(dropped_remainder(call, Some(place)));
+            }
         }
+        analysis::cover_orders(&mut self.program, &facts, &self.unordered);
+        self.program.assign_keys();
+        let (warnings, rewards) = (self.warnings.into_iter().collect(), self.rewards.into_iter().collect());
+        Lowered::new(self.program, properties, warnings, assumptions, rewards)
+    }
+
+    fn new_graph(&self, offset: usize) -> Graph {
+        Graph::new(offset, self.target.clone())
     }
 
     /// Runs `work` at file scope with an empty graph, and then resumes what was being lowered.
     fn within<T>(&mut self, file: usize, offset: usize, work: impl FnOnce(&mut Self) -> T) -> T {
         let frame = std::mem::replace(&mut self.frame, Frame::new(file));
-        let graph = std::mem::replace(&mut self.graph, Graph::new(offset));
+        let target = std::mem::replace(&mut self.target, self.files[file].target.clone());
+        let graph = std::mem::replace(&mut self.graph, Graph::new(offset, self.target.clone()));
         let result = work(self);
-        (self.frame, self.graph) = (frame, graph);
+        (self.frame, self.target, self.graph) = (frame, target, graph);
         result
     }
 
@@ -154,15 +189,26 @@ impl<'a> Lowerer<'a> {
     fn unevaluated<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let resume = self.graph.at;
         self.graph.at = self.graph.node();
-        let result = work(self);
+        let result = self.folding(work);
         self.graph.at = resume;
+        result
+    }
+
+    /// Runs `work` where an expression must come out as a constant if it is one.
+    fn folding<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame.unevaluated, true);
+        let result = work(self);
+        self.frame.unevaluated = outer;
         result
     }
 
     /// Makes the graph the body of `id`, and queues what it refers to.
     fn install(&mut self, id: FunctionId) -> Result<()> {
         let File { unit, library, .. } = self.files[self.frame.file];
+        let is_supplied = self.frame.function.is_some()
+            && crate::HEADERS.iter().any(|it| it.0 == unit.locate(self.graph.offset).0);
         self.assumptions.locate(id, &self.graph);
+        self.unordered.extend(self.frame.parts.unordered.drain(..).map(|parts| (id, parts)));
         let (nodes, notes) = self.graph.finish(|offset| {
             let (path, line) = unit.locate(offset);
             Position { file: FileId::new(self.paths.insert_full(path).0), line }
@@ -179,14 +225,19 @@ impl<'a> Lowerer<'a> {
         }
         self.program.functions[id] = Function {
             name: std::mem::take(&mut self.program.functions[id].name),
-            library: library || self.frame.wrapper,
+            library: library || self.frame.wrapper || is_supplied,
+            loops_end: library || self.frame.wrapper,
             parameters: std::mem::take(&mut self.frame.parameters),
             locals: std::mem::take(&mut self.graph.locals),
             slots: std::mem::take(&mut self.graph.slots),
             nodes,
             entry: Graph::ENTRY,
         };
-        self.unwinding.record(id, std::mem::take(&mut self.frame.landings), &self.frame.epilogue);
+        self.unwinding.record(
+            id,
+            std::mem::take(&mut self.frame.landings),
+            &Vec::from_iter(self.frame.epilogue.iter().map(|it| it.1.clone())),
+        );
         notes.into_iter().try_for_each(|note| self.report(note))
     }
 
@@ -196,7 +247,6 @@ impl<'a> Lowerer<'a> {
             Note::Warning(warning) => self.warnings.extend([warning]),
             Note::Assumption(assumption) => self.assumptions.add(assumption),
             Note::Reward(name) => self.rewards.extend([name]),
-            Note::Withdrawn => {}
         }
         Ok(())
     }
@@ -210,8 +260,8 @@ impl<'a> Lowerer<'a> {
     fn reach_from(&mut self, expr: &Expr) {
         expr.for_each_leaf(&mut |leaf| match *leaf {
             Expr::Var(Var::Global(id), _) => self.reach(Home::Global(id)),
-            Expr::Address(Base::Static(id)) => self.reach(Home::Static(id)),
-            Expr::Address(Base::Function(id)) => {
+            Expr::Address(Base::Static(id), _) => self.reach(Home::Static(id)),
+            Expr::Address(Base::Function(id), _) => {
                 self.unwinding.addressed.insert(id);
                 self.reach(Home::Function(id));
             }
@@ -244,8 +294,8 @@ impl<'a> Lowerer<'a> {
 
     /// The same, with the name to underline in a formula.
     fn diagnostic_about(&self, name: &str, message: impl Into<String>) -> Diagnostic {
-        let place = match &self.frame.observation {
-            Some(observation) => Some(monitor::underline(observation.text, name)),
+        let place = match &self.frame.evaluation {
+            Some(evaluation) => Some(monitor::underline(evaluation.text, name)),
             None if self.files[self.frame.file].library => None,
             None => {
                 let (file, line) = self.files[self.frame.file].unit.locate(self.graph.offset);
@@ -266,6 +316,15 @@ impl<'a> Lowerer<'a> {
     /// Refuses the program if it can reach the construct being lowered.
     fn refuse(&mut self, message: impl Into<String>) {
         self.graph.note(Note::Refusal(self.diagnostic(message)));
+    }
+}
+
+/// The warning about an integer division whose result reaches `call`.
+fn dropped_remainder(call: &str, place: Option<Place>) -> Diagnostic {
+    Diagnostic {
+        message: format!("an integer division that reaches `{call}` drops its remainder"),
+        place,
+        hint: Some("write a fraction as `1.0 / 2`, since `1 / 2` is 0".to_owned()),
     }
 }
 

@@ -1,11 +1,13 @@
 //! Lvalues: reading them, writing them, and checking that they exist.
 
-use super::bits::{and, at_most, constant_address, extended, nonzero, offset, or, word};
-use super::graph::Mark;
+use super::bits::{TRUE, and, base_of, constant_address, extended, nonzero, offset, or};
+
+use super::link::{Definition, Home};
 use super::value::{Origin, Value};
 use super::{Lowerer, Result};
+use crate::Target;
 use crate::cfg::BinaryOp::{LShr, Mul, Shl};
-use crate::cfg::{Base, Choice, Expr, Extent, Fault, Kind, Op, Var, mask};
+use crate::cfg::{Base, Choice, Condition, Expr, Extent, Fault, Kind, Op, Var, mask};
 use crate::types::{BitField, Length, Shape, Type};
 
 /// An lvalue, or a function.
@@ -15,6 +17,8 @@ pub(super) struct Place {
     pub(super) ty: Type,
     /// Whether it is visibly a variable or a member, rather than perhaps an element of an array.
     pub(super) lone: bool,
+    /// Whether its object may go on past its type, as one that a pointer points to may, and so its last member.
+    pub(super) open_ended: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +31,7 @@ pub(super) enum Location {
 impl Place {
     /// What a pointer points to.
     pub(super) fn at(address: Expr, ty: Type) -> Self {
-        Self { location: Location::Memory(address), ty, lone: false }
+        Self { location: Location::Memory(address), ty, lone: false, open_ended: true }
     }
 
     /// A member.
@@ -36,7 +40,12 @@ impl Place {
             Some(bits) => Location::Bits(address, bits),
             None => Location::Memory(address),
         };
-        Self { location, ty, lone: true }
+        Self::named(location, ty)
+    }
+
+    /// A variable.
+    pub(super) fn named(location: Location, ty: Type) -> Self {
+        Self { location, ty, lone: true, open_ended: false }
     }
 
     pub(super) fn address(&self) -> Option<Expr> {
@@ -44,19 +53,18 @@ impl Place {
     }
 
     /// A trailing array of 0 or 1 elements stands for a longer one, so its size says nothing.
-    fn origin(&self) -> Origin {
+    fn origin(&self, target: &Target) -> Origin {
         let flexible = matches!(self.ty.shape, Shape::Array(_, Length::Fixed(0 | 1)));
-        self.ty
-            .size()
-            .filter(|_| self.lone && !flexible)
-            .map_or(Origin::Unknown, |size| Origin::Within(word(size)))
+        self.ty.size().filter(|_| self.lone && !flexible).map_or(Origin::Unknown, |size| {
+            Origin::Within(Expr::constant(size.into(), target.pointer_width()))
+        })
     }
 }
 
 /// The value of a bit-field whose bits are the low ones of `bits`.
-fn field_value(bits: Expr, field: BitField, ty: &Type) -> Value {
+fn field_value(bits: Expr, field: BitField, ty: &Type, target: &Target) -> Value {
     let declared = ty.integer().expect("a bit-field has an integer type");
-    let ty = declared.narrowed(field.width);
+    let ty = declared.narrowed(field.width, target);
     Value::new(extended(bits.resized(field.width), declared.signed, ty.width), ty.into())
 }
 
@@ -64,10 +72,12 @@ impl Lowerer<'_> {
     /// The size in bytes. As in gcc, that of `void` and of a function is 1.
     pub(super) fn size_of(&self, ty: &Type) -> Result<Expr> {
         let count = match (ty.size(), &ty.shape) {
-            (Some(size), _) => return Ok(word(size)),
-            (_, Shape::Void | Shape::Function(_)) => return Ok(word(1)),
-            (_, Shape::Array(element, Length::Fixed(count))) => (element, word(*count)),
-            (_, Shape::Array(element, Length::Variable(count))) => (element, Expr::Var(*count, 64)),
+            (Some(size), _) => return Ok(self.word(size)),
+            (_, Shape::Void | Shape::Function(_)) => return Ok(self.word(1)),
+            (_, Shape::Array(element, Length::Fixed(count))) => (element, self.word(*count)),
+            (_, Shape::Array(element, Length::Variable(count))) => {
+                (element, Expr::Var(*count, self.target.pointer_width()))
+            }
             _ => return self.fail(format!("`{ty}` is incomplete, so it has no size")),
         };
         Ok(Expr::binary(Mul, count.1, self.size_of(count.0)?))
@@ -76,49 +86,65 @@ impl Lowerer<'_> {
     /// `&place`.
     pub(super) fn address_of(&self, place: Place) -> Result<Value> {
         match place.address() {
-            Some(expr) => Ok(Value { expr, origin: place.origin(), ty: place.ty.pointer() }),
+            Some(expr) => {
+                Ok(Value { expr, origin: place.origin(&self.target), ty: place.ty.pointer(&self.target) })
+            }
             None => self.fail("this has no address"),
-        }
-    }
-
-    /// Makes the place stay the one that it was at the mark.
-    pub(super) fn pin_place(&mut self, place: &mut Place, mark: Mark) {
-        if let Location::Memory(address) | Location::Bits(address, _) = &mut place.location {
-            self.graph.pin(address, Kind::Pointer, mark);
         }
     }
 
     /// The value of the place. An array or a function becomes a pointer.
     pub(super) fn load(&mut self, place: &Place) -> Result<Value> {
+        let is_device = self.is_device(place);
+        if is_device.as_constant() == Some(0) || !place.ty.is_scalar() && place.ty.record().is_none() {
+            return self.load_stored(place);
+        }
+        let stored = self.graph.split(is_device);
+        let mut picked = self.pick(&place.ty, Choice::Any);
+        if let Location::Bits(_, field) = place.location {
+            picked = field_value(picked.expr, field, &place.ty, &self.target);
+        }
+        let (var, done) = (self.graph.temporary(picked.expr.width(), picked.ty.kind()), self.graph.node());
+        self.graph.emit(Op::Assign(var, picked.expr.clone()));
+        self.graph.jump(done);
+        self.graph.at = stored;
+        let value = self.load_stored(place)?.expr;
+        self.graph.emit(Op::Assign(var, value));
+        self.graph.enter(done);
+        Ok(Value::new(Expr::Var(var, picked.expr.width()), picked.ty))
+    }
+
+    fn load_stored(&mut self, place: &Place) -> Result<Value> {
         let ty = place.ty.unqualified();
         let expr = match (&place.location, &ty.shape) {
             (Location::Var(Var::Global(id)), _) if self.frame.constant && place.ty.constant => {
                 self.program.globals[*id].initial.clone()
             }
-            (Location::Var(var), _) => Expr::Var(*var, ty.width()),
+            (Location::Var(var), _) => Expr::Var(*var, ty.width(&self.target)),
             (Location::Bits(address, field), _) => {
                 let bytes = self.load_bytes(address, field.span(), Kind::Integer)?;
                 let shift = Expr::constant(field.shift.into(), field.span());
-                return Ok(field_value(Expr::binary(LShr, bytes, shift), *field, &ty));
+                return Ok(field_value(Expr::binary(LShr, bytes, shift), *field, &ty, &self.target));
             }
             (Location::Memory(address), Shape::Array(..) | Shape::Function(_)) => {
                 return Ok(Value {
                     expr: address.clone(),
-                    origin: place.origin(),
-                    ty: place.ty.clone().adjusted(),
+                    origin: place.origin(&self.target),
+                    ty: place.ty.clone().adjusted(&self.target),
                 });
             }
             (Location::Memory(address), Shape::Record(_)) => address.clone(),
             (Location::Memory(_), Shape::Void) => return Ok(Value::void()),
             (Location::Memory(address), Shape::Opaque(opaque)) => {
-                self.check_access(address, &word(opaque.size))?;
-                return Ok(Value::zero(&ty));
+                self.check(Condition::Readable(address.clone(), self.word(opaque.size)));
+                return Ok(self.zero(&ty));
             }
             // The adversary fills memory by the byte, but a `_Bool` has just two values.
             (Location::Memory(address), _) if ty.is_bool() => {
-                nonzero(self.load_bytes(address, ty.width(), ty.kind())?).resized(ty.width())
+                nonzero(self.load_bytes(address, ty.width(&self.target), ty.kind())?)
+                    .resized(ty.width(&self.target))
             }
-            (Location::Memory(address), _) => self.load_bytes(address, ty.width(), ty.kind())?,
+            (Location::Memory(address), _) => self.load_bytes(address, ty.width(&self.target), ty.kind())?,
         };
         Ok(Value::new(expr, ty))
     }
@@ -132,12 +158,21 @@ impl Lowerer<'_> {
         {
             return Ok(value.clone());
         }
-        self.check_access(address, &word(u64::from(width / 8)))?;
+
         Ok(self.graph.compute(width, kind, |var| Op::Load(var, address.clone())))
     }
 
     /// Writes a value of the place's type, unseen by the monitor.
     pub(super) fn store(&mut self, place: &Place, value: Expr) -> Result<()> {
+        let is_device = self.is_device(place);
+        if is_device.as_constant().is_some() {
+            return self.store_in_object(place, value);
+        }
+        let done = self.graph.split(is_device.inverted());
+        self.store_in_object(place, value).map(|()| self.graph.enter(done))
+    }
+
+    fn store_in_object(&mut self, place: &Place, value: Expr) -> Result<()> {
         match (&place.location, &place.ty.shape) {
             (Location::Var(var), _) => self.graph.emit(Op::Assign(*var, value)),
             (Location::Bits(address, field), _) => {
@@ -147,8 +182,6 @@ impl Lowerer<'_> {
                 if span != field.width {
                     let others = Expr::constant(!(mask(field.width) << field.shift), span);
                     value = or(and(self.load_bytes(address, span, Kind::Integer)?, others), value);
-                } else {
-                    self.check_access(address, &word(u64::from(span / 8)))?;
                 }
                 self.graph.emit(Op::Store { address: address.clone(), value });
             }
@@ -158,13 +191,10 @@ impl Lowerer<'_> {
             (Location::Memory(address), Shape::Record(_)) => {
                 self.copy(address.clone(), value, self.size_of(&place.ty)?)?;
             }
-            (Location::Memory(address), shape) => {
-                self.check_access(address, &self.size_of(&place.ty)?)?;
-                match shape {
-                    Shape::Opaque(opaque) => self.obscure(place, opaque.what),
-                    _ => self.graph.emit(Op::Store { address: address.clone(), value }),
-                }
-            }
+            (Location::Memory(address), shape) => match shape {
+                Shape::Opaque(opaque) => self.obscure(place, opaque.what),
+                _ => self.graph.emit(Op::Store { address: address.clone(), value }),
+            },
         }
         Ok(())
     }
@@ -175,17 +205,17 @@ impl Lowerer<'_> {
         self.store(place, expr.clone())?;
         self.written(place)?;
         Ok(match &place.location {
-            Location::Var(var) => Value::new(Expr::Var(*var, ty.width()), ty),
-            Location::Bits(_, field) => field_value(expr, *field, &ty),
+            Location::Var(var) if !place.ty.volatile => {
+                Value::new(Expr::Var(*var, ty.width(&self.target)), ty)
+            }
+            Location::Bits(_, field) => field_value(expr, *field, &ty, &self.target),
             Location::Memory(address) if ty.record().is_some() => Value::new(address.clone(), ty),
-            Location::Memory(_) => Value::new(expr, ty),
+            Location::Var(_) | Location::Memory(_) => Value::new(expr, ty),
         })
     }
 
     /// As `memmove`.
     pub(super) fn copy(&mut self, to: Expr, from: Expr, size: Expr) -> Result<()> {
-        self.check_access(&to, &size)?;
-        self.check_access(&from, &size)?;
         self.graph.emit(Op::Copy { to, from, size });
         Ok(())
     }
@@ -195,7 +225,7 @@ impl Lowerer<'_> {
         if value.ty.record().is_none() {
             return Ok(value);
         }
-        let slot = self.graph.slot("%copy", value.ty.layout());
+        let slot = self.graph.slot("%copy", &value.ty);
         self.copy(slot.clone(), value.expr, self.size_of(&value.ty)?)?;
         Ok(Value::new(slot, value.ty))
     }
@@ -213,7 +243,7 @@ impl Lowerer<'_> {
                 self.graph.emit(Op::Store { address: address.clone(), value });
             }
             (Location::Memory(address), Some(size)) => {
-                self.graph.emit(Op::Havoc(address.clone(), Extent::Bytes(word(size))));
+                self.graph.emit(Op::Havoc(address.clone(), Extent::Bytes(self.word(size))));
             }
             _ => {}
         }
@@ -231,29 +261,36 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Under `"ub"`, stops the run unless the bytes lie in a live object. Otherwise the engines see to it.
-    pub(super) fn check_access(&mut self, address: &Expr, size: &Expr) -> Result<()> {
-        if !self.checks_undefined() {
-            return Ok(());
+    /// What follows is undefined unless the condition holds.
+    pub(super) fn require(&mut self, condition: Expr, fault: Fault) {
+        if condition != TRUE {
+            self.check(Condition::Holds(condition, fault));
         }
-        let known_room = constant_address(address).and_then(|(base, start)| match base {
-            Base::Slot(id) => self.graph.slots[id].layout.size().checked_sub(start),
-            Base::Static(id) => self.program.statics[id].object.layout.size().checked_sub(start),
-            Base::Function(_) => None,
-        });
-        if known_room.zip(size.as_constant()).is_some_and(|(room, size)| size <= room.into()) {
-            return Ok(());
-        }
-        let room = self.graph.compute(64, Kind::Integer, |var| Op::Room(var, address.clone()));
-        self.require(at_most(size.clone(), room), Fault::OutOfBounds)
     }
 
-    /// Under `"ub"`, stops the run if the pointer is null.
-    pub(super) fn check_not_null(&mut self, pointer: &Expr) -> Result<()> {
-        if self.checks_undefined() {
-            self.require(nonzero(pointer.clone()), Fault::NullPointer)
-        } else {
-            Ok(())
-        }
+    pub(super) fn check(&mut self, condition: Condition) {
+        self.graph.emit(Op::Check(Box::new(condition)));
+    }
+
+    pub(super) fn holds_now(&mut self, condition: Condition) -> Expr {
+        self.graph.compute(1, Kind::Integer, |var| Op::Test(var, Box::new(condition)))
+    }
+
+    /// Whether an access to the place is one to a device: it is `volatile`, and the program does not define it.
+    fn is_device(&mut self, place: &Place) -> Expr {
+        let is_undefined = |home| {
+            self.linker
+                .owner(home)
+                .is_some_and(|id| matches!(self.linker.symbols[id].definition, Definition::None))
+        };
+        let known = match &place.location {
+            _ if !place.ty.volatile || self.graph.monitor.is_some() || self.frame.constant => false,
+            Location::Var(var) => matches!(*var, Var::Global(id) if is_undefined(Home::Global(id))),
+            Location::Memory(address) | Location::Bits(address, _) => match base_of(address) {
+                Some(base) => matches!(base, Base::Static(id) if is_undefined(Home::Static(id))),
+                None => return self.holds_now(Condition::Device(address.clone())),
+            },
+        };
+        Expr::Const(known.into(), 1)
     }
 }

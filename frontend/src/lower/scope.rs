@@ -2,17 +2,20 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::expression::order::Parts;
 use super::jump::Jumps;
 use super::link::SymbolId;
-use super::monitor::Observation;
+use super::monitor::Evaluation;
 use super::place::Place;
 use super::unwind::Landing;
 use super::value::Value;
 use super::{Lowerer, Result, suggest};
 use crate::Diagnostic;
+use crate::Target;
 use crate::cfg::{Expr, LocalId, Op};
 use crate::syntax::Unit;
 use crate::types::Type;
+use std::rc::Rc;
 
 /// What an ordinary identifier stands for.
 #[derive(Clone)]
@@ -36,6 +39,7 @@ pub(super) struct Scope<'a> {
 pub(super) struct File<'a> {
     pub(super) unit: &'a Unit,
     pub(super) library: bool,
+    pub(super) target: Rc<Target>,
     pub(super) scope: Scope<'a>,
     /// The names whose address it takes.
     pub(super) addressed: FxHashSet<&'a str>,
@@ -60,18 +64,21 @@ pub(super) struct Frame<'a> {
     pub(super) addressed: FxHashSet<&'a str>,
     pub(super) jumps: Jumps<'a>,
     pub(super) landings: Vec<Landing>,
-    /// What the monitor needs done whenever the function is left.
-    pub(super) epilogue: Vec<Op>,
+    /// What each monitor needs done whenever the function is left.
+    pub(super) epilogue: Vec<(usize, Op)>,
     /// The locals that a formula names, each with the index of its shadow.
     pub(super) shadowed: Vec<(Place, usize)>,
     /// Set while a formula is lowered.
-    pub(super) observation: Option<Observation<'a>>,
+    pub(super) evaluation: Option<Evaluation<'a>>,
     /// Whether this is the initialiser of an object with static storage.
     pub(super) constant: bool,
+    /// Whether control never comes here, or the value must be a constant if it can be.
+    pub(super) unevaluated: bool,
+    pub(super) parts: Parts,
     /// Whether these are the parameters of a prototype, whose array bounds are not evaluated.
     pub(super) prototype: bool,
-    /// How many divisions of integer constants have dropped a remainder.
-    pub(super) truncations: usize,
+    /// The offsets of the divisions of integer constants that have dropped a remainder, and whether each left 0.
+    pub(super) truncations: Vec<(usize, bool)>,
     /// The left operand of the `?:` whose middle one is being lowered.
     pub(super) tested: Option<Value>,
 }
@@ -92,10 +99,12 @@ impl Frame<'_> {
             landings: Vec::new(),
             epilogue: Vec::new(),
             shadowed: Vec::new(),
-            observation: None,
+            evaluation: None,
+            parts: Parts::default(),
+            unevaluated: false,
             constant: false,
             prototype: false,
-            truncations: 0,
+            truncations: Vec::new(),
             tested: None,
         }
     }
@@ -104,7 +113,7 @@ impl Frame<'_> {
 impl<'a> Lowerer<'a> {
     /// The visible scopes, innermost first. A formula sees the file scope of each of the program's files.
     pub(super) fn scopes(&self) -> impl Iterator<Item = &Scope<'a>> {
-        let formula = self.frame.observation.is_some();
+        let formula = self.frame.evaluation.is_some();
         let blocks = if formula { &[] } else { &self.frame.blocks[..] };
         let files =
             if formula { &self.files[..] } else { std::slice::from_ref(&self.files[self.frame.file]) };
@@ -131,12 +140,12 @@ impl<'a> Lowerer<'a> {
 
     /// Runs `work` in a new block, and ends the lives of the variables that it declares.
     pub(super) fn in_block<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.frame.jumps.live;
+        let outer = self.frame.jumps.enter_block();
         self.frame.blocks.push(Scope::default());
         let result = work(self);
         self.frame.blocks.pop();
         let result = result?;
-        self.cross(self.frame.jumps.live, outer)?;
+        self.cross(self.frame.jumps.live, Some(outer))?;
         self.frame.jumps.live = outer;
         Ok(result)
     }

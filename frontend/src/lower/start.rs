@@ -1,7 +1,5 @@
 //! What happens before the entry function is called, and after it returns.
 
-use std::ffi::OsString;
-
 use super::bits::offset;
 use super::link::{Definition, Home, SymbolId};
 use super::monitor::Event;
@@ -13,6 +11,7 @@ use crate::Diagnostic;
 use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Kind, Op, Role, Step, Var};
 use crate::types::{Length, Type};
 
+const STREAMS: [&str; 3] = ["stdin", "stdout", "stderr"];
 const PROGRAM_NAME: &[u8] = b"a.out";
 
 impl<'a> Lowerer<'a> {
@@ -47,7 +46,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Returns the prelude, which the start function calls first and [`Self::lower_prelude`] fills in.
-    pub(super) fn lower_start(&mut self, entry: SymbolId, words: &[OsString]) -> Result<FunctionId> {
+    pub(super) fn lower_start(&mut self, entry: SymbolId) -> Result<FunctionId> {
         let (start, prelude) = (self.new_function("%start"), self.new_function("%prelude"));
         self.program.start = start;
         self.within_start(entry, |this| {
@@ -60,19 +59,23 @@ impl<'a> Lowerer<'a> {
             for constructor in this.linker.in_order(&this.linker.constructors) {
                 this.call_symbol(constructor, None, Vec::new(), false)?;
             }
-            let arguments = this.entry_arguments(entry, words)?;
+            let arguments = this.entry_arguments(entry)?;
             let result = this.call_symbol(entry, None, arguments, true)?;
-            let status = if result.ty.integer().is_some() { result } else { Value::zero(&Type::INT) };
-            let status = this.convert(status, &Type::INT)?;
-            this.exit(status.expr)?;
+            let status = if result.ty.integer().is_some() { result } else { this.zero(&this.target.int()) };
+            let status = if this.linker.symbols[entry].name == "main" {
+                this.status_byte(status.expr)
+            } else {
+                status
+            };
+            this.exit(status)?;
             this.install(start)
         })?;
         Ok(prelude)
     }
 
     /// A function that is given words is called as `main` is.
-    fn entry_arguments(&mut self, entry: SymbolId, words: &[OsString]) -> Result<Vec<Value>> {
-        let symbol = &self.linker.symbols[entry];
+    fn entry_arguments(&mut self, entry: SymbolId) -> Result<Vec<Value>> {
+        let (symbol, words) = (&self.linker.symbols[entry], &self.start.arguments);
         let parameters = symbol.ty.signature().map(|it| it.parameters.clone()).unwrap_or_default();
         let takes_words = matches!(&parameters[..], [count, vector, ..]
             if count.integer().is_some() && vector.pointee().and_then(Type::pointee).is_some());
@@ -82,12 +85,13 @@ impl<'a> Lowerer<'a> {
         }
         let name = symbol.name;
         let is_main = name == "main" || !words.is_empty();
-        let argv = [PROGRAM_NAME].into_iter().chain(words.iter().map(|word| word.as_encoded_bytes()));
+        let program = self.start.name.as_ref().map_or(PROGRAM_NAME, |name| name.as_encoded_bytes());
+        let argv = [program].into_iter().chain(words.iter().map(|word| word.as_encoded_bytes()));
         let argv: Vec<_> = argv.collect();
         let argument = |(index, ty): (usize, &Type)| match (is_main, index) {
-            (true, 0) => Value::integer(argv.len() as _, Type::INT),
+            (true, 0) => self.integer(argv.len() as _, self.target.int()),
             (true, 1) => self.string_vector("argv", &argv),
-            (true, 2) => self.string_vector("envp", &[]),
+            (true, 2) => self.environment(),
             _ if ty.integer().is_some() => {
                 let register = parameters[..index].iter().filter(|it| it.kind() != Kind::Float).count();
                 self.labelled(name, Role::Parameter { index, register }, |this| this.pick(ty, Choice::Any))
@@ -97,51 +101,101 @@ impl<'a> Lowerer<'a> {
         Ok(parameters.iter().enumerate().map(argument).collect())
     }
 
+    pub(super) fn environment(&mut self) -> Value {
+        let strings: Vec<&[u8]> = self.start.environment.iter().map(String::as_bytes).collect();
+        let vector = self.environment.clone().unwrap_or_else(|| self.string_vector("envp", &strings));
+        self.environment.insert(vector).clone()
+    }
+
     /// A pointer to pointers to writable strings, of which the last is null.
     fn string_vector(&mut self, name: &str, strings: &[&[u8]]) -> Value {
-        let element = Type::CHAR.pointer();
+        let element = self.target.char().pointer(&self.target);
         let vector = self.new_static(name, &element.clone().array(Length::Fixed(strings.len() as u64 + 1)));
         for (index, string) in (0..).zip(strings) {
             let id = self.new_static(
                 &format!("{name}[{index}]"),
-                &Type::CHAR.array(Length::Fixed(string.len() as u64 + 1)),
+                &self.target.char().array(Length::Fixed(string.len() as u64 + 1)),
             );
             self.program.statics[id].initial =
                 (0..).zip(*string).map(|(at, &c)| (at, Expr::Const(c.into(), 8))).collect();
-            self.program.statics[vector].initial.push((8 * index, Expr::Address(Base::Static(id))));
+            let address = self.program.address(Base::Static(id));
+            self.program.statics[vector].initial.push((u64::from(address.width() / 8) * index, address));
         }
-        Value::new(Expr::Address(Base::Static(vector)), element.pointer())
+        Value::new(self.program.address(Base::Static(vector)), element.pointer(&self.target))
+    }
+
+    /// What a parent sees of a status.
+    pub(super) fn status_byte(&self, status: Expr) -> Value {
+        let int = self.target.int();
+        Value::new(status.resized(8).resized(int.width(&self.target)), int)
     }
 
     /// `exit(status)`.
-    pub(super) fn exit(&mut self, mut status: Expr) -> Result<()> {
-        let mark = self.graph.mark();
+    pub(super) fn exit(&mut self, mut status: Value) -> Result<()> {
+        status.expr = self.graph.snapshot(status.expr, Kind::Integer);
         if self.linker.duties.exit_handlers {
             self.call_library("__qprover_run_exit_handlers", Vec::new())?;
         }
         for destructor in self.linker.in_order(&self.linker.destructors).into_iter().rev() {
             self.call_symbol(destructor, None, Vec::new(), false)?;
         }
-        self.graph.pin(&mut status, Kind::Integer, mark);
+
         self.observe(Event::End(status))
+    }
+
+    /// The variables that a run can refer to, and that nothing defines.
+    fn undefined_variables(&self) -> Vec<(SymbolId, Place)> {
+        let undefined =
+            self.linker.symbols.iter_enumerated().filter(|it| matches!(it.1.definition, Definition::None));
+        undefined
+            .filter_map(|(id, symbol)| {
+                let location = match symbol.home.filter(|home| self.reached.contains(home))? {
+                    Home::Global(id) => Location::Var(Var::Global(id)),
+                    Home::Static(id) => Location::Memory(self.program.address(Base::Static(id))),
+                    Home::Function(_) => return None,
+                };
+                Some((id, Place::named(location, symbol.ty.clone())))
+            })
+            .collect()
+    }
+
+    /// Fills in what every function with no body may do to the variables that the program never defines.
+    pub(super) fn lower_scrambler(&mut self, entry: SymbolId) -> Result<()> {
+        let Some(scrambler) = self.outside.scrambler else { return Ok(()) };
+        self.within_start(entry, |this| {
+            this.frame.wrapper = true;
+            for (id, place) in this.undefined_variables() {
+                let name = this.linker.symbols[id].name;
+                if STREAMS.contains(&name) {
+                    continue;
+                }
+                match place.location {
+                    Location::Var(var) => {
+                        this.overwrite_reachable(&Value::new(
+                            Expr::Var(var, place.ty.width(&this.target)),
+                            place.ty.clone(),
+                        ));
+                        if !place.ty.constant {
+                            this.labelled(name, Role::Changed, |this| this.scramble(&place));
+                        }
+                    }
+                    _ => {
+                        let address = this.address_of(place)?;
+                        this.labelled(name, Role::Changed, |this| this.overwrite_reachable(&address));
+                    }
+                }
+            }
+            this.graph.end(Step::Return(None));
+            this.install(scrambler)
+        })
     }
 
     /// Sets the reachable static objects whose initial value is not a constant.
     pub(super) fn lower_prelude(&mut self, prelude: FunctionId, entry: SymbolId) -> Result<()> {
         self.within_start(entry, |this| {
-            for id in this.linker.symbols.indices() {
-                let symbol = &this.linker.symbols[id];
-                let home = symbol.home.filter(|home| this.reached.contains(home));
-                let location = match (home, &symbol.definition) {
-                    (Some(Home::Global(id)), Definition::None) => Location::Var(Var::Global(id)),
-                    (Some(Home::Static(id)), Definition::None) => {
-                        Location::Memory(Expr::Address(Base::Static(id)))
-                    }
-                    _ => continue,
-                };
-                let (name, ty, file, offset) = (symbol.name, symbol.ty.clone(), symbol.file, symbol.offset);
-                let place = Place { location, ty, lone: true };
-                if matches!(name, "stdin" | "stdout" | "stderr") {
+            for (id, place) in this.undefined_variables() {
+                let crate::lower::link::Symbol { name, file, offset, .. } = this.linker.symbols[id];
+                if STREAMS.contains(&name) {
                     this.scramble(&place);
                 } else {
                     this.labelled(name, Role::Undefined, |this| this.scramble(&place));
@@ -154,8 +208,8 @@ impl<'a> Lowerer<'a> {
             for (id, start, ty) in std::mem::take(&mut this.linker.opaque_parts) {
                 if this.reached.contains(&Home::Static(id)) {
                     this.program.statics[id].read_only = false;
-                    let address = offset(Expr::Address(Base::Static(id)), start);
-                    this.store(&Place::at(address, ty.clone()), Value::zero(&ty).expr)?;
+                    let address = offset(this.program.address(Base::Static(id)), start);
+                    this.store(&Place::at(address, ty.clone()), this.zero(&ty).expr)?;
                 }
             }
             this.graph.end(Step::Return(None));

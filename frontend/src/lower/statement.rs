@@ -9,9 +9,10 @@ use lang_c::span::Node;
 use super::bits::and;
 use super::expression::{Syntax, literal};
 use super::jump::{Switch, Target};
+use super::place::Location;
 use super::value::Value;
 use super::{Lowerer, Result};
-use crate::cfg::{Expr, NodeId};
+use crate::cfg::{Expr, Kind, NodeId};
 
 const ASSEMBLY: &str = "inline assembly";
 
@@ -31,7 +32,7 @@ impl<'a> Lowerer<'a> {
                 self.in_block(|this| this.repeat(Some(&syntax.node.expression), &syntax.node.statement, None))
             }
             Statement::DoWhile(syntax) => self.in_block(|this| {
-                let (head, exit) = (this.landmark(), this.target());
+                let (head, exit) = (this.landmark(), this.jump_target());
                 this.loop_body(&syntax.node.statement, exit)?;
                 this.leave_unless(&syntax.node.expression, exit.node)?;
                 this.graph.jump(head.node);
@@ -85,9 +86,9 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    /// The value in a form that the cleanups of the variables in scope cannot change.
+    /// The value in a form that outlasts the variables in scope and their cleanups.
     pub(super) fn outlive_exits(&mut self, value: Value) -> Result<Value> {
-        if !self.frame.jumps.has_exits() {
+        if !self.frame.jumps.has_exits() && value.ty.record().is_none() {
             return Ok(value);
         }
         let Value { expr, ty, .. } = self.detach(value)?;
@@ -120,7 +121,7 @@ impl<'a> Lowerer<'a> {
         body: &'a Node<Statement>,
         step: Option<&'a Syntax>,
     ) -> Result<()> {
-        let (head, exit, offset) = (self.landmark(), self.target(), self.graph.offset);
+        let (head, exit, offset) = (self.landmark(), self.jump_target(), self.graph.offset);
         condition.into_iter().try_for_each(|condition| self.leave_unless(condition, exit.node))?;
         self.loop_body(body, exit)?;
         self.graph.offset = offset;
@@ -139,7 +140,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn loop_body(&mut self, body: &'a Node<Statement>, exit: Target) -> Result<()> {
-        let next = self.target();
+        let next = self.jump_target();
         self.frame.jumps.breaks.push(exit);
         self.frame.jumps.continues.push(next);
         self.statement(body)?;
@@ -162,9 +163,9 @@ impl<'a> Lowerer<'a> {
         let Some(integer) = value.ty.integer() else {
             return self.fail(format!("`{}` cannot be switched on", value.ty));
         };
-        let mut value = self.convert(value, &integer.promoted().into())?;
+        let mut value = self.convert(value, &integer.promoted(&self.target).into())?;
         value.expr = self.graph.share(value.expr);
-        let (unmatched, exit) = (self.target(), self.target());
+        let (unmatched, exit) = (self.jump_target(), self.jump_target());
         self.graph.jump(unmatched.node);
         self.frame.jumps.switches.push(Switch { value, unmatched, default: None });
         self.frame.jumps.breaks.push(exit);
@@ -208,7 +209,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn compare_case(&mut self, value: &Value, operator: &BinaryOperator, bound: &'a Syntax) -> Result<Expr> {
-        let bound = Value::integer(self.integer_constant(bound)? as u128, value.ty.clone());
+        let bound = self.integer_constant(bound)?;
+        let bound = self.integer(bound as u128, value.ty.clone());
         Ok(self.arithmetic(operator, value.clone(), bound)?.expr.resized(1))
     }
 
@@ -226,7 +228,11 @@ impl<'a> Lowerer<'a> {
             extended.is_some_and(|asm| asm.clobbers.iter().all(|c| literal::text(&c.node) != "memory"));
         let mut outputs = Vec::new();
         for output in extended.iter().flat_map(|asm| &asm.outputs) {
-            outputs.push((self.place(&output.node.variable_name)?, self.graph.mark()));
+            let mut place = self.place(&output.node.variable_name)?;
+            if let Location::Memory(address) | Location::Bits(address, _) = &mut place.location {
+                *address = self.graph.snapshot(address.clone(), Kind::Pointer);
+            }
+            outputs.push(place);
         }
         for input in extended.iter().flat_map(|asm| &asm.inputs) {
             self.effects(&input.node.variable_name)?;
@@ -234,8 +240,7 @@ impl<'a> Lowerer<'a> {
         if !idle && !confined {
             self.graph.give_up(ASSEMBLY);
         }
-        for (mut place, mark) in outputs {
-            self.pin_place(&mut place, mark);
+        for place in outputs {
             if place.ty.is_aggregate() {
                 self.obscure(&place, ASSEMBLY);
                 self.written(&place)?;

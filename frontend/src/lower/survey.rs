@@ -18,6 +18,10 @@ pub(super) struct Duties {
     pub(super) exit_handlers: bool,
     /// `longjmp` restores the mask that `sigsetjmp` has saved.
     pub(super) signal_mask: bool,
+    /// `abort` runs the handler of `SIGABRT`.
+    pub(super) signal_handlers: bool,
+    /// `rand` minds its seed.
+    pub(super) seeds: bool,
 }
 
 #[derive(Default)]
@@ -69,7 +73,10 @@ impl<'a> Visit<'a> for Survey<'a> {
             },
             Expression::Identifier(identifier) => match identifier.node.name.as_str() {
                 "__errno_location" => self.addressed.extend([ERRNO]),
-                "atexit" => self.duties.exit_handlers = true,
+                "srand" | "srandom" | "initstate" | "setstate" => self.duties.seeds = true,
+                "signal" | "sigaction" | "bsd_signal" | "sysv_signal" | "__sysv_signal" | "ssignal"
+                | "sigset" => self.duties.signal_handlers = true,
+                "atexit" | "on_exit" => self.duties.exit_handlers = true,
                 "sigsetjmp" | "__sigsetjmp" => self.duties.signal_mask = true,
                 _ => {}
             },

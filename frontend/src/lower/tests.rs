@@ -7,7 +7,11 @@ use crate::{Diagnostic, Earnings, Monitor, Place, syntax};
 
 fn lower_with(files: &[&str], monitor: &Monitor) -> Result<Lowered> {
     let parse = |(index, text): (usize, &&str)| syntax::parse_text(&format!("{index}.c"), text).unwrap();
-    super::lower(&files.iter().enumerate().map(parse).collect::<Vec<_>>(), &crate::Entry::default(), monitor)
+    super::lower(
+        &files.iter().enumerate().map(parse).collect::<Vec<_>>(),
+        &crate::Entry::default(),
+        std::slice::from_ref(monitor),
+    )
 }
 
 fn lower(text: &str) -> Result<Lowered> {
@@ -164,16 +168,6 @@ fn a_function_with_no_body_is_listed_once() {
 }
 
 #[test]
-fn an_address_is_an_assumption_where_it_is_used_as_a_number() {
-    let count = |code| {
-        lower(&format!("char a[4], *p = a; int main() {{ return {code}; }}")).unwrap().assumptions.len()
-    };
-    assert_eq!(count("(long) p % 8"), 1);
-    assert_eq!(count("(long) p - (long) a"), 0);
-    assert_eq!(count("*(char *) ((long) p + 1)"), 0);
-}
-
-#[test]
 fn integer_division_in_a_probability_is_warned_of() {
     assert_eq!(lower("int main() { coin(1 / 2); }").unwrap().warnings.len(), 1);
     assert_eq!(lower("int main() { coin(1.0 / (4 / 2)); }").unwrap().warnings, []);
@@ -184,7 +178,8 @@ fn just_the_reward_that_is_asked_for_is_earned() {
     let text = "int main() { reward(1); named_reward(\"time\", 2); named_reward(\"time\", 3); }";
     let monitor = Monitor { earnings: Earnings::Reward(Some("time".to_owned())), ..Monitor::default() };
     let lowered = lower_with(&[text], &monitor).unwrap();
-    let nodes = lowered.program.functions.iter().flat_map(|function| &function.nodes);
+    let program = lowered.whole(Some(0));
+    let nodes = program.functions.iter().flat_map(|function| &function.nodes);
     assert_eq!(nodes.filter(|node| matches!(node.step, Step::Do(Op::Earn(_), _))).count(), 2);
     assert_eq!(lowered.rewards, [None, Some("time".to_owned())]);
 }

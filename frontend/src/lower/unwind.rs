@@ -6,14 +6,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bits::{equals, nonzero, word};
+use super::bits::{equals, nonzero};
 use super::place::Place;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::{
-    BinaryOp, Callee, Expr, Function, FunctionId, Kind, Layout, Node, NodeId, Op, Program, Step, Stop, Var,
+    BinaryOp, Callee, Expr, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop, Var,
 };
-use crate::types::Type;
 
 /// Where a `setjmp` returns for the second time.
 pub(super) struct Landing {
@@ -71,7 +70,7 @@ impl Unwinding {
             for op in epilogue {
                 handler = add(Step::Do(op, handler));
             }
-            let target = Expr::Var(jump.target, 64);
+            let target = Expr::Var(jump.target, program.architecture.pointer_width);
             for Landing { token, node } in landings {
                 handler = add(Step::Branch(Expr::binary(BinaryOp::Eq, target.clone(), token), node, handler));
             }
@@ -100,8 +99,8 @@ impl Unwinding {
 impl Lowerer<'_> {
     fn jump_globals(&mut self) -> Jump {
         let jump = self.unwinding.jump.unwrap_or_else(|| {
-            let target = Var::Global(self.new_global("%longjmp_target", &Type::VOID.pointer()));
-            let value = Var::Global(self.new_global("%longjmp_value", &Type::INT));
+            let target = Var::Global(self.new_global("%longjmp_target", &self.target.pointer()));
+            let value = Var::Global(self.new_global("%longjmp_value", &self.target.int()));
             let thrower = self.new_function("longjmp");
             self.program.functions[thrower].library = true;
             self.program.functions[thrower].nodes[super::Graph::ENTRY].step = Step::Return(None);
@@ -112,35 +111,40 @@ impl Lowerer<'_> {
 
     pub(super) fn set_jump(&mut self, buffer: Expr, saves_mask: Expr) -> Result<Value> {
         if self.linker.duties.signal_mask {
-            let arguments =
-                vec![Value::new(buffer.clone(), Type::VOID.pointer()), Value::new(saves_mask, Type::INT)];
+            let arguments = vec![
+                Value::new(buffer.clone(), self.target.pointer()),
+                Value::new(saves_mask, self.target.int()),
+            ];
             self.call_library("__qprover_save_mask", arguments)?;
         }
         let jump = self.jump_globals();
-        let token = self.graph.slot("%setjmp", Layout::Scalar(1));
-        self.store(&Place::at(buffer, Type::VOID.pointer()), token.clone())?;
-        let result = self.graph.temporary(32, Kind::Integer);
-        self.graph.emit(Op::Assign(result, Expr::Const(0, 32)));
+        let token = self.graph.slot("%setjmp", &self.target.char());
+        self.store(&Place::at(buffer, self.target.pointer()), token.clone())?;
+        let width = self.target.int().width(&self.target);
+        let result = self.graph.temporary(width, Kind::Integer);
+        self.graph.emit(Op::Assign(result, Expr::Const(0, width)));
         // The branch is never taken here. It keeps the landing, which is not yet reached from anywhere.
         let (landing, after) = (self.graph.node(), self.graph.node());
-        self.graph.branch(nonzero(Expr::Var(jump.target, 64)), landing, after);
+        self.graph.branch(nonzero(Expr::Var(jump.target, self.target.pointer_width())), landing, after);
         self.graph.at = landing;
-        self.graph.emit(Op::Assign(jump.target, word(0)));
-        self.graph.emit(Op::Assign(result, Expr::Var(jump.value, 32)));
+        self.graph.emit(Op::Assign(jump.target, self.word(0)));
+        self.graph.emit(Op::Assign(result, Expr::Var(jump.value, width)));
         self.graph.enter(after);
         self.frame.landings.push(Landing { token, node: landing });
-        Ok(Value::new(Expr::Var(result, 32), Type::INT))
+        Ok(Value::new(Expr::Var(result, width), self.target.int()))
     }
 
     pub(super) fn long_jump(&mut self, buffer: Expr, value: Expr) -> Result<()> {
         let jump = self.jump_globals();
-        let token = self.load(&Place::at(buffer.clone(), Type::VOID.pointer()))?;
+        let token = self.load(&Place::at(buffer.clone(), self.target.pointer()))?;
         let value = self.graph.snapshot(value, Kind::Integer);
         if self.linker.duties.signal_mask {
-            self.call_library("__qprover_restore_mask", vec![Value::new(buffer, Type::VOID.pointer())])?;
+            self.call_library("__qprover_restore_mask", vec![Value::new(buffer, self.target.pointer())])?;
         }
-        self.graph
-            .emit(Op::Assign(jump.value, Expr::ite(equals(value.clone(), 0), Expr::Const(1, 32), value)));
+        self.graph.emit(Op::Assign(
+            jump.value,
+            Expr::ite(equals(value.clone(), 0), Expr::Const(1, value.width()), value),
+        ));
         self.graph.emit(Op::Assign(jump.target, token.expr));
         self.graph.emit(Op::Call {
             result: None,

@@ -3,9 +3,11 @@
 use dashu::rational::RBig;
 
 use super::bits::{extended, nonzero};
-use super::graph::{Mark, Note};
+
 use super::{Lowerer, Result};
-use crate::cfg::{Choice, Expr, FloatOp, Kind, Number, Op, Real, Width, signed};
+use crate::cfg::{
+    Choice, Condition, Expr, FloatOp, IfUnknown, Kind, Number, Op, Real, RealRange, Width, signed,
+};
 use crate::types::{Shape, Type};
 
 /// An rvalue. Its expression is as [`Type::width`] says.
@@ -22,41 +24,24 @@ pub(super) enum Origin {
     Unknown,
     /// It points into a variable or a member, of which so many bytes are left.
     Within(Expr),
-    /// It is a pointer converted to an integer, and the note with this index says so.
-    Address(usize),
+    /// It is the 0 that is left of dividing these constants, as in `1 / 10`.
+    Quotient(Expr),
     /// It is a `long double` constant, written as this number. `DBL_MAX` is a cast of one.
     LongDouble(RBig),
 }
 
 impl Value {
     pub(super) fn new(expr: Expr, ty: Type) -> Self {
-        debug_assert_eq!(expr.width(), ty.width(), "a value of type {ty}");
         Self { expr, ty, origin: Origin::Unknown }
     }
 
     pub(super) fn void() -> Self {
-        Self::zero(&Type::VOID)
-    }
-
-    pub(super) fn zero(ty: &Type) -> Self {
-        match ty.shape {
-            Shape::Float(width) => Self::real(Real::nearest(RBig::ZERO, width)),
-            _ => Self::integer(0, ty.unqualified()),
-        }
-    }
-
-    pub(super) fn integer(bits: u128, ty: Type) -> Self {
-        Self::new(Expr::constant(bits, ty.width()), ty)
+        Self::new(Expr::Const(0, 8), Type::VOID)
     }
 
     pub(super) fn real(real: Real) -> Self {
         let ty = Shape::Float(real.width()).into();
         Self::new(Expr::Real(Box::new(real)), ty)
-    }
-
-    /// The `int` 1 where the condition holds, and else 0.
-    pub(super) fn truth(condition: Expr) -> Self {
-        Self::new(condition.resized(32), Type::INT)
     }
 
     /// The number, if this is an integer constant.
@@ -73,6 +58,28 @@ impl Value {
 }
 
 impl Lowerer<'_> {
+    /// A size, an offset or an address.
+    pub(super) fn word(&self, value: u64) -> Expr {
+        Expr::constant(value.into(), self.target.pointer_width())
+    }
+
+    pub(super) fn zero(&self, ty: &Type) -> Value {
+        match ty.shape {
+            Shape::Float(width) => Value::real(Real::nearest(RBig::ZERO, width)),
+            _ => self.integer(0, ty.unqualified()),
+        }
+    }
+
+    pub(super) fn integer(&self, bits: u128, ty: Type) -> Value {
+        Value::new(Expr::constant(bits, ty.width(&self.target)), ty)
+    }
+
+    /// The `int` 1 where the condition holds, and else 0.
+    pub(super) fn truth(&self, condition: Expr) -> Value {
+        let int = self.target.int();
+        Value::new(condition.resized(int.width(&self.target)), int)
+    }
+
     /// A floating-point operation, folded if its operands are constants.
     pub(super) fn float(&mut self, op: FloatOp, operands: Vec<Expr>, width: Width) -> Expr {
         let constant = |operand: &Expr| match operand {
@@ -92,21 +99,12 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Makes the value stay what it was at the mark.
-    pub(super) fn pin(&mut self, value: &mut Value, mark: Mark) {
-        self.graph.pin(&mut value.expr, value.ty.kind(), mark);
-        if let Origin::Within(left) = &mut value.origin {
-            self.graph.pin(left, Kind::Integer, mark);
-        }
-    }
-
     /// The condition that a scalar is not zero.
     pub(super) fn is_true(&mut self, value: Value) -> Result<Expr> {
-        self.forgive(&value);
         Ok(match value.ty.shape {
-            Shape::Integer(_) | Shape::Pointer(_) => nonzero(value.expr),
+            Shape::Integer(_) | Shape::Pointer(..) => nonzero(value.expr),
             Shape::Float(_) => {
-                self.float(FloatOp::Eq, vec![value.expr, Value::zero(&value.ty).expr], 1).inverted()
+                self.float(FloatOp::Eq, vec![value.expr, self.zero(&value.ty).expr], 1).inverted()
             }
             Shape::Opaque(opaque) => {
                 self.graph.choose(&Type::BOOL, Choice::Unmodelled(opaque.what.into())).resized(1)
@@ -115,61 +113,44 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Notes that a pointer converted to an integer is used in a way that does not depend on the number.
-    pub(super) fn forgive(&mut self, value: &Value) {
-        if let Origin::Address(note) = value.origin {
-            self.graph.notes[note].1 = Note::Withdrawn;
-        }
-    }
-
     /// As by a cast.
     pub(super) fn convert(&mut self, value: Value, to: &Type) -> Result<Value> {
-        let (width, ty) = (to.width(), to.unqualified());
+        let (width, ty) = (to.width(&self.target), to.unqualified());
         let mut origin = Origin::Unknown;
         let expr = match (&value.ty.shape, &to.shape) {
             (_, Shape::Void) => {
-                self.forgive(&value);
                 return Ok(Value::void());
             }
             _ if to.is_bool() && !value.ty.is_bool() => self.is_true(value)?.resized(width),
-            (Shape::Pointer(_), Shape::Pointer(pointee)) => {
+            (Shape::Pointer(..), Shape::Pointer(pointee, _)) => {
                 if let (Expr::Var(var, _), Some(_)) = (&value.expr, pointee.record().and(pointee.size())) {
                     self.graph.type_allocation(*var, pointee);
                 }
                 return Ok(Value { ty, ..value });
             }
-            (Shape::Integer(from), Shape::Pointer(_)) => {
-                self.forgive(&value);
-                extended(value.expr, from.signed, width)
-            }
+            (Shape::Integer(from), Shape::Pointer(..)) => extended(value.expr, from.signed, width),
             (Shape::Integer(from), Shape::Integer(_)) => {
-                if width == from.width {
+                if width == from.width && !matches!(value.origin, Origin::Quotient(_)) {
                     origin = value.origin.clone();
                 }
                 extended(value.expr, from.signed, width)
             }
-            (Shape::Pointer(_), Shape::Integer(_)) => {
-                if value.expr.as_constant().is_none() {
-                    if width == 64 {
-                        origin = Origin::Address(self.graph.notes.len());
-                    }
-                    self.assume("a pointer used as a number has an address that qprover invents");
-                }
-                value.expr.sign_resized(width)
-            }
+            (Shape::Pointer(..), Shape::Integer(_)) => value.expr.sign_resized(width),
             (Shape::Integer(from), Shape::Float(_)) => {
                 let op = if from.signed { FloatOp::FromSigned } else { FloatOp::FromUnsigned };
                 self.float(op, vec![value.expr], width)
             }
             (Shape::Float(_), Shape::Integer(to)) => {
+                let range = RealRange::Integer(width, to.signed);
+                if !matches!(&value.expr, Expr::Real(real) if real.is_within(range) == Some(true)) {
+                    self.check(Condition::Within(value.expr.clone(), range, IfUnknown::Passes));
+                }
                 let op = if to.signed { FloatOp::ToSigned } else { FloatOp::ToUnsigned };
                 self.float(op, vec![value.expr], width)
             }
             (Shape::Float(from), Shape::Float(_)) if *from == width => value.expr,
             (Shape::Float(_), Shape::Float(_)) => self.float(FloatOp::Convert, vec![value.expr], width),
-            (Shape::Integer(_) | Shape::Float(_) | Shape::Opaque(_), Shape::Opaque(_)) => {
-                Value::zero(to).expr
-            }
+            (Shape::Integer(_) | Shape::Float(_) | Shape::Opaque(_), Shape::Opaque(_)) => self.zero(to).expr,
             (Shape::Opaque(_), Shape::Float(_)) if let Origin::LongDouble(exact) = value.origin => {
                 Value::real(Real::from_long_double(exact, width)).expr
             }
@@ -187,7 +168,7 @@ impl Lowerer<'_> {
     /// The type to which arithmetic converts both operands.
     pub(super) fn common_type(&self, a: &Type, b: &Type) -> Result<Type> {
         Ok(match (&a.shape, &b.shape) {
-            (Shape::Integer(a), Shape::Integer(b)) => a.common(*b).into(),
+            (Shape::Integer(a), Shape::Integer(b)) => a.common(*b, &self.target).into(),
             (Shape::Float(a), Shape::Float(b)) => Shape::Float(*a.max(b)).into(),
             (Shape::Opaque(x), Shape::Opaque(y)) if x.size < y.size => b.unqualified(),
             (Shape::Opaque(_), Shape::Integer(_) | Shape::Float(_) | Shape::Opaque(_))
@@ -201,9 +182,9 @@ impl Lowerer<'_> {
     /// A value of any type that the adversary or the abstraction picks.
     pub(super) fn pick(&mut self, ty: &Type, choice: Choice) -> Value {
         let expr = match (&ty.shape, choice) {
-            (Shape::Void | Shape::Opaque(_), _) => return Value::zero(ty),
+            (Shape::Void | Shape::Opaque(_), _) => return self.zero(ty),
             (Shape::Record(_), choice) => {
-                let place = super::place::Place::at(self.graph.slot("%picked", ty.layout()), ty.clone());
+                let place = super::place::Place::at(self.graph.slot("%picked", &ty), ty.clone());
                 match choice {
                     Choice::Unmodelled(what) => self.obscure(&place, &what),
                     _ => self.scramble(&place),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use lang_c::ast::{Expression, ExternalDeclaration, Initializer};
 use lang_c::span::Node;
 
@@ -14,11 +14,15 @@ use crate::{Diagnostic, Place};
 
 const LABELS: [&str; 4] = ["end", "error", "abort", "ub"];
 
-/// The formula's tree, with the macros and typedef names of `units`. Its spans are not offsets into `text`.
+/// The formula's tree, with the macros and typedef names of `units`, and the names of the macros that it uses.
+/// Its spans are not offsets into `text`.
 ///
 /// `"end"` becomes `__qprover_label_end`, `@name` becomes `__qprover_at_name`, and `f::x` becomes
 /// `__qprover_local(f, x)`.
-pub(crate) fn parse_formula(units: &[Unit], text: &str) -> Result<Node<Expression>, Diagnostic> {
+pub(crate) fn parse_formula(
+    units: &[Unit],
+    text: &str,
+) -> Result<(Node<Expression>, Vec<String>), Diagnostic> {
     let refuse = |message, span: Range<usize>, hint| Diagnostic {
         message,
         place: Some(Place::Formula { text: text.into(), span }),
@@ -36,20 +40,34 @@ pub(crate) fn parse_formula(units: &[Unit], text: &str) -> Result<Node<Expressio
             return Err(refuse(format!("unknown label {}", token.text), span(token.origin), hint));
         }
     }
-    let macros = macros(units);
-    if !written.iter().any(|token| macros.contains_key(&*token.text)) {
-        return parse(units, written).map_err(|error| refuse(error.message, span(error.origin), None));
+    let (macros, disputed) = macros(units);
+    let words = written.iter().filter_map(|token| macros.get_key_value(&*token.text));
+    let mut used: IndexSet<&str> = words.map(|(&name, _)| name).collect();
+    let named = used.iter().map(|&name| name.to_owned()).collect();
+    if used.is_empty() {
+        let tree = parse(units, written).map_err(|error| refuse(error.message, span(error.origin), None))?;
+        return Ok((tree, named));
+    }
+    let mut next = 0;
+    while let Some(&name) = used.get_index(next) {
+        if disputed.contains(name) {
+            let message = format!("the macro `{name}` is ambiguous: several files define it differently");
+            return Err(refuse(message, 0..text.len(), Some("write the value that you mean".into())));
+        }
+        let words = macros[name].split(|it: char| !it.is_alphanumeric() && it != '_');
+        used.extend(words.skip(2).filter(|word| macros.contains_key(word)));
+        next += 1;
     }
     let source: String = macros.into_values().chain([&*line]).flat_map(|line| [line, "\n"]).collect();
     let whole = |message| refuse(message, 0..text.len(), None);
     let expanded = preprocess::expand(&source).map_err(|error| whole(error.message))?;
     let tokens = lex("", &expanded).tokens.into_iter().skip(1).collect();
-    parse(units, tokens).map_err(|error| whole(error.message))
+    Ok((parse(units, tokens).map_err(|error| whole(error.message))?, named))
 }
 
-/// The line that defines each macro at the end of the first unit that has it.
-fn macros(units: &[Unit]) -> IndexMap<&str, &str> {
-    let mut all = IndexMap::new();
+/// The line that defines each macro at the end of the units, and the macros on which those disagree.
+fn macros(units: &[Unit]) -> (IndexMap<&str, &str>, IndexSet<&str>) {
+    let (mut all, mut disputed) = (IndexMap::new(), IndexSet::new());
     for unit in units.iter().rev() {
         let mut defined = IndexMap::new();
         for line in unit.macros.lines() {
@@ -60,9 +78,13 @@ fn macros(units: &[Unit]) -> IndexMap<&str, &str> {
                 defined.swap_remove(name);
             }
         }
-        all.extend(defined);
+        for (name, line) in defined {
+            if all.insert(name, line).is_some_and(|other| other != line) {
+                disputed.insert(name);
+            }
+        }
     }
-    all
+    (all, disputed)
 }
 
 /// lang-c parses whole units, so the formula becomes an initialiser, after the typedefs that it names.

@@ -20,6 +20,14 @@ pub(crate) fn redefinition(units: &[Unit], name: &str) -> Option<Place> {
     Some(Place::Line { file: file.clone(), line })
 }
 
+/// Whether `name` is a macro at the end of the unit.
+pub(crate) fn defines(unit: &Unit, name: &str) -> bool {
+    unit.macros
+        .lines()
+        .rfind(|line| line.split([' ', '(']).nth(1) == Some(name))
+        .is_some_and(|line| line.starts_with("#define"))
+}
+
 /// The words of the files and their headers as they are written: with directives, and without comments.
 pub(crate) fn written_words(units: &[Unit]) -> BTreeSet<String> {
     let files: BTreeSet<_> = units.iter().flat_map(|unit| &unit.files).map(Path::new).collect();

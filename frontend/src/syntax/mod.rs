@@ -43,12 +43,12 @@ use std::thread;
 use lang_c::ast::TranslationUnit;
 use lang_c::driver::{Config, parse_preprocessed};
 
-use crate::{Diagnostic, Input, Place};
+use crate::{Diagnostic, Input, Place, Target};
 use declarations::Names;
 pub use file::read_text;
 pub(crate) use formula::parse_formula;
 use lex::Origin;
-pub(crate) use macros::{redefinition, written_words};
+pub(crate) use macros::{defines, redefinition, written_words};
 pub(crate) use pragma::Linkage;
 use preprocess::Preprocessor;
 use tokens::{SyntaxError, Tokens};
@@ -62,6 +62,7 @@ pub(crate) struct Unit {
     /// Its spans are byte offsets for [`Unit::locate`].
     pub ast: TranslationUnit,
     pub linkage: Vec<Linkage>,
+    pub target: Target,
     files: Vec<String>,
     /// The offset at which each source line starts, in ascending order.
     lines: Vec<(usize, Origin)>,
@@ -91,6 +92,7 @@ pub(crate) fn read(input: &Input) -> Result<Vec<Unit>, Diagnostic> {
             for path in batch {
                 let work = move || {
                     let mut unit = parse(&path.to_string_lossy(), &preprocessor.run(path)?)?;
+                    unit.target = input.target.clone();
                     unit.files.iter_mut().for_each(|file| preprocessor.shorten(file));
                     Ok(unit)
                 };
@@ -125,7 +127,16 @@ fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
     let mut tokens = Tokens::new(prune::unused_prototypes(tokens)).map_err(report)?;
     let names = mend::mend(&mut tokens, Names::default()).map_err(report)?;
     let (ast, lines) = parse_tokens(&tokens).map_err(report)?;
-    Ok(Unit { ast, linkage: pragmas.linkage, files, lines, names, macros, macro_lines })
+    Ok(Unit {
+        ast,
+        target: Target::default(),
+        linkage: pragmas.linkage,
+        files,
+        lines,
+        names,
+        macros,
+        macro_lines,
+    })
 }
 
 /// The tree, and the offset at which each source line starts.

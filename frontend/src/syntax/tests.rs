@@ -105,7 +105,7 @@ fn offsets_are_located_past_system_headers() {
 fn formulas_see_macros_typedefs_and_labels() {
     let units = read_file("typedef char byte;\n#define TWICE(x) (2 * (x))\n").unwrap();
     let tree = |text| {
-        let formula = parse_formula(&units, text).unwrap();
+        let (formula, _) = parse_formula(&units, text).unwrap();
         let mut tree = String::new();
         Printer::new(&mut tree).visit_expression(&formula.node, &formula.span);
         tree

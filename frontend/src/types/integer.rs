@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use crate::Target;
 use crate::cfg::{Width, mask};
 
 /// An integer type without its sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rank {
     Bool,
-    /// `char`, which is signed but is not `signed char`.
+    /// `char`, which is neither `signed char` nor `unsigned char`.
     PlainChar,
     Char,
     Short,
@@ -18,23 +19,13 @@ pub(crate) enum Rank {
     Int128,
 }
 
-impl Rank {
-    pub(crate) const fn size(self) -> u64 {
-        match self {
-            Self::Bool | Self::PlainChar | Self::Char => 1,
-            Self::Short => 2,
-            Self::Int => 4,
-            Self::Long | Self::LongLong => 8,
-            Self::Int128 => 16,
-        }
-    }
-}
-
 /// An integer type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Integer {
     pub(crate) rank: Rank,
     pub(crate) signed: bool,
+    /// In bytes.
+    pub(crate) size: u64,
     /// Less than the rank's for a bit-field that is wider than `int`: gcc computes in the field's own width.
     pub(crate) width: Width,
     /// Tells apart the enumerations that have this underlying type.
@@ -42,10 +33,8 @@ pub(crate) struct Integer {
 }
 
 impl Integer {
-    pub(crate) const INT: Self = Self::new(Rank::Int, true);
-
-    pub(crate) const fn new(rank: Rank, signed: bool) -> Self {
-        Self { rank, signed, width: rank.size() as Width * 8, enumeration: None }
+    pub(crate) const fn new(rank: Rank, signed: bool, size: u64) -> Self {
+        Self { rank, signed, size, width: size as Width * 8, enumeration: None }
     }
 
     /// The greatest value.
@@ -59,7 +48,7 @@ impl Integer {
 
     /// As wide as its rank.
     pub(crate) fn storable(self) -> Self {
-        Self { enumeration: self.enumeration, ..Self::new(self.rank, self.signed) }
+        Self { enumeration: self.enumeration, ..Self::new(self.rank, self.signed, self.size) }
     }
 
     /// An enumeration is compatible with its underlying type, but with no other enumeration.
@@ -69,23 +58,29 @@ impl Integer {
     }
 
     /// After the integer promotions.
-    pub(crate) fn promoted(self) -> Self {
-        if self.rank < Rank::Int { Self::INT } else { Self { enumeration: None, ..self } }
+    pub(crate) fn promoted(self, target: &Target) -> Self {
+        let int = target.integer(Rank::Int, true);
+        if self.rank < Rank::Int {
+            Self { signed: self.max() <= int.max(), ..int }
+        } else {
+            Self { enumeration: None, ..self }
+        }
     }
 
     /// The type of the value of a bit-field that is declared with this one.
-    pub(crate) fn narrowed(self, width: Width) -> Self {
+    pub(crate) fn narrowed(self, width: Width, target: &Target) -> Self {
+        let int = target.integer(Rank::Int, true);
         match width {
-            _ if self.rank < Rank::Int => self,
-            ..32 => Self::INT,
-            32 => Self::new(Rank::Int, self.signed),
+            _ if self.rank < Rank::Int && self.size < int.size => self,
+            _ if width < int.width => int,
+            _ if width == int.width => Self { signed: self.signed, ..int },
             _ => Self { width, ..self },
         }
     }
 
     /// The result of the usual arithmetic conversions.
-    pub(crate) fn common(self, other: Self) -> Self {
-        let (a, b) = (self.promoted(), other.promoted());
+    pub(crate) fn common(self, other: Self, target: &Target) -> Self {
+        let (a, b) = (self.promoted(target), other.promoted(target));
         match a.width.cmp(&b.width) {
             std::cmp::Ordering::Less => b,
             std::cmp::Ordering::Greater => a,

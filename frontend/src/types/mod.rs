@@ -1,4 +1,4 @@
-//! C's types, with the sizes and alignments of x86-64 Linux.
+//! C's types. A [`Target`] gives their sizes and alignments.
 
 mod integer;
 mod record;
@@ -9,6 +9,7 @@ use std::rc::Rc;
 pub(crate) use integer::{Integer, Rank};
 pub(crate) use record::{BitField, Field, Member, Packing, Record};
 
+use crate::Target;
 use crate::cfg::{Kind, Layout, Variable, Width};
 
 /// A qualified type.
@@ -28,7 +29,7 @@ pub(crate) enum Shape {
     Integer(Integer),
     Float(Width),
     Opaque(Opaque),
-    Pointer(Rc<Type>),
+    Pointer(Rc<Type>, Width),
     Array(Rc<Type>, Length),
     Record(Rc<Record>),
     Function(Rc<Signature>),
@@ -44,17 +45,25 @@ pub(crate) struct Opaque {
 }
 
 impl Opaque {
-    pub(crate) const LONG_DOUBLE: Self = Self { what: "a `long double` value", size: 16, align: 16 };
+    const LONG_DOUBLE: &str = "a `long double` value";
 
     const VECTOR: &str = "a vector value";
+
+    pub(crate) fn long_double(size: u64, align: u64) -> Self {
+        Self { what: Self::LONG_DOUBLE, size, align }
+    }
+
+    pub(crate) fn is_long_double(self) -> bool {
+        self.what == Self::LONG_DOUBLE
+    }
 
     pub(crate) fn vector(size: u64) -> Self {
         Self { what: Self::VECTOR, size, align: size.max(1) }
     }
 
     /// The complex type whose parts are of type `part`.
-    pub(crate) fn complex(part: &Type) -> Self {
-        Self { what: "a complex value", size: 2 * part.align(), align: part.align() }
+    pub(crate) fn complex(part: &Type, target: &Target) -> Self {
+        Self { what: "a complex value", size: 2 * part.size().unwrap_or(0), align: part.align(target) }
     }
 }
 
@@ -63,7 +72,7 @@ impl Opaque {
 pub(crate) enum Length {
     Unknown,
     Fixed(u64),
-    /// Held in this 64-bit temporary.
+    /// Held in this temporary, which is as wide as a pointer.
     Variable(crate::cfg::Var),
 }
 
@@ -98,19 +107,16 @@ impl From<Integer> for Type {
 
 impl Type {
     pub(crate) const VOID: Self = Self::new(Shape::Void);
-    pub(crate) const BOOL: Self = Self::new(Shape::Integer(Integer::new(Rank::Bool, false)));
-    pub(crate) const CHAR: Self = Self::new(Shape::Integer(Integer::new(Rank::PlainChar, true)));
-    pub(crate) const INT: Self = Self::new(Shape::Integer(Integer::INT));
-    pub(crate) const LONG: Self = Self::new(Shape::Integer(Integer::new(Rank::Long, true)));
-    pub(crate) const SIZE: Self = Self::new(Shape::Integer(Integer::new(Rank::Long, false)));
-    pub(crate) const DOUBLE: Self = Self::new(Shape::Float(64));
+    pub(crate) const BOOL: Self = Self::new(Shape::Integer(Integer::new(Rank::Bool, false, 1)));
+    /// What probabilities and rewards are, whatever the target makes of `double`.
+    pub(crate) const REAL: Self = Self::new(Shape::Float(64));
 
     const fn new(shape: Shape) -> Self {
         Self { shape, constant: false, volatile: false, aligned: None }
     }
 
-    pub(crate) fn pointer(self) -> Self {
-        Shape::Pointer(Rc::new(self)).into()
+    pub(crate) fn pointer(self, target: &Target) -> Self {
+        Shape::Pointer(Rc::new(self), target.pointer_width()).into()
     }
 
     pub(crate) fn array(self, length: Length) -> Self {
@@ -136,19 +142,19 @@ impl Type {
     }
 
     /// The type of a parameter that is declared with this one.
-    pub(crate) fn adjusted(self) -> Self {
+    pub(crate) fn adjusted(self, target: &Target) -> Self {
         match &self.shape {
-            Shape::Array(element, _) => Shape::Pointer(element.clone()).into(),
-            Shape::Function(_) => self.pointer(),
+            Shape::Array(element, _) => Shape::Pointer(element.clone(), target.pointer_width()).into(),
+            Shape::Function(_) => self.pointer(target),
             _ => self,
         }
     }
 
     /// After the default argument promotions.
-    pub(crate) fn promoted(&self) -> Self {
+    pub(crate) fn promoted(&self, target: &Target) -> Self {
         match self.shape {
-            Shape::Integer(integer) => integer.promoted().storable().into(),
-            Shape::Float(_) => Self::DOUBLE,
+            Shape::Integer(integer) => integer.promoted(target).storable().into(),
+            Shape::Float(width) if u64::from(width / 8) < target.double_size => target.double(),
             _ => self.unqualified(),
         }
     }
@@ -158,7 +164,7 @@ impl Type {
     }
 
     pub(crate) fn pointee(&self) -> Option<&Self> {
-        if let Shape::Pointer(pointee) = &self.shape { Some(pointee) } else { None }
+        if let Shape::Pointer(pointee, _) = &self.shape { Some(pointee) } else { None }
     }
 
     pub(crate) fn record(&self) -> Option<&Rc<Record>> {
@@ -185,8 +191,9 @@ impl Type {
     }
 
     /// With the qualifier `_Atomic`, which aligns what fits a register to its size.
-    pub(crate) fn atomic(self) -> Self {
-        let size = self.size().filter(|&size| size.is_power_of_two() && size <= 16 && size > self.align());
+    pub(crate) fn atomic(self, target: &Target) -> Self {
+        let size =
+            self.size().filter(|&size| size.is_power_of_two() && size <= 16 && size > self.align(target));
         Self { aligned: size.or(self.aligned), ..self }
     }
 
@@ -208,7 +215,7 @@ impl Type {
 
     /// Whether a variable of the CFG can hold it.
     pub(crate) fn is_scalar(&self) -> bool {
-        matches!(self.shape, Shape::Integer(_) | Shape::Float(_) | Shape::Pointer(_))
+        matches!(self.shape, Shape::Integer(_) | Shape::Float(_) | Shape::Pointer(..))
     }
 
     /// Whether an object of this type is `const` throughout.
@@ -227,33 +234,33 @@ impl Type {
     /// The size in bytes, if it is a constant.
     pub(crate) fn size(&self) -> Option<u64> {
         match &self.shape {
-            Shape::Integer(integer) => Some(integer.rank.size()),
+            Shape::Integer(integer) => Some(integer.size),
             Shape::Float(width) => Some(u64::from(width / 8)),
             Shape::Opaque(opaque) => Some(opaque.size),
-            Shape::Pointer(_) => Some(8),
+            Shape::Pointer(_, width) => Some(u64::from(width / 8)),
             Shape::Array(element, Length::Fixed(count)) => element.size()?.checked_mul(*count),
             Shape::Record(record) => record.size(),
             Shape::Void | Shape::Array(..) | Shape::Function(_) => None,
         }
     }
 
-    pub(crate) fn align(&self) -> u64 {
+    pub(crate) fn align(&self, target: &Target) -> u64 {
         self.aligned.unwrap_or_else(|| match &self.shape {
             Shape::Opaque(opaque) => opaque.align,
-            Shape::Array(element, _) => element.align(),
+            Shape::Array(element, _) => element.align(target),
             Shape::Record(record) => record.align(),
-            _ => self.size().unwrap_or(1),
+            _ => target.align_scalar(self.size().unwrap_or(1)),
         })
     }
 
     /// The width of the expression for a value. An aggregate is its address, and a void or opaque value is
     /// a byte that means nothing.
-    pub(crate) fn width(&self) -> Width {
+    pub(crate) fn width(&self, target: &Target) -> Width {
         match self.shape {
             Shape::Integer(integer) => integer.width,
             Shape::Float(width) => width,
             Shape::Void | Shape::Opaque(_) => 8,
-            _ => 64,
+            _ => target.pointer_width(),
         }
     }
 
@@ -266,8 +273,13 @@ impl Type {
     }
 
     /// The declaration of a variable that holds a value of this type.
-    pub(crate) fn variable(&self, name: &str) -> Variable {
-        Variable { name: name.to_owned(), width: self.width(), kind: self.kind(), signed: self.is_signed() }
+    pub(crate) fn variable(&self, name: &str, target: &Target) -> Variable {
+        Variable {
+            name: name.to_owned(),
+            width: self.width(target),
+            kind: self.kind(),
+            signed: self.is_signed(),
+        }
     }
 
     pub(crate) fn layout(&self) -> Layout {
@@ -287,7 +299,7 @@ impl Type {
             (Shape::Integer(a), Shape::Integer(b)) => a.matches(*b),
             (Shape::Float(a), Shape::Float(b)) => a == b,
             (Shape::Opaque(a), Shape::Opaque(b)) => a == b,
-            (Shape::Pointer(a), Shape::Pointer(b)) => same(a, b),
+            (Shape::Pointer(a, _), Shape::Pointer(b, _)) => same(a, b),
             (Shape::Array(_, Length::Fixed(m)), Shape::Array(_, Length::Fixed(n))) if m != n => false,
             (Shape::Array(a, _), Shape::Array(b, _)) => a.matches(b),
             (Shape::Record(a), Shape::Record(b)) => Rc::ptr_eq(a, b),
@@ -324,7 +336,7 @@ impl fmt::Display for Type {
             Shape::Float(32) => f.write_str("float"),
             Shape::Float(_) => f.write_str("double"),
             Shape::Opaque(opaque) => write!(f, "<{} bytes>", opaque.size),
-            Shape::Pointer(pointee) => write!(f, "{pointee} *"),
+            Shape::Pointer(pointee, _) => write!(f, "{pointee} *"),
             Shape::Array(element, _) => write!(f, "{element}[]"),
             Shape::Record(record) => record.fmt(f),
             Shape::Function(signature) => write!(f, "{} ()", signature.result),

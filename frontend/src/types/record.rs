@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::fmt;
 
 use super::Type;
+use crate::Target;
 use crate::cfg::{Layout, Width};
 
 /// A struct or a union. It is incomplete until [`Record::define`].
@@ -51,7 +52,7 @@ pub(crate) struct Member {
     pub(crate) bits: Option<BitField>,
 }
 
-/// The bits of a bit-field, counted from the first byte that holds any.
+/// The bits of a bit-field in the value of the bytes that hold it, counted from the least significant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BitField {
     pub(crate) shift: Width,
@@ -59,6 +60,12 @@ pub(crate) struct BitField {
 }
 
 impl BitField {
+    /// One that starts after `before` bits of its first byte. A big-endian target fills a byte from the top.
+    fn new(before: Width, width: Width, target: &Target) -> Self {
+        let after = (before + width).next_multiple_of(8) - before - width;
+        Self { shift: if target.architecture.big_endian { after } else { before }, width }
+    }
+
     /// The width of the bytes that hold it.
     pub(crate) fn span(self) -> Width {
         (self.shift + self.width).next_multiple_of(8)
@@ -71,7 +78,12 @@ impl Record {
     }
 
     /// Lays out the fields. A second definition changes nothing.
-    pub(crate) fn define(&self, fields: Vec<Field>, packing: Packing) {
+    pub(crate) fn define(&self, fields: Vec<Field>, packing: Packing, target: &Target) {
+        let packing = Packing {
+            packed: packing.packed || target.packs_structs,
+            limit: packing.limit.or(target.member_alignment),
+            ..packing
+        };
         let limited = |align: u64| packing.limit.map_or(align, |limit| align.min(limit));
         let mut members = Vec::with_capacity(fields.len());
         let mut align = packing.aligned.unwrap_or(1);
@@ -79,7 +91,7 @@ impl Record {
         let mut end = 0_u64;
         for Field { name, ty, bit_width, packing: own } in fields {
             let packed = packing.packed || own.packed;
-            let (natural, size) = (ty.align(), ty.size().unwrap_or(0));
+            let (natural, size) = (ty.align(target), ty.size().unwrap_or(0));
             // Under `#pragma pack`, a bit-field aligns its record even if it is packed.
             let unaligned = packed && (bit_width.is_none() || packing.limit.is_none());
             let wanted = limited(if unaligned { 1 } else { natural }.max(own.aligned.unwrap_or(1)));
@@ -98,7 +110,7 @@ impl Record {
             end = end.max(start + bit_width.map_or(size * 8, u64::from));
             if name.is_some() || bit_width.is_none() {
                 align = align.max(wanted);
-                let bits = bit_width.map(|width| BitField { shift: (start % 8) as Width, width });
+                let bits = bit_width.map(|width| BitField::new((start % 8) as Width, width, target));
                 members.push(Member { name, ty, offset: start / 8, align: wanted, bits });
             }
         }
@@ -121,6 +133,11 @@ impl Record {
 
     pub(crate) fn members(&self) -> &[Member] {
         self.body.get().map_or(&[], |body| &body.members)
+    }
+
+    /// Whether no member starts after this one.
+    pub(crate) fn ends_with(&self, member: &Member) -> bool {
+        self.union || self.members().iter().all(|other| other.offset <= member.offset)
     }
 
     /// The index of the member that is called `name`, or of the anonymous one that holds it.

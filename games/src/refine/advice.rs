@@ -177,13 +177,13 @@ impl Advisor<'_> {
                         _ => continue,
                     };
                     advice.values.extend(successors.iter().map(|&next| (next, bounds(next))));
-                    let own = bounds(node);
+
                     pivots.push(Pivot {
                         node,
                         lower,
                         upper,
                         conflict: self.common_move(node, |_| true).is_none(),
-                        gap: if own.lower == own.upper { 0.0 } else { own.upper - own.lower },
+                        gap: bounds(node).gap(),
                         weight: weight(node),
                         distance: distances.get_or_insert_with(|| distances_from_start(task.game))
                             [node.index()],

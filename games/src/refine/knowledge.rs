@@ -18,16 +18,18 @@ impl Limit {
 }
 
 /// The best limits on the value. One game's need not be better than those of the game before.
-pub(super) struct Knowledge<'a> {
-    query: &'a Query,
+#[derive(Clone, Debug)]
+pub struct Knowledge {
+    query: Query,
     lower: Limit,
     upper: Limit,
 }
 
-impl<'a> Knowledge<'a> {
-    pub(super) fn new(query: &'a Query) -> Self {
+impl Knowledge {
+    /// What holds before any game is solved.
+    pub fn new(query: &Query) -> Self {
         let upper = Limit::at(Exact::of_float(query.objective.top()));
-        Self { query, lower: Limit::at(Exact::Finite(RBig::ZERO)), upper }
+        Self { query: query.clone(), lower: Limit::at(Exact::Finite(RBig::ZERO)), upper }
     }
 
     /// Notes a lower limit if `side` minimises, and else an upper one.
@@ -39,17 +41,42 @@ impl<'a> Knowledge<'a> {
         debug_assert!(self.lower <= self.upper, "the games contradict each other: {:?}", self.bounds());
     }
 
-    pub(super) fn bounds(&self) -> Bounds {
+    /// This together with what `other` knows of the same value.
+    #[must_use]
+    pub fn meet(&self, other: &Self) -> Self {
+        let mut both = self.clone();
+        both.learn(Direction::Minimise, other.lower.clone());
+        both.learn(Direction::Maximise, other.upper.clone());
+        both
+    }
+
+    /// What this shows of another value, which differs from its own by at most `slack`.
+    #[must_use]
+    pub fn widened(&self, slack: &Exact) -> Self {
+        let mut wider = Self::new(&self.query);
+        let Exact::Finite(slack) = slack else { return wider };
+        for (side, Limit(value, beside), shift) in
+            [(Direction::Minimise, &self.lower, -slack), (Direction::Maximise, &self.upper, slack.clone())]
+        {
+            let shifted =
+                if let Exact::Finite(value) = value { Exact::Finite(value + shift) } else { value.clone() };
+            wider.learn(side, Limit(shifted, *beside));
+        }
+        wider
+    }
+
+    /// The limits, rounded outwards.
+    pub fn bounds(&self) -> Bounds {
         Bounds { lower: self.lower.0.enclosure().lo, upper: self.upper.0.enclosure().hi }
     }
 
     /// The value, if the limits meet.
-    pub(super) fn value(&self) -> Option<&Exact> {
+    pub fn value(&self) -> Option<&Exact> {
         (self.lower == self.upper).then_some(&self.lower.0)
     }
 
     /// The answer, if there is one yet.
-    pub(super) fn status(&self) -> Option<Status> {
+    pub fn status(&self) -> Option<Status> {
         match &self.query.threshold {
             Some(threshold) => {
                 self.meets(threshold).map(|met| if met { Status::Holds } else { Status::Violated })
@@ -59,8 +86,13 @@ impl<'a> Knowledge<'a> {
     }
 
     /// Whether the query needs nothing more.
-    pub(super) fn suffices(&self) -> bool {
+    pub fn suffices(&self) -> bool {
         self.value().is_some() || (!self.query.exact && self.status().is_some())
+    }
+
+    /// The value, if the query asks for it as a fraction and it is known.
+    pub(super) fn exact(&self) -> Option<Exact> {
+        self.value().filter(|_| self.query.exact).cloned()
     }
 
     fn meets(&self, threshold: &Threshold) -> Option<bool> {

@@ -9,12 +9,12 @@ mod weights;
 
 use std::time::{Duration, Instant};
 
+pub use knowledge::Knowledge;
 pub use outcome::{Bounds, Outcome, Reason, Round, Status};
-pub use strategy::strategy;
+pub use strategy::{bounds, strategy};
 
 use self::advice::advise;
 use self::analysis::{Analysis, Task};
-use self::knowledge::Knowledge;
 use crate::interrupt::Grace;
 use crate::{Abstraction, Advice, Interrupt, Query};
 
@@ -29,58 +29,135 @@ pub fn verify(
     interrupt: &Interrupt,
     on_round: &mut dyn FnMut(&Round),
 ) -> Outcome {
-    let grace = Grace::new(interrupt);
-    let mut knowledge = Knowledge::new(query);
-    let mut rounds = vec![];
-    let mut refining = Duration::ZERO;
-    let (reason, advice) = loop {
+    let mut refinement = Refinement::new(query);
+    loop {
+        refinement.step(abstraction, interrupt, &mut |round, _| on_round(round));
+        if refinement.knowledge.suffices() || refinement.stopped.is_some() {
+            return refinement.outcome();
+        }
+        if max_refinements.is_some_and(|most| refinement.rounds.len() > most) {
+            refinement.stop(abstraction, Reason::RefinementLimit, interrupt);
+            return refinement.outcome();
+        }
+    }
+}
+
+/// The refinement loop, one round at a time, so that several can take turns.
+///
+/// Each call must be given the same abstraction.
+pub struct Refinement {
+    query: Query,
+    knowledge: Knowledge,
+    rounds: Vec<Round>,
+    /// The last game, solved.
+    analysis: Option<Analysis>,
+    /// What holds its bounds apart, if that has been looked for.
+    advice: Option<Advice>,
+    /// The time taken since it was solved.
+    refining: Duration,
+    stopped: Option<Reason>,
+}
+
+impl Refinement {
+    /// A loop that has made no round.
+    pub fn new(query: &Query) -> Self {
+        Self {
+            query: query.clone(),
+            knowledge: Knowledge::new(query),
+            rounds: vec![],
+            analysis: None,
+            advice: None,
+            refining: Duration::ZERO,
+            stopped: None,
+        }
+    }
+
+    /// All that the rounds have shown.
+    pub fn knowledge(&self) -> &Knowledge {
+        &self.knowledge
+    }
+
+    /// How many games have been solved.
+    pub fn rounds(&self) -> usize {
+        self.rounds.len()
+    }
+
+    /// What holds the bounds of the last game apart, unless that answered the query.
+    pub fn advice(&self) -> Option<&Advice> {
+        self.advice.as_ref()
+    }
+
+    /// Why there will be no further round.
+    pub fn stopped(&self) -> Option<Reason> {
+        self.stopped
+    }
+
+    /// Refines the last game, if there is one, and solves the next. `on_round` is called as soon as its bounds
+    /// are known. A loop may go on after it has answered its query.
+    pub fn step(
+        &mut self,
+        abstraction: &mut dyn Abstraction,
+        interrupt: &Interrupt,
+        on_round: &mut dyn FnMut(&Round, &Knowledge),
+    ) {
+        let grace = Grace::new(interrupt);
+        if !self.rounds.is_empty() {
+            self.find_advice(abstraction, &grace);
+            let started = Instant::now();
+            let advice = self.advice.as_ref().filter(|_| !interrupt.is_raised());
+            if !advice.is_some_and(|advice| abstraction.refine(advice, interrupt)) || interrupt.is_raised() {
+                return self.stop(abstraction, Reason::Stuck, interrupt);
+            }
+            self.refining += started.elapsed();
+        }
+        (self.analysis, self.advice) = (None, None);
+
         let started = Instant::now();
         abstraction.build(interrupt);
         let building = started.elapsed();
-        let task = Task { game: abstraction.game(), query, grace: &grace };
-        let analysis = Analysis::new(task, &mut knowledge);
+        let task = Task { game: abstraction.game(), query: &self.query, grace: &grace };
+        self.analysis = Analysis::new(task, &mut self.knowledge).ok();
         let round = Round {
-            bounds: knowledge.bounds(),
+            bounds: self.knowledge.bounds(),
             size: abstraction.size(),
             nodes: task.game.nodes().len(),
             building,
             solving: started.elapsed() - building,
-            refining,
+            refining: std::mem::take(&mut self.refining),
         };
         log::debug!("{round:?}");
-        on_round(&round);
-        rounds.push(round);
-        if knowledge.suffices() {
-            break (Reason::Stuck, Advice::default());
+        on_round(&round, &self.knowledge);
+        self.rounds.push(round);
+        if !self.knowledge.suffices() {
+            self.find_advice(abstraction, &grace);
         }
-
-        let started = Instant::now();
-        let advised =
-            analysis.and_then(|mut analysis| Ok((advise(task, &mut analysis, &mut knowledge)?, analysis)));
-        let Ok((advice, mut analysis)) = advised else { break (Reason::Interrupted, Advice::default()) };
-        let is_last = max_refinements.is_some_and(|most| rounds.len() > most);
-        let goes_on = !is_last && !knowledge.suffices() && !interrupt.is_raised();
-        let refined = goes_on && abstraction.refine(&advice, interrupt);
-        refining = started.elapsed();
         if interrupt.is_raised() {
-            break (Reason::Interrupted, advice);
+            self.stopped = Some(Reason::Interrupted);
         }
-        if !refined {
-            let task = Task { game: abstraction.game(), query, grace: &grace };
-            let finished = analysis.exhaust(task, &mut knowledge).is_ok() && !interrupt.is_raised();
-            let reason = if is_last { Reason::RefinementLimit } else { Reason::Stuck };
-            break (if finished { reason } else { Reason::Interrupted }, advice);
-        }
-    };
-    let bounds = knowledge.bounds();
-    if let Some(last) = rounds.last_mut() {
-        last.bounds = bounds;
     }
-    Outcome {
-        status: knowledge.status().unwrap_or(Status::Unknown(reason)),
-        bounds,
-        exact: knowledge.value().filter(|_| query.exact).cloned(),
-        rounds,
-        advice: if knowledge.suffices() { Advice::default() } else { advice },
+
+    fn find_advice(&mut self, abstraction: &dyn Abstraction, grace: &Grace) {
+        if let (Some(analysis), None) = (&mut self.analysis, &self.advice) {
+            let (started, task) =
+                (Instant::now(), Task { game: abstraction.game(), query: &self.query, grace });
+            self.advice = advise(task, analysis, &mut self.knowledge).ok();
+            self.refining += started.elapsed();
+        }
+    }
+
+    /// Ends the loop, after it has made the most of the last game.
+    pub fn stop(&mut self, abstraction: &dyn Abstraction, reason: Reason, interrupt: &Interrupt) {
+        // An interrupted refinement may have dropped the game.
+        if let Some(mut analysis) = self.analysis.take().filter(|_| !interrupt.is_raised()) {
+            let task = Task { game: abstraction.game(), query: &self.query, grace: &Grace::new(interrupt) };
+            // It fails just if it is interrupted.
+            _ = analysis.exhaust(task, &mut self.knowledge);
+        }
+        self.stopped = Some(if interrupt.is_raised() { Reason::Interrupted } else { reason });
+    }
+
+    fn outcome(self) -> Outcome {
+        let advice = self.advice.filter(|_| !self.knowledge.suffices()).unwrap_or_default();
+        Outcome::new(&self.knowledge, self.stopped.unwrap_or(Reason::Stuck), self.rounds, advice)
     }
 }

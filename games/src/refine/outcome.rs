@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Knowledge;
 use crate::{Advice, Exact, Precision, Size};
 
 /// An interval that holds the model's value.
@@ -11,6 +12,13 @@ pub struct Bounds {
     pub lower: f64,
     /// The value is at most this, which may be infinite.
     pub upper: f64,
+}
+
+impl Bounds {
+    /// The upper bound less the lower one.
+    pub fn gap(self) -> f64 {
+        if self.lower == self.upper { 0.0 } else { self.upper - self.lower }
+    }
 }
 
 impl Precision {
@@ -79,4 +87,16 @@ pub struct Outcome {
     /// What holds the bounds of the last game apart. It is empty if the query is answered, or if an
     /// interrupt left no time to find out.
     pub advice: Advice,
+}
+
+impl Outcome {
+    /// The outcome of `rounds` that showed `knowledge`. `reason` counts just if that is no answer.
+    pub fn new(knowledge: &Knowledge, reason: Reason, mut rounds: Vec<Round>, advice: Advice) -> Self {
+        let bounds = knowledge.bounds();
+        if let Some(last) = rounds.last_mut() {
+            last.bounds = bounds;
+        }
+        let status = knowledge.status().unwrap_or(Status::Unknown(reason));
+        Self { status, bounds, exact: knowledge.exact(), rounds, advice }
+    }
 }

@@ -1,12 +1,11 @@
 //! Finds the runs and the predicates that explain a result.
 
-use abstraction::{GameEngine, Settings, Wanted};
-use frontend::Sources;
+use abstraction::{Answer, Engine, GameEngine, Settings, Wanted};
 use frontend::cfg::{Program, Role, Step};
-use games::{Outcome, Query, Status};
+use games::{Outcome, Status};
 use indexmap::IndexMap;
 
-use super::{Event, Worker};
+use super::{Event, Instance, Worker};
 use crate::explanation::{Explanation, Sought};
 use crate::job;
 use crate::message::Message;
@@ -24,40 +23,33 @@ const PATIENCE: u64 = 30_000_000;
 const THRIFT: usize = 20;
 
 impl Worker<'_, job::Program> {
-    /// `engine` has given `outcome` for `query`, on the reduced program of the row.
-    pub(super) fn explain_game(
-        &self,
-        row: usize,
-        sources: &Sources,
-        engine: &mut GameEngine,
-        query: &Query,
-        outcome: &Outcome,
-    ) {
+    pub(super) fn explain(&self, row: usize, monitor: usize, instance: &Instance, answer: &mut Answer) {
         // An interrupted refinement may leave no game.
-        if self.job.options.report.is_some() && !self.interrupt.is_raised() {
+        if let Engine::Game(engine) = &mut answer.engine
+            && self.job.options.report.is_some()
+            && !self.interrupt.is_raised()
+        {
             let predicates = engine.predicates(MOST_PREDICATES).into_iter().map(Message::from);
             (self.tell)(Event::Predicates(row, predicates.collect()));
         }
-        if self.wants_runs(outcome) {
-            self.find_runs(row, sources, engine, query, outcome);
+        if !self.wants_runs(&answer.outcome) {
+            return;
         }
-    }
-
-    /// The explicit engine keeps no values for its states, so the runs are found in a game of the other.
-    pub(super) fn explain_explicit(
-        &self,
-        row: usize,
-        sources: &Sources,
-        (program, settings): (&Program, &Settings),
-        query: &Query,
-        outcome: &Outcome,
-    ) {
-        if self.wants_runs(outcome) {
-            let settings = Settings { patience: PATIENCE / self.thrift() as u64, ..settings.clone() };
-            let mut engine = GameEngine::new(program, &settings);
-            games::verify(&mut engine, query, Some(MOST_REFINEMENTS), self.interrupt, &mut |_| {});
-            self.find_runs(row, sources, &mut engine, query, outcome);
+        let whole = instance.lowered.whole(Some(monitor));
+        if let Engine::Game(engine) = &mut answer.engine {
+            return self.find_runs(row, &whole, engine, &answer.outcome);
         }
+        // The explicit engine keeps no values for its states, so the runs are found in a game of the other.
+        let settings = Settings { patience: PATIENCE / self.thrift() as u64, ..instance.settings.clone() };
+        let mut engine = GameEngine::new(answer.engine.program(), &settings);
+        games::verify(
+            &mut engine,
+            &self.goal_of(row).query,
+            Some(MOST_REFINEMENTS),
+            self.interrupt,
+            &mut |_| {},
+        );
+        self.find_runs(row, &whole, &mut engine, &answer.outcome);
     }
 
     /// In a sweep, a result is a point on a curve, and is not explained unasked. The library shows no runs.
@@ -72,18 +64,9 @@ impl Worker<'_, job::Program> {
         if self.job.options.explains() { 1 } else { THRIFT }
     }
 
-    fn find_runs(
-        &self,
-        row: usize,
-        sources: &Sources,
-        engine: &mut GameEngine,
-        query: &Query,
-        outcome: &Outcome,
-    ) {
+    fn find_runs(&self, row: usize, whole: &Program, engine: &mut GameEngine, outcome: &Outcome) {
         let (options, goal) = (&self.job.options, self.goal_of(row));
-        // Lowering gives the same program again, with the same keys.
-        let lowered = sources.lower(&goal.monitor).ok().filter(|_| !self.interrupt.is_raised());
-        let Some(whole) = lowered.map(|lowered| lowered.program) else { return };
+        let query = &goal.query;
         let sought = Sought::of(query, outcome.bounds);
         let unasked = if options.json || options.report.is_some() { USUAL_RUNS } else { 1 };
         let wanted = Wanted {
@@ -92,12 +75,12 @@ impl Worker<'_, job::Program> {
             steps: STEPS / self.thrift(),
             globals: goal.task.words().collect(),
         };
-        let runs = engine.runs(query, &wanted, &whole, self.interrupt);
+        let runs = engine.runs(query, &wanted, whole, self.interrupt);
         let resolves =
             whole.functions.iter().any(|function| function.library && function.name == "getaddrinfo");
-        let has_status = returns_a_value(&whole, options.entry.as_deref().unwrap_or("main"));
+        let has_status = returns_a_value(whole, options.entry.as_deref().unwrap_or("main"));
         if !self.interrupt.is_raised() {
-            let explanation = Explanation { sought, runs, stubs: stubs(&whole), resolves, has_status };
+            let explanation = Explanation { sought, runs, stubs: stubs(whole), resolves, has_status };
             (self.tell)(Event::Explained(row, explanation));
         }
     }

@@ -3,153 +3,119 @@
 mod explain;
 mod export;
 mod macros;
-mod probe;
 mod steering;
 mod surprise;
 
-use std::sync::Arc;
+use std::cell::OnceCell;
 
-use abstraction::{Engine, ExplicitEngine, GameEngine, Settings};
+use abstraction::{Answer, Engine, Method, Progress, Question, Settings, Unfinished, Verifier};
 use frontend::cfg::Program;
-use frontend::{Diagnostic, Lowered, Monitor, Sources};
-use games::{Objective, Outcome, Query, Round};
+use frontend::{Checks, Diagnostic, Lowered, Monitor, Sources};
+use games::Abstraction;
 
 use super::crew::Part;
 use super::{Event, Worker};
 use crate::job::{self, Goal};
 use crate::message::Message;
 use crate::options::{DumpFormat, Stage};
-use probe::Prober;
-use surprise::Surprise;
 
-/// For each task, its first result that wants explaining, with the setting and the program that gave it.
-pub(super) type Surprises = Vec<Option<(Surprise, usize, Arc<Sources>)>>;
+/// A program under one setting of the constants.
+struct Instance<'a> {
+    lowered: &'a Lowered,
+    settings: Settings,
+    verifier: Verifier<'a>,
+    /// How runs stop under the monitor that follows those of the tasks.
+    unfinished: OnceCell<Vec<Unfinished>>,
+}
 
 impl Worker<'_, job::Program> {
-    pub(super) fn explain_surprises(&self, surprises: Surprises) {
-        for (index, found) in surprises.iter().enumerate() {
-            if let Some((surprise, setting, sources)) = found.as_ref().filter(|_| !self.interrupt.is_raised())
-            {
-                let prober = Prober { sources, options: &self.job.options, interrupt: self.interrupt };
-                let context = self.job.note_on(&[*setting]).map(|note| note + ": ").unwrap_or_default();
-                surprise.explain(&self.subject.goals_under(*setting)[index], &prober, |warning, cause| {
-                    (self.tell)(Event::Cause { warning, cause: format!("{context}{cause}") });
-                });
-            }
-        }
-        self.abandon(surprises);
-    }
-
-    pub(super) fn run_part(&self, part: &Part, surprises: &mut Surprises) -> Result<(), Message> {
-        let setting = part.setting;
+    pub(super) fn run_part(&self, part: &Part) -> Result<(), Message> {
+        let (setting, options) = (part.setting, &self.job.options);
         let sources = macros::read(self.job, self.subject, setting)?;
         self.warn(self.subject.compile_commands.warnings.iter().cloned());
         self.subject.compile_commands.assumptions.iter().cloned().map(Event::Assumption).for_each(self.tell);
         self.warn(macros::check(self.job, setting, &sources)?);
-        if self.job.tasks.is_empty() {
-            self.dump_cfg(&self.lower(&sources, &Monitor::default(), Message::from)?.program);
+        let goals = self.subject.goals_under(setting);
+        let lowered = self.lower(&sources, goals)?;
+        if goals.is_empty() {
+            self.dump_cfg(&lowered.whole(None));
         }
 
-        // A mistake in the last property is reported before time is spent on the first.
-        let lower = |goal: &Goal| {
-            let lowered = self.lower(&sources, &goal.monitor, |diagnostic| goal.locate(diagnostic))?;
-            self.warn(surprise::unearned_reward(goal, &lowered.rewards));
-            Ok(lowered.program)
-        };
-        let lowered = if part.tasks.start == 0 { 0..self.job.tasks.len() } else { part.tasks.clone() };
-        let programs = self.subject.goals_under(setting)[lowered]
-            .iter()
-            .map(lower)
-            .collect::<Result<Vec<_>, Message>>()?;
-
-        let settings = steering::settings(&self.job.options, &sources)?;
-
-        for (index, program) in part.tasks.clone().zip(programs).take_while(|_| !self.interrupt.is_raised()) {
+        let settings = steering::settings(options, &sources)?;
+        let method = if options.refines() { Method::Game } else { Method::Explicit };
+        let verifier = Verifier::new(&lowered, method, settings.clone(), options.assume_no_ub);
+        let mut instance = Instance { lowered: &lowered, settings, verifier, unfinished: OnceCell::new() };
+        for index in part.tasks.clone().take_while(|_| !self.interrupt.is_raised()) {
             let row = self.job.row(index, setting);
             (self.tell)(Event::Started(row));
-            let program = frontend::reduce(program);
-            if !self.job.options.exchange.export.is_empty() {
-                self.export(&program, &settings, &self.goal_of(row).query)?;
+            if !options.exchange.export.is_empty() {
+                let checks = if options.assume_no_ub { Checks::Dropped } else { Checks::Kept };
+                self.export(lowered.reduced(index, checks), &instance.settings, &goals[index].query)?;
             }
-            if self.job.options.dumps_cfg() {
-                self.dump_cfg(&program);
-            } else if let Some(surprise) = self.check(row, &sources, program, &settings) {
-                self.warn(surprise.warning(self.goal_of(row)));
-                let first = surprises[index].get_or_insert((surprise, setting, sources.clone()));
-                if first.0 < surprise {
-                    *first = (surprise, setting, sources.clone());
-                }
+            if options.dumps_cfg() {
+                self.dump_cfg(lowered.reduced(index, Checks::Dropped));
+            } else {
+                self.check(row, index, &mut instance);
             }
         }
         if setting + 1 == self.job.settings.len() {
-            self.abandon(sources);
+            self.abandon(instance);
+            self.abandon((lowered, sources));
         }
         Ok(())
     }
 
-    fn lower(
-        &self,
-        sources: &Sources,
-        monitor: &Monitor,
-        locate: impl Fn(Diagnostic) -> Message,
-    ) -> Result<Lowered, Message> {
-        let mut lowered = sources.lower(monitor).map_err(&locate)?;
-        self.warn(lowered.warnings.drain(..).map(&locate));
-        lowered.assumptions.drain(..).map(&locate).map(Event::Assumption).for_each(self.tell);
+    /// The program with a monitor for each goal, and a last one that tells how runs stop.
+    fn lower(&self, sources: &Sources, goals: &[Goal]) -> Result<Lowered, Message> {
+        let last = Monitor { fates: true, ..Monitor::default() };
+        let monitors: Vec<Monitor> = goals.iter().map(|goal| goal.monitor.clone()).chain([last]).collect();
+        let locate =
+            |it: Diagnostic| goals.iter().find_map(|goal| goal.locate(&it)).unwrap_or_else(|| it.into());
+        let mut lowered = sources.lower(&monitors).map_err(locate)?;
+        self.warn(lowered.warnings.drain(..).map(locate));
+        self.warn(goals.iter().filter_map(|goal| surprise::unearned_reward(goal, &lowered.rewards)));
+        let flag = "`--assume-no-ub` is given, so no run has undefined behaviour, and signed overflow wraps";
+        let flag = self.job.options.assume_no_ub.then(|| Message::new(flag));
+        flag.into_iter()
+            .chain(lowered.assumptions.drain(..).map(locate))
+            .map(Event::Assumption)
+            .for_each(self.tell);
         Ok(lowered)
     }
 
-    fn check(
-        &self,
-        row: usize,
-        sources: &Sources,
-        program: Program,
-        settings: &Settings,
-    ) -> Option<Surprise> {
-        let options = &self.job.options;
-        let mut query = self.goal_of(row).query.clone();
-        if let Objective::TotalReward { most } = &mut query.objective {
-            most.clone_from(&program.most_earned);
-        }
-        let (outcome, engine): (_, Box<dyn Engine>) = if options.refines() {
-            let mut engine = GameEngine::new(&program, settings);
-            let outcome = self.solve(row, &mut engine, &query, options.max_refinements);
-            if options.dump == Some(Stage::BooleanProgram) {
+    fn check(&self, row: usize, monitor: usize, instance: &mut Instance) {
+        let (options, goal) = (&self.job.options, self.goal_of(row));
+        let max_refinements = options.max_refinements.filter(|_| options.refines());
+        let question = Question { monitor, query: &goal.query, is_short: goal.is_short, max_refinements };
+        let mut answer = instance.verifier.check(question, self.interrupt, &mut |progress| {
+            (self.tell)(match progress {
+                Progress::Round(round) => Event::Round(row, round),
+                Progress::Bounds(bounds) => Event::Narrowed(row, bounds),
+                Progress::Open(open) => Event::Open(row, open),
+            });
+        });
+        let Answer { outcome, warnings, with_unfinished, .. } = &mut answer;
+        with_unfinished.map(|bounds| Event::WithUnfinished(row, bounds)).into_iter().for_each(self.tell);
+        self.warn(warnings.drain(..).map(Message::from));
+        let exact = outcome.exact.as_ref().map(ToString::to_string);
+        (self.tell)(Event::Answered { row, status: outcome.status, bounds: outcome.bounds, exact });
+
+        match (options.dump, &answer.engine) {
+            (Some(Stage::BooleanProgram), Engine::Game(engine)) => {
                 let boolean = engine.boolean_program();
                 self.dump(|| boolean.to_string(), || boolean.to_dot());
             }
-            self.explain_game(row, sources, &mut engine, &query, &outcome);
-            (outcome, Box::new(engine))
-        } else {
-            let mut engine = ExplicitEngine::new(&program, settings);
-            let outcome = self.solve(row, &mut engine, &query, None);
-            self.explain_explicit(row, sources, (&program, settings), &query, &outcome);
-            (outcome, Box::new(engine))
-        };
-        if options.dump == Some(Stage::Game) {
-            let label = |node| engine.describe(node);
-            self.dump(|| engine.game().to_text(&label), || engine.game().to_dot(&label));
+            (Some(Stage::Game), engine) => {
+                let label = |node| engine.describe(node);
+                self.dump(|| engine.game().to_text(&label), || engine.game().to_dot(&label));
+            }
+            _ => {}
         }
-        let surprise = Surprise::of(&query, outcome.bounds, engine.game());
+        self.explain(row, monitor, instance, &mut answer);
+        self.tell_surprises(row, instance, &mut answer);
         if row + 1 == self.job.tasks.len() * self.job.settings.len() || self.interrupt.is_raised() {
-            self.abandon(engine);
+            self.abandon(answer);
         }
-        surprise
-    }
-
-    fn solve(
-        &self,
-        row: usize,
-        engine: &mut dyn Engine,
-        query: &Query,
-        refinements: Option<usize>,
-    ) -> Outcome {
-        let mut on_round = |&round: &Round| (self.tell)(Event::Round(row, round));
-        let outcome = games::verify(engine, query, refinements, self.interrupt, &mut on_round);
-        let exact = outcome.exact.as_ref().map(ToString::to_string);
-        (self.tell)(Event::Answered { row, status: outcome.status, bounds: outcome.bounds, exact });
-        self.warn(engine.warnings(&outcome.advice).into_iter().map(Message::from));
-        outcome
     }
 
     fn goal_of(&self, row: usize) -> &Goal {

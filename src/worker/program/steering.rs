@@ -11,8 +11,9 @@ pub(super) fn settings(options: &Options, sources: &Sources) -> Result<Settings,
     let mut settings = options.settings();
     for text in &options.refinement.predicates {
         let note = || Some(format!("in --predicate '{text}'"));
-        let lowered = sources.lower(&Monitor { target: Some(text.clone()), ..Monitor::default() });
-        let program = lowered.map_err(|error| Message::from(error).note(note()))?.program;
+        let lowered =
+            sources.lower(&[Monitor { target: Some(text.clone()), is_hint: true, ..Monitor::default() }]);
+        let program = lowered.map_err(|error| Message::from(error).note(note()))?.whole(Some(0));
         settings.seeds.extend(Seed::of_target(&program).ok_or_else(|| {
             Message::new("a predicate must be about integer variables")
                 .hint("it cannot read members, elements, or variables whose address is taken")

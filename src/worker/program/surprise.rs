@@ -1,19 +1,70 @@
 //! Results that are right, but probably not what was meant.
 
+use abstraction::{Answer, Unfinished};
+use frontend::cfg::Fate;
 use frontend::{Earnings, Monitor};
-use games::{Bounds, Comparison, Direction, Game, Kind, Objective, Query};
+use games::{Abstraction, Bounds, Comparison, Direction, Game, Kind, Objective, Query};
 use property::suggestion;
 
-use super::probe::Prober;
-use crate::job::Goal;
+use super::{Event, Instance, Worker};
+use crate::job::{self, Goal};
 use crate::message::Message;
+use crate::unfinished;
 
 /// Labels that a correct program never reaches.
 const FAULTS: [&str; 3] = ["\"error\"", "\"abort\"", "\"ub\""];
 
-/// What stands out in a result, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::worker) enum Surprise {
+impl Worker<'_, job::Program> {
+    /// Warns of what stands out in an answer, and of the runs that a short form leaves out.
+    pub(super) fn tell_surprises(&self, row: usize, instance: &Instance, answer: &mut Answer) {
+        let goal = self.goal_of(row);
+        let surprise = Surprise::of(&goal.query, answer.outcome.bounds, answer.engine.game());
+        let warning = surprise.and_then(|surprise| surprise.warning(goal));
+        self.warn(warning.clone());
+        if self.interrupt.is_raised() {
+            return;
+        }
+        let found = match warning {
+            Some(warning) if surprise == Some(Surprise::Infinite) && goal.monitor.fates => {
+                let found = answer.misses(self.interrupt);
+                for runs in &found {
+                    (self.tell)(Event::Cause { warning: warning.clone(), cause: unfinished::sentence(runs) });
+                }
+                found
+            }
+            _ if goal.is_short => {
+                let found = answer.unfinished(self.interrupt);
+                for runs in found.iter().filter(|runs| !runs.stops_all) {
+                    let (warning, cause) = (unfinished::warning(runs), unfinished::chance(runs.probability));
+                    (self.tell)(Event::Cause { warning, cause });
+                }
+                found
+            }
+            _ if surprise.is_some()
+                && instance.lowered.fates().any(|fate| matches!(fate, Fate::Blocked | Fate::NoReturn)) =>
+            {
+                let find = || instance.verifier.unfinished(self.job.tasks.len(), self.interrupt);
+                return self.tell_if_all_are_blocked(goal, instance.unfinished.get_or_init(find));
+            }
+            _ => return,
+        };
+        self.tell_if_all_are_blocked(goal, &found);
+        (self.tell)(Event::Unfinished(row, found));
+    }
+
+    fn tell_if_all_are_blocked(&self, goal: &Goal, found: &[Unfinished]) {
+        for runs in found.iter().filter(|runs| runs.stops_all) {
+            let warning = goal.task.message("an assumption blocks every run").hint(
+                "a false `__VERIFIER_assume`, or a `noreturn` function with no body, stops a run without \"end\"",
+            );
+            (self.tell)(Event::Cause { warning, cause: unfinished::sentence(runs) });
+        }
+    }
+}
+
+/// What stands out in a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Surprise {
     /// The value is the one that a program which does nothing has.
     Trivial,
     Unreached,
@@ -21,7 +72,7 @@ pub(in crate::worker) enum Surprise {
 }
 
 impl Surprise {
-    pub(super) fn of(query: &Query, bounds: Bounds, game: &Game) -> Option<Self> {
+    fn of(query: &Query, bounds: Bounds, game: &Game) -> Option<Self> {
         match query.objective {
             _ if bounds.lower.is_infinite() => Some(Self::Infinite),
             Objective::Avoid => (bounds.lower == 1.0).then_some(Self::Trivial),
@@ -33,8 +84,7 @@ impl Surprise {
         }
     }
 
-    /// The warning that needs no further work.
-    pub(super) fn warning(self, goal: &Goal) -> Option<Message> {
+    fn warning(self, goal: &Goal) -> Option<Message> {
         let Monitor { target, at_end, stay, deadline, .. } = &goal.monitor;
         match (self, target) {
             (Self::Infinite, Some(_)) => Some(
@@ -61,42 +111,6 @@ impl Surprise {
             _ => None,
         }
     }
-
-    /// Looks for causes, and tells each with the warning that it belongs to.
-    pub(super) fn explain(self, goal: &Goal, prober: &Prober, tell: impl Fn(Message, String)) {
-        let blocked = Monitor { blocked: true, ..Monitor::default() };
-        if let Some(program) = prober.program(&blocked).filter(|program| prober.must_reach(program)) {
-            let warning = goal.task.message("an assumption blocks every run").hint(
-                "a false `__VERIFIER_assume`, or a `noreturn` function with no body, stops a run without \"end\"",
-            );
-            return tell(warning, format!("runs are stopped{}", at(prober.place(&program))));
-        }
-        let (Self::Infinite, Some(warning), Some(target)) = (self, self.warning(goal), &goal.monitor.target)
-        else {
-            return;
-        };
-        let stay = Some(format!("!({target})"));
-        let before_target = |label: &str| Monitor {
-            target: Some(format!("\"{label}\" && !({target})")),
-            stay: stay.clone(),
-            ..Monitor::default()
-        };
-        // Every run that returns from `main` ends at one place, so naming it says nothing.
-        for (monitor, fate, is_placed) in [
-            (before_target("error"), "fail an `assert` or call `reach_error`", true),
-            (before_target("abort"), "call `abort`", true),
-            (Monitor { stay: stay.clone(), ..blocked }, "are stopped by an assumption", true),
-            (before_target("end"), "end without it", false),
-        ] {
-            if let Some(program) = prober.program(&monitor).filter(|program| prober.may_reach(program)) {
-                let place = is_placed.then(|| prober.place(&program)).flatten();
-                tell(warning.clone(), format!("some runs {fate}{}", at(place)));
-            }
-        }
-        if prober.may_go_on_for_ever(&Monitor { target: Some(target.clone()), ..Monitor::default() }) {
-            tell(warning, "some runs go on for ever without it".to_owned());
-        }
-    }
 }
 
 /// A warning if the goal counts a reward that is not among those `earned`.
@@ -121,10 +135,6 @@ pub(super) fn unearned_reward(goal: &Goal, earned: &[Option<String>]) -> Option<
         }
     };
     Some(goal.task.message(format!("the program never earns {text}")).hint(hint))
-}
-
-fn at(place: Option<String>) -> String {
-    place.map(|place| format!(" at {place}")).unwrap_or_default()
 }
 
 /// Whether the property asks for a proof that its target is never reached.

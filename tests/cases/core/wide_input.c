@@ -15,13 +15,13 @@ int main(void)
     return 0;
 }
 
-// RUN: --prop 'Pmax fail'
+// RUN: --wrapv --prop 'Pmax fail'
 // ENGINE: game
 // VALUE: 21/50
 // STATES: 2000
 // WHY: closed form 7/10 * 3/5, at INT_MAX; native enumeration over boundary values
 //
-// RUN: --prop 'Pmin fail'
+// RUN: --wrapv --prop 'Pmin fail'
 // ENGINE: game
 // VALUE: 7/100
 // STATES: 2000

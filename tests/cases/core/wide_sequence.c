@@ -16,7 +16,7 @@ int main(void)
     return 0;
 }
 
-// RUN: --prop 'Pmin in_step'
+// RUN: --wrapv --prop 'Pmin in_step'
 // ENGINE: game
 // VALUE: 181/200
 // STATES: 2000

@@ -19,10 +19,10 @@ int main(void)
     return 0;
 }
 
-// RUN: --prop 'Pmax narrow'
+// RUN: --wrapv --prop 'Pmax narrow'
 // VALUE: 1/4
 // WHY: native enumeration
 //
-// RUN: --prop 'Pmin wide'
+// RUN: --wrapv --prop 'Pmin wide'
 // VALUE: 3/5
 // WHY: native enumeration

@@ -13,7 +13,7 @@ int main(void)
     return 0;
 }
 
-// RUN: --prop 'Pmax counter < 0'
+// RUN: --wrapv --prop 'Pmax counter < 0'
 // VALUE: 1/4
 // WHY: native enumeration
 //

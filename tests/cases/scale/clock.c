@@ -35,7 +35,7 @@ int main(void)
 // VALUE: 1/8
 // STATES: 20
 //
-// RUN: --prop 'Pmax fail' -D SPLIT
+// RUN: --prop 'Pmax fail' -D SPLIT --wrapv
 // ENGINE: game
 // VALUE: 1/8
 // STATES: 20

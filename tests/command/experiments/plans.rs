@@ -156,7 +156,8 @@ fn the_plans_of_the_examples_and_the_manual_are_valid() {
     };
     let shipped = list("examples-c/heuristics.toml".as_ref());
     let choices = finish(&mut qprover(Path::new(ROOT), ["--list-heuristics"])).stdout;
-    let others = choices.lines().filter(|line| line.starts_with(' ') && !line.ends_with("(default)"));
+    let heuristics = choices.lines().take_while(|line| !line.starts_with("--without"));
+    let others = heuristics.filter(|line| line.starts_with(' ') && !line.ends_with("(default)"));
     for name in others.filter_map(|line| line.split_whitespace().next()).filter(|&it| it != "NAME,...") {
         assert_has(&shipped, &[&format!(" {name} ")]);
     }

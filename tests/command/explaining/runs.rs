@@ -110,7 +110,7 @@ fn wide_choices_get_values_that_really_lead_there() {
         "bool fail; int main(void) { int a = nondet_int(), b = nondet_int();
          if (a + b == 1000 && a - b == 2002 && b > -1000 && b < 0) fail = rand() % 100 == 42; }",
     );
-    let run = explanation(&project, "main.c --prop 'P<=0.001 fail'", 1)["runs"][0].clone();
+    let run = explanation(&project, "main.c --wrapv --prop 'P<=0.001 fail'", 1)["runs"][0].clone();
     let value = |step: usize| run["steps"][step]["outcome"].as_str().unwrap().parse::<i64>().unwrap();
     assert_eq!([value(0), value(1), value(2) % 100], [1501, -501, 42]);
     assert!((run["probability"].as_f64().unwrap() - 0.01).abs() < 1e-8);

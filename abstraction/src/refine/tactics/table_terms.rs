@@ -8,6 +8,6 @@ struct TableTerms;
 
 impl Tactic for TableTerms {
     fn prepare(&self, member: &mut Member) {
-        member.builder.space.graph.machine.precision.table_terms = true;
+        member.builder.space.graph.machine.interpreter.precision.table_terms = true;
     }
 }

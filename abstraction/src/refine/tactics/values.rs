@@ -3,7 +3,8 @@
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::boolean_program::{BooleanProgram, ClusterId};
-use crate::execute::{Chooser, Machine, Tracking, UpdateId};
+use crate::execute::{Chooser, Tracking};
+use crate::state::{Machine, UpdateId};
 use crate::refine::pivots::unlisted_sites;
 use crate::term::SiteId;
 use crate::tuning::{HEAD_START, MANY_CLASSES, MANY_PREDICATES, MOST_LISTED, SOME_CLASSES};
@@ -39,10 +40,10 @@ impl Tactic for Values {
             return None;
         }
         self.has_challenged = true;
-        let mut machine = own.sibling();
-        machine.precision.listed.extend(split_choices(own, &member.boolean));
-        machine.precision.asking = machine.precision.narrowings.len();
-        let mut challenger = Member::new(machine, settings);
+        let mut precision = own.interpreter.precision.clone();
+precision.listed.extend(split_choices(own, &member.boolean));
+precision.listed_results.clone_from(&own.interpreter.feedback.narrowings);
+let mut challenger = Member::new(own.sibling(precision), settings);
         challenger.prefers_values = true;
         Some(challenger)
     }
@@ -50,7 +51,7 @@ impl Tactic for Values {
 
 /// Whether some operation has left few values of a wide one.
 fn narrows(machine: &Machine) -> bool {
-    !machine.precision.narrowings.is_empty()
+    !machine.interpreter.feedback.narrowings.is_empty()
 }
 
 /// The choices that are not listed, though predicates split them into some classes.

@@ -3,14 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::{displaced, rewrite};
+use crate::analysis::growth::slow_sums;
 use crate::analysis::values::{Facts, Region, Site, Value};
-use crate::cfg::{Base, Callee, Expr, Kind, NodeId, Op, Program, Step, Stop, Width};
+use crate::cfg::{Base, Callee, Expr, Kind, NodeId, Observation, Op, Program, Step, Stop, Width};
 
 /// Node numbers stay, and no node reads more than it did, so the facts still apply afterwards.
 pub(in crate::analysis) fn fold(program: &mut Program, facts: &Facts) {
     let shortcuts: FxHashMap<_, _> = facts.sites().flat_map(|site| shortcuts(program, facts, site)).collect();
+    let slow = slow_sums(program, facts);
     for site in facts.sites() {
-        let mut step = folded(program, facts, site);
+        let mut step = folded(program, facts, site, slow.contains(&site));
         // A shortcut rests on what holds along its own edge, so no edge takes a second one.
         step.redirect(|next| shortcuts.get(&(site, next)).copied().unwrap_or(next));
         program.functions[site.function].nodes[site.node].step = step;
@@ -20,7 +22,7 @@ pub(in crate::analysis) fn fold(program: &mut Program, facts: &Facts) {
     }
 }
 
-fn folded(program: &Program, facts: &Facts, site: Site) -> Step {
+fn folded(program: &Program, facts: &Facts, site: Site, is_slow: bool) -> Step {
     if !facts.is_reached(site) {
         return Step::Stop(Stop::Unmodelled("code that just an undefined operation leads to".into()));
     }
@@ -36,7 +38,15 @@ fn folded(program: &Program, facts: &Facts, site: Site) -> Step {
     });
     let Step::Do(op, _) = &mut step else { return step };
     match op {
-        Op::Check(Expr::Const(1, _), _)
+        Op::Check(condition) if facts.decides(program, site, condition) == Some(true) => *op = Op::Skip,
+        Op::Test(var, condition) if let Some(holds) = facts.decides(program, site, condition) => {
+            *op = Op::Assign(*var, Expr::Const(holds.into(), 1))
+        }
+        Op::Signed(var, operator, a, b) if is_slow || !facts.may_overflow(site, *operator, a, b) => {
+            *op = Op::Assign(*var, Expr::binary(*operator, a.clone(), b.clone()))
+        }
+        Op::Expire(slot) if !facts.may_dangle(Region::Slot(site.function, *slot)) => *op = Op::Skip,
+        Op::Observe(Observation::Target(_) | Observation::Leaves(_), Expr::Const(0, _))
         | Op::Copy { size: Expr::Const(0, _), .. }
         | Op::Fill { size: Expr::Const(0, _), .. } => *op = Op::Skip,
         // Clearing the unused end of a buffer too changes nothing, but shows that the buffer is dead before.
@@ -51,7 +61,7 @@ fn folded(program: &Program, facts: &Facts, site: Site) -> Step {
             }
         }
         Op::Call { callee, .. } => {
-            if let Callee::Pointer(Expr::Address(Base::Function(id))) = *callee {
+            if let Callee::Pointer(Expr::Address(Base::Function(id), _)) = *callee {
                 *callee = Callee::Direct(id);
             }
         }
@@ -69,10 +79,14 @@ fn constant(facts: &Facts, site: Site, value: &Value, width: Width) -> Option<Ex
     let base = match region {
         Region::Static(id) => Base::Static(id),
         Region::Function(id) => Base::Function(id),
-        Region::Slot(owner, id) if owner == site.function && facts.is_single(region) => Base::Slot(id),
-        Region::Slot(..) | Region::Allocated(..) => return None,
+        Region::Slot(owner, id)
+            if owner == site.function && facts.is_single(region) && !facts.may_dangle(region) =>
+        {
+            Base::Slot(id)
+        }
+        Region::Slot(..) | Region::Allocated(..) | Region::Foreign => return None,
     };
-    Some(displaced(Expr::Address(base), offsets.constant(64)?))
+    Some(displaced(Expr::Address(base, width), offsets.constant(width)?))
 }
 
 /// Jump threading: the edges into a branch after which it always goes one way, each with that way.

@@ -1,7 +1,8 @@
 //! Copy and expression propagation along straight lines of nodes.
 //!
 //! Nothing is carried past a choice or a call. A state may be stored there, and the operands of an expression
-//! tell more states apart than its value does.
+//! tell more states apart than its value does. Nor is anything carried past the end of a slot's life, after which
+//! its address is another.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -41,7 +42,7 @@ pub(in crate::analysis) fn forward(function: &mut Function) {
         };
         retarget(function, node, next, &reads);
         let step = &function.nodes[node].step;
-        if let Step::Do(Op::Choose(..) | Op::Call { .. }, _) = step {
+        if let Step::Do(Op::Choose(..) | Op::Call { .. } | Op::Expire(_), _) = step {
             available.clear();
         } else if let Some(written) = step.result() {
             available.retain(|it| Var::Local(it.local) != written && !mentions(&it.value, written));
@@ -102,7 +103,7 @@ fn is_worth_moving(function: &Function, target: LocalId, value: &Expr, reads: u3
         Expr::Var(Var::Local(source), _) if is_temporary(&function.locals[source]) => {
             reads == 1 || is_temporary(&function.locals[target])
         }
-        Expr::Var(..) | Expr::Const(..) | Expr::Real(_) | Expr::Address(_) => true,
+        Expr::Var(..) | Expr::Const(..) | Expr::Real(_) | Expr::Address(_, _) => true,
         _ => {
             let mut size = 0;
             value.for_each_leaf(&mut |_| size += 1);

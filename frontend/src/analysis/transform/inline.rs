@@ -4,6 +4,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::read;
 use crate::analysis::calls::CallGraph;
+use crate::analysis::flow::reverse_postorder;
 use crate::cfg::{
     Base, Callee, Expr, Function, FunctionId, GlobalId, Kind, LocalId, Node, NodeId, Op, Program, Step,
     Storage, Var, Variable,
@@ -31,10 +32,9 @@ impl Inliner {
     pub(in crate::analysis) fn inline(&mut self, program: &mut Program, models: bool) -> bool {
         let calls = CallGraph::of(program);
         let mut sites: IndexVec<FunctionId, usize> = index_vec![0; program.functions.len()];
-        let mut sees_lifetimes = false;
+
         for node in program.functions.iter().flat_map(|function| &function.nodes) {
             direct_callee(node).into_iter().for_each(|callee| sites[callee] += 1);
-            sees_lifetimes |= matches!(node.step, Step::Do(Op::Room(..), _));
         }
         let mut chosen: IndexVec<FunctionId, bool> = index_vec![false; program.functions.len()];
         let mut changed = false;
@@ -43,20 +43,18 @@ impl Inliner {
                 let Some(callee) = direct_callee(&program.functions[id].nodes[node]) else { continue };
                 if chosen[callee] && fits(program, id, node, callee) {
                     let callee = program.functions[callee].clone();
-                    splice(&mut program.functions[id], node, callee);
+                    let is_last = id == program.start && is_last_call(&program.functions[id], node);
+                    splice(&mut program.functions[id], node, callee, is_last);
                     changed = true;
                 }
             }
             let function = &program.functions[id];
             let growth = function.nodes.len().saturating_sub(2) * sites[id].saturating_sub(1);
             let frees_stack =
-                |node: &Node| matches!(node.step, Step::Do(Op::Allocate(_, _, Storage::Stack, _), _));
+                |node: &Node| matches!(node.step, Step::Do(Op::Allocate { storage: Storage::Stack, .. }, _));
             chosen[id] = !calls.recursive[id]
                 && growth <= MOST_COPIED.min(self.budget)
                 && !function.nodes.iter().any(frees_stack)
-                && (function.slots.is_empty()
-                    || !sees_lifetimes
-                    || sites[id] == 1 && is_outermost(program, id))
                 && (models || !calls.within_library[id] || !has_loop(function));
             self.budget -= if chosen[id] { growth } else { 0 };
         }
@@ -71,14 +69,13 @@ fn direct_callee(node: &Node) -> Option<FunctionId> {
     }
 }
 
-/// Whether the run stops as soon as the function returns, so that nothing sees its slots die.
-fn is_outermost(program: &Program, id: FunctionId) -> bool {
-    let start = &program.functions[program.start];
-    start.nodes.iter().any(|node| match node.step {
-        Step::Do(_, next) => {
-            direct_callee(node) == Some(id) && matches!(start.nodes[next].step, Step::Stop(_))
-        }
-        _ => false,
+/// Whether the call is that of the entry function, and nothing but the formulas runs after it. Those may still look
+/// at its slots.
+fn is_last_call(start: &Function, call: NodeId) -> bool {
+    let after = reverse_postorder(start.nodes.len(), call, |node| start.nodes[node].step.successors());
+    after[1..].iter().map(|&node| &start.nodes[node]).all(|node| {
+        node.tag.monitor.is_some()
+            || matches!(node.step, Step::Do(Op::Assign(..) | Op::Skip, _) | Step::Stop(_))
     })
 }
 
@@ -106,13 +103,17 @@ fn fits(program: &Program, caller: FunctionId, call: NodeId, callee: FunctionId)
 }
 
 /// Replaces the call by the callee's body.
-fn splice(caller: &mut Function, call: NodeId, callee: Function) {
-    let Node { step: Step::Do(Op::Call { result, arguments, .. }, next), position, tag } =
+fn splice(caller: &mut Function, call: NodeId, callee: Function, is_last: bool) {
+    let Node { step: Step::Do(Op::Call { result, arguments, .. }, mut next), position, tag } =
         caller.nodes[call].clone()
     else {
         unreachable!("just calls are inlined")
     };
-    let (locals, slots, nodes) = (caller.locals.len(), caller.slots.len(), caller.nodes.len());
+    let (locals, slots) = (caller.locals.len(), caller.slots.len());
+    for slot in callee.slots.indices().filter(|_| !is_last) {
+        next = caller.nodes.push(Node::new(Step::Do(Op::Expire(slot + slots), next), position));
+    }
+    let nodes = caller.nodes.len();
     let qualify = |name: &mut String| {
         if !name.contains("::") && !name.starts_with('%') {
             *name = format!("{}::{name}", callee.name);
@@ -135,11 +136,14 @@ fn splice(caller: &mut Function, call: NodeId, callee: Function) {
         node.step.for_each_operand_mut(|operand| {
             operand.for_each_leaf_mut(&mut |leaf| match leaf {
                 Expr::Var(var, _) => move_local(var),
-                Expr::Address(Base::Slot(id)) => *id += slots,
+                Expr::Address(Base::Slot(id), _) => *id += slots,
                 _ => {}
             });
         });
         node.step.result_mut().map(move_local);
+        if let Step::Do(Op::Expire(slot), _) = &mut node.step {
+            *slot += slots;
+        }
         node.step.redirect(|target| target + nodes);
         if let Step::Return(value) = node.step {
             node.step =
@@ -159,6 +163,7 @@ fn splice(caller: &mut Function, call: NodeId, callee: Function) {
     caller.nodes[call].step = Step::Do(Op::Skip, first);
     // The caller of a model is named in messages, but a function that a model calls names its own lines.
     caller.library &= callee.library;
+    caller.loops_end &= callee.loops_end;
 }
 
 /// Gives a function that returns values one `Return`, so that a branch between two can be seen not to matter.

@@ -1,20 +1,27 @@
-//! The passes that change a program. Each keeps its value, given that no run is undefined.
+//! The passes that change a program. But for the monitor's, each keeps its value up to a run's first undefined
+//! operation, and keeps every check that may fail.
 
+mod checks;
 mod fold;
 mod forward;
 mod inline;
+mod monitor;
 mod slice;
 mod split;
 mod tidy;
 
+pub(crate) use checks::{branch_on_checks, checks, wrap_overflows};
+pub(super) use checks::{insert_checks, open_conditions, remove_implied_checks};
 pub(super) use fold::fold;
 pub(super) use forward::forward;
 pub(super) use inline::{Inliner, localise_globals, merge_returns};
+pub use monitor::Checks;
+pub(crate) use monitor::{apply_monitor, stop_where_unmodelled};
 pub(super) use slice::slice;
 pub(super) use split::split;
 pub(super) use tidy::{distinguish_names, tidy};
 
-use crate::cfg::{BinaryOp, Expr, Function, LocalId, Var, Variable};
+use crate::cfg::{BinaryOp, Expr, Function, LocalId, Node, NodeId, Step, Var, Variable};
 
 /// The expression with each outermost part for which `replace` has a replacement replaced, and then simplified.
 fn rewrite(expr: &Expr, replace: &mut impl FnMut(&Expr) -> Option<Expr>) -> Expr {
@@ -22,7 +29,7 @@ fn rewrite(expr: &Expr, replace: &mut impl FnMut(&Expr) -> Option<Expr>) -> Expr
         return replacement;
     }
     match expr {
-        Expr::Const(..) | Expr::Real(_) | Expr::Var(..) | Expr::Address(_) => expr.clone(),
+        Expr::Const(..) | Expr::Real(_) | Expr::Var(..) | Expr::Address(_, _) => expr.clone(),
         Expr::Not(a) => rewrite(a, replace).inverted(),
         Expr::Resize(a, width) => rewrite(a, replace).resized(*width),
         Expr::SignExtend(a, width) => rewrite(a, replace).sign_resized(*width),
@@ -35,8 +42,15 @@ fn rewrite(expr: &Expr, replace: &mut impl FnMut(&Expr) -> Option<Expr>) -> Expr
     }
 }
 
+/// Puts a step before the node. `step` is given the node at which the old one now is.
+fn prepend(function: &mut Function, node: NodeId, step: impl FnOnce(NodeId) -> Step) {
+    let moved = function.nodes.push(function.nodes[node].clone());
+    function.nodes[node] = Node::new(step(moved), function.nodes[node].position);
+}
+
 fn displaced(address: Expr, offset: u128) -> Expr {
-    Expr::binary(BinaryOp::Add, address, Expr::constant(offset, 64))
+    let offset = Expr::constant(offset, address.width());
+    Expr::binary(BinaryOp::Add, address, offset)
 }
 
 fn read(function: &Function, local: LocalId) -> Expr {

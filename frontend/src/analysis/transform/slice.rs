@@ -1,7 +1,7 @@
 //! Slicing to the cone of influence, after Weiser, as marking over data and control dependences.
 //!
 //! What a run shows is how it stops, what it earns, and whether it stops at all. So the marking starts from
-//! each `Stop` and `Earn`, each recursion, and the header of each loop that is not proved to end. A branch that
+//! each stop, reward, observation and check, each recursion, and the header of each loop that is not proved to end. A branch that
 //! stays unmarked then leads to its immediate postdominator after finitely many unmarked nodes, and becomes a
 //! jump there. Marked nodes keep their order, so no choice moves across a coin.
 
@@ -14,10 +14,8 @@ use crate::analysis::bytes::ByteSet;
 use crate::analysis::flow::{Flow, Lists, reverse_postorder};
 use crate::analysis::ssa::{Source, VersionId};
 use crate::analysis::values::{Facts, Region, Site, Span};
-use crate::cfg::{Callee, Expr, FunctionId, GlobalId, NodeId, Op, Program, Step, Var};
+use crate::cfg::{Base, Callee, Expr, FunctionId, GlobalId, NodeId, Op, Program, SlotId, Step, Var};
 
-/// How far after a check the operation that it guards is looked for.
-const GUARD_DISTANCE: usize = 8;
 /// How often a region's relevant bytes may grow before copies into it are no longer followed byte by byte.
 const MOST_GROWTHS: u32 = 256;
 
@@ -40,6 +38,8 @@ enum Need {
     Returned(FunctionId),
     Version(FunctionId, VersionId),
     Global(GlobalId),
+    /// The address of a slot, and so when its life ends.
+    Address(FunctionId, SlotId),
 }
 
 /// Removes all that is not needed, and sets each object's relevant bytes. `facts` must be fresh.
@@ -93,8 +93,11 @@ impl Control {
         let flow = &own.flow;
         // A model's loops end, as those of the function that it models do, unless the program has a say.
         let is_model = facts.calls.within_library[function];
-        let ends =
-            |node| is_model && own.loops.contains_key(&node) || facts.ends(program, Site { function, node });
+        let ends = |node: NodeId| {
+            nodes[node].tag.ends
+                || is_model && own.loops.contains_key(&node)
+                || facts.ends(program, Site { function, node })
+        };
         let endless: Vec<NodeId> =
             flow.order.iter().copied().filter(|&it| flow.is_header(it) && !ends(it)).collect();
 
@@ -174,8 +177,8 @@ impl<'a> Marker<'a> {
             }
         }
         if let Some(access) = facts.writes(program, site) {
-            self.pending.extend(access.invalid.then_some(Need::Effect(site)));
-            let sources = facts.reads(program, site).unwrap_or_default().spans;
+            let is_copy = matches!(step, Step::Do(Op::Copy { .. }, _));
+            let sources = facts.reads(program, site).filter(|_| is_copy).unwrap_or_default().spans;
             for span in access.spans {
                 self.writers.entry(span.region).or_default().push(Writer {
                     site,
@@ -185,7 +188,7 @@ impl<'a> Marker<'a> {
             }
         }
         match step {
-            Step::Stop(_) | Step::Do(Op::Earn(_) | Op::Check(Expr::Const(0, _), _), _) => {
+            Step::Stop(_) | Step::Do(Op::Earn(_) | Op::Check(_) | Op::Observe(..) | Op::Reward(..), _) => {
                 self.pending.push(Need::Effect(site));
             }
             Step::Return(_) => {
@@ -199,7 +202,12 @@ impl<'a> Marker<'a> {
                     }
                 });
             }
-            Step::Do(Op::Check(condition, _), next) => self.survey_check(site, condition, *next),
+            Step::Do(Op::Expire(slot), _) => {
+                self.entail(Need::Address(site.function, *slot), Need::Node(site))
+            }
+            Step::Do(Op::Havoc(..), _) if facts.leaks_function(program, site) => {
+                self.pending.push(Need::Effect(site))
+            }
             Step::Do(Op::Free(address), _) => {
                 for region in facts.evaluate(site, address).regions() {
                     if let Region::Allocated(function, node) = region {
@@ -211,28 +219,6 @@ impl<'a> Marker<'a> {
                 self.pending.push(Need::Effect(site));
             }
             _ => {}
-        }
-    }
-
-    /// A check guards the nodes soon after it that read one of its variables.
-    fn survey_check(&mut self, check: Site, condition: &Expr, next: NodeId) {
-        let mut checked = Vec::new();
-        condition.for_each_var(&mut |var| checked.push(var));
-        let mut site = check.at(next);
-        for _ in 0..GUARD_DISTANCE {
-            let step = site.step(self.program);
-            let mut is_guarded = false;
-            step.for_each_read(|var| is_guarded |= checked.contains(&var));
-            match step {
-                Step::Do(Op::Check(..), _) => {}
-                Step::Return(_) if is_guarded => {
-                    return self.entail(Need::Returned(site.function), Need::Node(check));
-                }
-                _ if is_guarded => return self.entail(Need::Node(site), Need::Node(check)),
-                _ => {}
-            }
-            let Step::Do(_, next) = step else { return };
-            site = site.at(*next);
         }
     }
 
@@ -286,7 +272,7 @@ impl<'a> Marker<'a> {
                     self.pending.extend(arguments.iter().map(|&(_, it)| Need::Version(function, it)));
                 }
             },
-            Need::Returned(_) | Need::Global(_) => {}
+            Need::Returned(_) | Need::Global(_) | Need::Address(..) => {}
         }
     }
 
@@ -312,7 +298,7 @@ impl<'a> Marker<'a> {
             }
             step => {
                 step.for_each_operand(|operand| self.need_value(site, operand));
-                if let Step::Do(Op::Load(..), _) = step {
+                if !matches!(step, Step::Do(Op::Copy { .. }, _)) {
                     for span in facts.reads(program, site).unwrap_or_default().spans {
                         self.pending_bytes.extend(span.ranges().map(|bytes| (span.region, bytes)));
                     }
@@ -323,10 +309,12 @@ impl<'a> Marker<'a> {
 
     fn need_value(&mut self, site: Site, expr: &Expr) {
         let ssa = &self.facts.functions[site.function].ssa;
-        expr.for_each_var(&mut |var| {
-            self.pending.push(match var {
-                Var::Global(id) => Need::Global(id),
-                Var::Local(id) => Need::Version(site.function, ssa.read(site.node, id)),
+        expr.for_each_leaf(&mut |leaf| {
+            self.pending.push(match *leaf {
+                Expr::Var(Var::Global(id), _) => Need::Global(id),
+                Expr::Var(Var::Local(id), _) => Need::Version(site.function, ssa.read(site.node, id)),
+                Expr::Address(Base::Slot(id), _) => Need::Address(site.function, id),
+                _ => return,
             });
         });
     }

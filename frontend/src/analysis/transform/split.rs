@@ -71,7 +71,10 @@ fn cells(program: &Program, facts: &Facts, region: Region) -> Option<Vec<Cell>> 
     add_cells(&mut cells, &object.layout, 0, &object.name)?;
     if let Region::Static(id) = region {
         let object = &program.statics[id];
-        if object.read_only || cells.iter().any(|cell| initial_value(object, cell.bytes.clone()).is_none()) {
+        if object.read_only
+            || object.external
+            || cells.iter().any(|cell| initial_value(program, id, cell.bytes.clone()).is_none())
+        {
             return None;
         }
     }
@@ -128,9 +131,10 @@ fn covered<'a>(plan: &'a Plan, access: &Access) -> Option<&'a [Cell]> {
 /// Takes out of the plan the objects that the node cannot access as variables.
 fn withdraw_misfits(program: &Program, plan: &mut Plan, site: Site, accesses: [Option<&Access>; 2]) {
     let is_scalar = matches!(site.step(program), Step::Do(Op::Load(..) | Op::Store { .. }, _));
+    let is_test = matches!(site.step(program), Step::Do(Op::Check(_) | Op::Test(..), _));
     for access in accesses.into_iter().flatten() {
         let is_foreign = |region| matches!(region, Region::Slot(owner, _) if owner != site.function);
-        let fits = covered(plan, access).is_some_and(|cells| !is_scalar || cells.len() == 1);
+        let fits = !is_test && covered(plan, access).is_some_and(|cells| !is_scalar || cells.len() == 1);
         for span in access.spans.iter().filter(|span| !fits || is_foreign(span.region)) {
             plan.remove(&span.region);
         }
@@ -149,12 +153,13 @@ fn declare(program: &mut Program, region: Region, cell: &Cell) -> Var {
     let variable = cell.variable.clone();
     match region {
         Region::Static(id) => {
-            let initial =
-                initial_value(&program.statics[id], cell.bytes.clone()).expect("the plan has checked it");
+            let initial = initial_value(program, id, cell.bytes.clone()).expect("the plan has checked it");
             Var::Global(program.globals.push(Global { variable, initial }))
         }
         Region::Slot(owner, _) => Var::Local(program.functions[owner].locals.push(variable)),
-        Region::Allocated(..) | Region::Function(_) => unreachable!("just declared objects have cells"),
+        Region::Allocated(..) | Region::Function(_) | Region::Foreign => {
+            unreachable!("just declared objects have cells")
+        }
     }
 }
 

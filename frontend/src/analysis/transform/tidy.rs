@@ -30,13 +30,15 @@ pub(in crate::analysis) fn tidy(program: &mut Program) {
                 step.for_each_operand_mut(|operand| {
                     operand.for_each_leaf_mut(&mut |leaf| match leaf {
                         Expr::Var(var, _) => variable(var),
-                        Expr::Address(Base::Slot(id)) => slots.renumber(id),
+                        Expr::Address(Base::Slot(id), _) => slots.renumber(id),
                         _ => renumber_address(leaf, &mut functions, &mut statics),
                     });
                 });
                 step.result_mut().map(&mut variable);
-                if let Step::Do(Op::Call { callee: Callee::Direct(id), .. }, _) = step {
-                    functions.renumber(id);
+                match step {
+                    Step::Do(Op::Call { callee: Callee::Direct(id), .. }, _) => functions.renumber(id),
+                    Step::Do(Op::Expire(id), _) => slots.renumber(id),
+                    _ => {}
                 }
             }
             locals.apply(&mut function.locals);
@@ -76,8 +78,8 @@ fn renumber_address(
     statics: &mut Renumbering<StaticId>,
 ) {
     match leaf {
-        Expr::Address(Base::Function(id)) => functions.renumber(id),
-        Expr::Address(Base::Static(id)) => statics.renumber(id),
+        Expr::Address(Base::Function(id), _) => functions.renumber(id),
+        Expr::Address(Base::Static(id), _) => statics.renumber(id),
         _ => {}
     }
 }

@@ -9,7 +9,7 @@ use crate::cfg::{BinaryOp, Width, mask};
 pub(crate) const WIDEST: Width = 64;
 
 /// `low, low + stride, ..., high`. The stride is 0 just if there is one member.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Interval {
     pub low: i128,
     pub high: i128,

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::interval::Interval;
 use super::region::Region;
+use super::safety::is_fresh;
 use super::value::{FAR, Value, widened_offsets};
 use super::{Facts, Site};
 use crate::analysis::bytes::ByteSet;
-use crate::cfg::{Expr, Extent, Object, Op, Program, Static, Step};
+use crate::cfg::{Condition, Expr, Extent, Object, Op, Program, StaticId, Step, Storage};
 
 /// Past this many offsets, an access is taken to touch the bytes between them too.
 const MOST_OFFSETS: i128 = 256;
@@ -27,6 +28,11 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// Another place in the same region.
+    pub(super) fn moved(self, offsets: Interval, size: u64) -> Self {
+        Self { offsets, size, ..self }
+    }
+
     /// The first byte of each start or run of starts, with how far the run reaches beyond it.
     pub(crate) fn starts(&self) -> impl Iterator<Item = (u64, u64)> + use<> {
         let Interval { low, high, stride } = self.offsets;
@@ -75,17 +81,21 @@ pub(crate) fn declaration(program: &Program, region: Region) -> Option<&Object> 
     match region {
         Region::Static(id) => Some(&program.statics[id].object),
         Region::Slot(function, id) => Some(&program.functions[function].slots[id]),
-        Region::Allocated(..) | Region::Function(_) => None,
+        Region::Allocated(..) | Region::Function(_) | Region::Foreign => None,
     }
 }
 
-fn region_size(program: &Program, region: Region) -> u64 {
+/// The size of each object of the region, if that is known.
+pub(super) fn region_size(program: &Program, region: Region) -> Option<u64> {
     match region {
         Region::Allocated(function, node) => match program.functions[function].nodes[node].step {
-            Step::Do(Op::Allocate(_, Expr::Const(size, _), ..), _) => size.min(FAR as u128) as u64,
-            _ => FAR as u64,
+            Step::Do(Op::Allocate { size: Expr::Const(size, _), .. }, _) => {
+                Some(size.min(FAR as u128) as u64)
+            }
+            _ => None,
         },
-        _ => declaration(program, region).map_or(0, |object| object.layout.size()),
+        Region::Foreign => None,
+        _ => Some(declaration(program, region).map_or(0, |object| object.layout.size())),
     }
 }
 
@@ -97,9 +107,21 @@ impl Facts {
                 (address, Interval::point((program.variable(site.function, *var).width / 8).into()))
             }
             Step::Do(Op::Copy { from, size, .. }, _) => (from, self.sizes(site, size)),
-            _ => return None,
+            Step::Do(Op::Check(condition) | Op::Test(_, condition), _) => match &**condition {
+                Condition::Terminated(text, most) => (text, Interval::new(0, self.sizes(site, most).high, 1)),
+                Condition::Format(format, packed) => {
+                    return Some(self.format_reads(program, site, format, packed));
+                }
+                _ => return None,
+            },
+            _ => {
+                return self
+                    .reach_at(program, site)
+                    .map(|reach| reach.reads)
+                    .filter(|it| !it.spans.is_empty());
+            }
         };
-        Some(self.access(program, &self.evaluate(site, address), sizes, false))
+        Some(self.access_at(program, site, address, sizes, false))
     }
 
     /// What the node writes to memory.
@@ -110,53 +132,75 @@ impl Facts {
             Op::Copy { to, size, .. } | Op::Fill { to, size, .. } | Op::Havoc(to, Extent::Bytes(size)) => {
                 (to, self.sizes(site, size))
             }
-            Op::Havoc(address, Extent::Pointee(pointee)) => {
-                return Some(self.pointee(program, &self.evaluate(site, address), *pointee));
+            Op::Havoc(to, Extent::Prefix { most, .. }) => {
+                (to, Interval::new(0, self.sizes(site, most).high, 1))
             }
-            _ => return None,
+            Op::Allocate { size, storage: Storage::Heap | Storage::Stack, .. } => {
+                let address = Value::address(Region::Allocated(site.function, site.node));
+                return Some(self.access(
+                    program,
+                    &address,
+                    Interval::new(0, self.sizes(site, size).high, 1),
+                    true,
+                ));
+            }
+            _ => return self.reach_at(program, site).map(|reach| reach.writes),
         };
-        Some(self.access(program, &self.evaluate(site, address), sizes, true))
+        Some(self.access_at(program, site, address, sizes, true))
     }
 
-    fn sizes(&self, site: Site, size: &Expr) -> Interval {
+    pub(super) fn sizes(&self, site: Site, size: &Expr) -> Interval {
         self.evaluate(site, size).interval(size.width()).view(size.width(), false)
     }
 
-    fn access(&self, program: &Program, address: &Value, sizes: Interval, writes: bool) -> Access {
+    fn access_at(
+        &self,
+        program: &Program,
+        site: Site,
+        address: &Expr,
+        sizes: Interval,
+        writes: bool,
+    ) -> Access {
+        let value = self.evaluate(site, address);
+        let access = self.access(program, &value, sizes, writes);
+        if sizes.stride == 0 {
+            Access { invalid: access.invalid, ..self.exactly(access.spans, address, &value) }
+        } else {
+            access
+        }
+    }
+
+    /// The access that touches the whole of one of the spans.
+    pub(super) fn exactly(&self, spans: Vec<Span>, address: &Expr, value: &Value) -> Access {
+        let exact = matches!(*spans, [span] if span.offsets.stride == 0);
+        let is_alive = |region| is_fresh(address) || !self.may_dangle(region);
+        let certain =
+            exact && value.pointer().is_some_and(|(region, offsets)| offsets.stride == 0 && is_alive(region));
+        Access { spans, exact, certain, invalid: false }
+    }
+
+    pub(super) fn access(&self, program: &Program, address: &Value, sizes: Interval, writes: bool) -> Access {
         let taint = address.taint.iter().filter(|_| address.number.is_some());
         let anywhere = taint.map(|region| (region, Interval::new(0, FAR, 1)));
         let spans = address.targets.iter().copied().chain(anywhere).filter_map(|(region, offsets)| {
             let read_only = matches!(region, Region::Static(id) if program.statics[id].read_only);
-            let limit = region_size(program, region);
+            let limit = region_size(program, region).unwrap_or(FAR as u64);
             let offsets = offsets.within(0, i128::from(limit) - sizes.low.max(1))?;
             let size = sizes.high.min(i128::from(limit) - offsets.low) as u64;
             (size > 0 && !(writes && read_only)).then_some(Span { region, offsets, size, limit })
         });
         let spans: Vec<Span> = spans.collect();
-        let exact = matches!(*spans, [span] if span.offsets.stride == 0 && sizes.stride == 0);
         Access {
-            exact,
-            certain: exact && address.pointer().is_some_and(|(_, offsets)| offsets.stride == 0),
             invalid: spans.is_empty() && sizes.low > 0 && !address.is_empty(),
             spans,
+            ..Access::default()
         }
-    }
-
-    fn pointee(&self, program: &Program, address: &Value, pointee: Option<u64>) -> Access {
-        let mut access = self.access(program, address, Interval::new(0, FAR, 1), true);
-        for span in access.spans.iter_mut().filter(|span| span.offsets.stride == 0) {
-            if let Some(object) = declaration(program, span.region) {
-                span.size = object.layout.extent(span.offsets.low as u64, pointee);
-                access.exact = address.pointer().is_some_and(|(_, offsets)| offsets.stride == 0);
-            }
-        }
-        Access { certain: access.exact, ..access }
     }
 
     /// The value that a load always yields, if the bytes are a static's and are never written.
     pub(crate) fn unchanging(&self, program: &Program, access: &Access) -> Option<Expr> {
         let (region @ Region::Static(id), bytes) = access.certain()? else { return None };
-        if self.is_written(region, bytes.clone()) { None } else { initial_value(&program.statics[id], bytes) }
+        if self.is_written(region, bytes.clone()) { None } else { initial_value(program, id, bytes) }
     }
 
     /// How many bytes follow the access in its static, if they are all zero for ever.
@@ -167,14 +211,14 @@ impl Facts {
         (!initialised && !self.is_written(region, end..u64::MAX)).then(|| object.object.layout.size() - end)
     }
 
-    fn is_written(&self, region: Region, bytes: Range<u64>) -> bool {
+    pub(super) fn is_written(&self, region: Region, bytes: Range<u64>) -> bool {
         self.memory.get(&region).is_some_and(|contents| contents.written.overlaps(bytes))
     }
 }
 
 /// What at most 16 bytes of a static hold at the start, unless they are part of a pointer or a real.
-pub(crate) fn initial_value(object: &Static, bytes: Range<u64>) -> Option<Expr> {
-    let size = (bytes.end - bytes.start) as usize;
+pub(crate) fn initial_value(program: &Program, id: StaticId, bytes: Range<u64>) -> Option<Expr> {
+    let (object, architecture, size) = (&program.statics[id], program.architecture, bytes.end - bytes.start);
     let mut known = [0; 16];
     for (start, value) in object.initial_in(bytes.clone()) {
         let own = *start..start + u64::from(value.width() / 8);
@@ -182,7 +226,8 @@ pub(crate) fn initial_value(object: &Static, bytes: Range<u64>) -> Option<Expr> 
             return Some(value.clone());
         }
         for at in own.start.max(bytes.start)..own.end.min(bytes.end) {
-            known[(at - bytes.start) as usize] = (value.as_constant()? >> (8 * (at - start))) as u8;
+            let byte = value.as_constant()? >> (8 * architecture.significance(at - start, own.end - start));
+            known[architecture.significance(at - bytes.start, size) as usize] = byte as u8;
         }
     }
     Some(Expr::Const(u128::from_le_bytes(known), 8 * size as u32))

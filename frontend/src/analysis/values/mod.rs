@@ -7,7 +7,9 @@
 
 mod interval;
 mod memory;
+mod reach;
 mod region;
+mod safety;
 mod solver;
 mod value;
 
@@ -25,10 +27,11 @@ use super::loops::{Loop, Sum, unextended};
 use super::ssa::{Ssa, VersionId};
 use crate::cfg::{Base, BinaryOp, Expr, FunctionId, GlobalId, LocalId, NodeId, Program, Step, Var, Width};
 use memory::Contents;
+use region::RegionSet;
 
 /// A node of the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Site {
+pub(crate) struct Site {
     pub function: FunctionId,
     pub node: NodeId,
 }
@@ -45,12 +48,14 @@ impl Site {
 }
 
 /// What holds in every run.
-pub(super) struct Facts {
-    pub calls: CallGraph,
-    pub functions: IndexVec<FunctionId, FunctionFacts>,
+pub(crate) struct Facts {
+    pub(super) calls: CallGraph,
+    pub(super) functions: IndexVec<FunctionId, FunctionFacts>,
     globals: IndexVec<GlobalId, Value>,
     memory: FxHashMap<Region, Contents>,
     callees: FxHashMap<Site, Vec<FunctionId>>,
+    dangling: RegionSet,
+    variable_precision: std::cell::OnceCell<bool>,
 }
 
 pub(super) struct FunctionFacts {
@@ -81,7 +86,7 @@ impl Facts {
             .flat_map(|(function, facts)| facts.flow.order.iter().map(move |&node| Site { function, node }))
     }
 
-    pub(super) fn is_reached(&self, site: Site) -> bool {
+    pub(crate) fn is_reached(&self, site: Site) -> bool {
         self.functions[site.function].reached[site.node]
     }
 
@@ -95,7 +100,7 @@ impl Facts {
         match region {
             Region::Static(_) | Region::Function(_) => true,
             Region::Slot(function, _) => !self.calls.recursive[function],
-            Region::Allocated(..) => false,
+            Region::Allocated(..) | Region::Foreign => false,
         }
     }
 
@@ -140,7 +145,7 @@ impl Facts {
             Expr::Const(..) | Expr::Real(_) => Value::any(expr.width()),
             Expr::Var(Var::Local(id), _) => local(*id),
             Expr::Var(Var::Global(id), _) => self.globals[*id].clone(),
-            Expr::Address(base) => Value::address(match *base {
+            Expr::Address(base, _) => Value::address(match *base {
                 Base::Static(id) => Region::Static(id),
                 Base::Slot(id) => Region::Slot(function, id),
                 Base::Function(id) => Region::Function(id),

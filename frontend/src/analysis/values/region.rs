@@ -9,6 +9,8 @@ pub(crate) enum Region {
     Slot(FunctionId, SlotId),
     Allocated(FunctionId, NodeId),
     Function(FunctionId),
+    /// All that functions with no body return.
+    Foreign,
 }
 
 /// The low bits of a region's index, which choose its bit in a block.
@@ -24,6 +26,7 @@ impl Region {
             Self::Slot(owner, id) => (1, owner.raw(), id.raw()),
             Self::Allocated(owner, id) => (2, owner.raw(), id.raw()),
             Self::Function(id) => (3, 0, id.raw()),
+            Self::Foreign => (4, 0, 0),
         };
         let group = kind << u32::BITS | u64::from(owner);
         (group << BLOCK_BITS | u64::from(index >> BIT_BITS), index % u64::BITS)
@@ -36,7 +39,8 @@ impl Region {
             0 => Self::Static(StaticId::from_raw(index)),
             1 => Self::Slot(owner, SlotId::from_raw(index)),
             2 => Self::Allocated(owner, NodeId::from_raw(index)),
-            _ => Self::Function(FunctionId::from_raw(index)),
+            3 => Self::Function(FunctionId::from_raw(index)),
+            _ => Self::Foreign,
         }
     }
 }
@@ -56,6 +60,11 @@ impl RegionSet {
     pub(crate) fn insert(&mut self, region: Region) {
         let (block, bit) = region.place();
         self.add(&[(block, 1 << bit)]);
+    }
+
+    pub(crate) fn contains(&self, region: Region) -> bool {
+        let (block, bit) = region.place();
+        self.0.binary_search_by_key(&block, |it| it.0).is_ok_and(|at| self.0[at].1 >> bit & 1 == 1)
     }
 
     pub(crate) fn union(&mut self, other: &Self) {

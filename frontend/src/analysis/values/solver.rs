@@ -10,6 +10,7 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memory::Stored;
+use super::safety::is_fresh;
 use super::value::FAR;
 use super::{Access, Facts, FunctionFacts, Interval, Region, Site, Span, Value, declaration};
 use crate::analysis::calls::CallGraph;
@@ -17,7 +18,7 @@ use crate::analysis::flow::{Flow, Lists};
 use crate::analysis::loops;
 use crate::analysis::ssa::{Ssa, VersionId};
 use crate::cfg::{
-    Callee, Choice, Expr, Function, FunctionId, GlobalId, NodeId, Op, Program, Step, Var, Width,
+    Callee, Choice, Expr, Function, FunctionId, GlobalId, NodeId, Op, Program, Step, Storage, Var, Width,
 };
 
 /// How often a value may change before it is widened.
@@ -59,7 +60,7 @@ struct Solver<'a> {
 }
 
 impl Facts {
-    pub(in crate::analysis) fn of(program: &Program) -> Self {
+    pub(crate) fn of(program: &Program) -> Self {
         let mut solver = Solver::new(program);
         solver.initialise();
         while let Some((function, rank, phase)) = solver.next() {
@@ -70,6 +71,7 @@ impl Facts {
                 Phase::Step => solver.step(site),
             }
         }
+        solver.facts.find_dangling(program);
         solver.facts
     }
 }
@@ -141,6 +143,8 @@ impl<'a> Solver<'a> {
             globals: index_vec![Value::default(); program.globals.len()],
             memory: FxHashMap::default(),
             callees: FxHashMap::default(),
+            dangling: Default::default(),
+            variable_precision: Default::default(),
         };
         let mut global_readers: IndexVec<GlobalId, Vec<Site>> = index_vec![Vec::new(); program.globals.len()];
         for site in facts.sites() {
@@ -299,7 +303,13 @@ impl<'a> Solver<'a> {
         let result = site.step(program).result();
         let width = result.map_or(64, |var| program.variable(site.function, var).width);
         let value = match op {
-            Op::Skip | Op::Free(_) | Op::Check(..) | Op::Earn(_) => return true,
+            Op::Skip
+            | Op::Free(_)
+            | Op::Check(_)
+            | Op::Earn(_)
+            | Op::Expire(_)
+            | Op::Observe(..)
+            | Op::Reward(..) => return true,
             Op::Store { .. } | Op::Copy { .. } | Op::Fill { .. } | Op::Havoc(..) => {
                 self.write(site, op);
                 return true;
@@ -311,14 +321,26 @@ impl<'a> Solver<'a> {
                 // A count that may be undefined must not give a constant, or the choice would be sliced away.
                 Interval::new(0, (most.high - 1).max((most.low < 1).into()), 1).into()
             }
-            Op::Choose(..) => Value::any(width),
+            Op::Choose(_, Choice::Count(most)) => {
+                Interval::new(-1, facts.evaluate(site, most).interval(width).view(width, true).high.max(0), 1)
+                    .into()
+            }
+            // A result that may have overflowed must decide nothing, or the operation would be sliced away.
+            Op::Signed(_, op, a, b) if facts.may_overflow(site, *op, a, b) => {
+                Value::derived(Interval::any(width), &[a, b].map(|it| facts.evaluate(site, it)))
+            }
+            Op::Signed(_, op, a, b) => {
+                facts.evaluate(site, &Expr::Binary(*op, a.clone().into(), b.clone().into()))
+            }
+            Op::Choose(..) | Op::Test(..) => Value::any(width),
             Op::Float(_, _, operands) => {
                 let operands: Vec<Value> = operands.iter().map(|it| facts.evaluate(site, it)).collect();
                 Value::derived(Interval::any(width), &operands)
             }
             Op::Load(..) => self.load(site, width),
-            Op::Allocate(..) => Value::address(Region::Allocated(site.function, site.node)),
-            Op::Room(_, address) => self.room(site, address).into(),
+            Op::Allocate { storage: Storage::Foreign, .. } => Value::address(Region::Foreign),
+            Op::Allocate { .. } => Value::address(Region::Allocated(site.function, site.node)),
+            Op::Room(_, address) => self.room(site, address).wrapped(width).into(),
             Op::Call { callee, arguments, .. } => match self.call(site, callee, arguments, width) {
                 Some(value) => value,
                 None => return false,
@@ -373,14 +395,9 @@ impl<'a> Solver<'a> {
         result
     }
 
-    /// A slot may have died, unless its call is still running.
+    /// A slot may have died, unless its address is taken on the spot.
     fn room(&self, site: Site, address: &Expr) -> Interval {
-        let alive = |region| match region {
-            Region::Slot(owner, _) => {
-                owner == self.program.start || owner == site.function && address_is_fresh(address)
-            }
-            _ => true,
-        };
+        let alive = |region| matches!(region, Region::Static(_)) || is_fresh(address);
         let exact = self.facts.evaluate(site, address).pointer().filter(|it| alive(it.0)).and_then(
             |(region, offsets)| {
                 let size = i128::from(declaration(self.program, region)?.layout.size());
@@ -450,7 +467,11 @@ impl<'a> Solver<'a> {
                     }));
                 }
             }
-            _ => {}
+            _ => {
+                for region in self.facts.reach_at(self.program, site).map_or(vec![], |reach| reach.regions) {
+                    self.memory_readers.entry(region).or_default().insert(site);
+                }
+            }
         }
         for span in self.facts.writes(self.program, site).unwrap_or_default().spans {
             let written = &mut self.facts.memory.entry(span.region).or_default().written;
@@ -478,13 +499,5 @@ impl<'a> Solver<'a> {
 
     fn wake_readers(&mut self, region: Region) {
         self.woken.extend(self.memory_readers.remove(&region).unwrap_or_default());
-    }
-}
-
-/// Whether the address is computed from that of a slot on the spot, and so is of the running call.
-fn address_is_fresh(address: &Expr) -> bool {
-    match address {
-        Expr::Binary(_, base, _) => address_is_fresh(base),
-        _ => matches!(address, Expr::Address(_)),
     }
 }

@@ -36,9 +36,13 @@ fn saturated(offsets: Interval) -> Interval {
         .unwrap_or(Interval::new(-FAR, FAR, 1))
 }
 
-/// Offsets plus a 64-bit number. An end that was unbounded stays so.
-fn displaced(offsets: Interval, by: Interval) -> Interval {
-    let mut sum = offsets.plus(by.view(64, true));
+/// Offsets plus a number as wide as a pointer. An end that was unbounded stays so.
+fn displaced(offsets: Interval, by: Interval, width: Width) -> Interval {
+    let mut sum = offsets.plus(by.view(width, true));
+    // A narrow pointer can go all the way round, and come back into its object.
+    if width <= OFFSET_BITS && (sum.low < -(1 << (width - 1)) || sum.high >= 1 << (width - 1)) {
+        return Interval::new(-FAR, FAR, 1);
+    }
     let stride = sum.stride.max(1);
     let distance = |gap: i128| gap.max(0) / stride * stride;
     if offsets.low <= -FAR / 2 {
@@ -144,7 +148,11 @@ impl Value {
     pub(crate) fn plus(&self, number: Interval, width: Width) -> Self {
         Self {
             number: self.number.map(|own| own.plus(number).wrapped(width)),
-            targets: self.targets.iter().map(|&(region, it)| (region, displaced(it, number))).collect(),
+            targets: self
+                .targets
+                .iter()
+                .map(|&(region, it)| (region, displaced(it, number, width)))
+                .collect(),
             taint: self.taint.clone(),
         }
     }
@@ -192,7 +200,8 @@ impl Value {
 
     /// Whether this is null, and the other is surely a pointer that is not.
     fn is_null_and_not(&self, other: &Self) -> bool {
-        self.constant(64) == Some(0)
+        self.targets.is_empty()
+            && self.number == Some(Interval::point(0))
             && other.number.is_none()
             && other.targets.iter().all(|it| is_bounded(it.1))
     }

@@ -8,7 +8,7 @@ use crate::lower::expression::Syntax;
 use crate::lower::place::Place;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Integer, Rank, Type};
+use crate::types::{Rank, Type};
 
 /// The operator of an atomic read-modify-write, and whether it yields the old value.
 fn atomic_update(name: &str) -> Option<(C, bool)> {
@@ -36,20 +36,20 @@ impl<'a> Lowerer<'a> {
             return Ok(None);
         };
         let place = self.dereference(object.clone())?;
-        let flag = Place { ty: Integer::new(Rank::Char, false).into(), ..place.clone() };
+        let flag = Place { ty: self.target.integer(Rank::Char, false).into(), ..place.clone() };
         Ok(Some(match (name, rest) {
             ("test_and_set", [_]) => {
-                let old = self.exchange(&flag, Value::integer(1, Type::INT))?;
+                let old = self.exchange(&flag, self.integer(1, self.target.int()))?;
                 self.convert(old, &Type::BOOL)?
             }
-            ("clear", [_]) => self.assign(&flag, Value::zero(&Type::INT))?,
-            _ if !place.ty.is_scalar() || place.ty.width() > 64 => return Ok(None),
+            ("clear", [_]) => self.assign(&flag, self.zero(&self.target.int()))?,
+            _ if !place.ty.is_scalar() || place.ty.width(&self.target) > 64 => return Ok(None),
             ("load_n", [_]) => self.load(&place)?,
             ("load", [result, _]) => {
                 let old = self.load(&place)?;
                 self.assign(&self.dereference(result.clone())?, old)?
             }
-            ("lock_release", []) => self.assign(&place, Value::zero(&place.ty))?,
+            ("lock_release", []) => self.assign(&place, self.zero(&place.ty))?,
             ("store_n" | "exchange_n", [new, _]) | ("lock_test_and_set", [new]) => {
                 self.exchange(&place, new.clone())?
             }
@@ -76,7 +76,10 @@ impl<'a> Lowerer<'a> {
             }
             (_, [operand] | [operand, _]) if let Some((operator, yields_old)) = atomic_update(name) => {
                 // These wrap, and add bytes to a pointer.
-                let bits = Type::from(Integer::new(Rank::Long, false));
+                let bits = Type::from(
+                    self.target
+                        .integer_of_size(place.ty.size().unwrap_or(0).max(self.target.int_size), false),
+                );
                 let old = self.load(&place)?;
                 let (a, b) = (self.convert(old.clone(), &bits)?, self.convert(operand.clone(), &bits)?);
                 let new = self.arithmetic(&operator, a, b)?;

@@ -3,13 +3,13 @@
 use lang_c::ast::Expression;
 
 use crate::cfg::BinaryOp::{self, Add, Eq, LShr, Mul, Shl, Sub, Xor};
-use crate::cfg::{Expr, Fault, Kind, Real, Step, Stop, Width};
+use crate::cfg::{Expr, Fate, Fault, Kind, Real, Width};
 use crate::lower::bits::{extended, nonzero, or};
 use crate::lower::expression::{Operand, Syntax};
 use crate::lower::survey::identifier;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Integer, Rank, Type};
+use crate::types::{Rank, Type};
 
 fn bit(value: &Expr, index: Width) -> Expr {
     Expr::binary(LShr, value.clone(), Expr::constant(index.into(), value.width())).resized(1)
@@ -41,14 +41,14 @@ impl<'a> Lowerer<'a> {
     pub(super) fn builtin(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Operand>> {
         let name_of = |argument: &'a Syntax| identifier(&argument.node).unwrap_or("");
         let value = match (name, arguments) {
-            ("__qprover_local", [function, local]) if self.frame.observation.is_some() => {
+            ("__qprover_local", [function, local]) if self.frame.evaluation.is_some() => {
                 return self
                     .shadow(name_of(function), name_of(local))
                     .map(|place| Some(Operand::Place(place)));
             }
-            ("__qprover_label_address", [label]) => self.frame.jumps.label_address(name_of(label)),
+            ("__qprover_label_address", [label]) => self.label_address(name_of(label)),
             ("__qprover_goto", [target]) => {
-                let address = self.value_as(target, &Type::VOID.pointer())?;
+                let address = self.value_as(target, &self.target.pointer())?;
                 self.computed_goto(address);
                 Value::void()
             }
@@ -76,16 +76,19 @@ impl<'a> Lowerer<'a> {
     }
 
     fn special_form(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Value>> {
-        let truth = |holds: bool| Value::integer(holds.into(), Type::INT);
+        let int = self.target.int();
+        let truth = |holds: bool| {
+            Value::new(Expr::Const(holds.into(), 8 * int.size().unwrap_or(0) as Width), int.clone())
+        };
         let void = |()| Value::void();
         Ok(Some(match (name, arguments) {
             ("expect" | "expect_with_probability", [_, _, ..]) => {
                 let value = self.arguments(name, None, arguments)?.swap_remove(0);
-                self.convert(value, &Type::LONG)?
+                self.convert(value, &self.target.long())?
             }
             ("assume_aligned", [_, ..]) => {
                 let value = self.arguments(name, None, arguments)?.swap_remove(0);
-                self.convert(value, &Type::VOID.pointer())?
+                self.convert(value, &self.target.pointer())?
             }
             ("constant_p", [operand]) => {
                 let value = self.unevaluated(|this| this.value(operand))?;
@@ -102,30 +105,40 @@ impl<'a> Lowerer<'a> {
             },
             // gcc may always answer that it does not know.
             ("object_size" | "dynamic_object_size", [_, mode]) => {
-                Value::integer(if self.integer_constant(mode)? < 2 { u128::MAX } else { 0 }, Type::SIZE)
+                let mode = self.integer_constant(mode)?;
+                self.integer(if mode < 2 { u128::MAX } else { 0 }, self.target.size())
             }
             ("strlen", [text]) if let Expression::StringLiteral(pieces) = &text.node => {
-                let units = crate::lower::expression::literal::Text::new(&pieces.node).units;
-                Value::integer(units.iter().take_while(|&&unit| unit != 0).count() as u128, Type::SIZE)
+                let units = crate::lower::expression::literal::Text::new(&pieces.node, &self.target).units;
+                self.integer(units.iter().take_while(|&&unit| unit != 0).count() as u128, self.target.size())
             }
             ("trap", []) => {
-                self.graph.end(Step::Stop(Stop::Miss));
+                self.observe(crate::lower::monitor::Event::Stop(Fate::Abort))?;
                 Value::void()
             }
-            ("unreachable", []) => self.unreachable().map(void)?,
+            ("unreachable", []) => {
+                self.unreachable();
+                Value::void()
+            }
             ("prefetch" | "va_end", _) => arguments.iter().try_for_each(|a| self.effects(a)).map(void)?,
             ("va_start", [list, ..]) => self.va_start(list).map(void)?,
             ("va_copy", [to, from]) => self.va_copy(to, from).map(void)?,
             ("return_address" | "frame_address", [_]) => {
-                self.unmodelled(&Type::VOID.pointer(), format!("`__builtin_{name}`"))
+                self.unmodelled(&self.target.pointer(), format!("`__builtin_{name}`"))
             }
-            ("inf" | "huge_val", []) => Value::real(Real::from_bits(f64::INFINITY.to_bits(), 64)),
-            ("inff" | "huge_valf", []) => Value::real(Real::from_bits(f32::INFINITY.to_bits().into(), 32)),
-            ("nan", [_]) => Value::real(Real::from_bits(f64::NAN.to_bits(), 64)),
-            ("nanf", [_]) => Value::real(Real::from_bits(f32::NAN.to_bits().into(), 32)),
+            ("inf" | "huge_val", []) if self.target.double_size == 8 => {
+                Value::real(Real::from_bits(f64::INFINITY.to_bits(), 64))
+            }
+            ("inf" | "huge_val" | "inff" | "huge_valf", []) => {
+                Value::real(Real::from_bits(f32::INFINITY.to_bits().into(), 32))
+            }
+            ("nan", [_]) if self.target.double_size == 8 => {
+                Value::real(Real::from_bits(f64::NAN.to_bits(), 64))
+            }
+            ("nan" | "nanf", [_]) => Value::real(Real::from_bits(f32::NAN.to_bits().into(), 32)),
             ("signbit", _) => {
                 self.arguments(name, None, arguments)?;
-                self.unmodelled(&Type::INT, format!("`{name}`"))
+                self.unmodelled(&self.target.int(), format!("`{name}`"))
             }
             _ if let Some(value) = self.classify(name, arguments)? => value,
             (_, [operand]) => return self.bit_function(name, operand),
@@ -136,20 +149,21 @@ impl<'a> Lowerer<'a> {
 
     fn bit_function(&mut self, name: &str, operand: &'a Syntax) -> Result<Option<Value>> {
         let stem = name.trim_end_matches('l');
-        let rank = match stem {
-            "bswap16" => Rank::Short,
-            "bswap32" => Rank::Int,
-            "bswap64" => Rank::Long,
-            "bswap128" => Rank::Int128,
-            "popcount" | "parity" | "clz" | "ctz" | "ffs" | "clrsb" if stem == name => Rank::Int,
-            "popcount" | "parity" | "clz" | "ctz" | "ffs" | "clrsb" => Rank::Long,
+        let integer = match (stem, name.len() - stem.len()) {
+            ("bswap16", _) => self.target.integer_of_size(2, false),
+            ("bswap32", _) => self.target.integer_of_size(4, false),
+            ("bswap64", _) => self.target.integer_of_size(8, false),
+            ("bswap128", _) => self.target.integer_of_size(16, false),
+            ("popcount" | "parity" | "clz" | "ctz" | "ffs" | "clrsb", longs @ 0..=2) => {
+                self.target.integer([Rank::Int, Rank::Long, Rank::LongLong][longs], false)
+            }
             _ => return Ok(None),
         };
-        let ty = Type::from(Integer::new(rank, false));
+        let ty = Type::from(integer);
         let value = self.value_as(operand, &ty)?;
-        let (value, width) = (self.graph.share(value), ty.width());
+        let (value, width) = (self.graph.share(value), ty.width(&self.target));
         if matches!(stem, "clz" | "ctz") {
-            self.require(nonzero(value.clone()), Fault::Shift)?;
+            self.require(nonzero(value.clone()), Fault::Shift);
         }
         let bits = (0..width).map(|index| bit(&value, index).resized(32));
         let count = match stem {
@@ -169,7 +183,7 @@ impl<'a> Lowerer<'a> {
             }
             _ => return Ok(Some(Value::new(swap_bytes(&value), ty))),
         };
-        Ok(Some(Value::new(count, Type::INT)))
+        Ok(Some(Value::new(count.resized(self.target.int().width(&self.target)), self.target.int())))
     }
 
     /// `__builtin_add_overflow` and its kin. Twice the widest operand's width holds the true result.

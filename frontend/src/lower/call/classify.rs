@@ -7,7 +7,7 @@ use crate::lower::bits::{and, nonzero, or};
 use crate::lower::expression::Syntax;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Shape, Type};
+use crate::types::Shape;
 
 fn double(number: f64) -> Value {
     Value::real(Real::from_bits(number.to_bits(), 64))
@@ -36,7 +36,7 @@ impl<'a> Lowerer<'a> {
             "isunordered" => or(self.is_nan(x)?, self.is_nan(last)?),
             "isnan" => self.is_nan(x)?,
             _ if !matches!(last.ty.shape, Shape::Float(32 | 64)) => {
-                return Ok(Some(self.unmodelled(&Type::INT, format!("`{name}`"))));
+                return Ok(Some(self.unmodelled(&self.target.int(), format!("`{name}`"))));
             }
             "isfinite" => self.is_smaller(x, f64::INFINITY)?,
             "isnormal" => and(self.is_smaller(x, f64::INFINITY)?, self.is_tiny(x)?.inverted()),
@@ -45,13 +45,13 @@ impl<'a> Lowerer<'a> {
                 let above = self.holds(x, &C::Equals, &double(f64::INFINITY))?;
                 let below = self.holds(x, &C::Equals, &double(f64::NEG_INFINITY))?;
                 if name == "isinf_sign" {
-                    let sign = Expr::binary(BinaryOp::Sub, above.resized(32), below.resized(32));
-                    return Ok(Some(Value::new(sign, Type::INT)));
+                    let sign = Expr::binary(BinaryOp::Sub, self.truth(above).expr, self.truth(below).expr);
+                    return Ok(Some(Value::new(sign, self.target.int())));
                 }
                 or(above, below)
             }
         };
-        Ok(Some(Value::truth(holds)))
+        Ok(Some(self.truth(holds)))
     }
 
     /// The values are the results for NaN, infinite, normal, subnormal and zero, and then the number.
@@ -63,11 +63,11 @@ impl<'a> Lowerer<'a> {
             (self.holds(x, &C::Equals, &double(0.0))?, 4),
             (self.is_nan(x)?, 0),
         ];
-        let mut class = self.convert(values[1].clone(), &Type::INT)?.expr;
+        let mut class = self.convert(values[1].clone(), &self.target.int())?.expr;
         for (holds, index) in tests {
-            class = Expr::ite(holds, self.convert(values[index].clone(), &Type::INT)?.expr, class);
+            class = Expr::ite(holds, self.convert(values[index].clone(), &self.target.int())?.expr, class);
         }
-        Ok(Value::new(class, Type::INT))
+        Ok(Value::new(class, self.target.int()))
     }
 
     fn holds(&mut self, a: &Value, operator: &C, b: &Value) -> Result<Expr> {
@@ -85,6 +85,9 @@ impl<'a> Lowerer<'a> {
 
     /// Whether it is zero or subnormal.
     fn is_tiny(&mut self, x: &Value) -> Result<Expr> {
-        self.is_smaller(x, if x.ty.width() == 32 { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE })
+        self.is_smaller(
+            x,
+            if x.ty.width(&self.target) == 32 { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE },
+        )
     }
 }

@@ -1,11 +1,14 @@
 //! The library functions that C cannot express. Each call is replaced by its meaning.
 
-use crate::cfg::{BinaryOp, Choice, Expr, Fault, Kind, Op, Role, Step, Stop, Storage};
-use crate::lower::bits::FALSE;
+use super::primitive::{PREFIX, is_primitive};
+use super::print::format_index;
+use crate::Target;
+use crate::cfg::{BinaryOp, Choice, Condition, Expr, Fate, Kind, Op, Role, Storage, mask};
+use crate::lower::bits::{and, base_of, below, equals};
 use crate::lower::monitor::Event;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Integer, Rank, Shape, Type};
+use crate::types::{Rank, Shape, Signature, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Intrinsic {
@@ -24,6 +27,7 @@ enum Intrinsic {
     Exit,
     ExitAtOnce,
     Copy,
+    Move,
     Fill,
     Malloc,
     Calloc,
@@ -33,14 +37,9 @@ enum Intrinsic {
     SignalSetJump,
     LongJump,
     ErrnoLocation,
-    /// Changes nothing that the program can see.
-    Output,
+    /// Its format is the argument with this index.
+    Print(usize),
     Concurrent,
-    Room,
-    Unmodelled,
-    GiveUp,
-    Assumption,
-    Undefined,
 }
 
 impl Intrinsic {
@@ -61,7 +60,8 @@ impl Intrinsic {
             "abort" => Self::Abort,
             "exit" => Self::Exit,
             "_exit" | "_Exit" => Self::ExitAtOnce,
-            "memcpy" | "memmove" => Self::Copy,
+            "memcpy" => Self::Copy,
+            "memmove" => Self::Move,
             "memset" => Self::Fill,
             "malloc" => Self::Malloc,
             "calloc" => Self::Calloc,
@@ -71,50 +71,41 @@ impl Intrinsic {
             "sigsetjmp" | "__sigsetjmp" => Self::SignalSetJump,
             "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Self::LongJump,
             "__errno_location" => Self::ErrnoLocation,
-            "printf" | "fprintf" | "dprintf" | "vprintf" | "vfprintf" | "vdprintf" | "wprintf"
-            | "fwprintf" | "puts" | "putchar" | "fputs" | "fputc" | "putc" | "fwrite" | "fflush"
-            | "perror" | "psignal" | "herror" | "putchar_unlocked" | "fputs_unlocked" | "fputc_unlocked"
-            | "putc_unlocked" | "fwrite_unlocked" | "fflush_unlocked" | "setbuf" | "setvbuf"
-            | "setlinebuf" | "syslog" | "vsyslog" | "openlog" | "closelog" | "warn" | "warnx" | "vwarn"
-            | "vwarnx" | "srand" | "srandom" => Self::Output,
             "fork" | "vfork" | "clone" | "pthread_create" | "thrd_create" => Self::Concurrent,
-            "__qprover_room" => Self::Room,
-            "__qprover_unmodelled" => Self::Unmodelled,
-            "__qprover_give_up" => Self::GiveUp,
-            "__qprover_assumption" => Self::Assumption,
-            "__qprover_ub" => Self::Undefined,
+            _ if let Some(index) = format_index(name) => Self::Print(index),
             _ => return nondet_suffix(name).map(|_| Self::Nondet),
         })
     }
 
     /// The types of the arguments that matter.
-    fn parameters(self) -> Vec<Type> {
-        let pointer = || Type::VOID.pointer();
+    fn parameters(self, target: &Target) -> Vec<Type> {
+        let pointer = || target.pointer();
         match self {
-            Self::Coin | Self::Reward => vec![Type::DOUBLE],
-            Self::NamedReward => vec![pointer(), Type::DOUBLE],
-            Self::Ndet | Self::Uniform | Self::Exit | Self::ExitAtOnce => vec![Type::INT],
+            Self::Coin | Self::Reward => vec![Type::REAL],
+            Self::NamedReward => vec![pointer(), Type::REAL],
+            Self::Ndet | Self::Uniform | Self::Exit | Self::ExitAtOnce => vec![target.int()],
             Self::Assume | Self::Assert => vec![Type::BOOL],
-            Self::Copy => vec![pointer(), pointer(), Type::SIZE],
-            Self::Fill => vec![pointer(), Type::INT, Type::SIZE],
-            Self::Malloc | Self::Alloca => vec![Type::SIZE],
-            Self::Calloc => vec![Type::SIZE, Type::SIZE],
-            Self::SignalSetJump | Self::LongJump => vec![pointer(), Type::INT],
-            Self::Free | Self::SetJump | Self::Room | Self::Unmodelled | Self::GiveUp | Self::Assumption => {
-                vec![pointer()]
-            }
+            Self::Copy | Self::Move => vec![pointer(), pointer(), target.size()],
+            Self::Fill => vec![pointer(), target.int(), target.size()],
+            Self::Malloc | Self::Alloca => vec![target.size()],
+            Self::Calloc => vec![target.size(), target.size()],
+            Self::SignalSetJump | Self::LongJump => vec![pointer(), target.int()],
+            Self::Free | Self::SetJump => vec![pointer()],
             _ => Vec::new(),
         }
     }
 }
 
 pub(in crate::lower) fn is_intrinsic(name: &str) -> bool {
-    Intrinsic::named(name).is_some()
+    Intrinsic::named(name).is_some() || is_primitive(name)
 }
 
-/// Whether the function is an intrinsic that means the same whatever it is given.
-pub(in crate::lower) fn ignores_arguments(name: &str) -> bool {
-    Intrinsic::named(name).is_some_and(|intrinsic| intrinsic.parameters().is_empty())
+/// Whether the function is an intrinsic whose meaning does not depend on types that the signature leaves open.
+pub(in crate::lower) fn needs_no_types(name: &str, signature: &Signature) -> bool {
+    match Intrinsic::named(name) {
+        Some(Intrinsic::Print(index)) => index < signature.parameters.len(),
+        intrinsic => intrinsic.is_some_and(|intrinsic| intrinsic.parameters(&Target::default()).is_empty()),
+    }
 }
 
 fn nondet_suffix(name: &str) -> Option<&str> {
@@ -122,27 +113,26 @@ fn nondet_suffix(name: &str) -> Option<&str> {
 }
 
 /// The type that an undeclared `nondet_T` returns.
-fn nondet_type(suffix: &str) -> Type {
+fn nondet_type(suffix: &str, target: &Target) -> Type {
     let unsigned = suffix.starts_with('u') || suffix == "size_t";
-    let rank =
+    let integer = |rank| target.integer(rank, !unsigned);
+    let integer =
         match suffix.trim_start_matches("unsigned").trim_start_matches(['u', '_']).trim_end_matches("_t") {
             "bool" | "Bool" => return Type::BOOL,
             "float" => return Shape::Float(32).into(),
-            "double" => return Type::DOUBLE,
-            "pointer" => return Type::VOID.pointer(),
-            "char" | "schar" | "int8" | "8" => Rank::Char,
-            "short" | "int16" | "16" => Rank::Short,
-            "long" | "longlong" | "long_long" | "size" | "int64" | "64" => Rank::Long,
-            "int128" => Rank::Int128,
-            _ => Rank::Int,
+            "double" => return target.double(),
+            "pointer" => return target.pointer(),
+            "size" => return target.size(),
+            "char" if !unsigned => return target.char(),
+            "char" | "schar" | "int8" | "8" => integer(Rank::Char),
+            "short" | "int16" | "16" => integer(Rank::Short),
+            "int32" | "32" => target.integer_of_size(4, !unsigned),
+            "long" => integer(Rank::Long),
+            "longlong" | "long_long" | "int64" | "64" => target.integer_of_size(8, !unsigned),
+            "int128" => integer(Rank::Int128),
+            _ => integer(Rank::Int),
         };
-    Integer::new(rank, !unsigned).into()
-}
-
-/// Whether a format has the conversion `%n`, which writes through a pointer.
-fn counts_output(format: &str) -> bool {
-    let modifier = |c: char| c.is_ascii_digit() || "hljztq$".contains(c);
-    format.replace("%%", "").split('%').skip(1).any(|rest| rest.trim_start_matches(modifier).starts_with('n'))
+    integer.into()
 }
 
 impl Lowerer<'_> {
@@ -154,30 +144,30 @@ impl Lowerer<'_> {
         given: Vec<Value>,
         used: bool,
     ) -> Result<Value> {
-        let intrinsic = Intrinsic::named(name).expect("the caller has checked");
-        let parameters = intrinsic.parameters();
+        let Some(intrinsic) = Intrinsic::named(name) else {
+            return self.primitive(&name[PREFIX.len()..], given);
+        };
+        let ty = &declared.cloned().unwrap_or(self.target.int());
+        if let Intrinsic::Print(index) = intrinsic {
+            let Some((format, rest)) = given.get(index..).and_then(<[Value]>::split_first) else {
+                return Err(self.wrong_count(&format!("`{name}`"), index + 1, given.len()));
+            };
+            let format = self.convert(format.clone(), &self.target.pointer())?;
+            self.print(format.expr, rest.to_vec())?;
+            return Ok(if used { self.printed_length(ty, name) } else { self.zero(ty) });
+        }
+        let parameters = intrinsic.parameters(&self.target);
         if given.len() < parameters.len()
             || given.len() > parameters.len()
                 && parameters.first().is_some_and(|first| first.pointee().is_none())
         {
             return Err(self.wrong_count(&format!("`{name}`"), parameters.len(), given.len()));
         }
-        if name.ends_with("printf")
-            && given
-                .iter()
-                .take(2)
-                .filter_map(|v| self.literal_at(&v.expr))
-                .take(1)
-                .any(|f| counts_output(&f))
-        {
-            self.graph.give_up("the conversion `%n`");
-        }
         let converted =
             given.into_iter().zip(&parameters).map(|(value, ty)| Ok(self.convert(value, ty)?.expr));
         let arguments = converted.collect::<Result<Vec<_>>>()?;
         let argument = |index: usize| arguments[index].clone();
-        let pointer = |expr| Value::new(expr, Type::VOID.pointer());
-        let ty = &declared.cloned().unwrap_or(Type::INT);
+
         Ok(match intrinsic {
             Intrinsic::Coin => self.labelled(name, Role::Draw, |this| this.coin(argument(0)))?,
             Intrinsic::Ndet => {
@@ -186,45 +176,50 @@ impl Lowerer<'_> {
             Intrinsic::Uniform => {
                 self.labelled(name, Role::Draw, |this| this.draw(name, argument(0), Choice::Uniform))?
             }
-            Intrinsic::Rand => self.labelled(name, Role::Draw, |this| this.random(Type::INT)),
-            Intrinsic::Random => self.labelled(name, Role::Draw, |this| this.random(Type::LONG)),
+            Intrinsic::Rand | Intrinsic::Random => {
+                self.assume(format!("each result of `{name}` is uniform, and independent of the others"));
+                if self.linker.duties.seeds {
+                    self.call_library("__qprover_draw", Vec::new())?;
+                }
+                let ty = if intrinsic == Intrinsic::Rand { self.target.int() } else { self.target.long() };
+                self.labelled(name, Role::Draw, |this| this.random(ty))
+            }
             Intrinsic::Nondet => {
-                let ty = declared.cloned().unwrap_or_else(|| nondet_type(nondet_suffix(name).unwrap_or("")));
+                let ty = declared
+                    .cloned()
+                    .unwrap_or_else(|| nondet_type(nondet_suffix(name).unwrap_or(""), &self.target));
                 self.labelled(name, Role::Draw, |this| this.pick(&ty, Choice::Any))
             }
-            Intrinsic::Copy | Intrinsic::Fill => {
-                if intrinsic == Intrinsic::Copy {
-                    self.copy(argument(0), argument(1), argument(2))?;
-                } else {
-                    self.check_access(&argument(0), &argument(2))?;
-                    self.graph.emit(Op::Fill {
-                        to: argument(0),
-                        byte: argument(1).resized(8),
-                        size: argument(2),
-                    });
+            Intrinsic::Copy | Intrinsic::Move | Intrinsic::Fill => {
+                let (to, source, size) = (argument(0), argument(1), argument(2));
+                if intrinsic == Intrinsic::Copy
+                    && base_of(&to).zip(base_of(&source)).is_none_or(|(a, b)| a == b)
+                {
+                    self.check(Condition::Disjoint(to.clone(), source.clone(), size.clone()));
                 }
+                self.graph.emit(match intrinsic {
+                    Intrinsic::Fill => Op::Fill { to, byte: source.resized(8), size },
+                    _ => Op::Copy { to, from: source, size },
+                });
                 self.memory_written(Some(&argument(0)))?;
-                pointer(argument(0))
+                Value::new(argument(0), self.target.pointer())
             }
-            Intrinsic::Malloc => pointer(self.allocation(argument(0), Storage::Heap)),
-            Intrinsic::Alloca => pointer(self.allocation(argument(0), Storage::Stack)),
-            Intrinsic::Calloc => pointer(
-                self.allocation(Expr::binary(BinaryOp::Mul, argument(0), argument(1)), Storage::ZeroedHeap),
-            ),
-            Intrinsic::SetJump => self.set_jump(argument(0), Expr::Const(0, 32))?,
+            Intrinsic::Malloc => self.allocation(argument(0), None, Storage::Heap)?,
+            Intrinsic::Alloca => self.allocation(argument(0), None, Storage::Stack)?,
+            Intrinsic::Calloc => {
+                let width = self.target.pointer_width();
+                let [count, size] = [0, 1].map(|index| argument(index).resized(2 * width));
+                let fits = below(Expr::binary(BinaryOp::Mul, count, size), 1 << width);
+                let product = Expr::binary(BinaryOp::Mul, argument(0), argument(1));
+                self.allocation_if(fits, product, None, Storage::ZeroedHeap)?
+            }
+            Intrinsic::SetJump => self.set_jump(argument(0), self.zero(&self.target.int()).expr)?,
             Intrinsic::SignalSetJump => self.set_jump(argument(0), argument(1))?,
             Intrinsic::ErrnoLocation => self.errno().and_then(|errno| self.address_of(errno))?,
-            Intrinsic::Output if used => self.unmodelled(ty, format!("the result of `{name}`")),
-            Intrinsic::Output => Value::zero(ty),
             Intrinsic::Concurrent => {
                 self.refuse(format!("`{name}` is not supported: the program must be sequential"));
-                Value::zero(ty)
+                self.zero(ty)
             }
-            Intrinsic::Room => Value::new(
-                self.graph.compute(64, Kind::Integer, |var| Op::Room(var, argument(0))),
-                Type::SIZE,
-            ),
-            Intrinsic::Unmodelled => self.unmodelled(&Type::LONG, self.phrase(&arguments)),
             _ => {
                 self.procedure(intrinsic, &arguments)?;
                 Value::void()
@@ -237,44 +232,75 @@ impl Lowerer<'_> {
         let argument = |index: usize| arguments[index].clone();
         match intrinsic {
             Intrinsic::Reward => self.reward(None, argument(0))?,
-            Intrinsic::NamedReward => {
-                self.reward(Some(Value::new(argument(0), Type::CHAR.pointer())), argument(1))?
-            }
-            Intrinsic::Assume => {
-                self.graph.stop_if(crate::lower::bits::equals(argument(0), 0), self.watch.blocked())
-            }
-            Intrinsic::Assert => {
-                let holds = self.graph.split(crate::lower::bits::equals(argument(0), 0));
-                self.observe(Event::Error)?;
+            Intrinsic::NamedReward => self.reward(
+                Some(Value::new(argument(0), self.target.char().pointer(&self.target))),
+                argument(1),
+            )?,
+            Intrinsic::Assume | Intrinsic::Assert => {
+                let holds = self.graph.split(equals(argument(0), 0));
+                self.observe(Event::Stop(if intrinsic == Intrinsic::Assume {
+                    Fate::Blocked
+                } else {
+                    Fate::Error
+                }))?;
                 self.graph.at = holds;
             }
-            Intrinsic::Error => self.observe(Event::Error)?,
-            Intrinsic::Abort => self.observe(Event::Abort)?,
-            Intrinsic::Exit => self.exit(argument(0))?,
-            Intrinsic::ExitAtOnce => self.observe(Event::End(argument(0)))?,
+            Intrinsic::Error => self.observe(Event::Stop(Fate::Error))?,
+            Intrinsic::Abort => {
+                if self.linker.duties.signal_handlers {
+                    self.call_library("__qprover_raise_abort", Vec::new())?;
+                }
+                self.observe(Event::Stop(Fate::Abort))?;
+            }
+            Intrinsic::Exit => self.exit(self.status_byte(argument(0)))?,
+            Intrinsic::ExitAtOnce => self.observe(Event::End(self.status_byte(argument(0))))?,
             Intrinsic::Free => self.graph.emit(Op::Free(argument(0))),
-            Intrinsic::LongJump => self.long_jump(argument(0), argument(1))?,
-            Intrinsic::GiveUp => self.graph.give_up(self.phrase(arguments)),
-            Intrinsic::Assumption => self.assume(self.phrase(arguments)),
-            _ => self.unreachable()?,
+            _ => self.long_jump(argument(0), argument(1))?,
         }
         Ok(())
     }
 
-    pub(super) fn unreachable(&mut self) -> Result<()> {
-        if self.checks_undefined() {
-            return self.require(FALSE, Fault::Unreachable);
-        }
-        self.graph.end(Step::Stop(Stop::Unmodelled(Fault::Unreachable.to_string())));
-        Ok(())
+    /// What `printf` returns. It never fails, and how much it prints is not modelled.
+    fn printed_length(&mut self, ty: &Type, name: &str) -> Value {
+        let length = self.unmodelled(ty, format!("the result of `{name}`"));
+        let Some(integer) = ty.integer() else { return length };
+        Value::new(and(length.expr, Expr::Const(mask(integer.width - 1), integer.width)), length.ty)
     }
 
-    fn allocation(&mut self, size: Expr, storage: Storage) -> Expr {
-        self.graph.compute(64, Kind::Pointer, |var| Op::Allocate(var, size, storage, None))
+    /// A new object, aligned as `malloc` does it unless `alignment` is given.
+    pub(super) fn allocation(
+        &mut self,
+        size: Expr,
+        alignment: Option<Expr>,
+        storage: Storage,
+    ) -> Result<Value> {
+        self.allocation_if(crate::lower::bits::TRUE, size, alignment, storage)
     }
 
-    /// The text that a library model passes to describe something.
-    fn phrase(&self, arguments: &[Expr]) -> String {
-        self.literal_at(&arguments[0]).unwrap_or_else(|| "a library call".to_owned())
+    /// An allocation fails just if its size does not `fit` a `size_t`, or is above `PTRDIFF_MAX`.
+    fn allocation_if(
+        &mut self,
+        fits: Expr,
+        size: Expr,
+        alignment: Option<Expr>,
+        storage: Storage,
+    ) -> Result<Value> {
+        const ENOMEM: u128 = 12;
+        let width = self.target.pointer_width();
+        let (result, size) = (self.graph.temporary(width, Kind::Pointer), self.graph.share(size));
+        let is_possible = and(fits, below(size.clone(), 1 << (width - 1)));
+        let allocates = self.graph.split(if storage == Storage::Stack {
+            crate::lower::bits::FALSE
+        } else {
+            is_possible.inverted()
+        });
+        let errno = self.errno()?;
+        self.assign(&errno, self.integer(ENOMEM, self.target.int()))?;
+        self.graph.emit(Op::Assign(result, self.word(0)));
+        let done = std::mem::replace(&mut self.graph.at, allocates);
+        let alignment = alignment.unwrap_or(self.word(self.program.architecture.heap_alignment));
+        self.graph.emit(Op::Allocate { result, size, alignment, storage, layout: None });
+        self.graph.enter(done);
+        Ok(Value::new(Expr::Var(result, width), self.target.pointer()))
     }
 }

@@ -6,14 +6,16 @@ mod builtin;
 mod chance;
 mod classify;
 mod intrinsic;
+mod primitive;
+mod print;
 mod variadic;
 
 use std::rc::Rc;
 
 use lang_c::ast::CallExpression;
 
-pub(super) use self::intrinsic::{ignores_arguments, is_intrinsic};
-pub(super) use self::variadic::va_list;
+pub(super) use self::bodiless::Outside;
+pub(super) use self::intrinsic::{is_intrinsic, needs_no_types};
 use super::expression::{Operand, Syntax};
 use super::graph::Note;
 use super::link::{Definition, Home, SymbolId};
@@ -22,7 +24,7 @@ use super::scope::Binding;
 use super::survey::identifier;
 use super::value::Value;
 use super::{Lowerer, Result};
-use crate::cfg::{Callee, Expr, Op};
+use crate::cfg::{Base, Callee, Expr, Op};
 use crate::types::{Shape, Signature, Type};
 
 impl<'a> Lowerer<'a> {
@@ -56,14 +58,14 @@ impl<'a> Lowerer<'a> {
             || !matches!(self.linker.symbols[id].definition, Definition::None);
         if !known && ["__builtin_", "__atomic_", "__sync_"].iter().any(|prefix| name.starts_with(prefix)) {
             self.graph.give_up(format!("`{name}`"));
-            return Ok(Operand::Value(Value::zero(&Type::INT)));
+            return Ok(Operand::Value(self.zero(&self.target.int())));
         }
         self.call_named(id, declared, arguments, used).map(Operand::Value)
     }
 
     /// The external function of this name, which needs no declaration.
     fn implicit_function(&mut self, name: &'a str) -> SymbolId {
-        let ty = Shape::Function(Signature::unprototyped(Type::INT).into()).into();
+        let ty = Shape::Function(Signature::unprototyped(self.target.int()).into()).into();
         self.linker.external(name, &ty, self.frame.file, self.graph.offset)
     }
 
@@ -80,29 +82,27 @@ impl<'a> Lowerer<'a> {
         arguments: &'a [Syntax],
         used: bool,
     ) -> Result<Value> {
-        let (name, truncations) = (self.linker.symbols[id].name, self.frame.truncations);
+        let (name, truncations) = (self.linker.symbols[id].name, self.frame.truncations.len());
         let arguments = self.arguments(&format!("`{name}`"), declared.as_deref(), arguments)?;
-        if self.frame.truncations != truncations && matches!(name, "coin" | "reward" | "named_reward") {
-            let warning = self
-                .diagnostic(format!("an integer division in the argument of `{name}` drops its remainder"));
-            let hint = Some("write a fraction as `1.0 / 2`, since `1 / 2` is 0".to_owned());
-            self.graph.note(Note::Warning(crate::Diagnostic { hint, ..warning }));
+        if self.frame.truncations.len() != truncations && matches!(name, "coin" | "reward" | "named_reward") {
+            self.graph.note(Note::Warning(super::dropped_remainder(name, self.diagnostic("").place)));
         }
         self.call_symbol(id, declared.as_deref(), arguments, used)
     }
 
     fn call_pointer(&mut self, syntax: &'a CallExpression) -> Result<Value> {
-        let Value { expr: mut pointer, ty, .. } = self.value(&syntax.callee)?;
+        let Value { expr: pointer, ty, .. } = self.value(&syntax.callee)?;
         let Some(mut signature) = ty.pointee().and_then(Type::signature).map(|s| Signature::clone(s)) else {
             return self.fail(format!("`{ty}` cannot be called"));
         };
-        let mark = self.graph.mark();
+
         let arguments = self.arguments("this function", Some(&signature), &syntax.arguments)?;
-        self.graph.pin(&mut pointer, ty.kind(), mark);
+
         if !signature.prototyped {
-            signature.parameters = arguments.iter().map(|argument| argument.ty.promoted()).collect();
+            signature.parameters =
+                arguments.iter().map(|argument| argument.ty.promoted(&self.target)).collect();
         }
-        self.check_not_null(&pointer)?;
+
         let result = self.invoke(Callee::Pointer(pointer), &signature, arguments)?;
         self.called_library()?;
         Ok(result)
@@ -122,6 +122,7 @@ impl<'a> Lowerer<'a> {
         }) {
             return Err(self.wrong_count(callee, parameters.len(), syntax.len()));
         }
+        self.evaluate_unordered(syntax.iter())?;
         let mut evaluated = Vec::with_capacity(syntax.len());
         for (index, argument) in syntax.iter().enumerate() {
             let mut value = self.value(argument)?;
@@ -131,13 +132,9 @@ impl<'a> Lowerer<'a> {
                 }
                 value = self.convert(value, parameter)?;
             }
-            evaluated.push((self.detach(value)?, self.graph.mark()));
+            evaluated.push(self.detach(value)?);
         }
-        let pin = |(mut value, mark): (Value, _)| {
-            self.pin(&mut value, mark);
-            value
-        };
-        Ok(evaluated.into_iter().map(pin).collect())
+        Ok(evaluated)
     }
 
     fn wrong_count(&self, callee: &str, wanted: usize, given: usize) -> crate::Diagnostic {
@@ -191,8 +188,13 @@ impl<'a> Lowerer<'a> {
     /// Emits a call of a function that is defined with this signature.
     fn invoke(&mut self, callee: Callee, signature: &Signature, given: Vec<Value>) -> Result<Value> {
         let ty = signature.result.clone();
-        let returned = ty.record().is_some().then(|| self.graph.slot("%result", ty.layout()));
+        let returned = ty.record().is_some().then(|| self.graph.slot("%result", &ty));
         let mut arguments = Vec::from_iter(returned.clone());
+        let copies = given
+            .iter()
+            .filter(|value| value.ty.record().is_some())
+            .filter_map(|value| super::bits::base_of(&value.expr));
+        let copies: Vec<Base> = copies.collect();
         let mut given = given.into_iter();
         for parameter in &signature.parameters {
             arguments.push(match given.next() {
@@ -203,11 +205,16 @@ impl<'a> Lowerer<'a> {
         if signature.variadic {
             arguments.push(self.pack_variadic(given)?);
         }
-        let result = ty.is_scalar().then(|| self.graph.temporary(ty.width(), ty.kind()));
+        let result = ty.is_scalar().then(|| self.graph.temporary(ty.width(&self.target), ty.kind()));
         self.graph.emit(Op::Call { result, callee, arguments });
-        Ok(match returned.or(result.map(|var| Expr::Var(var, ty.width()))) {
+        for copy in copies {
+            if let Base::Slot(slot) = copy {
+                self.graph.emit(Op::Expire(slot));
+            }
+        }
+        Ok(match returned.or(result.map(|var| Expr::Var(var, ty.width(&self.target)))) {
             Some(expr) => Value::new(expr, ty),
-            None => Value::zero(&ty),
+            None => self.zero(&ty),
         })
     }
 }

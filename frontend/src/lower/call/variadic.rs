@@ -3,21 +3,16 @@
 
 use lang_c::ast::VaArgExpression;
 
-use crate::cfg::{Expr, Layout};
-use crate::lower::bits::{offset, word};
+use crate::cfg::{ARGUMENT_STRIDE, Expr, Layout};
+use crate::lower::bits::offset;
 use crate::lower::expression::Syntax;
 use crate::lower::place::Place;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Length, Shape, Type};
-
-/// An array with the size and the alignment of gcc's `va_list`.
-pub(in crate::lower) fn va_list() -> Type {
-    Type::VOID.pointer().array(Length::Fixed(3))
-}
+use crate::types::{Shape, Type};
 
 fn stride(ty: &Type) -> u64 {
-    ty.size().unwrap_or(0).next_multiple_of(8)
+    ty.size().unwrap_or(0).next_multiple_of(ARGUMENT_STRIDE)
 }
 
 impl<'a> Lowerer<'a> {
@@ -25,15 +20,19 @@ impl<'a> Lowerer<'a> {
     pub(super) fn pack_variadic(&mut self, arguments: impl Iterator<Item = Value>) -> Result<Expr> {
         let (mut parts, mut size) = (Vec::new(), 0);
         for argument in arguments {
-            let ty = argument.ty.promoted();
+            let ty = argument.ty.promoted(&self.target);
             parts.push((size, self.convert(argument, &ty)?));
             size += stride(&ty);
         }
         if parts.is_empty() {
-            return Ok(word(0));
+            return Ok(self.word(0));
         }
         let members = parts.iter().map(|(start, value)| (*start, String::new(), value.ty.layout())).collect();
-        let slot = self.graph.slot("%arguments", Layout::Record(size, members));
+        let slot = self.graph.slot_with(crate::lower::graph::object(
+            "%arguments",
+            Layout::Record(size, members),
+            ARGUMENT_STRIDE,
+        ));
         for (start, value) in parts {
             self.store(&Place::at(offset(slot.clone(), start), value.ty), value.expr)?;
         }
@@ -42,7 +41,7 @@ impl<'a> Lowerer<'a> {
 
     /// The pointer inside a `va_list`.
     fn cursor(&mut self, list: &'a Syntax) -> Result<Place> {
-        let pointer = Type::VOID.pointer();
+        let pointer = self.target.pointer();
         Ok(Place::at(self.value_as(list, &pointer)?, pointer))
     }
 
@@ -69,7 +68,7 @@ impl<'a> Lowerer<'a> {
             return self.load(&Place::at(next, ty));
         }
         // A `_Float32` has been packed as a `float` is.
-        let value = self.load(&Place::at(next, Type::DOUBLE))?;
+        let value = self.load(&Place::at(next, ty.promoted(&self.target)))?;
         self.convert(value, &ty)
     }
 }

@@ -6,7 +6,7 @@ use lang_c::span::Node;
 use crate::lower::expression::literal;
 use crate::lower::survey::identifier;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Integer, Opaque, Packing, Rank, Shape, Type};
+use crate::types::{Opaque, Packing, Shape, Type};
 
 /// The priority of a constructor or destructor that gives none.
 const LAST: u64 = 1 << 16;
@@ -59,13 +59,14 @@ impl<'a> Lowerer<'a> {
 
     fn attribute(&mut self, attribute: &'a Attribute, into: &mut Attributes<'a>) -> Result<()> {
         let argument = attribute.arguments.first();
+        let biggest = self.target.biggest_alignment;
         let mut number =
             |default| argument.map_or(Ok(default), |a| self.integer_constant(a).map(|n| n as u64));
         let word = argument.and_then(|argument| identifier(&argument.node));
         match attribute.name.node.trim_matches('_') {
             "packed" => into.packing.packed = true,
             "aligned" => {
-                let alignment = number(16)?;
+                let alignment = number(biggest)?;
                 self.align_to(alignment, into)?;
             }
             "qprover_pack" => into.packing.limit = Some(number(0)?).filter(|limit| limit.is_power_of_two()),
@@ -108,18 +109,19 @@ impl<'a> Lowerer<'a> {
             record.transparent.set(true);
         }
         if let Some(mode) = attributes.mode {
-            let integer = |rank| Shape::Integer(Integer::new(rank, ty.is_signed()));
+            let integer = |size| Shape::Integer(self.target.integer_of_size(size, ty.is_signed()));
             ty.shape = match mode {
                 _ if ty.pointee().is_some() => return Ok(ty),
-                "QI" | "byte" => integer(Rank::Char),
-                "HI" => integer(Rank::Short),
-                "SI" => integer(Rank::Int),
-                "DI" | "word" | "pointer" | "unwind_word" => integer(Rank::Long),
-                "TI" => integer(Rank::Int128),
+                "QI" | "byte" => integer(1),
+                "HI" => integer(2),
+                "SI" => integer(4),
+                "DI" => integer(8),
+                "word" | "pointer" | "unwind_word" => integer((self.target.pointer_width() / 8).into()),
+                "TI" => integer(16),
                 "SF" => Shape::Float(32),
                 "DF" => Shape::Float(64),
-                "XF" | "TF" => Shape::Opaque(Opaque::LONG_DOUBLE),
-                "XC" | "TC" => Shape::Opaque(Opaque::complex(&Shape::Opaque(Opaque::LONG_DOUBLE).into())),
+                "XF" | "TF" => self.target.long_double().shape,
+                "XC" | "TC" => Shape::Opaque(Opaque::complex(&self.target.long_double(), &self.target)),
                 _ => return self.fail(format!("the machine mode `{mode}` is not supported")),
             };
         }

@@ -87,7 +87,7 @@ impl<'a> Lowerer<'a> {
     ) -> Result<Type> {
         Ok(match how {
             DerivedDeclarator::Pointer(qualifiers) | DerivedDeclarator::Block(qualifiers) => {
-                let mut pointer = ty.pointer();
+                let mut pointer = ty.pointer(&self.target);
                 for qualifier in qualifiers {
                     match &qualifier.node {
                         PointerQualifier::TypeQualifier(qualifier) => {
@@ -102,7 +102,7 @@ impl<'a> Lowerer<'a> {
             DerivedDeclarator::Array(array) => {
                 let length = self.array_length(&array.node.size)?;
                 if let (Length::Fixed(count), Some(size)) = (length, ty.size())
-                    && count.saturating_mul(size) >> OFFSET_BITS != 0
+                    && count.saturating_mul(size) >> OFFSET_BITS.min(self.target.pointer_width() - 1) != 0
                 {
                     return self.fail("the size of this array is negative or too large");
                 }
@@ -126,12 +126,12 @@ impl<'a> Lowerer<'a> {
             self.graph.offset = offset;
             return Ok(constant.map_or(Length::Unknown, |count| Length::Fixed(count as u64)));
         }
-        let count = self.value_as(count, &Type::SIZE)?;
+        let count = self.folding(|this| this.value_as(count, &this.target.size()))?;
         match count.as_constant() {
             Some(count) => Ok(Length::Fixed(count as u64)),
             None if self.frame.blocks.is_empty() => self.fail("the size of this array is not a constant"),
             None => {
-                let var = self.graph.temporary(64, Kind::Integer);
+                let var = self.graph.temporary(count.width(), Kind::Integer);
                 self.graph.emit(Op::Assign(var, count));
                 Ok(Length::Variable(var))
             }
@@ -167,7 +167,7 @@ impl<'a> Lowerer<'a> {
     /// Lets later parameters of a prototype take the size or the type of this one.
     fn declare_placeholder(&mut self, name: Option<&'a str>, ty: Type) {
         if let Some(name) = name {
-            let place = crate::lower::place::Place::at(crate::lower::bits::word(0), ty);
+            let place = crate::lower::place::Place::at(self.word(0), ty);
             self.bind(name, crate::lower::scope::Binding::Automatic(place));
         }
     }
@@ -178,7 +178,7 @@ impl<'a> Lowerer<'a> {
     ) -> Result<Declared<'a>> {
         let specifiers = self.declaration_specifiers(&parameter.specifiers)?;
         let declared = self.declarator(&specifiers, parameter.declarator.as_ref().map(|d| &d.node))?;
-        Ok(Declared { ty: declared.ty.adjusted(), ..declared })
+        Ok(Declared { ty: declared.ty.adjusted(&self.target), ..declared })
     }
 
     /// The parameters of a definition that has a prototype.
@@ -199,13 +199,14 @@ impl<'a> Lowerer<'a> {
         let Some(DerivedDeclarator::KRFunction(names)) = nearest_derivation(&function.declarator.node) else {
             return Ok(Vec::new());
         };
-        let mut parameters: Vec<_> = names.iter().map(|name| (name.node.name.as_str(), Type::INT)).collect();
+        let mut parameters: Vec<_> =
+            names.iter().map(|name| (name.node.name.as_str(), self.target.int())).collect();
         for declaration in &function.declarations {
             let specifiers = self.declaration_specifiers(&declaration.node.specifiers)?;
             for declarator in &declaration.node.declarators {
                 let declared = self.declarator(&specifiers, Some(&declarator.node.declarator.node))?;
                 match parameters.iter_mut().find(|(name, _)| Some(*name) == declared.name) {
-                    Some((_, ty)) => *ty = declared.ty.adjusted(),
+                    Some((_, ty)) => *ty = declared.ty.adjusted(&self.target),
                     None => {
                         return self.fail(format!("`{}` is not a parameter", declared.name.unwrap_or("")));
                     }

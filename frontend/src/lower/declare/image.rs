@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::cfg::{Expr, mask};
+use crate::cfg::{Architecture, Expr, mask};
 use crate::types::BitField;
 
 /// Values of whole bytes by their offsets, over zeros. No two overlap.
@@ -30,10 +30,12 @@ impl Image {
     }
 
     /// Bit-fields are kept byte by byte, since they share bytes.
-    pub(super) fn put_bits(&mut self, start: u64, bits: BitField, value: u128) {
+    pub(super) fn put_bits(&mut self, start: u64, bits: BitField, value: u128, architecture: Architecture) {
         let field = mask(bits.width) << bits.shift;
         let bytes = field.to_le_bytes().into_iter().zip((value << bits.shift & field).to_le_bytes());
-        for (at, (field, value)) in (start..).zip(bytes).take(bits.span() as usize / 8) {
+        let size = u64::from(bits.span() / 8);
+        for (index, (field, value)) in (0..size).zip(bytes) {
+            let at = start + architecture.significance(index, size);
             let others = if let Some(&Expr::Const(byte, 8)) = self.0.get(&at) { byte as u8 } else { 0 };
             self.put(at, Expr::Const((others & !field | value).into(), 8));
         }

@@ -7,8 +7,8 @@ use lang_c::span::Node;
 use rustc_hash::FxHashMap;
 
 use super::image::Image;
-use crate::cfg::{Base, Expr, Layout, OFFSET_BITS, Op, StaticId};
-use crate::lower::bits::{constant_address, offset, reads, word};
+use crate::cfg::{Base, Expr, Layout, OFFSET_BITS, Object, Op, StaticId};
+use crate::lower::bits::{constant_address, offset, reads};
 use crate::lower::expression::literal::Text;
 use crate::lower::graph::object;
 use crate::lower::link::{Definition, Home, SymbolId};
@@ -29,6 +29,19 @@ impl<'a> From<&'a Initializer> for Source<'a> {
         match initializer {
             Initializer::Expression(expression) => Self::Expression(expression),
             Initializer::List(items) => Self::List(items),
+        }
+    }
+}
+
+impl<'a> Source<'a> {
+    /// Adds its expressions, but for strings, which may fill an array.
+    fn gather(self, values: &mut Vec<&'a Node<Expression>>) {
+        match self {
+            Self::Expression(Node { node: Expression::StringLiteral(_), .. }) => {}
+            Self::Expression(expression) => values.push(expression),
+            Self::List(items) => {
+                items.iter().for_each(|item| Self::from(&item.node.initializer.node).gather(values))
+            }
         }
     }
 }
@@ -121,15 +134,15 @@ impl Cursor {
 }
 
 /// The string literal with which `source` initialises an array of characters, if it does.
-fn string_for(ty: &Type, source: Source<'_>) -> Option<Text> {
+fn string_for(ty: &Type, source: Source<'_>, target: &crate::Target) -> Option<Text> {
     let Shape::Array(element, _) = &ty.shape else { return None };
     element.integer()?;
     match source {
         Source::Expression(Node { node: Expression::StringLiteral(pieces), .. }) => {
-            Some(Text::new(&pieces.node))
+            Some(Text::new(&pieces.node, target))
         }
         Source::List([only]) if only.node.designation.is_empty() => {
-            string_for(ty, (&only.node.initializer.node).into())
+            string_for(ty, (&only.node.initializer.node).into(), target)
         }
         _ => None,
     }
@@ -144,6 +157,10 @@ fn complete(ty: &Type, end: u64) -> Type {
         }
         _ => ty.clone(),
     }
+}
+
+fn completed_object(old: &Object, ty: &Type, layout: Layout, target: &crate::Target) -> Object {
+    object(&old.name, layout, old.alignment.max(target.align_variable(ty)))
 }
 
 impl<'a> Lowerer<'a> {
@@ -168,7 +185,7 @@ impl<'a> Lowerer<'a> {
             }
             Initializer::List(items) => match items.first() {
                 Some(first) => self.scalar_initializer(ty, &first.node.initializer.node),
-                None => Ok(Value::zero(ty)),
+                None => Ok(self.zero(ty)),
             },
         }
     }
@@ -179,18 +196,22 @@ impl<'a> Lowerer<'a> {
         place: &mut Place,
         source: Source<'a>,
     ) -> Result<()> {
-        let Location::Memory(address @ Expr::Address(Base::Slot(slot))) = &place.location else {
+        let Location::Memory(address @ Expr::Address(Base::Slot(slot), _)) = &place.location else {
             unreachable!("an automatic object of constant size is a slot");
         };
         let before = self.graph.at;
+        let mut values = Vec::new();
+        source.gather(&mut values);
+        self.evaluate_unordered(values.into_iter())?;
         let mut target = Target::new(Sink::Memory(address.clone()));
         self.fill(&mut target, &Part::whole(&place.ty), source)?;
         if place.ty.is_vague() {
             place.ty = complete(&place.ty, target.end);
-            self.graph.slots[*slot] = object(&self.graph.slots[*slot].name, place.ty.layout());
+            self.graph.slots[*slot] =
+                completed_object(&self.graph.slots[*slot], &place.ty, place.ty.layout(), &self.target);
         }
         if matches!(source, Source::List(_)) || matches!(place.ty.shape, Shape::Array(..)) {
-            let size = word(place.ty.size().unwrap_or(0));
+            let size = self.word(place.ty.size().unwrap_or(0));
             self.graph.insert(before, Op::Fill { to: address.clone(), byte: Expr::Const(0, 8), size });
         }
         Ok(())
@@ -214,7 +235,8 @@ impl<'a> Lowerer<'a> {
         initializer: Option<&'a Initializer>,
     ) -> Result<()> {
         let (name, ty) = (self.linker.symbols[id].name, self.linker.symbols[id].ty.clone());
-        match (self.home(id), initializer) {
+        let (home, earlier) = (self.home(id), self.frame.truncations.len());
+        match (home, initializer) {
             (Home::Global(global), Some(initializer)) => {
                 let value = self.as_constant(|this| this.scalar_initializer(&ty, initializer))?;
                 self.program.globals[global].initial = self.require_constant(value.expr)?;
@@ -228,9 +250,14 @@ impl<'a> Lowerer<'a> {
                 if ty.size().is_none() {
                     return self.fail(format!("`{name}` has the incomplete type `{ty}`"));
                 }
-                self.program.statics[id].object = object(name, ty.layout());
+                self.program.statics[id].object =
+                    completed_object(&self.program.statics[id].object, &ty, ty.layout(), &self.target);
             }
             _ => {}
+        }
+        for &(offset, _) in self.frame.truncations[earlier..].iter().filter(|it| it.1) {
+            let (file, line) = self.files[self.frame.file].unit.locate(offset);
+            self.quotients.push((home, crate::Place::Line { file: file.to_owned(), line }));
         }
         Ok(())
     }
@@ -254,7 +281,7 @@ impl<'a> Lowerer<'a> {
             *size = target.end.max(*size);
         }
         let home = &mut self.program.statics[id];
-        home.object = object(&home.object.name, layout);
+        home.object = completed_object(&home.object, &ty, layout, &self.target);
         if let Sink::Image(_, image) = target.sink {
             home.initial = image.into_values();
         }
@@ -271,7 +298,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn fill(&mut self, target: &mut Target, part: &Part, source: Source<'a>) -> Result<()> {
-        if let Some(text) = string_for(&part.ty, source) {
+        if let Some(text) = string_for(&part.ty, source, &self.target) {
             return self.put_string(target, part, &text);
         }
         match source {
@@ -311,7 +338,7 @@ impl<'a> Lowerer<'a> {
                 continue;
             };
             if let Source::Expression(expression) = source
-                && string_for(&part.ty, source).is_none()
+                && string_for(&part.ty, source, &self.target).is_none()
             {
                 if value.is_none()
                     && !(part.ty.is_aggregate() && matches!(expression.node, Expression::StringLiteral(_)))
@@ -420,7 +447,7 @@ impl<'a> Lowerer<'a> {
             Sink::Nowhere => {}
             Sink::Memory(address) => {
                 let to = offset(address.clone(), part.offset);
-                self.graph.emit(Op::Fill { to, byte: Expr::Const(0, 8), size: word(size) });
+                self.graph.emit(Op::Fill { to, byte: Expr::Const(0, 8), size: self.word(size) });
             }
             Sink::Image(_, image) => image.clear(part.offset..part.offset + size),
         }
@@ -429,17 +456,13 @@ impl<'a> Lowerer<'a> {
     fn put_string(&mut self, target: &mut Target, array: &Part, text: &Text) -> Result<()> {
         self.clear(target, array);
         let (element, step) =
-            (Part { offset: array.offset, ..Part::whole(&text.element) }, text.element.align());
+            (Part { offset: array.offset, ..Part::whole(&text.element) }, text.element.size().unwrap_or(1));
         if !matches!(&array.ty.shape, Shape::Array(own, _) if own.size() == Some(step)) {
             return self.fail(format!("this string cannot initialise `{}`", array.ty));
         }
         let size = array.ty.size().unwrap_or(text.units.len() as u64 * step);
         for (index, &unit) in (0..size / step).zip(&text.units).filter(|&(_, &unit)| unit != 0) {
-            self.put(
-                target,
-                &element.shifted(index * step),
-                Value::integer(unit.into(), element.ty.clone()),
-            )?;
+            self.put(target, &element.shifted(index * step), self.integer(unit.into(), element.ty.clone()))?;
         }
         target.end = target.end.max(array.offset + size);
         Ok(())
@@ -477,7 +500,7 @@ impl<'a> Lowerer<'a> {
                     let Some(value) = value.expr.as_constant() else {
                         return self.fail("the initialiser of this bit-field is not an integer constant");
                     };
-                    image.put_bits(part.offset, bits, value);
+                    image.put_bits(part.offset, bits, value, self.program.architecture);
                 }
                 (_, None) => image.put(part.offset, self.require_constant(value.expr)?),
             },

@@ -55,7 +55,7 @@ impl<'a> Lowerer<'a> {
         let mut signature = (**signature).clone();
         if !signature.prototyped {
             let parameters = self.in_prototype(|this| this.old_style_parameters(function))?;
-            signature.parameters = parameters.iter().map(|(_, ty)| ty.promoted()).collect();
+            signature.parameters = parameters.iter().map(|(_, ty)| ty.promoted(&self.target)).collect();
         }
         let internal = specifiers.class == Some(&Class::Static);
         let id = self.declare_symbol(name, declared.ty, internal, &declared.attributes)?;
@@ -150,6 +150,7 @@ impl<'a> Lowerer<'a> {
         let known = self.linker.static_locals.get(&(file, offset)).copied();
         let id = known.unwrap_or_else(|| self.linker.internal(name, &ty, file, offset));
         self.linker.static_locals.insert((file, offset), id);
+        self.linker.symbols[id].alignment = self.innermost().alignments.get(name).copied().unwrap_or(1);
         self.bind(name, Binding::Symbol(id, ty.clone()));
         let ty = match initializer {
             Some(initializer) if ty.is_vague() => self.completed(ty, initializer)?,
@@ -218,11 +219,16 @@ impl<'a> Lowerer<'a> {
     /// Binds the name to a new variable of the running call.
     pub(super) fn allocate(&mut self, name: &'a str, ty: Type, addressed: bool) -> Result<Place> {
         let location = if ty.is_scalar() && !addressed && !self.frame.addressed.contains(name) {
-            Location::Var(Var::Local(self.graph.locals.push(ty.variable(name))))
+            Location::Var(Var::Local(self.graph.locals.push(ty.variable(name, &self.target))))
         } else {
-            Location::Memory(self.graph.slot(name, ty.layout()))
+            let asked = self.innermost().alignments.get(name).copied().unwrap_or(1);
+            Location::Memory(self.graph.slot_with(super::graph::object(
+                name,
+                ty.layout(),
+                self.target.align_variable(&ty).max(asked),
+            )))
         };
-        let place = Place { location, ty, lone: true };
+        let place = Place::named(location, ty);
         self.bind(name, Binding::Automatic(place.clone()));
         self.watch_local(name, &place, false)?;
         Ok(place)
@@ -241,9 +247,15 @@ impl<'a> Lowerer<'a> {
     /// It is freed when its block is left, so that a loop around it keeps finitely many states.
     fn variable_length_array(&mut self, name: &'a str, ty: Type) -> Result<()> {
         let size = self.size_of(&ty)?;
-        let address =
-            self.graph.compute(64, Kind::Pointer, |var| Op::Allocate(var, size, Storage::Heap, None));
-        let place = Place { location: Location::Memory(address), ty, lone: true };
+        let alignment = self.word(self.program.architecture.heap_alignment);
+        let address = self.graph.compute(size.width(), Kind::Pointer, |result| Op::Allocate {
+            result,
+            size,
+            alignment,
+            storage: Storage::Heap,
+            layout: None,
+        });
+        let place = Place::named(Location::Memory(address), ty);
         self.bind(name, Binding::Automatic(place.clone()));
         self.frame.jumps.declare(place, Exit::Free);
         Ok(())

@@ -7,10 +7,11 @@ use lang_c::ast::{
 use lang_c::span::Node;
 
 use super::Attributes;
+use crate::Target;
 use crate::lower::scope::Binding;
 use crate::lower::survey::identifier;
 use crate::lower::{Lowerer, Result};
-use crate::types::{Integer, Opaque, Rank, Shape, Type};
+use crate::types::{Opaque, Rank, Shape, Type};
 
 pub(in crate::lower) struct Specifiers<'a> {
     pub(super) ty: Type,
@@ -42,13 +43,13 @@ struct Keywords {
 
 impl Keywords {
     /// `named` is the type that some other specifier gives.
-    fn resolve(&self, named: Option<Type>) -> Type {
+    fn resolve(&self, named: Option<Type>, target: &Target) -> Type {
         let real = match named {
-            Some(Type { shape: Shape::Float(_), .. }) if self.longs > 0 => {
-                Shape::Opaque(Opaque::LONG_DOUBLE).into()
-            }
+            Some(Type { shape: Shape::Float(_), .. }) if self.longs > 0 => target.long_double(),
             Some(ty) => ty,
-            None if self.complex && (self.rank, self.longs, self.signed) == (None, 0, None) => Type::DOUBLE,
+            None if self.complex && (self.rank, self.longs, self.signed) == (None, 0, None) => {
+                target.double()
+            }
             None => {
                 let rank = match (self.longs, self.rank) {
                     (0, Some(Rank::Char)) if self.signed.is_none() => Rank::PlainChar,
@@ -57,21 +58,23 @@ impl Keywords {
                     (2, _) => Rank::LongLong,
                     _ => Rank::Int128,
                 };
-                Integer::new(rank, self.signed.unwrap_or(true)).into()
+                target
+                    .integer(rank, self.signed.unwrap_or(rank != Rank::PlainChar || target.char_is_signed))
+                    .into()
             }
         };
-        if self.complex { Shape::Opaque(Opaque::complex(&real)).into() } else { real }
+        if self.complex { Shape::Opaque(Opaque::complex(&real, target)).into() } else { real }
     }
 }
 
 /// `_Float32` and its kin.
-pub(in crate::lower) fn interchange_float(ty: &TS18661FloatType) -> Shape {
+pub(in crate::lower) fn interchange_float(ty: &TS18661FloatType, target: &Target) -> Shape {
     use TS18661FloatFormat::{BinaryExtended, BinaryInterchange};
     let size = (ty.width as u64 / 8).clamp(2, 16);
     match (&ty.format, ty.width) {
         (BinaryInterchange, 32) => Shape::Float(32),
         (BinaryInterchange, 64) | (BinaryExtended, 32) => Shape::Float(64),
-        (BinaryExtended, _) => Shape::Opaque(Opaque::LONG_DOUBLE),
+        (BinaryExtended, _) => target.long_double().shape,
         _ => Shape::Opaque(Opaque { what: "a value of an extended floating type", size, align: size }),
     }
 }
@@ -103,7 +106,7 @@ impl<'a> Lowerer<'a> {
     fn specifiers(&mut self, list: impl Iterator<Item = Specifier<'a>>) -> Result<Specifiers<'a>> {
         let attributes = Attributes::default();
         let mut result =
-            Specifiers { ty: Type::INT, class: None, inline: false, inferred: false, attributes };
+            Specifiers { ty: self.target.int(), class: None, inline: false, inferred: false, attributes };
         let (mut keywords, mut named) = (Keywords::default(), None);
         let (mut constant, mut volatile, mut atomic) = (false, false, false);
         let mut list = list.peekable();
@@ -137,8 +140,8 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
-        let ty = keywords.resolve(named).qualified(constant, volatile);
-        result.ty = if atomic { ty.atomic() } else { ty };
+        let ty = keywords.resolve(named, &self.target).qualified(constant, volatile);
+        result.ty = if atomic { ty.atomic(&self.target) } else { ty };
         Ok(result)
     }
 
@@ -160,13 +163,13 @@ impl<'a> Lowerer<'a> {
             TypeSpecifier::Void => return Ok(Some(Type::VOID)),
             TypeSpecifier::Bool => return Ok(Some(Type::BOOL)),
             TypeSpecifier::Float => return Ok(Some(Shape::Float(32).into())),
-            TypeSpecifier::Double => return Ok(Some(Type::DOUBLE)),
-            TypeSpecifier::TS18661Float(ty) => return Ok(Some(interchange_float(ty).into())),
+            TypeSpecifier::Double => return Ok(Some(self.target.double())),
+            TypeSpecifier::TS18661Float(ty) => return Ok(Some(interchange_float(ty, &self.target).into())),
             TypeSpecifier::Struct(record) => return self.record_type(&record.node, attributes).map(Some),
             TypeSpecifier::Enum(enumeration) => {
                 return self.enum_type(&enumeration.node, attributes).map(Some);
             }
-            TypeSpecifier::Atomic(name) => return Ok(Some(self.type_name(&name.node)?.atomic())),
+            TypeSpecifier::Atomic(name) => return Ok(Some(self.type_name(&name.node)?.atomic(&self.target))),
             TypeSpecifier::TypeOf(Node { node: TypeOf::Type(name), .. }) => {
                 return self.type_name(&name.node).map(Some);
             }

@@ -9,9 +9,9 @@ use lang_c::span::Node;
 
 use super::Attributes;
 use crate::Diagnostic;
-use crate::cfg::{OFFSET_BITS, Width};
+use crate::cfg::{BinaryOp, Expr, OFFSET_BITS, Width};
 use crate::lower::scope::Binding;
-use crate::lower::value::Value;
+use crate::lower::value::Origin;
 use crate::lower::{Lowerer, Result};
 use crate::types::{Field, Integer, Rank, Record, Shape, Type};
 
@@ -58,7 +58,7 @@ impl<'a> Lowerer<'a> {
                 StructDeclaration::StaticAssert(assertion) => self.static_assert(&assertion.node)?,
             }
         }
-        record.define(fields, attributes.packing);
+        record.define(fields, attributes.packing, &self.target);
         if record.size() >= Some(1 << OFFSET_BITS) {
             return self.fail(format!("`{record}` is too large"));
         }
@@ -107,23 +107,33 @@ impl<'a> Lowerer<'a> {
                 return Ok(ty);
             }
             // gcc lets the tag be used before the definition, which must then bear this guess out.
-            let ty =
-                Type::from(Integer { enumeration: self.new_enumeration(), ..Integer::new(Rank::Int, false) });
+            let ty = Type::from(Integer {
+                enumeration: self.new_enumeration(),
+                ..self.target.integer(Rank::Int, false)
+            });
             self.innermost().tags.extend(tag.map(|tag| (tag, ty.clone())));
             return Ok(ty);
         }
         let (mut next, mut least, mut greatest) = (0_i128, 0, 0);
-        let mut wide = Vec::new();
+        let (mut wide, int) = (Vec::new(), self.target.integer(Rank::Int, true));
         for enumerator in &syntax.enumerators {
             let name = enumerator.node.identifier.node.name.as_str();
+            let earlier = self.frame.truncations.len();
             let value = enumerator.node.expression.as_ref().map_or(Ok(next), |e| self.integer_constant(e))?;
-            let ty = narrowest(Rank::Int, Integer::INT.holds(value) || value < 0, value, value);
-            self.bind(name, Binding::Enumerator(Value::integer(value as u128, ty.into())));
-            wide.extend((ty != Integer::INT).then_some((name, value)));
+            let ty = self.narrowest(Rank::Int, int.holds(value) || value < 0, value, value);
+            let mut constant = self.integer(value as u128, ty.into());
+            if value == 0 && self.frame.truncations[earlier..].iter().any(|it| it.1) {
+                let [one, two] = [1, 2].map(|bits| Box::new(Expr::Const(bits, ty.width)));
+                constant.origin = Origin::Quotient(Expr::Binary(BinaryOp::UDiv, one, two));
+            }
+            self.bind(name, Binding::Enumerator(constant));
+            wide.extend((ty != int).then_some((name, value)));
             (next, least, greatest) = (value.wrapping_add(1), least.min(value), greatest.max(value));
         }
-        let smallest = if attributes.packing.packed { Rank::Char } else { Rank::Int };
-        let mut ty = self.attributed(narrowest(smallest, least < 0, least, greatest).into(), attributes)?;
+        let smallest =
+            if attributes.packing.packed || self.target.short_enums { Rank::Char } else { Rank::Int };
+        let mut ty =
+            self.attributed(self.narrowest(smallest, least < 0, least, greatest).into(), attributes)?;
         if let Some((tag, guess)) = tag.and_then(|tag| Some((tag, self.innermost().tags.get(tag)?.clone()))) {
             if !guess.matches(&ty) {
                 let error = self.diagnostic(format!("`enum {tag}` is used before it is defined as `{ty}`"));
@@ -137,16 +147,18 @@ impl<'a> Lowerer<'a> {
             integer.enumeration = self.new_enumeration();
         }
         for (name, value) in wide {
-            self.bind(name, Binding::Enumerator(Value::integer(value as u128, ty.clone())));
+            self.bind(name, Binding::Enumerator(self.integer(value as u128, ty.clone())));
         }
         self.innermost().tags.extend(tag.map(|tag| (tag, ty.clone())));
         Ok(ty)
     }
-}
 
-/// The first type from `smallest` on that holds both values.
-fn narrowest(smallest: Rank, signed: bool, least: i128, greatest: i128) -> Integer {
-    let types = [Rank::Char, Rank::Short, Rank::Int].map(|rank| Integer::new(rank, signed));
-    let fitting = types.into_iter().find(|ty| ty.rank >= smallest && ty.holds(least) && ty.holds(greatest));
-    fitting.unwrap_or(Integer::new(Rank::Long, signed))
+    /// The first type from `smallest` on that holds both values.
+    fn narrowest(&self, smallest: Rank, signed: bool, least: i128, greatest: i128) -> Integer {
+        let types =
+            [Rank::Char, Rank::Short, Rank::Int, Rank::Long].map(|rank| self.target.integer(rank, signed));
+        let fitting =
+            types.into_iter().find(|ty| ty.rank >= smallest && ty.holds(least) && ty.holds(greatest));
+        fitting.unwrap_or(self.target.integer(Rank::LongLong, signed))
+    }
 }

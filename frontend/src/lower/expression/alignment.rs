@@ -26,19 +26,19 @@ impl<'a> Lowerer<'a> {
         let ty = self.unevaluated(|this| this.type_name(operand))?;
         Ok(match expression_operand(operand).map(|expression| &expression.node) {
             Some(Expression::Member(member)) => {
-                let whole = self.type_of(&member.node.expression)?.adjusted();
+                let whole = self.type_of(&member.node.expression)?.adjusted(&self.target);
                 self.find_member(whole.pointee().unwrap_or(&whole), &member.node.identifier.node.name)?.align
             }
             Some(Expression::Identifier(identifier)) => {
                 let name = identifier.node.name.as_str();
                 let scope = self.scopes().find(|scope| scope.names.contains_key(name));
-                scope.and_then(|scope| scope.alignments.get(name).copied()).unwrap_or(ty.align())
+                scope.and_then(|scope| scope.alignments.get(name).copied()).unwrap_or(ty.align(&self.target))
             }
             // gcc's `_Alignof` and `__alignof__` differ here, and the parser does not tell them apart.
             None if ty.has_wide_vector() => {
                 return self.fail("the alignment of a vector of more than 16 bytes is not supported");
             }
-            _ => ty.align(),
+            _ => ty.align(&self.target),
         })
     }
 }

@@ -5,8 +5,10 @@ use lang_c::ast::{BinaryOperator as C, UnaryOperator};
 use crate::cfg::BinaryOp::{
     self, AShr, Add, And, Eq, LShr, Mul, Or, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor,
 };
-use crate::cfg::{Expr, Fault, FloatOp, mask};
-use crate::lower::bits::{and, below, constant_address, equals, extended, negated, nonzero, or};
+use crate::cfg::{Condition, Expr, Fault, FloatOp, Kind, Op, mask};
+use crate::lower::bits::{
+    and, base_of, below, constant_address, equals, extended, negated, nonzero, signed_bits,
+};
 use crate::lower::value::{Origin, Value};
 use crate::lower::{Lowerer, Result};
 use crate::types::{Integer, Shape, Type};
@@ -26,43 +28,15 @@ fn comparison(operator: &C, less: BinaryOp, a: Expr, b: Expr) -> Expr {
     }
 }
 
-/// The condition that `a op b` overflows as signed numbers.
-fn overflows(op: BinaryOp, a: &Expr, b: &Expr) -> Expr {
-    let width = a.width();
-    let result = Expr::binary(op, a.clone(), b.clone());
-    let differ = |x: &Expr, y: &Expr| Expr::binary(Xor, x.clone(), y.clone());
-    let negative = |x| Expr::binary(SLt, x, Expr::Const(0, width));
-    let least_by_minus_one =
-        |x: &Expr, y: &Expr| and(equals(x.clone(), 1 << (width - 1)), equals(y.clone(), mask(width)));
-    match op {
-        Add => negative(and(differ(a, &result), differ(b, &result))),
-        Sub => negative(and(differ(a, b), differ(a, &result))),
-        Mul if width <= 64 => {
-            let widen = |x: &Expr| x.clone().sign_resized(2 * width);
-            Expr::binary(Eq, Expr::binary(Mul, widen(a), widen(b)), widen(&result)).inverted()
-        }
-        Mul => {
-            let undone = Expr::binary(Eq, Expr::binary(SDiv, result, b.clone()), a.clone());
-            or(and(nonzero(b.clone()), undone.inverted()), least_by_minus_one(a, b))
-        }
-        _ => least_by_minus_one(a, b),
-    }
-}
-
 impl Lowerer<'_> {
     pub(super) fn unary_arithmetic(&mut self, operator: &UnaryOperator, value: Value) -> Result<Value> {
         match (&value.ty.shape, operator) {
             (Shape::Integer(integer), _) => {
-                let ty = integer.promoted();
+                let ty = integer.promoted(&self.target);
                 let operand = extended(value.expr, integer.signed, ty.width);
                 let expr = match operator {
                     UnaryOperator::Complement => operand.inverted(),
-                    UnaryOperator::Minus => {
-                        if ty.signed && self.checks_undefined() {
-                            self.require(equals(operand.clone(), ty.max() + 1).inverted(), Fault::Overflow)?;
-                        }
-                        negated(operand)
-                    }
+                    UnaryOperator::Minus => self.sum_or_product(Sub, ty, Expr::Const(0, ty.width), operand),
                     _ => operand,
                 };
                 Ok(Value::new(expr, ty.into()))
@@ -96,36 +70,17 @@ impl Lowerer<'_> {
         let ty = self.common_type(&a.ty, &b.ty)?;
         let (a, b) = (self.convert(a, &ty)?, self.convert(b, &ty)?);
         match ty.shape {
-            Shape::Integer(integer) => {
-                let origin = self.combine_origins(operator, &a, &b);
-                Ok(Value { origin, ..self.integer_arithmetic(operator, integer, a.expr, b.expr)? })
-            }
+            Shape::Integer(integer) => self.integer_arithmetic(operator, integer, a.expr, b.expr),
             Shape::Opaque(opaque) if compares(operator) && !ty.is_vector() => {
                 let holds = self.unmodelled(&Type::BOOL, opaque.what);
-                self.convert(holds, &Type::INT)
+                self.convert(holds, &self.target.int())
             }
             Shape::Opaque(_) => Ok(a),
             _ => self.float_arithmetic(operator, a, b),
         }
     }
 
-    /// Comparing and subtracting addresses, and adding to one, mean the same wherever objects lie.
-    fn combine_origins(&mut self, operator: &C, a: &Value, b: &Value) -> Origin {
-        match (operator, &a.origin, &b.origin) {
-            (_, Origin::Address(_), Origin::Address(_)) if compares(operator) || *operator == C::Minus => {
-                self.forgive(a);
-                self.forgive(b);
-            }
-            (C::Equals | C::NotEquals, ..) if b.is_null() => self.forgive(a),
-            (C::Plus | C::Minus, origin, Origin::Unknown) | (C::Plus, Origin::Unknown, origin) => {
-                return origin.clone();
-            }
-            _ => {}
-        }
-        Origin::Unknown
-    }
-
-    fn integer_arithmetic(&mut self, operator: &C, ty: Integer, mut a: Expr, mut b: Expr) -> Result<Value> {
+    fn integer_arithmetic(&mut self, operator: &C, ty: Integer, a: Expr, b: Expr) -> Result<Value> {
         let by_sign = |signed, unsigned| if ty.signed { signed } else { unsigned };
         let op = match operator {
             C::Plus => Add,
@@ -136,22 +91,61 @@ impl Lowerer<'_> {
             C::BitwiseAnd => And,
             C::BitwiseOr => Or,
             C::BitwiseXor => Xor,
-            _ => return Ok(Value::truth(comparison(operator, by_sign(SLt, ULt), a, b))),
+            _ => return Ok(self.truth(comparison(operator, by_sign(SLt, ULt), a, b))),
         };
-        if matches!(operator, C::Divide | C::Modulo) {
-            b = self.graph.share(b);
-            self.require(nonzero(b.clone()), Fault::DivisionByZero)?;
+        Ok(match op {
+            Add | Sub | Mul => Value::new(self.sum_or_product(op, ty, a, b), ty.into()),
+            And | Or | Xor => Value::new(Expr::binary(op, a, b), ty.into()),
+            _ => self.division(op, ty, a, b),
+        })
+    }
+
+    /// A formula's arithmetic wraps, and so does that of a constant.
+    fn sum_or_product(&mut self, op: BinaryOp, ty: Integer, a: Expr, b: Expr) -> Expr {
+        let (x, y) = (signed_bits(&a), signed_bits(&b));
+        let fits = if op == Mul { x + y } else { x.max(y) + 1 } <= ty.width;
+        let wraps =
+            !ty.signed || self.target.wraps || self.frame.unevaluated || self.frame.evaluation.is_some();
+        if wraps || fits || Expr::overflows(op, &a, &b).as_constant() == Some(0) {
+            return Expr::binary(op, a, b);
         }
-        if *operator == C::Divide
-            && Expr::binary(by_sign(SRem, URem), a.clone(), b.clone()).as_constant() > Some(0)
+        self.graph.compute(ty.width, Kind::Integer, |var| Op::Signed(var, op, a, b))
+    }
+
+    /// Dividing the least value by -1 traps, so it counts even where overflow wraps.
+    fn division(&mut self, op: BinaryOp, ty: Integer, mut a: Expr, b: Expr) -> Value {
+        let b = self.graph.share(b);
+        self.require(nonzero(b.clone()), Fault::DivisionByZero);
+        if ty.signed
+            && b.as_constant().is_none_or(|divisor| divisor == mask(ty.width))
+            && signed_bits(&a) == ty.width
         {
-            self.frame.truncations += 1;
+            a = self.graph.share(a);
+            self.require(
+                and(equals(a.clone(), ty.max() + 1), equals(b.clone(), u128::MAX)).inverted(),
+                Fault::Overflow,
+            );
         }
-        if ty.signed && !matches!(op, And | Or | Xor) && self.checks_undefined() {
-            (a, b) = (self.graph.share(a), self.graph.share(b));
-            self.require(overflows(op, &a, &b).inverted(), Fault::Overflow)?;
+        let remainder = Expr::binary(if ty.signed { SRem } else { URem }, a.clone(), b.clone());
+        let value = Value::new(Expr::binary(op, a.clone(), b.clone()), ty.into());
+        if matches!(op, SRem | URem) || remainder.as_constant().is_none_or(|remainder| remainder == 0) {
+            return value;
         }
-        Ok(Value::new(Expr::binary(op, a, b), ty.into()))
+        if value.expr.as_constant() != Some(0) {
+            self.frame.truncations.push((self.graph.offset, false));
+            return value;
+        }
+        self.exposing_quotient(Value {
+            origin: Origin::Quotient(Expr::Binary(op, a.into(), b.into())),
+            ..value
+        })
+    }
+
+    /// A constant such as `1 / 10` stays a division in the CFG, so that a warning can follow it to a coin.
+    pub(super) fn exposing_quotient(&mut self, value: Value) -> Value {
+        let Origin::Quotient(division) = &value.origin else { return value };
+        self.frame.truncations.push((self.graph.offset, true));
+        if self.frame.unevaluated { value } else { Value::new(division.clone(), value.ty) }
     }
 
     fn shift(
@@ -160,9 +154,9 @@ impl Lowerer<'_> {
         (a, left): (Expr, Integer),
         (count, right): (Expr, Integer),
     ) -> Result<Value> {
-        let ty = left.promoted();
-        let count = self.graph.share(extended(count, right.signed, right.promoted().width));
-        self.require(below(count.clone(), ty.width.into()), Fault::Shift)?;
+        let ty = left.promoted(&self.target);
+        let count = self.graph.share(extended(count, right.signed, right.promoted(&self.target).width));
+        self.require(below(count.clone(), ty.width.into()), Fault::Shift);
         let op = match operator {
             C::ShiftLeft => Shl,
             _ if ty.signed => AShr,
@@ -187,25 +181,26 @@ impl Lowerer<'_> {
         };
         let mut operands = vec![a.expr, b.expr];
         if !compares(operator) {
-            return Ok(Value::new(self.float(op, operands, a.ty.width()), a.ty));
+            return Ok(Value::new(self.float(op, operands, a.ty.width(&self.target)), a.ty));
         }
         if matches!(operator, C::Greater | C::GreaterOrEqual) {
             operands.reverse();
         }
         let holds = self.float(op, operands, 1);
-        Ok(Value::truth(if *operator == C::NotEquals { holds.inverted() } else { holds }))
+        Ok(self.truth(if *operator == C::NotEquals { holds.inverted() } else { holds }))
     }
 
     fn pointer_arithmetic(&mut self, operator: &C, a: Value, b: Value) -> Result<Value> {
         match (operator, a.ty.pointee(), b.ty.integer()) {
             _ if compares(operator) => {
-                let pointer = Type::VOID.pointer();
+                let pointer = self.target.pointer();
                 let (a, b) = (self.convert(a, &pointer)?.expr, self.convert(b, &pointer)?.expr);
                 let (a, b) = relative(a, b);
-                Ok(Value::truth(comparison(operator, ULt, a, b)))
+                Ok(self.truth(comparison(operator, ULt, a, b)))
             }
             (C::Plus | C::Minus, Some(pointee), Some(index)) => {
-                let bytes = Expr::binary(Mul, extended(b.expr, index.signed, 64), self.size_of(pointee)?);
+                let bytes =
+                    Expr::binary(Mul, extended(b.expr, index.signed, a.expr.width()), self.size_of(pointee)?);
                 let origin = match a.origin {
                     Origin::Within(left) if *operator == C::Plus => {
                         Origin::Within(Expr::binary(Sub, left, bytes.clone()))
@@ -222,14 +217,19 @@ impl Lowerer<'_> {
             (C::Plus, None, None) => self.pointer_arithmetic(operator, b, a),
             (C::Minus, Some(pointee), None) if b.ty.pointee().is_some() => {
                 let size = self.size_of(pointee)?;
+                if base_of(&a.expr).is_none_or(|base| base_of(&b.expr) != Some(base))
+                    && a.expr.as_constant().and(b.expr.as_constant()).is_none()
+                {
+                    self.check(Condition::SameObject(a.expr.clone(), b.expr.clone()));
+                }
                 let (a, b) = relative(a.expr, b.expr);
                 let bytes = Expr::binary(Sub, a, b);
                 // The division is exact, so a shift can do it.
                 let count = match size.as_constant().filter(|size| size.is_power_of_two()) {
-                    Some(size) => Expr::binary(AShr, bytes, Expr::Const(size.ilog2().into(), 64)),
+                    Some(size) => Expr::binary(AShr, bytes, self.word(size.ilog2().into())),
                     None => Expr::binary(SDiv, bytes, size),
                 };
-                Ok(Value::new(count, Type::LONG))
+                Ok(Value::new(count, self.target.difference()))
             }
             _ => self.fail(format!("the operands `{}` and `{}` do not fit the operator", a.ty, b.ty)),
         }
@@ -238,9 +238,10 @@ impl Lowerer<'_> {
 
 /// The offsets of two constant addresses in one object, and otherwise the addresses.
 fn relative(a: Expr, b: Expr) -> (Expr, Expr) {
+    let width = a.width();
     match (constant_address(&a), constant_address(&b)) {
-        (Some((first, a)), Some((second, b))) if first == second && (a | b) >> 63 == 0 => {
-            (Expr::Const(a.into(), 64), Expr::Const(b.into(), 64))
+        (Some((first, a)), Some((second, b))) if first == second && (a | b) >> (width - 1) == 0 => {
+            (Expr::Const(a.into(), width), Expr::Const(b.into(), width))
         }
         _ => (a, b),
     }

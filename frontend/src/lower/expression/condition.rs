@@ -51,7 +51,7 @@ impl<'a> Lowerer<'a> {
         match syntax.operator.node {
             BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr => true,
             BinaryOperator::BitwiseAnd | BinaryOperator::BitwiseOr => {
-                self.frame.observation.is_some() && (is_label(&syntax.lhs.node) || is_label(&syntax.rhs.node))
+                self.frame.evaluation.is_some() && (is_label(&syntax.lhs.node) || is_label(&syntax.rhs.node))
             }
             _ => false,
         }
@@ -59,10 +59,16 @@ impl<'a> Lowerer<'a> {
 
     pub(in crate::lower) fn test(&mut self, expression: &'a Syntax) -> Result<Test> {
         self.located(expression, |this| match &expression.node {
+            _ if this.frame.parts.has(expression) => {
+                let value = this.value(expression)?;
+                Ok(this.is_true(value)?.into())
+            }
             Expression::BinaryOperator(binary) if this.is_logical(&binary.node) => {
+                this.frame.parts.begin(expression);
                 this.connective(&binary.node)
             }
             Expression::UnaryOperator(unary) if unary.node.operator.node == UnaryOperator::Negate => {
+                this.frame.parts.begin(expression);
                 Ok(this.test(&unary.node.operand)?.inverted())
             }
             _ => {
@@ -108,7 +114,7 @@ impl<'a> Lowerer<'a> {
             return Ok(self.truth_value(test));
         }
         self.graph.join(test.trues.into_iter().chain(test.falses), self.graph.at);
-        Ok(Value::zero(&Type::INT))
+        Ok(self.zero(&self.target.int()))
     }
 
     /// Goes on where the condition holds, and returns the open node for where it does not.
@@ -119,9 +125,9 @@ impl<'a> Lowerer<'a> {
         otherwise
     }
 
-    pub(super) fn truth_value(&mut self, test: Test) -> Value {
+    pub(in crate::lower) fn truth_value(&mut self, test: Test) -> Value {
         if test.is_term() {
-            return Value::truth(test.last);
+            return self.truth(test.last);
         }
         let (var, merge) = (self.graph.temporary(1, Kind::Integer), self.graph.node());
         let outcomes = [(vec![self.graph.at], test.last), (test.trues, TRUE), (test.falses, FALSE)];
@@ -132,7 +138,7 @@ impl<'a> Lowerer<'a> {
             self.graph.jump(merge);
         }
         self.graph.at = merge;
-        Value::truth(Expr::Var(var, 1))
+        self.truth(Expr::Var(var, 1))
     }
 
     pub(super) fn conditional(&mut self, syntax: &'a ConditionalExpression) -> Result<Value> {
@@ -163,14 +169,14 @@ impl<'a> Lowerer<'a> {
         let other = self.decide(test);
         self.graph.join([self.graph.at], then.start);
         self.graph.join([other], otherwise.start);
-        let (var, merge) = (self.graph.temporary(ty.width(), ty.kind()), self.graph.node());
+        let (var, merge) = (self.graph.temporary(ty.width(&self.target), ty.kind()), self.graph.node());
         for arm in [then, otherwise] {
             self.graph.at = arm.end;
             self.graph.emit(Op::Assign(var, arm.value.expr));
             self.graph.jump(merge);
         }
         self.graph.at = merge;
-        Ok(Value::new(Expr::Var(var, ty.width()), ty))
+        Ok(Value::new(Expr::Var(var, ty.width(&self.target)), ty))
     }
 
     fn arm(&mut self, expression: &'a Syntax) -> Result<Arm> {
@@ -193,7 +199,7 @@ impl<'a> Lowerer<'a> {
             (_, Some(_)) if a.is_null() => b.ty.clone(),
             (Some(x), Some(y)) => {
                 let pointee = if x.matches(y) { x.clone() } else { Type::VOID };
-                pointee.qualified(x.constant || y.constant, x.volatile || y.volatile).pointer()
+                pointee.qualified(x.constant || y.constant, x.volatile || y.volatile).pointer(&self.target)
             }
             (None, Some(_)) => b.ty.clone(),
             (Some(_), None) => a.ty.clone(),

@@ -7,6 +7,7 @@ use dashu::integer::UBig;
 use dashu::rational::RBig;
 use lang_c::ast::{self, Constant, FloatBase, FloatFormat, IntegerBase, IntegerSize};
 
+use crate::Target;
 use crate::cfg::{Base, Expr, Real, signed};
 use crate::lower::declare::interchange_float;
 use crate::lower::place::Place;
@@ -25,16 +26,18 @@ pub(in crate::lower) struct Text {
 
 impl Text {
     /// From adjacent literals, each with its prefix and quotes.
-    pub(in crate::lower) fn new(pieces: &[String]) -> Self {
-        let wide = pieces.iter().map(|piece| element_type(piece)).find(|element| element.width() > 8);
-        let element = wide.unwrap_or(Type::CHAR);
-        let mut units: Vec<u32> = pieces.iter().flat_map(|piece| decode(piece, element.width())).collect();
+    pub(in crate::lower) fn new(pieces: &[String], target: &Target) -> Self {
+        let wide =
+            pieces.iter().map(|piece| element_type(piece, target)).find(|element| element.width(target) > 8);
+        let element = wide.unwrap_or(target.char());
+        let mut units: Vec<u32> =
+            pieces.iter().flat_map(|piece| decode(piece, element.width(target))).collect();
         units.push(0);
         Self { element, units }
     }
 
-    pub(in crate::lower) fn plain(text: &str) -> Self {
-        Self { element: Type::CHAR, units: text.bytes().map(u32::from).chain([0]).collect() }
+    pub(in crate::lower) fn plain(text: &str, target: &Target) -> Self {
+        Self { element: target.char(), units: text.bytes().map(u32::from).chain([0]).collect() }
     }
 }
 
@@ -44,12 +47,12 @@ pub(in crate::lower) fn text(pieces: &[String]) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn element_type(literal: &str) -> Type {
+fn element_type(literal: &str, target: &Target) -> Type {
     match literal.as_bytes() {
-        [b'L', ..] => Type::INT,
-        [b'U', ..] => Integer::new(Rank::Int, false).into(),
-        [b'u', b'"' | b'\'', ..] => Integer::new(Rank::Short, false).into(),
-        _ => Type::CHAR,
+        [b'L', ..] => target.integer(target.wide_character.0, target.wide_character.1).into(),
+        [b'U', ..] => target.integer_of_size(4, false).into(),
+        [b'u', b'"' | b'\'', ..] => target.integer(Rank::Short, false).into(),
+        _ => target.char(),
     }
 }
 
@@ -95,19 +98,23 @@ fn digits(rest: &mut Peekable<Chars<'_>>, radix: u32, most: usize) -> u32 {
     digits.take(most).fold(0, |value: u32, digit| value.wrapping_mul(radix).wrapping_add(digit))
 }
 
-fn character(literal: &str) -> Value {
-    let element = element_type(literal);
-    match decode(literal, element.width())[..] {
-        [.., last] if element.width() > 8 => Value::integer(last.into(), element),
-        [byte] => Value::integer(signed(byte.into(), 8) as u128, Type::INT),
+fn character(literal: &str, target: &Target) -> Value {
+    let element = element_type(literal, target);
+    let integer = |bits, ty: Type| Value::new(Expr::constant(bits, ty.width(target)), ty);
+    match decode(literal, element.width(target))[..] {
+        [.., last] if element.width(target) > 8 => integer(last.into(), element),
+        [byte] => integer(
+            if target.char_is_signed { signed(byte.into(), 8) as u128 } else { byte.into() },
+            target.int(),
+        ),
         ref bytes => {
-            Value::integer(bytes.iter().fold(0, |all, &byte| all << 8 | u128::from(byte as u8)), Type::INT)
+            integer(bytes.iter().fold(0, |all, &byte| all << 8 | u128::from(byte as u8)), target.int())
         }
     }
 }
 
 /// The first type that the suffix and the base allow and that holds the value.
-fn integer(literal: &ast::Integer) -> Option<Value> {
+fn integer(literal: &ast::Integer, target: &Target) -> Option<Value> {
     let radix = match literal.base {
         IntegerBase::Binary => 2,
         IntegerBase::Octal => 8,
@@ -122,9 +129,10 @@ fn integer(literal: &ast::Integer) -> Option<Value> {
     };
     let ranks =
         [Rank::Int, Rank::Long, Rank::LongLong, Rank::Int128].into_iter().filter(|&rank| rank >= least);
-    let mut types = ranks.flat_map(|rank| [Integer::new(rank, true), Integer::new(rank, false)]);
+    let mut types = ranks.flat_map(|rank| [target.integer(rank, true), target.integer(rank, false)]);
     let allowed = |ty: &Integer| if literal.suffix.unsigned { !ty.signed } else { ty.signed || radix != 10 };
-    Some(Value::integer(value.into(), types.find(|ty| allowed(ty) && ty.holds(value.into()))?.into()))
+    let ty = types.find(|ty| allowed(ty) && ty.holds(value.into()))?;
+    Some(Value::new(Expr::constant(value.into(), ty.width), ty.into()))
 }
 
 /// The exact value of a floating constant.
@@ -142,20 +150,21 @@ fn exact(literal: &ast::Float) -> Option<RBig> {
     Some(if exponent < 0 { digits / scale } else { digits * scale })
 }
 
-fn float(literal: &ast::Float) -> Option<Value> {
+fn float(literal: &ast::Float, target: &Target) -> Option<Value> {
     let ty = Type::from(match &literal.suffix.format {
         FloatFormat::Float => Shape::Float(32),
-        FloatFormat::Double => Shape::Float(64),
-        FloatFormat::LongDouble => Shape::Opaque(Opaque::LONG_DOUBLE),
-        FloatFormat::TS18661Format(format) => interchange_float(format),
+        FloatFormat::Double => target.double().shape,
+        FloatFormat::LongDouble => target.long_double().shape,
+        FloatFormat::TS18661Format(format) => interchange_float(format, target),
     });
+    let opaque = |ty: Type| Value::new(Expr::Const(0, 8), ty);
     Some(match ty.shape {
-        _ if literal.suffix.imaginary => Value::zero(&Shape::Opaque(Opaque::complex(&ty)).into()),
+        _ if literal.suffix.imaginary => opaque(Shape::Opaque(Opaque::complex(&ty, target)).into()),
         Shape::Float(width) => Value::real(Real::nearest(exact(literal)?, width)),
-        Shape::Opaque(Opaque::LONG_DOUBLE) => {
-            Value { origin: exact(literal).map_or(Origin::Unknown, Origin::LongDouble), ..Value::zero(&ty) }
+        Shape::Opaque(it) if it.is_long_double() => {
+            Value { origin: exact(literal).map_or(Origin::Unknown, Origin::LongDouble), ..opaque(ty) }
         }
-        _ => Value::zero(&ty),
+        _ => opaque(ty),
     })
 }
 
@@ -163,11 +172,11 @@ impl Lowerer<'_> {
     pub(super) fn constant(&self, constant: &Constant) -> Result<Value> {
         let value = match constant {
             Constant::Integer(literal) if literal.suffix.imaginary => {
-                Some(Value::zero(&Shape::Opaque(Opaque::complex(&Type::INT)).into()))
+                Some(self.zero(&Shape::Opaque(Opaque::complex(&self.target.int(), &self.target)).into()))
             }
-            Constant::Integer(literal) => integer(literal),
-            Constant::Float(literal) => float(literal),
-            Constant::Character(literal) => Some(character(literal)),
+            Constant::Integer(literal) => integer(literal, &self.target),
+            Constant::Float(literal) => float(literal, &self.target),
+            Constant::Character(literal) => Some(character(literal, &self.target)),
         };
         value.ok_or_else(|| self.diagnostic("this constant is out of range"))
     }
@@ -175,28 +184,31 @@ impl Lowerer<'_> {
     /// The array that a string literal denotes.
     pub(in crate::lower) fn string(&mut self, text: &Text) -> Place {
         let ty = text.element.clone().array(Length::Fixed(text.units.len() as u64));
-        let step = text.element.align() as usize;
-        let bytes: Vec<u8> =
-            text.units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(step)).collect();
+        let step = text.element.size().unwrap_or(1) as usize;
+        let bytes: Vec<u8> = text
+            .units
+            .iter()
+            .flat_map(|unit| {
+                (0..step as u64)
+                    .map(|at| (*unit >> (8 * self.program.architecture.significance(at, step as u64))) as u8)
+            })
+            .collect();
         let id = self.linker.strings.get(&bytes).copied().unwrap_or_else(|| {
             let shown: String =
                 String::from_utf8_lossy(&bytes[..bytes.len() - step]).chars().take(24).collect();
             let id = self.new_static(&format!("{shown:?}"), &ty);
             let home = &mut self.program.statics[id];
             home.read_only = true;
+            home.object.alignment = step as u64;
             home.initial = (0..).zip(&bytes).map(|(at, &byte)| (at, Expr::Const(byte.into(), 8))).collect();
             self.linker.strings.insert(bytes, id);
             id
         });
-        Place::at(Expr::Address(Base::Static(id)), ty)
+        Place::at(self.program.address(Base::Static(id)), ty)
     }
 
     /// The text at a pointer that is visibly a string literal.
     pub(in crate::lower) fn literal_at(&self, pointer: &Expr) -> Option<String> {
-        let Expr::Address(Base::Static(id)) = *pointer else { return None };
-        let home = &self.program.statics[id];
-        let bytes = home.initial.iter().map_while(|(_, byte)| byte.as_constant().filter(|&byte| byte != 0));
-        let bytes: Vec<u8> = bytes.map(|byte| byte as u8).collect();
-        home.object.name.starts_with('"').then(|| String::from_utf8_lossy(&bytes).into_owned())
+        self.program.text(pointer).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
 }

@@ -1,9 +1,10 @@
-//! Expressions. Operands are evaluated left to right.
+//! Expressions. `order` decides in which order operands are evaluated.
 
 mod alignment;
 mod arithmetic;
 mod condition;
 pub(super) mod literal;
+pub(super) mod order;
 
 use lang_c::ast::{
     BinaryOperator, BinaryOperatorExpression, CastExpression, CompoundLiteral, Expression,
@@ -12,7 +13,7 @@ use lang_c::ast::{
 };
 use lang_c::span::Node;
 
-use super::bits::{below, offset, word};
+use super::bits::{below, offset};
 use super::declare::Source;
 use super::place::{Location, Place};
 use super::scope::Binding;
@@ -75,13 +76,13 @@ impl<'a> Lowerer<'a> {
     /// Unless the value is `used`, only its type is right.
     fn evaluate(&mut self, expression: &'a Syntax, used: bool) -> Result<Value> {
         self.located(expression, |this| {
-            let operand = this.dispatch(&expression.node, used)?;
+            let operand = this.denote(expression, used)?;
             this.read(operand)
         })
     }
 
     pub(super) fn operand(&mut self, expression: &'a Syntax) -> Result<Operand> {
-        self.located(expression, |this| this.dispatch(&expression.node, true))
+        self.located(expression, |this| this.denote(expression, true))
     }
 
     pub(super) fn place(&mut self, expression: &'a Syntax) -> Result<Place> {
@@ -94,7 +95,7 @@ impl<'a> Lowerer<'a> {
     /// Runs `work` with the expression's line as the current one. A formula takes the line that observes it.
     fn located<T>(&mut self, expression: &Syntax, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.graph.offset;
-        if self.frame.observation.is_none() {
+        if self.frame.evaluation.is_none() {
             self.graph.offset = expression.span.start;
         }
         let result = work(self);
@@ -136,11 +137,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn dispatch(&mut self, expression: &'a Expression, used: bool) -> Result<Operand> {
-        let size = |bytes| Value::new(bytes, Type::SIZE);
+        let size_type = self.target.size();
+        let size = |bytes| Value::new(bytes, size_type.clone());
         Ok(Operand::Value(match expression {
             Expression::Identifier(identifier) => return self.identifier(&identifier.node.name),
             Expression::StringLiteral(pieces) => {
-                return Ok(Operand::Place(self.string(&literal::Text::new(&pieces.node))));
+                return Ok(Operand::Place(self.string(&literal::Text::new(&pieces.node, &self.target))));
             }
             Expression::GenericSelection(selection) => return self.generic(&selection.node),
             Expression::Member(member) => return self.member(&member.node).map(Operand::Place),
@@ -166,7 +168,10 @@ impl<'a> Lowerer<'a> {
                 let ty = self.measured_type(&operand.node.0)?;
                 size(self.size_of(&ty)?)
             }
-            Expression::AlignOf(operand) => size(word(self.align_of(&operand.node.0.node)?)),
+            Expression::AlignOf(operand) => {
+                let alignment = self.align_of(&operand.node.0.node)?;
+                size(self.word(alignment))
+            }
             Expression::OffsetOf(operand) => {
                 let ty = self.type_name(&operand.node.type_name.node)?;
                 size(self.offset_of(ty, &operand.node.designator.node)?)
@@ -184,18 +189,18 @@ impl<'a> Lowerer<'a> {
     }
 
     fn identifier(&mut self, name: &'a str) -> Result<Operand> {
-        let binding = match self.frame.observation {
+        let binding = match self.frame.evaluation {
             Some(_) => Some(self.formula_name(name)?),
             None => self.lookup(name).cloned(),
         };
         Ok(match (binding, name) {
             (Some(Binding::Automatic(place)), _) => Operand::Place(place),
-            (Some(Binding::Enumerator(value)), _) => Operand::Value(value),
+            (Some(Binding::Enumerator(value)), _) => Operand::Value(self.exposing_quotient(value)),
             (Some(Binding::Symbol(id, ty)), _) => Operand::Place(self.symbol_place(id, ty)?),
             (Some(Binding::Typedef(_)), _) => return self.fail(format!("`{name}` is a type")),
             (None, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
                 let function = self.frame.function.map_or("", |id| self.linker.symbols[id].name);
-                Operand::Place(self.string(&literal::Text::plain(function)))
+                Operand::Place(self.string(&literal::Text::plain(function, &self.target)))
             }
             (None, "__qprover_same") if self.frame.tested.is_some() => {
                 Operand::Value(self.frame.tested.take().expect("just tested"))
@@ -206,7 +211,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn generic(&mut self, selection: &'a GenericSelection) -> Result<Operand> {
-        let ty = self.type_of(&selection.expression)?.adjusted();
+        let ty = self.type_of(&selection.expression)?.adjusted(&self.target);
         let mut default = None;
         for association in &selection.associations {
             match &association.node {
@@ -247,12 +252,14 @@ impl<'a> Lowerer<'a> {
         };
         let member = self.find_member(&whole.ty, &syntax.identifier.node.name)?;
         let address = offset(whole.address().expect("a record is in memory"), member.offset);
-        Ok(Place::part(address, member.ty.qualified(whole.ty.constant, whole.ty.volatile), member.bits))
+        let is_last = whole.ty.record().is_some_and(|record| record.ends_with(&member));
+        let ty = member.ty.qualified(whole.ty.constant, whole.ty.volatile);
+        Ok(Place { open_ended: whole.open_ended && is_last, ..Place::part(address, ty, member.bits) })
     }
 
     fn offset_of(&mut self, ty: Type, designator: &'a OffsetDesignator) -> Result<Expr> {
         let Member { mut ty, offset: start, .. } = self.find_member(&ty, &designator.base.node.name)?;
-        let mut bytes = word(start);
+        let mut bytes = self.word(start);
         for step in &designator.members {
             match &step.node {
                 OffsetMember::Member(name) | OffsetMember::IndirectMember(name) => {
@@ -263,8 +270,11 @@ impl<'a> Lowerer<'a> {
                     let Shape::Array(element, _) = ty.shape else {
                         return self.fail(format!("`{ty}` is not an array"));
                     };
-                    let skipped =
-                        Expr::binary(Mul, self.value_as(index, &Type::SIZE)?, self.size_of(&element)?);
+                    let skipped = Expr::binary(
+                        Mul,
+                        self.value_as(index, &self.target.size())?,
+                        self.size_of(&element)?,
+                    );
                     (bytes, ty) = (Expr::binary(Add, bytes, skipped), Type::clone(&element));
                 }
             }
@@ -283,29 +293,22 @@ impl<'a> Lowerer<'a> {
     fn element(&mut self, syntax: &'a BinaryOperatorExpression, accessed: bool) -> Result<Value> {
         let array = self.operand(&syntax.lhs)?;
         let bound = match array.ty().shape {
-            // A member with 0 or 1 elements may stand for a flexible array.
+            // The last member of a struct may stand for a flexible array.
+            _ if matches!(&array, Operand::Place(place) if place.lone && place.open_ended) => None,
             Shape::Array(_, Length::Fixed(count @ 2..)) => Some(count),
             _ => None,
         };
         let array = self.read(array)?;
-        let (array, index) = self.then_value(array, &syntax.rhs)?;
-        if let Some(count) = bound.filter(|_| self.checks_undefined()) {
+        let index = self.value(&syntax.rhs)?;
+        if let Some(count) = bound {
             let is_row = array.ty.pointee().is_some_and(|element| matches!(element.shape, Shape::Array(..)));
-            let position = self.convert(index.clone(), &Type::SIZE)?.expr;
+            let position = self.convert(index.clone(), &self.target.size())?.expr;
             self.require(
                 below(position, u128::from(count) + u128::from(is_row || !accessed)),
                 Fault::OutOfBounds,
-            )?;
+            );
         }
         self.arithmetic(&BinaryOperator::Plus, array, index)
-    }
-
-    /// Evaluates a second operand, whose side effects leave the first one's value alone.
-    fn then_value(&mut self, mut first: Value, second: &'a Syntax) -> Result<(Value, Value)> {
-        let mark = self.graph.mark();
-        let second = self.value(second)?;
-        self.pin(&mut first, mark);
-        Ok((first, second))
     }
 
     fn compound_literal(&mut self, literal: &'a CompoundLiteral) -> Result<Place> {
@@ -318,10 +321,13 @@ impl<'a> Lowerer<'a> {
         if self.frame.constant || self.frame.blocks.is_empty() {
             let id = self.new_static(NAME, &ty);
             let ty = self.initialise_static(id, &ty, source)?;
-            return Ok(Place::part(Expr::Address(Base::Static(id)), ty, None));
+            return Ok(Place::part(self.program.address(Base::Static(id)), ty, None));
         }
-        let mut place = Place::part(self.graph.slot(NAME, ty.layout()), ty, None);
+        let mut place = Place::part(self.graph.slot(NAME, &ty), ty, None);
         self.initialise_automatic(&mut place, source)?;
+        if self.graph.monitor.is_none() {
+            self.frame.jumps.declare(place.clone(), super::jump::Exit::Nothing);
+        }
         Ok(place)
     }
 
@@ -329,7 +335,7 @@ impl<'a> Lowerer<'a> {
         let ty = self.type_name(&cast.type_name.node)?;
         let value = self.evaluate(&cast.expression, !ty.is_void())?;
         if ty.record().is_some_and(|record| record.union) && !ty.matches(&value.ty) {
-            let slot = self.graph.slot("%union", ty.layout());
+            let slot = self.graph.slot("%union", &ty);
             self.scramble(&Place::at(slot.clone(), ty.clone()));
             self.store(&Place::at(slot.clone(), value.ty), value.expr)?;
             return Ok(Value::new(slot, ty));
@@ -349,6 +355,9 @@ impl<'a> Lowerer<'a> {
                     Expression::BinaryOperator(binary)
                         if binary.node.operator.node == BinaryOperator::Index =>
                     {
+                        if !self.frame.parts.begin(operand) {
+                            self.evaluate_unordered([&*binary.node.lhs, &*binary.node.rhs].into_iter())?;
+                        }
                         return self.element(&binary.node, false).map(Operand::Value);
                     }
                     _ => self.place(operand)?,
@@ -376,7 +385,7 @@ impl<'a> Lowerer<'a> {
         if postfix && used && matches!(place.location, Location::Var(_)) {
             old.expr = self.graph.snapshot(old.expr, old.ty.kind());
         }
-        let new = self.arithmetic(&step, old.clone(), Value::integer(1, Type::INT))?;
+        let new = self.arithmetic(&step, old.clone(), self.integer(1, self.target.int()))?;
         let new = self.assign(&place, new)?;
         Ok(Operand::Value(if postfix { old } else { new }))
     }
@@ -386,20 +395,15 @@ impl<'a> Lowerer<'a> {
         let compound = compound_operator(operator);
         if compound.is_none() && *operator != BinaryOperator::Assign {
             let left = self.value(&syntax.lhs)?;
-            let (left, right) = self.then_value(left, &syntax.rhs)?;
+            let right = self.value(&syntax.rhs)?;
             return self.arithmetic(operator, left, right);
         }
-        let mut place = self.place(&syntax.lhs)?;
-        let mark = self.graph.mark();
-        let value = match compound {
-            None => self.value(&syntax.rhs)?,
-            Some(operator) => {
-                let old = self.load(&place)?;
-                let (old, right) = self.then_value(old, &syntax.rhs)?;
-                self.arithmetic(&operator, old, right)?
-            }
-        };
-        self.pin_place(&mut place, mark);
+        let place = self.place(&syntax.lhs)?;
+        let mut value = self.value(&syntax.rhs)?;
+        if let Some(operator) = compound {
+            let old = self.load(&place)?;
+            value = self.arithmetic(&operator, old, value)?;
+        }
         self.assign(&place, value)
     }
 }

@@ -5,7 +5,7 @@ use lang_c::span::Span;
 use lang_c::visit::{self, Visit};
 
 use super::Event;
-use crate::cfg::Expr;
+use crate::cfg::Fate;
 use crate::lower::expression::Syntax;
 use crate::lower::link::Strength;
 use crate::lower::scope::Binding;
@@ -13,7 +13,7 @@ use crate::lower::survey::{Survey, identifier, is_errno_location};
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result, suggest};
 use crate::syntax::{self, Unit};
-use crate::types::Type;
+
 use crate::{Diagnostic, Earnings, Monitor, Place};
 
 /// How the parser spells `"name"` and `@name`.
@@ -31,7 +31,10 @@ pub(in crate::lower) struct Formulas<'a> {
     pub(super) target: Option<Formula<'a>>,
     pub(super) stay: Option<Formula<'a>>,
     pub(super) final_value: Option<Formula<'a>>,
-    pub(super) mentions_undefined: bool,
+    /// Each `"label"`.
+    quoted: Vec<String>,
+    /// The macros that they use, each with the text that it is in.
+    macros: Vec<(String, &'a str)>,
     /// Each `@label`.
     pub(super) labels: Vec<String>,
     /// Each `function::local`, with the text that it is in.
@@ -50,8 +53,13 @@ impl<'a> Formulas<'a> {
         Ok(formulas)
     }
 
+    pub(in crate::lower) fn mentions(&self, label: &str) -> bool {
+        self.quoted.iter().any(|it| it == label)
+    }
+
     fn add(&mut self, units: &[Unit], text: &'a str) -> Result<Formula<'a>> {
-        let syntax = syntax::parse_formula(units, text)?;
+        let (syntax, macros) = syntax::parse_formula(units, text)?;
+        self.macros.extend(macros.into_iter().map(|name| (name, text)));
         let mut survey = Survey::default();
         survey.visit_expression(&syntax.node, &syntax.span);
         self.addressed.extend(survey.addressed.into_iter().map(str::to_owned));
@@ -100,7 +108,7 @@ impl<'ast> Visit<'ast> for Reader<'_, '_> {
         match expression {
             Expression::Identifier(identifier) => {
                 let name = &identifier.node.name;
-                self.formulas.mentions_undefined |= name.strip_prefix(QUOTED) == Some("ub");
+                self.formulas.quoted.extend(name.strip_prefix(QUOTED).map(str::to_owned));
                 self.formulas.labels.extend(name.strip_prefix(AT).map(str::to_owned));
             }
             Expression::BinaryOperator(binary) if binary.node.operator.node == BinaryOperator::Assign => {
@@ -156,10 +164,47 @@ pub(in crate::lower) fn is_label(expression: &Expression) -> bool {
 }
 
 impl<'a> Lowerer<'a> {
+    /// Refuses a macro that is also a variable's name, and warns where `NDEBUG` hides what a formula asks about.
+    pub(super) fn check_names(&mut self, monitor: usize) -> Result<()> {
+        let formulas = self.watch.monitors[monitor].formulas;
+        for (name, text) in &formulas.macros {
+            let is_variable = |file: &crate::lower::scope::File| {
+                !syntax::defines(file.unit, name)
+                    && matches!(file.scope.names.get(&**name), Some(Binding::Symbol(id, ty)) if ty.signature().is_none() && self.linker.symbols[*id].is_own())
+            };
+            if self.files.iter().any(is_variable) {
+                let message =
+                    format!("`{name}` is ambiguous: it is a macro in one file and a variable in another");
+                return Err(Diagnostic { message, place: Some(underline(text, name)), hint: None });
+            }
+        }
+        if formulas.mentions("error") && self.files.iter().any(|file| syntax::defines(file.unit, "NDEBUG")) {
+            let message =
+                "NDEBUG is defined, so no `assert` is checked, and none can make \"error\" true".into();
+            self.warnings.insert(Diagnostic {
+                message,
+                place: None,
+                hint: Some("leave out `-D NDEBUG`".into()),
+            });
+        }
+        Ok(())
+    }
+
     /// What a name in a formula stands for.
-    pub(in crate::lower) fn formula_name(&self, name: &str) -> Result<Binding> {
-        let event = &self.frame.observation.as_ref().expect("a formula is being lowered").event;
-        let truth = |holds: bool| Ok(Binding::Enumerator(Value::integer(holds.into(), Type::INT)));
+    pub(in crate::lower) fn formula_name(&mut self, name: &str) -> Result<Binding> {
+        if name == "exit_status"
+            && let Some(Binding::Symbol(id, _)) = self.global_name(name)?
+        {
+            let symbol = &self.linker.symbols[id];
+            let (file, line) = self.files[symbol.file].unit.locate(symbol.offset);
+            self.warnings.insert(Diagnostic {
+message: "`exit_status` in a property is this variable, and not the status that the process exits with".into(),
+place: Some(Place::Line { file: file.to_owned(), line }),
+hint: Some("to ask about the status, rename the variable".into()),
+});
+        }
+        let event = &self.frame.evaluation.as_ref().expect("a formula is being lowered").event;
+        let truth = |holds: bool| Ok(Binding::Enumerator(self.integer(holds.into(), self.target.int())));
         if let Some(label) = name.strip_prefix(AT) {
             if !self.linker.labels.contains(label) {
                 let hint = suggest(label, self.linker.labels.iter().copied());
@@ -172,18 +217,19 @@ impl<'a> Lowerer<'a> {
         }
         match (name.strip_prefix(QUOTED), event) {
             (Some("end"), Event::End(_))
-            | (Some("error"), Event::Error)
-            | (Some("abort"), Event::Abort)
+            | (Some("error"), Event::Stop(Fate::Error))
+            | (Some("abort"), Event::Stop(Fate::Abort))
             | (Some("ub"), Event::Undefined) => return truth(true),
             (Some(_), _) => return truth(false),
             (None, _) => {}
         }
         match (self.global_name(name)?, name) {
             (Some(binding), _) => Ok(binding),
-            (None, "exit_status") => {
-                let status = if let Event::End(status) = event { status.clone() } else { Expr::Const(0, 32) };
-                Ok(Binding::Enumerator(Value::new(status, Type::INT)))
-            }
+            (None, "exit_status") => Ok(Binding::Enumerator(if let Event::End(status) = event {
+                status.clone()
+            } else {
+                self.zero(&self.target.int())
+            })),
             (None, "true" | "false") => truth(name == "true"),
             (None, "__qprover_same") => {
                 Ok(Binding::Enumerator(self.frame.tested.clone().unwrap_or_else(Value::void)))

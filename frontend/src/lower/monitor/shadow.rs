@@ -6,19 +6,21 @@ use lang_c::visit::{self, Visit};
 
 use super::underline;
 use crate::Diagnostic;
-use crate::cfg::{Base, BinaryOp, Expr, Kind, Op, Var};
-use crate::lower::bits::{and, base_of, below, nonzero};
+use crate::cfg::{Base, Condition, Expr, Kind, Op, Var};
+use crate::lower::bits::{and, base_of};
 use crate::lower::link::{Definition, SymbolId};
 use crate::lower::place::{Location, Place};
 use crate::lower::{Lowerer, Result, suggest};
-use crate::types::Type;
 
 pub(super) struct Shadow<'a> {
+    monitor: usize,
     function: SymbolId,
     local: &'a str,
     text: &'a str,
     /// What the formula reads, once the local's declaration has been seen. A static local is its own.
     place: Option<Place>,
+    /// The offset of that declaration.
+    declared_at: usize,
     /// Where a local that lives in memory is, or null while its function is not running.
     pointer: Option<Var>,
 }
@@ -52,12 +54,30 @@ impl<'a> Lowerer<'a> {
 
     /// A local's type is known only by lowering its function, so each is lowered once for that alone.
     pub(super) fn prepare_shadows(&mut self) -> Result<()> {
-        let formulas = self.watch.formulas;
-        for (function, local, text) in &formulas.locals {
+        let locals = self
+            .watch
+            .monitors
+            .iter()
+            .enumerate()
+            .flat_map(|(monitor, it)| it.formulas.locals.iter().map(move |local| (monitor, local)));
+        for (monitor, (function, local, text)) in locals.collect::<Vec<_>>() {
             let about = |name: &str, error| Diagnostic { place: Some(underline(text, name)), ..error };
             let function = self.find_function(function).map_err(|error| about(function, error))?;
-            if !self.watch.shadows.iter().any(|shadow| shadow.function == function && shadow.local == local) {
-                self.watch.shadows.push(Shadow { function, local, text, place: None, pointer: None });
+            if !self
+                .watch
+                .shadows
+                .iter()
+                .any(|it| (it.monitor, it.function, it.local) == (monitor, function, local))
+            {
+                self.watch.shadows.push(Shadow {
+                    monitor,
+                    function,
+                    local,
+                    text,
+                    place: None,
+                    declared_at: 0,
+                    pointer: None,
+                });
             }
         }
         self.watch.learning = true;
@@ -81,25 +101,48 @@ impl<'a> Lowerer<'a> {
     /// What `function::local` reads.
     pub(in crate::lower) fn shadow(&mut self, function: &str, local: &str) -> Result<Place> {
         let function = self.find_function(function)?;
-        let shadow =
-            self.watch.shadows.iter().find(|shadow| shadow.function == function && shadow.local == local);
+        let monitor = self.frame.evaluation.as_ref().expect("a formula is being lowered").monitor;
+        let shadow = self
+            .watch
+            .shadows
+            .iter()
+            .find(|it| (it.monitor, it.function, it.local) == (monitor, function, local));
         Ok(shadow.and_then(|shadow| shadow.place.clone()).expect("every local of a formula has a shadow"))
     }
 
     /// Arranges that a recursive call leaves the shadows pointing at its caller's locals.
     pub(in crate::lower) fn enter_watched_function(&mut self) {
         let own = self.watch.shadows.iter().filter(|shadow| Some(shadow.function) == self.frame.function);
-        for pointer in own.filter_map(|shadow| shadow.pointer) {
-            let saved = self.graph.snapshot(Expr::Var(pointer, 64), Kind::Pointer);
-            self.frame.epilogue.push(Op::Assign(pointer, saved));
+        for (monitor, pointer) in own.filter_map(|it| Some((it.monitor, it.pointer?))).collect::<Vec<_>>() {
+            let current = Expr::Var(pointer, self.target.pointer_width());
+            let saved = self.for_monitor(monitor, |this| this.graph.snapshot(current, Kind::Pointer));
+            self.frame.epilogue.push((monitor, Op::Assign(pointer, saved)));
         }
     }
 
-    /// Follows the declaration of a local. All that have one name in a function share a shadow.
+    /// Undoes [`Self::enter_watched_function`].
+    pub(in crate::lower) fn restore_shadows(&mut self) {
+        for (monitor, op) in self.frame.epilogue.clone() {
+            self.for_monitor(monitor, |this| this.graph.emit(op));
+        }
+    }
+
+    /// Follows the declaration of a local.
     pub(in crate::lower) fn watch_local(&mut self, name: &str, local: &Place, is_static: bool) -> Result<()> {
-        let is_own = |shadow: &Shadow| Some(shadow.function) == self.frame.function && shadow.local == name;
-        let Some(index) = self.watch.shadows.iter().position(is_own) else { return Ok(()) };
-        let Shadow { function, text, .. } = self.watch.shadows[index];
+        for index in 0..self.watch.shadows.len() {
+            let Shadow { monitor, function, local: own, .. } = self.watch.shadows[index];
+            if Some(function) == self.frame.function && own == name {
+                self.for_monitor(monitor, |this| this.attach_shadow(index, local, is_static))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A hint may stand for several variables of one name and one type, which then share the shadow.
+    fn attach_shadow(&mut self, index: usize, local: &Place, is_static: bool) -> Result<()> {
+        let Shadow { monitor, function, local: name, text, declared_at, .. } = self.watch.shadows[index];
+        let is_another = self.watch.shadows[index].place.is_some() && declared_at != self.graph.offset;
+        self.watch.shadows[index].declared_at = self.graph.offset;
         let title = format!("{}::{name}", self.linker.symbols[function].name);
         let place = match self.watch.shadows[index].place.clone() {
             Some(place) => place,
@@ -107,17 +150,25 @@ impl<'a> Lowerer<'a> {
             None if local.ty.size().is_none() => return Ok(()),
             None if local.ty.is_scalar() => {
                 let location = Location::Var(Var::Global(self.new_global(&title, &local.ty)));
-                Place { location, ty: local.ty.unqualified(), lone: true }
+                Place::named(location, local.ty.unqualified())
             }
             None => {
-                Place::at(Expr::Address(Base::Static(self.new_static(&title, &local.ty))), local.ty.clone())
+                let id = self.new_static(&title, &local.ty);
+                Place::at(self.program.address(Base::Static(id)), local.ty.clone())
             }
         };
         let alike = place.ty.size() == local.ty.size()
             && (place.ty.is_aggregate() || place.ty.matches(&local.ty) || place.ty.pointee().is_some());
-        if !alike || is_static && place.location != local.location {
+        if !alike
+            || is_another && !self.watch.monitors[monitor].monitor.is_hint
+            || is_static && place.location != local.location
+        {
             let message = format!("`{title}` is ambiguous: the function has several such variables");
-            return Err(Diagnostic { message, place: Some(underline(text, name)), hint: None });
+            return Err(Diagnostic {
+                message,
+                place: Some(underline(text, name)),
+                hint: Some("rename all but one".into()),
+            });
         }
         self.watch.shadows[index].place = Some(place);
         if !is_static {
@@ -125,7 +176,7 @@ impl<'a> Lowerer<'a> {
             if let Some(address) = local.address() {
                 let known = self.watch.shadows[index].pointer;
                 let pointer = known.unwrap_or_else(|| {
-                    Var::Global(self.new_global(&format!("&{title}"), &Type::VOID.pointer()))
+                    Var::Global(self.new_global(&format!("&{title}"), &self.target.pointer()))
                 });
                 self.watch.shadows[index].pointer = Some(pointer);
                 self.graph.emit(Op::Assign(pointer, address));
@@ -135,35 +186,46 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Updates the shadow of a variable, and tells whether it has one.
-    pub(super) fn shadow_variable(&mut self, var: Var) -> Result<bool> {
-        let found =
-            self.frame.shadowed.iter().find(|(local, _)| local.location == Location::Var(var)).cloned();
+    pub(super) fn shadow_variable(&mut self, monitor: usize, var: Var) -> Result<bool> {
+        let found = self
+            .frame
+            .shadowed
+            .iter()
+            .find(|&&(ref local, index)| {
+                local.location == Location::Var(var) && self.watch.shadows[index].monitor == monitor
+            })
+            .cloned();
         found.map_or(Ok(false), |(local, index)| self.update_shadow(index, &local).map(|()| true))
     }
 
     /// Updates the shadows that a write at the address, or anywhere, may bear on, and tells whether any may.
-    pub(super) fn shadow_memory(&mut self, address: Option<&Expr>) -> Result<bool> {
+    pub(super) fn shadow_memory(&mut self, monitor: usize, address: Option<&Expr>) -> Result<bool> {
         if let Some(base) = address.and_then(base_of) {
             let found = self
                 .frame
                 .shadowed
                 .iter()
-                .find(|(local, _)| local.address() == Some(Expr::Address(base)))
+                .find(|&&(ref local, index)| {
+                    self.watch.shadows[index].monitor == monitor
+                        && local.address() == Some(self.program.address(base))
+                })
                 .cloned();
             return found
                 .map_or(Ok(false), |(local, index)| self.update_shadow(index, &local).map(|()| true));
         }
         let mut any = false;
-        for index in 0..self.watch.shadows.len() {
+        for index in (0..self.watch.shadows.len())
+            .filter(|&index| self.watch.shadows[index].monitor == monitor)
+            .collect::<Vec<_>>()
+        {
             let Shadow { pointer: Some(pointer), place: Some(ref place), .. } = self.watch.shadows[index]
             else {
                 continue;
             };
-            let (start, ty) = (Expr::Var(pointer, 64), place.ty.clone());
-            let mut hit = nonzero(start.clone());
+            let (start, ty) = (Expr::Var(pointer, self.target.pointer_width()), place.ty.clone());
+            let mut hit = self.holds_now(Condition::Readable(start.clone(), self.size_of(&ty)?));
             if let Some(address) = address {
-                let distance = Expr::binary(BinaryOp::Sub, address.clone(), start.clone());
-                hit = and(hit, below(distance, ty.size().unwrap_or(0).into()));
+                hit = and(hit, self.holds_now(Condition::SameObject(address.clone(), start.clone())));
             }
             let missed = self.graph.split(hit);
             self.update_shadow(index, &Place::at(start, ty))?;

@@ -1,16 +1,51 @@
-//! The canonical form of the terms in a state, which lets equal states meet and keeps symbolic states few.
+//! The canonical form of a state, which lets equal states meet and keeps them few.
 //!
-//! A stored term is wiring over symbols, over symbols plus constants, and over short linear combinations of
-//! symbols that the state holds anyway. Any other subterm becomes a symbol of its own, the same one wherever
-//! it occurs, and symbols are numbered as they are met. So copies, byte swaps, constant differences and
-//! changes of unit survive, and every other relation is left to predicates.
+//! Objects are numbered as they are met, so those that nothing points to are dropped, and it does not matter in
+//! which order they were allocated.
+//!
+//! A stored term just moves bits of symbols, of symbols plus constants, and of short linear combinations of symbols
+//! that the state holds anyway. Any other subterm becomes a symbol of its own, the same one wherever it occurs, and
+//! symbols too are numbered as they are met. So copies, byte swaps, constant differences and changes of unit
+//! survive, and every other relation is left to predicates.
 
-use frontend::cfg::OFFSET_BITS;
+use frontend::cfg::BinaryOp;
 
-use crate::term::{Substitution, Symbol, Term, TermId, Terms};
+use crate::term::{ObjectId, Opaque, Substitution, Symbol, Term, TermId, Terms};
 use crate::tuning::MOST_COMBINED;
 
+/// The numbers that objects have in the stored state.
+#[derive(Default)]
+pub(super) struct Numbering {
+    /// The objects before this one keep their numbers.
+    first: usize,
+    numbers: Vec<Option<ObjectId>>,
+    next: usize,
+    /// Those that are no slots, in the order of their numbers.
+    pub(super) others: Vec<ObjectId>,
+}
+
+impl Numbering {
+    /// The slots are numbered by their places on the stack. There are `count` objects.
+    pub(super) fn new(first: ObjectId, slots: &[Option<ObjectId>], count: usize) -> Self {
+        let mut numbers = vec![None; count - first.index()];
+        for (place, slot) in slots.iter().enumerate() {
+            slot.iter().for_each(|slot| numbers[slot.index() - first.index()] = Some(first + place));
+        }
+        Self { first: first.index(), numbers, next: first.index() + slots.len(), others: vec![] }
+    }
+
+    pub(super) fn number(&mut self, object: ObjectId) -> ObjectId {
+        let Some(index) = object.index().checked_sub(self.first) else { return object };
+        *self.numbers[index].get_or_insert_with(|| {
+            self.others.push(object);
+            self.next += 1;
+            ObjectId::new(self.next - 1)
+        })
+    }
+}
+
 pub(super) struct Generaliser {
+    pub(super) objects: Numbering,
     constants: Substitution,
     /// From terms of the running block to terms over the new symbols.
     renamed: Substitution,
@@ -23,7 +58,13 @@ pub(super) struct Generaliser {
 impl Generaliser {
     /// `constants` gives values to some of the old symbols.
     pub(super) fn new(constants: Substitution) -> Self {
-        Self { renamed: constants.clone(), constants, definitions: vec![], given_up: vec![] }
+        Self {
+            objects: Numbering::default(),
+            renamed: constants.clone(),
+            constants,
+            definitions: vec![],
+            given_up: vec![],
+        }
     }
 
     /// If a combination was met before its summands, forgets everything but for those, and returns true.
@@ -46,11 +87,16 @@ impl Generaliser {
     }
 
     pub(super) fn generalise(&mut self, terms: &mut Terms, term: TermId) -> TermId {
-        if !terms.facts(term).has_symbol() {
+        if !terms.facts(term).has_symbol() && !terms.facts(term).has_address {
             return term;
         }
         if let Some(&known) = self.renamed.get(&term) {
             return known;
+        }
+        if let Some((object, offset)) = terms.split_address(term) {
+            let base = terms.opaque(Opaque::Address(self.objects.number(object)), terms.width(term));
+            let offset = self.generalise(terms, offset);
+            return terms.binary(BinaryOp::Add, base, offset);
         }
         let result = match terms.get(term) {
             Term::Extract(..) | Term::Concat(_) | Term::Repeat(_) | Term::Not(_) => {
@@ -92,19 +138,16 @@ impl Generaliser {
     }
 
     /// Where `base + constant` is met before `base`, it becomes the symbol, so that a counter which starts
-    /// anywhere has one symbolic state. An address keeps its constant, which suggests the object that it points into.
+    /// anywhere has one symbolic state.
     fn generalise_offset(&mut self, terms: &mut Terms, term: TermId) -> TermId {
         let (base, constant) = terms.split_constant(term);
-        let is_address = terms.width(term) == 64 && (1 << (OFFSET_BITS - 1)..1 << 63).contains(&constant);
         let named = match self.renamed.get(&base) {
             Some(&known) if is_offset_symbol(terms, known) => known,
             // Wiring inside a sum could nest without end.
             Some(_) => return self.name(terms, term),
             None => {
-                let shift = if is_address { 0 } else { constant };
-                let shifted = terms.add_constant(base, shift);
-                let symbol = self.name(terms, shifted);
-                let named = terms.add_constant(symbol, shift.wrapping_neg());
+                let symbol = self.name(terms, term);
+                let named = terms.add_constant(symbol, constant.wrapping_neg());
                 self.renamed.insert(base, named);
                 named
             }

@@ -3,11 +3,9 @@
 use frontend::cfg::{FunctionId, Kind, Program, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Machine;
-use super::freeze::ScalarId;
-use super::state::{State, Value};
-use super::unmodelled::user_position;
-use crate::trace::{Held, Integer, TraceStep};
+use super::{Held, Integer, TraceStep};
+use crate::execute::{Interpreter, Value, Working, user_position};
+use crate::state::{ScalarId, name, scalar_ids};
 
 /// Follows one run, and tells of each value once.
 pub(super) struct Observer {
@@ -17,15 +15,21 @@ pub(super) struct Observer {
 }
 
 impl Observer {
-    /// For a machine at the start of its run.
-    pub(super) fn new(machine: &Machine, relevant: &FxHashSet<String>) -> Self {
+    /// For an interpreter at the start of its run.
+    pub(super) fn new(interpreter: &Interpreter, relevant: &FxHashSet<String>) -> Self {
         let initial = |(index, value): (usize, &Value)| match *value {
-            Value::Known(bits, _) => Some(((None, index), bits)),
-            Value::Term(_) | Value::Forgotten => None,
+            Value::Known(bits) => Some(((None, index), bits)),
+            _ => None,
         };
         Self {
-            relevant: machine.scalar_ids().filter(|&id| relevant.contains(&machine.name(id))).collect(),
-            known: machine.state.scalars.iter().enumerate().filter_map(initial).collect(),
+            relevant: scalar_ids(interpreter.program)
+                .filter(|&id| relevant.contains(&name(interpreter.program, id)))
+                .collect(),
+            known: interpreter.state.registers[..interpreter.program.globals.len()]
+                .iter()
+                .enumerate()
+                .filter_map(initial)
+                .collect(),
         }
     }
 
@@ -36,8 +40,9 @@ impl Observer {
         }
     }
 
-    pub(super) fn scene(&mut self, program: &Program, state: &State, in_detail: bool) -> TraceStep {
-        let position = user_position(program, state.stack());
+    pub(super) fn step(&mut self, at: &Interpreter, in_detail: bool) -> TraceStep {
+        let (program, state) = (at.program, &at.state);
+        let position = user_position(program, at.stack());
         let file = program.files[position.file].clone();
         let (calls, changes) = if in_detail {
             (calls(program, state), self.changes(program, state))
@@ -48,23 +53,23 @@ impl Observer {
     }
 
     /// Of the relevant globals, and of the locals of every function that is under way.
-    fn changes(&mut self, program: &Program, state: &State) -> Vec<Held> {
+    fn changes(&mut self, program: &Program, state: &Working) -> Vec<Held> {
         let own = state.frames.iter().rev().filter(|frame| program.functions[frame.function].is_own());
         let innermost = own.clone().next().map(|frame| frame.function);
         // Of a function that has called itself, just the latest call is told of.
         let mut seen = FxHashSet::default();
         let locals = own.filter(|frame| seen.insert(frame.function)).flat_map(|frame| {
             let values =
-                program.functions[frame.function].locals.iter().zip(&state.scalars[frame.first_local..]);
+                program.functions[frame.function].locals.iter().zip(&state.registers[frame.first_local..]);
             values.enumerate().map(|(index, held)| ((Some(frame.function), index), held))
         });
-        let globals = program.globals.iter().map(|global| &global.variable).zip(&state.scalars).enumerate();
+        let globals = program.globals.iter().map(|global| &global.variable).zip(&state.registers).enumerate();
         let globals =
             globals.map(|(index, held)| ((None, index), held)).filter(|it| self.relevant.contains(&it.0));
 
         let mut changes: Vec<(bool, &str, Held)> = vec![];
         for (id, (variable, &value)) in globals.chain(locals) {
-            let Value::Known(bits, width) = value else { continue };
+            let Value::Known(bits) = value else { continue };
             if variable.kind != Kind::Integer
                 || variable.name.starts_with('%')
                 || self.known.insert(id, bits) == Some(bits)
@@ -76,7 +81,7 @@ impl Observer {
             if changes.iter().all(|(_, other, held)| (*other, held.value.bits) != (plain, bits.into())) {
                 let caller = id.0.filter(|_| id.0 != innermost).map(|id| &program.functions[id].name);
                 let name = caller.map_or(plain.into(), |caller| format!("{caller}::{plain}"));
-                let value = Integer { bits: bits.into(), width, signed: variable.signed };
+                let value = Integer { bits: bits.into(), width: variable.width, signed: variable.signed };
                 changes.push((!self.relevant.contains(&id), plain, Held { name, value }));
             }
         }
@@ -85,8 +90,8 @@ impl Observer {
     }
 }
 
-fn calls(program: &Program, state: &State) -> Vec<String> {
-    let functions: Vec<_> = state.stack().map(|(id, _)| &program.functions[id]).collect();
+fn calls(program: &Program, state: &Working) -> Vec<String> {
+    let functions: Vec<_> = state.frames.iter().map(|frame| &program.functions[frame.function]).collect();
     let shown = functions.iter().rposition(|function| function.is_own()).map_or(0, |last| last + 2);
     let names = functions.iter().take(shown).map(|function| &function.name);
     names.filter(|name| !name.starts_with('%')).cloned().collect()

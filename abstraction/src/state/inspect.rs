@@ -1,0 +1,130 @@
+//! What a symbolic state holds, in the program's own names.
+
+use frontend::cfg::{Kind, Position, Program, signed};
+use indexmap::IndexMap;
+
+use super::Machine;
+use super::store::{ScalarId, SymbolicId, decode};
+use crate::execute::{Byte, Value, user_position};
+use crate::term::TermId;
+
+/// A variable as a property names it: `global` or `function::local`.
+pub(crate) fn name(program: &Program, (function, index): ScalarId) -> String {
+    let Some(id) = function else { return program.globals[index].variable.name.clone() };
+    let function = &program.functions[id];
+    let name = function.locals[index].name.split('#').next().unwrap_or_default();
+    // Inlining names a local after its function, and makes some globals locals of the start.
+    if name.contains("::") || id == program.start {
+        name.into()
+    } else {
+        format!("{}::{name}", function.name)
+    }
+}
+
+/// Every scalar variable of the program.
+pub(crate) fn scalar_ids(program: &Program) -> impl Iterator<Item = ScalarId> {
+    let globals = (0..program.globals.len()).map(|index| (None, index));
+    let functions = program.functions.iter_enumerated();
+    let locals =
+        functions.flat_map(|(id, function)| (0..function.locals.len()).map(move |index| (Some(id), index)));
+    globals.chain(locals)
+}
+
+impl Machine<'_> {
+    pub(crate) fn position(&self, symbolic: SymbolicId) -> Position {
+        user_position(self.program(), self.store.stack(symbolic).iter().copied())
+    }
+
+    /// How many calls are open.
+    pub(crate) fn depth(&self, symbolic: SymbolicId) -> usize {
+        self.store.stack(symbolic).len()
+    }
+
+    /// The integer variables of `symbolic`, each with a word that is the same just where its value is.
+    pub(crate) fn integers(&self, symbolic: SymbolicId) -> impl Iterator<Item = (ScalarId, u32)> {
+        let integers = self.store.scalars(symbolic).filter(|(_, variable, _)| variable.kind == Kind::Integer);
+        integers.map(|(id, _, word)| (id, word))
+    }
+
+    /// The integer variables of `symbolic` by name, each with its value.
+    pub(crate) fn named_values(&mut self, symbolic: SymbolicId) -> Vec<(String, TermId)> {
+        let mut named = vec![];
+        for (id, variable, word) in self.store.scalars(symbolic) {
+            let term = decode(&self.interpreter, word).term(&mut self.interpreter.terms, variable.width);
+            if variable.kind == Kind::Integer && !self.interpreter.terms.facts(term).has_opaque {
+                named.push((name(self.program(), id), term));
+            }
+        }
+        named
+    }
+
+    /// The names of the variables and objects of `symbolic` that hold a symbol of `term`.
+    pub(crate) fn holders(&self, symbolic: SymbolicId, term: TermId) -> Vec<String> {
+        let symbols = self.interpreter.terms.symbols(&[term]);
+        let holds = |terms: &[TermId]| {
+            self.interpreter.terms.symbols(terms).iter().any(|symbol| symbols.contains(symbol))
+        };
+        let scalars = self.store.scalars(symbolic).filter(
+            |&(.., word)| matches!(decode(&self.interpreter, word), Value::Term(term) if holds(&[term])),
+        );
+        let objects = self.store.objects(symbolic).filter(|&(object, tree)| {
+            let mut bytes = vec![];
+            self.interpreter.memory.for_each_term_or_pointer(
+                tree,
+                0..object.layout.size(),
+                &mut |_, byte| {
+                    if let Byte::Term(term) = byte {
+                        bytes.push(term);
+                    }
+                },
+            );
+            holds(&bytes)
+        });
+        scalars
+            .map(|(id, ..)| name(self.program(), id))
+            .chain(objects.map(|(object, _)| object.name.clone()))
+            .collect()
+    }
+
+    /// `term` in the names of the variables of `symbolic`, with where its other symbols are kept.
+    pub(crate) fn phrase(&mut self, symbolic: SymbolicId, term: TermId) -> String {
+        let mut names = self.named_values(symbolic);
+        names.retain(|(name, value)| {
+            !name.contains('%') && self.interpreter.terms.as_constant(*value).is_none()
+        });
+        let is_named = |id: TermId| names.iter().any(|&(_, named)| named == id);
+        let text = self.interpreter.terms.show_with(term, &names);
+        let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).collect();
+        let mut homes = IndexMap::<String, Vec<String>>::new();
+        for symbol in self.interpreter.terms.symbols(&[term]).into_iter().filter(|&symbol| !is_named(symbol))
+        {
+            let home = self.holders(symbolic, symbol).into_iter().find(|name| !name.contains('%'));
+            let symbol = self.interpreter.terms.show(symbol);
+            if let Some(home) = home.filter(|_| words.contains(&symbol.as_str())) {
+                homes.entry(home).or_default().push(symbol);
+            }
+        }
+        let homes = homes.iter().map(|(home, symbols)| format!("; {} in {home}", symbols.join(", ")));
+        text.clone() + &homes.collect::<String>()
+    }
+
+    /// The function that `symbolic` is in, and what its live variables hold.
+    pub(crate) fn describe(&self, symbolic: SymbolicId) -> String {
+        let scalars = self.store.scalars(symbolic).filter_map(|(_, variable, word)| {
+            let value = match decode(&self.interpreter, word) {
+                Value::Pointer(object, offset) => format!("&object{} + {offset}", object.index()),
+                Value::Known(bits) if variable.kind == Kind::Pointer => format!("{bits:#x}"),
+                Value::Known(bits) if variable.width >= 32 => signed(bits.into(), variable.width).to_string(),
+                Value::Known(bits) => bits.to_string(),
+                Value::Term(term) => self.interpreter.terms.show(term),
+                Value::Forgotten => return None,
+            };
+            Some(format!("{} = {value}", variable.name))
+        });
+        let objects = self.store.objects(symbolic).map(|(object, _)| format!("{}[..]", object.name));
+        let cells: Vec<_> = scalars.chain(objects).collect();
+        let &(function, _) = self.store.stack(symbolic).last().expect("a state has a frame");
+        let (function, line) = (&self.program().functions[function].name, self.position(symbolic).line);
+        format!("{function}:{line} {{{}}}", cells.join(", "))
+    }
+}

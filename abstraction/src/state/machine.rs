@@ -1,0 +1,208 @@
+//! The transitions between symbolic states: each is a large block, from one stored state to the next.
+
+use std::rc::Rc;
+
+use frontend::Liveness;
+use frontend::cfg::Program;
+use games::NumberId;
+use index_vec::define_index_type;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::store::{Scalars, StateStore, SymbolicId};
+use crate::execute::{
+    Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Tracking,
+};
+use crate::term::{Substitution, TermId};
+use crate::tuning::MOST_TURNS;
+
+define_index_type! {
+    /// An interned [`Update`].
+    pub(crate) struct UpdateId = u32;
+}
+
+impl UpdateId {
+    /// The update of an edge whose target has no symbols.
+    pub(crate) const NONE: Self = Self::from_raw_unchecked(0);
+}
+
+/// A large block, by its effect.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub(crate) target: Target,
+    pub(crate) reward: NumberId,
+    pub(crate) update: UpdateId,
+}
+
+/// Where a block ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Target {
+    State(SymbolicId),
+    Halt(Halt),
+}
+
+/// How the symbols of an edge's target come from those of its source.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Update {
+    /// For each symbol of the target, a term over the source's symbols and the fresh ones.
+    pub(crate) definitions: Vec<TermId>,
+    /// Who picks the fresh symbols, if there are any.
+    pub(crate) chooser: Option<Chooser>,
+    pub(crate) fresh: Vec<Fresh>,
+}
+
+/// The interpreter, with the store that it starts from and ends in.
+pub(crate) struct Machine<'a> {
+    pub(crate) interpreter: Interpreter<'a>,
+    pub(super) store: StateStore<'a>,
+    updates: IndexSet<Update, FxBuildHasher>,
+}
+
+impl<'a> Machine<'a> {
+    pub(crate) fn new(program: &'a Program, precision: Precision) -> Self {
+        Self::with(
+            Interpreter::new(program, precision),
+            StateStore::new(Some(Rc::new(Liveness::of(program)))),
+        )
+    }
+
+    /// One whose states keep what is dead too.
+    pub(crate) fn keeping_all(program: &'a Program, precision: Precision) -> Self {
+        Self::with(Interpreter::new(program, precision), StateStore::new(None))
+    }
+
+    /// One for the same program that has run nothing yet.
+    pub(crate) fn sibling(&self, precision: Precision) -> Self {
+        Self::with(self.interpreter.sibling(precision), self.store.sibling())
+    }
+
+    fn with(interpreter: Interpreter<'a>, store: StateStore<'a>) -> Self {
+        Self { interpreter, store, updates: [Update::default()].into_iter().collect() }
+    }
+
+    pub(crate) fn program(&self) -> &'a Program {
+        self.interpreter.program
+    }
+
+    pub(crate) fn update(&self, id: UpdateId) -> &Update {
+        &self.updates[id.index()]
+    }
+
+    /// The substitution that turns a term over an edge's target into its weakest precondition.
+    pub(crate) fn precondition(&mut self, id: UpdateId) -> Substitution {
+        self.interpreter.terms.defining(&self.updates[id.index()].definitions)
+    }
+
+    /// The fresh symbols in `terms`, which are over those of an edge, each with its greatest value.
+    pub(crate) fn fresh_symbols(&self, update: UpdateId, roots: &[TermId]) -> Vec<(TermId, u128)> {
+        let (fresh, terms) = (&self.update(update).fresh, &self.interpreter.terms);
+        terms
+            .symbols(roots)
+            .into_iter()
+            .filter_map(|it| Some((it, fresh[terms.fresh_index(it)?].greatest)))
+            .collect()
+    }
+
+    /// The edge from the program's start, and how its target branches if that came to light.
+    pub(crate) fn start(&mut self) -> (Edge, Option<Branching>) {
+        self.interpreter.initialise();
+        self.interpreter.block = Block { has_moved: true, ..Block::default() };
+        self.run(None)
+    }
+
+    /// The edge from a state for one value of what it branches on, and how its target branches if that came to light.
+    pub(crate) fn resume(&mut self, source: SymbolicId, answer: Option<u64>) -> (Edge, Option<Branching>) {
+        self.load(source);
+        self.interpreter.block.answer = Some(answer);
+        self.run(Some(source))
+    }
+
+    pub(crate) fn branching(&mut self, symbolic: SymbolicId) -> Branching {
+        self.load(symbolic);
+        match self.interpreter.step() {
+            Err(Pause::Branching(branching)) => branching,
+            Ok(()) | Err(Pause::Halt(_)) => Branching::None,
+        }
+    }
+
+    /// The bytes that are chosen along an edge, each after its key, as terms over its symbols. The start has no source.
+    pub(crate) fn record(&mut self, source: Option<SymbolicId>, answer: Option<u64>) -> Vec<(u64, TermId)> {
+        self.interpreter.record = Some(vec![]);
+        match source {
+            Some(source) => self.resume(source, answer),
+            None => self.start(),
+        };
+        self.interpreter.record.take().unwrap_or_default()
+    }
+
+    /// The state with constants for some of its symbols.
+    pub(crate) fn instantiate(&mut self, symbolic: SymbolicId, constants: Substitution) -> SymbolicId {
+        self.load(symbolic);
+        self.store.store(&mut self.interpreter, constants, &Scalars::default()).0
+    }
+
+    /// The state with a symbol of its own for each of `scalars`, and the edge to it.
+    pub(crate) fn forget(&mut self, symbolic: SymbolicId, scalars: &Scalars) -> (SymbolicId, Edge) {
+        self.load(symbolic);
+        let (target, definitions) = self.store.store(&mut self.interpreter, Substitution::default(), scalars);
+        (
+            target,
+            Edge {
+                target: Target::State(target),
+                reward: NumberId::ZERO,
+                update: self.intern_update(definitions),
+            },
+        )
+    }
+
+    /// Drops the dead objects of a working state that has no symbols.
+    pub(crate) fn collect_garbage(&mut self) {
+        let (state, _) =
+            self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
+        self.store.load(&mut self.interpreter, state);
+    }
+
+    fn load(&mut self, symbolic: SymbolicId) {
+        self.store.load(&mut self.interpreter, symbolic);
+        self.interpreter.block = Block::default();
+    }
+
+    /// Runs from the working state, which is that of `source`.
+    fn run(&mut self, source: Option<SymbolicId>) -> (Edge, Option<Branching>) {
+        let turns = if self.interpreter.precision.tracking == Tracking::Auto { MOST_TURNS } else { 1 };
+        let pause = self.interpreter.run(turns);
+        let (edge, branching) = self.finish(pause);
+        // Without a step taken, this would be a cycle that the program does not have.
+        if !self.interpreter.block.has_moved && source.map(Target::State) == Some(edge.target) {
+            let pause = self.interpreter.give_up(Cause::Forgotten);
+            return self.finish(pause);
+        }
+        (edge, branching)
+    }
+
+    fn finish(&mut self, pause: Pause) -> (Edge, Option<Branching>) {
+        let Interpreter { block, numbers, .. } = &mut self.interpreter;
+        let reward = if block.earned.is_zero() { NumberId::ZERO } else { numbers.intern(&block.earned) };
+        let branching = match pause {
+            Pause::Halt(halt) => {
+                return (Edge { target: Target::Halt(halt), reward, update: UpdateId::NONE }, None);
+            }
+            Pause::Branching(branching) => branching,
+        };
+        let (target, definitions) =
+            self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
+        let update = self.intern_update(definitions);
+        // With symbols, the stored state may know less than the block did, and so branch on something else.
+        let settled = update == UpdateId::NONE && !matches!(branching, Branching::None | Branching::On(_));
+        (Edge { target: Target::State(target), reward, update }, settled.then_some(branching))
+    }
+
+    fn intern_update(&mut self, definitions: Vec<TermId>) -> UpdateId {
+        if definitions.is_empty() {
+            return UpdateId::NONE;
+        }
+        let block = &mut self.interpreter.block;
+        let update = Update { definitions, chooser: block.chooser, fresh: std::mem::take(&mut block.fresh) };
+        UpdateId::new(self.updates.insert_full(update).0)
+    }
+}

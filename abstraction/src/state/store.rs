@@ -1,0 +1,316 @@
+//! The store of symbolic states, each an interned string of words.
+//!
+//! A state is its call stack's number, a word for each live scalar and for each live declared object, and then the
+//! pending answers and the other objects that can be reached, if there are any.
+
+use std::rc::Rc;
+
+use frontend::cfg::{FunctionId, NodeId, Object as Declaration, Program, Variable};
+use frontend::{Live, Liveness};
+use index_vec::{IndexVec, define_index_type};
+use rustc_hash::FxHashSet;
+
+use super::canonical::{Generaliser, Numbering};
+use super::contents::{MaskId, Masks, canonical};
+use super::inspect::name;
+use crate::execute::{Byte, Cell, Interpreter, Life, Object, Tree, Value, first_dynamic};
+use crate::slices::Slices;
+use crate::term::{ObjectId, Substitution, TermId};
+
+define_index_type! {
+    /// A symbolic state.
+    pub(crate) struct SymbolicId = u32;
+}
+define_index_type! {
+    struct StackId = u32;
+}
+
+/// A word below this is a constant, and one from it on a term. A pointer is the word of its first cell.
+const FIRST_TERM: u32 = 1 << 30;
+const FORGOTTEN: u32 = FIRST_TERM | TermId::FORGOTTEN_BYTE.raw();
+/// The words for an object that is not declared.
+const OBJECT_WORDS: usize = 5;
+
+/// A global, or a local in every call of its function.
+pub(crate) type ScalarId = (Option<FunctionId>, usize);
+pub(crate) type Scalars = FxHashSet<ScalarId>;
+
+struct LiveScalar<'a> {
+    register: usize,
+    id: ScalarId,
+    variable: &'a Variable,
+    tracked: bool,
+}
+
+struct LiveObject<'a> {
+    /// Its number in a stored state.
+    number: ObjectId,
+    declaration: &'a Declaration,
+    /// Its live bytes, unless all are.
+    mask: Option<MaskId>,
+}
+
+/// What is live under one call stack.
+#[derive(Default)]
+struct LiveCells<'a> {
+    scalars: Vec<LiveScalar<'a>>,
+    objects: Vec<LiveObject<'a>>,
+}
+
+pub(super) struct StateStore<'a> {
+    /// Without it, everything is kept.
+    liveness: Option<Rc<Liveness>>,
+    words: Slices<SymbolicId, u32>,
+    stacks: Slices<StackId, (FunctionId, NodeId)>,
+    live: IndexVec<StackId, LiveCells<'a>>,
+    masks: Masks,
+    word_buffer: Vec<u32>,
+    stack_buffer: Vec<(FunctionId, NodeId)>,
+}
+
+fn halves(number: u64) -> [u32; 2] {
+    [number as u32, (number >> 32) as u32]
+}
+
+fn whole(low: u32, high: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+/// The value for a scalar's word.
+pub(super) fn decode(interpreter: &Interpreter, word: u32) -> Value {
+    match word {
+        ..FIRST_TERM => Value::Known(word.into()),
+        _ if Cell(word).is_pointer()
+            && let Byte::Pointer(object, offset, _) = interpreter.memory.decode(Cell(word)) =>
+        {
+            Value::Pointer(object, offset)
+        }
+        _ => Value::of(&interpreter.terms, TermId::from_raw(word - FIRST_TERM)),
+    }
+}
+
+/// A life as a word. Of a freed object, it just matters whether another has been allocated since.
+fn life_word(life: Life, allocations: u32) -> u32 {
+    match life {
+        Life::Freed(when) => u32::from(when == allocations),
+        Life::Expired => 2,
+        Life::Foreign => 3,
+        Life::Stack(depth) => 4 + depth,
+        _ => 4,
+    }
+}
+
+fn life_of(word: u32) -> Life {
+    match word {
+        0 | 1 => Life::Freed(word),
+        2 => Life::Expired,
+        3 => Life::Foreign,
+        4 => Life::Heap,
+        _ => Life::Stack(word - 4),
+    }
+}
+
+impl<'a> StateStore<'a> {
+    pub(super) fn new(liveness: Option<Rc<Liveness>>) -> Self {
+        let (words, stacks, live, masks, word_buffer, stack_buffer) = Default::default();
+        Self { liveness, words, stacks, live, masks, word_buffer, stack_buffer }
+    }
+
+    /// An empty store for the same program.
+    pub(super) fn sibling(&self) -> Self {
+        Self::new(self.liveness.clone())
+    }
+
+    fn current_stack(&mut self, interpreter: &Interpreter<'a>) -> StackId {
+        self.stack_buffer.clear();
+        self.stack_buffer.extend(interpreter.stack());
+        let (stack, new) = self.stacks.insert(&self.stack_buffer);
+        if new {
+            let (program, nodes) = (interpreter.program, &self.stack_buffer);
+            let live =
+                self.liveness.as_ref().map_or_else(|| Live::all(program, nodes), |it| it.at(program, nodes));
+            let cells = self.live_cells(interpreter, &live);
+            self.live.push(cells);
+        }
+        stack
+    }
+
+    fn live_cells(&mut self, interpreter: &Interpreter<'a>, live: &Live) -> LiveCells<'a> {
+        let program: &'a Program = interpreter.program;
+        let scalar = |register, id, variable| LiveScalar {
+            register,
+            id,
+            variable,
+            tracked: interpreter.precision.tracks(variable, || name(program, id)),
+        };
+        let mut object = |number, declaration: &'a Declaration, bytes: &[_]| LiveObject {
+            number,
+            declaration,
+            mask: self.masks.of(bytes, declaration.layout.size()),
+        };
+        let mut cells = LiveCells::default();
+        cells
+            .scalars
+            .extend(live.globals.ones().map(|id| scalar(id, (None, id), &program.globals[id].variable)));
+        for (id, bytes) in &live.statics {
+            cells.objects.push(object(ObjectId::new(id.index()), &program.statics[*id].object, bytes));
+        }
+        for (frame, live) in interpreter.state.frames.iter().zip(&live.frames) {
+            let function = &program.functions[frame.function];
+            let local = |id| scalar(frame.first_local + id, (Some(frame.function), id), &function.locals[id]);
+            cells.scalars.extend(live.locals.ones().map(local));
+            for (id, bytes) in &live.slots {
+                let number = first_dynamic(program) + frame.first_slot + id.index();
+                cells.objects.push(object(number, &function.slots[*id], bytes));
+            }
+        }
+        cells
+    }
+
+    /// Stores the working state, with `constants` in place of some symbols, and symbols in place of `forgotten`.
+    /// Returns it, and what each of its symbols stands for.
+    pub(super) fn store(
+        &mut self,
+        interpreter: &mut Interpreter<'a>,
+        constants: Substitution,
+        forgotten: &Scalars,
+    ) -> (SymbolicId, Vec<TermId>) {
+        let (stack, mut generaliser) = (self.current_stack(interpreter), Generaliser::new(constants));
+        self.encode(interpreter, stack, &mut generaliser, forgotten);
+        if generaliser.start_again(&mut interpreter.terms) {
+            self.encode(interpreter, stack, &mut generaliser, forgotten);
+        }
+        (self.words.intern(&self.word_buffer), generaliser.definitions)
+    }
+
+    /// Writes the words of the working state to the buffer.
+    fn encode(
+        &mut self,
+        interpreter: &mut Interpreter,
+        stack: StackId,
+        generaliser: &mut Generaliser,
+        forgotten: &Scalars,
+    ) {
+        let Interpreter { program, state, terms, memory, .. } = interpreter;
+        let (words, first) = (&mut self.word_buffer, first_dynamic(program));
+        generaliser.objects = Numbering::new(first, &state.slots, state.objects.len());
+        words.clear();
+        words.push(stack.raw());
+        for &LiveScalar { register, id, tracked, variable } in &self.live[stack].scalars {
+            let untracked = !tracked || !forgotten.is_empty() && forgotten.contains(&id);
+            let term = match state.registers[register] {
+                Value::Known(bits) if !untracked && bits < FIRST_TERM.into() => {
+                    words.push(bits as u32);
+                    continue;
+                }
+                Value::Pointer(object, offset) => {
+                    words.push(memory.pointer_cell(generaliser.objects.number(object), offset).0);
+                    continue;
+                }
+                value => value.term(terms, variable.width),
+            };
+            let is_named = untracked && !terms.facts(term).has_opaque;
+            let term =
+                if is_named { generaliser.name(terms, term) } else { generaliser.generalise(terms, term) };
+            words.push(match Value::of(terms, term) {
+                Value::Known(bits) if bits < FIRST_TERM.into() => bits as u32,
+                Value::Pointer(object, offset) => memory.pointer_cell(object, offset).0,
+                Value::Forgotten => FORGOTTEN,
+                _ => FIRST_TERM + term.raw(),
+            });
+        }
+        for &LiveObject { number, declaration, mask } in &self.live[stack].objects {
+            let id =
+                number.index().checked_sub(first.index()).map_or(Some(number), |place| state.slots[place]);
+            let size = declaration.layout.size();
+            let mut tree = match id {
+                Some(id) => state.objects[id].contents,
+                None => memory.uniform(Cell::FORGOTTEN, Tree::level_for(size), terms),
+            };
+            if let Some(mask) = mask {
+                tree = self.masks.apply(memory, terms, tree, mask, 0);
+            }
+            words.push(canonical(memory, terms, generaliser, tree).node);
+        }
+        if generaliser.objects.others.is_empty() && state.answers.is_empty() {
+            return;
+        }
+        words.push(state.answers.len() as u32);
+        for &(place, answer) in &state.answers {
+            words.push(place);
+            words.extend(halves(answer));
+        }
+        for index in 0.. {
+            let Some(&id) = generaliser.objects.others.get(index) else { break };
+            let Object { contents, size, life, aligned_bits, layout, .. } = state.objects[id];
+            let contents = canonical(memory, terms, generaliser, contents).node;
+            words.extend([
+                life_word(life, state.allocations),
+                layout << u8::BITS | u32::from(aligned_bits),
+                contents,
+            ]);
+            words.extend(halves(size));
+        }
+    }
+
+    /// Makes a stored state the working one.
+    pub(super) fn load(&self, interpreter: &mut Interpreter, symbolic: SymbolicId) {
+        let (stack, scalars, objects, rest) = self.parts(symbolic);
+        interpreter.reset(self.stacks.get(stack));
+        for (scalar, &word) in self.live[stack].scalars.iter().zip(scalars) {
+            interpreter.state.registers[scalar.register] = decode(interpreter, word);
+        }
+        let state = &mut interpreter.state;
+        self.live[stack]
+            .objects
+            .iter()
+            .zip(objects)
+            .for_each(|(it, &node)| state.objects[it.number].contents.node = node);
+        let Some((&answers, rest)) = rest.split_first() else { return };
+        let (answers, others) = rest.split_at(3 * answers as usize);
+        state
+            .answers
+            .extend(answers.as_chunks().0.iter().map(|&[place, low, high]| (place, whole(low, high))));
+        for &[life, layout, node, low, high] in others.as_chunks::<OBJECT_WORDS>().0 {
+            let (size, aligned_bits, layout) = (whole(low, high), layout as u8, layout >> u8::BITS);
+            let contents = Tree { node, level: Tree::level_for(size) };
+            state.objects.push(Object {
+                contents,
+                size,
+                life: life_of(life),
+                writable: true,
+                aligned_bits,
+                layout,
+            });
+        }
+    }
+
+    pub(super) fn stack(&self, symbolic: SymbolicId) -> &[(FunctionId, NodeId)] {
+        self.stacks.get(self.parts(symbolic).0)
+    }
+
+    /// The live scalars of a state, each with the word for its value.
+    pub(super) fn scalars(
+        &self,
+        symbolic: SymbolicId,
+    ) -> impl Iterator<Item = (ScalarId, &'a Variable, u32)> {
+        let (stack, words, ..) = self.parts(symbolic);
+        self.live[stack].scalars.iter().zip(words).map(|(scalar, &word)| (scalar.id, scalar.variable, word))
+    }
+
+    /// The live declared objects of a state.
+    pub(super) fn objects(&self, symbolic: SymbolicId) -> impl Iterator<Item = (&'a Declaration, Tree)> {
+        let (stack, _, words, _) = self.parts(symbolic);
+        let objects = self.live[stack].objects.iter().map(|object| object.declaration).zip(words);
+        objects.map(|(object, &node)| (object, Tree { node, level: Tree::level_for(object.layout.size()) }))
+    }
+
+    /// A state's stack, and its words for scalars, for declared objects, and for the rest.
+    fn parts(&self, symbolic: SymbolicId) -> (StackId, &[u32], &[u32], &[u32]) {
+        let (&stack, words) = self.words.get(symbolic).split_first().expect("a state starts with its stack");
+        let live = &self.live[StackId::from_raw(stack)];
+        let (scalars, words) = words.split_at(live.scalars.len());
+        let (objects, rest) = words.split_at(live.objects.len());
+        (StackId::from_raw(stack), scalars, objects, rest)
+    }
+}

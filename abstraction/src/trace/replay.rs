@@ -1,0 +1,182 @@
+//! Confirms a run: its choices were recorded on the reduced CFG, and are played on the whole one.
+//!
+//! A script holds a queue of bytes for each key (see [`frontend::cfg::Tag`]). The whole CFG also makes the
+//! choices that slicing dropped. Those have no bytes, and any value will do for them.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use frontend::cfg::{Program, Role, Step, Width, mask, signed};
+use games::{Interrupt, NumberId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::observer::Observer;
+use super::{Integer, Pick, Picked, TraceStep};
+use crate::execute::{Block, Chooser, Halt, Interpreter, Oracle, Pause, Precision, Request};
+use crate::state::Machine;
+
+pub(crate) type Script = FxHashMap<u64, VecDeque<u8>>;
+
+/// Once there are so many more objects, the dead ones are dropped.
+const MOST_NEW_OBJECTS: usize = 1 << 16;
+
+/// Plays scripts on one program.
+pub(crate) struct Replayer<'a> {
+    machine: Machine<'a>,
+    /// The variables on which the property may depend, as [`crate::state::name`] gives them.
+    relevant: FxHashSet<String>,
+    /// A run that takes more is not confirmed.
+    steps_left: usize,
+    interrupt: &'a Interrupt,
+}
+
+/// A run that was played to its end.
+pub(crate) struct Played {
+    pub(crate) halt: Halt,
+    pub(crate) reward: f64,
+    pub(crate) picks: Vec<Pick>,
+    pub(crate) end: TraceStep,
+}
+
+struct Player {
+    script: Script,
+    /// What the adversary picks where the script is silent.
+    filler: u8,
+    picks: Vec<Pick>,
+    observer: Observer,
+}
+
+impl<'a> Replayer<'a> {
+    pub(crate) fn new(
+        whole: &'a Program,
+        max_depth: usize,
+        relevant: FxHashSet<String>,
+        steps: usize,
+        interrupt: &'a Interrupt,
+    ) -> Self {
+        Self {
+            machine: Machine::keeping_all(whole, Precision::new(max_depth)),
+            relevant,
+            steps_left: steps,
+            interrupt,
+        }
+    }
+
+    /// Runs the program from its start on constants alone.
+    pub(crate) fn play(&mut self, script: Script, filler: u8) -> Option<Played> {
+        let interpreter = &mut self.machine.interpreter;
+        interpreter.initialise();
+        let observer = Observer::new(interpreter, &self.relevant);
+        let player = Rc::new(RefCell::new(Player { script, filler, picks: vec![], observer }));
+        interpreter.block = Block::default();
+        interpreter.oracle = Some(Box::new(player.clone()));
+        let (mut returned, mut objects) = (None, interpreter.state.objects.len());
+        let halt = loop {
+            self.steps_left = self.steps_left.checked_sub(1).filter(|_| !self.interrupt.is_raised())?;
+            if self.machine.interpreter.state.objects.len() > objects + MOST_NEW_OBJECTS {
+                self.machine.collect_garbage();
+                objects = self.machine.interpreter.state.objects.len();
+            }
+            let interpreter = &mut self.machine.interpreter;
+            // The entry function's locals are about to go.
+            if matches!(interpreter.current_step(), Step::Return(_)) && is_in_entry(interpreter) {
+                returned = Some(player.borrow_mut().observer.step(interpreter, true));
+            }
+            match interpreter.step() {
+                Ok(()) => {}
+                Err(Pause::Halt(halt)) => break halt,
+                Err(Pause::Branching(_)) => return None,
+            }
+        };
+        let (interpreter, mut player) = (&self.machine.interpreter, player.borrow_mut());
+        let end = returned
+            .filter(|_| interpreter.state.frames.len() == 1)
+            .unwrap_or_else(|| player.observer.step(interpreter, true));
+        Some(Played {
+            halt,
+            reward: interpreter.block.earned.to_f64().value(),
+            picks: std::mem::take(&mut player.picks),
+            end,
+        })
+    }
+}
+
+fn is_in_entry(at: &Interpreter) -> bool {
+    at.state.frames.len() == 2 && at.program.functions[at.state.frame().function].is_own()
+}
+
+impl Player {
+    /// The next bytes of the script for the current step, each if it has one.
+    fn scripted(&mut self, at: &Interpreter, offsets: std::ops::Range<u64>) -> Vec<Option<u8>> {
+        let key = at.key();
+        offsets.map(|offset| self.script.get_mut(&key.wrapping_add(offset))?.pop_front()).collect()
+    }
+
+    fn note(&mut self, at: &Interpreter, what: Picked, matters: bool) {
+        let (function, node) = at.stack().next_back().expect("a state has a frame");
+        let node = &at.program.functions[function].nodes[node];
+        let label = node.tag.label.clone();
+        if matters || label.as_ref().is_some_and(|label| label.role != Role::Uninitialised) {
+            let call = (at.program.files[node.position.file].clone(), node.position.line);
+            self.picks.push(Pick { call, step: self.observer.step(at, matters), label, what, matters });
+        } else if let (Some(var), Picked::Any(value)) = (node.step.result(), what) {
+            self.observer.overlook(function, var, value.bits as u64);
+        }
+    }
+}
+
+impl Oracle for Rc<RefCell<Player>> {
+    fn choose(&mut self, at: &Interpreter, request: Request, width: Width) -> Option<u128> {
+        let (mut player, size) = (self.borrow_mut(), width.div_ceil(8).into());
+        let bytes = player.scripted(at, 0..size);
+        let matters = bytes.iter().any(Option::is_some);
+        let shift = |offset| 8 * at.program.architecture.significance(offset, size);
+        let scripted: u128 =
+            (0..).zip(&bytes).map(|(offset, byte)| u128::from(byte.unwrap_or(0)) << shift(offset)).sum();
+        let filled = if matters { scripted } else { player.filler.into() } & mask(width);
+        let (value, what) = match request {
+            Request::Coin(sides) => {
+                let heads = at.numbers.exact(sides[1]).to_f64().value();
+                let value = if matters { scripted == 1 } else { heads > 0.5 };
+                (
+                    Some(value.into()).filter(|_| sides[usize::from(value)] != NumberId::ZERO),
+                    Picked::Coin { heads, value },
+                )
+            }
+            Request::Below(count, chooser) => {
+                let drawn = chooser == Chooser::Chance;
+                let value = if matters || drawn { scripted as u64 } else { (filled as u64).min(count - 1) };
+                (Some(value.into()).filter(|_| value < count), Picked::Below { count, value, drawn })
+            }
+            Request::Count(most) => {
+                let bits = if matters { filled } else { filled.min(most.into()) };
+                (
+                    Some(bits).filter(|_| (-1..=most.into()).contains(&signed(bits, width))),
+                    Picked::Any(Integer { bits, width, signed: true }),
+                )
+            }
+            Request::Any => {
+                let chosen = at.current_step().result();
+                let signed =
+                    chosen.is_some_and(|var| at.program.variable(at.state.frame().function, var).signed);
+                (Some(filled), Picked::Any(Integer { bits: filled, width, signed }))
+            }
+        };
+        let is_certain =
+            matches!(what, Picked::Coin { heads: 0.0 | 1.0, .. } | Picked::Below { count: 1, .. });
+        player.note(at, what, matters && !is_certain);
+        value
+    }
+
+    /// A native replay can write just the first range of memory, so no later one is noted.
+    fn bytes(&mut self, at: &Interpreter, before: u64, size: u64) -> Vec<u8> {
+        let mut player = self.borrow_mut();
+        let scripted = player.scripted(at, before..before + size);
+        let bytes: Vec<u8> = scripted.iter().map(|byte| byte.unwrap_or(0)).collect();
+        if before == 0 {
+            player.note(at, Picked::Bytes(bytes.clone()), scripted.iter().any(Option::is_some));
+        }
+        bytes
+    }
+}

@@ -1,0 +1,233 @@
+//! Lets the three refinement loops take turns, until together they answer a query.
+
+use dashu::rational::RBig;
+use frontend::{Checks, Diagnostic};
+use games::{Advice, Exact, Interrupt, Knowledge, Objective, Outcome, Query, Reason, Refinement, Round};
+
+use super::safety::Safety;
+use super::{OpenChecks, Progress};
+use crate::engine::Engine;
+use crate::game::Aim;
+use crate::trace::diagnosis;
+use crate::tuning::{MINOR_SHARE, NEGLIGIBLE_CHANCE, SAFETY_HEAD_START};
+
+/// The engines of one property.
+pub(super) struct Inquiry<'i, 'a> {
+    make: &'i dyn Fn(Checks) -> Engine<'a>,
+    aim: Option<Aim>,
+    unchecked: Engine<'a>,
+    /// Made when it has its first turn.
+    checked: Option<Engine<'a>>,
+    /// None if undefined behaviour is not looked for outside the slice.
+    safety: Option<&'i mut Safety<'a>>,
+    interrupt: &'i Interrupt,
+}
+
+/// How the loops for one query ended.
+pub(super) struct Decision {
+    pub(super) outcome: Outcome,
+    /// Whether the checked engine has the better bounds.
+    is_checked: bool,
+    /// Whether undefined behaviour that was neither found nor ruled out keeps the bounds apart.
+    is_open: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Safety,
+    Unchecked,
+    Checked,
+}
+
+/// The property's own two loops for one query.
+struct Loops<'q> {
+    query: &'q Query,
+    unchecked: Refinement,
+    checked: Refinement,
+    /// By how much the value may differ from the unchecked one.
+    slack: Exact,
+}
+
+impl Loops<'_> {
+    fn widened(&self) -> Knowledge {
+        self.unchecked.knowledge().widened(&self.slack)
+    }
+
+    fn knowledge(&self) -> Knowledge {
+        self.widened().meet(self.checked.knowledge())
+    }
+
+    /// Whether the slack is a part of what is missing.
+    fn slack_matters(&self) -> bool {
+        let (known, slack) = (self.unchecked.knowledge(), self.slack.enclosure().hi);
+        slack > 0.0 && (known.suffices() || slack >= MINOR_SHARE * known.bounds().gap())
+    }
+}
+
+impl<'i, 'a> Inquiry<'i, 'a> {
+    pub(super) fn new(
+        make: &'i dyn Fn(Checks) -> Engine<'a>,
+        aim: Option<Aim>,
+        safety: Option<&'i mut Safety<'a>>,
+        interrupt: &'i Interrupt,
+    ) -> Self {
+        Self { make, aim, unchecked: aimed(make(Checks::Dropped), aim), checked: None, safety, interrupt }
+    }
+
+    pub(super) fn set_aim(&mut self, aim: Aim) {
+        self.aim = Some(aim);
+        self.checked.iter_mut().chain([&mut self.unchecked]).for_each(|engine| engine.set_aim(aim));
+    }
+
+    pub(super) fn decide(
+        &mut self,
+        query: &Query,
+        max_refinements: Option<usize>,
+        tell: &mut dyn FnMut(Progress),
+    ) -> Decision {
+        let (unchecked, checked) = (Refinement::new(query), Refinement::new(query));
+        let mut loops = Loops { query, unchecked, checked, slack: self.slack(query) };
+        let (mut rounds, mut open) = (vec![], None);
+        let mut reason = Reason::Stuck;
+        while let Some(turn) = self.next_turn(&loops, reason == Reason::RefinementLimit) {
+            self.take(turn, &mut loops, &mut |round| {
+                rounds.push(round);
+                tell(Progress::Round(round));
+            });
+            if turn != Turn::Safety && max_refinements.is_some_and(|most| rounds.len() > most) {
+                reason = Reason::RefinementLimit;
+                loops.unchecked.stop(&self.unchecked, reason, self.interrupt);
+                self.checked.iter().for_each(|engine| loops.checked.stop(engine, reason, self.interrupt));
+            }
+            if turn == Turn::Safety {
+                tell(Progress::Bounds(loops.knowledge().bounds()));
+            }
+            let now = self.open_checks(&loops);
+            if now != open {
+                open = now;
+                tell(Progress::Open(open.clone()));
+            }
+        }
+        if self.interrupt.is_raised() {
+            reason = Reason::Interrupted;
+        }
+        let knowledge = loops.knowledge();
+        let is_checked = loops.checked.rounds() > 0
+            && loops.checked.knowledge().bounds().gap() <= loops.widened().bounds().gap();
+        let advice = if is_checked { &loops.checked } else { &loops.unchecked }.advice();
+        let advice = advice.filter(|_| !knowledge.suffices()).map_or_else(Advice::default, Advice::clone);
+        Decision {
+            outcome: Outcome::new(&knowledge, reason, rounds, advice),
+            is_checked,
+            is_open: open.is_some(),
+        }
+    }
+
+    /// Of the loops that may bring the answer closer, the one that has had the least effort.
+    fn next_turn(&self, loops: &Loops, is_at_limit: bool) -> Option<Turn> {
+        let safety =
+            self.safety.as_deref().filter(|safety| safety.can_go_on() && !self.interrupt.is_raised());
+        if loops.unchecked.rounds() == 0 {
+            // Most programs are shown to be defined at once, and then no round needs widening.
+            let goes_first =
+                |it: &Safety| it.effort() < SAFETY_HEAD_START && it.probability().upper > NEGLIGIBLE_CHANCE;
+            return Some(if safety.is_some_and(goes_first) { Turn::Safety } else { Turn::Unchecked });
+        }
+        if self.interrupt.is_raised() || loops.knowledge().suffices() {
+            return None;
+        }
+        let is_found = self.safety.as_deref().is_some_and(Safety::is_found);
+        let (known, slack) = (loops.unchecked.knowledge(), loops.slack.enclosure().hi);
+        let mut turns = vec![];
+        // While the checks are open, the bounds without them are worth having.
+        if loops.unchecked.stopped().is_none()
+            && (known.bounds().gap() > slack || !known.suffices() && !is_found)
+        {
+            turns.push((self.unchecked.effort(), Turn::Unchecked));
+        }
+        if loops.slack_matters() {
+            // No smaller probability helps a reward that has no bound.
+            let safety = safety.filter(|_| slack.is_finite() || !is_found);
+            turns.extend(safety.map(|safety| (safety.effort(), Turn::Safety)));
+            if loops.checked.stopped().is_none() && !is_at_limit {
+                let wait = if safety.is_some() { SAFETY_HEAD_START } else { 0 };
+                turns.push((wait + self.checked.as_ref().map_or(0, Engine::effort), Turn::Checked));
+            }
+        }
+        turns.into_iter().min_by_key(|&(effort, _)| effort).map(|(_, turn)| turn)
+    }
+
+    fn take(&mut self, turn: Turn, loops: &mut Loops, on_round: &mut dyn FnMut(Round)) {
+        let mut report =
+            |round: &Round, known: Knowledge| on_round(Round { bounds: known.bounds(), ..*round });
+        match turn {
+            Turn::Safety => {
+                self.safety.iter_mut().for_each(|safety| safety.step(self.interrupt));
+                loops.slack = self.slack(loops.query);
+            }
+            Turn::Unchecked => {
+                loops.unchecked.step(&mut self.unchecked, self.interrupt, &mut |round, known| {
+                    report(round, known.widened(&loops.slack).meet(loops.checked.knowledge()));
+                })
+            }
+            Turn::Checked => {
+                let widened = loops.widened();
+                let engine = self.checked.get_or_insert_with(|| aimed((self.make)(Checks::Kept), self.aim));
+                loops
+                    .checked
+                    .step(engine, self.interrupt, &mut |round, known| report(round, known.meet(&widened)));
+            }
+        }
+    }
+
+    /// The most that undefined behaviour can change the value of `query`: its probability, times the most that
+    /// a run can be worth.
+    fn slack(&self, query: &Query) -> Exact {
+        match (Exact::of_float(self.undefined()), &query.objective) {
+            (chance, Objective::Reach | Objective::Avoid) => chance,
+            (Exact::Finite(chance), Objective::TotalReward { most: Some(most) }) => {
+                Exact::Finite(chance * most)
+            }
+            (chance, _) if chance == Exact::Finite(RBig::ZERO) => chance,
+            _ => Exact::Infinite,
+        }
+    }
+
+    fn undefined(&self) -> f64 {
+        self.safety.as_deref().map_or(0.0, |safety| safety.probability().upper)
+    }
+
+    fn open_checks(&self, loops: &Loops) -> Option<OpenChecks> {
+        let safety = self.safety.as_deref().filter(|safety| !safety.is_found())?;
+        let bounds = loops.unchecked.knowledge().bounds();
+        let matters = loops.slack_matters() && !loops.knowledge().suffices();
+        // The checked engine may have come as close as the other, and then something else is in the way.
+        (matters
+            && (loops.unchecked.rounds() == 0
+                || loops.knowledge().bounds().gap() > bounds.gap() * (1.0 + MINOR_SHARE)))
+            .then(|| OpenChecks { checks: safety.open_checks(), bounds })
+    }
+
+    pub(super) fn warnings(&self, decision: &Decision) -> Vec<Diagnostic> {
+        let engine = self.checked.as_ref().filter(|_| decision.is_checked).unwrap_or(&self.unchecked);
+        let mut warnings = engine.warnings(&decision.outcome.advice);
+        if let Some(safety) = self.safety.as_deref() {
+            warnings.extend_from_slice(safety.found());
+            if decision.is_open && warnings.is_empty() {
+                warnings = safety.obstacles();
+            }
+        }
+        diagnosis::without_repeats(warnings)
+    }
+
+    /// The engine with the better bounds, and by how much a probability in its games may be off.
+    pub(super) fn into_engine(self, decision: &Decision) -> (Engine<'a>, f64) {
+        let slack = self.undefined();
+        self.checked.filter(|_| decision.is_checked).map_or((self.unchecked, slack), |engine| (engine, 0.0))
+    }
+}
+
+fn aimed(mut engine: Engine, aim: Option<Aim>) -> Engine {
+    aim.into_iter().for_each(|aim| engine.set_aim(aim));
+    engine
+}

@@ -1,0 +1,165 @@
+//! Answers a property of a program, with undefined behaviour and the runs that do not end counted.
+//!
+//! Keeping every check for undefined behaviour in a property's slice would undo the slicing. So there are three
+//! refinement loops, which take turns (`inquiry`):
+//!
+//! 1. The *unchecked* one finds the value of the slice, as if nothing undefined happened.
+//! 2. The *safety* one bounds the probability `q` of undefined behaviour. All properties share it (`safety`). The
+//!    program agrees with the slice on every run that is defined, so a probability is within `q` of the first
+//!    answer.
+//! 3. Where `q` stays too large, the *checked* one finds the value with the checks kept.
+//!
+//! `unfinished` then turns the last game to the question of how runs stop.
+
+mod inquiry;
+mod safety;
+mod unfinished;
+
+use frontend::{Checks, Diagnostic, Lowered};
+use games::{
+    Bounds, Comparison, Direction, Interrupt, Objective, Outcome, Precision, Query, Reason, Round, Status,
+};
+
+use self::inquiry::Inquiry;
+use self::safety::Safety;
+pub use self::unfinished::{Manner, Unfinished};
+use crate::Settings;
+use crate::engine::{Engine, Method};
+use crate::game::Aim;
+
+/// Checks the properties of one program.
+pub struct Verifier<'a> {
+    lowered: &'a Lowered,
+    method: Method,
+    settings: Settings,
+    assumes_defined: bool,
+    /// Made when a property first needs it.
+    safety: Option<Safety<'a>>,
+}
+
+/// One property.
+#[derive(Clone, Copy, Debug)]
+pub struct Question<'q> {
+    /// The index of its monitor.
+    pub monitor: usize,
+    /// What is asked of its games.
+    pub query: &'q Query,
+    /// Whether it is a short form, which looks at the end of a run. An upper limit on such a probability holds just
+    /// if it does with the runs that crash, are killed or hang counted too. Its monitor must ask for fates.
+    pub is_short: bool,
+    /// The most refinements of its own games.
+    pub max_refinements: Option<usize>,
+}
+
+/// What is known while a check goes on.
+#[derive(Clone, Debug)]
+pub enum Progress {
+    /// A game of the property has been solved.
+    Round(Round),
+    /// The bounds have come closer since the last round.
+    Bounds(Bounds),
+    /// Undefined behaviour keeps the bounds apart for now, or no longer does.
+    Open(Option<OpenChecks>),
+}
+
+/// Undefined behaviour that has been neither found nor ruled out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenChecks {
+    /// Where it may happen.
+    pub checks: Vec<Diagnostic>,
+    /// The bounds if it does not.
+    pub bounds: Bounds,
+}
+
+/// How a check ended.
+pub struct Answer<'a> {
+    /// The status and the bounds.
+    pub outcome: Outcome,
+    /// The undefined behaviour that was found, and what keeps the bounds apart.
+    pub warnings: Vec<Diagnostic>,
+    /// If just the runs that crash, are killed or hang keep a threshold from holding, the bounds that count them.
+    pub with_unfinished: Option<Bounds>,
+    /// The engine whose last game gave the best bounds.
+    pub engine: Engine<'a>,
+    /// By how much a probability in that game may differ from the program's.
+    slack: f64,
+}
+
+impl<'a> Verifier<'a> {
+    /// If it `assumes_defined`, it looks for undefined behaviour just in what a property depends on.
+    pub fn new(lowered: &'a Lowered, method: Method, settings: Settings, assumes_defined: bool) -> Self {
+        Self { lowered, method, settings, assumes_defined, safety: None }
+    }
+
+    /// Refines until the question is answered, or `interrupt` is raised. It solves at least one game.
+    pub fn check(
+        &mut self,
+        question: Question,
+        interrupt: &Interrupt,
+        tell: &mut dyn FnMut(Progress),
+    ) -> Answer<'a> {
+        let Self { lowered, method, ref settings, assumes_defined, ref mut safety } = *self;
+        let Question { monitor, query, is_short, max_refinements } = question;
+        let mut query = query.clone();
+        if let Objective::TotalReward { most } = &mut query.objective {
+            most.clone_from(&lowered.reduced(monitor, Checks::Dropped).most_earned);
+        }
+        let safety = (!assumes_defined && !lowered.mentions_undefined(monitor))
+            .then(|| safety.get_or_insert_with(|| Safety::new(lowered, settings)));
+        let make = |checks| Engine::new(method, lowered.reduced(monitor, checks), settings);
+        let aim = lowered.monitor(monitor).fates.then_some(Aim::TARGET);
+        let mut inquiry = Inquiry::new(&make, aim, safety, interrupt);
+
+        let mut decision = inquiry.decide(&query, max_refinements, tell);
+        let mut warnings = inquiry.warnings(&decision);
+        let mut with_unfinished = None;
+        if is_short && decision.outcome.status == Status::Holds && is_upper_limit(&query) {
+            // The goal is now to end harmlessly, and every other run counts.
+            inquiry.set_aim(Aim::Harmless);
+            let query = Query { objective: Objective::Avoid, exact: false, ..query };
+            let guard = inquiry.decide(&query, None, &mut |_| {});
+            if guard.outcome.status != Status::Holds {
+                let is_broken = guard.outcome.status == Status::Violated;
+                decision.outcome.status =
+                    if is_broken { Status::Unknown(Reason::Stuck) } else { guard.outcome.status };
+                with_unfinished = Some(guard.outcome.bounds);
+                warnings.extend(inquiry.warnings(&guard));
+            }
+            inquiry.set_aim(Aim::TARGET);
+        }
+        let (engine, slack) = inquiry.into_engine(&decision);
+        Answer { outcome: decision.outcome, warnings, with_unfinished, engine, slack }
+    }
+
+    /// How runs fail to end under a monitor that asks for fates and has no target, as far as a little work shows.
+    pub fn unfinished(&self, monitor: usize, interrupt: &Interrupt) -> Vec<Unfinished> {
+        let mut engine =
+            Engine::new(self.method, self.lowered.reduced(monitor, Checks::Dropped), &self.settings);
+        engine.set_aim(Aim::TARGET);
+        let slack = self.safety.as_ref().map_or(0.0, |safety| safety.probability().upper);
+        unfinished::find(&mut engine, Aim::Orderly, slack, interrupt)
+    }
+}
+
+impl Answer<'_> {
+    /// How runs fail to end, and where chance leads them into a false assumption. The monitor must ask for fates.
+    /// The engine is refined a little further, so its game is no longer that of the outcome.
+    pub fn unfinished(&mut self, interrupt: &Interrupt) -> Vec<Unfinished> {
+        unfinished::find(&mut self.engine, Aim::Orderly, self.slack, interrupt)
+    }
+
+    /// The same for every way in which runs miss the target.
+    pub fn misses(&mut self, interrupt: &Interrupt) -> Vec<Unfinished> {
+        unfinished::find(&mut self.engine, Aim::TARGET, self.slack, interrupt)
+    }
+}
+
+fn is_upper_limit(query: &Query) -> bool {
+    let comparison = query.threshold.as_ref().map(|threshold| threshold.comparison);
+    query.objective == Objective::Reach && matches!(comparison, Some(Comparison::Below | Comparison::AtMost))
+}
+
+/// A query for a probability with this relative error.
+fn probability(objective: Objective, direction: Direction, error: f64) -> Query {
+    Query { objective, direction, threshold: None, precision: Precision::Relative(error), exact: false }
+}

@@ -1,0 +1,105 @@
+//! The greatest probability of undefined behaviour, which all properties of a program share.
+
+use frontend::{Diagnostic, Lowered};
+use games::{Bounds, Direction, Interrupt, Objective, Query, Refinement};
+
+use super::probability;
+use crate::Settings;
+use crate::effort::Effort;
+use crate::engine::{Engine, Method};
+use crate::game::{Aim, Ending};
+use crate::trace::diagnosis;
+use crate::tuning::MOST_ENDINGS;
+
+/// The probability just widens other bounds, so half of it is close enough.
+const ERROR: f64 = 0.5;
+
+pub(super) struct Safety<'a> {
+    lowered: &'a Lowered,
+    /// None if the front end has ruled undefined behaviour out.
+    engine: Option<Engine<'a>>,
+    refinement: Refinement,
+    /// The undefined behaviour that some run is proved to have.
+    found: Vec<Diagnostic>,
+}
+
+fn query() -> Query {
+    probability(Objective::Reach, Direction::Maximise, ERROR)
+}
+
+impl<'a> Safety<'a> {
+    /// The heuristics that a user compares are for the property's own games, so these have the usual ones.
+    pub(super) fn new(lowered: &'a Lowered, settings: &Settings) -> Self {
+        let settings =
+            Settings { max_depth: settings.max_depth, seeds: settings.seeds.clone(), ..Settings::default() };
+        let mut engine = lowered.checks().map(|program| Engine::new(Method::Game, program, &settings));
+        engine.iter_mut().for_each(|engine| engine.set_aim(Aim::Undefined));
+        Self { lowered, engine, refinement: Refinement::new(&query()), found: vec![] }
+    }
+
+    pub(super) fn probability(&self) -> Bounds {
+        if self.engine.is_some() { self.refinement.knowledge().bounds() } else { Bounds::default() }
+    }
+
+    pub(super) fn is_found(&self) -> bool {
+        self.probability().lower > 0.0
+    }
+
+    /// Whether a further round may lower the probability by much.
+    pub(super) fn can_go_on(&self) -> bool {
+        self.engine.is_some()
+            && self.refinement.stopped().is_none()
+            && !self.refinement.knowledge().suffices()
+    }
+
+    pub(super) fn effort(&self) -> Effort {
+        self.engine.as_ref().map_or(0, Engine::effort)
+    }
+
+    pub(super) fn step(&mut self, interrupt: &Interrupt) {
+        let Some(engine) = &mut self.engine else { return };
+        self.refinement.step(engine, interrupt, &mut |round, _| {
+            let Bounds { lower, upper } = round.bounds;
+            log::info!(
+                "undefined behaviour has a probability in [{lower:e}, {upper:e}], by {} states",
+                round.size.states
+            );
+        });
+        if self.refinement.knowledge().bounds().lower > 0.0 && !interrupt.is_raised() {
+            let endings: Vec<Ending> =
+                engine.builder().built.endings.keys().copied().take(MOST_ENDINGS).collect();
+            let is_certain =
+                |&ending: &Ending| engine.bounds(Aim::Just(ending), &query(), interrupt).lower > 0.0;
+            let certain: Vec<Ending> = endings.iter().copied().filter(is_certain).collect();
+            // Player 1 may have the choice of where it happens, and none of whether.
+            let named = if certain.is_empty() { &endings } else { &certain };
+            self.found = undefined(engine, named, !certain.is_empty());
+        }
+    }
+
+    pub(super) fn found(&self) -> &[Diagnostic] {
+        &self.found
+    }
+
+    /// The checks that fail in the last game. If none does, those that the front end has not ruled out.
+    pub(super) fn open_checks(&self) -> Vec<Diagnostic> {
+        let Some(engine) = &self.engine else { return vec![] };
+        let endings: Vec<Ending> = engine.builder().built.endings.keys().copied().collect();
+        if endings.is_empty() { self.lowered.open_checks() } else { undefined(engine, &endings, false) }
+    }
+
+    /// What keeps the probability from being known.
+    pub(super) fn obstacles(&self) -> Vec<Diagnostic> {
+        self.engine
+            .iter()
+            .zip(self.refinement.advice())
+            .flat_map(|(engine, advice)| engine.warnings(advice))
+            .collect()
+    }
+}
+
+fn undefined(engine: &Engine, endings: &[Ending], is_certain: bool) -> Vec<Diagnostic> {
+    let ids =
+        endings.iter().filter_map(|ending| if let Ending::Undefined(id) = ending { Some(*id) } else { None });
+    ids.map(|id| diagnosis::of_unmodelled(engine.builder().machine(), id, is_certain)).collect()
+}
