@@ -5,6 +5,8 @@
 pub struct Operator<F, B> {
     /// The quantity.
     pub measure: Measure<F, B>,
+    /// Whether the path of a `P` is negated, as in `P=? [ !(F done) ]`. Just a model's can be.
+    pub negates_path: bool,
     /// What is asked about the quantity.
     pub question: Question<B>,
     /// The braces at the end of the brackets, as in `{"init"}{max}`: PRISM's older form of a filter.

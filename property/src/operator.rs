@@ -34,10 +34,10 @@ pub fn operator<L: Language>(
     language: &L,
     tokens: &mut Cursor,
 ) -> Result<Operator<L::Formula, L::Bound>, Error> {
-    let mut parser = Parser { language, tokens: *tokens, selectors: Vec::new() };
+    let mut parser = Parser { language, tokens: *tokens, negates_path: false, selectors: Vec::new() };
     let (measure, question) = parser.operator()?;
     *tokens = parser.tokens;
-    Ok(Operator { measure, question, selectors: parser.selectors })
+    Ok(Operator { measure, negates_path: parser.negates_path, question, selectors: parser.selectors })
 }
 
 type Asked<L> = (Measure<<L as Language>::Formula, <L as Language>::Bound>, Question<<L as Language>::Bound>);
@@ -45,6 +45,7 @@ type Asked<L> = (Measure<<L as Language>::Formula, <L as Language>::Bound>, Ques
 struct Parser<'a, 'l, L: Language> {
     language: &'l L,
     tokens: Cursor<'a>,
+    negates_path: bool,
     selectors: Vec<L::Formula>,
 }
 
@@ -75,7 +76,13 @@ impl<'a, L: Language> Parser<'a, '_, L> {
     /// probability = "P" question ("[" path "]" | formula)
     fn probability(&mut self, optimum: Option<Optimum>) -> Result<Asked<L>, Error> {
         let (question, bracketed) = self.question(optimum, L::probability)?;
-        let path = if bracketed { self.brackets()?.path()? } else { Path::AtEnd(self.short_formula()?) };
+        let path = if bracketed {
+            let mut inside = self.brackets()?;
+            self.negates_path = inside.unwrap_path();
+            inside.path()?
+        } else {
+            Path::AtEnd(self.short_formula()?)
+        };
         Ok((Measure::Probability(path), question))
     }
 
@@ -108,6 +115,12 @@ impl<'a, L: Language> Parser<'a, '_, L> {
 
     /// span = "F" formula | "C" ["<=" bound] | "I" "=" bound | "S"
     fn span(mut self) -> Result<Until<L::Formula, L::Bound>, Error> {
+        let start = self.tokens;
+        if self.unwrap_path() {
+            return Err(start
+                .expected("`F`, `C`, `I` or `S`")
+                .hint("the path of a reward cannot be negated"));
+        }
         let until = if self.tokens.eat("F") {
             self.refuse_bound()?;
             Until::Reached(self.formula()?)
@@ -179,6 +192,25 @@ impl<'a, L: Language> Parser<'a, '_, L> {
             }
             (Some(optimum), None) => Ok((Question::Optimum(optimum), false)),
         }
+    }
+
+    /// Steps inside the `!` and the round brackets that surround the whole of a model's path, and says whether they
+    /// negate it. In `!(a) U (b)` they belong to the operands, and stay.
+    fn unwrap_path(&mut self) -> bool {
+        let all = self.tokens.rest();
+        let opening = all.iter().take_while(|it| it.is("!") || it.is("(")).count();
+        let closing = all.iter().rev().take_while(|it| it.is(")")).count();
+        let core = all.get(opening..all.len() - closing).filter(|_| Self::IS_MODEL).unwrap_or_default();
+        let Some(depth) = core.iter().map(|it| it.depth).min() else { return false };
+        // A bracket is less deep than what it encloses, so those around the whole path are less deep than all of it.
+        let mut before = all[..opening].iter().take_while(|it| it.depth < depth).count();
+        if matches!(core[0].text, "F" | "G" | "X") && all[before..opening].iter().all(|it| it.is("!")) {
+            before = opening;
+        }
+        let after = depth - all[0].depth;
+        let negations = self.tokens.take(before).iter().filter(|it| it.is("!")).count();
+        self.tokens = self.tokens.split_off(all.len() - before - after);
+        negations % 2 == 1
     }
 
     /// path = formula ("U" | "W" | "R") window formula | ("F" | "G") window formula | "X" formula
@@ -298,7 +330,7 @@ impl<'a, L: Language> Parser<'a, '_, L> {
         while !inside.rest().is_empty() {
             self.selectors.push(self.language.formula(inside.brackets("{")?)?);
         }
-        Ok(Self { language: self.language, tokens, selectors: Vec::new() })
+        Ok(Self { language: self.language, tokens, negates_path: false, selectors: Vec::new() })
     }
 
     fn optimum(&mut self) -> Option<Optimum> {

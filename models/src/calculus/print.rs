@@ -267,8 +267,12 @@ impl<'a> Printer<'a> {
         self.operand(term)
     }
 
-    fn operator(&mut self, Operator { measure, question, selectors }: &'a Operator<Term, Term>) -> Text {
+    fn operator(&mut self, operator: &'a Operator<Term, Term>) -> Text {
+        let Operator { measure, negates_path, question, selectors } = operator;
         let (head, inside) = match measure {
+            Measure::Probability(path) if *negates_path => {
+                ("P".to_owned(), format!("!({})", self.path(path)?))
+            }
             Measure::Probability(path) => ("P".to_owned(), self.path(path)?),
             Measure::SteadyState(formula) => ("S".to_owned(), self.term(formula)?),
             Measure::Reward { name, until } => {

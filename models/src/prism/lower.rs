@@ -109,8 +109,19 @@ fn invariant<'a>(
 }
 
 fn modules(model: &Model) -> Result<IndexMap<&str, Module<'_>>, Diagnostic> {
+    let formulas: IndexSet<_> = model.declarations.formulas.iter().map(|(name, _)| &name.text).collect();
     let mut bodies = IndexMap::new();
     for ast::Module { name, body } in &model.modules {
+        if let Body::Renamed(_, pairs) = body
+            && let Some([old, _]) = pairs.iter().find(|[old, _]| formulas.contains(&old.text))
+        {
+            let message = format!(
+                "the formula `{}` cannot be renamed, since it is written out before the module is copied",
+                old.text
+            );
+            let hint = "rename the variables and constants that it uses, or make it a constant";
+            return Err(Diagnostic::new(message, old.place).hint(hint));
+        }
         if bodies.insert(&*name.text, body).is_some() {
             return Err(Diagnostic::new(format!("there are two modules named `{}`", name.text), name.place));
         }

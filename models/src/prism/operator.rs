@@ -41,7 +41,13 @@ impl<'a> Scope<'a> {
         operator: &'a Operator<Term, Term>,
         place: Place,
     ) -> Result<Expr, Diagnostic> {
-        let measure = self.measure(&operator.measure, place)?;
+        let measure = match self.measure(&operator.measure, place)? {
+            Measure::Next(next) if operator.negates_path => Measure::Next(next.not()?),
+            Measure::Until(until) if operator.negates_path => {
+                Measure::Until(Until { is_negated: !until.is_negated, ..until })
+            }
+            measure => measure,
+        };
         let is_reward = matches!(measure, Measure::Reward(..));
         let quantity = |optimum| {
             let direction = if optimum == Optimum::Min { Direction::Minimise } else { Direction::Maximise };
@@ -118,8 +124,10 @@ impl<'a> Scope<'a> {
                 match connective {
                     Connective::Until => (false, left, window, right),
                     Connective::Release => (true, left.not()?, window, right.not()?),
+                    // As in PRISM, `a W b` is `!((a & !b) U (!a & !b))`, whatever its bounds.
                     Connective::WeakUntil => {
-                        (true, right.not()?, window, Expr::apply(Op::Or, vec![left, right], place)?.not()?)
+                        let without_right = |left| Expr::apply(Op::And, vec![right.not()?, left], place);
+                        (true, without_right(left.clone())?, window, without_right(left.not()?)?)
                     }
                 }
             }
@@ -131,18 +139,22 @@ impl<'a> Scope<'a> {
         Ok(Measure::Until(Until { is_negated, stay, goal, from, to, ends_strictly }))
     }
 
-    /// In continuous time it makes no difference whether an end is included, unless that end is 0.
+    /// In continuous time it makes no difference whether an end is included, except that `<0` is empty. As in PRISM,
+    /// `>0` in a CTMC is no bound at all.
     fn window(
         &mut self,
         window: &'a Window<Term>,
         place: Place,
     ) -> Result<(Option<RBig>, Option<RBig>), Diagnostic> {
-        let is_discrete = self.model.kind.is_discrete();
+        let (is_discrete, is_ctmc) = (self.model.kind.is_discrete(), self.model.kind == ModelKind::Ctmc);
         let mut end = |limit: &'a Option<Limit<Term>>, inwards: i32| {
             let Some(Limit { at, strict }) = limit else { return Ok(None) };
             let time = self.time(at)?;
             let shifts = *strict && (is_discrete || (inwards < 0 && time.is_zero()));
-            Ok::<_, Diagnostic>(Some((time + RBig::from(if shifts { inwards } else { 0 }), *strict)))
+            Ok::<_, Diagnostic>(Some((
+                time + RBig::from(if shifts { inwards } else { 0 }),
+                *strict && !is_ctmc,
+            )))
         };
         let from = end(&window.from, 1)?.filter(|(time, strict)| *strict || !time.is_zero()).map(|it| it.0);
         let to = end(&window.to, -1)?.map(|it| it.0);

@@ -143,7 +143,9 @@ impl Parser {
             while let Some(&(_, op, level)) = INFIX.iter().find(|it| tokens.at(it.0) && it.2 >= least) {
                 refuse_c_operator(tokens)?;
                 tokens.take(1);
-                let right = self.climb(tokens, if op == Op::Implies { level } else { level + 1 })?;
+                // PRISM's parser groups `^` to the right, although its manual says otherwise.
+                let groups_right = matches!(op, Op::Implies | Op::Power);
+                let right = self.climb(tokens, if groups_right { level } else { level + 1 })?;
                 let place = self.place(start, tokens);
                 left = match (op, &mut left.node) {
                     // A chain of these is flat, however long it is.

@@ -42,7 +42,7 @@ fn exported_files_are_found_and_read_back() {
     let project = cases();
     project.run("gamble.nm --export out.all --export out.drn", 0);
     for file in ["out.tra", "out.drn"] {
-        assert_has(&project.run(&format!("{file} gamble.props --test"), 0).stderr, &["tests: 21 passed\n"]);
+        assert_has(&project.run(&format!("{file} gamble.props --test"), 0).stderr, &["tests: 24 passed\n"]);
     }
 }
 

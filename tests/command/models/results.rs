@@ -52,7 +52,7 @@ fn line_ends_and_encodings_make_no_difference() {
     let saved =
         |name| [b"\xef\xbb\xbf// caf\xe9\r\n", project.read(name).replace('\n', "\r\n").as_bytes()].concat();
     let copy = Project::new("").with("m.nm", saved("gamble.nm")).with("m.props", saved("gamble.props"));
-    assert_has(&copy.run("m.nm m.props --test", 0).stderr, &["tests: 21 passed\n"]);
+    assert_has(&copy.run("m.nm m.props --test", 0).stderr, &["tests: 24 passed\n"]);
 }
 
 #[test]

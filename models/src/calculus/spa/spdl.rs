@@ -85,7 +85,7 @@ impl Logic for Reader<'_> {
             true => Measure::SteadyState(self.within(Context::Operator).whole(parser, inside)?),
             false => Measure::Probability(self.path(parser, inside)?),
         };
-        let operator = Operator { measure, question, selectors: Vec::new() };
+        let operator = Operator { measure, negates_path: false, question, selectors: Vec::new() };
         Ok(Term::leaf(Node::Operator(Box::new(operator)), parser.place(start, tokens)))
     }
 }
