@@ -73,21 +73,21 @@ impl Model {
         Ok(model)
     }
 
-    /// The model for these `tasks`, its states if it lists them, and what is assumed in reading it. It may be long,
+    /// The model for these `tasks`, and its states if it lists them. It may be long,
     /// so this is left to the worker, on which the limits are kept.
     pub(crate) fn parse(
         &self,
         tasks: Range<usize>,
         constants: &[(&str, &str)],
-    ) -> Result<(prism::Model, Option<Listing>, Vec<Diagnostic>), Diagnostic> {
+    ) -> Result<(prism::Model, Option<Listing>), Diagnostic> {
         let text = |source: usize| Text { source, text: &self.documents[source].text };
-        let (mut listing, assumptions) = match self.notation {
-            Notation::Prism => return Ok((prism::Model::parse(text(0).text, 0)?, None, Vec::new())),
+        let mut listing = match self.notation {
+            Notation::Prism => return Ok((prism::Model::parse(text(0).text, 0)?, None)),
             Notation::Processes(_) => {
                 let network = self.processes().lower(&self.list()[tasks], constants)?;
-                return Ok((network.into_model(), None, Vec::new()));
+                return Ok((network.into_model(), None));
             }
-            Notation::Drn => (Listing::read_drn(text(0))?, Vec::new()),
+            Notation::Drn => Listing::read_drn(text(0))?,
             Notation::PrismFiles => {
                 let find =
                     |suffix: &str| self.companions.iter().position(|it| it == suffix).map(|it| text(it + 1));
@@ -98,7 +98,7 @@ impl Model {
                 Listing::read_prism_files(&PrismFiles { transitions: text(0), states, labels, rewards })?
             }
         };
-        Ok((listing.declarations(0), Some(listing), assumptions))
+        Ok((listing.declarations(0), Some(listing)))
     }
 
     pub(crate) fn has_processes(&self) -> bool {

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 
 use super::{Choice, DEADLOCK, INITIAL, Listing, State, distinct_words, earned};
 use crate::explicit::layout::Layout;
-use crate::explicit::{Calculator, Earnings, Origin, Space, at};
+use crate::explicit::{Calculator, Earnings, Origin, Space, at, deadlock_warning};
 use crate::expr::Type;
 use crate::system::Variable;
 use crate::{Diagnostic, ModelKind, Stop, System, check, prism};
@@ -121,7 +121,9 @@ impl Listing {
     pub fn declarations(&mut self, source: usize) -> prism::Model {
         self.number_states();
         let labels = self.own_labels().map(|(name, _)| name.as_str());
-        prism::Model::declaring(self.kind, &self.variables, labels, &self.rewards, source)
+        let mut model = prism::Model::declaring(self.kind, &self.variables, labels, &self.rewards, source);
+        model.origin.default_reward = self.default_reward;
+        model
     }
 
     fn own_labels(&self) -> impl Iterator<Item = (&String, &Vec<u32>)> {
@@ -132,13 +134,19 @@ impl Listing {
     /// Without the label `init`, state 0 is the initial one.
     pub fn into_space(mut self, system: &System) -> Result<Space, Diagnostic> {
         let is_scaled = self.normalise()?;
-        let initial = self.labels.get(INITIAL).filter(|it| !it.is_empty()).map_or(&[0][..], Vec::as_slice);
-        let mut order: IndexSet<u32> = initial.iter().copied().collect();
+        let initial = self.labels.get(INITIAL).filter(|it| !it.is_empty());
+        let mut order: IndexSet<u32> = initial.map_or(&[0][..], Vec::as_slice).iter().copied().collect();
+        if initial.is_none() && !self.labels.is_empty() {
+            self.assumptions.push(Diagnostic::new(
+                "no state has the label \"init\", so state 0 is the initial one",
+                None,
+            ));
+        }
         let mut space = Space::empty(self.kind, Layout::new(system.variables.clone()), order.len());
         space.earnings = vec![Earnings::default(); self.rewards.len()];
         let (numbers, mut builder) = (Mutex::new(self.numbers.clone()), Builder::default());
         let mut calculator = Calculator::new(&numbers);
-        let mut done = 0;
+        let (mut done, mut without_moves) = (0, Vec::new());
         while let Some(&number) = order.get_index(done) {
             let State { values, rewards, choices } = &self.states[number as usize];
             let has = |states: &Vec<u32>| states.binary_search(&number).is_ok();
@@ -147,6 +155,7 @@ impl Listing {
             if choices.is_empty() || self.labels.get(DEADLOCK).is_some_and(has) {
                 space.deadlocks.push(done as u32);
             }
+            without_moves.extend(choices.is_empty().then_some(number));
             let stay = [Choice { transitions: vec![(number, NumberId::ONE)], ..Choice::default() }];
             let choices = if choices.is_empty() { &stay[..] } else { choices };
             let mut targets = Vec::new();
@@ -172,6 +181,10 @@ impl Listing {
             done += 1;
         }
         (space.mdp, space.actions) = (builder.finish(calculator.finish()), self.actions);
+        (space.warnings, space.assumptions) = (self.warnings, self.assumptions);
+        if let Some(first) = without_moves.first() {
+            space.warnings.push(deadlock_warning(without_moves.len().into(), &format!("state {first}")));
+        }
         let scaled = Diagnostic::new("some probabilities nearly sum to 1, and are scaled to do so", None);
         space.assumptions.extend(is_scaled.then_some(scaled));
         Ok(space)

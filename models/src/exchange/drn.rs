@@ -4,16 +4,24 @@ use games::NumberId;
 use indexmap::IndexSet;
 
 use super::lines::{NumberReader, Text, admit, blank_variable};
-use super::{Choice, DEADLOCK, Listing, State, earned, joined};
+use super::{Choice, DEADLOCK, KINDS, Listing, State, earned, joined};
 use crate::expr::Type;
+use crate::prism::ast::DefaultReward;
 use crate::system::Variable;
 use crate::{Diagnostic, ModelKind};
 
-const KINDS: [(&str, ModelKind); 3] =
-    [("DTMC", ModelKind::Dtmc), ("CTMC", ModelKind::Ctmc), ("MDP", ModelKind::Mdp)];
-
 /// The format knows a label just by its states, so a comment names those that have none.
 const UNUSED_MARK: &str = "// labels of no state:";
+
+/// The first lines of the files of Storm, which lists reward structures in any order, and of PRISM, which reverses them.
+const REORDERING_WRITERS: [&str; 2] = ["// Exported by storm", "// Exported by prism"];
+
+#[derive(Default)]
+struct Header<'a> {
+    comments: Vec<&'a str>,
+    /// The name of each, with its first line that is not blank.
+    sections: Vec<(&'a str, Option<&'a str>)>,
+}
 
 struct Reader<'a> {
     text: Text<'a>,
@@ -68,27 +76,18 @@ impl Listing {
 
     /// Reads a DRN file.
     pub fn read_drn(text: Text) -> Result<Self, Diagnostic> {
-        let (header, body) = text.text.split_once("@model").ok_or_else(|| text.ended("`@model`"))?;
-        let section = |name: &str| {
-            let (_, rest) = header.split_once(name)?;
-            Some(rest.split('@').next().unwrap_or(rest).trim_start_matches(':').trim())
-        };
+        let (header, body) = Header::split(text)?;
+        let section = |name| header.line_of(name).map(str::trim);
         let required = |name| {
             section(name).ok_or_else(|| text.error(format!("expected `{name}` before this"), &body[..0]))
         };
-        let kind = required("@type")?;
-        let Some(&(_, kind)) = KINDS.iter().find(|it| it.0 == kind) else {
-            return Err(text.error("the types are `DTMC`, `CTMC` and `MDP`", kind));
-        };
-        if let Some(parameters) = section("@parameters").filter(|it| !it.is_empty()) {
+        let mut listing = Self::new(text.kind(required("@type")?)?);
+        if let Some(parameters) = section("@parameters") {
             return Err(text.error("models with parameters are not supported", parameters));
         }
-        let mut listing = Self::new(kind);
-        let unused = header.lines().filter_map(|line| line.trim().strip_prefix(UNUSED_MARK));
+        let unused = header.comments.iter().filter_map(|line| line.strip_prefix(UNUSED_MARK));
         listing.labels =
             unused.flat_map(str::split_whitespace).map(|it| (it.to_owned(), Vec::new())).collect();
-        let names = section("@reward_models").unwrap_or_default().split_whitespace();
-        listing.rewards = names.map(|name| Some(name.to_owned())).collect();
         let count = required("@nr_states")?;
         let (states, numbers, actions) =
             (text.count(count, "states")?, NumberReader::default(), IndexSet::new());
@@ -100,11 +99,59 @@ impl Listing {
         section("@nr_choices")
             .map_or(Ok(()), |it| text.check_count(it, listing.choices().count(), "choices"))?;
         listing.actions = actions.into_iter().map(str::to_owned).collect();
+        listing.name_rewards(&header);
         // The values are in comments, so they may well be missing.
         if listing.states.iter().any(|state| state.values.len() != listing.variables.len()) {
             listing.variables.clear();
         }
         if listing.states.is_empty() { Err(text.error("the model has no state", count)) } else { Ok(listing) }
+    }
+
+    /// The lists in the body have told how many reward structures there are. A space separates their names, so a
+    /// structure with no name shows just as a further space.
+    fn name_rewards(&mut self, header: &Header) {
+        let line = header.line_of("@reward_models").unwrap_or_default();
+        let mut names: Vec<_> = line.split_whitespace().collect();
+        if names.len() < self.rewards.len() {
+            names = line.split([' ', '\t']).collect();
+        }
+        for (structure, name) in self.rewards.iter_mut().zip(names).filter(|(_, name)| !name.is_empty()) {
+            *structure = Some(name.to_owned());
+        }
+        let is_reordered = header.comments.iter().any(|line| REORDERING_WRITERS.contains(line));
+        self.default_reward =
+            match (0..self.rewards.len()).filter(|&it| self.rewards[it].is_none()).collect::<Vec<_>>()[..] {
+                [unnamed] => DefaultReward::Unnamed(unnamed),
+                _ if is_reordered && self.rewards.len() > 1 => DefaultReward::Unknown,
+                _ => DefaultReward::First,
+            };
+    }
+}
+
+impl<'a> Header<'a> {
+    /// The header, and the text after `@model`.
+    fn split(text: Text<'a>) -> Result<(Self, &'a str), Diagnostic> {
+        let mut header = Self::default();
+        for line in text.text.lines() {
+            let trimmed = line.trim();
+            if trimmed.starts_with("//") {
+                header.comments.push(trimmed);
+            } else if trimmed == "@model" {
+                return Ok((header, &text.text[text.place(trimmed).span().end..]));
+            } else if trimmed.starts_with('@') {
+                let (name, rest) = trimmed.split_at(trimmed.find([':', ' ', '\t']).unwrap_or(trimmed.len()));
+                let rest = rest.trim_start_matches(':').trim_start();
+                header.sections.push((name, Some(rest).filter(|it| !it.is_empty())));
+            } else if let Some((_, first @ None)) = header.sections.last_mut().filter(|_| !trimmed.is_empty())
+            {
+                *first = Some(line);
+            }
+        }
+        Err(text.ended("`@model`"))
+    }
+
+    fn line_of(&self, section: &str) -> Option<&'a str> {
+        self.sections.iter().find(|it| it.0 == section)?.1
     }
 }
 
@@ -165,7 +212,6 @@ impl<'a> Reader<'a> {
         };
         let read = |word: &'a str| self.numbers.read(self.text, word.trim(), &mut self.listing.numbers);
         let amounts = list.split(',').map(read).collect::<Result<Vec<_>, _>>()?;
-        // Storm gives a lone structure an empty name.
         self.listing.rewards.resize(self.listing.rewards.len().max(amounts.len()), None);
         Ok((amounts, rest))
     }

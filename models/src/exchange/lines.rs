@@ -4,9 +4,10 @@ use dashu::rational::RBig;
 use games::{NumberId, Numbers};
 use rustc_hash::FxHashMap;
 
+use super::KINDS;
 use crate::expr::Type;
 use crate::system::Variable;
-use crate::{Diagnostic, Place};
+use crate::{Diagnostic, ModelKind, Place};
 
 /// The text of a file, with the number that its [places](Place) are to have.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +28,17 @@ impl<'a> Text<'a> {
     /// The lines that are not blank, and do not start with `comment`.
     pub(super) fn lines(self, comment: &'static str) -> impl Iterator<Item = &'a str> {
         self.text.lines().map(str::trim).filter(move |line| !line.is_empty() && !line.starts_with(comment))
+    }
+
+    /// The lines that start with `comment`, before any other but blank ones.
+    pub(super) fn heading(self, comment: &'static str) -> impl Iterator<Item = &'a str> {
+        self.text.lines().map(str::trim).take_while(move |line| line.is_empty() || line.starts_with(comment))
+    }
+
+    /// The type of model that has this `name`.
+    pub(super) fn kind(self, name: &str) -> Result<ModelKind, Diagnostic> {
+        let kind = KINDS.iter().find(|it| it.0.eq_ignore_ascii_case(name));
+        kind.map(|it| it.1).ok_or_else(|| self.error("the types are `DTMC`, `CTMC` and `MDP`", name))
     }
 
     /// Where `part`, which is a slice of the text, is.

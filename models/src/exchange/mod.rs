@@ -7,6 +7,7 @@ mod drn;
 mod lines;
 mod others;
 mod prism_files;
+mod prism_rewards;
 
 use std::fmt::{self, Display};
 
@@ -14,10 +15,14 @@ use dashu::rational::RBig;
 use games::{NumberId, Numbers};
 use indexmap::{IndexMap, IndexSet};
 
-use crate::ModelKind;
+use crate::prism::ast::DefaultReward;
 use crate::system::Variable;
+use crate::{Diagnostic, ModelKind};
 pub use lines::Text;
 pub use prism_files::{PrismFile, PrismFiles};
+
+const KINDS: [(&str, ModelKind); 3] =
+    [("DTMC", ModelKind::Dtmc), ("CTMC", ModelKind::Ctmc), ("MDP", ModelKind::Mdp)];
 
 /// The label of the initial states.
 const INITIAL: &str = "init";
@@ -37,6 +42,11 @@ pub struct Listing {
     actions: Vec<String>,
     /// The name of each reward structure.
     rewards: Vec<Option<String>>,
+    default_reward: DefaultReward,
+    /// What is probably not meant in the files that it was read from.
+    warnings: Vec<Diagnostic>,
+    /// What those files leave open.
+    assumptions: Vec<Diagnostic>,
     /// Whether numbers are written as fractions, and not as the nearest floats.
     pub writes_fractions: bool,
 }
@@ -66,7 +76,20 @@ pub type File = (String, String);
 impl Listing {
     fn new(kind: ModelKind) -> Self {
         let (numbers, variables, states, labels, actions, rewards) = Default::default();
-        Self { kind, numbers, variables, states, labels, actions, rewards, writes_fractions: false }
+        let (default_reward, warnings, assumptions) = Default::default();
+        Self {
+            kind,
+            numbers,
+            variables,
+            states,
+            labels,
+            actions,
+            rewards,
+            default_reward,
+            warnings,
+            assumptions,
+            writes_fractions: false,
+        }
     }
 
     /// Each choice, after the number of its state and its place among the state's choices.

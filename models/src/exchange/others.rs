@@ -17,12 +17,14 @@ impl Listing {
         let (mut rewards, mut impulses) = (String::new(), Vec::new());
         for (state, _, choice) in self.choices() {
             let [stay, impulse] = [&self.states[state].rewards, &choice.rewards].map(|it| earned(it, 0));
-            rewards
-                .extend((stay != NumberId::ZERO).then(|| format!("{} {}\n", state + 1, self.number(stay))));
+            if stay != NumberId::ZERO {
+                rewards += &format!("{} {}\n", state + 1, self.double(stay)?);
+            }
             for &(next, weight) in &choice.transitions {
-                let line = |number| format!("{} {} {}\n", state + 1, next + 1, self.number(number));
-                transitions += &line(weight);
-                impulses.extend((impulse != NumberId::ZERO).then(|| line(impulse)));
+                let line =
+                    |number| self.double(number).map(|it| format!("{} {} {it}\n", state + 1, next + 1));
+                transitions += &line(weight)?;
+                impulses.extend((impulse != NumberId::ZERO).then(|| line(impulse)).transpose()?);
             }
         }
         let names = self.label_words();
@@ -35,6 +37,20 @@ impl Listing {
         let header = format!("TRANSITIONS {}\n", impulses.len());
         files.extend((!impulses.is_empty()).then(|| ("rewi", header + &impulses.concat())));
         Ok(files.into_iter().map(|(extension, text)| (format!(".mrmc.{extension}"), text)).collect())
+    }
+
+    /// A positive number as a decimal. MRMC reads doubles, and would take `1/3` for 1.
+    fn double(&self, id: NumberId) -> Result<String, Diagnostic> {
+        let number = self.numbers.exact(id);
+        match number.to_f64().value() {
+            0.0 | f64::INFINITY => Err(Diagnostic::new(
+                "MRMC reads doubles, and a number of this model is outside their range",
+                None,
+            )
+            .hint("export it as .drn or .tra")),
+            _ if number.is_int() => Ok(number.to_string()),
+            float => Ok(format!("{float:?}")),
+        }
     }
 
     /// A script that sets the sparse matrix `P`, or `R` for rates. `P{k}` has the `k`-th choices of an MDP.

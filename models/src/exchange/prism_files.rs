@@ -1,4 +1,4 @@
-//! PRISM's explicit files: `.tra`, `.sta`, `.lab`, `.srew` and `.trew`.
+//! PRISM's explicit files: `.tra`, `.sta`, `.lab`, `.srew` and `.trew`. `prism_rewards` reads the last two.
 
 use dashu::rational::RBig;
 use games::NumberId;
@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 
 use super::convert::is_nearly_one;
 use super::lines::{NumberReader, Text, admit, blank_variable};
-use super::{Choice, File, Listing, State, earn, earned, joined};
+use super::prism_rewards::{NAME_MARK, PairsWithActions};
+use super::{Choice, File, Listing, State, earned, joined};
 use crate::{Diagnostic, ModelKind};
 
 /// One kind of file.
@@ -37,8 +38,8 @@ pub struct PrismFiles<'a> {
     pub rewards: Vec<[Option<Text<'a>>; 2]>,
 }
 
-const CTMC_MARK: &str = "# Transitions (CTMC)";
-const NAME_MARK: &str = "# Reward structure";
+/// How the comment starts that gives the type of a model.
+const KIND_MARK: &str = "# Transitions (";
 
 impl PrismFile {
     /// Every kind.
@@ -90,8 +91,8 @@ impl Listing {
             let action = choice.action.map(|it| format!(" {}", self.actions[it])).unwrap_or_default();
             Some(format!("{}{action}", self.number(weight)))
         });
-        if self.kind == ModelKind::Ctmc && self.is_stochastic() {
-            format!("{CTMC_MARK}\n{matrix}")
+        if self.kind == ModelKind::Ctmc && self.row_with_another_sum().is_none() {
+            format!("{KIND_MARK}CTMC)\n{matrix}")
         } else {
             matrix
         }
@@ -131,39 +132,59 @@ impl Listing {
     }
 
     /// Reads a model. A chain is a CTMC if a comment says so, or if some row does not add up to 1.
-    pub fn read_prism_files(files: &PrismFiles) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
-        let mut listing = Self::read_transitions(files.transitions)?;
-        let mut assumptions = Vec::new();
-        if listing.kind == ModelKind::Dtmc && !files.transitions.text.starts_with("# Transitions (DTMC)") {
-            if files.transitions.text.starts_with(CTMC_MARK) {
-                listing.kind = ModelKind::Ctmc;
-            } else if !listing.is_stochastic() {
-                listing.kind = ModelKind::Ctmc;
-                let message = "some rows do not add up to 1, so the numbers are the rates of a CTMC";
-                assumptions.push(files.transitions.error(message, &files.transitions.text[..0]));
-            }
-        }
+    pub fn read_prism_files(files: &PrismFiles) -> Result<Self, Diagnostic> {
+        let stated = stated_kind(files.transitions)?;
+        let (mut listing, with_actions) = Self::read_transitions(files.transitions)?;
+        listing.settle_kind(files.transitions, stated)?;
         files.states.map_or(Ok(()), |text| listing.read_states(text))?;
         files.labels.map_or(Ok(()), |text| listing.read_labels(text))?;
-        for (structure, [states, transitions]) in files.rewards.iter().enumerate() {
-            let lines = states.iter().chain(transitions).flat_map(|file| file.text.lines().take(2));
-            let mut names = lines.filter_map(|line| line.strip_prefix(NAME_MARK)?.split('"').nth(1));
-            listing.rewards.push(names.next().map(str::to_owned));
-            states.map_or(Ok(()), |text| listing.read_state_rewards(text, structure))?;
-            transitions.map_or(Ok(()), |text| listing.read_transition_rewards(text, structure))?;
-        }
-        Ok((listing, assumptions))
+        files.rewards.iter().try_for_each(|&pair| listing.read_rewards(pair, &with_actions))?;
+        Ok(listing)
     }
 
-    fn is_stochastic(&self) -> bool {
-        self.choices().all(|(.., choice)| is_nearly_one(&self.total(choice)))
+    /// The header has told a chain from an MDP, but not rates from probabilities.
+    fn settle_kind(&mut self, text: Text, stated: Option<(ModelKind, &str)>) -> Result<(), Diagnostic> {
+        match stated {
+            Some((kind, name)) if (kind == ModelKind::Mdp) != (self.kind == ModelKind::Mdp) => {
+                let message = "the header of an MDP has three numbers, and that of a chain has two";
+                return Err(text.error(message, name));
+            }
+            Some((kind, _)) => self.kind = kind,
+            None if self.kind == ModelKind::Dtmc
+                && let Some((state, sum)) = self.row_with_another_sum() =>
+            {
+                self.kind = ModelKind::Ctmc;
+                let is_of_state =
+                    |line: &&str| line.split_whitespace().next().map(str::parse) == Some(Ok(state));
+                let line = text.lines("#").skip(1).find(is_of_state).unwrap_or(&text.text[..0]);
+                let message = format!(
+                    "the numbers of state {state} sum to {}, so this is taken for a CTMC",
+                    self.written(&sum)
+                );
+                let hint = format!(
+                    "start the file with `{KIND_MARK}CTMC)` if they are rates, and else mend the sum"
+                );
+                self.warnings.push(text.error(message, line).hint(hint));
+                let message = "some rows do not add up to 1, so the numbers are the rates of a CTMC";
+                self.assumptions.push(text.error(message, &text.text[..0]));
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// The first state whose numbers cannot be probabilities, with their sum.
+    fn row_with_another_sum(&self) -> Option<(usize, RBig)> {
+        self.choices()
+            .map(|(state, _, choice)| (state, self.total(choice)))
+            .find(|(_, sum)| !is_nearly_one(sum))
     }
 
     pub(super) fn total(&self, choice: &Choice) -> RBig {
         choice.transitions.iter().fold(RBig::ZERO, |sum, &(_, weight)| sum + self.numbers.exact(weight))
     }
 
-    fn read_transitions(text: Text) -> Result<Self, Diagnostic> {
+    fn read_transitions(text: Text) -> Result<(Self, PairsWithActions), Diagnostic> {
         let mut lines = text.lines("#");
         let header = lines.next().ok_or_else(|| text.ended("its header"))?;
         let (mut listing, states, count) = match header.split_whitespace().collect::<Vec<_>>()[..] {
@@ -177,6 +198,7 @@ impl Listing {
         };
         listing.states = vec![State::default(); text.count(states, "states")?];
         let (mut reader, mut actions, mut found) = (NumberReader::default(), IndexSet::new(), 0);
+        let mut with_actions = PairsWithActions::default();
         for line in lines {
             let ([state, place, next], weight, action) = listing.entry(text, line)?;
             let weight = reader.read(text, weight, &mut listing.numbers)?;
@@ -188,6 +210,8 @@ impl Listing {
             choices[place].transitions.push((next as u32, weight));
             if listing.kind == ModelKind::Mdp {
                 choices[place].action = action.map(|action| actions.insert_full(action).0);
+            } else if action.is_some() {
+                with_actions.insert((state, next));
             }
             found += 1;
         }
@@ -196,12 +220,12 @@ impl Listing {
         if listing.states.is_empty() {
             Err(text.error("the model has no state", header))
         } else {
-            Ok(listing)
+            Ok((listing, with_actions))
         }
     }
 
     /// entry = state [choice] successor number [action]
-    fn entry<'a>(
+    pub(super) fn entry<'a>(
         &self,
         text: Text,
         line: &'a str,
@@ -221,7 +245,7 @@ impl Listing {
         Ok(([self.state(text, state)?, choice, self.state(text, next)?], number, rest.first().copied()))
     }
 
-    fn state(&self, text: Text, word: &str) -> Result<usize, Diagnostic> {
+    pub(super) fn state(&self, text: Text, word: &str) -> Result<usize, Diagnostic> {
         text.index(word.trim(), self.states.len(), "a state")
     }
 
@@ -277,42 +301,10 @@ impl Listing {
         self.labels.values_mut().for_each(|states| states.sort_unstable());
         Ok(())
     }
-
-    fn read_state_rewards(&mut self, text: Text, structure: usize) -> Result<(), Diagnostic> {
-        let mut reader = NumberReader::default();
-        for line in counted_lines(text)? {
-            let [state, amount] = line.split_whitespace().collect::<Vec<_>>()[..] else {
-                return Err(text.error("expected a state and a number", line));
-            };
-            let (state, amount) = (self.state(text, state)?, reader.read(text, amount, &mut self.numbers)?);
-            earn(&mut self.states[state].rewards, structure, amount);
-        }
-        Ok(())
-    }
-
-    /// A choice earns the mean of what its transitions earn.
-    fn read_transition_rewards(&mut self, text: Text, structure: usize) -> Result<(), Diagnostic> {
-        let mut reader = NumberReader::default();
-        for line in counted_lines(text)? {
-            let ([state, place, next], amount, _) = self.entry(text, line)?;
-            let amount = reader.read(text, amount, &mut self.numbers)?;
-            let choice = self.states[state].choices.get(place);
-            let weights = choice.iter().flat_map(|it| &it.transitions).filter(|it| it.0 as usize == next);
-            let weight = weights.fold(RBig::ZERO, |sum, &(_, weight)| sum + self.numbers.exact(weight));
-            let choice = choice.filter(|_| !weight.is_zero());
-            let choice = choice.ok_or_else(|| text.error("the model has no such transition", line))?;
-            let share = weight / self.total(choice) * self.numbers.exact(amount);
-            let sum = share + self.numbers.exact(earned(&choice.rewards, structure));
-            earn(&mut self.states[state].choices[place].rewards, structure, self.numbers.intern(&sum));
-        }
-        Ok(())
-    }
 }
 
-/// The lines after a header that ends in their number.
-fn counted_lines(text: Text<'_>) -> Result<impl Iterator<Item = &str>, Diagnostic> {
-    let mut lines = text.lines("#");
-    let count = lines.next().and_then(|header| header.split_whitespace().last());
-    text.check_count(count.ok_or_else(|| text.ended("its header"))?, text.lines("#").count() - 1, "entries")?;
-    Ok(lines)
+/// The type that a comment at the top of a `.tra` gives, with its name there.
+fn stated_kind(text: Text<'_>) -> Result<Option<(ModelKind, &str)>, Diagnostic> {
+    let name = text.heading("#").find_map(|line| line.strip_prefix(KIND_MARK)?.strip_suffix(')'));
+    name.map(|name| Ok((text.kind(name)?, name))).transpose()
 }

@@ -59,14 +59,26 @@ pub struct Model {
     pub(crate) origin: Origin,
 }
 
-/// What is known of the processes that a model was lowered from, if it was.
+/// What is known of a model that was not written in the PRISM language.
 #[derive(Debug, Default)]
 pub(crate) struct Origin {
-    /// Their names.
+    /// The names of the processes that it was lowered from.
     pub(crate) processes: Vec<String>,
     /// Whether some are written to end.
     pub(crate) may_stop: bool,
+    pub(crate) default_reward: DefaultReward,
     pub(crate) assumptions: Vec<Diagnostic>,
+}
+
+/// The reward structure that an `R` with no name or number means.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum DefaultReward {
+    #[default]
+    First,
+    /// The one with this index.
+    Unnamed(usize),
+    /// The structures are listed in another order than their author wrote them in.
+    Unknown,
 }
 
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use dashu::rational::RBig;
 use games::Direction;
 use property::{Comparison, Connective, Limit, Operator, Optimum, Path, Question, RewardName, Window};
 
-use super::ast::{Node, Term};
+use super::ast::{DefaultReward, Node, Term};
 use super::scope::Scope;
 use crate::expr::{Op, Type};
 use crate::query::{Earning, Filter, Fold, Measure, Quantity, Query, Until};
@@ -180,7 +180,18 @@ impl<'a> Scope<'a> {
         let names = all.iter().map(|it| it.name.as_ref().map(|name| &*name.text));
         match name {
             _ if all.is_empty() => Err(Diagnostic::new("the model has no rewards", place)),
-            RewardName::Default => Ok(0),
+            RewardName::Default => match self.model.origin.default_reward {
+                DefaultReward::First => Ok(0),
+                DefaultReward::Unnamed(index) => Ok(index),
+                DefaultReward::Unknown => {
+                    let example = names.flatten().next().unwrap_or("name");
+                    Err(Diagnostic::new(
+                        "the file does not tell which of its rewards is the model's first",
+                        place,
+                    )
+                    .hint(format!("name one, as in `R{{\"{example}\"}}`")))
+                }
+            },
             RewardName::Named(name) => names.clone().position(|it| it == Some(name)).ok_or_else(|| {
                 Diagnostic::new(format!("the model has no rewards named \"{name}\""), place)
                     .suggest(name, names.flatten())

@@ -43,7 +43,7 @@ fn through_prism_files(listing: &Listing) -> Listing {
         labels: Some(text(&lab[0].1)),
         rewards: srew.iter().zip(&trew).map(|(a, b)| [Some(text(&a.1)), Some(text(&b.1))]).collect(),
     };
-    Listing::read_prism_files(&files).unwrap().0
+    Listing::read_prism_files(&files).unwrap()
 }
 
 #[test]
@@ -122,11 +122,91 @@ fn a_mistake_in_transitions_is_named() {
         ("2 1\n0 1 0,5", "found `0,5`"),
         ("2 1 1\n0 1 1 1", "expected choice 0"),
         ("2 1 1\n0 0 1 0.5", "sum to 0.5"),
+        ("# Transitions (IDTMC)\n2 1\n0 1 1", "the types are"),
+        ("# Transitions (MDP)\n2 1\n0 1 1", "has three numbers"),
+        ("# by hand\n\n# Transitions (DTMC)\n2 1\n0 1 0.5", "sum to 0.5"),
         ("99999999999 0", "number of states"),
     ] {
         let files =
             PrismFiles { transitions: text(transitions), states: None, labels: None, rewards: Vec::new() };
-        let read = Listing::read_prism_files(&files).and_then(|it| answers(it.0, ""));
+        let read = Listing::read_prism_files(&files).and_then(|it| answers(it, ""));
         assert!(read.as_ref().is_err_and(|error| error.message.contains(cause)), "{transitions}: {read:?}");
     }
+}
+
+fn with_rewards(transitions: &str, rewards: [Option<&str>; 2]) -> Result<Listing, Diagnostic> {
+    let rewards = vec![rewards.map(|it| it.map(text))];
+    Listing::read_prism_files(&PrismFiles {
+        transitions: text(transitions),
+        states: None,
+        labels: None,
+        rewards,
+    })
+}
+
+#[test]
+fn parallel_transitions_earn_their_own_rewards() {
+    for (transitions, rewards, mean) in [
+        ("2 3\n0 1 0.25 radio\n0 1 0.75 wired\n1 1 1", "2 2\n0 1 4\n0 1 2", "5/2"),
+        ("2 3\n0 1 0.25\n1 1 1\n0 1 0.75", "2 3\n0 1 4\n1 1 9\n0 1 0", "1"),
+        ("# Transitions (CTMC)\n2 3\n0 0 4 idle\n0 1 1 a\n0 1 3 b", "2 3\n0 0 1\n0 1 8\n0 1 4", "6"),
+        // PRISM leaves out a reward of 0.
+        ("2 3\n0 1 0.5 radio\n0 1 0.5 wired\n1 1 1", "2 1\n0 1 4", "2"),
+        // These lines are parts of one transition.
+        ("2 3\n0 1 0.25\n0 1 0.75\n1 1 1", "2 1\n0 1 4", "4"),
+        ("2 2 3\n0 0 1 0.5 go\n0 0 1 0.5 go\n1 0 1 1", "2 2 1\n0 0 1 4", "4"),
+        ("2 2 3\n0 0 1 0.5 go\n0 0 1 0.5 go\n1 0 1 1", "2 2 2\n0 0 1 4\n0 0 1 4", "4"),
+    ] {
+        let listing = with_rewards(transitions, [None, Some(rewards)]).unwrap();
+        assert_eq!(fractions(listing, "Rmax=? [ F x=1 ]"), [mean], "{transitions}");
+    }
+}
+
+#[test]
+fn rewards_that_do_not_fit_the_transitions_are_refused() {
+    let transitions = "2 3\n0 1 0.25 radio\n0 1 0.75 wired\n1 1 1";
+    for (rewards, cause) in [
+        ([None, Some("2 1\n0 1 4")], "unclear which earns this"),
+        ([None, Some("2 2\n1 1 4\n1 1 4")], "has a reward already"),
+        ([None, Some("2 1\n1 0 4")], "no such transition"),
+        ([Some("5 1\n0 4"), None], "are for 5 states"),
+        ([Some("# Reward structure \"a\"\n2 0"), Some("# Reward structure \"b\"\n2 0")], "are named \"a\""),
+    ] {
+        let read = with_rewards(transitions, rewards);
+        assert!(read.as_ref().is_err_and(|error| error.message.contains(cause)), "{rewards:?}: {read:?}");
+    }
+}
+
+#[test]
+fn each_reward_of_drn_has_its_own_name() {
+    let read = |heading: &str, names: &str| {
+        let drn = format!(
+            "{heading}\n@type: DTMC\n@parameters\n\n@reward_models\n{names}\n@nr_states\n1\n@model\n\
+            state 0 [1, 2, 3] init\n\taction 0 [0, 0, 0]\n\t\t0 : 1\n"
+        );
+        Listing::read_drn(text(&drn)).unwrap()
+    };
+    let properties = r#"R{"a"}=? [ I=0 ]; R{"b"}=? [ I=0 ]; R=? [ I=0 ]"#;
+    for (names, values) in [
+        (" a b ", ["2", "3", "1"]),
+        ("a  b ", ["1", "3", "2"]),
+        ("a b  ", ["1", "2", "3"]),
+        ("b a", ["2", "1", "3"]),
+        ("  c  a\tb", ["2", "3", "1"]),
+    ] {
+        assert_eq!(fractions(read("// An @model by me@home", names), properties), values, "{names}");
+    }
+    let unnamed = answers(read("// Exported by storm", "a b c "), "R=? [ I=0 ]").unwrap_err();
+    assert!(unnamed.message.contains("which of its rewards"), "{unnamed:?}");
+}
+
+#[test]
+fn mrmc_gets_no_fraction() {
+    let model = "dtmc module m x : bool; [] true -> 1/3 : (x'=true) + 2/3 : (x'=false); endmodule
+        rewards !x : 1/4; [] x : 1/8; endrewards";
+    let files = listing(model).to_mrmc().unwrap();
+    assert!(files[0].1.contains("1 2 0.3333333333333333\n") && files[2].1 == "1 0.25\n", "{files:?}");
+    assert!(files.iter().all(|(_, text)| !text.contains('/')), "{files:?}");
+    let tiny = listing("ctmc module m x : bool; [] true -> 1e-400 : (x'=!x); endmodule").to_mrmc();
+    assert!(tiny.unwrap_err().message.contains("outside their range"));
 }

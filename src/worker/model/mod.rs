@@ -29,10 +29,9 @@ impl Worker<'_, Model> {
         let pool = thread::pool(self.job.options.experiment.threads_of_each_job())?;
         let locate = |error| self.subject.locate(error);
         let constants: Vec<_> = self.job.settings[part.setting].iter().collect();
-        let (declarations, listing, assumptions) =
-            self.subject.parse(part.tasks.clone(), &constants).map_err(locate)?;
+        let (declarations, listing) = self.subject.parse(part.tasks.clone(), &constants).map_err(locate)?;
         let instance = declarations.instantiate(&self.subject.properties, &constants).map_err(locate)?;
-        self.remark(Event::Assumption, assumptions.into_iter().chain(instance.assumptions.iter().cloned()));
+        self.remark(Event::Assumption, instance.assumptions.iter().cloned());
         if part.exports {
             self.export_source(&constants).map_err(locate)?;
         }

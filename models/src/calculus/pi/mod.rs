@@ -53,7 +53,12 @@ impl Specification {
         let rewards = self.rewards.iter().map(|it| observer.rewards(it, &messages, &mut budget));
         let rewards = rewards.collect::<Result<_, _>>()?;
         let may_stop = self.processes.all.iter().any(|(process, _)| matches!(process, Process::Nil));
-        let origin = Origin { processes: self.processes.names(), may_stop, assumptions: flow.mismatches() };
+        let origin = Origin {
+            processes: self.processes.names(),
+            may_stop,
+            assumptions: flow.mismatches(),
+            ..Origin::default()
+        };
         Ok(Network { kind: ModelKind::Mdp, declarations, modules, rewards, origin })
     }
 }

@@ -76,7 +76,7 @@ impl Specification {
             }
         }
         let may_stop = self.processes.all.iter().any(|(process, _)| matches!(process, Process::Stop));
-        let origin = Origin { processes: self.processes.names(), may_stop, assumptions: Vec::new() };
+        let origin = Origin { processes: self.processes.names(), may_stop, ..Origin::default() };
         Ok(Network { kind: ModelKind::Ctmc, declarations, modules, rewards: Vec::new(), origin })
     }
 
