@@ -21,6 +21,7 @@ mod diagnostic;
 pub mod exchange;
 pub mod explicit;
 mod expr;
+mod lint;
 pub mod partition;
 pub mod prism;
 mod query;

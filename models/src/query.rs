@@ -104,6 +104,27 @@ impl Query {
     }
 }
 
+impl Expr {
+    /// The plain formulas that this property asks to reach. If one holds in no state, that is probably a mistake. It
+    /// is not under `P<=0`, which asks for just that.
+    pub(crate) fn targets(&self) -> Vec<Expr> {
+        let mut all = Vec::new();
+        self.walk(&mut |part| match part.as_query() {
+            Some(Query::Threshold(_, Op::AtMost, bound)) if bound.is_zero() => {}
+            query => match query.and_then(Query::quantity).map(|it| &it.measure) {
+                Some(
+                    Measure::Until(Until { is_negated: false, goal, .. })
+                    | Measure::Reward(_, Earning::Reach(goal)),
+                ) if goal.is_plain => {
+                    all.push(goal.clone());
+                }
+                _ => {}
+            },
+        });
+        all
+    }
+}
+
 impl Until {
     /// What it asks of a game, apart from its times.
     pub(crate) fn objective(&self) -> Objective {

@@ -26,8 +26,9 @@ pub(crate) use vector::Vector;
 pub use verdict::{Answer, Demand};
 pub(crate) use verdict::{Estimate, settle};
 
-use crate::explicit::Space;
-use crate::{Expr, Stop};
+use crate::explicit::code::{Compiler, Evaluator};
+use crate::explicit::{Space, unreached_target};
+use crate::{Diagnostic, Expr, Stop};
 use state::Checker;
 
 /// Checks `property` in the initial states of a space that has what it [needs](crate::explicit::Needs).
@@ -42,6 +43,19 @@ pub fn check(
     verdict::settle(property, demand, interrupt, progress, |accuracy| {
         Checker { space, accuracy, interrupt, listings: Vec::new() }.estimate(property)
     })
+}
+
+/// A warning for each target of the `properties` that holds in no state of the space.
+pub fn unreached_targets(space: &Space, properties: &[Expr], interrupt: &Interrupt) -> Vec<Diagnostic> {
+    let is_unreached = |target: &Expr| {
+        let (code, mut evaluator) =
+            (Compiler::new(&space.layout).integer(target), Evaluator::new(&space.layout));
+        // States are numbered breadth first, so a target is usually among the last.
+        (0..space.states())
+            .rev()
+            .all(|state| !interrupt.is_raised() && evaluator.holds(&code, space.state(state)) == Ok(false))
+    };
+    properties.iter().flat_map(Expr::targets).filter(is_unreached).map(|it| unreached_target(&it)).collect()
 }
 
 /// Frees the values of the variables, if just a few sets of states are needed to check the `properties`.

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::calculator::Calculator;
 use super::layout::{Field, Layout};
+use super::negative;
 use crate::expr::{Node, Op, Type, Value};
 use crate::{Diagnostic, Expr};
 
@@ -188,8 +189,7 @@ impl<'a> Evaluator<'a> {
         }
         let value = self.exactly(expr, state)?;
         if *value.real() < RBig::ZERO {
-            let fault = Diagnostic::new(format!("this {noun} is negative: {value}"), expr.place);
-            return Err(self.layout.blame(fault, state));
+            return Err(self.layout.blame(negative(noun, value.real().into_owned(), expr.place), state));
         }
         let id = calculator.intern(&value.real());
         self.amounts.extend(call.map(|call| (call, id)));

@@ -6,7 +6,6 @@ use super::explore::too_large;
 use super::layout::Layout;
 use super::no_initial_state;
 use super::store::{Store, hash};
-use crate::expr::{Node, Op};
 use crate::{Expr, Stop, System};
 
 const MOST_STATES: u64 = 1 << 30;
@@ -29,8 +28,8 @@ pub(super) fn states(
 ) -> Result<Store, Stop> {
     let mut bounds: Vec<_> = layout.variables.iter().map(|it| [it.low, it.high]).collect();
     let conjuncts = formula.conjuncts();
-    for (variable, value) in conjuncts.iter().filter_map(fixed) {
-        if (bounds[variable][0]..=bounds[variable][1]).contains(&value) {
+    for (variable, [value, most]) in conjuncts.iter().filter_map(Expr::as_interval) {
+        if value == most && (bounds[variable][0]..=bounds[variable][1]).contains(&value) {
             bounds[variable] = [value; 2];
         }
     }
@@ -52,15 +51,6 @@ pub(super) fn states(
 pub(crate) fn initial_values(system: &System, interrupt: &Interrupt) -> Result<Vec<i32>, Stop> {
     let layout = Layout::new(system.variables.clone());
     Ok(layout.unpack(&states(&system.initial, &layout, usize::MAX, interrupt)?.words))
-}
-
-/// The two sides of `variable = integer`.
-fn fixed(formula: &Expr) -> Option<(usize, i32)> {
-    let Node::Apply(Op::Equal, operands) = &formula.node else { return None };
-    match (&operands[0].node, operands[1].as_constant()?) {
-        (&Node::Variable(index), &crate::expr::Value::Int(value)) => Some((index, value)),
-        _ => None,
-    }
 }
 
 impl Search<'_> {

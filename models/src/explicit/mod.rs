@@ -28,7 +28,8 @@ pub(crate) use initial::initial_values;
 pub(crate) use moves::is_rounded_one;
 pub use needs::Needs;
 pub(crate) use remarks::{
-    deadlock_warning, fault_in, no_initial_state, out_of_range, scaling_assumptions, wrong_sum,
+    deadlock_warning, fault_in, negative, no_initial_state, out_of_range, scaling_assumptions,
+    unreached_target, wrong_sum,
 };
 pub use simulate::{Estimate, simulate};
 

@@ -22,6 +22,17 @@ pub(crate) fn wrong_sum(sum: RBig, command: Place) -> Diagnostic {
     Diagnostic::new(format!("these probabilities sum to {}, not to 1", Value::Real(sum)), command)
 }
 
+/// `noun` says whether it is a probability, a rate or a reward.
+pub(crate) fn negative(noun: &str, amount: RBig, place: Place) -> Diagnostic {
+    Diagnostic::new(format!("this {noun} is negative: {}", Value::Real(amount)), place)
+}
+
+/// The warning for a formula that a property asks to reach, and that holds in no state.
+pub(crate) fn unreached_target(target: &Expr) -> Diagnostic {
+    Diagnostic::new("no run reaches the target", target.place)
+        .hint("check the formula, and the guards of the commands that should make it true")
+}
+
 #[cold]
 pub(crate) fn out_of_range(
     Variable { name, low, high, .. }: &Variable,

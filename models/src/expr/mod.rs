@@ -162,6 +162,32 @@ impl Expr {
         all
     }
 
+    /// If it just bounds one variable, as `x<3`, `2=x` and `!done` do: that variable, and the least and the greatest
+    /// value that it allows.
+    pub(crate) fn as_interval(&self) -> Option<(usize, [i32; 2])> {
+        let (op, operands) = match &self.node {
+            Node::Variable(index) => return Some((*index, [1, 1])),
+            Node::Apply(op, operands) => (*op, operands),
+            _ => return None,
+        };
+        let (variable, bound, is_mirrored) = match (op, &operands[0].node, operands.get(1).map(|it| &it.node))
+        {
+            (Op::Not, Node::Variable(index), _) => return Some((*index, [0, 0])),
+            (_, Node::Variable(index), Some(Node::Constant(Value::Int(bound)))) => (*index, *bound, false),
+            (_, Node::Constant(Value::Int(bound)), Some(Node::Variable(index))) => (*index, *bound, true),
+            _ => return None,
+        };
+        let interval = match (op, is_mirrored) {
+            (Op::Equal, _) => [bound, bound],
+            (Op::AtMost, false) | (Op::AtLeast, true) => [i32::MIN, bound],
+            (Op::AtLeast, false) | (Op::AtMost, true) => [bound, i32::MAX],
+            (Op::Less, false) | (Op::Greater, true) => [i32::MIN, bound.checked_sub(1)?],
+            (Op::Greater, false) | (Op::Less, true) => [bound.checked_add(1)?, i32::MAX],
+            _ => return None,
+        };
+        Some((variable, interval))
+    }
+
     /// Formulas whose conjunction it is, from left to right.
     pub(crate) fn conjuncts(&self) -> Vec<Self> {
         match &self.node {

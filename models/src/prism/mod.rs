@@ -16,7 +16,7 @@ pub(crate) mod term;
 pub use ast::Model;
 pub use properties::{Properties, Property, Scale};
 
-use crate::{Diagnostic, Expr, System};
+use crate::{Diagnostic, Expr, System, lint};
 use scope::Scope;
 
 /// A model and its properties, under one setting of the constants.
@@ -26,6 +26,8 @@ pub struct Instance {
     pub system: System,
     /// The properties of all files, in order.
     pub properties: Vec<Expr>,
+    /// The faults that show with no state explored.
+    pub warnings: Vec<Diagnostic>,
     /// Where a value is not computed exactly.
     pub assumptions: Vec<Diagnostic>,
 }
@@ -41,6 +43,6 @@ impl Model {
         let system = lower::system(self, &mut scope)?;
         let properties = files.iter().flat_map(Properties::list).map(|it| scope.property(&it.term));
         let properties = properties.collect::<Result<_, _>>()?;
-        Ok(Instance { system, properties, assumptions: scope.finish()? })
+        Ok(Instance { warnings: lint::warnings(&system), system, properties, assumptions: scope.finish()? })
     }
 }

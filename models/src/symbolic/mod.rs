@@ -19,7 +19,8 @@ use games::Bounds;
 pub use model::Model;
 
 use crate::check::{self, Answer, Demand};
-use crate::{Expr, Stop};
+use crate::explicit::unreached_target;
+use crate::{Diagnostic, Expr, Stop};
 use checker::Checker;
 
 /// How large things may get.
@@ -39,6 +40,13 @@ impl Limits {
 }
 
 impl Model {
+    /// A warning for each target of `property` that holds in no reachable state.
+    pub fn unreached_targets(&self, property: &Expr) -> Vec<Diagnostic> {
+        let is_unreached =
+            |target: &Expr| self.algebra.of(target).within(&self.reachable).is_zero() && self.poll().is_ok();
+        property.targets().into_iter().filter(is_unreached).map(|it| unreached_target(&it)).collect()
+    }
+
     /// Checks `property` in the initial states. `progress` is given bounds as they are found.
     pub fn check(
         &self,

@@ -26,6 +26,8 @@ pub(super) struct Graph {
     pub(super) numbers: Numbers,
     /// The last is a *stopwatch*, which no command reads or resets. It has any value until a deadline is imposed.
     pub(super) clocks: usize,
+    /// Whether the goal holds in some location that is entered.
+    pub(super) has_goal: bool,
     pub(super) assumptions: Vec<Diagnostic>,
 }
 
@@ -66,6 +68,7 @@ struct Search<'a> {
     found: IndexSet<(usize, Zone), FxBuildHasher>,
     by_location: FxHashMap<usize, Vec<usize>>,
     numbers: Numbers,
+    has_goal: bool,
 }
 
 impl Graph {
@@ -80,8 +83,16 @@ impl Graph {
         let (clocks, system) = (ceilings.len() - 1, automaton.system);
         let (locations, (found, by_location, numbers)) =
             (Locations::new(automaton, clocks), Default::default());
-        let mut search =
-            Search { locations, until, stopwatch: clocks, ceilings, found, by_location, numbers };
+        let mut search = Search {
+            locations,
+            until,
+            stopwatch: clocks,
+            ceilings,
+            found,
+            by_location,
+            numbers,
+            has_goal: false,
+        };
         let start = search.enter(initial_values(system, interrupt)?, Zone::origin(clocks))?;
         let mut nodes = Vec::new();
         while let Some((location, zone)) = search.found.get_index(nodes.len()).cloned() {
@@ -93,7 +104,8 @@ impl Graph {
             nodes.push(search.expand(location, &zone)?);
         }
         let assumptions = scaling_assumptions(system, search.locations.scaled.iter().copied());
-        let mut graph = Self { start, nodes, numbers: search.numbers, clocks, assumptions };
+        let mut graph =
+            Self { start, nodes, numbers: search.numbers, clocks, has_goal: search.has_goal, assumptions };
         let blame =
             |fault, (node, zone): (usize, Zone)| search.locations.blame(fault, search.found[node].0, &zone);
         if graph.always_diverges() {
@@ -166,7 +178,10 @@ impl Search<'_> {
                 .map_err(|fault| self.locations.blame(fault, location, &zone))
         };
         Ok(match (holds(&self.until.goal)?.is_true(), holds(&self.until.stay)?.is_true()) {
-            (true, _) => Target::End(Game::GOAL),
+            (true, _) => {
+                self.has_goal = true;
+                Target::End(Game::GOAL)
+            }
             (_, false) => Target::End(Game::MISS),
             _ => {
                 let zone = zone.extrapolated(&self.ceilings).freed(self.stopwatch);

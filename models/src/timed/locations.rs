@@ -8,8 +8,7 @@ use indexmap::IndexSet;
 use super::automaton::Automaton;
 use super::zone::Zone;
 use crate::Diagnostic;
-use crate::explicit::{is_rounded_one, out_of_range, wrong_sum};
-use crate::expr::Value;
+use crate::explicit::{is_rounded_one, negative, out_of_range, wrong_sum};
 use crate::system::Synchronisation;
 
 /// The most ways in which the commands of one location may combine.
@@ -147,8 +146,7 @@ impl<'a> Locations<'a> {
         for branch in &command.branches {
             let weight = branch.weight.evaluate(values)?.real().into_owned();
             if weight < RBig::ZERO {
-                let message = format!("this probability is negative: {}", Value::Real(weight));
-                return Err(Diagnostic::new(message, branch.weight.place));
+                return Err(negative("probability", weight, branch.weight.place));
             }
             for mut outcome in earlier.iter().filter(|_| !weight.is_zero()).cloned() {
                 outcome.probability *= &weight;

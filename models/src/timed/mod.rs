@@ -19,6 +19,7 @@ use games::{Bounds, Direction, Exact, Interrupt, Interval, Objective, Reason, Ro
 pub use digital::Digital;
 
 use crate::check::{Answer, Demand};
+use crate::explicit::unreached_target;
 use crate::expr::{End, Range};
 use crate::query::{Measure, Quantity, Query};
 use crate::refinement::{quantity, query};
@@ -34,6 +35,8 @@ pub struct Timed<'a> {
     objective: Objective,
     /// Whether an adversary may gain by making time stand still.
     fears_zeno: bool,
+    /// What is probably not meant.
+    pub warnings: Vec<Diagnostic>,
     /// Where the model was not taken just as it is written.
     pub assumptions: Vec<Diagnostic>,
 }
@@ -69,7 +72,15 @@ impl<'a> Timed<'a> {
         let fears_zeno = may_stall && !swaps_ends;
         deadline.into_iter().for_each(|it| graph.impose_deadline(it));
         let assumptions = std::mem::take(&mut graph.assumptions);
-        Ok(Self { property, zones: Zones::new(graph, swaps_ends), objective, fears_zeno, assumptions })
+        let warnings = property.targets().iter().filter(|_| !graph.has_goal).map(unreached_target).collect();
+        Ok(Self {
+            property,
+            zones: Zones::new(graph, swaps_ends),
+            objective,
+            fears_zeno,
+            warnings,
+            assumptions,
+        })
     }
 
     /// Refines the zones until the property is answered.

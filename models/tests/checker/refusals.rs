@@ -48,6 +48,45 @@ fn a_fault_that_no_state_reaches_is_none() {
 }
 
 #[test]
+fn a_fault_that_needs_no_state_is_found_in_the_text() {
+    let warnings = |kind: &str, more: &str| {
+        let model = format!("{kind} const N = 3; module m x : [0..N]; b : bool; [] x=0 -> (x'=1); {more}");
+        instance(&model, "").unwrap().warnings
+    };
+    for (kind, more, cause) in [
+        ("dtmc", "[] x=1 -> 0.7 : (x'=2) + 0.7 : (x'=3); endmodule", "sum to 1.4"),
+        ("mdp", "[] x>=2 & b -> x/2 : true + 0.1 : true; endmodule", "never sum to 1"),
+        ("pta", "c : clock; [] c>=2 -> 0.5 : (c'=4); endmodule", "sum to 0.5"),
+        ("dtmc", "[] x=1 -> 1.5 : true + -0.5 : true; endmodule", "probability is negative"),
+        ("ctmc", "[] 1<x -> 1 - x : true; endmodule", "rate is negative"),
+        ("ctmc", "[] b -> 1 / (N-3) : true; endmodule", "division by zero"),
+        ("dtmc", "[] b -> (x'=N+1); endmodule", "sets `x` to 4"),
+        ("dtmc", "[] x=N -> (x'=x+1); endmodule", "sets `x` to 4"),
+        ("dtmc", "[] x<1 -> (x'=x-1); endmodule", "sets `x` to -1"),
+        ("dtmc", "[] !b -> (x'=mod(1, b ? 1 : 0)); endmodule", "`mod`"),
+        ("dtmc", "endmodule rewards [] x=2 : -1; endrewards", "reward is negative"),
+    ] {
+        let found = warnings(kind, more);
+        assert!(
+            matches!(&found[..], [it] if it.message.contains(cause) && it.place.is_some()),
+            "{more}: {found:?}"
+        );
+    }
+    for sound in [
+        "[] x>0 -> x/4 : (x'=x-1) + 1-x/4 : true;",
+        "[] x>0 -> 0.3333333333 : true + 0.6666666666 : true;",
+        "[] true -> (x'=x+1);",
+        "[] x=N -> (N-x)/N : (x'=x+1) + x/N : true;",
+        "[] x>N -> 2 : true;",
+        "[] x=1 & x=2 -> 2 : true;",
+        "[] x+x>9 -> 2 : true;",
+        "[] N=2 -> 2 : true;",
+    ] {
+        assert_eq!(warnings("dtmc", &format!("{sound} endmodule")), [], "{sound}");
+    }
+}
+
+#[test]
 fn a_mistake_in_a_model_is_placed() {
     for (rest, cause, culprit) in [
         ("module n y : bool; [] true -> (x'=0); endmodule", "belongs to the module `m`", "x"),

@@ -23,7 +23,12 @@ impl Worker<'_, Model> {
         };
         self.remark(Event::Warning, space.warnings.drain(..));
         self.remark(Event::Assumption, space.assumptions.drain(..));
+        self.warn_of_targets(&space, questions);
         Ok(space)
+    }
+
+    pub(super) fn warn_of_targets(&self, space: &Space, questions: &[Question]) {
+        self.remark(Event::Warning, check::unreached_targets(space, &properties(questions), self.interrupt));
     }
 
     pub(super) fn check_explicitly(&self, mut space: Space, questions: &[Question]) -> Result<(), Stop> {

@@ -48,6 +48,7 @@ impl Worker<'_, Model> {
             {
                 let digital = Digital::new(system, Some(property))?;
                 let mut space = digital.explore(false, self.interrupt, &mut on_states)?;
+                self.warn_of_targets(&space, std::slice::from_ref(question));
                 let states = space.states();
                 on_states(states);
                 let mut on_bounds = |bounds| self.progress(row, Some(bounds), states);
@@ -56,6 +57,7 @@ impl Worker<'_, Model> {
             } else {
                 self.change_to(Engine::Game, std::slice::from_ref(question));
                 let mut timed = Timed::new(system, property, self.interrupt, &mut on_states)?;
+                self.remark(Event::Warning, timed.warnings.drain(..));
                 self.remark(Event::Assumption, timed.assumptions.drain(..));
                 let mut on_round = |round| (self.tell)(Event::Round(row, round));
                 self.answer(

@@ -32,6 +32,7 @@ impl Worker<'_, Model> {
         let (declarations, listing) = self.subject.parse(part.tasks.clone(), &constants).map_err(locate)?;
         let instance = declarations.instantiate(&self.subject.properties, &constants).map_err(locate)?;
         self.remark(Event::Assumption, instance.assumptions.iter().cloned());
+        self.remark(Event::Warning, instance.warnings.iter().cloned());
         if part.exports {
             self.export_source(&constants).map_err(locate)?;
         }

@@ -51,6 +51,7 @@ impl Worker<'_, Model> {
         for (row, property) in questions.clone() {
             (self.tell)(Event::Started(row));
             self.progress(row, None, states);
+            self.remark(Event::Warning, model.unreached_targets(property));
             match model.check(property, self.demand(), &mut |it| self.progress(row, Some(it), states)) {
                 outgrown @ Err(Stop::Outgrown(_)) => result = result.and(outgrown.map(drop)),
                 answer => {

@@ -65,6 +65,61 @@ fn a_wrong_model_is_refused_with_its_line_and_its_state() {
 }
 
 #[test]
+fn a_fault_past_the_goal_gets_a_warning() {
+    let model =
+        "dtmc\nmodule m x : [0..2];\n[] x=0 -> (x'=1);\n[] x=1 -> 0.7 : (x'=2) + 0.7 : true;\nendmodule";
+    let project = Project::new("").with("m.pm", model);
+    let run = project.run("m.pm --prop 'P>=0.4 [ F x=1 ]'", 0);
+    assert_has(&run.stderr, &["warning: these probabilities sum to 1.4", "m.pm:4"]);
+    assert!(!project.run("m.pm --prop 'P>=0.4 [ F x=2 ]'", 2).stderr.contains("warning"));
+}
+
+#[test]
+fn each_engine_warns_of_a_target_that_is_never_reached() {
+    let commands = "x : [0..2]; [] true -> (x'=1); endmodule rewards true : 1; endrewards";
+    let project = Project::new("")
+        .with("m.nm", format!("mdp module m {commands}"))
+        .with("t.nm", format!("pta module m c : clock; {commands}"))
+        .with("m.tra", "3 3 3\n0 0 1 1\n1 0 1 1\n2 0 2 1");
+    let engines = [
+        "m.nm --engine explicit",
+        "m.nm --engine symbolic",
+        "m.nm --engine game",
+        "m.tra",
+        "t.nm",
+        "t.nm --engine explicit",
+    ];
+    for model in engines {
+        let warns = |property| {
+            project
+                .run(&format!("{model} --prop '{property}'"), 0)
+                .stderr
+                .contains("no run reaches the target")
+        };
+        assert!(warns("P<=0.1 [ F x=2 ]") && warns("Pmax=? [ x=0 U<=4 x=2 ]"), "{model}");
+        assert!(
+            !warns("Pmax=? [ F x=1 ]") && !warns("P<=0 [ F x=2 ]") && !warns("Pmin=? [ G x<2 ]"),
+            "{model}"
+        );
+    }
+    assert_has(&project.run("m.nm --prop 'Rmin=? [ F x=2 ]'", 0).stderr, &["no run reaches the target"]);
+}
+
+#[test]
+fn a_chain_that_is_a_ctmc_just_by_its_sums_gets_a_warning() {
+    let transitions = "2 3\n0 1 1\n1 0 0.5\n1 1 0.4\n";
+    let project = Project::new("")
+        .with("m.tra", transitions)
+        .with("c.tra", format!("# Transitions (CTMC)\n{transitions}"));
+    let run = project.run("m.tra --prop 'P=? [ F<=1 x=1 ]'", 0);
+    assert_has(
+        &run.stderr,
+        &["warning: the numbers of state 1 sum to 0.9, so this is taken for a CTMC", "m.tra:3"],
+    );
+    assert_eq!(project.run("c.tra --prop 'P=? [ F<=1 x=1 ]'", 0).stderr, "");
+}
+
+#[test]
 fn a_bench_runs_the_instances_of_a_list() {
     let project = Project::new("").with("coin.pm", COIN).with("heads.pctl", "P=? [ F x=1 ]");
     let run = project.with("models", "coin.pm -const p=0.25\ncoin.pm -const p=0.5").run("bench models", 0);
