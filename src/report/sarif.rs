@@ -25,22 +25,55 @@ const ROOT: &str = "SRCROOT";
 /// Of a longer run, the start and the end are given.
 const MOST_STEPS: usize = 100;
 
+/// GitHub refuses a log with more. Violations come first, so they are never left out.
+const MOST_RESULTS: usize = 25_000;
+
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
+/// GitHub requires each of the three texts.
 struct Rule {
     id: &'static str,
     level: &'static str,
     summary: &'static str,
+    description: &'static str,
+    help: &'static str,
 }
 
-const VIOLATED: Rule = Rule { id: "violated", level: "error", summary: "A threshold is violated" };
-const UNKNOWN: Rule =
-    Rule { id: "unknown", level: "warning", summary: "The bounds did not converge or decide" };
-const WARNING: Rule =
-    Rule { id: "warning", level: "warning", summary: "A result may not mean what was intended" };
-const ASSUMPTION: Rule =
-    Rule { id: "assumption", level: "note", summary: "The results rest on an assumption" };
-const BAD_INPUT: Rule = Rule { id: "bad-input", level: "error", summary: "The input cannot be checked" };
+const VIOLATED: Rule = Rule {
+    id: "violated",
+    level: "error",
+    summary: "A threshold is violated",
+    description: "The proved bounds on a probability or an expected value are on the wrong side of a threshold.",
+    help: "For a C program, run qprover with --explain to see the likeliest runs, or with --witness to replay one.",
+};
+const UNKNOWN: Rule = Rule {
+    id: "unknown",
+    level: "warning",
+    summary: "The bounds did not converge or decide",
+    description: "The bounds contain the true value, but are too far apart to answer the property.",
+    help: "Raise the limit that was reached, or look at the warnings, which name what keeps the bounds apart.",
+};
+const WARNING: Rule = Rule {
+    id: "warning",
+    level: "warning",
+    summary: "A result may not mean what was intended",
+    description: "The program, the model or a property has something that is often a mistake, or that is not modelled.",
+    help: "Check the line that the message names.",
+};
+const ASSUMPTION: Rule = Rule {
+    id: "assumption",
+    level: "note",
+    summary: "The results rest on an assumption",
+    description: "The input leaves something open, such as a function with no body, and the results hold as it was taken.",
+    help: "Check that the assumption is true, or supply what is missing.",
+};
+const BAD_INPUT: Rule = Rule {
+    id: "bad-input",
+    level: "error",
+    summary: "The input cannot be checked",
+    description: "A file, a property or a flag was refused, so nothing has been proved.",
+    help: "Mend what the message names, and run qprover again.",
+};
 
 pub(super) fn findings(job: &Job, findings: &Findings) -> String {
     let log = Log::new(&job.options);
@@ -58,33 +91,44 @@ pub(super) fn findings(job: &Job, findings: &Findings) -> String {
     });
     let warnings = super::warnings(job, findings).map(|warning| log.result(&WARNING, &warning));
     let assumptions = findings.assumptions.iter().map(|assumption| log.result(&ASSUMPTION, assumption));
-    log.render(&answers.chain(warnings).chain(assumptions).collect::<Vec<_>>(), true)
+    log.render(&answers.chain(warnings).chain(assumptions).take(MOST_RESULTS).collect::<Vec<_>>())
 }
 
 pub(super) fn error(options: &Options, error: &Message) -> String {
     let log = Log::new(options);
-    log.render(&[log.result(&BAD_INPUT, error)], false)
+    log.render(&[log.result(&BAD_INPUT, error)])
 }
 
 struct Log<'a> {
     /// The working folder.
     root: PathBuf,
     /// Takes the results that have no line of their own, since GitHub refuses a result with no location.
-    main_file: Option<&'a Path>,
+    main_file: &'a Path,
 }
 
 impl<'a> Log<'a> {
     fn new(options: &'a Options) -> Self {
-        Self { root: Path::new(".").canonicalize().unwrap_or("/".into()), main_file: options.main_file() }
+        let main_file = options.main_file().or(options.files.first().map(PathBuf::as_path));
+        Self {
+            root: Path::new(".").canonicalize().unwrap_or("/".into()),
+            main_file: main_file.unwrap_or(".".as_ref()),
+        }
     }
 
-    fn render(&self, results: &[Value], is_successful: bool) -> String {
-        let rules = [VIOLATED, UNKNOWN, WARNING, ASSUMPTION, BAD_INPUT].map(|Rule { id, level, summary }| {
-            json!({ "id": id, "shortDescription": { "text": summary }, "defaultConfiguration": { "level": level } })
+    fn render(&self, results: &[Value]) -> String {
+        let rules = [VIOLATED, UNKNOWN, WARNING, ASSUMPTION, BAD_INPUT].map(|rule| {
+            json!({
+                "id": rule.id,
+                "shortDescription": text(rule.summary),
+                "fullDescription": text(rule.description),
+                "help": text(rule.help),
+                "defaultConfiguration": { "level": rule.level },
+            })
         });
         let run = json!({
             "tool": { "driver": { "name": "qprover", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "invocations": [{ "executionSuccessful": is_successful }],
+            // GitHub refuses the log of an execution that failed. Bad input is therefore a result like any other.
+            "invocations": [{ "executionSuccessful": true }],
             "originalUriBaseIds": { ROOT: { "uri": format!("file://{}", uri(&self.root.join(""))) } },
             "results": results,
         });
@@ -94,19 +138,18 @@ impl<'a> Log<'a> {
     fn result(&self, rule: &Rule, message: &Message) -> Value {
         let own = message.line().and_then(|(file, line)| self.location(file.as_ref(), line));
         let words = if own.is_some() { message.with_notes() } else { message.in_full() };
-        let location = own.or_else(|| self.location(self.main_file?, 1));
         json!({
             "ruleId": rule.id,
             "level": rule.level,
             "message": text(&words),
-            "locations": location.as_slice(),
+            "locations": [own.unwrap_or_else(|| self.fallback())],
         })
     }
 
     fn flow(&self, explanation: &Explanation, run: &Run) -> Value {
         let step = |row: story::Row| {
             let place = row.place.and_then(|(file, line)| self.location(file.as_ref(), line));
-            let mut location = place.or_else(|| self.location(self.main_file?, 1)).unwrap_or(json!({}));
+            let mut location = place.unwrap_or_else(|| self.fallback());
             location["message"] = text(&row.what);
             json!({ "location": location })
         };
@@ -117,14 +160,22 @@ impl<'a> Log<'a> {
 
     /// There is none in what is not a file, such as a model of the C library.
     fn location(&self, file: &Path, line: u32) -> Option<Value> {
-        let file = file.canonicalize().ok()?;
+        Some(self.physical_location(&file.canonicalize().ok()?, line))
+    }
+
+    /// The first line of the main file, even if that does not exist.
+    fn fallback(&self) -> Value {
+        self.location(self.main_file, 1)
+            .unwrap_or_else(|| self.physical_location(&self.root.join(self.main_file), 1))
+    }
+
+    /// The path of the `file` is absolute.
+    fn physical_location(&self, file: &Path, line: u32) -> Value {
         let artifact = match file.strip_prefix(&self.root) {
             Ok(relative) => json!({ "uri": uri(relative), "uriBaseId": ROOT }),
-            Err(_) => json!({ "uri": format!("file://{}", uri(&file)) }),
+            Err(_) => json!({ "uri": format!("file://{}", uri(file)) }),
         };
-        Some(
-            json!({ "physicalLocation": { "artifactLocation": artifact, "region": { "startLine": line.max(1) } } }),
-        )
+        json!({ "physicalLocation": { "artifactLocation": artifact, "region": { "startLine": line.max(1) } } })
     }
 }
 

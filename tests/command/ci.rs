@@ -97,7 +97,24 @@ fn bad_input_replaces_the_reports_of_an_earlier_run() {
         assert_has(&project.read("out.xml"), &["errors=\"1\"", "bad-input", place]);
         let run = sarif_run(&project);
         assert_eq!(alerts(&run), [format!("bad-input {place}")]);
-        assert_eq!(run["invocations"][0]["executionSuccessful"], false);
+        assert_eq!(run["invocations"][0]["executionSuccessful"], true);
+    }
+}
+
+#[test]
+fn sarif_has_what_github_requires() {
+    let project = Project::new(MESSAGES).with("p.props", "Pmax fail");
+    for (files, place) in
+        [("absent.c p.props", "absent.c:1"), ("p.props", "p.props:1"), ("main.c", "main.c:1")]
+    {
+        project.run(&format!("{files} --sarif out.sarif"), 2);
+        let run = sarif_run(&project);
+        assert_eq!(alerts(&run), [format!("bad-input {place}")]);
+        for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
+            for key in ["shortDescription", "fullDescription", "help"] {
+                assert!((1..=1024).contains(&rule[key]["text"].as_str().unwrap().len()), "{rule}");
+            }
+        }
     }
 }
 
