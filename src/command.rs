@@ -2,6 +2,7 @@
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::panic::PanicHookInfo;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -10,10 +11,12 @@ use games::Status;
 use crate::answer::{Answer, Findings};
 use crate::bench::{self, Ending};
 use crate::expectation::{self, Verdict};
-use crate::job::Job;
+use crate::job::{Job, recording_reads};
+use crate::limits::Limits;
 use crate::message::Message;
-use crate::options::{self, Mode, Options};
-use crate::{limits, output, report, supervisor, witness};
+use crate::options::{self, Mode, Options, RefusedLine};
+use crate::output::Outputs;
+use crate::{limits, report, supervisor, witness};
 
 /// The exit statuses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,12 +28,19 @@ enum Exit {
     Internal = 101,
 }
 
+impl Exit {
+    /// The status once an output has failed, which must not hide a violation.
+    fn after_failure(self) -> Self {
+        if self == Self::Violated { self } else { Self::BadInput }
+    }
+}
+
 /// Runs the command with the arguments of this process.
 pub fn main() -> ExitCode {
     limits::return_freed_tables();
     std::panic::set_hook(Box::new(give_up));
     bench::end_with_bench();
-    let options = Options::parse();
+    let options = Options::try_parse().unwrap_or_else(|error| refuse_flags(error));
     env_logger::Builder::new()
         .filter_level(options.log_level())
         .filter_module("varisat", log::LevelFilter::Off)
@@ -49,6 +59,7 @@ fn run(options: Options) -> Result<Exit, Message> {
             Ending::Complete => Exit::Success,
             Ending::Contradictory => Exit::Violated,
             Ending::Incomplete => Exit::Undecided,
+            Ending::Unwritten => Exit::BadInput,
         });
     }
     let header = frontend::HEADERS.iter().find(|(name, _)| options.print_header.as_deref() == Some(name));
@@ -67,49 +78,78 @@ fn run(options: Options) -> Result<Exit, Message> {
     if options.self_check {
         games::self_check::enable();
     }
-    output::check(&options.outputs(), &options.inputs())?;
-    let record = |error: &Message| report::ci::error(&options, error);
-    let job = Job::new(options.clone()).inspect_err(record)?;
-    report::sweep::check(&job).inspect_err(record)?;
-    expectation::check(&job).inspect_err(record)?;
-    let findings = supervisor::supervise(&job).inspect_err(record)?;
-    report::findings(&job, &findings)?;
-    report::ci::findings(&job, &findings)?;
-    report::sweep::write(&job, &findings)?;
-    if let Some(path) = &job.options.witness {
-        let (warnings, note) = witness::save(path, &job, &findings)?;
-        warnings.iter().for_each(report::warning);
-        note.iter().for_each(report::note);
+    // Signals are caught until the files are written, so that they leave none half done.
+    let mut limits = Limits::new(&options)?;
+    let (mut outputs, claimed) = Outputs::claim(&options.outputs(), &options.inputs());
+    let exit = match claimed.and_then(|()| verify(&options, &mut limits, &mut outputs)) {
+        Ok((job, findings)) => deliver(&job, &findings, limits, &mut outputs),
+        Err(error) => {
+            report::files::error(&options, &error, &mut outputs);
+            drop(limits);
+            report::error(&error);
+            Exit::BadInput
+        }
+    };
+    Ok(if report::outputs(outputs) { exit } else { exit.after_failure() })
+}
+
+fn verify(options: &Options, limits: &mut Limits, outputs: &mut Outputs) -> Result<(Job, Findings), Message> {
+    let (job, read) = recording_reads(|| Job::new(options.clone()));
+    outputs.protect(&read)?;
+    let mut job = job?;
+    report::sweep::check(&job)?;
+    expectation::check(&job)?;
+    job.lists_files = options.experiment.fingerprint || outputs.might_be_headers();
+    let mut on_read = |headers: &[PathBuf]| {
+        if options.experiment.fingerprint {
+            report::print(&bench::fingerprint(read.iter().chain(headers)))?;
+            std::process::exit(Exit::Success as i32);
+        }
+        outputs.protect(headers).map(|()| outputs.know_all_inputs())
+    };
+    if options.is_for_model() {
+        on_read(&[])?;
     }
-    let is_exported = export(&job, &findings)?;
+    let findings = supervisor::supervise(&job, limits, on_read)?;
+    Ok((job, findings))
+}
+
+/// Writes the files, and then prints the results, which can block or fail.
+fn deliver(job: &Job, findings: &Findings, limits: Limits, outputs: &mut Outputs) -> Exit {
+    let mut warnings = report::files::findings(job, findings, outputs);
+    let saved = job.options.witness.as_ref().map(|path| witness::save(path, job, findings, outputs));
+    let (doubts, note) = saved.unwrap_or_default();
+    warnings.extend(doubts);
+    drop(limits);
+
+    let printed = report::findings(job, findings).inspect_err(report::error);
+    warnings.iter().for_each(report::warning);
+    note.iter().for_each(report::note);
     let exit = match (job.options.dumps_cfg(), findings.limit) {
         (true, None) => Exit::Success,
         (true, Some(_)) => Exit::Undecided,
-        _ if job.options.exchange.test => test(&job, &findings)?,
+        _ if job.options.exchange.test => {
+            test(job, findings).inspect_err(report::error).unwrap_or(Exit::BadInput)
+        }
         _ => exit(&findings.answers),
     };
-    Ok(if exit == Exit::Success && !is_exported { Exit::Undecided } else { exit })
+    let is_exported = job.options.exchange.outputs().all(|(_, name)| findings.exports.contains_key(name));
+    match exit {
+        _ if printed.is_err() => exit.after_failure(),
+        Exit::Success if !is_exported => Exit::Undecided,
+        _ => exit,
+    }
 }
 
-/// Writes what was exported, and says whether a limit left time for all of it.
-fn export(job: &Job, findings: &Findings) -> Result<bool, Message> {
-    let files = findings.exports.values().flatten();
-    output::check(
-        &files.clone().map(|(path, _)| ("--export", path.as_path())).collect::<Vec<_>>(),
-        &job.inputs(),
-    )?;
-    files.clone().try_for_each(|(path, text)| output::write(path, text))?;
-    let mut is_whole = true;
-    for (_, name) in job.options.exchange.outputs() {
-        let cause = match findings.exports.get(name) {
-            Some(files) if files.is_empty() => "the model has no rewards",
-            Some(_) => continue,
-            None => "the work was cut short",
-        };
-        is_whole &= findings.exports.contains_key(name);
-        report::warning(&Message::new(format!("{cause}, so {} was not written", name.display())));
+/// Exits as clap does. After a bad flag, the outputs of an earlier run are set aside.
+fn refuse_flags(error: clap::Error) -> ! {
+    _ = error.print();
+    if error.use_stderr() {
+        let line = RefusedLine::scan(std::env::args_os().skip(1));
+        let named: Vec<_> = line.outputs.iter().map(|(flag, path)| (*flag, path.as_path())).collect();
+        report::outputs(Outputs::claim(&named, &line.other_words).0);
     }
-    Ok(is_whole)
+    std::process::exit(error.exit_code())
 }
 
 /// A threshold that is violated passes, if its comment says that it is.

@@ -4,6 +4,7 @@
 //! gives that as the result if the worker does not stop when it is asked to.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -24,8 +25,13 @@ const GRACE: Duration = Duration::from_millis(500);
 const SLOW_READING: Duration = Duration::from_millis(200);
 
 /// Does the job, or as much of it as the limits allow. The worker may still be running afterwards.
-pub(crate) fn supervise(job: &Job) -> Result<Findings, Message> {
-    let mut limits = Limits::new(&job.options)?;
+///
+/// If [`Job::lists_files`], `on_read` gets the files of a C program, and may refuse the job.
+pub(crate) fn supervise(
+    job: &Job,
+    limits: &mut Limits,
+    mut on_read: impl FnMut(&[PathBuf]) -> Result<(), Message>,
+) -> Result<Findings, Message> {
     let interrupt = Interrupt::default();
     let (sender, events) = mpsc::channel();
     // Sending fails only once the supervisor has stopped waiting.
@@ -35,6 +41,10 @@ pub(crate) fn supervise(job: &Job) -> Result<Findings, Message> {
         let mut ended = None;
         match events.recv_timeout(TICK) {
             Ok((_, Event::Ended(result))) => ended = Some(result),
+            Ok((_, Event::Read(files))) => on_read(&files).inspect_err(|_| {
+                interrupt.raise();
+                end_preprocessors();
+            })?,
             Ok((part, event)) => record.note(part, event),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => panic!("the worker ended without an answer"),

@@ -8,6 +8,10 @@ from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
+from benchexec.tools.template import BaseTool2
+
+from toolinfo.qprover import Tool
+
 CONTRIB = Path(__file__).resolve().parents[1]
 EXAMPLE = (CONTRIB / "benchexec.xml").read_text().replace("../", f"{CONTRIB.parent}/")
 
@@ -32,6 +36,11 @@ class ToolInfo(unittest.TestCase):
         lower, upper = Fraction(runs[1]["lower"]), Fraction(runs[1]["upper"])
         self.assertTrue(upper - Fraction(1, 10**6) < lower <= Fraction(19, 100) <= upper)
         self.assertEqual(runs[0]["states"], "15.0")
+
+    def test_a_limit_on_cpu_time_is_passed_on(self) -> None:
+        task = BaseTool2.Task.with_files(["main.c"], property_file=None, options=None)
+        words = Tool().cmdline("qprover", [], task, BaseTool2.ResourceLimits(cputime=100, walltime=200))
+        self.assertEqual(words[words.index("--cpu-limit") + 1], "95")
 
     def test_bad_input(self) -> None:
         self.assertEqual(

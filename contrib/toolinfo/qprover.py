@@ -44,6 +44,9 @@ class Tool(BaseTool2):
         limits = []
         if seconds := min(filter(None, [rlimits.cputime, rlimits.walltime]), default=None):
             limits += ["--timeout", f"{seconds * PART_OF_TIME:g}"]
+        # Several threads use up CPU time faster than the clock shows.
+        if rlimits.cputime:
+            limits += ["--cpu-limit", f"{rlimits.cputime * PART_OF_TIME:g}"]
         if rlimits.memory:
             limits += ["--memory-limit", str(max(rlimits.memory >> 20, 1))]
         files = list(task.input_files)

@@ -68,6 +68,11 @@ impl Sources {
         syntax::written_words(&self.units)
     }
 
+    /// The files that the preprocessor names as read: the sources, and the headers that they include.
+    pub fn files(&self) -> Vec<std::path::PathBuf> {
+        self.units.iter().flat_map(|unit| &unit.files).map(Into::into).collect()
+    }
+
     /// The CFG of what a run can reach, with the formulas of the monitors.
     pub fn lower(&self, monitors: &[Monitor]) -> Result<Lowered, Diagnostic> {
         lower::lower(&self.units, &self.entry, monitors)

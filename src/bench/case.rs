@@ -33,6 +33,12 @@ impl Case {
         let with = if self.constants.is_empty() { "" } else { " with " };
         format!("`{}` of {}{with}{}", self.property, self.program, self.constants)
     }
+
+    /// The arguments that decide which files are read.
+    pub(super) fn without_property(&self) -> Vec<&String> {
+        let property = self.arguments.iter().position(|it| it == "--prop").map_or(0..0, |at| at..at + 2);
+        self.arguments.iter().enumerate().filter(|it| !property.contains(&it.0)).map(|it| it.1).collect()
+    }
 }
 
 /// The cases of one program and one property, which differ in their constants.
@@ -93,8 +99,9 @@ impl<'a> Cases<'a> {
         Ok(*self.digests.entry(file).or_insert(hasher.finish()))
     }
 
-    pub(super) fn finish(self) -> Vec<Case> {
-        self.cases.into_values().collect()
+    /// The cases, and the files that they name.
+    pub(super) fn finish(self) -> (Vec<Case>, Vec<PathBuf>) {
+        (self.cases.into_values().collect(), self.digests.into_keys().collect())
     }
 }
 
@@ -137,7 +144,7 @@ pub(super) fn parse(arguments: &[String]) -> Result<Options, Message> {
     })?;
     if let Some((flag, _)) = options.outputs().first() {
         Err(Message::new(format!("with {flag}, the jobs would overwrite each other's files")))
-    } else if options.timeout.is_some() || options.memory_limit.is_some() {
+    } else if options.timeout.is_some() || options.cpu_limit.is_some() || options.memory_limit.is_some() {
         Err(Message::new("all jobs have the same limits")
             .hint("set `timeout` and `memory-limit` at the top of the plan"))
     } else {

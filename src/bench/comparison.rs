@@ -163,7 +163,7 @@ impl<'a> Comparison<'a> {
         let wrong = self.rows.iter().filter(|(_, row)| answers(row).any(|it| contradict(&it)));
         let message = |(case, _): &(&Case, _)| {
             Message::new(format!("the configurations contradict each other on {}", case.title()))
-                .hint("unless a header changed between the jobs, this is a bug in qprover; please report it")
+                .hint("unless a header or qprover changed between the jobs, this is a bug in qprover; please report it")
         };
         wrong.map(message).collect()
     }

@@ -19,8 +19,8 @@ const MERGED: &str = "results.jsonl";
 const RECORD_START: &[u8] = b"{\"format\":";
 
 pub(super) struct Journal {
-    /// What all the files say of each job.
-    pub(super) records: HashMap<Key, Record>,
+    /// What all the files say of each job: a record for each provenance.
+    pub(super) records: HashMap<Key, Vec<Record>>,
     path: PathBuf,
     file: File,
     _folder_lock: File,
@@ -75,14 +75,19 @@ impl Journal {
         self.file.write_all(if contents.lacks_line_end { b"\n" } else { b"" })
     }
 
-    /// A job's first record stands, unless it is of a failure. The time tells a new attempt from a copy.
+    /// Of a job's records that have one provenance, the first stands, unless it is of a failure. The time tells a new
+    /// attempt from a copy.
     fn is_news(&self, record: &Record) -> bool {
-        self.records.get(&record.job).is_none_or(|old| old.has_failed() && old.seconds != record.seconds)
+        let old =
+            self.records.get(&record.job).into_iter().flatten().find(|old| old.has_provenance_of(record));
+        old.is_none_or(|old| old.has_failed() && old.seconds != record.seconds)
     }
 
     fn remember(&mut self, record: Record) {
         if self.is_news(&record) {
-            self.records.insert(record.job.clone(), record);
+            let all = self.records.entry(record.job.clone()).or_default();
+            all.retain(|old| !old.has_provenance_of(&record));
+            all.push(record);
         }
     }
 

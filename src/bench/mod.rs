@@ -1,7 +1,8 @@
 //! `qprover bench`: runs each *case* of a plan under each *configuration*, and compares the configurations.
 //!
 //! A job is one call of `qprover`, known by its arguments and the contents of its files. It is done just when
-//! the journal has a whole line for it, so a run may be killed at any moment.
+//! the journal has a whole line for it, from this build of qprover and with the headers as they are now. So a run may
+//! be killed at any moment.
 
 mod case;
 mod comparison;
@@ -9,6 +10,7 @@ mod journal;
 mod manifest;
 mod plan;
 mod process;
+mod provenance;
 mod record;
 mod slurm;
 mod suite;
@@ -17,13 +19,16 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use crate::job::recording_reads;
 use crate::message::Message;
 use crate::options::Bench;
-use crate::{output, report};
+use crate::output::Outputs;
+use crate::report;
 use comparison::Comparison;
 use journal::Journal;
 use plan::{Job, Plan};
 pub(crate) use process::end_with_bench;
+pub(crate) use provenance::fingerprint;
 use record::{Key, Record};
 
 /// How a bench ended.
@@ -31,14 +36,24 @@ pub(crate) enum Ending {
     Complete,
     /// Some jobs failed or have not run.
     Incomplete,
+    /// The comparison could not be printed or saved.
+    Unwritten,
     /// Two configurations gave answers that cannot both be true.
     Contradictory,
 }
 
 pub(crate) fn run(options: &Bench) -> Result<Ending, Message> {
-    let plan = Plan::read(options)?;
     let folder = options.results.clone().unwrap_or_else(|| default_folder(&options.plan));
-    let mut jobs = plan.jobs(options.share);
+    let summaries = ["results.csv", "cactus.svg"].map(|name| folder.join(name));
+    let compares = !options.list && options.print_sbatch.is_none() && options.share.is_none();
+    let claim = |inputs: &[PathBuf]| {
+        let named = summaries.iter().filter(|_| compares).map(|path| ("--results", path.as_path()));
+        Outputs::claim(&named.collect::<Vec<_>>(), inputs)
+    };
+    let (plan, read) = recording_reads(|| Plan::read(options));
+    // The summaries of an earlier run must not pass for those of a plan that is refused.
+    let plan = plan.inspect_err(|_| _ = report::outputs(claim(&read).0))?;
+    let jobs = plan.jobs(options.share);
     if options.list {
         report::print(&jobs.iter().map(|job| job.key.command() + "\n").collect::<String>())?;
         return Ok(Ending::Complete);
@@ -52,35 +67,70 @@ pub(crate) fn run(options: &Bench) -> Result<Ending, Message> {
             .hint("name their folder with --results"));
     }
     let mut journal = Journal::open(&folder, options.share)?;
-    let is_due = |job: &&Job| {
-        !options.merge && journal.records.get(&job.key).is_none_or(|it| options.retry && it.has_failed())
-    };
-    let due: Vec<_> = jobs.iter().filter(is_due).collect();
-    let earlier = jobs.len() - due.len();
-    if !options.merge {
-        let noun = if due.len() == 1 { "job" } else { "jobs" };
-        report::note(&Message::new(format!("{} {noun} to run, and {earlier} done before", due.len())));
-    }
-    work(&plan, &due, options.jobs.get(), &mut journal)?;
-
-    let records = &journal.records;
-    jobs.retain(|job| records.get(&job.key).is_none_or(Record::has_failed));
-    warn_of(&jobs, records);
-    let ending = if jobs.is_empty() { Ending::Complete } else { Ending::Incomplete };
-    if options.share.is_some() {
+    let (mut outputs, claimed) = claim(&[&read[..], &plan.inputs].concat());
+    claimed?;
+    let records = bring_up_to_date(options, &plan, &jobs, &mut journal)?;
+    let unfinished: Vec<_> =
+        jobs.iter().filter(|job| records.get(&job.key).is_none_or(Record::has_failed)).collect();
+    warn_of(&unfinished, &records);
+    let ending = if unfinished.is_empty() { Ending::Complete } else { Ending::Incomplete };
+    if !compares {
         return Ok(ending);
     }
-    let comparison = Comparison::new(&plan, records);
-    report::print_styled(&comparison.tables())?;
-    output::write(&folder.join("results.csv"), comparison.csv())?;
-    output::write(&folder.join("cactus.svg"), comparison.cactus())?;
-    report::note(&Message::new(format!(
-        "results.jsonl, results.csv and cactus.svg are in {}",
-        folder.display()
-    )));
+
+    let comparison = Comparison::new(&plan, &records);
+    outputs.know_all_inputs();
+    outputs.write(&summaries[0], comparison.csv());
+    outputs.write(&summaries[1], comparison.cactus());
+    let is_printed = report::print_styled(&comparison.tables()).inspect_err(report::error).is_ok();
+    let is_written = report::outputs(outputs);
+    if is_written {
+        report::note(&Message::new(format!(
+            "results.jsonl, results.csv and cactus.svg are in {}",
+            folder.display()
+        )));
+    }
     let contradictions = comparison.contradictions();
     contradictions.iter().for_each(report::error);
-    Ok(if contradictions.is_empty() { ending } else { Ending::Contradictory })
+    Ok(match contradictions[..] {
+        [] if is_printed && is_written => ending,
+        [] => Ending::Unwritten,
+        _ => Ending::Contradictory,
+    })
+}
+
+/// Runs the `jobs` that are due, and gives the record that stands for each.
+fn bring_up_to_date(
+    options: &Bench,
+    plan: &Plan,
+    jobs: &[Job],
+    journal: &mut Journal,
+) -> Result<HashMap<Key, Record>, Message> {
+    let mut records = provenance::standing(plan, jobs, &journal.records, options.merge)?;
+    if options.merge {
+        let foreign = records.values().filter(|it| it.build.as_ref() != Some(&plan.build)).count();
+        if foreign > 0 {
+            let text = format!("another build of qprover gave {foreign} of the {} results", records.len());
+            report::warning(&Message::new(text).hint("without --merge, their jobs run again"));
+        }
+        return Ok(records);
+    }
+    let is_due = |job: &&Job| records.get(&job.key).is_none_or(|it| options.retry && it.has_failed());
+    let due: Vec<_> = jobs.iter().filter(is_due).collect();
+    let noun = if due.len() == 1 { "job" } else { "jobs" };
+    let outdated =
+        due.iter().filter(|job| !records.contains_key(&job.key) && journal.records.contains_key(&job.key));
+    let why = Some(outdated.count()).filter(|&count| count > 0);
+    let why = why.map(|count| format!("qprover or a header has changed since {count} of them last ran"));
+    report::note(
+        &Message::new(format!("{} {noun} to run, and {} done before", due.len(), jobs.len() - due.len()))
+            .note(why),
+    );
+    work(plan, &due, options.jobs.get(), |record| {
+        records.insert(record.job.clone(), record.clone());
+        journal.add(record)
+    })?;
+    Ok(records)
 }
 
 fn default_folder(plan: &Path) -> PathBuf {
@@ -91,17 +141,20 @@ fn default_folder(plan: &Path) -> PathBuf {
 }
 
 /// Runs the jobs, so many at once. After an error, those under way are still recorded.
-fn work(plan: &Plan, jobs: &[&Job], at_once: usize, journal: &mut Journal) -> Result<(), Message> {
+fn work(
+    plan: &Plan,
+    jobs: &[&Job],
+    at_once: usize,
+    keep: impl FnMut(Record) -> Result<(), Message> + Send,
+) -> Result<(), Message> {
     let progress = report::progress_bar(jobs.len(), false);
-    let (queue, journal) = (Mutex::new(jobs.iter()), Mutex::new(journal));
+    let (queue, keep) = (Mutex::new(jobs.iter()), Mutex::new(keep));
     let next = || queue.lock().expect("no thread panics").next();
     let take_jobs = || {
         while let Some(job) = next() {
             progress.set_message(job.title());
             process::run(plan, job)
-                .and_then(|record| {
-                    record.map_or(Ok(()), |it| journal.lock().expect("no thread panics").add(it))
-                })
+                .and_then(|record| record.map_or(Ok(()), |it| keep.lock().expect("no thread panics")(it)))
                 .inspect_err(|_| while next().is_some() {})?;
             progress.inc(1);
         }
@@ -116,7 +169,7 @@ fn work(plan: &Plan, jobs: &[&Job], at_once: usize, journal: &mut Journal) -> Re
 }
 
 /// Gives each cause of failure once, and counts the jobs that have not run.
-fn warn_of(unfinished: &[Job], records: &HashMap<Key, Record>) {
+fn warn_of(unfinished: &[&Job], records: &HashMap<Key, Record>) {
     let mut causes = indexmap::IndexMap::<_, Vec<_>>::new();
     for job in unfinished {
         causes.entry(records.get(&job.key).map(|record| &record.message)).or_default().push(job);
@@ -128,8 +181,9 @@ fn warn_of(unfinished: &[Job], records: &HashMap<Key, Record>) {
             Some(cause) => Message::new(format!("failed: {subject}"))
                 .note(cause.clone())
                 .hint("--retry runs the jobs that failed again"),
-            None => Message::new(format!("not run: {subject}"))
-                .hint("run the plan again to resume; results under other limits or constants do not count"),
+            None => Message::new(format!("not run: {subject}")).hint(
+                "run the plan again to resume; results under other limits, constants or headers do not count",
+            ),
         });
     }
 }

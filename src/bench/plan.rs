@@ -9,7 +9,7 @@ use fnv::FnvHasher;
 
 use super::case::{Case, Cases, Configuration, MOST_JOBS, too_many};
 use super::record::Key;
-use super::{manifest, suite};
+use super::{manifest, provenance, suite};
 use crate::message::Message;
 use crate::options::{Bench, Share};
 
@@ -18,6 +18,10 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 pub(super) struct Plan {
     /// Where the jobs run. Their paths start from here.
     pub(super) folder: PathBuf,
+    /// The files that the cases name.
+    pub(super) inputs: Vec<PathBuf>,
+    /// The fingerprint of the qprover that runs the jobs.
+    pub(super) build: String,
     pub(super) timeout: Duration,
     /// In MiB.
     pub(super) memory_limit: Option<u64>,
@@ -58,7 +62,7 @@ impl Plan {
             suite::read(name, &options.constants, &[], &mut cases)?;
             manifest::Method::default()
         };
-        let cases = cases.finish();
+        let (cases, inputs) = cases.finish();
         if cases.is_empty() {
             return Err(Message::new(format!("{} asks for nothing", path.display()))
                 .hint("add a [[program]] with `files` and `properties`, or a [[suite]] with a `path`"));
@@ -67,6 +71,8 @@ impl Plan {
         }
         Ok(Self {
             folder: Path::new(".").join(folder),
+            inputs,
+            build: provenance::build()?,
             timeout: options.timeout.or(method.timeout).unwrap_or(DEFAULT_TIMEOUT),
             memory_limit: options.memory_limit.or(method.memory_limit),
             cases,
@@ -76,10 +82,15 @@ impl Plan {
 
     /// Stored results are found by these arguments, so their form and order must stay as they are.
     pub(super) fn job<'a>(&self, case: &'a Case, configuration: &'a Configuration) -> Job<'a> {
-        let mut arguments = [&case.arguments[..], &configuration.flags].concat();
-        arguments.extend(["--timeout".to_owned(), self.timeout.as_secs_f64().to_string()]);
-        arguments.extend(self.memory_limit.iter().flat_map(|it| ["--memory-limit".into(), it.to_string()]));
+        let arguments = [&case.arguments[..], &configuration.flags, &self.limits()].concat();
         Job { case, configuration, key: Key { arguments, inputs: case.fingerprint.clone() } }
+    }
+
+    /// As arguments.
+    pub(super) fn limits(&self) -> Vec<String> {
+        let mut limits = vec!["--timeout".to_owned(), self.timeout.as_secs_f64().to_string()];
+        limits.extend(self.memory_limit.iter().flat_map(|it| ["--memory-limit".into(), it.to_string()]));
+        limits
     }
 
     /// Each job once, or those of a share.

@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group, set_parent_process_death_signal};
 use serde::Deserialize;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::SIGTERM;
 use wait4::{ResUse, Wait4};
 
+use super::case::{self, Case};
 use super::plan::{Job, Plan};
-use super::record::{Answer, FORMAT, Outcome, Record};
+use super::record::{Answer, FORMAT, Outcome, Reading, Record};
 use crate::expectation;
-use crate::limits::Limit;
+use crate::limits::{Limit, STOP_SIGNALS};
 use crate::message::Message;
 
 /// A job that outlasts its time limit by so much is killed.
@@ -35,9 +36,10 @@ pub(crate) fn end_with_bench() {
 
 /// A job that was stopped from outside, as when Slurm cancels a task, has no result.
 pub(super) fn run(plan: &Plan, job: &Job) -> Result<Option<Record>, Message> {
-    let run = Run::new(plan, job).map_err(|error| Message::new(format!("cannot run a job: {error}")))?;
+    let reading = read(plan, job.case)?;
+    let run = Run::new(plan, &job.key.arguments).map_err(cannot_run)?;
     let ResUse { status, rusage } = &run.usage;
-    if run.reached(Limit::Signal) || matches!(status.signal(), Some(SIGINT | SIGTERM)) {
+    if run.reached(Limit::Signal) || status.signal().is_some_and(|it| STOP_SIGNALS.contains(&it)) {
         return Ok(None);
     }
     #[derive(Deserialize)]
@@ -68,8 +70,23 @@ pub(super) fn run(plan: &Plan, job: &Job) -> Result<Option<Record>, Message> {
         results,
         message: (outcome == Outcome::Failed).then(|| run.complaint()),
         version: env!("CARGO_PKG_VERSION").to_owned(),
+        build: Some(plan.build.clone()),
+        read: reading,
         job: job.key.clone(),
     }))
+}
+
+/// What a job of this case would read now. None if its program cannot be read, or its arguments name every file.
+pub(super) fn read(plan: &Plan, case: &Case) -> Result<Option<Reading>, Message> {
+    if case::is_model(case.arguments[0].as_ref()) {
+        return Ok(None);
+    }
+    let arguments = [&["--fingerprint".to_owned()], &case.arguments[..], &plan.limits()].concat();
+    Ok(serde_json::from_str(&Run::new(plan, &arguments).map_err(cannot_run)?.stdout).ok())
+}
+
+fn cannot_run(error: io::Error) -> Message {
+    Message::new(format!("cannot run a job: {error}"))
 }
 
 /// A process that has ended.
@@ -82,14 +99,14 @@ struct Run {
 }
 
 impl Run {
-    fn new(plan: &Plan, job: &Job) -> io::Result<Self> {
+    fn new(plan: &Plan, arguments: &[String]) -> io::Result<Self> {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let started = Instant::now();
         // This is the same program even after it is rebuilt or removed.
         let child = Command::new("/proc/self/exe")
             .arg0("qprover")
             .arg("--json")
-            .args(&job.key.arguments)
+            .args(arguments)
             .current_dir(&plan.folder)
             .env(PARENT, std::process::id().to_string())
             .env("NO_COLOR", "1")

@@ -22,7 +22,15 @@ impl Key {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+/// Fingerprints of the files that a job has read, with those that no argument names.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Reading {
+    pub(super) own: String,
+    /// Of the machine's headers.
+    pub(super) system: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
     /// Comes first, so that a line that was cut short can be told from other text.
     pub(super) format: u32,
@@ -42,12 +50,22 @@ pub(super) struct Record {
     pub(super) message: Option<String>,
     /// Of qprover.
     pub(super) version: String,
+    /// The fingerprint of qprover. The first release wrote none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) build: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) read: Option<Reading>,
     pub(super) job: Key,
 }
 
 impl Record {
     pub(super) fn has_failed(&self) -> bool {
         self.outcome == Outcome::Failed
+    }
+
+    /// Whether the same qprover made both, of the same files.
+    pub(super) fn has_provenance_of(&self, other: &Self) -> bool {
+        self.build == other.build && self.read == other.read
     }
 }
 
@@ -80,7 +98,7 @@ impl Outcome {
 }
 
 /// A part of one of the `results` of `--json`. The bounds keep their digits, which are rounded outwards.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Answer {
     pub(super) property: String,
     pub(super) status: String,
@@ -90,7 +108,7 @@ pub(super) struct Answer {
     pub(super) stats: Stats,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Stats {
     pub(super) states: u128,

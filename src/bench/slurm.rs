@@ -10,6 +10,7 @@ use super::plan::Plan;
 use super::process::GRACE;
 use crate::message::Message;
 use crate::options::Bench;
+use crate::report;
 
 /// The two bounds are solved on two threads.
 const CORES_FOR_A_JOB: usize = 2;
@@ -17,7 +18,16 @@ const CORES_FOR_A_JOB: usize = 2;
 /// What the bench itself needs.
 const OWN_MIB: u64 = 200;
 
+/// Slurm refuses an index that is not below its `MaxArraySize`, which is 1001 by default.
+const MOST_TASKS: usize = 1000;
+
 pub(super) fn script(options: &Bench, plan: &Plan, results: &Path, tasks: usize) -> Result<String, Message> {
+    if tasks > MOST_TASKS {
+        report::note(&Message::new(format!(
+            "the jobs are dealt to {MOST_TASKS} tasks, the most that Slurm takes by default"
+        )));
+    }
+    let tasks = tasks.min(MOST_TASKS);
     let most_jobs = plan.jobs(None).len().div_ceil(tasks);
     let at_once = options.jobs.get().min(most_jobs);
     let longest = plan.timeout.saturating_add(GRACE).as_secs_f64() * most_jobs.div_ceil(at_once) as f64;

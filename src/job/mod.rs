@@ -6,6 +6,7 @@ mod model;
 mod program;
 mod task;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,6 +31,8 @@ pub(crate) struct Job {
     pub(crate) settings: Vec<Setting>,
     /// Those of the properties files, and then those of `--prop`. There may be none to dump or export.
     pub(crate) tasks: Vec<Task>,
+    /// Whether the headers of a C program are to be found first, which takes a further reading of it.
+    pub(crate) lists_files: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -91,7 +94,7 @@ impl Job {
             }
         };
         check_size(tasks.len(), &settings)?;
-        Ok(Self { options, subject, settings, tasks })
+        Ok(Self { options, subject, settings, tasks, lists_files: false })
     }
 
     fn check_exports(&self) -> Result<(), Message> {
@@ -110,15 +113,6 @@ impl Job {
         } else {
             Ok(())
         }
-    }
-
-    /// The files that are read.
-    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
-        let mut inputs = self.options.inputs();
-        if let Subject::Model(model) = &self.subject {
-            inputs.extend(model.further_inputs());
-        }
-        inputs
     }
 
     pub(crate) fn program(&self) -> Option<&Program> {
@@ -172,8 +166,21 @@ fn read_document(path: &Path, most_mib: u64) -> Result<Document, Message> {
     Ok(Document { file: Some(path.display().to_string()), text: read_text(path, most_mib)? })
 }
 
+thread_local! {
+    /// The files that [`read_text`] has been asked for, while [`recording_reads`] is at work.
+    static READS: RefCell<Option<Vec<PathBuf>>> = const { RefCell::new(None) };
+}
+
+/// Does `work`, and tells which files it has read. Many are named by no flag, such as those beside a `.tra` and the
+/// response files of a compilation database.
+pub(crate) fn recording_reads<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
+    READS.set(Some(Vec::new()));
+    (work(), READS.take().unwrap_or_default())
+}
+
 /// A file's text, with no byte-order mark, and with `\n` at the end of each line.
 pub(crate) fn read_text(path: &Path, most_mib: u64) -> Result<String, Message> {
+    READS.with_borrow_mut(|log| log.as_mut().map(|log| log.push(path.to_owned())));
     let bytes = frontend::read_text(path, most_mib)?;
     Ok(String::from_utf8_lossy(&bytes)
         .trim_start_matches('\u{feff}')

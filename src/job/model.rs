@@ -1,7 +1,7 @@
 //! A concrete model, and what is asked of it.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use models::calculus::{Exported, Specification};
@@ -11,7 +11,7 @@ use models::{Diagnostic, Place};
 
 use super::{Task, read_document};
 use crate::message::{Document, Message};
-use crate::options::{Notation, Options};
+use crate::options::{Notation, Options, companions, reward_suffixes};
 use crate::thread::on_large_stack;
 
 const MOST_MIB: u64 = 64;
@@ -51,8 +51,9 @@ impl Model {
                 file.display()
             )));
         }
-        let companions = if notation == Notation::PrismFiles { companions(file) } else { Vec::new() };
-        let files = [file.to_owned()].into_iter().chain(companions.iter().map(|suffix| beside(file, suffix)));
+        let beside = if notation == Notation::PrismFiles { companions(file) } else { Vec::new() };
+        let (companions, beside): (Vec<_>, Vec<_>) = beside.into_iter().unzip();
+        let files = [file.to_owned()].into_iter().chain(beside);
         let most = if notation.is_listing() { MOST_LISTED_MIB } else { MOST_MIB };
         let mut documents =
             files.map(|file| read_document(&file, most).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
@@ -133,11 +134,6 @@ impl Model {
         groups
     }
 
-    /// The files that were read, though the command line does not name them.
-    pub(crate) fn further_inputs(&self) -> impl Iterator<Item = PathBuf> {
-        self.documents[1..=self.companions.len()].iter().filter_map(|it| it.file.as_ref()).map(PathBuf::from)
-    }
-
     pub(super) fn tasks(&self) -> Vec<Task> {
         let tasks = self.properties.iter().flat_map(Properties::list).map(|property| Task {
             name: property.name().map(str::to_owned),
@@ -163,24 +159,4 @@ impl Model {
         let breaks: Vec<_> = self.documents[0].text.match_indices('\n').map(|(at, _)| at).collect();
         move |place| 1 + breaks.partition_point(|&at| at < place.span().start)
     }
-}
-
-fn beside(file: &Path, suffix: &str) -> PathBuf {
-    let mut name = file.with_extension("").into_os_string();
-    name.push(suffix);
-    name.into()
-}
-
-/// A lone reward structure has no number.
-fn reward_suffixes(number: usize) -> [String; 2] {
-    ["srew", "trew"].map(|end| if number == 0 { format!(".{end}") } else { format!("{number}.{end}") })
-}
-
-/// `m1.srew` belongs to `m1.tra` if there is one, and else to `m.tra`.
-fn companions(file: &Path) -> Vec<String> {
-    let exists = |suffix: &String| beside(file, suffix).is_file();
-    let is_own =
-        |number: &usize| reward_suffixes(*number).iter().any(exists) && !exists(&format!("{number}.tra"));
-    let rewards = [0].into_iter().chain((1..).take_while(is_own)).flat_map(reward_suffixes);
-    [".sta", ".lab"].map(str::to_owned).into_iter().chain(rewards).filter(exists).collect()
 }

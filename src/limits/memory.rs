@@ -3,11 +3,13 @@
 use rustix::process::{Resource, getrlimit};
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use super::cgroup::Cgroups;
 use super::{Breach, Limit, preprocessors};
 use crate::message::Message;
 
 pub(super) struct Gauge {
     system: System,
+    cgroups: Option<Cgroups>,
     /// In bytes.
     limit: u64,
 }
@@ -15,7 +17,11 @@ pub(super) struct Gauge {
 impl Gauge {
     pub(super) fn new(mebibytes: Option<u64>) -> Result<Self, Message> {
         let system = System::new().map_err(|error| Message::new(format!("cannot watch memory: {error}")))?;
-        Ok(Self { system, limit: mebibytes.unwrap_or(u64::MAX).saturating_mul(1 << 20) })
+        Ok(Self {
+            system,
+            cgroups: Cgroups::of_this_process(),
+            limit: mebibytes.unwrap_or(u64::MAX).saturating_mul(1 << 20),
+        })
     }
 
     pub(super) fn check(&mut self, with_preprocessors: bool) -> Option<Breach> {
@@ -28,8 +34,7 @@ impl Gauge {
 
         let used = pids.iter().filter_map(|&pid| self.system.process(pid)).map(Process::memory).sum();
         let process = self.system.process(own)?;
-        // A cgroup's page cache is given up on demand, so it counts as free.
-        let in_cgroup = process.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
+        let in_cgroup = self.cgroups.as_ref().and_then(Cgroups::free_memory);
         let addresses = getrlimit(Resource::As).current.map(|it| it.saturating_sub(process.virtual_memory()));
         let free = in_cgroup.into_iter().chain(addresses).fold(self.system.available_memory(), u64::min);
         breach(used, free, self.limit)

@@ -24,6 +24,10 @@ pub(crate) struct Experiment {
     /// Plot the bounds against the first constant that is swept, or else round by round
     #[arg(long, value_name = "FILE.svg", conflicts_with = "dump")]
     pub(crate) plot: Option<PathBuf>,
+
+    /// Just print a fingerprint of the files that are read, for a bench
+    #[arg(long, hide = true)]
+    pub(crate) fingerprint: bool,
 }
 
 impl Experiment {

@@ -1,6 +1,6 @@
-//! What a file holds, by the end of its name.
+//! What a file holds, by the end of its name, and which files go together.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use models::calculus::Calculus;
 
@@ -43,4 +43,25 @@ impl Notation {
     pub(crate) fn is_listing(self) -> bool {
         matches!(self, Self::PrismFiles | Self::Drn)
     }
+}
+
+/// The files that lie beside a `.tra` and are read with it, each with what follows the stem of its name.
+/// `m1.srew` belongs to `m1.tra` if there is one, and else to `m.tra`.
+pub(crate) fn companions(file: &Path) -> Vec<(String, PathBuf)> {
+    let beside = |suffix: &str| {
+        let mut name = file.with_extension("").into_os_string();
+        name.push(suffix);
+        PathBuf::from(name)
+    };
+    let exists = |suffix: &String| beside(suffix).is_file();
+    let is_own =
+        |number: &usize| reward_suffixes(*number).iter().any(exists) && !exists(&format!("{number}.tra"));
+    let rewards = [0].into_iter().chain((1..).take_while(is_own)).flat_map(reward_suffixes);
+    let suffixes = [".sta", ".lab"].map(str::to_owned).into_iter().chain(rewards).filter(exists);
+    suffixes.map(|suffix| (suffix.clone(), beside(&suffix))).collect()
+}
+
+/// A lone reward structure has no number.
+pub(crate) fn reward_suffixes(number: usize) -> [String; 2] {
+    ["srew", "trew"].map(|end| if number == 0 { format!(".{end}") } else { format!("{number}.{end}") })
 }

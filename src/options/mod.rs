@@ -6,6 +6,7 @@ mod exchange;
 mod experiment;
 mod files;
 mod refinement;
+mod refused;
 mod setup;
 
 use std::ffi::OsString;
@@ -24,9 +25,10 @@ use ci::Ci;
 use exchange::Exchange;
 pub(crate) use exchange::Format;
 use experiment::Experiment;
-pub(crate) use files::{FileKind, Notation};
+pub(crate) use files::{FileKind, Notation, companions, reward_suffixes};
 use refinement::Refinement;
 pub(crate) use refinement::list_heuristics;
+pub(crate) use refused::RefusedLine;
 use setup::Setup;
 
 const AFTER_HELP: &str = "\
@@ -123,6 +125,11 @@ pub(crate) struct Options {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     #[arg(allow_negative_numbers = true, help_heading = "Limits")]
     pub(crate) timeout: Option<Duration>,
+
+    /// Stop before this much CPU time is used, and print the bounds reached
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(allow_negative_numbers = true, help_heading = "Limits")]
+    pub(crate) cpu_limit: Option<Duration>,
 
     /// Stop at this much memory, and print the bounds reached
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]

@@ -1,10 +1,11 @@
 //! Everything that is printed.
 
 pub(crate) mod chart;
-pub(crate) mod ci;
+mod ci;
 pub(crate) mod csv;
 pub(crate) mod decimal;
 mod excerpt;
+pub(crate) mod files;
 mod html;
 mod json;
 mod junit;
@@ -26,6 +27,7 @@ use annotate_snippets::Level;
 use crate::answer::Findings;
 use crate::job::Job;
 use crate::message::Message;
+use crate::output::Outputs;
 pub(crate) use progress::{Progress, bar as progress_bar};
 
 /// In a sweep, the causes of a warning are given for so many settings.
@@ -65,6 +67,14 @@ fn warnings(job: &Job, findings: &Findings) -> impl Iterator<Item = Message> {
         }
         warning
     })
+}
+
+/// Finishes the `outputs`, prints what went wrong with them, and says whether all went well.
+pub(crate) fn outputs(outputs: Outputs) -> bool {
+    let (failures, notes) = outputs.finish();
+    failures.iter().for_each(error);
+    notes.iter().for_each(note);
+    failures.is_empty()
 }
 
 pub(crate) fn warning(message: &Message) {

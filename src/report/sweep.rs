@@ -1,12 +1,10 @@
-//! The files that `--csv` and `--plot` ask for.
+//! The chart that `--plot` asks for.
 
 use super::chart::{self, Chart};
-use super::csv;
 use super::plot::{Layout, closing};
 use crate::answer::Findings;
 use crate::job::Job;
 use crate::message::Message;
-use crate::output;
 
 /// Refuses, before the work starts, a plot that cannot be drawn.
 pub(crate) fn check(job: &Job) -> Result<(), Message> {
@@ -22,22 +20,12 @@ fn plots_rounds(job: &Job) -> bool {
     job.settings.len() == 1 && job.options.refines()
 }
 
-pub(crate) fn write(job: &Job, findings: &Findings) -> Result<(), Message> {
-    if let Some(path) = &job.options.experiment.csv {
-        output::write(path, csv::render(job, findings))?;
+/// The job has passed [`check`].
+pub(super) fn plot(job: &Job, findings: &Findings) -> String {
+    if !plots_rounds(job) {
+        return Layout::new(job).expect("the plot can be drawn").render(job, findings);
     }
-    if let Some(path) = &job.options.experiment.plot {
-        let rounds = job
-            .tasks
-            .iter()
-            .zip(&findings.answers)
-            .map(|(task, answer)| Chart { title: task.text.clone(), ..closing(task, answer) });
-        let svg = if plots_rounds(job) {
-            chart::render(&rounds.collect::<Vec<_>>())
-        } else {
-            Layout::new(job)?.render(job, findings)
-        };
-        output::write(path, svg)?;
-    }
-    Ok(())
+    let rounds = job.tasks.iter().zip(&findings.answers);
+    let charts = rounds.map(|(task, answer)| Chart { title: task.text.clone(), ..closing(task, answer) });
+    chart::render(&charts.collect::<Vec<_>>())
 }

@@ -15,7 +15,7 @@ use crate::answer::Findings;
 use crate::explanation::subject;
 use crate::job::Job;
 use crate::message::{Location, Message};
-use crate::output;
+use crate::output::Outputs;
 use recipe::Recipe;
 
 /// Saves the likeliest run of the first violated threshold, or else of the first result that has one.
@@ -24,7 +24,8 @@ pub(crate) fn save(
     path: &Path,
     job: &Job,
     findings: &Findings,
-) -> Result<(Vec<Message>, Option<Message>), Message> {
+    outputs: &mut Outputs,
+) -> (Vec<Message>, Option<Message>) {
     let explained = job.rows().zip(&findings.answers).filter_map(|((task, setting), answer)| {
         let explanation = answer.explanation.as_ref()?;
         Some((answer.status != Status::Violated, task, setting, explanation, explanation.runs.first()?))
@@ -32,11 +33,13 @@ pub(crate) fn save(
     let best = explained.min_by_key(|&(holds, ..)| holds);
     let (Some((_, task, setting, explanation, run)), Some(program)) = (best, job.program()) else {
         let warning = format!("there is no run to save, so {} was not written", path.display());
-        return Ok((vec![Message::new(warning)], None));
+        return (vec![Message::new(warning)], None);
     };
     let input = program.input(&job.options, setting);
     let text = text::render(&task.text, &input.entry, explanation, run);
-    output::write(path, &text)?;
+    if !outputs.write(path, &text) {
+        return (Vec::new(), None);
+    }
     let unset = text::unset(run).map(|pick| Message {
         location: Some(Location::Line { file: pick.step.file.clone(), line: pick.step.line }),
         ..Message::new(format!("the witness depends on {}, which a replay cannot set", subject(pick)))
@@ -45,5 +48,5 @@ pub(crate) fn save(
     let unbuilt = complaint.map(|it| Message::new("`cc` cannot build the replay").note(Some(it)));
     let note = Message::new(format!("{} holds a run for {}", path.display(), task.text))
         .hint(recipe.instructions(path));
-    Ok((unset.chain(unbuilt).collect::<IndexSet<_>>().into_iter().collect(), Some(note)))
+    (unset.chain(unbuilt).collect::<IndexSet<_>>().into_iter().collect(), Some(note))
 }

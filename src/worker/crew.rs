@@ -14,7 +14,7 @@ use crate::job::{Job, Subject};
 use crate::message::Message;
 use crate::thread::{no_thread, thread};
 
-/// The number of the part that follows all others.
+/// The number for the events of no part. It sorts after all others.
 const LAST_PART: usize = usize::MAX;
 
 /// Some of the tasks, under one setting.
@@ -70,6 +70,9 @@ pub(super) fn parts(job: &Job, threads: usize) -> Vec<Part> {
 
 impl Crew<'_> {
     fn run(&self, threads: usize) -> Result<(), Message> {
+        let tell = |event| (self.tell)(LAST_PART, event);
+        let worker = Worker::new(self.job, self.interrupt, &tell);
+        worker.list_files();
         let shares = std::thread::scope(|scope| {
             let others =
                 (1..threads.min(self.parts.len())).map(|_| thread().spawn_scoped(scope, || self.work()));

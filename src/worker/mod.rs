@@ -4,6 +4,7 @@ pub(crate) mod crew;
 mod export;
 mod model;
 mod program;
+mod reading;
 
 use std::path::PathBuf;
 
@@ -25,6 +26,8 @@ pub(crate) enum Event {
         /// The first of its tasks.
         task: usize,
     },
+    /// Every file that a C program is read from, if [`Job::lists_files`].
+    Read(Vec<PathBuf>),
     Warning(Message),
     Assumption(Message),
     Note(Message),

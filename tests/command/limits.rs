@@ -37,13 +37,35 @@ fn assert_some_progress(json: &str) {
 
 #[test]
 fn a_signal_leaves_the_bounds_so_far() {
-    for signal in [Signal::INT, Signal::TERM] {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
         let project = Project::new(ENDLESS);
         let mut child = start(project.command(ARGUMENTS).arg("-v"));
         let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
         assert!(log.any(|line| line.contains("after 1 round")));
         assert_some_progress(&stop(child, signal));
         assert!(log.any(|line| line.contains("stopped by a signal")));
+    }
+}
+
+#[test]
+fn a_hang_up_that_is_ignored_stays_so() {
+    let project = Project::new(ENDLESS);
+    let mut child =
+        start(&mut project.shell("trap '' HUP; exec qprover main.c --prop 'Pmin done' --timeout 1 -v"));
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(log.any(|line| line.contains("after 1 round")));
+    assert_has(&stop(child, Signal::HUP), &["time ran out"]);
+}
+
+#[test]
+fn a_limit_on_cpu_time_leaves_the_bounds_so_far() {
+    let project = Project::new(ENDLESS);
+    for script in [format!("qprover {ARGUMENTS} --cpu-limit 1"), format!("ulimit -t 2; qprover {ARGUMENTS}")]
+    {
+        let run = finish(&mut project.shell(&script));
+        assert_eq!(run.status, Some(3), "{script}: {run:?}");
+        assert_some_progress(&run.stdout);
+        assert_has(&run.stderr, &["time ran out"]);
     }
 }
 

@@ -19,5 +19,6 @@ mod limits;
 mod manual;
 mod models;
 mod native;
+mod outputs;
 mod ping;
 mod warnings;

@@ -63,7 +63,7 @@ pub(crate) struct Unit {
     pub ast: TranslationUnit,
     pub linkage: Vec<Linkage>,
     pub target: Target,
-    files: Vec<String>,
+    pub files: Vec<String>,
     /// The offset at which each source line starts, in ascending order.
     lines: Vec<(usize, Origin)>,
     names: Names,

@@ -50,6 +50,13 @@ fn the_tasks_of_the_script_give_the_results_of_a_plain_run() {
 }
 
 #[test]
+fn an_array_is_no_larger_than_slurm_takes() {
+    let project = planned().with("plan.toml", PLAN.replace("1:2", "1:300"));
+    let script = project.run("bench plan.toml --print-sbatch 1200", 0).stdout;
+    assert_has(&script, &["#SBATCH --array=1-1000\n", "$SLURM_ARRAY_TASK_ID/1000\"", "#SBATCH --time=4\n"]);
+}
+
+#[test]
 fn a_merge_that_was_killed_repeats_no_record() {
     let project = planned();
     project.run("bench plan.toml --share 1/2", 0);
