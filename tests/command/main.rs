@@ -21,4 +21,5 @@ mod models;
 mod native;
 mod outputs;
 mod ping;
+mod stored;
 mod warnings;
