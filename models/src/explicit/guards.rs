@@ -2,8 +2,10 @@
 //!
 //! Most conjuncts of a guard test one small variable. For each run of such variables, a table gives the set of
 //! the guards that their bits allow. The other conjuncts are evaluated just for guards that every table allows.
+//! The time for that grows with the number of guards, so a long list gets an [`Index`] instead, where that pays.
 
 use super::code::{Compiler, Evaluator, Fault, Integer};
+use super::index::Index;
 use super::layout::{Field, Layout};
 use crate::Expr;
 
@@ -11,6 +13,8 @@ use crate::Expr;
 const INDEX_BITS: u32 = 10;
 
 pub(super) struct Guards {
+    /// If there is one, there are no tables.
+    index: Option<Index>,
     /// The set of all guards, as bits.
     all: Vec<u64>,
     /// Each table has a set for each raw value of its field.
@@ -19,14 +23,26 @@ pub(super) struct Guards {
     rests: Vec<Vec<Integer>>,
 }
 
+/// The guards that may hold in a state: as bits if they come from tables, and as a list if from an index.
+#[derive(Default)]
+pub(super) struct Candidates {
+    set: Vec<u64>,
+    list: Vec<u32>,
+}
+
 impl Guards {
-    pub(super) fn new<'a>(guards: impl ExactSizeIterator<Item = &'a Expr>, compiler: &mut Compiler) -> Self {
+    pub(super) fn new(guards: &[&Expr], compiler: &mut Compiler) -> Self {
         let layout = compiler.layout;
+        if let index @ Some(_) = Index::new(guards, layout) {
+            let rests =
+                guards.iter().map(|guard| guard.conjuncts().iter().map(|it| compiler.integer(it)).collect());
+            return Self { index, all: Vec::new(), tables: Vec::new(), rests: rests.collect() };
+        }
         let mut all = vec![0; guards.len().div_ceil(64)];
         (0..guards.len()).for_each(|guard| all[guard / 64] |= 1 << (guard % 64));
         let mut tables = vec![Vec::new(); layout.fields.len()];
         let mut rests = Vec::new();
-        for (index, guard) in guards.enumerate() {
+        for (index, guard) in guards.iter().enumerate() {
             let mut rest = Vec::new();
             for conjunct in guard.conjuncts() {
                 let Some((variable, truths)) = tabulate(&conjunct, layout) else {
@@ -44,12 +60,14 @@ impl Guards {
             rests.push(rest);
         }
         let tables = layout.fields.iter().copied().zip(tables).filter(|(_, table)| !table.is_empty());
-        Self { tables: merge(tables, all.len()), all, rests }
+        Self { index: None, tables: merge(tables, all.len()), all, rests }
     }
 
-    /// Makes `set` that of the guards which the tables allow.
     #[inline]
-    pub(super) fn candidates(&self, state: &[u64], set: &mut Vec<u64>) {
+    pub(super) fn find_candidates(&self, state: &[u64], Candidates { set, list }: &mut Candidates) {
+        if let Some(index) = &self.index {
+            return index.candidates(state, list);
+        }
         let width = self.all.len();
         set.resize(width, 0);
         for (index, (word, &all)) in set.iter_mut().zip(&self.all).enumerate() {
@@ -76,16 +94,24 @@ impl Guards {
     }
 }
 
-/// The least member of `set` that is at least `from`.
-#[inline]
-pub(super) fn next_member(set: &[u64], from: usize) -> Option<usize> {
-    let mut index = from / 64;
-    let mut word = set.get(index)? & u64::MAX << (from % 64);
-    while word == 0 {
-        index += 1;
-        word = *set.get(index)?;
+impl Candidates {
+    /// The least of them that is at least `from`.
+    #[inline]
+    pub(super) fn next(&self, from: usize) -> Option<usize> {
+        let mut index = from / 64;
+        let Some(first) = self.set.get(index) else {
+            return self
+                .list
+                .get(self.list.partition_point(|&it| (it as usize) < from))
+                .map(|&it| it as usize);
+        };
+        let mut word = first & u64::MAX << (from % 64);
+        while word == 0 {
+            index += 1;
+            word = *self.set.get(index)?;
+        }
+        Some(64 * index + word.trailing_zeros() as usize)
     }
-    Some(64 * index + word.trailing_zeros() as usize)
 }
 
 /// The one small variable that `formula` reads, and its truth for each value, if it has one for each.

@@ -1,7 +1,7 @@
 //! The reachable states of a [`System`](crate::System), one by one.
 //!
 //! A state is a few machine words (`layout`). Expressions are compiled to read those (`code`), and guards to
-//! tables (`guards`). `moves` gives what the commands can do in a state, `rows` makes distributions and rewards
+//! tables (`guards`) or an `index`. `moves` gives what the commands can do in a state, `rows` makes distributions and rewards
 //! of that, and `explore` numbers the successors (`store`) while other threads expand further states.
 //!
 //! Invariant: states are numbered breadth first, whatever the number of threads.
@@ -10,6 +10,7 @@ mod calculator;
 pub(crate) mod code;
 mod explore;
 mod guards;
+mod index;
 mod initial;
 pub(crate) mod layout;
 mod moves;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::calculator::Calculator;
 use super::code::{Amount, Compiler, Evaluator, Fault, Integer};
-use super::guards::{Guards, next_member};
+use super::guards::{Candidates, Guards};
 use super::layout::{Field, Layout};
 use super::remarks::{out_of_range, wrong_sum};
 use crate::expr::Value;
@@ -91,7 +91,7 @@ pub(super) struct Mover<'a> {
     /// Whether a fault was that of too many outcomes, which is none of the model.
     pub(super) is_overwhelmed: bool,
     tolerated: FxHashSet<NumberId>,
-    candidates: Vec<u64>,
+    candidates: Candidates,
     /// The enabled commands of the synchronisation in hand, each with its outcomes among the `factors`.
     enabled: Vec<(usize, Range<usize>)>,
     /// For each of its parts, a range of those, and the one that is taken.
@@ -114,7 +114,8 @@ impl Commands {
             let parts = own.parts.iter().map(add).collect();
             synchronisations.push(Synchronisation { action: own.action, parts, end: slots.len() });
         }
-        let guards = Guards::new(slots.iter().map(|slot| &system.commands[slot.command].guard), compiler);
+        let guards: Vec<_> = slots.iter().map(|slot| &system.commands[slot.command].guard).collect();
+        let guards = Guards::new(&guards, compiler);
         let commands = system.commands.iter().map(|it| Command::new(it, system.kind, compiler, calculator));
         Self { guards, slots, synchronisations, commands: commands.collect() }
     }
@@ -219,9 +220,9 @@ impl<'a> Mover<'a> {
     ) -> Result<(), Fault> {
         let Commands { guards, slots, synchronisations, .. } = self.commands;
         moves.clear();
-        guards.candidates(state, &mut self.candidates);
+        guards.find_candidates(state, &mut self.candidates);
         let mut from = 0;
-        while let Some(slot) = next_member(&self.candidates, from) {
+        while let Some(slot) = self.candidates.next(from) {
             let synchronisation = &synchronisations[slots[slot].synchronisation];
             if synchronisation.parts.len() > 1 {
                 from = synchronisation.end;
@@ -252,7 +253,7 @@ impl<'a> Mover<'a> {
         self.parts.clear();
         for part in &synchronisation.parts {
             let (first, mut from) = (self.enabled.len(), part.start);
-            while let Some(slot) = next_member(&self.candidates, from).filter(|&slot| slot < part.end) {
+            while let Some(slot) = self.candidates.next(from).filter(|&slot| slot < part.end) {
                 if self.commands.guards.confirm(slot, state, &mut self.evaluator)? {
                     self.enabled.push((self.commands.slots[slot].command, 0..0));
                 }

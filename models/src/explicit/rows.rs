@@ -6,6 +6,7 @@ use games::{NumberId, Numbers};
 
 use super::calculator::Calculator;
 use super::code::{Amount, Compiler, Evaluator, Fault, Integer};
+use super::index::Index;
 use super::layout::Layout;
 use super::moves::{Commands, Move, Mover, Outcomes};
 use super::store::hash;
@@ -24,12 +25,17 @@ pub(super) struct Rules {
 
 #[derive(Default)]
 struct Structure {
-    states: Vec<Item>,
+    states: Items,
     /// By action, with the moves that have none first. It is empty if no move earns.
-    moves: Vec<Vec<Item>>,
+    moves: Vec<Items>,
 }
 
-type Item = (Integer, Amount);
+#[derive(Default)]
+struct Items {
+    /// The guard and the amount of each.
+    list: Vec<(Integer, Amount)>,
+    index: Option<Index>,
+}
 
 /// The rows of some states in succession, with successors that have no numbers yet.
 #[derive(Default)]
@@ -54,6 +60,7 @@ pub(super) struct Expander<'a> {
     rules: &'a Rules,
     pub(super) mover: Mover<'a>,
     moves: Vec<Move>,
+    candidates: Vec<u32>,
 }
 
 impl Rules {
@@ -65,18 +72,17 @@ impl Rules {
     ) -> Self {
         let commands = Commands::new(system, compiler, calculator);
         let decided = needs.decided.as_ref().map(|formula| compiler.integer(formula));
-        let mut item =
-            |it: &RewardItem| (compiler.integer(&it.guard), compiler.amount(&it.value, "reward", calculator));
+        let mut compile = |items: Vec<&RewardItem>| Items::new(&items, compiler, calculator);
         let structure = |(index, own): (usize, &RewardStructure)| {
-            let mut structure = Structure::default();
-            if needs.rewards.contains(&index) {
-                structure.states = own.states.iter().map(&mut item).collect();
-                for (action, own) in &own.moves {
-                    structure.moves.resize_with(system.actions.len() + 1, Vec::new);
-                    structure.moves[place_of(*action)].push(item(own));
-                }
+            if !needs.rewards.contains(&index) {
+                return Structure::default();
             }
-            structure
+            let mut moves = vec![Vec::new(); if own.moves.is_empty() { 0 } else { system.actions.len() + 1 }];
+            own.moves.iter().for_each(|(action, item)| moves[place_of(*action)].push(item));
+            Structure {
+                states: compile(own.states.iter().collect()),
+                moves: moves.into_iter().map(&mut compile).collect(),
+            }
         };
         let rewards = system.rewards.iter().enumerate().map(structure).collect();
         Self {
@@ -96,7 +102,7 @@ fn place_of(action: Option<usize>) -> usize {
 impl<'a> Expander<'a> {
     pub(super) fn new(rules: &'a Rules, layout: &'a Layout, numbers: &'a Mutex<Numbers>) -> Self {
         let mover = Mover::new(&rules.commands, Evaluator::new(layout), Calculator::new(numbers));
-        Self { rules, mover, moves: Vec::new() }
+        Self { rules, mover, moves: Vec::new(), candidates: Vec::new() }
     }
 
     /// Makes `chunk` that of the states with these `words`.
@@ -115,10 +121,10 @@ impl<'a> Expander<'a> {
 
     #[inline]
     fn add(&mut self, state: &[u64], chunk: &mut Chunk) -> Result<(), Fault> {
-        let Self { rules, mover, moves } = self;
+        let Self { rules, mover, moves, candidates } = self;
         for (structure, [earned, _]) in rules.rewards.iter().zip(&mut chunk.rewards) {
-            if !structure.states.is_empty() {
-                earned.push(total(&structure.states, state, mover)?);
+            if !structure.states.list.is_empty() {
+                earned.push(structure.states.total(state, mover, candidates)?);
             }
         }
         if let Some(decided) = &rules.decided
@@ -162,7 +168,7 @@ impl<'a> Expander<'a> {
         for (structure, [_, earned]) in structures {
             let mut mean = NumberId::ZERO;
             for Move { action, outcomes: range, .. } in moves.iter() {
-                let reward = total(&structure.moves[place_of(*action)], state, mover)?;
+                let reward = structure.moves[place_of(*action)].total(state, mover, candidates)?;
                 if has_choice {
                     earned.push(reward);
                 } else if reward != NumberId::ZERO {
@@ -177,14 +183,27 @@ impl<'a> Expander<'a> {
     }
 }
 
-#[inline]
-fn total(items: &[Item], state: &[u64], mover: &mut Mover) -> Result<NumberId, Fault> {
-    let mut sum = NumberId::ZERO;
-    for (guard, amount) in items {
-        if mover.evaluator.holds(guard, state)? {
-            let amount = mover.evaluator.amount(amount, state, &mut mover.calculator)?;
-            sum = mover.calculator.plus(sum, amount);
-        }
+impl Items {
+    fn new(items: &[&RewardItem], compiler: &mut Compiler, calculator: &mut Calculator) -> Self {
+        let index = Index::new(&items.iter().map(|it| &it.guard).collect::<Vec<_>>(), compiler.layout);
+        let list = items
+            .iter()
+            .map(|it| (compiler.integer(&it.guard), compiler.amount(&it.value, "reward", calculator)));
+        Self { list: list.collect(), index }
     }
-    Ok(sum)
+
+    /// The sum of those whose guards hold. `candidates` is space to work in.
+    #[inline]
+    fn total(&self, state: &[u64], mover: &mut Mover, candidates: &mut Vec<u32>) -> Result<NumberId, Fault> {
+        let mut add = |sum, (guard, amount): &(Integer, Amount)| {
+            if !mover.evaluator.holds(guard, state)? {
+                return Ok(sum);
+            }
+            let amount = mover.evaluator.amount(amount, state, &mut mover.calculator)?;
+            Ok(mover.calculator.plus(sum, amount))
+        };
+        let Some(index) = &self.index else { return self.list.iter().try_fold(NumberId::ZERO, add) };
+        index.candidates(state, candidates);
+        candidates.iter().try_fold(NumberId::ZERO, |sum, &item| add(sum, &self.list[item as usize]))
+    }
 }

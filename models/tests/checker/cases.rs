@@ -39,6 +39,25 @@ fn nothing_is_explored_past_the_states_that_decide_a_property() {
 }
 
 #[test]
+fn long_lists_of_commands_and_rewards_give_their_values() {
+    let each = |line: fn(u32) -> String| (0..300).map(line).collect::<String>();
+    let model = format!(
+        "mdp module m s : [0..300]; {} endmodule module n t : [0..300]; {} endmodule rewards {} {} endrewards",
+        each(|it| format!("[go] s={it} -> 0.5 : (s'={it}+1) + 0.5 : true; [] s={it} -> (s'=300);")),
+        each(|it| format!("[go] t>={it} & t<{it}+1 -> (t'=mod({it}+1, 2));")),
+        each(|it| format!("s={it} : {it};")),
+        each(|it| format!("[go] s={it} : 1;")),
+    );
+    let instance = instance(&model, "Rmax=? [ F s=300 ]").unwrap();
+    let mut space = explore(&instance, &Needs::of(&instance.properties)).unwrap();
+    // Each value of s lasts two steps on average, and each of those earns s + 1.
+    assert_eq!(
+        answer(&mut space, &instance.properties[0], true).unwrap().exact.unwrap(),
+        (300 * 301).to_string()
+    );
+}
+
+#[test]
 fn a_nested_threshold_that_is_not_decided_covers_both_cases() {
     // From x=1 the probability is 1 - 1/e, which differs from this bound by less than any float can tell.
     let model = "ctmc module m x : [0..3]; [] x=0 -> 1 : (x'=1) + 3 : (x'=3); [] x=1 -> (x'=2); endmodule";
