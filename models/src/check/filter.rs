@@ -1,111 +1,78 @@
 //! Filters. It may be undecided whether a state is among those that are selected.
 
-use dashu::integer::UBig;
-use games::mdp::Wanted;
-
-use super::fold::{Member, check_selection, fold};
-use super::state::Checker;
-use super::vector::Vector;
-use crate::expr::{End, Op, Range, Type};
+use super::backend::Backend;
+use super::fold::{check_selection, fold};
+use super::formula::Checker;
+use crate::expr::{Op, Range};
 use crate::query::{Filter, Fold};
 use crate::{Diagnostic, Place, Stop};
 
-/// The most states that a filter lists.
-const MOST_LISTED: usize = 10_000;
-
-/// The states that may be selected, with their values.
-pub(super) struct Selection {
-    states: Vec<u32>,
-    /// Whether each surely is.
-    sure: Vec<bool>,
-    values: Vector,
+/// The states that a filter may select, with two vectors over them.
+pub(crate) struct Selection<B: Backend + ?Sized> {
+    pub(crate) states: B::States,
+    /// True where a state surely is selected, and else undecided.
+    pub(crate) is_selected: B::Vector,
+    pub(crate) values: B::Vector,
 }
 
-impl Checker<'_> {
-    pub(super) fn select(&mut self, filter: &Filter) -> Result<Selection, Stop> {
-        let truths = self.truths(&filter.states)?;
-        let states: Vec<_> =
-            (0..truths.len() as u32).filter(|&it| truths[it as usize] != Some(false)).collect();
-        let sure: Vec<_> = states.iter().map(|&state| truths[state as usize].is_some()).collect();
-        check_selection(filter, [sure.iter().filter(|&&sure| sure).count(), states.len()].map(UBig::from))?;
-        Ok(Selection { values: self.evaluate(&filter.value, Wanted::Some(&states))?, states, sure })
+impl<B: Backend> Checker<B> {
+    /// The selection that surely has each of the `states`.
+    pub(super) fn whole(&self, values: B::Vector, states: B::States) -> Selection<B> {
+        Selection { is_selected: self.backend.uniform(Range::from(Some(true)), &states), states, values }
     }
 
-    pub(super) fn filter(&mut self, filter: &Filter, place: Place, wanted: Wanted) -> Result<Vector, Stop> {
+    pub(super) fn select(&mut self, filter: &Filter) -> Result<Selection<B>, Stop> {
+        let reachable = self.backend.reachable();
+        let (truths, backend) = (self.evaluate(&filter.states, &reachable)?, &self.backend);
+        let sure = backend.count(&backend.satisfying(&truths, false, &reachable));
+        let states = backend.satisfying(&truths, true, &reachable);
+        check_selection(filter, [sure, backend.count(&states)])?;
+        let is_selected = backend.transfer(&truths, &reachable, &states);
+        Ok(Selection { values: self.evaluate(&filter.value, &states)?, is_selected, states })
+    }
+
+    pub(super) fn fold(&self, how: Fold, selection: &Selection<B>) -> Range {
+        fold(how, self.backend.members(selection))
+    }
+
+    pub(super) fn filter(
+        &mut self,
+        filter: &Filter,
+        place: Place,
+        states: &B::States,
+    ) -> Result<B::Vector, Stop> {
         let selection = self.select(filter)?;
-        let (count, is_sure) = (selection.states.len(), !selection.sure.contains(&false));
-        Ok(Vector::Uniform(match filter.fold {
-            Fold::First if is_sure => {
-                let key = |&index: &usize| {
-                    self.space.layout.unpack(self.space.state(selection.states[index] as usize))
-                };
-                selection.values.at((0..count).min_by_key(key).unwrap_or(0))
+        let value = match filter.fold {
+            Fold::First if self.backend.is_decided(&selection.is_selected) => {
+                let first = self.backend.first(&selection.states);
+                let value = self.backend.transfer(&selection.values, &selection.states, &first);
+                self.fold(Fold::State, &self.whole(value, first))
             }
-            Fold::ArgMin | Fold::ArgMax => {
-                let best = selection.best(if filter.fold == Fold::ArgMin { Fold::Min } else { Fold::Max });
-                let truth = |state| {
-                    selection.states.binary_search(&(state as u32)).map_or(Some(false), |it| best[it])
-                };
-                return Ok(Vector::Truths(wanted.states(self.space.states()).map(truth).collect()));
-            }
+            Fold::ArgMin => return Ok(self.attaining(Fold::Min, selection, states)),
+            Fold::ArgMax => return Ok(self.attaining(Fold::Max, selection, states)),
             Fold::Print | Fold::PrintAll => {
-                self.list(filter, &selection, place);
-                return self.evaluate(&filter.value, wanted);
+                let listing = self.backend.listing(filter, &selection);
+                self.listings
+                    .extend(listing.map(|it| Diagnostic::new("the selected states", place).note(it)));
+                return self.evaluate(&filter.value, states);
             }
-            other => selection.fold(other),
-        }))
-    }
-
-    fn list(&mut self, filter: &Filter, selection: &Selection, place: Place) {
-        let values = (0..selection.states.len()).map(|index| (index, selection.values.at(index)));
-        let mut shown =
-            values.filter(|(_, value)| filter.fold == Fold::PrintAll || *value != Range::of_count(0));
-        let line = |(index, value): (usize, Range)| {
-            let state = self.space.layout.describe(self.space.state(selection.states[index] as usize));
-            let bounds = value.bounds();
-            let value = match (filter.value.ty, value.as_point()) {
-                (Type::Bool, _) => value.truth().map_or("unknown".to_owned(), |it| it.to_string()),
-                _ if bounds.lower == bounds.upper && bounds.lower.fract() == 0.0 => bounds.lower.to_string(),
-                (_, Some(End::Infinity)) => "inf".to_owned(),
-                // The shortest decimal that reads back as a float is nearer to it than the next float is.
-                _ => format!("[{:?}, {:?}]", bounds.lower.next_down(), bounds.upper.next_up()),
-            };
-            format!("{state}: {value}{}", if selection.sure[index] { "" } else { ", if it is selected" })
+            other => self.fold(other, &selection),
         };
-        let mut lines: Vec<_> = shown.by_ref().take(MOST_LISTED).map(line).collect();
-        lines.extend(Some(shown.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
-        let listing =
-            if lines.is_empty() { "the value is 0 in each of them".to_owned() } else { lines.join("\n") };
-        self.listings.push(Diagnostic::new("the selected states", place).note(listing));
-    }
-}
-
-impl Selection {
-    pub(super) fn fold(&self, how: Fold) -> Range {
-        let is_alike = |a: usize, b: usize| self.sure[a] == self.sure[b] && self.values.is_same(a, b);
-        let mut next = 0;
-        let runs = std::iter::from_fn(|| {
-            let first = Some(next).filter(|&first| first < self.states.len())?;
-            next =
-                (first + 1..self.states.len()).find(|&it| !is_alike(first, it)).unwrap_or(self.states.len());
-            Some(Member {
-                value: self.values.at(first),
-                is_sure: self.sure[first],
-                count: (next - first).into(),
-            })
-        });
-        fold(how, runs)
+        Ok(self.backend.uniform(value, states))
     }
 
-    /// Whether each state is selected, and has the least or the greatest value.
-    fn best(&self, how: Fold) -> Vec<Option<bool>> {
-        let extreme = self.fold(how);
-        let tie =
-            |(index, &sure)| self.values.at(index).compare(Op::Equal, &extreme).filter(|&ties| sure || !ties);
-        let mut truths: Vec<_> = self.sure.iter().enumerate().map(tie).collect();
-        if let [lone] = &mut truths.iter_mut().filter(|it| **it != Some(false)).collect::<Vec<_>>()[..] {
-            **lone = self.sure.contains(&true).then_some(true);
+    /// Whether each of the `states` is selected, and has the least or the greatest value among those that are.
+    fn attaining(&self, extreme: Fold, selection: Selection<B>, states: &B::States) -> B::Vector {
+        let (backend, best) = (&self.backend, self.fold(extreme, &selection));
+        let Selection { states: selected, is_selected, values } = selection;
+        let has_sure_state = !backend.count(&backend.satisfying(&is_selected, false, &selected)).is_zero();
+        let ties = backend.apply(Op::Equal, vec![values, backend.uniform(best, &selected)], &selected);
+        let attains = backend.apply(Op::And, vec![is_selected, ties], &selected);
+        // Bounds cannot show two values to be equal, but some state must attain the extreme.
+        let candidates = backend.satisfying(&attains, true, &selected);
+        if has_sure_state && backend.count(&candidates).is_one() {
+            return self.indicator(&candidates, states);
         }
-        truths
+        backend.transfer(&attains, &selected, states)
     }
 }

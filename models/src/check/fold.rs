@@ -15,7 +15,7 @@ pub(crate) struct Member {
 }
 
 /// Refuses a filter that selects too few or too many states. So many surely are selected, and so many may be.
-pub(crate) fn check_selection(filter: &Filter, [sure, possible]: [UBig; 2]) -> Result<(), Diagnostic> {
+pub(super) fn check_selection(filter: &Filter, [sure, possible]: [UBig; 2]) -> Result<(), Diagnostic> {
     match filter.fold {
         Fold::Sum | Fold::Count | Fold::ForAll | Fold::Exists => Ok(()),
         _ if possible.is_zero() => {
@@ -30,7 +30,7 @@ pub(crate) fn check_selection(filter: &Filter, [sure, possible]: [UBig; 2]) -> R
 }
 
 /// A fold that picks one state gives the hull of all.
-pub(crate) fn fold(fold: Fold, members: impl Iterator<Item = Member>) -> Range {
+pub(super) fn fold(fold: Fold, members: impl Iterator<Item = Member>) -> Range {
     let (op, neutral) = match fold {
         Fold::Min | Fold::ForAll => {
             (Op::Min, if fold == Fold::Min { End::Infinity } else { End::At(1.into()) })

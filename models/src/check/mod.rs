@@ -1,15 +1,19 @@
-//! The value of a property in a [`Space`].
+//! The value of a property.
 //!
-//! `state` evaluates an expression in some states, to a `vector` of ranges. It leaves `P`, `S` and `R` to
-//! `measure`, and filters to `filter`. `verdict` repeats that, more accurately, until the answer is settled.
+//! `formula` evaluates an expression in some states, and leaves filters to `filter` and `fold`. `verdict` repeats
+//! that, more accurately, until the answer is settled. These work on any `backend`. The one for a [`Space`] is
+//! `sparse`, which has a `vector` of ranges for each expression and leaves `P`, `S` and `R` to `measure`. The
+//! [symbolic engine](crate::symbolic) has the other.
 //!
 //! Invariant: each range holds its value. A formula that the bounds do not decide is neither true nor false, and
 //! whatever depends on it covers both cases.
 
+mod backend;
 mod filter;
 mod fold;
+mod formula;
 mod measure;
-mod state;
+mod sparse;
 mod tables;
 mod vector;
 mod verdict;
@@ -17,19 +21,21 @@ mod verdict;
 use games::mdp::Accuracy;
 use games::{Bounds, Interrupt};
 
-pub(crate) use fold::{Member, check_selection, fold};
+pub(crate) use backend::{Backend, Threshold};
+pub(crate) use filter::Selection;
+pub(crate) use fold::Member;
+pub(crate) use formula::Checker;
 pub(crate) use measure::{end, rewards_by_step, steps, values};
-pub(crate) use state::threshold_accuracy;
 pub use tables::{Decision, Table, distribution, strategy};
 pub(crate) use tables::{satisfying, sets};
 pub(crate) use vector::Vector;
+pub(crate) use verdict::settle;
 pub use verdict::{Answer, Demand};
-pub(crate) use verdict::{Estimate, settle};
 
 use crate::explicit::code::{Compiler, Evaluator};
 use crate::explicit::{Space, unreached_target};
 use crate::{Diagnostic, Expr, Stop};
-use state::Checker;
+use sparse::Sparse;
 
 /// Checks `property` in the initial states of a space that has what it [needs](crate::explicit::Needs).
 /// `progress` is given bounds as they are found.
@@ -41,7 +47,7 @@ pub fn check(
     progress: &mut dyn FnMut(Bounds),
 ) -> Result<Answer, Stop> {
     verdict::settle(property, demand, interrupt, progress, |accuracy| {
-        Checker { space, accuracy, interrupt, listings: Vec::new() }.estimate(property)
+        Checker::new(Sparse { space, interrupt }, accuracy).estimate(property)
     })
 }
 
@@ -66,8 +72,7 @@ pub fn shed(space: &mut Space, properties: &[Expr], interrupt: &Interrupt) -> Re
         |all: &Vec<&Expr>| all.len() <= 4 * space.layout.width && all.iter().all(|it| it.is_plain);
     let Some(formulas) = formulas.filter(is_worthwhile) else { return Ok(()) };
     for formula in formulas {
-        let truths =
-            Checker { space, accuracy: Accuracy::Exact, interrupt, listings: Vec::new() }.truths(formula)?;
+        let truths = sparse::truths(space, formula, Accuracy::Exact, interrupt)?;
         space.known.push((formula.clone(), truths.into_iter().map(|truth| truth == Some(true)).collect()));
     }
     space.words = Vec::new();

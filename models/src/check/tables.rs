@@ -4,7 +4,7 @@ use dashu::rational::RBig;
 use games::mdp::{Accuracy, Chain};
 use games::{Bounds, Interrupt};
 
-use super::state::Checker;
+use super::sparse::truths;
 use crate::explicit::Space;
 use crate::query::Measure;
 use crate::{Diagnostic, Expr, ModelKind, Place, Stop};
@@ -34,7 +34,7 @@ pub struct Decision {
 
 /// The states in which a plain `formula` holds.
 pub(crate) fn satisfying(space: &mut Space, formula: &Expr, interrupt: &Interrupt) -> Result<Vec<u32>, Stop> {
-    let truths = Checker { space, accuracy: ACCURACY, interrupt, listings: Vec::new() }.truths(formula)?;
+    let truths = truths(space, formula, ACCURACY, interrupt)?;
     Ok((0..).zip(truths).filter_map(|(state, truth)| truth?.then_some(state)).collect())
 }
 
@@ -45,8 +45,7 @@ pub(crate) fn sets(
     interrupt: &Interrupt,
 ) -> Result<Vec<Vec<bool>>, Stop> {
     let set = |formula: &Expr| {
-        let truths =
-            Checker { space, accuracy: ACCURACY, interrupt, listings: Vec::new() }.truths(formula)?;
+        let truths = truths(space, formula, ACCURACY, interrupt)?;
         let undecided =
             || Diagnostic::new("a threshold in this is not decided in every state", formula.place).into();
         truths.into_iter().collect::<Option<_>>().ok_or_else(undecided)

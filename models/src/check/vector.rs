@@ -1,9 +1,9 @@
 //! What is known of one expression in each of some states.
 
-use dashu::rational::RBig;
 use games::Interval;
 use games::mdp::Values;
 
+use super::backend::Threshold;
 use crate::expr::{End, Op, Range, Value};
 
 /// The forms differ in size and speed alone.
@@ -25,6 +25,40 @@ impl Vector {
             Self::Floats(floats) => floats[index].into(),
             Self::Ranges(ranges) => ranges[index].clone(),
             Self::Uniform(range) => range.clone(),
+        }
+    }
+
+    /// The value of a formula at one place.
+    #[inline]
+    pub(super) fn truth(&self, index: usize) -> Option<bool> {
+        match self {
+            Self::Truths(truths) => truths[index],
+            Self::Uniform(range) => range.truth(),
+            other => other.at(index).truth(),
+        }
+    }
+
+    /// Whether a formula is true or false at each place.
+    pub(super) fn is_decided(&self) -> bool {
+        match self {
+            Self::Truths(truths) => !truths.contains(&None),
+            Self::Integers(_) => true,
+            Self::Floats(floats) => floats.iter().all(|it| it.lo == it.hi),
+            Self::Ranges(ranges) => ranges.iter().all(|it| it.as_point().is_some()),
+            Self::Uniform(range) => range.as_point().is_some(),
+        }
+    }
+
+    /// The values at these `places`, with 0 for each that is None.
+    pub(super) fn gather(&self, places: impl Iterator<Item = Option<usize>>) -> Self {
+        match self {
+            Self::Truths(truths) => {
+                Self::Truths(places.map(|it| it.map_or(Some(false), |it| truths[it])).collect())
+            }
+            Self::Uniform(range) if *range == Range::of_count(1) => {
+                Self::Truths(places.map(|it| Some(it.is_some())).collect())
+            }
+            _ => Self::Ranges(places.map(|it| it.map_or(Range::of_count(0), |it| self.at(it))).collect()),
         }
     }
 
@@ -76,23 +110,29 @@ impl Vector {
             (Self::Floats(a), Self::Floats(b)) => {
                 Self::Floats(a.iter().zip(b).map(|(a, b)| a.hull(*b)).collect())
             }
+            (Self::Truths(a), Self::Truths(b)) => {
+                Self::Truths(a.iter().zip(b).map(|(a, b)| a.filter(|_| a == b)).collect())
+            }
             _ => Self::Ranges((0..len).map(|index| self.at(index).hull(other.at(index))).collect()),
         }
     }
 
-    /// Whether each of `len` values of a solver compares so with `bound`. If `is_end`, that is the least or the
-    /// greatest value there can be, which a solver gives as a point wherever it is taken.
-    pub(super) fn compare(&self, op: Op, bound: &RBig, is_end: bool, len: usize) -> Vec<Option<bool>> {
+    /// Whether each of `len` values of a solver meets the threshold.
+    pub(super) fn compare(
+        &self,
+        Threshold { op, bound, is_qualitative }: Threshold,
+        len: usize,
+    ) -> Vec<Option<bool>> {
         let (near, exact) = (Interval::around(bound), Range::point(End::At(bound.clone())));
         let [below, above] =
             [std::cmp::Ordering::Less, std::cmp::Ordering::Greater].map(|it| Some(op.accepts(it)));
         let one = |index: usize| match self {
             Self::Floats(floats) if floats[index].hi < near.lo => below,
             Self::Floats(floats) if floats[index].lo > near.hi => above,
-            Self::Floats(floats) if is_end && floats[index] == near => {
+            Self::Floats(floats) if is_qualitative && floats[index] == near => {
                 Some(op.accepts(std::cmp::Ordering::Equal))
             }
-            Self::Floats(_) if is_end => {
+            Self::Floats(_) if is_qualitative => {
                 if bound.is_zero() {
                     above
                 } else {
@@ -106,7 +146,7 @@ impl Vector {
 }
 
 /// Kleene's logic.
-pub(super) fn connect(op: Op, a: Option<bool>, b: Option<bool>) -> Option<bool> {
+fn connect(op: Op, a: Option<bool>, b: Option<bool>) -> Option<bool> {
     match op {
         Op::Implies => connect(Op::Or, a.map(|it| !it), b),
         Op::Iff => Some(a? == b?),

@@ -1,12 +1,12 @@
 //! A [`System`](crate::System) as decision diagrams, for models whose states are too many to list.
 //!
 //! `encoding` gives the variables their bits, `algebra` makes diagrams of expressions, `compose` of commands, and
-//! `model` finds the reachable states. `checker` evaluates a property, and leaves `P`, `S` and `R` to `measure`.
+//! `model` finds the reachable states. `backend` lets [`check`] evaluate a property on them, and leaves `P`, `S` and `R` to `measure`.
 //! That settles what it can on the `graph`, and iterates the `bellman` operator, or hands over to `listed`.
 
 mod algebra;
+mod backend;
 mod bellman;
-mod checker;
 mod compose;
 mod encoding;
 mod graph;
@@ -18,10 +18,11 @@ use games::Bounds;
 
 pub use model::Model;
 
-use crate::check::{self, Answer, Demand};
+use crate::check::{self, Answer, Checker, Demand};
 use crate::explicit::unreached_target;
+use crate::query::{Filter, Fold, Query};
 use crate::{Diagnostic, Expr, Stop};
-use checker::Checker;
+use backend::Diagrams;
 
 /// How large things may get.
 #[derive(Clone, Copy, Debug)]
@@ -54,9 +55,23 @@ impl Model {
         demand: Demand,
         progress: &mut dyn FnMut(Bounds),
     ) -> Result<Answer, Stop> {
+        refuse_listings(property)?;
         check::settle(property, demand, &self.interrupt, progress, |accuracy| {
-            let estimate = Checker::new(self, accuracy).estimate(property);
+            let estimate = Checker::new(Diagrams::new(self), accuracy).estimate(property);
             self.poll().and(estimate)
         })
     }
+}
+
+fn refuse_listings(property: &Expr) -> Result<(), Stop> {
+    let mut first = None;
+    property.walk(&mut |part| {
+        let lists =
+            matches!(part.as_query(), Some(Query::Filter(Filter { fold: Fold::Print | Fold::PrintAll, .. })));
+        first = first.or(lists.then_some(part.place));
+    });
+    let refusal = |place| {
+        Diagnostic::new("the symbolic engine does not list states", place).hint("use `--engine explicit`")
+    };
+    first.map_or(Ok(()), |place| Err(Stop::Outgrown(refusal(place))))
 }
