@@ -8,8 +8,8 @@ use crate::{Bounds, Game, Interrupt, NodeId};
 ///
 /// For every query, each game's two bounds enclose the model's value.
 pub trait Abstraction {
-    /// Brings the game up to date with the refinements made. It may leave any node on the frontier, and
-    /// does so with what remains when it is interrupted.
+    /// Brings the game up to date with the refinements made. It may leave any node unexplored, on the frontier. If it
+    /// is interrupted, it leaves there all that remains.
     fn build(&mut self, interrupt: &Interrupt);
 
     /// The game last built.
@@ -35,13 +35,15 @@ pub struct Size {
     pub sat_calls: u64,
 }
 
-/// What holds the bounds of a solved game apart.
+/// Why the bounds of a solved game differ, and so where to refine.
 #[derive(Clone, Debug, Default)]
 pub struct Advice {
-    /// Every node of player 1 at which its two strategies differ, after they agree on what ties they can.
+    /// Every node at which player 1's strategies for the two bounds differ. Ties have been broken the same way in both,
+    /// wherever that keeps them optimal.
     pub pivots: Vec<Pivot>,
-    /// If a play reaches the frontier, the nodes that it passes at which player 1 plays alike for both bounds,
-    /// though it could do otherwise. That choice may be one that no run has. `upper` is another successor.
+    /// The nodes on the way to the frontier at which player 1 has several moves, but takes the same one for both
+    /// bounds. That move may be spurious, and refining it may cut the frontier off. Here [`Pivot::upper`] is one of the
+    /// other moves. The list is empty if no play reaches the frontier.
     pub agreed: Vec<Pivot>,
     /// The frontier nodes that a play reaches under the strategies of either bound, each with an estimate
     /// of the chance of that. It is positive even where the chance is below the least float.
@@ -63,13 +65,13 @@ pub struct Pivot {
     pub lower: NodeId,
     /// Its successor for the upper bound.
     pub upper: NodeId,
-    /// Whether no successor has the best value for both bounds. If one has, the strategies may still have
-    /// to differ, so that one of them leaves a cycle.
+    /// Whether no successor is best for both bounds. Even if one is, the strategies may have to differ, because that
+    /// successor would keep one of them in a cycle for ever.
     pub conflict: bool,
     /// The node's upper bound less its lower bound.
     pub gap: f64,
-    /// An estimate of the chance that a play gets here, under the strategies of either bound. It is 0 just
-    /// where none does.
+    /// An estimate of the chance that a play gets here, under the strategies of either bound. It is 0 if and only if no
+    /// play does.
     pub weight: f64,
     /// The fewest edges from the start.
     pub distance: u32,

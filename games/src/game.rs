@@ -41,8 +41,8 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     first_edge: u32,
-    /// The number of its edges, above the place of its kind among the [`KINDS`].
-    shape: u32,
+    /// The number of its edges in the high bits, and the index of its kind in [`KINDS`] in the low ones.
+    edges_and_kind: u32,
 }
 
 const KINDS: [Kind; 6] = [
@@ -61,24 +61,27 @@ impl Node {
         assert!(edges > 0, "a node that is left needs a successor");
         assert!(edges >> (u32::BITS - KIND_BITS) == 0, "a node has too many successors");
         let end = Self::end(kind);
-        Self { first_edge: first_edge as u32, shape: end.shape | (edges as u32) << KIND_BITS }
+        Self {
+            first_edge: first_edge as u32,
+            edges_and_kind: end.edges_and_kind | (edges as u32) << KIND_BITS,
+        }
     }
 
     /// A node at which plays end.
     #[inline]
     pub(crate) fn end(kind: Kind) -> Self {
         let place = KINDS.iter().position(|&known| known == kind).expect("every kind is listed");
-        Self { first_edge: 0, shape: place as u32 }
+        Self { first_edge: 0, edges_and_kind: place as u32 }
     }
 
     #[inline]
     fn kind(self) -> Kind {
-        KINDS[(self.shape % (1 << KIND_BITS)) as usize]
+        KINDS[(self.edges_and_kind % (1 << KIND_BITS)) as usize]
     }
 
     #[inline]
     fn edges(self) -> std::ops::Range<usize> {
-        self.first_edge as usize..(self.first_edge + (self.shape >> KIND_BITS)) as usize
+        self.first_edge as usize..(self.first_edge + (self.edges_and_kind >> KIND_BITS)) as usize
     }
 }
 
@@ -89,7 +92,7 @@ pub(crate) struct Edges {
     /// Parallel to `successors`.
     probabilities: Vec<NumberId>,
     pub(crate) options: Vec<NodeId>,
-    /// As many as the widest choice has options.
+    /// A run of probabilities 1, which every choice shares. It is as long as the widest choice.
     ones: Vec<NumberId>,
 }
 
@@ -124,7 +127,7 @@ impl Edges {
 pub struct Game {
     nodes: IndexVec<NodeId, Node>,
     edges: Edges,
-    /// By node. Those past the end are 0, so a game without rewards spends no memory on them.
+    /// By node. A node past the end of the list earns 0, so a game without rewards spends no memory on them.
     pub(crate) rewards: Vec<NumberId>,
     /// The probabilities and rewards that nodes refer to.
     pub numbers: Numbers,
@@ -197,7 +200,7 @@ impl Game {
         }
     }
 
-    /// A chance node with these edges, which is yet to be put in place.
+    /// Stores the edges of a chance node, and returns the node for the caller to put in place.
     pub(crate) fn add_edges(&mut self, edges: impl Iterator<Item = (NumberId, NodeId)>) -> Node {
         self.edges.add_chance(edges)
     }
@@ -233,7 +236,7 @@ impl Game {
         if own.kind() == Kind::Chance { &probabilities[own.edges()] } else { &ones[..own.edges().len()] }
     }
 
-    /// Each successor after its probability, which is 1 at a choice.
+    /// Pairs of a probability and a successor. At a choice the probability is 1.
     #[inline]
     pub(crate) fn edges(&self, node: NodeId) -> impl Iterator<Item = (NumberId, NodeId)> {
         self.probabilities(node).iter().copied().zip(self.successors(node).iter().copied())

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-/// A flag shared between threads. Once it is raised, work ends soon, with what is sound so far.
+/// A flag shared between threads. Once it is raised, work ends soon, and returns the sound bounds that it has.
 #[derive(Clone, Debug, Default)]
 pub struct Interrupt(Arc<AtomicBool>);
 
@@ -32,12 +32,12 @@ impl<'a> Grace<'a> {
         Self { interrupt, noticed: OnceLock::new() }
     }
 
-    /// For work that can stop with wider bounds.
+    /// The deadline for numerical work, which can stop early at the price of wider bounds.
     pub(crate) fn for_numerics(&self) -> Deadline<'_> {
         Deadline { grace: self, allowed: Duration::from_millis(100) }
     }
 
-    /// For the passes over a game, without which nothing of a solution gets to the start.
+    /// The later deadline for linear passes over a game. They must finish for any bound to reach the initial node.
     pub(crate) fn for_passes(&self) -> Deadline<'_> {
         Deadline { grace: self, allowed: Duration::from_millis(300) }
     }

@@ -1,7 +1,7 @@
 //! Markov chains, MDPs and two-player stochastic games, and sound ways to solve them.
 //!
-//! An engine implements [`Abstraction`], and [`verify`] refines it until its games answer a [`Query`]. Each
-//! game is solved once for each bound, by strongly connected components, from the ends to the start:
+//! An engine implements [`Abstraction`], and [`verify`] refines it until its games answer a [`Query`]. Each game is
+//! solved once for each bound, by strongly connected components, in reverse topological order:
 //!
 //! | component | method | why it is sound |
 //! | --- | --- | --- |
@@ -11,8 +11,12 @@
 //! | the rest, if soon left | Gauss-Seidel value iteration | a last sweep shows each bound to be inductive |
 //! | any, for a tie or a fraction | strategy iteration in rationals | nothing is rounded |
 //!
-//! The modules depend on one another in this order: `refine` (the loop and its [`Advice`]) and [`mdp`] (every
-//! state of a concrete model), [`self_check`], `solve`, `graph` and `arithmetic`.
+//! Each module depends only on those after it: `refine` (the loop and its [`Advice`]) and [`mdp`] (every state of a
+//! concrete model), [`self_check`], `solve`, `graph` and `arithmetic`.
+//!
+//! Three words recur. A play ends at the *goal*, or at a *miss*, which is any other end. The *frontier* is the nodes
+//! that have not been explored, and may be worth anything. A *side* is one of the two bounds, named by the direction in
+//! which player 1 plays for it.
 
 mod abstraction;
 mod arithmetic;

@@ -25,7 +25,7 @@ impl NumberId {
 pub struct Numbers {
     exact: IndexSet<RBig, FxBuildHasher>,
     rounded: Vec<[f64; 2]>,
-    /// Many models have no use for these, so they are made on demand.
+    /// The numbers as 128-bit floats. Many models never need these, so they are made on demand.
     wide: OnceLock<Vec<Wide>>,
 }
 
@@ -70,7 +70,7 @@ impl Numbers {
         self.rounded[id.0 as usize][1]
     }
 
-    /// Both of those.
+    /// The interval from [`Self::down`] to [`Self::up`].
     #[inline]
     pub fn interval(&self, id: NumberId) -> Interval {
         let [lo, hi] = self.rounded[id.0 as usize];

@@ -79,9 +79,10 @@ impl Objective {
         if matches!(self, Self::Reach | Self::Avoid) { 1.0 } else { f64::INFINITY }
     }
 
-    /// The player for whom a play that goes on for ever, and earns nothing, is the worst there is. Its
-    /// strategies must make progress, where the other's need only keep the value.
-    pub fn leaver(&self) -> Direction {
+    /// The player who has to make plays end: the one for whom a play that goes on for ever, and earns nothing, is the
+    /// worst outcome. It is not enough for this player to pick moves of optimal value, since those may form a cycle.
+    /// For the other player, the *safety player*, that is enough.
+    pub fn reachability_player(&self) -> Direction {
         match self {
             Self::Reach | Self::TotalReward { .. } => Direction::Maximise,
             Self::Avoid | Self::RewardToGoal => Direction::Minimise,

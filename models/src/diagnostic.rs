@@ -32,12 +32,12 @@ pub enum Stop {
     Interrupted,
     /// The model or the property is at fault.
     Refused(Diagnostic),
-    /// They are too much for this engine, though another may do.
+    /// The model or the property is beyond this engine's limits, though another engine may handle it.
     Outgrown(Diagnostic),
 }
 
 impl Place {
-    /// No text that is read has 2^32 bytes.
+    /// The offsets fit in 32 bits, since longer files are refused.
     pub(crate) fn new(source: usize, span: Span) -> Self {
         Self { source, start: span.start as u32, end: span.end as u32 }
     }

@@ -11,8 +11,11 @@
 //! | [`timed`] | a timed automaton to games on zones, or to an MDP |
 //! | [`exchange`] | listed states, to and from the files of other checkers |
 //!
-//! They meet in `expr`, `query` and `system`, which know no syntax and no engine. Every pass recurses as deep as
-//! an expression nests, so each thread that works here, those of the `rayon` pool too, needs a large stack.
+//! They share `expr`, `query` and `system`, which depend on no syntax and no engine. An expression is *propositional*
+//! if it has no `P`, `S`, `R`, filter or built-in label in it, so that a state alone gives it a value.
+//!
+//! Every pass recurses as deep as an expression nests, so each thread that works here, those of the `rayon` pool too,
+//! needs a large stack.
 
 pub mod calculus;
 pub mod check;

@@ -2,7 +2,7 @@
 //!
 //! An engine refuses a fault in a state that it explores, but need not explore past the states that decide the
 //! properties. These checks cover every command and reward. They use interval arithmetic on the ranges of the
-//! variables, narrowed by the guard, and report just what is wrong wherever the guard holds.
+//! variables, narrowed by the guard, and report only what is wrong wherever the guard holds.
 
 use dashu::rational::RBig;
 

@@ -22,16 +22,16 @@ use crate::{Diagnostic, Expr, ModelKind, Stop};
 /// The most states, with each counted once for each number of steps after which it is reached.
 const MOST_STATES: usize = 1 << 28;
 
-/// Picks the menus whose states are to be told from those of the pivot's `lower` one, given each menu's bounds.
+/// Picks the menus whose states are to be split off from those of the pivot's `lower` menu, given each menu's bounds.
 pub type Splitter<'a> = &'a dyn Fn(&Pivot, &[(NodeId, Bounds)]) -> Vec<NodeId>;
 
 /// The engine `game`, for a model.
 pub struct Partition<'a> {
     splitter: Splitter<'a>,
     numbers: Numbers,
-    /// Those that the initial one, which is the first, reaches.
+    /// The reachable states. The initial state is the first.
     states: Vec<State>,
-    /// For each state. The first two blocks are those of the goal and of a miss.
+    /// The block of each state. Block 0 is the goal, and block 1 holds the states at which the property has failed.
     blocks: Vec<usize>,
     count: usize,
     game: Game,
@@ -39,7 +39,7 @@ pub struct Partition<'a> {
     menus: Vec<NodeId>,
 }
 
-/// One at which runs end has no choices.
+/// A concrete state. It has no choices if runs end there.
 struct State {
     reward: NumberId,
     choices: Vec<Choice>,
@@ -178,7 +178,8 @@ impl Abstraction for Partition<'_> {
         Size { states: self.count - unused, ..Size::default() }
     }
 
-    /// The states of the rivals leave the block, and stay together as far as their bounds agree.
+    /// Splits off the states whose menus the splitter has picked. Those whose menus have equal bounds go to one new
+    /// block.
     fn refine(&mut self, advice: &Advice, _: &Interrupt) -> bool {
         let mut moved = FxHashMap::default();
         for pivot in advice.pivots.iter().filter(|pivot| pivot.weight > 0.0 || pivot.conflict) {

@@ -40,11 +40,11 @@ pub(crate) struct Until {
     pub(crate) is_negated: bool,
     pub(crate) stay: Expr,
     pub(crate) goal: Expr,
-    /// None if the goal counts from the very start.
+    /// The earliest time at which the goal counts. None means from the start.
     pub(crate) from: Option<RBig>,
-    /// Not before `from`.
+    /// The latest time at which the goal counts. It is not before `from`.
     pub(crate) to: Option<RBig>,
-    /// Whether `to` itself is too late. That matters just in a timed automaton.
+    /// Whether `to` itself is too late. That matters only in a timed automaton.
     pub(crate) ends_strictly: bool,
 }
 
@@ -105,8 +105,8 @@ impl Query {
 }
 
 impl Expr {
-    /// The plain formulas that this property asks to reach. If one holds in no state, that is probably a mistake. It
-    /// is not under `P<=0`, which asks for just that.
+    /// The propositional formulas that this property asks to reach. If one holds in no state, that is probably a
+    /// mistake. It is not under `P<=0`, which asks exactly that.
     pub(crate) fn targets(&self) -> Vec<Expr> {
         let mut all = Vec::new();
         self.walk(&mut |part| match part.as_query() {
@@ -115,7 +115,7 @@ impl Expr {
                 Some(
                     Measure::Until(Until { is_negated: false, goal, .. })
                     | Measure::Reward(_, Earning::Reach(goal)),
-                ) if goal.is_plain => {
+                ) if goal.is_propositional => {
                     all.push(goal.clone());
                 }
                 _ => {}
@@ -126,14 +126,14 @@ impl Expr {
 }
 
 impl Until {
-    /// What it asks of a game, apart from its times.
+    /// The objective of the game that it comes to, if its time bounds are ignored.
     pub(crate) fn objective(&self) -> Objective {
         if self.is_negated { Objective::Avoid } else { Objective::Reach }
     }
 }
 
 impl Measure {
-    /// What it asks of a game, if it has no bound on time.
+    /// The objective of the game that it comes to. None if it has a time bound, or is a long-run average.
     pub(crate) fn objective(&self) -> Option<Objective> {
         match self {
             Self::Until(until @ Until { from: None, to: None, .. }) => Some(until.objective()),
@@ -143,7 +143,7 @@ impl Measure {
         }
     }
 
-    /// Its state formulas. The measure is monotone in them, and in all of them the same way.
+    /// Its state formulas. Making any of them true in more states moves the measure in one and the same direction.
     pub(crate) fn formulas(&self) -> Vec<&Expr> {
         match self {
             Self::Next(formula) | Self::SteadyState(formula) | Self::Reward(_, Earning::Reach(formula)) => {

@@ -17,7 +17,7 @@ pub(crate) fn quantity(property: &Expr) -> Result<&Quantity, Diagnostic> {
     })
 }
 
-/// What `property` asks of a game in which a play is worth `objective`.
+/// The query on a game that answers `property`, given the `objective` of that game.
 pub(crate) fn query(
     property: &Expr,
     objective: Objective,
@@ -39,8 +39,8 @@ pub(crate) fn query(
     Ok(games::Query { objective, direction, threshold, precision, exact })
 }
 
-/// Makes `node` an abstract state: player 1 picks one of the `menus`, and the adversary one of that menu's options.
-/// Returns the node of each menu.
+/// Makes `node` an abstract state. Player 1 picks one of the `menus`, each of which is the set of options that some
+/// concrete state has. The adversary then picks one of those options. Returns the node of each menu.
 pub(crate) fn offer(
     game: &mut Game,
     node: NodeId,

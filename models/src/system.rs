@@ -26,16 +26,16 @@ pub struct System {
     pub(crate) variables: Vec<Variable>,
     /// The variables that are clocks, in ascending order. Each has the range from 0 to 0.
     pub(crate) clocks: Vec<usize>,
-    /// Time passes just while this holds.
+    /// Time may pass only while this holds.
     pub(crate) invariant: Expr,
-    /// Holds in just the initial states.
+    /// Holds in the initial states, and in no others.
     pub(crate) initial: Expr,
     pub(crate) commands: Vec<Command>,
     pub(crate) actions: Vec<String>,
     pub(crate) synchronisations: Vec<Synchronisation>,
     pub(crate) rewards: Vec<RewardStructure>,
     pub(crate) labels: IndexMap<String, Expr>,
-    /// Whether a run that stops is usual, and no cause for a warning.
+    /// Whether deadlocks are intended, and so get no warning.
     pub(crate) may_stop: bool,
 }
 
@@ -70,7 +70,7 @@ pub(crate) struct Assignment {
     pub(crate) place: Place,
 }
 
-/// A way to move: one enabled command of each part, all at once, with their weights multiplied.
+/// Commands that move together. A move takes one enabled command from each part, and multiplies their weights.
 #[derive(Clone, Debug)]
 pub(crate) struct Synchronisation {
     pub(crate) action: Option<usize>,

@@ -1,7 +1,7 @@
 //! Intervals of floats, rounded outwards.
 //!
-//! An operation finds its own rounding error and moves to the next float only if it must. So a result
-//! that a float can hold stays a point, and an operation costs less than one unit in the last place.
+//! An operation computes its own rounding error, and moves to the next float only if the error is on the wrong side. So
+//! a result that a float can represent stays a point, and each operation loses less than one unit in the last place.
 
 use dashu::rational::RBig;
 
@@ -55,29 +55,30 @@ impl Interval {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
-    /// Both intervals hold the same unknown number.
+    /// The intersection of two intervals that are known to contain the same number.
     pub(crate) fn intersect(self, other: Self) -> Self {
         debug_assert!(self.overlaps(other), "{self:?} and {other:?} cannot both be sound");
         Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) }
     }
 
-    /// Of the lesser of two numbers.
+    /// Encloses the lesser of two numbers.
     pub fn min(self, other: Self) -> Self {
         Self { lo: self.lo.min(other.lo), hi: self.hi.min(other.hi) }
     }
 
-    /// Of the greater of two numbers.
+    /// Encloses the greater of two numbers.
     pub fn max(self, other: Self) -> Self {
         Self { lo: self.lo.max(other.lo), hi: self.hi.max(other.hi) }
     }
 
-    /// Of the sum.
+    /// Encloses the sum.
     #[inline]
     pub fn plus(self, other: Self) -> Self {
         Self { lo: sum_down(self.lo, other.lo), hi: sum_up(self.hi, other.hi) }
     }
 
-    /// The mean of values, each after its probability. It lies among them, which keeps 1 a point.
+    /// The mean of pairs of a probability and a value. It is clamped to the hull of the values, so a mean of ones is
+    /// exactly 1.
     #[inline]
     pub(crate) fn mean(terms: impl Iterator<Item = (Self, Self)>) -> Self {
         let add = |(sum, hull): (Self, Self), (probability, value): (Self, Self)| {
@@ -130,8 +131,8 @@ fn product_up(probability: f64, value: f64) -> f64 {
     step_up_if(probability.mul_add(value, -product) > 0.0, product)
 }
 
-// Non-negative floats are ordered as their bits. The conditions are coin flips, which a branch would
-// mispredict.
+// Non-negative floats are ordered as their bits are, so a step is an integer addition. The condition is unpredictable,
+// so this avoids a branch.
 #[inline]
 fn step_down_if(condition: bool, float: f64) -> f64 {
     f64::from_bits(float.to_bits() - u64::from(condition))

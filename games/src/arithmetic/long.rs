@@ -1,4 +1,4 @@
-//! Floats with 320 bits of mantissa, for the witnesses of the self-check. No bound rests on their accuracy.
+//! Floats with 320 bits of mantissa, for the certificates of the self-check. No bound rests on their accuracy.
 
 use dashu::float::FBig;
 use dashu::rational::RBig;
@@ -7,10 +7,10 @@ use super::Scalar;
 use crate::{NumberId, Numbers};
 
 const BITS: usize = 320;
-/// A share of `2^-MARGIN` is more than rounding explains.
+/// A relative difference of `2^-MARGIN` is more than rounding can cause.
 const MARGIN: isize = 270;
-/// `2^-TRIFLE` is far less than any share of an `f64` that matters.
-const TRIFLE: isize = 1500;
+/// `2^-TINY_EXPONENT` is far below any difference that an `f64` can show.
+const TINY_EXPONENT: isize = 1500;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Long(FBig);
@@ -25,14 +25,15 @@ impl Long {
         Self(number.with_precision(BITS).value())
     }
 
-    /// A share of the number that covers any difference which [`Scalar::exceeds`] passes over.
-    pub(crate) fn nudge(&self) -> Self {
+    /// A fraction of the number that is larger than any difference which [`Scalar::exceeds`] ignores.
+    pub(crate) fn perturbation(&self) -> Self {
         Self(self.0.clone() >> (MARGIN - 10))
     }
 
-    /// The number less a tiny constant, or 0. That keeps fractions short, and lower bounds inductive.
-    pub(crate) fn less_a_trifle(&self) -> RBig {
-        let trifle: FBig = FBig::ONE >> TRIFLE;
+    /// The number less a tiny constant, but at least 0. Very small numbers thus become 0, which keeps fractions short.
+    /// Subtracting one constant everywhere keeps a vector of lower bounds inductive.
+    pub(crate) fn less_a_tiny_constant(&self) -> RBig {
+        let trifle: FBig = FBig::ONE >> TINY_EXPONENT;
         if self.0 > trifle { (&self.0 - trifle).try_into().expect("it is finite") } else { RBig::ZERO }
     }
 }

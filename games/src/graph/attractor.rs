@@ -9,7 +9,7 @@ use crate::interrupt::{Deadline, Expired};
 /// A set of nodes and exits, with the moves that the players make in and around it.
 pub(super) struct Region {
     pub(super) inside: Vec<bool>,
-    /// Inside, the strategy that wins. Outside, the opponent's, which spoils.
+    /// Inside the region, the player's winning moves. Outside it, the opponent's moves that keep the play outside.
     pub(super) strategy: Vec<u32>,
 }
 
@@ -28,8 +28,9 @@ impl<'a> Attractor<'a> {
         Self { component, opponent, missing: vec![0; component.len()], joined: vec![] }
     }
 
-    /// Adds those `candidates` from which the player can reach the region with positive probability, through
-    /// candidates. Each gets a successor that joined before it. The opponent's others get one outside.
+    /// Adds to the region those `candidates` from which the player can reach it with positive probability, passing only
+    /// through candidates. Each of the player's nodes that joins gets a move to a node that joined earlier. Each node
+    /// that stays outside gets a move to another outside.
     fn grow(&mut self, region: &mut Region, candidates: &[u32]) {
         let Region { inside, strategy } = region;
         self.joined.clear();
@@ -91,10 +92,10 @@ pub(super) enum Role {
 
 /// Where `player` wins with probability 1.
 ///
-/// This is the usual nested fixed point: drop the nodes that cannot win at all, and those from which the
-/// opponent may get to a dropped one. Each node remembers the successor by which it may win, and only those
-/// that lose this support are searched again. Otherwise a walk in which the player can wait at every step
-/// would take quadratic time.
+/// This is the usual nested fixed point: drop the nodes that cannot win at all, and then those from which the opponent
+/// or chance may get to a dropped one. Each node remembers the successor through which it can win. Only the nodes that
+/// lose this successor, the *orphans*, are searched again. A full search each time would be quadratic on a random walk
+/// in which the player can wait at every step.
 pub(super) fn almost_sure(
     component: &Component,
     player: Direction,
@@ -168,8 +169,8 @@ pub(crate) enum Opponent {
 
 /// Changes the moves of `player` so that every node reaches an exit or a `target` with positive probability.
 ///
-/// A move changes only when no further node gets there as things are, and only to an edge that is
-/// `allowed`. Nodes that no such change helps stay as they are.
+/// A move is changed only when the present moves bring no further node to a target, and only to an edge that is
+/// `allowed`. A node that no such change helps keeps its move.
 pub(crate) fn ensure_progress(
     component: &Component,
     strategy: &mut [u32],

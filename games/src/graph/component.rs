@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::{Direction, NodeId, NumberId};
 
-/// Who moves at a node, once it is settled which bound is wanted. A node with one successor is chance's.
+/// Who moves at a node in the game for one bound. A node with one successor counts as a chance node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Owner {
     Chance,
@@ -19,7 +19,7 @@ pub(crate) enum Owner {
 #[derive(Clone, Debug)]
 pub(crate) struct Component {
     owners: Vec<Owner>,
-    /// Those past the end are 0, and the last is not.
+    /// By node, without trailing zeros. So it is empty if nothing is earned.
     rewards: Vec<NumberId>,
     first_edge: Vec<u32>,
     targets: Vec<u32>,
@@ -66,8 +66,8 @@ impl Component {
         self.first_edge.push(self.targets.len() as u32);
     }
 
-    /// A copy in which each node for which `replace` has an answer is that player's choice among those
-    /// successors.
+    /// A copy with some nodes replaced. Where `replace` gives a player and successors, the node becomes that player's
+    /// choice among them.
     pub(super) fn rewired<'a>(&self, replace: impl Fn(usize) -> Option<(Direction, &'a [u32])>) -> Self {
         let mut copy = Self::with_capacity(self.len(), self.exits);
         for node in self.nodes() {
@@ -152,7 +152,7 @@ impl Component {
         })
     }
 
-    /// Each successor after its probability, which is 1 at a player's node.
+    /// Pairs of a probability and a successor. At a player's node the probability is 1.
     #[inline]
     pub(crate) fn edges(&self, node: usize) -> impl Iterator<Item = (NumberId, u32)> {
         let range = self.edge_range(node);
@@ -198,9 +198,9 @@ impl Component {
         Predecessors { first, sources }
     }
 
-    /// The inner nodes, from those farthest from the last one back to it. Those at one
-    /// distance are sorted by their shape, which makes the branches of a sweep predictable.
-    pub(crate) fn wave(&self) -> Vec<u32> {
+    /// The inner nodes in reverse breadth-first order from the last node, which is the component's root. Nodes at one
+    /// distance are sorted by owner and by number of edges, which helps the branch predictor in a sweep.
+    pub(crate) fn reverse_breadth_first(&self) -> Vec<u32> {
         let mut is_found = vec![false; self.len()];
         let (mut order, mut done) = (vec![self.len() as u32 - 1], 0);
         is_found[self.len() - 1] = true;
@@ -217,7 +217,7 @@ impl Component {
             }
             done = front.end;
         }
-        // Moves that are not viable may have been all that led to some nodes.
+        // Some nodes may have been reachable only through moves that were dropped as surely worse.
         order.extend((0..self.len() as u32).filter(|&node| !is_found[node as usize]));
         order.reverse();
         order
@@ -290,7 +290,8 @@ impl Extractor {
         &self.origins
     }
 
-    /// Copies into `strategy` those of the game's `moves` that are edges of `component`, which is the last.
+    /// Copies the game's `moves` into `strategy`, where they are edges of `component`. That must be the component last
+    /// extracted.
     pub(crate) fn adopt(&self, component: &Component, moves: &[NodeId], strategy: &mut [u32]) {
         for node in component.nodes() {
             let next = self.local(moves[self.origins[node].index()]);

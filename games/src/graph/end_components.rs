@@ -22,7 +22,7 @@ struct Blocks<'a> {
     count: u32,
     /// How many edges of each node stay in its block.
     staying: Vec<u32>,
-    /// Nodes that left a block, with that block. Their predecessors have yet to learn of it.
+    /// Nodes that left a block, with that block. The counts of their predecessors are yet to be updated.
     moved: Vec<(u32, u32)>,
     /// Nodes of the player that lost an edge.
     suspects: Vec<u32>,
@@ -70,8 +70,8 @@ impl Blocks<'_> {
         }
     }
 
-    /// Makes a block of what `seed` reaches in its own, if that is little. Without this, a walk in which
-    /// the player can wait at every step would take a pass over all nodes for each step.
+    /// If `seed` reaches only a few nodes within its block, makes those a block of their own. Without this shortcut, a
+    /// random walk in which the player can wait at every step would need one pass over all nodes for each step.
     fn split_off_closed_set(&mut self, seed: usize) {
         let old = self.block[seed];
         if old == NONE {
@@ -107,11 +107,11 @@ impl Blocks<'_> {
         };
         let sccs = Sccs::new(mdp.len(), roots, within, deadline)?;
         self.count = 0;
-        for stretch in sccs.stretches() {
-            for &node in stretch.nodes {
-                self.block[node as usize] = if stretch.cyclic { self.count } else { NONE };
+        for segment in sccs.segments() {
+            for &node in segment.nodes {
+                self.block[node as usize] = if segment.cyclic { self.count } else { NONE };
             }
-            self.count += u32::from(stretch.cyclic);
+            self.count += u32::from(segment.cyclic);
         }
         Ok(())
     }

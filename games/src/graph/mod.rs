@@ -10,4 +10,4 @@ pub(crate) use attractor::{Opponent, ensure_progress};
 pub(crate) use component::{Component, Extractor, Owner};
 pub(crate) use end_components::collapse_end_components;
 pub(crate) use qualitative::{Class, classify};
-pub(crate) use scc::{Sccs, Stretch};
+pub(crate) use scc::{Sccs, Segment};

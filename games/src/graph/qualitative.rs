@@ -1,7 +1,8 @@
-//! The nodes whose value is 0, 1 or infinite.
+//! Qualitative analysis: finds the nodes whose value is 0, 1 or infinite.
 //!
-//! At the nodes that remain, values are positive and finite, and the [leaver](Objective::leaver) can see to
-//! it that no play stays among them for ever without a reward. The numerical solvers rely on that.
+//! At the nodes that remain, values are positive and finite, and the [reachability
+//! player](Objective::reachability_player) can ensure that no play stays among them for ever without a reward. The
+//! numerical solvers rely on that.
 
 use super::attractor::{Region, Role, almost_sure, positive};
 use super::{Component, Owner};
@@ -25,7 +26,7 @@ pub(crate) struct Classes {
 }
 
 impl Classes {
-    /// Gives `class` to the nodes on one side of `region` that have none yet, with the region's moves.
+    /// Gives `class`, and the region's move, to each unclassified node that is `inside` the region, or else outside it.
     /// Returns whether there were any.
     fn settle(&mut self, region: &Region, inside: bool, class: Class) -> bool {
         let mut any = false;
@@ -59,13 +60,18 @@ pub(crate) fn classify(
     };
     match objective {
         Objective::Reach | Objective::Avoid => {
-            let leaver = objective.leaver();
-            let (worst, best) =
-                if leaver == Maximise { (Class::Zero, Class::Top) } else { (Class::Top, Class::Zero) };
-            let hopeful = positive(component, leaver, |node| exit(node).is_some_and(|class| class != worst));
+            let reachability_player = objective.reachability_player();
+            let (worst, best) = if reachability_player == Maximise {
+                (Class::Zero, Class::Top)
+            } else {
+                (Class::Top, Class::Zero)
+            };
+            let hopeful = positive(component, reachability_player, |node| {
+                exit(node).is_some_and(|class| class != worst)
+            });
             result.settle(&hopeful, false, worst);
             if has_exit(best) {
-                result.settle(&reach(leaver, &|class| class == best, false)?, true, best);
+                result.settle(&reach(reachability_player, &|class| class == best, false)?, true, best);
             }
         }
         Objective::RewardToGoal => {

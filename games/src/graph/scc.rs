@@ -11,9 +11,9 @@ pub(crate) struct Sccs {
     cyclic: Vec<(u32, u32)>,
 }
 
-/// A stretch of the order of [`Sccs`].
+/// A run of consecutive nodes in the order of [`Sccs`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stretch<'a> {
+pub(crate) struct Segment<'a> {
     pub(crate) nodes: &'a [u32],
     /// Whether the nodes are one component with a cycle. If not, none of them lies on a cycle.
     pub(crate) cyclic: bool,
@@ -109,19 +109,19 @@ impl Sccs {
     }
 
     /// Each component by itself, in order.
-    pub(crate) fn components(&self) -> impl Iterator<Item = Stretch<'_>> {
-        self.stretches().flat_map(|Stretch { nodes, cyclic }| {
-            nodes.chunks(if cyclic { nodes.len() } else { 1 }).map(move |nodes| Stretch { nodes, cyclic })
+    pub(crate) fn components(&self) -> impl Iterator<Item = Segment<'_>> {
+        self.segments().flat_map(|Segment { nodes, cyclic }| {
+            nodes.chunks(if cyclic { nodes.len() } else { 1 }).map(move |nodes| Segment { nodes, cyclic })
         })
     }
 
     /// The order, cut before and after each component with a cycle.
-    pub(crate) fn stretches(&self) -> impl DoubleEndedIterator<Item = Stretch<'_>> {
+    pub(crate) fn segments(&self) -> impl DoubleEndedIterator<Item = Segment<'_>> {
         let cut = |index: usize| match self.cyclic.get(index / 2) {
             Some(&(start, end)) => (if index.is_multiple_of(2) { start } else { end }) as usize,
             None => self.nodes.len(),
         };
-        (0..=2 * self.cyclic.len()).map(move |index| Stretch {
+        (0..=2 * self.cyclic.len()).map(move |index| Segment {
             nodes: &self.nodes[index.checked_sub(1).map_or(0, cut)..cut(index)],
             cyclic: index % 2 == 1,
         })

@@ -57,8 +57,9 @@ impl Value for RBig {
 }
 
 impl Solver<'_> {
-    /// The expected sum of the `rewards` of so many `steps` and the `last` value of the state then reached,
-    /// which is finite. A run that has steps left ends at a state to which `end` gives a value.
+    /// The expected sum of the `rewards` over a number of `steps`, plus the `last` value of the state then reached.
+    /// Those values are finite. A run stops early at a state for which `end` gives a value, and takes that value
+    /// instead.
     pub fn bounded(
         &self,
         steps: u64,

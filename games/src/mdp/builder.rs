@@ -4,7 +4,7 @@ use super::{FIRST, Mdp};
 use crate::game::{Edges, Node};
 use crate::{Game, Kind, NodeId, NumberId, Numbers, Player};
 
-/// Marks the number of a draw, whose node is not known until the states have been counted.
+/// This bit marks a [`Target`] as the number of a draw. Draws get their nodes only when all states have been counted.
 const DRAW: u32 = 1 << 31;
 
 /// Where a choice leads.
@@ -38,7 +38,7 @@ impl Default for Builder {
 }
 
 impl Builder {
-    /// Adds a state that is not explored. A solver must be told what happens there.
+    /// Adds a state that is not explored. A solver must treat it as a state at which runs end.
     #[inline]
     pub fn add_unexplored(&mut self) {
         self.nodes.push(Node::end(Kind::Frontier));

@@ -1,4 +1,5 @@
-//! Where a run of a chain is, at a time or in the long run. These go forwards, so one pass serves every state.
+//! Transient and steady-state distributions of a chain. They are computed forwards, so one pass gives every state's
+//! probability.
 
 use dashu::rational::RBig;
 
@@ -15,8 +16,8 @@ const ELIMINATION_WORK: usize = 1 << 27;
 const SLACK: f64 = 1e-12;
 /// Covers underflow.
 const NEGLECTED: f64 = 1e-280;
-/// The steps that it takes to guess at a state which is often visited.
-const SCOUTING_STEPS: usize = 200;
+/// The steps of transient analysis that are taken to find a state that is visited often.
+const ESTIMATION_STEPS: usize = 200;
 
 /// A chain of which every state is explored. Runs start in each of the first `initial` states alike.
 #[derive(Clone, Copy)]
@@ -87,7 +88,7 @@ impl Chain<'_> {
             self.spread(state(raw), visits, &mut arrivals);
         }
 
-        let scouted = self.scout(interrupt)?;
+        let scouted = self.estimate_visits(interrupt)?;
         let mut shares = vec![Interval::ZERO; arrivals.len()];
         for &bottom in &bottoms {
             let arrival = bottom.iter().fold(Interval::ZERO, |sum, raw| sum.plus(arrivals[state(raw)]));
@@ -132,12 +133,13 @@ impl Chain<'_> {
     }
 
     /// Roughly how often each state is visited.
-    fn scout(self, interrupt: &Interrupt) -> Result<Vec<Interval>, Interrupted> {
+    fn estimate_visits(self, interrupt: &Interrupt) -> Result<Vec<Interval>, Interrupted> {
         let lazy = vec![[Interval::point(0.125), Interval::point(0.875)]; self.mdp.states];
-        (0..SCOUTING_STEPS).try_fold(self.start(), |now, _| self.step(&now, &lazy, interrupt))
+        (0..ESTIMATION_STEPS).try_fold(self.start(), |now, _| self.step(&now, &lazy, interrupt))
     }
 
-    /// The expected time in each node of a `bottom` component, from one visit of its `home` to the next.
+    /// The expected time spent in each node of a `bottom` component, between two visits of the node `home`. The
+    /// steady-state distribution is proportional to it.
     fn renewal_times(
         self,
         bottom: &[u32],
@@ -180,8 +182,8 @@ impl Chain<'_> {
         Ok(ends.map(|(lo, hi)| Interval { lo: lo.enclosure().lo, hi: hi.enclosure().hi }).collect())
     }
 
-    /// Gauss-Seidel iteration from 0. The upper ends are raised by [`SLACK`], so once none of them grows by as
-    /// much in a sweep, they are above the least fixed point.
+    /// Gauss-Seidel iteration from 0. Each update raises the upper bounds by the share [`SLACK`]. Once no upper bound
+    /// grows by that much in a sweep, they are inductive, and so lie above the least fixed point.
     fn iterate_visits(
         self,
         component: &Component,

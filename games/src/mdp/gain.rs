@@ -1,6 +1,6 @@
 //! The gain of a bottom component: what a run in it earns for each unit of time, in the long run.
 //!
-//! Two methods take turns, with growing budgets. Neither subtracts, so a tiny gain is as precise as any.
+//! Two methods alternate, with growing budgets. Neither subtracts, so a tiny gain is as precise as any.
 //!
 //! - **Renewal.** The gain is the reward from one visit of a state to the next, over the time that takes.
 //!   Elimination finds both.
@@ -19,11 +19,12 @@ use crate::interrupt::Deadline;
 use crate::solve::{Budget, Factors, Failure};
 use crate::{Game, NodeId, NumberId};
 
-/// With more states than this, iteration has the first turn.
+/// With more states than this, iteration goes first.
 const LARGE: usize = 200;
-/// Each state gets a self-loop of this probability, which takes any period from `M` and leaves the gain alone.
+/// Each state gets a self-loop of this probability, which makes `M` aperiodic and does not change the gain.
 const LAZINESS: f64 = 1.0 / 32.0;
-/// Iteration takes numbers from the inverse of this up to it, so that underflow stays below `UNDERFLOW`.
+/// Iteration accepts only numbers between `1 / RANGE` and `RANGE`, so that the error from underflow stays below
+/// `UNDERFLOW`.
 const RANGE: f64 = 1e50;
 const UNDERFLOW: f64 = 1e-200;
 /// The sweeps between two looks at the ratios.
@@ -93,7 +94,7 @@ impl Bottom<'_> {
         (self.rates[state], self.exit_rates.map_or(NumberId::ONE, |rates| rates[state]))
     }
 
-    /// The component, with the edges to its last state led out of it.
+    /// The component, with each edge into its last state redirected to an exit.
     fn cut(&self, extractor: &mut Extractor) -> Component {
         let last = self.nodes[self.nodes.len() - 1];
         let divert =
@@ -123,7 +124,7 @@ impl Bottom<'_> {
 enum Progress {
     Done,
     Slow,
-    /// Rounding is all that is left.
+    /// Only rounding error remains, so further sweeps cannot help.
     Spent,
 }
 
@@ -134,7 +135,7 @@ struct Sweeper {
     weights: Vec<f64>,
     /// `x` and `y`.
     vectors: Vec<[f64; 2]>,
-    /// A bound on the relative error that a sweep adds to a ratio, and on that so far.
+    /// A bound on the relative error that one sweep adds to a ratio. The next field bounds the error so far.
     rounding: f64,
     error: f64,
 }
@@ -187,8 +188,8 @@ impl Sweeper {
         self.error += self.rounding;
     }
 
-    /// Sweeps for as long as `patience` sweeps halve the width of `bounds`, or bring its ends a factor of 2
-    /// closer.
+    /// Sweeps for as long as that makes progress. Every `patience` sweeps must halve the width of `bounds`, or the
+    /// ratio of its ends.
     fn narrow(
         &mut self,
         bounds: &mut Interval,

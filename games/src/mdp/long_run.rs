@@ -25,7 +25,7 @@ impl Solver<'_> {
         let mut bottom_of = vec![TRANSIENT; mdp.states];
         let mut extractor = Extractor::new(mdp.game.nodes().len());
         let mut gains = Vec::new();
-        for component in sccs.stretches().filter(|stretch| stretch.cyclic) {
+        for component in sccs.segments().filter(|segment| segment.cyclic) {
             grace.for_passes().check()?;
             let (members, number) =
                 (component.nodes.iter().map(|&raw| NodeId::from_raw(raw)), gains.len() as u32);
@@ -62,7 +62,8 @@ impl Solver<'_> {
         ))
     }
 
-    /// Each bottom component becomes a coin that reaches the goal with the share of `scale` that its gain is.
+    /// Reduces the mean gain to a reachability problem. Each bottom component is replaced by a draw that reaches the
+    /// goal with the probability `gain / scale`.
     fn mean_gain(
         &mut self,
         bottom_of: &[u32],

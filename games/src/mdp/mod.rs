@@ -2,8 +2,8 @@
 //!
 //! A CTMC is its embedded chain, with an exit rate for each state.
 //!
-//! Invariant: an interval holds its value, and is the point 0, 1 or infinity just where a probability is 0 or
-//! 1, or a reward is 0 or infinite. So a threshold at those ends needs no precision.
+//! Invariant: an interval contains its value. It is a point at an end of the scale (0 or 1 for a probability, 0 or
+//! infinity for a reward) if and only if the value is that end. So a threshold at those ends needs no precision.
 
 mod bounded;
 mod builder;
@@ -56,7 +56,7 @@ pub enum Values {
 /// How well values are wanted. A solver gives what it can, which may be less.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Accuracy {
-    /// Just whether they are 0, 1 or infinite.
+    /// Only whether they are 0, 1 or infinite.
     Qualitative,
     /// To this relative width.
     Relative(f64),
@@ -77,7 +77,7 @@ pub enum Wanted<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Interrupted;
 
-/// Finds values in an [`Mdp`], which it leaves as it found it but for further numbers.
+/// Computes values in an [`Mdp`]. It may add numbers to the model's table, and undoes every other change.
 pub struct Solver<'a> {
     /// The model.
     pub mdp: &'a mut Mdp,
@@ -124,7 +124,7 @@ impl Mdp {
         })
     }
 
-    /// The components that the `wanted` states reach, if just those nodes are left that `moves` accepts.
+    /// The components that the `wanted` states reach. A node that `moves` rejects counts as having no edges.
     fn sccs(
         &self,
         wanted: Wanted,
@@ -146,7 +146,7 @@ fn node(state: usize) -> NodeId {
     NodeId::from_raw_unchecked(state as u32 + FIRST)
 }
 
-/// For a draw, this is its number plus the number of states.
+/// The state of a node. Draws are numbered after the states, so a draw gets its own number plus the number of states.
 #[inline]
 fn state_of(node: NodeId) -> usize {
     (node.raw() - FIRST) as usize

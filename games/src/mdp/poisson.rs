@@ -10,13 +10,14 @@ use crate::Interval;
 
 /// Probabilities below this share of the mode's are left out.
 const CUTOFF: f64 = 1e-300;
-/// Above this mean, no computation gets near the mode, so just the first [`MOST_STEPS`] weights are given.
+/// Above this mean, no computation can run long enough to get near the mode. Only the first [`MOST_STEPS`] weights are
+/// then given.
 const LARGEST_MEAN: f64 = 1e10;
 const MOST_STEPS: u64 = 1 << 32;
 
 /// Weights that add up to 1.
 pub(super) struct Weights {
-    /// Each of the first `left` weights.
+    /// The first `left` weights all have this value.
     early: f64,
     left: u64,
     /// Those that follow.
@@ -26,8 +27,9 @@ pub(super) struct Weights {
 }
 
 impl Weights {
-    /// For the value at the end of a time in which `mean >= 1` steps are expected: the chance of `k` steps.
-    /// For the `average` over that time: the chance of more than `k` steps, divided by the mean.
+    /// The weights for a time in which `mean >= 1` steps are expected. For the value at the end of that time, weight
+    /// `k` is the probability of exactly `k` steps. For the `average` over that time, it is the probability of more
+    /// than `k` steps, divided by the mean.
     pub(super) fn new(mean: f64, average: bool) -> Self {
         let early = if average { 1.0 / mean } else { 0.0 };
         if mean > LARGEST_MEAN {
@@ -99,7 +101,7 @@ impl Uniformisation {
         (0..self.weights.len()).map(move |steps| enclose(self.weights.at(steps)))
     }
 
-    /// At least the sum of all weights but the first so many, with those that are left out.
+    /// An upper bound on the sum of the weights from that of `steps` on, those that were cut off included.
     pub fn rest(&self, steps: u64) -> f64 {
         self.weights.from(steps.min(self.weights.len())) * (1.0 + 2.0 * self.weights.error()) + 1e-280
     }

@@ -1,9 +1,9 @@
 //! A CTMC up to a time, by uniformisation.
 //!
-//! The result is a weighted sum of the vectors after each number of steps. Every term is positive, so rounding
-//! has a relative bound that is known in advance. A step takes means, so all later vectors lie between the
-//! least and the greatest entry of the one in hand: that bounds the rest of the sum, and ends the work early
-//! once the chain has settled.
+//! The result is a weighted sum of the vectors after each number of steps. Every term is positive, so the relative
+//! rounding error has a bound that is known in advance. A step takes means, so all later vectors lie between the least
+//! and the greatest entry of the present one. That bounds the rest of the sum, and lets the work end early once the
+//! chain has converged.
 
 use dashu::rational::RBig;
 use rayon::prelude::*;
@@ -61,7 +61,7 @@ impl Solver<'_> {
         };
         let roles: Vec<_> = hulls.iter().enumerate().map(role).collect();
         drop(hulls);
-        // Values that are just rounded need one run.
+        // If the intervals are only one rounding wide, one run gives both bounds.
         let is_narrow = values.iter().all(|it| it.hi <= it.lo.next_up() && (it.lo > 0.0 || it.hi == 0.0));
         let lows: Option<Vec<_>> = (!is_narrow).then(|| values.iter().map(|it| it.lo).collect());
         let highs: Vec<_> = values.iter().map(|it| it.hi).collect();
@@ -110,7 +110,7 @@ impl Mdp {
     }
 }
 
-/// What time does to the value of a state.
+/// How the value of a state changes over time.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Unreached,
@@ -147,7 +147,8 @@ impl Uniformised {
         let reached = (0..mdp.states as u32).filter(|&state| roles[state as usize] != Role::Unreached);
         let (mut rows, others): (Vec<u32>, Vec<u32>) =
             reached.partition(|&state| roles[state as usize] == Role::Changing);
-        // Rows of one length waste no padding, and states that were found together share cache lines.
+        // Rows are sorted by length, so that a slice needs little padding. They are sorted only within windows, since
+        // states with nearby numbers share cache lines.
         rows.chunks_mut(SHARE).for_each(|window| window.sort_by_key(|&state| degree(state)));
         rows.resize(rows.len().next_multiple_of(LANES), *rows.last()?);
         let states = [&rows[..], &others].concat();
@@ -211,8 +212,8 @@ impl Uniformised {
         }
     }
 
-    /// Bounds on the weighted sum at the `wanted` places. They hold too if each of the first values is one unit
-    /// in the last place too high.
+    /// Bounds on the weighted sum at the `wanted` places. They also hold if each of the first values is one unit in the
+    /// last place too high.
     fn run(
         &self,
         mut values: Vec<f64>,

@@ -4,7 +4,7 @@ use super::{Accuracy, FIRST, Interrupted, Rewards, Solver, Values, Wanted, node}
 use crate::game::Node;
 use crate::interrupt::Grace;
 use crate::self_check::{self, Claims};
-use crate::solve::{Effort, Problem, Solution, Workings, solve, solve_exactly};
+use crate::solve::{Derivation, Effort, Problem, Solution, solve, solve_exactly};
 use crate::{Kind, NodeId, NumberId, Objective, Precision, Query};
 
 impl Solver<'_> {
@@ -21,8 +21,8 @@ impl Solver<'_> {
         self.altered(replace, rewards, |solver| Ok(solver.solve(objective, wanted)?.0))
     }
 
-    /// For each state at which runs go on, the place among its [choices](super::Mdp::choices) of one that
-    /// attains the values of [`Self::unbounded`], as nearly as the accuracy tells.
+    /// For each state at which runs do not end, the index of an optimal one of its [choices](super::Mdp::choices). The
+    /// strategy attains the values of [`Self::unbounded`], up to the accuracy.
     pub fn strategy(
         &mut self,
         objective: Objective,
@@ -46,8 +46,8 @@ impl Solver<'_> {
         )
     }
 
-    /// Does `work` while the game has `rewards`, and the states that `replace` gives are in place. Those earn
-    /// nothing.
+    /// Does `work` on a temporarily changed game: it has these `rewards`, and each state for which `replace` gives a
+    /// node is replaced by that node, which earns nothing.
     pub(super) fn altered<T>(
         &mut self,
         replace: impl Fn(usize) -> Option<Node>,
@@ -86,21 +86,21 @@ impl Solver<'_> {
         let problem = Problem::new(game, &query, direction);
         let sccs = self.mdp.sccs(wanted, |_| true, grace.for_passes())?;
         debug_assert!(sccs.nodes().iter().all(|&raw| game.kind(NodeId::from_raw(raw)) != Kind::Frontier));
-        let effort = Effort { tolerance, hasty: self.accuracy == Accuracy::Qualitative };
+        let effort = Effort { tolerance, gives_up_early: self.accuracy == Accuracy::Qualitative };
         let mut solution = solve(problem, &sccs, effort, &grace)?;
 
         let roots = wanted.states(self.mdp.states).map(node);
-        let mut workings = self_check::is_enabled().then(Workings::new);
+        let mut derivation = self_check::is_enabled().then(Derivation::new);
         let exact = (self.accuracy == Accuracy::Exact).then(|| {
             let roots: Vec<_> = roots.clone().collect();
-            solve_exactly(problem, &mut solution, &roots, workings.as_mut(), grace.for_numerics())
+            solve_exactly(problem, &mut solution, &roots, derivation.as_mut(), grace.for_numerics())
         });
         let exact = exact.flatten();
-        if let Some(workings) = &workings {
+        if let Some(derivation) = &derivation {
             let claimed: Vec<_> = roots.clone().zip(exact.iter().flatten().cloned()).collect();
             for side in [direction, direction.opposite()] {
                 let claims = Claims { game, query: &query, side, sccs: &sccs, solution: &solution };
-                self_check::confirm_exactly(claims, (&claimed, workings), grace.for_passes())?;
+                self_check::confirm_exactly(claims, (&claimed, derivation), grace.for_passes())?;
             }
         }
         let floats = || Values::Floats(roots.map(|root| solution.values[root.index()]).collect());

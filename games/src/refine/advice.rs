@@ -1,9 +1,9 @@
-//! Finds what holds the bounds of a solved game apart.
+//! Finds why the bounds of a solved game differ.
 //!
-//! For one of the bounds, both players pull the same way. If the play of their strategies met neither the
-//! frontier nor a node where player 1 plays otherwise for the other bound, then the adversary could have the
-//! same play in the other bound's game, and the bounds would be equal. So while they are not, there is advice
-//! with positive weight, as long as the strategies are optimal.
+//! Why there always is advice: in the game for one of the two bounds, both players optimise in the same direction.
+//! Suppose that their optimal play meets no frontier node, and no node where player 1 moves differently for the other
+//! bound. Then the adversary can force the same play in the other game, so the bounds are equal. Hence, if the bounds
+//! differ and the strategies are optimal, some pivot or frontier node has positive weight.
 
 use super::analysis::{Analysis, Task};
 use super::knowledge::Knowledge;
@@ -20,7 +20,8 @@ fn index(side: Direction) -> usize {
     usize::from(side == Maximise)
 }
 
-/// Tries ever more exact strategies, until they differ where it matters. Rationals may add to `knowledge`.
+/// Compares the strategies for the two bounds. If they show no difference that a play reaches, it tries again without
+/// breaking ties, and then with strategies computed in rationals, which may add to `knowledge`.
 pub(super) fn advise(
     task: Task,
     analysis: &mut Analysis,
@@ -36,7 +37,7 @@ pub(super) fn advise(
     if has_weight(&advice) {
         return Ok(advice);
     }
-    // What looked like ties were none: differences below the rounding error are all that there is.
+    // The moves that seemed tied were not: the bounds differ by less than the rounding error.
     let advice = advisor.compare(&advisor.solved())?;
     if has_weight(&advice) {
         return Ok(advice);
@@ -71,11 +72,12 @@ impl Advisor<'_> {
         best.overlaps(value) && problem.class(best) == problem.class(value)
     }
 
-    /// A successor that is best for both bounds and `allowed`. The leaver's own comes first, since it is
-    /// known to make progress.
+    /// A successor that is best for both bounds, and `allowed`. The solver's move for the reachability player is tried
+    /// first, since it is known not to close a cycle.
     fn common_move(&self, node: NodeId, allowed: impl Fn(NodeId) -> bool) -> Option<NodeId> {
-        let leaver = self.task.query.objective.leaver();
-        let own = [leaver, leaver.opposite()].map(|side| self.analysis.solution(side).strategy[node.index()]);
+        let reachability_player = self.task.query.objective.reachability_player();
+        let own = [reachability_player, reachability_player.opposite()]
+            .map(|side| self.analysis.solution(side).strategy[node.index()]);
         let mut moves = own.iter().chain(self.task.game.successors(node)).copied();
         moves.find(|&next| {
             self.is_tied(Minimise, node, next) && self.is_tied(Maximise, node, next) && allowed(next)
@@ -85,25 +87,26 @@ impl Advisor<'_> {
     /// Makes player 1's strategies agree on ties, where they stay optimal.
     fn agree(&self, mut strategies: Strategies) -> Result<Strategies, Expired> {
         let mut extractor = Extractor::new(self.task.game.nodes().len());
-        for stretch in self.analysis.sccs.stretches() {
+        for segment in self.analysis.sccs.segments() {
             self.task.grace.for_passes().check()?;
-            let nodes = stretch.nodes.iter().copied().map(NodeId::from_raw);
+            let nodes = segment.nodes.iter().copied().map(NodeId::from_raw);
             let disputed: Vec<NodeId> = nodes.filter(|&node| self.differ(&strategies, node)).collect();
-            if !stretch.cyclic {
+            if !segment.cyclic {
                 for node in disputed {
                     if let Some(next) = self.common_move(node, |_| true) {
                         strategies.iter_mut().for_each(|strategy| strategy[node.index()] = next);
                     }
                 }
             } else if !disputed.is_empty() {
-                self.agree_on_cycles(stretch.nodes, &disputed, &mut strategies, &mut extractor);
+                self.agree_on_cycles(segment.nodes, &disputed, &mut strategies, &mut extractor);
             }
         }
         Ok(strategies)
     }
 
-    /// On a cycle, a tied move may be one that never gets anywhere. That harms the leaver, and whoever has
-    /// an infinite reward to realise.
+    /// Like [`Self::agree`], within a component with cycles. There a tied move may keep the play in a cycle for ever.
+    /// That would spoil the reachability player's strategy, and a strategy that has to earn an infinite reward, so such
+    /// moves are undone.
     fn agree_on_cycles(
         &self,
         nodes: &[u32],
@@ -111,12 +114,14 @@ impl Advisor<'_> {
         strategies: &mut Strategies,
         extractor: &mut Extractor,
     ) {
-        let leaver = self.task.query.objective.leaver();
-        let (problem, solution) = (self.task.problem(leaver), self.analysis.solution(leaver));
+        let reachability_player = self.task.query.objective.reachability_player();
+        let (problem, solution) =
+            (self.task.problem(reachability_player), self.analysis.solution(reachability_player));
         let game = problem.game;
         let component = extractor.extract(nodes, |node| {
-            // An adversary on the leaver's side keeps to its strategy.
-            let is_fixed = game.kind(node) == Kind::Choice(Player::Adversary) && problem.adversary == leaver;
+            // If the adversary optimises in the reachability player's direction, its moves are fixed to its strategy.
+            let is_fixed = game.kind(node) == Kind::Choice(Player::Adversary)
+                && problem.adversary == reachability_player;
             let is_open =
                 move |&(_, next): &(_, NodeId)| !is_fixed || next == solution.strategy[node.index()];
             problem.describe(node, game.edges(node).filter(is_open))
@@ -130,19 +135,19 @@ impl Advisor<'_> {
                 strategies.iter_mut().for_each(|strategy| strategy[node.index()] = next);
             }
         }
-        let (origins, moves) = (extractor.origins(), &mut strategies[index(leaver)]);
+        let (origins, moves) = (extractor.origins(), &mut strategies[index(reachability_player)]);
         let mut local: Vec<u32> =
             nodes.iter().map(|&node| extractor.local(moves[node as usize]).unwrap_or(0)).collect();
         let may_stay = |node: usize| {
             let value = solution.values[origins[node].index()];
-            match leaver {
+            match reachability_player {
                 Maximise => value.hi == 0.0 || value.lo.is_infinite() || component.earns(node),
                 Minimise => problem.class(value) == Class::Top,
             }
         };
         let is_own =
             |node: usize, next: u32| origins[next as usize] == solution.strategy[origins[node].index()];
-        ensure_progress(&component, &mut local, (leaver, Opponent::Free), may_stay, is_own);
+        ensure_progress(&component, &mut local, (reachability_player, Opponent::Free), may_stay, is_own);
         for &node in disputed {
             let own = extractor.local(node).expect("a disputed node is in the component");
             moves[node.index()] = origins[local[own as usize] as usize];

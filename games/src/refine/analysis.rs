@@ -8,25 +8,26 @@ use crate::arithmetic::Interval;
 use crate::graph::{Class, Sccs};
 use crate::interrupt::{Expired, Grace};
 use crate::self_check::{self, Claims};
-use crate::solve::{Effort, Problem, Quality, Solution, Workings, solve, solve_exactly};
+use crate::solve::{Derivation, Effort, Problem, Quality, Solution, solve, solve_exactly};
 use crate::{Exact, Game, Kind, NodeId, Player, Precision, Query};
 
 /// A game with fewer nodes than this is solved before a second thread would be of use.
 const WORTH_A_THREAD: usize = 10_000;
-/// The most that value iteration is asked for.
-const UTMOST: Effort = Effort { tolerance: 1e-13, hasty: false };
+/// The finest tolerance that value iteration is asked for.
+const FINEST: Effort = Effort { tolerance: 1e-13, gives_up_early: false };
 
 /// A solved game.
 pub(super) struct Analysis {
     pub(super) sccs: Sccs,
-    /// For the lower bound, and for the upper one unless nothing in the game can set them apart.
+    /// The solution for the lower bound, and then that for the upper one. There is only one if the game has no frontier
+    /// and player 1 has no choice, since the bounds are then equal.
     pub(super) solutions: Vec<Solution>,
     /// Whether each solution has been tried in rationals.
     tried_exactly: [bool; 2],
     tolerance: f64,
 }
 
-/// What an [`Analysis`] is of.
+/// The game, the query and the deadlines of an [`Analysis`].
 #[derive(Clone, Copy)]
 pub(super) struct Task<'a> {
     pub(super) game: &'a Game,
@@ -56,7 +57,7 @@ impl<'a> Task<'a> {
             kind => kind == Kind::Frontier,
         };
         let solve = |side| solve(self.problem(side), sccs, effort, self.grace);
-        // The first test reads the nodes in the order that they are stored in, and is much the faster.
+        // Only the reachable nodes matter, but a scan of all nodes in memory order is much faster, so it goes first.
         if self.game.nodes().any(is_uncertain)
             && sccs.nodes().iter().any(|&n| is_uncertain(NodeId::from_raw(n)))
         {
@@ -74,21 +75,23 @@ impl Analysis {
         let successors = |node| game.successors(NodeId::from_raw(node)).iter().map(|next| next.raw());
         let sccs = Sccs::new(game.nodes().len(), [Game::START.raw()], successors, grace.for_passes())?;
         let (Precision::Relative(epsilon) | Precision::Absolute(epsilon)) = query.precision;
-        let tolerance = (epsilon / 8.0).clamp(UTMOST.tolerance, 1e-4);
-        // The graph decides a threshold of 0 or 1, and numbers are then only for show.
+        let tolerance = (epsilon / 8.0).clamp(FINEST.tolerance, 1e-4);
+        // A threshold of 0 or 1 is decided by graph analysis. The numbers are then only printed, and get little effort.
         let threshold = query.threshold.as_ref().map(|threshold| Interval::around(&threshold.bound));
-        let hasty = [0.0, query.objective.top()].iter().any(|&end| threshold == Some(Interval::point(end)));
-        let solutions = task.solve(&sccs, Effort { tolerance, hasty })?;
+        let gives_up_early =
+            [0.0, query.objective.top()].iter().any(|&end| threshold == Some(Interval::point(end)));
+        let solutions = task.solve(&sccs, Effort { tolerance, gives_up_early })?;
         let mut analysis = Self { sccs, solutions, tried_exactly: [false; 2], tolerance };
         analysis.report(task, knowledge)?;
         if !knowledge.suffices() && analysis.quality() == Quality::CutShort {
-            analysis.solve_again(task, Effort { tolerance, hasty: false }, knowledge)?;
+            analysis.solve_again(task, Effort { tolerance, gives_up_early: false }, knowledge)?;
         }
-        // Where refinement cannot be what is missing, precision is.
+        // More precision is needed, and refinement cannot help, if the floats do not separate the game's two values, or
+        // if the threshold lies within the rounding error of one of them.
         let in_doubt = |analysis: &Self, side| {
             let value = analysis.solution(side).value();
             !analysis.is_apart(task)
-                || (!hasty && threshold.is_some_and(|threshold| threshold.overlaps(value)))
+                || (!gives_up_early && threshold.is_some_and(|threshold| threshold.overlaps(value)))
         };
         if !query.exact && (in_doubt(&analysis, Minimise) || in_doubt(&analysis, Maximise)) {
             analysis.tighten(task, knowledge)?;
@@ -101,7 +104,7 @@ impl Analysis {
         Ok(analysis)
     }
 
-    /// Does what is left to do for a game that will not be refined.
+    /// Spends all remaining effort on a game that will not be refined, in case precision alone makes it converge.
     pub(super) fn exhaust(&mut self, task: Task, knowledge: &mut Knowledge) -> Result<(), Expired> {
         let (lower, upper) = (self.solution(Minimise).value(), self.solution(Maximise).value());
         let may_converge = match task.query.precision {
@@ -164,15 +167,15 @@ impl Analysis {
     }
 
     fn tighten(&mut self, task: Task, knowledge: &mut Knowledge) -> Result<(), Expired> {
-        if knowledge.suffices() || self.quality() == Quality::Final || self.tolerance == UTMOST.tolerance {
+        if knowledge.suffices() || self.quality() == Quality::Final || self.tolerance == FINEST.tolerance {
             return Ok(());
         }
-        self.solve_again(task, UTMOST, knowledge)
+        self.solve_again(task, FINEST, knowledge)
     }
 
     pub(super) fn use_rationals(&mut self, task: Task, side: Direction, knowledge: &mut Knowledge) {
         let index = self.index(side);
-        // Bounds in floats gain nothing from a fraction that no float comes near.
+        // If only floats are wanted, an exact value beyond their range would not narrow the bounds.
         let wants_floats = !task.query.exact && task.query.threshold.is_none();
         let value = self.solutions[index].value();
         let out_of_range = value.hi < 1e-315 || value.lo == f64::MAX;
@@ -181,18 +184,19 @@ impl Analysis {
         }
         self.tried_exactly[index] = true;
         let (solution, deadline) = (&mut self.solutions[index], task.grace.for_numerics());
-        let mut workings = self_check::is_enabled().then(Workings::new);
-        let values = solve_exactly(task.problem(side), solution, &[Game::START], workings.as_mut(), deadline);
+        let mut derivation = self_check::is_enabled().then(Derivation::new);
+        let values =
+            solve_exactly(task.problem(side), solution, &[Game::START], derivation.as_mut(), deadline);
         let Some([value]) = values.as_deref() else { return };
         for served in [Minimise, Maximise].into_iter().filter(|&served| self.index(served) == index) {
-            let confirm = |workings| {
+            let confirm = |derivation| {
                 self_check::confirm_exactly(
                     self.claims(task, served),
-                    (&[(Game::START, value.clone())], workings),
+                    (&[(Game::START, value.clone())], derivation),
                     deadline,
                 )
             };
-            if workings.as_ref().is_none_or(|workings| confirm(workings).is_ok()) {
+            if derivation.as_ref().is_none_or(|derivation| confirm(derivation).is_ok()) {
                 knowledge.learn(served, Limit::at(value.clone()));
             }
         }

@@ -7,7 +7,8 @@ use dashu::rational::RBig;
 use super::{Bounds, Status};
 use crate::{Comparison, Direction, Exact, Query, Threshold};
 
-/// A number, or a place just beside it. The graph shows a value to be above 0 or below 1, and not how far.
+/// A bound that may be strict: the number itself, or a point infinitesimally above or below it. Graph analysis can show
+/// that a value is above 0 or below 1 without saying by how much.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Limit(pub(super) Exact, pub(super) Ordering);
 

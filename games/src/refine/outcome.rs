@@ -69,7 +69,7 @@ pub enum Reason {
     Interrupted,
     /// It made as many refinements as it was allowed.
     RefinementLimit,
-    /// The engine knows no better game, or floats cannot be as close as was asked.
+    /// The engine cannot refine further, or floats cannot reach the precision that was asked for.
     Stuck,
 }
 
@@ -84,8 +84,8 @@ pub struct Outcome {
     pub exact: Option<Exact>,
     /// Every round, of which there is at least one.
     pub rounds: Vec<Round>,
-    /// What holds the bounds of the last game apart. It is empty if the query is answered, or if an
-    /// interrupt left no time to find out.
+    /// Why the bounds of the last game differ. It is empty if the query is answered, or if an interrupt left no time to
+    /// find out.
     pub advice: Advice,
 }
 

@@ -1,7 +1,7 @@
 //! How likely a play is to get to each node, roughly.
 //!
-//! Probability flows from the start through the components in order. Nothing here bears on soundness. What
-//! is exact is the sign: a weight is positive just where a play can get.
+//! Probability is pushed from the start through the components, in topological order. Soundness does not depend on the
+//! result. Only its sign is exact: a weight is positive if and only if a play can reach the node.
 
 use crate::arithmetic::{Scalar, Wide};
 use crate::graph::{Component, Extractor, Owner, Sccs};
@@ -10,7 +10,7 @@ use crate::solve::{Budget, Factors, Problem};
 use crate::{Game, NodeId, NumberId, Numbers};
 
 /// The least weight of a node that is reached.
-const TRACE: f64 = 1e-300;
+const LEAST_WEIGHT: f64 = 1e-300;
 /// How often probability is pushed round a component that is too dense to eliminate.
 const SWEEPS: usize = 16;
 
@@ -32,20 +32,20 @@ pub(super) fn weights(
     let mut weights = vec![0.0; game.nodes().len()];
     weights[Game::START.index()] = 1.0;
     let mut extractor = Extractor::new(weights.len());
-    for stretch in sccs.stretches().rev() {
-        if !stretch.cyclic {
-            for (index, &node) in stretch.nodes.iter().rev().enumerate() {
+    for segment in sccs.segments().rev() {
+        if !segment.cyclic {
+            for (index, &node) in segment.nodes.iter().rev().enumerate() {
                 deadline.check_at(index)?;
                 let weight = weights[node as usize];
                 if weight > 0.0 {
                     for (probability, next) in edges(NodeId::from_raw(node)) {
-                        weights[next.index()] += (weight * game.numbers.up(probability)).max(TRACE);
+                        weights[next.index()] += (weight * game.numbers.up(probability)).max(LEAST_WEIGHT);
                     }
                 }
             }
-        } else if stretch.nodes.iter().any(|&node| weights[node as usize] > 0.0) {
-            let chain = extractor.extract(stretch.nodes, |node| (Owner::Chance, NumberId::ZERO, edges(node)));
-            let inflow: Vec<f64> = stretch.nodes.iter().map(|&node| weights[node as usize]).collect();
+        } else if segment.nodes.iter().any(|&node| weights[node as usize] > 0.0) {
+            let chain = extractor.extract(segment.nodes, |node| (Owner::Chance, NumberId::ZERO, edges(node)));
+            let inflow: Vec<f64> = segment.nodes.iter().map(|&node| weights[node as usize]).collect();
             let total: f64 = inflow.iter().sum();
             let flow = match flow_by_elimination(&chain, &game.numbers, &inflow, deadline) {
                 Some(flow) => flow,
@@ -53,7 +53,8 @@ pub(super) fn weights(
             };
             for (local, (node, flow)) in extractor.origins().iter().zip(flow).enumerate() {
                 let earlier = if local < chain.len() { 0.0 } else { weights[node.index()] };
-                weights[node.index()] = earlier + if flow > 0.0 { flow.min(total).max(TRACE) } else { 0.0 };
+                weights[node.index()] =
+                    earlier + if flow > 0.0 { flow.min(total).max(LEAST_WEIGHT) } else { 0.0 };
             }
         }
     }
@@ -68,7 +69,8 @@ fn flow_by_elimination(
     deadline: Deadline,
 ) -> Option<Vec<f64>> {
     let mut budget = Budget { work: 8 * chain.edge_count() + 50_000, deadline };
-    // Strategies may keep a play in the component for ever. The leak keeps its visits finite.
+    // Strategies may keep a play in the component for ever. A tiny probability of leaving each node keeps the expected
+    // visits finite.
     let leak = |_| Wide::ONE.scaled(-(1 << 30));
     let factors = Factors::new(chain, numbers, &[], leak, &mut budget).ok()?;
     let mut visits: Vec<Wide> = inflow.iter().copied().map(Wide::of_float).collect();
@@ -83,8 +85,8 @@ fn flow_by_elimination(
     Some(visits.into_iter().map(|visits| visits.enclosure().hi).collect())
 }
 
-/// The visits in the first few turns round the component. What is still inside then is taken to leave as the
-/// rest did.
+/// Approximates the visits by a few sweeps. The probability that is still inside afterwards is shared among the exits
+/// in the same proportions as that which has left.
 fn flow_by_sweeps(
     chain: &Component,
     numbers: &Numbers,
@@ -113,7 +115,7 @@ fn flow_by_sweeps(
     while let Some(node) = reached.pop() {
         for next in chain.successors(node).iter().map(|&next| next as usize) {
             if flow[next] == 0.0 {
-                flow[next] = TRACE;
+                flow[next] = LEAST_WEIGHT;
                 reached.extend((next < chain.len()).then_some(next));
             }
         }

@@ -14,8 +14,8 @@
 //! | `RewardToGoal` | nothing to show | the prover can leave |
 //! | `TotalReward` | the prover can leave, or earn for ever | nothing to show |
 //!
-//! It must do so by inductive moves. A lower bound of infinity has no expectation to go by, and is shown on
-//! the graph.
+//! The prover may use only inductive moves for that. A lower bound of infinity cannot be shown by an argument about
+//! expectations, so it is shown on the graph.
 
 use dashu::rational::RBig;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -195,8 +195,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The nodes of `set` that never join, if a node joins once `needed(node)` of the edges that `count` lead
-    /// out of the set or to a node that has joined. `counts` is told whether the edge stays in the set.
+    /// The nodes of `set` that are outside an attractor. A node joins the attractor once `needed(node)` of its edges
+    /// lead out of the set, or to a node that has joined. Only the edges that `counts` accepts are counted, and it is
+    /// told whether the edge stays in the set.
     fn unattracted(
         &self,
         set: &[NodeId],
@@ -228,7 +229,8 @@ impl<'a> Checker<'a> {
         Ok(set.iter().zip(missing).filter(|&(_, missing)| missing > 0).map(|(&node, _)| node).collect())
     }
 
-    /// All edges if `reluctant` moves at `node`, and else one.
+    /// How many edges of `node` must lead into an attractor: all of them if the `reluctant` player moves there, and
+    /// else one.
     fn needed(&self, node: NodeId, reluctant: Mover) -> usize {
         if self.mover(node) == reluctant { self.game.successors(node).len() } else { 1 }
     }

@@ -1,17 +1,17 @@
 //! A second check of every bound, before it is reported.
 //!
-//! The `checker` is all that has to be believed. `witness` finds the vectors that it is shown, and may use
-//! the solvers for that, since a wrong vector is refused.
+//! Only the `checker` has to be trusted. `certificate` finds the vectors that it is shown. That may use the solvers,
+//! since the checker refuses a wrong vector.
 
+mod certificate;
 mod checker;
 #[cfg(test)]
 mod tests;
-mod witness;
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(crate) use witness::{Claims, confirm, confirm_exactly};
+pub(crate) use certificate::{Claims, confirm, confirm_exactly};
 
 static ENABLED: AtomicBool = AtomicBool::new(cfg!(debug_assertions));
 

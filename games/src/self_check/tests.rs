@@ -4,14 +4,14 @@ use dashu::rational::RBig;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
+use super::certificate::{Claims, confirm, prove, prove_exactly};
 use super::checker::{Checker, Flaw, Refusal};
-use super::witness::{Claims, confirm, prove, prove_exactly};
 use crate::Direction::{self, Maximise, Minimise};
 use crate::Objective::{self, Avoid, Reach, RewardToGoal, TotalReward};
 use crate::arithmetic::Interval;
 use crate::graph::Sccs;
 use crate::interrupt::{Deadline, Grace};
-use crate::solve::{Effort, Problem, Solution, Workings, solve, solve_exactly};
+use crate::solve::{Derivation, Effort, Problem, Solution, solve, solve_exactly};
 use crate::{Exact, Game, Interrupt, NodeId, NumberId, Player, Precision, Query};
 
 const TOTAL: Objective = TotalReward { most: None };
@@ -26,7 +26,7 @@ fn with_claims(game: &Game, query: &Query, side: Direction, work: impl FnOnce(Cl
     let grace = Grace::new(&interrupt);
     let successors = |node| game.successors(NodeId::from_raw(node)).iter().map(|next| next.raw());
     let sccs = &Sccs::new(game.nodes().len(), [Game::START.raw()], successors, grace.for_passes()).unwrap();
-    let effort = Effort { tolerance: 1e-9, hasty: false };
+    let effort = Effort { tolerance: 1e-9, gives_up_early: false };
     let solution = &solve(Problem::new(game, query, side), sccs, effort, &grace).unwrap();
     work(Claims { game, query, side, sccs, solution }, grace.for_passes());
 }
@@ -74,7 +74,7 @@ fn a_bound_that_is_one_float_past_the_enclosure_is_refused() {
             if wrong < 0.0 || wrong == f64::INFINITY {
                 continue;
             }
-            // The checker alone, since the search for a witness takes the intervals to be in order.
+            // The checker alone, since the search for a certificate takes the intervals to be in order.
             let mut checker = prove(claims, deadline).unwrap();
             assert!(checker.prove([(NodeId::from_raw(node), Exact::of_float(wrong))]).is_err());
             refused += 1;
@@ -111,17 +111,18 @@ fn no_vector_is_accepted_that_passes_the_values() {
 #[test]
 fn a_fraction_that_is_off_by_very_little_is_refused() {
     for_random_claims(|claims, deadline, _| {
-        let (problem, mut workings) = (Problem::new(claims.game, claims.query, claims.side), Workings::new());
+        let (problem, mut derivation) =
+            (Problem::new(claims.game, claims.query, claims.side), Derivation::new());
         let solution = &mut claims.solution.clone();
-        let value = solve_exactly(problem, solution, &[Game::START], Some(&mut workings), deadline)
+        let value = solve_exactly(problem, solution, &[Game::START], Some(&mut derivation), deadline)
             .unwrap()
             .remove(0);
-        assert_eq!(prove_exactly(claims, (&[(Game::START, value.clone())], &workings), deadline), Ok(()));
+        assert_eq!(prove_exactly(claims, (&[(Game::START, value.clone())], &derivation), deadline), Ok(()));
         let error = RBig::from(if claims.side == Minimise { 1 } else { -1 }) / RBig::from(10).pow(50);
         if let Exact::Finite(value) = value {
-            workings.iter_mut().flatten().for_each(|(_, value)| *value += &error);
+            derivation.iter_mut().flatten().for_each(|(_, value)| *value += &error);
             let wrong = [(Game::START, Exact::Finite(value + error))];
-            assert!(prove_exactly(claims, (&wrong, &workings), deadline).is_err());
+            assert!(prove_exactly(claims, (&wrong, &derivation), deadline).is_err());
         }
     });
 }

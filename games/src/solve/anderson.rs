@@ -1,4 +1,4 @@
-//! Anderson acceleration of a fixed-point iteration. It just guesses, so nothing here bears on soundness.
+//! Anderson acceleration of a fixed-point iteration. It only improves a guess, so soundness does not depend on it.
 //!
 //! Of the latest iterates it takes the combination whose residuals, relative to the values, cancel best.
 
@@ -13,17 +13,17 @@ const RIDGE: f64 = 1e-11;
 
 #[derive(Default)]
 pub(super) struct Anderson {
-    /// Where the iteration last went on from.
+    /// The values that the last extrapolation gave, from which the iteration went on.
     start: Vec<f64>,
     /// The residual and the result of the step before that.
     last: Vec<[f64; 2]>,
-    /// Between those of successive steps.
+    /// The differences of those pairs between successive steps, the latest first.
     differences: VecDeque<Vec<[f64; 2]>>,
 }
 
 impl Anderson {
-    /// Moves the `values`, which the iteration has made of those it was last given, to a better guess.
-    pub(super) fn leap(&mut self, values: &mut [f64]) {
+    /// Replaces the `values` by a better guess. They are what the iteration has made of the result of the last call.
+    pub(super) fn extrapolate(&mut self, values: &mut [f64]) {
         let mut difference = if self.differences.len() == DEPTH { self.differences.pop_back() } else { None }
             .unwrap_or_default();
         difference.clear();

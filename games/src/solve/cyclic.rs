@@ -1,10 +1,10 @@
-//! Bounds for a component with cycles, of which the graph has settled all that it can.
+//! Bounds for a component with cycles, after graph analysis has removed the nodes of value 0, 1 and infinity.
 //!
 //! Strategies are guessed first. A fixed maximiser then leaves an MDP whose values are lower bounds, and a
 //! fixed minimiser one whose values are upper bounds. A poor guess costs only precision.
 //!
-//! Elimination does not mind how slowly a component is left, and value iteration does not mind how densely
-//! it is connected. They take turns, with growing budgets, until one of them is done.
+//! Elimination is fast on a sparse component, however slowly plays leave it. Value iteration is fast on one that plays
+//! leave soon, however dense it is. The two alternate, with growing budgets, until one of them is done.
 
 use std::borrow::Cow;
 
@@ -19,14 +19,15 @@ use crate::arithmetic::{Interval, Scalar, Wide};
 use crate::graph::{Component, Owner};
 use crate::interrupt::Deadline;
 
-/// With more nodes than this, value iteration has the first turn.
+/// With more nodes than this, value iteration goes first.
 const LARGE: usize = 2000;
-/// Leaps take some sweeps to get going.
-const LEAPING_PATIENCE: usize = 128;
-/// The least slack that is worth a try in `f64`.
+/// The sweeps that accelerated iteration gets to show progress, since it is slow to start.
+const ACCELERATED_PATIENCE: usize = 128;
+/// The least relative margin with which a proof by value iteration can succeed in `f64`.
 const LEAST_SLACK: f64 = 4e-15;
-/// A player's node is moved by `2^NUDGE` of its value, which covers any gain too small to be seen.
-const NUDGE: i64 = Wide::MARGIN + 4;
+/// In a proof, the value of a player's node is perturbed by the share `2^PERTURBATION`. That exceeds any gain which
+/// rounding could hide.
+const PERTURBATION: i64 = Wide::MARGIN + 4;
 
 /// How far a solution got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,18 +36,18 @@ pub(crate) enum Quality {
     Final,
     /// A smaller tolerance may narrow the bounds.
     WithinTolerance,
-    /// Time or patience ran out.
+    /// Time or the budget ran out.
     CutShort,
 }
 
-/// How to go about a component.
+/// Which methods a component gets. By default, elimination and value iteration alternate.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Plan {
-    Turns,
-    /// Value iteration, for as long as it makes quick progress.
-    Glance,
-    /// Turns, of which the first is a long one of value iteration, with acceleration where that is safe.
-    Leap,
+    Alternate,
+    /// Value iteration alone, for as long as it makes quick progress.
+    PlainIteration,
+    /// Alternation that starts with a long run of value iteration, with Anderson acceleration where that is safe.
+    AcceleratedIteration,
 }
 
 pub(super) struct Cyclic<'a> {
@@ -57,11 +58,11 @@ pub(super) struct Cyclic<'a> {
     strategy: Vec<u32>,
 }
 
-/// Invariant: these hold the values of the inner nodes.
+/// Invariant: these bounds contain the values of the inner nodes.
 pub(super) struct Bounds {
-    /// For every node.
+    /// Bounds that hold for every node.
     range: Interval,
-    /// For each node, once they are better than the range.
+    /// The bounds of each node. They are empty until better ones than `range` are known.
     lower: Vec<f64>,
     upper: Vec<f64>,
 }
@@ -86,12 +87,12 @@ impl<'a> Cyclic<'a> {
 
     /// The bounds, a strategy, and how far it got.
     pub(super) fn solve(mut self, effort: Effort, plan: Plan) -> (Bounds, Vec<u32>, Quality) {
-        let quality = self.take_turns(effort, plan);
+        let quality = self.alternate(effort, plan);
         self.system.make_proper(&mut self.strategy);
         (self.bounds, self.strategy, quality)
     }
 
-    fn take_turns(&mut self, effort: Effort, plan: Plan) -> Quality {
+    fn alternate(&mut self, effort: Effort, plan: Plan) -> Quality {
         let component = self.system.component;
         if !component.has_rewards() && self.exits.iter().all(|&exit| exit == self.exits[0]) {
             return Quality::Final;
@@ -99,18 +100,20 @@ impl<'a> Cyclic<'a> {
         let mut guess = None;
         let mut slack = (effort.tolerance * 1e-3).max(LEAST_SLACK);
         let mut work = 16 * component.edge_count() + 50_000;
-        let mut patience = if plan == Plan::Leap { LEAPING_PATIENCE } else { 16 };
+        let mut patience = if plan == Plan::AcceleratedIteration { ACCELERATED_PATIENCE } else { 16 };
         let mut feasible = true;
-        for turn in usize::from(plan == Plan::Turns && component.len() <= LARGE).. {
+        for turn in usize::from(plan == Plan::Alternate && component.len() <= LARGE).. {
             if self.deadline.check().is_err()
-                || (effort.hasty && turn > 2)
-                || (plan == Plan::Glance && turn > 0)
+                || (effort.gives_up_early && turn > 2)
+                || (plan == Plan::PlainIteration && turn > 0)
             {
                 break;
             }
             if turn % 2 == 0 {
                 let guess = guess.get_or_insert_with(|| Guess::new(self.system, self.exits));
-                if turn == if plan == Plan::Leap { 0 } else { 4 } && self.has_one_fixed_point() {
+                if turn == if plan == Plan::AcceleratedIteration { 0 } else { 4 }
+                    && self.has_one_fixed_point()
+                {
                     guess.accelerate();
                 }
                 if self.iterate(guess, effort.tolerance, &mut slack, patience, turn == 0 || !feasible) {
@@ -121,7 +124,7 @@ impl<'a> Cyclic<'a> {
                 log::trace!("{} nodes: eliminating", component.len());
                 match self.eliminate(&mut Budget { work, deadline: self.deadline }) {
                     Ok(()) if self.is_within(effort.tolerance) => return Quality::Final,
-                    Ok(()) | Err(Failure::TooFine) if effort.hasty => break,
+                    Ok(()) | Err(Failure::TooFine) if effort.gives_up_early => break,
                     Ok(()) | Err(Failure::TooFine) => return self.use_rationals(),
                     Err(Failure::OverBudget) => work = work.saturating_mul(4),
                     Err(Failure::TooDense) => feasible = false,
@@ -131,15 +134,19 @@ impl<'a> Cyclic<'a> {
         Quality::CutShort
     }
 
-    /// Whether the Bellman operator is known to have one, since no play stays for ever without a reward.
+    /// Whether the Bellman operator is known to have a unique fixed point. It has if no play can stay in the component
+    /// for ever without earning a reward.
     fn has_one_fixed_point(&self) -> bool {
-        let System { component, leaver, .. } = self.system;
-        !component.has_player(leaver)
-            || (!component.has_player(leaver.opposite())
-                && matches!(self.system.mdp(leaver, &self.strategy, self.deadline), Ok(Cow::Borrowed(_))))
+        let System { component, reachability_player, .. } = self.system;
+        !component.has_player(reachability_player)
+            || (!component.has_player(reachability_player.opposite())
+                && matches!(
+                    self.system.mdp(reachability_player, &self.strategy, self.deadline),
+                    Ok(Cow::Borrowed(_))
+                ))
     }
 
-    /// Whether the bounds are no more than `tolerance` wider than the exits make them.
+    /// Whether the relative width of the bounds exceeds that of the exits by at most `tolerance`.
     fn is_within(&self, tolerance: f64) -> bool {
         self.width() <= tolerance + widest(self.exits.iter().copied())
     }
@@ -148,7 +155,7 @@ impl<'a> Cyclic<'a> {
         widest(self.system.component.nodes().map(|node| self.bounds.at(node)))
     }
 
-    /// The `ends` are lower bounds if `side` minimises. Those past the inner nodes are ignored.
+    /// Tightens the lower bounds to `ends` if `side` minimises, and else the upper ones. Entries for exits are ignored.
     fn narrow(&mut self, side: Direction, mut ends: Vec<f64>) {
         ends.truncate(self.system.component.len());
         for (node, end) in ends.iter_mut().enumerate() {
@@ -161,8 +168,8 @@ impl<'a> Cyclic<'a> {
         *if side == Minimise { &mut self.bounds.lower } else { &mut self.bounds.upper } = ends;
     }
 
-    /// Returns whether value iteration did all that it can. Unless it has the `lead`, it leaves elimination
-    /// the strategy to go on from.
+    /// Runs value iteration, and returns whether it has proved bounds that it cannot improve. If it fails, its strategy
+    /// replaces the present one only if `lead` is set. Otherwise elimination resumes from its own.
     fn iterate(
         &mut self,
         guess: &mut Guess,
@@ -173,7 +180,7 @@ impl<'a> Cyclic<'a> {
     ) -> bool {
         loop {
             if lead {
-                // It is replaced below, and memory is at its peak in between.
+                // The strategy is replaced below. Freeing it now lowers the peak of memory.
                 self.strategy = Vec::new();
             }
             let settled = guess.settle(*slack, patience, self.deadline);
@@ -200,11 +207,13 @@ impl<'a> Cyclic<'a> {
         }
     }
 
-    /// Returns whether it narrows one `side` to near the guess. The other player keeps to `strategy`.
+    /// Tries to prove a bound near the guess on one `side`, with the other player fixed to `strategy`. Returns whether
+    /// it succeeds.
     fn prove_near(&mut self, guess: &Guess, side: Direction, strategy: &[u32], effort: (f64, usize)) -> bool {
-        let System { component, leaver, .. } = self.system;
-        // Where no play stays for ever, the fixed point is unique as it is, and a copy would just take memory.
-        let mdp = match side == leaver && !component.has_player(leaver) {
+        let System { component, reachability_player, .. } = self.system;
+        // If the reachability player has no node here, the fixed point is already unique. A copy with the other player
+        // fixed would only take memory.
+        let mdp = match side == reachability_player && !component.has_player(reachability_player) {
             true => Ok(Cow::Borrowed(component)),
             false => self.system.mdp(side, strategy, self.deadline),
         };
@@ -228,7 +237,7 @@ impl<'a> Cyclic<'a> {
         } else {
             let guess = system.optimise(&mut self.strategy, &highs, budget)?;
             system.make_proper(&mut self.strategy);
-            // The guess fitted the budget, and it would be a waste not to finish.
+            // Strategy iteration fitted the budget. The two proofs get more, so that its work is not wasted.
             budget.work = budget.work.saturating_add(64 * system.component.edge_count());
             let lower = self.prove(Minimise, &lows, &guess, budget)?;
             let upper = self.prove(Maximise, &highs, &guess, budget)?;
@@ -242,7 +251,8 @@ impl<'a> Cyclic<'a> {
         Ok(())
     }
 
-    /// The last resort, for tied moves that can keep a play in the component for some 2^60 steps.
+    /// Solves the component in rationals. This is the last resort, for moves that seem tied and can keep a play in the
+    /// component for some 2^60 steps.
     fn use_rationals(&mut self) -> Quality {
         for side in [Minimise, Maximise] {
             let end = |exit: &Interval| if side == Minimise { exit.lo } else { exit.hi };
@@ -257,11 +267,14 @@ impl<'a> Cyclic<'a> {
         Quality::Final
     }
 
-    /// Bounds the values of the MDP towards `side`, up to [`Wide::ERROR`].
+    /// Proves a bound on one `side` by strategy iteration, up to [`Wide::ERROR`]. The other player is fixed, which
+    /// leaves an MDP.
     ///
-    /// Rounding hides whether a tied move gains a little, and a little on each of many visits adds up. So
-    /// the player is given more than that at each of its nodes: a maximiser a bonus, and a minimiser a leak.
-    /// Once it sees no gain, the exact values `x` of that chain meet `F(x) <= x`, or `F(x) >= x`, in the MDP.
+    /// Rounding can hide that a move gains a little, and such gains add up over many visits. So the MDP is perturbed in
+    /// the player's favour, by more than any hidden gain. At each of its nodes a maximiser gets a small reward, the
+    /// *bonus*, and a minimiser a small chance of ending with 0, the *leak*. Once no switch gains, the exact values `x`
+    /// of the perturbed chain satisfy `F(x) <= x`, or `F(x) >= x`, for the Bellman operator `F` of the original MDP. So
+    /// they bound its values.
     fn prove(
         &self,
         side: Direction,
@@ -271,15 +284,17 @@ impl<'a> Cyclic<'a> {
     ) -> Result<Option<Vec<Wide>>, Failure> {
         let mdp = self.system.mdp(side, &self.strategy, self.deadline)?;
         let system = System { component: &mdp, ..self.system };
-        let nudged = |node, player| side == player && mdp.owner(node) != Owner::Chance;
-        let leak = |node| if nudged(node, Minimise) { Wide::ONE.scaled(NUDGE) } else { Wide::ZERO };
-        let bonus = |node: usize| if nudged(node, Maximise) { guess[node].scaled(NUDGE) } else { Wide::ZERO };
+        let perturbed = |node, player| side == player && mdp.owner(node) != Owner::Chance;
+        let leak = |node| if perturbed(node, Minimise) { Wide::ONE.scaled(PERTURBATION) } else { Wide::ZERO };
+        let bonus = |node: usize| {
+            if perturbed(node, Maximise) { guess[node].scaled(PERTURBATION) } else { Wide::ZERO }
+        };
         let mut strategy = mdp.greedy_strategy(guess);
         loop {
             let factors = Factors::new(&mdp, system.numbers, &strategy, leak, budget)?;
             let mut values = system.evaluate(&factors, &strategy, exits, bonus, self.deadline)?;
             // The bonus is a share of the guess, so it is too small for values far above that.
-            if mdp.nodes().any(|node| nudged(node, Maximise) && values[node] > guess[node].scaled(2)) {
+            if mdp.nodes().any(|node| perturbed(node, Maximise) && values[node] > guess[node].scaled(2)) {
                 return Ok(None);
             }
             if !system.improve(side, &mut strategy, &mut values) {

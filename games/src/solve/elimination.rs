@@ -33,7 +33,7 @@ pub(crate) enum Failure {
     OverBudget,
     /// The chain fills in too much for any budget.
     TooDense,
-    /// Gains too small to be seen led strategies round in circles, or to a chain that is never left.
+    /// Differences below the rounding error made strategy iteration cycle, or pick a chain that is never left.
     TooFine,
 }
 
@@ -74,7 +74,7 @@ struct Pivot<T> {
     reciprocal: T,
 }
 
-/// A `share` of the row of `pivot` took the place of the edge to it from `source`.
+/// Records one elimination step: the edge from `source` to `pivot` was replaced by `share` times the pivot's row.
 struct Transfer<T> {
     source: u32,
     pivot: u32,
@@ -180,7 +180,7 @@ impl<T> Line<T> {
         }
     }
 
-    /// Markowitz's: the most entries that eliminating the node adds, less those that it removes.
+    /// The Markowitz cost: the most entries that eliminating the node adds, less those that it removes.
     fn cost(&self) -> i64 {
         (self.row.len() as i64 - 1) * (i64::from(self.in_degree) - 1)
     }
@@ -194,7 +194,8 @@ struct Elimination<'a, 'b, T> {
     lines: Vec<Line<T>>,
     /// Where each node is in the row at hand. Between steps, all are `NONE`.
     slots: Vec<u32>,
-    /// For each entry of the pivot's row, the last source that had an edge to its target already.
+    /// For each entry of the pivot's row, the latest source that already had an edge to that entry's target. Such a
+    /// source needs no new entry.
     met: Vec<u32>,
     factors: Factors<T>,
     work: usize,
@@ -234,7 +235,7 @@ impl<T: Scalar> Elimination<'_, '_, T> {
         self.charge(count, count)
     }
 
-    /// Takes the nodes that add no entries as they come, then the cheapest first, and then the hubs.
+    /// Eliminates first the nodes that cause no fill-in, then the others by increasing cost, and last the hubs.
     fn run(&mut self) -> Result<(), Failure> {
         let len = self.lines.len();
         for node in 0..len {

@@ -1,8 +1,9 @@
 //! The value of a game in rationals.
 //!
-//! The solution in floats does most of the work. A node whose interval is a point is known, and that covers
-//! all that the graph settles. A move that is surely worse than another is never followed. The rest takes a
-//! pass in order, with strategy iteration from the floats' strategies where there are cycles.
+//! The solution in floats does most of the work. A node whose interval is a point has a known value, as has every node
+//! that graph analysis settles. A move that is surely worse than another is dropped. The remaining nodes are solved in
+//! reverse topological order. Components with cycles get strategy iteration, which starts from the strategies that the
+//! floats gave.
 
 use dashu::rational::RBig;
 use rustc_hash::FxHashMap;
@@ -11,12 +12,13 @@ use super::elimination::Budget;
 use super::strategy_iteration::System;
 use super::{Problem, Solution};
 use crate::arithmetic::{Exact, Interval};
-use crate::graph::{Extractor, Owner, Sccs, Stretch};
+use crate::graph::{Extractor, Owner, Sccs, Segment};
 use crate::interrupt::Deadline;
 use crate::{NodeId, NumberId};
 
-/// The values that were found, in blocks, of which each rests on itself and on those before it.
-pub(crate) type Workings = Vec<Vec<(NodeId, RBig)>>;
+/// The values that were found, component by component, for the self-check. Those of a component depend only on each
+/// other and on earlier components.
+pub(crate) type Derivation = Vec<Vec<(NodeId, RBig)>>;
 
 /// The values of `roots`, unless time runs out or a component is too dense. It makes the strategies of
 /// `solution` exactly optimal where they matter to those values.
@@ -24,7 +26,7 @@ pub(crate) fn solve_exactly(
     problem: Problem,
     solution: &mut Solution,
     roots: &[NodeId],
-    mut workings: Option<&mut Workings>,
+    mut derivation: Option<&mut Derivation>,
     deadline: Deadline,
 ) -> Option<Vec<Exact>> {
     let intervals = &solution.values;
@@ -51,7 +53,7 @@ pub(crate) fn solve_exactly(
             solver.readers[next.index()] += 1;
         }
     }
-    for Stretch { nodes: block, cyclic } in sccs.components() {
+    for Segment { nodes: block, cyclic } in sccs.components() {
         deadline.check().ok()?;
         let nodes = block.iter().copied().map(NodeId::from_raw);
         if cyclic {
@@ -59,8 +61,8 @@ pub(crate) fn solve_exactly(
         } else if let Exact::Finite(value) = solver.step(NodeId::from_raw(block[0])) {
             solver.values.insert(NodeId::from_raw(block[0]), value);
         }
-        if let Some(workings) = &mut workings {
-            workings.push(
+        if let Some(derivation) = &mut derivation {
+            derivation.push(
                 nodes.clone().filter_map(|node| Some((node, solver.values.get(&node)?.clone()))).collect(),
             );
         }
@@ -76,8 +78,8 @@ struct Solver<'a> {
     problem: Problem<'a>,
     intervals: &'a [Interval],
     strategy: &'a mut [NodeId],
-    /// The values that are still needed. Along a deep game they grow long, so not all can be kept. No viable
-    /// edge leads from a finite value to an infinite one.
+    /// The values that are still needed. In a deep game the fractions grow long, so not all can be kept. No viable edge
+    /// leads from a finite value to an infinite one.
     values: FxHashMap<NodeId, RBig>,
     /// How many edges to each node come from nodes that are not yet solved.
     readers: Vec<u32>,
@@ -133,7 +135,7 @@ impl<'a> Solver<'a> {
         let system = System {
             component: &component,
             numbers: &problem.game.numbers,
-            leaver: problem.objective.leaver(),
+            reachability_player: problem.objective.reachability_player(),
         };
         let values =
             system.optimise(&mut strategy, &exits, &mut Budget { work: usize::MAX, deadline }).ok()?;

@@ -1,9 +1,9 @@
 //! The value of a game for one bound, in floats or in rationals.
 //!
-//! Strongly connected components are solved in order, each from the intervals of those below it.
+//! Strongly connected components are solved in reverse topological order, each from the intervals of its successors.
 //!
-//! Invariant: a solved node's interval holds its value, and also tells the
-//! value's [`Class`]: a value of 0, 1 or infinity is a point, and outward rounding makes no other look like it.
+//! Invariant: a solved node's interval contains its value, and tells the value's [`Class`]. The interval is the point
+//! 0, 1 or infinity if and only if that is the value.
 
 mod anderson;
 mod cyclic;
@@ -15,7 +15,7 @@ mod value_iteration;
 
 pub(crate) use cyclic::Quality;
 pub(crate) use elimination::{Budget, Factors, Failure};
-pub(crate) use exact::{Workings, solve_exactly};
+pub(crate) use exact::{Derivation, solve_exactly};
 pub(crate) use problem::Problem;
 pub(crate) use strategy_iteration::System;
 
@@ -25,7 +25,7 @@ use crate::graph::{Class, Component, Extractor, Owner, Sccs, classify};
 use crate::interrupt::{Expired, Grace};
 use crate::{Direction, Game, Kind, NodeId, NumberId};
 
-/// A component of so few nodes is soon eliminated, however dense it is.
+/// Elimination is fast on a component of at most this many nodes, however dense it is.
 const FEW: usize = 300;
 
 /// How hard to work on a component with cycles.
@@ -33,8 +33,8 @@ const FEW: usize = 300;
 pub(crate) struct Effort {
     /// The relative width that value iteration may add.
     pub(crate) tolerance: f64,
-    /// Whether to give up on one that is not quickly solved.
-    pub(crate) hasty: bool,
+    /// Whether to give up on a component that is not solved quickly.
+    pub(crate) gives_up_early: bool,
 }
 
 /// Values and strategies, for the nodes that the start reaches.
@@ -75,11 +75,11 @@ pub(crate) fn solve(
             quality: Quality::Final,
         },
     };
-    for stretch in sccs.stretches() {
-        if stretch.cyclic {
-            solver.solve_cyclic(stretch.nodes)?
+    for segment in sccs.segments() {
+        if segment.cyclic {
+            solver.solve_cyclic(segment.nodes)?
         } else {
-            solver.solve_acyclic(stretch.nodes)?
+            solver.solve_acyclic(segment.nodes)?
         }
     }
     Ok(solver.solution)
@@ -89,10 +89,10 @@ struct Solver<'a> {
     problem: Problem<'a>,
     effort: Effort,
     grace: &'a Grace<'a>,
-    /// Of the goal, a miss and the frontier.
+    /// The values of the goal, of a miss and of the frontier.
     final_values: [Interval; 3],
     extractor: Extractor,
-    /// All false, but while a component is extracted.
+    /// Marks the nodes of the component that is being extracted. It is all false at other times.
     is_member: Vec<bool>,
     solution: Solution,
 }
@@ -177,18 +177,18 @@ impl Solver<'_> {
                 Class::Between => {}
             }
         }
-        // The settled nodes may have held the rest together.
+        // Without the settled nodes, the rest may fall into smaller components.
         let successors = |node: u32| component.successors(node as usize).iter().copied().filter(is_open);
         let rest =
             Sccs::new(nodes.len(), (0..nodes.len() as u32).rev().filter(is_open), successors, deadline)?;
         drop((component, settled));
-        for stretch in rest.renamed(|local| nodes[local as usize]).stretches() {
-            if stretch.cyclic {
+        for segment in rest.renamed(|local| nodes[local as usize]).segments() {
+            if segment.cyclic {
                 deadline.check()?;
-                let component = self.extract(stretch.nodes);
+                let component = self.extract(segment.nodes);
                 self.solve_numerically(component);
             } else {
-                self.solve_acyclic(stretch.nodes)?;
+                self.solve_acyclic(segment.nodes)?;
             }
         }
         Ok(())
@@ -196,20 +196,27 @@ impl Solver<'_> {
 
     /// Solves the component last extracted.
     ///
-    /// Its depth-first order serves best where few plays go round a cycle. Where many do, and elimination would fill
-    /// the component in, sweeps converge several times as fast in the order of a wave that runs back to its root.
+    /// Gauss-Seidel sweeps in depth-first order converge fastest if few plays go round a cycle. So a dense component,
+    /// which elimination would fill in, first gets plain value iteration in that order. If that is slow, it is put in
+    /// reverse breadth-first order, where sweeps converge several times as fast, and the iteration is accelerated.
     fn solve_numerically(&mut self, mut component: Component) {
         let is_dense = component.len() > FEW && 4 * component.edge_count() > 9 * component.len();
-        let plan = if is_dense && !self.effort.hasty { Plan::Glance } else { Plan::Turns };
+        let plan =
+            if is_dense && !self.effort.gives_up_early { Plan::PlainIteration } else { Plan::Alternate };
         let mut result = self.try_plan(&component, plan);
-        if plan == Plan::Glance && result.2 == Quality::CutShort && self.grace.for_numerics().check().is_ok()
+        if plan == Plan::PlainIteration
+            && result.2 == Quality::CutShort
+            && self.grace.for_numerics().check().is_ok()
         {
             let origins = self.extractor.origins();
-            let nodes: Vec<_> =
-                component.wave().into_iter().map(|local| origins[local as usize].raw()).collect();
+            let nodes: Vec<_> = component
+                .reverse_breadth_first()
+                .into_iter()
+                .map(|local| origins[local as usize].raw())
+                .collect();
             drop((component, result));
             component = self.extract(&nodes);
-            result = self.try_plan(&component, Plan::Leap);
+            result = self.try_plan(&component, Plan::AcceleratedIteration);
         }
         drop(component);
         let ((bounds, moves, own), origins) = (result, self.extractor.origins());
@@ -225,7 +232,11 @@ impl Solver<'_> {
         let Problem { game, objective, .. } = self.problem;
         let exits = self.extractor.origins()[component.len()..].iter();
         let exits: Vec<_> = exits.map(|exit| self.solution.values[exit.index()]).collect();
-        let system = System { component, numbers: &game.numbers, leaver: objective.leaver() };
+        let system = System {
+            component,
+            numbers: &game.numbers,
+            reachability_player: objective.reachability_player(),
+        };
         Cyclic::new(system, &exits, self.grace.for_numerics()).solve(self.effort, plan)
     }
 }

@@ -1,4 +1,5 @@
-//! A game as one of its two bounds sees it: with a maximiser, a minimiser, and values at its ends.
+//! The game for one of the two bounds: each node belongs to a maximiser, a minimiser or chance, and each end has a
+//! value.
 
 use dashu::rational::RBig;
 
@@ -11,7 +12,8 @@ use crate::{Direction, Game, Kind, NodeId, NumberId, Objective, Player, Query};
 pub(crate) struct Problem<'a> {
     pub(crate) game: &'a Game,
     pub(crate) objective: &'a Objective,
-    /// How player 1 plays, and the frontier: it minimises for the lower bound.
+    /// The direction in which player 1 optimises, and in which the frontier is valued. It minimises for the lower
+    /// bound.
     pub(crate) side: Direction,
     pub(crate) adversary: Direction,
     /// The value of [`Class::Top`].
@@ -65,7 +67,7 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// The edges of `node`, less the moves that their `value` shows to be worse than another.
+    /// The edges of `node`, without the moves that are surely worse than another, given the `value` of each successor.
     #[inline]
     pub(crate) fn viable_edges<V: Fn(NodeId) -> Interval + Copy>(
         &self,

@@ -1,8 +1,9 @@
 //! Strategy iteration (Hoffman and Karp), in rationals or in wide floats.
 //!
-//! Invariant: the leaver's strategy lets no play stay for ever without a reward. It starts so, and a switch
-//! for a strict gain keeps it so. The other player answers as well as it can before the leaver switches
-//! again. When neither gains, the values are a fixed point that the leaver can enforce, and so the game's.
+//! Invariant: the reachability player's strategy is *proper*: under it, no play stays for ever without a reward. It
+//! starts so, and a switch for a strict gain keeps it so. The other player computes its best response before the
+//! reachability player switches again. When neither gains, the values are a fixed point that the reachability player
+//! can enforce, so they are the values of the game.
 
 use std::borrow::Cow;
 
@@ -12,42 +13,42 @@ use crate::graph::{Component, Opponent, Owner, collapse_end_components, ensure_p
 use crate::interrupt::{Deadline, Expired};
 use crate::{Direction, Numbers};
 
-/// A component of which the graph has settled all that it can, so that values are positive and finite.
+/// A component whose values are all positive and finite, since graph analysis has removed the other nodes.
 #[derive(Clone, Copy)]
 pub(crate) struct System<'a> {
     pub(crate) component: &'a Component,
     pub(crate) numbers: &'a Numbers,
-    pub(crate) leaver: Direction,
+    pub(crate) reachability_player: Direction,
 }
 
 impl<'a> System<'a> {
-    /// The MDP of the player who plays towards `side`, against the other's part of `strategy`, which is
-    /// proper. Its Bellman operator has one fixed point.
+    /// The MDP of the player who optimises towards `side`, with the other player fixed to the proper `strategy`. End
+    /// components are collapsed, so its Bellman operator has a unique fixed point.
     pub(crate) fn mdp(
         self,
         side: Direction,
         strategy: &[u32],
         deadline: Deadline,
     ) -> Result<Cow<'a, Component>, Expired> {
-        let Self { component, leaver, .. } = self;
+        let Self { component, reachability_player, .. } = self;
         let mdp = match component.has_player(side.opposite()) {
             true => Cow::Owned(component.fixing(side.opposite(), strategy)),
             false => Cow::Borrowed(component),
         };
-        if side == leaver && component.has_player(side) {
+        if side == reachability_player && component.has_player(side) {
             collapse_end_components(mdp, side, deadline)
         } else {
             Ok(mdp)
         }
     }
 
-    /// Mends the leaver's moves, so that they meet the invariant.
+    /// Changes the reachability player's moves as needed to make its strategy proper.
     pub(crate) fn make_proper(self, strategy: &mut [u32]) {
-        let Self { component, leaver, .. } = self;
-        if component.has_player(leaver) {
+        let Self { component, reachability_player, .. } = self;
+        if component.has_player(reachability_player) {
             // Earning for ever is no loss to a maximiser.
-            let target = |node| leaver == Direction::Maximise && component.earns(node);
-            ensure_progress(component, strategy, (leaver, Opponent::Free), target, |_, _| true);
+            let target = |node| reachability_player == Direction::Maximise && component.earns(node);
+            ensure_progress(component, strategy, (reachability_player, Opponent::Free), target, |_, _| true);
         }
     }
 
@@ -58,12 +59,12 @@ impl<'a> System<'a> {
         exits: &[T],
         budget: &mut Budget,
     ) -> Result<Vec<T>, Failure> {
-        let Self { component, leaver, .. } = self;
-        let other = leaver.opposite();
+        let Self { component, reachability_player, .. } = self;
+        let other = reachability_player.opposite();
         let may_earn_for_ever =
             other == Direction::Minimise && component.has_player(other) && component.has_rewards();
         self.make_proper(strategy);
-        // Rounding can hide a gain from the other player, and so let the leaver go round in circles.
+        // Rounding can hide a gain from the other player, and so let the reachability player go round in circles.
         let mut switches = if T::EXACT { usize::MAX } else { 1000 + component.len() };
         loop {
             if may_earn_for_ever {
@@ -80,7 +81,7 @@ impl<'a> System<'a> {
             if self.improve(other, strategy, &mut values) {
                 continue;
             }
-            if !self.improve(leaver, strategy, &mut values) {
+            if !self.improve(reachability_player, strategy, &mut values) {
                 return Ok(values);
             }
             switches = switches.checked_sub(1).ok_or(Failure::TooFine)?;
@@ -111,7 +112,7 @@ impl<'a> System<'a> {
         Ok(values)
     }
 
-    /// Switches `player` wherever it gains. Returns whether it does anywhere, in which case `values` is spent.
+    /// Switches `player` wherever it gains. Returns whether it does anywhere, in which case `values` is overwritten.
     pub(crate) fn improve<T: Scalar>(
         self,
         player: Direction,
@@ -123,8 +124,8 @@ impl<'a> System<'a> {
         for node in component.nodes().filter(|&node| component.owner(node) == Owner::Player(player)) {
             switched |= self.switch(node, player, strategy, values);
         }
-        // A gain often opens the next, along a path. Two sweeps follow it for less than one elimination
-        // costs, but would make fractions grow.
+        // One switch often makes the next profitable, along a path. Two sweeps propagate that more cheaply than another
+        // elimination would. They are skipped for rationals, whose digits would grow.
         if switched && !T::EXACT {
             for node in component.nodes().chain(component.nodes().rev()) {
                 let onward = match component.owner(node) {
@@ -135,7 +136,9 @@ impl<'a> System<'a> {
                         self.switch(node, player, strategy, values);
                         values[strategy[node] as usize].clone()
                     }
-                    Owner::Player(owner) if owner == self.leaver => values[strategy[node] as usize].clone(),
+                    Owner::Player(owner) if owner == self.reachability_player => {
+                        values[strategy[node] as usize].clone()
+                    }
                     Owner::Player(owner) => {
                         values[component.best_successor(node, owner, values) as usize].clone()
                     }

@@ -14,7 +14,7 @@ use crate::{Direction, NumberId, Numbers};
 
 /// Values below this are rounded to it or to 0, so that underflow stays within the relative error.
 const FLOOR: f64 = 1e-290;
-/// The sweeps between two leaps.
+/// The sweeps between two Anderson extrapolations.
 const STRIDE: usize = 8;
 
 /// The Bellman operator in floats.
@@ -66,7 +66,8 @@ impl<'a> Operator<'a> {
                 (Owner::Player(Direction::Minimise), ..) => targets.iter().map(value).fold(ceiling, less),
                 (Owner::Player(Direction::Maximise), ..) => targets.iter().map(value).fold(0.0, greater),
             };
-            // Rounding can make a mean overflow, and the ceiling is then no lower bound until it is scaled.
+            // Rounding can make a mean overflow. The ceiling is applied before the factor, which makes it a lower
+            // bound.
             let onward = if onward > ceiling { ceiling } else { onward };
             let new = onward * factor + round(&self.component.reward(index)) * factor;
             let new = if new < FLOOR {
@@ -86,10 +87,10 @@ impl<'a> Operator<'a> {
     }
 }
 
-/// Iteration towards a game's values, which only guesses.
+/// Value iteration that approximates a game's values. Its result is only a guess, until [`Guess::prove`] confirms it.
 ///
-/// Every update errs a little against the leaver. So of two tied moves the one that leaves sooner looks
-/// better, and the greedy strategy does not circle.
+/// Every update is rounded against the reachability player. Of two tied moves, the one that leaves the component sooner
+/// therefore looks better, so the greedy strategy does not stay in a cycle.
 pub(super) struct Guess<'a> {
     operator: Operator<'a>,
     values: Vec<f64>,
@@ -99,9 +100,11 @@ pub(super) struct Guess<'a> {
 
 impl<'a> Guess<'a> {
     pub(super) fn new(system: System<'a>, exits: &[Interval]) -> Self {
-        let System { component, numbers, leaver } = system;
-        // From below, a minimiser that has to leave would believe that it may stay.
-        let from_above = leaver == Direction::Minimise && component.has_player(leaver);
+        let System { component, numbers, reachability_player } = system;
+        // If the reachability player minimises, iteration from 0 would reach the least fixed point, in which staying
+        // for ever is free. So iteration starts from above.
+        let from_above =
+            reachability_player == Direction::Minimise && component.has_player(reachability_player);
         let operator = Operator::new(component, numbers, from_above);
         let rewards: f64 = component.nodes().map(|node| numbers.up(component.reward(node))).sum();
         let above = exits.iter().map(|exit| exit.hi).fold(0.0, f64::max) + 1e9 * rewards;
@@ -110,13 +113,13 @@ impl<'a> Guess<'a> {
         Self { operator, values, sweeps: 0, acceleration: None }
     }
 
-    /// Leaps ahead from now on. That may overshoot, so the operator must have just one fixed point.
+    /// Turns Anderson acceleration on. It may overshoot, so the operator must have a unique fixed point.
     pub(super) fn accelerate(&mut self) {
         self.acceleration = Some(Anderson::default());
     }
 
-    /// Sweeps until no value moves by more than `tolerance` of itself, and returns whether it got there. It
-    /// gives up when `patience` sweeps do not shrink the change to a quarter, or to a half with leaps.
+    /// Sweeps until no value moves by more than `tolerance` of itself, and returns whether it got there. It gives up
+    /// when `patience` sweeps do not shrink the change to a quarter, or to a half with acceleration.
     pub(super) fn settle(&mut self, tolerance: f64, patience: usize, deadline: Deadline) -> bool {
         let mut earlier = f64::INFINITY;
         loop {
@@ -127,13 +130,13 @@ impl<'a> Guess<'a> {
                 }
                 let Change { least, most } = self.operator.sweep(&mut self.values, 0.0);
                 self.sweeps += 1;
-                // A leap may make the change grow for a while.
+                // An extrapolation may make the change grow for a while.
                 change = change.min(most.max(1.0 / least) - 1.0);
                 if change <= tolerance.max(2.0 * self.operator.rounding) {
                     self.acceleration.iter_mut().for_each(|history| *history = Anderson::default());
                     return true;
                 }
-                leap(
+                extrapolate(
                     self.acceleration.as_mut(),
                     self.sweeps,
                     &mut self.values[..self.operator.component.len()],
@@ -183,15 +186,15 @@ impl<'a> Guess<'a> {
                 );
                 return Some(values);
             }
-            leap(acceleration.as_mut(), sweeps, &mut values[..mdp.component.len()]);
+            extrapolate(acceleration.as_mut(), sweeps, &mut values[..mdp.component.len()]);
         }
         None
     }
 }
 
-fn leap(acceleration: Option<&mut Anderson>, sweeps: usize, values: &mut [f64]) {
+fn extrapolate(acceleration: Option<&mut Anderson>, sweeps: usize, values: &mut [f64]) {
     if let Some(acceleration) = acceleration.filter(|_| sweeps.is_multiple_of(STRIDE)) {
-        acceleration.leap(values);
+        acceleration.extrapolate(values);
     }
 }
 

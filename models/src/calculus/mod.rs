@@ -72,8 +72,8 @@ impl Specification {
         matches!(&self.0, Language::Spa(own) if own.has_program(property))
     }
 
-    /// The modules. Of the properties that [add automata](Self::adds_automata), just those that are `asked` have
-    /// their meaning in them. The `constants` are those that will be given values, which replace their own.
+    /// Lowers the processes to modules. A property that [adds automata](Self::adds_automata) gets them only if it is
+    /// among those `asked`. The `constants` will be set from outside, so their values in the text are dropped.
     pub fn lower(&self, asked: &[&Property], constants: &[(&str, &str)]) -> Result<Network, Diagnostic> {
         let mut network = match &self.0 {
             Language::Pi(own) => own.lower()?,

@@ -1,10 +1,10 @@
-//! Modules that run in step on the actions that they share: the part of the PRISM language that any checker reads.
+//! Modules that synchronise on their shared actions. This is the part of the PRISM language that every checker reads.
 
 use crate::expr::{MOST_DEPTH, Type, too_deep};
 use crate::prism::ast::{self, Body, Command, Declarations, Model, Name, Origin, Rewards, Term};
 use crate::{Diagnostic, ModelKind, Place};
 
-/// A short text can ask for more than fits in memory.
+/// The limit on the size of the result. Lowering can be exponential, so a short text could exhaust the memory.
 const MOST_PARTS: usize = 2_000_000;
 
 /// What a system of processes is lowered to.
@@ -91,7 +91,7 @@ impl Budget {
         Ok(command)
     }
 
-    /// Pays for a step into a part of a process, and gives the depth there.
+    /// Charges the budget for descending into a subprocess, and returns the depth there.
     pub(super) fn descend(&mut self, depth: usize, place: Place) -> Result<usize, Diagnostic> {
         if depth >= MOST_DEPTH {
             return Err(Diagnostic::new(too_deep(), place));

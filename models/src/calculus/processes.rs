@@ -21,7 +21,7 @@ pub(super) trait Process {
     fn call(&self) -> Option<(&Name, usize)>;
     /// Whether a step comes before its operands.
     fn is_prefix(&self) -> bool;
-    /// What the operator is called, if it stays in place as its operands move.
+    /// The operator's name, if it is static: if it remains as its operands move, as parallel composition does.
     fn as_static(&self) -> Option<&'static str>;
 }
 
@@ -120,7 +120,7 @@ impl<P: Process, Q> Processes<P, Q> {
         Ok(())
     }
 
-    /// For each process, whether it can come round again.
+    /// For each process, whether recursion can lead back to it.
     pub(super) fn recurring(&self) -> Vec<bool> {
         self.on_cycles(|_| true)
     }

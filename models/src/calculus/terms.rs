@@ -1,4 +1,4 @@
-//! Names and terms that are made, and not read.
+//! Constructors for the names and terms that lowering generates.
 
 use rustc_hash::FxHashMap;
 
@@ -46,7 +46,7 @@ impl Term {
         Self::leaf(Node::Literal(value.into(), Type::Bool), place)
     }
 
-    /// The `value` counts things that a [budget](super::network::Budget) has paid for.
+    /// A literal. The `value` fits an int, since it counts things that the [budget](super::network::Budget) limits.
     pub(super) fn number(value: usize, place: Place) -> Self {
         let value = i32::try_from(value).expect("the budget is less than 2^31");
         Self::leaf(Node::Literal(Value::Int(value), Type::Int), place)

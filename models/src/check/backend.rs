@@ -12,7 +12,7 @@ use crate::{Expr, Stop};
 
 /// A way to hold sets of states and vectors over them, and to solve `P`, `S` and `R`.
 ///
-/// A vector is defined on just one set of states, which each method is given as `states`.
+/// A vector is defined on one set of states, which each method is given as `states`.
 pub(crate) trait Backend {
     /// A set of reachable states.
     type States;
@@ -40,7 +40,7 @@ pub(crate) trait Backend {
     fn uniform(&self, value: Range, states: &Self::States) -> Self::Vector;
 
     /// The value of an expression with no query in it. Refuses one that has no value in some state.
-    fn plain(&self, expr: &Expr, states: &Self::States) -> Result<Self::Vector, Stop>;
+    fn propositional(&self, expr: &Expr, states: &Self::States) -> Result<Self::Vector, Stop>;
 
     /// Moves a vector `from` one set of states `to` another. It is 0, or false, in the states that are new.
     fn transfer(&self, values: &Self::Vector, from: &Self::States, to: &Self::States) -> Self::Vector;

@@ -1,4 +1,4 @@
-//! One value made of those of many states, of which some may or may not be among the selected.
+//! Aggregates the values of many states. For some of them it may be undecided whether they are selected.
 
 use dashu::integer::UBig;
 
@@ -14,7 +14,8 @@ pub(crate) struct Member {
     pub(crate) count: UBig,
 }
 
-/// Refuses a filter that selects too few or too many states. So many surely are selected, and so many may be.
+/// Refuses a filter that selects too few or too many states. `sure` counts those that surely are selected, and
+/// `possible` those that may be.
 pub(super) fn check_selection(filter: &Filter, [sure, possible]: [UBig; 2]) -> Result<(), Diagnostic> {
     match filter.fold {
         Fold::Sum | Fold::Count | Fold::ForAll | Fold::Exists => Ok(()),
@@ -29,7 +30,7 @@ pub(super) fn check_selection(filter: &Filter, [sure, possible]: [UBig; 2]) -> R
     }
 }
 
-/// A fold that picks one state gives the hull of all.
+/// Aggregates the `members`. A fold that picks one of them, such as `first`, gives the hull of all their values.
 pub(super) fn fold(fold: Fold, members: impl Iterator<Item = Member>) -> Range {
     let (op, neutral) = match fold {
         Fold::Min | Fold::ForAll => {

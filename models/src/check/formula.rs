@@ -54,12 +54,12 @@ impl<B: Backend> Checker<B> {
     pub(super) fn evaluate(&mut self, expr: &Expr, states: &B::States) -> Result<B::Vector, Stop> {
         let query = match &expr.node {
             Node::Query(query) => &**query,
-            Node::Apply(op, operands) if !expr.is_plain => {
+            Node::Apply(op, operands) if !expr.is_propositional => {
                 let operands =
                     operands.iter().map(|it| self.evaluate(it, states)).collect::<Result<_, _>>()?;
                 return Ok(self.backend.apply(*op, operands, states));
             }
-            _ => return self.backend.plain(expr, states),
+            _ => return self.backend.propositional(expr, states),
         };
         Ok(match query {
             Query::Initial => self.indicator(&self.backend.initial(), states),

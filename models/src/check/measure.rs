@@ -12,7 +12,7 @@ use crate::query::{Earning, Measure, Quantity, Until};
 
 struct Analysis<'a> {
     solver: Solver<'a>,
-    /// Of a CTMC.
+    /// The exit rate of each state, if the model is a CTMC.
     exit_rates: Option<&'a [NumberId]>,
 }
 
@@ -45,8 +45,8 @@ pub(crate) fn values(
     }
 }
 
-/// For each state at which runs go on, the place of a choice that attains the [`values`]. None if that depends on
-/// the number of steps.
+/// For each state at which runs do not end, the index of a choice that attains the [`values`]. None if the best choice
+/// depends on the number of steps.
 pub(super) fn strategy(
     Space { mdp, earnings, .. }: &mut Space,
     quantity: &Quantity,
@@ -96,7 +96,7 @@ impl Analysis<'_> {
         Some((objective, rewards))
     }
 
-    /// A negated path has its own solution, since `1 - p` would lose the precision of a small value.
+    /// A negated path is solved directly, since computing `1 - p` would lose the relative precision of a small value.
     fn until(&mut self, until: &Until, sets: &[Vec<bool>], wanted: Wanted) -> Result<Values, Interrupted> {
         let (stay, goal) = (&sets[0], &sets[1]);
         let worth = |is_met: bool| indicator(is_met != until.is_negated);
@@ -113,7 +113,8 @@ impl Analysis<'_> {
         self.after(from, values, |state| (!stay[state]).then_some(worth(false)), wanted)
     }
 
-    /// The expectation of the `last` values after `time`, unless the run gets an `end` value before that.
+    /// The expectation of the `last` values after `time`. A run stops early at a state for which `end` gives a value,
+    /// and takes that value instead.
     fn after(
         &self,
         time: &RBig,

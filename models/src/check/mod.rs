@@ -64,12 +64,13 @@ pub fn unreached_targets(space: &Space, properties: &[Expr], interrupt: &Interru
     properties.iter().flat_map(Expr::targets).filter(is_unreached).map(|it| unreached_target(&it)).collect()
 }
 
-/// Frees the values of the variables, if just a few sets of states are needed to check the `properties`.
-pub fn shed(space: &mut Space, properties: &[Expr], interrupt: &Interrupt) -> Result<(), Stop> {
+/// Saves memory by replacing the states' valuations with the truth of the formulas in the `properties`. It does so only
+/// if those are few, and propositional.
+pub fn drop_valuations(space: &mut Space, properties: &[Expr], interrupt: &Interrupt) -> Result<(), Stop> {
     let formulas = properties.iter().map(|it| Some(it.as_query()?.quantity()?.measure.formulas()));
     let formulas = formulas.collect::<Option<Vec<_>>>().map(|all| all.concat());
     let is_worthwhile =
-        |all: &Vec<&Expr>| all.len() <= 4 * space.layout.width && all.iter().all(|it| it.is_plain);
+        |all: &Vec<&Expr>| all.len() <= 4 * space.layout.width && all.iter().all(|it| it.is_propositional);
     let Some(formulas) = formulas.filter(is_worthwhile) else { return Ok(()) };
     for formula in formulas {
         let truths = sparse::truths(space, formula, Accuracy::Exact, interrupt)?;

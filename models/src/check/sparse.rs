@@ -122,7 +122,7 @@ impl Backend for Sparse<'_> {
         Vector::Uniform(value)
     }
 
-    fn plain(&self, expr: &Expr, states: &States) -> Result<Vector, Stop> {
+    fn propositional(&self, expr: &Expr, states: &States) -> Result<Vector, Stop> {
         if let Some(value) = expr.as_constant() {
             return Ok(Vector::Uniform(value.into()));
         } else if let Some((_, set)) = self.space.known.iter().find(|(known, _)| known.is(expr)) {

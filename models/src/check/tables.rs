@@ -32,7 +32,7 @@ pub struct Decision {
     pub place: Option<Place>,
 }
 
-/// The states in which a plain `formula` holds.
+/// The states in which a propositional `formula` holds.
 pub(crate) fn satisfying(space: &mut Space, formula: &Expr, interrupt: &Interrupt) -> Result<Vec<u32>, Stop> {
     let truths = truths(space, formula, ACCURACY, interrupt)?;
     Ok((0..).zip(truths).filter_map(|(state, truth)| truth?.then_some(state)).collect())

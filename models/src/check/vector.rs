@@ -6,7 +6,7 @@ use games::mdp::Values;
 use super::backend::Threshold;
 use crate::expr::{End, Op, Range, Value};
 
-/// The forms differ in size and speed alone.
+/// Every variant stands for a range in each state. They differ only in memory and speed.
 #[derive(Clone, Debug)]
 pub(crate) enum Vector {
     Truths(Vec<Option<bool>>),
@@ -104,7 +104,7 @@ impl Vector {
         }
     }
 
-    /// What covers both, in each of `len` states.
+    /// The hull of the two ranges, in each of `len` states.
     pub(super) fn hull(&self, other: &Self, len: usize) -> Self {
         match (self, other) {
             (Self::Floats(a), Self::Floats(b)) => {

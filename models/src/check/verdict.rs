@@ -24,7 +24,8 @@ pub struct Demand {
 pub struct Answer {
     /// The answer.
     pub status: Status,
-    /// Of the value; for a threshold, of the value that is compared. False is 0, and true is 1.
+    /// The bounds on the value. For a threshold, that is the value that is compared. For another formula, false is 0
+    /// and true is 1.
     pub bounds: Bounds,
     /// The value, if it was wanted and found.
     pub exact: Option<String>,
@@ -36,7 +37,7 @@ pub struct Answer {
 
 /// What one pass finds about the states that a property is asked of.
 pub(crate) struct Estimate {
-    /// Of the least and of the greatest of their values.
+    /// The ranges of the least and of the greatest of their values.
     pub(crate) least: Range,
     pub(crate) greatest: Range,
     /// For a formula, whether it holds in all of them.
@@ -52,7 +53,7 @@ pub(crate) fn settle(
     mut estimate: impl FnMut(Accuracy) -> Result<Estimate, Stop>,
 ) -> Result<Answer, Stop> {
     let (Precision::Relative(epsilon) | Precision::Absolute(epsilon)) = demand.precision;
-    // Components on a path each add their error.
+    // Each component along a path adds its own error, so the solvers get a tighter tolerance than was asked for.
     let usual = (epsilon / 4.0).clamp(FINEST, 1e-3);
     let finer = Some(Accuracy::Relative(FINEST)).filter(|_| usual > FINEST && !demand.exact);
     let mut known = estimate(Accuracy::Relative(usual))?;

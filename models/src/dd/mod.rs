@@ -1,7 +1,7 @@
 //! Multi-terminal binary decision diagrams, over the bits of a state and of its successor.
 //!
-//! Bit `i` of the state is at level `2i`, and that of the successor at level `2i + 1`. A *vector* tests just the
-//! state, and a *matrix* tests both. A diagram whose leaves are truth values is a set or a relation.
+//! Bit `i` of the state is at level `2i`, and that of the successor at level `2i + 1`. A *vector* tests only the state,
+//! and a *matrix* tests both. A diagram whose leaves are truth values is a set or a relation.
 
 mod numbering;
 mod numbers;
@@ -34,13 +34,13 @@ impl Leaf for bool {
     }
 }
 
-/// Diagrams that share their nodes.
+/// The manager of a set of diagrams, which share their nodes.
 #[derive(Clone)]
 pub(crate) struct Forest(Rc<Shared>);
 
 struct Shared {
     table: RefCell<Table>,
-    /// Of a state.
+    /// The number of bits in a state.
     bits: u32,
     operations: Cell<u32>,
 }
@@ -75,7 +75,7 @@ enum Builtin {
     Min,
     Max,
     Clamp,
-    /// There is one of these for each level.
+    /// This stands for a family of operations, one for each level.
     Branch,
 }
 
@@ -111,7 +111,8 @@ impl Forest {
         self.make(|table| table.leaf(value.bits()))
     }
 
-    /// The function of the number whose binary digits are at these `levels`, from the highest down.
+    /// The diagram of `value(n)`, where `n` is the number whose binary digits are at these `levels`, most significant
+    /// first.
     pub(crate) fn tabulate<T: Leaf>(&self, levels: &[u32], mut value: impl FnMut(u32) -> T) -> Dd<T> {
         self.make(|table| {
             let leaves = (0..1 << levels.len()).map(|number| table.leaf(value(number).bits())).collect();
@@ -127,7 +128,7 @@ impl Forest {
         self.make(|table| table.cube(levels, number))
     }
 
-    /// Where the successor has these `bits`, which are in ascending order, as the state has them.
+    /// The relation in which these `bits` do not change. They are in ascending order.
     pub(crate) fn identity(&self, bits: impl DoubleEndedIterator<Item = u32>) -> Set {
         self.make(|table| {
             bits.rev().fold(TRUE, |below, bit| {
@@ -147,7 +148,8 @@ impl Forest {
 }
 
 impl Table {
-    /// Goes down `a` and `b` together, until `ends` has a result. It has one for any two leaves.
+    /// The usual recursive apply. It descends both diagrams until `ends` gives a result, which it must for any two
+    /// leaves.
     fn apply<F>(&mut self, operation: Operation, a: Ref, b: Ref, ends: &mut F) -> Ref
     where
         F: FnMut(&mut Self, Ref, Ref) -> Option<Ref>,
@@ -275,7 +277,7 @@ impl<T: Leaf> Dd<T> {
         })
     }
 
-    /// Itself, and `other` wherever it is 0.
+    /// This diagram where it is not 0, and `other` elsewhere.
     pub(crate) fn over(&self, other: &Self) -> Self {
         self.apply(Builtin::Overlay, other, |table, own, other| match own {
             ZERO => Some(other),
@@ -288,7 +290,8 @@ impl<T: Leaf> Dd<T> {
         self.map(|value| value.bits() != [0, 0])
     }
 
-    /// Where the successor's binary digits at `levels` make the `number` for its value, if there is one.
+    /// The relation of an assignment. The successor's bits at `levels` encode `number(v)`, where `v` is this diagram's
+    /// value in the state. A state for which `number` gives None has no successor.
     pub(crate) fn assigned(&self, levels: &[u32], number: impl Fn(T) -> Option<u32>) -> Set {
         fn go(table: &mut Table, key: u32, node: Ref, leaf: &impl Fn(&mut Table, Bits) -> Ref) -> Ref {
             table.cached([key, node, node], |table| {

@@ -11,7 +11,7 @@ use super::{Dd, Forest, Leaf, Set};
 /// Numbers the states of a set in the order of their bits: an offset-labelled diagram (Parker).
 pub(crate) struct Numbering {
     forest: Forest,
-    /// The first is the empty set, and the second is the last bit's one state.
+    /// Entry 0 stands for the empty set. Entry 1 is the terminal below the last bit, and counts as one state.
     entries: Vec<Entry>,
     root: usize,
 }
@@ -19,7 +19,7 @@ pub(crate) struct Numbering {
 #[derive(Clone, Copy)]
 struct Entry {
     children: [u32; 2],
-    /// The states below its first child.
+    /// The number of states below its first child, which is the offset of the second child's states.
     before_second: u32,
     states: u32,
 }
@@ -29,7 +29,7 @@ type Cursor = (usize, u32);
 
 impl<T: Leaf> Dd<T> {
     /// Each leaf but 0 of a vector, with the number of states that have it.
-    pub(crate) fn census(&self) -> Vec<(T, UBig)> {
+    pub(crate) fn leaf_counts(&self) -> Vec<(T, UBig)> {
         self.paths(2)
     }
 
@@ -38,7 +38,7 @@ impl<T: Leaf> Dd<T> {
         self.paths(1).into_iter().map(|(_, count)| count).sum()
     }
 
-    /// Counts the assignments to each `stride`-th level.
+    /// For each leaf but 0, counts the assignments that lead to it. Only every `stride`-th level counts as a variable.
     fn paths(&self, stride: u32) -> Vec<(T, UBig)> {
         let table = self.forest.0.table.borrow();
         let depth = |node| (table.get(node).level.min(2 * self.forest.0.bits) / stride) as usize;
@@ -77,7 +77,7 @@ impl<T: Leaf> Dd<T> {
 
 impl Set {
     pub(crate) fn count(&self) -> UBig {
-        self.census().pop().map_or(UBig::ZERO, |(_, count)| count)
+        self.leaf_counts().pop().map_or(UBig::ZERO, |(_, count)| count)
     }
 }
 

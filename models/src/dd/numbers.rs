@@ -43,7 +43,8 @@ impl Dd<Interval> {
         })
     }
 
-    /// Its means, which rounding may have taken beyond the `span` of the values that they are means of.
+    /// Clamps these means to `span`, the hull of the values that they are means of. Outward rounding may have taken
+    /// them beyond it.
     pub(crate) fn clamped(&self, span: &Self) -> Self {
         self.product_as(Builtin::Clamp.into(), span, |mean, span| Interval {
             lo: mean.lo.max(span.lo),

@@ -12,7 +12,7 @@ impl Table {
         (self.get(node).level / 2).min(bits)
     }
 
-    /// By the state's `bit`, and then by the successor's.
+    /// The four cofactors of `matrix`, indexed by the state's `bit` and then by the successor's.
     #[inline]
     fn quadrants(&self, matrix: Ref, bit: u32) -> [[Ref; 2]; 2] {
         self.cofactors(matrix, 2 * bit).map(|row| self.cofactors(row, 2 * bit + 1))

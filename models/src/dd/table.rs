@@ -26,9 +26,9 @@ const LARGEST_CACHE: usize = 1 << 22;
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub(super) level: u32,
-    /// For a leaf, the first is the place of its bits.
+    /// For a leaf, the first child is the index of its value.
     pub(super) children: [Ref; 2],
-    /// In its bucket, or among the free nodes.
+    /// The next node in its hash bucket, or in the free list.
     next: Ref,
 }
 
@@ -171,7 +171,8 @@ impl Table {
         }
     }
 
-    /// Each entry is then in both of the places that it may belong in.
+    /// Doubles the cache by copying it. Each entry is then in both slots that its hash can select, so nothing is
+    /// rehashed.
     fn grow_cache(&mut self) {
         if self.cache.len() < LARGEST_CACHE {
             self.cache.extend_from_within(..);
@@ -202,7 +203,8 @@ impl Table {
     #[cold]
     fn look_around(&mut self) {
         self.has_stopped |= self.used > self.most_nodes || self.interrupt.is_raised();
-        // An operation may do much work and make few nodes, and would then do the same work over and over.
+        // The cache also grows with the work done. Otherwise an operation that makes few nodes could overflow it, and
+        // repeat its work.
         if self.work > 8 * self.cache.len() as u64 {
             self.grow_cache();
         }

@@ -15,7 +15,7 @@ use crate::expr::Type;
 use crate::system::Variable;
 use crate::{Diagnostic, ModelKind, Stop, System, check, prism};
 
-/// Other tools write as few as six digits, and PRISM accepts a sum that misses 1 by the inverse of this.
+/// Other tools write as few as six digits, and PRISM accepts a sum that is within `1 / TOLERANCE` of 1.
 const TOLERANCE: u64 = 100_000;
 
 pub(super) fn is_nearly_one(sum: &RBig) -> bool {

@@ -10,10 +10,11 @@ use crate::prism::ast::DefaultReward;
 use crate::system::Variable;
 use crate::{Diagnostic, ModelKind};
 
-/// The format knows a label just by its states, so a comment names those that have none.
+/// The format declares a label only through its states, so a comment names those that have none.
 const UNUSED_MARK: &str = "// labels of no state:";
 
-/// The first lines of the files of Storm, which lists reward structures in any order, and of PRISM, which reverses them.
+/// The first lines of the files of Storm, which lists reward structures in any order, and of PRISM, which reverses
+/// them.
 const REORDERING_WRITERS: [&str; 2] = ["// Exported by storm", "// Exported by prism"];
 
 #[derive(Default)]
@@ -108,7 +109,7 @@ impl Listing {
     }
 
     /// The lists in the body have told how many reward structures there are. A space separates their names, so a
-    /// structure with no name shows just as a further space.
+    /// structure with no name shows only as a further space.
     fn name_rewards(&mut self, header: &Header) {
         let line = header.line_of("@reward_models").unwrap_or_default();
         let mut names: Vec<_> = line.split_whitespace().collect();

@@ -1,4 +1,4 @@
-//! The formats that are just written: MRMC's, Matlab's and Graphviz's.
+//! The formats that are written but never read: MRMC's, Matlab's and Graphviz's.
 
 use games::NumberId;
 

@@ -85,7 +85,7 @@ impl Listing {
         format!("{}{choices} {count}\n{lines}", self.states.len())
     }
 
-    /// Older readers take no comment, so the type is marked just where the rates would pass for probabilities.
+    /// Older readers take no comment, so the type is marked only where the rates would pass for probabilities.
     fn write_transitions(&self) -> String {
         let matrix = self.write_matrix(|choice, weight| {
             let action = choice.action.map(|it| format!(" {}", self.actions[it])).unwrap_or_default();

@@ -1,7 +1,8 @@
 //! Expressions, compiled to read packed states in machine integers.
 //!
-//! Rationals are slow, so a part that needs them is evaluated once for each combination of the integers in it.
-//! Compiled code knows of no errors: where it meets one it gives up, and [`Expr::evaluate`] decides.
+//! Rationals are slow, so a part that needs them is evaluated once for each combination of the integers in it. Compiled
+//! code builds no error messages. On an overflow or the like it sets a flag, and [`Expr::evaluate`] then finds the
+//! value or the error.
 
 use std::cmp::Ordering;
 
@@ -19,7 +20,7 @@ use crate::{Diagnostic, Expr};
 /// It is boxed because results pass through the inner loops.
 pub(crate) type Fault = Box<Diagnostic>;
 
-/// A plain expression of the type bool or int.
+/// A propositional expression of the type bool or int.
 pub(crate) struct Integer {
     code: Code,
     expr: Expr,
@@ -34,7 +35,7 @@ pub(super) enum Amount {
 enum Code {
     Constant(i32),
     Variable(Field),
-    /// Whether the raw value is one of `count` that start at `first`, and may wrap around.
+    /// Whether the stored bits are among the `count` values that start at `first`. That range may wrap around.
     Within {
         field: Field,
         first: u32,
@@ -54,13 +55,14 @@ pub(super) struct Function {
 /// The id of a function, and then its arguments.
 type Call = SmallVec<[i32; 4]>;
 
-/// What one compiler makes is for the [`Evaluator`]s of its own layout, and not to be mixed with another's.
+/// Compiles expressions for one layout. Functions are cached by an id that is unique only within one compiler, so an
+/// [`Evaluator`] must run the code of only one.
 pub(crate) struct Compiler<'a> {
     pub(super) layout: &'a Layout,
     functions: i32,
 }
 
-/// What one thread remembers of the functions.
+/// Runs compiled code on one thread, and caches the results of its functions.
 pub(crate) struct Evaluator<'a> {
     pub(super) layout: &'a Layout,
     integers: FxHashMap<Call, i32>,
@@ -93,7 +95,7 @@ impl<'a> Compiler<'a> {
         let (op, operands) = match &expr.node {
             Node::Constant(value) => return Code::Constant(value.int()),
             Node::Variable(index) => return Code::Variable(self.layout.fields[*index]),
-            Node::Query(_) => unreachable!("the expression is plain"),
+            Node::Query(_) => unreachable!("the expression is propositional"),
             Node::Apply(op, operands) => (*op, operands),
         };
         let is_native = !matches!(op, Op::Power | Op::Floor | Op::Ceil | Op::Round);
@@ -112,7 +114,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// `expr`, with a variable for each greatest part that is an integer. Those parts join the `arguments`.
+    /// Replaces each maximal integer subexpression of `expr` by a fresh variable, and adds its code to the `arguments`.
     fn abstracted(&mut self, expr: &Expr, arguments: &mut Vec<Code>) -> Expr {
         match &expr.node {
             Node::Constant(_) => expr.clone(),
@@ -132,7 +134,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// The comparison as one test, unless it holds of all 2^32 values.
+/// The comparison as one test of a range. None if it holds of all 2^32 values, whose count does not fit.
 fn within(field: Field, op: Op, bound: i32) -> Option<Code> {
     let all = 1 << u32::BITS;
     let raw = i64::from(bound) - i64::from(field.low);
@@ -189,7 +191,7 @@ impl<'a> Evaluator<'a> {
         }
         let value = self.exactly(expr, state)?;
         if *value.real() < RBig::ZERO {
-            return Err(self.layout.blame(negative(noun, value.real().into_owned(), expr.place), state));
+            return Err(self.layout.in_state(negative(noun, value.real().into_owned(), expr.place), state));
         }
         let id = calculator.intern(&value.real());
         self.amounts.extend(call.map(|call| (call, id)));
@@ -199,7 +201,7 @@ impl<'a> Evaluator<'a> {
     #[cold]
     pub(crate) fn exactly(&mut self, expr: &Expr, state: &[u64]) -> Result<Value, Fault> {
         self.gave_up = false;
-        expr.evaluate(&self.layout.unpack(state)).map_err(|fault| self.layout.blame(fault, state))
+        expr.evaluate(&self.layout.unpack(state)).map_err(|fault| self.layout.in_state(fault, state))
     }
 
     /// Most operands are leaves, which thus need no call.

@@ -89,7 +89,8 @@ fn search(
         let size = (CHUNK_EDGES * recorder.states / recorder.edges.max(1)).clamp(1, CHUNK_EDGES);
         let known = recorder.store.len() - expanded;
         let is_shared = expanders.len() > 1 && known >= SHARED_CHUNKS * size;
-        // Half of the known states are left for the next batch, so that it has some to overlap with.
+        // Half of the unexpanded states are left for the next batch, so that it can be expanded while this one is
+        // numbered.
         let count = if !is_shared {
             known.min(size)
         } else if waiting == 0 {
@@ -111,8 +112,9 @@ fn search(
             fill((&batch, &mut fresh[0])).err()
         };
         if let Some(fault) = fault {
-            let is_overwhelmed = expanders.iter().any(|it| it.lock().is_ok_and(|it| it.mover.is_overwhelmed));
-            return Err(if is_overwhelmed { Stop::Outgrown(*fault) } else { Stop::Refused(*fault) });
+            let has_too_many_outcomes =
+                expanders.iter().any(|it| it.lock().is_ok_and(|it| it.mover.has_too_many_outcomes));
+            return Err(if has_too_many_outcomes { Stop::Outgrown(*fault) } else { Stop::Refused(*fault) });
         }
         waiting = count.div_ceil(size);
         std::mem::swap(&mut pending, &mut fresh);

@@ -1,8 +1,8 @@
 //! Many guards at once.
 //!
-//! Most conjuncts of a guard test one small variable. For each run of such variables, a table gives the set of
-//! the guards that their bits allow. The other conjuncts are evaluated just for guards that every table allows.
-//! The time for that grows with the number of guards, so a long list gets an [`Index`] instead, where that pays.
+//! Most conjuncts of a guard test one small variable. For each run of such variables, a table gives the set of the
+//! guards that their bits allow. The other conjuncts are evaluated only for guards that every table allows. The time
+//! for that grows with the number of guards, so a long list gets an [`Index`] instead, where that pays.
 
 use super::code::{Compiler, Evaluator, Fault, Integer};
 use super::index::Index;

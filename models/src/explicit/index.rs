@@ -15,7 +15,7 @@ use crate::expr::{Node, Op};
 /// Fewer guards than this are tested about as fast without an index.
 const FEWEST_GUARDS: usize = 128;
 
-/// An index is built just if it should rule out all but one in so many guards.
+/// An index is built only if it should rule out all but one in so many guards.
 const LEAST_GAIN: f64 = 32.0;
 
 /// A variable, with its least and its greatest value.
@@ -45,7 +45,7 @@ impl Index {
         let intervals: Vec<_> = guards.iter().map(|guard| intervals(guard)).collect();
         let mut distinct = vec![0u32; layout.variables.len()];
         intervals.iter().flatten().collect::<FxHashSet<_>>().into_iter().for_each(|it| distinct[it.0] += 1);
-        // A guess at the share of the states that lie in an interval. A wide variable may well take just the few values
+        // A guess at the share of the states that lie in an interval. A wide variable may well take only the few values
         // that the guards name.
         let share = |&(variable, [least, most]): &Interval| {
             let own = &layout.variables[variable];

@@ -1,4 +1,5 @@
-//! The states in which a formula holds, found by cutting the box of all values in halves.
+//! Enumerates the states in which a formula holds, by bisecting the ranges of the variables until interval arithmetic
+//! decides it.
 
 use games::Interrupt;
 

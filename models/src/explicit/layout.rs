@@ -3,12 +3,12 @@
 use crate::Diagnostic;
 use crate::system::Variable;
 
-/// Bits of one word, which hold a value less `low`.
+/// The bits of one word that hold a variable. They store its value minus `low`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {
     pub(super) word: u32,
     pub(super) shift: u32,
-    /// Ones, as many as it has bits.
+    /// The mask of those bits, before it is shifted.
     pub(super) mask: u32,
     pub(super) low: i32,
 }
@@ -87,7 +87,7 @@ impl Layout {
     }
 
     /// The `fault`, with the state in which it happens.
-    pub(crate) fn blame(&self, fault: Diagnostic, state: &[u64]) -> Box<Diagnostic> {
+    pub(crate) fn in_state(&self, fault: Diagnostic, state: &[u64]) -> Box<Diagnostic> {
         Box::new(fault.note(format!("in the state {}", self.describe(state))))
     }
 }

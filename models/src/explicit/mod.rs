@@ -1,7 +1,7 @@
 //! The reachable states of a [`System`](crate::System), one by one.
 //!
-//! A state is a few machine words (`layout`). Expressions are compiled to read those (`code`), and guards to
-//! tables (`guards`) or an `index`. `moves` gives what the commands can do in a state, `rows` makes distributions and rewards
+//! A state is a few machine words (`layout`). Expressions are compiled to read those (`code`), and guards to tables
+//! (`guards`) or an `index`. `moves` gives what the commands can do in a state, `rows` makes distributions and rewards
 //! of that, and `explore` numbers the successors (`store`) while other threads expand further states.
 //!
 //! Invariant: states are numbered breadth first, whatever the number of threads.
@@ -44,7 +44,7 @@ pub struct Space {
     pub(crate) layout: Layout,
     /// The words of each state, one state after another.
     pub(crate) words: Vec<u64>,
-    /// The truth of formulas in each state, once the words are dropped.
+    /// The truth of formulas in each state, kept in place of the words once those have been freed.
     pub(crate) known: Vec<(Expr, Vec<bool>)>,
     /// The initial states are the first so many.
     pub(crate) initial: usize,
@@ -62,7 +62,7 @@ pub struct Space {
     pub(crate) actions: Vec<String>,
     /// What is probably not meant.
     pub warnings: Vec<Diagnostic>,
-    /// Where the model was not taken just as it is written.
+    /// Where the model was not taken exactly as it is written.
     pub assumptions: Vec<Diagnostic>,
 }
 
@@ -75,7 +75,7 @@ pub(crate) struct Earnings {
     pub(crate) moves: Rewards,
 }
 
-/// What gives a state one of its choices.
+/// The action and the command behind one choice of a state.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Origin {
     pub(crate) action: Option<usize>,

@@ -16,7 +16,7 @@ use super::remarks::{out_of_range, wrong_sum};
 use crate::expr::Value;
 use crate::{Diagnostic, ModelKind, Place, System, system};
 
-/// Probabilities that miss 1 by less than the inverse of this are taken to be rounded, and are scaled.
+/// Probabilities whose sum is within `1 / TOLERANCE` of 1 are taken to have been rounded, and are scaled.
 const TOLERANCE: u64 = 1_000_000_000;
 
 /// The most outcomes of one state.
@@ -39,7 +39,7 @@ struct Slot {
 
 struct Synchronisation {
     action: Option<usize>,
-    /// Of slots.
+    /// The slots of each part.
     parts: Vec<Range<usize>>,
     end: usize,
 }
@@ -47,7 +47,7 @@ struct Synchronisation {
 struct Command {
     branches: Vec<Branch>,
     /// Whether its weights need to add up to 1, and are not known to.
-    is_in_doubt: bool,
+    needs_sum_check: bool,
     place: Place,
 }
 
@@ -81,20 +81,22 @@ pub(super) struct Move {
     pub(super) outcomes: Range<usize>,
 }
 
-/// One thread's means to find moves.
+/// The state that one thread needs to find moves.
 pub(super) struct Mover<'a> {
     commands: &'a Commands,
     pub(super) evaluator: Evaluator<'a>,
     pub(super) calculator: Calculator<'a>,
     /// The commands whose probabilities were scaled.
     pub(super) scaled: BTreeSet<usize>,
-    /// Whether a fault was that of too many outcomes, which is none of the model.
-    pub(super) is_overwhelmed: bool,
+    /// Whether the last fault was a state with too many outcomes. That is a limit of this engine, and no fault of the
+    /// model.
+    pub(super) has_too_many_outcomes: bool,
     tolerated: FxHashSet<NumberId>,
     candidates: Candidates,
     /// The enabled commands of the synchronisation in hand, each with its outcomes among the `factors`.
     enabled: Vec<(usize, Range<usize>)>,
-    /// For each of its parts, a range of those, and the one that is taken.
+    /// For each part of that synchronisation: its range within `enabled`, and the index of the command that is taken
+    /// now.
     parts: Vec<(Range<usize>, usize)>,
     factors: Outcomes,
 }
@@ -141,7 +143,7 @@ impl Command {
         let sum = branches.iter().map(constant).collect::<Option<Vec<_>>>().map(|all| calculator.sum(&all));
         Self {
             branches,
-            is_in_doubt: kind != ModelKind::Ctmc && sum != Some(NumberId::ONE),
+            needs_sum_check: kind != ModelKind::Ctmc && sum != Some(NumberId::ONE),
             place: own.place,
         }
     }
@@ -196,13 +198,14 @@ impl Outcomes {
 
 impl<'a> Mover<'a> {
     pub(super) fn new(commands: &'a Commands, evaluator: Evaluator<'a>, calculator: Calculator<'a>) -> Self {
-        let (scaled, is_overwhelmed, tolerated, candidates, enabled, parts, factors) = Default::default();
+        let (scaled, has_too_many_outcomes, tolerated, candidates, enabled, parts, factors) =
+            Default::default();
         Self {
             commands,
             evaluator,
             calculator,
             scaled,
-            is_overwhelmed,
+            has_too_many_outcomes,
             tolerated,
             candidates,
             enabled,
@@ -286,10 +289,10 @@ impl<'a> Mover<'a> {
             if count.saturating_add(first - moves.first().map_or(first, |it| it.outcomes.start))
                 > MOST_OUTCOMES
             {
-                self.is_overwhelmed = true;
+                self.has_too_many_outcomes = true;
                 let message = format!("a state has more than {MOST_OUTCOMES} transitions");
                 let place = self.commands.commands[self.enabled[0].0].place;
-                return Err(self.evaluator.layout.blame(Diagnostic::new(message, place), state));
+                return Err(self.evaluator.layout.in_state(Diagnostic::new(message, place), state));
             } else if count > 0 {
                 outcomes.push(NumberId::ONE, state);
                 taken().for_each(|range| {
@@ -332,7 +335,7 @@ impl<'a> Mover<'a> {
                 let value = self.evaluator.integer(&assignment.value, state)?;
                 if !(assignment.field.low..=assignment.high).contains(&value) {
                     let layout = self.evaluator.layout;
-                    return Err(layout.blame(
+                    return Err(layout.in_state(
                         out_of_range(&layout.variables[assignment.variable], value, assignment.place),
                         state,
                     ));
@@ -340,7 +343,7 @@ impl<'a> Mover<'a> {
                 assignment.field.set(next, value);
             }
         }
-        if command.is_in_doubt {
+        if command.needs_sum_check {
             self.normalise(index, state, &mut outcomes.weights[first..])?;
         }
         Ok(first..outcomes.len())
@@ -354,7 +357,7 @@ impl<'a> Mover<'a> {
             let exact = self.calculator.exact(sum);
             if !is_rounded_one(&exact) {
                 let fault = wrong_sum(exact, self.commands.commands[command].place);
-                return Err(self.evaluator.layout.blame(fault, state));
+                return Err(self.evaluator.layout.in_state(fault, state));
             }
             self.tolerated.insert(sum);
         }
@@ -364,8 +367,8 @@ impl<'a> Mover<'a> {
     }
 }
 
-/// Replaces the outcomes from `first` on by their products with a `range` of the `factors`. Those change other
-/// variables of `state`, so the changes combine by exclusive or.
+/// Replaces the outcomes from `first` on by their products with a `range` of the `factors`. The factors assign to other
+/// variables of `state` than the outcomes did, so the two changes can be combined by exclusive or.
 #[inline]
 fn multiply(
     outcomes: &mut Outcomes,

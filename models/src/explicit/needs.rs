@@ -9,7 +9,7 @@ use crate::{Expr, System};
 /// What to build.
 #[derive(Debug)]
 pub struct Needs {
-    /// Holds in the states that need no successors. It is plain.
+    /// Holds in the states that need no successors. It is propositional.
     pub(crate) decided: Option<Expr>,
     /// Indices of reward structures.
     pub(crate) rewards: BTreeSet<usize>,
@@ -43,7 +43,8 @@ impl Needs {
         Self { decided: decided_by_all(properties), rewards, origins: false, most_bytes: usize::MAX }
     }
 
-    /// The same, of a model that has [outgrown](crate::Stop::Outgrown) the engine if it takes more memory.
+    /// The same needs, with a limit on memory. A model that takes more has [outgrown](crate::Stop::Outgrown) the
+    /// engine.
     pub fn within(self, most_bytes: usize) -> Self {
         Self { most_bytes, ..self }
     }
@@ -59,7 +60,7 @@ fn decided(property: &Expr) -> Option<Expr> {
     let everywhere = Some(Expr::truth(true, property.place));
     let query = match &property.node {
         Node::Query(query) => &**query,
-        Node::Apply(_, operands) if !property.is_plain => return decided_by_all(operands),
+        Node::Apply(_, operands) if !property.is_propositional => return decided_by_all(operands),
         _ => return everywhere,
     };
     let formula = match query {
@@ -75,7 +76,9 @@ fn decided(property: &Expr) -> Option<Expr> {
             _ => return None,
         },
     };
-    // Folding may have dropped an operand that is not plain, and that one needs every state all the same.
-    let is_flat = query.quantity().is_none_or(|it| it.measure.formulas().iter().all(|it| it.is_plain));
+    // Constant folding may have dropped a nested query from `formula`. The checker still evaluates that query, and it
+    // needs every state.
+    let is_flat =
+        query.quantity().is_none_or(|it| it.measure.formulas().iter().all(|it| it.is_propositional));
     is_flat.then_some(formula)
 }

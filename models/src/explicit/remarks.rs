@@ -67,5 +67,5 @@ pub(crate) fn fault_in(system: &System, needs: &Needs, values: &[i32]) -> Box<Di
     let rules = Rules::new(system, &needs, &mut Compiler::new(&layout), &mut Calculator::new(&numbers));
     let state = layout.packed(values);
     let fault = Expander::new(&rules, &layout, &numbers).fill(&state, &mut Chunk::default()).err();
-    fault.unwrap_or_else(|| layout.blame(Diagnostic::new("a command has no meaning", None), &state))
+    fault.unwrap_or_else(|| layout.in_state(Diagnostic::new("a command has no meaning", None), &state))
 }

@@ -37,7 +37,7 @@ struct Items {
     index: Option<Index>,
 }
 
-/// The rows of some states in succession, with successors that have no numbers yet.
+/// The matrix rows of some consecutive states. Their successors are packed states that have not been numbered yet.
 #[derive(Default)]
 pub(super) struct Chunk {
     /// For each state, how many distributions it has. One that is not explored has none.
@@ -48,14 +48,14 @@ pub(super) struct Chunk {
     /// For each outcome.
     pub(super) hashes: Vec<u32>,
     pub(super) exit_rates: Vec<NumberId>,
-    /// Places in the chunk.
+    /// The deadlocks, by their indices within the chunk.
     pub(super) deadlocks: Vec<u32>,
     pub(super) origins: Vec<Origin>,
     /// By reward structure: what each state earns, and what each distribution does. Each list may be empty.
     pub(super) rewards: Vec<[Vec<NumberId>; 2]>,
 }
 
-/// One thread's means to fill chunks.
+/// The state that one thread needs to fill chunks.
 pub(super) struct Expander<'a> {
     rules: &'a Rules,
     pub(super) mover: Mover<'a>,

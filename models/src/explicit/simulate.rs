@@ -113,7 +113,9 @@ fn measure<'a>(system: &System, property: &'a Expr) -> Result<&'a Measure, Diagn
         Some(Measure::SteadyState(_) | Measure::Reward(_, Earning::LongRun)) => {
             "runs that end cannot show a long-run average"
         }
-        Some(measure) if measure.formulas().iter().all(|formula| formula.is_plain) => return Ok(measure),
+        Some(measure) if measure.formulas().iter().all(|formula| formula.is_propositional) => {
+            return Ok(measure);
+        }
         _ => "a simulation is for one `P` or `R`, with none inside it and no filter",
     };
     Err(Diagnostic::new(reason, property.place))

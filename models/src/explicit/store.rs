@@ -5,8 +5,8 @@ const AHEAD: usize = 32;
 
 /// A hash table with linear probing.
 ///
-/// An entry is a hash above a number plus 1, or else 0. The top bits of the hash give its place, so the table
-/// grows in one pass from left to right, which reads no state.
+/// An entry has the state's hash in its upper half, and its number plus 1 in its lower half. An empty entry is 0. The
+/// top bits of the hash give the slot, so the table can be doubled in one sequential pass, without reading any state.
 pub(super) struct Store {
     /// The words of each state, one state after another.
     pub(super) words: Vec<u64>,

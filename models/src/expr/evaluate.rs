@@ -25,12 +25,12 @@ pub(crate) enum Value {
 }
 
 impl Expr {
-    /// Its value where the variables have these `values`. It is plain.
+    /// Its value where the variables have these `values`. It is propositional.
     pub(crate) fn evaluate(&self, values: &[i32]) -> Result<Value, Diagnostic> {
         let (op, operands) = match &self.node {
             Node::Constant(value) => return Ok(value.clone()),
             Node::Variable(index) => return Ok(Value::Int(values[*index])),
-            Node::Query(_) => unreachable!("the expression is plain"),
+            Node::Query(_) => unreachable!("the expression is propositional"),
             Node::Apply(op, operands) => (*op, operands),
         };
         let holds = |operand: &Self| operand.evaluate(values).map(|it| it.is_true());

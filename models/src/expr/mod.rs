@@ -17,7 +17,8 @@ use crate::{Diagnostic, Place};
 /// The deepest nesting.
 pub(crate) const MOST_DEPTH: usize = 10_000;
 
-/// Formulas that use each other twice over double in size, and evaluation takes as long as they are large.
+/// A chain of formulas, each of which uses the one before twice, has exponential size when written out. Evaluation
+/// takes time in that size.
 const MOST_NODES: usize = 10_000_000;
 
 /// An expression. Clones share it.
@@ -31,7 +32,7 @@ pub struct Tree {
     pub(crate) ty: Type,
     pub(crate) place: Place,
     /// Whether it has no [`Node::Query`], so that a state alone gives it a value.
-    pub(crate) is_plain: bool,
+    pub(crate) is_propositional: bool,
     nodes: usize,
     depth: usize,
 }
@@ -57,8 +58,9 @@ impl Expr {
         let operands = node.operands();
         let nodes = operands.iter().map(|it| it.nodes).fold(1, usize::saturating_add);
         let depth = 1 + operands.iter().map(|it| it.depth).max().unwrap_or(0);
-        let is_plain = !matches!(node, Node::Query(_)) && operands.iter().all(|it| it.is_plain);
-        Self(Arc::new(Tree { node, ty, place, is_plain, nodes, depth }))
+        let is_propositional =
+            !matches!(node, Node::Query(_)) && operands.iter().all(|it| it.is_propositional);
+        Self(Arc::new(Tree { node, ty, place, is_propositional, nodes, depth }))
     }
 
     pub(crate) fn constant(value: Value, ty: Type, place: Place) -> Self {
@@ -162,8 +164,8 @@ impl Expr {
         all
     }
 
-    /// If it just bounds one variable, as `x<3`, `2=x` and `!done` do: that variable, and the least and the greatest
-    /// value that it allows.
+    /// If all that it does is to bound one variable, as `x<3`, `2=x` and `!done` do: that variable, and the least and
+    /// the greatest value that it allows.
     pub(crate) fn as_interval(&self) -> Option<(usize, [i32; 2])> {
         let (op, operands) = match &self.node {
             Node::Variable(index) => return Some((*index, [1, 1])),

@@ -25,7 +25,7 @@ pub(crate) struct Range {
 }
 
 impl Expr {
-    /// Its values where each variable is between its pair of `bounds`. It is plain.
+    /// Its values where each variable is between its pair of `bounds`. It is propositional.
     pub(crate) fn range(&self, bounds: &[[i32; 2]]) -> Range {
         match &self.node {
             Node::Constant(value) => Range::from(value),
@@ -33,7 +33,7 @@ impl Expr {
                 let [lo, hi] = bounds[*index].map(|it| End::At(it.into()));
                 Range { lo, hi }
             }
-            Node::Query(_) => unreachable!("the expression is plain"),
+            Node::Query(_) => unreachable!("the expression is propositional"),
             Node::Apply(op, operands) => {
                 Range::apply(*op, &operands.iter().map(|it| it.range(bounds)).collect::<Vec<_>>())
             }
@@ -64,7 +64,7 @@ impl Range {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
-    /// Both hold the same unknown number.
+    /// The intersection of two ranges that are known to contain the same number.
     pub(crate) fn intersect(self, other: Self) -> Self {
         Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) }
     }
@@ -188,7 +188,7 @@ impl End {
         }
     }
 
-    /// It is not 0.
+    /// The reciprocal of an end that is not 0.
     fn reciprocal(&self) -> Self {
         if let Self::At(number) = self { Self::At(RBig::ONE / number) } else { Self::ZERO }
     }

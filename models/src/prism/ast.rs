@@ -122,7 +122,7 @@ pub(crate) struct Branch {
 #[derive(Debug)]
 pub(crate) enum Process {
     Module(Name),
-    /// In step on these actions, or else on those that both have.
+    /// Synchronised on these actions, or by default on those that both have.
     Parallel(Box<Process>, Option<Vec<Name>>, Box<Process>),
     Hidden(Box<Process>, Vec<Name>),
     Renamed(Box<Process>, Vec<[Name; 2]>),

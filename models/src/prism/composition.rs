@@ -7,7 +7,8 @@ use super::ast::{Model, Name, Process};
 use crate::Diagnostic;
 use crate::system::{Command, Synchronisation, Variable};
 
-/// Interleavings that synchronise multiply, so a short text can ask for more than fit in memory.
+/// The ways to synchronise multiply when interleaved modules are composed with others, so a short text can need more of
+/// them than fit in memory.
 const MOST_PARTS: usize = 1_000_000;
 
 /// What a process can do.
@@ -19,7 +20,7 @@ pub(super) struct Behaviour {
 }
 
 struct Composer<'a, 'b> {
-    /// Those that are yet to be used.
+    /// The modules that the composition has not used yet.
     modules: IndexMap<&'a str, Behaviour>,
     actions: &'b mut IndexSet<&'a str>,
 }
@@ -115,7 +116,7 @@ impl Behaviour {
         Self { alphabet, moves: moves.collect() }
     }
 
-    /// In step on the `shared` actions, or else on those that both have.
+    /// The parallel composition that synchronises on the `shared` actions, or by default on those that both have.
     fn beside(mut self, other: Self, shared: Option<IndexSet<usize>>) -> Result<Self, Diagnostic> {
         let shared = shared.unwrap_or_else(|| &self.alphabet & &other.alphabet);
         let is_shared = |it: &Synchronisation| it.action.is_some_and(|action| shared.contains(&action));

@@ -1,4 +1,4 @@
-//! A model that just declares names, for states that come from elsewhere.
+//! A model that only declares names, for states that come from elsewhere.
 
 use super::ast::{self, Body, Declarations, Model, Module, Name, Node, Rewards, Term};
 use crate::expr::{Type, Value};

@@ -11,7 +11,7 @@ use crate::query::{Earning, Filter, Fold, Measure, Quantity, Query, Until};
 use crate::{Diagnostic, Expr, ModelKind, Place};
 
 impl<'a> Scope<'a> {
-    /// A range is two numbers, so it is no operand.
+    /// Lowers a whole property. The filter `range` gives two numbers, so it is refused anywhere but at the top.
     pub(super) fn property(&mut self, term: &'a Term) -> Result<Expr, Diagnostic> {
         let whole = self.expression(term)?;
         let mut inner = None;

@@ -34,7 +34,8 @@ pub(super) struct Scope<'a> {
     /// The values from the command line, each with whether it was used though nothing declares it.
     given: IndexMap<&'a str, (&'a str, bool)>,
     renaming: Rc<Renaming<'a>>,
-    /// What each definition came to under the renaming, or None while that is being found.
+    /// The expression of each definition under the present renaming. It is None while that is being computed, which
+    /// detects a circular definition.
     known: FxHashMap<(Place, String), Option<Expr>>,
     depth: usize,
     assumptions: IndexSet<Diagnostic>,
@@ -155,14 +156,14 @@ impl<'a> Scope<'a> {
     /// The value of a term that must not depend on the state.
     pub(super) fn value(&mut self, term: &'a Term, ty: Type) -> Result<Value, Diagnostic> {
         let expr = self.typed(term, ty)?;
-        if !expr.is_plain || !expr.variables().is_empty() {
+        if !expr.is_propositional || !expr.variables().is_empty() {
             return Err(Diagnostic::new("this must be constant, but it depends on the state", term.place));
         }
         expr.evaluate(&[])
     }
 
     pub(super) fn expression(&mut self, term: &'a Term) -> Result<Expr, Diagnostic> {
-        // A level of text and the use of a definition each count.
+        // The depth counts both nested terms and uses of definitions, so it may be twice the limit on nesting.
         if self.depth > 2 * MOST_DEPTH {
             return Err(Diagnostic::new(too_deep(), term.place));
         }
@@ -185,7 +186,7 @@ impl<'a> Scope<'a> {
             |it: &Expr| it.ty == Type::Int || it.as_constant().is_some_and(|it| it.real().is_int());
         let is_irrational = op == Op::Log || (op == Op::Power && !is_whole(&operands[1]));
         let expr = Expr::apply(op, operands, place)?;
-        if is_irrational && expr.is_plain && !is_whole(&expr) {
+        if is_irrational && expr.is_propositional && !is_whole(&expr) {
             let message = "a logarithm or a fractional power stands for its value in double precision";
             self.assumptions.insert(Diagnostic::new(message, place));
         }
@@ -244,7 +245,7 @@ impl<'a> Scope<'a> {
         Ok(Expr::constant(value, *ty, name.place))
     }
 
-    /// The hint names the others of its file that have no value too.
+    /// The error for a constant with no value. Its hint also names the file's other constants that lack one.
     fn undefined(&self, name: &Name) -> Diagnostic {
         let is_open = |(place, meaning): &(Place, Meaning)| {
             place.source == name.place.source

@@ -65,7 +65,7 @@ pub(crate) const FOLDS: [(&str, Fold); 17] = [
     ("printall", Fold::PrintAll),
 ];
 
-/// The words that name nothing. A missing `;` or operand is reported at one of them.
+/// The keywords that cannot be names. Stopping at these gives a good message for a missing `;` or operand.
 const KEYWORDS: [&str; 16] = [
     "bool",
     "const",
@@ -292,7 +292,8 @@ fn number(token: &Token) -> Result<Node, Error> {
     real.ok_or_else(|| Error::new("the exponent of this number is out of range", token.span.clone()))
 }
 
-/// A model may have a variable named `P`, `R` or `S`, which no square bracket follows.
+/// Whether a `P`, `R` or `S` operator comes next. These letters may also be variables, but then no square bracket
+/// follows.
 fn starts_operator(tokens: &Cursor) -> bool {
     let (head, later) = tokens.rest().split_first().expect("a word is next");
     let level = later.iter().take_while(|it| it.depth >= head.depth).filter(|it| it.depth == head.depth);

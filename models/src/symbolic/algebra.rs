@@ -38,7 +38,7 @@ pub(super) struct Algebra {
     pub(super) encoding: Encoding,
     pub(super) variables: Vec<Variable>,
     numbers: RefCell<IndexSet<RBig, FxBuildHasher>>,
-    /// By the address of an expression, which is kept so that no other gets it.
+    /// Results, by the address of their expression. The expression is kept alive, so that its address is not reused.
     known: RefCell<FxHashMap<usize, (Expr, Dd<Number>)>>,
     of_variables: Vec<Dd<Number>>,
     plus: Operation,
@@ -83,12 +83,12 @@ impl Algebra {
         })
     }
 
-    /// The value of a plain expression in each state.
+    /// The value of a propositional expression in each state.
     pub(super) fn of(&self, expr: &Expr) -> Dd<Number> {
         let (op, operands) = match &expr.node {
             Node::Constant(value) => return self.forest.constant(self.intern(value.real().into_owned())),
             Node::Variable(index) => return self.of_variables[*index].clone(),
-            Node::Query(_) => unreachable!("the expression is plain"),
+            Node::Query(_) => unreachable!("the expression is propositional"),
             Node::Apply(op, operands) => (*op, operands),
         };
         let address = std::ptr::from_ref(&expr.node).addr();
@@ -131,7 +131,8 @@ impl Algebra {
         values.map(|value| value == wanted)
     }
 
-    /// Where a formula holds, and where it has no value though none of its conjuncts is false.
+    /// Two sets: the states in which a formula holds, and those in which it is at fault. It is at fault if a conjunct
+    /// cannot be evaluated and no other is false.
     pub(super) fn formula(&self, formula: &Expr) -> (Set, Set) {
         let (mut holds, mut may_hold) = (self.forest.constant(true), self.forest.constant(true));
         for conjunct in formula.conjuncts().iter().rev() {
@@ -143,7 +144,8 @@ impl Algebra {
         (holds, faults)
     }
 
-    /// A probability, a rate or a reward, with 0 where it is negative or has no value, and where that is.
+    /// The value of a probability, a rate or a reward, and the states in which it is negative or cannot be evaluated.
+    /// The value is 0 in those states.
     pub(super) fn amount(&self, expr: &Expr) -> (Dd<Number>, Set) {
         let values = self.of(expr);
         let faults = values.map(|value| self.exact(value).is_none_or(|exact| exact < RBig::ZERO));
@@ -168,7 +170,7 @@ impl Algebra {
         self.times(a, &b.map(inverse))
     }
 
-    /// Of amounts.
+    /// Encloses exact values, which are not negative, in floats.
     pub(super) fn rounded(&self, amounts: &Dd<Number>) -> Dd<Interval> {
         amounts.map(|amount| self.exact(amount).map_or(Interval::ZERO, |exact| Interval::around(&exact)))
     }

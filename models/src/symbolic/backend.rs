@@ -107,7 +107,7 @@ impl Backend for Diagrams<'_> {
         states.times(self.intern(value))
     }
 
-    fn plain(&self, expr: &Expr, states: &Set) -> Result<Ranges, Stop> {
+    fn propositional(&self, expr: &Expr, states: &Set) -> Result<Ranges, Stop> {
         let algebra = &self.model.algebra;
         let values = algebra.of(expr);
         self.model.refuse_faults(expr, &algebra.where_is(&values, Number::FAULT).and(states))?;
@@ -174,7 +174,7 @@ impl Backend for Diagrams<'_> {
         let sure = self.holding(is_selected, false);
         let parts = [(values.within(&sure), true), (values.outside(&sure), false)];
         parts.into_iter().flat_map(move |(values, is_sure)| {
-            values.census().into_iter().map(move |(id, count)| Member {
+            values.leaf_counts().into_iter().map(move |(id, count)| Member {
                 value: self.range(id),
                 is_sure,
                 count,

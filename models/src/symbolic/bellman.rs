@@ -21,13 +21,14 @@ pub(super) struct Bellman {
 
 pub(super) struct Choice {
     pub(super) matrix: Dd<Interval>,
-    /// If it is given, a mean is kept among the values of these successors, in spite of rounding.
+    /// If it is given, each mean is clamped to the values of these successors, so that rounding cannot take it beyond
+    /// them.
     pub(super) relation: Option<Set>,
     /// Its rewards, and infinity where a minimiser cannot take it.
     pub(super) offset: Vector,
 }
 
-/// The floats of so many binary digits, up to a greatest value.
+/// The floats with a shortened mantissa, up to a greatest value. Results are rounded outwards to these.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
     /// The bits of a float that are dropped.

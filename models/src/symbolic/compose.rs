@@ -1,4 +1,5 @@
-//! The moves of a system as matrices: commands make the parts of a synchronisation, and their product is its move.
+//! The moves of a system as matrices. The commands of each part of a synchronisation are added up, and the parts are
+//! multiplied.
 
 use std::collections::BTreeSet;
 
@@ -33,7 +34,8 @@ struct Part {
     /// No two commands of an MDP's layer are enabled at once. A chain has one layer.
     layers: Vec<Move>,
     enabled: Set,
-    /// Where a guard has no value, and where an enabled command is at fault.
+    /// The states in which a guard cannot be evaluated. The next field has those in which an enabled command is at
+    /// fault.
     unsure: Set,
     faults: Set,
 }
@@ -81,7 +83,7 @@ impl<'a> Composer<'a> {
         Ok(moves.into_iter().map(|own| Move { matrix: own.matrix.within(&frame), ..own }).collect())
     }
 
-    /// Where these variables stay as they are.
+    /// The relation in which these variables do not change.
     fn frame(&self, variables: impl Iterator<Item = usize>) -> Set {
         self.algebra.forest.identity(self.algebra.encoding.bits_of(variables).into_iter())
     }

@@ -66,10 +66,10 @@ impl Model {
         self.union(self.layers.iter().zip(allowed).map(|(layer, own)| layer.relation.within(own)))
     }
 
-    /// Where the `allowed` choices can keep a run for ever, or else in `haven` once it is there.
-    pub(super) fn can_stay(&self, allowed: &Allowed, haven: &Set) -> Result<Set, Stop> {
-        let start = self.union(allowed.iter().cloned()).or(haven);
-        self.fixed_point(start, |set| Ok(self.union(self.staying_in(set, allowed)).or(haven)))
+    /// The states from which the `allowed` choices can keep a run going for ever, or until it is in `safe`.
+    pub(super) fn can_stay(&self, allowed: &Allowed, safe: &Set) -> Result<Set, Stop> {
+        let start = self.union(allowed.iter().cloned()).or(safe);
+        self.fixed_point(start, |set| Ok(self.union(self.staying_in(set, allowed)).or(safe)))
     }
 
     /// Where the `allowed` choices can reach `target` almost surely.
@@ -96,7 +96,8 @@ impl Model {
         Ok(Classes { zero, top })
     }
 
-    /// Runs go on in `via`, and end elsewhere: at the `goal`, or at a miss. Each layer has its `rewards`.
+    /// Finds the states of value 0 and of the greatest value. Runs go on in `via`, and end elsewhere, at the `goal` or
+    /// at a miss. `rewards` has an entry for each layer.
     pub(super) fn classify(
         &self,
         (objective, direction): (&Objective, Direction),
@@ -105,7 +106,7 @@ impl Model {
         rewards: &[Dd<Number>],
     ) -> Result<Classes, Stop> {
         let earning: Allowed = rewards.iter().map(|rewards| rewards.support().and(via)).collect();
-        let is_greedy = direction == Direction::Maximise || self.layers.len() == 1;
+        let maximises_or_has_no_choice = direction == Direction::Maximise || self.layers.len() == 1;
         let never_earns =
             || Ok::<_, Stop>(self.complement(&self.may_reach(via, &self.union(earning.clone()))?));
         Ok(match objective {
@@ -116,14 +117,14 @@ impl Model {
             }
             Objective::RewardToGoal => {
                 let finite = self.reachability(via, goal, direction.opposite())?.top;
-                let zero = if is_greedy {
+                let zero = if maximises_or_has_no_choice {
                     never_earns()?
                 } else {
                     self.can_ensure(&self.free_choices(via, rewards), goal)?
                 };
                 Classes { zero: zero.and(&finite), top: self.complement(&finite) }
             }
-            Objective::TotalReward { .. } if is_greedy => Classes {
+            Objective::TotalReward { .. } if maximises_or_has_no_choice => Classes {
                 zero: never_earns()?,
                 top: self.may_reach(via, &self.can_earn_for_ever(&earning)?)?,
             },
@@ -160,7 +161,7 @@ impl Model {
         self.complement(&self.union(self.layers.iter().map(leaving)))
     }
 
-    /// A bottom component among some `states`, which are not none, and which no run leaves.
+    /// A bottom strongly connected component within `states`. That set is not empty, and no run leaves it.
     pub(super) fn bottom_component(&self, states: &Set) -> Result<Set, Stop> {
         let mut candidates = states.clone();
         loop {

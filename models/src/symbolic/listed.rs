@@ -34,15 +34,15 @@ impl<'a> Region<'a> {
         Self { model, inner }
     }
 
-    /// How many it has, unless they are too many to list.
+    /// The number of its transitions. None if they are too many to list.
     pub(super) fn transitions(&self) -> Option<u64> {
         let all: UBig =
             self.model.layers.iter().map(|layer| layer.relation.within(&self.inner).entries()).sum();
         u64::try_from(all).ok().filter(|&all| all <= self.model.limits.listed_transitions)
     }
 
-    /// The values of the `wanted` states. The `classes` tell those of the states around the region, if there are
-    /// any, and else the `sets` are those of the quantity's formulas.
+    /// The values of the `wanted` states. If there are `classes`, they give the values of the states that border the
+    /// region. Otherwise the `sets` are those of the quantity's formulas.
     pub(super) fn solve(
         &self,
         quantity: &Quantity,

@@ -1,6 +1,7 @@
-//! `P`, `S` and `R` by iteration on diagrams, until that has taken as long as listing the states would.
+//! `P`, `S` and `R` by iteration on diagrams. Once that has taken as long as listing the states would, they go to the
+//! sparse solvers instead.
 //!
-//! Invariant: as in [`games::mdp`], an interval is the point 0, 1 or infinity just where the value is.
+//! Invariant: as in [`games::mdp`], an interval is the point 0, 1 or infinity if and only if the value is.
 
 use dashu::rational::RBig;
 use games::mdp::{Accuracy, Uniformisation, Values};
@@ -25,21 +26,21 @@ const ONE: Interval = Interval::point(1.0);
 /// The values of a quantity.
 pub(super) struct Solution {
     pub(super) vector: Vector,
-    /// The states that the sparse solvers took over, with their values, which go before the vector's.
+    /// The states that the sparse solvers took over, with their values. For those states, `vector` is to be ignored.
     pub(super) listed: Option<(Numbering, Values)>,
 }
 
 enum Halt {
     Stop(Stop),
     /// Listing the states promises to be faster.
-    Spent,
+    OverBudget,
 }
 
 struct Analysis<'a> {
     model: &'a Model,
     direction: Direction,
     accuracy: Accuracy,
-    /// The work of the forest at which to give up.
+    /// The count of diagram operations at which to give up.
     deadline: u64,
 }
 
@@ -63,7 +64,7 @@ impl Model {
         let (mut settled, mut open) = (self.algebra.forest.constant(Interval::ZERO), self.reachable.clone());
         let mut classes = None;
         if let Some(objective) = measure.objective() {
-            let (via, goal) = self.course(sets);
+            let (via, goal) = self.via_and_goal(sets);
             let found = classes.insert(self.classify((&objective, *direction), &via, &goal, &rewards)?);
             (settled, open) = (
                 found.top.times(Interval::point(objective.top())),
@@ -93,7 +94,7 @@ impl Model {
         match vector {
             Ok(vector) => Ok(Solution { vector, listed: None }),
             Err(Halt::Stop(stop)) => Err(stop),
-            Err(Halt::Spent) => {
+            Err(Halt::OverBudget) => {
                 let listed = region.solve(quantity, classes.as_ref(), sets, accuracy, &wanted.and(&open))?;
                 Ok(Solution { vector: settled, listed: Some(listed) })
             }
@@ -101,7 +102,7 @@ impl Model {
     }
 
     /// The states in which runs go on, and the goal.
-    fn course(&self, sets: &[Set]) -> (Set, Set) {
+    fn via_and_goal(&self, sets: &[Set]) -> (Set, Set) {
         match sets {
             [stay, goal] => (stay.outside(goal), goal.clone()),
             [goal] => (self.complement(goal), goal.clone()),
@@ -109,7 +110,7 @@ impl Model {
         }
     }
 
-    /// What the choice of each layer earns on average, with the stay before it.
+    /// For each layer, the expected reward of its choice, plus that of the time spent in the state before it.
     fn rewards_by_step(&self, measure: &Measure) -> Vec<Dd<Number>> {
         let Measure::Reward(index, _) = measure else { return self.no_rewards() };
         let staying = self.algebra.over(&self.state_rewards[*index], &self.exit_rates);
@@ -127,7 +128,7 @@ impl Model {
 impl Analysis<'_> {
     fn poll(&self) -> Result<(), Halt> {
         self.model.poll()?;
-        if self.model.algebra.forest.work() >= self.deadline { Err(Halt::Spent) } else { Ok(()) }
+        if self.model.algebra.forest.work() >= self.deadline { Err(Halt::OverBudget) } else { Ok(()) }
     }
 
     fn grid(&self, steps: f64, top: f64) -> Grid {
@@ -174,9 +175,11 @@ impl Analysis<'_> {
         Ok(values)
     }
 
-    /// Iteration from 0 stays below the least fixed point, and its upper ends, once they are a fixed point of the
-    /// operator rounded up, are above it. Where a minimiser has to leave a cycle that costs nothing, the value is
-    /// the greatest fixed point, and the same holds from above.
+    /// Value iteration for an objective with no time bound.
+    ///
+    /// The value is usually the least fixed point. The lower ends, iterated from 0, stay below it. The upper ends are
+    /// above it once they are a fixed point of the operator rounded up. If a minimiser has to leave an end component
+    /// that costs nothing, the value is the greatest fixed point instead, and iteration starts from above.
     fn unbounded(
         &self,
         objective: &Objective,
@@ -194,21 +197,29 @@ impl Analysis<'_> {
         }
         let free: Allowed =
             model.free_choices(open, rewards).iter().zip(&allowed).map(|(a, b)| a.and(b)).collect();
-        let is_leaver = self.direction == objective.leaver() && model.layers.len() > 1;
-        let can_dawdle =
-            is_leaver && !model.can_stay(&free, &model.algebra.forest.constant(false))?.is_zero();
+        let is_reachability_player =
+            self.direction == objective.reachability_player() && model.layers.len() > 1;
+        let has_free_end_component = is_reachability_player
+            && !model.can_stay(&free, &model.algebra.forest.constant(false))?.is_zero();
         let bellman = |rewards: &[_]| {
-            self.bellman(open, &allowed, rewards, fixed.clone(), (self.grid(1.0, top), can_dawdle))
+            self.bellman(
+                open,
+                &allowed,
+                rewards,
+                fixed.clone(),
+                (self.grid(1.0, top), has_free_end_component),
+            )
         };
-        let start = if !can_dawdle || self.direction == Direction::Maximise {
+        let start = if !has_free_end_component || self.direction == Direction::Maximise {
             fixed.clone()
         } else if top == 1.0 {
             fixed.over(&open.times(ONE))
         } else {
-            // Where every choice costs something, the fixed point is unique, and no less.
-            let dear: Vec<_> =
+            // An upper bound to start from: if each free choice is given a cost, the fixed point is unique, and is at
+            // least the value.
+            let positive: Vec<_> =
                 rewards.iter().zip(&free).map(|(own, free)| own.over(&free.times(Number::ONE))).collect();
-            self.iterate(&bellman(&dear), fixed.clone(), u64::MAX)?.map(|value| Interval::point(value.hi))
+            self.iterate(&bellman(&positive), fixed.clone(), u64::MAX)?.map(|value| Interval::point(value.hi))
         };
         Ok(self.iterate(&bellman(rewards), start, u64::MAX)?.over(&settled))
     }
@@ -248,7 +259,7 @@ impl Analysis<'_> {
     }
 
     fn until(&self, until: &Until, sets: &[Set], wanted: &Set) -> Result<Vector, Halt> {
-        let (model, (via, goal)) = (self.model, self.model.course(sets));
+        let (model, (via, goal)) = (self.model, self.model.via_and_goal(sets));
         let later = if until.from.is_some() { &model.reachable } else { wanted };
         let values = if let Some(to) = &until.to {
             let last = if until.is_negated { model.complement(&goal) } else { goal }.times(ONE);
@@ -301,7 +312,8 @@ impl Analysis<'_> {
         )
     }
 
-    /// A chain in which the `moving` states leave with their rates times `tick`, and the others have `fixed` values.
+    /// The uniformised chain. A `moving` state leaves with its rates times `tick`, and otherwise stays. The other
+    /// states have `fixed` values.
     fn uniformised(&self, moving: &Set, tick: &RBig, fixed: Vector, grid: Grid) -> Bellman {
         let Model { algebra, layers, exit_rates, .. } = self.model;
         let ticks = moving.times(algebra.intern(tick.clone()));
@@ -324,8 +336,8 @@ impl Analysis<'_> {
         hull(&self.model.algebra.rounded(&self.model.exit_rates), states).hi
     }
 
-    /// Of the states that move, those whose expectation of `values` is not sure to be 0 or to be 1, and the values
-    /// of the others.
+    /// Graph analysis for a transient value. Returns the `moving` states whose expectation of `values` is neither
+    /// surely 0 nor surely 1, and the values of all other states.
     fn undecided(&self, values: &Vector, moving: &Set) -> Result<(Set, Vector), Stop> {
         let differs = |point: Interval| {
             self.model.may_reach(moving, &values.map(|it| it != point).and(&self.model.reachable))
@@ -394,7 +406,9 @@ impl Analysis<'_> {
         )
     }
 
-    /// A step keeps the mean of a vector under the stationary distribution, so the gain lies among its values.
+    /// The long-run average of `rates` in a `bottom` component. A step preserves a vector's mean under the stationary
+    /// distribution, and that mean is the gain. So the gain lies between the least and the greatest entry after every
+    /// step.
     fn gain(&self, rates: &Vector, bottom: &Set) -> Result<Interval, Halt> {
         let (mut values, mut bounds) = (rates.within(bottom), hull(rates, bottom));
         let Ok(pace) = RBig::try_from(1.25 * self.fastest(bottom) + f64::MIN_POSITIVE) else {

@@ -1,8 +1,9 @@
 //! A [`System`](crate::System) as decision diagrams, for models whose states are too many to list.
 //!
 //! `encoding` gives the variables their bits, `algebra` makes diagrams of expressions, `compose` of commands, and
-//! `model` finds the reachable states. `backend` lets [`check`] evaluate a property on them, and leaves `P`, `S` and `R` to `measure`.
-//! That settles what it can on the `graph`, and iterates the `bellman` operator, or hands over to `listed`.
+//! `model` finds the reachable states. `backend` lets [`check`] evaluate a property on them, and leaves `P`, `S` and
+//! `R` to `measure`. That finds the values 0, 1 and infinity on the `graph`. For the other states it iterates the
+//! `bellman` operator, or has `listed` hand them to the sparse solvers.
 
 mod algebra;
 mod backend;

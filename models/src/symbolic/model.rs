@@ -21,7 +21,8 @@ pub struct Model {
     pub(super) initial: Set,
     pub(super) reachable: Set,
     pub(super) deadlocks: Set,
-    /// A state has a choice in each layer that is enabled there. A chain has one layer.
+    /// The choices of an MDP are stored in *layers*, which are matrices with at most one choice for each state. A state
+    /// has one choice for each layer that is enabled there. A chain has one layer.
     pub(super) layers: Vec<Layer>,
     /// From each state to the successors of all of its choices.
     pub(super) relation: Set,
@@ -31,7 +32,7 @@ pub struct Model {
     pub(super) state_rewards: Vec<Dd<Number>>,
     /// What is probably not meant.
     pub warnings: Vec<Diagnostic>,
-    /// Where the model was not taken just as it is written.
+    /// Where the model was not taken exactly as it is written.
     pub assumptions: Vec<Diagnostic>,
 }
 
@@ -45,7 +46,7 @@ pub(super) struct Layer {
 }
 
 /// A move, with its rewards times its weights.
-struct Earner {
+struct RewardedMove {
     own: Move,
     rewards: Vec<Dd<Number>>,
 }
@@ -81,7 +82,7 @@ impl Model {
         self.reachable.count().try_into().unwrap_or(usize::MAX)
     }
 
-    /// Whether the diagrams made so far mean anything.
+    /// Fails if the work was interrupted or ran out of nodes. Diagrams that were made since then are meaningless.
     pub(super) fn poll(&self) -> Result<(), Stop> {
         if self.interrupt.is_raised() {
             Err(Stop::Interrupted)
@@ -149,14 +150,14 @@ impl Model {
         let of_states =
             structures.clone().map(|it| total(&mut it.iter().flat_map(|it| &it.states), &self.reachable));
         self.state_rewards = of_states.collect();
-        let mut earners = Vec::new();
+        let mut rewarded = Vec::new();
         for (action, own) in moves {
             let enabled = own.total.support();
             let rewards = structures.clone().map(|structure| {
                 let items = structure.iter().flat_map(|it| &it.moves).filter(|it| it.0 == action);
                 algebra.times(&total(&mut items.map(|it| &it.1), &enabled), &own.total)
             });
-            earners.push(Earner { rewards: rewards.collect(), own });
+            rewarded.push(RewardedMove { rewards: rewards.collect(), own });
         }
         let faults = faults.and(&self.reachable);
         if !faults.is_zero() {
@@ -164,7 +165,7 @@ impl Model {
         }
         let scaled = scaled.iter().filter(|(_, states)| !states.and(&self.reachable).is_zero());
         self.assumptions = explicit::scaling_assumptions(system, scaled.map(|it| it.0));
-        self.stack(earners);
+        self.build_layers(rewarded);
         if !self.deadlocks.is_zero() && !system.may_stop {
             let example = self.layout().describe(&self.layout().packed(&self.example(&self.deadlocks)));
             self.warnings.push(explicit::deadlock_warning(self.deadlocks.count(), &example));
@@ -172,17 +173,17 @@ impl Model {
         Ok(())
     }
 
-    /// Refuses a plain expression that has no value in some `states`.
+    /// Refuses a propositional expression that has no value in some `states`.
     pub(super) fn refuse_faults(&self, expr: &crate::Expr, states: &Set) -> Result<(), Stop> {
         let values = (!states.is_zero()).then(|| self.example(states));
         let fault = values.as_ref().and_then(|values| {
-            expr.evaluate(values).err().map(|it| self.layout().blame(it, &self.layout().packed(values)))
+            expr.evaluate(values).err().map(|it| self.layout().in_state(it, &self.layout().packed(values)))
         });
         fault.map_or(Ok(()), |fault| Err(fault.into()))
     }
 
-    /// Each relation is applied to what the ones before it found, which needs fewer and more regular sets than
-    /// breadth-first search does (chaining).
+    /// The reachable states, by chaining: each relation is applied to all that the ones before it have found. That
+    /// takes fewer iterations than breadth-first search, and the sets in between have smaller diagrams.
     fn reach(&self, relations: &[Set]) -> Result<Set, Stop> {
         let mut reached = self.initial.clone();
         loop {
@@ -196,35 +197,35 @@ impl Model {
     }
 
     /// Puts the moves in as few layers as they fit, and gives deadlocks a self-loop.
-    fn stack(&mut self, mut earners: Vec<Earner>) {
+    fn build_layers(&mut self, mut rewarded: Vec<RewardedMove>) {
         let (algebra, reachable) = (&self.algebra, &self.reachable);
         self.deadlocks =
-            earners.iter().fold(reachable.clone(), |rest, it| rest.outside(&it.own.total.support()));
+            rewarded.iter().fold(reachable.clone(), |rest, it| rest.outside(&it.own.total.support()));
         let total = self.deadlocks.times(Number::ONE);
         let own = Move { matrix: total.within(&algebra.forest.identity(0..algebra.encoding.total)), total };
-        earners.push(Earner {
+        rewarded.push(RewardedMove {
             own,
             rewards: vec![algebra.forest.constant(Number::ZERO); self.state_rewards.len()],
         });
-        let mut stacked: Vec<Earner> = Vec::new();
-        for earner in earners {
-            let enabled = earner.own.total.support();
-            let fits = |layer: &&mut Earner| {
+        let mut stacked: Vec<RewardedMove> = Vec::new();
+        for next in rewarded {
+            let enabled = next.own.total.support();
+            let fits = |layer: &&mut RewardedMove| {
                 self.kind != ModelKind::Mdp || layer.own.total.within(&enabled).within(reachable).is_zero()
             };
             match stacked.iter_mut().find(fits) {
-                Some(Earner { own, rewards }) => {
-                    *own = own.plus(&earner.own, algebra);
+                Some(RewardedMove { own, rewards }) => {
+                    *own = own.plus(&next.own, algebra);
                     rewards
                         .iter_mut()
-                        .zip(&earner.rewards)
+                        .zip(&next.rewards)
                         .for_each(|(sum, more)| *sum = algebra.plus(sum, more));
                 }
-                None => stacked.push(earner),
+                None => stacked.push(next),
             }
         }
         self.exit_rates = reachable.times(Number::ONE);
-        for Earner { own: Move { matrix, total }, rewards } in stacked {
+        for RewardedMove { own: Move { matrix, total }, rewards } in stacked {
             let (mut matrix, total) = (matrix.within(reachable), total.within(reachable));
             match self.kind {
                 ModelKind::Ctmc => self.exit_rates = total.clone(),

@@ -15,7 +15,7 @@ const MOST_ZONES: usize = 1 << 12;
 /// A formula in negation normal form.
 pub(super) enum Condition {
     /// A formula that reads no clock, with the value that it must have.
-    Plain(Expr, bool),
+    Clockless(Expr, bool),
     Compare(Comparison),
     All(Vec<Condition>),
     Any(Vec<Condition>),
@@ -35,9 +35,9 @@ pub(super) struct Automaton<'a> {
     pub(super) invariant: Condition,
     /// One for each command.
     pub(super) guards: Vec<Condition>,
-    /// For each clock, with clock 0, the greatest constant that it is compared with.
+    /// For each clock, the greatest constant that it is compared with. Index 0 is the reference clock.
     pub(super) ceilings: Vec<i32>,
-    /// Divides every constant that a clock is compared with or set to. It is 0 if all are.
+    /// Divides every constant that a clock is compared with or set to. It is 0 if all those constants are 0.
     pub(super) unit: u32,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Automaton<'a> {
     ) -> Result<Option<(i32, bool)>, Diagnostic> {
         for formula in measure.formulas() {
             self.refuse_clocks(formula)?;
-            if !formula.is_plain {
+            if !formula.is_propositional {
                 return Err(Diagnostic::new(
                     "in a timed automaton, this must be a formula over the variables",
                     formula.place,
@@ -124,13 +124,13 @@ impl<'a> Automaton<'a> {
     /// That `formula` has the truth value `holds`.
     fn condition(&mut self, formula: &Expr, holds: bool) -> Result<Condition, Diagnostic> {
         let Node::Apply(op, operands) = &formula.node else {
-            return Ok(Condition::Plain(formula.clone(), holds));
+            return Ok(Condition::Clockless(formula.clone(), holds));
         };
         let join = |is_all: bool, parts| if is_all { Condition::All(parts) } else { Condition::Any(parts) };
         let clock =
             |operand: &Expr| if let Node::Variable(index) = operand.node { self.clock(index) } else { None };
         match (*op, &operands[..]) {
-            _ if !self.reads_clock(formula) => Ok(Condition::Plain(formula.clone(), holds)),
+            _ if !self.reads_clock(formula) => Ok(Condition::Clockless(formula.clone(), holds)),
             (Op::Not, [inner]) => self.condition(inner, !holds),
             (Op::And | Op::Or, _) => {
                 let parts = operands.iter().map(|it| self.condition(it, holds)).collect::<Result<_, _>>()?;
@@ -142,7 +142,7 @@ impl<'a> Automaton<'a> {
             (Op::Choose, [test, a, b]) if !self.reads_clock(test) => {
                 let mut case = |when, then| {
                     Ok(Condition::Any(vec![
-                        Condition::Plain(test.clone(), when),
+                        Condition::Clockless(test.clone(), when),
                         self.condition(then, holds)?,
                     ]))
                 };
@@ -171,7 +171,7 @@ impl<'a> Automaton<'a> {
                 };
                 Ok(join(is_all, ops.iter().map(compare).collect()))
             }
-            _ => self.refuse_clocks(formula).map(|()| Condition::Plain(formula.clone(), holds)),
+            _ => self.refuse_clocks(formula).map(|()| Condition::Clockless(formula.clone(), holds)),
         }
     }
 
@@ -191,7 +191,7 @@ impl<'a> Automaton<'a> {
                     variables[variable].low.wrapping_add_unsigned((rest % size(variable)) as u32);
                 rest / size(variable)
             });
-            // A value that is at fault is refused in a state that has it.
+            // A fault is ignored here. It is reported later, if a reachable state has it.
             let value = expr.evaluate(&values).map_or(0, |value| value.int());
             if (1..=LARGEST_CONSTANT).contains(&value) {
                 (greatest, self.unit) = (greatest.max(value), self.unit.gcd(value.unsigned_abs()));
@@ -209,7 +209,7 @@ impl Condition {
     /// Zones whose union is the part of `zone` in which it holds, where the variables have these `values`.
     pub(super) fn zones(&self, values: &[i32], zone: Zone) -> Result<Vec<Zone>, Diagnostic> {
         match self {
-            Self::Plain(formula, holds) => {
+            Self::Clockless(formula, holds) => {
                 Ok((formula.evaluate(values)?.is_true() == *holds).then_some(zone).into_iter().collect())
             }
             Self::Compare(Comparison { clock, op, bound: limit, .. }) => {
@@ -253,7 +253,7 @@ impl Condition {
     /// Its comparisons of clocks.
     pub(super) fn comparisons(&self) -> Vec<&Comparison> {
         match self {
-            Self::Plain(..) => Vec::new(),
+            Self::Clockless(..) => Vec::new(),
             Self::Compare(comparison) => vec![comparison],
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::comparisons).collect(),
         }

@@ -20,9 +20,11 @@ pub struct Digital {
     /// The MDP. Its last action lets time pass.
     pub system: System,
     property: Expr,
-    /// The same without its deadline. The states that this needs are explored, so that a late time-lock is found too.
+    /// The property without its deadline. It decides which states are explored, so that a time-lock after the deadline
+    /// is found too.
     unbounded: Expr,
-    /// Whether an adversary would gain by making time stand still, but for a deadline.
+    /// Whether the adversary wants to avoid the goal. Without a deadline, it could then gain by making time stand
+    /// still.
     avoids_goal: bool,
     has_deadline: bool,
 }
@@ -113,7 +115,7 @@ impl Digital {
         let fault = broken.first().map(|&state| (broken_invariant(&self.system), state));
         let fault = fault.or(space.deadlocks.first().map(|&state| (time_lock(&self.system), state)));
         match fault.or_else(|| Some((zeno_lock(&self.system), self.trap(&space)?))) {
-            Some((fault, state)) => Err(space.layout.blame(fault, space.state(state as usize)).into()),
+            Some((fault, state)) => Err(space.layout.in_state(fault, space.state(state as usize)).into()),
             None => Ok(space),
         }
     }
@@ -228,8 +230,8 @@ fn replaced(
     }
 }
 
-/// The property with its deadline as a formula. To miss the goal then takes a step that ends the run, so an
-/// adversary gains nothing by making time stand still.
+/// Rewrites a property with a deadline as an unbounded until, in which `is_late` tells that the deadline has passed. An
+/// adversary that avoids the goal then has to reach a late state, so it gains nothing by making time stand still.
 fn untimed(property: &Expr, is_late: Option<Expr>) -> Result<Expr, Diagnostic> {
     let (Some(is_late), own @ Quantity { measure: Measure::Until(until), direction }) =
         (is_late, quantity(property)?)

@@ -1,8 +1,8 @@
 //! The game of a reachability graph, and its refinement.
 //!
-//! The zone of each node is partitioned into *blocks*. A *choice* is a transition with a block for each branch to
-//! lead to. It is *valid* for the clock values that can wait for the guard and then get to just those blocks. Player
-//! 1 picks the clock values, and with them a *menu* of valid choices, from which the adversary picks.
+//! The zone of each node is partitioned into *blocks*. A *choice* is a transition with a block for each branch to lead
+//! to. It is *valid* for the clock values that can wait for the guard and then reach exactly those blocks. Player 1
+//! picks the clock values, and with them a *menu* of valid choices, from which the adversary picks.
 
 use games::{Abstraction, Advice, Game, Interrupt, NodeId, NumberId, Player, Size};
 use indexmap::{IndexMap, IndexSet};
@@ -16,7 +16,7 @@ pub(super) struct Zones {
     graph: Graph,
     /// Whether the goal and a miss change places.
     swaps_ends: bool,
-    /// The first are the whole zones of the nodes.
+    /// Block `i` is the whole zone of node `i`. The parts that blocks are split into come after those.
     blocks: Vec<Block>,
     game: Game,
     /// The nodes of the game that are blocks, each with the nodes of its menus.
@@ -179,7 +179,8 @@ impl Abstraction for Zones {
         Size { states: self.origins.len(), ..Size::default() }
     }
 
-    /// Splits each block by one choice that one bound's menu has and the other's lacks.
+    /// Splits the block of each pivot by the zone in which one choice is valid. That choice is in the menu for one
+    /// bound, and not in the menu for the other.
     fn refine(&mut self, advice: &Advice, _: &Interrupt) -> bool {
         let before = self.blocks.len();
         for pivot in advice.pivots.iter().filter(|pivot| pivot.weight > 0.0 || pivot.conflict) {

@@ -1,8 +1,8 @@
 //! The forwards reachability graph: each node is a location with a zone of the clock values on entering it.
 //!
-//! A deadline is imposed on the finished graph, so a time-lock is found however late it is. A zone then says nothing
-//! of the time that has passed, but that the deadline has not. Otherwise there would be many zones that overlap, and
-//! refinement would have to find the same times in each.
+//! The graph is built without the deadline, so that a time-lock is found however late it is. The deadline is imposed
+//! afterwards, and a zone then bounds the elapsed time only by the deadline. Tracking that time from the start would
+//! give many overlapping zones, and refinement would have to split each of them at the same times.
 
 use games::{Game, Interrupt, NodeId, NumberId, Numbers};
 use indexmap::IndexSet;
@@ -36,11 +36,12 @@ pub(super) struct Node {
     pub(super) transitions: Vec<Transition>,
 }
 
-/// Time passes until the guard holds, and then a branch is drawn. To wait past the deadline, or for ever, is one.
+/// Time passes until the guard holds, and then a branch is drawn. Waiting past the deadline, or for ever, is a
+/// transition too.
 #[derive(Clone)]
 pub(super) struct Transition {
     pub(super) guard: Zone,
-    /// Whether it stands for that waiting.
+    /// Whether it stands for waiting past the deadline, or for ever.
     pub(super) is_waiting: bool,
     pub(super) branches: Vec<Branch>,
 }
@@ -106,15 +107,16 @@ impl Graph {
         let assumptions = scaling_assumptions(system, search.locations.scaled.iter().copied());
         let mut graph =
             Self { start, nodes, numbers: search.numbers, clocks, has_goal: search.has_goal, assumptions };
-        let blame =
-            |fault, (node, zone): (usize, Zone)| search.locations.blame(fault, search.found[node].0, &zone);
+        let in_state = |fault, (node, zone): (usize, Zone)| {
+            search.locations.in_state(fault, search.found[node].0, &zone)
+        };
         if graph.always_diverges() {
             return Ok(graph);
         }
         match graph.avoid_traps(interrupt)? {
             Traps::None => {}
-            Traps::Avoided(trap) => graph.assumptions.push(blame(avoided_zeno_lock(system), trap)),
-            Traps::Unavoidable(trap) => return Err(blame(zeno_lock(system), trap).into()),
+            Traps::Avoided(trap) => graph.assumptions.push(in_state(avoided_zeno_lock(system), trap)),
+            Traps::Unavoidable(trap) => return Err(in_state(zeno_lock(system), trap).into()),
         }
         Ok(graph)
     }
@@ -125,7 +127,7 @@ impl Graph {
         let in_time = |zone: &Zone| zone.clone().constrained(clock, 0, bound);
         for Node { zone, transitions } in &mut self.nodes {
             *zone = in_time(zone).expect("the start is before the deadline");
-            // Of two ways to miss, that which more clock values can wait for is enough.
+            // A late guard is dropped if every clock valuation that can wait for it can also wait for another.
             let mut late: Vec<Zone> = Vec::new();
             for guard in
                 transitions.iter().filter_map(|it| it.guard.clone().constrained(0, clock, negation(bound)))
@@ -162,11 +164,11 @@ impl Search<'_> {
     fn enter(&mut self, values: Vec<i32>, zone: Zone) -> Result<Target, Diagnostic> {
         let location = self.locations.number(values);
         let own =
-            self.locations.get(location).map_err(|fault| self.locations.blame(fault, location, &zone))?;
+            self.locations.get(location).map_err(|fault| self.locations.in_state(fault, location, &zone))?;
         let outside =
             own.invariant.as_ref().map_or(vec![zone.clone()], |invariant| zone.clone().split(invariant).1);
         if let Some(outside) = outside.first() {
-            return Err(self.locations.blame(
+            return Err(self.locations.in_state(
                 broken_invariant(self.locations.automaton.system),
                 location,
                 outside,
@@ -175,7 +177,7 @@ impl Search<'_> {
         let holds = |formula: &crate::Expr| {
             formula
                 .evaluate(self.locations.values(location))
-                .map_err(|fault| self.locations.blame(fault, location, &zone))
+                .map_err(|fault| self.locations.in_state(fault, location, &zone))
         };
         Ok(match (holds(&self.until.goal)?.is_true(), holds(&self.until.stay)?.is_true()) {
             (true, _) => {
@@ -191,7 +193,8 @@ impl Search<'_> {
         })
     }
 
-    /// A node whose zone includes `zone`. Refinement cuts a larger one down as far as that matters.
+    /// A node whose zone includes `zone`, which is added if there is none. A larger zone will do, since refinement
+    /// splits it where that matters.
     fn node(&mut self, location: usize, zone: Zone) -> usize {
         let (known, state) = (self.by_location.entry(location).or_default(), (location, zone));
         let wider = known
@@ -215,7 +218,7 @@ impl Search<'_> {
             let outcomes = self
                 .locations
                 .outcomes(location, candidate)
-                .map_err(|it| self.locations.blame(it, location, &guard))?;
+                .map_err(|it| self.locations.in_state(it, location, &guard))?;
             let branch = |Outcome { probability, resets, values }| {
                 let target = self.enter(values, guard.clone().after(&resets))?;
                 Ok(Branch { probability: self.numbers.intern(&probability), resets, target })
@@ -232,7 +235,7 @@ impl Search<'_> {
         let node = Node { zone: zone.clone(), transitions };
         match node.stuck().first() {
             Some(zone) => {
-                Err(self.locations.blame(time_lock(self.locations.automaton.system), location, zone))
+                Err(self.locations.in_state(time_lock(self.locations.automaton.system), location, zone))
             }
             None => Ok(node),
         }

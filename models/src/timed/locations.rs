@@ -66,7 +66,7 @@ impl<'a> Locations<'a> {
     }
 
     /// The `fault`, with the state in which it happens.
-    pub(super) fn blame(&self, fault: Diagnostic, location: usize, zone: &Zone) -> Diagnostic {
+    pub(super) fn in_state(&self, fault: Diagnostic, location: usize, zone: &Zone) -> Diagnostic {
         let Automaton { system, .. } = self.automaton;
         let variables = system.variables.iter().zip(&self.values[location]).enumerate();
         let plain = variables.filter(|&(index, _)| self.automaton.clock(index).is_none());

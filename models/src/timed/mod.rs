@@ -1,9 +1,9 @@
-//! Probabilistic timed automata. Just those adversaries count under which time diverges.
+//! Probabilistic timed automata. Only time-divergent adversaries count.
 //!
 //! `automaton` sets the clocks apart, and `locations` gives the moves for each value of the other variables. From
-//! those, `graph` finds the reachable `zone`s, and `game` refines them until the bounds meet (Kwiatkowska, Norman
-//! and Parker, 2009). `zeno` tells where time diverges, and `traps` keeps runs from where it cannot. For
-//! rewards, `digital` makes an MDP instead.
+//! those, `graph` finds the reachable `zone`s, and `game` refines them until the bounds meet (Kwiatkowska, Norman and
+//! Parker, 2009). `zeno` finds where time diverges, and `traps` removes the moves that risk a state from which it
+//! cannot. For rewards, `digital` makes an MDP instead.
 
 mod automaton;
 mod digital;
@@ -33,11 +33,11 @@ pub struct Timed<'a> {
     property: &'a Expr,
     zones: Zones,
     objective: Objective,
-    /// Whether an adversary may gain by making time stand still.
-    fears_zeno: bool,
+    /// Whether an adversary may gain by Zeno behaviour: by moving for ever while time stands still.
+    zeno_may_help: bool,
     /// What is probably not meant.
     pub warnings: Vec<Diagnostic>,
-    /// Where the model was not taken just as it is written.
+    /// Where the model was not taken exactly as it is written.
     pub assumptions: Vec<Diagnostic>,
 }
 
@@ -64,12 +64,14 @@ impl<'a> Timed<'a> {
             return Err(refusal.hint("leave out `--engine`, and digital clocks are used").into());
         };
         let mut graph = Graph::new(&automaton, until, interrupt, progress)?;
-        // If time stands still in each play that never ends, the adversary must reach a miss to avoid the goal.
+        // An adversary that avoids the goal must let time diverge. If no endless play does, or there is a deadline, it
+        // can avoid the goal only by reaching a miss. The goal and the miss are then swapped, so that Zeno plays count
+        // against it.
         let may_stall = avoids_goal(quantity) && !graph.always_diverges();
         let swaps_ends = (avoids_goal(quantity) && deadline.is_some())
             || (may_stall && graph.where_time_may_diverge().is_empty());
         let objective = if swaps_ends { opposite(&until.objective()) } else { until.objective() };
-        let fears_zeno = may_stall && !swaps_ends;
+        let zeno_may_help = may_stall && !swaps_ends;
         deadline.into_iter().for_each(|it| graph.impose_deadline(it));
         let assumptions = std::mem::take(&mut graph.assumptions);
         let warnings = property.targets().iter().filter(|_| !graph.has_goal).map(unreached_target).collect();
@@ -77,7 +79,7 @@ impl<'a> Timed<'a> {
             property,
             zones: Zones::new(graph, swaps_ends),
             objective,
-            fears_zeno,
+            zeno_may_help,
             warnings,
             assumptions,
         })
@@ -92,13 +94,14 @@ impl<'a> Timed<'a> {
         on_round: &mut dyn FnMut(Round),
     ) -> Result<Answer, Diagnostic> {
         let mut query = query(self.property, self.objective.clone(), demand)?;
-        if !self.fears_zeno {
+        if !self.zeno_may_help {
             return Ok(games::verify(&mut self.zones, &query, most_refinements, interrupt, &mut |it| {
                 on_round(*it)
             })
             .into());
         }
-        // If every play that never ends counts for the adversary, that gives one bound, and if none does, the other.
+        // It is unknown which endless plays are time-divergent. Counting all of them for the adversary gives one bound,
+        // and counting none gives the other.
         query.threshold = None;
         let (mut known, mut values, mut reason) =
             (Bounds { lower: 0.0, upper: 1.0 }, Vec::new(), Reason::Stuck);

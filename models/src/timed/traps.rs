@@ -1,9 +1,9 @@
 //! Takes out the moves that no adversary makes, since they risk a *trap*: clock values from which time cannot diverge.
 //!
-//! A clock valuation is *dead* just if time fails to diverge from it, with some probability, under every adversary. The
-//! others are the largest set within which an adversary can stay, and always has a chance to let some fixed time pass
-//! (Kwiatkowska, Norman, Sproston and Wang, 2007). Afterwards no transition leads to a dead valuation, and each of the
-//! others has a transition.
+//! A clock valuation is *dead* if no adversary makes time diverge from it with probability 1. The live valuations are
+//! the largest set in which an adversary can stay, while always having a chance to let some fixed time pass
+//! (Kwiatkowska, Norman, Sproston and Wang, 2007). After the removal, no transition leads to a dead valuation, and each
+//! live one still has a transition.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -19,7 +19,7 @@ type State = (usize, Zone);
 
 pub(super) enum Traps {
     None,
-    /// With one of them.
+    /// Moves that risk a trap were removed. This is one such trap.
     Avoided(State),
     /// The start is dead, because of this one or others.
     Unavoidable(State),
@@ -34,7 +34,8 @@ impl Graph {
             let alive = |(node, zone): State| {
                 dead[node].iter().fold(vec![zone], Zone::all_without).into_iter().map(move |it| (node, it))
             };
-            // The cycles alone show most traps, whole and at a cost that the constants do not affect.
+            // Most traps show in the cycles of the graph alone. That test finds whole nodes, at a cost that does not
+            // depend on the constants, so it goes first.
             let mut traps: Vec<_> = self.evident_traps(&sources).flat_map(alive).collect();
             if traps.is_empty() {
                 let span = spans.next().expect("there is no end to them");
@@ -62,8 +63,9 @@ impl Graph {
         }
     }
 
-    /// The fixed time for each search. Any would find the same dead values in the end. These start at the unit of the
-    /// constants, so that their size does not matter, and double up to the largest, so that a long trap takes few searches.
+    /// The time that must be able to pass, for each successive search. Any positive time would find the same dead
+    /// valuations in the end. These start at the greatest common divisor of the constants, so that their scale does not
+    /// matter. They double up to the largest constant, so that a long trap takes few searches.
     fn spans(&self) -> impl Iterator<Item = i32> + use<> {
         let guards = self.nodes.iter().flat_map(|node| &node.transitions).map(|it| &it.guard);
         let constants: BTreeSet<_> = guards.flat_map(Zone::constants).filter(|&it| it > 0).collect();
@@ -72,7 +74,8 @@ impl Graph {
         std::iter::successors(Some(unit), move |span| Some(largest.min(2 * span)))
     }
 
-    /// The nodes that reach neither an end, which waiting for ever is too, nor a cycle on which time may diverge.
+    /// The nodes that can reach neither an end nor a cycle on which time may diverge. Waiting for ever counts as an
+    /// end.
     fn evident_traps(&self, sources: &[Vec<usize>]) -> impl Iterator<Item = State> {
         let can_end = |&node: &usize| self.nodes[node].transitions.iter().any(Transition::can_end);
         let mut ways_out = self.where_time_may_diverge();
@@ -102,7 +105,8 @@ impl Graph {
         sources: &[Vec<usize>],
         interrupt: &Interrupt,
     ) -> Result<Vec<State>, Stop> {
-        // The others are found backwards, from where the stopwatch shows the span. The queue has values that leave a node.
+        // Their complement is found by a backward search, from the ends and from where the stopwatch has reached
+        // `span`. The queue holds clock values at the moment of leaving a node.
         let (stopwatch, mut pending) = (self.clocks, VecDeque::new());
         for (node, own) in self.nodes.iter().enumerate() {
             for transition in &own.transitions {

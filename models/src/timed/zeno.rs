@@ -1,7 +1,7 @@
 //! Whether time diverges on the runs that stay among the nodes for ever.
 //!
-//! With probability 1, such a run takes all transitions of an end component infinitely often. Where time can just
-//! pass, to move for ever is no better than to wait, so those nodes are left out.
+//! With probability 1, such a run takes all transitions of an end component infinitely often. In a node where time can
+//! pass without bound, an adversary gains nothing by moving for ever rather than waiting, so those nodes are left out.
 
 use std::collections::BTreeSet;
 
@@ -10,12 +10,13 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::graph::{Branch, Graph, Target, Transition};
 
-/// A transition, after the node that it leaves.
+/// A node, and a transition that leaves it.
 type Edge<'a> = (usize, &'a Transition);
 
 impl Graph {
-    /// Whether it surely does. A transition that needs a clock to be at least `c`, and cannot be taken again before
-    /// that clock is set to less, takes a unit of time for each use (Tripakis).
+    /// Whether time surely diverges, by the test of strong non-Zenoness (Tripakis). Suppose that a transition needs a
+    /// clock to be at least `c`, and cannot be taken again before that clock is reset to less. Then each use of it
+    /// takes at least one unit of time.
     pub(super) fn always_diverges(&self) -> bool {
         let left = self.end_components_without(|edges, clock, _| {
             let bounds: BTreeSet<_> =
@@ -34,8 +35,8 @@ impl Graph {
         left.is_empty()
     }
 
-    /// The nodes of the end components in which it may. A transition that bounds a clock which is never reset is soon
-    /// too late.
+    /// The nodes of the end components in which time may diverge. If a component never resets a clock, a transition
+    /// with an upper bound on that clock cannot be taken for ever while time diverges, so it is left out.
     pub(super) fn where_time_may_diverge(&self) -> Vec<usize> {
         let left = self.end_components_without(|edges, clock, component| {
             let resets =
@@ -47,8 +48,8 @@ impl Graph {
         left.into_iter().map(|(from, _)| from).collect()
     }
 
-    /// The edges of the end components that remain without those that `discard` takes out, given a clock and each node's
-    /// strongly connected component.
+    /// The edges of the end components that remain without those that `discard` takes out, given a clock and each
+    /// node's strongly connected component.
     fn end_components_without(&self, discard: impl Fn(&mut Vec<Edge>, usize, &[usize])) -> Vec<Edge<'_>> {
         let nodes = self
             .nodes

@@ -20,7 +20,7 @@ fn sum(a: Bound, b: Bound) -> Bound {
     if a == NONE || b == NONE { NONE } else { a + b - ((a | b) & 1) }
 }
 
-/// The bound on the opposite difference that holds just where this one does not.
+/// The bound on the opposite difference that holds exactly where this one does not.
 pub(super) fn negation(bound: Bound) -> Bound {
     1 - bound
 }
@@ -119,13 +119,13 @@ impl Zone {
         zones.into_iter().flat_map(|zone| zone.split(other).1).collect()
     }
 
-    /// Where its values get to as time passes.
+    /// The time successors: all values that it reaches as time passes.
     pub(super) fn future(mut self) -> Self {
         (1..self.size).for_each(|x| self.set(x, 0, NONE));
         self
     }
 
-    /// The values that get to it as time passes.
+    /// The time predecessors: all values that reach it as time passes.
     pub(super) fn past(mut self) -> Self {
         for y in 1..self.size {
             self.set(0, y, (1..self.size).map(|x| self.at(x, y)).fold(AT_MOST_ZERO, Bound::min));

@@ -33,7 +33,7 @@ impl Worker<'_, Model> {
 
     pub(super) fn check_explicitly(&self, mut space: Space, questions: &[Question]) -> Result<(), Stop> {
         let states = space.states();
-        check::shed(&mut space, &properties(questions), self.interrupt)?;
+        check::drop_valuations(&mut space, &properties(questions), self.interrupt)?;
         for &(row, property) in questions.iter().take_while(|_| !self.interrupt.is_raised()) {
             (self.tell)(Event::Started(row));
             self.progress(row, None, states);

@@ -1,7 +1,7 @@
-//! Locations and names as numbers, and what is said of them as terms.
+//! Encodes locations and names as numbers, and conditions on them as terms.
 //!
-//! Invariant: a variable that holds no name is 0, so one process is one state. A pool has one name more than there
-//! are variables that may hold one of them, so it always has a fresh one.
+//! Invariant: a variable that holds no name is 0, so each process term corresponds to exactly one state. A pool has one
+//! name more than there are variables that may hold its names, so a fresh one is always left.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +16,7 @@ use crate::{Diagnostic, Place};
 pub(super) struct Encoding<'a> {
     pub(super) graph: &'a Graph<'a>,
     pub(super) flow: &'a Flow<'a>,
-    /// For each name, its numbers. Just a pool has more than one.
+    /// For each name, its numbers. Only a pool has more than one.
     pub(super) numbers: Vec<std::ops::Range<usize>>,
     /// For each number, a word of its own.
     pub(super) words: Vec<String>,
@@ -163,7 +163,7 @@ impl<'a> Encoding<'a> {
     /// That a component has started and is at `location`, and that the `conditions` hold.
     pub(super) fn guard(&self, location: usize, conditions: &[Condition], place: Place) -> Term {
         let component = |location: usize| self.graph.locations[location].component;
-        // One that is past its initial location has started.
+        // A component that has left its initial location has surely started, so its parent need not be tested.
         let parent =
             |&it: &usize| self.graph.components[component(it)].parent.filter(|_| self.position(it) == 0);
         let can_move = |&it: &usize| self.graph.components[component(it)].locations.len() > 1;

@@ -3,7 +3,7 @@
 //! This is the least fixed point of the steps, if any output may meet any input of another component on the same
 //! channel. A pool counts as one name.
 //!
-//! Invariant: whatever happens in some run is covered.
+//! Invariant: the result over-approximates every run.
 
 use std::collections::BTreeSet;
 
@@ -57,7 +57,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// No one else knows a fresh name.
+    /// The channels on which a `value` may communicate. A fresh name gives none, since no other component knows it.
     fn channels(&self, value: Value<'a>) -> Names {
         if let Value::Fresh(_) = value { Names::new() } else { self.names(value) }
     }
@@ -112,7 +112,8 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Most steps lead to later locations, and this pass takes those in too.
+    /// Takes every step that needs no partner. Locations are visited in ascending order, so one pass also covers those
+    /// that it newly reaches further on, as most are.
     fn move_alone(&mut self, budget: &mut Budget) -> Result<(), Diagnostic> {
         let mut from = 0;
         while let Some(&location) = self.reached.range(from..).next() {
@@ -169,7 +170,7 @@ impl<'a> Flow<'a> {
         Ok(())
     }
 
-    /// A remark on each channel that has outputs and inputs, but none of one length.
+    /// A remark on each channel that has outputs and inputs, but no pair of them with messages of equal length.
     pub(super) fn mismatches(&self) -> Vec<Diagnostic> {
         let mut channels = IndexMap::<_, (Vec<_>, BTreeSet<_>)>::new();
         for ((channel, length), Traffic { outputs, inputs }) in self.traffic() {

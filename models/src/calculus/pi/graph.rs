@@ -4,8 +4,8 @@
 //! others are in variables. A component that comes to a parallel composition stays there for ever, and the operands
 //! are further components. They wait until it is there, and read its variables.
 //!
-//! A restriction that cannot come round again is one name. One that can is a *pool*, from which a step takes a name
-//! that no variable holds.
+//! A restriction that is executed at most once is one fixed name. One under recursion is a *pool* of names, from which
+//! each execution takes a name that no variable holds.
 
 use std::collections::BTreeMap;
 
@@ -119,13 +119,13 @@ struct Key<'a> {
     names: Vec<(&'a str, Option<Value<'a>>)>,
 }
 
-/// What is known on the way down from a location to its prefixes.
+/// What is known while descending from a location's process to its prefixes.
 #[derive(Clone)]
 struct Context<'a> {
     location: usize,
     environment: Environment<'a>,
     conditions: Vec<Condition<'a>>,
-    /// Whether the way has passed a choice or a match.
+    /// Whether the descent has passed a choice or a match.
     is_optional: bool,
     depth: usize,
 }
@@ -222,7 +222,7 @@ impl<'a> Builder<'a, '_> {
             .collect()
     }
 
-    /// The way into `process`, in the component that is being built.
+    /// The location of `process` in the component that is being built, with the values that its variables get.
     fn enter(&mut self, process: Id, environment: &Environment<'a>) -> Result<Jump<'a>, Diagnostic> {
         let (own, place) = &self.specification.processes.all[process];
         let (point, mut environment) = match own {

@@ -37,13 +37,14 @@ pub(super) fn lower<'a>(
         lowering.channel(channel, &traffic)?;
     }
     let parts = graph.components.iter().zip(encoding.variables()).zip(lowering.commands);
-    // Nothing asks where a component is that cannot move. One module stays, since a model must have one.
-    let is_inert = |index: usize, commands: &[Command]| {
+    // A component that cannot move needs no module, since no guard tests its location. One module is kept, since a
+    // model must have one.
+    let is_immobile = |index: usize, commands: &[Command]| {
         graph.components[index].locations.len() == 1 && commands.is_empty()
     };
     let all = parts.map(|((it, variables), commands)| Module { name: it.name.clone(), variables, commands });
     let (inert, mut modules): (Vec<_>, Vec<_>) =
-        all.enumerate().partition(|(index, it)| is_inert(*index, &it.commands));
+        all.enumerate().partition(|(index, it)| is_immobile(*index, &it.commands));
     if modules.is_empty() {
         modules.extend(inert.into_iter().take(1));
     }

@@ -1,7 +1,7 @@
 //! A program as an automaton: Thompson's construction, and then the subset construction.
 //!
 //! A test is about the state that the run is in, so tests are made just before the next action, or at the end. The
-//! deterministic automaton therefore reads an action together with the outcomes of the tests that it can come to.
+//! deterministic automaton therefore reads an action together with the outcomes of the tests that may precede it.
 
 use std::collections::BTreeSet;
 
@@ -37,7 +37,7 @@ const WHOLE: Fragment = [0, 1];
 
 /// A deterministic automaton, which starts in the first state.
 pub(super) struct Automaton {
-    /// For each state, cases of which just one applies.
+    /// For each state, cases of which exactly one applies.
     pub(super) states: Vec<Vec<Case>>,
     /// The state from which it never accepts, if it gets there.
     pub(super) dead: Option<usize>,
@@ -143,8 +143,8 @@ impl Program {
         Ok(Automaton { states, dead: subsets.get_index_of(&Vec::new()) })
     }
 
-    /// Where the `open` states lead with no action, given these outcomes of tests. States that just lead on are
-    /// left out, so that more subsets are equal.
+    /// The epsilon closure of the `open` states, given these outcomes of the tests. States that have only epsilon edges
+    /// are left out, so that more subsets are equal.
     fn closure(
         &self,
         mut open: Vec<usize>,

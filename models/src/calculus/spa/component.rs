@@ -1,6 +1,7 @@
 //! A sequential process as guarded commands, with a variable for where it is and one for each parameter.
 //!
-//! Invariant: a variable is 0 unless the process depends on it where it is, so one process is one state.
+//! Invariant: a variable is 0 unless the process depends on it where it is, so each process term corresponds to exactly
+//! one state.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +17,7 @@ use crate::{Diagnostic, Place};
 
 pub(super) struct Component<'a> {
     pub(super) name: Name,
-    /// The first tells where it is.
+    /// The first variable is the location.
     pub(super) variables: Vec<Variable>,
     /// By action.
     pub(super) transitions: IndexMap<&'a str, Vec<Transition>>,

@@ -1,7 +1,7 @@
 //! Parallel composition and hiding: which components move together, and what is seen of it.
 //!
-//! Each such move gets an action of its own, which just its components have. So the modules need no more than
-//! the usual composition, in which all that have an action take it together.
+//! Each such move gets an action of its own, which only its components have. So the modules need no more than the usual
+//! composition, in which all that have an action take it together.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;

@@ -43,8 +43,8 @@ impl Specification {
         self.programs.iter().any(|program| program.is_part_of(property))
     }
 
-    /// Refuses a reference to a requirement that has a program. Its value is that of the initial state alone, and
-    /// just in its own product.
+    /// Refuses a reference to a requirement that has a program. Such a requirement has a value only in the initial
+    /// state, and only in the product with its own automaton.
     pub(super) fn define_labels(&mut self, files: &[Properties]) -> Result<(), Diagnostic> {
         self.vocabulary.define_labels(files, |name| self.processes.defines(name))?;
         let with_program = files.iter().flat_map(Properties::list).filter(|it| self.has_program(it));

@@ -1,6 +1,6 @@
 //! The automaton of a program, as a module.
 //!
-//! Invariant: it has just one command for each move in each state, and that has the rate 1. So the product moves as
+//! Invariant: it has exactly one command for each move in each state, and that has the rate 1. So the product moves as
 //! the model does, and a formula that does not mention the monitor keeps its value.
 
 use indexmap::IndexSet;

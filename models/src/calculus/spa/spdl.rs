@@ -31,7 +31,7 @@ struct Reader<'a> {
 enum Context {
     /// It is asked of the initial state.
     Requirement,
-    /// It is asked of every state, and an automaton starts just in the initial one.
+    /// It is asked of every state, and an automaton starts only in the initial one.
     Operator,
     /// It becomes a guard.
     Test,
@@ -186,7 +186,8 @@ fn starts_requirement(tokens: &Cursor) -> bool {
     tokens.at("spdl") || pairs.any(|pair| matches!(pair[0].text, "P" | "S") && pair[1].is("("))
 }
 
-/// A process may be named `P` or `S`, but just one pair of brackets follows it.
+/// Whether a `P` or `S` operator comes next. A process may have one of those names too, but an operator is followed by
+/// two pairs of brackets.
 fn starts_operator(tokens: &Cursor) -> bool {
     let mut later = *tokens;
     (later.eat("P") || later.eat("S")) && later.brackets("(").is_ok() && later.at("(")

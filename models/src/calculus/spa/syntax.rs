@@ -22,7 +22,7 @@ pub(super) enum Process {
     Choice(Vec<Id>),
     Guarded(Term, Id),
     Call(Name, Vec<Term>),
-    /// In step on these actions.
+    /// Synchronised on these actions.
     Parallel(Id, Vec<Name>, Id),
     Hiding(Vec<Name>, Id),
 }

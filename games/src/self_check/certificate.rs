@@ -1,4 +1,5 @@
-//! Leads the checker to the bounds of a solution, block by block, from the ends to the start.
+//! Builds certificates for the bounds of a solution, and shows them to the checker component by component, in reverse
+//! topological order.
 //!
 //! Most bounds are inductive as they stand. Those from elimination are not: they enclose the values, and each
 //! is rounded by itself. For such a component the checker is shown a finer vector, which is inductive and lies
@@ -9,9 +10,9 @@ use dashu::rational::RBig;
 use super::checker::{Checker, Flaw, Refusal};
 use crate::Direction::{self, Maximise, Minimise};
 use crate::arithmetic::{Interval, Long, Scalar};
-use crate::graph::{Class, Component, Extractor, Sccs, Stretch};
+use crate::graph::{Class, Component, Extractor, Sccs, Segment};
 use crate::interrupt::{Deadline, Expired};
-use crate::solve::{Budget, Factors, Failure, Problem, Solution, System, Workings};
+use crate::solve::{Budget, Derivation, Factors, Failure, Problem, Solution, System};
 use crate::{Exact, Game, NodeId, Query};
 
 /// What a solver has claimed of one bound of a game.
@@ -31,13 +32,13 @@ pub(crate) fn confirm(claims: Claims, deadline: Deadline) -> Result<(), Expired>
     insist(claims.side, prove(claims, deadline).map(drop))
 }
 
-/// Proves that `values`, which were found by `workings`, bound those of their nodes, or panics.
+/// Proves that `values`, which were found by `derivation`, bound those of their nodes, or panics.
 pub(crate) fn confirm_exactly(
     claims: Claims,
-    (values, workings): (&[(NodeId, Exact)], &Workings),
+    (values, derivation): (&[(NodeId, Exact)], &Derivation),
     deadline: Deadline,
 ) -> Result<(), Expired> {
-    insist(claims.side, prove_exactly(claims, (values, workings), deadline))
+    insist(claims.side, prove_exactly(claims, (values, derivation), deadline))
 }
 
 fn insist(side: Direction, verdict: Result<(), Refusal>) -> Result<(), Expired> {
@@ -55,11 +56,11 @@ fn insist(side: Direction, verdict: Result<(), Refusal>) -> Result<(), Expired> 
 
 pub(super) fn prove_exactly(
     claims: Claims,
-    (values, workings): (&[(NodeId, Exact)], &Workings),
+    (values, derivation): (&[(NodeId, Exact)], &Derivation),
     deadline: Deadline,
 ) -> Result<(), Refusal> {
     let mut checker = prove(claims, deadline)?;
-    for block in workings {
+    for block in derivation {
         checker.prove(block.iter().map(|(node, value)| (*node, Exact::Finite(value.clone()))))?;
     }
     values.iter().try_for_each(|value| checker.prove([value.clone()]))
@@ -71,14 +72,15 @@ pub(super) fn prove<'a>(claims: Claims<'a>, deadline: Deadline<'a>) -> Result<Ch
     let len = game.nodes().len();
     let checker = Checker::new(game, query, side, deadline);
     let mut guide = Guide { problem, solution, checker, extractor: Extractor::new(len), deadline };
-    // The values that the graph settles rest on no others, and may hold the rest together in large components.
+    // The values that graph analysis settles depend on no others. They are left out, since the rest then falls into
+    // smaller components.
     let is_open = |node: &u32| problem.class(solution.values[*node as usize]) == Class::Between;
     for component in sccs.components() {
         guide.offer(component.nodes.iter().copied().filter(|node| !is_open(node)))?;
     }
     let successors = |node| game.successors(NodeId::from_raw(node)).iter().map(|it| it.raw()).filter(is_open);
     let open = Sccs::new(len, sccs.nodes().iter().rev().copied().filter(is_open), successors, deadline)?;
-    for Stretch { nodes, cyclic } in open.components() {
+    for Segment { nodes, cyclic } in open.components() {
         if cyclic { guide.prove_cyclic(nodes)? } else { guide.offer([nodes[0]])? }
     }
     Ok(guide.checker)
@@ -92,13 +94,13 @@ struct Guide<'a> {
     deadline: Deadline<'a>,
 }
 
-/// The ways to an inductive vector, the cheapest first.
+/// The ways to find an inductive vector, the cheapest first.
 #[derive(Clone, Copy)]
 enum Method {
     /// The bounds, made equal within each end component.
     Levelled,
-    /// Elimination in long floats, with every node moved towards the bound by more than rounding moves it.
-    Nudged,
+    /// Elimination in long floats, with every node perturbed towards the bound by more than the rounding error.
+    Perturbed,
     /// The values themselves, in rationals.
     Exact,
 }
@@ -118,11 +120,11 @@ impl Guide<'_> {
 
     fn prove_cyclic(&mut self, nodes: &[u32]) -> Result<(), Refusal> {
         let mut verdict = self.offer(nodes.iter().copied());
-        for method in [Method::Levelled, Method::Nudged, Method::Exact] {
+        for method in [Method::Levelled, Method::Perturbed, Method::Exact] {
             if !matches!(verdict, Err(Refusal::Flaw(..))) {
                 break;
             }
-            if let Ok(vector) = self.witness(nodes, method)
+            if let Ok(vector) = self.certificate(nodes, method)
                 && self.checker.prove(nodes.iter().copied().map(NodeId::from_raw).zip(vector)).is_ok()
             {
                 verdict = self.offer(nodes.iter().copied());
@@ -133,14 +135,14 @@ impl Guide<'_> {
     }
 
     /// A vector for `nodes` that is likely to be inductive.
-    fn witness(&mut self, nodes: &[u32], method: Method) -> Result<Vec<Exact>, Failure> {
+    fn certificate(&mut self, nodes: &[u32], method: Method) -> Result<Vec<Exact>, Failure> {
         let (problem, Solution { values, strategy: moves, .. }) = (self.problem, self.solution);
         let component = self.extractor.extract(nodes, |node| {
             problem.describe(node, problem.viable_edges(node, |it| values[it.index()]))
         });
         let bounds: Vec<f64> = self.extractor.origins().iter().map(|&node| self.bound(node)).collect();
-        let (numbers, leaver) = (&problem.game.numbers, problem.objective.leaver());
-        let system = System { component: &component, numbers, leaver };
+        let (numbers, reachability_player) = (&problem.game.numbers, problem.objective.reachability_player());
+        let system = System { component: &component, numbers, reachability_player };
         let mut strategy = component.greedy_strategy(&bounds);
         self.extractor.adopt(&component, moves, &mut strategy);
         system.make_proper(&mut strategy);
@@ -152,7 +154,9 @@ impl Guide<'_> {
         }
         let mdp = system.mdp(problem.side, &strategy, self.deadline)?;
         let mut vector = match method {
-            Method::Nudged => nudged(System { component: &mdp, ..system }, problem.side, &bounds, budget)?,
+            Method::Perturbed => {
+                perturbed(System { component: &mdp, ..system }, problem.side, &bounds, budget)?
+            }
             _ => bounds.into_iter().map(Exact::of_float).collect(),
         };
         level(&mdp, &mut vector);
@@ -160,8 +164,8 @@ impl Guide<'_> {
     }
 }
 
-/// Gives each node that merely leads on to another the bound of that one. The nodes of a collapsed end
-/// component lead to one of them, and are inductive in the game only if they all have its bound.
+/// Gives each node that has one successor the bound of that successor. In a collapsed end component, every node leads
+/// to one representative, and the bounds are inductive in the original game only if all of them equal its bound.
 fn level(mdp: &Component, vector: &mut [Exact]) {
     let sole = |node| match *mdp.successors(node) {
         [next] if !mdp.earns(node) => Some(next as usize),
@@ -181,19 +185,25 @@ fn level(mdp: &Component, vector: &mut [Exact]) {
     }
 }
 
-/// The values of `mdp`, with a bonus at every node for an upper bound, and a leak for a lower one.
-fn nudged(mdp: System, side: Direction, bounds: &[f64], budget: &mut Budget) -> Result<Vec<Exact>, Failure> {
+/// The values of `mdp`, perturbed: for an upper bound each node earns a little more, and for a lower bound each has a
+/// small chance of ending with 0.
+fn perturbed(
+    mdp: System,
+    side: Direction,
+    bounds: &[f64],
+    budget: &mut Budget,
+) -> Result<Vec<Exact>, Failure> {
     let mut strategy = mdp.component.greedy_strategy(bounds);
     let bounds: Vec<Long> = bounds.iter().copied().map(Long::of_float).collect();
-    let nudge = Long::of_float(1.0).nudge();
+    let nudge = Long::of_float(1.0).perturbation();
     let leak = |_| if side == Minimise { nudge.clone() } else { Long::ZERO };
-    let bonus = |node: usize| if side == Maximise { bounds[node].nudge() } else { Long::ZERO };
+    let bonus = |node: usize| if side == Maximise { bounds[node].perturbation() } else { Long::ZERO };
     loop {
         let factors = Factors::new(mdp.component, mdp.numbers, &strategy, leak, budget)?;
         let exits = &bounds[mdp.component.len()..];
         let mut values = mdp.evaluate(&factors, &strategy, exits, bonus, budget.deadline)?;
         if !mdp.improve(side, &mut strategy, &mut values) {
-            return Ok(values.iter().map(|value| Exact::Finite(value.less_a_trifle())).collect());
+            return Ok(values.iter().map(|value| Exact::Finite(value.less_a_tiny_constant())).collect());
         }
     }
 }
