@@ -195,8 +195,8 @@ fn perturbed(
 ) -> Result<Vec<Exact>, Failure> {
     let mut strategy = mdp.component.greedy_strategy(bounds);
     let bounds: Vec<Long> = bounds.iter().copied().map(Long::of_float).collect();
-    let nudge = Long::of_float(1.0).perturbation();
-    let leak = |_| if side == Minimise { nudge.clone() } else { Long::ZERO };
+    let epsilon = Long::of_float(1.0).perturbation();
+    let leak = |_| if side == Minimise { epsilon.clone() } else { Long::ZERO };
     let bonus = |node: usize| if side == Maximise { bounds[node].perturbation() } else { Long::ZERO };
     loop {
         let factors = Factors::new(mdp.component, mdp.numbers, &strategy, leak, budget)?;

@@ -141,8 +141,8 @@ fn thresholds_are_decided_at_ties_and_beside_them() {
         let mut bounds = vec![RBig::ZERO, RBig::ONE];
         for value in [lower, upper] {
             if let Exact::Finite(value) = value {
-                let nudge = value * ratio(1, 10).pow(30);
-                bounds.extend([value - &nudge, value + &nudge, value.clone()]);
+                let epsilon = value * ratio(1, 10).pow(30);
+                bounds.extend([value - &epsilon, value + &epsilon, value.clone()]);
             }
         }
         for bound in bounds {
