@@ -122,8 +122,11 @@ impl Configuration {
             options.defines.len(),
             options.constants.len(),
             options.arguments.len(),
+            options.environment.len(),
         ];
-        if lists.iter().any(|&length| length > 0) || options.entry.is_some() {
+        let switches =
+            [options.entry.is_some(), options.argv0.is_some(), options.wrapv, options.assume_no_ub];
+        if lists.iter().any(|&length| length > 0) || switches.contains(&true) {
             return Err(Message::new("a configuration must not change the program or the property")
                 .hint("give such flags to a [[program]]"));
         }
