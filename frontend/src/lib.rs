@@ -18,20 +18,51 @@ pub use request::{Deadline, Earnings, Entry, Input, Monitor};
 pub use syntax::read_text;
 pub use target::Target;
 
+/// The parts of `qprover_net.h` as one text. Each uses just those before it, and the first opens the include guard.
+macro_rules! net_header {
+    ($($part:literal),* $(,)?) => {
+        concat!($(include_str!(concat!("../include/qprover_net/", $part, ".h")), "\n",)* "#endif\n")
+    };
+}
+
 /// The name and the text of each header that a program finds without `-I`. They also compile natively.
 pub const HEADERS: [(&str, &str); 2] = [
     ("qprover.h", include_str!("../include/qprover.h")),
     (
         "qprover_net.h",
-        concat!(
-            include_str!("../include/qprover_net/interface.h"),
-            "\n",
-            include_str!("../include/qprover_net/time.h"),
-            "\n",
-            include_str!("../include/qprover_net/sockets.h"),
-            "\n",
-            include_str!("../include/qprover_net/transfer.h")
-        ),
+        net_header![
+            "interface",
+            "platform",
+            "linux",
+            "kernel/state",
+            "kernel/clock",
+            "kernel/signal",
+            "kernel/watch",
+            "kernel/descriptor",
+            "kernel/address",
+            "kernel/delivery",
+            "kernel/schedule",
+            "kernel/binding",
+            "kernel/ancillary",
+            "kernel/send",
+            "kernel/receive",
+            "kernel/socket",
+            "kernel/options",
+            "kernel/pipe",
+            "kernel/counter",
+            "kernel/poll",
+            "kernel/epoll",
+            "world/channel",
+            "world/files",
+            "libc/return",
+            "libc/time",
+            "libc/descriptor",
+            "libc/transfer",
+            "libc/socket",
+            "libc/wait",
+            "libc/glibc",
+            "libc/unmodelled",
+        ],
     ),
 ];
 

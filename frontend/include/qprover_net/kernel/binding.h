@@ -1,0 +1,212 @@
+/* ---- A socket's local and remote address ---- */
+
+enum { qprover__FIRST_PORT = 32768, qprover__PORTS = 61000 - qprover__FIRST_PORT };
+
+static void qprover__unlink_socket(struct qprover__socket *s)
+{
+    struct qprover__socket **place = &qprover__running->sockets;
+    while (*place && *place != s)
+        place = &(*place)->next;
+    if (*place)
+        *place = s->next;
+    s->next = NULL;
+}
+
+/* Of the sockets that share a port, Linux prefers the one whose address or port changed last. */
+static void qprover__link_socket(struct qprover__socket *s)
+{
+    qprover__unlink_socket(s);
+    s->next = qprover__running->sockets;
+    qprover__running->sockets = s;
+}
+
+/* Whether a socket has the port, or a packet is on its way there. */
+static bool qprover__is_port_busy(unsigned port)
+{
+    for (const struct qprover__socket *s = qprover__running->sockets; s; s = s->next)
+        if (s->local.port == port)
+            return true;
+    for (const struct qprover__packet *packet = qprover__in_flight; packet; packet = packet->next)
+        if (packet->to.port == port)
+            return true;
+    return false;
+}
+
+/* Gives the socket an ephemeral port, if it has no port. */
+static void qprover__bind_any_port(struct qprover__socket *s)
+{
+    if (s->local.port)
+        return;
+    unsigned index = qprover__running->next_port;
+    while (qprover__is_port_busy(qprover__FIRST_PORT + index))
+        index = (index + 1) % qprover__PORTS;
+    s->local.port = qprover__FIRST_PORT + index;
+    qprover__link_socket(s);
+}
+
+/* The program can tell that the socket has its port, so later sockets get later ones. A port that nobody has seen is
+ * used again, which lets the rounds of a loop that opens a socket for each try come to the same state. */
+static void qprover__reveal_port(const struct qprover__socket *s)
+{
+    unsigned index = s->local.port - qprover__FIRST_PORT, next = qprover__running->next_port;
+    if (!s->keeps_port && index < qprover__PORTS && (index + qprover__PORTS - next) % qprover__PORTS < qprover__PORTS / 2)
+        qprover__running->next_port = (index + 1) % qprover__PORTS;
+}
+
+/* Whether another socket keeps this one from the local address that it has been given. */
+static bool qprover__is_in_use(const struct qprover__socket *s)
+{
+    for (const struct qprover__socket *other = qprover__running->sockets; other; other = other->next) {
+        bool is_shared = (s->options.reuse_address && other->options.reuse_address)
+                         || (s->options.reuse_port && other->options.reuse_port);
+        if (other->type == s->type && other->protocol == s->protocol && other->local.port == s->local.port && !is_shared
+            && (qprover__listens_on(other, &s->local.ip) || qprover__listens_on(s, &other->local.ip)))
+            return true;
+    }
+    return false;
+}
+
+/* The error for a local address that the model's host lacks. No real host has one of those set aside for examples. */
+static int qprover__not_local(const struct qprover__ip *ip)
+{
+    uint32_t network = ip->word[3] >> 8;
+    bool is_example = qprover__is_v4(ip) ? network == 0xc00002 || network == 0xc63364 || network == 0xcb0071
+                                         : ip->word[0] == 0x20010db8;
+    if (!is_example)
+        qprover__unmodelled("a local address other than QPROVER_NET_ADDRESS");
+    return -EADDRNOTAVAIL;
+}
+
+static bool qprover__is_too_long(socklen_t length) { return length > sizeof(struct sockaddr_storage); }
+
+static socklen_t qprover__shortest(int family)
+{
+    return family == AF_INET ? sizeof(struct sockaddr_in) : (size_t)qprover__SHORTEST_V6;
+}
+
+/* Each protocol has its own rules for addresses of another family. The model has those of UDP. */
+static void qprover__require_own_family(const struct qprover__socket *s, int family, const struct qprover__ip *ip)
+{
+    if (!qprover__is_udp(s) && (family != s->family || qprover__is_v4(ip) != (family == AF_INET)))
+        qprover__unmodelled("an address of another family on a raw or an ICMP socket");
+}
+
+static int qprover__bind(struct qprover__socket *s, const void *address, socklen_t length)
+{
+    struct qprover__endpoint local, before = s->local;
+    if (qprover__is_too_long(length) || length < qprover__shortest(s->family))
+        return -EINVAL;
+    int family = qprover__family_of(address);
+    qprover__read_address(&local, s->family, address, length);
+    qprover__require_own_family(s, family, &local.ip);
+    enum qprover__role role = qprover__role_of(qprover__running, &local.ip);
+    if (family != s->family && !(s->family == AF_INET && family == AF_UNSPEC && role == qprover__WILDCARD))
+        return -EAFNOSUPPORT;
+    if (s->family == AF_INET && role == qprover__REMOTE)
+        return qprover__not_local(&local.ip);
+    if (s->type == SOCK_RAW ? s->is_connected : s->local.port != 0)
+        return -EINVAL;
+    if ((qprover__is_v4(&local.ip) && s->options.v6_only) || (qprover__needs_scope(&local.ip) && !local.scope))
+        return -EINVAL;
+    if (role == qprover__REMOTE)
+        return qprover__not_local(&local.ip);
+
+    if (s->type == SOCK_RAW)
+        local.port = before.port;
+    s->local = local;
+    if (s->type != SOCK_RAW && local.port && qprover__is_in_use(s)) {
+        s->local = before;
+        return -EADDRINUSE;
+    }
+    s->keeps_address |= role != qprover__WILDCARD || (s->family == AF_INET6 && qprover__is_v4(&local.ip));
+    s->keeps_port = local.port != 0;
+    s->options.v6_only |= role != qprover__WILDCARD && !qprover__is_v4(&local.ip);
+    if (local.port)
+        qprover__link_socket(s);
+    else
+        qprover__bind_any_port(s);
+    return 0;
+}
+
+/* Completes the two ends of a packet. A wildcard as the destination is the host itself. */
+static int qprover__route(const struct qprover__socket *s, struct qprover__ip *from, struct qprover__ip *to)
+{
+    const struct qprover__host *host = qprover__running;
+    enum qprover__role source = qprover__role_of(host, from), destination = qprover__role_of(host, to);
+    bool is_v4 = qprover__is_v4(to);
+    if (qprover__is_v4(from) != is_v4 && (source != qprover__WILDCARD || !is_v4))
+        qprover__unmodelled("a socket that has an address for IPv4 and one for IPv6");
+    if (destination == qprover__WILDCARD) {
+        qprover__set_ip(to, is_v4, !is_v4 ? 1 : qprover__is_local(source) ? from->word[3] : INADDR_LOOPBACK);
+        destination = qprover__role_of(host, to);
+    }
+    if (destination == qprover__BROADCAST && !s->options.broadcast)
+        return -EACCES;
+    if (source == qprover__LOOPBACK && destination == qprover__REMOTE && is_v4)
+        return -EINVAL;
+    if (source == qprover__LOOPBACK && !qprover__is_local(destination))
+        qprover__unmodelled("a packet that leaves the host from a loopback address");
+    if (s->is_bound_to_device && destination == qprover__LOOPBACK)
+        qprover__unmodelled("loopback under SO_BINDTODEVICE");
+    if (s->options.dont_route && destination == qprover__REMOTE)
+        qprover__unmodelled("SO_DONTROUTE");
+
+    if (qprover__is_local(source))
+        return 0;
+    if (destination == qprover__LOOPBACK)
+        qprover__set_ip(from, is_v4, is_v4 ? INADDR_LOOPBACK : 1);
+    else
+        *from = *(is_v4 ? &host->v4 : &host->v6);
+    return 0;
+}
+
+static void qprover__disconnect(struct qprover__socket *s)
+{
+    memset(&s->remote, 0, sizeof s->remote);
+    s->is_connected = s->is_bound_to_device = false;
+    if (!s->keeps_address && !qprover__is_wildcard(&s->local.ip)) {
+        qprover__set_ip(&s->local.ip, s->family == AF_INET, 0);
+        qprover__link_socket(s);
+    }
+    if (!s->keeps_port) {
+        s->local.port = 0;
+        qprover__unlink_socket(s);
+    }
+}
+
+static int qprover__connect(struct qprover__socket *s, const void *address, socklen_t length)
+{
+    struct qprover__endpoint remote;
+    if (qprover__is_too_long(length) || length < sizeof(sa_family_t))
+        return -EINVAL;
+    int family = qprover__family_of(address), layout = family == AF_INET ? AF_INET : s->family;
+    if (family == AF_UNSPEC) {
+        qprover__disconnect(s);
+        return 0;
+    }
+    qprover__bind_any_port(s);
+    if (family == AF_INET && s->options.v6_only)
+        return -EAFNOSUPPORT;
+    if (length < qprover__shortest(layout))
+        return -EINVAL;
+    if (family != layout)
+        return -EAFNOSUPPORT;
+    qprover__read_address(&remote, layout, address, length);
+    qprover__require_own_family(s, family, &remote.ip);
+    if (qprover__is_v4(&remote.ip) && s->options.v6_only)
+        return -ENETUNREACH;
+    if (qprover__needs_scope(&remote.ip) && !remote.scope && !s->is_bound_to_device)
+        return -EINVAL;
+
+    struct qprover__ip source = s->local.ip;
+    int error = qprover__route(s, &source, &remote.ip);
+    if (error)
+        return error;
+    if (qprover__is_wildcard(&s->local.ip)) {
+        s->local.ip = source;
+        qprover__link_socket(s);
+    }
+    s->remote = remote;
+    s->is_connected = true;
+    return 0;
+}

@@ -1,0 +1,123 @@
+/* ---- Files that hold a count: eventfd and timerfd ---- */
+
+struct qprover__counter {
+    struct qprover__file file;
+    uint64_t count;
+    /* EFD_SEMAPHORE: a read takes 1, and not the whole count. */
+    bool is_semaphore;
+    /* That of a timerfd, whose count is its expirations. */
+    struct qprover__timer timer;
+};
+
+static ssize_t qprover__counter_read(struct qprover__file *file, void *buffer, size_t size)
+{
+    struct qprover__counter *counter = (struct qprover__counter *)file;
+    if (size < sizeof counter->count)
+        return -EINVAL;
+    while (!counter->count) {
+        int error = qprover__wait_on(file);
+        if (error)
+            return error;
+    }
+    uint64_t taken = counter->is_semaphore ? 1 : counter->count;
+    counter->count -= taken;
+    memcpy(buffer, &taken, sizeof taken);
+    qprover__notify(qprover__running, file, EPOLLOUT);
+    return sizeof taken;
+}
+
+static ssize_t qprover__eventfd_write(struct qprover__file *file, const void *data, size_t size)
+{
+    struct qprover__counter *counter = (struct qprover__counter *)file;
+    uint64_t added;
+    if (size < sizeof added)
+        return -EINVAL;
+    if (size > sizeof added)
+        qprover__unmodelled("a write of more than 8 bytes to an eventfd, on which versions of Linux differ,");
+    memcpy(&added, data, sizeof added);
+    if (added == UINT64_MAX)
+        return -EINVAL;
+    while (added >= UINT64_MAX - counter->count) {
+        int error = qprover__wait_on(file);
+        if (error)
+            return error;
+    }
+    counter->count += added;
+    qprover__notify(qprover__running, file, EPOLLIN);
+    return sizeof added;
+}
+
+static unsigned qprover__timerfd_poll(struct qprover__file *file)
+{
+    return ((struct qprover__counter *)file)->count ? EPOLLIN : 0;
+}
+
+static unsigned qprover__eventfd_poll(struct qprover__file *file)
+{
+    return qprover__timerfd_poll(file) | (((struct qprover__counter *)file)->count < UINT64_MAX - 1 ? EPOLLOUT : 0);
+}
+
+static void qprover__timerfd_release(struct qprover__file *file)
+{
+    qprover__set_timer(&((struct qprover__counter *)file)->timer, 0, 0);
+    free(file);
+}
+
+static const struct qprover__operations qprover__eventfd_operations = {
+    qprover__counter_read, qprover__eventfd_write, qprover__eventfd_poll, qprover__free_file};
+static const struct qprover__operations qprover__timerfd_operations = {
+    qprover__counter_read, qprover__cannot_write, qprover__timerfd_poll, qprover__timerfd_release};
+
+static int qprover__open_eventfd(unsigned count, int flags)
+{
+    if (flags & ~(O_NONBLOCK | qprover__O_CLOEXEC | qprover__EFD_SEMAPHORE))
+        return -EINVAL;
+    struct qprover__counter *counter = calloc(1, sizeof *counter);
+    counter->count = count;
+    counter->is_semaphore = flags & qprover__EFD_SEMAPHORE;
+    return qprover__install(&counter->file, &qprover__eventfd_operations, O_RDWR | (flags & ~qprover__EFD_SEMAPHORE));
+}
+
+/* Linux tells epoll of the first expiration since the count was read. */
+static void qprover__tick(struct qprover__timer *timer)
+{
+    struct qprover__counter *counter = (void *)((char *)timer - offsetof(struct qprover__counter, timer));
+    if (!counter->count++)
+        qprover__notify(qprover__running, &counter->file, EPOLLIN);
+}
+
+static int qprover__open_timerfd(int clock_id, int flags)
+{
+    bool has_timers = clock_id == qprover__CLOCK_REALTIME || clock_id == qprover__CLOCK_MONOTONIC
+                      || (clock_id >= qprover__CLOCK_BOOTTIME && clock_id <= qprover__CLOCK_BOOTTIME_ALARM);
+    if (!has_timers || (flags & ~(O_NONBLOCK | qprover__O_CLOEXEC)))
+        return -EINVAL;
+    struct qprover__counter *counter = calloc(1, sizeof *counter);
+    counter->timer.expire = qprover__tick;
+    return qprover__install(&counter->file, &qprover__timerfd_operations, O_RDWR | flags);
+}
+
+/* Null if the descriptor is not that of a timerfd. */
+static struct qprover__counter *qprover__timerfd_of(int fd)
+{
+    struct qprover__file *file = qprover__file_of(fd);
+    return file && file->operations == &qprover__timerfd_operations ? (struct qprover__counter *)file : NULL;
+}
+
+/* The first expiration is after `due`, which may be now or in the past. */
+static void qprover__start_timerfd(struct qprover__counter *counter, qprover__time due, qprover__time interval)
+{
+    if (due <= 0) {
+        qprover__tick(&counter->timer);
+        if (interval)
+            counter->count += (uint64_t)(-due / interval);
+        due = interval ? interval - -due % interval : 0;
+    }
+    qprover__set_timer(&counter->timer, due, interval);
+}
+
+static void qprover__stop_timerfd(struct qprover__counter *counter, qprover__time interval)
+{
+    counter->count = 0;
+    qprover__set_timer(&counter->timer, 0, interval);
+}

@@ -1,0 +1,33 @@
+/* ==== The world around the host ====
+ *
+ * ---- The lossy channel, and the peer behind it ---- */
+
+/* The packet that the peer is answering. */
+static const struct qprover__packet *qprover__request;
+
+static void qprover__transmit(struct qprover__packet *packet, int family)
+{
+    if (!coin(QPROVER_NET_LOSS)) {
+        const struct qprover__packet *outer = qprover__request;
+        union qprover__sockaddr to;
+        qprover__write_address(&to, family, &packet->to);
+        qprover__request = packet;
+        qprover_net_peer(packet->data, packet->size, &to.any);
+        qprover__request = outer;
+    }
+    free(packet);
+}
+
+void qprover_net_reply(const void *data, size_t size)
+{
+    if (!qprover__request)
+        qprover__unmodelled("a reply from outside `qprover_net_peer`");
+    if (coin(QPROVER_NET_LOSS))
+        return;
+    qprover__time delay = (qprover__time)(QPROVER_NET_RTT_MS) * 1000;
+    if (delay < 0)
+        qprover__unmodelled("a negative QPROVER_NET_RTT_MS");
+    struct qprover__packet head;
+    qprover__turn_round(&head, qprover__request);
+    qprover__launch(qprover__extended(&head, data, size), delay);
+}

@@ -1,0 +1,213 @@
+/* ---- Files and the standard streams, which are outside the model ----
+ *
+ * Their descriptors need no entry in the table until they are copied or changed. Natively the system has them, and
+ * holds a place for each descriptor of the model, so that the two never share a number. */
+
+enum {
+    /* An error that is in `errno` already. */
+    qprover__EOUTSIDE = 513,
+    /* Where the program has stand-ins for files, those make up their numbers, and the model keeps to these. */
+    qprover__FIRST_APART = 512,
+    qprover__COUNT_APART = 256
+};
+
+/* These have no body, so they are the adversary's. Natively a witness may define them. */
+#ifndef __QPROVER__
+#pragma weak qprover__open_file
+#pragma weak qprover__read_file
+#pragma weak qprover__write_file
+#endif
+int qprover__open_file(const char *path);
+ssize_t qprover__read_file(int fd, void *buffer, size_t size);
+ssize_t qprover__write_file(int fd, const void *data, size_t size);
+
+qprover__entry(ssize_t, qprover_file_read, (int fd, void *buffer, size_t size))
+{
+#ifndef __QPROVER__
+    if (!qprover__read_file)
+        return qprover__syscall(SYS_read, fd, buffer, size);
+#endif
+    ssize_t result = qprover__read_file(fd, buffer, size);
+    return result < 0 ? -1 : (ssize_t)qprover__least((size_t)result, size);
+}
+
+qprover__entry(ssize_t, qprover_file_write, (int fd, const void *data, size_t size))
+{
+#ifndef __QPROVER__
+    if (!qprover__write_file)
+        return qprover__syscall(SYS_write, fd, data, size);
+#endif
+    ssize_t result = qprover__write_file(fd, data, size);
+    return result < 0 ? -1 : (ssize_t)qprover__least((size_t)result, size);
+}
+
+/* Whether the program's own definition of a name has won over that of this header. A compiler takes two functions
+ * for different unless it is kept from looking. */
+#ifdef __QPROVER__
+#define qprover__is_replaced(name, entry) ((void (*)(void))name != (void (*)(void))entry)
+#else
+#define qprover__is_replaced(name, entry) ((void (*volatile)(void)){(void (*)(void))name} != (void (*)(void))entry)
+#endif
+
+static int qprover__libc_open(const char *path, int flags, ...);
+
+static bool qprover__has_stand_ins(void)
+{
+    return qprover__is_replaced(qprover_file_read, qprover__libc_qprover_file_read)
+           || qprover__is_replaced(qprover_file_write, qprover__libc_qprover_file_write)
+           || qprover__is_replaced(open, qprover__libc_open);
+}
+
+#ifdef __QPROVER__
+
+/* A bit for each standard stream whose descriptor has been closed or replaced. */
+static unsigned qprover__closed_streams;
+
+static bool qprover__is_inherited(int fd) { return fd <= STDERR_FILENO && !(qprover__closed_streams >> fd & 1); }
+
+static void qprover__number_freed(int fd)
+{
+    if (fd <= STDERR_FILENO)
+        qprover__closed_streams |= 1u << fd;
+}
+
+static void qprover__hold_place(int fd, int original) { (void)original, qprover__number_freed(fd); }
+
+#else
+
+#ifdef SYS_fcntl64
+#define qprover__SYS_fcntl SYS_fcntl64
+#else
+#define qprover__SYS_fcntl SYS_fcntl
+#endif
+
+static bool qprover__is_inherited(int fd)
+{
+    int before = errno;
+    bool is_open = qprover__syscall(qprover__SYS_fcntl, fd, F_GETFD) >= 0;
+    errno = before;
+    return is_open;
+}
+
+static void qprover__number_freed(int fd)
+{
+    if (qprover__is_inherited(fd))
+        qprover__syscall(SYS_close, fd);
+}
+
+/* A directory holds the place, since whatever reads or writes it behind the model's back fails. */
+static void qprover__hold_place(int fd, int original)
+{
+    bool is_copy = original >= 0 && qprover__is_inherited(original);
+    long holder = is_copy ? original : qprover__syscall(SYS_openat, qprover__AT_FDCWD, "/", O_RDONLY);
+    if (holder == fd)
+        return;
+    qprover__syscall(SYS_dup3, holder, fd, 0);
+    if (!is_copy)
+        qprover__syscall(SYS_close, holder);
+}
+
+#endif
+
+static int qprover__skip_outside(int fd)
+{
+    while (qprover__is_inherited(fd))
+        fd++;
+    if (fd <= STDERR_FILENO || !qprover__has_stand_ins())
+        return fd;
+    return fd < qprover__FIRST_APART ? qprover__FIRST_APART : fd < qprover__FIRST_APART + qprover__COUNT_APART ? fd : INT32_MAX;
+}
+
+struct qprover__outside {
+    struct qprover__file file;
+    /* The number by which `qprover_file_read` and `qprover_file_write` know it, whichever copy is used. */
+    int number;
+    /* Whether it is stdout or stderr. */
+    bool is_console;
+};
+
+static unsigned qprover__outside_poll(struct qprover__file *file)
+{
+    (void)file;
+    qprover__unmodelled("waiting for a file or a standard stream");
+    return 0;
+}
+
+/* It is read and written by the functions below, which natively need the descriptor. */
+static const struct qprover__operations qprover__outside_operations = {
+    qprover__cannot_read, qprover__cannot_write, qprover__outside_poll, qprover__free_file};
+
+/* Whether it is a file of the model. */
+static bool qprover__is_inside(const struct qprover__file *file)
+{
+    return file && file->operations != &qprover__outside_operations;
+}
+
+/* Just stdio knows when it writes to the descriptors of stdout and stderr. */
+static void qprover__number_taken(int fd, int original)
+{
+    if ((fd == STDOUT_FILENO || fd == STDERR_FILENO) && qprover__is_inside(qprover__file_of(fd)))
+        qprover__unmodelled("a socket or a pipe as stdout or stderr");
+    qprover__hold_place(fd, original);
+}
+
+static bool qprover__is_console(int fd)
+{
+    const struct qprover__file *file = qprover__file_of(fd);
+    if (file)
+        return !qprover__is_inside(file) && ((const struct qprover__outside *)file)->is_console;
+    return (fd == STDOUT_FILENO || fd == STDERR_FILENO) && qprover__is_inherited(fd);
+}
+
+/* The entry of a descriptor, which it gets now if it is open outside. Null if it is not open. */
+static struct qprover__descriptor *qprover__adopt(int fd)
+{
+    if (!qprover__entry_of(fd) && qprover__is_open(fd)) {
+        struct qprover__outside *outside = calloc(1, sizeof *outside);
+        outside->file.operations = &qprover__outside_operations;
+        outside->file.flags = O_RDWR;
+        outside->number = fd;
+        outside->is_console = qprover__is_console(fd);
+        qprover__add_entry(fd, &outside->file, false);
+    }
+    return qprover__entry_of(fd);
+}
+
+static ssize_t qprover__outside_result(ssize_t result) { return result < 0 ? -qprover__EOUTSIDE : result; }
+
+/* `file` is the descriptor's, if it has an entry. */
+static int qprover__known_number(int fd, const struct qprover__file *file)
+{
+    return file && qprover__has_stand_ins() ? ((const struct qprover__outside *)file)->number : fd;
+}
+
+static ssize_t qprover__read_outside(int fd, const struct qprover__file *file, void *buffer, size_t size)
+{
+    return qprover__outside_result(qprover_file_read(qprover__known_number(fd, file), buffer, size));
+}
+
+static ssize_t qprover__write_outside(int fd, const struct qprover__file *file, const void *data, size_t size)
+{
+    if (!qprover__is_console(fd))
+        return qprover__outside_result(qprover_file_write(qprover__known_number(fd, file), data, size));
+#ifdef __QPROVER__
+    return (ssize_t)size;
+#else
+    return qprover__outside_result(qprover__syscall(SYS_write, fd, data, size));
+#endif
+}
+
+static int qprover__open_outside(int directory, const char *path, int flags, unsigned mode)
+{
+#ifndef __QPROVER__
+    if (!qprover__open_file)
+        return (int)qprover__outside_result(qprover__syscall(SYS_openat, directory, path, flags, mode));
+#endif
+    (void)directory, (void)mode;
+    if (qprover__open_file(path) < 0)
+        return -qprover__EOUTSIDE;
+    struct qprover__outside *outside = calloc(1, sizeof *outside);
+    int fd = qprover__install(&outside->file, &qprover__outside_operations, flags);
+    outside->number = fd;
+    return fd;
+}
