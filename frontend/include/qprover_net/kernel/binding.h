@@ -59,8 +59,11 @@ static bool qprover__is_in_use(const struct qprover__socket *s)
     for (const struct qprover__socket *other = qprover__running->sockets; other; other = other->next) {
         bool is_shared = (s->options.reuse_address && other->options.reuse_address)
                          || (s->options.reuse_port && other->options.reuse_port);
-        if (other->type == s->type && other->protocol == s->protocol && other->local.port == s->local.port && !is_shared
-            && (qprover__listens_on(other, &s->local.ip) || qprover__listens_on(s, &other->local.ip)))
+        if (other->type != s->type || other->protocol != s->protocol || other->local.port != s->local.port || is_shared)
+            continue;
+        /* The wildcard of an IPv4 socket meets even an IPv6 socket that got its address by connecting. */
+        if (qprover__listens_on(other, &s->local.ip) || qprover__listens_on(s, &other->local.ip)
+            || (s->family == AF_INET && qprover__is_wildcard(&s->local.ip) && !other->options.v6_only))
             return true;
     }
     return false;
@@ -93,7 +96,7 @@ static void qprover__require_own_family(const struct qprover__socket *s, int fam
 
 static int qprover__bind(struct qprover__socket *s, const void *address, socklen_t length)
 {
-    struct qprover__endpoint local, before = s->local;
+    struct qprover__endpoint local;
     if (qprover__is_too_long(length) || length < qprover__shortest(s->family))
         return -EINVAL;
     int family = qprover__family_of(address);
@@ -112,10 +115,11 @@ static int qprover__bind(struct qprover__socket *s, const void *address, socklen
         return qprover__not_local(&local.ip);
 
     if (s->type == SOCK_RAW)
-        local.port = before.port;
+        local.port = s->local.port;
     s->local = local;
     if (s->type != SOCK_RAW && local.port && qprover__is_in_use(s)) {
-        s->local = before;
+        qprover__set_ip(&s->local.ip, s->family == AF_INET, 0);
+        s->local.port = s->local.scope = 0;
         return -EADDRINUSE;
     }
     s->keeps_address |= role != qprover__WILDCARD || (s->family == AF_INET6 && qprover__is_v4(&local.ip));
@@ -162,6 +166,8 @@ static int qprover__route(const struct qprover__socket *s, struct qprover__ip *f
 
 static void qprover__disconnect(struct qprover__socket *s)
 {
+    if (s->is_connected && s->family == AF_INET6)
+        s->former_peer = s->remote.ip;
     memset(&s->remote, 0, sizeof s->remote);
     s->is_connected = s->is_bound_to_device = false;
     if (!s->keeps_address && !qprover__is_wildcard(&s->local.ip)) {
@@ -207,6 +213,7 @@ static int qprover__connect(struct qprover__socket *s, const void *address, sock
         qprover__link_socket(s);
     }
     s->remote = remote;
+    qprover__set_ip(&s->former_peer, false, 0);
     s->is_connected = true;
     return 0;
 }

@@ -22,6 +22,8 @@ struct qprover__socket {
     /* The local port is 0 until it has one. That of a raw socket is its protocol. */
     struct qprover__endpoint local, remote;
     bool is_connected;
+    /* The peer that an IPv6 socket has been disconnected from, or zeros. Linux may still filter by it. */
+    struct qprover__ip former_peer;
     /* Whether the program chose the local address or port, which then outlast a connection. */
     bool keeps_address, keeps_port;
     bool is_shut_for_reading, is_shut_for_writing;
@@ -84,6 +86,9 @@ static bool qprover__takes(const struct qprover__socket *s, const struct qprover
 {
     if (!qprover__is_bound_for(s, packet))
         return false;
+    if (!qprover__is_wildcard(&s->former_peer) && !qprover__is_v4(&packet->to.ip)
+        && !qprover__same_ip(&s->former_peer, &packet->from.ip))
+        qprover__unmodelled("a packet for an IPv6 socket that has been disconnected from another peer");
     if (!s->is_connected || (s->type == SOCK_DGRAM && !qprover__is_udp(s)))
         return true;
     return qprover__same_ip(&s->remote.ip, &packet->from.ip)

@@ -99,6 +99,8 @@ static int qprover__set_integer(struct qprover__socket *s, const struct qprover_
         return -EINVAL;
     if (place == &all->header_included && s->type != SOCK_RAW)
         return -ENOPROTOOPT;
+    if ((place == &all->v4.wants_destination || place == &all->v6.wants_destination) && value > *place && s->queue)
+        qprover__unmodelled("the interface of a packet that arrived before it was asked for");
 
     if (place == &all->receive_buffer)
         value = qprover__buffer_size(value, 2304);
