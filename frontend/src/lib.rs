@@ -40,6 +40,7 @@ pub const HEADERS: [(&str, &str); 2] = [
             "kernel/watch",
             "kernel/descriptor",
             "kernel/address",
+            "kernel/packet",
             "kernel/delivery",
             "kernel/schedule",
             "kernel/binding",

@@ -32,87 +32,91 @@ static size_t qprover__put_stamp(struct msghdr *message, int option, unsigned lo
 static void qprover__give_ancillary(const struct qprover__socket *s, const struct qprover__packet *packet,
                                     struct msghdr *message)
 {
-    const struct qprover__options *options = &s->options;
-    size_t used = qprover__stamps_packets && s->stamp_option ? qprover__put_stamp(message, s->stamp_option, packet->stamp) : 0;
+    const struct qprover__options *options = s->options;
+    struct qprover__header header = packet->header;
+    size_t used = 0;
+    if (qprover__uses.stamps && options->stamp_option)
+        used = qprover__put_stamp(message, options->stamp_option, packet->stamp);
     if (options->v6.wants_destination || options->v4.wants_destination) {
-        enum qprover__role role = qprover__role_of(qprover__running, &packet->to.ip);
+        enum qprover__role role = qprover__role_of(qprover__running, header.to.ip);
         int interface = role == qprover__LOOPBACK ? qprover__LOOPBACK_INTERFACE : qprover__ETHERNET_INTERFACE;
-        uint32_t to = packet->to.ip.word[3], local = qprover__is_local(role) ? to : qprover__running->v4.word[3];
+        uint32_t to = (uint32_t)header.to.ip.low;
+        uint32_t local = qprover__is_local(role) ? to : (uint32_t)qprover__running->v4.low;
         struct qprover__in_pktinfo v4 = {interface, {htonl(local)}, {htonl(to)}};
         struct qprover__in6_pktinfo v6 = {.interface = interface};
-        qprover__to_in6_addr(&v6.address, &packet->to.ip);
+        qprover__to_in6_addr(&v6.address, header.to.ip);
         if (options->v6.wants_destination)
             used = qprover__put_item(message, used, IPPROTO_IPV6, IPV6_PKTINFO, &v6, sizeof v6);
-        if (options->v4.wants_destination && qprover__is_v4(&packet->to.ip))
+        if (options->v4.wants_destination && qprover__is_v4(header.to.ip))
             used = qprover__put_item(message, used, IPPROTO_IP, IP_PKTINFO, &v4, sizeof v4);
     }
-    if (qprover__is_v4(&packet->to.ip)) {
-        unsigned char tos = (unsigned char)packet->tos;
+    if (qprover__is_v4(header.to.ip)) {
+        unsigned char tos = (unsigned char)header.tos;
         if (options->v4.wants_ttl)
-            used = qprover__put_item(message, used, IPPROTO_IP, IP_TTL, &packet->ttl, sizeof packet->ttl);
+            used = qprover__put_item(message, used, IPPROTO_IP, IP_TTL, &header.ttl, sizeof header.ttl);
         if (options->v4.wants_tos)
             used = qprover__put_item(message, used, IPPROTO_IP, IP_TOS, &tos, sizeof tos);
     } else {
         if (options->v6.wants_ttl)
-            used = qprover__put_item(message, used, IPPROTO_IPV6, IPV6_HOPLIMIT, &packet->ttl, sizeof packet->ttl);
+            used = qprover__put_item(message, used, IPPROTO_IPV6, IPV6_HOPLIMIT, &header.ttl, sizeof header.ttl);
         if (options->v6.wants_tos)
-            used = qprover__put_item(message, used, IPPROTO_IPV6, IPV6_TCLASS, &packet->tos, sizeof packet->tos);
+            used = qprover__put_item(message, used, IPPROTO_IPV6, IPV6_TCLASS, &header.tos, sizeof header.tos);
         if (options->wants_old_hop_limit)
-            used = qprover__put_item(message, used, IPPROTO_IPV6, IPV6_2292HOPLIMIT, &packet->ttl, sizeof packet->ttl);
+            used = qprover__put_item(message, used, IPPROTO_IPV6, IPV6_2292HOPLIMIT, &header.ttl, sizeof header.ttl);
     }
     message->msg_controllen = used;
 }
 
 /* Sets the source that IP_PKTINFO or IPV6_PKTINFO asks for. Returns whether the model covers it. */
-static bool qprover__take_source(struct qprover__packet *packet, const struct qprover__ip *source, int interface)
+static bool qprover__take_source(struct qprover__header *header, struct qprover__ip source, int interface)
 {
-    bool is_loopback = qprover__role_of(qprover__running, &packet->to.ip) == qprover__LOOPBACK;
+    bool is_loopback = qprover__role_of(qprover__running, header->to.ip) == qprover__LOOPBACK;
     if (interface && interface != (is_loopback ? qprover__LOOPBACK_INTERFACE : qprover__ETHERNET_INTERFACE))
         return false;
-    if (qprover__is_wildcard(source) && !qprover__is_v4(&packet->to.ip))
+    if (qprover__is_wildcard(source) && !qprover__is_v4(header->to.ip))
         return true;
-    packet->from.ip = *source;
+    header->from.ip = source;
     return qprover__is_wildcard(source) || qprover__is_local(qprover__role_of(qprover__running, source));
 }
 
 /* Applies an item to a packet that is being sent. Returns whether the model covers it. */
-static bool qprover__take_item(struct qprover__packet *packet, const struct cmsghdr *header, const char *data)
+static bool qprover__take_item(struct qprover__header *header, const struct cmsghdr *item, const char *data)
 {
-    size_t size = header->cmsg_len - CMSG_LEN(0);
-    bool is_v4 = qprover__is_v4(&packet->to.ip), is_own_level = header->cmsg_level == (is_v4 ? IPPROTO_IP : IPPROTO_IPV6);
+    size_t size = item->cmsg_len - CMSG_LEN(0);
+    bool is_v4 = qprover__is_v4(header->to.ip), is_own_level = item->cmsg_level == (is_v4 ? IPPROTO_IP : IPPROTO_IPV6);
     struct qprover__in_pktinfo v4;
     struct qprover__in6_pktinfo v6;
     struct qprover__ip source;
     int value;
-    if (is_v4 && is_own_level && header->cmsg_type == IP_PKTINFO && size == sizeof v4) {
+    if (is_v4 && is_own_level && item->cmsg_type == IP_PKTINFO && size == sizeof v4) {
         memcpy(&v4, data, sizeof v4);
-        qprover__set_ip(&source, true, ntohl(v4.local.s_addr));
-        return qprover__take_source(packet, &source, v4.interface);
+        source = qprover__short_ip(true, ntohl(v4.local.s_addr));
+        return qprover__take_source(header, source, v4.interface);
     }
-    if (!is_v4 && is_own_level && header->cmsg_type == IPV6_PKTINFO && size == sizeof v6) {
+    if (!is_v4 && is_own_level && item->cmsg_type == IPV6_PKTINFO && size == sizeof v6) {
         memcpy(&v6, data, sizeof v6);
-        qprover__from_in6_addr(&source, &v6.address);
-        return qprover__take_source(packet, &source, v6.interface);
+        source = qprover__from_in6_addr(&v6.address);
+        return qprover__take_source(header, source, v6.interface);
     }
     if (!is_own_level || size != sizeof value)
         return false;
     memcpy(&value, data, sizeof value);
-    if (header->cmsg_type == (is_v4 ? IP_TTL : IPV6_HOPLIMIT) && value >= 1 && value <= 255)
-        packet->ttl = value;
-    else if (header->cmsg_type == (is_v4 ? IP_TOS : IPV6_TCLASS) && value >= 0 && value <= 255)
-        packet->tos = value;
+    if (item->cmsg_type == (is_v4 ? IP_TTL : IPV6_HOPLIMIT) && value >= 1 && value <= 255)
+        header->ttl = value;
+    else if (item->cmsg_type == (is_v4 ? IP_TOS : IPV6_TCLASS) && value >= 0 && value <= 255)
+        header->tos = value;
     else
         return false;
     return true;
 }
 
-static void qprover__take_ancillary(struct qprover__packet *packet, const char *control, size_t size)
+static void qprover__take_ancillary(struct qprover__header *header, const char *control, size_t size)
 {
-    struct cmsghdr header;
-    for (size_t at = 0; at + sizeof header <= size; at += CMSG_SPACE(header.cmsg_len - CMSG_LEN(0))) {
-        memcpy(&header, control + at, sizeof header);
-        if (header.cmsg_len < sizeof header || header.cmsg_len > size - at
-            || !qprover__take_item(packet, &header, control + at + CMSG_LEN(0)))
+    struct cmsghdr item;
+    for (size_t at = 0; at + sizeof item <= size; at += CMSG_SPACE(item.cmsg_len - CMSG_LEN(0))) {
+        memcpy(&item, control + at, sizeof item);
+        if (item.cmsg_len < sizeof item || item.cmsg_len > size - at
+            || !qprover__take_item(header, &item, control + at + CMSG_LEN(0)))
             qprover__unmodelled("this ancillary data");
     }
 }

@@ -27,7 +27,7 @@ static bool qprover__is_port_busy(unsigned port)
         if (s->local.port == port)
             return true;
     for (const struct qprover__packet *packet = qprover__in_flight; packet; packet = packet->next)
-        if (packet->to.port == port)
+        if (packet->header.to.port == port)
             return true;
     return false;
 }
@@ -57,24 +57,24 @@ static void qprover__reveal_port(const struct qprover__socket *s)
 static bool qprover__is_in_use(const struct qprover__socket *s)
 {
     for (const struct qprover__socket *other = qprover__running->sockets; other; other = other->next) {
-        bool is_shared = (s->options.reuse_address && other->options.reuse_address)
-                         || (s->options.reuse_port && other->options.reuse_port);
+        bool is_shared = (s->options->reuse_address && other->options->reuse_address)
+                         || (s->options->reuse_port && other->options->reuse_port);
         if (other->type != s->type || other->protocol != s->protocol || other->local.port != s->local.port || is_shared)
             continue;
         /* The wildcard of an IPv4 socket meets even an IPv6 socket that got its address by connecting. */
-        if (qprover__listens_on(other, &s->local.ip) || qprover__listens_on(s, &other->local.ip)
-            || (s->family == AF_INET && qprover__is_wildcard(&s->local.ip) && !other->options.v6_only))
+        if (qprover__listens_on(other, s->local.ip) || qprover__listens_on(s, other->local.ip)
+            || (s->family == AF_INET && qprover__is_wildcard(s->local.ip) && !other->options->v6_only))
             return true;
     }
     return false;
 }
 
 /* The error for a local address that the model's host lacks. No real host has one of those set aside for examples. */
-static int qprover__not_local(const struct qprover__ip *ip)
+static int qprover__not_local(struct qprover__ip ip)
 {
-    uint32_t network = ip->word[3] >> 8;
+    uint32_t network = (uint32_t)ip.low >> 8;
     bool is_example = qprover__is_v4(ip) ? network == 0xc00002 || network == 0xc63364 || network == 0xcb0071
-                                         : ip->word[0] == 0x20010db8;
+                                         : ip.high >> 32 == 0x20010db8;
     if (!is_example)
         qprover__unmodelled("a local address other than QPROVER_NET_ADDRESS");
     return -EADDRNOTAVAIL;
@@ -88,7 +88,7 @@ static socklen_t qprover__shortest(int family)
 }
 
 /* Each protocol has its own rules for addresses of another family. The model has those of UDP. */
-static void qprover__require_own_family(const struct qprover__socket *s, int family, const struct qprover__ip *ip)
+static void qprover__require_own_family(const struct qprover__socket *s, int family, struct qprover__ip ip)
 {
     if (!qprover__is_udp(s) && (family != s->family || qprover__is_v4(ip) != (family == AF_INET)))
         qprover__unmodelled("an address of another family on a raw or an ICMP socket");
@@ -96,35 +96,34 @@ static void qprover__require_own_family(const struct qprover__socket *s, int fam
 
 static int qprover__bind(struct qprover__socket *s, const void *address, socklen_t length)
 {
-    struct qprover__endpoint local;
     if (qprover__is_too_long(length) || length < qprover__shortest(s->family))
         return -EINVAL;
     int family = qprover__family_of(address);
-    qprover__read_address(&local, s->family, address, length);
-    qprover__require_own_family(s, family, &local.ip);
-    enum qprover__role role = qprover__role_of(qprover__running, &local.ip);
+    struct qprover__endpoint local = qprover__read_address(s->family, address, length);
+    qprover__require_own_family(s, family, local.ip);
+    enum qprover__role role = qprover__role_of(qprover__running, local.ip);
     if (family != s->family && !(s->family == AF_INET && family == AF_UNSPEC && role == qprover__WILDCARD))
         return -EAFNOSUPPORT;
     if (s->family == AF_INET && role == qprover__REMOTE)
-        return qprover__not_local(&local.ip);
-    if (s->type == SOCK_RAW ? s->is_connected : s->local.port != 0)
+        return qprover__not_local(local.ip);
+    if (qprover__is_raw(s) ? s->is_connected : s->local.port != 0)
         return -EINVAL;
-    if ((qprover__is_v4(&local.ip) && s->options.v6_only) || (qprover__needs_scope(&local.ip) && !local.scope))
+    if ((qprover__is_v4(local.ip) && s->options->v6_only) || (qprover__needs_scope(local.ip.high) && !local.scope))
         return -EINVAL;
     if (role == qprover__REMOTE)
-        return qprover__not_local(&local.ip);
+        return qprover__not_local(local.ip);
 
-    if (s->type == SOCK_RAW)
+    if (qprover__is_raw(s))
         local.port = s->local.port;
     s->local = local;
-    if (s->type != SOCK_RAW && local.port && qprover__is_in_use(s)) {
-        qprover__set_ip(&s->local.ip, s->family == AF_INET, 0);
+    if (!qprover__is_raw(s) && local.port && qprover__is_in_use(s)) {
+        s->local.ip = qprover__short_ip(s->family == AF_INET, 0);
         s->local.port = s->local.scope = 0;
         return -EADDRINUSE;
     }
-    s->keeps_address |= role != qprover__WILDCARD || (s->family == AF_INET6 && qprover__is_v4(&local.ip));
+    s->keeps_address |= role != qprover__WILDCARD || (s->family == AF_INET6 && qprover__is_v4(local.ip));
     s->keeps_port = local.port != 0;
-    s->options.v6_only |= role != qprover__WILDCARD && !qprover__is_v4(&local.ip);
+    s->options->v6_only |= role != qprover__WILDCARD && !qprover__is_v4(local.ip);
     if (local.port)
         qprover__link_socket(s);
     else
@@ -132,35 +131,33 @@ static int qprover__bind(struct qprover__socket *s, const void *address, socklen
     return 0;
 }
 
-/* Completes the two ends of a packet. A wildcard as the destination is the host itself. */
-static int qprover__route(const struct qprover__socket *s, struct qprover__ip *from, struct qprover__ip *to)
+/* Completes the two addresses of a header. A wildcard as the destination is the host itself. */
+static int qprover__route(const struct qprover__socket *s, struct qprover__header *header)
 {
     const struct qprover__host *host = qprover__running;
-    enum qprover__role source = qprover__role_of(host, from), destination = qprover__role_of(host, to);
-    bool is_v4 = qprover__is_v4(to);
-    if (qprover__is_v4(from) != is_v4 && (source != qprover__WILDCARD || !is_v4))
+    enum qprover__role source = qprover__role_of(host, header->from.ip);
+    enum qprover__role destination = qprover__role_of(host, header->to.ip);
+    bool is_v4 = qprover__is_v4(header->to.ip);
+    struct qprover__ip loopback = qprover__short_ip(is_v4, is_v4 ? INADDR_LOOPBACK : 1);
+    if (qprover__is_v4(header->from.ip) != is_v4 && (source != qprover__WILDCARD || !is_v4))
         qprover__unmodelled("a socket that has an address for IPv4 and one for IPv6");
     if (destination == qprover__WILDCARD) {
-        qprover__set_ip(to, is_v4, !is_v4 ? 1 : qprover__is_local(source) ? from->word[3] : INADDR_LOOPBACK);
-        destination = qprover__role_of(host, to);
+        bool is_source = is_v4 && qprover__is_local(source);
+        header->to.ip = is_source ? header->from.ip : loopback;
+        destination = is_source ? source : qprover__LOOPBACK;
     }
-    if (destination == qprover__BROADCAST && !s->options.broadcast)
+    if (destination == qprover__BROADCAST && !s->options->broadcast)
         return -EACCES;
     if (source == qprover__LOOPBACK && destination == qprover__REMOTE && is_v4)
         return -EINVAL;
     if (source == qprover__LOOPBACK && !qprover__is_local(destination))
         qprover__unmodelled("a packet that leaves the host from a loopback address");
-    if (s->is_bound_to_device && destination == qprover__LOOPBACK)
+    if (s->options->is_bound_to_device && destination == qprover__LOOPBACK)
         qprover__unmodelled("loopback under SO_BINDTODEVICE");
-    if (s->options.dont_route && destination == qprover__REMOTE)
+    if (s->options->dont_route && destination == qprover__REMOTE)
         qprover__unmodelled("SO_DONTROUTE");
-
-    if (qprover__is_local(source))
-        return 0;
-    if (destination == qprover__LOOPBACK)
-        qprover__set_ip(from, is_v4, is_v4 ? INADDR_LOOPBACK : 1);
-    else
-        *from = *(is_v4 ? &host->v4 : &host->v6);
+    if (!qprover__is_local(source))
+        header->from.ip = destination == qprover__LOOPBACK ? loopback : is_v4 ? host->v4 : host->v6;
     return 0;
 }
 
@@ -169,9 +166,10 @@ static void qprover__disconnect(struct qprover__socket *s)
     if (s->is_connected && s->family == AF_INET6)
         s->former_peer = s->remote.ip;
     memset(&s->remote, 0, sizeof s->remote);
-    s->is_connected = s->is_bound_to_device = false;
-    if (!s->keeps_address && !qprover__is_wildcard(&s->local.ip)) {
-        qprover__set_ip(&s->local.ip, s->family == AF_INET, 0);
+    s->is_connected = false;
+    s->options->is_bound_to_device = 0;
+    if (!s->keeps_address && !qprover__is_wildcard(s->local.ip)) {
+        s->local.ip = qprover__short_ip(s->family == AF_INET, 0);
         qprover__link_socket(s);
     }
     if (!s->keeps_port) {
@@ -182,7 +180,6 @@ static void qprover__disconnect(struct qprover__socket *s)
 
 static int qprover__connect(struct qprover__socket *s, const void *address, socklen_t length)
 {
-    struct qprover__endpoint remote;
     if (qprover__is_too_long(length) || length < sizeof(sa_family_t))
         return -EINVAL;
     int family = qprover__family_of(address), layout = family == AF_INET ? AF_INET : s->family;
@@ -191,29 +188,29 @@ static int qprover__connect(struct qprover__socket *s, const void *address, sock
         return 0;
     }
     qprover__bind_any_port(s);
-    if (family == AF_INET && s->options.v6_only)
+    if (family == AF_INET && s->options->v6_only)
         return -EAFNOSUPPORT;
     if (length < qprover__shortest(layout))
         return -EINVAL;
     if (family != layout)
         return -EAFNOSUPPORT;
-    qprover__read_address(&remote, layout, address, length);
-    qprover__require_own_family(s, family, &remote.ip);
-    if (qprover__is_v4(&remote.ip) && s->options.v6_only)
+    struct qprover__endpoint remote = qprover__read_address(layout, address, length);
+    qprover__require_own_family(s, family, remote.ip);
+    if (qprover__is_v4(remote.ip) && s->options->v6_only)
         return -ENETUNREACH;
-    if (qprover__needs_scope(&remote.ip) && !remote.scope && !s->is_bound_to_device)
+    if (qprover__needs_scope(remote.ip.high) && !remote.scope && !s->options->is_bound_to_device)
         return -EINVAL;
 
-    struct qprover__ip source = s->local.ip;
-    int error = qprover__route(s, &source, &remote.ip);
+    struct qprover__header route = {.from = s->local, .to = remote};
+    int error = qprover__route(s, &route);
     if (error)
         return error;
-    if (qprover__is_wildcard(&s->local.ip)) {
-        s->local.ip = source;
+    if (qprover__is_wildcard(s->local.ip)) {
+        s->local.ip = route.from.ip;
         qprover__link_socket(s);
     }
-    s->remote = remote;
-    qprover__set_ip(&s->former_peer, false, 0);
+    s->remote = route.to;
+    s->former_peer = qprover__short_ip(false, 0);
     s->is_connected = true;
     return 0;
 }

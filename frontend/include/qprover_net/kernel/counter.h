@@ -1,7 +1,6 @@
 /* ---- Files that hold a count: eventfd and timerfd ---- */
 
 struct qprover__counter {
-    struct qprover__file file;
     uint64_t count;
     /* EFD_SEMAPHORE: a read takes 1, and not the whole count. */
     bool is_semaphore;
@@ -11,7 +10,7 @@ struct qprover__counter {
 
 static ssize_t qprover__counter_read(struct qprover__file *file, void *buffer, size_t size)
 {
-    struct qprover__counter *counter = (struct qprover__counter *)file;
+    struct qprover__counter *counter = file->counter;
     if (size < sizeof counter->count)
         return -EINVAL;
     while (!counter->count) {
@@ -28,7 +27,7 @@ static ssize_t qprover__counter_read(struct qprover__file *file, void *buffer, s
 
 static ssize_t qprover__eventfd_write(struct qprover__file *file, const void *data, size_t size)
 {
-    struct qprover__counter *counter = (struct qprover__counter *)file;
+    struct qprover__counter *counter = file->counter;
     uint64_t added;
     if (size < sizeof added)
         return -EINVAL;
@@ -49,41 +48,41 @@ static ssize_t qprover__eventfd_write(struct qprover__file *file, const void *da
 
 static unsigned qprover__timerfd_poll(struct qprover__file *file)
 {
-    return ((struct qprover__counter *)file)->count ? EPOLLIN : 0;
+    return file->counter->count ? EPOLLIN : 0;
 }
 
 static unsigned qprover__eventfd_poll(struct qprover__file *file)
 {
-    return qprover__timerfd_poll(file) | (((struct qprover__counter *)file)->count < UINT64_MAX - 1 ? EPOLLOUT : 0);
+    return qprover__timerfd_poll(file) | (file->counter->count < UINT64_MAX - 1 ? EPOLLOUT : 0);
 }
 
-static void qprover__timerfd_release(struct qprover__file *file)
+static void qprover__counter_release(struct qprover__file *file)
 {
-    qprover__set_timer(&((struct qprover__counter *)file)->timer, 0, 0);
-    free(file);
+    qprover__set_timer(&file->counter->timer, 0, 0);
+    free(file->counter);
 }
 
 static const struct qprover__operations qprover__eventfd_operations = {
-    qprover__counter_read, qprover__eventfd_write, qprover__eventfd_poll, qprover__free_file};
+    qprover__counter_read, qprover__eventfd_write, qprover__eventfd_poll, qprover__counter_release};
 static const struct qprover__operations qprover__timerfd_operations = {
-    qprover__counter_read, qprover__cannot_write, qprover__timerfd_poll, qprover__timerfd_release};
+    qprover__counter_read, qprover__cannot_write, qprover__timerfd_poll, qprover__counter_release};
 
 static int qprover__open_eventfd(unsigned count, int flags)
 {
     if (flags & ~(O_NONBLOCK | qprover__O_CLOEXEC | qprover__EFD_SEMAPHORE))
         return -EINVAL;
-    struct qprover__counter *counter = calloc(1, sizeof *counter);
-    counter->count = count;
-    counter->is_semaphore = flags & qprover__EFD_SEMAPHORE;
-    return qprover__install(&counter->file, &qprover__eventfd_operations, O_RDWR | (flags & ~qprover__EFD_SEMAPHORE));
+    struct qprover__file *file = qprover__new_file(&qprover__eventfd_operations, O_RDWR | (flags & O_NONBLOCK));
+    file->counter = calloc(1, sizeof *file->counter);
+    file->counter->count = count;
+    file->counter->is_semaphore = flags & qprover__EFD_SEMAPHORE;
+    return qprover__install(file, flags);
 }
 
 /* Linux tells epoll of the first expiration since the count was read. */
 static void qprover__tick(struct qprover__timer *timer)
 {
-    struct qprover__counter *counter = (void *)((char *)timer - offsetof(struct qprover__counter, timer));
-    if (!counter->count++)
-        qprover__notify(qprover__running, &counter->file, EPOLLIN);
+    if (!timer->file->counter->count++)
+        qprover__notify(qprover__running, timer->file, EPOLLIN);
 }
 
 static int qprover__open_timerfd(int clock_id, int flags)
@@ -92,16 +91,18 @@ static int qprover__open_timerfd(int clock_id, int flags)
                       || (clock_id >= qprover__CLOCK_BOOTTIME && clock_id <= qprover__CLOCK_BOOTTIME_ALARM);
     if (!has_timers || (flags & ~(O_NONBLOCK | qprover__O_CLOEXEC)))
         return -EINVAL;
-    struct qprover__counter *counter = calloc(1, sizeof *counter);
-    counter->timer.expire = qprover__tick;
-    return qprover__install(&counter->file, &qprover__timerfd_operations, O_RDWR | flags);
+    struct qprover__file *file = qprover__new_file(&qprover__timerfd_operations, O_RDWR | flags);
+    file->counter = calloc(1, sizeof *file->counter);
+    file->counter->timer.expire = qprover__tick;
+    file->counter->timer.file = file;
+    return qprover__install(file, flags);
 }
 
 /* Null if the descriptor is not that of a timerfd. */
 static struct qprover__counter *qprover__timerfd_of(int fd)
 {
     struct qprover__file *file = qprover__file_of(fd);
-    return file && file->operations == &qprover__timerfd_operations ? (struct qprover__counter *)file : NULL;
+    return file && file->operations == &qprover__timerfd_operations ? file->counter : NULL;
 }
 
 /* The first expiration is after `due`, which may be now or in the past. */

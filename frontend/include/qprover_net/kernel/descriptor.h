@@ -14,6 +14,9 @@ static struct qprover__file *qprover__file_of(int fd)
     return entry ? entry->file : NULL;
 }
 
+/* Whether the file is one that the kernel models. It may be null. */
+static bool qprover__is_inside(const struct qprover__file *file) { return file && !file->outside; }
+
 /* Whether the descriptor is open, in the table or outside it. */
 static bool qprover__is_open(int fd) { return qprover__entry_of(fd) || (fd >= 0 && qprover__skip_outside(fd) != fd); }
 
@@ -59,6 +62,7 @@ static void qprover__remove_entry(int fd)
     if (!--file->descriptors) {
         qprover__remove_watches(file);
         file->operations->release(file);
+        free(file);
     }
 }
 
@@ -71,11 +75,18 @@ static int qprover__take_number(int fd, struct qprover__file *file, bool closes_
     return fd;
 }
 
-/* Gives a new file, which is all zeros, its first descriptor. `flags` are those of `open`. */
-static int qprover__install(struct qprover__file *file, const struct qprover__operations *operations, int flags)
+/* `flags` are those of `open`. */
+static struct qprover__file *qprover__new_file(const struct qprover__operations *operations, int flags)
 {
+    struct qprover__file *file = calloc(1, sizeof *file);
     file->operations = operations;
     file->flags = flags & (O_ACCMODE | O_APPEND | O_NONBLOCK);
+    return file;
+}
+
+/* Gives a new file its first descriptor. */
+static int qprover__install(struct qprover__file *file, int flags)
+{
     return qprover__take_number(qprover__lowest_free(0), file, flags & qprover__O_CLOEXEC, -1);
 }
 
@@ -108,5 +119,3 @@ static ssize_t qprover__cannot_write(struct qprover__file *file, const void *dat
     (void)file, (void)data, (void)size;
     return -EINVAL;
 }
-
-static void qprover__free_file(struct qprover__file *file) { free(file); }

@@ -8,41 +8,42 @@ static uint32_t qprover__watched_events(const struct qprover__watch *watch)
     return watch->file->operations->poll(watch->file) & watch->events;
 }
 
-static unsigned qprover__epoll_poll(struct qprover__file *file)
+static unsigned qprover__epoll_poll(struct qprover__file *epoll)
 {
-    struct qprover__epoll *epoll = (struct qprover__epoll *)file;
     while (epoll->ready && !qprover__watched_events(epoll->ready))
         qprover__unmark_ready(epoll->ready);
     return epoll->ready ? EPOLLIN | EPOLLRDNORM : 0;
 }
 
+/* Its watches have been removed. */
+static void qprover__epoll_release(struct qprover__file *epoll) { (void)epoll; }
+
 static const struct qprover__operations qprover__epoll_operations = {
-    qprover__cannot_read, qprover__cannot_write, qprover__epoll_poll, qprover__free_file};
+    qprover__cannot_read, qprover__cannot_write, qprover__epoll_poll, qprover__epoll_release};
 
 static int qprover__open_epoll(int flags)
 {
     if (flags & ~qprover__O_CLOEXEC)
         return -EINVAL;
-    struct qprover__epoll *epoll = calloc(1, sizeof *epoll);
-    return qprover__install(&epoll->file, &qprover__epoll_operations, O_RDWR | flags);
+    return qprover__install(qprover__new_file(&qprover__epoll_operations, O_RDWR), flags);
 }
 
 /* Null if the descriptor is not that of an epoll instance. */
-static struct qprover__epoll *qprover__epoll_of(int fd)
+static struct qprover__file *qprover__epoll_of(int fd)
 {
     struct qprover__file *file = qprover__file_of(fd);
-    return file && file->operations == &qprover__epoll_operations ? (struct qprover__epoll *)file : NULL;
+    return file && file->operations == &qprover__epoll_operations ? file : NULL;
 }
 
 static int qprover__control_epoll(int epoll_fd, int operation, int fd, const struct epoll_event *event)
 {
-    struct qprover__epoll *epoll = qprover__epoll_of(epoll_fd);
+    struct qprover__file *epoll = qprover__epoll_of(epoll_fd);
     struct qprover__file *file = qprover__file_of(fd);
     if (!qprover__is_open(epoll_fd) || !qprover__is_open(fd))
         return -EBADF;
-    /* Just the world knows whether a file outside the model can be watched. */
-    qprover__events_of(file && file->operations == &qprover__epoll_operations ? -1 : fd);
-    if (!epoll || file == &epoll->file)
+    if (!qprover__is_inside(file))
+        qprover__unmodelled("waiting for a file or a standard stream");
+    if (!epoll || file == epoll)
         return -EINVAL;
     if (file->operations == &qprover__epoll_operations)
         qprover__unmodelled("an epoll instance within another");
@@ -77,7 +78,7 @@ static int qprover__control_epoll(int epoll_fd, int operation, int fd, const str
     return 0;
 }
 
-static int qprover__report_ready(struct qprover__epoll *epoll, struct epoll_event *events, int room)
+static int qprover__report_ready(struct qprover__file *epoll, struct epoll_event *events, int room)
 {
     /* The first watch that has been reported and has gone to the end of the list. */
     const struct qprover__watch *again = NULL;
@@ -103,7 +104,7 @@ static int qprover__report_ready(struct qprover__epoll *epoll, struct epoll_even
 
 static int qprover__wait_for_epoll(int fd, struct epoll_event *events, int room, qprover__time left)
 {
-    struct qprover__epoll *epoll = qprover__epoll_of(fd);
+    struct qprover__file *epoll = qprover__epoll_of(fd);
     if (!epoll)
         return qprover__wrong_file(fd, EINVAL);
     if (room <= 0 || (size_t)room > INT32_MAX / sizeof *events)

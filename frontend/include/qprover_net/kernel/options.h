@@ -64,7 +64,7 @@ static const struct qprover__option *qprover__integer_option(int level, int name
 
 static int *qprover__option_value(struct qprover__socket *s, const struct qprover__option *option)
 {
-    return (int *)((char *)&s->options + option->offset);
+    return (int *)((char *)s->options + option->offset);
 }
 
 static bool qprover__has_level(const struct qprover__socket *s, int level)
@@ -89,7 +89,7 @@ static int qprover__buffer_size(int asked, int least)
 
 static int qprover__set_integer(struct qprover__socket *s, const struct qprover__option *option, int value)
 {
-    struct qprover__options *all = &s->options;
+    struct qprover__options *all = s->options;
     int *place = qprover__option_value(s, option);
     if (!option->least && !option->most)
         value = value != 0;
@@ -116,8 +116,8 @@ static int qprover__set_integer(struct qprover__socket *s, const struct qprover_
         all->priority = "\0\2\6\4"[value >> 3 & 3];
     *place = value;
     if (place == &all->send_buffer)
-        qprover__notify(qprover__running, &s->file, EPOLLOUT | EPOLLWRNORM | EPOLLWRBAND);
-    if (place == &all->cork && !value)
+        qprover__notify(qprover__running, s->file, qprover__WRITABLE);
+    if (qprover__uses.corking && place == &all->cork && !value)
         qprover__uncork(s);
     return 0;
 }
@@ -137,22 +137,20 @@ static int qprover__set_timeout(qprover__time *timeout, const void *value, sockl
 /* Multicast goes by "eth0", which a program names by its index or its address, or leaves to the host. */
 static void qprover__require_ethernet(int interface, uint32_t address)
 {
-    if (interface ? interface != qprover__ETHERNET_INTERFACE : address && address != qprover__running->v4.word[3])
+    if (interface ? interface != qprover__ETHERNET_INTERFACE : address && address != (uint32_t)qprover__running->v4.low)
         qprover__unmodelled("multicast on another interface");
 }
 
-static int qprover__set_membership(struct qprover__socket *s, const struct qprover__ip *group, bool joins)
+static int qprover__set_membership(struct qprover__socket *s, struct qprover__ip group, bool joins)
 {
-    bool is_member = qprover__same_ip(&s->group, group);
+    bool is_member = qprover__same_ip(s->options->group, group);
     if (qprover__role_of(qprover__running, group) != qprover__MULTICAST)
         return joins || !qprover__is_v4(group) ? -EINVAL : -EADDRNOTAVAIL;
     if (joins == is_member)
         return joins ? -EADDRINUSE : -EADDRNOTAVAIL;
-    if (joins && (!qprover__is_wildcard(&s->group) || !s->local.port))
+    if (joins && (!qprover__is_wildcard(s->options->group) || !s->local.port))
         qprover__unmodelled("a second multicast group, or one for a socket with no port,");
-    s->group = *group;
-    if (!joins)
-        qprover__set_ip(&s->group, false, 0);
+    s->options->group = joins ? group : qprover__short_ip(false, 0);
     return 0;
 }
 
@@ -179,12 +177,12 @@ static int qprover__set_structure(struct qprover__socket *s, int level, int name
             return -EINVAL;
         if (given.linger.l_onoff && given.linger.l_linger < 0)
             qprover__unmodelled("a negative SO_LINGER");
-        s->linger.l_onoff = given.linger.l_onoff != 0;
+        s->options->linger.l_onoff = given.linger.l_onoff != 0;
         if (given.linger.l_onoff)
-            s->linger.l_linger = given.linger.l_linger;
+            s->options->linger.l_linger = given.linger.l_linger;
     } else if (level == SOL_SOCKET && name == qprover__SO_BINDTODEVICE) {
-        s->is_bound_to_device = given.device[0] != 0;
-        if (s->is_bound_to_device && memcmp(given.device, "eth0", sizeof given.device))
+        s->options->is_bound_to_device = given.device[0] != 0;
+        if (s->options->is_bound_to_device && memcmp(given.device, "eth0", sizeof given.device))
             qprover__unmodelled("SO_BINDTODEVICE with another device than eth0");
     } else if (level == IPPROTO_IP && name == IP_MULTICAST_IF) {
         if (size < sizeof given.v4.group)
@@ -199,18 +197,18 @@ static int qprover__set_structure(struct qprover__socket *s, int level, int name
         if (size < 2 * sizeof given.v4.group)
             return -EINVAL;
         qprover__require_ethernet(size < sizeof given.v4 ? 0 : given.v4.interface, ntohl(given.v4.local.s_addr));
-        qprover__set_ip(&group, true, ntohl(given.v4.group.s_addr));
-        return qprover__set_membership(s, &group, name == IP_ADD_MEMBERSHIP);
+        group = qprover__short_ip(true, ntohl(given.v4.group.s_addr));
+        return qprover__set_membership(s, group, name == IP_ADD_MEMBERSHIP);
     } else if (level == IPPROTO_IPV6 && (name == IPV6_JOIN_GROUP || name == IPV6_LEAVE_GROUP)) {
-        qprover__from_in6_addr(&group, &given.v6.ipv6mr_multiaddr);
-        if (size < sizeof given.v6 || qprover__is_v4(&group))
+        group = qprover__from_in6_addr(&given.v6.ipv6mr_multiaddr);
+        if (size < sizeof given.v6 || qprover__is_v4(group))
             return -EINVAL;
         qprover__require_ethernet((int)given.v6.ipv6mr_interface, 0);
-        return qprover__set_membership(s, &group, name == IPV6_JOIN_GROUP);
+        return qprover__set_membership(s, group, name == IPV6_JOIN_GROUP);
     } else if (is_icmp_level && name == qprover__ICMP_FILTER) {
         if (!is_icmp)
             return -EOPNOTSUPP;
-        memcpy(s->blocked_types, given.blocked_types, s->family == AF_INET ? qprover__least(copied, 4) : copied);
+        memcpy(s->options->blocked_types, given.blocked_types, s->family == AF_INET ? qprover__least(copied, 4) : copied);
     } else if (!(is_icmp && s->family == AF_INET6 && level == qprover__SOL_RAW && name == IPV6_CHECKSUM && given.integer == 2)) {
         /* That checksum is the one that ICMPv6 has anyway. */
         qprover__unmodelled("this socket option");
@@ -234,7 +232,7 @@ static int qprover__set_option(struct qprover__socket *s, int level, int name, c
     if (level == SOL_SOCKET && size < sizeof(int) && name != qprover__SO_BINDTODEVICE)
         return -EINVAL;
     if (level == SOL_SOCKET && (name == SO_RCVTIMEO || name == SO_SNDTIMEO))
-        return qprover__set_timeout(name == SO_RCVTIMEO ? &s->receive_timeout : &s->send_timeout, value, size);
+        return qprover__set_timeout(name == SO_RCVTIMEO ? &s->options->receive_timeout : &s->options->send_timeout, value, size);
     if (level == SOL_SOCKET && (name < 0 || name > qprover__SO_LAST || qprover__is_read_only(name)))
         return -ENOPROTOOPT;
     const struct qprover__option *option = qprover__integer_option(level, name);
@@ -252,7 +250,7 @@ static int qprover__set_option(struct qprover__socket *s, int level, int name, c
         return -EINVAL;
     if (option)
         return qprover__set_integer(s, option, integer);
-    s->stamp_option = integer ? name : 0;
+    s->options->stamp_option = integer ? name : 0;
     return 0;
 }
 
@@ -261,12 +259,12 @@ static int qprover__get_integer(struct qprover__socket *s, int level, int name)
     const struct qprover__option *option = qprover__integer_option(level, name);
     if (option) {
         const int *place = qprover__option_value(s, option);
-        if ((place == &s->options.receive_buffer || place == &s->options.send_buffer) && *place > 2 * qprover__BUFFER)
+        if ((place == &s->options->receive_buffer || place == &s->options->send_buffer) && *place > 2 * qprover__BUFFER)
             return (int)qprover__unknown("the size of a buffer above the usual limit", 2 * qprover__BUFFER);
-        return *place < 0 && (place == &s->options.v4.ttl || place == &s->options.v6.ttl) ? 64 : *place;
+        return *place < 0 && (place == &s->options->v4.ttl || place == &s->options->v6.ttl) ? qprover__TTL : *place;
     }
     if (qprover__is_stamp_option(level, name))
-        return s->stamp_option == name;
+        return s->options->stamp_option == name;
     if (level != SOL_SOCKET || !qprover__is_read_only(name))
         qprover__unmodelled("reading this socket option");
     return name == SO_ERROR               ? -qprover__take_error(s)
@@ -296,13 +294,13 @@ static int qprover__get_option(struct qprover__socket *s, int level, int name, v
     if (level == SOL_SOCKET && (name < 0 || name > qprover__SO_LAST))
         return -ENOPROTOOPT;
     if (level == SOL_SOCKET && (name == SO_RCVTIMEO || name == SO_SNDTIMEO)) {
-        qprover__time timeout = name == SO_RCVTIMEO ? s->receive_timeout : s->send_timeout;
+        qprover__time timeout = name == SO_RCVTIMEO ? s->options->receive_timeout : s->options->send_timeout;
         struct timeval given = {0, 0};
         qprover__to_timeval(&given, timeout == qprover__FOREVER ? 0 : (unsigned long long)timeout);
         return qprover__give_option(value, room, &given, sizeof given);
     }
     if (level == SOL_SOCKET && name == SO_LINGER)
-        return qprover__give_option(value, room, &s->linger, sizeof s->linger);
+        return qprover__give_option(value, room, &s->options->linger, sizeof s->options->linger);
     int integer = qprover__get_integer(s, level, name);
     unsigned char byte = (unsigned char)integer;
     if (level == IPPROTO_IP && *room < sizeof integer && byte == integer)

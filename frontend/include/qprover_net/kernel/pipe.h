@@ -4,108 +4,102 @@
 
 enum { qprover__PAGE = 4096, qprover__PIPE_PAGES = 16 };
 
-/* The bytes of a page that have not been read. */
 struct qprover__page {
     struct qprover__page *next;
+    /* The bytes that have not been read. */
+    char *data;
     size_t size;
     /* How many more may be written to it. */
     size_t room;
-    char data[];
 };
 
-struct qprover__pipe_end {
-    struct qprover__file file;
-    /* Null once that is closed. */
-    struct qprover__pipe_end *other;
-    /* The end that is read has the pages, until it is closed and leaves them to the other. */
+struct qprover__pipe {
+    /* Each is null once it is closed. */
+    struct qprover__file *reader, *writer;
     struct qprover__page *pages;
+    int page_count;
 };
 
-/* Replaces a page by one that lacks its first `taken` bytes, and has `size` more. */
-static void qprover__edit_page(struct qprover__page **place, size_t taken, const char *data, size_t size)
+/* Takes the first `taken` bytes out of a page, and adds `size` others. */
+static void qprover__edit_page(struct qprover__page *page, size_t taken, const char *data, size_t size)
 {
-    struct qprover__page *old = *place;
-    size_t kept = old ? old->size - taken : 0;
-    struct qprover__page *page = malloc(sizeof *page + kept + size);
-    page->next = old ? old->next : NULL;
+    size_t kept = page->size - taken;
+    char *bytes = malloc(kept + size);
+    qprover__copy(bytes, page->data + taken, kept);
+    qprover__copy(bytes + kept, data, size);
+    free(page->data);
+    page->data = bytes;
     page->size = kept + size;
-    page->room = (old ? old->room : (size_t)qprover__PAGE) - size;
-    qprover__copy(page->data, old->data + taken, kept);
-    qprover__copy(page->data + kept, data, size);
-    free(old);
-    *place = page;
+    page->room -= size;
 }
 
-static void qprover__drop_page(struct qprover__pipe_end *reader)
+static void qprover__drop_page(struct qprover__pipe *p)
 {
-    struct qprover__page *first = reader->pages;
-    reader->pages = first->next;
+    struct qprover__page *first = p->pages;
+    p->pages = first->next;
+    p->page_count--;
+    free(first->data);
     free(first);
-}
-
-static bool qprover__is_full(const struct qprover__pipe_end *reader)
-{
-    int count = 0;
-    for (const struct qprover__page *page = reader->pages; page; page = page->next)
-        count++;
-    return count == qprover__PIPE_PAGES;
 }
 
 static ssize_t qprover__pipe_read(struct qprover__file *file, void *buffer, size_t size)
 {
-    struct qprover__pipe_end *reader = (struct qprover__pipe_end *)file;
-    while (size && !reader->pages && reader->other) {
+    struct qprover__pipe *p = file->pipe;
+    while (size && !p->pages && p->writer) {
         int error = qprover__wait_on(file);
         if (error)
             return error;
     }
-    bool was_full = qprover__is_full(reader);
+    bool was_full = p->page_count == qprover__PIPE_PAGES;
     size_t copied = 0;
-    while (copied < size && reader->pages) {
-        size_t part = qprover__least(size - copied, reader->pages->size);
-        memcpy((char *)buffer + copied, reader->pages->data, part);
+    while (copied < size && p->pages) {
+        size_t part = qprover__least(size - copied, p->pages->size);
+        memcpy((char *)buffer + copied, p->pages->data, part);
         copied += part;
-        if (part < reader->pages->size)
-            qprover__edit_page(&reader->pages, part, NULL, 0);
+        if (part < p->pages->size)
+            qprover__edit_page(p->pages, part, NULL, 0);
         else
-            qprover__drop_page(reader);
+            qprover__drop_page(p);
     }
-    if (was_full && reader->other && !qprover__is_full(reader))
-        qprover__notify(qprover__running, &reader->other->file, EPOLLOUT | EPOLLWRNORM);
+    if (was_full && p->page_count < qprover__PIPE_PAGES)
+        qprover__notify(qprover__running, p->writer, EPOLLOUT | EPOLLWRNORM);
     return (ssize_t)copied;
 }
 
-/* Writes one piece, and returns its size or 0. What a call has beyond whole pages goes into the last page if it
- * fits there, and comes first. */
-static size_t qprover__fill_page(struct qprover__pipe_end *reader, const char *data, size_t size, bool is_first)
+/* Writes one piece, and returns its size or 0. What a call has beyond whole pages comes first, and goes into the last
+ * page if it fits there. */
+static size_t qprover__fill_page(struct qprover__pipe *p, const char *data, size_t size, bool is_first)
 {
-    struct qprover__page **place = &reader->pages;
+    struct qprover__page **place = &p->pages;
     size_t odd = is_first ? size % qprover__PAGE : 0;
     for (; *place; place = &(*place)->next) {
         if (!(*place)->next && odd && odd <= (*place)->room) {
-            qprover__edit_page(place, 0, data, odd);
+            qprover__edit_page(*place, 0, data, odd);
             return odd;
         }
     }
-    if (qprover__is_full(reader))
+    if (p->page_count == qprover__PIPE_PAGES)
         return 0;
-    size = qprover__least(size, qprover__PAGE);
-    qprover__edit_page(place, 0, data, size);
-    return size;
+    struct qprover__page *page = calloc(1, sizeof *page);
+    page->room = qprover__PAGE;
+    qprover__edit_page(page, 0, data, qprover__least(size, qprover__PAGE));
+    *place = page;
+    p->page_count++;
+    return page->size;
 }
 
 static ssize_t qprover__pipe_write(struct qprover__file *file, const void *data, size_t size)
 {
-    const struct qprover__pipe_end *writer = (struct qprover__pipe_end *)file;
+    struct qprover__pipe *p = file->pipe;
     size_t written = 0;
     int error = 0;
     for (bool is_first = true; written < size && !error; is_first = false) {
-        if (!writer->other) {
+        if (!p->reader) {
             qprover__post(&qprover__running->process, SIGPIPE);
             return written ? (ssize_t)written : -EPIPE;
         }
-        size_t part = qprover__fill_page(writer->other, (const char *)data + written, size - written, is_first);
-        qprover__notify(qprover__running, &writer->other->file, EPOLLIN | EPOLLRDNORM);
+        size_t part = qprover__fill_page(p, (const char *)data + written, size - written, is_first);
+        qprover__notify(qprover__running, p->reader, EPOLLIN | EPOLLRDNORM);
         written += part;
         if (!part)
             error = qprover__wait_on(file);
@@ -115,36 +109,35 @@ static ssize_t qprover__pipe_write(struct qprover__file *file, const void *data,
 
 static unsigned qprover__pipe_poll(struct qprover__file *file)
 {
-    const struct qprover__pipe_end *end = (struct qprover__pipe_end *)file;
-    if ((file->flags & O_ACCMODE) == O_RDONLY)
-        return (end->pages ? EPOLLIN | EPOLLRDNORM : 0) | (end->other ? 0 : EPOLLHUP);
-    if (qprover__is_full(end->other ? end->other : end))
-        return end->other ? 0 : EPOLLERR;
-    return EPOLLOUT | EPOLLWRNORM | (end->other ? 0 : EPOLLERR);
+    const struct qprover__pipe *p = file->pipe;
+    if (file == p->reader)
+        return (p->pages ? EPOLLIN | EPOLLRDNORM : 0) | (p->writer ? 0 : EPOLLHUP);
+    return (p->page_count < qprover__PIPE_PAGES ? EPOLLOUT | EPOLLWRNORM : 0) | (p->reader ? 0 : EPOLLERR);
 }
 
 static void qprover__pipe_release(struct qprover__file *file)
 {
-    struct qprover__pipe_end *end = (struct qprover__pipe_end *)file, *other = end->other;
-    if (other) {
-        other->other = NULL;
-        if (end->pages)
-            other->pages = end->pages;
-        qprover__notify(qprover__running, &other->file, ~0u);
+    struct qprover__pipe *p = file->pipe;
+    if (file == p->reader)
+        p->reader = NULL;
+    else
+        p->writer = NULL;
+    if (p->reader || p->writer) {
+        qprover__notify(qprover__running, p->reader ? p->reader : p->writer, ~0u);
+        return;
     }
-    while (!other && end->pages)
-        qprover__drop_page(end);
-    free(end);
+    while (p->pages)
+        qprover__drop_page(p);
+    free(p);
 }
 
 static const struct qprover__operations qprover__pipe_operations = {
     qprover__pipe_read, qprover__pipe_write, qprover__pipe_poll, qprover__pipe_release};
 
-/* FIONREAD, which both ends answer. */
-static int qprover__bytes_in_pipe(const struct qprover__pipe_end *end)
+static int qprover__bytes_in_pipe(const struct qprover__pipe *p)
 {
     size_t size = 0;
-    for (const struct qprover__page *page = end->pages || !end->other ? end->pages : end->other->pages; page; page = page->next)
+    for (const struct qprover__page *page = p->pages; page; page = page->next)
         size += page->size;
     return (int)size;
 }
@@ -157,11 +150,14 @@ static int qprover__open_pipe(int *fds, int flags)
             qprover__unmodelled("this flag of `pipe2`");
         return -EINVAL;
     }
-    struct qprover__pipe_end *reader = calloc(1, sizeof *reader);
-    struct qprover__pipe_end *writer = calloc(1, sizeof *writer);
-    reader->other = writer;
-    writer->other = reader;
-    fds[0] = qprover__install(&reader->file, &qprover__pipe_operations, O_RDONLY | flags);
-    fds[1] = qprover__install(&writer->file, &qprover__pipe_operations, O_WRONLY | flags);
+    struct qprover__pipe *p = calloc(1, sizeof *p);
+    p->reader = qprover__new_file(&qprover__pipe_operations, O_RDONLY | flags);
+    p->writer = qprover__new_file(&qprover__pipe_operations, O_WRONLY | flags);
+    p->reader->pipe = p;
+    p->writer->pipe = p;
+    int reader = qprover__install(p->reader, flags);
+    int writer = qprover__install(p->writer, flags);
+    fds[0] = reader;
+    fds[1] = writer;
     return 0;
 }

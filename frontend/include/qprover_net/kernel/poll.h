@@ -4,7 +4,7 @@
 static unsigned qprover__events_of(int fd)
 {
     struct qprover__file *file = qprover__file_of(fd);
-    if (file)
+    if (qprover__is_inside(file))
         return file->operations->poll(file);
     if (qprover__is_open(fd))
         qprover__unmodelled("waiting for a file or a standard stream");

@@ -7,7 +7,7 @@ static int qprover__await_datagram(struct qprover__socket *s, int flags)
         return -EOPNOTSUPP;
     if (flags & MSG_ERRQUEUE)
         return -EAGAIN;
-    qprover__time left = (s->file.flags & O_NONBLOCK) || (flags & MSG_DONTWAIT) ? 0 : s->receive_timeout;
+    qprover__time left = (s->file->flags & O_NONBLOCK) || (flags & MSG_DONTWAIT) ? 0 : s->options->receive_timeout;
     for (;;) {
         if (s->error)
             return qprover__take_error(s);
@@ -25,14 +25,14 @@ static void qprover__dequeue(struct qprover__socket *s)
 {
     struct qprover__packet *first = s->queue;
     s->queue = first->next;
-    free(first);
+    qprover__free_packet(first);
 }
 
 /* Ends a call that has copied so many bytes of the first datagram. */
 static ssize_t qprover__finish_receiving(struct qprover__socket *s, size_t copied, int flags, void *from, socklen_t *room)
 {
     size_t result = flags & MSG_TRUNC ? s->queue->size : copied;
-    int error = from ? qprover__give_address(from, room, s->family, &s->queue->from) : 0;
+    int error = from ? qprover__give_address(from, room, s->family, s->queue->header.from) : 0;
     if (!(flags & MSG_PEEK))
         qprover__dequeue(s);
     return error ? error : (ssize_t)result;

@@ -2,19 +2,19 @@
 
 static ssize_t qprover__socket_read(struct qprover__file *file, void *buffer, size_t size)
 {
-    return size ? qprover__receive((struct qprover__socket *)file, buffer, size, 0, NULL, NULL) : 0;
+    return size ? qprover__receive(file->socket, buffer, size, 0, NULL, NULL) : 0;
 }
 
 static ssize_t qprover__socket_write(struct qprover__file *file, const void *data, size_t size)
 {
     struct qprover__message message = {.data = data, .size = size};
-    return qprover__send((struct qprover__socket *)file, &message, 0);
+    return qprover__send(file->socket, &message, 0);
 }
 
 static unsigned qprover__socket_poll(struct qprover__file *file)
 {
-    const struct qprover__socket *s = (struct qprover__socket *)file;
-    unsigned events = EPOLLOUT | EPOLLWRNORM | EPOLLWRBAND;
+    const struct qprover__socket *s = file->socket;
+    unsigned events = qprover__WRITABLE;
     if (s->queue)
         events |= EPOLLIN | EPOLLRDNORM;
     if (s->error)
@@ -26,11 +26,13 @@ static unsigned qprover__socket_poll(struct qprover__file *file)
 
 static void qprover__socket_release(struct qprover__file *file)
 {
-    struct qprover__socket *s = (struct qprover__socket *)file;
+    struct qprover__socket *s = file->socket;
     qprover__unlink_socket(s);
     while (s->queue)
         qprover__dequeue(s);
-    free(s->corked);
+    if (s->corked)
+        qprover__free_packet(s->corked);
+    free(s->options);
     free(s);
 }
 
@@ -41,7 +43,7 @@ static const struct qprover__operations qprover__socket_operations = {
 static struct qprover__socket *qprover__socket_of(int fd)
 {
     struct qprover__file *file = qprover__file_of(fd);
-    return file && file->operations == &qprover__socket_operations ? (struct qprover__socket *)file : NULL;
+    return file ? file->socket : NULL;
 }
 
 static int qprover__not_a_socket(int fd) { return qprover__wrong_file(fd, ENOTSOCK); }
@@ -56,6 +58,8 @@ static int qprover__open_socket(int family, int type_and_flags, int protocol)
         .v4 = {.ttl = -1, .multicast_ttl = 1, .multicast_loop = 1, .mtu_discovery = IP_PMTUDISC_WANT},
         .v6 = {.ttl = -1, .multicast_ttl = 1, .multicast_loop = 1, .mtu_discovery = IP_PMTUDISC_WANT},
         .low_water = 1,
+        .receive_timeout = qprover__FOREVER,
+        .send_timeout = qprover__FOREVER,
     };
     int type = type_and_flags & type_bits, flags = type_and_flags & ~type_bits;
     if (flags & ~(SOCK_NONBLOCK | SOCK_CLOEXEC))
@@ -71,27 +75,30 @@ static int qprover__open_socket(int family, int type_and_flags, int protocol)
         qprover__unmodelled("a socket that is not for IP datagrams");
     if (protocol < 0 || protocol > last_protocol)
         return -EINVAL;
-    if (type == SOCK_DGRAM && !protocol)
-        protocol = IPPROTO_UDP;
+    bool is_udp = type == SOCK_DGRAM && (!protocol || protocol == IPPROTO_UDP);
     int icmp = family == AF_INET ? (int)IPPROTO_ICMP : (int)IPPROTO_ICMPV6;
-    if (type == SOCK_DGRAM ? protocol != IPPROTO_UDP && protocol != icmp : !protocol)
+    if (type == SOCK_DGRAM ? !is_udp && protocol != icmp : !protocol)
         return -EPROTONOSUPPORT;
+    if (!is_udp)
+        qprover__uses.other_protocols = true;
 
     struct qprover__socket *s = calloc(1, sizeof *s);
+    s->file = qprover__new_file(&qprover__socket_operations, O_RDWR | flags);
+    s->file->socket = s;
+    s->options = malloc(sizeof *s->options);
+    memcpy(s->options, &defaults, sizeof defaults);
     s->family = family;
     s->type = type;
-    s->protocol = protocol;
-    qprover__set_ip(&s->local.ip, family == AF_INET, 0);
-    s->receive_timeout = s->send_timeout = qprover__FOREVER;
-    s->options = defaults;
-    s->options.reuse_address = !qprover__is_udp(s);
+    s->protocol = is_udp ? IPPROTO_UDP : protocol;
+    s->local.ip = qprover__short_ip(family == AF_INET, 0);
+    s->options->reuse_address = !is_udp;
     if (type == SOCK_RAW) {
         s->local.port = (unsigned)protocol;
         s->keeps_port = true;
-        s->options.header_included = protocol == IPPROTO_RAW;
+        s->options->header_included = protocol == IPPROTO_RAW;
         qprover__link_socket(s);
     }
-    return qprover__install(&s->file, &qprover__socket_operations, O_RDWR | flags);
+    return qprover__install(s->file, flags);
 }
 
 /* It takes effect even on a socket that is not connected, where it fails. */
@@ -101,6 +108,6 @@ static int qprover__shutdown(struct qprover__socket *s, int how)
         return -EINVAL;
     s->is_shut_for_reading |= how != SHUT_WR;
     s->is_shut_for_writing |= how != SHUT_RD;
-    qprover__notify(qprover__running, &s->file, ~0u);
+    qprover__notify(qprover__running, s->file, ~0u);
     return s->is_connected ? 0 : -ENOTCONN;
 }

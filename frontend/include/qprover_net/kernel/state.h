@@ -3,10 +3,13 @@
  * A call of the kernel returns an error as a negative number, as Linux's do. It never touches `errno`, and never
  * runs a signal handler, so what it points to stays alive while it waits.
  *
- * qprover explores this code with the program, and merges states that are equal. So
- * - a time is counted from now, and states that differ in the date alone are one unless the program reads the clock;
- * - what is no longer needed is freed or zeroed;
- * - each kind of file is reached through its table of operations, so a kind that is never opened is never analysed. */
+ * qprover explores this code with the program, and merges states that are equal. So a time is counted from now, and
+ * states that differ in the date alone are one unless the program reads the clock. What is no longer needed is freed
+ * or zeroed.
+ *
+ * Before that, qprover works out what each pointer may point to, in all runs at once. That stays cheap while the
+ * kernel's pointers cannot be confused with the program's data. So an object that holds pointers is never cast, is
+ * accessed at fixed offsets alone, and has its bytes in an object of their own. */
 
 /* Microseconds. */
 typedef long long qprover__time;
@@ -19,10 +22,12 @@ enum {
     qprover__MOST_DESCRIPTORS = 1024
 };
 
-/* An IPv6 address, as numbers. An IPv4 address is kept as ::ffff:a.b.c.d. */
+/* An IPv6 address, as two numbers. An IPv4 address is kept as ::ffff:a.b.c.d. */
 struct qprover__ip {
-    uint32_t word[4];
+    uint64_t high, low;
 };
+
+#define qprover__V4 ((uint64_t)0xffff << 32)
 
 struct qprover__endpoint {
     struct qprover__ip ip;
@@ -32,34 +37,46 @@ struct qprover__endpoint {
     unsigned scope;
 };
 
+struct qprover__header {
+    struct qprover__endpoint from, to;
+    /* The type and the protocol of the sockets that it is for. */
+    int type, protocol;
+    int ttl, tos;
+};
+
 struct qprover__packet {
     struct qprover__packet *next;
+    unsigned char *data;
+    size_t size;
     /* While it is in flight, the time until it arrives. */
     qprover__time due;
     /* When it arrived, if its socket asks for that. */
     unsigned long long stamp;
-    /* The type and the protocol of the sockets that it is for. */
-    int type, protocol;
-    struct qprover__endpoint from, to;
-    int ttl, tos;
-    size_t size;
-    unsigned char data[];
+    struct qprover__header header;
 };
 
 struct qprover__file;
 
+/* Each kind of file has its own, so a kind that the program never opens is never analysed. */
 struct qprover__operations {
     ssize_t (*read)(struct qprover__file *, void *buffer, size_t size);
     ssize_t (*write)(struct qprover__file *, const void *data, size_t size);
     /* The EPOLL* events that it is ready for. */
     unsigned (*poll)(struct qprover__file *);
-    /* Frees it, once its last descriptor is closed. */
+    /* Its last descriptor has been closed. */
     void (*release)(struct qprover__file *);
 };
 
-/* An open file description, which the copies of a descriptor share. Each kind of file starts with one. */
+/* An open file description, which the copies of a descriptor share. */
 struct qprover__file {
     const struct qprover__operations *operations;
+    /* It has the one of these that is for its kind, if any. */
+    struct qprover__socket *socket;
+    struct qprover__pipe *pipe;
+    struct qprover__counter *counter;
+    struct qprover__outside *outside;
+    /* In an epoll instance, the watches whose files may be ready, in the order in which they are to be reported. */
+    struct qprover__watch *ready;
     int descriptors;
     /* As F_GETFL gives them. */
     int flags;
@@ -75,24 +92,19 @@ struct qprover__descriptor {
 /* It is in its host's list while `due` is not 0. */
 struct qprover__timer {
     struct qprover__timer *next;
-    qprover__time due, interval;
     void (*expire)(struct qprover__timer *);
+    /* Its timerfd, if it has one. */
+    struct qprover__file *file;
+    qprover__time due, interval;
 };
 
 /* An entry of an epoll instance. */
 struct qprover__watch {
     struct qprover__watch *next, *next_ready;
-    struct qprover__epoll *epoll;
-    struct qprover__file *file;
+    struct qprover__file *epoll, *file;
     int fd;
     uint32_t events;
     epoll_data_t data;
-};
-
-struct qprover__epoll {
-    struct qprover__file file;
-    /* The watches whose files may be ready, in the order in which they are to be reported. */
-    struct qprover__watch *ready;
 };
 
 struct qprover__process {
@@ -121,7 +133,7 @@ struct qprover__host {
 };
 
 static struct qprover__host qprover__hosts[] = {
-    {.v4 = {{0, 0, 0xffff, QPROVER_NET_ADDRESS}}, .v6 = {{0x20010db8, 0, 0, 0x100}}},
+    {.v4 = {0, qprover__V4 | (QPROVER_NET_ADDRESS)}, .v6 = {(uint64_t)0x20010db8 << 32, 0x100}},
 };
 
 /* The host whose process is running. */
@@ -132,6 +144,12 @@ static struct qprover__packet *qprover__in_flight;
 
 /* The microseconds since the start. Nothing but `qprover__now` reads it. */
 static unsigned long long qprover__elapsed;
+
+/* What the program has asked of any socket. The code for these tests them first, so that the analysis can drop it if
+ * they are never set. It would make receiving depend on the clock, and each byte of a datagram on the others. */
+static struct {
+    bool stamps, corking, other_protocols;
+} qprover__uses;
 
 /* The world around the kernel defines the rest. */
 
@@ -146,7 +164,8 @@ static int qprover__skip_outside(int fd);
 static void qprover__number_taken(int fd, int original);
 static void qprover__number_freed(int fd);
 
-static size_t qprover__least(size_t a, size_t b) { return a < b ? a : b; }
+/* A macro, since the analysis would mix up the numbers of all the callers of a function. */
+#define qprover__least(a, b) ((size_t)(a) < (size_t)(b) ? (size_t)(a) : (size_t)(b))
 
 /* Linux lets a pointer to no bytes be null, but `memcpy` does not. */
 #define qprover__copy(to, from, size) ((size) ? (void)memcpy(to, from, size) : (void)0)

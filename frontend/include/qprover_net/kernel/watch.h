@@ -41,7 +41,7 @@ static void qprover__remove_watch(struct qprover__watch **place)
 static void qprover__remove_watches(const struct qprover__file *file)
 {
     for (struct qprover__watch **place = &qprover__running->watches; *place;) {
-        if ((*place)->file == file || &(*place)->epoll->file == file)
+        if ((*place)->file == file || (*place)->epoll == file)
             qprover__remove_watch(place);
         else
             place = &(*place)->next;

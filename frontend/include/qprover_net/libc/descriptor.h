@@ -119,7 +119,7 @@ static int qprover__fcntl(int fd, int command, va_list rest)
     case qprover__F_GETPIPE_SZ:
         if (!qprover__is_inside(entry->file))
             break;
-        return entry->file->operations == &qprover__pipe_operations ? qprover__PIPE_PAGES * qprover__PAGE : -EBADF;
+        return entry->file->pipe ? qprover__PIPE_PAGES * qprover__PAGE : -EBADF;
     case F_SETLK:
     case F_SETLKW:
         /* No other process holds a lock. */
@@ -159,15 +159,15 @@ static int qprover__ioctl(int fd, unsigned request, va_list rest)
     if (!entry)
         return -EBADF;
     struct qprover__file *file = entry->file;
-    const struct qprover__socket *s = qprover__socket_of(fd);
+    const struct qprover__socket *s = file->socket;
     if (request == FIOCLEX || request == FIONCLEX)
         entry->closes_on_exec = request == FIOCLEX;
     else if (request == FIONBIO)
         file->flags = (file->flags & ~O_NONBLOCK) | (*va_arg(rest, int *) ? O_NONBLOCK : 0);
     else if (request == FIONREAD && s && (s->type == SOCK_RAW || qprover__is_udp(s)))
         *va_arg(rest, int *) = s->queue ? (int)s->queue->size : 0;
-    else if (request == FIONREAD && file->operations == &qprover__pipe_operations)
-        *va_arg(rest, int *) = qprover__bytes_in_pipe((struct qprover__pipe_end *)file);
+    else if (request == FIONREAD && file->pipe)
+        *va_arg(rest, int *) = qprover__bytes_in_pipe(file->pipe);
     else if (request == TIOCOUTQ && s && qprover__is_udp(s) && !s->corked)
         *va_arg(rest, int *) = 0;
     else

@@ -26,7 +26,7 @@ qprover__entry(int, getsockname, (int fd, void *address, socklen_t *room))
         return (int)qprover__result(qprover__not_a_socket(fd));
     qprover__assume("the host has the address QPROVER_NET_ADDRESS, and counts its ephemeral ports from 32768");
     qprover__reveal_port(s);
-    return (int)qprover__result(qprover__give_address(address, room, s->family, &s->local));
+    return (int)qprover__result(qprover__give_address(address, room, s->family, s->local));
 }
 
 qprover__entry(int, getpeername, (int fd, void *address, socklen_t *room))
@@ -34,7 +34,7 @@ qprover__entry(int, getpeername, (int fd, void *address, socklen_t *room))
     const struct qprover__socket *s = qprover__socket_of(fd);
     if (!s || !s->remote.port)
         return (int)qprover__result(s ? -ENOTCONN : qprover__not_a_socket(fd));
-    return (int)qprover__result(qprover__give_address(address, room, s->family, &s->remote));
+    return (int)qprover__result(qprover__give_address(address, room, s->family, s->remote));
 }
 
 qprover__entry(int, shutdown, (int fd, int how))
@@ -62,12 +62,14 @@ qprover__entry(int, accept4, (int fd, void *address, socklen_t *room, int flags)
     return qprover__libc_accept(fd, address, room);
 }
 
-/* The flag is set here, since this function is small enough to be analysed anew for each caller's constants. */
+/* What is used is noted here, since this function is small enough to be analysed anew for each caller's constants. */
 qprover__entry(int, setsockopt, (int fd, int level, int name, const void *value, socklen_t size))
 {
     struct qprover__socket *s = qprover__socket_of(fd);
     if (qprover__is_stamp_option(level, name))
-        qprover__stamps_packets = true;
+        qprover__uses.stamps = true;
+    if (level == IPPROTO_UDP)
+        qprover__uses.corking = true;
     return (int)qprover__result(s ? qprover__set_option(s, level, name, value, size) : qprover__not_a_socket(fd));
 }
 

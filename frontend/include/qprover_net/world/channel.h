@@ -10,12 +10,12 @@ static void qprover__transmit(struct qprover__packet *packet, int family)
     if (!coin(QPROVER_NET_LOSS)) {
         const struct qprover__packet *outer = qprover__request;
         union qprover__sockaddr to;
-        qprover__write_address(&to, family, &packet->to);
+        qprover__write_address(&to, family, packet->header.to);
         qprover__request = packet;
         qprover_net_peer(packet->data, packet->size, &to.any);
         qprover__request = outer;
     }
-    free(packet);
+    qprover__free_packet(packet);
 }
 
 void qprover_net_reply(const void *data, size_t size)
@@ -27,7 +27,6 @@ void qprover_net_reply(const void *data, size_t size)
     qprover__time delay = (qprover__time)(QPROVER_NET_RTT_MS) * 1000;
     if (delay < 0)
         qprover__unmodelled("a negative QPROVER_NET_RTT_MS");
-    struct qprover__packet head;
-    qprover__turn_round(&head, qprover__request);
-    qprover__launch(qprover__extended(&head, data, size), delay);
+    struct qprover__header header = qprover__turned_round(&qprover__request->header);
+    qprover__launch(qprover__new_packet(&header, data, size), delay);
 }

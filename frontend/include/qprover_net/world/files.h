@@ -119,28 +119,24 @@ static int qprover__skip_outside(int fd)
 }
 
 struct qprover__outside {
-    struct qprover__file file;
     /* The number by which `qprover_file_read` and `qprover_file_write` know it, whichever copy is used. */
     int number;
     /* Whether it is stdout or stderr. */
     bool is_console;
 };
 
-static unsigned qprover__outside_poll(struct qprover__file *file)
-{
-    (void)file;
-    qprover__unmodelled("waiting for a file or a standard stream");
-    return 0;
-}
+static void qprover__outside_release(struct qprover__file *file) { free(file->outside); }
 
-/* It is read and written by the functions below, which natively need the descriptor. */
-static const struct qprover__operations qprover__outside_operations = {
-    qprover__cannot_read, qprover__cannot_write, qprover__outside_poll, qprover__free_file};
+/* It is never polled. The functions below read and write it, since natively they need the descriptor. */
+static const struct qprover__operations qprover__outside_operations = {.release = qprover__outside_release};
 
-/* Whether it is a file of the model. */
-static bool qprover__is_inside(const struct qprover__file *file)
+static struct qprover__file *qprover__new_outside_file(int number, int flags, bool is_console)
 {
-    return file && file->operations != &qprover__outside_operations;
+    struct qprover__file *file = qprover__new_file(&qprover__outside_operations, flags);
+    file->outside = calloc(1, sizeof *file->outside);
+    file->outside->number = number;
+    file->outside->is_console = is_console;
+    return file;
 }
 
 /* Just stdio knows when it writes to the descriptors of stdout and stderr. */
@@ -155,21 +151,15 @@ static bool qprover__is_console(int fd)
 {
     const struct qprover__file *file = qprover__file_of(fd);
     if (file)
-        return !qprover__is_inside(file) && ((const struct qprover__outside *)file)->is_console;
+        return file->outside && file->outside->is_console;
     return (fd == STDOUT_FILENO || fd == STDERR_FILENO) && qprover__is_inherited(fd);
 }
 
 /* The entry of a descriptor, which it gets now if it is open outside. Null if it is not open. */
 static struct qprover__descriptor *qprover__adopt(int fd)
 {
-    if (!qprover__entry_of(fd) && qprover__is_open(fd)) {
-        struct qprover__outside *outside = calloc(1, sizeof *outside);
-        outside->file.operations = &qprover__outside_operations;
-        outside->file.flags = O_RDWR;
-        outside->number = fd;
-        outside->is_console = qprover__is_console(fd);
-        qprover__add_entry(fd, &outside->file, false);
-    }
+    if (!qprover__entry_of(fd) && qprover__is_open(fd))
+        qprover__add_entry(fd, qprover__new_outside_file(fd, O_RDWR, qprover__is_console(fd)), false);
     return qprover__entry_of(fd);
 }
 
@@ -178,7 +168,7 @@ static ssize_t qprover__outside_result(ssize_t result) { return result < 0 ? -qp
 /* `file` is the descriptor's, if it has an entry. */
 static int qprover__known_number(int fd, const struct qprover__file *file)
 {
-    return file && qprover__has_stand_ins() ? ((const struct qprover__outside *)file)->number : fd;
+    return file && qprover__has_stand_ins() ? file->outside->number : fd;
 }
 
 static ssize_t qprover__read_outside(int fd, const struct qprover__file *file, void *buffer, size_t size)
@@ -206,8 +196,5 @@ static int qprover__open_outside(int directory, const char *path, int flags, uns
     (void)directory, (void)mode;
     if (qprover__open_file(path) < 0)
         return -qprover__EOUTSIDE;
-    struct qprover__outside *outside = calloc(1, sizeof *outside);
-    int fd = qprover__install(&outside->file, &qprover__outside_operations, flags);
-    outside->number = fd;
-    return fd;
+    return qprover__install(qprover__new_outside_file(qprover__lowest_free(0), flags, false), flags);
 }

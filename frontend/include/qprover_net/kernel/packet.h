@@ -1,0 +1,37 @@
+/* ---- Packets ---- */
+
+/* Linux's default. */
+enum { qprover__TTL = 64 };
+
+static struct qprover__packet *qprover__new_packet(const struct qprover__header *header, const void *data, size_t size)
+{
+    struct qprover__packet *packet = calloc(1, sizeof *packet);
+    unsigned char *copy = malloc(size);
+    qprover__copy(copy, data, size);
+    packet->header = *header;
+    packet->data = copy;
+    packet->size = size;
+    return packet;
+}
+
+static void qprover__free_packet(struct qprover__packet *packet)
+{
+    free(packet->data);
+    free(packet);
+}
+
+static void qprover__extend_packet(struct qprover__packet *packet, const void *data, size_t size)
+{
+    unsigned char *longer = malloc(packet->size + size);
+    qprover__copy(longer, packet->data, packet->size);
+    qprover__copy(longer + packet->size, data, size);
+    free(packet->data);
+    packet->data = longer;
+    packet->size += size;
+}
+
+/* The header of a packet that answers this one. */
+static struct qprover__header qprover__turned_round(const struct qprover__header *header)
+{
+    return (struct qprover__header){header->to, header->from, header->type, header->protocol, qprover__TTL, 0};
+}
