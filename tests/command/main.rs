@@ -13,6 +13,7 @@ mod engines;
 mod experiments;
 mod explaining;
 mod heuristics;
+mod host;
 mod install;
 mod library;
 mod limits;

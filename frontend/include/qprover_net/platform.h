@@ -17,7 +17,10 @@ void __qprover_assumption(const char *what);
 #define qprover__unknown(what, natively) __qprover_unmodelled(what)
 #define qprover__assume(what) __qprover_assumption(what)
 #define qprover__hang() for (;;)
-#define qprover__alias(name, function) qprover__pragma(weak name = function)
+/* The name takes the type of what it stands for, unless that has no prototype and the file declares the name. */
+#define qprover__alias(name, function)                                    \
+    long qprover__untyped_##name() __attribute__((__alias__(#function))); \
+    qprover__pragma(weak name = qprover__untyped_##name)
 
 #else
 
@@ -44,15 +47,15 @@ long qprover__syscall(long number, ...) __asm__("syscall");
 #define qprover__RENAMED
 #define qprover__alias(name, function) qprover__pragma(weak name = function)
 #else
-#define qprover__alias(name, function) __asm__(qprover__BINDING #name "\n.set " #name ", " #function);
+#define qprover__alias(name, function) \
+    __asm__(".ifndef " #name "\n" qprover__BINDING #name "\n.set " #name ", " #function "\n.endif");
 #endif
 
 #endif
 
 /* Starts the definition of a function of the C library. It gets its name by an alias, so the program's own
  * definition wins, and no C library's prototype can clash with it. */
-#define qprover__entry(result, name, parameters)                           \
+#define qprover__entry(result, name, parameters)                             \
     static __attribute__((__used__)) result qprover__libc_##name parameters; \
-    qprover__export(name, qprover__libc_##name)                            \
+    qprover__alias(name, qprover__libc_##name)                               \
     static result qprover__libc_##name parameters
-#define qprover__export(name, function) qprover__alias(name, function)

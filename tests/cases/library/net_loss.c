@@ -17,7 +17,7 @@ void qprover_net_peer(const void *data, size_t size, const struct sockaddr *to) 
 
 int main(void)
 {
-    struct sockaddr_in server = {AF_INET};
+    struct sockaddr_in server = {AF_INET, htons(7), {htonl(0xc0000201)}};
     struct pollfd reply = {socket(AF_INET, TYPE, 0), POLLIN};
     for (int tries = 0; !TRIES || tries < TRIES; tries++) {
         sendto(reply.fd, "?", 1, 0, (struct sockaddr *)&server, sizeof server);

@@ -35,7 +35,7 @@ static void datagrams(int fd)
     assert(recvmsg(fd, &message, 0) == 4 && message.msg_flags == MSG_TRUNC && !memcmp(in, "bcda", 4));
     assert(ioctl(fd, FIONREAD, &waiting) == 0 && waiting == 5 && read(fd, in, 8) == 5);
     assert(getpeername(fd, (struct sockaddr *)&from, &room) == 0 && from.sin_port == htons(7));
-    assert(getsockname(fd, (struct sockaddr *)&from, &room) == 0 && from.sin_family == AF_INET && !from.sin_port);
+    assert(getsockname(fd, (struct sockaddr *)&from, &room) == 0 && from.sin_family == AF_INET && from.sin_port);
 }
 
 static void waiting(int fd, int idle)

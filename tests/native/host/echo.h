@@ -70,8 +70,9 @@ static bool is_held(const union address *address)
         union address local = local_address(fd);
         if (port_of(&local) != port_of(address))
             continue;
-        if (is_v4(&local) == is_v4(address) ? has_ip(&local, true) || has_ip(&local, false)
-                                            : !is_v4(&local) && has_ip(&local, false) && !option_of(fd, IPPROTO_IPV6, IPV6_V6ONLY))
+        if (is_v4(&local) == is_v4(address)
+                ? has_ip(&local, true) || has_ip(&local, false)
+                : !is_v4(&local) && has_ip(&local, false) && !option_of(fd, IPPROTO_IPV6, IPV6_V6ONLY))
             return true;
     }
     return false;
@@ -104,7 +105,7 @@ static void show_address(const union address *address, socklen_t length)
 
 #ifdef MODEL
 
-/* The header is in model.c, which gives it other flags. */
+/* The peer in model.c answers for all of them. */
 static void open_echoes(void)
 {
     for (int i = 0; i < ECHOES; i++)

@@ -1,7 +1,5 @@
 /* Calls on descriptors of any kind, and on pipes, timers and counters. */
 
-static bool may_send(int fd, const union address *to, bool is_held_back);
-
 static void call_open_file(void)
 {
     int flags = one_in(20) ? O_APPEND : PICK(0, O_NONBLOCK, O_NONBLOCK, O_CLOEXEC, O_NONBLOCK | O_CLOEXEC), fds[2];
@@ -39,8 +37,10 @@ static void call_read(void)
 static void call_write(void)
 {
     struct iovec parts[3];
-    int fd = descriptor(WRITER | EVENT | SOCKET), count = one_in(20) ? PICK(0, -1, 1025) : 3, way = takes_vectors(fd) ? below(4) : 0;
-    size_t size = (size_t)(object_of(fd)->kind != SOCKET && one_in(2) ? PICK(4000, 4096, 4097, 30000, 70000) : PICK(0, 1, 8, 100));
+    int fd = descriptor(WRITER | EVENT | SOCKET), count = one_in(20) ? PICK(0, -1, 1025) : 3,
+        way = takes_vectors(fd) ? below(4) : 0;
+    size_t size = (size_t)(object_of(fd)->kind != SOCKET && one_in(2) ? PICK(4000, 4096, 4097, 30000, 70000)
+                                                                      : PICK(0, 1, 8, 100));
     uint64_t added = one_in(4) ? UINT64_MAX - (unsigned)below(4) : (unsigned)below(3);
     char *data = bytes + below(251);
     if (object_of(fd)->kind == EVENT)
@@ -50,7 +50,9 @@ static void call_write(void)
     cut(parts, data, size);
     printf("%s(%d, %zu, %d)", way == 2 ? "writev" : way == 3 ? "dprintf" : "write", fd, size, count);
     guard();
-    unguard(way == 2 ? writev(fd, parts, count) : way == 3 ? dprintf(fd, "%d and %s", count, "text") : write(fd, data, size));
+    unguard(way == 2   ? writev(fd, parts, count)
+            : way == 3 ? dprintf(fd, "%d and %s", count, "text")
+                       : write(fd, data, size));
 }
 
 /* Times are far apart, so that hundreds of seconds tell them apart. */
@@ -62,14 +64,16 @@ static void show_timer(const struct itimerspec *timer)
 static void call_timerfd(void)
 {
     struct itimerspec timer = {{PICK(0, 1000), 0}, {0, 0}}, old = {{0, 0}, {0, 0}};
-    int fd = descriptor(TIMER), flags = PICK(0, 0, 0, TFD_TIMER_ABSTIME, TFD_TIMER_ABSTIME, 4), offset = PICK(0, 0, 700, -2500);
+    int fd = descriptor(TIMER), flags = PICK(0, 0, 0, TFD_TIMER_ABSTIME, TFD_TIMER_ABSTIME, 4),
+        offset = PICK(0, 0, 700, -2500);
     timer.it_value.tv_sec = offset + (flags == TFD_TIMER_ABSTIME ? time(NULL) - 2 : 0);
     timer.it_value.tv_nsec = PICK(0, 1000, 1000, 1000, 1000, 1000000000);
     if (one_in(4)) {
         printf("timerfd_gettime(%d)", fd);
         show(timerfd_gettime(fd, &old));
     } else {
-        printf("timerfd_settime(%d, %d, %d.%ld, %ld)", fd, flags, offset, (long)timer.it_value.tv_nsec, (long)timer.it_interval.tv_sec);
+        printf("timerfd_settime(%d, %d, %d.%ld, %ld)", fd, flags, offset, (long)timer.it_value.tv_nsec,
+               (long)timer.it_interval.tv_sec);
         show(timerfd_settime(fd, flags, &timer, &old));
         usleep(200);
     }
@@ -91,8 +95,6 @@ static void call_dup(void)
     if (is_crowded())
         return;
     printf("%s(%d, %d, %#x)", (char *[]){"dup", "dup2", "dup3", "F_DUPFD", "F_DUPFD_CLOEXEC"}[way], fd, other, flags);
-    if (way > 2 && other >= CROWDED)
-        other = 0;
     long copy = show(way == 0   ? dup(fd)
                      : way == 1 ? dup2(fd, other)
                      : way == 2 ? dup3(fd, other, flags)

@@ -32,8 +32,9 @@
 
 #include "choice.h"
 #include "echo.h"
-#include "files.h"
 #include "sockets.h"
+
+#include "files.h"
 #include "waits.h"
 
 enum { STEPS = 120 };

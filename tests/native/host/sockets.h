@@ -155,7 +155,8 @@ static void add_ancillary(struct msghdr *message, bool v4)
     struct in6_pktinfo info6 = {.ipi6_ifindex = (unsigned)info4.ipi_ifindex, .ipi6_addr = source.v6.sin6_addr};
     size_t size = kind ? sizeof value : v4 ? sizeof info4 : sizeof info6;
     control.header.cmsg_level = v4 ? IPPROTO_IP : IPPROTO_IPV6;
-    control.header.cmsg_type = (v4 ? (int[]){IP_PKTINFO, IP_TTL, IP_TOS} : (int[]){IPV6_PKTINFO, IPV6_HOPLIMIT, IPV6_TCLASS})[kind];
+    control.header.cmsg_type =
+        (v4 ? (int[]){IP_PKTINFO, IP_TTL, IP_TOS} : (int[]){IPV6_PKTINFO, IPV6_HOPLIMIT, IPV6_TCLASS})[kind];
     control.header.cmsg_len = CMSG_LEN(size);
     memcpy(control.room + CMSG_LEN(0), kind ? (void *)&value : v4 ? (void *)&info4 : (void *)&info6, size);
     message->msg_control = &control;
@@ -181,7 +182,8 @@ static void call_send(void)
         return;
 
     struct iovec parts[3];
-    struct mmsghdr messages[2] = {{.msg_hdr = {.msg_name = is_named ? &to : NULL, .msg_namelen = length, .msg_iov = parts}}};
+    struct mmsghdr messages[2] = {
+        {.msg_hdr = {.msg_name = is_named ? &to : NULL, .msg_namelen = length, .msg_iov = parts}}};
     cut(parts, data, size);
     messages[0].msg_hdr.msg_iovlen = 3;
     printf("%s(%d, %zu, %#x)", way == 2 ? "sendmsg" : way == 3 ? "sendmmsg" : "sendto", fd, size, flags);
@@ -235,7 +237,8 @@ static void call_receive(void)
         messages[i].msg_hdr.msg_control = control[i];
         messages[i].msg_hdr.msg_controllen = one_in(4) ? (unsigned)below(64) : sizeof control[i];
     }
-    printf("%s(%d, %zu, %#x, %d)", (char *[]){"recv", "recvfrom", "recvmsg", "recvmmsg"}[way], fd, size, flags, (int)room);
+    printf("%s(%d, %zu, %#x, %d)", (char *[]){"recv", "recvfrom", "recvmsg", "recvmmsg"}[way], fd, size, flags,
+           (int)room);
     struct timespec *timeout = one_in(3) ? &(struct timespec){PICK(0, 1000, -1), 0} : NULL;
     guard_unless_timed(fd);
     long result = unguard(way == 0   ? recv(fd, received, size, flags)
@@ -265,20 +268,23 @@ static void some_option(int *level, int *name)
 {
     *level = PICK(SOL_SOCKET, SOL_SOCKET, IPPROTO_IP, IPPROTO_IP, IPPROTO_IPV6, IPPROTO_IPV6, IPPROTO_UDP, IPPROTO_TCP);
     if (*level == SOL_SOCKET)
-        *name = PICK(SO_REUSEADDR, SO_REUSEPORT, SO_BROADCAST, SO_KEEPALIVE, SO_OOBINLINE, SO_RCVLOWAT, SO_SNDLOWAT, SO_TYPE,
-                     SO_ERROR, SO_ACCEPTCONN, SO_DOMAIN, SO_PROTOCOL, SO_RCVTIMEO, SO_RCVTIMEO, SO_SNDTIMEO, SO_LINGER,
-                     SO_TIMESTAMP, SO_TIMESTAMPNS, SO_RCVBUF, SO_SNDBUF, SO_NO_CHECK, 9999);
+        *name = PICK(SO_REUSEADDR, SO_REUSEPORT, SO_BROADCAST, SO_KEEPALIVE, SO_OOBINLINE, SO_RCVLOWAT, SO_SNDLOWAT,
+                     SO_TYPE, SO_ERROR, SO_ACCEPTCONN, SO_DOMAIN, SO_PROTOCOL, SO_RCVTIMEO, SO_RCVTIMEO, SO_SNDTIMEO,
+                     SO_LINGER, SO_TIMESTAMP, SO_TIMESTAMPNS, SO_RCVBUF, SO_SNDBUF, SO_NO_CHECK, 9999);
     else if (*level == IPPROTO_IP)
-        *name = PICK(IP_TOS, IP_TTL, IP_MULTICAST_TTL, IP_MULTICAST_LOOP, IP_MTU_DISCOVER, IP_PKTINFO, IP_RECVTTL, IP_RECVTOS,
-                     IP_RECVOPTS, IP_RETOPTS, IP_HDRINCL);
+        *name = PICK(IP_TOS, IP_TTL, IP_MULTICAST_TTL, IP_MULTICAST_LOOP, IP_MTU_DISCOVER, IP_PKTINFO, IP_RECVTTL,
+                     IP_RECVTOS, IP_RECVOPTS, IP_RETOPTS, IP_HDRINCL);
     else if (*level == IPPROTO_IPV6)
-        *name = PICK(IPV6_V6ONLY, IPV6_TCLASS, IPV6_UNICAST_HOPS, IPV6_MULTICAST_HOPS, IPV6_MULTICAST_LOOP, IPV6_MTU_DISCOVER,
-                     IPV6_RECVPKTINFO, IPV6_RECVHOPLIMIT, IPV6_RECVTCLASS, IPV6_2292HOPLIMIT);
+        *name = PICK(IPV6_V6ONLY, IPV6_TCLASS, IPV6_UNICAST_HOPS, IPV6_MULTICAST_HOPS, IPV6_MULTICAST_LOOP,
+                     IPV6_MTU_DISCOVER, IPV6_RECVPKTINFO, IPV6_RECVHOPLIMIT, IPV6_RECVTCLASS, IPV6_2292HOPLIMIT);
     else
         *name = UDP_CORK;
 }
 
-static bool is_timeout(int level, int name) { return level == SOL_SOCKET && (name == SO_RCVTIMEO || name == SO_SNDTIMEO); }
+static bool is_timeout(int level, int name)
+{
+    return level == SOL_SOCKET && (name == SO_RCVTIMEO || name == SO_SNDTIMEO);
+}
 
 static void call_get_option_of(int fd, int level, int name)
 {
@@ -293,7 +299,8 @@ static void call_get_option_of(int fd, int level, int name)
     /* Linux rounds a time-out up to its tick. */
     if (is_timeout(level, name))
         value.time.tv_usec = value.time.tv_usec != 0;
-    printf("  value %d, %d, size %d\n", value.integers[0], is_timeout(level, name) ? (int)value.time.tv_usec : value.integers[1], (int)room);
+    printf("  value %d, %d, size %d\n", value.integers[0],
+           is_timeout(level, name) ? (int)value.time.tv_usec : value.integers[1], (int)room);
 }
 
 static bool is_buffer(int level, int name) { return level == SOL_SOCKET && (name == SO_RCVBUF || name == SO_SNDBUF); }
@@ -317,7 +324,8 @@ static void call_set_option(void)
         value[0] = PICK(100000, 106000, 90000, 50000, 0);
     bool is_time = is_timeout(level, name);
     socklen_t size = one_in(10) ? (socklen_t)PICK(1, 3, 4, 8, -1) : is_time ? sizeof time : level == SOL_SOCKET ? 8 : 4;
-    printf("setsockopt(%d, %d, %d, %d, %ld.%ld, %d)", fd, level, name, value[0], (long)time.tv_sec, (long)time.tv_usec, (int)size);
+    printf("setsockopt(%d, %d, %d, %d, %ld.%ld, %d)", fd, level, name, value[0], (long)time.tv_sec, (long)time.tv_usec,
+           (int)size);
     if (show(setsockopt(fd, level, name, is_time ? (void *)&time : value, size)))
         return;
     if (is_time && name == SO_RCVTIMEO)

@@ -44,7 +44,8 @@ static long end_wait(long result)
 
 static int some_events(void)
 {
-    return PICK(POLLIN, POLLIN, POLLIN, POLLOUT, POLLIN | POLLOUT, 0, POLLRDNORM | POLLRDHUP, POLLWRNORM | POLLWRBAND | POLLPRI);
+    return PICK(POLLIN, POLLIN, POLLIN, POLLOUT, POLLIN | POLLOUT, 0, POLLRDNORM | POLLRDHUP,
+                POLLWRNORM | POLLWRBAND | POLLPRI);
 }
 
 static void call_poll(void)
@@ -61,7 +62,8 @@ static void call_poll(void)
         printf(" %d:%#x", fds[i].fd, fds[i].events);
     }
     begin_wait(&wait, has_mask);
-    end_wait(has_mask ? ppoll(fds, (nfds_t)count, wait.timeout, wait.mask) : poll(fds, (nfds_t)count, wait.milliseconds));
+    end_wait(has_mask ? ppoll(fds, (nfds_t)count, wait.timeout, wait.mask)
+                      : poll(fds, (nfds_t)count, wait.milliseconds));
     for (int i = 0; i < count; i++)
         printf("  events %#x\n", fds[i].revents);
 }
@@ -136,12 +138,16 @@ static void call_clock(void)
     } else if (way == 1) {
         show(setitimer(id == 77 ? id : ITIMER_REAL, &timer, NULL));
         getitimer(ITIMER_REAL, &old);
-        printf("  due %ld, interval %ld, alarm %u\n", (long)(old.it_value.tv_sec + 50) / 100, (long)old.it_interval.tv_sec, alarm(0));
+        printf("  due %ld, interval %ld, alarm %u\n", (long)(old.it_value.tv_sec + 50) / 100,
+               (long)old.it_interval.tv_sec, alarm(0));
     } else {
         sigset_t none;
         sigemptyset(&none);
         guard();
-        unguard(way == 2 ? nanosleep(&span, &rest) : way == 3 ? clock_nanosleep(id, 0, &span, &rest) : way == 4 ? pause() : sigsuspend(&none));
+        unguard(way == 2   ? nanosleep(&span, &rest)
+                : way == 3 ? clock_nanosleep(id, 0, &span, &rest)
+                : way == 4 ? pause()
+                           : sigsuspend(&none));
         printf("  rest %ld\n", (long)(rest.tv_sec + 50) / 100);
     }
 }

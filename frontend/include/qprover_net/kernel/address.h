@@ -14,55 +14,59 @@ enum {
     qprover__ETHERNET_INTERFACE = 2
 };
 
-/* What an address is to a host. */
-enum qprover__role {
-    qprover__WILDCARD,
-    qprover__LOOPBACK,
-    qprover__OWN,
-    qprover__BROADCAST,
-    qprover__MULTICAST,
-    qprover__REMOTE
-};
-
-#define qprover__is_v4(ip) (!((ip).high | ((ip).low >> 32 ^ 0xffff)))
-#define qprover__is_wildcard(ip) (((ip).high == 0) & (((ip).low == 0) | ((ip).low == qprover__V4)))
-#define qprover__same_ip(a, b) (((a).high == (b).high) & ((a).low == (b).low))
-
-/* An address that is 0 but for its last 32 bits. */
-#define qprover__short_ip(is_v4, last) ((struct qprover__ip){0, ((is_v4) ? qprover__V4 : 0) | (uint32_t)(last)})
+#define qprover__is_wildcard(ip) ((ip).role == qprover__WILDCARD)
+#define qprover__is_local(ip) ((ip).role == qprover__LOOPBACK || (ip).role == qprover__OWN)
+#define qprover__same_ip(a, b) ((a).role == (b).role && ((a).high == (b).high) & ((a).low == (b).low))
+#define qprover__wildcard(is_v4) ((struct qprover__ip){0, (is_v4) ? qprover__V4 : 0, is_v4, qprover__WILDCARD})
 
 /* fe80::/10, and multicast on one interface or link. */
 static bool qprover__needs_scope(uint64_t high)
 {
     uint64_t multicast = high >> 48 & 0xff0f;
-    return high >> 54 == 0x3fa || multicast == 0xff01 || multicast == 0xff02;
+    return (high >> 54 == 0x3fa) | (multicast == 0xff01) | (multicast == 0xff02);
 }
 
-static enum qprover__role qprover__role_of(const struct qprover__host *host, struct qprover__ip ip)
+/* These two give an address as the running host sees it. */
+static struct qprover__ip qprover__ipv4(uint32_t number)
 {
-    uint32_t last = (uint32_t)ip.low;
-    if (qprover__is_v4(ip)) {
-        if (last == 0xffffffff || last == 0x7fffffff || ip.low == (host->v4.low | 255))
-            return qprover__BROADCAST;
-        return !last                    ? qprover__WILDCARD
-               : last >> 24 == 127      ? qprover__LOOPBACK
-               : last >> 28 == 14       ? qprover__MULTICAST
-               : ip.low == host->v4.low ? qprover__OWN
-                                        : qprover__REMOTE;
-    }
-    if (!ip.high && ip.low <= 1)
-        return last ? qprover__LOOPBACK : qprover__WILDCARD;
-    return ip.high >> 56 == 0xff ? qprover__MULTICAST : qprover__same_ip(ip, host->v6) ? qprover__OWN : qprover__REMOTE;
+    uint32_t own = (uint32_t)qprover__running->v4.low;
+    bool is_broadcast = (number == 0xffffffff) | (number == 0x7fffffff) | (number == (own | 255));
+    struct qprover__ip ip = {0, qprover__V4 | number, true, qprover__REMOTE};
+    if (is_broadcast)
+        ip.role = qprover__BROADCAST;
+    else if (!number)
+        ip.role = qprover__WILDCARD;
+    else if (number >> 24 == 127)
+        ip.role = qprover__LOOPBACK;
+    else if (number >> 28 == 14)
+        ip.role = qprover__MULTICAST;
+    else if (number == own)
+        ip.role = qprover__OWN;
+    return ip;
 }
 
-static bool qprover__is_local(enum qprover__role role) { return role == qprover__LOOPBACK || role == qprover__OWN; }
+static struct qprover__ip qprover__ipv6(uint64_t high, uint64_t low)
+{
+    struct qprover__ip ip = {high, low, false, qprover__REMOTE};
+    if ((high == 0) & (low >> 32 == 0xffff))
+        return qprover__ipv4((uint32_t)low);
+    if ((high == 0) & (low == 0))
+        ip.role = qprover__WILDCARD;
+    else if ((high == 0) & (low == 1))
+        ip.role = qprover__LOOPBACK;
+    else if (high >> 56 == 0xff)
+        ip.role = qprover__MULTICAST;
+    else if ((high == qprover__running->v6.high) & (low == qprover__running->v6.low))
+        ip.role = qprover__OWN;
+    return ip;
+}
 
 static struct qprover__ip qprover__from_in6_addr(const struct in6_addr *address)
 {
     uint32_t words[4];
     memcpy(words, address, sizeof words);
-    return (struct qprover__ip){(uint64_t)ntohl(words[0]) << 32 | ntohl(words[1]),
-                                (uint64_t)ntohl(words[2]) << 32 | ntohl(words[3])};
+    return qprover__ipv6((uint64_t)ntohl(words[0]) << 32 | ntohl(words[1]),
+                         (uint64_t)ntohl(words[2]) << 32 | ntohl(words[3]));
 }
 
 static void qprover__to_in6_addr(struct in6_addr *address, struct qprover__ip ip)
@@ -86,7 +90,7 @@ static struct qprover__endpoint qprover__read_address(int family, const void *ad
     if (family == AF_INET) {
         struct sockaddr_in v4;
         memcpy(&v4, address, sizeof v4);
-        return (struct qprover__endpoint){{0, qprover__V4 | ntohl(v4.sin_addr.s_addr)}, ntohs(v4.sin_port), 0};
+        return (struct qprover__endpoint){qprover__ipv4(ntohl(v4.sin_addr.s_addr)), ntohs(v4.sin_port), 0};
     }
     struct sockaddr_in6 v6 = {0};
     if (length < sizeof v6)

@@ -22,7 +22,8 @@ static size_t qprover__put_item(struct msghdr *message, size_t used, int level, 
 static size_t qprover__put_stamp(struct msghdr *message, int option, unsigned long long stamp)
 {
     /* Both forms are a pair of `time_t`. */
-    time_t pair[] = {(time_t)(stamp / 1000000), (time_t)(stamp % 1000000) * (option == qprover__SO_TIMESTAMP ? 1 : 1000)};
+    time_t pair[] = {(time_t)(stamp / 1000000),
+                     (time_t)(stamp % 1000000) * (option == qprover__SO_TIMESTAMP ? 1 : 1000)};
     if (!stamp)
         qprover__unmodelled("the time stamp of a packet that arrived before SO_TIMESTAMP was set");
     return qprover__put_item(message, 0, SOL_SOCKET, option, pair, sizeof pair);
@@ -38,19 +39,19 @@ static void qprover__give_ancillary(const struct qprover__socket *s, const struc
     if (qprover__uses.stamps && options->stamp_option)
         used = qprover__put_stamp(message, options->stamp_option, packet->stamp);
     if (options->v6.wants_destination || options->v4.wants_destination) {
-        enum qprover__role role = qprover__role_of(qprover__running, header.to.ip);
-        int interface = role == qprover__LOOPBACK ? qprover__LOOPBACK_INTERFACE : qprover__ETHERNET_INTERFACE;
+        int interface =
+            header.to.ip.role == qprover__LOOPBACK ? qprover__LOOPBACK_INTERFACE : qprover__ETHERNET_INTERFACE;
         uint32_t to = (uint32_t)header.to.ip.low;
-        uint32_t local = qprover__is_local(role) ? to : (uint32_t)qprover__running->v4.low;
+        uint32_t local = qprover__is_local(header.to.ip) ? to : (uint32_t)qprover__running->v4.low;
         struct qprover__in_pktinfo v4 = {interface, {htonl(local)}, {htonl(to)}};
         struct qprover__in6_pktinfo v6 = {.interface = interface};
         qprover__to_in6_addr(&v6.address, header.to.ip);
         if (options->v6.wants_destination)
             used = qprover__put_item(message, used, IPPROTO_IPV6, IPV6_PKTINFO, &v6, sizeof v6);
-        if (options->v4.wants_destination && qprover__is_v4(header.to.ip))
+        if (options->v4.wants_destination && header.to.ip.is_v4)
             used = qprover__put_item(message, used, IPPROTO_IP, IP_PKTINFO, &v4, sizeof v4);
     }
-    if (qprover__is_v4(header.to.ip)) {
+    if (header.to.ip.is_v4) {
         unsigned char tos = (unsigned char)header.tos;
         if (options->v4.wants_ttl)
             used = qprover__put_item(message, used, IPPROTO_IP, IP_TTL, &header.ttl, sizeof header.ttl);
@@ -70,27 +71,27 @@ static void qprover__give_ancillary(const struct qprover__socket *s, const struc
 /* Sets the source that IP_PKTINFO or IPV6_PKTINFO asks for. Returns whether the model covers it. */
 static bool qprover__take_source(struct qprover__header *header, struct qprover__ip source, int interface)
 {
-    bool is_loopback = qprover__role_of(qprover__running, header->to.ip) == qprover__LOOPBACK;
+    bool is_loopback = header->to.ip.role == qprover__LOOPBACK;
     if (interface && interface != (is_loopback ? qprover__LOOPBACK_INTERFACE : qprover__ETHERNET_INTERFACE))
         return false;
-    if (qprover__is_wildcard(source) && !qprover__is_v4(header->to.ip))
+    if (qprover__is_wildcard(source) && !header->to.ip.is_v4)
         return true;
     header->from.ip = source;
-    return qprover__is_wildcard(source) || qprover__is_local(qprover__role_of(qprover__running, source));
+    return qprover__is_wildcard(source) || qprover__is_local(source);
 }
 
 /* Applies an item to a packet that is being sent. Returns whether the model covers it. */
 static bool qprover__take_item(struct qprover__header *header, const struct cmsghdr *item, const char *data)
 {
     size_t size = item->cmsg_len - CMSG_LEN(0);
-    bool is_v4 = qprover__is_v4(header->to.ip), is_own_level = item->cmsg_level == (is_v4 ? IPPROTO_IP : IPPROTO_IPV6);
+    bool is_v4 = header->to.ip.is_v4, is_own_level = item->cmsg_level == (is_v4 ? IPPROTO_IP : IPPROTO_IPV6);
     struct qprover__in_pktinfo v4;
     struct qprover__in6_pktinfo v6;
     struct qprover__ip source;
     int value;
     if (is_v4 && is_own_level && item->cmsg_type == IP_PKTINFO && size == sizeof v4) {
         memcpy(&v4, data, sizeof v4);
-        source = qprover__short_ip(true, ntohl(v4.local.s_addr));
+        source = qprover__ipv4(ntohl(v4.local.s_addr));
         return qprover__take_source(header, source, v4.interface);
     }
     if (!is_v4 && is_own_level && item->cmsg_type == IPV6_PKTINFO && size == sizeof v6) {

@@ -49,7 +49,8 @@ static void qprover__bind_any_port(struct qprover__socket *s)
 static void qprover__reveal_port(const struct qprover__socket *s)
 {
     unsigned index = s->local.port - qprover__FIRST_PORT, next = qprover__running->next_port;
-    if (!s->keeps_port && index < qprover__PORTS && (index + qprover__PORTS - next) % qprover__PORTS < qprover__PORTS / 2)
+    if (!s->keeps_port && index < qprover__PORTS
+        && (index + qprover__PORTS - next) % qprover__PORTS < qprover__PORTS / 2)
         qprover__running->next_port = (index + 1) % qprover__PORTS;
 }
 
@@ -59,7 +60,8 @@ static bool qprover__is_in_use(const struct qprover__socket *s)
     for (const struct qprover__socket *other = qprover__running->sockets; other; other = other->next) {
         bool is_shared = (s->options->reuse_address && other->options->reuse_address)
                          || (s->options->reuse_port && other->options->reuse_port);
-        if (other->type != s->type || other->protocol != s->protocol || other->local.port != s->local.port || is_shared)
+        bool is_alike = other->type == s->type && other->protocol == s->protocol && other->local.port == s->local.port;
+        if (other == s || !is_alike || is_shared)
             continue;
         /* The wildcard of an IPv4 socket meets even an IPv6 socket that got its address by connecting. */
         if (qprover__listens_on(other, s->local.ip) || qprover__listens_on(s, other->local.ip)
@@ -73,7 +75,7 @@ static bool qprover__is_in_use(const struct qprover__socket *s)
 static int qprover__not_local(struct qprover__ip ip)
 {
     uint32_t network = (uint32_t)ip.low >> 8;
-    bool is_example = qprover__is_v4(ip) ? network == 0xc00002 || network == 0xc63364 || network == 0xcb0071
+    bool is_example = ip.is_v4 ? network == 0xc00002 || network == 0xc63364 || network == 0xcb0071
                                          : ip.high >> 32 == 0x20010db8;
     if (!is_example)
         qprover__unmodelled("a local address other than QPROVER_NET_ADDRESS");
@@ -90,7 +92,7 @@ static socklen_t qprover__shortest(int family)
 /* Each protocol has its own rules for addresses of another family. The model has those of UDP. */
 static void qprover__require_own_family(const struct qprover__socket *s, int family, struct qprover__ip ip)
 {
-    if (!qprover__is_udp(s) && (family != s->family || qprover__is_v4(ip) != (family == AF_INET)))
+    if (!qprover__is_udp(s) && (family != s->family || ip.is_v4 != (family == AF_INET)))
         qprover__unmodelled("an address of another family on a raw or an ICMP socket");
 }
 
@@ -101,14 +103,14 @@ static int qprover__bind(struct qprover__socket *s, const void *address, socklen
     int family = qprover__family_of(address);
     struct qprover__endpoint local = qprover__read_address(s->family, address, length);
     qprover__require_own_family(s, family, local.ip);
-    enum qprover__role role = qprover__role_of(qprover__running, local.ip);
+    enum qprover__role role = local.ip.role;
     if (family != s->family && !(s->family == AF_INET && family == AF_UNSPEC && role == qprover__WILDCARD))
         return -EAFNOSUPPORT;
     if (s->family == AF_INET && role == qprover__REMOTE)
         return qprover__not_local(local.ip);
     if (qprover__is_raw(s) ? s->is_connected : s->local.port != 0)
         return -EINVAL;
-    if ((qprover__is_v4(local.ip) && s->options->v6_only) || (qprover__needs_scope(local.ip.high) && !local.scope))
+    if ((local.ip.is_v4 && s->options->v6_only) || (qprover__needs_scope(local.ip.high) && !local.scope))
         return -EINVAL;
     if (role == qprover__REMOTE)
         return qprover__not_local(local.ip);
@@ -117,13 +119,13 @@ static int qprover__bind(struct qprover__socket *s, const void *address, socklen
         local.port = s->local.port;
     s->local = local;
     if (!qprover__is_raw(s) && local.port && qprover__is_in_use(s)) {
-        s->local.ip = qprover__short_ip(s->family == AF_INET, 0);
+        s->local.ip = qprover__wildcard(s->family == AF_INET);
         s->local.port = s->local.scope = 0;
         return -EADDRINUSE;
     }
-    s->keeps_address |= role != qprover__WILDCARD || (s->family == AF_INET6 && qprover__is_v4(local.ip));
+    s->keeps_address |= role != qprover__WILDCARD || (s->family == AF_INET6 && local.ip.is_v4);
     s->keeps_port = local.port != 0;
-    s->options->v6_only |= role != qprover__WILDCARD && !qprover__is_v4(local.ip);
+    s->options->v6_only |= role != qprover__WILDCARD && !local.ip.is_v4;
     if (local.port)
         qprover__link_socket(s);
     else
@@ -135,28 +137,24 @@ static int qprover__bind(struct qprover__socket *s, const void *address, socklen
 static int qprover__route(const struct qprover__socket *s, struct qprover__header *header)
 {
     const struct qprover__host *host = qprover__running;
-    enum qprover__role source = qprover__role_of(host, header->from.ip);
-    enum qprover__role destination = qprover__role_of(host, header->to.ip);
-    bool is_v4 = qprover__is_v4(header->to.ip);
-    struct qprover__ip loopback = qprover__short_ip(is_v4, is_v4 ? INADDR_LOOPBACK : 1);
-    if (qprover__is_v4(header->from.ip) != is_v4 && (source != qprover__WILDCARD || !is_v4))
+    bool is_v4 = header->to.ip.is_v4, has_source = qprover__is_local(header->from.ip);
+    struct qprover__ip loopback = {0, is_v4 ? qprover__V4 | INADDR_LOOPBACK : 1, is_v4, qprover__LOOPBACK};
+    if (header->from.ip.is_v4 != is_v4 && !(is_v4 && qprover__is_wildcard(header->from.ip)))
         qprover__unmodelled("a socket that has an address for IPv4 and one for IPv6");
-    if (destination == qprover__WILDCARD) {
-        bool is_source = is_v4 && qprover__is_local(source);
-        header->to.ip = is_source ? header->from.ip : loopback;
-        destination = is_source ? source : qprover__LOOPBACK;
-    }
+    if (qprover__is_wildcard(header->to.ip))
+        header->to.ip = is_v4 && has_source ? header->from.ip : loopback;
+    enum qprover__role source = header->from.ip.role, destination = header->to.ip.role;
     if (destination == qprover__BROADCAST && !s->options->broadcast)
         return -EACCES;
     if (source == qprover__LOOPBACK && destination == qprover__REMOTE && is_v4)
         return -EINVAL;
-    if (source == qprover__LOOPBACK && !qprover__is_local(destination))
+    if (source == qprover__LOOPBACK && !qprover__is_local(header->to.ip))
         qprover__unmodelled("a packet that leaves the host from a loopback address");
     if (s->options->is_bound_to_device && destination == qprover__LOOPBACK)
         qprover__unmodelled("loopback under SO_BINDTODEVICE");
     if (s->options->dont_route && destination == qprover__REMOTE)
         qprover__unmodelled("SO_DONTROUTE");
-    if (!qprover__is_local(source))
+    if (!has_source)
         header->from.ip = destination == qprover__LOOPBACK ? loopback : is_v4 ? host->v4 : host->v6;
     return 0;
 }
@@ -169,13 +167,11 @@ static void qprover__disconnect(struct qprover__socket *s)
     s->is_connected = false;
     s->options->is_bound_to_device = 0;
     if (!s->keeps_address && !qprover__is_wildcard(s->local.ip)) {
-        s->local.ip = qprover__short_ip(s->family == AF_INET, 0);
+        s->local.ip = qprover__wildcard(s->family == AF_INET);
         qprover__link_socket(s);
     }
-    if (!s->keeps_port) {
+    if (!s->keeps_port)
         s->local.port = 0;
-        qprover__unlink_socket(s);
-    }
 }
 
 static int qprover__connect(struct qprover__socket *s, const void *address, socklen_t length)
@@ -196,7 +192,7 @@ static int qprover__connect(struct qprover__socket *s, const void *address, sock
         return -EAFNOSUPPORT;
     struct qprover__endpoint remote = qprover__read_address(layout, address, length);
     qprover__require_own_family(s, family, remote.ip);
-    if (qprover__is_v4(remote.ip) && s->options->v6_only)
+    if (remote.ip.is_v4 && s->options->v6_only)
         return -ENETUNREACH;
     if (qprover__needs_scope(remote.ip.high) && !remote.scope && !s->options->is_bound_to_device)
         return -EINVAL;
@@ -210,7 +206,7 @@ static int qprover__connect(struct qprover__socket *s, const void *address, sock
         qprover__link_socket(s);
     }
     s->remote = route.to;
-    s->former_peer = qprover__short_ip(false, 0);
+    s->former_peer = qprover__wildcard(false);
     s->is_connected = true;
     return 0;
 }

@@ -58,15 +58,15 @@ static bool qprover__listens_on(const struct qprover__socket *s, struct qprover_
 {
     if (!qprover__is_wildcard(s->local.ip))
         return qprover__same_ip(s->local.ip, ip);
-    if (qprover__is_v4(s->local.ip))
-        return qprover__is_v4(ip);
-    return !qprover__is_v4(ip) || (qprover__is_udp(s) && !s->options->v6_only);
+    if (s->local.ip.is_v4)
+        return ip.is_v4;
+    return !ip.is_v4 || (qprover__is_udp(s) && !s->options->v6_only);
 }
 
 static bool qprover__is_bound_for(const struct qprover__socket *s, const struct qprover__header *header)
 {
     return s->type == header->type && s->protocol == header->protocol && s->local.port == header->to.port
-           && qprover__listens_on(s, header->to.ip);
+           && s->local.port && qprover__listens_on(s, header->to.ip);
 }
 
 /* A connected socket hears from its peer alone, unless it is a datagram ICMP socket. */
@@ -74,7 +74,7 @@ static bool qprover__takes(const struct qprover__socket *s, const struct qprover
 {
     if (!qprover__is_bound_for(s, header))
         return false;
-    if (!qprover__is_wildcard(s->former_peer) && !qprover__is_v4(header->to.ip)
+    if (!qprover__is_wildcard(s->former_peer) && !header->to.ip.is_v4
         && !qprover__same_ip(s->former_peer, header->from.ip))
         qprover__unmodelled("a packet for an IPv6 socket that has been disconnected from another peer");
     if (!s->is_connected || !(qprover__is_udp(s) || qprover__is_raw(s)))

@@ -10,7 +10,8 @@ struct qprover__option {
 };
 
 #define qprover__flag(level, name, member) {level, name, offsetof(struct qprover__options, member), 0, 0}
-#define qprover__range(level, name, member, least, most) {level, name, offsetof(struct qprover__options, member), least, most}
+#define qprover__range(level, name, member, least, most) \
+    {level, name, offsetof(struct qprover__options, member), least, most}
 #define qprover__number(level, name, member) qprover__range(level, name, member, INT32_MIN, INT32_MAX)
 
 static const struct qprover__option qprover__integer_options[] = {
@@ -73,7 +74,8 @@ static bool qprover__has_level(const struct qprover__socket *s, int level)
         return true;
     if (s->type == SOCK_RAW && s->family == AF_INET6)
         return level == qprover__SOL_RAW || level == IPPROTO_ICMPV6;
-    return level == IPPROTO_IP || (s->type == SOCK_RAW ? level == qprover__SOL_RAW : level == IPPROTO_UDP && qprover__is_udp(s));
+    return level == IPPROTO_IP
+           || (s->type == SOCK_RAW ? level == qprover__SOL_RAW : level == IPPROTO_UDP && qprover__is_udp(s));
 }
 
 static bool qprover__is_stamp_option(int level, int name)
@@ -144,13 +146,13 @@ static void qprover__require_ethernet(int interface, uint32_t address)
 static int qprover__set_membership(struct qprover__socket *s, struct qprover__ip group, bool joins)
 {
     bool is_member = qprover__same_ip(s->options->group, group);
-    if (qprover__role_of(qprover__running, group) != qprover__MULTICAST)
-        return joins || !qprover__is_v4(group) ? -EINVAL : -EADDRNOTAVAIL;
+    if (group.role != qprover__MULTICAST)
+        return joins || !group.is_v4 ? -EINVAL : -EADDRNOTAVAIL;
     if (joins == is_member)
         return joins ? -EADDRINUSE : -EADDRNOTAVAIL;
-    if (joins && (!qprover__is_wildcard(s->options->group) || !s->local.port))
-        qprover__unmodelled("a second multicast group, or one for a socket with no port,");
-    s->options->group = joins ? group : qprover__short_ip(false, 0);
+    if (joins && !qprover__is_wildcard(s->options->group))
+        qprover__unmodelled("a second multicast group on one socket");
+    s->options->group = joins ? group : qprover__wildcard(false);
     return 0;
 }
 
@@ -187,8 +189,9 @@ static int qprover__set_structure(struct qprover__socket *s, int level, int name
     } else if (level == IPPROTO_IP && name == IP_MULTICAST_IF) {
         if (size < sizeof given.v4.group)
             return -EINVAL;
-        qprover__require_ethernet(size < sizeof given.v4 ? 0 : given.v4.interface,
-                                  ntohl(size < 2 * sizeof given.v4.group ? given.v4.group.s_addr : given.v4.local.s_addr));
+        qprover__require_ethernet(
+            size < sizeof given.v4 ? 0 : given.v4.interface,
+            ntohl(size < 2 * sizeof given.v4.group ? given.v4.group.s_addr : given.v4.local.s_addr));
     } else if (level == IPPROTO_IPV6 && name == IPV6_MULTICAST_IF) {
         if (size < sizeof given.integer)
             return -EINVAL;
@@ -197,19 +200,21 @@ static int qprover__set_structure(struct qprover__socket *s, int level, int name
         if (size < 2 * sizeof given.v4.group)
             return -EINVAL;
         qprover__require_ethernet(size < sizeof given.v4 ? 0 : given.v4.interface, ntohl(given.v4.local.s_addr));
-        group = qprover__short_ip(true, ntohl(given.v4.group.s_addr));
+        group = qprover__ipv4(ntohl(given.v4.group.s_addr));
         return qprover__set_membership(s, group, name == IP_ADD_MEMBERSHIP);
     } else if (level == IPPROTO_IPV6 && (name == IPV6_JOIN_GROUP || name == IPV6_LEAVE_GROUP)) {
         group = qprover__from_in6_addr(&given.v6.ipv6mr_multiaddr);
-        if (size < sizeof given.v6 || qprover__is_v4(group))
+        if (size < sizeof given.v6 || group.is_v4)
             return -EINVAL;
         qprover__require_ethernet((int)given.v6.ipv6mr_interface, 0);
         return qprover__set_membership(s, group, name == IPV6_JOIN_GROUP);
     } else if (is_icmp_level && name == qprover__ICMP_FILTER) {
         if (!is_icmp)
             return -EOPNOTSUPP;
-        memcpy(s->options->blocked_types, given.blocked_types, s->family == AF_INET ? qprover__least(copied, 4) : copied);
-    } else if (!(is_icmp && s->family == AF_INET6 && level == qprover__SOL_RAW && name == IPV6_CHECKSUM && given.integer == 2)) {
+        memcpy(s->options->blocked_types, given.blocked_types,
+               s->family == AF_INET ? qprover__least(copied, 4) : copied);
+    } else if (!(is_icmp && s->family == AF_INET6 && level == qprover__SOL_RAW && name == IPV6_CHECKSUM
+                 && given.integer == 2)) {
         /* That checksum is the one that ICMPv6 has anyway. */
         qprover__unmodelled("this socket option");
     }
@@ -232,7 +237,8 @@ static int qprover__set_option(struct qprover__socket *s, int level, int name, c
     if (level == SOL_SOCKET && size < sizeof(int) && name != qprover__SO_BINDTODEVICE)
         return -EINVAL;
     if (level == SOL_SOCKET && (name == SO_RCVTIMEO || name == SO_SNDTIMEO))
-        return qprover__set_timeout(name == SO_RCVTIMEO ? &s->options->receive_timeout : &s->options->send_timeout, value, size);
+        return qprover__set_timeout(name == SO_RCVTIMEO ? &s->options->receive_timeout : &s->options->send_timeout,
+                                    value, size);
     if (level == SOL_SOCKET && (name < 0 || name > qprover__SO_LAST || qprover__is_read_only(name)))
         return -ENOPROTOOPT;
     const struct qprover__option *option = qprover__integer_option(level, name);

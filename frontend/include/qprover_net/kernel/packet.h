@@ -6,7 +6,7 @@ enum { qprover__TTL = 64 };
 static struct qprover__packet *qprover__new_packet(const struct qprover__header *header, const void *data, size_t size)
 {
     struct qprover__packet *packet = calloc(1, sizeof *packet);
-    unsigned char *copy = malloc(size);
+    unsigned char *copy = qprover__new_bytes(size);
     qprover__copy(copy, data, size);
     packet->header = *header;
     packet->data = copy;
@@ -22,7 +22,7 @@ static void qprover__free_packet(struct qprover__packet *packet)
 
 static void qprover__extend_packet(struct qprover__packet *packet, const void *data, size_t size)
 {
-    unsigned char *longer = malloc(packet->size + size);
+    unsigned char *longer = qprover__new_bytes(packet->size + size);
     qprover__copy(longer, packet->data, packet->size);
     qprover__copy(longer + packet->size, data, size);
     free(packet->data);

@@ -24,7 +24,7 @@ struct qprover__pipe {
 static void qprover__edit_page(struct qprover__page *page, size_t taken, const char *data, size_t size)
 {
     size_t kept = page->size - taken;
-    char *bytes = malloc(kept + size);
+    char *bytes = qprover__new_bytes(kept + size);
     qprover__copy(bytes, page->data + taken, kept);
     qprover__copy(bytes + kept, data, size);
     free(page->data);

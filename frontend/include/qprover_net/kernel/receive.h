@@ -29,7 +29,8 @@ static void qprover__dequeue(struct qprover__socket *s)
 }
 
 /* Ends a call that has copied so many bytes of the first datagram. */
-static ssize_t qprover__finish_receiving(struct qprover__socket *s, size_t copied, int flags, void *from, socklen_t *room)
+static ssize_t qprover__finish_receiving(struct qprover__socket *s, size_t copied, int flags, void *from,
+                                         socklen_t *room)
 {
     size_t result = flags & MSG_TRUNC ? s->queue->size : copied;
     int error = from ? qprover__give_address(from, room, s->family, s->queue->header.from) : 0;
@@ -38,7 +39,8 @@ static ssize_t qprover__finish_receiving(struct qprover__socket *s, size_t copie
     return error ? error : (ssize_t)result;
 }
 
-static ssize_t qprover__receive(struct qprover__socket *s, void *buffer, size_t size, int flags, void *from, socklen_t *room)
+static ssize_t qprover__receive(struct qprover__socket *s, void *buffer, size_t size, int flags, void *from,
+                                socklen_t *room)
 {
     int status = qprover__await_datagram(s, flags);
     if (!status && from) {

@@ -15,7 +15,10 @@ static void qprover__launch(struct qprover__packet *packet, qprover__time delay)
     *place = packet;
 }
 
-static qprover__time qprover__sooner(qprover__time a, qprover__time b) { return a == qprover__FOREVER || b < a ? b : a; }
+static qprover__time qprover__sooner(qprover__time a, qprover__time b)
+{
+    return a == qprover__FOREVER || b < a ? b : a;
+}
 
 /* Moves the clock to the next thing that is due, but by `most` at most, and lets that happen. Returns the step. */
 static qprover__time qprover__advance(qprover__time most)

@@ -80,7 +80,7 @@ static int qprover__check_destination(const struct qprover__socket *s, const str
 static int qprover__fill_header(const struct qprover__socket *s, const struct qprover__message *message,
                                 struct qprover__header *header)
 {
-    const struct qprover__ip_options *options = qprover__is_v4(header->to.ip) ? &s->options->v4 : &s->options->v6;
+    const struct qprover__ip_options *options = header->to.ip.is_v4 ? &s->options->v4 : &s->options->v6;
     header->type = s->type;
     header->protocol = s->protocol;
     header->from = s->local;
@@ -105,7 +105,8 @@ static void qprover__seal_icmp(struct qprover__packet *packet)
     if (packet->header.protocol == IPPROTO_ICMPV6) {
         struct qprover__ip from = packet->header.from.ip, to = packet->header.to.ip;
         sum = (uint32_t)packet->size + IPPROTO_ICMPV6 + qprover__sum_of_halfwords(from.high)
-              + qprover__sum_of_halfwords(from.low) + qprover__sum_of_halfwords(to.high) + qprover__sum_of_halfwords(to.low);
+              + qprover__sum_of_halfwords(from.low) + qprover__sum_of_halfwords(to.high)
+              + qprover__sum_of_halfwords(to.low);
     }
     packet->data[2] = packet->data[3] = 0;
     for (size_t i = 0; i + 1 < packet->size; i += 2)
@@ -144,12 +145,11 @@ static void qprover__complete_bytes(const struct qprover__socket *s, struct qpro
 
 static bool qprover__has_joined(const struct qprover__host *host, struct qprover__ip group)
 {
-    /* Every host is in 224.0.0.1 and ff02::1. */
-    static const struct qprover__ip all_v4 = {0, qprover__V4 | 0xe0000001}, all_v6 = {(uint64_t)0xff02 << 48, 1};
     for (const struct qprover__socket *s = host->sockets; s; s = s->next)
         if (qprover__same_ip(s->options->group, group))
             return true;
-    return qprover__same_ip(group, all_v4) || qprover__same_ip(group, all_v6);
+    /* Every host is in 224.0.0.1 and ff02::1. */
+    return group.is_v4 ? (uint32_t)group.low == 0xe0000001 : group.high == (uint64_t)0xff02 << 48 && group.low == 1;
 }
 
 /* Delivers a UDP packet to the sockets of its own host that it is for. Returns whether it is used up.
@@ -162,11 +162,11 @@ static bool qprover__loop_back(const struct qprover__socket *sender, struct qpro
         bound = bound->next;
     if (!bound)
         return false;
-    enum qprover__role role = qprover__role_of(host, packet->header.to.ip);
+    enum qprover__role role = packet->header.to.ip.role;
     if (role == qprover__REMOTE)
         return false;
     qprover__reveal_port(sender);
-    if (qprover__is_local(role)) {
+    if (qprover__is_local(packet->header.to.ip)) {
         struct qprover__header answer = qprover__turned_round(&packet->header);
         if (bound->options->is_bound_to_device)
             qprover__unmodelled("loopback under SO_BINDTODEVICE");
@@ -174,7 +174,8 @@ static bool qprover__loop_back(const struct qprover__socket *sender, struct qpro
             qprover__refuse(host, &answer);
         return true;
     }
-    const struct qprover__ip_options *options = qprover__is_v4(packet->header.to.ip) ? &sender->options->v4 : &sender->options->v6;
+    const struct qprover__ip_options *options =
+        packet->header.to.ip.is_v4 ? &sender->options->v4 : &sender->options->v6;
     if (role == qprover__MULTICAST)
         packet->header.ttl = options->multicast_ttl;
     if (role == qprover__BROADCAST || (options->multicast_loop && qprover__has_joined(host, packet->header.to.ip)))
@@ -187,11 +188,12 @@ static void qprover__output(struct qprover__socket *s, struct qprover__packet *p
 {
     /* What any link of IPv6 carries, less the headers. */
     enum { always_fits = 1280 - 40 - 8 };
-    const struct qprover__ip_options *options = qprover__is_v4(packet->header.to.ip) ? &s->options->v4 : &s->options->v6;
-    bool may_fragment = options->mtu_discovery <= IP_PMTUDISC_WANT && !s->options->dont_fragment && !s->options->header_included;
+    const struct qprover__ip_options *options = packet->header.to.ip.is_v4 ? &s->options->v4 : &s->options->v6;
+    bool may_fragment =
+        options->mtu_discovery <= IP_PMTUDISC_WANT && !s->options->dont_fragment && !s->options->header_included;
     if (!may_fragment && packet->size > always_fits)
         qprover__unmodelled("a packet that may exceed the MTU, and may not be fragmented,");
-    if (!options->multicast_ttl && qprover__role_of(qprover__running, packet->header.to.ip) == qprover__MULTICAST)
+    if (!options->multicast_ttl && packet->header.to.ip.role == qprover__MULTICAST)
         qprover__unmodelled("a multicast that does not leave its host");
     qprover__notify(qprover__running, s->file, qprover__WRITABLE);
     if (!qprover__is_udp(s))
@@ -213,7 +215,7 @@ static void qprover__uncork(struct qprover__socket *s)
 static int qprover__append(struct qprover__socket *s, const struct qprover__message *message, bool is_v4)
 {
     struct qprover__packet *packet = s->corked;
-    if (is_v4 != qprover__is_v4(packet->header.to.ip))
+    if (is_v4 != packet->header.to.ip.is_v4)
         qprover__unmodelled("a datagram with parts for IPv4 and for IPv6");
     if (message->size > qprover__largest(s, is_v4) - packet->size) {
         s->corked = NULL;
@@ -235,7 +237,7 @@ static int qprover__start_datagram(struct qprover__socket *s, const struct qprov
     if (error || (error = qprover__check_destination(s, message, family, &header->to))
         || (error = qprover__fill_header(s, message, header)))
         return error;
-    if (message->size > qprover__largest(s, qprover__is_v4(header->to.ip)))
+    if (message->size > qprover__largest(s, header->to.ip.is_v4))
         return qprover__too_large(s);
     if (s->error)
         return qprover__take_error(s);
@@ -262,11 +264,11 @@ static ssize_t qprover__send(struct qprover__socket *s, const struct qprover__me
     int family = qprover__read_destination(s, message, &header.to);
     if (family < 0)
         return family;
-    bool is_v4 = s->family == AF_INET || family == AF_INET || qprover__is_v4(header.to.ip);
+    bool is_v4 = s->family == AF_INET || family == AF_INET || header.to.ip.is_v4;
     if (is_v4 && s->options->v6_only)
         return -ENETUNREACH;
     if (!family && !s->is_connected && appends)
-        is_v4 = qprover__is_v4(s->corked->header.to.ip);
+        is_v4 = s->corked->header.to.ip.is_v4;
     if (is_v4 && size > 65535)
         return -EMSGSIZE;
     if ((flags & MSG_OOB) && (is_v4 || !qprover__is_udp(s)))

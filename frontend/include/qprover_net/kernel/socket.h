@@ -70,8 +70,8 @@ static int qprover__open_socket(int family, int type_and_flags, int protocol)
         return -EINVAL;
     if (family == AF_UNSPEC)
         return -EAFNOSUPPORT;
-    if ((family != AF_INET && family != AF_INET6) || (type != SOCK_DGRAM && type != SOCK_RAW) || protocol == IPPROTO_UDPLITE
-        || (family == AF_INET6 && protocol == IPPROTO_RAW))
+    if ((family != AF_INET && family != AF_INET6) || (type != SOCK_DGRAM && type != SOCK_RAW)
+        || protocol == IPPROTO_UDPLITE || (family == AF_INET6 && protocol == IPPROTO_RAW))
         qprover__unmodelled("a socket that is not for IP datagrams");
     if (protocol < 0 || protocol > last_protocol)
         return -EINVAL;
@@ -85,19 +85,19 @@ static int qprover__open_socket(int family, int type_and_flags, int protocol)
     struct qprover__socket *s = calloc(1, sizeof *s);
     s->file = qprover__new_file(&qprover__socket_operations, O_RDWR | flags);
     s->file->socket = s;
-    s->options = malloc(sizeof *s->options);
+    s->options = calloc(1, sizeof *s->options);
     memcpy(s->options, &defaults, sizeof defaults);
     s->family = family;
     s->type = type;
     s->protocol = is_udp ? IPPROTO_UDP : protocol;
-    s->local.ip = qprover__short_ip(family == AF_INET, 0);
+    s->local.ip = qprover__wildcard(family == AF_INET);
     s->options->reuse_address = !is_udp;
     if (type == SOCK_RAW) {
         s->local.port = (unsigned)protocol;
         s->keeps_port = true;
         s->options->header_included = protocol == IPPROTO_RAW;
-        qprover__link_socket(s);
     }
+    qprover__link_socket(s);
     return qprover__install(s->file, flags);
 }
 

@@ -22,9 +22,23 @@ enum {
     qprover__MOST_DESCRIPTORS = 1024
 };
 
+/* What an address is to a host. */
+enum qprover__role {
+    qprover__WILDCARD,
+    qprover__LOOPBACK,
+    qprover__OWN,
+    qprover__BROADCAST,
+    qprover__MULTICAST,
+    qprover__REMOTE
+};
+
 /* An IPv6 address, as two numbers. An IPv4 address is kept as ::ffff:a.b.c.d. */
 struct qprover__ip {
     uint64_t high, low;
+    /* These follow from the numbers, for the host that holds the address. They are worked out once, since each test
+     * of an address that the adversary has picked is work for the solver. */
+    int is_v4;
+    enum qprover__role role;
 };
 
 #define qprover__V4 ((uint64_t)0xffff << 32)
@@ -123,7 +137,7 @@ struct qprover__process {
 struct qprover__host {
     struct qprover__ip v4, v6;
     struct qprover__process process;
-    /* The one that got its port last comes first. */
+    /* The one whose local address or port changed last comes first. */
     struct qprover__socket *sockets;
     struct qprover__timer *timers;
     /* The newest comes first. */
@@ -133,7 +147,10 @@ struct qprover__host {
 };
 
 static struct qprover__host qprover__hosts[] = {
-    {.v4 = {0, qprover__V4 | (QPROVER_NET_ADDRESS)}, .v6 = {(uint64_t)0x20010db8 << 32, 0x100}},
+    {
+        .v4 = {0, qprover__V4 | (QPROVER_NET_ADDRESS), true, qprover__OWN},
+        .v6 = {(uint64_t)0x20010db8 << 32, 0x100, false, qprover__OWN},
+    },
 };
 
 /* The host whose process is running. */
@@ -166,6 +183,9 @@ static void qprover__number_freed(int fd);
 
 /* A macro, since the analysis would mix up the numbers of all the callers of a function. */
 #define qprover__least(a, b) ((size_t)(a) < (size_t)(b) ? (size_t)(a) : (size_t)(b))
+
+/* What `malloc` returns is the adversary's to fill, which costs more than zeros do. */
+#define qprover__new_bytes(size) calloc(1, size)
 
 /* Linux lets a pointer to no bytes be null, but `memcpy` does not. */
 #define qprover__copy(to, from, size) ((size) ? (void)memcpy(to, from, size) : (void)0)

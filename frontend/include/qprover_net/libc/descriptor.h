@@ -33,7 +33,10 @@ qprover__entry(int, creat, (const char *path, mode_t mode))
 
 qprover__entry(int, pipe, (int *fds)) { return (int)qprover__result(qprover__open_pipe(fds, 0)); }
 qprover__entry(int, pipe2, (int *fds, int flags)) { return (int)qprover__result(qprover__open_pipe(fds, flags)); }
-qprover__entry(int, eventfd, (unsigned count, int flags)) { return (int)qprover__result(qprover__open_eventfd(count, flags)); }
+qprover__entry(int, eventfd, (unsigned count, int flags))
+{
+    return (int)qprover__result(qprover__open_eventfd(count, flags));
+}
 qprover__entry(int, close, (int fd)) { return (int)qprover__result(qprover__close(fd)); }
 
 /* It has no effect on the stand-ins of the program, whose descriptors stay open anyway. */
@@ -41,19 +44,20 @@ qprover__entry(int, close_range, (unsigned first, unsigned last, int flags))
 {
     if (first > last || (flags & ~(qprover__CLOSE_RANGE_UNSHARE | qprover__CLOSE_RANGE_CLOEXEC)))
         return (int)qprover__result(-EINVAL);
+    bool closes = !(flags & qprover__CLOSE_RANGE_CLOEXEC);
     for (unsigned fd = first; fd <= last && fd <= STDERR_FILENO; fd++)
         qprover__adopt((int)fd);
     for (struct qprover__descriptor *entry = qprover__running->process.descriptors, *next; entry; entry = next) {
         next = entry->next;
         if ((unsigned)entry->number < first || (unsigned)entry->number > last)
             continue;
-        if (flags & qprover__CLOSE_RANGE_CLOEXEC)
-            entry->closes_on_exec = true;
-        else
+        if (closes)
             qprover__close(entry->number);
+        else
+            entry->closes_on_exec = true;
     }
 #ifndef __QPROVER__
-    for (unsigned fd = first; fd <= last && fd < qprover__MOST_DESCRIPTORS && !(flags & qprover__CLOSE_RANGE_CLOEXEC); fd++)
+    for (unsigned fd = first; closes && fd <= last && fd < qprover__MOST_DESCRIPTORS; fd++)
         qprover__number_freed((int)fd);
 #endif
     return 0;
@@ -80,7 +84,8 @@ qprover__entry(int, dup2, (int fd, int copy)) { return (int)qprover__result(qpro
 
 qprover__entry(int, dup3, (int fd, int copy, int flags))
 {
-    return (int)qprover__result(fd == copy || (flags & ~qprover__O_CLOEXEC) ? -EINVAL : qprover__copy_to(fd, copy, flags));
+    return (int)qprover__result(fd == copy || (flags & ~qprover__O_CLOEXEC) ? -EINVAL
+                                                                            : qprover__copy_to(fd, copy, flags));
 }
 
 /* Whether natively the system answers `fcntl` and `ioctl` for the descriptor. */
@@ -88,7 +93,10 @@ qprover__entry(int, dup3, (int fd, int copy, int flags))
 
 static int qprover__set_flags(struct qprover__file *file, int flags)
 {
-    enum { kept = O_APPEND | O_NONBLOCK, ignored = O_ACCMODE | O_CREAT | O_EXCL | O_NOCTTY | O_TRUNC | qprover__O_CLOEXEC };
+    enum {
+        kept = O_APPEND | O_NONBLOCK,
+        ignored = O_ACCMODE | O_CREAT | O_EXCL | O_NOCTTY | O_TRUNC | qprover__O_CLOEXEC
+    };
     if (flags & ~(kept | ignored))
         qprover__unmodelled("this flag of F_SETFL");
     file->flags = (file->flags & ~kept) | (flags & kept);

@@ -30,7 +30,8 @@ qprover__entry(ssize_t, __recv_chk, (int fd, void *buffer, size_t size, size_t r
     return recv(fd, buffer, size, flags);
 }
 
-qprover__entry(ssize_t, __recvfrom_chk, (int fd, void *buffer, size_t size, size_t room, int flags, void *from, socklen_t *length))
+qprover__entry(ssize_t, __recvfrom_chk,
+               (int fd, void *buffer, size_t size, size_t room, int flags, void *from, socklen_t *length))
 {
     qprover__fortify(size, room);
     return recvfrom(fd, buffer, size, flags, (struct sockaddr *)from, length);
@@ -42,7 +43,8 @@ qprover__entry(int, __poll_chk, (struct pollfd *fds, nfds_t count, int timeout, 
     return poll(fds, count, timeout);
 }
 
-qprover__entry(int, __ppoll_chk, (struct pollfd *fds, nfds_t count, const struct timespec *timeout, const sigset_t *mask, size_t room))
+qprover__entry(int, __ppoll_chk,
+               (struct pollfd *fds, nfds_t count, const struct timespec *timeout, const sigset_t *mask, size_t room))
 {
     qprover__fortify(count, room / sizeof *fds);
     return qprover__libc_ppoll(fds, count, timeout, mask);

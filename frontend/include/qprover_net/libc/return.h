@@ -28,12 +28,12 @@ static ssize_t qprover__take_signal(ssize_t result)
 }
 
 /* Returns the result of a call of the kernel that may wait, and makes it again where SA_RESTART says so. */
-#define qprover__return_restarting(call)                                     \
-    for (;;) {                                                               \
-        ssize_t qprover__outcome = qprover__take_signal(call);               \
-        if (qprover__outcome != -qprover__ERESTART)                          \
-            return qprover__result(qprover__outcome);                        \
-    }
+#define qprover__return_restarting(call)               \
+    ssize_t qprover__outcome;                          \
+    do                                                 \
+        qprover__outcome = qprover__take_signal(call); \
+    while (qprover__outcome == -qprover__ERESTART);    \
+    return qprover__result(qprover__outcome)
 
 /* The result of a call that may have waited, and that never starts again. */
 static int qprover__after_wait(int result) { return (int)qprover__result(qprover__take_signal(result)); }

@@ -132,7 +132,8 @@ qprover__entry(int, sendmmsg, (int fd, struct qprover__mmsghdr *messages, unsign
 {
     ssize_t result = qprover__socket_of(fd) ? 0 : qprover__not_a_socket(fd);
     unsigned sent = 0;
-    while (sent < count && sent < qprover__MOST_PARTS && (result = qprover__sendmsg(fd, &messages[sent].message, flags)) >= 0)
+    while (sent < count && sent < qprover__MOST_PARTS
+           && (result = qprover__sendmsg(fd, &messages[sent].message, flags)) >= 0)
         messages[sent++].size = (unsigned)result;
     return sent ? (int)sent : (int)qprover__result(result);
 }
@@ -145,7 +146,7 @@ static ssize_t qprover__recvfrom(int fd, void *buffer, size_t size, int flags, v
 
 qprover__entry(ssize_t, recvfrom, (int fd, void *buffer, size_t size, int flags, void *from, socklen_t *room))
 {
-    qprover__return_restarting(qprover__recvfrom(fd, buffer, size, flags, from, room))
+    qprover__return_restarting(qprover__recvfrom(fd, buffer, size, flags, from, room));
 }
 
 qprover__entry(ssize_t, recv, (int fd, void *buffer, size_t size, int flags))
@@ -161,12 +162,13 @@ static ssize_t qprover__recvmsg(int fd, struct msghdr *message, int flags)
 
 qprover__entry(ssize_t, recvmsg, (int fd, struct msghdr *message, int flags))
 {
-    qprover__return_restarting(qprover__recvmsg(fd, message, flags))
+    qprover__return_restarting(qprover__recvmsg(fd, message, flags));
 }
 
 /* As in Linux, the time-out is looked at just after each message, and an error after the first message is left for
  * the next call. */
-static int qprover__recvmmsg(int fd, struct qprover__mmsghdr *messages, unsigned count, int flags, struct timespec *timeout)
+static int qprover__recvmmsg(int fd, struct qprover__mmsghdr *messages, unsigned count, int flags,
+                             struct timespec *timeout)
 {
     struct qprover__socket *s = qprover__socket_of(fd);
     if (timeout && !qprover__is_timespec(timeout))
@@ -175,7 +177,8 @@ static int qprover__recvmmsg(int fd, struct qprover__mmsghdr *messages, unsigned
         return qprover__not_a_socket(fd);
     if (s->error && !(flags & MSG_ERRQUEUE))
         return qprover__take_error(s);
-    qprover__time end = timeout ? (qprover__time)(qprover__now() + (unsigned long long)qprover__from_timespec(timeout)) : 0;
+    qprover__time end =
+        timeout ? (qprover__time)(qprover__now() + (unsigned long long)qprover__from_timespec(timeout)) : 0;
     int received = 0;
     for (bool has_time = true; has_time && (unsigned)received < count; received++) {
         ssize_t result = qprover__recvmsg(fd, &messages[received].message, flags);
@@ -198,7 +201,8 @@ static int qprover__recvmmsg(int fd, struct qprover__mmsghdr *messages, unsigned
     return received;
 }
 
-qprover__entry(int, recvmmsg, (int fd, struct qprover__mmsghdr *messages, unsigned count, int flags, struct timespec *timeout))
+qprover__entry(int, recvmmsg,
+               (int fd, struct qprover__mmsghdr *messages, unsigned count, int flags, struct timespec *timeout))
 {
-    qprover__return_restarting(qprover__recvmmsg(fd, messages, count, flags, timeout))
+    qprover__return_restarting(qprover__recvmmsg(fd, messages, count, flags, timeout));
 }

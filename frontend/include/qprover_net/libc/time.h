@@ -148,7 +148,10 @@ qprover__entry(int, setitimer, (int which, const struct itimerval *timer, struct
     return 0;
 }
 
-qprover__entry(int, timerfd_create, (int id, int flags)) { return (int)qprover__result(qprover__open_timerfd(id, flags)); }
+qprover__entry(int, timerfd_create, (int id, int flags))
+{
+    return (int)qprover__result(qprover__open_timerfd(id, flags));
+}
 
 qprover__entry(int, timerfd_gettime, (int fd, struct qprover__itimerspec *timer))
 {
@@ -160,7 +163,8 @@ qprover__entry(int, timerfd_gettime, (int fd, struct qprover__itimerspec *timer)
     return 0;
 }
 
-qprover__entry(int, timerfd_settime, (int fd, int flags, const struct qprover__itimerspec *timer, struct qprover__itimerspec *old))
+qprover__entry(int, timerfd_settime,
+               (int fd, int flags, const struct qprover__itimerspec *timer, struct qprover__itimerspec *old))
 {
     struct qprover__counter *counter = qprover__timerfd_of(fd);
     if ((flags & ~(qprover__TIMER_ABSTIME | qprover__TFD_TIMER_CANCEL_ON_SET)) || !qprover__is_timespec(&timer->value)

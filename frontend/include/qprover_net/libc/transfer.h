@@ -14,7 +14,8 @@ static ssize_t qprover__read(int fd, void *buffer, size_t size)
         return -EBADF;
     if ((ssize_t)size < 0)
         qprover__unmodelled("a read of more than SSIZE_MAX bytes");
-    return qprover__is_inside(file) ? file->operations->read(file, buffer, size) : qprover__read_outside(fd, file, buffer, size);
+    return qprover__is_inside(file) ? file->operations->read(file, buffer, size)
+                                    : qprover__read_outside(fd, file, buffer, size);
 }
 
 static ssize_t qprover__write(int fd, const void *data, size_t size)
@@ -24,14 +25,18 @@ static ssize_t qprover__write(int fd, const void *data, size_t size)
         return -EBADF;
     if ((ssize_t)size < 0)
         qprover__unmodelled("a write of more than SSIZE_MAX bytes");
-    return qprover__is_inside(file) ? file->operations->write(file, data, size) : qprover__write_outside(fd, file, data, size);
+    return qprover__is_inside(file) ? file->operations->write(file, data, size)
+                                    : qprover__write_outside(fd, file, data, size);
 }
 
-qprover__entry(ssize_t, read, (int fd, void *buffer, size_t size)) { qprover__return_restarting(qprover__read(fd, buffer, size)) }
+qprover__entry(ssize_t, read, (int fd, void *buffer, size_t size))
+{
+    qprover__return_restarting(qprover__read(fd, buffer, size));
+}
 
 qprover__entry(ssize_t, write, (int fd, const void *data, size_t size))
 {
-    qprover__return_restarting(qprover__write(fd, data, size))
+    qprover__return_restarting(qprover__write(fd, data, size));
 }
 
 qprover__entry(int, eventfd_read, (int fd, uint64_t *count))
@@ -61,7 +66,7 @@ static ssize_t qprover__total(const struct iovec *parts, size_t count)
 /* The bytes of a vector in one piece, which the caller frees. */
 static void *qprover__gather(const struct iovec *parts, size_t count, size_t total)
 {
-    char *whole = malloc(total);
+    char *whole = qprover__new_bytes(total);
     size_t copied = 0;
     for (size_t i = 0; i < count; i++) {
         qprover__copy(whole + copied, parts[i].iov_base, parts[i].iov_len);
@@ -86,7 +91,7 @@ static ssize_t qprover__read_vector(int fd, const struct iovec *parts, int count
     ssize_t total = qprover__check_vector(fd, O_RDONLY, parts, count);
     if (total <= 0)
         return total;
-    unsigned char *whole = malloc((size_t)total);
+    unsigned char *whole = qprover__new_bytes((size_t)total);
     ssize_t result = qprover__read(fd, whole, (size_t)total);
     if (result > 0)
         qprover__scatter(parts, (size_t)count, whole, (size_t)result);
@@ -107,12 +112,12 @@ static ssize_t qprover__write_vector(int fd, const struct iovec *parts, int coun
 
 qprover__entry(ssize_t, readv, (int fd, const struct iovec *parts, int count))
 {
-    qprover__return_restarting(qprover__read_vector(fd, parts, count))
+    qprover__return_restarting(qprover__read_vector(fd, parts, count));
 }
 
 qprover__entry(ssize_t, writev, (int fd, const struct iovec *parts, int count))
 {
-    qprover__return_restarting(qprover__write_vector(fd, parts, count))
+    qprover__return_restarting(qprover__write_vector(fd, parts, count));
 }
 
 /* The most text that the C library is sure to pass to one `write`. */
@@ -137,7 +142,7 @@ qprover__entry(int, vdprintf, (int fd, const char *format, va_list arguments))
         return qprover__is_open(fd) ? size : (int)qprover__result(-EBADF);
     if (size > qprover__PRINTED_AT_ONCE && qprover__is_inside(qprover__file_of(fd)))
         qprover__unmodelled("a `dprintf` that the C library may cut into several writes");
-    char *text = malloc((size_t)size + 1);
+    char *text = qprover__new_bytes((size_t)size + 1);
     __builtin_vsnprintf(text, (size_t)size + 1, format, arguments);
     ssize_t written = 0, part = 1;
     while (written < size && (part = qprover__libc_write(fd, text + written, (size_t)(size - written))) > 0)

@@ -45,14 +45,18 @@ qprover__entry(int, select, (int count, fd_set *readers, fd_set *writers, fd_set
 }
 
 qprover__entry(int, pselect,
-               (int count, fd_set *readers, fd_set *writers, fd_set *errors, const struct timespec *timeout, const sigset_t *mask))
+               (int count, fd_set *readers, fd_set *writers, fd_set *errors, const struct timespec *timeout,
+                const sigset_t *mask))
 {
     qprover__time left = 0;
     bool is_valid = qprover__before_masked_wait(timeout, mask, &left);
     return qprover__after_masked_wait(is_valid ? qprover__select(count, readers, writers, errors, &left) : -EINVAL);
 }
 
-qprover__entry(int, epoll_create, (int size)) { return (int)qprover__result(size <= 0 ? -EINVAL : qprover__open_epoll(0)); }
+qprover__entry(int, epoll_create, (int size))
+{
+    return (int)qprover__result(size <= 0 ? -EINVAL : qprover__open_epoll(0));
+}
 qprover__entry(int, epoll_create1, (int flags)) { return (int)qprover__result(qprover__open_epoll(flags)); }
 
 qprover__entry(int, epoll_ctl, (int epoll_fd, int operation, int fd, const struct epoll_event *event))

@@ -21,7 +21,7 @@ int qprover__open_file(const char *path);
 ssize_t qprover__read_file(int fd, void *buffer, size_t size);
 ssize_t qprover__write_file(int fd, const void *data, size_t size);
 
-qprover__entry(ssize_t, qprover_file_read, (int fd, void *buffer, size_t size))
+static ssize_t qprover__default_read(int fd, void *buffer, size_t size)
 {
 #ifndef __QPROVER__
     if (!qprover__read_file)
@@ -31,7 +31,7 @@ qprover__entry(ssize_t, qprover_file_read, (int fd, void *buffer, size_t size))
     return result < 0 ? -1 : (ssize_t)qprover__least((size_t)result, size);
 }
 
-qprover__entry(ssize_t, qprover_file_write, (int fd, const void *data, size_t size))
+static ssize_t qprover__default_write(int fd, const void *data, size_t size)
 {
 #ifndef __QPROVER__
     if (!qprover__write_file)
@@ -41,21 +41,29 @@ qprover__entry(ssize_t, qprover_file_write, (int fd, const void *data, size_t si
     return result < 0 ? -1 : (ssize_t)qprover__least((size_t)result, size);
 }
 
-/* Whether the program's own definition of a name has won over that of this header. A compiler takes two functions
- * for different unless it is kept from looking. */
+/* The program's `qprover_file_read` or `qprover_file_write`, or else the default. */
 #ifdef __QPROVER__
-#define qprover__is_replaced(name, entry) ((void (*)(void))name != (void (*)(void))entry)
+qprover__alias(qprover_file_read, qprover__default_read)
+qprover__alias(qprover_file_write, qprover__default_write)
+#define qprover__file_call(call) qprover_file_##call
 #else
-#define qprover__is_replaced(name, entry) ((void (*volatile)(void)){(void (*)(void))name} != (void (*)(void))entry)
+#pragma weak qprover_file_read
+#pragma weak qprover_file_write
+#define qprover__file_call(call) (qprover_file_##call ? qprover_file_##call : qprover__default_##call)
 #endif
 
 static int qprover__libc_open(const char *path, int flags, ...);
 
+/* Whether the program defines one of those two, or `open`. */
 static bool qprover__has_stand_ins(void)
 {
-    return qprover__is_replaced(qprover_file_read, qprover__libc_qprover_file_read)
-           || qprover__is_replaced(qprover_file_write, qprover__libc_qprover_file_write)
-           || qprover__is_replaced(open, qprover__libc_open);
+#ifndef __QPROVER__
+    /* A compiler takes two functions for different unless it is kept from looking. */
+    volatile
+#endif
+    __typeof__(&qprover__libc_open) linked = open;
+    return linked != qprover__libc_open || qprover__file_call(read) != qprover__default_read
+           || qprover__file_call(write) != qprover__default_write;
 }
 
 #ifdef __QPROVER__
@@ -115,7 +123,9 @@ static int qprover__skip_outside(int fd)
         fd++;
     if (fd <= STDERR_FILENO || !qprover__has_stand_ins())
         return fd;
-    return fd < qprover__FIRST_APART ? qprover__FIRST_APART : fd < qprover__FIRST_APART + qprover__COUNT_APART ? fd : INT32_MAX;
+    if (fd < qprover__FIRST_APART)
+        return qprover__FIRST_APART;
+    return fd < qprover__FIRST_APART + qprover__COUNT_APART ? fd : INT32_MAX;
 }
 
 struct qprover__outside {
@@ -173,13 +183,13 @@ static int qprover__known_number(int fd, const struct qprover__file *file)
 
 static ssize_t qprover__read_outside(int fd, const struct qprover__file *file, void *buffer, size_t size)
 {
-    return qprover__outside_result(qprover_file_read(qprover__known_number(fd, file), buffer, size));
+    return qprover__outside_result(qprover__file_call(read)(qprover__known_number(fd, file), buffer, size));
 }
 
 static ssize_t qprover__write_outside(int fd, const struct qprover__file *file, const void *data, size_t size)
 {
     if (!qprover__is_console(fd))
-        return qprover__outside_result(qprover_file_write(qprover__known_number(fd, file), data, size));
+        return qprover__outside_result(qprover__file_call(write)(qprover__known_number(fd, file), data, size));
 #ifdef __QPROVER__
     return (ssize_t)size;
 #else
