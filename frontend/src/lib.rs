@@ -62,6 +62,7 @@ pub const HEADERS: [(&str, &str); 2] = [
             "libc/socket",
             "libc/wait",
             "libc/glibc",
+            "libc/time64",
             "libc/unmodelled",
         ],
     ),

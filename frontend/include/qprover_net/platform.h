@@ -6,8 +6,6 @@
  * qprover__hang()              the run waits for ever
  * qprover__alias(name, f)      gives the static function f an external name, unless the program defines that name */
 
-#define qprover__pragma(text) _Pragma(#text)
-
 #ifdef __QPROVER__
 
 void __qprover_give_up(const char *what);
@@ -17,6 +15,7 @@ void __qprover_assumption(const char *what);
 #define qprover__unknown(what, natively) __qprover_unmodelled(what)
 #define qprover__assume(what) __qprover_assumption(what)
 #define qprover__hang() for (;;)
+#define qprover__pragma(text) _Pragma(#text)
 /* The name takes the type of what it stands for, unless that has no prototype and the file declares the name. */
 #define qprover__alias(name, function)                                    \
     long qprover__untyped_##name() __attribute__((__alias__(#function))); \
@@ -41,15 +40,9 @@ long qprover__syscall(long number, ...) __asm__("syscall");
 #define qprover__BINDING ".weak "
 #endif
 
-/* The assembler lets the same file define the name again, which the compiler does not. But with a 64-bit `time_t`
- * on a 32-bit target the C library renames its functions, and just the compiler knows how. */
-#if __SIZEOF_LONG__ == 4 && (defined __USE_TIME_BITS64 || (defined _REDIR_TIME64 && _REDIR_TIME64))
-#define qprover__RENAMED
-#define qprover__alias(name, function) qprover__pragma(weak name = function)
-#else
+/* The assembler lets the same file define the name too, which the compiler does not. */
 #define qprover__alias(name, function) \
     __asm__(".ifndef " #name "\n" qprover__BINDING #name "\n.set " #name ", " #function "\n.endif");
-#endif
 
 #endif
 

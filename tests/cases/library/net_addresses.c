@@ -64,7 +64,9 @@ static void echoes(void)
     assert(sendto(fd, request, 9, 0, ADDRESS(0xc0000201, 0)) == 9);
 
     long control[16];
-    struct msghdr message = {.msg_iov = &(struct iovec){in, 32}, .msg_iovlen = 1, control, sizeof control};
+    struct msghdr message = {.msg_iov = &(struct iovec){in, 32}, .msg_iovlen = 1};
+    message.msg_control = control;
+    message.msg_controllen = sizeof control;
     struct timeval stamp, now;
     assert(usleep(15000) == 0 && gettimeofday(&now, NULL) == 0 && recvmsg(fd, &message, 0) == 9);
     /* The checksum is ~(0x0800 + 0x1234 + 0x0001 + 0x6100). */

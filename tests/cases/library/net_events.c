@@ -70,6 +70,11 @@ int main(void)
     events(fd);
     masks(fd);
 
+#ifdef HANG
+    timerfd_settime(timerfd_create(CLOCK_MONOTONIC, 0), 0, &(struct itimerspec){{1}, {1}}, NULL);
+    pause();
+#endif
+
     struct timespec date;
     clock_gettime(CLOCK_MONOTONIC, &date);
     date.tv_sec++;
@@ -85,4 +90,8 @@ int main(void)
 // RUN: --prop 'R{"ms"}max'
 // VALUE: 2240
 // WHY: 60 and 1180, as the comments say, and the last second
+//
+// RUN: -DHANG --prop 'Pmax=? [ F "end" ]'
+// VALUE: 0
+// WHY: a timer that nobody reads ends no wait, so its count must not keep the run going
 // NATIVE

@@ -17,6 +17,13 @@ static bool one_in(int count) { return !below(count); }
 
 #define PICK(...) ((const int[]){__VA_ARGS__}[below(sizeof(int[]){__VA_ARGS__} / sizeof(int))])
 
+/* musl answers a few bad calls by itself, and not as Linux would. */
+#ifdef __GLIBC__
+enum { IS_GLIBC = true };
+#else
+enum { IS_GLIBC = false };
+#endif
+
 enum kind { SOCKET = 1, READER = 2, WRITER = 4, TIMER = 8, EVENT = 16, EPOLL = 32, ANY = 63 };
 
 /* Descriptors from CROWDED up are just copied to, and those from DESCRIPTOR_END up are never open. */

@@ -91,7 +91,7 @@ static void call_close(void)
 static void call_dup(void)
 {
     int fd = descriptor(ANY), way = below(5), other = one_in(20) ? -1 : one_in(10) ? fd : 3 + below(CROWDED - 3);
-    int flags = PICK(0, O_CLOEXEC, O_CLOEXEC, O_NONBLOCK);
+    int flags = PICK(0, O_CLOEXEC, O_CLOEXEC, IS_GLIBC ? O_NONBLOCK : 0);
     if (is_crowded())
         return;
     printf("%s(%d, %d, %#x)", (char *[]){"dup", "dup2", "dup3", "F_DUPFD", "F_DUPFD_CLOEXEC"}[way], fd, other, flags);

@@ -21,6 +21,7 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/socket.h>
 #include <sys/time.h>
@@ -92,6 +93,8 @@ int main(int argc, char **argv)
         int status;
         printf("seed %u\n", seed);
         if (!fork()) {
+            /* It ends a sequence in which a faulty model spins. */
+            setrlimit(RLIMIT_CPU, &(struct rlimit){10, 10});
             run(seed);
             _exit(0);
         }

@@ -194,7 +194,7 @@ static void call_send(void)
     messages[1] = messages[0];
     messages[1].msg_hdr.msg_iovlen = 1;
     long result = way == 2   ? sendmsg(fd, &messages[0].msg_hdr, flags)
-                  : way == 3 ? sendmmsg(fd, messages, (unsigned)below(3), flags)
+                  : way == 3 ? sendmmsg(fd, messages, (unsigned)PICK(!IS_GLIBC, 1, 2), flags)
                   : is_named ? sendto(fd, data, size, flags, &to.any, length)
                              : send(fd, data, size, flags);
     sent(fd, show(result), flags);

@@ -104,7 +104,7 @@ static void call_epoll_ctl(void)
     if (object_of(epoll)->kind != EPOLL && !one_in(4) && !is_crowded()) {
         int flags = PICK(0, 0, EPOLL_CLOEXEC, EPOLL_CLOEXEC, 1);
         printf("epoll_create(%#x)", flags);
-        opened((int)show(one_in(2) ? epoll_create1(flags) : epoll_create(flags)), EPOLL, 0);
+        opened((int)show(one_in(2) ? epoll_create1(flags) : epoll_create(1)), EPOLL, 0);
     } else if (object_of(fd)->kind != EPOLL || object_of(fd) == object_of(epoll)) {
         printf("epoll_ctl(%d, %d, %d, %#x)", epoll, operation, fd, event.events);
         show(epoll_ctl(epoll, operation, fd, &event));

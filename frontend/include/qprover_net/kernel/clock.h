@@ -58,15 +58,20 @@ static void qprover__set_timer(struct qprover__timer *timer, qprover__time due, 
     timer->interval = interval;
 }
 
-/* No timer is due sooner than `step`. */
+/* The timer was due so long ago. */
+static void qprover__expire(struct qprover__timer *timer, qprover__time late)
+{
+    qprover__time interval = timer->interval;
+    qprover__set_timer(timer, interval ? interval - late % interval : 0, interval);
+    timer->expire(timer, 1 + (uint64_t)(interval ? late / interval : 0));
+}
+
 static void qprover__advance_timers(struct qprover__host *host, qprover__time step)
 {
     for (struct qprover__timer *timer = host->timers, *next; timer; timer = next) {
         next = timer->next;
         timer->due -= step;
-        if (!timer->due) {
-            qprover__set_timer(timer, timer->interval, timer->interval);
-            timer->expire(timer);
-        }
+        if (timer->due <= 0)
+            qprover__expire(timer, -timer->due);
     }
 }

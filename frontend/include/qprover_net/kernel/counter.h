@@ -20,6 +20,7 @@ static ssize_t qprover__counter_read(struct qprover__file *file, void *buffer, s
     }
     uint64_t taken = counter->is_semaphore ? 1 : counter->count;
     counter->count -= taken;
+    counter->timer.is_quiet = false;
     memcpy(buffer, &taken, sizeof taken);
     qprover__notify(qprover__running, file, EPOLLOUT);
     return sizeof taken;
@@ -79,10 +80,12 @@ static int qprover__open_eventfd(unsigned count, int flags)
 }
 
 /* Linux tells epoll of the first expiration since the count was read. */
-static void qprover__tick(struct qprover__timer *timer)
+static void qprover__tick(struct qprover__timer *timer, uint64_t times)
 {
-    if (!timer->file->counter->count++)
+    if (!timer->is_quiet)
         qprover__notify(qprover__running, timer->file, EPOLLIN);
+    timer->file->counter->count += times;
+    timer->is_quiet = true;
 }
 
 static int qprover__open_timerfd(int clock_id, int flags)
@@ -106,19 +109,18 @@ static struct qprover__counter *qprover__timerfd_of(int fd)
 }
 
 /* The first expiration is after `due`, which may be now or in the past. */
-static void qprover__start_timerfd(struct qprover__counter *counter, qprover__time due, qprover__time interval)
+static void qprover__start_timerfd(struct qprover__counter *counter, qprover__time due)
 {
-    if (due <= 0) {
-        qprover__tick(&counter->timer);
-        if (interval)
-            counter->count += (uint64_t)(-due / interval);
-        due = interval ? interval - -due % interval : 0;
-    }
-    qprover__set_timer(&counter->timer, due, interval);
+    if (due > 0)
+        qprover__set_timer(&counter->timer, due, counter->timer.interval);
+    else
+        qprover__expire(&counter->timer, -due);
 }
 
+/* It keeps the interval for the next start. */
 static void qprover__stop_timerfd(struct qprover__counter *counter, qprover__time interval)
 {
     counter->count = 0;
+    counter->timer.is_quiet = false;
     qprover__set_timer(&counter->timer, 0, interval);
 }

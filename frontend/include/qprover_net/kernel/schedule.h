@@ -25,7 +25,8 @@ static qprover__time qprover__advance(qprover__time most)
 {
     qprover__time step = qprover__in_flight ? qprover__sooner(most, qprover__in_flight->due) : most;
     for (struct qprover__timer *timer = qprover__running->timers; timer; timer = timer->next)
-        step = qprover__sooner(step, timer->due);
+        if (!timer->is_quiet)
+            step = qprover__sooner(step, timer->due);
     if (step == qprover__FOREVER)
         qprover__hang();
 

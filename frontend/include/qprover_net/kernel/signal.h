@@ -31,8 +31,9 @@ static bool qprover__post(struct qprover__process *process, int number)
 }
 
 /* Linux starts the next interval when the signal is delivered, so an alarm that is ignored stops. */
-static void qprover__ring(struct qprover__timer *alarm)
+static void qprover__ring(struct qprover__timer *alarm, uint64_t times)
 {
+    (void)times;
     if (!qprover__post(&qprover__running->process, SIGALRM))
         qprover__set_timer(alarm, 0, alarm->interval);
 }

@@ -106,10 +106,13 @@ struct qprover__descriptor {
 /* It is in its host's list while `due` is not 0. */
 struct qprover__timer {
     struct qprover__timer *next;
-    void (*expire)(struct qprover__timer *);
+    /* It has been due so many times. */
+    void (*expire)(struct qprover__timer *, uint64_t times);
     /* Its timerfd, if it has one. */
     struct qprover__file *file;
     qprover__time due, interval;
+    /* Whether its expirations just add to a count that is not 0, and so end no wait. */
+    bool is_quiet;
 };
 
 /* An entry of an epoll instance. */

@@ -3,12 +3,10 @@
 #ifdef __GLIBC__
 
 /* For _FILE_OFFSET_BITS=64. */
-#ifndef qprover__RENAMED
 qprover__alias(open64, qprover__libc_open)
 qprover__alias(openat64, qprover__libc_openat)
 qprover__alias(creat64, qprover__libc_creat)
 qprover__alias(fcntl64, qprover__libc_fcntl)
-#endif
 
 /* For _FORTIFY_SOURCE, which adds the size of the buffer. */
 

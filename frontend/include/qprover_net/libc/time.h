@@ -177,6 +177,6 @@ qprover__entry(int, timerfd_settime,
         qprover__libc_timerfd_gettime(fd, old);
     qprover__stop_timerfd(counter, interval);
     if (due)
-        qprover__start_timerfd(counter, flags & qprover__TIMER_ABSTIME ? qprover__until(due) : due, interval);
+        qprover__start_timerfd(counter, flags & qprover__TIMER_ABSTIME ? qprover__until(due) : due);
     return 0;
 }
