@@ -163,6 +163,7 @@ static void qprover__disconnect(struct qprover__socket *s)
 {
     if (s->is_connected && s->family == AF_INET6)
         s->former_peer = s->remote.ip;
+    s->has_been_disconnected |= s->is_connected;
     memset(&s->remote, 0, sizeof s->remote);
     s->is_connected = false;
     s->options->is_bound_to_device = 0;

@@ -40,7 +40,7 @@ struct qprover__socket {
     struct qprover__endpoint local, remote;
     /* The peer that an IPv6 socket has been disconnected from, or zeros. Linux may still filter by it. */
     struct qprover__ip former_peer;
-    bool is_connected;
+    bool is_connected, has_been_disconnected;
     /* Whether the program chose the local address or port, which then outlast a connection. */
     bool keeps_address, keeps_port;
     bool is_shut_for_reading, is_shut_for_writing;
@@ -89,6 +89,12 @@ static int qprover__rank(const struct qprover__socket *s)
     return 8 * !qprover__is_wildcard(s->local.ip) + 2 * s->is_connected + 2 * !!s->remote.port + (s->family == AF_INET);
 }
 
+/* Whether Linux's choice of it among others rests on a hash, or on the processor that it last ran on. */
+static bool qprover__is_erratic(const struct qprover__socket *s)
+{
+    return s->options->reuse_port || s->has_been_disconnected;
+}
+
 /* The one socket that gets a packet which is for one, if any does. */
 static struct qprover__socket *qprover__receiver(struct qprover__host *host, const struct qprover__header *header)
 {
@@ -96,7 +102,7 @@ static struct qprover__socket *qprover__receiver(struct qprover__host *host, con
     for (struct qprover__socket *s = host->sockets; s; s = s->next) {
         if (!qprover__takes(s, header))
             continue;
-        if (best && (s->options->reuse_port || best->options->reuse_port || (s->is_connected && best->is_connected)))
+        if (best && (qprover__is_erratic(s) || qprover__is_erratic(best) || (s->is_connected && best->is_connected)))
             qprover__unmodelled("the choice among sockets that share a port");
         if (!best || qprover__rank(s) > qprover__rank(best))
             best = s;
@@ -104,15 +110,16 @@ static struct qprover__socket *qprover__receiver(struct qprover__host *host, con
     return best;
 }
 
-/* Takes over the packet. Linux drops it if the queue is full, but what a packet counts for depends on the device.
- * So this counts each generously, and stops where that fills the queue. */
+/* What a packet counts for in a buffer depends on the device, so this is a generous guess. */
+static size_t qprover__charge(const struct qprover__packet *packet) { return 2 * packet->size + 1280; }
+
+/* Takes over the packet, which Linux would drop if the queue is full. */
 static void qprover__enqueue(struct qprover__host *host, struct qprover__socket *s, struct qprover__packet *packet)
 {
-    enum { overhead = 1280 };
     struct qprover__packet **place = &s->queue;
-    size_t used = 2 * packet->size + overhead;
+    size_t used = qprover__charge(packet);
     for (; *place; place = &(*place)->next)
-        used += 2 * (*place)->size + overhead;
+        used += qprover__charge(*place);
     if (s->queue && used > qprover__least((size_t)s->options->receive_buffer, 2 * qprover__BUFFER))
         qprover__unmodelled("a receive buffer that may be full");
     if (qprover__uses.stamps && s->options->stamp_option)

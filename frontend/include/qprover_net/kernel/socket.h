@@ -15,6 +15,8 @@ static unsigned qprover__socket_poll(struct qprover__file *file)
 {
     const struct qprover__socket *s = file->socket;
     unsigned events = qprover__WRITABLE;
+    if (qprover__uses.corking && s->corked && qprover__charge(s->corked) >= (size_t)s->options->send_buffer / 2)
+        qprover__unmodelled("a send buffer that may be full");
     if (s->queue)
         events |= EPOLLIN | EPOLLRDNORM;
     if (s->error)
