@@ -1,6 +1,6 @@
-// Network byte order, on a little-endian host.
+// Network byte order.
 
-unsigned short htons(unsigned short x) { return x << 8 | x >> 8; }
-unsigned short ntohs(unsigned short x) { return x << 8 | x >> 8; }
-unsigned htonl(unsigned x) { return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24; }
-unsigned ntohl(unsigned x) { return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24; }
+unsigned short htons(unsigned short x) { return is_little_endian() ? __builtin_bswap16(x) : x; }
+unsigned short ntohs(unsigned short x) { return is_little_endian() ? __builtin_bswap16(x) : x; }
+uint32_t htonl(uint32_t x) { return is_little_endian() ? __builtin_bswap32(x) : x; }
+uint32_t ntohl(uint32_t x) { return is_little_endian() ? __builtin_bswap32(x) : x; }

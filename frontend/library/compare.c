@@ -1,8 +1,6 @@
 // Comparing bytes and strings, in the "C" locale. The result is the difference of the first bytes that
 // differ, as in glibc.
 
-typedef unsigned long size_t;
-
 // Leaves at the first difference, so that a later byte which the adversary picked is never read.
 static int compare_bytes(const unsigned char *a, const unsigned char *b, size_t n)
 {
@@ -40,8 +38,8 @@ static int compare_folded(const char *a, const char *b, size_t most)
 
 int memcmp(const void *a, const void *b, size_t n) { return compare_bytes(a, b, n); }
 int bcmp(const void *a, const void *b, size_t n) { return compare_bytes(a, b, n); }
-int strcmp(const char *a, const char *b) { return compare(a, b, -1ul); }
-int strcoll(const char *a, const char *b) { return compare(a, b, -1ul); }
+int strcmp(const char *a, const char *b) { return compare(a, b, -1); }
+int strcoll(const char *a, const char *b) { return compare(a, b, -1); }
 int strncmp(const char *a, const char *b, size_t most) { return compare(a, b, most); }
-int strcasecmp(const char *a, const char *b) { return compare_folded(a, b, -1ul); }
+int strcasecmp(const char *a, const char *b) { return compare_folded(a, b, -1); }
 int strncasecmp(const char *a, const char *b, size_t most) { return compare_folded(a, b, most); }

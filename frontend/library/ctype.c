@@ -5,21 +5,24 @@ static int between(unsigned c, unsigned low, unsigned high) { return c - low <= 
 static int letter(int c) { return between(c | 32, 'a', 'z'); }
 static int digit(int c) { return between(c, '0', '9'); }
 
+// glibc numbers the bits of a class as a big-endian machine would.
+static int class(unsigned holds, int bit) { return holds << (is_little_endian() ? bit ^ 8 : bit); }
+
 // glibc takes a negative `char` for the byte that it holds, unless it equals EOF.
 static int as_byte(int c) { return c + (between(c, -128, -2) << 8); }
 
-int isupper(int c) { return between(c, 'A', 'Z') << 8; }
-int islower(int c) { return between(c, 'a', 'z') << 9; }
-int isalpha(int c) { return letter(c) << 10; }
-int isdigit(int c) { return digit(c) << 11; }
-int isxdigit(int c) { return (digit(c) | between(c | 32, 'a', 'f')) << 12; }
-int isspace(int c) { return ((c == ' ') | between(c, '\t', '\r')) << 13; }
-int isprint(int c) { return between(c, ' ', '~') << 14; }
-int isgraph(int c) { return between(c, '!', '~') << 15; }
-int isblank(int c) { return (c == ' ') | (c == '\t'); }
-int iscntrl(int c) { return (between(c, 0, 31) | (c == 127)) << 1; }
-int ispunct(int c) { return (between(c, '!', '~') & !(letter(c) | digit(c))) << 2; }
-int isalnum(int c) { return (letter(c) | digit(c)) << 3; }
+int isupper(int c) { return class(between(c, 'A', 'Z'), 0); }
+int islower(int c) { return class(between(c, 'a', 'z'), 1); }
+int isalpha(int c) { return class(letter(c), 2); }
+int isdigit(int c) { return class(digit(c), 3); }
+int isxdigit(int c) { return class(digit(c) | between(c | 32, 'a', 'f'), 4); }
+int isspace(int c) { return class((c == ' ') | between(c, '\t', '\r'), 5); }
+int isprint(int c) { return class(between(c, ' ', '~'), 6); }
+int isgraph(int c) { return class(between(c, '!', '~'), 7); }
+int isblank(int c) { return class((c == ' ') | (c == '\t'), 8); }
+int iscntrl(int c) { return class(between(c, 0, 31) | (c == 127), 9); }
+int ispunct(int c) { return class(between(c, '!', '~') & !(letter(c) | digit(c)), 10); }
+int isalnum(int c) { return class(letter(c) | digit(c), 11); }
 int isascii(int c) { return between(c, 0, 127); }
 int toascii(int c) { return c & 127; }
 int tolower(int c) { return as_byte(c) + (between(c, 'A', 'Z') << 5); }

@@ -1,12 +1,9 @@
-// Command-line options, as glibc reads them when POSIXLY_CORRECT is not set.
+// Command-line options, as glibc reads them.
 
-typedef unsigned long size_t;
 struct option {
     const char *name;
     int has_arg, *flag, val;
 };
-
-void __qprover_give_up(const char *);
 
 enum { NO_ARGUMENT, REQUIRED_ARGUMENT };
 // What to do at an operand: move it behind the options, stop, or return it as the option 1.
@@ -197,7 +194,7 @@ static int read_option(struct call call, enum order usual)
     if (call.argc < 1)
         return -1;
     if (order == UNDECIDED || optind == 0) {
-        order = mark == '-' ? RETURN : mark == '+' ? STOP : usual;
+        order = mark == '-' ? RETURN : mark == '+' || __qprover_variable("POSIXLY_CORRECT") ? STOP : usual;
         optind += optind == 0;
         skipped = skipped_end = optind;
         cluster = 0;

@@ -1,14 +1,8 @@
-// IPv4 and IPv6 addresses, to and from text.
+// IPv4 and IPv6 addresses, to and from text, and the rest of <netinet/in.h> and <sys/socket.h> that needs no host.
 
-typedef unsigned long size_t;
-struct in_addr { unsigned s_addr; };
+struct in_addr { uint32_t s_addr; };
 
-void *memcpy(void *, const void *, size_t);
-void *memmove(void *, const void *, size_t);
-void *memset(void *, int, size_t);
-int *__errno_location(void);
-
-enum { AF_INET = 2, AF_INET6 = 10, ENOSPC = 28, EAFNOSUPPORT = 97 };
+enum { AF_INET = 2, AF_INET6 = 10 };
 
 // 16 for what is not a hexadecimal digit.
 static unsigned digit_value(unsigned char c)
@@ -23,7 +17,7 @@ const char *__qprover_read_numbers_and_dots(const char *s, unsigned char *addres
 {
     for (int at = 0; at < 4 && digit_value(*s) < 10; at++, s++) {
         unsigned base = *s != '0' ? 10 : (s[1] | 32) == 'x' && digit_value(s[2]) < 16 ? 16 : 8;
-        unsigned long value = 0;
+        unsigned long long value = 0;
         for (s += base == 16 ? 2 : 0; digit_value(*s) < base && !(value >> 32); s++)
             value = value * base + digit_value(*s);
         if (value >> (*s == '.' ? 8 : 32 - 8 * at))
@@ -137,7 +131,7 @@ static char *write_v6(char *to, const unsigned char *address)
         if (at == 6 && has_v4)
             return write_v4(to, address + 12);
         for (int digit = 0; digit < 4; digit++)
-            to = write_digit(to, address[2 * at] << 8 | address[2 * at + 1], 0x1000 >> 4 * digit, 16);
+            to = write_digit(to, address[2 * at] * 256u | address[2 * at + 1], 0x1000 >> 4 * digit, 16);
     }
     *to++ = 0;
     return to;
@@ -145,10 +139,10 @@ static char *write_v6(char *to, const unsigned char *address)
 
 int inet_aton(const char *text, struct in_addr *address) { return read_loose(text, address); }
 
-unsigned inet_addr(const char *text)
+uint32_t inet_addr(const char *text)
 {
-    unsigned address;
-    return read_loose(text, &address) ? address : -1u;
+    uint32_t address;
+    return read_loose(text, &address) ? address : -1;
 }
 
 char *inet_ntoa(struct in_addr address)
@@ -161,10 +155,8 @@ char *inet_ntoa(struct in_addr address)
 int inet_pton(int family, const char *text, void *address)
 {
     unsigned char bytes[16];
-    if (family != AF_INET && family != AF_INET6) {
-        *__errno_location() = EAFNOSUPPORT;
-        return -1;
-    }
+    if (family != AF_INET && family != AF_INET6)
+        return fail(EAFNOSUPPORT);
     if (!(family == AF_INET ? read_v4(text, bytes) : read_v6(text, bytes)))
         return 0;
     memcpy(address, bytes, family == AF_INET ? 4 : 16);
@@ -175,12 +167,12 @@ const char *inet_ntop(int family, const void *address, char *to, unsigned room)
 {
     char text[46];
     if (family != AF_INET && family != AF_INET6) {
-        *__errno_location() = EAFNOSUPPORT;
+        errno = EAFNOSUPPORT;
         return 0;
     }
     size_t size = (family == AF_INET ? write_v4(text, address) : write_v6(text, address)) - text;
     if (size > room) {
-        *__errno_location() = ENOSPC;
+        errno = ENOSPC;
         return 0;
     }
     return memcpy(to, text, size);
@@ -188,3 +180,18 @@ const char *inet_ntop(int family, const void *address, char *to, unsigned room)
 
 const unsigned char in6addr_any[16] = {0};
 const unsigned char in6addr_loopback[16] = {[15] = 1};
+
+struct cmsghdr {
+    size_t length;
+    int level, type;
+};
+
+// CMSG_NXTHDR.
+struct cmsghdr *__cmsg_nxthdr(struct msghdr *message, struct cmsghdr *item)
+{
+    size_t room = message->msg_controllen - (size_t)((char *)item - (char *)message->msg_control);
+    size_t step = (item->length + sizeof(size_t) - 1) & -sizeof(size_t);
+    if (item->length < sizeof *item || item->length > room || step + sizeof *item > room)
+        return 0;
+    return (struct cmsghdr *)((char *)item + step);
+}

@@ -1,17 +1,5 @@
 // Copying, clearing and allocating memory, in terms of the calls that the front end knows.
 
-typedef unsigned long size_t;
-void *malloc(size_t);
-void free(void *);
-void *memcpy(void *, const void *, size_t);
-void *memmove(void *, const void *, size_t);
-void *memset(void *, int, size_t);
-int *__errno_location(void);
-size_t __qprover_room(const void *);
-void *__qprover_aligned(size_t, size_t);
-
-enum { ENOMEM = 12, EINVAL = 22 };
-
 // As in glibc, a size of 0 frees the block.
 static void *resize(void *old, size_t size)
 {
@@ -21,7 +9,9 @@ static void *resize(void *old, size_t size)
         free(old);
         return 0;
     }
-    void *block = __qprover_aligned(alignment, size);
+    void *block = malloc(size);
+    if (!block)
+        return 0;
     size_t old_size = __qprover_room(old);
     memcpy(block, old, old_size < size ? old_size : size);
     free(old);
@@ -53,8 +43,8 @@ void *memccpy(void *to, const void *from, int stop, size_t n)
 
 void *reallocarray(void *old, size_t count, size_t size)
 {
-    if (size && count > -1ul / size) {
-        *__errno_location() = ENOMEM;
+    if (size && count > (size_t)-1 / size) {
+        errno = ENOMEM;
         return 0;
     }
     return resize(old, count * size);
@@ -62,11 +52,15 @@ void *reallocarray(void *old, size_t count, size_t size)
 
 void *aligned_alloc(size_t alignment, size_t size) { return __qprover_aligned(alignment, size); }
 void *memalign(size_t alignment, size_t size) { return __qprover_aligned(alignment, size); }
+void *valloc(size_t size) { return __qprover_aligned(4096, size); }
 
 int posix_memalign(void **block, size_t alignment, size_t size)
 {
     if (alignment < sizeof(void *) || (alignment & (alignment - 1)))
         return EINVAL;
-    *block = malloc(size);
+    void *fresh = __qprover_aligned(alignment, size);
+    if (!fresh)
+        return ENOMEM;
+    *block = fresh;
     return 0;
 }

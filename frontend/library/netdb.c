@@ -1,7 +1,6 @@
 // Looking up hosts and services. Numbers mean what they do in glibc, on a host with IPv4 and IPv6. Names
 // depend on files and servers, so the adversary resolves them.
 
-typedef unsigned long size_t;
 // A sockaddr_in has its address where a sockaddr_in6 has its flow label.
 struct sockaddr {
     unsigned short family;
@@ -16,9 +15,6 @@ struct addrinfo {
     struct addrinfo *next;
 };
 
-void *calloc(size_t, size_t);
-void free(void *);
-void *memcpy(void *, const void *, size_t);
 char *strchr(const char *, int);
 char *strdup(const char *);
 int snprintf(char *, size_t, const char *, ...);
@@ -26,14 +22,10 @@ int inet_pton(int, const char *, void *);
 const char *inet_ntop(int, const void *, char *, unsigned);
 const char *__qprover_read_numbers_and_dots(const char *, unsigned char *);
 unsigned __VERIFIER_nondet_uint(void);
-unsigned long __VERIFIER_nondet_ulong(void);
 int ndet(int);
-long __qprover_unmodelled(const char *);
-void __qprover_give_up(const char *);
-void __qprover_assumption(const char *);
 
 enum { AF_UNSPEC = 0, AF_INET = 2, AF_INET6 = 10, V4_SIZE = 16, V6_SIZE = 28 };
-enum { SOCK_STREAM = 1, SOCK_DGRAM = 2, SOCK_RAW = 3, IPPROTO_TCP = 6, IPPROTO_UDP = 17 };
+enum { SOCK_RAW = 3, IPPROTO_TCP = 6, IPPROTO_UDP = 17 };
 enum { AI_PASSIVE = 1, AI_CANONNAME = 2, AI_NUMERICHOST = 4, AI_V4MAPPED = 8, AI_ADDRCONFIG = 32 };
 enum { AI_NUMERICSERV = 0x400, AI_KNOWN = 0x7ff, NI_NUMERICHOST = 1, NI_NUMERICSERV = 2, NI_NAMEREQD = 8 };
 enum { EAI_BADFLAGS = -1, EAI_NONAME = -2, EAI_AGAIN = -3, EAI_FAMILY = -6, EAI_SERVICE = -8 };
@@ -49,8 +41,10 @@ static int resolve_name(const struct addrinfo *hints, struct sockaddr *address)
         unsigned any = __VERIFIER_nondet_uint();
         memcpy(address->v4, &any, 4);
     } else {
-        unsigned long any[2] = {__VERIFIER_nondet_ulong(), __VERIFIER_nondet_ulong()};
-        memcpy(address->v6, any, 16);
+        for (int at = 0; at < 16; at += 4) {
+            unsigned any = __VERIFIER_nondet_uint();
+            memcpy(address->v6 + at, &any, 4);
+        }
     }
     return 0;
 }
@@ -80,7 +74,7 @@ static int find_host(const char *host, const struct addrinfo *hints, struct sock
         return hints->flags & AI_V4MAPPED ? 0 : EAI_ADDRFAMILY;
     }
     if (inet_pton(AF_INET6, host, bytes)) {
-        unsigned words[3];
+        uint32_t words[3];
         memcpy(words, bytes, 12);
         address->family = hints->family == AF_INET ? AF_INET : AF_INET6;
         if (address->family == AF_INET6) {
@@ -88,7 +82,7 @@ static int find_host(const char *host, const struct addrinfo *hints, struct sock
             return 0;
         }
         memcpy(address->v4, bytes + 12, 4);
-        return !words[0] && !words[1] && words[2] == 0xffff0000 ? 0 : EAI_ADDRFAMILY;
+        return !words[0] && !words[1] && words[2] == (is_little_endian() ? 0xffff0000 : 0xffff) ? 0 : EAI_ADDRFAMILY;
     }
     if (strchr(host, '%') || (host[0] == '*' && !host[1]))
         __qprover_give_up("a host with `%` or `*` in `getaddrinfo`");
@@ -143,7 +137,8 @@ int getaddrinfo(const char *host, const char *service, const struct addrinfo *gi
         return error;
 
     struct addrinfo **end = list;
-    for (int type = SOCK_STREAM; type <= SOCK_RAW; type++) {
+    for (int turn = 0; turn < 3; turn++) {
+        int type = turn == 0 ? SOCK_STREAM : turn == 1 ? SOCK_DGRAM : SOCK_RAW;
         if (!only || type == only) {
             *end = new_entry(hints, type, &address);
             end = &(*end)->next;
@@ -163,7 +158,17 @@ void freeaddrinfo(struct addrinfo *list)
     }
 }
 
-const char *gai_strerror(int error) { return (char *)__qprover_unmodelled("the text of a resolver's error"); }
+const char *gai_strerror(int error)
+{
+    static const char messages[][48] = {
+        "Unknown error", "Bad value for ai_flags", "Name or service not known", "Temporary failure in name resolution",
+        "Non-recoverable failure in name resolution", "No address associated with hostname", "ai_family not supported",
+        "ai_socktype not supported", "Servname not supported for ai_socktype",
+        "Address family for hostname not supported", "Memory allocation failure", "System error",
+    };
+    unsigned index = -(unsigned)error;
+    return messages[index < 12 ? index % 12 : 0];
+}
 
 int getnameinfo(const struct sockaddr *address, unsigned size, char *host, unsigned host_room, char *service,
                 unsigned service_room, int flags)

@@ -1,7 +1,5 @@
 // Searching bytes and strings, and cutting strings into tokens.
 
-typedef unsigned long size_t;
-
 // The first c in s, or else its NUL.
 static char *first_or_end(const char *s, char c)
 {

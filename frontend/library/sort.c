@@ -1,28 +1,44 @@
-// Sorting and searching arrays.
+// Sorting and searching arrays, with the comparisons that glibc makes, in its order.
 
-typedef unsigned long size_t;
 typedef int (*order_t)(const void *, const void *);
-void *malloc(size_t);
-void free(void *);
-void *memcpy(void *, const void *, size_t);
-void *memmove(void *, const void *, size_t);
+typedef int (*order_with_t)(const void *, const void *, void *);
 
-// Insertion sort. It is stable, so it puts equal elements where glibc's merge sort does.
-void qsort(void *array, size_t count, size_t size, order_t order)
+// Merges the sorted runs from `low` to `middle` and from there to `high`.
+static void merge(char *low, char *middle, char *high, size_t size, order_with_t order, void *context)
 {
-    if (count < 2)
-        return;
-    char *base = array, *held = malloc(size);
-    for (size_t next = 1; next < count; next++) {
-        size_t place = next;
-        while (place && order(base + (place - 1) * size, base + next * size) > 0)
-            place--;
-        memcpy(held, base + next * size, size);
-        memmove(base + (place + 1) * size, base + place * size, (next - place) * size);
-        memcpy(base + place * size, held, size);
+    char *left = low, *right = middle, *merged = __qprover_aligned(16, high - low), *to = merged;
+    for (; left != middle && right != high; to += size) {
+        if (order(left, right, context) <= 0)
+            memcpy(to, left, size), left += size;
+        else
+            memcpy(to, right, size), right += size;
     }
-    free(held);
+    memcpy(to, left, middle - left);
+    memcpy(low, merged, right - low);
+    __qprover_release(merged);
 }
+
+// Merge sort from the top down, whose left half is the smaller. It has no recursion, so that it takes none of the
+// program's depth: as each element is reached, the runs that end with it are merged, from the shortest on.
+static void sort(char *base, size_t count, size_t size, order_with_t order, void *context)
+{
+    for (size_t end = 2; end <= count; end++) {
+        for (size_t sorted = end - 1; sorted;) {
+            size_t low = 0, high = count;
+            for (size_t middle; (middle = low + (high - low) / 2) != sorted;) {
+                low = middle < sorted ? middle : low;
+                high = middle < sorted ? high : middle;
+            }
+            if (high != end)
+                break;
+            merge(base + low * size, base + sorted * size, base + end * size, size, order, context);
+            sorted = low;
+        }
+    }
+}
+
+void qsort(void *base, size_t count, size_t size, order_t order) { sort(base, count, size, (order_with_t)order, 0); }
+void qsort_r(void *base, size_t n, size_t size, order_with_t order, void *with) { sort(base, n, size, order, with); }
 
 void *bsearch(const void *key, const void *array, size_t count, size_t size, order_t order)
 {
@@ -39,4 +55,23 @@ void *bsearch(const void *key, const void *array, size_t count, size_t size, ord
             low = middle + 1;
     }
     return 0;
+}
+
+static void *find(const void *key, const char *array, size_t count, size_t size, order_t order)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!order(key, array + i * size))
+            return (void *)(array + i * size);
+    return 0;
+}
+
+void *lfind(const void *key, const void *array, size_t *count, size_t size, order_t order)
+{
+    return find(key, array, *count, size, order);
+}
+
+void *lsearch(const void *key, void *array, size_t *count, size_t size, order_t order)
+{
+    void *found = find(key, array, *count, size, order);
+    return found ? found : memcpy((char *)array + (*count)++ * size, key, size);
 }

@@ -1,20 +1,12 @@
-// Reading formatted text: integers, characters and strings.
+// Reading formatted text.
 
-typedef unsigned long size_t;
-typedef __builtin_va_list va_list;
-void free(void *);
-char *strndup(const char *, size_t);
+long long strtoll(const char *, char **, int);
+unsigned long long strtoull(const char *, char **, int);
 long strtol(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
-void __qprover_give_up(const char *);
-
-enum { EOF = -1 };
-
-struct conversion {
-    // Null if the value is read and dropped.
-    void *target;
-    size_t width, size;
-};
+float strtof(const char *, char **);
+double strtod(const char *, char **);
+long double strtold(const char *, char **);
 
 static int is_space(char c) { return (c == ' ') | (c - 9u < 5); }
 
@@ -30,37 +22,64 @@ static int is_digit(char c, unsigned base)
     return c - 48u < (base < 10 ? base : 10) || (base == 16 && (c | 32) - 97u < 6);
 }
 
-static void store(const struct conversion *to, unsigned long value)
+// A string of the first n characters.
+static char *prefix_of(const char *s, size_t n)
 {
-    if (!to->target)
-        return;
-    switch (to->size) {
-    case 1: *(char *)to->target = value; break;
-    case 2: *(short *)to->target = value; break;
-    case 4: *(int *)to->target = value; break;
-    default: *(long *)to->target = value;
-    }
+    char *copy = memcpy(__qprover_aligned(16, n + 1), s, n);
+    copy[n] = 0;
+    return copy;
 }
 
-// Each reader returns the number of characters that it took, which is 0 if the text does not match.
-static size_t read_integer(const char *s, const struct conversion *to, char kind)
+// Each reader returns the number of characters that it took, which is 0 if the text does not match. The target is null
+// if the value is dropped.
+static size_t read_integer(const char *s, const struct conversion *how, void *target)
 {
+    char kind = how->kind;
     size_t n = *s == '-' || *s == '+';
     unsigned base = (kind | 32) == 'x' ? 16 : kind == 'o' || (kind == 'i' && s[n] == '0') ? 8 : 10;
-    char prefix = n + 1 < to->width && s[n] == '0' ? s[n + 1] | 32 : 0;
+    char prefix = n + 1 < how->width && s[n] == '0' ? s[n + 1] | 32 : 0;
     if (prefix == 'x' && (kind == 'i' || base == 16))
         n += 2, base = 16;
     size_t first = n;
-    while (n < to->width && is_digit(s[n], base))
+    while (n < how->width && is_digit(s[n], base))
         n++;
     // Versions of glibc differ on these.
     if ((prefix == 'x' && n == first) || (prefix == 'b' && kind == 'i'))
         __qprover_give_up("`sscanf` of `0b`, or of `0x` with no digit");
     if (n == first)
         return 0;
-    char *number = strndup(s, n);
-    store(to, kind == 'd' || kind == 'i' ? strtol(number, 0, base) : strtoul(number, 0, base));
-    free(number);
+    char *number = prefix_of(s, n);
+    if (target && how->size > sizeof(long))
+        store_integer(target, 8, kind == 'd' || kind == 'i' ? strtoll(number, 0, base) : strtoull(number, 0, base));
+    else if (target)
+        store_integer(target, how->size, kind == 'd' || kind == 'i' ? strtol(number, 0, base) : strtoul(number, 0, base));
+    __qprover_release(number);
+    return n;
+}
+
+static size_t read_real(const char *s, const struct conversion *how, void *target)
+{
+    size_t n = *s == '-' || *s == '+', digits = 0;
+    for (int has_point = 0; n < how->width && (is_digit(s[n], 10) || (s[n] == '.' && !has_point)); n++)
+        has_point |= s[n] == '.', digits += s[n] != '.';
+    char next = n < how->width ? s[n] | 32 : 0;
+    if (digits && next == 'e') {
+        n += 1 + (s[n + 1] == '-' || s[n + 1] == '+');
+        for (; n < how->width && is_digit(s[n], 10); n++)
+            next = 0;
+    }
+    if (digits ? next == 'e' || next == 'x' : next == 'i' || next == 'n')
+        __qprover_give_up("`sscanf` of a number that is no plain decimal");
+    if (!digits || !target)
+        return digits ? n : 0;
+    char *number = prefix_of(s, n);
+    if (how->size == sizeof(float))
+        *(float *)target = strtof(number, 0);
+    else if (how->size == sizeof(double))
+        *(double *)target = strtod(number, 0);
+    else
+        *(long double *)target = strtold(number, 0);
+    __qprover_release(number);
     return n;
 }
 
@@ -77,47 +96,25 @@ static int is_in_set(unsigned char c, const unsigned char *set, const unsigned c
     return negated;
 }
 
-static size_t read_text(const char *s, const struct conversion *to, char kind, const char *set, const char *end)
+static size_t read_text(const char *s, const struct conversion *how, char *target, const char *end)
 {
-    size_t n = 0, most = kind == 'c' && to->width == -1ul ? 1 : to->width;
-    char *target = to->target;
-    for (; n < most && s[n]; n++) {
-        if (kind == 's' ? is_space(s[n]) : kind == '[' && !is_in_set(s[n], (void *)set, (void *)end))
+    size_t n = 0;
+    for (; n < how->width && s[n]; n++) {
+        if (how->kind == 's' ? is_space(s[n]) : how->kind == '[' && !is_in_set(s[n], (void *)how->set, (void *)end))
             break;
         if (target)
             target[n] = s[n];
     }
-    if (target && n && kind != 'c')
+    if (target && n && how->kind != 'c')
         target[n] = 0;
     return n;
-}
-
-// Reads what comes between the `%` and the letter, and returns where the letter is.
-static const char *read_modifiers(const char *format, struct conversion *to)
-{
-    for (to->width = 0; is_digit(*format, 10); format++)
-        to->width = to->width * 10 + (*format - 48);
-    to->width -= !to->width;
-    for (to->size = 4; *format == 'h' && to->size > 1; format++)
-        to->size /= 2;
-    for (; *format == 'l' || *format == 'j' || *format == 'z' || *format == 't'; format++)
-        to->size = 8;
-    return format;
-}
-
-static const char *closing_bracket(const char *set)
-{
-    set += *set == '^';
-    for (set += *set == ']'; *set != ']'; set++)
-        if (!*set)
-            __qprover_give_up("`%[` with no `]` in `sscanf`");
-    return set;
 }
 
 static int scan(const char *text, const char *format, va_list arguments)
 {
     const char *s = text;
     int stored = 0;
+    __qprover_string(text, -1);
     for (; *format; format++) {
         if (is_space(*format)) {
             s = skip_spaces(s);
@@ -131,31 +128,27 @@ static int scan(const char *text, const char *format, va_list arguments)
             s++;
             continue;
         }
-        struct conversion to;
-        int dropped = format[1] == '*';
-        format = read_modifiers(format + 1 + dropped, &to);
-        char kind = *format;
-        int is_text = kind == 'c' || kind == 's' || kind == '[';
-        int is_integer = kind == 'd' || kind == 'i' || kind == 'u' || kind == 'o' || (kind | 32) == 'x';
-        if (is_text ? to.size != 4 : !is_integer && kind != 'n')
-            __qprover_give_up("this conversion of `sscanf`");
-        to.target = dropped ? 0 : __builtin_va_arg(arguments, void *);
-        if (kind == 'n') {
-            store(&to, s - text);
+        struct conversion how;
+        format = read_conversion(format + 1, &how);
+        void *target = how.is_dropped ? 0 : __builtin_va_arg(arguments, void *);
+        if (!how.is_dropped)
+            __qprover_writable(target, 1);
+        if (how.kind == 'n') {
+            if (target)
+                store_integer(target, how.size, s - text);
             continue;
         }
-        const char *set = format + 1;
-        if (kind == '[')
-            format = closing_bracket(set);
-        else if (kind != 'c')
+        if (how.kind != 'c' && how.kind != '[')
             s = skip_spaces(s);
         if (!*s)
             return stored ? stored : EOF;
-        size_t taken = is_text ? read_text(s, &to, kind, set, format) : read_integer(s, &to, kind);
+        size_t taken = is_text(how.kind) ? read_text(s, &how, target, format)
+                     : is_real(how.kind) ? read_real(s, &how, target)
+                                         : read_integer(s, &how, target);
         if (!taken)
             break;
         s += taken;
-        stored += !dropped;
+        stored += !how.is_dropped;
     }
     return stored;
 }

@@ -1,10 +1,7 @@
 // The text of error numbers, as a program sees it on Linux in the "C" locale.
 
-typedef unsigned long size_t;
-long __qprover_unmodelled(const char *);
-void __qprover_give_up(const char *);
-
-enum { ERANGE = 34, KNOWN = 134 };
+// From ERANGE on, a target such as MIPS has other numbers.
+enum { KNOWN = 134, HAS_THESE_NUMBERS = ENOMSG == 42 };
 
 static const char messages[KNOWN][50] = {
     "Success", "Operation not permitted", "No such file or directory", "No such process",
@@ -48,34 +45,54 @@ static const char messages[KNOWN][50] = {
     "Operation not possible due to RF-kill", "Memory page has hardware error",
 };
 
-// No branch, so that a call whose result is only printed is sliced away.
-char *strerror(int number)
+// Each digit has a fixed place, so that a call whose result is just printed is seen to be safe, and is sliced away.
+static char *unknown_text(int number)
 {
-    unsigned long other = __qprover_unmodelled("the text of an unknown error number");
-    unsigned long known = (unsigned long)messages + (unsigned)number * sizeof messages[0];
-    return (char *)((unsigned)number < KNOWN ? known : other);
+    static char text[26];
+    uint32_t magnitude = number < 0 ? -(uint32_t)number : number, unit = 1;
+    unsigned digits = 0;
+    for (int at = 24; at >= 15; at--, unit *= 10) {
+        text[at] = '0' + magnitude / unit % 10;
+        digits += (magnitude >= unit) & (at < 24);
+    }
+    text[23 - digits % 10] = '-';
+    return memcpy(text + (10 - digits % 10 - (number < 0)), "Unknown error ", 14);
 }
 
-char *strsignal(int number) { return (char *)__qprover_unmodelled("the text of a signal number"); }
-
-static char *known_text(int number)
+static char *text_of(int number)
 {
-    if ((unsigned)number >= KNOWN || number == 41 || number == 58)
-        __qprover_give_up("`strerror_r` of an unknown error number");
-    return (char *)messages[number];
+    if (!HAS_THESE_NUMBERS && number > ERANGE)
+        return __qprover_some_text();
+    return (unsigned)number < KNOWN ? (char *)messages[(unsigned)number % KNOWN] : unknown_text(number);
 }
+
+static int is_known(int number) { return (unsigned)number < KNOWN && number != 41 && number != 58; }
+
+// Returns whether the text fits.
+static int copy_text(int number, char *buffer, size_t size)
+{
+    const char *text = text_of(number);
+    for (size_t i = 0; i < size; i++) {
+        buffer[i] = i + 1 < size ? text[i] : 0;
+        if (!text[i])
+            return 1;
+    }
+    return 0;
+}
+
+char *strerror(int number) { return text_of(number); }
+char *strsignal(int number) { return __qprover_some_text(); }
+const char *hstrerror(int number) { return __qprover_some_text(); }
 
 // The GNU version, which leaves the buffer alone for a known number.
-char *strerror_r(int number, char *buffer, size_t size) { return known_text(number); }
+char *strerror_r(int number, char *buffer, size_t size)
+{
+    return is_known(number) ? text_of(number) : (copy_text(number, buffer, size), buffer);
+}
 
 // The POSIX version.
 int __xpg_strerror_r(int number, char *buffer, size_t size)
 {
-    const char *text = known_text(number);
-    for (size_t i = 0; i < size; i++) {
-        buffer[i] = i + 1 < size ? text[i] : 0;
-        if (!text[i])
-            return 0;
-    }
-    return ERANGE;
+    int fits = copy_text(number, buffer, size);
+    return !is_known(number) ? EINVAL : fits ? 0 : ERANGE;
 }

@@ -1,10 +1,5 @@
 // Measuring and copying strings.
 
-typedef unsigned long size_t;
-void *malloc(size_t);
-void *memcpy(void *, const void *, size_t);
-void *memset(void *, int, size_t);
-
 static size_t length(const char *s)
 {
     size_t n = 0;
@@ -21,6 +16,13 @@ static size_t length_within(const char *s, size_t most)
     return n;
 }
 
+// Copies a string, and returns the address of the copy's NUL.
+static char *put_whole(char *to, const char *from)
+{
+    size_t n = length(from);
+    return (char *)memcpy(to, from, n + 1) + n;
+}
+
 // Copies n bytes and ends them with a NUL, whose address it returns.
 static char *put(char *to, const char *from, size_t n)
 {
@@ -32,7 +34,7 @@ static char *put(char *to, const char *from, size_t n)
 static char *put_padded(char *to, const char *from, size_t size)
 {
     size_t n = length_within(from, size);
-    memcpy(to, from, n);
+    memcpy(to, from, n + (n < size));
     memset(to + n, 0, size - n);
     return to + n;
 }
@@ -48,13 +50,14 @@ static size_t put_truncated(char *to, const char *from, size_t size)
 static char *duplicate(const char *s, size_t n)
 {
     char *copy = malloc(n + 1);
-    put(copy, s, n);
+    if (copy)
+        put(copy, s, n);
     return copy;
 }
 
 size_t strlen(const char *s) { return length(s); }
 size_t strnlen(const char *s, size_t most) { return length_within(s, most); }
-char *stpcpy(char *to, const char *from) { return put(to, from, length(from)); }
+char *stpcpy(char *to, const char *from) { return put_whole(to, from); }
 char *stpncpy(char *to, const char *from, size_t size) { return put_padded(to, from, size); }
 size_t strlcpy(char *to, const char *from, size_t size) { return put_truncated(to, from, size); }
 size_t strxfrm(char *to, const char *from, size_t size) { return put_truncated(to, from, size); }
@@ -63,7 +66,7 @@ char *strndup(const char *s, size_t most) { return duplicate(s, length_within(s,
 
 char *strcpy(char *to, const char *from)
 {
-    put(to, from, length(from));
+    put_whole(to, from);
     return to;
 }
 
@@ -75,7 +78,7 @@ char *strncpy(char *to, const char *from, size_t size)
 
 char *strcat(char *to, const char *from)
 {
-    put(to + length(to), from, length(from));
+    put_whole(to + length(to), from);
     return to;
 }
 

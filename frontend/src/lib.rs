@@ -13,6 +13,7 @@ mod types;
 
 pub use analysis::{Checks, Live, LiveFrame, Liveness};
 pub use diagnostic::{Diagnostic, Place};
+pub use library::{Model, PRELUDE};
 pub use lowered::Lowered;
 pub use request::{Deadline, Earnings, Entry, Input, Monitor};
 pub use syntax::read_text;
@@ -67,11 +68,6 @@ pub const HEADERS: [(&str, &str); 2] = [
         ],
     ),
 ];
-
-/// The C text of the library model that defines `name`. It needs no preprocessor.
-pub fn model_of(name: &str) -> Option<&'static str> {
-    library::file_defining(name).map(|(_, text)| text)
-}
 
 /// A variable in the environment of each preprocessor that is started, by which a caller that gives up
 /// waiting can tell it from other child processes.

@@ -4,81 +4,102 @@
 //! starts with `//`. A function's name is on the first line of its definition, which is not indented.
 //! An external variable is defined on one line.
 //!
-//! What C cannot say, a model says with these calls, which it declares. Each name starts with `__qprover_`.
-//!
-//! | call | meaning |
-//! | --- | --- |
-//! | `size_t room(p)` | the bytes from `p` to the end of its object |
-//! | `void *aligned(alignment, size)` | as `malloc`, with that alignment |
-//! | `char **environment()` | the strings that `--env` gives, and then null |
-//! | `readable(p, size)`, `writable(p, size)` | undefined behaviour unless those bytes are |
-//! | `string(p, most)` | the same unless `p` can be read up to a zero, or for `most` bytes |
-//! | `format(text, va_list)` | the same for the strings that `vprintf` would read |
-//! | `ub()`, `killed()`, `abort()` | the run stops in that way |
-//! | `long result()`, `errno()` | the adversary picks the result of the call, or sets `errno` |
-//! | `long count(most)` | it picks a result from -1 to `most` |
-//! | `fill(argument, p, count, most)` | it picks `count` bytes at `p`, of at most `most`, for the argument with that index |
-//! | `long unmodelled("what")` | a value that is not modelled |
-//! | `give_up("what")` | anything may follow |
-//! | `assumption("what")` | the output lists this, if a run can get here |
+//! Each model sees the declarations of the [`PRELUDE`]. Among them are the `__qprover_` calls, which say what C cannot.
+//! A model assumes nothing of the target: neither the width of `int` or `long`, nor the byte order.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => {
-        &[$((concat!("<library>/", $name), include_str!(concat!("../library/", $name)))),*]
+/// One file of the library.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Model {
+    /// What a message calls it.
+    pub path: &'static str,
+    /// It needs no preprocessor.
+    pub text: &'static str,
+    /// How its functions relate to the real ones.
+    pub(crate) fidelity: Fidelity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fidelity {
+    /// They do what the real ones do.
+    Exact,
+    /// The real ones depend on the host or change it, so a native replay runs the models.
+    Replaced,
+    /// So it does, and the output lists each as an assumption, since the adversary plays the host.
+    Assumed,
+}
+
+macro_rules! models {
+    ($($fidelity:ident: $($name:literal),*;)*) => {
+        [$($(Model {
+            path: concat!("<library>/", $name),
+            text: include_str!(concat!("../library/", $name)),
+            fidelity: Fidelity::$fidelity,
+        }),*),*]
     };
 }
 
-const FILES: &[(&str, &str)] = files![
-    "atexit.c",
-    "byte_order.c",
-    "compare.c",
-    "ctype.c",
-    "ctype_tables.c",
-    "exit.c",
-    "getopt.c",
-    "inet.c",
-    "integer.c",
-    "memory.c",
-    "netdb.c",
-    "output.c",
-    "random.c",
-    "search.c",
-    "signal.c",
-    "sort.c",
-    "sprintf.c",
-    "sscanf.c",
-    "strerror.c",
-    "string.c",
-    "strtol.c",
+/// What comes before each model. The first has the constants and types that the program's system headers override.
+pub static PRELUDE: [Model; 2] = models![Exact: "system.h", "prelude.h";];
+
+static MODELS: &[Model] = &models![
+    Exact: "atexit.c", "byte_order.c", "calendar.c", "compare.c", "ctype.c", "ctype_tables.c", "environment.c",
+        "fortify.c", "getopt.c", "inet.c", "integer.c", "locale.c", "memory.c", "netdb.c", "output.c", "random.c",
+        "search.c", "signal.c", "sort.c", "sprintf.c", "sscanf.c", "strerror.c", "strftime.c", "string.c",
+        "strtol.c", "thread.c", "timer.c", "unmodelled.c";
+    Replaced: "host/sleep.c", "host/stream_state.c";
+    Assumed: "host/clock.c", "host/descriptor.c", "host/entropy.c", "host/files.c", "host/identity.c",
+        "host/interfaces.c", "host/mapping.c", "host/poll.c", "host/process.c", "host/socket.c",
+        "host/stream.c";
 ];
 
-/// The text of each of [`FILES`], with its comments left blank.
-static CODE: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let blank = |line: &'static str| if line.trim_start().starts_with("//") { "\n" } else { line };
-    FILES.iter().map(|(_, text)| text.split_inclusive('\n').map(blank).collect()).collect()
-});
+/// The file that defines each external name.
+static INDEX: LazyLock<FxHashMap<&str, &Model>> =
+    LazyLock::new(|| MODELS.iter().flat_map(|model| model.names().map(move |name| (name, model))).collect());
 
-/// Which of [`FILES`] defines each external name.
-static INDEX: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
-    let names = |(file, (_, text)): (usize, &(_, &'static str))| {
-        text.lines().filter_map(external_definition).map(move |name| (name, file))
-    };
-    FILES.iter().enumerate().flat_map(names).collect()
-});
+impl Model {
+    /// The one that defines `name`.
+    pub fn defining(name: &str) -> Option<&'static Self> {
+        INDEX.get(name).copied()
+    }
 
-/// The name and the text of the model file that defines `name`.
-pub(crate) fn file_defining(name: &str) -> Option<(&'static str, &'static str)> {
-    INDEX.get(name).map(|&file| (FILES[file].0, CODE[file].as_str()))
+    /// The external names that it defines.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.text.lines().filter_map(external_definition)
+    }
+
+    /// Whether a native replay runs its functions in place of the real ones.
+    pub fn is_replayed(&self) -> bool {
+        self.fidelity != Fidelity::Exact
+    }
+
+    /// Its text for the parser, which must know the names of types. The first declaration is just for that.
+    pub(crate) fn code(&self) -> String {
+        let earlier = PRELUDE.iter().take_while(|part| part.path != self.path);
+        let typedefs = earlier.flat_map(|part| part.text.lines()).filter_map(type_name);
+        format!(
+            "typedef int __qprover_first{};{}",
+            typedefs.map(|name| format!(", {name}")).collect::<String>(),
+            self.text
+        )
+    }
+}
+
+/// The name in a line `typedef ... NAME;`, or in the line `} NAME;` that ends a longer definition.
+fn type_name(line: &str) -> Option<&str> {
+    let declaration = line.strip_prefix("typedef ").or_else(|| line.strip_prefix("} "))?;
+    declaration.strip_suffix(';')?.rsplit([' ', '*']).next()
 }
 
 /// The external name whose definition starts on this line.
 fn external_definition(line: &str) -> Option<&str> {
     let first_word = line.split(' ').next()?;
-    if !line.starts_with(char::is_alphabetic) || matches!(first_word, "static" | "typedef" | "enum") {
+    if !line.starts_with(char::is_alphabetic)
+        || matches!(first_word, "static" | "extern" | "typedef" | "enum")
+    {
         return None;
     }
     let (declarator, rest) = line.split_at(line.find(['(', '[', '=', ';', '{'])?);
@@ -92,41 +113,53 @@ mod tests {
 
     #[test]
     fn finds_external_definitions_alone() {
-        assert_eq!(file_defining("strlen").unwrap().0, "<library>/string.c");
-        assert_eq!(file_defining("strcpy").unwrap().0, "<library>/string.c");
-        assert_eq!(file_defining("__ctype_b_loc").unwrap().0, "<library>/ctype_tables.c");
-        assert_eq!(file_defining("optind").unwrap().0, "<library>/getopt.c");
-        assert_eq!(file_defining("in6addr_any").unwrap().0, "<library>/inet.c");
+        for (name, file) in [
+            ("strlen", "string.c"),
+            ("strcpy", "string.c"),
+            ("__ctype_b_loc", "ctype_tables.c"),
+            ("optind", "getopt.c"),
+            ("in6addr_any", "inet.c"),
+        ] {
+            assert_eq!(Model::defining(name).unwrap().path, format!("<library>/{file}"));
+        }
         for declared_or_static in ["option", "size_t", "malloc", "memcpy", "exit", "length", "format"] {
-            assert_eq!(file_defining(declared_or_static), None);
+            assert_eq!(Model::defining(declared_or_static), None);
         }
     }
 
     #[test]
     fn no_function_has_two_models() {
-        let definitions = FILES.iter().flat_map(|(_, text)| text.lines().filter_map(external_definition));
         let mut seen = rustc_hash::FxHashSet::default();
-        assert_eq!(definitions.filter(|&name| !seen.insert(name)).collect::<Vec<_>>(), [""; 0]);
+        let twice = MODELS.iter().flat_map(Model::names).filter(|&name| !seen.insert(name));
+        assert_eq!(twice.collect::<Vec<_>>(), [""; 0]);
+    }
+
+    /// A function is lowered just if a run can refer to it.
+    #[test]
+    fn every_model_is_valid() {
+        let names: Vec<_> = MODELS.iter().flat_map(Model::names).collect();
+        let is_function = |name: &&str| Model::defining(name).unwrap().text.contains(&format!("{name}("));
+        let functions: Vec<_> = names.into_iter().filter(is_function).collect();
+        let text = format!(
+            "int {}(); void *all[] = {{{}}}; int main(void) {{ return all[0] != 0; }}",
+            functions.join("(), "),
+            functions.join(", ")
+        );
+        let unit = crate::syntax::parse_text("all.c", &text).unwrap();
+        let lowered = crate::lower::lower(&[unit], &crate::Entry::default(), &[]).unwrap();
+        let is_bodiless = |it: &&crate::Diagnostic| it.message.contains("picks its result");
+        assert_eq!(lowered.assumptions.iter().find(is_bodiless), None);
     }
 
     /// A model is read when it is first needed, by when `errno` may be a variable with no address.
     #[test]
-    fn no_model_keeps_the_address_of_errno() {
-        for ((name, _), code) in FILES.iter().zip(CODE.iter()) {
-            assert_eq!(
-                code.matches("__errno_location(").count(),
-                code.matches("*__errno_location(").count(),
-                "{name}"
+    fn no_model_takes_the_address_of_errno() {
+        for model in MODELS.iter().chain(&PRELUDE) {
+            assert!(
+                !model.text.contains("&errno") && !model.text.contains("__errno_location"),
+                "{}",
+                model.path
             );
-        }
-    }
-
-    #[test]
-    fn every_model_parses_without_the_preprocessor() {
-        for ((name, _), code) in FILES.iter().zip(CODE.iter()) {
-            let parsed =
-                lang_c::driver::parse_preprocessed(&lang_c::driver::Config::with_gcc(), code.clone());
-            assert!(parsed.is_ok(), "{name}: {}", parsed.unwrap_err());
         }
     }
 }

@@ -2,8 +2,9 @@
 extern int dprintf(int, const char *, ...);
 extern int vdprintf(int, const char *, __builtin_va_list);
 extern int *__errno_location(void);
-extern int fflush(void *);
-extern void *stdout;
+struct _IO_FILE;
+extern int fflush(struct _IO_FILE *);
+extern struct _IO_FILE *stdout;
 extern char *const qprover_variables[];
 
 __attribute__((weak)) int qprover_site;
@@ -101,19 +102,29 @@ unsigned long long qprover_replay(const char *name, double argument, const char 
     return qprover_next++->value;
 }
 
-/* A stream that the program opens is stdout, since the C library's output functions are not stubbed. */
-static int qprover_opens_stream(const char *name)
+/* What is written to a stream that the program opens goes to stdout, since the output functions are the real ones. */
+static long qprover_forward(void *cookie, const char *text, unsigned long size)
 {
-    static const char *const names[] = {"fopen", "fopen64", "fdopen", "freopen", "popen", "tmpfile", 0};
-    for (const char *const *other = names; *other; other++)
-        if (qprover_same(name, *other))
-            return 1;
-    return 0;
+    extern unsigned long fwrite(const void *, unsigned long, unsigned long, struct _IO_FILE *);
+    return (void)cookie, (long)fwrite(text, 1, size, stdout);
 }
+
+struct _IO_FILE *__qprover_new_stream(void)
+{
+    struct functions { void *read; long (*write)(void *, const char *, unsigned long); void *seek, *close; };
+    extern struct _IO_FILE *fopencookie(void *, const char *, struct functions);
+    extern void setbuf(struct _IO_FILE *, char *);
+    struct _IO_FILE *file = fopencookie(0, "w", (struct functions){0, qprover_forward, 0, 0});
+    setbuf(file, 0);
+    return file;
+}
+
+/* The functions with no model that open a stream. */
+static int qprover_opens_stream(const char *name) { return qprover_same(name, "freopen64") || qprover_same(name, "tmpfile64"); }
 
 static void *qprover_fill(void *memory, const struct step *step)
 {
-    for (unsigned long i = 0; memory && memory != stdout && i < step->size; i++)
+    for (unsigned long i = 0; memory && memory != (void *)stdout && i < step->size; i++)
         ((char *)memory)[i] = i < step->value ? step->bytes[i] : 0;
     return memory;
 }
@@ -138,7 +149,7 @@ __attribute__((unused)) static struct result qprover_stub(const char *name, void
     if (step->role == qprover_result || (step->role == qprover_draw && step == qprover_next))
         result.bits = step++->value;
     if (step->role == qprover_object) {
-        void *object = qprover_opens_stream(name) ? stdout : __builtin_malloc(step->size);
+        void *object = qprover_opens_stream(name) ? (void *)stdout : __builtin_malloc(step->size);
         result.bits = (unsigned long long)qprover_fill(object, step++);
     }
     if (step->role == qprover_alias)
@@ -148,6 +159,79 @@ __attribute__((unused)) static struct result qprover_stub(const char *name, void
     qprover_next = step;
     return (struct result){result.bits, result.real};
 }
+
+__attribute__((unused)) static void qprover_rename(char **argv, const char *name)
+{
+    extern char *program_invocation_name, *program_invocation_short_name;
+    argv[0] = program_invocation_name = __builtin_strdup(name);
+    program_invocation_short_name = (char *)qprover_base_name(argv[0]);
+}
+
+/* ---- What qprover's models of the C library call. Those that the program needs come last in this file. ---- */
+
+static const struct step *qprover_model_step(void)
+{
+    if (qprover_next->role != qprover_model)
+        qprover_peek("the C library", 0, 0);
+    return qprover_next++;
+}
+
+long long __qprover_pick(int role, signed char least, long long most)
+{
+    return (void)role, (void)least, (void)most, (long long)qprover_model_step()->value;
+}
+
+void __qprover_fill(int role, void *memory, __SIZE_TYPE__ count, __SIZE_TYPE__ most)
+{
+    const struct step *step = most ? qprover_model_step() : 0;
+    for (unsigned long i = 0; i < count; i++)
+        ((char *)memory)[i] = i < step->value ? step->bytes[i] : 0;
+    (void)role;
+}
+
+/* What a model keeps of a stream lies beside the real one. */
+struct stream *__qprover_stream(struct _IO_FILE *file)
+{
+    extern struct _IO_FILE *stdin, *stderr;
+    static struct shadow { struct { int flags; short descriptor, pushed; } state; void *file; struct shadow *next; } *all;
+    struct shadow *it = all;
+    while (it && it->file != file)
+        it = it->next;
+    if (!it) {
+        it = __builtin_malloc(sizeof *it);
+        *it = (struct shadow){{0, file == stdin ? 0 : file == stderr ? 2 : 1, 0}, file, all};
+        all = it;
+    }
+    return (struct stream *)&it->state;
+}
+
+/* Just `scanf` needs this, for the string that it is about to fill. */
+__SIZE_TYPE__ __qprover_room(const void *memory)
+{
+    return (void)memory, __builtin_strstr(qprover_next->name, "scanf") ? qprover_next->size : 0;
+}
+
+void *__qprover_aligned(__SIZE_TYPE__ alignment, __SIZE_TYPE__ size)
+{
+    return __builtin_aligned_alloc(alignment, (size + alignment - 1) & -alignment);
+}
+
+int __qprover_send_signal(int number, int code, int sender, void *value)
+{
+    extern int raise(int);
+    return (void)code, (void)sender, (void)value, raise(number);
+}
+
+void *__qprover_elsewhere(__SIZE_TYPE__ size) { return __builtin_calloc(1, size); }
+void __qprover_release(void *memory) { (void)memory; }
+void __qprover_close_stream(struct _IO_FILE *file) { (void)file; }
+void __qprover_readable(const void *memory, __SIZE_TYPE__ size) { (void)memory, (void)size; }
+void __qprover_writable(void *memory, __SIZE_TYPE__ size) { (void)memory, (void)size; }
+void __qprover_string(const char *text, __SIZE_TYPE__ most) { (void)text, (void)most; }
+void __qprover_wait(void) {}
+void __qprover_wait_under(const void *mask) { (void)mask; }
+
+#define errno (*__errno_location())
 
 /* The system's log lies behind a socket, so stderr takes its place. */
 __attribute__((weak)) void openlog(const char *name, int options, int facility) { (void)name, (void)options, (void)facility; }
@@ -187,6 +271,19 @@ __attribute__((weak)) void __VERIFIER_assume(int condition)
     {                                                                                                            \
         void *arguments[] = {a, b, c, d, e, f, g, h};                                                            \
         return qprover_stub(name, arguments);                                                                    \
+    }
+
+#define QPROVER_MODEL(number, name, symbol) __asm__(".globl " symbol "\n.set " symbol ", qprover_own_" name);
+
+/* This comes before the program's constructors. */
+#define QPROVER_SURROUNDINGS(name, ...)                                                       \
+    static char *qprover_environment[] = {__VA_ARGS__};                                       \
+    __attribute__((constructor(101))) static void qprover_surround(int argc, char **argv)    \
+    {                                                                                         \
+        extern char **environ;                                                                \
+        environ = qprover_environment;                                                        \
+        if (argc && name)                                                                     \
+            qprover_rename(argv, name);                                                       \
     }
 
 #define QPROVER_VARIABLE(number, symbol, size, bytes) \

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use abstraction::{Integer, Pick, Picked, Run};
-use frontend::Entry;
 use frontend::cfg::Role;
+use frontend::{Entry, Model, PRELUDE};
+use indexmap::IndexSet;
 
 use crate::explanation::{Explanation, probability, returned_argument, subject};
 use crate::output::WITNESS_MARK;
@@ -17,7 +18,7 @@ const HEAD: &str = "1. To replay it:
  *
  * A program may need other flags. qprover printed the right ones when it wrote this file.
  */
-enum role { qprover_draw, qprover_argument, qprover_errno, qprover_result, qprover_object, qprover_alias, qprover_variable, qprover_end };
+enum role { qprover_draw, qprover_argument, qprover_errno, qprover_result, qprover_object, qprover_alias, qprover_variable, qprover_model, qprover_end };
 
 static const struct step {
     enum role role;
@@ -60,6 +61,8 @@ fn plan(run: &Run) -> impl Iterator<Item = (&Pick, Option<Means>)> {
 fn means(pick: &Pick, variables: &[&str]) -> Option<Means> {
     let label = pick.label.as_ref()?;
     Some(match (label.role, &pick.what) {
+        (_, Picked::Bytes(_)) if is_in_model(pick) => Means::Memory("model", 0),
+        _ if is_in_model(pick) => Means::Value("model"),
         (Role::Pointer(_), Picked::Bytes(_)) => Means::Memory("object", 0),
         _ if let Some(index) = returned_argument(pick) => Means::Memory("alias", index),
         (Role::Changed, _) => {
@@ -74,6 +77,12 @@ fn means(pick: &Pick, variables: &[&str]) -> Option<Means> {
         (Role::Parameter { register, .. }, _) if register < MOST_ARGUMENTS => Means::Parameter(register),
         (Role::Parameter { .. } | Role::Stop | Role::Uninitialised, _) => return None,
     })
+}
+
+/// Whether a model that the replay runs makes the choice.
+fn is_in_model(pick: &Pick) -> bool {
+    let model = pick.label.as_ref().and_then(|label| Model::defining(&label.name));
+    model.is_some_and(|model| model.is_replayed() && pick.call.0.starts_with('<'))
 }
 
 /// The choices that matter, and that a replay cannot set.
@@ -95,8 +104,15 @@ pub(super) fn render(property: &str, entry: &Entry, explanation: &Explanation, r
     _ = writeln!(text, "    {{qprover_end, {unset}, {about}, {file}, {line}, 0, 0, 0, 0, 0}},\n}};\n");
     text += include_str!("replay.c");
     // Those that qprover.h defines are static there, so a stub of one does no harm.
+    let mut models = IndexSet::new();
     for (number, (symbol, name)) in explanation.stubs.iter().enumerate() {
-        _ = writeln!(text, "QPROVER_STUB({number}, {}, {})", literal(name), literal(symbol));
+        // A program may mean a function of its own by a name that has a model.
+        let is_own =
+            |pick: &Pick| pick.label.as_ref().is_some_and(|it| it.name == *name) && !is_in_model(pick);
+        let model = Model::defining(name).filter(|it| it.is_replayed() && !run.picks.iter().any(is_own));
+        let kind = if model.is_some() { "MODEL" } else { "STUB" };
+        _ = writeln!(text, "QPROVER_{kind}({number}, {}, {})", literal(name), literal(symbol));
+        models.extend(model);
     }
     let variables = plan(run).filter(|(_, means)| *means == Some(Means::Definition));
     let mut addresses = String::new();
@@ -113,11 +129,24 @@ pub(super) fn render(property: &str, entry: &Entry, explanation: &Explanation, r
     }
     _ = writeln!(text, "char *const qprover_variables[] = {{{addresses}0}};");
     text.extend(start(entry, explanation, run));
-    if explanation.resolves {
+    text += &surroundings(entry);
+    let resolver = Model::defining("getaddrinfo").filter(|_| explanation.resolves);
+    if resolver.is_some() || !models.is_empty() {
         text += include_str!("resolver.c");
-        text.extend(frontend::model_of("getaddrinfo"));
+        // The program gets just those that it calls, so the rest of the process keeps the real ones.
+        let names = models.iter().flat_map(|model| model.names());
+        text.extend(names.map(|name| format!("#define {name} qprover_own_{name}\n")));
+        text.extend(PRELUDE.iter().chain(models).chain(resolver).flat_map(|model| ["\n", model.text]));
     }
     text
+}
+
+/// The name and the environment that the program starts with.
+fn surroundings(entry: &Entry) -> String {
+    let name = entry.name.as_ref().map_or("0".to_owned(), |name| literal(name.as_encoded_bytes()));
+    let variables: String =
+        entry.environment.iter().map(|it| format!("(char[]){{{}}}, ", literal(it))).collect();
+    format!("QPROVER_SURROUNDINGS({name}, {variables}0)\n")
 }
 
 /// The call of an entry function that is not `main`.

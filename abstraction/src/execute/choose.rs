@@ -16,8 +16,8 @@ pub(crate) enum Request {
     Coin([NumberId; 2]),
     /// A value below this one.
     Below(u64, Chooser),
-    /// A value from -1 to this one.
-    Count(u64),
+    /// A signed value from the first to the second.
+    Between(i64, i64),
     Any,
 }
 
@@ -50,11 +50,14 @@ impl Interpreter<'_> {
                 let count = self.number(operand, width)?;
                 Request::Below(self.require(0, count)?, Chooser::Chance)
             }
-            Choice::Ndet(_) | Choice::Count(_) => match (self.number(operand, width)?, choice) {
+            Choice::Ndet(_) | Choice::Between(..) => match (self.number(operand, width)?, choice) {
                 (Value::Known(count), Choice::Ndet(_)) => Request::Below(count, Chooser::Adversary),
-                (Value::Known(most), _) => Request::Count(signed(most.into(), width).max(0) as u64),
+                (Value::Known(most), &Choice::Between(least, _)) => {
+                    Request::Between(least.into(), signed(most.into(), width).max(least.into()) as i64)
+                }
                 (bound, _) => {
-                    let value = self.pick_up_to_term(bound, matches!(choice, Choice::Count(_)), width)?;
+                    let least = if let Choice::Between(least, _) = *choice { Some(least) } else { None };
+                    let value = self.pick_up_to_term(bound, least, width)?;
                     self.record_choice(0, value, width);
                     return Ok(value);
                 }
@@ -77,9 +80,10 @@ impl Interpreter<'_> {
                 })
             }
             Request::Below(count, chooser) => self.pick(chooser, u128::from(count) - 1, width, true)?,
-            Request::Count(most) => {
-                let value = self.pick(Chooser::Adversary, u128::from(most) + 1, width, false)?;
-                self.apply(BinaryOp::Sub, value, Value::Known(1), width)
+            Request::Between(0, most) => self.pick(Chooser::Adversary, most as u128, width, true)?,
+            Request::Between(least, most) => {
+                let value = self.pick(Chooser::Adversary, most.abs_diff(least).into(), width, false)?;
+                self.apply(BinaryOp::Add, value, Value::Known(least as u64 & mask(width) as u64), width)
             }
             Request::Any => self.pick(Chooser::Adversary, mask(width), width, true)?,
         };
@@ -173,24 +177,26 @@ impl Interpreter<'_> {
         Ok(Value::of(&self.terms, term))
     }
 
-    /// The adversary's pick below a bound that is not known, or from -1 to it if it `counts`.
-    fn pick_up_to_term(&mut self, bound: Value, counts: bool, width: Width) -> Result<Value, Pause> {
+    /// The adversary's pick below a bound that is not known, or from `least` up to it.
+    fn pick_up_to_term(&mut self, bound: Value, least: Option<i8>, width: Width) -> Result<Value, Pause> {
         let positive = self.apply(BinaryOp::SLt, Value::Known(0), bound, width);
-        if !counts && self.ask(0, positive)? != Some(1) {
+        if least.is_none() && self.ask(0, positive)? != Some(1) {
             return Err(self.undefined(Fault::EmptyRange));
         }
         self.admit(Chooser::Adversary)?;
         let symbol = self.fresh(Fresh { greatest: mask(width), origin: Origin::Choice }, width);
-        let (bound, mut otherwise) = (bound.term(&mut self.terms, width), self.terms.constant(0, width));
-        let mut within = self.terms.below(symbol, bound);
-        if counts {
-            let (reaches, positive) = (self.terms.equal(symbol, bound), positive.term(&mut self.terms, 1));
-            let (up_to, zero) =
-                (self.terms.binary(BinaryOp::Or, within, reaches), self.terms.equal(symbol, otherwise));
-            (within, otherwise) =
-                (self.terms.ite(positive, up_to, zero), self.terms.constant(u128::MAX, width));
-        }
-        Ok(Value::Term(self.terms.ite(within, symbol, otherwise)))
+        let bound = bound.term(&mut self.terms, width);
+        let first = self.terms.constant(least.unwrap_or(0) as u128, width);
+        let within = match least {
+            None => self.terms.below(symbol, bound),
+            Some(_) => {
+                let [early, late] =
+                    [(symbol, first), (bound, symbol)].map(|(a, b)| self.terms.binary(BinaryOp::SLt, a, b));
+                let outside = self.terms.binary(BinaryOp::Or, early, late);
+                self.terms.not(outside)
+            }
+        };
+        Ok(Value::Term(self.terms.ite(within, symbol, first)))
     }
 
     /// A value that the abstraction picks.

@@ -149,12 +149,10 @@ impl Oracle for Rc<RefCell<Player>> {
                 let value = if matters || drawn { scripted as u64 } else { (filled as u64).min(count - 1) };
                 (Some(value.into()).filter(|_| value < count), Picked::Below { count, value, drawn })
             }
-            Request::Count(most) => {
-                let bits = if matters { filled } else { filled.min(most.into()) };
-                (
-                    Some(bits).filter(|_| (-1..=most.into()).contains(&signed(bits, width))),
-                    Picked::Any(Integer { bits, width, signed: true }),
-                )
+            Request::Between(least, most) => {
+                let nearest = signed(filled, width).clamp(least.into(), most.into()) as u128 & mask(width);
+                let bits = if matters { filled } else { nearest };
+                (Some(bits).filter(|_| bits == nearest), Picked::Any(Integer { bits, width, signed: true }))
             }
             Request::Any => {
                 let chosen = at.current_step().result();

@@ -16,6 +16,9 @@ pub enum Conversion {
 /// Where each variadic argument starts is a multiple of this.
 pub const ARGUMENT_STRIDE: u64 = 8;
 
+/// The one that writes to its argument.
+pub(crate) const COUNT_CONVERSION: &str = "the conversion `%n`";
+
 /// The use of each argument in turn, or a noun phrase for the part of the format that is not modelled.
 pub fn conversions(mut format: &[u8]) -> Result<Vec<Conversion>, &'static str> {
     fn take<'f>(text: &mut &'f [u8], among: &[u8]) -> &'f [u8] {
@@ -38,7 +41,7 @@ pub fn conversions(mut format: &[u8]) -> Result<Vec<Conversion>, &'static str> {
         let digit = |number: u64, digit: &u8| number.saturating_mul(10).saturating_add((digit & 15).into());
         uses.push(match letter {
             None | Some(b'%' | b'm') => continue,
-            Some(b'n') => return Err("the conversion `%n`"),
+            Some(b'n') => return Err(COUNT_CONVERSION),
             Some(b'$') => return Err("a format that numbers its arguments"),
             Some(b's') if modifiers.is_empty() => Conversion::String(
                 (has_precision && precision != b"*").then(|| precision.iter().fold(0, digit)),

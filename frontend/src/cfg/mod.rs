@@ -23,6 +23,7 @@ use index_vec::{IndexVec, define_index_type};
 
 pub use condition::{Condition, Fault, IfUnknown, RealRange};
 pub use expr::{Base, BinaryOp, Expr, Width, mask, signed};
+pub(crate) use format::COUNT_CONVERSION;
 pub use format::{ARGUMENT_STRIDE, Conversion, conversions};
 pub use layout::Layout;
 pub use op::{Callee, Choice, Extent, Observation, Op, Pointee, Storage};

@@ -109,8 +109,8 @@ pub enum Choice {
     Uniform(Expr),
     /// The adversary picks from `0 .. n`, with `n` as for [`Choice::Uniform`].
     Ndet(Expr),
-    /// The adversary picks from `-1 ..= n`, as a call that returns a count or fails does. `n` is signed.
-    Count(Expr),
+    /// The adversary picks from `least ..= most`, which are signed. If there is no such value, it is `least`.
+    Between(i8, Expr),
     /// The adversary picks any value of the variable's width.
     Any,
     /// The program computes a value that is not modelled, so the abstraction picks it. The text is a noun

@@ -116,7 +116,7 @@ impl Scope<'_> {
             Op::Signed(_, op, a, b) => {
                 format!("{} {} {} without overflow", self.operand(a), symbol(*op), self.operand(b))
             }
-            Op::Choose(_, Choice::Count(n)) => call("count", &[n]),
+            Op::Choose(_, Choice::Between(least, most)) => call(&format!("from {least} to "), &[most]),
             Op::Choose(_, Choice::Any) => "any".into(),
             Op::Choose(_, Choice::Unmodelled(what)) => format!("unmodelled: {what}"),
             Op::Float(_, op, operands) => self.call(&format!("float.{op:?}"), operands),

@@ -16,7 +16,7 @@ macro_rules! operands {
                     Choice::Coin(operand)
                     | Choice::Uniform(operand)
                     | Choice::Ndet(operand)
-                    | Choice::Count(operand),
+                    | Choice::Between(_, operand),
                 )
                 | Op::Load(_, operand)
                 | Op::Free(operand)

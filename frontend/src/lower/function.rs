@@ -44,6 +44,7 @@ impl<'a> Lowerer<'a> {
         if signature.variadic {
             self.frame.varargs = Some(self.receive(&self.target.pointer()).expr);
         }
+        self.enter_model(id);
         match definition {
             Some(definition) => self.body(definition, &signature, arguments),
             None => self.wrapper(id, &signature, arguments),

@@ -174,13 +174,19 @@ impl<'a> Lowerer<'a> {
         self.passed_label(name)
     }
 
-    pub(super) fn goto(&mut self, label: &'a str) {
+    pub(super) fn goto(&mut self, label: &'a str) -> Result<()> {
+        if self.frame.jumps.labels.contains_key(label) {
+            self.loop_turns()?;
+        }
         self.defer(Destination::Label(label));
+        Ok(())
     }
 
     /// `goto *address`.
-    pub(super) fn computed_goto(&mut self, address: Expr) {
+    pub(super) fn computed_goto(&mut self, address: Expr) -> Result<()> {
+        self.loop_turns()?;
         self.defer(Destination::Computed(address));
+        Ok(())
     }
 
     fn defer(&mut self, to: Destination<'a>) {

@@ -2,7 +2,6 @@
 //! library for what the program leaves undefined, and giving each a home in the CFG.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 
 use index_vec::{IndexVec, define_index_type};
 use lang_c::ast::{ExternalDeclaration, FunctionDefinition, Initializer};
@@ -13,7 +12,7 @@ use super::declare::Attributes;
 use super::graph::{Graph, object};
 use super::place::{Location, Place};
 use super::scope::{Binding, File, Scope};
-use super::survey::{Duties, ERRNO, Survey};
+use super::survey::{Duties, Duty, ERRNO, Survey};
 use crate::Target;
 
 use super::{Lowerer, Result, call};
@@ -21,7 +20,7 @@ use crate::cfg::{
     Base, Choice, FileId, Function, FunctionId, Global, GlobalId, Node, Position, Static, StaticId, Step,
     Stop, Var,
 };
-use crate::syntax::{self, Linkage, Unit};
+use crate::syntax::{Linkage, Unit};
 use crate::types::{Length, Shape, Type};
 
 define_index_type! {
@@ -56,6 +55,7 @@ pub(super) enum Definition<'a> {
     Alias(String),
 }
 
+#[derive(Clone)]
 pub(super) struct Symbol<'a> {
     pub(super) name: &'a str,
     /// The type, file and offset are the definition's if there is one.
@@ -80,7 +80,7 @@ impl Symbol<'_> {
         self.strength > Strength::Library
     }
 
-    fn is_model(&self) -> bool {
+    pub(super) fn is_model(&self) -> bool {
         self.strength == Strength::Library
     }
 }
@@ -96,9 +96,8 @@ pub(super) struct Linker<'a> {
     pub(super) addressed: FxHashSet<&'a str>,
     /// The statement labels of the program's own functions.
     pub(super) labels: FxHashSet<&'a str>,
-    pub(super) duties: Duties,
-    /// The library files that have been read.
-    loaded: FxHashSet<&'static str>,
+    duties: Duties<'a>,
+    pub(super) models: super::models::Models<'a>,
     /// Static locals by the file and the offset of their declarators, since a function may be lowered twice.
     pub(super) static_locals: FxHashMap<(usize, usize), SymbolId>,
     /// String literals, of which equal ones are one object.
@@ -149,6 +148,10 @@ impl<'a> Linker<'a> {
         self.externals.get(name).copied()
     }
 
+    pub(super) fn has(&self, duty: Duty) -> bool {
+        self.duties.values().any(|&given| given == duty)
+    }
+
     fn rename(&mut self, id: SymbolId, label: &str) {
         self.symbols[id].renamed = Some(label.to_owned());
         self.labelled.entry(label.to_owned()).or_default().push(id);
@@ -177,26 +180,19 @@ impl<'a> Linker<'a> {
     }
 }
 
-/// The library's files never change, so a process parses each at most once.
-fn library_unit(name: &'static str, text: &'static str) -> Result<&'static Unit> {
-    static PARSED: Mutex<BTreeMap<&str, &Unit>> = Mutex::new(BTreeMap::new());
-    let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
-    if !parsed.contains_key(name) {
-        parsed.insert(name, Box::leak(Box::new(syntax::parse_text(name, text)?)));
-    }
-    Ok(parsed[name])
-}
-
 impl<'a> Lowerer<'a> {
     /// Reads the declarations of the program's files.
     pub(super) fn read_program(&mut self, units: &'a [Unit]) -> Result<()> {
         self.linker.addressed.extend(self.watch.addressed());
         units.iter().for_each(|unit| self.add_file(unit, false));
-        (0..units.len()).try_for_each(|file| self.read_file(file))
+        (0..units.len()).try_for_each(|file| self.read_file(file))?;
+        let Linker { duties, externals, symbols, .. } = &mut self.linker;
+        duties.retain(|name, _| externals.get(name).is_none_or(|&id| !symbols[id].is_own()));
+        Ok(())
     }
 
-    fn add_file(&mut self, unit: &'a Unit, library: bool) {
-        let mut survey = Survey { duties: self.linker.duties, ..Survey::default() };
+    pub(super) fn add_file(&mut self, unit: &'a Unit, library: bool) {
+        let mut survey = Survey::default();
         for item in &unit.ast.0 {
             match &item.node {
                 ExternalDeclaration::FunctionDefinition(function) => {
@@ -212,7 +208,7 @@ impl<'a> Lowerer<'a> {
         }
         if !library {
             self.linker.labels.extend(survey.labels);
-            self.linker.duties = survey.duties;
+            self.linker.duties.extend(survey.duties);
             self.linker.addressed.extend(&survey.addressed);
         }
         let target =
@@ -233,7 +229,7 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    fn read_file(&mut self, file: usize) -> Result<()> {
+    pub(super) fn read_file(&mut self, file: usize) -> Result<()> {
         let unit = self.files[file].unit;
         self.within(file, 0, |this| {
             unit.ast.0.iter().try_for_each(|item| this.external_declaration(item))?;
@@ -283,7 +279,7 @@ impl<'a> Lowerer<'a> {
             _ => self.linker.external(name, &ty, file, offset),
         };
         let symbol = &mut self.linker.symbols[id];
-        if symbol.strength == Strength::Undefined && !ty.is_vague() {
+        if symbol.strength == Strength::Undefined && !ty.is_vague() && !self.files[file].library {
             symbol.ty = ty.clone();
         }
         symbol.alignment = symbol.alignment.max(attributes.packing.aligned.unwrap_or(1));
@@ -315,6 +311,7 @@ impl<'a> Lowerer<'a> {
     ) -> Result<()> {
         let (file, symbol) = (&self.files[self.frame.file], &mut self.linker.symbols[id]);
         let strength = match () {
+            () if file.library && !super::models::stands_for(ty, &symbol.ty) => return Ok(()),
             () if file.library => Strength::Library,
             () if file.weak.contains(symbol.name) => strength.min(Strength::Weak),
             () => strength,
@@ -367,16 +364,6 @@ impl<'a> Lowerer<'a> {
             };
         }
         self.fail(format!("`{}` is an alias of itself", self.linker.symbols[id].name))
-    }
-
-    /// Reads the library's file that defines `name`, if there is one that has not been read.
-    fn load_model(&mut self, name: &str) -> Result<()> {
-        let Some((file, text)) = crate::library::file_defining(name) else { return Ok(()) };
-        if self.linker.loaded.insert(file) {
-            self.add_file(library_unit(file, text)?, true);
-            self.read_file(self.files.len() - 1)?;
-        }
-        Ok(())
     }
 
     /// The home of a resolved symbol. It is filled in once a run can refer to it.

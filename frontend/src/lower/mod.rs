@@ -14,6 +14,7 @@ mod function;
 mod graph;
 mod jump;
 mod link;
+mod models;
 mod monitor;
 mod place;
 mod scope;
@@ -79,8 +80,8 @@ struct Lowerer<'a> {
     linker: Linker<'a>,
     watch: Watch<'a>,
     start: &'a Entry,
-    /// The strings of its environment, once something has asked for them.
-    environment: Option<value::Value>,
+    /// The pointers to its arguments and to its environment, once something has asked for them.
+    vectors: [Option<crate::cfg::StaticId>; 2],
     unwinding: unwind::Unwinding,
     outside: call::Outside,
     /// The parts of each expression whose order of evaluation is open.
@@ -122,7 +123,7 @@ impl<'a> Lowerer<'a> {
             linker: Linker::new(&target),
             watch,
             start,
-            environment: None,
+            vectors: [None; 2],
             unwinding: unwind::Unwinding::default(),
             frame: Frame::new(0),
             graph: Graph::new(0, target.clone()),

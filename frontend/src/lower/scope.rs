@@ -27,7 +27,7 @@ pub(super) enum Binding {
     Automatic(Place),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scope<'a> {
     pub(super) names: FxHashMap<&'a str, Binding>,
     /// The alignments that the declarations of variables ask for.

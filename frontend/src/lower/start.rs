@@ -5,13 +5,13 @@ use super::link::{Definition, Home, SymbolId};
 use super::monitor::Event;
 use super::place::{Location, Place};
 use super::scope::Scope;
+use super::survey::Duty;
 use super::value::Value;
 use super::{Lowerer, Result, suggest};
 use crate::Diagnostic;
-use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Kind, Op, Role, Step, Var};
+use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Kind, Op, Role, StaticId, Step, Var};
 use crate::types::{Length, Type};
 
-const STREAMS: [&str; 3] = ["stdin", "stdout", "stderr"];
 const PROGRAM_NAME: &[u8] = b"a.out";
 
 impl<'a> Lowerer<'a> {
@@ -62,12 +62,7 @@ impl<'a> Lowerer<'a> {
             let arguments = this.entry_arguments(entry)?;
             let result = this.call_symbol(entry, None, arguments, true)?;
             let status = if result.ty.integer().is_some() { result } else { this.zero(&this.target.int()) };
-            let status = if this.linker.symbols[entry].name == "main" {
-                this.status_byte(status.expr)
-            } else {
-                status
-            };
-            this.exit(status)?;
+            this.exit(status, this.linker.symbols[entry].name == "main")?;
             this.install(start)
         })?;
         Ok(prelude)
@@ -85,12 +80,12 @@ impl<'a> Lowerer<'a> {
         }
         let name = symbol.name;
         let is_main = name == "main" || !words.is_empty();
-        let program = self.start.name.as_ref().map_or(PROGRAM_NAME, |name| name.as_encoded_bytes());
-        let argv = [program].into_iter().chain(words.iter().map(|word| word.as_encoded_bytes()));
-        let argv: Vec<_> = argv.collect();
         let argument = |(index, ty): (usize, &Type)| match (is_main, index) {
-            (true, 0) => self.integer(argv.len() as _, self.target.int()),
-            (true, 1) => self.string_vector("argv", &argv),
+            (true, 0) => self.integer(1 + words.len() as u128, self.target.int()),
+            (true, 1) => {
+                let vector = self.argument_vector();
+                self.vector_value(vector)
+            }
             (true, 2) => self.environment(),
             _ if ty.integer().is_some() => {
                 let register = parameters[..index].iter().filter(|it| it.kind() != Kind::Float).count();
@@ -101,16 +96,41 @@ impl<'a> Lowerer<'a> {
         Ok(parameters.iter().enumerate().map(argument).collect())
     }
 
-    pub(super) fn environment(&mut self) -> Value {
-        let strings: Vec<&[u8]> = self.start.environment.iter().map(String::as_bytes).collect();
-        let vector = self.environment.clone().unwrap_or_else(|| self.string_vector("envp", &strings));
-        self.environment.insert(vector).clone()
+    fn program_name(&self) -> &'a [u8] {
+        self.start.name.as_ref().map_or(PROGRAM_NAME, |name| name.as_encoded_bytes())
     }
 
-    /// A pointer to pointers to writable strings, of which the last is null.
-    fn string_vector(&mut self, name: &str, strings: &[&[u8]]) -> Value {
+    fn argument_vector(&mut self) -> StaticId {
+        let words = self.start.arguments.iter().map(|word| word.as_encoded_bytes());
+        let strings: Vec<_> = [self.program_name()].into_iter().chain(words).collect();
+        let vector = self.vectors[0].unwrap_or_else(|| self.string_vector("argv", &strings));
+        *self.vectors[0].insert(vector)
+    }
+
+    /// What `argv[0]` is at the start, or the part of that after its last slash.
+    pub(super) fn invocation_name(&mut self, is_short: bool) -> Value {
+        let slash = self.program_name().iter().rposition(|&byte| is_short && byte == b'/');
+        let vector = self.argument_vector();
+        let first = self.program.statics[vector].initial[0].1.clone();
+        Value::new(offset(first, slash.map_or(0, |at| at as u64 + 1)), self.target.pointer())
+    }
+
+    pub(super) fn environment(&mut self) -> Value {
+        let strings: Vec<&[u8]> = self.start.environment.iter().map(String::as_bytes).collect();
+        let vector = self.vectors[1].unwrap_or_else(|| self.string_vector("envp", &strings));
+        self.vectors[1] = Some(vector);
+        self.vector_value(vector)
+    }
+
+    fn vector_value(&self, vector: StaticId) -> Value {
+        let ty = self.target.char().pointer(&self.target).pointer(&self.target);
+        Value::new(self.program.address(Base::Static(vector)), ty)
+    }
+
+    /// An array of pointers to writable strings, of which the last is null.
+    fn string_vector(&mut self, name: &str, strings: &[&[u8]]) -> StaticId {
         let element = self.target.char().pointer(&self.target);
-        let vector = self.new_static(name, &element.clone().array(Length::Fixed(strings.len() as u64 + 1)));
+        let vector = self.new_static(name, &element.array(Length::Fixed(strings.len() as u64 + 1)));
         for (index, string) in (0..).zip(strings) {
             let id = self.new_static(
                 &format!("{name}[{index}]"),
@@ -121,7 +141,7 @@ impl<'a> Lowerer<'a> {
             let address = self.program.address(Base::Static(id));
             self.program.statics[vector].initial.push((u64::from(address.width() / 8) * index, address));
         }
-        Value::new(self.program.address(Base::Static(vector)), element.pointer(&self.target))
+        vector
     }
 
     /// What a parent sees of a status.
@@ -130,17 +150,16 @@ impl<'a> Lowerer<'a> {
         Value::new(status.resized(8).resized(int.width(&self.target)), int)
     }
 
-    /// `exit(status)`.
-    pub(super) fn exit(&mut self, mut status: Value) -> Result<()> {
+    /// `exit(status)`. The handlers get the whole status, and so does the caller of an entry function.
+    pub(super) fn exit(&mut self, mut status: Value, has_parent: bool) -> Result<()> {
         status.expr = self.graph.snapshot(status.expr, Kind::Integer);
-        if self.linker.duties.exit_handlers {
-            self.call_library("__qprover_run_exit_handlers", Vec::new())?;
+        if self.linker.has(Duty::ExitHandlers) {
+            self.call_library("__qprover_run_exit_handlers", vec![status.clone()])?;
         }
         for destructor in self.linker.in_order(&self.linker.destructors).into_iter().rev() {
             self.call_symbol(destructor, None, Vec::new(), false)?;
         }
-
-        self.observe(Event::End(status))
+        self.observe(Event::End(if has_parent { self.status_byte(status.expr) } else { status }))
     }
 
     /// The variables that a run can refer to, and that nothing defines.
@@ -166,9 +185,6 @@ impl<'a> Lowerer<'a> {
             this.frame.wrapper = true;
             for (id, place) in this.undefined_variables() {
                 let name = this.linker.symbols[id].name;
-                if STREAMS.contains(&name) {
-                    continue;
-                }
                 match place.location {
                     Location::Var(var) => {
                         this.overwrite_reachable(&Value::new(
@@ -195,15 +211,10 @@ impl<'a> Lowerer<'a> {
         self.within_start(entry, |this| {
             for (id, place) in this.undefined_variables() {
                 let crate::lower::link::Symbol { name, file, offset, .. } = this.linker.symbols[id];
-                if STREAMS.contains(&name) {
-                    this.scramble(&place);
-                } else {
-                    this.labelled(name, Role::Undefined, |this| this.scramble(&place));
-                    let message =
-                        format!("`{name}` has no definition, so the adversary picks its initial value");
-                    let assumption = this.within(file, offset, |this| this.diagnostic(message));
-                    this.graph.note(super::graph::Note::Assumption(assumption));
-                }
+                this.labelled(name, Role::Undefined, |this| this.scramble(&place));
+                let message = format!("`{name}` has no definition, so the adversary picks its initial value");
+                let assumption = this.within(file, offset, |this| this.diagnostic(message));
+                this.graph.note(super::graph::Note::Assumption(assumption));
             }
             for (id, start, ty) in std::mem::take(&mut this.linker.opaque_parts) {
                 if this.reached.contains(&Home::Static(id)) {

@@ -35,15 +35,13 @@ impl<'a> Lowerer<'a> {
                 let (head, exit) = (this.landmark(), this.jump_target());
                 this.loop_body(&syntax.node.statement, exit)?;
                 this.leave_unless(&syntax.node.expression, exit.node)?;
+                this.loop_turns()?;
                 this.graph.jump(head.node);
                 this.graph.at = exit.node;
                 Ok(())
             }),
             Statement::For(syntax) => self.in_block(|this| this.for_statement(&syntax.node)),
-            Statement::Goto(label) => {
-                self.goto(&label.node.name);
-                Ok(())
-            }
+            Statement::Goto(label) => self.goto(&label.node.name),
             Statement::Continue => self.leave(self.frame.jumps.continues.last().copied(), "continue"),
             Statement::Break => self.leave(self.frame.jumps.breaks.last().copied(), "break"),
             Statement::Return(value) => self.return_statement(value.as_deref()),
@@ -126,6 +124,7 @@ impl<'a> Lowerer<'a> {
         self.loop_body(body, exit)?;
         self.graph.offset = offset;
         step.into_iter().try_for_each(|step| self.effects(step))?;
+        self.loop_turns()?;
         self.graph.jump(head.node);
         self.graph.at = exit.node;
         Ok(())

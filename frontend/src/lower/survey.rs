@@ -6,30 +6,54 @@
 use lang_c::ast::{Expression, Label, UnaryOperator};
 use lang_c::span::Span;
 use lang_c::visit::{self, Visit};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::expression::literal;
+use crate::cfg::{COUNT_CONVERSION, conversions};
 
 /// The variable behind glibc's macro of that name.
 pub(super) const ERRNO: &str = "errno";
 
-/// Work that some library calls have just if the program mentions the function that gives it to them.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Duties {
+/// Work that some constructs have just if the program mentions a function of the library that gives it to them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Duty {
     /// `exit` runs what `atexit` has registered.
-    pub(super) exit_handlers: bool,
+    ExitHandlers,
     /// `longjmp` restores the mask that `sigsetjmp` has saved.
-    pub(super) signal_mask: bool,
+    SignalMask,
     /// `abort` runs the handler of `SIGABRT`.
-    pub(super) signal_handlers: bool,
+    SignalHandlers,
     /// `rand` minds its seed.
-    pub(super) seeds: bool,
+    Seeds,
+    /// What may take time minds the timer.
+    Timer,
+    /// `printf` counts what it prints. A string with `%n` gives this duty.
+    Counting,
 }
+
+impl Duty {
+    fn given_by(function: &str) -> Option<Self> {
+        Some(match function {
+            "srand" | "srandom" | "initstate" | "setstate" => Self::Seeds,
+            "signal" | "sigaction" | "bsd_signal" | "sysv_signal" | "__sysv_signal" | "ssignal"
+            | "sigset" => Self::SignalHandlers,
+            "atexit" | "on_exit" => Self::ExitHandlers,
+            "sigsetjmp" | "__sigsetjmp" => Self::SignalMask,
+            "alarm" | "ualarm" | "setitimer" => Self::Timer,
+            _ => return None,
+        })
+    }
+}
+
+/// Each with what gives it.
+pub(super) type Duties<'a> = FxHashMap<&'a str, Duty>;
 
 #[derive(Default)]
 pub(super) struct Survey<'a> {
     /// The names whose address is taken.
     pub(super) addressed: FxHashSet<&'a str>,
     pub(super) labels: FxHashSet<&'a str>,
-    pub(super) duties: Duties,
+    pub(super) duties: Duties<'a>,
 }
 
 /// Whether the expression is `__errno_location()`.
@@ -73,13 +97,12 @@ impl<'a> Visit<'a> for Survey<'a> {
             },
             Expression::Identifier(identifier) => match identifier.node.name.as_str() {
                 "__errno_location" => self.addressed.extend([ERRNO]),
-                "srand" | "srandom" | "initstate" | "setstate" => self.duties.seeds = true,
-                "signal" | "sigaction" | "bsd_signal" | "sysv_signal" | "__sysv_signal" | "ssignal"
-                | "sigset" => self.duties.signal_handlers = true,
-                "atexit" | "on_exit" => self.duties.exit_handlers = true,
-                "sigsetjmp" | "__sigsetjmp" => self.duties.signal_mask = true,
-                _ => {}
+                name => self.duties.extend(Duty::given_by(name).map(|duty| (name, duty))),
             },
+            Expression::StringLiteral(pieces) if pieces.node.iter().any(|piece| piece.contains('%')) => {
+                let counts = conversions(literal::text(&pieces.node).as_bytes()) == Err(COUNT_CONVERSION);
+                self.duties.extend(counts.then_some(("%n", Duty::Counting)));
+            }
             _ => {}
         }
         visit::visit_expression(self, expression, span);

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bits::{equals, nonzero};
 use super::place::Place;
+use super::survey::Duty;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::{
@@ -110,7 +111,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn set_jump(&mut self, buffer: Expr, saves_mask: Expr) -> Result<Value> {
-        if self.linker.duties.signal_mask {
+        if self.linker.has(Duty::SignalMask) {
             let arguments = vec![
                 Value::new(buffer.clone(), self.target.pointer()),
                 Value::new(saves_mask, self.target.int()),
@@ -135,10 +136,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn long_jump(&mut self, buffer: Expr, value: Expr) -> Result<()> {
+        self.time_passes()?;
         let jump = self.jump_globals();
         let token = self.load(&Place::at(buffer.clone(), self.target.pointer()))?;
         let value = self.graph.snapshot(value, Kind::Integer);
-        if self.linker.duties.signal_mask {
+        if self.linker.has(Duty::SignalMask) {
             self.call_library("__qprover_restore_mask", vec![Value::new(buffer, self.target.pointer())])?;
         }
         self.graph.emit(Op::Assign(

@@ -1,6 +1,7 @@
 //! Splits the preprocessor's output into tokens, and reads the directives that it leaves.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
@@ -53,6 +54,8 @@ pub(super) struct Token<'a> {
 pub(super) struct Lexed<'a> {
     pub tokens: Vec<Token<'a>>,
     pub files: Vec<String>,
+    /// The indices of those that are system headers.
+    pub system_files: BTreeSet<u32>,
     /// The `#define` and `#undef` lines.
     pub macros: String,
     /// The file and the line of each of those.
@@ -100,6 +103,7 @@ pub(super) fn lex<'a>(name: &str, text: &'a [u8]) -> Lexed<'a> {
     Lexed {
         tokens,
         files: directives.files.into_iter().collect(),
+        system_files: directives.system_files,
         macros: directives.macros,
         macro_lines: directives.macro_lines,
         pragmas: directives.pragmas,
@@ -149,6 +153,7 @@ fn number_length(text: &[u8]) -> usize {
 #[derive(Default)]
 struct Directives {
     files: IndexSet<String>,
+    system_files: BTreeSet<u32>,
     file: u32,
     line: u32,
     system: bool,
@@ -171,6 +176,8 @@ impl Directives {
             self.line = number.wrapping_sub(1);
             self.file = self.files.insert_full(literal::unescaped(file.get(1..).unwrap_or(""))).0 as u32;
             self.system = flags.contains('3');
+            // Without the flag for entering a file, this may be just a macro from a system header.
+            self.system_files.extend((self.system && flags.contains('1')).then_some(self.file));
         }
     }
 }

@@ -64,6 +64,7 @@ pub(crate) struct Unit {
     pub linkage: Vec<Linkage>,
     pub target: Target,
     pub files: Vec<String>,
+    system_files: std::collections::BTreeSet<u32>,
     /// The offset at which each source line starts, in ascending order.
     lines: Vec<(usize, Origin)>,
     names: Names,
@@ -76,9 +77,25 @@ pub(crate) struct Unit {
 impl Unit {
     /// The file and line of an offset in a span.
     pub(crate) fn locate(&self, offset: usize) -> (&str, u32) {
-        let after = self.lines.partition_point(|&(start, _)| start <= offset);
-        let origin = self.lines.get(after.saturating_sub(1)).map_or(Origin::START, |&(_, origin)| origin);
+        let origin = self.origin(offset);
         (&self.files[origin.file as usize], origin.line)
+    }
+
+    /// Whether an offset in a span is in a system header.
+    pub(crate) fn is_system(&self, offset: usize) -> bool {
+        self.system_files.contains(&self.origin(offset).file)
+    }
+
+    /// The name and the text of each macro with no parameters that a system header defines.
+    pub(crate) fn system_macros(&self) -> impl Iterator<Item = (&str, &str)> {
+        let lines = self.macros.lines().zip(&self.macro_lines);
+        let system = lines.filter(|(_, (file, _))| self.system_files.contains(file));
+        system.filter_map(|(line, _)| line.strip_prefix("#define ")?.split_once(' '))
+    }
+
+    fn origin(&self, offset: usize) -> Origin {
+        let after = self.lines.partition_point(|&(start, _)| start <= offset);
+        self.lines.get(after.saturating_sub(1)).map_or(Origin::START, |&(_, origin)| origin)
     }
 }
 
@@ -115,7 +132,7 @@ pub(crate) fn parse_text(name: &str, text: &str) -> Result<Unit, Diagnostic> {
 }
 
 fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
-    let lex::Lexed { tokens, files, macros, macro_lines, pragmas } = lex::lex(name, text);
+    let lex::Lexed { tokens, files, system_files, macros, macro_lines, pragmas } = lex::lex(name, text);
     let report = |error: SyntaxError| Diagnostic {
         message: error.message,
         place: Some(Place::Line { file: files[error.origin.file as usize].clone(), line: error.origin.line }),
@@ -132,6 +149,7 @@ fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
         target: Target::default(),
         linkage: pragmas.linkage,
         files,
+        system_files,
         lines,
         names,
         macros,

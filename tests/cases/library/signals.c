@@ -47,4 +47,4 @@ int main(void)
 //
 // RUN: --prop 'Pmax calls == 2'
 // VALUE: 1
-// SAYS: a signal handler runs when
+// SAYS: no signal comes from outside

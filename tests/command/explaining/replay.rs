@@ -55,6 +55,53 @@ fn what_has_no_definition_gets_a_stand_in() {
     assert!(!project.0.path().join("log").exists());
 }
 
+/// The models of the host are compiled into the witness, and nothing reaches a file, a socket or another process.
+#[test]
+fn standard_calls_are_replayed_by_their_models() {
+    let project = Project::new(
+        r#"#include <errno.h>
+        #include <poll.h>
+        #include <signal.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <sys/socket.h>
+        #include <time.h>
+        #include <unistd.h>
+        static int calls;
+        static void count(int number) { calls++; }
+        int main(int argc, char **argv) {
+            char line[8] = "", word[4] = "", head[2] = "", tail[2] = "";
+            struct iovec parts[2] = {{head, 2}, {tail, 2}};
+            struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
+            struct pollfd watched = {9, POLLIN};
+            time_t now;
+            FILE *file = fopen("absent", "r");
+            signal(SIGWINCH, count);
+            if (!file || !fgets(line, sizeof line, file) || line[1] != 'x' || getc(file) != EOF || !feof(file)) return 0;
+            if (scanf("%3s", word) != 1 || *word != 'y' || poll(&watched, 1, -1) != 1 || !(watched.revents & POLLIN)) return 0;
+            if (recvmsg(9, &message, 0) != 3 || *tail != 'z' || read(9, head, 2) != -1 || errno != EAGAIN) return 0;
+            if (time(&now) != 86400 || now != 86400 || sleep(9999) || fclose(file)) return 0;
+            if (kill(getpid(), SIGWINCH) || calls != 1 || getenv("PATH") || *argv[0] != 'q') return 0;
+            return coin(0.5) ? atoi(getenv("STATUS")) : 0;
+        }"#,
+    );
+    let arguments = "main.c --env STATUS=7 --argv0 q --prop 'P<=0 exit_status == 7'";
+    assert_has(&project.run(arguments, 1).stdout, &["errno after read() is 11"]);
+    assert_follows(&replay(&project, arguments, 1), 7);
+}
+
+/// They share one file there, so their own names must differ.
+#[test]
+fn all_models_of_the_host_fit_one_witness() {
+    let calls =
+        "sleep feof time read getrandom open getpid getifaddrs mmap poll system socket fopen getaddrinfo";
+    let (declared, listed) = (calls.replace(' ', "(), "), calls.replace(' ', ", "));
+    let project = Project::new(format!(
+        "int {declared}(); void *all[] = {{{listed}}}; int main(void) {{ return all[0] && coin(0.5) ? 7 : 0; }}"
+    ));
+    assert_follows(&replay(&project, "main.c --prop 'Pmax exit_status == 7'", 0), 7);
+}
+
 #[test]
 fn the_resolver_is_stood_in_for() {
     let project = Project::new(
@@ -80,7 +127,7 @@ fn neither_the_log_nor_a_call_through_a_pointer_is_the_real_one() {
         int main(void) {
             openlog("client", LOG_NDELAY, LOG_USER);
             syslog(LOG_ERR, "lost %d", 3);
-            return operations[uniform(2)]() == -5 ? 7 : 0;
+            return operations[uniform(2)]() == 5 ? 7 : 0;
         }"#,
     );
     project.run("main.c --prop 'P<=0 exit_status == 7' --witness run.c", 1);

@@ -321,9 +321,9 @@ impl<'a> Solver<'a> {
                 // A count that may be undefined must not give a constant, or the choice would be sliced away.
                 Interval::new(0, (most.high - 1).max((most.low < 1).into()), 1).into()
             }
-            Op::Choose(_, Choice::Count(most)) => {
-                Interval::new(-1, facts.evaluate(site, most).interval(width).view(width, true).high.max(0), 1)
-                    .into()
+            &Op::Choose(_, Choice::Between(least, ref most)) => {
+                let most = facts.evaluate(site, most).interval(width).view(width, true).high;
+                Interval::new(least.into(), most.max(least.into()), 1).wrapped(width).into()
             }
             // A result that may have overflowed must decide nothing, or the operation would be sliced away.
             Op::Signed(_, op, a, b) if facts.may_overflow(site, *op, a, b) => {

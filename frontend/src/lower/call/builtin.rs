@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a> {
             ("__qprover_label_address", [label]) => self.label_address(name_of(label)),
             ("__qprover_goto", [target]) => {
                 let address = self.value_as(target, &self.target.pointer())?;
-                self.computed_goto(address);
+                self.computed_goto(address)?;
                 Value::void()
             }
             ("__qprover_asm_goto", _) => {

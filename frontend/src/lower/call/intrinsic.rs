@@ -1,11 +1,12 @@
 //! The library functions that C cannot express. Each call is replaced by its meaning.
 
 use super::primitive::{PREFIX, is_primitive};
-use super::print::format_index;
+use super::print::Printer;
 use crate::Target;
-use crate::cfg::{BinaryOp, Choice, Condition, Expr, Fate, Kind, Op, Role, Storage, mask};
+use crate::cfg::{BinaryOp, Choice, Condition, Expr, Fate, Kind, Op, Role, Storage};
 use crate::lower::bits::{and, base_of, below, equals};
 use crate::lower::monitor::Event;
+use crate::lower::survey::Duty;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
 use crate::types::{Rank, Shape, Signature, Type};
@@ -37,8 +38,7 @@ enum Intrinsic {
     SignalSetJump,
     LongJump,
     ErrnoLocation,
-    /// Its format is the argument with this index.
-    Print(usize),
+    Print(Printer),
     Concurrent,
 }
 
@@ -71,8 +71,10 @@ impl Intrinsic {
             "sigsetjmp" | "__sigsetjmp" => Self::SignalSetJump,
             "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Self::LongJump,
             "__errno_location" => Self::ErrnoLocation,
-            "fork" | "vfork" | "clone" | "pthread_create" | "thrd_create" => Self::Concurrent,
-            _ if let Some(index) = format_index(name) => Self::Print(index),
+            "fork" | "vfork" | "_Fork" | "forkpty" | "clone" | "pthread_create" | "thrd_create" => {
+                Self::Concurrent
+            }
+            _ if let Some(printer) = Printer::named(name) => Self::Print(printer),
             _ => return nondet_suffix(name).map(|_| Self::Nondet),
         })
     }
@@ -103,8 +105,16 @@ pub(in crate::lower) fn is_intrinsic(name: &str) -> bool {
 /// Whether the function is an intrinsic whose meaning does not depend on types that the signature leaves open.
 pub(in crate::lower) fn needs_no_types(name: &str, signature: &Signature) -> bool {
     match Intrinsic::named(name) {
-        Some(Intrinsic::Print(index)) => index < signature.parameters.len(),
+        Some(Intrinsic::Print(printer)) => printer.format < signature.parameters.len(),
         intrinsic => intrinsic.is_some_and(|intrinsic| intrinsic.parameters(&Target::default()).is_empty()),
+    }
+}
+
+/// Whether a program that declares the intrinsic like this means it, and not a function of its own with that name.
+pub(super) fn is_meant(name: &str, signature: &Signature) -> bool {
+    match Intrinsic::named(name) {
+        Some(Intrinsic::Print(printer)) if signature.prototyped => printer.is_declared_by(signature),
+        _ => true,
     }
 }
 
@@ -148,13 +158,8 @@ impl Lowerer<'_> {
             return self.primitive(&name[PREFIX.len()..], given);
         };
         let ty = &declared.cloned().unwrap_or(self.target.int());
-        if let Intrinsic::Print(index) = intrinsic {
-            let Some((format, rest)) = given.get(index..).and_then(<[Value]>::split_first) else {
-                return Err(self.wrong_count(&format!("`{name}`"), index + 1, given.len()));
-            };
-            let format = self.convert(format.clone(), &self.target.pointer())?;
-            self.print(format.expr, rest.to_vec())?;
-            return Ok(if used { self.printed_length(ty, name) } else { self.zero(ty) });
+        if let Intrinsic::Print(printer) = intrinsic {
+            return self.print(name, printer, given, used);
         }
         let parameters = intrinsic.parameters(&self.target);
         if given.len() < parameters.len()
@@ -178,7 +183,7 @@ impl Lowerer<'_> {
             }
             Intrinsic::Rand | Intrinsic::Random => {
                 self.assume(format!("each result of `{name}` is uniform, and independent of the others"));
-                if self.linker.duties.seeds {
+                if self.linker.has(Duty::Seeds) {
                     self.call_library("__qprover_draw", Vec::new())?;
                 }
                 let ty = if intrinsic == Intrinsic::Rand { self.target.int() } else { self.target.long() };
@@ -247,24 +252,17 @@ impl Lowerer<'_> {
             }
             Intrinsic::Error => self.observe(Event::Stop(Fate::Error))?,
             Intrinsic::Abort => {
-                if self.linker.duties.signal_handlers {
+                if self.linker.has(Duty::SignalHandlers) {
                     self.call_library("__qprover_raise_abort", Vec::new())?;
                 }
                 self.observe(Event::Stop(Fate::Abort))?;
             }
-            Intrinsic::Exit => self.exit(self.status_byte(argument(0)))?,
+            Intrinsic::Exit => self.exit(Value::new(argument(0), self.target.int()), true)?,
             Intrinsic::ExitAtOnce => self.observe(Event::End(self.status_byte(argument(0))))?,
             Intrinsic::Free => self.graph.emit(Op::Free(argument(0))),
             _ => self.long_jump(argument(0), argument(1))?,
         }
         Ok(())
-    }
-
-    /// What `printf` returns. It never fails, and how much it prints is not modelled.
-    fn printed_length(&mut self, ty: &Type, name: &str) -> Value {
-        let length = self.unmodelled(ty, format!("the result of `{name}`"));
-        let Some(integer) = ty.integer() else { return length };
-        Value::new(and(length.expr, Expr::Const(mask(integer.width - 1), integer.width)), length.ty)
     }
 
     /// A new object, aligned as `malloc` does it unless `alignment` is given.

@@ -163,6 +163,8 @@ impl<'a> Lowerer<'a> {
             return self.fail(format!("`{name}` is called, but it is defined as `{}`", symbol.ty));
         };
         let result = if !self.is_lowered_in_place(id) {
+            self.assume_model(id);
+            let id = self.copy_for_caller(id, &arguments);
             let Home::Function(function) = self.home(id) else {
                 return self.fail(format!("`{name}` is declared both as a function and as an object"));
             };
@@ -171,9 +173,10 @@ impl<'a> Lowerer<'a> {
                 self.called_library()?;
             }
             result
-        } else if is_intrinsic(name) {
+        } else if is_intrinsic(name) && intrinsic::is_meant(name, &defined) {
             self.intrinsic(name, declared.map(|declared| &declared.result), arguments, used)?
         } else {
+            self.time_passes()?;
             self.bodiless(id, declared.unwrap_or(&defined), arguments, used)?
         };
         match declared.map(|declared| &declared.result) {

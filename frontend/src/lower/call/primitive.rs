@@ -1,32 +1,34 @@
-//! The calls with which the library's models say what C cannot. [`crate::library`] describes them.
+//! The calls with which the library's models say what C cannot. `library/prelude.h` describes them.
 
-use crate::cfg::{Choice, Condition, Expr, Extent, Fate, Fault, Kind, Op, Role, Storage};
-use crate::lower::bits::FALSE;
+use crate::cfg::{Callee, Choice, Condition, Expr, Extent, Fate, Fault, Kind, Op, Role, Step, Stop, Storage};
+use crate::lower::bits::{FALSE, nonzero};
+use crate::lower::graph::Graph;
 use crate::lower::monitor::Event;
-use crate::lower::place::Place;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
 
 pub(super) const PREFIX: &str = "__qprover_";
 
-const NAMES: [&str; 17] = [
+const NAMES: [&str; 19] = [
     "environment",
+    "invocation_name",
     "room",
+    "same_object",
     "aligned",
+    "release",
     "unmodelled",
     "give_up",
     "assumption",
-    "ub",
+    "apart",
     "killed",
     "abort",
+    "hang",
+    "wait",
     "readable",
     "writable",
     "string",
-    "format",
-    "count",
-    "result",
+    "pick",
     "fill",
-    "errno",
 ];
 
 pub(super) fn is_primitive(name: &str) -> bool {
@@ -34,51 +36,60 @@ pub(super) fn is_primitive(name: &str) -> bool {
 }
 
 impl Lowerer<'_> {
-    /// `name` lacks the prefix. The arguments have the types that the model declares.
+    /// `name` lacks the prefix. The arguments have the types that the prelude declares.
     pub(super) fn primitive(&mut self, name: &str, given: Vec<Value>) -> Result<Value> {
+        let role = given.first().and_then(|first| self.constant_argument(first)).map(|role| match role {
+            -1 => Role::Result,
+            -2 => Role::Errno,
+            index => Role::Argument(index as usize),
+        });
         let arguments: Vec<Expr> = given.into_iter().map(|value| value.expr).collect();
-        let (long, width) = (self.target.long(), self.target.pointer_width());
+        let (wide, width) = (self.target.integer_of_size(8, true).into(), self.target.pointer_width());
         // What the adversary picks is known by the name of the library call that the model stands for.
         let caller = self.frame.function.map_or("", |id| self.linker.symbols[id].name);
-        match (name, &arguments[..]) {
-            ("room", [address]) => {
+        match (name, role, &arguments[..]) {
+            ("room", _, [address]) => {
                 let room = self.graph.compute(width, Kind::Integer, |var| Op::Room(var, address.clone()));
                 return Ok(Value::new(room, self.target.size()));
             }
-            ("aligned", [alignment, size]) => {
+            ("same_object", _, [a, b]) => {
+                let holds = self.holds_now(Condition::SameObject(a.clone(), b.clone()));
+                return Ok(self.truth(holds));
+            }
+            ("aligned", _, [alignment, size]) => {
                 return self.allocation(size.clone(), Some(alignment.clone()), Storage::Heap);
             }
-            ("environment", []) => return Ok(self.environment()),
-            ("unmodelled", [what]) => return Ok(self.unmodelled(&long, self.phrase(what))),
-            ("count", [most]) => {
-                return Ok(
-                    self.labelled(caller, Role::Result, |this| this.pick(&long, Choice::Count(most.clone())))
-                );
+            ("release", _, [address]) => self.graph.emit(Op::Free(address.clone())),
+            ("environment", _, []) => return Ok(self.environment()),
+            ("invocation_name", _, [Expr::Const(is_short, _)]) => {
+                return Ok(self.invocation_name(*is_short != 0));
             }
-            ("result", []) => {
-                return Ok(self.labelled(caller, Role::Result, |this| this.pick(&long, Choice::Any)));
+            ("unmodelled", _, [what]) => return Ok(self.unmodelled(&wide, self.phrase(what))),
+            ("pick", Some(role), [_, Expr::Const(least, _), most]) => {
+                let choice = Choice::Between(*least as i8, most.clone());
+                return Ok(self.labelled(caller, role, |this| this.pick(&wide, choice)));
             }
-            ("fill", [Expr::Const(argument, _), to, count, most]) => {
+            ("fill", Some(role), [_, to, count, most]) => {
                 let extent = match count == most {
                     true => Extent::Bytes(most.clone()),
                     false => Extent::Prefix { count: count.clone(), most: most.clone() },
                 };
-                let role = Role::Argument(*argument as usize);
                 self.labelled(caller, role, |this| this.graph.emit(Op::Havoc(to.clone(), extent)));
             }
-            ("errno", []) => self.labelled(caller, Role::Errno, Self::scramble_errno)?,
-            ("give_up", [what]) => self.graph.give_up(self.phrase(what)),
-            ("assumption", [what]) => self.assume(self.phrase(what)),
-            ("ub", []) => self.unreachable(),
-            ("killed", []) => self.observe(Event::Stop(Fate::Killed))?,
-            ("abort", []) => self.observe(Event::Stop(Fate::Abort))?,
-            ("readable", [address, size]) => self.check(Condition::Readable(address.clone(), size.clone())),
-            ("writable", [address, size]) => self.check(Condition::Writable(address.clone(), size.clone())),
-            ("string", [text, most]) => self.check(Condition::Terminated(text.clone(), most.clone())),
-            ("format", [format, list]) => {
-                let packed = self.load(&Place::at(list.clone(), self.target.pointer()))?.expr;
-                self.check(Condition::Format(format.clone(), packed));
+            ("give_up", _, [what]) => self.graph.give_up(self.phrase(what)),
+            ("assumption", _, [what]) => self.assume(self.phrase(what)),
+            ("apart", _, [holds]) => self.require(nonzero(holds.clone()), Fault::Overlap),
+            ("killed", _, []) => self.observe(Event::Stop(Fate::Killed))?,
+            ("abort", _, []) => self.observe(Event::Stop(Fate::Abort))?,
+            ("hang", _, []) => self.hang(),
+            ("wait", _, []) => self.time_passes()?,
+            ("readable", _, [address, size]) => {
+                self.check(Condition::Readable(address.clone(), size.clone()))
             }
+            ("writable", _, [address, size]) => {
+                self.check(Condition::Writable(address.clone(), size.clone()))
+            }
+            ("string", _, [text, most]) => self.check(Condition::Terminated(text.clone(), most.clone())),
             _ => return self.fail(format!("these arguments do not fit `{PREFIX}{name}`")),
         }
         Ok(Value::void())
@@ -86,7 +97,15 @@ impl Lowerer<'_> {
 
     pub(super) fn unreachable(&mut self) {
         self.require(FALSE, Fault::Unreachable);
-        self.graph.end(crate::cfg::Step::Stop(crate::cfg::Stop::Miss));
+        self.graph.end(Step::Stop(Stop::Miss));
+    }
+
+    /// The loops of a model are taken to end, so this one is in a function of its own.
+    fn hang(&mut self) {
+        let id = self.new_function("%hang");
+        let function = &mut self.program.functions[id];
+        (function.library, function.nodes[Graph::ENTRY].step) = (true, Step::Do(Op::Skip, Graph::ENTRY));
+        self.graph.emit(Op::Call { result: None, callee: Callee::Direct(id), arguments: Vec::new() });
     }
 
     /// The text that a model passes to describe something.

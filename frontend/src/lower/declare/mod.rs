@@ -21,11 +21,12 @@ use super::bits::reads;
 use super::call::is_intrinsic;
 use super::jump::Exit;
 use super::link::{Definition, Strength};
+use super::models::Named;
 use super::place::{Location, Place};
 use super::scope::Binding;
 use super::{Lowerer, Result};
 use crate::cfg::{Choice, Kind, Op, Role, Storage, Var};
-use crate::library;
+use crate::library::Model;
 use crate::types::{Shape, Type};
 
 impl<'a> Lowerer<'a> {
@@ -61,7 +62,7 @@ impl<'a> Lowerer<'a> {
         let id = self.declare_symbol(name, declared.ty, internal, &declared.attributes)?;
         // Such a body is just a hint to the optimiser about a function that the library defines.
         let is_hint = declared.attributes.gnu_inline && specifiers.class == Some(&Class::Extern);
-        if is_hint && (is_intrinsic(name) || library::file_defining(name).is_some()) {
+        if is_hint && (is_intrinsic(name) || Model::defining(name).is_some()) {
             return Ok(());
         }
         let strength = if specifiers.inline { Strength::Inline } else { Strength::Strong };
@@ -107,6 +108,7 @@ impl<'a> Lowerer<'a> {
         match specifiers.class {
             Some(Class::Typedef) => {
                 ty.aligned = attributes.packing.aligned.or(ty.aligned);
+                let ty = self.system_type(Named::Typedef(name), ty);
                 self.bind(name, Binding::Typedef(ty));
                 Ok(())
             }

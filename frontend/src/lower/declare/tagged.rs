@@ -10,6 +10,7 @@ use lang_c::span::Node;
 use super::Attributes;
 use crate::Diagnostic;
 use crate::cfg::{BinaryOp, Expr, OFFSET_BITS, Width};
+use crate::lower::models::Named;
 use crate::lower::scope::Binding;
 use crate::lower::value::Origin;
 use crate::lower::{Lowerer, Result};
@@ -62,7 +63,12 @@ impl<'a> Lowerer<'a> {
         if record.size() >= Some(1 << OFFSET_BITS) {
             return self.fail(format!("`{record}` is too large"));
         }
-        self.attributed(Shape::Record(record).into(), attributes)
+        let mut ty = Type::from(Shape::Record(record));
+        if let Some(tag) = tag {
+            ty = self.system_type(Named::Tag(tag), ty);
+            self.innermost().tags.insert(tag, ty.clone());
+        }
+        self.attributed(ty, attributes)
     }
 
     fn fields(&mut self, syntax: &'a StructField, fields: &mut Vec<Field>) -> Result<()> {
@@ -120,6 +126,7 @@ impl<'a> Lowerer<'a> {
             let name = enumerator.node.identifier.node.name.as_str();
             let earlier = self.frame.truncations.len();
             let value = enumerator.node.expression.as_ref().map_or(Ok(next), |e| self.integer_constant(e))?;
+            let value = self.system_constant(name).unwrap_or(value);
             let ty = self.narrowest(Rank::Int, int.holds(value) || value < 0, value, value);
             let mut constant = self.integer(value as u128, ty.into());
             if value == 0 && self.frame.truncations[earlier..].iter().any(|it| it.1) {
