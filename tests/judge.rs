@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use judge::layout::Build;
 use judge::random::Plan;
 use judge::{Prover, Report};
 
@@ -24,5 +25,5 @@ fn every_round_contains_the_value_from_running_every_path() {
 
 #[test]
 fn records_are_laid_out_as_the_compiler_does() {
-    check(&judge::layout::judge(&prover(), 0, 20).unwrap(), 20);
+    check(&judge::layout::judge(&prover(), &Build::new("cc"), 0, 20).unwrap(), 20);
 }

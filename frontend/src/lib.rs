@@ -1,8 +1,10 @@
 //! C text to a probabilistic control-flow graph.
 
 mod analysis;
+mod build;
 pub mod cfg;
 mod diagnostic;
+mod headers;
 mod library;
 mod lower;
 mod lowered;
@@ -12,6 +14,7 @@ mod target;
 mod types;
 
 pub use analysis::{Checks, Live, LiveFrame, Liveness};
+pub use build::{Compilation, Database};
 pub use diagnostic::{Diagnostic, Place};
 pub use library::{Model, PRELUDE};
 pub use lowered::Lowered;

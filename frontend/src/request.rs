@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dashu::rational::RBig;
 
-use crate::Target;
+use crate::target::Overflow;
+use crate::{Compilation, Diagnostic, Target};
 
 /// The C program to read.
 #[derive(Clone, Debug, Default)]
@@ -19,12 +20,37 @@ pub struct Input {
     pub defines: Vec<String>,
     /// As for `cc -include`.
     pub includes: Vec<PathBuf>,
-    /// Further arguments for the preprocessor, for each file that has its own. The fields above override them.
-    pub flags: BTreeMap<PathBuf, Vec<OsString>>,
-    /// What the files are compiled for.
+    /// How a build compiles each file that it knows. The fields above override that.
+    pub compilations: BTreeMap<PathBuf, Compilation>,
+    /// What the other files are compiled for. If overflow wraps in it, it does in all.
     pub target: Target,
     /// How a run starts.
     pub entry: Entry,
+}
+
+impl Input {
+    pub(crate) fn compilation(&self, file: &Path) -> Compilation {
+        let mut compilation =
+            self.compilations.get(file).cloned().unwrap_or_else(|| Compilation::of(self.target.clone()));
+        if self.target.dialect.overflow == Overflow::Wraps {
+            compilation.target = compilation.target.wrapping();
+        }
+        compilation
+    }
+
+    /// The flags, apart from those of the fields, with which one call of `cc` builds the program that is checked.
+    /// The error says why there are none.
+    pub fn host_flags(&self) -> Result<Vec<OsString>, Diagnostic> {
+        let refuse = |message| Err(Diagnostic { message, place: None, hint: None });
+        let mut compilations = self.files.iter().map(|file| self.compilation(file));
+        let Some(first) = compilations.next() else { return Ok(Vec::new()) };
+        if !first.target.platform.is_host() {
+            return refuse(format!("the program is for {}, which is not this host", first.target));
+        } else if compilations.any(|other| other.target != first.target) {
+            return refuse("the build gives its files flags that differ in what they make of C".into());
+        }
+        Ok(first.host_flags())
+    }
 }
 
 /// The call with which a run starts.

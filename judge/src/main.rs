@@ -50,8 +50,16 @@ enum Programs {
     },
     /// The C files in a folder, each of which exits with 0
     Suite { folder: PathBuf },
-    /// Random structs and unions, against the compiler's layout
-    Layout(Seeds),
+    /// Random structs, unions and constant expressions, against a compiler's layouts and values
+    Layout {
+        #[command(flatten)]
+        seeds: Seeds,
+        /// The compiler with its flags, which qprover reads from a database; `TRIPLE: COMMAND` gives it --target
+        #[arg(long, value_name = "COMMAND", default_value = "cc")]
+        cc: String,
+    },
+    /// The same, so many times for each of many targets and flags
+    Targets(Seeds),
 }
 
 #[derive(Args)]
@@ -76,7 +84,10 @@ fn run(options: Options) -> io::Result<Report> {
             judge::csmith::judge(&prover, seeds.seed.into(), seeds.count, &headers, &options)
         }
         Programs::Suite { folder } => judge::suite::judge(&prover, &folder),
-        Programs::Layout(seeds) => judge::layout::judge(&prover, seeds.seed.into(), seeds.count),
+        Programs::Layout { seeds, cc } => {
+            judge::layout::judge(&prover, &judge::layout::Build::new(&cc), seeds.seed.into(), seeds.count)
+        }
+        Programs::Targets(seeds) => judge::layout::judge_targets(&prover, seeds.seed.into(), seeds.count),
     }?;
     println!("{report}");
     if let Some(folder) = options.keep {

@@ -124,8 +124,13 @@ impl Configuration {
             options.arguments.len(),
             options.environment.len(),
         ];
-        let switches =
-            [options.entry.is_some(), options.argv0.is_some(), options.wrapv, options.assume_no_ub];
+        let switches = [
+            options.entry.is_some(),
+            options.argv0.is_some(),
+            options.target.is_some(),
+            options.wrapv,
+            options.assume_no_ub,
+        ];
         if lists.iter().any(|&length| length > 0) || switches.contains(&true) {
             return Err(Message::new("a configuration must not change the program or the property")
                 .hint("give such flags to a [[program]]"));

@@ -1,6 +1,5 @@
 //! What one call of `qprover` is to do.
 
-mod compile_commands;
 mod goal;
 mod model;
 mod program;
@@ -186,8 +185,4 @@ pub(crate) fn read_text(path: &Path, most_mib: u64) -> Result<String, Message> {
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
         .replace('\r', "\n"))
-}
-
-fn unreadable(path: &Path, error: &std::io::Error) -> Message {
-    Message::new(format!("cannot read {}: {error}", path.display()))
 }

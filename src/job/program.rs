@@ -5,10 +5,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use frontend::{Entry, Input, Sources, Target};
+use frontend::{Database, Entry, Input, Sources};
 
-use super::compile_commands::CompileCommands;
-use super::{Goal, check_size};
+use super::{Goal, check_size, read_text};
 use crate::constants::Setting;
 use crate::message::{Document, Message};
 use crate::options::{Options, Stage};
@@ -18,7 +17,7 @@ pub(crate) struct Program {
     files: Vec<PathBuf>,
     /// One list for each setting if a bound in some property is a constant, and else one for all.
     pub(super) goals: Vec<Vec<Goal>>,
-    pub(crate) compile_commands: CompileCommands,
+    pub(crate) compile_commands: Database,
     /// The program, if a caller of the library has read it.
     pub(crate) loaded: Option<Loaded>,
 }
@@ -64,24 +63,22 @@ impl Program {
                 Message::new("the explicit engine builds no Boolean program").hint("use --engine game")
             );
         }
-        let database = options.ci.compile_commands.as_ref().map(|path| CompileCommands::read(path, &files));
+        let database = options.ci.compile_commands.as_ref();
+        let database = database.map(|path| Database::read(path, &files, options.target.as_ref(), read_text));
         let compile_commands = database.transpose()?.unwrap_or_default();
         Ok(Self { files, goals, compile_commands, loaded: None })
     }
 
     /// The program under one setting of the constants.
     pub(crate) fn input(&self, options: &Options, setting: &Setting) -> Input {
+        let target = options.target.clone().unwrap_or_default();
         Input {
             files: self.files.clone(),
             include_dirs: options.include_dirs.clone(),
             defines: options.defines.iter().cloned().chain(setting.defines()).collect(),
             includes: options.includes.clone(),
-            flags: self.compile_commands.flags.clone(),
-            target: if options.wrapv || options.assume_no_ub {
-                Target::default().wrapping()
-            } else {
-                Target::default()
-            },
+            compilations: self.compile_commands.compilations.clone(),
+            target: if options.wrapv || options.assume_no_ub { target.wrapping() } else { target },
             entry: Entry {
                 function: options.entry.clone(),
                 name: options.argv0.clone(),

@@ -7,7 +7,7 @@ use clap::Args;
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "CI")]
 pub(crate) struct Ci {
-    /// Take each C file's include paths and macros from this compile_commands.json
+    /// Take each C file's target, flags and macros from this compile_commands.json
     #[arg(long, value_name = "FILE")]
     pub(crate) compile_commands: Option<PathBuf>,
 

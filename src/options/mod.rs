@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use abstraction::Settings;
 use clap::{ArgAction, Parser, Subcommand, ValueEnum};
+use frontend::{Diagnostic, Target};
 use games::Precision;
 use log::LevelFilter;
 
@@ -91,6 +92,10 @@ pub(crate) struct Options {
     /// Put a variable in the program's environment, which is otherwise empty; may be repeated
     #[arg(long = "env", value_name = "NAME=VALUE", value_parser = assignment, help_heading = "Program")]
     pub(crate) environment: Vec<String>,
+
+    /// Take the types and the macros of this target, such as arm-none-eabi, and not of x86-64 Linux
+    #[arg(long, value_name = "TRIPLE", value_parser = target, help_heading = "Program")]
+    pub(crate) target: Option<Target>,
 
     /// Let signed overflow wrap, as `cc -fwrapv` does
     #[arg(long, help_heading = "Program")]
@@ -278,6 +283,7 @@ impl Options {
             ("--arg", !self.arguments.is_empty()),
             ("--argv0", self.argv0.is_some()),
             ("--env", !self.environment.is_empty()),
+            ("--target", self.target.is_some()),
             ("--wrapv", self.wrapv),
             ("--assume-no-ub", self.assume_no_ub),
             ("--compile-commands", self.ci.compile_commands.is_some()),
@@ -361,6 +367,12 @@ impl Options {
             _ => LevelFilter::Trace,
         }
     }
+}
+
+fn target(triple: &str) -> Result<Target, String> {
+    triple
+        .parse()
+        .map_err(|error: Diagnostic| format!("{error}; {}", error.hint.as_deref().unwrap_or_default()))
 }
 
 fn assignment(text: &str) -> Result<String, &'static str> {

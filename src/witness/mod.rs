@@ -44,6 +44,10 @@ pub(crate) fn save(
         location: Some(Location::Line { file: pick.step.file.clone(), line: pick.step.line }),
         ..Message::new(format!("the witness depends on {}, which a replay cannot set", subject(pick)))
     });
+    if let Err(cause) = input.host_flags() {
+        let warning = format!("{} holds a run for {}, but `cc` cannot replay it", path.display(), task.text);
+        return (vec![Message::new(warning).note(Some(cause.message))], None);
+    }
     let (recipe, complaint) = Recipe::find(&input, &text);
     let unbuilt = complaint.map(|it| Message::new("`cc` cannot build the replay").note(Some(it)));
     let note = Message::new(format!("{} holds a run for {}", path.display(), task.text))

@@ -101,11 +101,11 @@ impl<'a> Recipe<'a> {
 
 /// Those under which the run was found.
 fn flags(input: &Input) -> Vec<OsString> {
-    let recorded = input.files.first().and_then(|first| input.flags.get(first));
+    let recorded = input.host_flags().unwrap_or_default();
     let folders = input.include_dirs.iter().flat_map(|folder| ["-I".into(), operand(folder)]);
     let headers = input.includes.iter().flat_map(|header| ["-include".into(), operand(header)]);
     let macros = input.defines.iter().flat_map(|define| ["-D".into(), define.into()]);
-    folders.chain(recorded.into_iter().flatten().cloned()).chain(headers).chain(macros).collect()
+    folders.chain(recorded).chain(headers).chain(macros).collect()
 }
 
 /// The compiler would take a name that starts with `-` for a flag, and one with `@` for a list of flags.

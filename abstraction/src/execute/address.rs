@@ -8,9 +8,6 @@ use super::working::Life;
 use super::{Cause, Interpreter, Pause};
 use crate::term::{ObjectId, TermId};
 
-/// An access at a number below this is one through a null pointer.
-const NULL_PAGE: u128 = 1 << 12;
-
 type Address = (ObjectId, Value);
 
 impl Interpreter<'_> {
@@ -125,6 +122,7 @@ impl Interpreter<'_> {
             Value::Term(term) => self.terms.facts(term).greatest,
             Value::Pointer(..) | Value::Forgotten => u128::MAX,
         };
-        if greatest < NULL_PAGE { Ok(Fault::NullPointer) } else { Err(self.give_up(Cause::StrayPointer)) }
+        let is_null = greatest < self.program.architecture.guard.into();
+        if is_null { Ok(Fault::NullPointer) } else { Err(self.give_up(Cause::StrayPointer)) }
     }
 }

@@ -13,7 +13,6 @@ use crate::term::ObjectId;
 
 /// The places from this one on are for the strings of a format, two for each.
 const FIRST_STRING: u8 = 2;
-const LONG_DOUBLE_STRIDE: u64 = 16;
 
 type Verdict = Result<Option<Fault>, Pause>;
 
@@ -167,7 +166,10 @@ impl Interpreter<'_> {
             }
             match conversion {
                 Conversion::Value => {}
-                Conversion::LongDouble => at += LONG_DOUBLE_STRIDE - ARGUMENT_STRIDE,
+                Conversion::LongDouble => {
+                    at += self.program.architecture.long_double_size.next_multiple_of(ARGUMENT_STRIDE)
+                        - ARGUMENT_STRIDE;
+                }
                 Conversion::Precision => {
                     let number = self.read_value(packed, at, width.min(32) / 8);
                     precision = Some(self.convert(number, width.min(32), width, true));

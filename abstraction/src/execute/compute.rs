@@ -167,9 +167,10 @@ impl Interpreter<'_> {
             };
             let Some(leaf) = leaves.into_iter().find(is_leaf) else { continue };
             let bits = match *self.terms.get(leaf) {
-                Term::Opaque(Opaque::Real(real)) => {
-                    self.terms.constant(self.terms.real(real).bits().into(), self.terms.width(leaf))
-                }
+                Term::Opaque(Opaque::Real(real)) => match self.terms.real(real).bits() {
+                    Some(bits) => self.terms.constant(bits.into(), self.terms.width(leaf)),
+                    None => self.unknown(Cause::Float, self.terms.width(leaf))?,
+                },
                 Term::Opaque(opaque @ (Opaque::Unread(..) | Opaque::Forgotten)) => {
                     if let Opaque::Unread(site, offset) = opaque {
                         self.feedback.demanded.insert((site, offset));
@@ -218,7 +219,9 @@ impl Interpreter<'_> {
             _ => self.as_real(value, widths[0]).map(Number::Real),
         };
         let numbers: Option<Vec<Number>> = values[..operands.len()].iter().map(number).collect();
-        let result = match numbers.and_then(|numbers| op.apply(&numbers, widths[1])) {
+        let result = match numbers
+            .and_then(|numbers| op.apply(&numbers, widths[1], self.program.architecture.rounding))
+        {
             Some(Number::Integer(bits, _)) => Value::constant(&mut self.terms, bits, widths[1]),
             Some(Number::Real(real)) => Value::Term(self.terms.of_real(&real)),
             None => return self.unknown(Cause::Float, widths[1]).map(|term| Value::of(&self.terms, term)),

@@ -10,6 +10,7 @@ mod condition;
 mod expr;
 mod format;
 mod layout;
+mod leeway;
 mod op;
 mod print;
 mod real;
@@ -26,6 +27,7 @@ pub use expr::{Base, BinaryOp, Expr, Width, mask, signed};
 pub(crate) use format::COUNT_CONVERSION;
 pub use format::{ARGUMENT_STRIDE, Conversion, conversions};
 pub use layout::Layout;
+pub use leeway::Rounding;
 pub use op::{Callee, Choice, Extent, Observation, Op, Pointee, Storage};
 pub use real::{FloatOp, Number, Real};
 pub use tag::{Label, Role, Tag};
@@ -80,6 +82,10 @@ pub struct Architecture {
     pub guard: u64,
     /// That of what `malloc` returns.
     pub heap_alignment: u64,
+    /// In bytes.
+    pub long_double_size: u64,
+    /// When floating-point results are rounded.
+    pub rounding: Rounding,
 }
 
 /// A whole program.

@@ -7,7 +7,8 @@ use dashu::base::BitTest;
 use dashu::float::round::mode::HalfEven;
 use dashu::rational::RBig;
 
-use super::{RealRange, Width, mask, signed};
+use super::leeway::{self, Leeway};
+use super::{RealRange, Rounding, Width, mask, signed};
 
 /// An exact value with more bits than this is dropped, so that a loop cannot grow one without limit.
 const MOST_EXACT_BITS: usize = 1 << 14;
@@ -18,6 +19,8 @@ pub struct Real {
     bits: u64,
     width: Width,
     exact: Option<RBig>,
+    /// What else the program may see, where the target rounds as it likes.
+    leeway: Option<Leeway>,
 }
 
 /// An operand or a result of a [`FloatOp`].
@@ -71,26 +74,43 @@ impl Real {
         Self::new(value, width, Some(exact))
     }
 
-    /// What a `long double` constant converts to. It has been rounded once already, to 64 bits.
-    pub(crate) fn from_long_double(exact: RBig, width: Width) -> Self {
-        let rounded = RBig::try_from(exact.to_float::<HalfEven, 2>(64).value()).expect("it is finite");
+    /// One that may be `exact` rounded to that width, or to any greater one.
+    pub(crate) fn unrounded(exact: RBig, width: Width) -> Self {
+        let leeway = Leeway::around(&exact, &exact, width);
+        Self::nearest(exact, width).within(leeway)
+    }
+
+    fn within(self, leeway: Leeway) -> Self {
+        let [least, greatest] = leeway.ends();
+        Self { leeway: (least != greatest).then_some(leeway), ..self }
+    }
+
+    /// The least and the greatest that an operation may see.
+    fn ends(&self, is_sum: bool) -> [f64; 2] {
+        self.leeway.filter(|it| is_sum || !it.is_for_sums).map_or([self.value(); 2], Leeway::ends)
+    }
+
+    /// What a `long double` constant converts to. It has been rounded once already, to so many `digits`.
+    pub(crate) fn from_long_double(exact: RBig, digits: u32, width: Width) -> Self {
+        let rounded =
+            RBig::try_from(exact.to_float::<HalfEven, 2>(digits as usize).value()).expect("it is finite");
         Self::new(Self::nearest(rounded, width).value(), width, Some(exact))
     }
 
     /// The value that memory holds. Unless it is zero, nothing says what was written.
     pub fn from_bits(bits: u64, width: Width) -> Self {
-        Self { bits, width, exact: (bits == 0).then_some(RBig::ZERO) }
+        Self { bits, width, exact: (bits == 0).then_some(RBig::ZERO), leeway: None }
     }
 
     fn new(value: f64, width: Width, exact: Option<RBig>) -> Self {
         let bits = if width == 32 { (value as f32).to_bits().into() } else { value.to_bits() };
         let exact = exact.filter(|r| r.numerator().bit_len() + r.denominator().bit_len() <= MOST_EXACT_BITS);
-        Self { bits, width, exact }
+        Self { bits, width, exact, leeway: None }
     }
 
-    /// The IEEE 754 encoding.
-    pub fn bits(&self) -> u64 {
-        self.bits
+    /// The IEEE 754 encoding, unless it depends on when the target rounds.
+    pub fn bits(&self) -> Option<u64> {
+        self.leeway.is_none_or(|it| it.is_for_sums).then_some(self.bits)
     }
 
     /// 32 or 64.
@@ -126,8 +146,44 @@ impl FloatOp {
         matches!(self, Self::FromSigned | Self::FromUnsigned)
     }
 
-    /// The result, `width` bits wide, or none where neither C nor exact arithmetic gives one.
-    pub fn apply(self, operands: &[Number], width: Width) -> Option<Number> {
+    /// The result, `width` bits wide, or none where neither C nor exact arithmetic gives one, or it depends on
+    /// when the target rounds.
+    pub fn apply(self, operands: &[Number], width: Width, rounding: Rounding) -> Option<Number> {
+        let result = self.rounded(operands, width)?;
+        let (a, b) = match (operands, &result) {
+            _ if matches!(self, Self::ExactAdd | Self::ExactLe) => return Some(result),
+            ([Number::Real(a)], _) => (a, a),
+            ([Number::Real(a), Number::Real(b)], _) => (a, b),
+            (_, Number::Real(real)) if rounding == Rounding::Extended => {
+                return Some(Number::Real(Real::unrounded(real.exact.clone()?, width)));
+            }
+            _ => return Some(result),
+        };
+        let is_sum = matches!(self, Self::Add | Self::Sub | Self::Neg);
+        let (x, y) = (a.ends(is_sum), b.ends(is_sum));
+        let are_sure = x[0].to_bits() == x[1].to_bits() && y[0].to_bits() == y[1].to_bits();
+        let may_skip = rounding == Rounding::Extended || rounding == Rounding::Fused && self == Self::Mul;
+        let is_ordinary = x[0].is_finite() && y[0].is_finite() && (self != Self::Div || y[0] != 0.0);
+        match result {
+            Number::Integer(..) if are_sure => Some(result),
+            Number::Integer(..) if operands.len() == 2 => {
+                Some(Number::Integer(leeway::compare(self, x, y)?.into(), 1))
+            }
+            Number::Integer(..) => (x[0].trunc() == x[1].trunc()).then_some(result),
+            Number::Real(_) if are_sure && !(may_skip && is_ordinary) => Some(result),
+            Number::Real(real) => {
+                let mut leeway = Leeway::of(self, x, y, width);
+                leeway.is_for_sums = match self {
+                    Self::Neg => a.leeway.is_some_and(|it| it.is_for_sums),
+                    _ => are_sure && rounding == Rounding::Fused,
+                };
+                Some(Number::Real(real.within(leeway)))
+            }
+        }
+    }
+
+    /// The result where each operation is rounded.
+    fn rounded(self, operands: &[Number], width: Width) -> Option<Number> {
         match operands {
             [Number::Integer(bits, from)] => {
                 let exact =

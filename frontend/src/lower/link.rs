@@ -112,7 +112,7 @@ pub(super) struct Linker<'a> {
 impl<'a> Linker<'a> {
     pub(super) fn new(target: &Target) -> Self {
         let mut linker = Self::default();
-        let errno = linker.external(ERRNO, &target.int(), 0, 0);
+        let errno = linker.external(ERRNO, &target.of_library().int(), 0, 0);
         linker.symbols[errno].definition = Definition::Object(None);
         linker.symbols[errno].strength = Strength::Library;
         linker
@@ -465,7 +465,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn errno(&mut self) -> Result<Place> {
-        let id = self.linker.external(ERRNO, &self.target.int(), 0, 0);
-        self.symbol_place(id, self.target.int())
+        let int = self.target.of_library().int();
+        let id = self.linker.external(ERRNO, &int, 0, 0);
+        self.symbol_place(id, int)
     }
 }

@@ -39,7 +39,7 @@ use self::scope::{File, Frame};
 use crate::analysis::{self, Facts, Initial, Part};
 use crate::cfg::Pointee;
 use crate::cfg::{
-    Base, Callee, Expr, FileId, Function, FunctionId, Label, Op, Position, Program, Role, Step, Var,
+    Base, Callee, Expr, FileId, Function, FunctionId, Label, Op, Position, Program, Role, Rounding, Step, Var,
 };
 use crate::lowered::Property;
 use crate::syntax::Unit;
@@ -53,6 +53,8 @@ pub(crate) fn lower(units: &[Unit], start: &Entry, monitors: &[Monitor]) -> Resu
     let formulas =
         monitors.iter().map(|monitor| Formulas::parse(units, monitor)).collect::<Result<Vec<_>>>()?;
     let mut lowerer = Lowerer::new(Watch::new(monitors, &formulas), &units[0].target, start);
+    let roundings = units.iter().map(|unit| unit.target.architecture.rounding);
+    lowerer.program.architecture.rounding = roundings.fold(Rounding::Strict, Ord::max);
     lowerer.read_program(units)?;
     let entry = lowerer.find_function(start.function.as_deref().unwrap_or("main"))?;
     lowerer.prepare_monitors()?;

@@ -6,7 +6,7 @@ use super::bits::{extended, nonzero};
 
 use super::{Lowerer, Result};
 use crate::cfg::{
-    Choice, Condition, Expr, FloatOp, IfUnknown, Kind, Number, Op, Real, RealRange, Width, signed,
+    Choice, Condition, Expr, FloatOp, IfUnknown, Kind, Number, Op, Real, RealRange, Rounding, Width, signed,
 };
 use crate::types::{Shape, Type};
 
@@ -40,7 +40,7 @@ impl Value {
     }
 
     pub(super) fn real(real: Real) -> Self {
-        let ty = Shape::Float(real.width()).into();
+        let ty = Shape::float(real.width()).into();
         Self::new(Expr::Real(Box::new(real)), ty)
     }
 
@@ -65,7 +65,9 @@ impl Lowerer<'_> {
 
     pub(super) fn zero(&self, ty: &Type) -> Value {
         match ty.shape {
-            Shape::Float(width) => Value::real(Real::nearest(RBig::ZERO, width)),
+            Shape::Float(width, _) => {
+                Value { ty: ty.unqualified(), ..Value::real(Real::nearest(RBig::ZERO, width)) }
+            }
             _ => self.integer(0, ty.unqualified()),
         }
     }
@@ -88,7 +90,10 @@ impl Lowerer<'_> {
             _ => None,
         };
         let constants: Option<Vec<_>> = operands.iter().map(constant).collect();
-        match constants.and_then(|constants| op.apply(&constants, width)) {
+        // The compiler itself computes a constant, and rounds after each step unless ISO C tells it otherwise.
+        let is_constant = self.frame.unevaluated && !self.target.has_extended_constants();
+        let rounding = if is_constant { Rounding::Strict } else { self.target.architecture.rounding };
+        match constants.and_then(|constants| op.apply(&constants, width, rounding)) {
             Some(Number::Integer(bits, width)) => Expr::Const(bits, width),
             Some(Number::Real(real)) => Expr::Real(Box::new(real)),
             None => {
@@ -103,7 +108,7 @@ impl Lowerer<'_> {
     pub(super) fn is_true(&mut self, value: Value) -> Result<Expr> {
         Ok(match value.ty.shape {
             Shape::Integer(_) | Shape::Pointer(..) => nonzero(value.expr),
-            Shape::Float(_) => {
+            Shape::Float(..) => {
                 self.float(FloatOp::Eq, vec![value.expr, self.zero(&value.ty).expr], 1).inverted()
             }
             Shape::Opaque(opaque) => {
@@ -135,12 +140,14 @@ impl Lowerer<'_> {
                 }
                 extended(value.expr, from.signed, width)
             }
-            (Shape::Pointer(..), Shape::Integer(_)) => value.expr.sign_resized(width),
-            (Shape::Integer(from), Shape::Float(_)) => {
+            (Shape::Pointer(..), Shape::Integer(_)) => {
+                extended(value.expr, self.target.extends_pointers_by_sign(), width)
+            }
+            (Shape::Integer(from), Shape::Float(..)) => {
                 let op = if from.signed { FloatOp::FromSigned } else { FloatOp::FromUnsigned };
                 self.float(op, vec![value.expr], width)
             }
-            (Shape::Float(_), Shape::Integer(to)) => {
+            (Shape::Float(..), Shape::Integer(to)) => {
                 let range = RealRange::Integer(width, to.signed);
                 if !matches!(&value.expr, Expr::Real(real) if real.is_within(range) == Some(true)) {
                     self.check(Condition::Within(value.expr.clone(), range, IfUnknown::Passes));
@@ -148,13 +155,13 @@ impl Lowerer<'_> {
                 let op = if to.signed { FloatOp::ToSigned } else { FloatOp::ToUnsigned };
                 self.float(op, vec![value.expr], width)
             }
-            (Shape::Float(from), Shape::Float(_)) if *from == width => value.expr,
-            (Shape::Float(_), Shape::Float(_)) => self.float(FloatOp::Convert, vec![value.expr], width),
-            (Shape::Integer(_) | Shape::Float(_) | Shape::Opaque(_), Shape::Opaque(_)) => self.zero(to).expr,
-            (Shape::Opaque(_), Shape::Float(_)) if let Origin::LongDouble(exact) = value.origin => {
-                Value::real(Real::from_long_double(exact, width)).expr
+            (Shape::Float(from, _), Shape::Float(..)) if *from == width => value.expr,
+            (Shape::Float(..), Shape::Float(..)) => self.float(FloatOp::Convert, vec![value.expr], width),
+            (Shape::Integer(_) | Shape::Float(..) | Shape::Opaque(_), Shape::Opaque(_)) => self.zero(to).expr,
+            (Shape::Opaque(_), Shape::Float(..)) if let Origin::LongDouble(exact) = value.origin => {
+                Value::real(Real::from_long_double(exact, self.target.long_double.digits, width)).expr
             }
-            (Shape::Opaque(opaque), Shape::Integer(_) | Shape::Float(_)) => {
+            (Shape::Opaque(opaque), Shape::Integer(_) | Shape::Float(..)) => {
                 self.graph.choose(to, Choice::Unmodelled(opaque.what.into()))
             }
             // Each file has its own copy of a header's struct.
@@ -169,12 +176,12 @@ impl Lowerer<'_> {
     pub(super) fn common_type(&self, a: &Type, b: &Type) -> Result<Type> {
         Ok(match (&a.shape, &b.shape) {
             (Shape::Integer(a), Shape::Integer(b)) => a.common(*b, &self.target).into(),
-            (Shape::Float(a), Shape::Float(b)) => Shape::Float(*a.max(b)).into(),
+            (Shape::Float(x, m), Shape::Float(y, n)) => Shape::Float(*x.max(y), *m.max(n)).into(),
             (Shape::Opaque(x), Shape::Opaque(y)) if x.size < y.size => b.unqualified(),
-            (Shape::Opaque(_), Shape::Integer(_) | Shape::Float(_) | Shape::Opaque(_))
-            | (Shape::Float(_), Shape::Integer(_)) => a.unqualified(),
-            (Shape::Integer(_) | Shape::Float(_), Shape::Opaque(_))
-            | (Shape::Integer(_), Shape::Float(_)) => b.unqualified(),
+            (Shape::Opaque(_), Shape::Integer(_) | Shape::Float(..) | Shape::Opaque(_))
+            | (Shape::Float(..), Shape::Integer(_)) => a.unqualified(),
+            (Shape::Integer(_) | Shape::Float(..), Shape::Opaque(_))
+            | (Shape::Integer(_), Shape::Float(..)) => b.unqualified(),
             _ => return self.fail(format!("the operands `{a}` and `{b}` do not fit the operator")),
         })
     }

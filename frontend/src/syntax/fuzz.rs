@@ -25,7 +25,7 @@ const UNITS: [&str; 12] = [
 
 #[test]
 fn mutants_of_c_are_read_or_refused_with_a_line() {
-    for_mutants(&UNITS, |text| match parse("a.c", text) {
+    for_mutants(&UNITS, |text| match parse("a.c", text, crate::Target::default()) {
         Ok(unit) => {
             unit.ast.0.iter().for_each(|declaration| _ = unit.locate(declaration.span.start));
             true

@@ -82,6 +82,11 @@ fn mend_word(tokens: &mut Tokens, names: &Names, at: usize) {
             tokens.append(open, "__attribute__((__qprover_object)) __typeof__(");
             tokens.prepend(close, ")");
         }
+        ("__alignof" | "__alignof__", "(") => tokens.append(open, "__attribute__((__qprover_preferred))"),
+        // For a compiler that lacks these keywords, glibc defines them as types.
+        ("_Float32" | "_Float32x" | "_Float64" | "_Float64x" | "_Float128", ";") if tokens[at].system => {
+            tokens.replace(at, format!("__qprover{}", tokens.text(at)));
+        }
         ("typeof" | "__typeof" | "__typeof__" | "for", "(")
             if names.typedefs.contains(operand)
                 && names.surely_starts_type(operand)

@@ -10,6 +10,7 @@
 //! | `__auto_type` | `__typeof__(__qprover_auto)` |
 //! | `_Alignas(n)` | `__attribute__((aligned(n)))` |
 //! | `_Alignof(e)` | `_Alignof(__attribute__((__qprover_object)) __typeof__(e))` |
+//! | `__alignof__(T)` | `_Alignof(__attribute__((__qprover_preferred)) T)` |
 //! | `[[gnu::packed]]` | `__attribute__((packed))` |
 //! | `__real__ z`, `__imag__ z` | `*(__typeof__(__qprover_part)) z` |
 //! | a label `l` that `__label__` declares | `l__N`, with a number of its own |
@@ -23,6 +24,7 @@
 
 mod declarations;
 mod file;
+mod foreign;
 mod formula;
 #[cfg(test)]
 mod fuzz;
@@ -108,8 +110,11 @@ pub(crate) fn read(input: &Input) -> Result<Vec<Unit>, Diagnostic> {
             let mut workers = Vec::new();
             for path in batch {
                 let work = move || {
-                    let mut unit = parse(&path.to_string_lossy(), &preprocessor.run(path)?)?;
-                    unit.target = input.target.clone();
+                    let setup = preprocessor.setup(path);
+                    let text = preprocessor.run(path, &setup)?;
+                    let mut unit = parse(&path.to_string_lossy(), &text, setup.compilation.target.clone())?;
+                    foreign::check(&unit, &setup)?;
+                    unit.target.architecture.rounding = macros::rounding(&unit);
                     unit.files.iter_mut().for_each(|file| preprocessor.shorten(file));
                     Ok(unit)
                 };
@@ -128,17 +133,17 @@ pub(crate) fn read(input: &Input) -> Result<Vec<Unit>, Diagnostic> {
 
 /// Parses text that needs no preprocessor. It may hold comments.
 pub(crate) fn parse_text(name: &str, text: &str) -> Result<Unit, Diagnostic> {
-    parse(name, text.as_bytes())
+    parse(name, text.as_bytes(), Target::default())
 }
 
-fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
+fn parse(name: &str, text: &[u8], target: Target) -> Result<Unit, Diagnostic> {
     let lex::Lexed { tokens, files, system_files, macros, macro_lines, pragmas } = lex::lex(name, text);
     let report = |error: SyntaxError| Diagnostic {
         message: error.message,
         place: Some(Place::Line { file: files[error.origin.file as usize].clone(), line: error.origin.line }),
         hint: None,
     };
-    if let Some(error) = pragmas.refusal {
+    if let Some(error) = pragmas.refusal(target.architecture.big_endian) {
         return Err(report(error));
     }
     let mut tokens = Tokens::new(prune::unused_prototypes(tokens)).map_err(report)?;
@@ -146,7 +151,7 @@ fn parse(name: &str, text: &[u8]) -> Result<Unit, Diagnostic> {
     let (ast, lines) = parse_tokens(&tokens).map_err(report)?;
     Ok(Unit {
         ast,
-        target: Target::default(),
+        target,
         linkage: pragmas.linkage,
         files,
         system_files,

@@ -22,8 +22,8 @@ pub(super) struct Pragmas {
     /// Each with the name that its `push` gave it.
     pushed_packs: Vec<(Option<String>, u8)>,
     pub linkage: Vec<Linkage>,
-    /// The first pragma that qprover cannot follow.
-    pub refusal: Option<SyntaxError>,
+    /// Each `#pragma scalar_storage_order` that names an order, with whether that is big-endian.
+    storage_orders: Vec<(bool, Origin)>,
 }
 
 impl Pragmas {
@@ -38,12 +38,17 @@ impl Pragmas {
             ["redefine_extname", name, label] => {
                 self.linkage.push(Linkage::Renamed(name.into(), label.into()));
             }
-            ["scalar_storage_order", "big-endian"] => {
-                let message = "`#pragma scalar_storage_order` is not supported".into();
-                self.refusal.get_or_insert(SyntaxError { message, origin });
+            ["scalar_storage_order", order, ..] if order != "default" => {
+                self.storage_orders.push((order.starts_with("big"), origin));
             }
             _ => {}
         }
+    }
+
+    /// The first pragma that qprover cannot follow, on a target with that byte order.
+    pub(super) fn refusal(&self, big_endian: bool) -> Option<SyntaxError> {
+        let &(_, origin) = self.storage_orders.iter().find(|it| it.0 != big_endian)?;
+        Some(SyntaxError { message: "`#pragma scalar_storage_order` is not supported".into(), origin })
     }
 
     /// As in gcc, a pragma with a wrong action or alignment does nothing at all.

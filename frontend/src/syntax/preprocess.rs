@@ -4,22 +4,38 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::fs;
 use std::io::{Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
 use super::{read_text, unplaced};
-use crate::{Diagnostic, HEADERS, Input, Place};
+use crate::headers::Headers;
+use crate::target::{Compiler, Macros, System};
+use crate::{Compilation, Diagnostic, HEADERS, Input, Place};
 
 /// The most text in one file, before preprocessing and after.
 const MOST_MIB: u64 = 16;
 
+const MISSING: &str = "cannot find the header";
+
 /// `cc -E`, set up for one program.
 pub(super) struct Preprocessor<'a> {
     input: &'a Input,
-    /// Holds the [`HEADERS`].
+    /// Holds the [`HEADERS`], and the folders of [`Headers`].
     include: TempDir,
+}
+
+/// What makes `cc` read one file as its own compiler would.
+pub(super) struct Setup {
+    pub(super) compilation: Compilation,
+    /// Those to predefine. For the host, just what differs from `cc`'s own.
+    pub(super) macros: Macros,
+    /// The names of the macros that `-D` or `-U` decides.
+    pub(super) given: Vec<String>,
+    /// Those of the system's headers, unless `cc` is to search its own.
+    pub(super) folders: Vec<PathBuf>,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -28,18 +44,63 @@ impl<'a> Preprocessor<'a> {
         for (name, text) in HEADERS {
             fs::write(include.path().join(name), text).map_err(no_temporary)?;
         }
+        for file in &input.files {
+            Headers(include.path()).write(&input.compilation(file)).map_err(no_temporary)?;
+        }
         Ok(Self { input, include })
     }
 
+    pub(super) fn setup(&self, path: &Path) -> Setup {
+        let compilation = self.input.compilation(path);
+        let platform = &compilation.target.platform;
+        let mut macros = match platform.compiler {
+            _ if !platform.is_host() => Macros::of(&compilation.target),
+            Some(compiler) if Some(compiler) != cc() => Macros::of_compiler(&compilation.target),
+            _ => Macros::default(),
+        };
+        compilation.standard.define(&mut macros);
+        let is_searched = !platform.is_host() && !compilation.system_headers.are_excluded;
+        let folders =
+            if is_searched { Headers(self.include.path()).folders(&compilation) } else { Vec::new() };
+        let recorded = compilation.preprocessing.chunks(2).filter(|pair| pair[0] == "-D" || pair[0] == "-U");
+        let given =
+            recorded.filter_map(|pair| pair[1].to_str()).chain(self.input.defines.iter().map(String::as_str));
+        let given = given.filter_map(|it| it.split('=').next()).map(str::to_owned).collect();
+        Setup { compilation, macros, given, folders }
+    }
+
     /// The file's preprocessed text, with line markers and macro definitions.
-    pub(super) fn run(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    pub(super) fn run(&self, path: &Path, setup: &Setup) -> Result<Vec<u8>, Diagnostic> {
         read_text(path, MOST_MIB)?;
+        let (compilation, headers) = (&setup.compilation, Headers(self.include.path()));
+        let target = &compilation.target;
         let mut command = compiler();
         command.args(["-dD", "-D__QPROVER__", "-isystem"]).arg(self.include.path());
-        for directory in &self.input.include_dirs {
-            command.arg("-I").arg(operand(directory));
+        if compilation.macros.defines("__OPTIMIZE__") && target.platform.system == System::Glibc {
+            command.arg("-isystem").arg(headers.glibc());
         }
-        command.args(self.input.flags.get(path).into_iter().flatten());
+        // The build's `-iquote` would otherwise be searched before the user's `-I`.
+        for flag in ["-I"].into_iter().chain(compilation.has_quote_folders().then_some("-iquote")) {
+            command.args(self.input.include_dirs.iter().flat_map(|folder| [flag.into(), operand(folder)]));
+        }
+        command.args(setup.macros.arguments());
+        if target.platform.is_host() {
+            command.args(compilation.host_flags());
+        } else {
+            // The sign of `char` shows in `#if`.
+            command.args([
+                "-undef",
+                "-nostdinc",
+                if target.char_is_signed { "-fsigned-char" } else { "-funsigned-char" },
+            ]);
+            command.arg(compilation.standard.flag()).args(&compilation.modes);
+            command.args(compilation.macros.arguments()).args(&compilation.preprocessing);
+        }
+        command.args(setup.folders.iter().flat_map(|folder| ["-isystem".as_ref(), folder.as_os_str()]));
+        if compilation.system_headers.are_excluded {
+            // `<qprover.h>` needs one of these.
+            command.args(["-nostdinc", "-idirafter"]).arg(headers.compiler());
+        }
         for header in &self.input.includes {
             command.arg("-include").arg(operand(header));
         }
@@ -47,6 +108,11 @@ impl<'a> Preprocessor<'a> {
         output(command.arg(operand(path)).stdin(Stdio::null()), path.display()).map_err(|mut error| {
             if let Some(Place::Line { file, .. }) = &mut error.place {
                 self.shorten(file);
+            }
+            if error.message.starts_with(MISSING) && setup.folders.contains(&headers.libc()) {
+                error.hint = Some(format!(
+                    "name its directory with -I, or if it is the C library's, install the headers for {target}"
+                ));
             }
             error
         })
@@ -65,6 +131,16 @@ pub(super) fn expand(text: &str) -> Result<Vec<u8>, Diagnostic> {
     let mut file = tempfile::tempfile().map_err(no_temporary)?;
     file.write_all(text.as_bytes()).and_then(|()| file.rewind()).map_err(no_temporary)?;
     output(compiler().args(["-P", "-undef", "-nostdinc", "-"]).stdin(file), "the formula")
+}
+
+/// Which compiler `cc` is, with no version.
+fn cc() -> Option<Compiler> {
+    static CC: LazyLock<Option<Compiler>> = LazyLock::new(|| {
+        let macros = output(compiler().args(["-dM", "-"]).stdin(Stdio::null()), "nothing").ok()?;
+        let is_clang = String::from_utf8_lossy(&macros).contains("#define __clang__ ");
+        Some(if is_clang { Compiler::Clang(None) } else { Compiler::Gcc(None) })
+    });
+    *CC
 }
 
 fn compiler() -> Command {
@@ -120,9 +196,10 @@ fn compiler_error(line: &str) -> Option<Diagnostic> {
     let place = numbered(place)
         .map(|(rest, last)| numbered(rest).unwrap_or((rest, last)))
         .map(|(file, line)| Place::Line { file: file.into(), line });
-    Some(match message.strip_suffix(": No such file or directory") {
+    let missing = message.strip_suffix(": No such file or directory");
+    Some(match missing.or_else(|| message.strip_prefix('\'')?.strip_suffix("' file not found")) {
         Some(header) => Diagnostic {
-            message: format!("cannot find the header `{header}`"),
+            message: format!("{MISSING} `{header}`"),
             place,
             hint: Some("name its directory with -I".into()),
         },

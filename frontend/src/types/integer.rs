@@ -74,6 +74,7 @@ impl Integer {
             _ if self.rank < Rank::Int && self.size < int.size => self,
             _ if width < int.width => int,
             _ if width == int.width => Self { signed: self.signed, ..int },
+            _ if target.platform.is_clang() => self,
             _ => Self { width, ..self },
         }
     }

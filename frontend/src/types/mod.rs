@@ -20,6 +20,8 @@ pub(crate) struct Type {
     pub(crate) volatile: bool,
     /// The alignment that a `typedef` asked for.
     pub(crate) aligned: Option<u64>,
+    /// Whether it is declared with the keyword `signed`, which can matter to a bit-field.
+    pub(crate) says_signed: bool,
 }
 
 /// An unqualified type. An enumeration is its underlying integer type.
@@ -27,12 +29,27 @@ pub(crate) struct Type {
 pub(crate) enum Shape {
     Void,
     Integer(Integer),
-    Float(Width),
+    Float(Width, FloatRank),
     Opaque(Opaque),
     Pointer(Rc<Type>, Width),
     Array(Rc<Type>, Length),
     Record(Rc<Record>),
     Function(Rc<Signature>),
+}
+
+/// Tells apart the floating types, of which two or all three may have the same width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FloatRank {
+    Single,
+    Double,
+    Long,
+}
+
+impl Shape {
+    /// The usual type of that width, which is 32 or 64.
+    pub(crate) const fn float(width: Width) -> Self {
+        Self::Float(width, if width == 32 { FloatRank::Single } else { FloatRank::Double })
+    }
 }
 
 /// An arithmetic type whose values are not modelled, such as `long double`.
@@ -57,8 +74,13 @@ impl Opaque {
         self.what == Self::LONG_DOUBLE
     }
 
-    pub(crate) fn vector(size: u64) -> Self {
-        Self { what: Self::VECTOR, size, align: size.max(1) }
+    pub(crate) fn vector(size: u64, target: &Target) -> Self {
+        Self { what: Self::VECTOR, size, align: target.align_vector(size) }
+    }
+
+    /// `_Float16`, `_Float128` or a decimal type.
+    pub(crate) fn extended(size: u64, target: &Target) -> Self {
+        Self { what: "a value of an extended floating type", size, align: size.min(target.biggest_alignment) }
     }
 
     /// The complex type whose parts are of type `part`.
@@ -109,10 +131,10 @@ impl Type {
     pub(crate) const VOID: Self = Self::new(Shape::Void);
     pub(crate) const BOOL: Self = Self::new(Shape::Integer(Integer::new(Rank::Bool, false, 1)));
     /// What probabilities and rewards are, whatever the target makes of `double`.
-    pub(crate) const REAL: Self = Self::new(Shape::Float(64));
+    pub(crate) const REAL: Self = Self::new(Shape::float(64));
 
     const fn new(shape: Shape) -> Self {
-        Self { shape, constant: false, volatile: false, aligned: None }
+        Self { shape, constant: false, volatile: false, aligned: None, says_signed: false }
     }
 
     pub(crate) fn pointer(self, target: &Target) -> Self {
@@ -154,7 +176,7 @@ impl Type {
     pub(crate) fn promoted(&self, target: &Target) -> Self {
         match self.shape {
             Shape::Integer(integer) => integer.promoted(target).storable().into(),
-            Shape::Float(width) if u64::from(width / 8) < target.double_size => target.double(),
+            Shape::Float(_, FloatRank::Single) => target.double(),
             _ => self.unqualified(),
         }
     }
@@ -192,9 +214,11 @@ impl Type {
 
     /// With the qualifier `_Atomic`, which aligns what fits a register to its size.
     pub(crate) fn atomic(self, target: &Target) -> Self {
-        let size =
-            self.size().filter(|&size| size.is_power_of_two() && size <= 16 && size > self.align(target));
-        Self { aligned: size.or(self.aligned), ..self }
+        let widest = if target.platform.is_clang() { 2 * target.word_size() } else { 16 };
+        let size = self.size().filter(|&size| size.is_power_of_two() && size <= widest);
+        let alignment =
+            size.map(|size| size.min(target.biggest_alignment)).filter(|&it| it > self.align(target));
+        Self { aligned: alignment.or(self.aligned), ..self }
     }
 
     pub(crate) fn is_void(&self) -> bool {
@@ -215,7 +239,7 @@ impl Type {
 
     /// Whether a variable of the CFG can hold it.
     pub(crate) fn is_scalar(&self) -> bool {
-        matches!(self.shape, Shape::Integer(_) | Shape::Float(_) | Shape::Pointer(..))
+        matches!(self.shape, Shape::Integer(_) | Shape::Float(..) | Shape::Pointer(..))
     }
 
     /// Whether an object of this type is `const` throughout.
@@ -235,7 +259,7 @@ impl Type {
     pub(crate) fn size(&self) -> Option<u64> {
         match &self.shape {
             Shape::Integer(integer) => Some(integer.size),
-            Shape::Float(width) => Some(u64::from(width / 8)),
+            Shape::Float(width, _) => Some(u64::from(width / 8)),
             Shape::Opaque(opaque) => Some(opaque.size),
             Shape::Pointer(_, width) => Some(u64::from(width / 8)),
             Shape::Array(element, Length::Fixed(count)) => element.size()?.checked_mul(*count),
@@ -258,7 +282,7 @@ impl Type {
     pub(crate) fn width(&self, target: &Target) -> Width {
         match self.shape {
             Shape::Integer(integer) => integer.width,
-            Shape::Float(width) => width,
+            Shape::Float(width, _) => width,
             Shape::Void | Shape::Opaque(_) => 8,
             _ => target.pointer_width(),
         }
@@ -267,7 +291,7 @@ impl Type {
     pub(crate) fn kind(&self) -> Kind {
         match self.shape {
             Shape::Integer(_) | Shape::Void | Shape::Opaque(_) => Kind::Integer,
-            Shape::Float(_) => Kind::Float,
+            Shape::Float(..) => Kind::Float,
             _ => Kind::Pointer,
         }
     }
@@ -297,7 +321,7 @@ impl Type {
         match (&self.shape, &other.shape) {
             (Shape::Void, Shape::Void) => true,
             (Shape::Integer(a), Shape::Integer(b)) => a.matches(*b),
-            (Shape::Float(a), Shape::Float(b)) => a == b,
+            (Shape::Float(_, a), Shape::Float(_, b)) => a == b,
             (Shape::Opaque(a), Shape::Opaque(b)) => a == b,
             (Shape::Pointer(a, _), Shape::Pointer(b, _)) => same(a, b),
             (Shape::Array(_, Length::Fixed(m)), Shape::Array(_, Length::Fixed(n))) if m != n => false,
@@ -333,8 +357,9 @@ impl fmt::Display for Type {
         match &self.shape {
             Shape::Void => f.write_str("void"),
             Shape::Integer(integer) => integer.fmt(f),
-            Shape::Float(32) => f.write_str("float"),
-            Shape::Float(_) => f.write_str("double"),
+            Shape::Float(_, FloatRank::Single) => f.write_str("float"),
+            Shape::Float(_, FloatRank::Double) => f.write_str("double"),
+            Shape::Float(_, FloatRank::Long) => f.write_str("long double"),
             Shape::Opaque(opaque) => write!(f, "<{} bytes>", opaque.size),
             Shape::Pointer(pointee, _) => write!(f, "{pointee} *"),
             Shape::Array(element, _) => write!(f, "{element}[]"),

@@ -81,7 +81,8 @@ impl Record {
     pub(crate) fn define(&self, fields: Vec<Field>, packing: Packing, target: &Target) {
         let packing = Packing {
             packed: packing.packed || target.packs_structs,
-            limit: packing.limit.or(target.member_alignment),
+            // gcc ignores the pragma where it packs every struct.
+            limit: packing.limit.filter(|_| !target.packs_structs).or(target.member_alignment),
             ..packing
         };
         let limited = |align: u64| packing.limit.map_or(align, |limit| align.min(limit));
@@ -95,15 +96,17 @@ impl Record {
             // Under `#pragma pack`, a bit-field aligns its record even if it is packed.
             let unaligned = packed && (bit_width.is_none() || packing.limit.is_none());
             let wanted = limited(if unaligned { 1 } else { natural }.max(own.aligned.unwrap_or(1)));
+            // A bit-field of no width heeds neither the attribute nor the pragma.
+            let boundary = target.member_alignment.map_or(natural, |limit| natural.min(limit));
             let free = if self.union { 0 } else { end };
             let start = match bit_width {
                 None => free.next_multiple_of(wanted * 8),
-                Some(0) => free.next_multiple_of(natural * 8),
+                Some(0) => free.next_multiple_of(boundary * 8),
                 Some(width) => {
                     let start = own.aligned.map_or(free, |least| free.next_multiple_of(limited(least) * 8));
                     let straddles =
                         (start % (natural * 8) + u64::from(width)).div_ceil(natural * 8) > size / natural;
-                    let moves = straddles && !packed && packing.limit.is_none();
+                    let moves = straddles && !packed && packing.limit.is_none() && !target.packs_bit_fields();
                     if moves { start.next_multiple_of(natural * 8) } else { start }
                 }
             };
@@ -112,6 +115,8 @@ impl Record {
                 align = align.max(wanted);
                 let bits = bit_width.map(|width| BitField::new((start % 8) as Width, width, target));
                 members.push(Member { name, ty, offset: start / 8, align: wanted, bits });
+            } else if target.aligns_by_unnamed_bit_fields() {
+                align = align.max(if bit_width == Some(0) { boundary } else { wanted });
             }
         }
         let size = end.div_ceil(8).next_multiple_of(align);

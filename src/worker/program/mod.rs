@@ -32,8 +32,9 @@ impl Worker<'_, job::Program> {
     pub(super) fn run_part(&self, part: &Part) -> Result<(), Message> {
         let (setting, options) = (part.setting, &self.job.options);
         let sources = macros::read(self.job, self.subject, setting)?;
-        self.warn(self.subject.compile_commands.warnings.iter().cloned());
-        self.subject.compile_commands.assumptions.iter().cloned().map(Event::Assumption).for_each(self.tell);
+        self.warn(self.subject.compile_commands.warnings.iter().cloned().map(Message::from));
+        let assumptions = self.subject.compile_commands.assumptions.iter().cloned();
+        assumptions.map(|it| Event::Assumption(it.into())).for_each(self.tell);
         self.warn(macros::check(self.job, setting, &sources)?);
         let goals = self.subject.goals_under(setting);
         let lowered = self.lower(&sources, goals)?;

@@ -1,4 +1,4 @@
-//! gcc's `__atomic_` and `__sync_` functions. In a sequential program, each is the plain operation.
+//! gcc's `__atomic_` and `__sync_` functions, and clang's `__c11_atomic_`. In a sequential program, each is the plain operation.
 
 use lang_c::ast::BinaryOperator as C;
 
@@ -29,6 +29,37 @@ impl<'a> Lowerer<'a> {
     /// The result, if `name` is such a function without its prefix, and these are its arguments.
     pub(super) fn atomic(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Value>> {
         let values = self.arguments(name, None, arguments)?;
+        self.atomic_operation(name, &values)
+    }
+
+    /// The same for clang's. They take values where gcc's `_n` forms do, and add elements to a pointer.
+    pub(super) fn c11_atomic(&mut self, name: &str, arguments: &'a [Syntax]) -> Result<Option<Value>> {
+        let (mut values, order) = (self.arguments(name, None, arguments)?, self.zero(&self.target.int()));
+        let name = match (name, &mut values[..]) {
+            ("init", _) => {
+                values.push(order);
+                "store_n"
+            }
+            ("compare_exchange_strong" | "compare_exchange_weak", _) => {
+                values.push(order);
+                "compare_exchange_n"
+            }
+            ("fetch_add" | "fetch_sub", [object, count, _])
+                if let Some(element) = object.ty.pointee().and_then(Type::pointee) =>
+            {
+                let size = Value::new(self.size_of(element)?, self.target.size());
+                *count = self.arithmetic(&C::Multiply, count.clone(), size)?;
+                name
+            }
+            ("load", _) => "load_n",
+            ("store", _) => "store_n",
+            ("exchange", _) => "exchange_n",
+            _ => name,
+        };
+        self.atomic_operation(name, &values)
+    }
+
+    fn atomic_operation(&mut self, name: &str, values: &[Value]) -> Result<Option<Value>> {
         if matches!(name, "synchronize" | "thread_fence" | "signal_fence") {
             return Ok(Some(Value::void()));
         }
@@ -76,10 +107,10 @@ impl<'a> Lowerer<'a> {
             }
             (_, [operand] | [operand, _]) if let Some((operator, yields_old)) = atomic_update(name) => {
                 // These wrap, and add bytes to a pointer.
-                let bits = Type::from(
-                    self.target
-                        .integer_of_size(place.ty.size().unwrap_or(0).max(self.target.int_size), false),
-                );
+                let bits = Type::from(self.target.integer_of_size(
+                    place.ty.size().unwrap_or(0).max(self.target.integer(Rank::Int, false).size),
+                    false,
+                ));
                 let old = self.load(&place)?;
                 let (a, b) = (self.convert(old.clone(), &bits)?, self.convert(operand.clone(), &bits)?);
                 let new = self.arithmetic(&operator, a, b)?;

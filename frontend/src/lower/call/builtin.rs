@@ -67,6 +67,9 @@ impl<'a> Lowerer<'a> {
                 ) {
                     (Some(name), _) => self.special_form(name, arguments)?,
                     (_, Some(name)) => self.atomic(name, arguments)?,
+                    _ if let Some(name) = name.strip_prefix("__c11_atomic_") => {
+                        self.c11_atomic(name, arguments)?
+                    }
                     _ => None,
                 };
                 return Ok(value.map(Operand::Value));

@@ -54,9 +54,8 @@ impl Intrinsic {
             "named_reward" => Self::NamedReward,
             "__VERIFIER_assume" => Self::Assume,
             "assert" | "__VERIFIER_assert" => Self::Assert,
-            "reach_error" | "__VERIFIER_error" | "__assert_fail" | "__assert_perror_fail" | "__assert" => {
-                Self::Error
-            }
+            "reach_error" | "__VERIFIER_error" => Self::Error,
+            "__assert_fail" | "__assert_perror_fail" | "__assert" | "__assert_func" => Self::Error,
             "abort" => Self::Abort,
             "exit" => Self::Exit,
             "_exit" | "_Exit" => Self::ExitAtOnce,
@@ -129,7 +128,7 @@ fn nondet_type(suffix: &str, target: &Target) -> Type {
     let integer =
         match suffix.trim_start_matches("unsigned").trim_start_matches(['u', '_']).trim_end_matches("_t") {
             "bool" | "Bool" => return Type::BOOL,
-            "float" => return Shape::Float(32).into(),
+            "float" => return Shape::float(32).into(),
             "double" => return target.double(),
             "pointer" => return target.pointer(),
             "size" => return target.size(),
@@ -186,8 +185,8 @@ impl Lowerer<'_> {
                 if self.linker.has(Duty::Seeds) {
                     self.call_library("__qprover_draw", Vec::new())?;
                 }
-                let ty = if intrinsic == Intrinsic::Rand { self.target.int() } else { self.target.long() };
-                self.labelled(name, Role::Draw, |this| this.random(ty))
+                let ty = if intrinsic == Intrinsic::Rand { Target::int } else { Target::long };
+                self.labelled(name, Role::Draw, |this| this.random(ty(&this.target.of_library())))
             }
             Intrinsic::Nondet => {
                 let ty = declared

@@ -3,7 +3,7 @@
 
 use lang_c::ast::VaArgExpression;
 
-use crate::cfg::{ARGUMENT_STRIDE, Expr, Layout};
+use crate::cfg::{ARGUMENT_STRIDE, Expr, Kind, Layout};
 use crate::lower::bits::offset;
 use crate::lower::expression::Syntax;
 use crate::lower::place::Place;
@@ -41,8 +41,18 @@ impl<'a> Lowerer<'a> {
 
     /// The pointer inside a `va_list`.
     fn cursor(&mut self, list: &'a Syntax) -> Result<Place> {
-        let pointer = self.target.pointer();
-        Ok(Place::at(self.value_as(list, &pointer)?, pointer))
+        if self.target.va_list_is_pointer() {
+            let list = self.place(list)?;
+            return if list.ty.pointee().is_some() {
+                Ok(list)
+            } else {
+                self.fail("a `va_list` is needed here")
+            };
+        }
+        // The value of a struct is its address.
+        let (list, pointer) = (self.value(list)?, self.target.pointer());
+        let address = if list.ty.record().is_some() { list } else { self.convert(list, &pointer)? };
+        Ok(Place::at(address.expr, pointer))
     }
 
     pub(super) fn va_start(&mut self, list: &'a Syntax) -> Result<()> {
@@ -63,8 +73,9 @@ impl<'a> Lowerer<'a> {
         let cursor = self.cursor(&syntax.va_list)?;
         let ty = self.type_name(&syntax.type_name.node)?;
         let next = self.load(&cursor)?.expr;
+        let next = self.graph.snapshot(next, Kind::Pointer);
         self.store(&cursor, offset(next.clone(), stride(&ty)))?;
-        if !matches!(ty.shape, Shape::Float(_)) {
+        if !matches!(ty.shape, Shape::Float(..)) {
             return self.load(&Place::at(next, ty));
         }
         // A `_Float32` has been packed as a `float` is.

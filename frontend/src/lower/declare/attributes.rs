@@ -110,23 +110,27 @@ impl<'a> Lowerer<'a> {
         }
         if let Some(mode) = attributes.mode {
             let integer = |size| Shape::Integer(self.target.integer_of_size(size, ty.is_signed()));
+            let quadruple = Shape::Opaque(Opaque::extended(16, &self.target));
             ty.shape = match mode {
                 _ if ty.pointee().is_some() => return Ok(ty),
                 "QI" | "byte" => integer(1),
                 "HI" => integer(2),
                 "SI" => integer(4),
                 "DI" => integer(8),
-                "word" | "pointer" | "unwind_word" => integer((self.target.pointer_width() / 8).into()),
+                "word" | "unwind_word" => integer(self.target.word_size()),
+                "pointer" => integer((self.target.pointer_width() / 8).into()),
                 "TI" => integer(16),
-                "SF" => Shape::Float(32),
-                "DF" => Shape::Float(64),
-                "XF" | "TF" => self.target.long_double().shape,
-                "XC" | "TC" => Shape::Opaque(Opaque::complex(&self.target.long_double(), &self.target)),
+                "SF" => Shape::float(32),
+                "DF" => Shape::float(64),
+                "XF" => self.target.long_double().shape,
+                "XC" => Shape::Opaque(Opaque::complex(&self.target.long_double(), &self.target)),
+                "TF" | "KF" => quadruple,
+                "TC" | "KC" => Shape::Opaque(Opaque::complex(&quadruple.into(), &self.target)),
                 _ => return self.fail(format!("the machine mode `{mode}` is not supported")),
             };
         }
         if let Some(size) = attributes.vector_size {
-            ty.shape = Shape::Opaque(Opaque::vector(size));
+            ty.shape = Shape::Opaque(Opaque::vector(size, &self.target));
         }
         Ok(ty)
     }

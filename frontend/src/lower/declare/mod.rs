@@ -25,7 +25,7 @@ use super::models::Named;
 use super::place::{Location, Place};
 use super::scope::Binding;
 use super::{Lowerer, Result};
-use crate::cfg::{Choice, Kind, Op, Role, Storage, Var};
+use crate::cfg::{Choice, Expr, Kind, Op, Role, Storage, Var};
 use crate::library::Model;
 use crate::types::{Shape, Type};
 
@@ -200,6 +200,13 @@ impl<'a> Lowerer<'a> {
         }
         let mut place = self.allocate(name, ty, attributes.cleanup.is_some())?;
         match (initializer, &place.location) {
+            (None, Location::Memory(address)) if self.target.dialect.zeroed_locals => {
+                let (to, size) = (address.clone(), self.size_of(&place.ty)?);
+                self.graph.emit(Op::Fill { to, byte: Expr::Const(0, 8), size });
+            }
+            (None, _) if self.target.dialect.zeroed_locals => {
+                self.store(&place, self.zero(&place.ty).expr)?
+            }
             (None, _) => self.labelled(name, Role::Uninitialised, |this| this.scramble(&place)),
             (Some(initializer), &Location::Var(var)) => {
                 let before = self.graph.at;
@@ -250,11 +257,12 @@ impl<'a> Lowerer<'a> {
     fn variable_length_array(&mut self, name: &'a str, ty: Type) -> Result<()> {
         let size = self.size_of(&ty)?;
         let alignment = self.word(self.program.architecture.heap_alignment);
+        let storage = if self.target.dialect.zeroed_locals { Storage::ZeroedHeap } else { Storage::Heap };
         let address = self.graph.compute(size.width(), Kind::Pointer, |result| Op::Allocate {
             result,
             size,
             alignment,
-            storage: Storage::Heap,
+            storage,
             layout: None,
         });
         let place = Place::named(Location::Memory(address), ty);

@@ -45,7 +45,7 @@ impl Keywords {
     /// `named` is the type that some other specifier gives.
     fn resolve(&self, named: Option<Type>, target: &Target) -> Type {
         let real = match named {
-            Some(Type { shape: Shape::Float(_), .. }) if self.longs > 0 => target.long_double(),
+            Some(Type { shape: Shape::Float(..), .. }) if self.longs > 0 => target.long_double(),
             Some(ty) => ty,
             None if self.complex && (self.rank, self.longs, self.signed) == (None, 0, None) => {
                 target.double()
@@ -63,7 +63,10 @@ impl Keywords {
                     .into()
             }
         };
-        if self.complex { Shape::Opaque(Opaque::complex(&real, target)).into() } else { real }
+        if self.complex {
+            return Shape::Opaque(Opaque::complex(&real, target)).into();
+        }
+        Type { says_signed: real.says_signed || self.signed == Some(true), ..real }
     }
 }
 
@@ -72,10 +75,10 @@ pub(in crate::lower) fn interchange_float(ty: &TS18661FloatType, target: &Target
     use TS18661FloatFormat::{BinaryExtended, BinaryInterchange};
     let size = (ty.width as u64 / 8).clamp(2, 16);
     match (&ty.format, ty.width) {
-        (BinaryInterchange, 32) => Shape::Float(32),
-        (BinaryInterchange, 64) | (BinaryExtended, 32) => Shape::Float(64),
+        (BinaryInterchange, 32) => Shape::float(32),
+        (BinaryInterchange, 64) | (BinaryExtended, 32) => Shape::float(64),
         (BinaryExtended, _) => target.long_double().shape,
-        _ => Shape::Opaque(Opaque { what: "a value of an extended floating type", size, align: size }),
+        _ => Shape::Opaque(Opaque::extended(size, target)),
     }
 }
 
@@ -162,7 +165,7 @@ impl<'a> Lowerer<'a> {
             TypeSpecifier::Complex => keywords.complex = true,
             TypeSpecifier::Void => return Ok(Some(Type::VOID)),
             TypeSpecifier::Bool => return Ok(Some(Type::BOOL)),
-            TypeSpecifier::Float => return Ok(Some(Shape::Float(32).into())),
+            TypeSpecifier::Float => return Ok(Some(Shape::float(32).into())),
             TypeSpecifier::Double => return Ok(Some(self.target.double())),
             TypeSpecifier::TS18661Float(ty) => return Ok(Some(interchange_float(ty, &self.target).into())),
             TypeSpecifier::Struct(record) => return self.record_type(&record.node, attributes).map(Some),

@@ -60,7 +60,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         record.define(fields, attributes.packing, &self.target);
-        if record.size() >= Some(1 << OFFSET_BITS) {
+        if record.size() >= Some(1 << OFFSET_BITS.min(self.target.pointer_width() - 1)) {
             return self.fail(format!("`{record}` is too large"));
         }
         let mut ty = Type::from(Shape::Record(record));
@@ -78,15 +78,20 @@ impl<'a> Lowerer<'a> {
                 node: TypeSpecifier::Struct(record), ..
             }) if record.node.identifier.is_none())
         });
-        if syntax.declarators.is_empty() && anonymous {
+        let is_named = self.target.dialect.named_anonymous_members && specifiers.ty.record().is_some();
+        if syntax.declarators.is_empty() && (anonymous || is_named) {
             let packing = specifiers.attributes.packing;
             fields.push(Field { name: None, ty: specifiers.ty.clone(), bit_width: None, packing });
         }
         for member in &syntax.declarators {
             let declared = self.declarator(&specifiers, member.node.declarator.as_ref().map(|d| &d.node))?;
-            let (name, ty) = (declared.name.unwrap_or("(unnamed)"), declared.ty);
+            let (name, mut ty) = (declared.name.unwrap_or("(unnamed)"), declared.ty);
             let bit_width =
                 member.node.bit_width.as_ref().map(|width| self.integer_constant(width)).transpose()?;
+            if let Shape::Integer(integer @ Integer { signed: true, enumeration: None, .. }) = &mut ty.shape {
+                integer.signed =
+                    bit_width.is_none() || ty.says_signed || !self.target.dialect.unsigned_bit_fields;
+            }
             let widest = ty.integer().map_or(-1, |integer| integer.width.min(120).into());
             if bit_width.is_some_and(|width| !(i128::from(declared.name.is_some())..=widest).contains(&width))
             {

@@ -11,6 +11,7 @@ use crate::lower::bits::{
 };
 use crate::lower::value::{Origin, Value};
 use crate::lower::{Lowerer, Result};
+use crate::target::Overflow;
 use crate::types::{Integer, Shape, Type};
 
 fn compares(operator: &C) -> bool {
@@ -41,10 +42,10 @@ impl Lowerer<'_> {
                 };
                 Ok(Value::new(expr, ty.into()))
             }
-            (Shape::Float(width), UnaryOperator::Minus) => {
+            (Shape::Float(width, _), UnaryOperator::Minus) => {
                 Ok(Value::new(self.float(FloatOp::Neg, vec![value.expr], *width), value.ty))
             }
-            (Shape::Float(_) | Shape::Opaque(_), UnaryOperator::Plus) => Ok(value),
+            (Shape::Float(..) | Shape::Opaque(_), UnaryOperator::Plus) => Ok(value),
             (Shape::Opaque(_), _) => {
                 let origin = match value.origin {
                     // A rational has no negative zero.
@@ -104,9 +105,17 @@ impl Lowerer<'_> {
     fn sum_or_product(&mut self, op: BinaryOp, ty: Integer, a: Expr, b: Expr) -> Expr {
         let (x, y) = (signed_bits(&a), signed_bits(&b));
         let fits = if op == Mul { x + y } else { x.max(y) + 1 } <= ty.width;
-        let wraps =
-            !ty.signed || self.target.wraps || self.frame.unevaluated || self.frame.evaluation.is_some();
+        let overflow = self.target.dialect.overflow;
+        let wraps = !ty.signed
+            || overflow == Overflow::Wraps
+            || self.frame.unevaluated
+            || self.frame.evaluation.is_some();
         if wraps || fits || Expr::overflows(op, &a, &b).as_constant() == Some(0) {
+            return Expr::binary(op, a, b);
+        }
+        if overflow == Overflow::Traps {
+            let (a, b) = (self.graph.share(a), self.graph.share(b));
+            self.require(Expr::overflows(op, &a, &b).inverted(), Fault::Overflow);
             return Expr::binary(op, a, b);
         }
         self.graph.compute(ty.width, Kind::Integer, |var| Op::Signed(var, op, a, b))

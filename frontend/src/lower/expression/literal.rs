@@ -50,8 +50,8 @@ pub(in crate::lower) fn text(pieces: &[String]) -> String {
 fn element_type(literal: &str, target: &Target) -> Type {
     match literal.as_bytes() {
         [b'L', ..] => target.integer(target.wide_character.0, target.wide_character.1).into(),
-        [b'U', ..] => target.integer_of_size(4, false).into(),
-        [b'u', b'"' | b'\'', ..] => target.integer(Rank::Short, false).into(),
+        [b'U', ..] => target.exact_integer(4, false).into(),
+        [b'u', b'"' | b'\'', ..] => target.exact_integer(2, false).into(),
         _ => target.char(),
     }
 }
@@ -68,10 +68,16 @@ fn decode(literal: &str, width: u32) -> Vec<u32> {
                 continue;
             }
             character = match rest.next().unwrap_or('\\') {
-                'x' => {
-                    units.push(digits(&mut rest, 16, usize::MAX));
-                    continue;
-                }
+                'x' => match digits(&mut rest, 16, usize::MAX) {
+                    // Such a character has been respelled as an escape, before its type's width was known.
+                    code @ 0x1_0000.. if let (16, Some(character)) = (width, char::from_u32(code)) => {
+                        character
+                    }
+                    code => {
+                        units.push(code);
+                        continue;
+                    }
+                },
                 'u' => char::from_u32(digits(&mut rest, 16, 4)).unwrap_or(char::REPLACEMENT_CHARACTER),
                 'U' => char::from_u32(digits(&mut rest, 16, 8)).unwrap_or(char::REPLACEMENT_CHARACTER),
                 'a' => '\x07',
@@ -127,10 +133,18 @@ fn integer(literal: &ast::Integer, target: &Target) -> Option<Value> {
         IntegerSize::Long => Rank::Long,
         IntegerSize::LongLong => Rank::LongLong,
     };
-    let ranks =
-        [Rank::Int, Rank::Long, Rank::LongLong, Rank::Int128].into_iter().filter(|&rank| rank >= least);
+    let has_int128 = target.platform.has_wide_registers() && !target.platform.is_clang();
+    let ranks = [Rank::Int, Rank::Long, Rank::LongLong].into_iter().chain(has_int128.then_some(Rank::Int128));
+    let ranks = ranks.filter(|&rank| rank >= least);
     let mut types = ranks.flat_map(|rank| [target.integer(rank, true), target.integer(rank, false)]);
-    let allowed = |ty: &Integer| if literal.suffix.unsigned { !ty.signed } else { ty.signed || radix != 10 };
+    let may_lack_sign = |rank| match rank {
+        _ if radix != 10 => true,
+        Rank::Long => target.dialect.c90_constants,
+        Rank::LongLong => target.dialect.c90_constants || target.platform.is_clang(),
+        _ => false,
+    };
+    let allowed =
+        |ty: &Integer| if literal.suffix.unsigned { !ty.signed } else { ty.signed || may_lack_sign(ty.rank) };
     let ty = types.find(|ty| allowed(ty) && ty.holds(value.into()))?;
     Some(Value::new(Expr::constant(value.into(), ty.width), ty.into()))
 }
@@ -152,7 +166,8 @@ fn exact(literal: &ast::Float) -> Option<RBig> {
 
 fn float(literal: &ast::Float, target: &Target) -> Option<Value> {
     let ty = Type::from(match &literal.suffix.format {
-        FloatFormat::Float => Shape::Float(32),
+        FloatFormat::Float => Shape::float(32),
+        FloatFormat::Double if target.dialect.single_precision_constants => Shape::float(32),
         FloatFormat::Double => target.double().shape,
         FloatFormat::LongDouble => target.long_double().shape,
         FloatFormat::TS18661Format(format) => interchange_float(format, target),
@@ -160,7 +175,10 @@ fn float(literal: &ast::Float, target: &Target) -> Option<Value> {
     let opaque = |ty: Type| Value::new(Expr::Const(0, 8), ty);
     Some(match ty.shape {
         _ if literal.suffix.imaginary => opaque(Shape::Opaque(Opaque::complex(&ty, target)).into()),
-        Shape::Float(width) => Value::real(Real::nearest(exact(literal)?, width)),
+        Shape::Float(width, _) => {
+            let real = if target.has_extended_constants() { Real::unrounded } else { Real::nearest };
+            Value { ty, ..Value::real(real(exact(literal)?, width)) }
+        }
         Shape::Opaque(it) if it.is_long_double() => {
             Value { origin: exact(literal).map_or(Origin::Unknown, Origin::LongDouble), ..opaque(ty) }
         }

@@ -1,0 +1,87 @@
+//! Floating-point arithmetic on a processor that may skip a rounding.
+//!
+//! Whether it does is up to the compiler's optimiser. But each result lies between the two values of the type that
+//! are next to the true one, however often it is rounded. So a value carries an interval, in which all that the
+//! program may see lies, and a test that the interval does not decide has no known result.
+
+use dashu::rational::RBig;
+
+use super::{FloatOp, Width};
+
+/// When a result is rounded to its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rounding {
+    /// After each operation.
+    Strict,
+    /// Perhaps not between a product and a sum, by a fused multiply-add.
+    Fused,
+    /// Perhaps at no time, in the 80-bit registers of the x87.
+    Extended,
+}
+
+/// The least and the greatest that a value may be. If either is not finite, it may be anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Leeway {
+    ends: [u64; 2],
+    /// Whether it holds just for an operand of a sum. Anything else sees the value rounded.
+    pub(super) is_for_sums: bool,
+}
+
+impl Leeway {
+    const ANY: Self = Self::between(f64::NEG_INFINITY, f64::INFINITY);
+
+    pub(super) const fn between(least: f64, greatest: f64) -> Self {
+        Self { ends: [least.to_bits(), greatest.to_bits()], is_for_sums: false }
+    }
+
+    pub(super) fn ends(self) -> [f64; 2] {
+        self.ends.map(f64::from_bits)
+    }
+
+    /// The narrowest interval with ends of that width that holds the numbers.
+    pub(super) fn around(least: &RBig, greatest: &RBig, width: Width) -> Self {
+        let outwards = |number: &RBig, up: bool| {
+            let nearest = if width == 32 { number.to_f32().value().into() } else { number.to_f64().value() };
+            let is_short =
+                RBig::try_from(nearest).is_ok_and(|it| if up { it < *number } else { it > *number });
+            match (is_short, up, width) {
+                (false, ..) => nearest,
+                (_, true, 32) => (nearest as f32).next_up().into(),
+                (_, false, 32) => (nearest as f32).next_down().into(),
+                (_, true, _) => nearest.next_up(),
+                (_, false, _) => nearest.next_down(),
+            }
+        };
+        Self::between(outwards(least, false), outwards(greatest, true))
+    }
+
+    /// That of the result of arithmetic or a conversion. Each is monotone in an operand, so the ends decide it.
+    pub(super) fn of(op: FloatOp, a: [f64; 2], b: [f64; 2], width: Width) -> Self {
+        let corner = |x: f64, y: f64| {
+            let (x, y) = (RBig::try_from(x).ok()?, RBig::try_from(y).ok()?);
+            Some(match op {
+                FloatOp::Add => x + y,
+                FloatOp::Sub => x - y,
+                FloatOp::Mul => x * y,
+                FloatOp::Div if (b[0]..=b[1]).contains(&0.0) => return None,
+                FloatOp::Div => x / y,
+                FloatOp::Neg => -x,
+                _ => x,
+            })
+        };
+        let corners: Option<Vec<RBig>> = a.into_iter().flat_map(|x| b.map(|y| corner(x, y))).collect();
+        let ends = corners.as_ref().and_then(|corners| corners.iter().min().zip(corners.iter().max()));
+        ends.map_or(Self::ANY, |(least, greatest)| Self::around(least, greatest, width))
+    }
+}
+
+/// The result of a comparison, if it is the same throughout the intervals, of which one is wider than a point.
+pub(super) fn compare(op: FloatOp, a: [f64; 2], b: [f64; 2]) -> Option<bool> {
+    let is_open = |[least, greatest]: [f64; 2]| least != greatest && !(greatest - least).is_finite();
+    match op {
+        _ if is_open(a) || is_open(b) => None,
+        FloatOp::Eq => (a[1] < b[0] || b[1] < a[0]).then_some(false),
+        FloatOp::Lt => (a[1] < b[0] || a[0] >= b[1]).then_some(a[1] < b[0]),
+        _ => (a[1] <= b[0] || a[0] > b[1]).then_some(a[1] <= b[0]),
+    }
+}
