@@ -1,8 +1,8 @@
 //! What each platform's ABI and compiler make of C's types, before any flag.
 
-use super::{Dialect, Family, LongDouble, Model, Platform, System, Target};
+use super::{Compiler, Dialect, Family, LongDouble, Model, Platform, System, Target};
 use crate::cfg::{Architecture, Rounding};
-use crate::types::{Integer, Rank};
+use crate::types::{Integer, Rank, Type};
 
 impl LongDouble {
     /// The IEEE 754 format of that size.
@@ -118,6 +118,37 @@ impl Target {
             Family::Avr if !self.platform.is_clang() => 1,
             _ if self.platform.has_wide_registers() => 8,
             _ => (self.pointer_width() / 8).into(),
+        }
+    }
+
+    /// How many words the struct behind a `va_list` has, if there is one, and whether it is an array's element.
+    pub(super) fn va_list_struct(&self) -> Option<(u64, bool)> {
+        Some(match (self.platform.family, self.platform.model) {
+            (Family::X86, Model::Lp64) | (Family::PowerPc, Model::Ilp32) => (3, true),
+            (Family::X86, Model::WideIlp32) | (Family::S390, _) => (4, true),
+            (Family::Arm, _) => (1, false),
+            (Family::Aarch64, model) => (if model == Model::Lp64 { 4 } else { 5 }, false),
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn align_scalar(&self, ty: &Type) -> u64 {
+        let is_old_clang = matches!(self.platform.compiler, Some(Compiler::Clang(None | Some(..=14))));
+        match ty.integer() {
+            // Even for AVR, where nothing else is aligned.
+            Some(Integer { rank: Rank::Short, size, .. }) if is_old_clang => size,
+            _ => ty.size().unwrap_or(1).next_power_of_two().min(self.scalar_alignment),
+        }
+    }
+
+    /// The size of the largest type that `_Atomic` aligns to its size.
+    pub(crate) fn widest_atomic(&self) -> u64 {
+        match self.platform.model {
+            _ if !self.platform.is_clang() => 16,
+            Model::Ip16 => 0,
+            _ if self.platform.family == Family::Riscv => 16,
+            Model::Ilp32 if matches!(self.platform.family, Family::Mips | Family::PowerPc) => 4,
+            _ => 2 * self.word_size(),
         }
     }
 

@@ -197,29 +197,17 @@ impl Target {
     /// A type with the size and the alignment of gcc's `va_list`, and that is passed as it is. Just its first
     /// word is used.
     pub(crate) fn va_list(&self) -> Type {
-        let words = |count| self.pointer().array(Length::Fixed(count));
-        match (self.platform.family, self.platform.model) {
-            (Family::X86, Model::Lp64) | (Family::PowerPc, Model::Ilp32) => words(3),
-            (Family::X86, Model::WideIlp32) | (Family::S390, _) => words(4),
-            (Family::Aarch64, model) => {
-                let (record, ty) =
-                    (Record::new(false, "__va_list"), words(if model == Model::Lp64 { 4 } else { 5 }));
-                let field =
-                    Field { name: Some("__stack".into()), ty, bit_width: None, packing: Packing::default() };
-                record.define(vec![field], Packing::default(), &self.of_library());
-                Shape::Record(record.into()).into()
-            }
-            _ => self.pointer(),
-        }
+        let Some((words, is_array)) = self.va_list_struct() else { return self.pointer() };
+        let (record, ty) = (Record::new(false, "__va_list"), self.pointer().array(Length::Fixed(words)));
+        let field = Field { name: Some("__next".into()), ty, bit_width: None, packing: Packing::default() };
+        record.define(vec![field], Packing::default(), self);
+        let record = Type::from(Shape::Record(record.into()));
+        if is_array { record.array(Length::Fixed(1)) } else { record }
     }
 
     /// Whether a `va_list` is itself the pointer to the next argument, and not memory that holds it.
     pub(crate) fn va_list_is_pointer(&self) -> bool {
-        self.va_list().pointee().is_some()
-    }
-
-    pub(crate) fn align_scalar(&self, size: u64) -> u64 {
-        size.next_power_of_two().min(self.scalar_alignment)
+        self.va_list_struct().is_none()
     }
 
     /// What `__alignof__` gives. 32-bit x86 prefers more for `long long` and `double` than its ABI asks.

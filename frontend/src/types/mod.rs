@@ -22,6 +22,7 @@ pub(crate) struct Type {
     pub(crate) aligned: Option<u64>,
     /// Whether it is declared with the keyword `signed`, which can matter to a bit-field.
     pub(crate) says_signed: bool,
+    pub(crate) is_atomic: bool,
 }
 
 /// An unqualified type. An enumeration is its underlying integer type.
@@ -134,7 +135,7 @@ impl Type {
     pub(crate) const REAL: Self = Self::new(Shape::float(64));
 
     const fn new(shape: Shape) -> Self {
-        Self { shape, constant: false, volatile: false, aligned: None, says_signed: false }
+        Self { shape, constant: false, volatile: false, aligned: None, says_signed: false, is_atomic: false }
     }
 
     pub(crate) fn pointer(self, target: &Target) -> Self {
@@ -214,11 +215,19 @@ impl Type {
 
     /// With the qualifier `_Atomic`, which aligns what fits a register to its size.
     pub(crate) fn atomic(self, target: &Target) -> Self {
-        let widest = if target.platform.is_clang() { 2 * target.word_size() } else { 16 };
-        let size = self.size().filter(|&size| size.is_power_of_two() && size <= widest);
+        let size = self.size().filter(|&size| size.is_power_of_two() && size <= target.widest_atomic());
         let alignment =
             size.map(|size| size.min(target.biggest_alignment)).filter(|&it| it > self.align(target));
-        Self { aligned: alignment.or(self.aligned), ..self }
+        Self { aligned: alignment.or(self.aligned), is_atomic: true, ..self }
+    }
+
+    /// Whether it is `_Atomic`, or an array of such elements.
+    fn has_atomic_elements(&self) -> bool {
+        if let Shape::Array(element, _) = &self.shape {
+            element.has_atomic_elements()
+        } else {
+            self.is_atomic
+        }
     }
 
     pub(crate) fn is_void(&self) -> bool {
@@ -273,7 +282,7 @@ impl Type {
             Shape::Opaque(opaque) => opaque.align,
             Shape::Array(element, _) => element.align(target),
             Shape::Record(record) => record.align(),
-            _ => target.align_scalar(self.size().unwrap_or(1)),
+            _ => target.align_scalar(self),
         })
     }
 

@@ -88,6 +88,7 @@ impl Record {
         let limited = |align: u64| packing.limit.map_or(align, |limit| align.min(limit));
         let mut members = Vec::with_capacity(fields.len());
         let mut align = packing.aligned.unwrap_or(1);
+        let (is_gcc, mut is_aligned_on_request) = (!target.platform.is_clang(), packing.aligned.is_some());
         // Positions are in bits.
         let mut end = 0_u64;
         for Field { name, ty, bit_width, packing: own } in fields {
@@ -96,8 +97,10 @@ impl Record {
             // Under `#pragma pack`, a bit-field aligns its record even if it is packed.
             let unaligned = packed && (bit_width.is_none() || packing.limit.is_none());
             let wanted = limited(if unaligned { 1 } else { natural }.max(own.aligned.unwrap_or(1)));
-            // A bit-field of no width heeds neither the attribute nor the pragma.
-            let boundary = target.member_alignment.map_or(natural, |limit| natural.min(limit));
+            is_aligned_on_request |= own.aligned.is_some() || natural > 4 && !ty.has_atomic_elements();
+            // A bit-field of no width heeds neither the attribute nor the pragma, but just gcc's flag.
+            let boundary =
+                target.member_alignment.filter(|_| is_gcc).map_or(natural, |limit| natural.min(limit));
             let free = if self.union { 0 } else { end };
             let start = match bit_width {
                 None => free.next_multiple_of(wanted * 8),
@@ -120,6 +123,11 @@ impl Record {
             }
         }
         let size = end.div_ceil(8).next_multiple_of(align);
+        // gcc takes a record of 8 bytes for an integer, and so on 32-bit x86 forgets that an `_Atomic` aligns it.
+        let is_integer = |member: &Member| member.ty.size().is_some_and(|it| it == 0 || it.is_power_of_two());
+        if is_gcc && size == 8 && !is_aligned_on_request && members.iter().all(is_integer) {
+            align = align.min(target.scalar_alignment.max(4));
+        }
         let has_wide_vector = members.iter().any(|member| member.ty.has_wide_vector());
         self.body.get_or_init(|| Body { members, size, align, has_wide_vector });
     }

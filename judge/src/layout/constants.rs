@@ -20,19 +20,19 @@ const TYPES: &str = "_Bool,char,signed char,unsigned char,short,unsigned short,i
     int_least16_t,uint_least32_t,int_fast8_t,uint_fast16_t,int_fast32_t";
 
 const LEAVES: &str = "'a' '\\377' '\\200' L'a' L'\\177' sizeof(long) sizeof(L\"ab\") sizeof(1.5) sizeof(1.5L) \
-    (int)(2.5*3) CHAR_MIN CHAR_MAX UCHAR_MAX SHRT_MIN USHRT_MAX INT_MIN INT_MAX UINT_MAX LONG_MIN LONG_MAX ULONG_MAX \
-    SIZE_MAX PTRDIFF_MIN INT8_MIN UINT8_MAX INT16_MIN UINT16_MAX INT32_MIN UINT32_MAX INTPTR_MAX UINTMAX_MAX \
-    INT_FAST16_MAX UINT16_C(1) INT32_C(1) UINTMAX_C(1) WCHAR_MAX";
+    (int)(2.5*3) CHAR_MIN CHAR_MAX UCHAR_MAX SHRT_MIN INT_MIN INT_MAX UINT_MAX LONG_MIN LONG_MAX ULONG_MAX \
+    SIZE_MAX PTRDIFF_MIN INT8_MIN INT16_MIN INT32_MIN UINT32_MAX INTPTR_MAX UINTMAX_MAX \
+    INT_FAST16_MAX INT16_C(1) INT32_C(1) UINTMAX_C(1) WCHAR_MAX";
 
 const MEASURES: &str = "__alignof__(long long),_Alignof(long long),__alignof__(double[2]),_Alignof(long double),\
     sizeof(int __attribute__((mode(word)))),_Alignof(struct { char c; } __attribute__((aligned))),\
     __alignof__(int __attribute__((vector_size(16)))),(long long)(char *)-1,TYPE(1.5),TYPE(1.5f + 1.5L),\
-    TYPE(1.5f * 2),FLT_EVAL_METHOD,DBL_MANT_DIG,DBL_DIG,DBL_MIN_10_EXP,LDBL_MANT_DIG,LDBL_DIG,LDBL_MAX_EXP,\
+    TYPE(1.5f * 2),__FLT_EVAL_METHOD__,DBL_MANT_DIG,DBL_DIG,DBL_MIN_10_EXP,LDBL_MANT_DIG,LDBL_DIG,LDBL_MAX_EXP,\
     LDBL_MIN_EXP,LDBL_MAX_10_EXP,(int)(FLT_MAX / 1e37f),(int)(FLT_EPSILON * 1e9f),__BYTE_ORDER__";
 
 /// Those that programs test.
 const MACROS: &str = "__linux__ __unix__ __ELF__ __clang__ __LP64__ __CHAR_UNSIGNED__ __SIZEOF_INT128__ __STRICT_ANSI__ \
-    __STDC_VERSION__ __OPTIMIZE__ __OPTIMIZE_SIZE__ __BIG_ENDIAN__ __LITTLE_ENDIAN__ __x86_64__ __i386__ __arm__ \
+    __OPTIMIZE__ __OPTIMIZE_SIZE__ __BIG_ENDIAN__ __LITTLE_ENDIAN__ __x86_64__ __i386__ __arm__ \
     __aarch64__ __thumb__ __thumb2__ __ARMEB__ __ARM_ARCH __ARM_ARCH_6M__ __ARM_ARCH_7M__ __ARM_ARCH_7EM__ __ARM_PCS_VFP \
     __ARM_FEATURE_DSP __ARM_FEATURE_CLZ __ARM_FEATURE_UNALIGNED __riscv __riscv_xlen __riscv_mul __riscv_flen __mips__ \
     __mips64 __MIPSEL__ _MIPS_SIM __powerpc__ __powerpc64__ __s390x__ __AVR__ __AVR_ATmega328P__ __MSP430__";

@@ -65,6 +65,8 @@ impl Build {
     fn compile(&self, prover: &Prover, text: &str) -> io::Result<Vec<u8>> {
         let (source, object) = (prover.write("layout.c", text)?, prover.folder().join("layout.o"));
         let mut command = Command::new(&self.command[0]);
+        // With this guard defined, gcc's <limits.h> needs no C library.
+        command.arg("-D_LIBC_LIMITS_H_");
         native::output(command.args(&self.command[1..]).args(["-w", "-c", "-o"]).args([&object, &source]))?;
         std::fs::read(object)
     }

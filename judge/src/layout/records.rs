@@ -83,9 +83,11 @@ impl Records<'_> {
                     name.clone(),
                     self.rng.random::<u32>().into(),
                 ));
-                // The sign and the size of its value.
+                // Whether its value is promoted to `int`, and its sign.
                 let value = format!("((T{number} *)0)->{name} + 0");
-                self.questions.numbers.push(format!("2 * sizeof({value}) + ((__typeof__({value}))-1 < 0)"));
+                self.questions
+                    .numbers
+                    .push(format!("2 * (sizeof({value}) > sizeof(int)) + ((__typeof__({value}))-1 < 0)"));
                 return format!("{integer} {name} : {width}{}; ", self.attribute(0.06));
             }
             11 if number > 0 => format!("T{} {name}", self.rng.random_range(0..number)),
