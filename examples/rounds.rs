@@ -1,26 +1,36 @@
-//! Checks a property with a pivot selector of its own, and prints the bounds after each round.
+//! Checks a property of a C program or a PRISM model by abstraction refinement, and prints the bounds after each round.
 //!
 //!     cargo run --release --example rounds -- examples-c/ping.c 'Pmax fail'
+//!     cargo run --release --example rounds -- models/examples/nand.pm 'P=? [ F "done" & high = 0 ]' WIRES=5 UNITS=1 FAULT=0.02
 
+use std::error::Error;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 
-use qprover::{Diagnostic, Input};
+use qprover::{Engine, Input};
 
-const MOST_ROUNDS: usize = 50;
-
-fn check(file: &str, property: &str) -> Result<(), Diagnostic> {
-    let model = Input::new(file).load()?;
+fn check(arguments: &[String]) -> Result<(), Box<dyn Error>> {
+    let [file, property, constants @ ..] = arguments else {
+        return Err("usage: rounds FILE PROPERTY [NAME=VALUE]...".into());
+    };
+    let mut input = Input::new(file);
+    for constant in constants {
+        let (name, value) = constant.split_once('=').ok_or("a constant is given as NAME=VALUE")?;
+        input = input.constant(name, value);
+    }
+    let model = input.load()?;
     let outcome = model
         .check(property)
-        // Likely pivots come first, and of those the ones near the start.
+        .engine(Engine::Game)
+        .max_refinements(50)
+        // In a C program, likely pivots come first, and of those the ones near the start.
         .select_pivots(|pivot| pivot.weight / (1.0 + pivot.distance as f64))
         .on_round(|round| {
             println!(
                 "round {}: [{}, {}] with {} states",
                 round.number, round.lower, round.upper, round.states
             );
-            if round.number < MOST_ROUNDS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            ControlFlow::Continue(())
         })
         .run()?;
     outcome.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
@@ -30,9 +40,6 @@ fn check(file: &str, property: &str) -> Result<(), Diagnostic> {
 }
 
 fn main() -> ExitCode {
-    let result = match &std::env::args().collect::<Vec<_>>()[..] {
-        [_, file, property] => check(file, property).map_err(|error| format!("error: {error}")),
-        _ => Err("usage: rounds FILE.c PROPERTY".to_owned()),
-    };
-    result.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
+    let result = check(&std::env::args().skip(1).collect::<Vec<_>>());
+    result.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
 }

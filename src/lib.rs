@@ -1,4 +1,4 @@
-//! A verifier for probabilistic C programs.
+//! A verifier for probabilistic C programs and PRISM models.
 //!
 //! An [`Input`] loads a [`Model`], which makes a [`Check`] of a property, which runs to an [`Outcome`]. Every
 //! interval that it gives contains the true value, with rounding counted, however early the check stops.
@@ -17,33 +17,32 @@
 //! # Ok::<(), qprover::Diagnostic>(())
 //! ```
 //!
-//! The library needs a C compiler as `cc`. It prints nothing, handles no signal, and works on threads of its own,
+//! For C, the library needs a compiler as `cc`. It prints nothing, handles no signal, and works on threads of its own,
 //! whose stacks reserve 1 GiB of address space each.
 
-mod answer;
 mod api;
 mod bench;
-mod command;
-mod constants;
-mod expectation;
-mod explanation;
-mod job;
-mod limits;
-mod message;
-mod options;
+mod cli;
+mod format;
+mod outcome;
 mod output;
 mod report;
-mod supervisor;
-mod thread;
-mod unfinished;
+mod request;
+mod verify;
 mod witness;
-mod worker;
 
-pub use api::{Check, Diagnostic, Input, Model, Outcome, Pivot, Round, Status};
+pub use api::{
+    Check, Diagnostic, Input, Model, Outcome, Pivot, Reason, Round, Run, Status, Step, Stop, Unfinished,
+    tactics,
+};
+pub use request::Engine;
 
-// For the binary alone, and no part of the interface.
+/// The command, for the binary alone. It is no part of the interface.
 #[doc(hidden)]
-pub use command::main as __command;
+pub fn __command() -> std::process::ExitCode {
+    bench::end_with_bench();
+    cli::main(bench::run)
+}
 
 /// The examples of the manual are tests.
 #[cfg(doctest)]

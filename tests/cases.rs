@@ -108,13 +108,7 @@ fn check(file: &Path, case: &Case, engine: &str) {
     let run = finish(&mut command);
     assert!(!case.expectations.is_empty(), "the case expects nothing");
     for (key, text) in &case.expectations {
-        assert!(
-            meets(&run, case, key, text),
-            "{key}: {text}\nexit {:?}\n{}{}",
-            run.status,
-            run.stderr,
-            run.stdout
-        );
+        assert!(meets(&run, case, key, text), "expected {key}: {text}, but {run:?}");
     }
 }
 
@@ -153,5 +147,5 @@ fn run_natively(file: PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     // Without built-ins it is the C library that answers, and not the compiler.
     let run = finish(&mut compile(folder.path(), &[file], &["-w", "-fno-builtin"]));
-    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    assert_eq!(run.status, Some(0), "{run:?}");
 }

@@ -3,7 +3,6 @@
 mod analysis;
 mod build;
 pub mod cfg;
-mod diagnostic;
 mod headers;
 mod library;
 mod lower;
@@ -15,7 +14,7 @@ mod types;
 
 pub use analysis::{Checks, Live, LiveFrame, Liveness};
 pub use build::{Compilation, Database};
-pub use diagnostic::{Diagnostic, Place};
+pub use diagnostics::{Diagnostic, Place};
 pub use library::{Model, PRELUDE};
 pub use lowered::Lowered;
 pub use request::{Deadline, Earnings, Entry, Input, Monitor};

@@ -112,10 +112,8 @@ impl Lowered {
     pub fn open_checks(&self) -> Vec<Diagnostic> {
         let own = analysis::checks(self.shared()).filter(|(function, ..)| !function.library);
         let checks: BTreeSet<_> = own.map(|(_, position, condition)| (position, condition.fault())).collect();
-        let open = checks.into_iter().map(|(position, fault)| Diagnostic {
-            message: format!("possibly undefined behaviour: {fault}"),
-            place: Some(self.program.place(position)),
-            hint: None,
+        let open = checks.into_iter().map(|(position, fault)| {
+            Diagnostic::new(format!("possibly undefined behaviour: {fault}"), self.program.place(position))
         });
         open.collect()
     }

@@ -41,7 +41,7 @@ impl Input {
     /// The flags, apart from those of the fields, with which one call of `cc` builds the program that is checked.
     /// The error says why there are none.
     pub fn host_flags(&self) -> Result<Vec<OsString>, Diagnostic> {
-        let refuse = |message| Err(Diagnostic { message, place: None, hint: None });
+        let refuse = |message: String| Err(Diagnostic::plain(message));
         let mut compilations = self.files.iter().map(|file| self.compilation(file));
         let Some(first) = compilations.next() else { return Ok(Vec::new()) };
         if !first.target.platform.is_host() {

@@ -13,17 +13,7 @@ pub struct Place {
 }
 
 /// An error, a warning or an assumption.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Diagnostic {
-    /// What is the matter.
-    pub message: String,
-    /// Where.
-    pub place: Option<Place>,
-    /// What to do about it.
-    pub hint: Option<String>,
-    /// A further fact, such as the state in which it happens.
-    pub note: Option<String>,
-}
+pub type Diagnostic = diagnostics::Diagnostic<Place>;
 
 /// Why there is no result.
 #[derive(Clone, Debug)]
@@ -53,30 +43,9 @@ impl Place {
     }
 }
 
-impl Diagnostic {
-    pub(crate) fn new(message: impl Into<String>, place: impl Into<Option<Place>>) -> Self {
-        Self { message: message.into(), place: place.into(), hint: None, note: None }
-    }
-
-    pub(crate) fn of_syntax(error: property::Error, source: usize) -> Self {
-        Self { hint: error.hint, ..Self::new(error.message, Place::new(source, error.span)) }
-    }
-
-    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
-    }
-
-    pub(crate) fn note(self, note: impl Into<String>) -> Self {
-        Self { note: Some(note.into()), ..self }
-    }
-
-    /// With a hint that names the candidate most like `name`, if any is much like it.
-    pub(crate) fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        match property::suggestion(name, candidates) {
-            Some(hint) => self.hint(hint),
-            None => self,
-        }
-    }
+/// A mistake of syntax in the text with the number `source`.
+pub(crate) fn in_source(error: property::Error, source: usize) -> Diagnostic {
+    error.map_place(|span| Place::new(source, span))
 }
 
 impl From<Diagnostic> for Stop {

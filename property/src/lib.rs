@@ -5,7 +5,6 @@
 
 mod ast;
 mod cursor;
-mod error;
 mod number;
 mod operator;
 mod program;
@@ -15,7 +14,6 @@ pub use ast::{
     Comparison, Connective, Limit, Measure, Operator, Optimum, Path, Question, RewardName, Until, Window,
 };
 pub use cursor::Cursor;
-pub use error::{Error, suggestion};
 pub use number::decimal;
 pub use operator::{Language, operator};
 pub use program::{Constants, Formula, Property, parse, parse_file, parse_file_with, parse_with};
@@ -23,3 +21,6 @@ pub use token::{Dialect, Kind, Token, one_line, span_of, tokenize};
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;
+
+/// A mistake of syntax. It always has a place, which is empty where something is missing at the end.
+pub type Error = diagnostics::Diagnostic<Span>;

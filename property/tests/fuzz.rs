@@ -22,7 +22,7 @@ fn mutants_of_properties_are_read_or_refused_with_a_span() {
         for result in [&one, &all] {
             match result {
                 Ok(properties) => assert!(properties.iter().all(|it| text.get(it.span.clone()).is_some())),
-                Err(error) => assert!(text.get(error.span.clone()).is_some()),
+                Err(error) => assert!(text.get(error.place.clone().unwrap()).is_some()),
             }
         }
         all.is_ok()

@@ -102,7 +102,7 @@ fn mistakes_are_located() {
     ] {
         let error = parse(text).unwrap_err();
         assert!(error.message.starts_with(message), "{text}: {error}");
-        assert_eq!(&text[error.span], underlined, "{text}");
+        assert_eq!(&text[error.place.unwrap()], underlined, "{text}");
     }
 }
 
@@ -130,7 +130,7 @@ fn any_text_gives_a_property_or_a_span_inside_it() {
         let text: String =
             (0..random.random_range(0..9)).map(|_| *pieces.choose(&mut random).unwrap()).collect();
         for error in [parse(&text).err(), parse_file(&text).err()].into_iter().flatten() {
-            assert!(text.get(error.span).is_some(), "{text:?}");
+            assert!(text.get(error.place.unwrap()).is_some(), "{text:?}");
         }
     }
 }

@@ -8,14 +8,14 @@ use clap::Parser;
 use fnv::FnvHasher;
 use indexmap::IndexMap;
 
-use crate::constants::{self, Constants};
-use crate::message::Message;
-use crate::options::{FileKind, Options};
+use crate::cli::flags::Flags;
+use crate::request::{Constants, FileKind, Request, Sweep};
+use diagnostics::Diagnostic;
 
 pub(super) const MOST_JOBS: usize = 100_000;
 pub(super) const MOST_INPUT_MIB: u64 = 64;
 
-/// Stands for the files, where flags are checked alone.
+/// A command line needs a file, so this stands in where flags are checked alone.
 const ANY_FILE: &str = "program.c";
 
 /// A program or a model, one setting of its constants, and what is asked of it.
@@ -62,19 +62,19 @@ impl<'a> Cases<'a> {
         Self { folder, cases: IndexMap::new(), digests: HashMap::new() }
     }
 
-    /// The way from here to a path of the plan.
+    /// A path of the plan, as seen from the working folder.
     pub(super) fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
         let whole = self.folder.join(path);
         if whole.as_os_str().is_empty() { ".".into() } else { whole }
     }
 
-    pub(super) fn add(&mut self, family: Family) -> Result<(), Message> {
-        let options = parse(&family.arguments)?;
+    pub(super) fn add(&mut self, family: Family) -> Result<(), Diagnostic> {
+        let request = parse(&family.arguments)?;
         let mut hasher = FnvHasher::default();
-        for input in options.inputs() {
+        for input in request.inputs() {
             hasher.write(&self.digest(self.locate(input))?.to_le_bytes());
         }
-        for setting in constants::settings(family.constants, options.defined_names())? {
+        for setting in Sweep::new(family.constants, request.program.defined_names())?.iter() {
             let (constants, mut arguments) = (setting.to_string(), family.arguments.clone());
             if !constants.is_empty() {
                 arguments.extend(["--const".to_owned(), constants.clone()]);
@@ -90,7 +90,7 @@ impl<'a> Cases<'a> {
         if self.cases.len() > MOST_JOBS { Err(too_many()) } else { Ok(()) }
     }
 
-    fn digest(&mut self, file: PathBuf) -> Result<u64, Message> {
+    fn digest(&mut self, file: PathBuf) -> Result<u64, Diagnostic> {
         if let Some(&digest) = self.digests.get(&file) {
             return Ok(digest);
         }
@@ -113,26 +113,12 @@ pub(super) struct Configuration {
 }
 
 impl Configuration {
-    pub(super) fn new(name: String, flags: Vec<String>) -> Result<Self, Message> {
-        let options = parse(&[&[ANY_FILE.to_owned()], &flags[..]].concat())?;
-        let lists = [
-            options.inputs().len() - 1,
-            options.properties.len(),
-            options.include_dirs.len(),
-            options.defines.len(),
-            options.constants.len(),
-            options.arguments.len(),
-            options.environment.len(),
-        ];
-        let switches = [
-            options.entry.is_some(),
-            options.argv0.is_some(),
-            options.target.is_some(),
-            options.wrapv,
-            options.assume_no_ub,
-        ];
-        if lists.iter().any(|&length| length > 0) || switches.contains(&true) {
-            return Err(Message::new("a configuration must not change the program or the property")
+    pub(super) fn new(name: String, flags: Vec<String>) -> Result<Self, Diagnostic> {
+        let request = parse(&[&[ANY_FILE.to_owned()], &flags[..]].concat())?;
+        let counts =
+            [request.files.len() - 1, request.properties.len(), request.names.len(), request.constants.len()];
+        if counts != [0; 4] || request.program.first_given().is_some() {
+            return Err(Diagnostic::plain("a configuration must not change the program or the property")
                 .hint("give such flags to a [[program]]"));
         }
         Ok(Self { name, flags })
@@ -140,29 +126,30 @@ impl Configuration {
 }
 
 /// Reads arguments as the job would, and refuses those that a bench cannot use.
-pub(super) fn parse(arguments: &[String]) -> Result<Options, Message> {
+pub(super) fn parse(arguments: &[String]) -> Result<Request, Diagnostic> {
     // With `--json` there, a flag that prints something else is in conflict.
     let words = ["qprover", "--json"].into_iter().chain(arguments.iter().map(String::as_str));
-    let options = Options::try_parse_from(words).map_err(|error| {
+    let flags = Flags::try_parse_from(words).map_err(|error| {
         let text = error.to_string();
         match text.strip_prefix("error: ") {
-            Some(text) => Message::new(text.split("\n\n").next().unwrap_or(text).trim_end()),
-            None => Message::new("a job must check a property, and not print help"),
+            Some(text) => Diagnostic::plain(text.split("\n\n").next().unwrap_or(text).trim_end()),
+            None => Diagnostic::plain("a job must check a property, and not print help"),
         }
     })?;
-    if let Some((flag, _)) = options.outputs().first() {
-        Err(Message::new(format!("with {flag}, the jobs would overwrite each other's files")))
-    } else if options.timeout.is_some() || options.cpu_limit.is_some() || options.memory_limit.is_some() {
-        Err(Message::new("all jobs have the same limits")
+    let request = flags.request();
+    if let Some((flag, _)) = flags.outputs().first() {
+        Err(Diagnostic::plain(format!("with {flag}, the jobs would overwrite each other's files")))
+    } else if request.timeout.is_some() || request.cpu_limit.is_some() || request.memory_limit.is_some() {
+        Err(Diagnostic::plain("all jobs have the same limits")
             .hint("set `timeout` and `memory-limit` at the top of the plan"))
     } else {
-        Ok(options)
+        Ok(request)
     }
 }
 
 /// A path as an argument that cannot be taken for a flag.
-pub(super) fn argument(path: &Path) -> Result<String, Message> {
-    let text = path.to_str().ok_or_else(|| Message::new(format!("the name {path:?} is not UTF-8")))?;
+pub(super) fn argument(path: &Path) -> Result<String, Diagnostic> {
+    let text = path.to_str().ok_or_else(|| Diagnostic::plain(format!("the name {path:?} is not UTF-8")))?;
     Ok(if text.starts_with('-') { format!("./{text}") } else { text.to_owned() })
 }
 
@@ -174,6 +161,6 @@ pub(super) fn is_properties(path: &Path) -> bool {
     FileKind::of(path) == Some(FileKind::Properties)
 }
 
-pub(super) fn too_many() -> Message {
-    Message::new(format!("a plan has at most {MOST_JOBS} jobs")).hint("split it into several plans")
+pub(super) fn too_many() -> Diagnostic {
+    Diagnostic::plain(format!("a plan has at most {MOST_JOBS} jobs")).hint("split it into several plans")
 }

@@ -8,14 +8,14 @@ use games::Bounds;
 use super::case::Case;
 use super::plan::Plan;
 use super::record::{Answer, Key, Outcome, Record};
-use crate::message::Message;
+use crate::format::{csv, decimal};
 use crate::report::chart::{self, Axis, Chart, Curve, MOST_CURVES};
 use crate::report::table::{Cell, lay_out};
-use crate::report::{csv, decimal};
+use diagnostics::Diagnostic;
 
 const BOLD: Style = Style::new().bold();
 
-/// Configurations whose names are longer than this together head their columns by number.
+/// If the names of the configurations are longer than this together, their columns get numbers instead.
 const WIDEST_HEADS: usize = 80;
 
 const CSV_TITLES: [&str; 16] = [
@@ -59,7 +59,7 @@ impl<'a> Comparison<'a> {
         self.column(index).map(|it| solving_time(it).unwrap_or(penalty)).sum::<f64>() / self.rows.len() as f64
     }
 
-    /// The indices of the configurations, the best foremost.
+    /// The indices of the configurations, the best first.
     fn ranking(&self) -> Vec<usize> {
         let mut scores: Vec<_> = (0..self.plan.configurations.len()).map(|it| (self.par2(it), it)).collect();
         scores.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -159,10 +159,10 @@ impl<'a> Comparison<'a> {
         }])
     }
 
-    pub(super) fn contradictions(&self) -> Vec<Message> {
+    pub(super) fn contradictions(&self) -> Vec<Diagnostic> {
         let wrong = self.rows.iter().filter(|(_, row)| answers(row).any(|it| contradict(&it)));
         let message = |(case, _): &(&Case, _)| {
-            Message::new(format!("the configurations contradict each other on {}", case.title()))
+            Diagnostic::plain(format!("the configurations contradict each other on {}", case.title()))
                 .hint("unless a header or qprover changed between the jobs, this is a bug in qprover; please report it")
         };
         wrong.map(message).collect()

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::record::{FORMAT, Key, Record};
-use crate::message::{Location, Message};
-use crate::options::Share;
+use crate::cli::flags::Share;
+use diagnostics::{Diagnostic, Place};
 
 const MERGED: &str = "results.jsonl";
 const RECORD_START: &[u8] = b"{\"format\":";
@@ -28,7 +28,7 @@ pub(super) struct Journal {
 
 impl Journal {
     /// Without a share, this also moves what the shares have written into the merged file.
-    pub(super) fn open(folder: &Path, share: Option<Share>) -> Result<Self, Message> {
+    pub(super) fn open(folder: &Path, share: Option<Share>) -> Result<Self, Diagnostic> {
         let path = folder.join(share.map_or(MERGED.to_owned(), |share| format!("{share}.jsonl")));
         let open = |path: &Path| File::options().read(true).append(true).create(true).open(path);
         let (lock, file) = fs::create_dir_all(folder)
@@ -37,12 +37,12 @@ impl Journal {
         // Some clusters' file systems have no locks, which is no reason to refuse them.
         let locks = [if share.is_some() { lock.try_lock_shared() } else { lock.try_lock() }, file.try_lock()];
         if locks.iter().any(|result| matches!(result, Err(TryLockError::WouldBlock))) {
-            return Err(Message::new(format!("another bench is at work in {}", folder.display()))
+            return Err(Diagnostic::plain(format!("another bench is at work in {}", folder.display()))
                 .hint("wait for it, or name another folder with --results"));
         }
         let mut journal = Self { records: HashMap::new(), path, file, _folder_lock: lock };
         let own = Contents::read(&journal.path)?;
-        journal.mend(&own).map_err(|error| failure(&journal.path, &error))?;
+        journal.repair_end(&own).map_err(|error| failure(&journal.path, &error))?;
         own.records.into_iter().for_each(|record| journal.remember(record));
         for other in journal.others(folder).map_err(|error| failure(folder, &error))? {
             let records = Contents::read(&other)?.records;
@@ -70,21 +70,21 @@ impl Journal {
     }
 
     /// Makes the file end with a whole line.
-    fn mend(&mut self, contents: &Contents) -> io::Result<()> {
+    fn repair_end(&mut self, contents: &Contents) -> io::Result<()> {
         self.file.set_len(contents.intact as u64)?;
         self.file.write_all(if contents.lacks_line_end { b"\n" } else { b"" })
     }
 
-    /// Of a job's records that have one provenance, the first stands, unless it is of a failure. The time tells a new
-    /// attempt from a copy.
-    fn is_news(&self, record: &Record) -> bool {
+    /// Whether to keep a record. Among those of one job, build and set of files, the first is kept, unless it is of a
+    /// failure. A retry differs from a copy of that failure in its time.
+    fn is_new(&self, record: &Record) -> bool {
         let old =
             self.records.get(&record.job).into_iter().flatten().find(|old| old.has_provenance_of(record));
         old.is_none_or(|old| old.has_failed() && old.seconds != record.seconds)
     }
 
     fn remember(&mut self, record: Record) {
-        if self.is_news(&record) {
+        if self.is_new(&record) {
             let all = self.records.entry(record.job.clone()).or_default();
             all.retain(|old| !old.has_provenance_of(&record));
             all.push(record);
@@ -92,8 +92,8 @@ impl Journal {
     }
 
     /// When this returns, the record is on the disk.
-    pub(super) fn add(&mut self, record: Record) -> Result<(), Message> {
-        if self.is_news(&record) {
+    pub(super) fn add(&mut self, record: Record) -> Result<(), Diagnostic> {
+        if self.is_new(&record) {
             let line = serde_json::to_string(&record).expect("every key is a string") + "\n";
             self.append(&line).map_err(|error| failure(&self.path, &error))?;
             self.remember(record);
@@ -117,7 +117,7 @@ struct Contents {
 }
 
 impl Contents {
-    fn read(path: &Path) -> Result<Self, Message> {
+    fn read(path: &Path) -> Result<Self, Diagnostic> {
         let bytes = fs::read(path).map_err(|error| failure(path, &error))?;
         let mut contents = Self { records: Vec::new(), intact: 0, lacks_line_end: false };
         for (whole, line) in bytes.split_inclusive(|&byte| byte == b'\n').zip(1..) {
@@ -128,8 +128,7 @@ impl Contents {
                 Err(_) if text.is_empty() => {}
                 Err(_) if !is_ended && is_torn(text) => break,
                 Err(error) => {
-                    let location = Some(Location::Line { file: path.display().to_string(), line });
-                    return Err(Message { location, ..error });
+                    return Err(error.at(Place::Line { file: path.display().to_string(), line }));
                 }
             }
             (contents.intact, contents.lacks_line_end) = (contents.intact + whole.len(), !is_ended);
@@ -145,22 +144,24 @@ fn is_torn(text: &[u8]) -> bool {
         && serde_json::from_slice::<serde::de::IgnoredAny>(text).is_err()
 }
 
-fn parse(text: &[u8]) -> Result<Record, Message> {
+fn parse(text: &[u8]) -> Result<Record, Diagnostic> {
     #[derive(Deserialize)]
     struct Head {
         format: u32,
     }
     let damaged = |error| {
-        Message::new(format!("this is no result of a bench: {error}"))
+        Diagnostic::plain(format!("this is no result of a bench: {error}"))
             .hint("delete the line, and its job will run again")
     };
     match serde_json::from_slice::<Head>(text).map_err(damaged)?.format {
         FORMAT => serde_json::from_slice(text).map_err(damaged),
-        other => Err(Message::new(format!("this result is in format {other}, and qprover reads {FORMAT}"))
-            .hint("use a later release")),
+        other => {
+            Err(Diagnostic::plain(format!("this result is in format {other}, and qprover reads {FORMAT}"))
+                .hint("use a later release"))
+        }
     }
 }
 
-fn failure(path: &Path, error: &io::Error) -> Message {
-    Message::new(format!("cannot keep results in {}: {error}", path.display()))
+fn failure(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::plain(format!("cannot keep results in {}: {error}", path.display()))
 }

@@ -13,9 +13,10 @@ use toml::{Spanned, Value};
 
 use super::case::{self, Cases, Configuration, Family};
 use super::suite;
-use crate::constants::Constants;
-use crate::job::{Job, read_text};
-use crate::message::{Document, Message};
+use crate::request::Constants;
+use crate::request::read_text;
+use crate::verify::{self, Job};
+use diagnostics::{Diagnostic, Document, Place};
 
 const MOST_PLAN_MIB: u64 = 1;
 const MOST_CONFIGURATIONS: usize = 1000;
@@ -96,19 +97,24 @@ impl Default for Method {
 struct Source(Arc<Document>);
 
 impl Source {
-    fn place(&self, span: Range<usize>) -> impl Fn(Message) -> Message {
-        move |error| if error.line().is_some() { error } else { error.at(&self.0, span.clone()) }
+    fn place(&self, span: Range<usize>) -> impl Fn(Diagnostic) -> Diagnostic {
+        move |error| {
+            if error.line().is_some() { error } else { error.at(Place::Text(self.0.clone(), span.clone())) }
+        }
     }
 }
 
-pub(super) fn read(path: &Path, cases: &mut Cases) -> Result<Method, Message> {
+pub(super) fn read(path: &Path, cases: &mut Cases) -> Result<Method, Diagnostic> {
     let text = read_text(path, MOST_PLAN_MIB)?;
     let source = Source(Arc::new(Document { file: Some(path.display().to_string()), text }));
-    let manifest: Manifest = toml::from_str(&source.0.text)
-        .map_err(|error| Message::new(error.message()).at(&source.0, error.span().unwrap_or_default()))?;
+    let manifest: Manifest = toml::from_str(&source.0.text).map_err(|error| {
+        Diagnostic::plain(error.message()).at(Place::Text(source.0.clone(), error.span().unwrap_or_default()))
+    })?;
     let timeout = manifest.timeout.as_ref().map(|seconds| {
-        Duration::try_from_secs_f64(*seconds.get_ref())
-            .map_err(|_| Message::new("expected a number of seconds").at(&source.0, seconds.span()))
+        Duration::try_from_secs_f64(*seconds.get_ref()).map_err(|_| {
+            Diagnostic::plain("expected a number of seconds")
+                .at(Place::Text(source.0.clone(), seconds.span()))
+        })
     });
     let method = Method {
         timeout: timeout.transpose()?,
@@ -127,7 +133,7 @@ pub(super) fn read(path: &Path, cases: &mut Cases) -> Result<Method, Message> {
 
 impl Manifest {
     /// Each named configuration, with each combination of the heuristics.
-    fn configurations(&self, source: &Source) -> Result<Vec<Configuration>, Message> {
+    fn configurations(&self, source: &Source) -> Result<Vec<Configuration>, Diagnostic> {
         let named = self.configurations.iter().map(|(name, flags)| {
             Configuration::new(name.clone(), flags.get_ref().0.clone()).map_err(source.place(flags.span()))
         });
@@ -145,11 +151,11 @@ impl Manifest {
     }
 }
 
-fn vary(bases: &[Configuration], flag: &str, values: &[Value]) -> Result<Vec<Configuration>, Message> {
+fn vary(bases: &[Configuration], flag: &str, values: &[Value]) -> Result<Vec<Configuration>, Diagnostic> {
     if values.is_empty() {
-        return Err(Message::new(format!("`{flag}` has no value to try")));
+        return Err(Diagnostic::plain(format!("`{flag}` has no value to try")));
     } else if bases.len() * values.len() > MOST_CONFIGURATIONS {
-        return Err(Message::new(format!("a plan has at most {MOST_CONFIGURATIONS} configurations")));
+        return Err(Diagnostic::plain(format!("a plan has at most {MOST_CONFIGURATIONS} configurations")));
     }
     let flag = flag.trim_start_matches('-');
     let varied = |base: &Configuration, value: &Value| {
@@ -158,7 +164,7 @@ fn vary(bases: &[Configuration], flag: &str, values: &[Value]) -> Result<Vec<Con
             Value::Integer(number) => number.to_string(),
             Value::Float(number) => format!("{number:?}"),
             Value::Boolean(truth) => truth.to_string(),
-            _ => return Err(Message::new("expected a string, a number, true or false")),
+            _ => return Err(Diagnostic::plain("expected a string, a number, true or false")),
         };
         let word = match value {
             Value::Boolean(is_given) => is_given.then(|| format!("--{flag}")),
@@ -172,15 +178,15 @@ fn vary(bases: &[Configuration], flag: &str, values: &[Value]) -> Result<Vec<Con
 
 impl Program {
     /// Adds a case for each property and each setting of the constants.
-    fn expand(&self, common: &[String], cases: &mut Cases) -> Result<(), Message> {
+    fn expand(&self, common: &[String], cases: &mut Cases) -> Result<(), Diagnostic> {
         let (lists, sources): (Vec<_>, Vec<_>) = self.files.iter().partition(|it| case::is_properties(it));
         let sources = sources.into_iter().map(|it| case::argument(it)).collect::<Result<Vec<_>, _>>()?;
         let Some(first) = sources.first() else {
-            return Err(Message::new("`files` names no C file and no model"));
+            return Err(Diagnostic::plain("`files` names no C file and no model"));
         };
         let texts: Vec<_> = common.iter().chain(&self.properties).cloned().collect();
         if lists.is_empty() && texts.is_empty() {
-            return Err(Message::new("there is no property to check")
+            return Err(Diagnostic::plain("there is no property to check")
                 .hint("give `properties = [\"Pmax fail\"]`, or a properties file among the `files`"));
         }
         let alone = |label: String, text: String| (label, vec!["--prop".to_owned(), text]);
@@ -193,11 +199,13 @@ impl Program {
             }
             questions.extend(texts.into_iter().map(|text| alone(text.clone(), text)));
         } else {
-            let mut options = case::parse(&sources)?;
-            options.files = self.files.iter().map(|file| cases.locate(file)).collect();
-            (options.properties, options.constants) = (texts, self.constants.clone());
-            let tasks = Job::new(options)?.tasks.into_iter();
-            questions.extend(tasks.map(|task| alone(task.name.unwrap_or(task.text.clone()), task.text)));
+            let mut request = case::parse(&sources)?;
+            request.files = self.files.iter().map(|file| cases.locate(file)).collect();
+            (request.properties, request.constants) = (texts, self.constants.clone());
+            let backend = verify::open(&request)?.into();
+            for (_, task) in Job::new(request, backend)?.tasks() {
+                questions.push(alone(task.name.as_ref().unwrap_or(&task.text).clone(), task.text.clone()));
+            }
         }
         let name = self.name.clone().unwrap_or_else(|| [&sources[..1], &self.flags.0].concat().join(" "));
         questions.into_iter().try_for_each(|(property, question)| {

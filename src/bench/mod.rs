@@ -19,51 +19,41 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::job::recording_reads;
-use crate::message::Message;
-use crate::options::Bench;
+use crate::cli::flags::Bench;
+use crate::cli::{Exit, print, progress};
 use crate::output::Outputs;
-use crate::report;
+use crate::request::recording_reads;
 use comparison::Comparison;
+use diagnostics::Diagnostic;
 use journal::Journal;
 use plan::{Job, Plan};
 pub(crate) use process::end_with_bench;
-pub(crate) use provenance::fingerprint;
 use record::{Key, Record};
 
-/// How a bench ended.
-pub(crate) enum Ending {
-    Complete,
-    /// Some jobs failed or have not run.
-    Incomplete,
-    /// The comparison could not be printed or saved.
-    Unwritten,
-    /// Two configurations gave answers that cannot both be true.
-    Contradictory,
-}
-
-pub(crate) fn run(options: &Bench) -> Result<Ending, Message> {
+/// [`Exit::Violated`] means that two configurations contradict each other, and [`Exit::Undecided`] that some jobs failed
+/// or have not run.
+pub(crate) fn run(options: &Bench) -> Result<Exit, Diagnostic> {
     let folder = options.results.clone().unwrap_or_else(|| default_folder(&options.plan));
     let summaries = ["results.csv", "cactus.svg"].map(|name| folder.join(name));
     let compares = !options.list && options.print_sbatch.is_none() && options.share.is_none();
     let claim = |inputs: &[PathBuf]| {
-        let named = summaries.iter().filter(|_| compares).map(|path| ("--results", path.as_path()));
+        let named = summaries.iter().filter(|_| compares).map(|path| ("--results", path.clone()));
         Outputs::claim(&named.collect::<Vec<_>>(), inputs)
     };
     let (plan, read) = recording_reads(|| Plan::read(options));
     // The summaries of an earlier run must not pass for those of a plan that is refused.
-    let plan = plan.inspect_err(|_| _ = report::outputs(claim(&read).0))?;
+    let plan = plan.inspect_err(|_| _ = print::finish(claim(&read).0))?;
     let jobs = plan.jobs(options.share);
     if options.list {
-        report::print(&jobs.iter().map(|job| job.key.command() + "\n").collect::<String>())?;
-        return Ok(Ending::Complete);
+        print::plain(&jobs.iter().map(|job| job.key.command() + "\n").collect::<String>())?;
+        return Ok(Exit::Success);
     }
     if let Some(tasks) = options.print_sbatch {
-        report::print(&slurm::script(options, &plan, &folder, tasks.get().min(jobs.len()))?)?;
-        return Ok(Ending::Complete);
+        print::plain(&slurm::script(options, &plan, &folder, tasks.get().min(jobs.len()))?)?;
+        return Ok(Exit::Success);
     }
     if options.merge && !folder.is_dir() {
-        return Err(Message::new(format!("there are no results in {}", folder.display()))
+        return Err(Diagnostic::plain(format!("there are no results in {}", folder.display()))
             .hint("name their folder with --results"));
     }
     let mut journal = Journal::open(&folder, options.share)?;
@@ -73,45 +63,45 @@ pub(crate) fn run(options: &Bench) -> Result<Ending, Message> {
     let unfinished: Vec<_> =
         jobs.iter().filter(|job| records.get(&job.key).is_none_or(Record::has_failed)).collect();
     warn_of(&unfinished, &records);
-    let ending = if unfinished.is_empty() { Ending::Complete } else { Ending::Incomplete };
+    let exit = if unfinished.is_empty() { Exit::Success } else { Exit::Undecided };
     if !compares {
-        return Ok(ending);
+        return Ok(exit);
     }
 
     let comparison = Comparison::new(&plan, &records);
     outputs.know_all_inputs();
     outputs.write(&summaries[0], comparison.csv());
     outputs.write(&summaries[1], comparison.cactus());
-    let is_printed = report::print_styled(&comparison.tables()).inspect_err(report::error).is_ok();
-    let is_written = report::outputs(outputs);
+    let is_printed = print::styled(&comparison.tables()).inspect_err(print::error).is_ok();
+    let is_written = print::finish(outputs);
     if is_written {
-        report::note(&Message::new(format!(
+        print::note(&Diagnostic::plain(format!(
             "results.jsonl, results.csv and cactus.svg are in {}",
             folder.display()
         )));
     }
     let contradictions = comparison.contradictions();
-    contradictions.iter().for_each(report::error);
+    contradictions.iter().for_each(print::error);
     Ok(match contradictions[..] {
-        [] if is_printed && is_written => ending,
-        [] => Ending::Unwritten,
-        _ => Ending::Contradictory,
+        [] if is_printed && is_written => exit,
+        [] => Exit::BadInput,
+        _ => Exit::Violated,
     })
 }
 
-/// Runs the `jobs` that are due, and gives the record that stands for each.
+/// Runs the `jobs` that are due, and gives the record that is valid for each.
 fn bring_up_to_date(
     options: &Bench,
     plan: &Plan,
     jobs: &[Job],
     journal: &mut Journal,
-) -> Result<HashMap<Key, Record>, Message> {
-    let mut records = provenance::standing(plan, jobs, &journal.records, options.merge)?;
+) -> Result<HashMap<Key, Record>, Diagnostic> {
+    let mut records = provenance::valid_records(plan, jobs, &journal.records, options.merge)?;
     if options.merge {
         let foreign = records.values().filter(|it| it.build.as_ref() != Some(&plan.build)).count();
         if foreign > 0 {
             let text = format!("another build of qprover gave {foreign} of the {} results", records.len());
-            report::warning(&Message::new(text).hint("without --merge, their jobs run again"));
+            print::warning(&Diagnostic::plain(text).hint("without --merge, their jobs run again"));
         }
         return Ok(records);
     }
@@ -122,9 +112,13 @@ fn bring_up_to_date(
         due.iter().filter(|job| !records.contains_key(&job.key) && journal.records.contains_key(&job.key));
     let why = Some(outdated.count()).filter(|&count| count > 0);
     let why = why.map(|count| format!("qprover or a header has changed since {count} of them last ran"));
-    report::note(
-        &Message::new(format!("{} {noun} to run, and {} done before", due.len(), jobs.len() - due.len()))
-            .note(why),
+    print::note(
+        &Diagnostic::plain(format!(
+            "{} {noun} to run, and {} done before",
+            due.len(),
+            jobs.len() - due.len()
+        ))
+        .maybe_note(why),
     );
     work(plan, &due, options.jobs.get(), |record| {
         records.insert(record.job.clone(), record.clone());
@@ -145,9 +139,9 @@ fn work(
     plan: &Plan,
     jobs: &[&Job],
     at_once: usize,
-    keep: impl FnMut(Record) -> Result<(), Message> + Send,
-) -> Result<(), Message> {
-    let progress = report::progress_bar(jobs.len(), false);
+    keep: impl FnMut(Record) -> Result<(), Diagnostic> + Send,
+) -> Result<(), Diagnostic> {
+    let progress = progress::bar(jobs.len(), false);
     let (queue, keep) = (Mutex::new(jobs.iter()), Mutex::new(keep));
     let next = || queue.lock().expect("no thread panics").next();
     let take_jobs = || {
@@ -163,7 +157,8 @@ fn work(
     std::thread::scope(|scope| {
         let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, take_jobs);
         let threads = (0..at_once.min(jobs.len())).map(spawn).collect::<Result<Vec<_>, _>>();
-        let threads = threads.map_err(|error| Message::new(format!("cannot start a thread: {error}")))?;
+        let threads =
+            threads.map_err(|error| Diagnostic::plain(format!("cannot start a thread: {error}")))?;
         threads.into_iter().try_for_each(|thread| thread.join().expect("no thread panics"))
     })
 }
@@ -177,11 +172,11 @@ fn warn_of(unfinished: &[&Job], records: &HashMap<Key, Record>) {
     for (cause, jobs) in causes {
         let others = (jobs.len() > 1).then(|| format!(" and {} more", jobs.len() - 1));
         let subject = jobs[0].title() + &others.unwrap_or_default();
-        report::warning(&match cause {
-            Some(cause) => Message::new(format!("failed: {subject}"))
-                .note(cause.clone())
+        print::warning(&match cause {
+            Some(cause) => Diagnostic::plain(format!("failed: {subject}"))
+                .maybe_note(cause.clone())
                 .hint("--retry runs the jobs that failed again"),
-            None => Message::new(format!("not run: {subject}")).hint(
+            None => Diagnostic::plain(format!("not run: {subject}")).hint(
                 "run the plan again to resume; results under other limits, constants or headers do not count",
             ),
         });

@@ -10,8 +10,8 @@ use fnv::FnvHasher;
 use super::case::{Case, Cases, Configuration, MOST_JOBS, too_many};
 use super::record::Key;
 use super::{manifest, provenance, suite};
-use crate::message::Message;
-use crate::options::{Bench, Share};
+use crate::cli::flags::{Bench, Share};
+use diagnostics::Diagnostic;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -45,7 +45,7 @@ impl Job<'_> {
 
 impl Plan {
     /// Refuses a plan whose files are missing or whose flags are wrong, before any job runs.
-    pub(super) fn read(options: &Bench) -> Result<Self, Message> {
+    pub(super) fn read(options: &Bench) -> Result<Self, Diagnostic> {
         let path = &options.plan;
         let (folder, name) = match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !path.is_dir() => (folder, Path::new(name)),
@@ -54,7 +54,7 @@ impl Plan {
         let mut cases = Cases::new(folder);
         let method = if name.extension().is_some_and(|extension| extension == "toml") {
             if !options.constants.is_empty() {
-                return Err(Message::new("--const is for a folder or a list of models")
+                return Err(Diagnostic::plain("--const is for a folder or a list of models")
                     .hint("in a plan, give a program or a suite `const = \"N=1:5\"`"));
             }
             manifest::read(path, &mut cases)?
@@ -64,7 +64,7 @@ impl Plan {
         };
         let (cases, inputs) = cases.finish();
         if cases.is_empty() {
-            return Err(Message::new(format!("{} asks for nothing", path.display()))
+            return Err(Diagnostic::plain(format!("{} asks for nothing", path.display()))
                 .hint("add a [[program]] with `files` and `properties`, or a [[suite]] with a `path`"));
         } else if cases.len() * method.configurations.len() > MOST_JOBS {
             return Err(too_many());
@@ -100,7 +100,7 @@ impl Plan {
         let mut jobs: Vec<_> =
             self.cases.iter().flat_map(under_each).filter(|job| seen.insert(job.key.clone())).collect();
         let Some(Share { number, of }) = share else { return jobs };
-        // Dealt in the order of the plan, a configuration could get a slow machine all to itself.
+        // The jobs are shuffled. In the order of the plan, all those of one configuration could go to a slow machine.
         jobs.sort_by_cached_key(|job| {
             let mut hasher = FnvHasher::default();
             hasher.write(job.key.command().as_bytes());

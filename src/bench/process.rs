@@ -14,10 +14,11 @@ use wait4::{ResUse, Wait4};
 
 use super::case::{self, Case};
 use super::plan::{Job, Plan};
-use super::record::{Answer, FORMAT, Outcome, Reading, Record};
-use crate::expectation;
-use crate::limits::{Limit, STOP_SIGNALS};
-use crate::message::Message;
+use super::record::{Answer, FORMAT, Outcome, Record};
+use crate::cli::fingerprint::Fingerprint;
+use crate::cli::{STOP_SIGNALS, expectation};
+use crate::outcome::Limit;
+use diagnostics::Diagnostic;
 
 /// A job that outlasts its time limit by so much is killed.
 pub(super) const GRACE: Duration = Duration::from_secs(10);
@@ -35,11 +36,11 @@ pub(crate) fn end_with_bench() {
 }
 
 /// A job that was stopped from outside, as when Slurm cancels a task, has no result.
-pub(super) fn run(plan: &Plan, job: &Job) -> Result<Option<Record>, Message> {
+pub(super) fn run(plan: &Plan, job: &Job) -> Result<Option<Record>, Diagnostic> {
     let reading = read(plan, job.case)?;
     let run = Run::new(plan, &job.key.arguments).map_err(cannot_run)?;
     let ResUse { status, rusage } = &run.usage;
-    if run.reached(Limit::Signal) || status.signal().is_some_and(|it| STOP_SIGNALS.contains(&it)) {
+    if run.reached(Limit::Stop) || status.signal().is_some_and(|it| STOP_SIGNALS.contains(&it)) {
         return Ok(None);
     }
     #[derive(Deserialize)]
@@ -77,7 +78,7 @@ pub(super) fn run(plan: &Plan, job: &Job) -> Result<Option<Record>, Message> {
 }
 
 /// What a job of this case would read now. None if its program cannot be read, or its arguments name every file.
-pub(super) fn read(plan: &Plan, case: &Case) -> Result<Option<Reading>, Message> {
+pub(super) fn read(plan: &Plan, case: &Case) -> Result<Option<Fingerprint>, Diagnostic> {
     if case::is_model(case.arguments[0].as_ref()) {
         return Ok(None);
     }
@@ -85,8 +86,8 @@ pub(super) fn read(plan: &Plan, case: &Case) -> Result<Option<Reading>, Message>
     Ok(serde_json::from_str(&Run::new(plan, &arguments).map_err(cannot_run)?.stdout).ok())
 }
 
-fn cannot_run(error: io::Error) -> Message {
-    Message::new(format!("cannot run a job: {error}"))
+fn cannot_run(error: io::Error) -> Diagnostic {
+    Diagnostic::plain(format!("cannot run a job: {error}"))
 }
 
 /// A process that has ended.

@@ -4,64 +4,34 @@
 //! the program is read, apart from its job and before it, and the fingerprints are compared.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use fnv::FnvHasher;
-use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::case::Case;
 use super::plan::{Job, Plan};
 use super::process;
-use super::record::{Key, Reading, Record};
-use crate::message::Message;
+use super::record::{Key, Record};
+use crate::cli::fingerprint::feed;
+use diagnostics::Diagnostic;
 
-/// The headers below this folder belong to the machine, and may differ between the nodes of a cluster.
-const SYSTEM_FOLDER: &str = "/usr";
-
-/// Of the running program.
-pub(super) fn build() -> Result<String, Message> {
+/// A hash of the running program.
+pub(super) fn build() -> Result<String, Diagnostic> {
     let mut hasher = DefaultHasher::new();
     feed(&mut hasher, Path::new("/proc/self/exe"))
-        .map_err(|error| Message::new(format!("cannot read qprover's own file: {error}")))?;
+        .map_err(|error| Diagnostic::plain(format!("cannot read qprover's own file: {error}")))?;
     Ok(format!("{:016x}", hasher.finish()))
 }
 
-/// The [`Reading`] of these files, as JSON. Just the contents count, so a project may move.
-pub(crate) fn fingerprint<'a>(files: impl Iterator<Item = &'a PathBuf>) -> String {
-    let [mut own, mut system] = [(); 2].map(|()| FnvHasher::default());
-    for file in files.collect::<IndexSet<_>>().into_iter().filter(|file| file.is_file()) {
-        let hasher = if file.starts_with(SYSTEM_FOLDER) { &mut system } else { &mut own };
-        // No text has a zero byte, so one marks the end of each file.
-        let end = u8::from(feed(hasher, file).is_err());
-        hasher.write_u8(end);
-    }
-    let [own, system] = [own, system].map(|hasher| format!("{:016x}", hasher.finish()));
-    serde_json::to_string(&Reading { own, system }).expect("every key is a string")
-}
-
-/// In pieces, since a job's peak of memory starts at that of its bench.
-fn feed(hasher: &mut impl Hasher, file: &Path) -> io::Result<()> {
-    let mut reader = BufReader::with_capacity(1 << 16, File::open(file)?);
-    while let bytes @ [_, ..] = reader.fill_buf()? {
-        let length = bytes.len();
-        hasher.write(bytes);
-        reader.consume(length);
-    }
-    Ok(())
-}
-
-/// For each of the `jobs`, the one of its `records` that still stands, if any does. For a merge, which runs nothing, a
+/// For each of the `jobs`, the one of its `records` that is still valid, if any is. For a merge, which runs nothing, a
 /// record from another build or another machine is better than none.
-pub(super) fn standing(
+pub(super) fn valid_records(
     plan: &Plan,
     jobs: &[Job],
     records: &HashMap<Key, Vec<Record>>,
     is_merge: bool,
-) -> Result<HashMap<Key, Record>, Message> {
+) -> Result<HashMap<Key, Record>, Diagnostic> {
     let is_own_build = |record: &Record| record.build.as_ref() == Some(&plan.build);
     let candidates = |job: &Job| {
         records.get(&job.key).into_iter().flatten().filter(move |record| is_merge || is_own_build(record))
@@ -74,7 +44,7 @@ pub(super) fn standing(
         .map(|job| (job.case.without_property(), job.case))
         .collect();
     let read = |(program, case)| Ok((program, process::read(plan, case)?));
-    let readings = programs.into_par_iter().map(read).collect::<Result<HashMap<_, _>, Message>>()?;
+    let readings = programs.into_par_iter().map(read).collect::<Result<HashMap<_, _>, Diagnostic>>()?;
     let pick = |job: &Job| {
         let now = readings
             .get(&job.case.without_property())

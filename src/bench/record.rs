@@ -4,6 +4,8 @@ use games::Bounds;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::cli::fingerprint::Fingerprint;
+
 pub(super) const FORMAT: u32 = 1;
 
 /// What makes two jobs the same.
@@ -20,14 +22,6 @@ impl Key {
         let words = std::iter::once("qprover").chain(self.arguments.iter().map(String::as_str));
         shlex::Quoter::new().allow_nul(true).join(words).expect("every byte is allowed")
     }
-}
-
-/// Fingerprints of the files that a job has read, with those that no argument names.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Reading {
-    pub(super) own: String,
-    /// Of the machine's headers.
-    pub(super) system: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -54,7 +48,7 @@ pub(super) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) build: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) read: Option<Reading>,
+    pub(super) read: Option<Fingerprint>,
     pub(super) job: Key,
 }
 

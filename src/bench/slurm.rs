@@ -8,9 +8,9 @@ use std::path::Path;
 use super::case::argument;
 use super::plan::Plan;
 use super::process::GRACE;
-use crate::message::Message;
-use crate::options::Bench;
-use crate::report;
+use crate::cli::flags::Bench;
+use crate::cli::print;
+use diagnostics::Diagnostic;
 
 /// The two bounds are solved on two threads.
 const CORES_FOR_A_JOB: usize = 2;
@@ -21,9 +21,14 @@ const OWN_MIB: u64 = 200;
 /// Slurm refuses an index that is not below its `MaxArraySize`, which is 1001 by default.
 const MOST_TASKS: usize = 1000;
 
-pub(super) fn script(options: &Bench, plan: &Plan, results: &Path, tasks: usize) -> Result<String, Message> {
+pub(super) fn script(
+    options: &Bench,
+    plan: &Plan,
+    results: &Path,
+    tasks: usize,
+) -> Result<String, Diagnostic> {
     if tasks > MOST_TASKS {
-        report::note(&Message::new(format!(
+        print::note(&Diagnostic::plain(format!(
             "the jobs are dealt to {MOST_TASKS} tasks, the most that Slurm takes by default"
         )));
     }
@@ -33,12 +38,12 @@ pub(super) fn script(options: &Bench, plan: &Plan, results: &Path, tasks: usize)
     let longest = plan.timeout.saturating_add(GRACE).as_secs_f64() * most_jobs.div_ceil(at_once) as f64;
     let minutes = (longest / 60.0 + 1.0).ceil() as u32;
     let cores = at_once * CORES_FOR_A_JOB;
-    // A job leaves a third of its cgroup's memory free.
+    // A job stops once it has two thirds of its cgroup's memory, so the cgroup needs half as much again as the limit.
     let memory = plan.memory_limit.map(|mib| mib.div_ceil(2).saturating_mul(3 * at_once as u64));
     let memory = memory.map(|mib| format!("#SBATCH --mem={}M\n", mib.saturating_add(OWN_MIB)));
     let memory = memory.unwrap_or_default();
 
-    let lost = |error| Message::new(format!("cannot find the paths for the script: {error}"));
+    let lost = |error| Diagnostic::plain(format!("cannot find the paths for the script: {error}"));
     let absolute = |path: &Path| argument(&std::path::absolute(path).map_err(lost)?);
     let program = absolute(&std::env::current_exe().map_err(lost)?)?;
     let mut words = vec![program, "bench".to_owned(), absolute(&options.plan)?];

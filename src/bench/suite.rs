@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::case::{self, Cases, Family, MOST_INPUT_MIB};
-use crate::constants::Constants;
-use crate::job::read_text;
-use crate::message::{Location, Message};
-use crate::report;
+use crate::cli::print;
+use crate::request::Constants;
+use crate::request::read_text;
+use diagnostics::{Diagnostic, Place};
 
 /// A model, with the constants that a list gives it. Paths are the plan's.
 type Instance = (PathBuf, Vec<Constants>);
@@ -29,7 +29,7 @@ pub(super) fn read(
     constants: &[Constants],
     flags: &[String],
     cases: &mut Cases,
-) -> Result<(), Message> {
+) -> Result<(), Diagnostic> {
     let whole = cases.locate(path);
     let metadata = fs::metadata(&whole).map_err(|error| unreadable(&whole, &error))?;
     let mut suite = Suite { constants, flags, cases, open: HashSet::new(), has_cases: false };
@@ -39,32 +39,35 @@ pub(super) fn read(
         None => suite.list(path)?,
         Some(extension) if extension == "csv" => suite.table(path)?,
         Some(_) => {
-            return Err(Message::new(format!("{} is no plan, model or list of models", whole.display()))
-                .hint("a plan ends in .toml, and a list is named like `models` or `models.csv`"));
+            return Err(Diagnostic::plain(format!(
+                "{} is no plan, model or list of models",
+                whole.display()
+            ))
+            .hint("a plan ends in .toml, and a list is named like `models` or `models.csv`"));
         }
     };
     suite.leave_out_missing(&mut instances);
     instances.iter().try_for_each(|instance| suite.add(instance))?;
     if !suite.has_cases {
-        return Err(Message::new(format!(
+        return Err(Diagnostic::plain(format!(
             "{} has no model with a properties file beside it",
             whole.display()
         ))
         .hint("models end in .prism, .pm, .nm or .sm; C programs need a plan in TOML"));
     }
     match constants.iter().flat_map(Constants::names).find(|&name| !suite.open.contains(name)) {
-        Some(name) => Err(Message::new(format!("no case leaves the constant `{name}` open"))),
+        Some(name) => Err(Diagnostic::plain(format!("no case leaves the constant `{name}` open"))),
         None => Ok(()),
     }
 }
 
 impl Suite<'_, '_> {
-    fn text(&self, path: &Path) -> Result<String, Message> {
+    fn text(&self, path: &Path) -> Result<String, Diagnostic> {
         read_text(&self.cases.locate(path), MOST_INPUT_MIB)
     }
 
     /// The files and the folders in a folder, in order. A link to a folder could lead round in a circle.
-    fn entries(&self, folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Message> {
+    fn entries(&self, folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnostic> {
         let whole = self.cases.locate(folder);
         let entries = fs::read_dir(&whole).and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let mut entries = entries.map_err(|error| unreadable(&whole, &error))?;
@@ -76,7 +79,7 @@ impl Suite<'_, '_> {
         Ok((those(|it| it.path().is_file()), those(|it| it.file_type().is_ok_and(|kind| kind.is_dir()))))
     }
 
-    fn walk(&self, folder: &Path) -> Result<Vec<Instance>, Message> {
+    fn walk(&self, folder: &Path) -> Result<Vec<Instance>, Diagnostic> {
         let (files, folders) = self.entries(folder)?;
         let models: Vec<_> = files.iter().filter(|it| case::is_model(it)).collect();
         let [list, table] = ["models", "models.csv"].map(|name| folder.join(name));
@@ -95,12 +98,12 @@ impl Suite<'_, '_> {
     }
 
     /// A `models` file: line = model switches
-    fn list(&self, path: &Path) -> Result<Vec<Instance>, Message> {
+    fn list(&self, path: &Path) -> Result<Vec<Instance>, Diagnostic> {
         self.lines(path, |words| instance(path, words[0], switches(&words[1..])?))
     }
 
     /// A `models.csv`, whose columns come in any order.
-    fn table(&self, path: &Path) -> Result<Vec<Instance>, Message> {
+    fn table(&self, path: &Path) -> Result<Vec<Instance>, Diagnostic> {
         #[derive(serde::Deserialize)]
         struct Row {
             model_file: String,
@@ -109,8 +112,8 @@ impl Suite<'_, '_> {
         let text = self.text(path)?;
         let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
         let read = |row: csv::Result<Row>| {
-            let row = row.map_err(|error| Message::new(error.to_string()))?;
-            instance(path, &row.model_file, vec![row.model_consts.parse().map_err(Message::new)?])
+            let row = row.map_err(|error| Diagnostic::plain(error.to_string()))?;
+            instance(path, &row.model_file, vec![row.model_consts.parse().map_err(Diagnostic::plain)?])
         };
         let rows = reader.deserialize().zip(2..);
         rows.map(|(row, line)| read(row).map_err(|error| self.place(error, path, line))).collect()
@@ -123,14 +126,21 @@ impl Suite<'_, '_> {
             let whole = self.cases.locate(model);
             let is_there = whole.is_file();
             if !is_there && missing.insert(model.clone()) {
-                report::warning(&Message::new(format!("{} is listed, but is not there", whole.display())));
+                print::warning(&Diagnostic::plain(format!(
+                    "{} is listed, but is not there",
+                    whole.display()
+                )));
             }
             is_there
         });
     }
 
     /// Reads the words of each line that is neither empty nor a comment.
-    fn lines<T>(&self, path: &Path, read: impl Fn(&[&str]) -> Result<T, Message>) -> Result<Vec<T>, Message> {
+    fn lines<T>(
+        &self,
+        path: &Path,
+        read: impl Fn(&[&str]) -> Result<T, Diagnostic>,
+    ) -> Result<Vec<T>, Diagnostic> {
         let text = self.text(path)?;
         let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()).zip(1..);
         lines
@@ -139,13 +149,13 @@ impl Suite<'_, '_> {
             .collect()
     }
 
-    fn place(&self, error: Message, path: &Path, line: u32) -> Message {
+    fn place(&self, error: Diagnostic, path: &Path, line: u32) -> Diagnostic {
         let file = self.cases.locate(path).display().to_string();
-        Message { location: Some(Location::Line { file, line }), ..error }
+        error.at(Place::Line { file, line })
     }
 
     /// Pairs a model with each properties file beside it, but for those named after another model.
-    fn add(&mut self, (model, given): &Instance) -> Result<(), Message> {
+    fn add(&mut self, (model, given): &Instance) -> Result<(), Diagnostic> {
         let (files, _) = self.entries(model.parent().unwrap_or(model))?;
         let (program, open_in_model) = (case::argument(model)?, open_constants(&self.text(model)?));
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -178,19 +188,19 @@ impl Suite<'_, '_> {
     }
 }
 
-fn instance(list: &Path, model: &str, constants: Vec<Constants>) -> Result<Instance, Message> {
+fn instance(list: &Path, model: &str, constants: Vec<Constants>) -> Result<Instance, Diagnostic> {
     if case::is_model(model.as_ref()) {
         Ok((list.with_file_name(model), constants))
     } else {
-        Err(Message::new(format!("expected a model (.prism, .pm, .nm or .sm), found `{model}`")))
+        Err(Diagnostic::plain(format!("expected a model (.prism, .pm, .nm or .sm), found `{model}`")))
     }
 }
 
 /// switches = {"-const" constants}
-fn switches(words: &[&str]) -> Result<Vec<Constants>, Message> {
+fn switches(words: &[&str]) -> Result<Vec<Constants>, Diagnostic> {
     let switch = |pair: &[&str]| match pair {
-        ["-const" | "--const", constants] => constants.parse().map_err(Message::new),
-        _ => Err(Message::new(format!("expected `-const NAME=VALUE,...`, found `{}`", pair.join(" ")))
+        ["-const" | "--const", constants] => constants.parse().map_err(Diagnostic::plain),
+        _ => Err(Diagnostic::plain(format!("expected `-const NAME=VALUE,...`, found `{}`", pair.join(" ")))
             .hint("PRISM's other switches are not read")),
     };
     words.chunks(2).map(switch).collect()
@@ -207,6 +217,6 @@ fn open_constants(text: &str) -> Vec<String> {
     code.join("\n").split(';').filter_map(open).collect()
 }
 
-fn unreadable(path: &Path, error: &std::io::Error) -> Message {
-    Message::new(format!("cannot read {}: {error}", path.display()))
+fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
+    Diagnostic::plain(format!("cannot read {}: {error}", path.display()))
 }

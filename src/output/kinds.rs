@@ -1,4 +1,4 @@
-//! What an output's name stands for, and what the file that is there already holds.
+//! Which files an output's name stands for, and whether a file that is already there is an earlier output.
 
 use std::fs::File;
 use std::io::Read;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use models::calculus::EXPORT_MARK;
 use models::exchange::PrismFile;
 
-use crate::options::{FileKind, companions};
+use crate::request::{FileKind, companions};
 
 /// How a witness starts. It is a C file, but no input.
 pub(crate) const WITNESS_MARK: &str = "/* qprover witness, format ";
@@ -37,10 +37,10 @@ const MARKS: [&str; 19] = [
     "{\n  \"$schema\"",
 ];
 
-/// How the header ends of a table that has a column for each of a model's variables.
+/// An exported table starts with a column for each of a model's variables, so it is known by the end of its first line.
 const TABLE_MARKS: [&str; 2] = [",choice,action,line", ",lower,upper"];
 
-/// So much of a file is looked at.
+/// How much of the start of a file is looked at.
 const HEAD_BYTES: u64 = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,8 +97,8 @@ pub(super) fn is_named_as_report(path: &Path) -> bool {
         .is_some_and(|it| ["xml", "sarif", "json", "html", "csv", "svg"].iter().any(|known| it == *known))
 }
 
-/// The files that `flag` may write under this name. Those of an export include the rewards that lie there now, since
-/// they would be read with the new transitions.
+/// The files that `flag` may write under this name. For an export, that includes the reward files of an earlier
+/// model, since they would be read together with the new transitions.
 pub(super) fn files_of(flag: &str, path: &Path) -> Vec<PathBuf> {
     let extensions = match path.extension().and_then(|it| it.to_str()).filter(|_| flag == "--export") {
         Some("mrmc") => return ["tra", "lab", "rew", "rewi"].map(|it| path.with_added_extension(it)).into(),

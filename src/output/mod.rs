@@ -1,10 +1,11 @@
 //! Output files. Each is written whole or not at all, none takes the place of an input, and none that an earlier run
-//! wrote can pass for this run's.
+//! wrote can be mistaken for this run's.
 //!
-//! A run claims its outputs before the work starts, and sets aside those of an earlier run. So however the run ends,
-//! even by SIGKILL, a name holds this run's output or none, and the earlier one is kept until it has been replaced.
+//! Before the work starts, a run *claims* its outputs: it checks that each can be written, and renames that of an
+//! earlier run. So however the run ends, even by SIGKILL, a name holds this run's output or none, and the earlier
+//! one is kept until it has been replaced.
 //!
-//! The headers of a C program are known just once it has been read. Until then, a file that qprover did not write
+//! The headers of a C program are not known until it has been read. Before that, a file that qprover did not write
 //! might be one of them, and is not destroyed.
 
 mod kinds;
@@ -14,8 +15,8 @@ use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::message::Message;
-use crate::options::{FileKind, Notation, companions};
+use crate::request::{FileKind, Notation, companions};
+use diagnostics::Diagnostic;
 use kinds::Contents;
 pub(crate) use kinds::WITNESS_MARK;
 use target::{Identity, Target};
@@ -27,7 +28,7 @@ pub(crate) struct Outputs {
     knows_all_inputs: bool,
     /// What is to go to pipes and devices. Writing there can block, so it is left to the end.
     streams: Vec<(PathBuf, Vec<u8>)>,
-    failures: Vec<Message>,
+    failures: Vec<Diagnostic>,
 }
 
 struct Claim {
@@ -45,7 +46,10 @@ struct Claim {
 impl Outputs {
     /// Claims each of the `named` paths, which come with their flags. If one is refused, so is the run, but the others
     /// are claimed all the same.
-    pub(crate) fn claim(named: &[(&'static str, &Path)], inputs: &[PathBuf]) -> (Self, Result<(), Message>) {
+    pub(crate) fn claim(
+        named: &[(&'static str, PathBuf)],
+        inputs: &[PathBuf],
+    ) -> (Self, Result<(), Diagnostic>) {
         let is_kind = |path: &&PathBuf, kind| FileKind::of(path) == Some(kind);
         let listings = inputs.iter().filter(|it| is_kind(it, FileKind::Model(Notation::PrismFiles)));
         let beside = listings.flat_map(|it| companions(it)).map(|(_, path)| path);
@@ -59,8 +63,9 @@ impl Outputs {
             failures: Vec::new(),
         };
         let mut result = Ok(());
-        // With nothing to export, `--export` has taken the model for its value.
-        for &(flag, path) in named.iter().filter(|(flag, _)| *flag != "--export" || has_program || has_model)
+        // If no input is left, the user forgot the value of `--export`, and it took the model's name instead.
+        for &(flag, ref path) in
+            named.iter().filter(|(flag, _)| *flag != "--export" || has_program || has_model)
         {
             for path in kinds::files_of(flag, path) {
                 result = result.and(outputs.add(flag, path));
@@ -69,7 +74,7 @@ impl Outputs {
         (outputs, result)
     }
 
-    fn add(&mut self, flag: &'static str, path: PathBuf) -> Result<(), Message> {
+    fn add(&mut self, flag: &'static str, path: PathBuf) -> Result<(), Diagnostic> {
         let mut claim = Claim { flag, contents: Contents::of(&path), path, target: None, aside: None };
         let result = self.admit(&claim).and_then(|target| {
             if claim.contents == Contents::EarlierOutput {
@@ -82,7 +87,7 @@ impl Outputs {
         result
     }
 
-    fn admit(&mut self, claim: &Claim) -> Result<Target, Message> {
+    fn admit(&mut self, claim: &Claim) -> Result<Target, Diagnostic> {
         let Claim { flag, path, contents, .. } = claim;
         let target = Target::of(path).map_err(|error| failure(path, &error))?;
         if self.inputs.contains(&target.identity) || kinds::is_meant_as_input(flag, path, *contents) {
@@ -90,10 +95,10 @@ impl Outputs {
         } else if target.is_stream() {
             return Ok(target);
         }
-        // Neither of two rivals gets the file.
-        let oust = |other: &mut Claim| other.target.take_if(|it| it.is(&target)).map(|_| other.flag);
-        if let Some(rival) = self.claims.iter_mut().find_map(oust).or_else(|| target.redirected_stream()) {
-            return Err(Message::new(format!("{rival} and {flag} would both write {}", path.display())));
+        // If two flags name one file, neither gets it.
+        let revoke = |other: &mut Claim| other.target.take_if(|it| it.is(&target)).map(|_| other.flag);
+        if let Some(rival) = self.claims.iter_mut().find_map(revoke).or_else(|| target.redirected_stream()) {
+            return Err(Diagnostic::plain(format!("{rival} and {flag} would both write {}", path.display())));
         }
         target.try_draft().map_err(|error| failure(path, &error))?;
         Ok(target)
@@ -105,7 +110,7 @@ impl Outputs {
     }
 
     /// Adds `files` that have been read, and refuses the outputs that are among them.
-    pub(crate) fn protect(&mut self, files: &[PathBuf]) -> Result<(), Message> {
+    pub(crate) fn protect(&mut self, files: &[PathBuf]) -> Result<(), Diagnostic> {
         self.inputs.extend(files.iter().filter(|it| it.is_file()).filter_map(|it| Identity::of(it).ok()));
         let mut result = Ok(());
         for claim in &mut self.claims {
@@ -121,8 +126,8 @@ impl Outputs {
         self.knows_all_inputs = true;
     }
 
-    /// Gives a path that has been claimed these `contents`, and says whether it has. A failure is kept for
-    /// [`Self::finish`], so that it costs no other output.
+    /// Writes to a path that has been claimed, and says whether that worked. A failure is kept for
+    /// [`Self::finish`], so that the other outputs are still written.
     pub(crate) fn write(&mut self, path: &Path, contents: impl AsRef<[u8]>) -> bool {
         let claim = self.claims.iter_mut().find(|claim| claim.path == path);
         let Some(Claim { target: Some(target), contents: found, aside, .. }) = claim else { return false };
@@ -134,7 +139,7 @@ impl Outputs {
         if might_be_header && !kinds::is_named_as_report(path) {
             let text =
                 format!("{} is left as it is, since it may be a header of the program", path.display());
-            self.failures.push(Message::new(text).hint("if it is not, remove it"));
+            self.failures.push(Diagnostic::plain(text).hint("if it is not, remove it"));
             return false;
         }
         let mut write = || {
@@ -150,12 +155,13 @@ impl Outputs {
         write().map_err(|error| self.failures.push(failure(path, &error))).is_ok()
     }
 
-    /// Writes one of the files of an export. Those of numbered reward structures are known, and claimed, just now.
+    /// Writes one of the files of an export. The names of those for numbered reward structures were not known
+    /// before the work, so they are claimed here.
     pub(crate) fn export(&mut self, path: &Path, contents: &str) {
         if !self.claims.iter().any(|claim| claim.path == path) {
             let owner = path.with_extension("tra");
             let claimed = if owner.exists() {
-                Err(Message::new(format!(
+                Err(Diagnostic::plain(format!(
                     "cannot write {}: that name belongs to {}",
                     path.display(),
                     owner.display()
@@ -175,31 +181,31 @@ impl Outputs {
     }
 
     /// Writes to the pipes and devices. Returns the failures, and a note on each earlier output that stays set aside.
-    pub(crate) fn finish(mut self) -> (Vec<Message>, Vec<Message>) {
+    pub(crate) fn finish(mut self) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         for (path, contents) in &self.streams {
             self.failures.extend(target::append(path, contents).err().map(|error| failure(path, &error)));
         }
         let note = |Claim { path, aside, .. }: &Claim| {
             let name = aside.as_ref()?.file_name()?.display();
-            Some(Message::new(format!("the earlier {} has been renamed to {name}", path.display())))
+            Some(Diagnostic::plain(format!("the earlier {} has been renamed to {name}", path.display())))
         };
         (self.failures, self.claims.iter().filter_map(note).collect())
     }
 }
 
 impl Claim {
-    fn overwrites_input(&self) -> Message {
-        Message::new(format!("{} would overwrite the input {}", self.flag, self.path.display()))
+    fn overwrites_input(&self) -> Diagnostic {
+        Diagnostic::plain(format!("{} would overwrite the input {}", self.flag, self.path.display()))
             .hint(format!("give the file to write right after {}", self.flag))
     }
 }
 
-/// The kind alone is given, since the error's own text may name the draft.
-fn failure(path: &Path, error: &io::Error) -> Message {
+/// Just the kind of error is given, since its own text may name the temporary file.
+fn failure(path: &Path, error: &io::Error) -> Diagnostic {
     let cause = match error.kind() {
         ErrorKind::NotFound => "its folder does not exist".to_owned(),
         ErrorKind::IsADirectory => "it is a folder".to_owned(),
         kind => kind.to_string(),
     };
-    Message::new(format!("cannot write {}: {cause}", path.display()))
+    Diagnostic::plain(format!("cannot write {}: {cause}", path.display()))
 }

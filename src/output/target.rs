@@ -1,4 +1,4 @@
-//! Where a path leads, and how the file there is replaced at a stroke.
+//! Where a path leads, and how the file there is replaced atomically.
 
 use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, ErrorKind, Write};
@@ -38,7 +38,7 @@ pub(super) struct Target {
     permissions: Option<Permissions>,
 }
 
-/// A new file in the target's folder.
+/// A temporary file in the target's folder, which takes the target's place once it is complete.
 enum Draft {
     /// It vanishes with the process, so no signal leaves it behind.
     Nameless(File),
@@ -87,7 +87,8 @@ impl Target {
         _ = fs::remove_file(self.path().with_added_extension(ASIDE));
     }
 
-    /// Whether both are one file. The paths are compared too, since that of one may have been set aside.
+    /// Whether both are one file. The paths are compared too, since a file that has been set aside leaves its
+    /// path without an inode.
     pub(super) fn is(&self, other: &Self) -> bool {
         self.identity == other.identity || (self.file.is_some() && self.file == other.file)
     }
@@ -125,7 +126,7 @@ impl Target {
                 };
                 match link(self.path()) {
                     Ok(()) => return Ok(()),
-                    // A link cannot take the place of a file, as renaming does.
+                    // Linking fails if the target exists. The draft then gets a name first, and is renamed over it.
                     Err(_) => {
                         Builder::new().prefix(".qprover").make_in(self.folder(), link)?.into_temp_path()
                     }

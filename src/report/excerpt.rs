@@ -3,18 +3,19 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::source::Source;
-use crate::message::{Location, Message};
+use diagnostics::{Diagnostic, Place};
 
-pub(super) fn render(level: Level, message: &Message) -> String {
-    let group = Group::with_title(level.primary_title(&message.text));
-    let group = match &message.location {
+pub(crate) fn render(level: Level, message: &Diagnostic) -> String {
+    let group = Group::with_title(level.primary_title(&message.message));
+    let group = match &message.place {
         None => group,
-        Some(Location::Text(source, span)) => {
-            let inside = |at| source.text.floor_char_boundary(at);
+        Some(Place::Text(document, span)) => {
+            let inside = |at| document.text.floor_char_boundary(at);
             let underline = AnnotationKind::Primary.span(inside(span.start)..inside(span.end));
-            group.element(Snippet::source(&source.text).path(source.file.as_deref()).annotation(underline))
+            group
+                .element(Snippet::source(&document.text).path(document.file.as_deref()).annotation(underline))
         }
-        Some(Location::Line { file, line }) => match Source::default().line(file, *line).map(str::to_owned) {
+        Some(Place::Line { file, line }) => match Source::default().line(file, *line).map(str::to_owned) {
             Some(text) => {
                 let underline =
                     AnnotationKind::Primary.span(text.len() - text.trim_start().len()..text.len());

@@ -3,19 +3,17 @@
 use std::time::Duration;
 
 use abstraction::Unfinished;
-use frontend::Place;
+use diagnostics::{Diagnostic, Place};
 use games::{Bounds, Round, Size, Status};
 use indexmap::IndexMap;
 use models::explicit::Estimate;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::decimal::{Decimal, Rounding};
-use crate::answer::{Answer, Findings};
-use crate::constants::Setting;
-use crate::explanation::{Explanation, is_drawn, outcome, steps, subject};
-use crate::job::{Job, Task};
-use crate::unfinished;
+use crate::format::decimal::{Decimal, Rounding};
+use crate::outcome::explanation::{Explanation, is_drawn, outcome, steps, subject};
+use crate::outcome::unfinished;
+use crate::outcome::{Answer, Findings};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -126,31 +124,28 @@ struct Stats {
     seconds: f64,
 }
 
-pub(super) fn render(job: &Job, findings: &Findings) -> String {
+pub(crate) fn render(findings: &Findings) -> String {
     let document = Document {
         schema: 1,
-        results: job
-            .rows()
-            .zip(&findings.answers)
-            .map(|((task, setting), answer)| entry(task, setting, answer))
-            .collect(),
-        assumptions: findings.assumptions.iter().map(super::one_line).collect(),
+        results: findings.answers.iter().map(entry).collect(),
+        assumptions: findings.all_remarks().assumptions.iter().map(Diagnostic::one_line).collect(),
     };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
-fn entry<'a>(task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<'a> {
+fn entry(answer: &Answer) -> Entry<'_> {
+    let Answer { task, setting, .. } = answer;
     let (lower, upper) = interval(&answer.bounds);
     Entry {
         name: task.name.as_deref(),
         property: &task.text,
         constants: setting.iter().map(|(name, value)| (name, constant(value))).collect(),
-        engine: answer.engine.name(),
+        engine: answer.engine_name(),
         status: status(answer.status),
         lower,
         upper,
         exact: answer.exact.as_deref(),
-        rounds: if answer.refines() { rounds(&answer.rounds) } else { Vec::new() },
+        rounds: rounds(answer.refinement_rounds()),
         explanation: answer
             .explanation
             .as_ref()
@@ -168,12 +163,7 @@ fn entry<'a>(task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<
         unfinished: answer.unfinished.iter().map(unfinished_entry).collect(),
         with_unfinished: answer.with_unfinished.map(Interval::new),
         without_checks: answer.open.as_ref().map(|open| Interval::new(open.bounds)),
-        open_checks: answer
-            .open
-            .iter()
-            .flat_map(|open| &open.checks)
-            .map(|check| super::one_line(&check.clone().into()))
-            .collect(),
+        open_checks: answer.open.iter().flat_map(|open| &open.checks).map(Diagnostic::one_line).collect(),
         stats: Stats {
             states: answer.size.states,
             concrete_states: answer.concrete_states,
@@ -185,9 +175,7 @@ fn entry<'a>(task: &'a Task, setting: &'a Setting, answer: &'a Answer) -> Entry<
 }
 
 fn unfinished_entry(runs: &Unfinished) -> UnfinishedEntry<'_> {
-    let place =
-        if let Some(Place::Line { file, line }) = &runs.place { Some((file.as_str(), *line)) } else { None };
-    let (file, line) = place.unzip();
+    let (file, line) = runs.place.as_ref().and_then(Place::line).unzip();
     UnfinishedEntry {
         kind: unfinished::words(runs.manner).0,
         file,
@@ -263,7 +251,7 @@ fn interval(bounds: &Bounds) -> (Box<RawValue>, Box<RawValue>) {
     (bound(bounds.lower, Rounding::Down), bound(bounds.upper, Rounding::Up))
 }
 
-/// The usual shortest form of a double may lie on either side of it, so the digits are our own.
+/// The digits are rounded outwards. The usual shortest form of a double may lie on either side of it.
 fn bound(value: f64, rounding: Rounding) -> Box<RawValue> {
     let text = match Decimal::new(value).shortest(rounding) {
         text if value.is_infinite() => format!("\"{text}\""),

@@ -7,13 +7,11 @@ use games::Status;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::ci::{self, Case};
-use super::runs;
 use super::xml::legal;
-use crate::answer::Findings;
-use crate::job::Job;
-use crate::message::Message;
-use crate::options::Options;
+use super::{ci, runs};
+use crate::outcome::Findings;
+use crate::request::Request;
+use diagnostics::Diagnostic;
 
 struct Test {
     name: String,
@@ -24,8 +22,9 @@ struct Test {
     text: String,
 }
 
-pub(super) fn findings(job: &Job, findings: &Findings) -> Vec<u8> {
-    let tests = ci::cases(job, findings).map(|Case { answer, name, verdict, .. }| {
+pub(crate) fn findings(request: &Request, findings: &Findings) -> Vec<u8> {
+    let tests = findings.answers.iter().map(|answer| {
+        let (name, verdict) = (ci::name(answer), ci::verdict(request, findings, answer));
         let fault = match answer.status {
             Status::Converged | Status::Holds => None,
             Status::Violated => Some(("failure", "violated")),
@@ -36,20 +35,22 @@ pub(super) fn findings(job: &Job, findings: &Findings) -> Vec<u8> {
         let text = format!("{verdict}\n{}", anstream::adapter::strip_str(&runs)).trim_end().to_owned();
         Test { name, time: answer.time, fault, text }
     });
-    let line = |kind, message: &Message| format!("{kind}: {}\n", message.in_full());
-    let assumptions: String = findings.assumptions.iter().map(|it| line("assumption", it)).collect();
-    let warnings: String = super::warnings(job, findings).map(|it| line("warning", &it)).collect();
-    document(&job.options, &tests.collect::<Vec<_>>(), &assumptions, &warnings)
+    let line = |kind, message: &Diagnostic| format!("{kind}: {}\n", message.in_full());
+    let remarks = findings.all_remarks();
+    let assumptions: String = remarks.assumptions.iter().map(|it| line("assumption", it)).collect();
+    let warnings: String = remarks.warnings.iter().map(|it| line("warning", it)).collect();
+    document(request, &tests.collect::<Vec<_>>(), &assumptions, &warnings)
 }
 
-pub(super) fn error(options: &Options, error: &Message) -> Vec<u8> {
+pub(crate) fn error(request: &Request, error: &Diagnostic) -> Vec<u8> {
     let text = error.in_full();
     let test = Test { name: "input".into(), time: Duration::ZERO, fault: Some(("error", "bad-input")), text };
-    document(options, &[test], "", "")
+    document(request, &[test], "", "")
 }
 
-fn document(options: &Options, tests: &[Test], out: &str, err: &str) -> Vec<u8> {
-    let program = options.main_file().map(|file| legal(&file.to_string_lossy())).unwrap_or_default();
+fn document(request: &Request, tests: &[Test], out: &str, err: &str) -> Vec<u8> {
+    let program =
+        request.subject_files().next().map(|file| legal(&file.to_string_lossy())).unwrap_or_default();
     let count = |element| tests.iter().filter(|test| test.fault.is_some_and(|it| it.0 == element)).count();
     let totals = [
         ("tests", tests.len().to_string()),

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use games::Bounds;
 
 use super::source::Source;
-use super::story::{self, Row};
 use super::summary::{BOLD, DIM};
-use crate::explanation::Explanation;
+use super::trace::{self, Row};
+use crate::outcome::explanation::Explanation;
 
 /// Of more rows, the start and the end are shown.
 const BRIEF_ROWS: usize = 12;
@@ -17,11 +17,11 @@ const MOST_CHARACTERS: usize = 64;
 
 /// The likeliest run, with a row for each place that chooses. `title` names the result, where there are several.
 pub(super) fn in_brief(explanation: &Explanation, bounds: Bounds, title: Option<&str>) -> String {
-    let Some(run) = explanation.runs.first() else { return absence(explanation, bounds, title) };
-    let (sought, worth) = (explanation.sought.wording(), story::worth(explanation, run));
-    let mut text = format!("\n{BOLD}The likeliest of the {sought}{}{BOLD:#}, {worth}\n", suffix(title));
-    table(&mut text, &story::digest(explanation, run, BRIEF_ROWS), &mut Source::default());
-    _ = writeln!(text, "  it covers {}; --explain shows more", story::share(explanation, 1, bounds));
+    let Some(run) = explanation.runs.first() else { return no_runs(explanation, bounds, title) };
+    let (sought, weight) = (explanation.sought.wording(), trace::weight(explanation, run));
+    let mut text = format!("\n{BOLD}The likeliest of the {sought}{}{BOLD:#}, {weight}\n", suffix(title));
+    table(&mut text, &trace::by_place(explanation, run, BRIEF_ROWS), &mut Source::default());
+    _ = writeln!(text, "  it covers {}; --explain shows more", trace::coverage(explanation, 1, bounds));
     text
 }
 
@@ -29,19 +29,19 @@ pub(super) fn in_brief(explanation: &Explanation, bounds: Bounds, title: Option<
 pub(super) fn in_full(explanation: &Explanation, bounds: Bounds, title: Option<&str>) -> String {
     let runs = &explanation.runs;
     if runs.is_empty() {
-        return absence(explanation, bounds, title);
+        return no_runs(explanation, bounds, title);
     }
     let mut source = Source::default();
     let mut text =
         format!("\n{BOLD}The likeliest {}{}{BOLD:#}\n", explanation.sought.wording(), suffix(title));
     for (number, run) in (1..).zip(runs) {
-        _ = writeln!(text, "  run {number}, {}", story::worth(explanation, run));
+        _ = writeln!(text, "  run {number}, {}", trace::weight(explanation, run));
         let first = runs.first().filter(|_| number > 1);
-        table(&mut text, &story::rows(explanation, run, first, FULL_ROWS), &mut source);
+        table(&mut text, &trace::rows(explanation, run, first, FULL_ROWS), &mut source);
     }
     let subject = if runs.len() == 1 { "it covers" } else { "they cover" };
-    _ = writeln!(text, "  {subject} {}", story::share(explanation, runs.len(), bounds));
-    let choices = story::adversary(explanation, FULL_ROWS);
+    _ = writeln!(text, "  {subject} {}", trace::coverage(explanation, runs.len(), bounds));
+    let choices = trace::adversary(explanation, FULL_ROWS);
     if runs.len() > 1 && !choices.is_empty() {
         _ = writeln!(text, "  what the adversary does in them");
         table(&mut text, &choices, &mut source);
@@ -49,8 +49,8 @@ pub(super) fn in_full(explanation: &Explanation, bounds: Bounds, title: Option<&
     text
 }
 
-fn absence(explanation: &Explanation, bounds: Bounds, title: Option<&str>) -> String {
-    format!("\n{}{}.\n", story::absence(explanation, bounds), suffix(title))
+fn no_runs(explanation: &Explanation, bounds: Bounds, title: Option<&str>) -> String {
+    format!("\n{}{}.\n", trace::no_runs(explanation, bounds), suffix(title))
 }
 
 fn suffix(title: Option<&str>) -> String {

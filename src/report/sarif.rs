@@ -9,12 +9,11 @@ use games::Status;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
-use super::{ci, story};
-use crate::answer::Findings;
-use crate::explanation::{Explanation, probability};
-use crate::job::Job;
-use crate::message::Message;
-use crate::options::Options;
+use super::{ci, trace};
+use crate::outcome::Findings;
+use crate::outcome::explanation::{Explanation, probability};
+use crate::request::Request;
+use diagnostics::Diagnostic;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -75,40 +74,40 @@ const BAD_INPUT: Rule = Rule {
     help: "Mend what the message names, and run qprover again.",
 };
 
-pub(super) fn findings(job: &Job, findings: &Findings) -> String {
-    let log = Log::new(&job.options);
-    let answers = ci::cases(job, findings).filter_map(|case| {
-        let rule = match case.answer.status {
+pub(crate) fn findings(request: &Request, findings: &Findings) -> String {
+    let (log, remarks) = (Log::new(request), findings.all_remarks());
+    let answers = findings.answers.iter().filter_map(|answer| {
+        let rule = match answer.status {
             Status::Converged | Status::Holds => return None,
             Status::Violated => VIOLATED,
             Status::Unknown(_) => UNKNOWN,
         };
-        let mut result = log.result(&rule, &case.task.message(case.verdict));
-        if let Some(explanation) = case.answer.explanation.as_ref().filter(|it| !it.runs.is_empty()) {
+        let mut result = log.result(&rule, &answer.task.message(ci::verdict(request, findings, answer)));
+        if let Some(explanation) = answer.explanation.as_ref().filter(|it| !it.runs.is_empty()) {
             result["codeFlows"] = explanation.runs.iter().map(|run| log.flow(explanation, run)).collect();
         }
         Some(result)
     });
-    let warnings = super::warnings(job, findings).map(|warning| log.result(&WARNING, &warning));
-    let assumptions = findings.assumptions.iter().map(|assumption| log.result(&ASSUMPTION, assumption));
+    let warnings = remarks.warnings.iter().map(|warning| log.result(&WARNING, warning));
+    let assumptions = remarks.assumptions.iter().map(|assumption| log.result(&ASSUMPTION, assumption));
     log.render(&answers.chain(warnings).chain(assumptions).take(MOST_RESULTS).collect::<Vec<_>>())
 }
 
-pub(super) fn error(options: &Options, error: &Message) -> String {
-    let log = Log::new(options);
+pub(crate) fn error(request: &Request, error: &Diagnostic) -> String {
+    let log = Log::new(request);
     log.render(&[log.result(&BAD_INPUT, error)])
 }
 
 struct Log<'a> {
     /// The working folder.
     root: PathBuf,
-    /// Takes the results that have no line of their own, since GitHub refuses a result with no location.
+    /// Stands as the location of a result that has none, since GitHub would refuse that result.
     main_file: &'a Path,
 }
 
 impl<'a> Log<'a> {
-    fn new(options: &'a Options) -> Self {
-        let main_file = options.main_file().or(options.files.first().map(PathBuf::as_path));
+    fn new(request: &'a Request) -> Self {
+        let main_file = request.subject_files().next().or(request.files.first().map(PathBuf::as_path));
         Self {
             root: Path::new(".").canonicalize().unwrap_or("/".into()),
             main_file: main_file.unwrap_or(".".as_ref()),
@@ -135,7 +134,7 @@ impl<'a> Log<'a> {
         format!("{:#}\n", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
     }
 
-    fn result(&self, rule: &Rule, message: &Message) -> Value {
+    fn result(&self, rule: &Rule, message: &Diagnostic) -> Value {
         let own = message.line().and_then(|(file, line)| self.location(file.as_ref(), line));
         let words = if own.is_some() { message.with_notes() } else { message.in_full() };
         json!({
@@ -147,18 +146,18 @@ impl<'a> Log<'a> {
     }
 
     fn flow(&self, explanation: &Explanation, run: &Run) -> Value {
-        let step = |row: story::Row| {
+        let step = |row: trace::Row| {
             let place = row.place.and_then(|(file, line)| self.location(file.as_ref(), line));
             let mut location = place.unwrap_or_else(|| self.fallback());
             location["message"] = text(&row.what);
             json!({ "location": location })
         };
-        let steps: Value = story::rows(explanation, run, None, MOST_STEPS).into_iter().map(step).collect();
+        let steps: Value = trace::rows(explanation, run, None, MOST_STEPS).into_iter().map(step).collect();
         let about = format!("a run with probability {}", probability(run));
         json!({ "message": text(&about), "threadFlows": [{ "locations": steps }] })
     }
 
-    /// There is none in what is not a file, such as a model of the C library.
+    /// None if there is no such file, as for the models of the C library.
     fn location(&self, file: &Path, line: u32) -> Option<Value> {
         Some(self.physical_location(&file.canonicalize().ok()?, line))
     }

@@ -6,32 +6,34 @@ use indicatif::HumanCount;
 use models::explicit::Estimate;
 use property::Optimum;
 
-use super::{decimal, runs, table};
-use crate::answer::{Answer, Findings};
-use crate::job::{Job, Task};
-use crate::options::Options;
+use super::{runs, table};
+use crate::format::decimal;
+use crate::outcome::Task;
+use crate::outcome::{Answer, Findings};
+use crate::request::Request;
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
 
-pub(super) fn render(job: &Job, findings: &Findings) -> String {
+pub(crate) fn render(request: &Request, findings: &Findings) -> String {
     let mut text = match &findings.answers[..] {
         [] => String::new(),
-        [answer] => result(job, findings, answer),
-        _ => table::render(job, findings),
+        [answer] => result(request, findings, answer),
+        _ => table::render(request, findings),
     };
-    for ((task, setting), answer) in job.rows().zip(&findings.answers) {
-        let is_wanted = job.options.explains() || answer.status == Status::Violated;
+    for answer @ Answer { task, setting, .. } in &findings.answers {
+        let is_wanted = request.wanted.explains() || answer.status == Status::Violated;
         if let Some(explanation) = answer.explanation.as_ref().filter(|_| is_wanted) {
             let constants: String = setting.iter().map(|(name, value)| format!(", {name}={value}")).collect();
             let title = (findings.answers.len() > 1).then(|| format!("{}{constants}", task.text));
-            let render = if job.options.explain.is_some() { runs::in_full } else { runs::in_brief };
+            let render = if request.wanted.runs.is_some() { runs::in_full } else { runs::in_brief };
             text += &render(explanation, answer.bounds, title.as_deref());
         }
     }
-    if !findings.assumptions.is_empty() {
+    let assumptions = findings.all_remarks().assumptions;
+    if !assumptions.is_empty() {
         text += &format!("\n{BOLD}Assumptions{BOLD:#}\n");
-        text.extend(findings.assumptions.iter().map(|one| format!("  {}\n", super::one_line(one))));
+        text.extend(assumptions.iter().map(|one| format!("  {}\n", one.one_line())));
     }
     text
 }
@@ -47,8 +49,8 @@ pub(super) struct Wording {
 }
 
 impl Wording {
-    pub(super) fn new(options: &Options, findings: &Findings, answer: &Answer) -> Self {
-        let digits = digits(options.epsilon);
+    pub(super) fn new(request: &Request, findings: &Findings, answer: &Answer) -> Self {
+        let digits = digits(request.epsilon);
         let (colour, headline) = match answer.status {
             Status::Converged => (AnsiColor::Green, decimal::representative(answer.bounds, digits)),
             Status::Holds => (AnsiColor::Green, "holds".to_owned()),
@@ -72,7 +74,7 @@ impl Wording {
                 Some("the bounds come no closer".to_owned())
             }
             Status::Unknown(Reason::Stuck) => Some("no refinement brings the bounds closer".to_owned()),
-            _ => (options.exact && answer.exact.is_none()).then(|| "no fraction was found".to_owned()),
+            _ => (request.exact && answer.exact.is_none()).then(|| "no fraction was found".to_owned()),
         };
         let open = answer.open.as_ref().map(|open| {
             format!(
@@ -102,9 +104,9 @@ fn rough(number: f64) -> String {
 }
 
 /// A lone result: the answer, then the bounds that are proved, then what they took.
-fn result(job: &Job, findings: &Findings, answer: &Answer) -> String {
-    let (options, task) = (&job.options, &job.tasks[0]);
-    let Wording { headline, style, bounds, shortfall } = Wording::new(options, findings, answer);
+fn result(request: &Request, findings: &Findings, answer: &Answer) -> String {
+    let task = &answer.task;
+    let Wording { headline, style, bounds, shortfall } = Wording::new(request, findings, answer);
     let value = quantity(task);
     let status = if answer.status == Status::Converged { "converged: " } else { "" };
     let name = task.name.as_ref().map(|name| format!("\"{name}\": ")).unwrap_or_default();
@@ -113,13 +115,13 @@ fn result(job: &Job, findings: &Findings, answer: &Answer) -> String {
     format!(
         "{BOLD}{name}{}{BOLD:#}: {style}{headline}{style:#}\n  {status}{value} is in {bounds}{exact}{shortfall}\n  {DIM}{} engine: {}, {:.2} s{DIM:#}\n",
         task.text,
-        answer.engine.name(),
-        effort(options, answer),
+        answer.engine_name(),
+        effort(request, answer),
         answer.time.as_secs_f64(),
     )
 }
 
-/// What the bounds are bounds of.
+/// Which value the bounds enclose.
 pub(super) fn quantity(task: &Task) -> &'static str {
     match task.threshold {
         None => "the value",
@@ -134,12 +136,12 @@ fn digits(epsilon: f64) -> usize {
 }
 
 /// The rounds so far, and the size of the last.
-pub(super) fn effort(options: &Options, answer: &Answer) -> String {
+pub(crate) fn effort(request: &Request, answer: &Answer) -> String {
     let count = |n: usize, noun| format!("{} {noun}{}", HumanCount(n as u64), if n == 1 { "" } else { "s" });
     let states = count(answer.size.states, "state");
     if let Some(estimate) = answer.estimate {
         count(estimate.runs as usize, "run")
-    } else if answer.refines() && options.is_for_model() {
+    } else if answer.refines() && request.is_for_model() {
         let concrete = answer.concrete_states.map(|it| format!(" for the model's {}", HumanCount(it as u64)));
         format!("{}, {states}{}", count(answer.rounds.len(), "round"), concrete.unwrap_or_default())
     } else if answer.refines() {

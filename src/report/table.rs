@@ -4,18 +4,18 @@ use anstyle::Style;
 use indicatif::HumanCount;
 
 use super::summary::{BOLD, DIM, Wording};
-use crate::answer::Findings;
-use crate::job::Job;
+use crate::outcome::{Answer, Findings};
+use crate::request::Request;
 
 pub(crate) type Cell = (String, Style);
 
-pub(super) fn render(job: &Job, findings: &Findings) -> String {
-    let constants = job.settings[0].iter().map(|(name, _)| name);
+pub(super) fn render(request: &Request, findings: &Findings) -> String {
+    let constants = findings.sweep[0].iter().map(|(name, _)| name);
     let titles = ["Name", "Property"].into_iter().chain(constants);
     let titles = titles.chain(["Result", "Bounds", "Exact", "States", "Concrete", "Seconds", "Note"]);
     let mut rows: Vec<Vec<Cell>> = vec![titles.map(|title| (title.to_owned(), BOLD)).collect()];
-    for ((task, setting), answer) in job.rows().zip(&findings.answers) {
-        let Wording { headline, style, bounds, shortfall } = Wording::new(&job.options, findings, answer);
+    for answer @ Answer { task, setting, .. } in &findings.answers {
+        let Wording { headline, style, bounds, shortfall } = Wording::new(request, findings, answer);
         let plain = |text| (text, Style::new());
         let mut row = vec![plain(task.name.clone().unwrap_or_default()), plain(task.text.clone())];
         row.extend(setting.iter().map(|(_, value)| plain(value.to_owned())));

@@ -11,46 +11,44 @@ use std::path::Path;
 use games::Status;
 use indexmap::IndexSet;
 
-use crate::answer::Findings;
-use crate::explanation::subject;
-use crate::job::Job;
-use crate::message::{Location, Message};
+use crate::outcome::explanation::subject;
+use crate::outcome::{Answer, Findings};
 use crate::output::Outputs;
+use diagnostics::{Diagnostic, Place};
 use recipe::Recipe;
 
 /// Saves the likeliest run of the first violated threshold, or else of the first result that has one.
 /// Returns the warnings, and a note on how to replay it.
 pub(crate) fn save(
     path: &Path,
-    job: &Job,
     findings: &Findings,
     outputs: &mut Outputs,
-) -> (Vec<Message>, Option<Message>) {
-    let explained = job.rows().zip(&findings.answers).filter_map(|((task, setting), answer)| {
+) -> (Vec<Diagnostic>, Option<Diagnostic>) {
+    let explained = findings.answers.iter().filter_map(|answer| {
         let explanation = answer.explanation.as_ref()?;
-        Some((answer.status != Status::Violated, task, setting, explanation, explanation.runs.first()?))
+        Some((answer, explanation, explanation.runs.first()?))
     });
-    let best = explained.min_by_key(|&(holds, ..)| holds);
-    let (Some((_, task, setting, explanation, run)), Some(program)) = (best, job.program()) else {
+    let best = explained.min_by_key(|(answer, ..)| answer.status != Status::Violated);
+    let Some((Answer { task, .. }, explanation, run)) = best else {
         let warning = format!("there is no run to save, so {} was not written", path.display());
-        return (vec![Message::new(warning)], None);
+        return (vec![Diagnostic::plain(warning)], None);
     };
-    let input = program.input(&job.options, setting);
+    let input = &explanation.input;
     let text = text::render(&task.text, &input.entry, explanation, run);
     if !outputs.write(path, &text) {
         return (Vec::new(), None);
     }
-    let unset = text::unset(run).map(|pick| Message {
-        location: Some(Location::Line { file: pick.step.file.clone(), line: pick.step.line }),
-        ..Message::new(format!("the witness depends on {}, which a replay cannot set", subject(pick)))
+    let unset = text::unset(run).map(|pick| {
+        Diagnostic::plain(format!("the witness depends on {}, which a replay cannot set", subject(pick)))
+            .at(Place::Line { file: pick.step.file.clone(), line: pick.step.line })
     });
     if let Err(cause) = input.host_flags() {
         let warning = format!("{} holds a run for {}, but `cc` cannot replay it", path.display(), task.text);
-        return (vec![Message::new(warning).note(Some(cause.message))], None);
+        return (vec![Diagnostic::plain(warning).note(cause.message)], None);
     }
-    let (recipe, complaint) = Recipe::find(&input, &text);
-    let unbuilt = complaint.map(|it| Message::new("`cc` cannot build the replay").note(Some(it)));
-    let note = Message::new(format!("{} holds a run for {}", path.display(), task.text))
+    let (recipe, complaint) = Recipe::find(input, &text);
+    let unbuilt = complaint.map(|it| Diagnostic::plain("`cc` cannot build the replay").note(it));
+    let note = Diagnostic::plain(format!("{} holds a run for {}", path.display(), task.text))
         .hint(recipe.instructions(path));
     (unset.chain(unbuilt).collect::<IndexSet<_>>().into_iter().collect(), Some(note))
 }

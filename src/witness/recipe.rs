@@ -22,13 +22,13 @@ pub(super) struct Recipe<'a> {
     input: &'a Input,
     prelude: &'static [&'static str],
     linking: &'static [&'static str],
-    /// Those of qprover's that the build reads.
+    /// The headers of qprover's that the build reads.
     headers: Vec<&'static str>,
 }
 
 impl<'a> Recipe<'a> {
-    /// The plainest that builds the program with this text of a witness. If none does, the complaint about the
-    /// plainest of all comes with it.
+    /// The simplest recipe that builds the program with this text of a witness. If none does, this gives the first,
+    /// with the compiler's error.
     pub(super) fn find(input: &'a Input, witness: &str) -> (Self, Option<String>) {
         let recipe = |prelude, linking| Self { input, prelude, linking, headers: vec![HEADERS[0].0] };
         let mut complaint = None;
@@ -82,7 +82,7 @@ impl<'a> Recipe<'a> {
         vec![[start.clone(), words(&["-x", "c", "-c"]), files].concat(), link(object).concat()]
     }
 
-    /// For a person with a shell.
+    /// How to build and run the replay, for the user to read.
     pub(super) fn instructions(&self, witness: &Path) -> String {
         let print = |&name: &&str| {
             let which = if name == HEADERS[0].0 { String::new() } else { format!(" {name}") };
@@ -99,7 +99,7 @@ impl<'a> Recipe<'a> {
     }
 }
 
-/// Those under which the run was found.
+/// The preprocessor's flags, as they were when the run was found.
 fn flags(input: &Input) -> Vec<OsString> {
     let recorded = input.host_flags().unwrap_or_default();
     let folders = input.include_dirs.iter().flat_map(|folder| ["-I".into(), operand(folder)]);

@@ -7,7 +7,7 @@ use frontend::cfg::Role;
 use frontend::{Entry, Model, PRELUDE};
 use indexmap::IndexSet;
 
-use crate::explanation::{Explanation, probability, returned_argument, subject};
+use crate::outcome::explanation::{Explanation, probability, returned_argument, subject};
 use crate::output::WITNESS_MARK;
 
 /// It starts with the format's version.

@@ -176,7 +176,7 @@ fn the_job_in_the_manual_passes_and_fails_with_fewer_tries() {
     let project = Project::new("").with_examples();
     for (more, status) in [("", 0), (" -D TRIES=2", 1)] {
         let run = finish(&mut qprover(project.0.path(), shlex::split(&format!("{command}{more}")).unwrap()));
-        assert_eq!(run.status, Some(status), "{}{}", run.stderr, run.stdout);
+        assert_eq!(run.status, Some(status), "{run:?}");
         assert_has(&project.read("qprover.xml"), &[&format!("failures=\"{status}\" errors=\"0\"")]);
         assert_eq!(
             project.read("qprover.sarif").matches("\"ruleId\": \"violated\"").count(),
@@ -206,7 +206,7 @@ fn the_reports_follow_their_schemas() {
     ] {
         project.run(&format!("{arguments} {REPORTS}"), status);
         let run = finish(project.shell(validate).env("SCHEMAS", &schemas));
-        assert_eq!(run.status, Some(0), "{arguments}\n{}{}", run.stdout, run.stderr);
+        assert_eq!(run.status, Some(0), "{arguments}: {run:?}");
     }
 }
 
@@ -216,5 +216,5 @@ fn the_job_in_the_manual_is_a_valid_workflow() {
     let page = fs::read_to_string(Path::new(ROOT).join("docs/ci.md")).unwrap();
     let workflow = page.split("```").find_map(|block| block.strip_prefix("yaml\n")).unwrap();
     let run = finish(&mut Project::new("").with("qprover.yml", workflow).shell("actionlint qprover.yml"));
-    assert_eq!(run.status, Some(0), "{}{}", run.stdout, run.stderr);
+    assert_eq!(run.status, Some(0), "{run:?}");
 }

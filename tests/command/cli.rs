@@ -220,3 +220,32 @@ fn a_closed_pipe_is_no_error_but_a_full_disk_is() {
     assert_eq!(run.status, Some(2));
     assert_has(&run.stderr, &["cannot write the output"]);
 }
+
+#[test]
+fn the_log_names_each_phase() {
+    let program = "int a[2], n; int main(void) { for (int i = 0; coin(0.5); i++) n = a[i]; }";
+    let log = Project::new(program).run("main.c --prop 'Pmax n == 0' -v", 3).stderr;
+    let phases =
+        ["] reading", "] lowering", "] reducing", "] checking for undefined behaviour", "] refining"];
+    let places = phases.map(|phase| log.find(phase));
+    assert!(places[0].is_some() && places.is_sorted(), "{places:?}");
+}
+
+#[test]
+fn properties_are_picked_by_name() {
+    let project = Project::new(MESSAGES)
+        .with("c.props", "// RESULT: 0\n\"best\": Pmin fail\n\"wrong\": Pmax nothing\n// RESULT: 0.19\n\"worst\": Pmax fail")
+        .with("m.pm", "dtmc module m x : bool; [] true -> 0.5 : (x' = true) + 0.5 : true; endmodule")
+        .with("m.props", "\"soon\": P=? [ X x ]\n\"twice\": 2 * \"soon\"");
+    let found = |arguments| {
+        let results = project.json(arguments, 0)["results"].as_array().unwrap().clone();
+        results
+            .iter()
+            .map(|it| format!("{} {}", it["name"], it["exact"]).replace('"', ""))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(found("main.c c.props --property worst --property best --exact"), ["best 0", "worst 19/100"]);
+    assert_eq!(found("main.c c.props --property worst --prop Rmax --exact --test -j 2"), ["worst 19/100"]);
+    assert_eq!(found("m.pm m.props --property twice --exact"), ["twice 1"]);
+    assert_has(&project.run("m.pm m.props --property son", 2).stderr, &["\"son\"", "did you mean `soon`?"]);
+}

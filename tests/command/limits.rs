@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::common::project::{Project, assert_has};
-use crate::common::{Interval, Value, finish};
+use crate::common::{Interval, Value, brief, finish};
 
 /// It has no end of states. `Pmin done` is 1/2, the least root of x = 1/3 + 2/3 x^2.
 const ENDLESS: &str = include_str!("../cases/errors/recursion.c");
@@ -22,7 +22,7 @@ fn start(command: &mut Command) -> Child {
 fn stop(child: Child, signal: Signal) -> String {
     kill_process(Pid::from_child(&child), signal).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(3), "{output:?}");
+    assert_eq!(output.status.code(), Some(3), "{}", brief(&String::from_utf8_lossy(&output.stderr)));
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -31,7 +31,8 @@ fn assert_some_progress(json: &str) {
     let bounds = Interval::of_results(json).remove(0);
     assert!(
         bounds.always_contains(&Value::read("1/2")) && !bounds.always_contains(&Value::read("0")),
-        "{json}"
+        "{}",
+        brief(json)
     );
 }
 

@@ -6,7 +6,12 @@
 //! | `prism`, that starts with `// NAME` | likewise |
 //! | `diff` | its `-` line is replaced by its `+` line, in the file that was saved last |
 //! | `console` | each command must print what is shown |
-//! | `sh` | each line must succeed, if the block needs just qprover, `cc` and the files at hand. Of a bench, which takes minutes, one share is run |
+//! | `sh` | each line must succeed. Of a bench, which takes minutes, one share is run |
+//! | `rust`, in `library.md` | it is a documentation test |
+//! | any other in one of the `EXCERPTS` languages | nothing, since it is no command |
+//! | any, on the line after `<!-- not tested: REASON -->` | nothing |
+//!
+//! Any other block fails the test.
 
 use std::fs;
 use std::path::Path;
@@ -14,9 +19,8 @@ use std::path::Path;
 use crate::common::project::Project;
 use crate::common::{ROOT, finish};
 
-/// How the commands start that any machine with the tests can run.
-const AT_HAND: [&str; 5] = ["qprover ", "cc ", "./", "QPROVER_SEED=", "mkdir "];
-const INPUTS: [&str; 8] = ["c", "props", "toml", "json", "prism", "pm", "nm", "sm"];
+const EXCERPTS: [&str; 7] = ["", "c", "json", "prism", "rust", "toml", "yaml"];
+const NOT_TESTED: &str = "<!-- not tested: ";
 
 /// The lines without what they say of time and of the size of the game.
 fn lasting(text: &str) -> Vec<&str> {
@@ -28,26 +32,16 @@ fn lasting(text: &str) -> Vec<&str> {
     lines.collect()
 }
 
-fn is_at_hand(line: &str, folder: &Path) -> bool {
-    let is_folder = |word: &str| word.starts_with(char::is_lowercase) && word.contains('/');
-    let is_input = |word: &&Path| match word.extension() {
-        Some(extension) => INPUTS.iter().any(|input| extension == *input),
-        None => word.to_str().is_some_and(is_folder),
-    };
-    let mut inputs = line.split(' ').filter(|word| !word.contains('*')).map(Path::new).filter(is_input);
-    AT_HAND.iter().any(|start| line.starts_with(start))
-        && !line.contains(" | ")
-        && inputs.all(|input| folder.join(input).exists())
-}
-
 /// Returns how many commands it has run.
 fn follow(page: &Path) -> usize {
     let (project, text) = (Project::new("").with_examples(), fs::read_to_string(page).unwrap());
     let folder = project.0.path();
     let (mut saved, mut commands) = ("", 0);
-    for (language, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+    for pair in text.split("```").collect::<Vec<_>>().chunks_exact(2) {
+        let (language, block) = pair[1].split_once('\n').expect("a block has lines");
         let name = block.lines().next().and_then(|line| line.strip_prefix("/* ")?.strip_suffix(" */"));
         match language {
+            _ if pair[0].trim_end().lines().last().is_some_and(|line| line.starts_with(NOT_TESTED)) => {}
             "c" if let Some(name) = name.filter(|name| name.ends_with(".c")) => {
                 saved = name;
                 fs::write(folder.join(saved), block).unwrap();
@@ -69,15 +63,20 @@ fn follow(page: &Path) -> usize {
                     commands += 1;
                 }
             }
-            "sh" if block.lines().all(|line| is_at_hand(line, folder)) => {
+            "sh" => {
                 for command in block.lines() {
                     let share = if command.starts_with("qprover bench ") { " --share 1/40" } else { "" };
                     let run = finish(&mut project.shell(&format!("{command}{share}")));
-                    assert_eq!(run.status, Some(0), "{}: {command}\n{}", page.display(), run.stderr);
+                    assert_eq!(
+                        run.status,
+                        Some(0),
+                        "{}: {command}: {run:?}if it cannot run here, put `{NOT_TESTED}REASON -->` before its block",
+                        page.display()
+                    );
                     commands += 1;
                 }
             }
-            _ => {}
+            _ => assert!(EXCERPTS.contains(&language), "{}: nothing is done with\n{block}", page.display()),
         }
     }
     commands

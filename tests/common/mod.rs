@@ -3,6 +3,7 @@
 pub(crate) mod project;
 
 use std::ffi::OsStr;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -13,13 +14,40 @@ use serde_json::value::RawValue;
 
 pub(crate) const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// Of a longer output, a failing test shows so many lines from each end, and so many characters of each.
+const SHOWN_LINES: usize = 12;
+const SHOWN_CHARACTERS: usize = 240;
+
 /// A process that has ended.
-#[derive(Debug)]
 pub(crate) struct Finished {
     /// None if a signal ended it.
     pub(crate) status: Option<i32>,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
+}
+
+impl fmt::Debug for Finished {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "exit status {:?}\n{}{}", self.status, brief(&self.stderr), brief(&self.stdout))
+    }
+}
+
+/// An output, cut down for the message of a failing test. Of qprover's JSON, that is a line for each result.
+pub(crate) fn brief(output: &str) -> String {
+    let document: serde_json::Value = serde_json::from_str(output).unwrap_or_default();
+    let summary = |result: &serde_json::Value| {
+        let [property, status, lower, upper, exact, stats] =
+            ["property", "status", "lower", "upper", "exact", "stats"].map(|key| &result[key]);
+        format!("{property}: {status} in [{lower}, {upper}], exactly {exact}, {stats}")
+    };
+    let mut lines: Vec<String> = match document["results"].as_array() {
+        Some(results) => results.iter().map(summary).collect(),
+        None => output.lines().map(str::to_owned).collect(),
+    };
+    if let Some(extra @ 2..) = lines.len().checked_sub(2 * SHOWN_LINES) {
+        lines.splice(SHOWN_LINES..SHOWN_LINES + extra, [format!("({extra} more lines)")]);
+    }
+    lines.iter().flat_map(|line| line.chars().take(SHOWN_CHARACTERS).chain(['\n'])).collect()
 }
 
 pub(crate) fn finish(command: &mut Command) -> Finished {
@@ -43,7 +71,7 @@ pub(crate) fn compile(folder: &Path, files: &[PathBuf], flags: &[&str]) -> Comma
     print("qprover_net.h", &["--print-header", "qprover_net.h"]);
     let program = folder.join("program");
     let cc = finish(Command::new("cc").args(flags).arg("-I").arg(folder).args(files).arg("-o").arg(&program));
-    assert_eq!(cc.status, Some(0), "{}", cc.stderr);
+    assert_eq!(cc.status, Some(0), "{cc:?}");
     let mut command = Command::new(program);
     command.current_dir(folder).env_remove("QPROVER_SEED");
     command

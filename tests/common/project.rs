@@ -7,7 +7,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::{Finished, ROOT, finish, qprover};
+use super::{Finished, ROOT, brief, finish, qprover};
 
 /// `Pmin fail` is 0 and `Pmax fail` is 19/100.
 pub(crate) const MESSAGES: &str = include_str!("../../examples-c/messages.c");
@@ -53,7 +53,7 @@ impl Project {
     #[track_caller]
     pub(crate) fn run(&self, arguments: &str, status: i32) -> Finished {
         let run = finish(&mut self.command(arguments));
-        assert_eq!(run.status, Some(status), "{arguments}\n{}{}", run.stderr, run.stdout);
+        assert_eq!(run.status, Some(status), "{arguments}: {run:?}");
         run
     }
 
@@ -66,6 +66,6 @@ impl Project {
 #[track_caller]
 pub(crate) fn assert_has(output: &str, parts: &[&str]) {
     for part in parts {
-        assert!(output.contains(part), "no `{part}` in:\n{output}");
+        assert!(output.contains(part), "no `{part}` in:\n{}", brief(output));
     }
 }

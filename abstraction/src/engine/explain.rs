@@ -83,7 +83,7 @@ impl GameEngine<'_> {
         let files = &machine.program().files;
         let located = found.into_iter().map(|(message, position)| {
             let place = Place::Line { file: files[position.file].clone(), line: position.line };
-            Diagnostic { message, place: Some(place), hint: None }
+            Diagnostic::new(message, place)
         });
         located.collect()
     }

@@ -220,5 +220,5 @@ pub(crate) fn of_unmodelled(machine: &Machine, id: UnmodelledId, certain: bool) 
 
 fn at(machine: &Machine, position: Position, message: &str, hint: &str) -> Diagnostic {
     let place = machine.program().place(position);
-    Diagnostic { message: message.into(), place: Some(place), hint: Some(hint.into()) }
+    Diagnostic::new(message, place).hint(hint)
 }

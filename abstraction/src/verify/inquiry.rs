@@ -90,6 +90,7 @@ impl<'i, 'a> Inquiry<'i, 'a> {
         let (mut rounds, mut open) = (vec![], None);
         let mut reason = Reason::Stuck;
         while let Some(turn) = self.next_turn(&loops, reason == Reason::RefinementLimit) {
+            tell(if turn == Turn::Safety { Progress::CheckingSafety } else { Progress::Refining });
             self.take(turn, &mut loops, &mut |round| {
                 rounds.push(round);
                 tell(Progress::Round(round));
@@ -162,7 +163,7 @@ impl<'i, 'a> Inquiry<'i, 'a> {
             |round: &Round, known: Knowledge| on_round(Round { bounds: known.bounds(), ..*round });
         match turn {
             Turn::Safety => {
-                self.safety.iter_mut().for_each(|safety| safety.step(self.interrupt));
+                self.safety.iter_mut().for_each(|safety| safety.step());
                 loops.slack = self.slack(loops.query);
             }
             Turn::Unchecked => {

@@ -35,6 +35,8 @@ pub struct Verifier<'a> {
     assumes_defined: bool,
     /// Made when a property first needs it.
     safety: Option<Safety<'a>>,
+    /// Stops the work that the properties share.
+    shared: Interrupt,
 }
 
 /// One property.
@@ -54,6 +56,10 @@ pub struct Question<'q> {
 /// What is known while a check goes on.
 #[derive(Clone, Debug)]
 pub enum Progress {
+    /// A round of the search for undefined behaviour starts.
+    CheckingSafety,
+    /// A round of the property's own starts.
+    Refining,
     /// A game of the property has been solved.
     Round(Round),
     /// The bounds have come closer since the last round.
@@ -87,8 +93,16 @@ pub struct Answer<'a> {
 
 impl<'a> Verifier<'a> {
     /// If it `assumes_defined`, it looks for undefined behaviour just in what a property depends on.
-    pub fn new(lowered: &'a Lowered, method: Method, settings: Settings, assumes_defined: bool) -> Self {
-        Self { lowered, method, settings, assumes_defined, safety: None }
+    ///
+    /// `shared` stops the work that the properties share. To stop at once, raise it with the interrupt of the check.
+    pub fn new(
+        lowered: &'a Lowered,
+        method: Method,
+        settings: Settings,
+        assumes_defined: bool,
+        shared: Interrupt,
+    ) -> Self {
+        Self { lowered, method, settings, assumes_defined, safety: None, shared }
     }
 
     /// Refines until the question is answered, or `interrupt` is raised. It solves at least one game.
@@ -98,14 +112,14 @@ impl<'a> Verifier<'a> {
         interrupt: &Interrupt,
         tell: &mut dyn FnMut(Progress),
     ) -> Answer<'a> {
-        let Self { lowered, method, ref settings, assumes_defined, ref mut safety } = *self;
+        let Self { lowered, method, ref settings, assumes_defined, ref mut safety, ref shared } = *self;
         let Question { monitor, query, is_short, max_refinements } = question;
         let mut query = query.clone();
         if let Objective::TotalReward { most } = &mut query.objective {
             most.clone_from(&lowered.reduced(monitor, Checks::Dropped).most_earned);
         }
         let safety = (!assumes_defined && !lowered.mentions_undefined(monitor))
-            .then(|| safety.get_or_insert_with(|| Safety::new(lowered, settings)));
+            .then(|| safety.get_or_insert_with(|| Safety::new(lowered, settings, shared.clone())));
         let make = |checks| Engine::new(method, lowered.reduced(monitor, checks), settings);
         let aim = lowered.monitor(monitor).fates.then_some(Aim::TARGET);
         let mut inquiry = Inquiry::new(&make, aim, safety, interrupt);

@@ -1,4 +1,7 @@
 //! The greatest probability of undefined behaviour, which all properties of a program share.
+//!
+//! An interrupted engine cannot go on, so this loop has an interrupt of its own. When the time of one property is up,
+//! the round in hand is finished, and the next property starts from there.
 
 use frontend::{Diagnostic, Lowered};
 use games::{Bounds, Direction, Interrupt, Objective, Query, Refinement};
@@ -21,6 +24,7 @@ pub(super) struct Safety<'a> {
     refinement: Refinement,
     /// The undefined behaviour that some run is proved to have.
     found: Vec<Diagnostic>,
+    interrupt: Interrupt,
 }
 
 fn query() -> Query {
@@ -29,12 +33,12 @@ fn query() -> Query {
 
 impl<'a> Safety<'a> {
     /// The heuristics that a user compares are for the property's own games, so these have the usual ones.
-    pub(super) fn new(lowered: &'a Lowered, settings: &Settings) -> Self {
+    pub(super) fn new(lowered: &'a Lowered, settings: &Settings, interrupt: Interrupt) -> Self {
         let settings =
             Settings { max_depth: settings.max_depth, seeds: settings.seeds.clone(), ..Settings::default() };
         let mut engine = lowered.checks().map(|program| Engine::new(Method::Game, program, &settings));
         engine.iter_mut().for_each(|engine| engine.set_aim(Aim::Undefined));
-        Self { lowered, engine, refinement: Refinement::new(&query()), found: vec![] }
+        Self { lowered, engine, refinement: Refinement::new(&query()), found: vec![], interrupt }
     }
 
     pub(super) fn probability(&self) -> Bounds {
@@ -56,8 +60,8 @@ impl<'a> Safety<'a> {
         self.engine.as_ref().map_or(0, Engine::effort)
     }
 
-    pub(super) fn step(&mut self, interrupt: &Interrupt) {
-        let Some(engine) = &mut self.engine else { return };
+    pub(super) fn step(&mut self) {
+        let (Some(engine), interrupt) = (&mut self.engine, &self.interrupt) else { return };
         self.refinement.step(engine, interrupt, &mut |round, _| {
             let Bounds { lower, upper } = round.bounds;
             log::info!(

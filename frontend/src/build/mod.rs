@@ -74,5 +74,5 @@ impl Compilation {
 }
 
 fn refusal(message: impl Into<String>, hint: &str) -> Diagnostic {
-    Diagnostic { message: message.into(), place: None, hint: (!hint.is_empty()).then(|| hint.into()) }
+    Diagnostic::plain(message).maybe_hint((!hint.is_empty()).then(|| hint.into()))
 }

@@ -305,7 +305,7 @@ impl<'a> Lowerer<'a> {
                 Some(Place::Line { file: file.to_owned(), line })
             }
         };
-        Diagnostic { message: message.into(), place, hint: None }
+        Diagnostic::new(message, place)
     }
 
     fn fail<T>(&self, message: impl Into<String>) -> Result<T> {
@@ -324,16 +324,6 @@ impl<'a> Lowerer<'a> {
 
 /// The warning about an integer division whose result reaches `call`.
 fn dropped_remainder(call: &str, place: Option<Place>) -> Diagnostic {
-    Diagnostic {
-        message: format!("an integer division that reaches `{call}` drops its remainder"),
-        place,
-        hint: Some("write a fraction as `1.0 / 2`, since `1 / 2` is 0".to_owned()),
-    }
-}
-
-/// A hint that names the candidate most like `name`.
-fn suggest<'n>(name: &str, candidates: impl IntoIterator<Item = &'n str>) -> Option<String> {
-    let distances = candidates.into_iter().map(|other| (strsim::damerau_levenshtein(name, other), other));
-    let (_, nearest) = distances.filter(|&(_, other)| other != name).min()?;
-    Some(format!("did you mean `{nearest}`?"))
+    Diagnostic::new(format!("an integer division that reaches `{call}` drops its remainder"), place)
+        .hint("write a fraction as `1.0 / 2`, since `1 / 2` is 0")
 }

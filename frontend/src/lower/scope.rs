@@ -9,7 +9,7 @@ use super::monitor::Evaluation;
 use super::place::Place;
 use super::unwind::Landing;
 use super::value::Value;
-use super::{Lowerer, Result, suggest};
+use super::{Lowerer, Result};
 use crate::Diagnostic;
 use crate::Target;
 use crate::cfg::{Expr, LocalId, Op};
@@ -133,9 +133,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn undeclared(&self, name: &str) -> Diagnostic {
-        let near = |other: &&str| strsim::damerau_levenshtein(name, other) <= name.len() / 3;
-        let hint = suggest(name, self.scopes().flat_map(|scope| scope.names.keys().copied()).filter(near));
-        Diagnostic { hint, ..self.diagnostic(format!("`{name}` is undeclared")) }
+        let known = self.scopes().flat_map(|scope| scope.names.keys().copied());
+        self.diagnostic(format!("`{name}` is undeclared")).suggest(name, known)
     }
 
     /// Runs `work` in a new block, and ends the lives of the variables that it declares.

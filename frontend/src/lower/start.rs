@@ -7,7 +7,7 @@ use super::place::{Location, Place};
 use super::scope::Scope;
 use super::survey::Duty;
 use super::value::Value;
-use super::{Lowerer, Result, suggest};
+use super::{Lowerer, Result};
 use crate::Diagnostic;
 use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Kind, Op, Role, StaticId, Step, Var};
 use crate::types::{Length, Type};
@@ -31,11 +31,11 @@ impl<'a> Lowerer<'a> {
             ),
             ([], _) => (
                 format!("the program has no function `{name}`"),
-                suggest(name, self.own_functions().map(|f| f.1)),
+                diagnostics::did_you_mean(name, self.own_functions().map(|f| f.1)),
             ),
             _ => (format!("several files have a static function `{name}`"), None),
         };
-        Err(Diagnostic { message, place: None, hint })
+        Err(Diagnostic::plain(message).maybe_hint(hint))
     }
 
     fn within_start<T>(&mut self, entry: SymbolId, work: impl FnOnce(&mut Self) -> T) -> T {

@@ -199,7 +199,7 @@ fn mistakes_in_a_formula_are_underlined_with_a_hint() {
     ];
     for (formula, culprit, hint) in cases {
         let error = ask(&files, formula).unwrap_err();
-        let Some(Place::Formula { text, span }) = error.place else { panic!("{formula} has no place") };
-        assert_eq!((&text[span], error.hint.as_deref()), (culprit, hint));
+        let Some(Place::Text(document, span)) = error.place else { panic!("{formula} has no place") };
+        assert_eq!((&document.text[span], error.hint.as_deref()), (culprit, hint));
     }
 }

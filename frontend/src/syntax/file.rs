@@ -8,7 +8,7 @@ use crate::Diagnostic;
 /// The bytes of a regular file of at most `most_mib` MiB. To read a device or a FIFO might never end.
 pub fn read_text(path: &Path, most_mib: u64) -> Result<Vec<u8>, Diagnostic> {
     let name = path.display();
-    let refuse = |message, hint: &str| Err(Diagnostic { message, place: None, hint: Some(hint.into()) });
+    let refuse = |message, hint: &str| Err(Diagnostic::plain(message).hint(hint));
     let unreadable = |error| super::unplaced(format!("cannot read {name}: {error}"));
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if metadata.is_dir() {

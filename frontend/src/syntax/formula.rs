@@ -23,10 +23,8 @@ pub(crate) fn parse_formula(
     units: &[Unit],
     text: &str,
 ) -> Result<(Node<Expression>, Vec<String>), Diagnostic> {
-    let refuse = |message, span: Range<usize>, hint| Diagnostic {
-        message,
-        place: Some(Place::Formula { text: text.into(), span }),
-        hint,
+    let refuse = |message, span: Range<usize>, hint| {
+        Diagnostic::new(message, Place::in_formula(text, span)).maybe_hint(hint)
     };
     // On one line after a token, nothing in it can be a directive.
     let line = format!(";{}", text.replace(['\n', '\r'], " "));
@@ -35,7 +33,7 @@ pub(crate) fn parse_formula(
     for token in written.iter().filter(|token| token.kind == Kind::Literal && token.text.ends_with('"')) {
         let name = token.text.trim_matches('"');
         if !LABELS.contains(&name) {
-            let nearest = LABELS.iter().min_by_key(|label| strsim::damerau_levenshtein(label, name));
+            let nearest = diagnostics::nearest(name, LABELS);
             let hint = nearest.map(|label| format!("did you mean \"{label}\"?"));
             return Err(refuse(format!("unknown label {}", token.text), span(token.origin), hint));
         }

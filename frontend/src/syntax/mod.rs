@@ -138,10 +138,9 @@ pub(crate) fn parse_text(name: &str, text: &str) -> Result<Unit, Diagnostic> {
 
 fn parse(name: &str, text: &[u8], target: Target) -> Result<Unit, Diagnostic> {
     let lex::Lexed { tokens, files, system_files, macros, macro_lines, pragmas } = lex::lex(name, text);
-    let report = |error: SyntaxError| Diagnostic {
-        message: error.message,
-        place: Some(Place::Line { file: files[error.origin.file as usize].clone(), line: error.origin.line }),
-        hint: None,
+    let report = |error: SyntaxError| {
+        let file = files[error.origin.file as usize].clone();
+        Diagnostic::new(error.message, Place::Line { file, line: error.origin.line })
     };
     if let Some(error) = pragmas.refusal(target.architecture.big_endian) {
         return Err(report(error));
@@ -149,17 +148,7 @@ fn parse(name: &str, text: &[u8], target: Target) -> Result<Unit, Diagnostic> {
     let mut tokens = Tokens::new(prune::unused_prototypes(tokens)).map_err(report)?;
     let names = mend::mend(&mut tokens, Names::default()).map_err(report)?;
     let (ast, lines) = parse_tokens(&tokens).map_err(report)?;
-    Ok(Unit {
-        ast,
-        target,
-        linkage: pragmas.linkage,
-        files,
-        system_files,
-        lines,
-        names,
-        macros,
-        macro_lines,
-    })
+    Ok(Unit { ast, target, linkage: pragmas.linkage, files, system_files, lines, names, macros, macro_lines })
 }
 
 /// The tree, and the offset at which each source line starts.
@@ -190,5 +179,5 @@ fn parse_tokens(tokens: &Tokens) -> Result<(TranslationUnit, Vec<(usize, Origin)
 }
 
 fn unplaced(message: String) -> Diagnostic {
-    Diagnostic { message, place: None, hint: None }
+    Diagnostic::plain(message)
 }

@@ -159,10 +159,9 @@ fn operand(path: &Path) -> OsString {
 
 /// What `command` makes of `subject`. A few macros can expand without end, so just so much is read.
 fn output(command: &mut Command, subject: impl Display) -> Result<Vec<u8>, Diagnostic> {
-    let cannot_run = |error| Diagnostic {
-        message: format!("cannot run the C preprocessor `cc`: {error}"),
-        place: None,
-        hint: Some("install gcc or clang, so that `cc` is on the PATH".into()),
+    let cannot_run = |error| {
+        Diagnostic::plain(format!("cannot run the C preprocessor `cc`: {error}"))
+            .hint("install gcc or clang, so that `cc` is on the PATH")
     };
     let mut log = tempfile::tempfile().map_err(no_temporary)?;
     command.stdout(Stdio::piped()).stderr(log.try_clone().map_err(no_temporary)?);
@@ -172,11 +171,8 @@ fn output(command: &mut Command, subject: impl Display) -> Result<Vec<u8>, Diagn
     let read = child.stdout.take().expect("it is piped").take((MOST_MIB << 20) + 1).read_to_end(&mut text);
     let status = read.and(child.wait()).map_err(cannot_run)?;
     if text.len() as u64 > MOST_MIB << 20 {
-        return Err(Diagnostic {
-            message: format!("{subject} expands to more than {MOST_MIB} MiB"),
-            place: None,
-            hint: Some("look for a macro or an #include that multiplies itself".into()),
-        });
+        return Err(Diagnostic::plain(format!("{subject} expands to more than {MOST_MIB} MiB"))
+            .hint("look for a macro or an #include that multiplies itself"));
     } else if status.success() {
         return Ok(text);
     }
@@ -198,12 +194,10 @@ fn compiler_error(line: &str) -> Option<Diagnostic> {
         .map(|(file, line)| Place::Line { file: file.into(), line });
     let missing = message.strip_suffix(": No such file or directory");
     Some(match missing.or_else(|| message.strip_prefix('\'')?.strip_suffix("' file not found")) {
-        Some(header) => Diagnostic {
-            message: format!("{MISSING} `{header}`"),
-            place,
-            hint: Some("name its directory with -I".into()),
-        },
-        None => Diagnostic { message: message.into(), place, hint: None },
+        Some(header) => {
+            Diagnostic::new(format!("{MISSING} `{header}`"), place).hint("name its directory with -I")
+        }
+        None => Diagnostic::new(message, place),
     })
 }
 

@@ -115,7 +115,7 @@ fn formulas_see_macros_typedefs_and_labels() {
     assert!(tree("(byte)-1").contains("Cast"));
     let error = parse_formula(&units, "x && \"eror\"").unwrap_err();
     assert_eq!(error.hint.as_deref(), Some("did you mean \"error\"?"));
-    assert!(matches!(error.place, Some(Place::Formula { span, .. }) if span == (5..11)));
+    assert!(matches!(error.place, Some(Place::Text(_, span)) if span == (5..11)));
     for bad in ["", "x +", "x), y = (1", "x; int y"] {
         assert!(parse_formula(&units, bad).unwrap_err().message.contains("syntax error"), "{bad}");
     }

@@ -22,12 +22,8 @@ impl FromStr for Platform {
 
     fn from_str(triple: &str) -> Result<Self, Diagnostic> {
         parse(&triple.to_ascii_lowercase()).filter(Self::is_supported).ok_or_else(|| {
-            let nearest = USUAL.split_whitespace().min_by_key(|it| strsim::damerau_levenshtein(triple, it));
-            Diagnostic {
-                message: format!("the target `{triple}` is not known"),
-                place: None,
-                hint: nearest.map(|nearest| format!("did you mean `{nearest}`?")),
-            }
+            Diagnostic::plain(format!("the target `{triple}` is not known"))
+                .maybe_hint(diagnostics::did_you_mean(triple, USUAL.split_whitespace()))
         })
     }
 }

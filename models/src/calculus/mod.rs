@@ -21,6 +21,7 @@ pub use print::{EXPORT_MARK, Exported};
 use property::{Cursor, Dialect, Error};
 
 use crate::Diagnostic;
+use crate::diagnostic::in_source;
 use crate::prism::term::Parser;
 use crate::prism::{Properties, Property};
 
@@ -51,8 +52,7 @@ impl Specification {
         model: &str,
         properties: &[&str],
     ) -> Result<(Self, Vec<Properties>), Diagnostic> {
-        let (mut language, own) =
-            Language::read(calculus, model).map_err(|it| Diagnostic::of_syntax(it, 0))?;
+        let (mut language, own) = Language::read(calculus, model).map_err(|it| in_source(it, 0))?;
         let mut files = vec![own];
         for (source, text) in (1..).zip(properties) {
             files.push(match &mut language {

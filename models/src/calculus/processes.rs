@@ -104,11 +104,8 @@ impl<P: Process, Q> Processes<P, Q> {
 
     pub(super) fn check_call(&self, name: &Name, count: usize, place: Place) -> Result<(), Error> {
         let Some(Definition { parameters, .. }) = self.definitions.get(&name.text) else {
-            let hint = property::suggestion(&name.text, self.definitions.keys().map(String::as_str));
-            return Err(Error {
-                hint,
-                ..Error::new(format!("unknown process `{}`", name.text), name.place.span())
-            });
+            let error = Error::new(format!("unknown process `{}`", name.text), name.place.span());
+            return Err(error.suggest(&name.text, self.definitions.keys().map(String::as_str)));
         };
         let (wanted, plural) = (parameters.len(), if parameters.len() == 1 { "" } else { "s" });
         if count != wanted {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::logic::Logic;
 use super::processes::plain_name;
+use crate::diagnostic::in_source;
 use crate::expr::Type;
 use crate::prism::Properties;
 use crate::prism::ast::{Constant, Declarations, Name, Term};
@@ -104,8 +105,7 @@ impl<A: Arguments> Vocabulary<A> {
             labels.map(|name| &*name.text).chain(others).map(str::to_owned).collect();
         for label in files.iter().flat_map(|file| &file.mentioned) {
             if known.insert(label.text.clone()) {
-                let formula =
-                    self.unquote(label).map_err(|it| Diagnostic::of_syntax(it, label.place.source))?;
+                let formula = self.unquote(label).map_err(|it| in_source(it, label.place.source))?;
                 self.quoted.push((label.clone(), formula));
             }
         }
@@ -126,8 +126,8 @@ impl<A: Arguments> Vocabulary<A> {
     fn unquote(&mut self, Name { text, place }: &Name) -> Result<Term, Error> {
         let inside = place.span().start + 1;
         let moved = |span: &property::Span| span.start + inside..span.end + inside;
-        let mut tokens = property::tokenize(text, Dialect::Prism)
-            .map_err(|error| Error { span: moved(&error.span), ..error })?;
+        let mut tokens =
+            property::tokenize(text, Dialect::Prism).map_err(|error| error.map_place(|span| moved(&span)))?;
         tokens.iter_mut().for_each(|token| token.span = moved(&token.span));
         if tokens.first().is_none_or(|token| token.kind == Kind::Number) {
             return Err(Error::new(format!("unknown label \"{text}\""), place.span()));

@@ -92,6 +92,12 @@ impl Forest {
         Self(Rc::new(Shared { table, bits, operations: Cell::new(Builtin::Branch as u32 + 2 * bits) }))
     }
 
+    /// Goes on under another interrupt, and says whether the last one was raised. If so, just the diagrams from before
+    /// that are valid.
+    pub(crate) fn resume(&self, interrupt: &Interrupt) -> bool {
+        self.0.table.borrow_mut().resume(interrupt)
+    }
+
     /// Whether it has stopped working. From then on, no diagram means anything.
     pub(crate) fn has_stopped(&self) -> bool {
         self.0.table.borrow().has_stopped

@@ -86,6 +86,16 @@ impl Table {
         table
     }
 
+    /// The results that were cached after an interrupt mean nothing, so the cache is emptied.
+    pub(super) fn resume(&mut self, interrupt: &Interrupt) -> bool {
+        let was_raised = std::mem::replace(&mut self.interrupt, interrupt.clone()).is_raised();
+        if was_raised {
+            self.cache.fill(([0; 3], ZERO));
+            self.has_stopped = false;
+        }
+        was_raised
+    }
+
     #[inline]
     pub(super) fn get(&self, node: Ref) -> Node {
         self.nodes[node as usize]

@@ -7,6 +7,7 @@ use super::ast::{
     Variable,
 };
 use super::term::{Parser, list};
+use crate::diagnostic::in_source;
 use crate::expr::{MOST_DEPTH, Type, too_deep};
 use crate::{Diagnostic, ModelKind};
 
@@ -27,7 +28,7 @@ impl Model {
     pub fn parse(text: &str, source: usize) -> Result<Self, Diagnostic> {
         let tokens = property::tokenize(text, Dialect::Prism);
         let model = tokens.and_then(|tokens| Parser::new(source, false).model(&mut Cursor::new(&tokens)));
-        model.map_err(|error| Diagnostic::of_syntax(error, source))
+        model.map_err(|error| in_source(error, source))
     }
 
     /// Its kind.

@@ -4,6 +4,7 @@ use property::{Cursor, Dialect, Error, Measure, Operator, Optimum, Question};
 
 use super::ast::{Declarations, Name, Node, Term};
 use super::term::Parser;
+use crate::diagnostic::in_source;
 use crate::query::Fold;
 use crate::{Diagnostic, Place};
 
@@ -55,7 +56,7 @@ impl Properties {
         let tokens = property::tokenize(text, Dialect::Prism);
         let all = tokens
             .and_then(|tokens| Parser::new(source, true).properties(&mut Cursor::new(&tokens), foreign));
-        all.map_err(|error| Diagnostic::of_syntax(error, source))
+        all.map_err(|error| in_source(error, source))
     }
 
     /// The properties, in order.

@@ -258,7 +258,7 @@ impl<'a> Scope<'a> {
         let stray = self.given.keys().filter(|it| !self.names.contains_key(*it)).copied();
         let error =
             Diagnostic::new(format!("the constant `{}` has no value", name.text), name.place).hint(hint);
-        match stray.into_iter().find(|it| property::suggestion(it, [&*name.text]).is_some()) {
+        match stray.into_iter().find(|it| diagnostics::resembles(it, &name.text)) {
             Some(stray) => error.note(format!("--const sets `{stray}`, which is not declared")),
             None => error,
         }

@@ -77,6 +77,14 @@ impl Model {
         model.poll().and(built).map(|()| model)
     }
 
+    /// Makes `interrupt` the one that stops the next checks, so that a model outlives a check that was interrupted.
+    pub fn resume(&mut self, interrupt: &Interrupt) {
+        self.interrupt = interrupt.clone();
+        if self.algebra.forest.resume(interrupt) {
+            self.algebra.forget();
+        }
+    }
+
     /// How many states are reachable, or the greatest `usize`.
     pub fn states(&self) -> usize {
         self.reachable.count().try_into().unwrap_or(usize::MAX)

@@ -38,7 +38,7 @@ fn a_fault_in_a_state_names_that_state() {
     ] {
         let model =
             format!("{kind} module m x : [0..3]; [] x<2 -> (x'=x+1); [] x=2 -> {fault}; endmodule {rest}");
-        assert_eq!(refusal(&model, "", cause, culprit).note.unwrap(), "in the state (x=2)");
+        assert_eq!(refusal(&model, "", cause, culprit).notes, ["in the state (x=2)"]);
     }
 }
 

@@ -123,7 +123,7 @@ fn automaton(invariant: &str, commands: &str, property: &str) -> Instance {
 
 fn refusal(result: Result<Answer, Stop>) -> String {
     let Err(Stop::Refused(refusal)) = result else { panic!("{result:?}") };
-    format!("{} {}", refusal.message, refusal.note.unwrap_or_default())
+    format!("{} {}", refusal.message, refusal.notes.concat())
 }
 
 const EXACTLY: Demand = Demand { exact: true, ..DEMAND };

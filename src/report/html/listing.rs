@@ -9,10 +9,11 @@ use crate::report::source::Source;
 
 /// So many lines are shown on each side of a marked one.
 const CONTEXT: u32 = 3;
-/// A file with more lines has those far from every mark folded, where there are so many of them in a row.
+/// In a longer file, the lines that are far from every mark are folded.
 const MOST_UNFOLDED: usize = 80;
+/// Fewer lines in a row are not worth folding.
 const FEWEST_FOLDED: usize = 4;
-/// A file with more lines has those left out.
+/// In a longer file, they are left out instead.
 const MOST_LINES: usize = 10_000;
 
 /// Why a line matters. Of several marks, the first gives it its colour.
@@ -42,7 +43,7 @@ type Marks = BTreeMap<u32, BTreeSet<Mark>>;
 pub(super) struct Listing {
     source: Source,
     files: IndexMap<String, Marks>,
-    /// So many of the files are the program's. Of the others, such as system headers, just excerpts are given.
+    /// How many of the first files are the program's own. Of the others, such as system headers, just excerpts are given.
     own: usize,
 }
 
@@ -85,9 +86,9 @@ fn lines(file: usize, lines: &[String], marks: &Marks, is_own: bool) -> Markup {
     let is_near =
         |line: u32| is_short || marks.range(line.saturating_sub(CONTEXT)..=line + CONTEXT).next().is_some();
     let numbered: Vec<(u32, &String)> = (1..).zip(lines).collect();
-    let show = |stretch: &[(u32, &String)]| {
+    let show = |chunk: &[(u32, &String)]| {
         html! {
-            @for &(number, text) in stretch {
+            @for &(number, text) in chunk {
                 @if let Some(marks) = marks.get(&number) {
                     @let names: Vec<_> = marks.iter().map(|mark| mark.name()).collect();
                     div id={ "line-" (file) "-" (number) } class=(names[0]) {
@@ -100,12 +101,12 @@ fn lines(file: usize, lines: &[String], marks: &Marks, is_own: bool) -> Markup {
         }
     };
     html! {
-        @for stretch in numbered.chunk_by(|a, b| is_near(a.0) == is_near(b.0)) {
-            @let range = format!("lines {} to {}", stretch[0].0, stretch[stretch.len() - 1].0);
-            @if is_near(stretch[0].0) || stretch.len() < FEWEST_FOLDED {
-                (show(stretch))
+        @for chunk in numbered.chunk_by(|a, b| is_near(a.0) == is_near(b.0)) {
+            @let range = format!("lines {} to {}", chunk[0].0, chunk[chunk.len() - 1].0);
+            @if is_near(chunk[0].0) || chunk.len() < FEWEST_FOLDED {
+                (show(chunk))
             } @else if is_own && lines.len() <= MOST_LINES {
-                details { summary.aside { (range) } (show(stretch)) }
+                details { summary.aside { (range) } (show(chunk)) }
             } @else {
                 p.aside { (range) " are left out" }
             }

@@ -12,42 +12,40 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::plot::Layout;
 use super::summary::Wording;
 use super::xml::legal;
-use crate::answer::Findings;
-use crate::job::Job;
-use crate::message::Message;
-use crate::options::Options;
+use crate::outcome::{Answer, Findings};
+use crate::request::Request;
+use diagnostics::Diagnostic;
 use listing::{Listing, Mark};
 
 /// So many results get a section of their own, besides their row in the table.
 const MOST_SECTIONS: usize = 50;
 
-pub(super) fn findings(job: &Job, findings: &Findings) -> String {
-    let mut listing = Listing::new(job.options.program_files());
+pub(crate) fn findings(request: &Request, findings: &Findings) -> String {
+    let mut listing = Listing::new(file_names(request));
     // In a sweep the plot tells more than a section for each point would.
-    let is_told = |&row: &usize| job.settings.len() == 1 || findings.answers[row].explanation.is_some();
-    let told: Vec<usize> = (0..findings.answers.len()).filter(is_told).take(MOST_SECTIONS).collect();
-    let cases = super::ci::cases(job, findings).enumerate().filter(|(row, _)| told.contains(row));
-    let warnings: Vec<Message> = super::warnings(job, findings).collect();
+    let has_section = |&row: &usize| findings.sweep.len() == 1 || findings.answers[row].explanation.is_some();
+    let sections: Vec<usize> = (0..findings.answers.len()).filter(has_section).take(MOST_SECTIONS).collect();
+    let remarks = findings.all_remarks();
     let body = html! {
-        @if told != [0] || findings.answers.len() > 1 { (table(job, findings, &told)) }
-        @if let Ok(layout) = Layout::new(job) { figure { (PreEscaped(layout.render(job, findings))) } }
-        @for (row, case) in cases { (result::section(row, &case, job, findings, &mut listing)) }
-        (messages("Warnings", &warnings, Mark::Warning, &mut listing))
-        (messages("Assumptions", &findings.assumptions, Mark::Assumption, &mut listing))
+        @if sections != [0] || findings.answers.len() > 1 { (table(request, findings, &sections)) }
+        @if let Ok(layout) = Layout::new(&findings.sweep) { figure { (PreEscaped(layout.render(findings))) } }
+        @for &row in &sections { (result::section(row, request, findings, &mut listing)) }
+        (messages("Warnings", &remarks.warnings, Mark::Warning, &mut listing))
+        (messages("Assumptions", &remarks.assumptions, Mark::Assumption, &mut listing))
         (listing.render())
     };
-    page(&job.options, &body)
+    page(request, &body)
 }
 
-pub(super) fn error(options: &Options, error: &Message) -> String {
+pub(crate) fn error(request: &Request, error: &Diagnostic) -> String {
     page(
-        options,
+        request,
         &html! { section { h2.violated { "The input cannot be checked" } pre { (error.in_full()) } } },
     )
 }
 
-fn page(options: &Options, body: &Markup) -> String {
-    let files: Vec<_> = options.program_files().collect();
+fn page(request: &Request, body: &Markup) -> String {
+    let files: Vec<_> = file_names(request).collect();
     let title = files.join(", ");
     let page = html! {
         (DOCTYPE)
@@ -74,29 +72,34 @@ fn page(options: &Options, body: &Markup) -> String {
     legal(&page.into_string()) + "\n"
 }
 
+fn file_names(request: &Request) -> impl Iterator<Item = String> {
+    request.subject_files().map(|file| file.display().to_string())
+}
+
 /// The class that gives a status its colour.
 fn colour(status: Status) -> &'static str {
     super::json::status(status)
 }
 
-/// A row for each result. Those in `told` link to their sections.
-fn table(job: &Job, findings: &Findings, told: &[usize]) -> Markup {
-    let has_names = job.tasks.iter().any(|task| task.name.is_some());
+/// A row for each result. Those that have `sections` link to them.
+fn table(request: &Request, findings: &Findings, sections: &[usize]) -> Markup {
+    let has_names = findings.answers.iter().any(|answer| answer.task.name.is_some());
     html! {
         section.scrolls { table.results {
             thead { tr {
                 @if has_names { th { "Name" } }
                 th { "Property" }
-                @for (name, _) in job.settings[0].iter() { th { (name) } }
+                @for (name, _) in findings.sweep[0].iter() { th { (name) } }
                 th { "Result" }
                 th { "Bounds" }
             } }
             tbody {
-                @for (row, ((task, setting), answer)) in job.rows().zip(&findings.answers).enumerate() {
-                    @let Wording { headline, bounds, shortfall, .. } = Wording::new(&job.options, findings, answer);
+                @for (row, answer) in findings.answers.iter().enumerate() {
+                    @let Answer { task, setting, .. } = answer;
+                    @let Wording { headline, bounds, shortfall, .. } = Wording::new(request, findings, answer);
                     tr {
                         @if has_names { td { (task.name.as_deref().unwrap_or_default()) } }
-                        td { a href=[told.contains(&row).then(|| format!("#result-{row}"))] { code { (task.text) } } }
+                        td { a href=[sections.contains(&row).then(|| format!("#result-{row}"))] { code { (task.text) } } }
                         @for (_, value) in setting.iter() { td { (value) } }
                         td { strong class=(colour(answer.status)) { (headline) } }
                         td {
@@ -113,7 +116,7 @@ fn table(job: &Job, findings: &Findings, told: &[usize]) -> Markup {
 
 fn messages<'m>(
     title: &str,
-    messages: impl IntoIterator<Item = &'m Message>,
+    messages: impl IntoIterator<Item = &'m Diagnostic>,
     mark: Mark,
     listing: &mut Listing,
 ) -> Markup {

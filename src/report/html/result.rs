@@ -5,29 +5,22 @@ use maud::{Markup, PreEscaped, html};
 
 use super::colour;
 use super::listing::{Listing, Mark};
-use crate::answer::Findings;
-use crate::explanation::Explanation;
-use crate::job::Job;
-use crate::report::chart;
-use crate::report::ci::Case;
-use crate::report::plot::closing;
-use crate::report::story::{self, Row};
+use crate::outcome::Findings;
+use crate::outcome::explanation::Explanation;
 use crate::report::summary::{Wording, effort, quantity};
+use crate::report::trace::{self, Row};
+use crate::report::{chart, ci, plot};
+use crate::request::Request;
 
 /// Of a longer run, the start and the end are shown.
 const MOST_ROWS: usize = 200;
 /// A longer list starts out folded.
 const MOST_UNFOLDED: usize = 20;
 
-pub(super) fn section(
-    row: usize,
-    case: &Case,
-    job: &Job,
-    findings: &Findings,
-    listing: &mut Listing,
-) -> Markup {
-    let (Case { task, answer, name, .. }, options) = (case, &job.options);
-    let Wording { headline, bounds, shortfall, .. } = Wording::new(options, findings, answer);
+pub(super) fn section(row: usize, request: &Request, findings: &Findings, listing: &mut Listing) -> Markup {
+    let answer = &findings.answers[row];
+    let (task, name) = (&answer.task, ci::name(answer));
+    let Wording { headline, bounds, shortfall, .. } = Wording::new(request, findings, answer);
     html! {
         section id={ "result-" (row) } {
             h2 { (name) ": " span class=(colour(answer.status)) { (headline) } }
@@ -38,11 +31,11 @@ pub(super) fn section(
                 @if let Some(why) = shortfall { "; " (why) }
                 br;
                 span.aside {
-                    (answer.engine.name()) " engine: " (effort(options, answer))
+                    (answer.engine_name()) " engine: " (effort(request, answer))
                     (format!(", {:.2} s", answer.time.as_secs_f64()))
                 }
             }
-            @if answer.rounds.len() > 1 { figure { (PreEscaped(chart::render(&[closing(task, answer)]))) } }
+            @if answer.rounds.len() > 1 { figure { (PreEscaped(chart::render(&[plot::rounds(answer)]))) } }
             @if let Some(explanation) = &answer.explanation { (runs(explanation, answer.bounds, listing)) }
             @if !answer.predicates.is_empty() {
                 details open[answer.predicates.len() <= MOST_UNFOLDED] {
@@ -52,7 +45,7 @@ pub(super) fn section(
                             td.place {
                                 @if let Some(place) = predicate.line() { (listing.link(place, Mark::Predicate)) }
                             }
-                            td { code { (predicate.text) } }
+                            td { code { (predicate.message) } }
                         }
                     } }
                 }
@@ -62,20 +55,20 @@ pub(super) fn section(
 }
 
 fn runs(explanation: &Explanation, bounds: Bounds, listing: &mut Listing) -> Markup {
-    let (runs, choices) = (&explanation.runs, story::adversary(explanation, MOST_ROWS));
+    let (runs, choices) = (&explanation.runs, trace::adversary(explanation, MOST_ROWS));
     if runs.is_empty() {
-        return html! { p { (story::absence(explanation, bounds)) "." } };
+        return html! { p { (trace::no_runs(explanation, bounds)) "." } };
     }
     html! {
         h3 { "The likeliest " (explanation.sought.wording()) }
         p {
             @if runs.len() == 1 { "This run covers " } @else { "These runs cover " }
-            (story::share(explanation, runs.len(), bounds)) "."
+            (trace::coverage(explanation, runs.len(), bounds)) "."
         }
         @for (number, run) in (1..).zip(runs) {
-            @let rows = story::rows(explanation, run, None, MOST_ROWS);
+            @let rows = trace::rows(explanation, run, None, MOST_ROWS);
             details.run open[number == 1 && rows.len() <= MOST_UNFOLDED] {
-                summary { "Run " (number) ", " (story::worth(explanation, run)) }
+                summary { "Run " (number) ", " (trace::weight(explanation, run)) }
                 (table(&rows, Mark::Step, listing))
             }
         }

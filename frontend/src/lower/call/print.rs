@@ -126,6 +126,9 @@ impl Lowerer<'_> {
     fn packed(&mut self, printer: Printer, rest: &[Value]) -> Result<Expr> {
         if printer.takes_list {
             let list = self.convert(rest[0].clone(), &self.target.pointer())?;
+            if self.target.va_list_is_pointer() {
+                return Ok(list.expr);
+            }
             return Ok(self.load(&Place::at(list.expr, self.target.pointer()))?.expr);
         }
         let passed_on = self.frame.varargs.clone().filter(|_| self.frame.wrapper);

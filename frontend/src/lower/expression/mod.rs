@@ -233,7 +233,8 @@ impl<'a> Lowerer<'a> {
     fn find_member(&self, ty: &Type, name: &str) -> Result<Member> {
         ty.record().and_then(|record| record.find(name)).ok_or_else(|| {
             let members = ty.record().map_or(&[][..], |record| record.members());
-            let hint = super::suggest(name, members.iter().filter_map(|member| member.name.as_deref()));
+            let hint =
+                diagnostics::did_you_mean(name, members.iter().filter_map(|member| member.name.as_deref()));
             crate::Diagnostic {
                 hint,
                 ..self.diagnostic_about(name, format!("`{ty}` has no member `{name}`"))

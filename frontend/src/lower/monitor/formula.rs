@@ -11,7 +11,7 @@ use crate::lower::link::Strength;
 use crate::lower::scope::Binding;
 use crate::lower::survey::{Survey, identifier, is_errno_location};
 use crate::lower::value::Value;
-use crate::lower::{Lowerer, Result, suggest};
+use crate::lower::{Lowerer, Result};
 use crate::syntax::{self, Unit};
 
 use crate::{Diagnostic, Earnings, Monitor, Place};
@@ -78,11 +78,13 @@ struct Reader<'f, 'a> {
 
 impl Reader<'_, '_> {
     fn refuse(&mut self, what: &str, culprit: &str, hint: Option<&str>) {
-        self.error.get_or_insert(Diagnostic {
-            message: format!("a property must not have side effects, but this one {what}"),
-            place: Some(underline(self.text, culprit)),
-            hint: hint.map(str::to_owned),
-        });
+        self.error.get_or_insert(
+            Diagnostic::new(
+                format!("a property must not have side effects, but this one {what}"),
+                underline(self.text, culprit),
+            )
+            .maybe_hint(hint.map(str::to_owned)),
+        );
     }
 
     fn call(&mut self, call: &CallExpression) {
@@ -144,7 +146,7 @@ pub(in crate::lower) fn underline(text: &str, part: &str) -> Place {
     let span = spans.find(|span| {
         !span.is_empty() && !text[..span.start].ends_with(joins) && !text[span.end..].starts_with(joins)
     });
-    Place::Formula { text: text.to_owned(), span: span.unwrap_or(0..text.len()) }
+    Place::in_formula(text, span.unwrap_or(0..text.len()))
 }
 
 /// Whether the expression is a label, or a logical combination that holds one.
@@ -175,17 +177,12 @@ impl<'a> Lowerer<'a> {
             if self.files.iter().any(is_variable) {
                 let message =
                     format!("`{name}` is ambiguous: it is a macro in one file and a variable in another");
-                return Err(Diagnostic { message, place: Some(underline(text, name)), hint: None });
+                return Err(Diagnostic::new(message, underline(text, name)));
             }
         }
         if formulas.mentions("error") && self.files.iter().any(|file| syntax::defines(file.unit, "NDEBUG")) {
-            let message =
-                "NDEBUG is defined, so no `assert` is checked, and none can make \"error\" true".into();
-            self.warnings.insert(Diagnostic {
-                message,
-                place: None,
-                hint: Some("leave out `-D NDEBUG`".into()),
-            });
+            let message = "NDEBUG is defined, so no `assert` is checked, and none can make \"error\" true";
+            self.warnings.insert(Diagnostic::plain(message).hint("leave out `-D NDEBUG`"));
         }
         Ok(())
     }
@@ -197,17 +194,15 @@ impl<'a> Lowerer<'a> {
         {
             let symbol = &self.linker.symbols[id];
             let (file, line) = self.files[symbol.file].unit.locate(symbol.offset);
-            self.warnings.insert(Diagnostic {
-message: "`exit_status` in a property is this variable, and not the status that the process exits with".into(),
-place: Some(Place::Line { file: file.to_owned(), line }),
-hint: Some("to ask about the status, rename the variable".into()),
-});
+            let message = "`exit_status` in a property is this variable, and not the status that the process exits with";
+            let warning = Diagnostic::new(message, Place::Line { file: file.to_owned(), line });
+            self.warnings.insert(warning.hint("to ask about the status, rename the variable"));
         }
         let event = &self.frame.evaluation.as_ref().expect("a formula is being lowered").event;
         let truth = |holds: bool| Ok(Binding::Enumerator(self.integer(holds.into(), self.target.int())));
         if let Some(label) = name.strip_prefix(AT) {
             if !self.linker.labels.contains(label) {
-                let hint = suggest(label, self.linker.labels.iter().copied());
+                let hint = diagnostics::did_you_mean(label, self.linker.labels.iter().copied());
                 return Err(Diagnostic {
                     hint,
                     ..self.diagnostic_about(label, format!("the program has no label `{label}`"))
@@ -270,7 +265,7 @@ hint: Some("to ask about the status, rename the variable".into()),
     fn unknown_global(&self, name: &str) -> Diagnostic {
         let is_candidate = |(other, binding): &(&&str, &Binding)| match binding {
             Binding::Symbol(id, ty) => ty.signature().is_none() && self.linker.symbols[*id].is_own(),
-            Binding::Enumerator(_) => strsim::damerau_levenshtein(name, other) <= 2,
+            Binding::Enumerator(_) => diagnostics::distance(name, other) <= 2,
             _ => false,
         };
         let known = self.scopes().flat_map(|scope| &scope.names).filter(is_candidate).map(|(name, _)| *name);
@@ -280,7 +275,7 @@ hint: Some("to ask about the status, rename the variable".into()),
                 Some(format!("for the label, write `\"{name}\"` with its quotes"))
             }
             _ if self.linker.labels.contains(name) => Some(format!("for the label, write `@{name}`")),
-            _ => suggest(name, known.chain(["exit_status"])),
+            _ => diagnostics::did_you_mean(name, known.chain(["exit_status"])),
         };
         Diagnostic {
             hint,

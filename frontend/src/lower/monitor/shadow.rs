@@ -10,7 +10,7 @@ use crate::cfg::{Base, Condition, Expr, Kind, Op, Var};
 use crate::lower::bits::{and, base_of};
 use crate::lower::link::{Definition, SymbolId};
 use crate::lower::place::{Location, Place};
-use crate::lower::{Lowerer, Result, suggest};
+use crate::lower::{Lowerer, Result};
 
 pub(super) struct Shadow<'a> {
     monitor: usize,
@@ -87,11 +87,11 @@ impl<'a> Lowerer<'a> {
             let name = symbol.name;
             self.within(symbol.file, symbol.offset, |this| this.function(function))?;
             if self.watch.shadows[index].place.is_none() {
-                return Err(Diagnostic {
-                    message: format!("`{name}` has no local variable `{local}` of constant size"),
-                    place: Some(underline(text, local)),
-                    hint: suggest(local, self.locals_of(function)),
-                });
+                return Err(Diagnostic::new(
+                    format!("`{name}` has no local variable `{local}` of constant size"),
+                    underline(text, local),
+                )
+                .maybe_hint(diagnostics::did_you_mean(local, self.locals_of(function))));
             }
         }
         self.watch.learning = false;
@@ -164,11 +164,7 @@ impl<'a> Lowerer<'a> {
             || is_static && place.location != local.location
         {
             let message = format!("`{title}` is ambiguous: the function has several such variables");
-            return Err(Diagnostic {
-                message,
-                place: Some(underline(text, name)),
-                hint: Some("rename all but one".into()),
-            });
+            return Err(Diagnostic::new(message, underline(text, name)).hint("rename all but one"));
         }
         self.watch.shadows[index].place = Some(place);
         if !is_static {

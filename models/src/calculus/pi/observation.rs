@@ -11,6 +11,7 @@ use super::modules::Messages;
 use super::syntax::{Pattern, Process, RewardItem, Rewards};
 use crate::calculus::network::Budget;
 use crate::calculus::vocabulary::Atom;
+use crate::diagnostic::in_source;
 use crate::prism::ast::{self, Name, Term};
 use crate::{Diagnostic, Place};
 
@@ -191,7 +192,7 @@ impl<'a> Observer<'a> {
         } else if let Some(patterns) = arguments {
             processes
                 .check_call(head, patterns.len(), *place)
-                .map_err(|error| Diagnostic::of_syntax(error, place.source))?;
+                .map_err(|error| in_source(error, place.source))?;
         }
         let spellings = arguments.iter().flatten().map(|pattern| self.pattern(pattern));
         Ok(Filter { spellings: spellings.collect::<Result<_, _>>()?, is_open: true })

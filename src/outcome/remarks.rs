@@ -1,0 +1,74 @@
+//! Warnings, assumptions and notes, and how those of a sweep are put together.
+
+use diagnostics::Diagnostic;
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Answer, unfinished};
+use crate::request::Sweep;
+
+/// In a sweep, the causes of a warning are given for so many settings.
+const MOST_EXPLAINED: usize = 3;
+
+/// Something that the work has to say, besides the bounds.
+#[derive(Clone, Debug)]
+pub(crate) enum Remark {
+    Warning(Diagnostic),
+    /// A warning, and a cause of it that may differ from setting to setting, such as a probability.
+    Caused(Diagnostic, String),
+    Assumption(Diagnostic),
+    /// Such as the states that a filter lists.
+    Note(Diagnostic),
+    /// A stage of the method, as text.
+    Dump(String),
+}
+
+/// Remarks, sorted by kind. No warning or assumption comes twice.
+#[derive(Debug, Default)]
+pub(crate) struct Remarks {
+    /// With notes on when each applies, and why.
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) assumptions: IndexSet<Diagnostic>,
+    pub(crate) notes: Vec<Diagnostic>,
+    pub(crate) dump: String,
+}
+
+/// The settings under which a warning applies, by their indices, each with its causes.
+type Occasions = std::collections::BTreeMap<usize, IndexSet<String>>;
+
+impl Remarks {
+    /// Each remark and each answer comes with the index of its setting. The answers add their open checks.
+    pub(super) fn gather<'a>(
+        remarks: impl Iterator<Item = (usize, &'a Remark)>,
+        answers: impl IntoIterator<Item = (&'a Answer, usize)>,
+        sweep: &Sweep,
+    ) -> Self {
+        let (mut all, mut warnings) = (Self::default(), IndexMap::<Diagnostic, Occasions>::new());
+        let mut warn = |warning, setting, cause: Option<&String>| {
+            warnings.entry(warning).or_default().entry(setting).or_default().extend(cause.cloned());
+        };
+        for (setting, remark) in remarks {
+            match remark {
+                Remark::Warning(warning) => warn(warning.clone(), setting, None),
+                Remark::Caused(warning, cause) => warn(warning.clone(), setting, Some(cause)),
+                Remark::Assumption(assumption) => _ = all.assumptions.insert(assumption.clone()),
+                Remark::Note(note) => all.notes.push(note.clone().maybe_note(sweep.note_on(&[setting]))),
+                Remark::Dump(text) => all.dump += text,
+            }
+        }
+        for (answer, setting) in answers {
+            answer.open.iter().flat_map(unfinished::open_checks).for_each(|it| warn(it, setting, None));
+        }
+        all.warnings = warnings.into_iter().map(|(it, occasions)| annotated(it, &occasions, sweep)).collect();
+        all
+    }
+}
+
+fn annotated(warning: Diagnostic, occasions: &Occasions, sweep: &Sweep) -> Diagnostic {
+    let mut warning = warning.maybe_note(sweep.note_on(&occasions.keys().copied().collect::<Vec<_>>()));
+    for (&setting, causes) in occasions.iter().take(MOST_EXPLAINED) {
+        let context = sweep.note_on(&[setting]).filter(|_| occasions.len() > 1);
+        let context = context.map(|context| context + ": ").unwrap_or_default();
+        warning.notes.extend(causes.iter().map(|cause| format!("{context}{cause}")));
+    }
+    warning
+}
