@@ -6,7 +6,7 @@
 //! | `// RUN: ARGUMENTS` | starts a case: `qprover FILE ARGUMENTS`, in the file's folder, with each engine |
 //! | `// VALUE: 1/6` | the bounds converge, and contain this in every round |
 //! | `// ENCLOSES: 1/6` | they contain it, and need not converge |
-//! | `// VERDICT: holds` | the threshold `holds`, or is `violated` |
+//! | `// VERDICT: holds` | the threshold `holds`, or is `violated` or `unknown` |
 //! | `// REFUSED: TEXT` | the exit status is 2, and the message has this text |
 //! | `// SAYS: TEXT` | the output has this text |
 //! | `// STATES: 2000` | the last game has at most so many states |
@@ -127,7 +127,10 @@ fn meets(run: &Finished, case: &Case, key: &str, text: &str) -> bool {
                 && result["exact"].as_str().map(Value::read) == given("--exact").then_some(value)
         }
         "ENCLOSES" => matches!(run.status, Some(0 | 3)) && interval().always_contains(&Value::read(text)),
-        "VERDICT" => result["status"] == text && run.status == Some(i32::from(text == "violated")),
+        "VERDICT" => {
+            let status = [("holds", 0), ("violated", 1), ("unknown", 3)].into_iter().find(|it| it.0 == text);
+            result["status"] == text && run.status == status.map(|it| it.1)
+        }
         "REFUSED" => run.status == Some(2) && run.stdout.is_empty() && run.stderr.contains(text),
         "SAYS" => run.stderr.contains(text) || run.stdout.contains(text),
         "STATES" => result["stats"]["states"].as_u64().is_some_and(|states| states <= text.parse().unwrap()),

@@ -20,6 +20,10 @@ pub(crate) enum Work {
     Successors(usize, usize),
     /// Adding a predicate to a state that has so many.
     Predicate(usize),
+    /// Exploring so many states of a loop for its summary.
+    Modes(usize),
+    /// So many multiplications in a summary.
+    Multiplications(u64),
 }
 
 impl Work {
@@ -33,6 +37,13 @@ impl Work {
             Self::Relation(values) => (8 + values as Effort) / 4,
             Self::Successors(count, predicates) => (count * (1 + predicates / 32)) as Effort,
             Self::Predicate(present) => 1 + present as Effort / 256,
+            Self::Modes(count) => 10 * count as Effort,
+            Self::Multiplications(count) => count / 256,
         }
+    }
+
+    /// The multiplications that a summary of so many modes may take.
+    pub(crate) fn most_for_modes(modes: usize) -> u64 {
+        (modes as u64).pow(3) + 20_000_000
     }
 }

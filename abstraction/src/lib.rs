@@ -19,6 +19,7 @@ mod effort;
 mod engine;
 mod execute;
 mod game;
+mod loops;
 mod refine;
 mod slices;
 mod solver;

@@ -88,12 +88,54 @@ pub(crate) const HEAD_START: Effort = 20_000;
 pub(crate) const EXPLORING_SHARE: Effort = 4;
 /// The bounds count as closing while each gap is below this share of an earlier one.
 pub(crate) const CLOSING: f64 = 0.99;
+/// With this much effort for predicates, listing choices is worth a try.
+pub(crate) const COSTLY_PREDICATES: Effort = 150_000;
+/// That lists the choices among so many values.
+pub(crate) const MODERATE_CHOICE: u32 = 1 << 10;
+/// With this much effort in all, tracking no values is worth a try.
+pub(crate) const COSTLY_VALUES: Effort = 1_000_000;
+/// A member that seldom helps has this effort at once, and from there on one part in so many of that of the others.
+pub(crate) const AUXILIARY_HEAD_START: Effort = 250_000;
+pub(crate) const AUXILIARY_SHARE: Effort = 12;
+/// How often a tactic looks at a game for a reason to start a member, or for guesses.
+pub(crate) const MOST_TRIALS: usize = 3;
+/// Invariants are guessed for at most so many states, and from at most so many conditions.
+pub(crate) const MOST_GUESSED_STATES: usize = 400;
+pub(crate) const MOST_GUESSES: usize = 16;
+
+// Loop summaries
+
+/// The states of one loop that a summary explores at first, and at most. Its cost grows with their cube.
+pub(crate) const FIRST_MODES: usize = 160;
+pub(crate) const MOST_MODES: usize = 1280;
+/// The most states times ranges of the counter.
+pub(crate) const MOST_RULES: usize = 200_000;
+/// The most loops around one another.
+pub(crate) const MOST_NESTED: usize = 4;
+/// A wide choice inside a loop is listed if it leaves at most so many values.
+pub(crate) const MOST_DRAWN_IN_LOOP: usize = 128;
+/// A counter with no more values than this needs no summary.
+pub(crate) const FEW_LEVELS: i128 = 16;
+/// A summary is used if runs leave it in a way that it cannot follow with at most this chance.
+pub(crate) const NEGLIGIBLE_LOSS: f64 = 1e-15;
+/// After so many failures at one place, no further state there is tried.
+pub(crate) const MOST_FAILURES: usize = 2;
+/// Against the budget, a summary counts as so many states.
+pub(crate) const STATES_PER_SUMMARY: usize = 64;
+/// The most parts from which ranks are made, and the most steps on all the paths from one state.
+pub(crate) const MOST_RANKED: usize = 8;
+pub(crate) const MOST_PATH_STEPS: usize = 2000;
 
 // Undefined behaviour, and runs that do not end
 
 /// The effort that ruling out undefined behaviour gets before the property has a turn, and again before the checks
 /// are put into the property's own games.
 pub(crate) const SAFETY_HEAD_START: Effort = 500_000;
+/// With so many nodes after the shared reduction, the checked loop goes first.
+pub(crate) const LARGE_PROGRAM: usize = 2500;
+/// It then has this effort to itself, and from there on so many times the effort of each other loop.
+pub(crate) const CHECKED_HEAD_START: Effort = 1_500_000;
+pub(crate) const CHECKED_SHARE: Effort = 3;
 /// Undefined behaviour is not looked into while it widens the gap by less than this share.
 pub(crate) const MINOR_SHARE: f64 = 1.0 / 16.0;
 /// The most places whose probability is asked for. Each costs one solution of a game.

@@ -47,9 +47,9 @@ pub static PRELUDE: [Model; 2] = models![Exact: "system.h", "prelude.h";];
 
 static MODELS: &[Model] = &models![
     Exact: "atexit.c", "byte_order.c", "calendar.c", "compare.c", "ctype.c", "ctype_tables.c", "environment.c",
-        "fortify.c", "getopt.c", "inet.c", "integer.c", "locale.c", "memory.c", "netdb.c", "output.c", "random.c",
-        "search.c", "signal.c", "sort.c", "sprintf.c", "sscanf.c", "strerror.c", "strftime.c", "string.c",
-        "strtol.c", "thread.c", "timer.c", "unmodelled.c";
+        "fortify.c", "getopt.c", "inet.c", "integer.c", "locale.c", "math.c", "memory.c", "netdb.c", "output.c",
+        "random.c", "search.c", "signal.c", "sort.c", "sprintf.c", "sscanf.c", "strerror.c", "strftime.c",
+        "string.c", "strtol.c", "thread.c", "timer.c", "unmodelled.c";
     Replaced: "host/sleep.c", "host/stream_state.c";
     Assumed: "host/clock.c", "host/descriptor.c", "host/entropy.c", "host/files.c", "host/identity.c",
         "host/interfaces.c", "host/mapping.c", "host/poll.c", "host/process.c", "host/socket.c",

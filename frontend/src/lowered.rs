@@ -29,7 +29,7 @@ pub struct Lowered {
     shared: OnceCell<Program>,
     /// For each monitor, its program without the checks and with them.
     reduced: Vec<[OnceCell<Program>; 2]>,
-    checks: OnceCell<Option<Program>>,
+    checks: OnceCell<Program>,
     /// Reachable code that probably does not mean what it says.
     pub warnings: Vec<Diagnostic>,
     /// What the results rest on, such as functions with no body.
@@ -96,16 +96,19 @@ impl Lowered {
     }
 
     /// A program with no goal, which is undefined as often as the whole one, but for overflows that no check
-    /// depends on. None if the analyses have ruled all that out.
-    pub fn checks(&self) -> Option<&Program> {
-        let reduce = || {
-            analysis::checks(self.shared()).next()?;
+    /// depends on.
+    pub fn checks(&self) -> &Program {
+        self.checks.get_or_init(|| {
             let mut program = self.shared().clone();
             analysis::apply_monitor(&mut program, None, Checks::Kept);
             analysis::stop_where_unmodelled(&mut program);
-            Some(analysis::reduce(program))
-        };
-        self.checks.get_or_init(reduce).as_ref()
+            analysis::reduce(program)
+        })
+    }
+
+    /// Whether there is undefined behaviour that the analyses have not ruled out.
+    pub fn has_checks(&self) -> bool {
+        analysis::checks(self.shared()).next().is_some()
     }
 
     /// The lines of the user's own with undefined behaviour that the analyses have not ruled out.
@@ -116,6 +119,16 @@ impl Lowered {
             Diagnostic::new(format!("possibly undefined behaviour: {fault}"), self.program.place(position))
         });
         open.collect()
+    }
+
+    /// How many nodes the program has, when it is reduced as far as suits all monitors.
+    pub fn size(&self) -> usize {
+        analysis::size(self.shared())
+    }
+
+    /// The most that a run can earn under the monitor, if that is known.
+    pub fn most_earned(&self, monitor: usize) -> Option<&RBig> {
+        self.properties[monitor].most_earned.as_ref()
     }
 
     fn shared(&self) -> &Program {

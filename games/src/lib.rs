@@ -20,6 +20,7 @@
 
 mod abstraction;
 mod arithmetic;
+pub mod counter;
 mod game;
 mod graph;
 mod interrupt;

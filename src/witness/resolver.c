@@ -12,7 +12,7 @@ extern int inet_aton(const char *, void *);
 static int ndet(int count) { return (int)qprover_replay("ndet", count, 0, 0); }
 static unsigned qprover_model_uint(void) { return (unsigned)qprover_replay("__VERIFIER_nondet_uint", 0, 0, 0); }
 static unsigned long qprover_model_ulong(void) { return qprover_replay("__VERIFIER_nondet_ulong", 0, 0, 0); }
-static long __qprover_unmodelled(const char *what) { return (long)what; }
+static long long __qprover_unmodelled(const char *what) { return (long)what; }
 static void __qprover_give_up(const char *what) { qprover_depart("meets ", what, 0, 0); }
 static void __qprover_assumption(const char *what) { (void)what; }
 

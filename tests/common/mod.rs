@@ -70,7 +70,9 @@ pub(crate) fn compile(folder: &Path, files: &[PathBuf], flags: &[&str]) -> Comma
     print("qprover.h", &["--print-header"]);
     print("qprover_net.h", &["--print-header", "qprover_net.h"]);
     let program = folder.join("program");
-    let cc = finish(Command::new("cc").args(flags).arg("-I").arg(folder).args(files).arg("-o").arg(&program));
+    let cc = finish(
+        Command::new("cc").args(flags).arg("-I").arg(folder).args(files).args(["-lm", "-o"]).arg(&program),
+    );
     assert_eq!(cc.status, Some(0), "{cc:?}");
     let mut command = Command::new(program);
     command.current_dir(folder).env_remove("QPROVER_SEED");

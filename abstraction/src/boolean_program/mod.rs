@@ -4,7 +4,7 @@
 //! predicate is an observed term of one bit. A wider one, such as an index, is a value that is known although
 //! the symbols in it are not.
 //!
-//! - `predicates`, `shared` and `seed`: which terms each symbolic state observes.
+//! - `predicates`, `shared` and `seed`: which terms each symbolic state observes. `equations` guesses some.
 //! - `clusters`: an edge's effect on them, split into independent parts.
 //! - `relation`: one cluster's outcomes, by ALL-SAT or counting, from the `provers`.
 //! - `must`: which of those outcomes the adversary can force.
@@ -12,6 +12,7 @@
 //! Relations are filled in just for the valuations that a game reaches, and are kept from round to round.
 
 mod clusters;
+mod equations;
 mod must;
 mod predicates;
 mod print;
@@ -30,6 +31,7 @@ use smallvec::SmallVec;
 pub use self::clusters::Approximation;
 pub(crate) use self::clusters::{Cluster, ClusterId};
 use self::clusters::{Clusters, Plan, Source};
+pub(crate) use self::equations::equations;
 pub(crate) use self::predicates::{ListId, Predicates, normal_form};
 pub use self::print::PrintedProgram;
 pub(crate) use self::print::show_values;

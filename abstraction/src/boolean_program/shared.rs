@@ -21,6 +21,16 @@ impl Shared {
         terms.symbol(Symbol::Old(self.variables.insert_full((name, width)).0 as u32), width)
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.predicates.len()
+    }
+
+    /// Adds the predicate that the first variable is at most the second.
+    pub(crate) fn order(&mut self, terms: &mut Terms, names: [String; 2], width: Width) {
+        let [low, high] = names.map(|name| self.variable(terms, name, width));
+        self.predicates.insert(terms.below(high, low));
+    }
+
     pub(crate) fn seed(&mut self, terms: &mut Terms, seed: &Seed) {
         let term = seed.term(terms, &mut |terms, name, width| self.variable(terms, name.into(), width));
         self.predicates.extend(term);

@@ -37,7 +37,8 @@ impl GameEngine<'_> {
         let mut replayer =
             Replayer::new(whole, self.portfolio.settings.max_depth, relevant, wanted.steps, interrupt);
 
-        let Member { builder: GameBuilder { space, built, .. }, boolean, .. } = &mut self.portfolio.active;
+        let Member { builder: GameBuilder { space, built, .. }, boolean, .. } =
+            self.portfolio.unsummarised(interrupt);
         let Some(strategy) = games::strategy(&built.game, query, interrupt) else { return vec![] };
 
         let confirm = |Path { log_probability, end, script }| {
@@ -61,6 +62,19 @@ impl GameEngine<'_> {
         let parts = (space, &*built, &boolean.predicates);
         let search = Search::new(parts, &strategy, wanted.ends, extent, interrupt);
         search.take(extent.paths).filter_map(confirm).take(wanted.count).collect()
+    }
+
+    /// The argument for each loop that the last game summarises, at a line of that loop.
+    pub fn summaries(&self) -> Vec<Diagnostic> {
+        let builder = &self.portfolio.active.builder;
+        let (machine, mut found) = (builder.machine(), IndexMap::new());
+        for (symbolic, argument) in &builder.built.arguments {
+            found.entry(argument).or_insert(machine.position(*symbolic));
+        }
+        found
+            .into_iter()
+            .map(|(argument, position)| Diagnostic::new(argument, machine.program().place(position)))
+            .collect()
     }
 
     /// At most `most` predicates of the last game, each at a line where it is observed.

@@ -34,7 +34,10 @@ impl<'a> ExplicitEngine<'a> {
         precision.most_listed_draws = MOST_LISTED as u32;
         precision.lazy_scalars = true;
 
-        Self { builder: GameBuilder::new(Machine::new(program, precision)), listing: Listing::default() }
+        Self {
+            builder: GameBuilder::new(Machine::new(program, precision), settings.first_states),
+            listing: Listing::default(),
+        }
     }
 
     /// One that leaves no state unexplored for being improbable.
@@ -121,7 +124,7 @@ impl Listing {
             let constants: Substitution = symbols.iter().zip(values).map(constant).collect();
             (
                 State {
-                    symbolic: machine.instantiate(step.target, constants),
+                    symbolic: machine.instantiate(step.target, constants).0,
                     valuation: ValuationId::EMPTY,
                 },
                 chance,

@@ -7,7 +7,7 @@ use games::NumberId;
 use super::value::Value;
 use super::{Branching, Cause, Chooser, Fresh, Interpreter, Origin, Pause};
 use crate::term::{Opaque, Symbol, TermId};
-use crate::tuning::MOST_LISTED;
+use crate::tuning::{MOST_LISTED, NARROW_CHOICE};
 
 /// A choice whose operand is known.
 #[derive(Clone, Copy)]
@@ -158,9 +158,10 @@ impl Interpreter<'_> {
                 .collect();
             self.terms.concat(&bytes)
         } else {
-            if !drawn && self.precision.listed.contains(&site) {
+            if !drawn && (self.precision.listed.contains(&site) || self.precision.offers_small_values) {
                 // The extremes are offered beside the symbol, which stands for them too. They need no predicates.
-                let extremes = [0, greatest / 2, greatest / 2 + 1, greatest];
+                let small = 0..if self.precision.offers_small_values { NARROW_CHOICE.into() } else { 1 };
+                let extremes = Vec::from_iter(small.chain([greatest / 2, greatest / 2 + 1, greatest]));
                 if let Some(&extreme) =
                     extremes.get(self.answer(Branching::Ndet(extremes.len() as u32 + 1))? as usize)
                 {

@@ -192,6 +192,7 @@ impl Interpreter<'_> {
             Value::Term(term) if let Term::Opaque(Opaque::Real(real)) = *self.terms.get(term) => {
                 Some(self.terms.real(real).clone())
             }
+            Value::Term(term) if self.terms.as_constant(term) == Some(0) => Some(Real::from_bits(0, width)),
             _ => None,
         }
     }

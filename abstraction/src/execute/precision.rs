@@ -34,6 +34,8 @@ pub(crate) struct Precision {
     pub(crate) lazy_scalars: bool,
     /// Whether a look-up in a large table gives a term, rather than asking for the index.
     pub(crate) table_terms: bool,
+    /// Whether the adversary is offered the small values and the extremes beside each wide choice.
+    pub(crate) offers_small_values: bool,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
@@ -61,10 +63,18 @@ impl Precision {
             most_listed_choices: NARROW_CHOICE,
             lazy_scalars: false,
             table_terms: false,
+            offers_small_values: false,
             listed: FxHashSet::default(),
             listed_results: FxHashSet::default(),
             read: FxHashMap::default(),
         }
+    }
+
+    pub(crate) fn track(&mut self, tracking: Tracking) {
+        if tracking == Tracking::Off {
+            self.most_listed_choices = 0;
+        }
+        self.tracking = tracking;
     }
 
     pub(crate) fn tracks(&self, variable: &Variable, name: impl FnOnce() -> String) -> bool {

@@ -10,9 +10,9 @@ use super::nodes::{AbstractGame, Entry};
 use super::{Aim, Domain, Ending, Imprecision, Menu};
 use crate::effort::Effort;
 use crate::execute::{Branching, Cause, Halt};
-use crate::state::{Edge, Scalars, Target, UpdateId};
-use crate::state::{Move, State, StateSpace, ValuationId};
-use crate::tuning::EDGES_PER_STATE;
+use crate::loops::Summariser;
+use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
+use crate::tuning::{EDGES_PER_STATE, STATES_PER_SUMMARY};
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
 const STEP_COST: Cost = 1.0 / 1024.0;
@@ -23,13 +23,16 @@ pub(super) struct Expansion<'e, 'a> {
     pub(super) domain: &'e mut dyn Domain,
     /// It stops when `domain` has taken this effort.
     pub(super) most_effort: Effort,
+    pub(super) summariser: Option<&'e mut Summariser>,
+    /// The most states to expand.
+    pub(super) budget: usize,
     pub(super) aim: Option<Aim>,
     pub(super) interrupt: &'e Interrupt,
 }
 
 impl Expansion<'_, '_> {
-    /// Expands states until there are `budget` of them. If there are `diverging`, a state first forgets those.
-    pub(super) fn run(&mut self, budget: usize, diverging: Option<&Scalars>) {
+    /// Expands states up to the budget. If there are `diverging`, a state first forgets those.
+    pub(super) fn run(&mut self, diverging: Option<&Scalars>) {
         if self.built.game.kind(Game::START) == Kind::Frontier {
             let edge = self.space.graph.start();
             let next = self.follow(None, edge, 0.0);
@@ -40,7 +43,7 @@ impl Expansion<'_, '_> {
         let idle_budget = 2 * self.built.expanded;
         // These are expanded as they are, so that forgetting, which takes no step, makes no cycle.
         let mut coarse = FxHashSet::default();
-        while self.built.expanded < budget
+        while self.built.expanded < self.budget
             && self.domain.effort() < self.most_effort
             && !self.interrupt.is_raised()
         {
@@ -64,6 +67,11 @@ impl Expansion<'_, '_> {
 
     fn expand(&mut self, node: NodeId, state: State, cost: Cost) {
         let symbolic = state.symbolic;
+        if let Some(summariser) = &mut self.summariser
+            && let Some(summary) = summariser.at(&mut self.space.graph, symbolic, self.interrupt)
+        {
+            return self.summarise(node, symbolic, &summary, cost);
+        }
         let branching = self.space.graph.branching(symbolic);
         if let Branching::Uniform(count) | Branching::Ndet(count) = branching {
             self.built.expanded += count as usize / EDGES_PER_STATE;
@@ -129,21 +137,42 @@ impl Expansion<'_, '_> {
     }
 
     /// The node at which a play goes along `edge`.
-    fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
+    pub(super) fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
         let next = match edge.target {
             Target::Halt(halt) => self.halt_node(halt),
             Target::State(symbolic) if edge.update == UpdateId::NONE => {
                 self.built.state_node(State { symbolic, valuation: ValuationId::EMPTY }, cost)
             }
+            Target::State(target) if let Some(node) = self.summary_along(target, edge, cost) => node,
             Target::State(target) => self.follow_move(Move { source, update: edge.update, target }, cost),
         };
-        if edge.reward == NumberId::ZERO {
+        self.earning(edge.reward, next)
+    }
+
+    /// The node at which a play earns `reward`, and goes on to `next`.
+    pub(super) fn earning(&mut self, reward: NumberId, next: NodeId) -> NodeId {
+        if reward == NumberId::ZERO {
             return next;
         }
         let node = self.built.add_node(None);
         self.built.game.define_choice(node, Player::Adversary, [next]);
-        self.built.game.set_reward(node, edge.reward);
+        self.built.game.set_reward(node, reward);
         node
+    }
+
+    /// The node for a loop whose counter `edge` chooses. A run may come back to it, so it is known before it is defined.
+    fn summary_along(&mut self, target: SymbolicId, edge: Edge, cost: Cost) -> Option<NodeId> {
+        let summariser = self.summariser.as_mut()?;
+        if let Some(&node) = self.built.summarised.get(&(target, edge.update)) {
+            return Some(node);
+        }
+        let is_within_budget = self.built.summarised.len() < self.budget / STATES_PER_SUMMARY;
+        let summary =
+            is_within_budget.then(|| summariser.along(&mut self.space.graph, edge, self.interrupt))??;
+        let node = self.built.add_node(None);
+        self.built.summarised.insert((target, edge.update), node);
+        self.summarise(node, target, &summary, cost);
+        Some(node)
     }
 
     fn halt_node(&mut self, halt: Halt) -> NodeId {

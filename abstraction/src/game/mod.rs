@@ -11,17 +11,18 @@ mod aim;
 mod expansion;
 mod menus;
 mod nodes;
+mod summary;
 
 use games::{Advice, Interrupt, NumberId};
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::effort::{Effort, Work};
 use crate::execute::Interpreter;
+use crate::loops::Summariser;
 use crate::slices::Slices;
-use crate::state::{BlockGraph, Move, State, StateSpace};
-use crate::state::{Machine, Scalars, SymbolicId};
-use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, FIRST_STATES, MOST_STATES};
+use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId};
+use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, MOST_STATES};
 use agenda::{Cost, IDLE};
 pub(crate) use aim::{Aim, Ending};
 use expansion::Expansion;
@@ -56,27 +57,41 @@ pub(crate) enum Imprecision {
     Branch(SymbolicId),
 }
 
+/// The values that a variable has in a game.
+#[derive(Default)]
+pub(crate) struct Values {
+    pub(crate) count: usize,
+    /// Whether one is new in the later half of the states.
+    is_growing: bool,
+}
+
 pub(crate) struct GameBuilder<'a> {
     pub(crate) space: StateSpace<'a>,
     /// The most states to expand.
     budget: usize,
+    /// The budget of the first game.
+    first_states: usize,
     /// If there are any, the states beyond the budget are explored too, but forget these variables.
     diverging: Option<Scalars>,
     /// With none, the goal is the target, and no ending has a node of its own.
     aim: Option<Aim>,
+    /// If there is one, loops are summarised where they can be.
+    pub(crate) summariser: Option<Summariser>,
     pub(crate) built: AbstractGame,
     /// The effort for the states of all games so far.
     pub(crate) effort: Effort,
 }
 
 impl<'a> GameBuilder<'a> {
-    pub(crate) fn new(machine: Machine<'a>) -> Self {
+    pub(crate) fn new(machine: Machine<'a>, first_states: usize) -> Self {
         let space = StateSpace { graph: BlockGraph::new(machine), valuations: Slices::with_empty() };
         Self {
             space,
-            budget: FIRST_STATES,
+            budget: first_states,
+            first_states,
             diverging: None,
             aim: None,
+            summariser: None,
             built: AbstractGame::default(),
             effort: 0,
         }
@@ -103,6 +118,12 @@ impl<'a> GameBuilder<'a> {
         self.built = AbstractGame::default();
     }
 
+    /// Drops every edge, after a change of the precision.
+    pub(crate) fn forget_edges(&mut self) {
+        self.space.graph.forget_edges();
+        self.summariser.iter_mut().for_each(Summariser::forget);
+    }
+
     /// Explores up to the budget, and again for as long as that changes the precision.
     pub(crate) fn build(&mut self, domain: &mut dyn Domain, interrupt: &Interrupt) {
         loop {
@@ -112,19 +133,23 @@ impl<'a> GameBuilder<'a> {
                 built: &mut self.built,
                 domain,
                 most_effort,
+                summariser: self.summariser.as_mut(),
+                budget: self.budget,
                 aim: self.aim,
                 interrupt,
             };
-            expansion.run(self.budget, None);
+            expansion.run(None);
             if self.diverging.is_some() {
-                expansion.run(2 * self.budget, self.diverging.as_ref());
+                expansion.budget *= 2;
+                expansion.run(self.diverging.as_ref());
             }
             self.effort += Work::Game(self.built.states.max(self.built.expanded)).effort();
+            self.effort += self.summariser.as_mut().map_or(0, |it| std::mem::take(&mut it.effort));
             let Interpreter { precision, feedback, .. } = &mut self.space.graph.machine.interpreter;
             if interrupt.is_raised() || !precision.meet_demands(feedback) {
                 break;
             }
-            self.space.graph.forget_edges();
+            self.forget_edges();
             self.restart();
         }
         self.built.game.numbers = self.machine().interpreter.numbers.clone();
@@ -168,6 +193,11 @@ impl<'a> GameBuilder<'a> {
         self.budget = MOST_STATES;
     }
 
+    /// Goes back to the first budget, with nothing forgotten.
+    pub(crate) fn start_small(&mut self) {
+        (self.budget, self.diverging) = (self.first_states, None);
+    }
+
     pub(crate) fn budget(&self) -> usize {
         self.budget
     }
@@ -175,23 +205,38 @@ impl<'a> GameBuilder<'a> {
     /// Makes later games explore beyond the budget, with states that forget the diverging variables. Returns
     /// false if there is no such variable.
     pub(crate) fn forget_diverging(&mut self) -> bool {
-        self.diverging = Some(self.find_diverging()).filter(|diverging| !diverging.is_empty());
+        self.forget(
+            Some(Scalars::from_iter(self.find_diverging())).filter(|diverging| !diverging.is_empty()),
+        );
         self.diverging.is_some()
     }
 
-    /// The variables that still take new values late in this game.
-    pub(crate) fn find_diverging(&self) -> Scalars {
-        let mut values: FxHashMap<_, FxHashSet<u32>> = FxHashMap::default();
-        let mut diverging = Scalars::default();
-        for (index, state) in self.built.game.nodes().filter_map(|node| self.built.state(node)).enumerate() {
-            for (scalar, value) in self.machine().integers(state.symbolic) {
-                let seen = values.entry(scalar).or_default();
-                if seen.insert(value) && seen.len() >= FEW_VALUES && index >= self.built.states / 2 {
-                    diverging.insert(scalar);
-                }
+    /// What the states beyond the budget forget, if they are explored.
+    pub(crate) fn forgotten(&self) -> Option<&Scalars> {
+        self.diverging.as_ref()
+    }
+
+    pub(crate) fn forget(&mut self, diverging: Option<Scalars>) {
+        self.diverging = diverging;
+    }
+
+    /// The integer variables of this game's states, each with its values. Those that have the most come first.
+    pub(crate) fn values(&self) -> IndexMap<ScalarId, Values, FxBuildHasher> {
+        let (mut values, mut seen) = (IndexMap::<_, Values, _>::default(), FxHashSet::default());
+        for (index, state) in self.built.states().enumerate() {
+            for (scalar, _) in self.machine().integers(state.symbolic).filter(|&it| seen.insert(it)) {
+                let values = values.entry(scalar).or_default();
+                *values = Values { count: values.count + 1, is_growing: index >= self.built.states / 2 };
             }
         }
-        diverging
+        values.sort_by(|_, a, _, b| b.count.cmp(&a.count));
+        values
+    }
+
+    /// The variables that still take new values late in this game, in the same order.
+    pub(crate) fn find_diverging(&self) -> Vec<ScalarId> {
+        let values = self.values().into_iter();
+        values.filter(|(_, values)| values.is_growing && values.count >= FEW_VALUES).map(|it| it.0).collect()
     }
 
     /// Undoes [`Self::forget_diverging`], and multiplies the budget by `factor`.

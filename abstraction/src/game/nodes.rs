@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::agenda::{Agenda, Cost};
 use super::{Aim, Ending, Imprecision};
 use crate::execute::UnmodelledId;
-use crate::state::SymbolicId;
-use crate::state::{State, ValuationId};
+use crate::loops::Arguments;
+use crate::state::{State, SymbolicId, UpdateId, ValuationId};
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -31,6 +31,9 @@ pub(crate) struct AbstractGame {
     /// The node through which plays with each ending go on to the goal or the miss.
     pub(crate) endings: IndexMap<Ending, NodeId, FxBuildHasher>,
     pub(crate) imprecisions: FxHashMap<NodeId, Imprecision>,
+    /// The node of each edge that leads into the summary of a loop.
+    pub(super) summarised: FxHashMap<(SymbolicId, UpdateId), NodeId>,
+    pub(crate) arguments: Arguments,
     /// The symbolic states in which some state had too many answers to its question.
     pub(crate) overflowed: IndexSet<SymbolicId, FxBuildHasher>,
 }

@@ -6,46 +6,82 @@ use games::{Advice, Interrupt};
 use super::Settings;
 use super::preconditions::Preconditions;
 use super::round::Round;
-use super::tactics::{TACTICS, Tactic};
+use super::tactics::{TACTICS, Tactic, TacticEntry};
 use crate::boolean_program::BooleanProgram;
 use crate::effort::Effort;
-use crate::execute::{Precision, Tracking};
+use crate::execute::Precision;
 use crate::game::GameBuilder;
-use crate::state::Machine;
-use crate::tuning::EXPLORING_SHARE;
+use crate::state::{Machine, Scalars};
+use crate::tuning::{AUXILIARY_HEAD_START, AUXILIARY_SHARE, EXPLORING_SHARE};
 
 pub(crate) struct Member<'a> {
     pub(crate) builder: GameBuilder<'a>,
     pub(crate) boolean: BooleanProgram,
     pub(super) preconditions: Preconditions,
+    /// The tactic that has added it to the portfolio. The first member, which the others come from, has none.
+    origin: Option<&'static str>,
+    /// Whether it seldom helps, and so gets a small share of the effort.
+    pub(super) is_auxiliary: bool,
     /// Whether it also observes the values that its predicates compare, and lists the choices that they split.
     pub(super) prefers_values: bool,
     /// Whether, in its last game, a play passed a pivot.
     pub(super) has_pivots: bool,
     /// Whether it has found no way to a more precise game.
     pub(super) stuck: bool,
-    tactics: Vec<Box<dyn Tactic>>,
+    tactics: Vec<(&'static str, Box<dyn Tactic>)>,
 }
 
 impl<'a> Member<'a> {
     pub(super) fn first(program: &'a Program, settings: &Settings) -> Self {
         let mut precision = Precision::new(settings.max_depth);
-        precision.tracking = settings.tracking.clone();
-        if settings.tracking == Tracking::Off {
-            precision.most_listed_choices = 0;
-        }
+        precision.track(settings.tracking.clone());
         Self::new(Machine::new(program, precision), settings)
     }
 
-    pub(super) fn new(mut machine: Machine<'a>, settings: &Settings) -> Self {
+    /// One with the same aim that has explored nothing yet. It does not track `untracked`, and `adjust` makes its
+    /// precision of this one's.
+    pub(super) fn sibling(
+        &self,
+        settings: &Settings,
+        untracked: Scalars,
+        adjust: impl FnOnce(&mut Precision),
+    ) -> Self {
+        let mut precision = self.builder.machine().interpreter.precision.clone();
+        adjust(&mut precision);
+        let mut sibling = Self::new(self.builder.machine().sibling(precision, untracked), settings);
+        self.builder.aim().into_iter().for_each(|aim| sibling.builder.set_aim(aim));
+        sibling
+    }
+
+    pub(super) fn is_first(&self) -> bool {
+        self.origin.is_none()
+    }
+
+    pub(super) fn comes_from(&self, tactic: &TacticEntry) -> bool {
+        self.origin == Some(tactic.name)
+    }
+
+    pub(super) fn auxiliary(self) -> Self {
+        Self { is_auxiliary: true, ..self }
+    }
+
+    /// Builds its game, and returns whether a loop is summarised in it.
+    pub(super) fn has_summaries(&mut self, interrupt: &Interrupt) -> bool {
+        self.builder.build(&mut self.boolean, interrupt);
+        !self.builder.built.arguments.is_empty()
+    }
+
+    fn new(mut machine: Machine<'a>, settings: &Settings) -> Self {
         let mut boolean = BooleanProgram::new(settings.heuristics.approximation.method);
         for seed in &settings.seeds {
             boolean.predicates.shared.seed(&mut machine.interpreter.terms, seed);
         }
         let mut member = Self {
-            builder: GameBuilder::new(machine),
+            builder: GameBuilder::new(machine, settings.first_states),
             boolean,
             preconditions: Preconditions::default(),
+            origin: None,
+            is_auxiliary: false,
             prefers_values: false,
             has_pivots: false,
             stuck: false,
@@ -54,7 +90,7 @@ impl<'a> Member<'a> {
         for entry in TACTICS.iter().filter(|entry| !settings.without.contains(&entry.name)) {
             let tactic = (entry.make)();
             tactic.prepare(&mut member);
-            member.tactics.push(tactic);
+            member.tactics.push((entry.name, tactic));
         }
         member
     }
@@ -65,6 +101,9 @@ impl<'a> Member<'a> {
 
     /// Its effort, as it counts when members take turns.
     pub(super) fn share_used(&self) -> Effort {
+        if self.is_auxiliary {
+            return self.effort().saturating_sub(AUXILIARY_HEAD_START) * AUXILIARY_SHARE;
+        }
         self.effort() / if self.has_pivots { 1 } else { EXPLORING_SHARE }
     }
 
@@ -72,20 +111,26 @@ impl<'a> Member<'a> {
     pub(super) fn refine(&mut self, settings: &Settings, advice: &Advice, interrupt: &Interrupt) {
         let mut tactics = std::mem::take(&mut self.tactics);
         let mut round = Round::new(self, &settings.heuristics, advice, interrupt);
-        tactics.iter_mut().for_each(|tactic| tactic.refine(&mut round));
+        tactics.iter_mut().for_each(|(_, tactic)| tactic.refine(&mut round));
         round.finish();
         self.tactics = tactics;
         log::debug!(
-            "effort: {} for predicates, {} for states",
+            "effort of the member `{}`: {} for predicates, {} for states",
+            self.origin.unwrap_or("first"),
             self.boolean.provers.effort,
             self.builder.effort
         );
     }
 
     /// The members that its tactics would add to the portfolio now.
-    pub(super) fn challengers(&mut self, settings: &Settings) -> Vec<Self> {
+    pub(super) fn new_members(&mut self, settings: &Settings, interrupt: &Interrupt) -> Vec<Self> {
         let mut tactics = std::mem::take(&mut self.tactics);
-        let members = tactics.iter_mut().filter_map(|tactic| tactic.challenger(self, settings)).collect();
+        let members = tactics.iter_mut().filter_map(|(name, tactic)| {
+            let member = tactic.new_member(self, settings, interrupt)?;
+            log::info!("the tactic `{name}` adds a member to the portfolio");
+            Some(Self { origin: Some(name), ..member })
+        });
+        let members = members.collect();
         self.tactics = tactics;
         members
     }

@@ -10,7 +10,7 @@ use games::{Advice, Interrupt};
 use super::{Member, Settings};
 use crate::effort::Effort;
 use crate::game::Aim;
-use crate::tuning::CLOSING;
+use crate::tuning::{AUXILIARY_HEAD_START, CLOSING};
 
 pub(crate) struct Portfolio<'a> {
     pub(crate) settings: Settings,
@@ -31,6 +31,20 @@ impl<'a> Portfolio<'a> {
         std::iter::once(&self.active).chain(&self.waiting)
     }
 
+    /// A member whose game has a node for each state that a run passes.
+    pub(crate) fn unsummarised(&mut self, interrupt: &Interrupt) -> &mut Member<'a> {
+        if self.active.builder.built.arguments.is_empty() {
+            return &mut self.active;
+        }
+        let first = self
+            .waiting
+            .iter_mut()
+            .find(|member| member.is_first())
+            .expect("the first one summarises nothing");
+        first.builder.build(&mut first.boolean, interrupt);
+        first
+    }
+
     /// Turns every member to another question, at which none is stuck yet.
     pub(crate) fn set_aim(&mut self, aim: Aim) {
         for member in std::iter::once(&mut self.active).chain(&mut self.waiting) {
@@ -46,13 +60,21 @@ impl<'a> Portfolio<'a> {
         if self.has_stalled(advice) {
             return false;
         }
-        self.active.refine(&self.settings, advice, interrupt);
+        let others: Effort = self.waiting.iter().filter(|it| !it.is_auxiliary).map(Member::effort).sum();
+        // An auxiliary member does not go on alone for much longer than the others did.
+        if self.active.is_auxiliary
+            && self.waiting.iter().all(|it| it.stuck || it.is_auxiliary)
+            && self.active.effort() > AUXILIARY_HEAD_START + others
+        {
+            self.active.stuck = true;
+        } else {
+            self.active.refine(&self.settings, advice, interrupt);
+        }
         if interrupt.is_raised() {
             return false;
         }
-        for mut challenger in self.active.challengers(&self.settings) {
-            self.active.builder.aim().into_iter().for_each(|aim| challenger.builder.set_aim(aim));
-            self.waiting.push(challenger);
+        if self.active.is_first() {
+            self.waiting.extend(self.active.new_members(&self.settings, interrupt));
         }
         let others = self.waiting.iter_mut().filter(|other| !other.stuck);
         if let Some(other) = others.min_by_key(|other| other.share_used())

@@ -6,6 +6,7 @@ use super::Member;
 use super::heuristics::Heuristics;
 use super::preconditions::Propagation;
 use crate::game::AbstractGame;
+use crate::state::ScalarId;
 use crate::term::SiteId;
 use crate::tuning::NEGLIGIBLE_SHARE;
 
@@ -27,6 +28,9 @@ pub(super) struct Round<'r, 'a> {
     pub(super) listed: Vec<SiteId>,
     /// What becomes of the unexplored states, once a tactic has decided that.
     pub(super) frontier: Option<Frontier>,
+    /// Whether the member is not worth another game.
+    pub(super) gives_up: bool,
+    diverging: Option<Vec<ScalarId>>,
 }
 
 /// What becomes of the unexplored states.
@@ -57,6 +61,8 @@ impl<'r, 'a> Round<'r, 'a> {
             learned: false,
             listed: vec![],
             frontier: None,
+            gives_up: false,
+            diverging: None,
         }
     }
 
@@ -69,6 +75,13 @@ impl<'r, 'a> Round<'r, 'a> {
     pub(super) fn frontier_matters(&self) -> bool {
         let gap = self.advice.bounds.upper - self.advice.bounds.lower;
         self.unexplored > 0.0 && self.unexplored * self.advice.frontier_worth >= NEGLIGIBLE_SHARE * gap
+    }
+
+    /// The variables that keep taking new values, if the unexplored states matter.
+    pub(super) fn diverging(&mut self) -> &[ScalarId] {
+        let matters = self.frontier_matters();
+        self.diverging
+            .get_or_insert_with(|| if matters { self.member.builder.find_diverging() } else { vec![] })
     }
 
     /// Lets `work` add predicates and carry them back.
@@ -88,9 +101,13 @@ impl<'r, 'a> Round<'r, 'a> {
     /// Puts the decisions into effect.
     pub(super) fn finish(self) {
         let (has_progress, member) = (self.has_progress(), self.member);
+        if self.gives_up {
+            member.stuck = true;
+            return;
+        }
         if !self.listed.is_empty() {
             member.builder.space.graph.machine.interpreter.precision.listed.extend(self.listed);
-            member.builder.space.graph.forget_edges();
+            member.builder.forget_edges();
         }
         if has_progress {
             member.boolean.predicates.commit();

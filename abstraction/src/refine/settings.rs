@@ -20,6 +20,8 @@ pub struct Settings {
     /// How much work that engine spends on predicates while the bounds stay where they are, before it gives
     /// up. A unit takes roughly a microsecond, but is counted, so that every run stops at the same point.
     pub patience: u64,
+    /// How many states the first game expands. A loop that needs more is one to summarise.
+    pub first_states: usize,
 }
 
 impl Default for Settings {
@@ -31,6 +33,14 @@ impl Default for Settings {
             without: vec![],
             seeds: vec![],
             patience: 30_000_000,
+            first_states: crate::tuning::FIRST_STATES,
         }
+    }
+}
+
+impl Settings {
+    /// Whether the user has left it to the tactics which values are tracked.
+    pub(super) fn tracks_freely(&self) -> bool {
+        self.tracking == Tracking::Auto
     }
 }

@@ -1,6 +1,6 @@
 //! What a symbolic state holds, in the program's own names.
 
-use frontend::cfg::{Kind, Position, Program, signed};
+use frontend::cfg::{FunctionId, Kind, NodeId, Position, Program, Variable, signed};
 use indexmap::IndexMap;
 
 use super::Machine;
@@ -13,6 +13,9 @@ pub(crate) fn name(program: &Program, (function, index): ScalarId) -> String {
     let Some(id) = function else { return program.globals[index].variable.name.clone() };
     let function = &program.functions[id];
     let name = function.locals[index].name.split('#').next().unwrap_or_default();
+    if let Some(global) = name.strip_prefix("::") {
+        return global.into();
+    }
     // Inlining names a local after its function, and makes some globals locals of the start.
     if name.contains("::") || id == program.start {
         name.into()
@@ -35,6 +38,16 @@ impl Machine<'_> {
         user_position(self.program(), self.store.stack(symbolic).iter().copied())
     }
 
+    /// The node that `symbolic` is about to execute.
+    pub(crate) fn place(&self, symbolic: SymbolicId) -> (FunctionId, NodeId) {
+        *self.store.stack(symbolic).last().expect("a state has a frame")
+    }
+
+    pub(crate) fn variable(&self, (function, index): ScalarId) -> &Variable {
+        let program = self.program();
+        function.map_or_else(|| &program.globals[index].variable, |id| &program.functions[id].locals[index])
+    }
+
     /// How many calls are open.
     pub(crate) fn depth(&self, symbolic: SymbolicId) -> usize {
         self.store.stack(symbolic).len()
@@ -46,16 +59,34 @@ impl Machine<'_> {
         integers.map(|(id, _, word)| (id, word))
     }
 
-    /// The integer variables of `symbolic` by name, each with its value.
-    pub(crate) fn named_values(&mut self, symbolic: SymbolicId) -> Vec<(String, TermId)> {
-        let mut named = vec![];
+    /// Those whose values are known, with the values.
+    pub(crate) fn known_integers(&self, symbolic: SymbolicId) -> impl Iterator<Item = (ScalarId, u64)> {
+        self.integers(symbolic).filter_map(|(id, word)| match decode(&self.interpreter, word) {
+            Value::Known(bits) => Some((id, bits)),
+            _ => None,
+        })
+    }
+
+    /// The integer variables of `symbolic`, each with its value.
+    pub(crate) fn values(&mut self, symbolic: SymbolicId) -> Vec<(ScalarId, TermId)> {
+        let mut values = vec![];
         for (id, variable, word) in self.store.scalars(symbolic) {
             let term = decode(&self.interpreter, word).term(&mut self.interpreter.terms, variable.width);
             if variable.kind == Kind::Integer && !self.interpreter.terms.facts(term).has_opaque {
-                named.push((name(self.program(), id), term));
+                values.push((id, term));
             }
         }
-        named
+        values
+    }
+
+    /// The same by name.
+    pub(crate) fn named_values(&mut self, symbolic: SymbolicId) -> Vec<(String, TermId)> {
+        self.values(symbolic).into_iter().map(|(id, term)| (name(self.program(), id), term)).collect()
+    }
+
+    /// The best name of what holds a symbol.
+    pub(crate) fn holder(&self, symbolic: SymbolicId, symbol: TermId) -> String {
+        self.holders(symbolic, symbol).into_iter().min_by_key(|name| name.contains('%')).unwrap_or_default()
     }
 
     /// The names of the variables and objects of `symbolic` that hold a symbol of `term`.
@@ -123,7 +154,7 @@ impl Machine<'_> {
         });
         let objects = self.store.objects(symbolic).map(|(object, _)| format!("{}[..]", object.name));
         let cells: Vec<_> = scalars.chain(objects).collect();
-        let &(function, _) = self.store.stack(symbolic).last().expect("a state has a frame");
+        let (function, _) = self.place(symbolic);
         let (function, line) = (&self.program().functions[function].name, self.position(symbolic).line);
         format!("{function}:{line} {{{}}}", cells.join(", "))
     }

@@ -71,9 +71,9 @@ impl<'a> Machine<'a> {
         Self::with(Interpreter::new(program, precision), StateStore::new(None))
     }
 
-    /// One for the same program that has run nothing yet.
-    pub(crate) fn sibling(&self, precision: Precision) -> Self {
-        Self::with(self.interpreter.sibling(precision), self.store.sibling())
+    /// One for the same program that has run nothing yet, and does not keep the values of `untracked`.
+    pub(crate) fn sibling(&self, precision: Precision, untracked: Scalars) -> Self {
+        Self::with(self.interpreter.sibling(precision), self.store.sibling(untracked))
     }
 
     fn with(interpreter: Interpreter<'a>, store: StateStore<'a>) -> Self {
@@ -135,24 +135,30 @@ impl<'a> Machine<'a> {
         self.interpreter.record.take().unwrap_or_default()
     }
 
-    /// The state with constants for some of its symbols.
-    pub(crate) fn instantiate(&mut self, symbolic: SymbolicId, constants: Substitution) -> SymbolicId {
-        self.load(symbolic);
-        self.store.store(&mut self.interpreter, constants, &Scalars::default()).0
+    /// The state with constants for some of its symbols, and the edge to it.
+    pub(crate) fn instantiate(
+        &mut self,
+        symbolic: SymbolicId,
+        constants: Substitution,
+    ) -> (SymbolicId, Edge) {
+        self.store_again(symbolic, constants, &Scalars::default())
     }
 
     /// The state with a symbol of its own for each of `scalars`, and the edge to it.
     pub(crate) fn forget(&mut self, symbolic: SymbolicId, scalars: &Scalars) -> (SymbolicId, Edge) {
+        self.store_again(symbolic, Substitution::default(), scalars)
+    }
+
+    fn store_again(
+        &mut self,
+        symbolic: SymbolicId,
+        constants: Substitution,
+        forgotten: &Scalars,
+    ) -> (SymbolicId, Edge) {
         self.load(symbolic);
-        let (target, definitions) = self.store.store(&mut self.interpreter, Substitution::default(), scalars);
-        (
-            target,
-            Edge {
-                target: Target::State(target),
-                reward: NumberId::ZERO,
-                update: self.intern_update(definitions),
-            },
-        )
+        let (target, definitions) = self.store.store(&mut self.interpreter, constants, forgotten);
+        let update = self.intern_update(definitions);
+        (target, Edge { target: Target::State(target), reward: NumberId::ZERO, update })
     }
 
     /// Drops the dead objects of a working state that has no symbols.

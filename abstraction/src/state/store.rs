@@ -60,6 +60,8 @@ struct LiveCells<'a> {
 pub(super) struct StateStore<'a> {
     /// Without it, everything is kept.
     liveness: Option<Rc<Liveness>>,
+    /// The variables that are symbols in every state, whatever the precision says.
+    untracked: Scalars,
     words: Slices<SymbolicId, u32>,
     stacks: Slices<StackId, (FunctionId, NodeId)>,
     live: IndexVec<StackId, LiveCells<'a>>,
@@ -113,12 +115,21 @@ fn life_of(word: u32) -> Life {
 impl<'a> StateStore<'a> {
     pub(super) fn new(liveness: Option<Rc<Liveness>>) -> Self {
         let (words, stacks, live, masks, word_buffer, stack_buffer) = Default::default();
-        Self { liveness, words, stacks, live, masks, word_buffer, stack_buffer }
+        Self {
+            liveness,
+            untracked: Scalars::default(),
+            words,
+            stacks,
+            live,
+            masks,
+            word_buffer,
+            stack_buffer,
+        }
     }
 
     /// An empty store for the same program.
-    pub(super) fn sibling(&self) -> Self {
-        Self::new(self.liveness.clone())
+    pub(super) fn sibling(&self, untracked: Scalars) -> Self {
+        Self { untracked, ..Self::new(self.liveness.clone()) }
     }
 
     fn current_stack(&mut self, interpreter: &Interpreter<'a>) -> StackId {
@@ -141,7 +152,8 @@ impl<'a> StateStore<'a> {
             register,
             id,
             variable,
-            tracked: interpreter.precision.tracks(variable, || name(program, id)),
+            tracked: !self.untracked.contains(&id)
+                && interpreter.precision.tracks(variable, || name(program, id)),
         };
         let mut object = |number, declaration: &'a Declaration, bytes: &[_]| LiveObject {
             number,

@@ -1,4 +1,4 @@
-//! Comparisons. Ones that differ by a byte swap, an extension or a common summand become one term.
+//! Comparisons. Ones that differ by a byte swap, an extension, a common summand or a common mask become one term.
 
 use frontend::cfg::{BinaryOp, Width, mask};
 
@@ -25,6 +25,12 @@ impl Terms {
             (&Term::Not(x), Term::Const(_) | Term::Not(_)) => {
                 let inverted = self.not(b);
                 self.equal(x, inverted)
+            }
+            (Term::Binary(BinaryOp::Xor, ..), _) | (_, Term::Binary(BinaryOp::Xor, ..))
+                if let Some(rest) = self.cancel_xors(a, b) =>
+            {
+                let (difference, zero) = (self.xor_of(&rest, width), self.constant(0, width));
+                self.equal(difference, zero)
             }
             (&Term::Binary(BinaryOp::Xor, x, y), Term::Const(0)) => self.equal(x, y),
             (&Term::Ite(condition, then, otherwise), Term::Const(_))

@@ -7,6 +7,8 @@ use super::{Term, TermId, Terms};
 
 /// A mask with more runs of equal bits than this stays one operand, rather than becoming wiring.
 const MOST_RUNS: usize = 8;
+/// A longer chain of exclusive-ors is not opened up.
+const MOST_XORED: usize = 32;
 
 impl Terms {
     pub(crate) fn not(&mut self, term: TermId) -> TermId {
@@ -81,17 +83,31 @@ impl Terms {
             And if none || self.are_complements(a, b) => self.constant(0, width),
             Xor if a == b => self.constant(0, width),
             Or | Xor if all || self.are_complements(a, b) => self.constant(u128::MAX, width),
-            Xor if let Some(rest) = self.without_xor(a, b).or(self.without_xor(b, a)) => rest,
+            Xor if let Some(rest) = self.cancel_xors(a, b) => self.xor_of(&rest, width),
             _ => self.intern(Term::Binary(op, a, b), width),
         }
     }
 
-    /// `x`, if `term` is `x ^ key`.
-    fn without_xor(&self, term: TermId, key: TermId) -> Option<TermId> {
-        match *self.get(term) {
-            Term::Binary(BinaryOp::Xor, x, y) | Term::Binary(BinaryOp::Xor, y, x) if y == key => Some(x),
-            _ => None,
+    pub(super) fn xor_of(&mut self, operands: &[TermId], width: Width) -> TermId {
+        operands
+            .iter()
+            .fold(self.constant(0, width), |all, &operand| self.binary(BinaryOp::Xor, all, operand))
+    }
+
+    /// The operands of nested exclusive-ors, in their order, without those that are there twice. None unless any is.
+    pub(super) fn cancel_xors(&self, a: TermId, b: TermId) -> Option<Vec<TermId>> {
+        let (mut open, mut operands) = (vec![a, b], vec![]);
+        while let Some(term) = open.pop() {
+            match *self.get(term) {
+                _ if open.len() + operands.len() > MOST_XORED => return None,
+                Term::Binary(BinaryOp::Xor, x, y) => open.extend([x, y]),
+                _ => operands.push(term),
+            }
         }
+        operands.sort_unstable();
+        let has_cancelled = operands.windows(2).any(|pair| pair[0] == pair[1]);
+        let odd = operands.chunk_by(|a, b| a == b).filter(|same| same.len() % 2 == 1);
+        has_cancelled.then(|| odd.map(|same| same[0]).collect())
     }
 
     pub(crate) fn ite(&mut self, condition: TermId, then: TermId, otherwise: TermId) -> TermId {
@@ -101,6 +117,9 @@ impl Terms {
             (Some(_), ..) => then,
             _ if then == otherwise => then,
             _ if let (positive, true) = self.strip_not(condition) => self.ite(positive, otherwise, then),
+            (_, Some(_), None) if matches!(*self.get(condition), Term::Binary(BinaryOp::Eq, a, b) if (a, b) == (otherwise, then)) => {
+                otherwise
+            }
             (_, Some(1), Some(0)) => self.resize(condition, width),
             (_, Some(0), Some(1)) => {
                 let negated = self.not(condition);

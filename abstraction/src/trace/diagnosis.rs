@@ -46,7 +46,10 @@ pub(crate) fn warnings(builder: &GameBuilder, advice: &Advice, hint: &str) -> Ve
             continue;
         }
         let origin = match imprecision {
-            Imprecision::Move(step) => first_unmodelled(&machine.update(step.update).fresh),
+            Imprecision::Move(step) => first_unmodelled(&machine.update(step.update).fresh).map(|id| {
+                let source = step.source.filter(|_| machine.interpreter.unmodelled(id).cause == Cause::Float);
+                source.and_then(|source| unmodelled_origin(builder, source.symbolic)).unwrap_or(id)
+            }),
             Imprecision::Branch(_) => unmodelled_origin(builder, symbolic),
         };
         found.insert(match origin {
@@ -153,25 +156,21 @@ fn unknown_value(builder: &GameBuilder, id: UnmodelledId, node: NodeId) -> Optio
     unmodelled_origin(builder, built.state(source)?.symbolic)
 }
 
-/// Something unmodelled that made symbols on the way to `symbolic`, while it had some.
+/// Something unmodelled that made symbols on the way to `symbolic`, while it had some. Arithmetic that fails for
+/// want of a known value is named just if nothing before it explains why the value is not known.
 fn unmodelled_origin(builder: &GameBuilder, symbolic: SymbolicId) -> Option<UnmodelledId> {
     let graph = &builder.space.graph;
-    let unmodelled_in = |update| first_unmodelled(&graph.machine.update(update).fresh);
-    if let Some(id) = graph.unmodelled_branching(symbolic) {
-        return Some(id);
-    }
+    let is_root = |&id: &UnmodelledId| graph.machine.interpreter.unmodelled(id).cause != Cause::Float;
+    let mut found = Vec::from_iter(graph.unmodelled_branching(symbolic));
     let mut symbolics = IndexSet::from([symbolic]);
     let mut next = 0;
-    while let Some(&symbolic) = symbolics.get_index(next) {
-        for update in graph.updates_into(symbolic) {
-            if let Some(id) = unmodelled_in(update) {
-                return Some(id);
-            }
-        }
+    while let Some(&symbolic) = symbolics.get_index(next).filter(|_| !found.iter().any(is_root)) {
+        let updates = graph.updates_into(symbolic);
+        found.extend(updates.filter_map(|update| first_unmodelled(&graph.machine.update(update).fresh)));
         symbolics.extend(graph.arrivals(symbolic).iter().map(|arrival| arrival.source));
         next += 1;
     }
-    None
+    found.iter().copied().find(is_root).or(found.first().copied())
 }
 
 pub(crate) fn of_unmodelled(machine: &Machine, id: UnmodelledId, certain: bool) -> Diagnostic {

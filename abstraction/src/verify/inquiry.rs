@@ -2,22 +2,28 @@
 
 use dashu::rational::RBig;
 use frontend::{Checks, Diagnostic};
-use games::{Advice, Exact, Interrupt, Knowledge, Objective, Outcome, Query, Reason, Refinement, Round};
+use games::{
+    Abstraction, Advice, Exact, Interrupt, Knowledge, Objective, Outcome, Query, Reason, Refinement, Round,
+    Size,
+};
 
 use super::safety::Safety;
 use super::{OpenChecks, Progress};
 use crate::engine::Engine;
 use crate::game::Aim;
 use crate::trace::diagnosis;
-use crate::tuning::{MINOR_SHARE, NEGLIGIBLE_CHANCE, SAFETY_HEAD_START};
+use crate::tuning::{CHECKED_HEAD_START, CHECKED_SHARE, MINOR_SHARE, NEGLIGIBLE_CHANCE, SAFETY_HEAD_START};
+
+const HAS_GAME: &str = "a decision is that of a loop which has had a turn";
 
 /// The engines of one property.
 pub(super) struct Inquiry<'i, 'a> {
     make: &'i dyn Fn(Checks) -> Engine<'a>,
     aim: Option<Aim>,
-    unchecked: Engine<'a>,
-    /// Made when it has its first turn.
+    /// Each is made when it has its first turn.
+    unchecked: Option<Engine<'a>>,
     checked: Option<Engine<'a>>,
+    prefers_checked: bool,
     /// None if undefined behaviour is not looked for outside the slice.
     safety: Option<&'i mut Safety<'a>>,
     interrupt: &'i Interrupt,
@@ -69,14 +75,15 @@ impl<'i, 'a> Inquiry<'i, 'a> {
         make: &'i dyn Fn(Checks) -> Engine<'a>,
         aim: Option<Aim>,
         safety: Option<&'i mut Safety<'a>>,
+        prefers_checked: bool,
         interrupt: &'i Interrupt,
     ) -> Self {
-        Self { make, aim, unchecked: aimed(make(Checks::Dropped), aim), checked: None, safety, interrupt }
+        Self { make, aim, unchecked: None, checked: None, prefers_checked, safety, interrupt }
     }
 
     pub(super) fn set_aim(&mut self, aim: Aim) {
         self.aim = Some(aim);
-        self.checked.iter_mut().chain([&mut self.unchecked]).for_each(|engine| engine.set_aim(aim));
+        self.checked.iter_mut().chain(&mut self.unchecked).for_each(|engine| engine.set_aim(aim));
     }
 
     pub(super) fn decide(
@@ -97,7 +104,7 @@ impl<'i, 'a> Inquiry<'i, 'a> {
             });
             if turn != Turn::Safety && max_refinements.is_some_and(|most| rounds.len() > most) {
                 reason = Reason::RefinementLimit;
-                loops.unchecked.stop(&self.unchecked, reason, self.interrupt);
+                self.unchecked.iter().for_each(|engine| loops.unchecked.stop(engine, reason, self.interrupt));
                 self.checked.iter().for_each(|engine| loops.checked.stop(engine, reason, self.interrupt));
             }
             if turn == Turn::Safety {
@@ -114,7 +121,8 @@ impl<'i, 'a> Inquiry<'i, 'a> {
         }
         let knowledge = loops.knowledge();
         let is_checked = loops.checked.rounds() > 0
-            && loops.checked.knowledge().bounds().gap() <= loops.widened().bounds().gap();
+            && (loops.unchecked.rounds() == 0
+                || loops.checked.knowledge().bounds().gap() <= loops.widened().bounds().gap());
         let advice = if is_checked { &loops.checked } else { &loops.unchecked }.advice();
         let advice = advice.filter(|_| !knowledge.suffices()).map_or_else(Advice::default, Advice::clone);
         Decision {
@@ -128,46 +136,65 @@ impl<'i, 'a> Inquiry<'i, 'a> {
     fn next_turn(&self, loops: &Loops, is_at_limit: bool) -> Option<Turn> {
         let safety =
             self.safety.as_deref().filter(|safety| safety.can_go_on() && !self.interrupt.is_raised());
-        if loops.unchecked.rounds() == 0 {
+        let has_game = loops.unchecked.rounds() + loops.checked.rounds() > 0;
+        if has_game && (self.interrupt.is_raised() || loops.knowledge().suffices()) {
+            return None;
+        }
+        let effort = |engine: &Option<Engine>| engine.as_ref().map_or(0, Engine::effort);
+        let can_check = loops.checked.stopped().is_none() && !is_at_limit;
+        if self.prefers_checked && can_check {
+            let others = effort(&self.unchecked).max(self.safety.as_deref().map_or(0, Safety::effort));
+            if !has_game || effort(&self.checked) < CHECKED_HEAD_START + CHECKED_SHARE * others {
+                return Some(Turn::Checked);
+            }
+        }
+        if loops.unchecked.rounds() == 0 && !is_at_limit {
             // Most programs are shown to be defined at once, and then no round needs widening.
             let goes_first =
                 |it: &Safety| it.effort() < SAFETY_HEAD_START && it.probability().upper > NEGLIGIBLE_CHANCE;
             return Some(if safety.is_some_and(goes_first) { Turn::Safety } else { Turn::Unchecked });
-        }
-        if self.interrupt.is_raised() || loops.knowledge().suffices() {
-            return None;
         }
         let is_found = self.safety.as_deref().is_some_and(Safety::is_found);
         let (known, slack) = (loops.unchecked.knowledge(), loops.slack.enclosure().hi);
         let mut turns = vec![];
         // While the checks are open, the bounds without them are worth having.
         if loops.unchecked.stopped().is_none()
+            && !is_at_limit
             && (known.bounds().gap() > slack || !known.suffices() && !is_found)
         {
-            turns.push((self.unchecked.effort(), Turn::Unchecked));
+            turns.push((effort(&self.unchecked), Turn::Unchecked));
         }
         if loops.slack_matters() {
             // No smaller probability helps a reward that has no bound.
             let safety = safety.filter(|_| slack.is_finite() || !is_found);
             turns.extend(safety.map(|safety| (safety.effort(), Turn::Safety)));
-            if loops.checked.stopped().is_none() && !is_at_limit {
+            if can_check {
                 let wait = if safety.is_some() { SAFETY_HEAD_START } else { 0 };
-                turns.push((wait + self.checked.as_ref().map_or(0, Engine::effort), Turn::Checked));
+                turns.push((wait + effort(&self.checked), Turn::Checked));
             }
         }
         turns.into_iter().min_by_key(|&(effort, _)| effort).map(|(_, turn)| turn)
     }
 
     fn take(&mut self, turn: Turn, loops: &mut Loops, on_round: &mut dyn FnMut(Round)) {
-        let mut report =
-            |round: &Round, known: Knowledge| on_round(Round { bounds: known.bounds(), ..*round });
+        // The work of both engines counts towards the totals of a round.
+        let other = if turn == Turn::Checked { &self.unchecked } else { &self.checked };
+        let other = other.as_ref().map(Engine::size).unwrap_or_default();
+        let mut report = |round: &Round, known: Knowledge| {
+            let predicates_found = round.size.predicates_found + other.predicates_found;
+            let size =
+                Size { predicates_found, sat_calls: round.size.sat_calls + other.sat_calls, ..round.size };
+            on_round(Round { bounds: known.bounds(), size, ..*round });
+        };
         match turn {
             Turn::Safety => {
                 self.safety.iter_mut().for_each(|safety| safety.step());
                 loops.slack = self.slack(loops.query);
             }
             Turn::Unchecked => {
-                loops.unchecked.step(&mut self.unchecked, self.interrupt, &mut |round, known| {
+                let engine =
+                    self.unchecked.get_or_insert_with(|| aimed((self.make)(Checks::Dropped), self.aim));
+                loops.unchecked.step(engine, self.interrupt, &mut |round, known| {
                     report(round, known.widened(&loops.slack).meet(loops.checked.knowledge()));
                 })
             }
@@ -199,7 +226,8 @@ impl<'i, 'a> Inquiry<'i, 'a> {
     }
 
     fn open_checks(&self, loops: &Loops) -> Option<OpenChecks> {
-        let safety = self.safety.as_deref().filter(|safety| !safety.is_found())?;
+        let is_just_checked = loops.unchecked.rounds() == 0 && loops.checked.rounds() > 0;
+        let safety = self.safety.as_deref().filter(|safety| !safety.is_found() && !is_just_checked)?;
         let bounds = loops.unchecked.knowledge().bounds();
         let matters = loops.slack_matters() && !loops.knowledge().suffices();
         // The checked engine may have come as close as the other, and then something else is in the way.
@@ -210,8 +238,8 @@ impl<'i, 'a> Inquiry<'i, 'a> {
     }
 
     pub(super) fn warnings(&self, decision: &Decision) -> Vec<Diagnostic> {
-        let engine = self.checked.as_ref().filter(|_| decision.is_checked).unwrap_or(&self.unchecked);
-        let mut warnings = engine.warnings(&decision.outcome.advice);
+        let engine = if decision.is_checked { &self.checked } else { &self.unchecked };
+        let mut warnings = engine.as_ref().expect(HAS_GAME).warnings(&decision.outcome.advice);
         if let Some(safety) = self.safety.as_deref() {
             warnings.extend_from_slice(safety.found());
             if decision.is_open && warnings.is_empty() {
@@ -224,7 +252,8 @@ impl<'i, 'a> Inquiry<'i, 'a> {
     /// The engine with the better bounds, and by how much a probability in its games may be off.
     pub(super) fn into_engine(self, decision: &Decision) -> (Engine<'a>, f64) {
         let slack = self.undefined();
-        self.checked.filter(|_| decision.is_checked).map_or((self.unchecked, slack), |engine| (engine, 0.0))
+        let (engine, slack) = if decision.is_checked { (self.checked, 0.0) } else { (self.unchecked, slack) };
+        (engine.expect(HAS_GAME), slack)
     }
 }
 

@@ -9,6 +9,8 @@
 //!    answer.
 //! 3. Where `q` stays too large, the *checked* one finds the value with the checks kept.
 //!
+//! In a large program the two slices are most of it, and each is dear to make. There the checked loop goes first.
+//!
 //! `unfinished` then turns the last game to the question of how runs stop.
 
 mod inquiry;
@@ -26,6 +28,7 @@ pub use self::unfinished::{Manner, Unfinished};
 use crate::Settings;
 use crate::engine::{Engine, Method};
 use crate::game::Aim;
+use crate::tuning::LARGE_PROGRAM;
 
 /// Checks the properties of one program.
 pub struct Verifier<'a> {
@@ -92,7 +95,7 @@ pub struct Answer<'a> {
 }
 
 impl<'a> Verifier<'a> {
-    /// If it `assumes_defined`, it looks for undefined behaviour just in what a property depends on.
+    /// If it `assumes_defined`, it does not look for undefined behaviour.
     ///
     /// `shared` stops the work that the properties share. To stop at once, raise it with the interrupt of the check.
     pub fn new(
@@ -116,13 +119,14 @@ impl<'a> Verifier<'a> {
         let Question { monitor, query, is_short, max_refinements } = question;
         let mut query = query.clone();
         if let Objective::TotalReward { most } = &mut query.objective {
-            most.clone_from(&lowered.reduced(monitor, Checks::Dropped).most_earned);
+            *most = lowered.most_earned(monitor).cloned();
         }
         let safety = (!assumes_defined && !lowered.mentions_undefined(monitor))
             .then(|| safety.get_or_insert_with(|| Safety::new(lowered, settings, shared.clone())));
         let make = |checks| Engine::new(method, lowered.reduced(monitor, checks), settings);
         let aim = lowered.monitor(monitor).fates.then_some(Aim::TARGET);
-        let mut inquiry = Inquiry::new(&make, aim, safety, interrupt);
+        let prefers_checked = safety.is_some() && lowered.size() >= LARGE_PROGRAM;
+        let mut inquiry = Inquiry::new(&make, aim, safety, prefers_checked, interrupt);
 
         let mut decision = inquiry.decide(&query, max_refinements, tell);
         let mut warnings = inquiry.warnings(&decision);

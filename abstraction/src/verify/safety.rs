@@ -19,8 +19,11 @@ const ERROR: f64 = 0.5;
 
 pub(super) struct Safety<'a> {
     lowered: &'a Lowered,
-    /// None if the front end has ruled undefined behaviour out.
+    settings: Settings,
+    /// Made in the first step.
     engine: Option<Engine<'a>>,
+    /// Whether the front end has ruled undefined behaviour out.
+    is_ruled_out: bool,
     refinement: Refinement,
     /// The undefined behaviour that some run is proved to have.
     found: Vec<Diagnostic>,
@@ -36,13 +39,12 @@ impl<'a> Safety<'a> {
     pub(super) fn new(lowered: &'a Lowered, settings: &Settings, interrupt: Interrupt) -> Self {
         let settings =
             Settings { max_depth: settings.max_depth, seeds: settings.seeds.clone(), ..Settings::default() };
-        let mut engine = lowered.checks().map(|program| Engine::new(Method::Game, program, &settings));
-        engine.iter_mut().for_each(|engine| engine.set_aim(Aim::Undefined));
-        Self { lowered, engine, refinement: Refinement::new(&query()), found: vec![], interrupt }
+        let (refinement, is_ruled_out) = (Refinement::new(&query()), !lowered.has_checks());
+        Self { lowered, settings, engine: None, is_ruled_out, refinement, found: vec![], interrupt }
     }
 
     pub(super) fn probability(&self) -> Bounds {
-        if self.engine.is_some() { self.refinement.knowledge().bounds() } else { Bounds::default() }
+        if self.is_ruled_out { Bounds::default() } else { self.refinement.knowledge().bounds() }
     }
 
     pub(super) fn is_found(&self) -> bool {
@@ -51,9 +53,7 @@ impl<'a> Safety<'a> {
 
     /// Whether a further round may lower the probability by much.
     pub(super) fn can_go_on(&self) -> bool {
-        self.engine.is_some()
-            && self.refinement.stopped().is_none()
-            && !self.refinement.knowledge().suffices()
+        !self.is_ruled_out && self.refinement.stopped().is_none() && !self.refinement.knowledge().suffices()
     }
 
     pub(super) fn effort(&self) -> Effort {
@@ -61,7 +61,12 @@ impl<'a> Safety<'a> {
     }
 
     pub(super) fn step(&mut self) {
-        let (Some(engine), interrupt) = (&mut self.engine, &self.interrupt) else { return };
+        let interrupt = &self.interrupt;
+        let engine = self.engine.get_or_insert_with(|| {
+            let mut engine = Engine::new(Method::Game, self.lowered.checks(), &self.settings);
+            engine.set_aim(Aim::Undefined);
+            engine
+        });
         self.refinement.step(engine, interrupt, &mut |round, _| {
             let Bounds { lower, upper } = round.bounds;
             log::info!(
@@ -87,9 +92,10 @@ impl<'a> Safety<'a> {
 
     /// The checks that fail in the last game. If none does, those that the front end has not ruled out.
     pub(super) fn open_checks(&self) -> Vec<Diagnostic> {
-        let Some(engine) = &self.engine else { return vec![] };
-        let endings: Vec<Ending> = engine.builder().built.endings.keys().copied().collect();
-        if endings.is_empty() { self.lowered.open_checks() } else { undefined(engine, &endings, false) }
+        let Some(engine) = self.engine.as_ref().filter(|it| !it.builder().built.endings.is_empty()) else {
+            return self.lowered.open_checks();
+        };
+        undefined(engine, &Vec::from_iter(engine.builder().built.endings.keys().copied()), false)
     }
 
     /// What keeps the probability from being known.

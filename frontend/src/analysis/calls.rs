@@ -11,6 +11,8 @@ pub(super) struct CallGraph {
     pub bottom_up: Vec<FunctionId>,
     /// Whether a function is on a cycle.
     pub recursive: IndexVec<FunctionId, bool>,
+    /// Whether its address is taken.
+    pub addressed: IndexVec<FunctionId, bool>,
     /// Whether a function is a library model that never calls back into the program.
     pub within_library: IndexVec<FunctionId, bool>,
 }
@@ -42,7 +44,13 @@ impl CallGraph {
         }
         graph.extend_with_edges(edges);
         let none = index_vec![false; program.functions.len()];
-        let mut calls = Self { bottom_up: Vec::new(), recursive: none.clone(), within_library: none };
+        let mut calls = Self {
+            bottom_up: Vec::new(),
+            recursive: none.clone(),
+            addressed: none.clone(),
+            within_library: none,
+        };
+        graph.neighbors(pointer).for_each(|function| calls.addressed[function.index()] = true);
         for component in kosaraju_scc(&graph) {
             for &member in component.iter().filter(|&&member| member != pointer) {
                 let function = FunctionId::new(member.index());

@@ -3,7 +3,7 @@
 //! Locals have a live range each. Globals and memory outlive a call, so for them each node has a summary of the
 //! rest of its call, in the manner of Sharir and Pnueli, and the summaries along a stack are composed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
@@ -181,18 +181,19 @@ impl Liveness {
                 .collect(),
             cells,
         };
-        let mut stale: IndexVec<FunctionId, bool> = index_vec![true; program.functions.len()];
-        while let Some(&function) = facts.calls.bottom_up.iter().find(|&&function| stale[function]) {
-            stale[function] = false;
+        let mut ranks: IndexVec<FunctionId, usize> = index_vec![0; program.functions.len()];
+        facts.calls.bottom_up.iter().enumerate().for_each(|(rank, &function)| ranks[function] = rank);
+        let mut stale: BTreeSet<usize> = (0..ranks.len()).collect();
+        while let Some(function) = stale.pop_first().map(|rank| facts.calls.bottom_up[rank]) {
             for &node in facts.functions[function].flow.order.iter().rev() {
                 let site = Site { function, node };
                 let summary =
                     liveness.summarise(program, facts, site, &accesses[function][node], nothing.clone());
                 if summary != liveness.summaries[function][node] {
                     liveness.summaries[function][node] = summary;
-                    stale[function] |= facts.functions[function].flow.is_header(node);
+                    stale.extend(facts.functions[function].flow.is_header(node).then_some(ranks[function]));
                     if node == program.functions[function].entry {
-                        facts.functions[function].callers.iter().for_each(|it| stale[it.function] = true);
+                        stale.extend(facts.functions[function].callers.iter().map(|it| ranks[it.function]));
                     }
                 }
             }
@@ -269,7 +270,10 @@ impl Liveness {
             Op::Choose(Var::Global(id), _) => is_dead(id.index()..id.index() + 1),
             Op::Havoc(..) => facts.writes(program, site).is_some_and(|access| {
                 let declared = access.spans.iter().all(|span| declaration(program, span.region).is_some());
-                declared && !access.invalid && self.cells.touched(&access).all(is_dead)
+                declared
+                    && !access.invalid
+                    && !facts.leaks_function(program, site)
+                    && self.cells.touched(&access).all(is_dead)
             }),
             _ => false,
         }

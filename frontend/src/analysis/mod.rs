@@ -28,16 +28,27 @@ pub(crate) use values::{Facts, Site};
 
 use crate::cfg::{Op, Program, Step, Var};
 use transform::{
-    Inliner, distinguish_names, fold, forward, insert_checks, localise_globals, merge_returns,
-    open_conditions, remove_implied_checks, slice, split, tidy,
+    Inliner, distinguish_names, fold, forward, insert_checks, keep_distances, localise_globals,
+    merge_returns, open_conditions, remove_implied_checks, slice, split, tidy,
 };
 
 /// Each round opens chances for the next, but those after so many are seldom worth their time.
 const MOST_ROUNDS: usize = 4;
+/// Nor are those after so much [work](Facts::work), which takes about a tenth of a second.
+const MOST_WORK: usize = 150_000;
 
 /// A smaller program with the same value. Each function's nodes are numbered in reverse postorder.
 pub(crate) fn reduce(program: Program) -> Program {
     let mut program = in_rounds(program, false);
+    if program.functions.iter_mut().map(keep_distances).filter(|&has_changed| has_changed).count() > 0 {
+        simplify(&mut program);
+        let facts = Facts::of(&program);
+        fold(&mut program, &facts);
+        simplify(&mut program);
+        let facts = Facts::of(&program);
+        slice(&mut program, &facts);
+        tidy(&mut program);
+    }
     remove_implied_checks(&mut program);
     simplify(&mut program);
     remove_dead_choices(&mut program);
@@ -58,12 +69,16 @@ fn slow_sums(program: &Program) -> rustc_hash::FxHashSet<Site> {
 fn in_rounds(mut program: Program, adds_checks: bool) -> Program {
     program.functions.iter_mut().for_each(merge_returns);
     tidy(&mut program);
-    let mut inliner = Inliner::new();
+    let (mut inliner, mut work) = (Inliner::new(), 0);
     for round in 0..MOST_ROUNDS {
+        localise_globals(&mut program);
+        tidy(&mut program);
         let inlined = inliner.inline(&mut program, round > 0);
         tidy(&mut program);
         let before = size(&program);
-        localise_globals(&mut program);
+        if inlined {
+            localise_globals(&mut program);
+        }
         simplify(&mut program);
 
         let facts = Facts::of(&program);
@@ -76,14 +91,16 @@ fn in_rounds(mut program: Program, adds_checks: bool) -> Program {
         let facts = Facts::of(&program);
         slice(&mut program, &facts);
         tidy(&mut program);
-        if round > 0 && !inlined && !was_split && size(&program) >= before {
+        work += facts.work;
+        log::debug!("reduction: {before} nodes before round {round}, and {} after it", size(&program));
+        if round > 0 && !inlined && !was_split && size(&program) >= before || work > MOST_WORK {
             break;
         }
     }
     program
 }
 
-fn size(program: &Program) -> usize {
+pub(crate) fn size(program: &Program) -> usize {
     program.functions.iter().map(|function| function.nodes.len()).sum()
 }
 

@@ -52,7 +52,18 @@ impl Leeway {
                 (_, false, _) => nearest.next_down(),
             }
         };
-        Self::between(outwards(least, false), outwards(greatest, true))
+        let (least, greatest) = (outwards(least, false), outwards(greatest, true));
+        // A wider format has room for a number that overflows in this one.
+        if least.is_finite() && greatest.is_finite() { Self::between(least, greatest) } else { Self::ANY }
+    }
+
+    /// With each end moved outwards by so many values of that width.
+    pub(super) fn widened(self, steps: usize, width: Width) -> Self {
+        let [least, greatest] = (0..steps).fold(self.ends(), |[least, greatest], _| match width {
+            32 => [(least as f32).next_down().into(), (greatest as f32).next_up().into()],
+            _ => [least.next_down(), greatest.next_up()],
+        });
+        Self::between(least, greatest)
     }
 
     /// That of the result of arithmetic or a conversion. Each is monotone in an operand, so the ends decide it.

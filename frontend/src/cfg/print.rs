@@ -119,6 +119,7 @@ impl Scope<'_> {
             Op::Choose(_, Choice::Between(least, most)) => call(&format!("from {least} to "), &[most]),
             Op::Choose(_, Choice::Any) => "any".into(),
             Op::Choose(_, Choice::Unmodelled(what)) => format!("unmodelled: {what}"),
+            Op::Float(_, super::FloatOp::Math(math), operands) => self.call(math.name(), operands),
             Op::Float(_, op, operands) => self.call(&format!("float.{op:?}"), operands),
             Op::Load(_, address) => format!("[{}]", self.expr(address)),
             Op::Store { address, value } => {

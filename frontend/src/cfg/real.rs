@@ -1,19 +1,21 @@
-//! `float` and `double` values, read in two ways at once.
+//! Floating-point values, read in two ways at once.
 //!
 //! The program sees IEEE 754 arithmetic. A probability or a reward is exact arithmetic on the numbers as
 //! written. So each value carries both results.
+//!
+//! A `long double` that is wider than a `double` is known by the two doubles next to it, which are often the same.
 
 use dashu::base::BitTest;
 use dashu::float::round::mode::HalfEven;
 use dashu::rational::RBig;
 
 use super::leeway::{self, Leeway};
-use super::{RealRange, Rounding, Width, mask, signed};
+use super::{Math, RealRange, Rounding, Width, mask, signed};
 
 /// An exact value with more bits than this is dropped, so that a loop cannot grow one without limit.
-const MOST_EXACT_BITS: usize = 1 << 14;
+pub(super) const MOST_EXACT_BITS: usize = 1 << 14;
 
-/// A `float` or a `double`.
+/// A `float`, a `double` or a `long double`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Real {
     bits: u64,
@@ -61,6 +63,8 @@ pub enum FloatOp {
     ToSigned,
     /// To an unsigned integer, towards zero.
     ToUnsigned,
+    /// A function of `<math.h>`.
+    Math(Math),
     /// The sum of the exact values, rounded once, so that equal sums are equal values.
     ExactAdd,
     /// The condition that `a <= b` holds for the exact values.
@@ -68,7 +72,7 @@ pub enum FloatOp {
 }
 
 impl Real {
-    /// The value nearest to `exact`. `width` is 32 or 64.
+    /// The value nearest to `exact`, if `width` is 32 or 64.
     pub fn nearest(exact: RBig, width: Width) -> Self {
         let value = if width == 32 { exact.to_f32().value().into() } else { exact.to_f64().value() };
         Self::new(value, width, Some(exact))
@@ -80,13 +84,13 @@ impl Real {
         Self::nearest(exact, width).within(leeway)
     }
 
-    fn within(self, leeway: Leeway) -> Self {
+    pub(super) fn within(self, leeway: Leeway) -> Self {
         let [least, greatest] = leeway.ends();
         Self { leeway: (least != greatest).then_some(leeway), ..self }
     }
 
     /// The least and the greatest that an operation may see.
-    fn ends(&self, is_sum: bool) -> [f64; 2] {
+    pub(super) fn ends(&self, is_sum: bool) -> [f64; 2] {
         self.leeway.filter(|it| is_sum || !it.is_for_sums).map_or([self.value(); 2], Leeway::ends)
     }
 
@@ -102,18 +106,18 @@ impl Real {
         Self { bits, width, exact: (bits == 0).then_some(RBig::ZERO), leeway: None }
     }
 
-    fn new(value: f64, width: Width, exact: Option<RBig>) -> Self {
+    pub(super) fn new(value: f64, width: Width, exact: Option<RBig>) -> Self {
         let bits = if width == 32 { (value as f32).to_bits().into() } else { value.to_bits() };
         let exact = exact.filter(|r| r.numerator().bit_len() + r.denominator().bit_len() <= MOST_EXACT_BITS);
         Self { bits, width, exact, leeway: None }
     }
 
-    /// The IEEE 754 encoding, unless it depends on when the target rounds.
+    /// The IEEE 754 encoding, unless it is that of a `long double`, or depends on how the target rounds.
     pub fn bits(&self) -> Option<u64> {
-        self.leeway.is_none_or(|it| it.is_for_sums).then_some(self.bits)
+        (self.width <= 64 && self.leeway.is_none_or(|it| it.is_for_sums)).then_some(self.bits)
     }
 
-    /// 32 or 64.
+    /// That of its type, with any padding.
     pub fn width(&self) -> Width {
         self.width
     }
@@ -128,9 +132,13 @@ impl Real {
         match range {
             RealRange::Probability => self.exact().map(|exact| (&RBig::ZERO..=&RBig::ONE).contains(&exact)),
             RealRange::Reward => self.exact().map(|exact| *exact >= RBig::ZERO),
-            RealRange::Integer(width, signed) => Some(
-                if signed { FloatOp::ToSigned } else { FloatOp::ToUnsigned }.unary(self, width).is_some(),
-            ),
+            RealRange::Integer(width, signed) => {
+                let op = if signed { FloatOp::ToSigned } else { FloatOp::ToUnsigned };
+                let ends = self.ends(false);
+                let [least, greatest] = ends.map(|end| op.unary(&Self::new(end, 64, None), width).is_some());
+                let may_cross = ends[0] < 0.0 && ends[1] > 0.0;
+                (least == greatest && (least || !may_cross)).then_some(least)
+            }
         }
     }
 
@@ -149,6 +157,11 @@ impl FloatOp {
     /// The result, `width` bits wide, or none where neither C nor exact arithmetic gives one, or it depends on
     /// when the target rounds.
     pub fn apply(self, operands: &[Number], width: Width, rounding: Rounding) -> Option<Number> {
+        let gives_long = width > 64 && !matches!(self, Self::ToSigned | Self::ToUnsigned);
+        let rounding = if gives_long { Rounding::Extended } else { rounding };
+        if let (Self::Math(math), [Number::Real(a), ..], [.., Number::Real(b)]) = (self, operands, operands) {
+            return math.apply(a, b, width, rounding).map(Number::Real);
+        }
         let result = self.rounded(operands, width)?;
         let (a, b) = match (operands, &result) {
             _ if matches!(self, Self::ExactAdd | Self::ExactLe) => return Some(result),

@@ -49,11 +49,17 @@ pub(super) struct Target {
 
 /// A `switch` whose body is being lowered.
 pub(super) struct Switch {
-    /// What is switched on.
-    pub(super) value: Value,
-    /// The open node where no case so far has matched.
-    pub(super) unmatched: Target,
+    /// The type of what is switched on.
+    pub(super) ty: crate::types::Type,
+    pub(super) cases: Vec<Case>,
     pub(super) default: Option<Target>,
+}
+
+/// A label in a `switch`, with its least and its greatest value, and its offset in the source.
+pub(super) struct Case {
+    pub(super) values: [i128; 2],
+    pub(super) target: Target,
+    pub(super) offset: usize,
 }
 
 enum Destination<'a> {

@@ -5,6 +5,7 @@
 //! are one pass: each construct yields a typed [`value::Value`] and appends its effects to a
 //! [`graph::Graph`].
 
+mod assembly;
 mod assumptions;
 mod bits;
 mod call;
@@ -27,6 +28,7 @@ mod unwind;
 mod value;
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -44,7 +46,6 @@ use crate::cfg::{
 use crate::lowered::Property;
 use crate::syntax::Unit;
 use crate::{Diagnostic, Entry, Lowered, Monitor, Place, Target};
-use std::rc::Rc;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 

@@ -1,20 +1,19 @@
 //! Statements.
 
 use lang_c::ast::{
-    AsmStatement, BinaryOperator, BlockItem, ForInitializer, ForStatement, IfStatement, Label, Statement,
-    SwitchStatement,
+    BinaryOperator, BlockItem, ForInitializer, ForStatement, IfStatement, Label, Statement, SwitchStatement,
 };
 use lang_c::span::Node;
 
 use super::bits::and;
-use super::expression::{Syntax, literal};
-use super::jump::{Switch, Target};
-use super::place::Location;
+use super::expression::Syntax;
+use super::jump::{Case, Switch, Target};
 use super::value::Value;
 use super::{Lowerer, Result};
-use crate::cfg::{Expr, Kind, NodeId};
+use crate::cfg::{Expr, NodeId};
 
-const ASSEMBLY: &str = "inline assembly";
+/// The most cases of a `switch` that are tested one after another.
+const MOST_IN_TURN: usize = 16;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn statement(&mut self, statement: &'a Node<Statement>) -> Result<()> {
@@ -166,16 +165,50 @@ impl<'a> Lowerer<'a> {
         value.expr = self.graph.share(value.expr);
         let (unmatched, exit) = (self.jump_target(), self.jump_target());
         self.graph.jump(unmatched.node);
-        self.frame.jumps.switches.push(Switch { value, unmatched, default: None });
+        self.frame.jumps.switches.push(Switch { ty: value.ty.clone(), cases: Vec::new(), default: None });
         self.frame.jumps.breaks.push(exit);
         self.statement(&syntax.statement)?;
         self.graph.jump(exit.node);
         self.frame.jumps.breaks.pop();
-        let switch = self.frame.jumps.switches.pop().expect("pushed above");
-        self.graph.at = switch.unmatched.node;
-        self.jump(unmatched.live, switch.default.unwrap_or(exit))?;
-        self.graph.at = exit.node;
+        let mut switch = self.frame.jumps.switches.pop().expect("pushed above");
+        if switch.cases.len() > MOST_IN_TURN {
+            switch.cases.retain(|case| {
+                case.values[0] <= case.values[1] || !switch.ty.is_signed() && case.values[1] < 0
+            });
+            // The values of an unsigned type of 128 bits that are kept as negative ones are its greatest.
+            switch.cases.sort_by_key(|case| (!switch.ty.is_signed() && case.values[0] < 0, case.values));
+        }
+        let end = self.graph.offset;
+        self.graph.at = unmatched.node;
+        self.find_case(&value, &switch.cases, unmatched, switch.default.unwrap_or(exit))?;
+        (self.graph.at, self.graph.offset) = (exit.node, end);
         Ok(())
+    }
+
+    /// Goes from `start` to the case that has the value, by binary search if there are many.
+    fn find_case(&mut self, value: &Value, cases: &[Case], start: Target, default: Target) -> Result<()> {
+        if cases.len() > MOST_IN_TURN {
+            let (low, high) = cases.split_at(cases.len() / 2);
+            let is_low = self.compare_case(value, &BinaryOperator::Less, high[0].values[0])?;
+            let otherwise = self.graph.split(is_low);
+            self.find_case(value, low, start, default)?;
+            self.graph.at = otherwise;
+            return self.find_case(value, high, start, default);
+        }
+        for &Case { values: [least, greatest], target, offset } in cases {
+            self.graph.offset = offset;
+            let matches = match least == greatest {
+                true => self.compare_case(value, &BinaryOperator::Equals, least)?,
+                false => and(
+                    self.compare_case(value, &BinaryOperator::GreaterOrEqual, least)?,
+                    self.compare_case(value, &BinaryOperator::LessOrEqual, greatest)?,
+                ),
+            };
+            let otherwise = self.graph.split(matches);
+            self.jump(start.live, target)?;
+            self.graph.at = otherwise;
+        }
+        self.jump(start.live, default)
     }
 
     fn label(&mut self, label: &'a Label) -> Result<()> {
@@ -185,69 +218,26 @@ impl<'a> Lowerer<'a> {
         let Some(mut switch) = self.frame.jumps.switches.pop() else {
             return self.fail("this label is not inside a `switch`");
         };
-        let target = self.landmark();
-        let matches = match label {
-            Label::Case(value) => Some(self.compare_case(&switch.value, &BinaryOperator::Equals, value)?),
-            Label::CaseRange(range) => Some(and(
-                self.compare_case(&switch.value, &BinaryOperator::GreaterOrEqual, &range.node.low)?,
-                self.compare_case(&switch.value, &BinaryOperator::LessOrEqual, &range.node.high)?,
-            )),
+        let (target, offset) = (self.landmark(), self.graph.offset);
+        let mut constant = |syntax| {
+            let bits = self.integer_constant(syntax)?;
+            Ok(self.integer(bits as u128, switch.ty.clone()).as_integer().expect("it is an integer constant"))
+        };
+        let values = match label {
+            Label::Case(value) => Some([constant(value)?; 2]),
+            Label::CaseRange(range) => Some([constant(&range.node.low)?, constant(&range.node.high)?]),
             _ => None,
         };
-        match matches {
-            Some(matches) => {
-                self.graph.at = switch.unmatched.node;
-                switch.unmatched.node = self.graph.split(matches);
-                self.jump(switch.unmatched.live, target)?;
-                self.graph.at = target.node;
-            }
+        match values {
+            Some(values) => switch.cases.push(Case { values, target, offset }),
             None => switch.default = Some(target),
         }
         self.frame.jumps.switches.push(switch);
         Ok(())
     }
 
-    fn compare_case(&mut self, value: &Value, operator: &BinaryOperator, bound: &'a Syntax) -> Result<Expr> {
-        let bound = self.integer_constant(bound)?;
+    fn compare_case(&mut self, value: &Value, operator: &BinaryOperator, bound: i128) -> Result<Expr> {
         let bound = self.integer(bound as u128, value.ty.clone());
         Ok(self.arithmetic(operator, value.clone(), bound)?.expr.resized(1))
-    }
-
-    /// The outputs are not modelled. Instructions that may write elsewhere cannot be followed at all.
-    fn assembly(&mut self, syntax: &'a AsmStatement) -> Result<()> {
-        let (template, extended) = match syntax {
-            AsmStatement::GnuBasic(template) => (template, None),
-            AsmStatement::GnuExtended(extended) => (&extended.template, Some(extended)),
-        };
-        let idle = matches!(
-            literal::text(&template.node).trim_matches([' ', '\t', '\n', ';']),
-            "" | "nop" | "pause" | "rep; nop" | "mfence" | "lfence" | "sfence"
-        );
-        let confined =
-            extended.is_some_and(|asm| asm.clobbers.iter().all(|c| literal::text(&c.node) != "memory"));
-        let mut outputs = Vec::new();
-        for output in extended.iter().flat_map(|asm| &asm.outputs) {
-            let mut place = self.place(&output.node.variable_name)?;
-            if let Location::Memory(address) | Location::Bits(address, _) = &mut place.location {
-                *address = self.graph.snapshot(address.clone(), Kind::Pointer);
-            }
-            outputs.push(place);
-        }
-        for input in extended.iter().flat_map(|asm| &asm.inputs) {
-            self.effects(&input.node.variable_name)?;
-        }
-        if !idle && !confined {
-            self.graph.give_up(ASSEMBLY);
-        }
-        for place in outputs {
-            if place.ty.is_aggregate() {
-                self.obscure(&place, ASSEMBLY);
-                self.written(&place)?;
-            } else {
-                let value = self.unmodelled(&place.ty, ASSEMBLY);
-                self.assign(&place, value)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -7,13 +7,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bits::{equals, nonzero};
-use super::place::Place;
+use super::place::{Location, Place};
+use super::scope::Binding;
 use super::survey::Duty;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::{
-    BinaryOp, Callee, Expr, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop, Var,
+    BinaryOp, Callee, Expr, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop, Var, Variable,
 };
+use crate::types::Type;
+
+const CLOBBERED: &str = "a local that is not `volatile`, and changes between `setjmp` and `longjmp`,";
 
 /// Where a `setjmp` returns for the second time.
 pub(super) struct Landing {
@@ -124,15 +128,45 @@ impl Lowerer<'_> {
         let width = self.target.int().width(&self.target);
         let result = self.graph.temporary(width, Kind::Integer);
         self.graph.emit(Op::Assign(result, Expr::Const(0, width)));
+        let saved = self.save_locals();
         // The branch is never taken here. It keeps the landing, which is not yet reached from anywhere.
         let (landing, after) = (self.graph.node(), self.graph.node());
         self.graph.branch(nonzero(Expr::Var(jump.target, self.target.pointer_width())), landing, after);
         self.graph.at = landing;
         self.graph.emit(Op::Assign(jump.target, self.word(0)));
         self.graph.emit(Op::Assign(result, Expr::Var(jump.value, width)));
+        for (var, old) in saved {
+            let unchanged = self
+                .graph
+                .split(Expr::binary(BinaryOp::Eq, Expr::Var(var, old.width()), old.clone()).inverted());
+            let is_restored = self.unmodelled(&Type::BOOL, CLOBBERED).expr;
+            let kept = self.graph.split(nonzero(is_restored));
+            self.graph.emit(Op::Assign(var, old));
+            self.graph.enter(unchanged);
+            self.graph.join([kept], unchanged);
+        }
         self.graph.enter(after);
         self.frame.landings.push(Landing { token, node: landing });
         Ok(Value::new(Expr::Var(result, width), self.target.int()))
+    }
+
+    /// The locals that may be in registers, each with a copy of its value. If one changes before the `longjmp`, it
+    /// then has either value, as the compiler likes.
+    fn save_locals(&mut self) -> Vec<(Var, Expr)> {
+        let bindings = self.frame.blocks.iter().flat_map(|block| block.names.values());
+        let local = |binding: &Binding| match binding {
+            Binding::Automatic(Place { location: Location::Var(Var::Local(id)), ty, .. }) if !ty.volatile => {
+                Some(*id)
+            }
+            _ => None,
+        };
+        let mut locals: Vec<_> = bindings.filter_map(local).collect();
+        locals.sort_unstable();
+        let save = |id| {
+            let Variable { width, kind, .. } = self.graph.locals[id];
+            (Var::Local(id), self.graph.snapshot(Expr::Var(Var::Local(id), width), kind))
+        };
+        locals.into_iter().map(save).collect()
     }
 
     pub(super) fn long_jump(&mut self, buffer: Expr, value: Expr) -> Result<()> {

@@ -156,11 +156,11 @@ impl Lowerer<'_> {
                 self.float(op, vec![value.expr], width)
             }
             (Shape::Float(from, _), Shape::Float(..)) if *from == width => value.expr,
-            (Shape::Float(..), Shape::Float(..)) => self.float(FloatOp::Convert, vec![value.expr], width),
-            (Shape::Integer(_) | Shape::Float(..) | Shape::Opaque(_), Shape::Opaque(_)) => self.zero(to).expr,
-            (Shape::Opaque(_), Shape::Float(..)) if let Origin::LongDouble(exact) = value.origin => {
+            (Shape::Float(..), Shape::Float(..=64, _)) if let Origin::LongDouble(exact) = value.origin => {
                 Value::real(Real::from_long_double(exact, self.target.long_double.digits, width)).expr
             }
+            (Shape::Float(..), Shape::Float(..)) => self.float(FloatOp::Convert, vec![value.expr], width),
+            (Shape::Integer(_) | Shape::Float(..) | Shape::Opaque(_), Shape::Opaque(_)) => self.zero(to).expr,
             (Shape::Opaque(opaque), Shape::Integer(_) | Shape::Float(..)) => {
                 self.graph.choose(to, Choice::Unmodelled(opaque.what.into()))
             }

@@ -2,7 +2,7 @@
 
 use super::{Compiler, Dialect, Family, LongDouble, Model, Platform, System, Target};
 use crate::cfg::{Architecture, Rounding};
-use crate::types::{Integer, Rank, Type};
+use crate::types::{Integer, Rank, Shape, Type};
 
 impl LongDouble {
     /// The IEEE 754 format of that size.
@@ -137,6 +137,7 @@ impl Target {
         match ty.integer() {
             // Even for AVR, where nothing else is aligned.
             Some(Integer { rank: Rank::Short, size, .. }) if is_old_clang => size,
+            _ if matches!(ty.shape, Shape::Float(65.., _)) => self.long_double.alignment,
             _ => ty.size().unwrap_or(1).next_power_of_two().min(self.scalar_alignment),
         }
     }

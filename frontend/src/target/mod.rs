@@ -12,7 +12,7 @@ pub(crate) use self::macros::Macros;
 pub(crate) use self::platform::{Compiler, Family, FloatAbi, Model, Platform, System};
 use crate::Diagnostic;
 use crate::cfg::{Architecture, Width};
-use crate::types::{Field, FloatRank, Integer, Length, Opaque, Packing, Rank, Record, Shape, Type};
+use crate::types::{Field, FloatRank, Integer, Length, Packing, Rank, Record, Shape, Type};
 
 /// The sizes, alignments, signs and byte order of one translation unit. Sizes and alignments are in bytes.
 ///
@@ -181,12 +181,7 @@ impl Target {
     }
 
     pub(crate) fn long_double(&self) -> Type {
-        match self.long_double {
-            LongDouble { size: size @ (4 | 8), .. } => {
-                Shape::Float(8 * size as Width, FloatRank::Long).into()
-            }
-            LongDouble { size, alignment, .. } => Shape::Opaque(Opaque::long_double(size, alignment)).into(),
-        }
+        Shape::Float(8 * self.long_double.size as Width, FloatRank::Long).into()
     }
 
     /// `void *`.
@@ -210,12 +205,28 @@ impl Target {
         self.va_list_struct().is_none()
     }
 
-    /// What `__alignof__` gives. 32-bit x86 prefers more for `long long` and `double` than its ABI asks.
+    /// What the attribute `aligned` asks for if it names no number.
+    pub(crate) fn default_alignment(&self) -> u64 {
+        if self.platform.family == Family::Msp430 && self.platform.is_clang() {
+            16
+        } else {
+            self.biggest_alignment
+        }
+    }
+
+    /// What `__alignof__` gives. 32-bit x86, and clang for AVR, prefer more for `long long` and `double` than the ABI asks.
     pub(crate) fn preferred_alignment(&self, ty: &Type) -> u64 {
         match &ty.shape {
-            _ if ty.aligned.is_some() || self.platform.family != Family::X86 => ty.align(self),
+            _ if ty.aligned.is_some() => ty.align(self),
             Shape::Array(element, _) => self.preferred_alignment(element),
-            Shape::Integer(_) | Shape::Float(..) => ty.size().unwrap_or(1),
+            _ if self.platform.family == Family::Avr && self.platform.is_clang() => match ty.shape {
+                Shape::Float(_, FloatRank::Double) | Shape::Integer(Integer { rank: Rank::LongLong, .. }) => {
+                    ty.size().unwrap_or(1)
+                }
+                _ => ty.align(self),
+            },
+            _ if self.platform.family != Family::X86 => ty.align(self),
+            Shape::Integer(_) | Shape::Float(..=64, _) => ty.size().unwrap_or(1),
             _ => ty.align(self),
         }
     }

@@ -47,46 +47,74 @@ pub(crate) enum FloatRank {
 }
 
 impl Shape {
-    /// The usual type of that width, which is 32 or 64.
+    /// The usual type of that width.
     pub(crate) const fn float(width: Width) -> Self {
-        Self::Float(width, if width == 32 { FloatRank::Single } else { FloatRank::Double })
+        let rank = match width {
+            32 => FloatRank::Single,
+            64 => FloatRank::Double,
+            _ => FloatRank::Long,
+        };
+        Self::Float(width, rank)
     }
 }
 
-/// An arithmetic type whose values are not modelled, such as `long double`.
+/// An arithmetic type whose values are not modelled, such as a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Opaque {
     /// A noun phrase for such a value.
     pub(crate) what: &'static str,
     pub(crate) size: u64,
     pub(crate) align: u64,
+    lane: Option<Lane>,
+}
+
+/// The type of a vector's elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Lane {
+    Integer(Integer),
+    Float(Width, FloatRank),
 }
 
 impl Opaque {
-    const LONG_DOUBLE: &str = "a `long double` value";
-
     const VECTOR: &str = "a vector value";
 
-    pub(crate) fn long_double(size: u64, align: u64) -> Self {
-        Self { what: Self::LONG_DOUBLE, size, align }
+    pub(crate) fn vector(element: &Type, size: u64, target: &Target) -> Self {
+        let lane = match element.shape {
+            Shape::Integer(integer) => Some(Lane::Integer(integer)),
+            Shape::Float(width, rank) => Some(Lane::Float(width, rank)),
+            _ => None,
+        };
+        Self { what: Self::VECTOR, size, align: target.align_vector(size), lane }
     }
 
-    pub(crate) fn is_long_double(self) -> bool {
-        self.what == Self::LONG_DOUBLE
-    }
-
-    pub(crate) fn vector(size: u64, target: &Target) -> Self {
-        Self { what: Self::VECTOR, size, align: target.align_vector(size) }
+    /// The array with a vector's elements.
+    pub(crate) fn lanes(self) -> Option<Type> {
+        let element: Type = match self.lane? {
+            Lane::Integer(integer) => integer.into(),
+            Lane::Float(width, rank) => Shape::Float(width, rank).into(),
+        };
+        let count = self.size.checked_div(element.size()?)?;
+        Some(element.array(Length::Fixed(count)))
     }
 
     /// `_Float16`, `_Float128` or a decimal type.
     pub(crate) fn extended(size: u64, target: &Target) -> Self {
-        Self { what: "a value of an extended floating type", size, align: size.min(target.biggest_alignment) }
+        Self {
+            what: "a value of an extended floating type",
+            size,
+            align: size.min(target.biggest_alignment),
+            lane: None,
+        }
     }
 
     /// The complex type whose parts are of type `part`.
     pub(crate) fn complex(part: &Type, target: &Target) -> Self {
-        Self { what: "a complex value", size: 2 * part.size().unwrap_or(0), align: part.align(target) }
+        Self {
+            what: "a complex value",
+            size: 2 * part.size().unwrap_or(0),
+            align: part.align(target),
+            lane: None,
+        }
     }
 }
 

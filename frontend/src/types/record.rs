@@ -97,7 +97,8 @@ impl Record {
             // Under `#pragma pack`, a bit-field aligns its record even if it is packed.
             let unaligned = packed && (bit_width.is_none() || packing.limit.is_none());
             let wanted = limited(if unaligned { 1 } else { natural }.max(own.aligned.unwrap_or(1)));
-            is_aligned_on_request |= own.aligned.is_some() || natural > 4 && !ty.has_atomic_elements();
+            is_aligned_on_request |=
+                own.aligned.is_some() || natural > 4 && !ty.has_atomic_elements() && !is_float(&ty);
             // A bit-field of no width heeds neither the attribute nor the pragma, but just gcc's flag.
             let boundary =
                 target.member_alignment.filter(|_| is_gcc).map_or(natural, |limit| natural.min(limit));
@@ -105,6 +106,16 @@ impl Record {
             let start = match bit_width {
                 None => free.next_multiple_of(wanted * 8),
                 Some(0) => free.next_multiple_of(boundary * 8),
+                // clang tests for a straddle before it heeds the attribute.
+                Some(width) if !is_gcc => {
+                    let unit = 8 * natural.max(own.aligned.unwrap_or(1));
+                    let may_move = !packed && packing.limit.is_none() && !target.packs_bit_fields();
+                    let asked = own.aligned.filter(|&it| packing.limit.is_none_or(|limit| it <= limit));
+                    match may_move && free % unit + u64::from(width) > size * 8 {
+                        true => free.next_multiple_of(unit),
+                        false => asked.map_or(free, |it| free.next_multiple_of(it * 8)),
+                    }
+                }
                 Some(width) => {
                     let start = own.aligned.map_or(free, |least| free.next_multiple_of(limited(least) * 8));
                     let straddles =
@@ -180,6 +191,15 @@ impl Record {
             (member.offset, member.name.clone().unwrap_or_default(), layout)
         };
         Layout::Record(self.size().unwrap_or(0), self.members().iter().map(part).collect())
+    }
+}
+
+/// Whether it is a floating type with its usual alignment, or an array of one.
+fn is_float(ty: &Type) -> bool {
+    match &ty.shape {
+        _ if ty.aligned.is_some() => false,
+        super::Shape::Array(element, _) => is_float(element),
+        shape => matches!(shape, super::Shape::Float(..)),
     }
 }
 

@@ -50,6 +50,12 @@ impl Wide {
         Self::normalised(quotient, 127 - shift)
     }
 
+    /// Exact. The exponent must be small enough to write the number out.
+    pub(crate) fn rational(self) -> RBig {
+        let power = if self.mantissa == 0 { 0 } else { self.exponent - 127 };
+        RBig::from(self.mantissa) * RBig::from(2).pow(power as isize)
+    }
+
     /// The number times `2^power`.
     pub(crate) fn scaled(self, power: i64) -> Self {
         if self.mantissa == 0 { self } else { Self { exponent: self.exponent + power, ..self } }
@@ -136,11 +142,6 @@ mod tests {
     use super::*;
     use crate::Exact;
 
-    fn rational(wide: Wide) -> RBig {
-        let power = if wide.mantissa == 0 { 0 } else { wide.exponent - 127 };
-        RBig::from(wide.mantissa) * RBig::from(2).pow(power as isize)
-    }
-
     fn random(rng: &mut SmallRng) -> Wide {
         let noise = rng.random::<u128>() >> rng.random_range(1..128);
         let mantissa = if rng.random() { 1 << 127 | noise } else { u128::MAX - noise };
@@ -151,17 +152,17 @@ mod tests {
     #[test]
     fn every_operation_is_within_its_error_bound() {
         let rng = &mut SmallRng::seed_from_u64(0);
-        let error = rational(Wide::ONE.scaled(-121));
+        let error = Wide::rational(Wide::ONE.scaled(-121));
         for _ in 0..10_000 {
             let (a, b) = (random(rng), random(rng));
-            let (x, y) = (rational(a), rational(b));
+            let (x, y) = (Wide::rational(a), Wide::rational(b));
             for (computed, truth) in [
                 (a.plus(&b), &x + &y),
                 (a.times(&b), &x * &y),
                 (a.reciprocal(), RBig::ONE / &x),
                 (Wide::of_rational(&(&x / &y)), &x / &y),
             ] {
-                assert!((rational(computed) - &truth).abs() < truth * &error, "{a:?} and {b:?}");
+                assert!((Wide::rational(computed) - &truth).abs() < truth * &error, "{a:?} and {b:?}");
             }
         }
     }
@@ -171,12 +172,12 @@ mod tests {
         let rng = &mut SmallRng::seed_from_u64(1);
         for _ in 0..10_000 {
             let wide = random(rng);
-            let (value, error) = (rational(wide), rational(wide.scaled(Wide::ERROR)));
+            let (value, error) = (Wide::rational(wide), Wide::rational(wide.scaled(Wide::ERROR)));
             let Interval { lo, hi } = wide.enclosure();
             assert!(Exact::of_float(lo) <= Exact::Finite(&value - &error), "{wide:?}");
             assert!(Exact::of_float(hi) >= Exact::Finite(&value + &error), "{wide:?}");
             assert!(hi <= lo.next_up().next_up());
-            assert_eq!(Exact::Finite(rational(Wide::of_float(lo))), Exact::of_float(lo));
+            assert_eq!(Exact::Finite(Wide::rational(Wide::of_float(lo))), Exact::of_float(lo));
         }
     }
 }

@@ -6,6 +6,7 @@ use games::{Bounds, Status};
 use indexmap::IndexMap;
 
 use super::check::Instance;
+use crate::outcome::Remark;
 use crate::outcome::explanation::{Explanation, Sought};
 use crate::request::Detail;
 use crate::verify::Phase;
@@ -33,6 +34,11 @@ impl Instance<'_> {
         if let (Engine::Game(engine), Detail::Everything) = (&mut answer.engine, wanted.detail) {
             let predicates = engine.predicates(MOST_PREDICATES);
             attempt.update(|answer| answer.predicates = predicates);
+        }
+        if let (Engine::Game(engine), true) =
+            (&answer.engine, wanted.explains() || wanted.detail == Detail::Everything)
+        {
+            attempt.remark(Remark::Note, engine.summaries());
         }
         let is_notable = match wanted.detail {
             Detail::Nothing => false,

@@ -10,5 +10,5 @@ int main(void)
 }
 
 // RUN: --prop 'Pmax copy == 5'
-// ENCLOSES: 6/25
+// VALUE: 6/25
 // WHY: exact: compiled by gcc and run down every choice

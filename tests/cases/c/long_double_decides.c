@@ -1,4 +1,4 @@
-// A `long double` constant is known, but what is computed from it is not.
+// What is computed from `long double` constants is known, but its bits are not.
 int main(void)
 {
     union { double number; long bits; } zero = { -0.0L };
@@ -10,10 +10,10 @@ int main(void)
 }
 
 // RUN: --prop 'Pmax exit_status == 0' -DWHAT=0
-// ENCLOSES: 1
+// VALUE: 1
 //
 // RUN: --prop 'Pmax exit_status == 0' -DWHAT=1
-// ENCLOSES: 1
+// VALUE: 1
 //
 // RUN: --prop 'Pmax exit_status == 0' -DWHAT=2
 // ENCLOSES: 1

@@ -1,7 +1,11 @@
 //! An address or a size with too many possible values stops a play. It may have few where its symbols are
-//! chosen, or under the branches that lead to it.
+//! chosen, or under the branches that lead to it. If it comes from one choice of a size that can be listed, that is.
 
 use super::{Round, Tactic, TacticEntry};
+use crate::execute::Origin;
+use crate::state::{BlockGraph, SymbolicId};
+use crate::term::SiteId;
+use crate::tuning::MOST_LISTED;
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "bound-operands",
@@ -14,7 +18,26 @@ struct BoundOperands;
 impl Tactic for BoundOperands {
     fn refine(&mut self, round: &mut Round) {
         if round.is_blocked || !round.has_progress() && !round.advice.pivots.is_empty() {
+            let builder = &mut round.member.builder;
+            round.listed.extend(builder.built.overflowed.iter().flat_map(|&it| sole_choices(&mut builder.space.graph, it)));
             round.propagate(|propagation, game| propagation.bound_operands(game.overflowed.iter().copied()));
         }
     }
+}
+
+/// For each edge into the state, the choice on which its question then depends alone, if that can be listed.
+fn sole_choices(graph: &mut BlockGraph, symbolic: SymbolicId) -> Vec<SiteId> {
+    let Some(question) = graph.question(symbolic) else { return vec![] };
+    let updates: Vec<_> = graph.updates_into(symbolic).collect();
+    let site = |update| {
+        let machine = &mut graph.machine;
+        let mut precondition = machine.precondition(update);
+        let terms = &mut machine.interpreter.terms;
+        let precondition = terms.substitute(question, &mut precondition);
+        let [symbol] = terms.symbols(&[precondition])[..] else { return None };
+        let fresh = machine.update(update).fresh[machine.interpreter.terms.fresh_index(symbol)?];
+        let Origin::Site(site) = fresh.origin else { return None };
+        (fresh.greatest < MOST_LISTED).then_some(site)
+    };
+    updates.into_iter().filter_map(site).collect()
 }

@@ -3,6 +3,8 @@
 //! A tactic decides just what is tracked, listed or explored, so none can make a bound wrong. To add one, write
 //! a file here with an `ENTRY`, and name the file in the schedule below.
 
+use games::Interrupt;
+
 use super::round::Round;
 use super::{Member, Settings};
 
@@ -14,8 +16,8 @@ pub(super) trait Tactic {
     /// Takes its turn at a solved game whose bounds differ.
     fn refine(&mut self, _: &mut Round) {}
 
-    /// After a round of `member`, a further member for the portfolio.
-    fn challenger<'a>(&mut self, _: &Member<'a>, _: &Settings) -> Option<Member<'a>> {
+    /// After a round of the first member, a further one for the portfolio.
+    fn new_member<'a>(&mut self, _: &Member<'a>, _: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         None
     }
 }
@@ -49,5 +51,11 @@ schedule![
     split_frontier,
     harder_queries,
     forget_counters,
+    counters,
+    ranking,
+    invariants,
+    time_stamps,
+    list_choices,
+    predicates_alone,
     explore,
 ];

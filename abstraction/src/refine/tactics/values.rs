@@ -1,10 +1,12 @@
 //! Where predicates multiply, a second member of the portfolio prefers values: it lists the choices that
 //! predicates split, and observes the quantities that they compare.
 
+use games::Interrupt;
+
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::boolean_program::{BooleanProgram, ClusterId};
-use crate::execute::{Chooser, Tracking};
-use crate::state::{Machine, UpdateId};
+use crate::execute::Chooser;
+use crate::state::{Machine, Scalars, UpdateId};
 use crate::refine::pivots::unlisted_sites;
 use crate::term::SiteId;
 use crate::tuning::{HEAD_START, MANY_CLASSES, MANY_PREDICATES, MOST_LISTED, SOME_CLASSES};
@@ -19,7 +21,7 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 struct Values {
     /// As the last game shows. Which choices the predicates of this round split is not known before the next.
     predicates_multiply: bool,
-    has_challenged: bool,
+    has_member: bool,
 }
 
 impl Tactic for Values {
@@ -32,20 +34,20 @@ impl Tactic for Values {
             && (narrows(builder.machine()) && *has_pivots || boolean.predicates.most_learned() >= MANY_PREDICATES);
     }
 
-    fn challenger<'a>(&mut self, member: &Member<'a>, settings: &Settings) -> Option<Member<'a>> {
-        let own = member.builder.machine();
+    fn new_member<'a>(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+        let own = first.builder.machine();
         let is_worth_trying =
-            self.predicates_multiply || member.stuck && (narrows(own) || !member.boolean.classes.is_empty());
-        if !is_worth_trying || self.has_challenged || member.prefers_values || settings.tracking != Tracking::Auto {
+            self.predicates_multiply || first.stuck && (narrows(own) || !first.boolean.classes.is_empty());
+        if !is_worth_trying || self.has_member || !settings.tracks_freely() {
             return None;
         }
-        self.has_challenged = true;
-        let mut precision = own.interpreter.precision.clone();
-precision.listed.extend(split_choices(own, &member.boolean));
-precision.listed_results.clone_from(&own.interpreter.feedback.narrowings);
-let mut challenger = Member::new(own.sibling(precision), settings);
-        challenger.prefers_values = true;
-        Some(challenger)
+        self.has_member = true;
+        let mut member = first.sibling(settings, Scalars::default(), |precision| {
+            precision.listed.extend(split_choices(own, &first.boolean));
+            precision.listed_results.clone_from(&own.interpreter.feedback.narrowings);
+        });
+        member.prefers_values = true;
+        Some(member)
     }
 }
 

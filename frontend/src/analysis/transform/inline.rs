@@ -1,13 +1,14 @@
 //! Inlining, which is how the analyses come to tell one call of a function from another.
 
+use std::collections::VecDeque;
+
 use index_vec::{IndexVec, index_vec};
 
 use super::read;
 use crate::analysis::calls::CallGraph;
 use crate::analysis::flow::reverse_postorder;
 use crate::cfg::{
-    Base, Callee, Expr, Function, FunctionId, GlobalId, Kind, LocalId, Node, NodeId, Op, Program, Step,
-    Storage, Var, Variable,
+    Base, Callee, Expr, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Storage, Var, Variable,
 };
 
 /// The most nodes by which the copies of one function may enlarge the program.
@@ -31,35 +32,69 @@ impl Inliner {
     /// slicer knows that such a loop ends just while it is in its model. Returns whether any call was.
     pub(in crate::analysis) fn inline(&mut self, program: &mut Program, models: bool) -> bool {
         let calls = CallGraph::of(program);
-        let mut sites: IndexVec<FunctionId, usize> = index_vec![0; program.functions.len()];
+        let Plan { inlined, is_kept } = self.plan(program, &calls, models);
+        // Callers come first, so that each body is copied as it is written, and a chain of calls takes linear time.
+        for &id in calls.bottom_up.iter().rev().filter(|&&id| is_kept[id]) {
+            let mut open = VecDeque::from(inlined[id].clone());
+            while let Some(node) = open.pop_front() {
+                let callee = direct_callee(&program.functions[id].nodes[node]).expect("the plan has calls");
+                let is_own = inlined[id].last().is_some_and(|&last| node <= last);
+                let is_last = id == program.start && is_own && is_last_call(&program.functions[id], node);
+                let body = program.functions[callee].clone();
+                let first = splice(&mut program.functions[id], node, body, is_last);
+                open.extend(inlined[callee].iter().map(|&call| call + first));
+            }
+        }
+        inlined.iter().any(|calls| !calls.is_empty())
+    }
 
+    fn plan(&mut self, program: &Program, calls: &CallGraph, models: bool) -> Plan {
+        let mut sites: IndexVec<FunctionId, usize> = index_vec![0; program.functions.len()];
         for node in program.functions.iter().flat_map(|function| &function.nodes) {
             direct_callee(node).into_iter().for_each(|callee| sites[callee] += 1);
         }
-        let mut chosen: IndexVec<FunctionId, bool> = index_vec![false; program.functions.len()];
-        let mut changed = false;
+        let mut plan =
+            Plan { inlined: index_vec![Vec::new(); sites.len()], is_kept: calls.addressed.clone() };
+        plan.is_kept[program.start] = true;
+        // For each function that may be inlined, its nodes with those of the calls that are inlined in it.
+        let mut sizes: IndexVec<FunctionId, Option<usize>> = index_vec![None; sites.len()];
         for &id in &calls.bottom_up {
-            for node in program.functions[id].nodes.indices() {
-                let Some(callee) = direct_callee(&program.functions[id].nodes[node]) else { continue };
-                if chosen[callee] && fits(program, id, node, callee) {
-                    let callee = program.functions[callee].clone();
-                    let is_last = id == program.start && is_last_call(&program.functions[id], node);
-                    splice(&mut program.functions[id], node, callee, is_last);
-                    changed = true;
+            let function = &program.functions[id];
+            let mut size = function.nodes.len();
+            for (node, callee) in
+                function.nodes.iter_enumerated().filter_map(|(id, it)| Some((id, direct_callee(it)?)))
+            {
+                let added = &program.functions[callee];
+                match sizes[callee]
+                    .filter(|own| size + own <= LARGEST_CALLER && fits(program, id, node, callee))
+                {
+                    Some(own) => {
+                        size += own + added.parameters.len() + added.slots.len();
+                        plan.inlined[id].push(node);
+                    }
+                    None => plan.is_kept[callee] = true,
                 }
             }
-            let function = &program.functions[id];
-            let growth = function.nodes.len().saturating_sub(2) * sites[id].saturating_sub(1);
+            let growth = size.saturating_sub(2) * sites[id].saturating_sub(1);
             let frees_stack =
                 |node: &Node| matches!(node.step, Step::Do(Op::Allocate { storage: Storage::Stack, .. }, _));
-            chosen[id] = !calls.recursive[id]
+            if !calls.recursive[id]
                 && growth <= MOST_COPIED.min(self.budget)
                 && !function.nodes.iter().any(frees_stack)
-                && (models || !calls.within_library[id] || !has_loop(function));
-            self.budget -= if chosen[id] { growth } else { 0 };
+                && (models || !calls.within_library[id] || !has_loop(function))
+            {
+                (sizes[id], self.budget) = (Some(size), self.budget - growth);
+            }
         }
-        changed
+        plan
     }
+}
+
+struct Plan {
+    /// The calls to inline in each function, in ascending order.
+    inlined: IndexVec<FunctionId, Vec<NodeId>>,
+    /// Whether a function is still called afterwards.
+    is_kept: IndexVec<FunctionId, bool>,
 }
 
 fn direct_callee(node: &Node) -> Option<FunctionId> {
@@ -92,8 +127,7 @@ fn fits(program: &Program, caller: FunctionId, call: NodeId, callee: FunctionId)
         (Step::Return(None), Some(_)) => false,
         _ => true,
     };
-    nodes.len() + callee.nodes.len() <= LARGEST_CALLER
-        && arguments.len() >= callee.parameters.len()
+    arguments.len() >= callee.parameters.len()
         && callee
             .parameters
             .iter()
@@ -102,8 +136,8 @@ fn fits(program: &Program, caller: FunctionId, call: NodeId, callee: FunctionId)
         && callee.nodes.iter().all(result_fits)
 }
 
-/// Replaces the call by the callee's body.
-fn splice(caller: &mut Function, call: NodeId, callee: Function, is_last: bool) {
+/// Replaces the call by the callee's body. Returns by how much the numbers of its nodes have grown.
+fn splice(caller: &mut Function, call: NodeId, callee: Function, is_last: bool) -> usize {
     let Node { step: Step::Do(Op::Call { result, arguments, .. }, mut next), position, tag } =
         caller.nodes[call].clone()
     else {
@@ -164,6 +198,7 @@ fn splice(caller: &mut Function, call: NodeId, callee: Function, is_last: bool) 
     // The caller of a model is named in messages, but a function that a model calls names its own lines.
     caller.library &= callee.library;
     caller.loops_end &= callee.loops_end;
+    nodes
 }
 
 /// Gives a function that returns values one `Return`, so that a branch between two can be seen not to matter.
@@ -188,42 +223,4 @@ pub(in crate::analysis) fn merge_returns(function: &mut Function) {
         }
     }
     function.nodes.push(Node::new(Step::Return(Some(read(function, result))), position));
-}
-
-/// Turns the globals that just the start function mentions into its locals, which are analysed along the flow.
-pub(in crate::analysis) fn localise_globals(program: &mut Program) {
-    let mut shared: IndexVec<GlobalId, bool> = index_vec![false; program.globals.len()];
-    for (_, function) in program.functions.iter_enumerated().filter(|it| it.0 != program.start) {
-        let mut share = |var| {
-            if let Var::Global(id) = var {
-                shared[id] = true;
-            }
-        };
-        for node in &function.nodes {
-            node.step.for_each_read(&mut share);
-            node.step.result().map(&mut share);
-        }
-    }
-    let start = &mut program.functions[program.start];
-    let mut locals: IndexVec<GlobalId, Option<LocalId>> = index_vec![None; program.globals.len()];
-    for (id, global) in program.globals.iter_enumerated().rev().filter(|it| !shared[it.0]) {
-        let local = *locals[id].insert(start.locals.push(global.variable.clone()));
-        let step = Step::Do(Op::Assign(Var::Local(local), global.initial.clone()), start.entry);
-        start.entry = start.nodes.push(Node::new(step, start.nodes[start.entry].position));
-    }
-    let localise = |var: &mut Var| {
-        if let Var::Global(id) = *var {
-            *var = locals[id].map_or(*var, Var::Local);
-        }
-    };
-    for node in &mut start.nodes {
-        node.step.result_mut().map(localise);
-        node.step.for_each_operand_mut(|operand| {
-            operand.for_each_leaf_mut(&mut |leaf| {
-                if let Expr::Var(var, _) = leaf {
-                    localise(var);
-                }
-            });
-        });
-    }
 }

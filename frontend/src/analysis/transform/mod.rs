@@ -2,9 +2,11 @@
 //! operation, and keeps every check that may fail.
 
 mod checks;
+mod distance;
 mod fold;
 mod forward;
 mod inline;
+mod localise;
 mod monitor;
 mod slice;
 mod split;
@@ -12,9 +14,11 @@ mod tidy;
 
 pub(crate) use checks::{branch_on_checks, checks, wrap_overflows};
 pub(super) use checks::{insert_checks, open_conditions, remove_implied_checks};
+pub(super) use distance::keep_distances;
 pub(super) use fold::fold;
 pub(super) use forward::forward;
-pub(super) use inline::{Inliner, localise_globals, merge_returns};
+pub(super) use inline::{Inliner, merge_returns};
+pub(super) use localise::localise_globals;
 pub use monitor::Checks;
 pub(crate) use monitor::{apply_monitor, stop_where_unmodelled};
 pub(super) use slice::slice;

@@ -17,7 +17,12 @@ pub(crate) struct Interval {
 }
 
 fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
+    match (a, b) {
+        // These are most cases, and a division of 128 bits is slow.
+        (1, _) | (_, 1) => 1,
+        (0, other) | (other, 0) => other.abs(),
+        _ => gcd(b, a % b),
+    }
 }
 
 fn modulus(width: Width) -> i128 {
@@ -88,6 +93,7 @@ impl Interval {
         let first = match self.stride {
             _ if self.low >= low => self.low,
             0 => return None,
+            1 => low,
             stride => low + (self.low - low).rem_euclid(stride),
         };
         (first <= self.high.min(high)).then(|| Self::new(first, self.high.min(high), self.stride))

@@ -5,6 +5,8 @@
 //! flow of control. A global, a parameter, a result and a region of memory each have one value for all time.
 //! The facts hold of every run up to its first undefined operation.
 
+mod effects;
+mod escape;
 mod interval;
 mod memory;
 mod reach;
@@ -55,6 +57,8 @@ pub(crate) struct Facts {
     memory: FxHashMap<Region, Contents>,
     callees: FxHashMap<Site, Vec<FunctionId>>,
     dangling: RegionSet,
+    /// How many steps it took to find them, with each place that an access may touch counted as one.
+    pub(super) work: usize,
     variable_precision: std::cell::OnceCell<bool>,
 }
 

@@ -17,6 +17,7 @@ pub(super) struct Reach {
     /// The pointers that it follows.
     pub reads: Access,
     pub has_function: bool,
+    pub has_escaped: bool,
 }
 
 impl Facts {
@@ -44,7 +45,8 @@ impl Facts {
         }
         let has_function =
             |value: &Value| value.regions().any(|region| matches!(region, Region::Function(_)));
-        let mut reach = Reach { has_function: has_function(&value), ..Reach::default() };
+        let mut reach =
+            Reach { has_function: has_function(&value), has_escaped: value.is_escaped(), ..Reach::default() };
         let is_writable =
             |span: &Span| !matches!(span.region, Region::Static(id) if program.statics[id].read_only);
         reach.writes.spans.extend(open.iter().filter(|span| !constant && span.size > 0 && is_writable(span)));
@@ -54,6 +56,7 @@ impl Facts {
             for (cell, value) in self.pointers_in(span) {
                 reach.reads.spans.push(cell);
                 reach.has_function |= has_function(value);
+                reach.has_escaped |= value.taint.has_escaped;
                 let mut anywhere = Value::any(address.width());
                 value
                     .regions()

@@ -50,11 +50,30 @@ impl Region {
 /// In a program that formats text, most values are tainted by hundreds of string literals. Those are
 /// neighbours, so a union takes a few words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct RegionSet(Vec<(u64, u64)>);
+pub(crate) struct RegionSet {
+    blocks: Vec<(u64, u64)>,
+    /// Whether the [escaped](super::escape) regions are members too, which are not listed.
+    pub(super) has_escaped: bool,
+}
 
 impl RegionSet {
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.blocks.is_empty() && !self.has_escaped
+    }
+
+    pub(super) fn escaped() -> Self {
+        Self { blocks: Vec::new(), has_escaped: true }
+    }
+
+    /// Lists the escaped regions, if it has them.
+    pub(super) fn resolve(&mut self, escaped: &Self) {
+        if std::mem::take(&mut self.has_escaped) {
+            self.union(escaped);
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.blocks.iter().map(|it| it.1.count_ones() as usize).sum()
     }
 
     pub(crate) fn insert(&mut self, region: Region) {
@@ -64,27 +83,28 @@ impl RegionSet {
 
     pub(crate) fn contains(&self, region: Region) -> bool {
         let (block, bit) = region.place();
-        self.0.binary_search_by_key(&block, |it| it.0).is_ok_and(|at| self.0[at].1 >> bit & 1 == 1)
+        self.blocks.binary_search_by_key(&block, |it| it.0).is_ok_and(|at| self.blocks[at].1 >> bit & 1 == 1)
     }
 
     pub(crate) fn union(&mut self, other: &Self) {
-        self.add(&other.0);
+        self.add(&other.blocks);
+        self.has_escaped |= other.has_escaped;
     }
 
     fn add(&mut self, blocks: &[(u64, u64)]) {
         let mut at = 0;
         for &(block, bits) in blocks {
-            at += self.0[at..].iter().take_while(|it| it.0 < block).count();
-            match self.0.get_mut(at) {
+            at += self.blocks[at..].iter().take_while(|it| it.0 < block).count();
+            match self.blocks.get_mut(at) {
                 Some(own) if own.0 == block => own.1 |= bits,
-                _ => self.0.insert(at, (block, bits)),
+                _ => self.blocks.insert(at, (block, bits)),
             }
         }
     }
 
     /// In ascending order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Region> {
-        self.0.iter().flat_map(|&(block, bits)| {
+        self.blocks.iter().flat_map(|&(block, bits)| {
             let remainders =
                 std::iter::successors(Some(bits), |it| Some(it & (it - 1)).filter(|&it| it != 0));
             remainders.map(move |it| Region::at(block, it.trailing_zeros()))

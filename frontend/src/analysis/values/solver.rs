@@ -9,10 +9,11 @@ use std::collections::BinaryHeap;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::escape::Escaped;
 use super::memory::Stored;
 use super::safety::is_fresh;
 use super::value::FAR;
-use super::{Access, Facts, FunctionFacts, Interval, Region, Site, Span, Value, declaration};
+use super::{Facts, FunctionFacts, Interval, Region, Site, Value, declaration};
 use crate::analysis::calls::CallGraph;
 use crate::analysis::flow::{Flow, Lists};
 use crate::analysis::loops;
@@ -25,6 +26,12 @@ use crate::cfg::{
 pub(super) const PATIENCE: u32 = 6;
 /// The same for what comes round a loop, which seldom settles by itself.
 const LOOP_PATIENCE: u32 = 2;
+/// The work before pointers are told apart less well. Most programs take about 3 for each node.
+const BUDGET_PER_NODE: usize = 25;
+const LEAST_BUDGET: usize = 100_000;
+/// A node with more predecessors or callees than this waits until all else has settled, or it would be worked out once
+/// for each of them. The addresses in a table of more entries are joined at once, for the same reason.
+const MANY: usize = 32;
 
 /// A node's merges are worked out apart from its step, and before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,16 +54,23 @@ struct Progress {
     result_changes: u32,
 }
 
-struct Solver<'a> {
-    program: &'a Program,
-    facts: Facts,
+pub(super) struct Solver<'a> {
+    pub(super) program: &'a Program,
+    pub(super) facts: Facts,
+    pub(super) escaped: Escaped,
+    /// Past this much [work](Facts::work), pointers are told apart less well.
+    pub(super) budget: usize,
     progress: IndexVec<FunctionId, Progress>,
     queue: BinaryHeap<Reverse<(FunctionId, u32, Phase)>>,
+    /// The edges of the call graph so far.
+    calls: FxHashSet<(Site, FunctionId)>,
     global_changes: IndexVec<GlobalId, u32>,
     global_readers: IndexVec<GlobalId, Vec<Site>>,
-    memory_readers: FxHashMap<Region, FxHashSet<Site>>,
+    pub(super) memory_readers: FxHashMap<Region, FxHashSet<Site>>,
     /// The readers of memory that has changed.
-    woken: Vec<Site>,
+    pub(super) woken: Vec<Site>,
+    /// The nodes with [`MANY`] predecessors whose merges are out of date.
+    deferred: FxHashSet<Site>,
 }
 
 impl Facts {
@@ -70,9 +84,15 @@ impl Facts {
                 Phase::Merges => solver.merges(site),
                 Phase::Step => solver.step(site),
             }
+            solver.facts.work += 1;
         }
-        solver.facts.find_dangling(program);
-        solver.facts
+        let Solver { mut facts, escaped, .. } = solver;
+        let versions = facts.functions.iter_mut().flat_map(|function| &mut function.values);
+        let stored = facts.memory.values_mut().flat_map(|it| &mut it.stored).map(|it| &mut it.value);
+        versions.chain(stored).chain(&mut facts.globals).for_each(|it| it.taint.resolve(&escaped.regions));
+        facts.find_dangling(program);
+        log::debug!("value analysis: {} steps, {} regions have escaped", facts.work, escaped.regions.len());
+        facts
     }
 }
 
@@ -120,19 +140,34 @@ impl Progress {
     }
 }
 
-/// Adds to a value, and returns whether it grew. It is widened once it has grown `patience` times.
-fn grow(value: &mut Value, more: &Value, width: Width, changes: &mut u32, patience: u32) -> bool {
-    let mut grown = value.clone();
-    grown.join(more, width);
-    if grown == *value {
-        return false;
+/// How values grow.
+struct Growth<'e> {
+    escaped: &'e mut Escaped,
+    is_over_budget: bool,
+}
+
+impl Growth<'_> {
+    /// Adds to a value, and returns whether it grew. It is widened once it has grown `patience` times.
+    fn grow(self, value: &mut Value, more: &Value, width: Width, changes: &mut u32, patience: u32) -> bool {
+        let mut grown = value.clone();
+        grown.join(more, width);
+        self.escaped.shorten(&mut grown, width, self.is_over_budget);
+        if grown == *value {
+            return false;
+        }
+        *changes += 1;
+        if *changes > patience {
+            grown.widen(value, width);
+        }
+        *value = grown;
+        true
     }
-    *changes += 1;
-    if *changes > patience {
-        grown.widen(value, width);
-    }
-    *value = grown;
-    true
+}
+
+macro_rules! growth {
+    ($solver:expr) => {
+        Growth { escaped: &mut $solver.escaped, is_over_budget: $solver.facts.work > $solver.budget }
+    };
 }
 
 impl<'a> Solver<'a> {
@@ -144,6 +179,7 @@ impl<'a> Solver<'a> {
             memory: FxHashMap::default(),
             callees: FxHashMap::default(),
             dangling: Default::default(),
+            work: 0,
             variable_precision: Default::default(),
         };
         let mut global_readers: IndexVec<GlobalId, Vec<Site>> = index_vec![Vec::new(); program.globals.len()];
@@ -162,19 +198,25 @@ impl<'a> Solver<'a> {
                 .zip(&facts.functions)
                 .map(|(a, b)| Progress::new(a, b))
                 .collect(),
+            budget: LEAST_BUDGET + BUDGET_PER_NODE * facts.sites().count(),
+            escaped: Escaped::default(),
             facts,
             queue: BinaryHeap::new(),
             global_changes: index_vec![0; program.globals.len()],
+            calls: FxHashSet::default(),
             global_readers,
             memory_readers: FxHashMap::default(),
             woken: Vec::new(),
+            deferred: FxHashSet::default(),
         }
     }
 
     /// Readers of memory wait until all else has settled, so that they see many changes at once.
     fn next(&mut self) -> Option<(FunctionId, u32, Phase)> {
+        self.settle_escaped();
         if self.queue.is_empty() {
             std::mem::take(&mut self.woken).into_iter().for_each(|reader| self.enqueue(reader, Phase::Step));
+            std::mem::take(&mut self.deferred).into_iter().for_each(|site| self.push(site, Phase::Merges));
         }
         self.queue.pop().map(|Reverse(item)| item)
     }
@@ -186,19 +228,38 @@ impl<'a> Solver<'a> {
             self.facts.globals[id] = self.facts.evaluate(start, &global.initial);
         }
         for (id, object) in self.program.statics.iter_enumerated() {
-            for (offset, initial) in object.initial.iter().filter(|it| it.1.as_constant().is_none()) {
+            let addresses = object.initial.iter().filter(|it| it.1.as_constant().is_none());
+            let stored = addresses.map(|(offset, initial)| {
                 let (offsets, size) = (Interval::point((*offset).into()), (initial.width() / 8).into());
-                self.store(
-                    Region::Static(id),
-                    Stored { offsets, size, value: self.facts.evaluate(start, initial) },
-                );
+                Stored { offsets, size, value: self.facts.evaluate(start, initial) }
+            });
+            let mut stored: Vec<Stored> = stored.filter(|stored| !stored.value.is_plain()).collect();
+            if stored.len() > MANY {
+                stored.dedup_by(|later, earlier| {
+                    let is_alike = later.size == earlier.size;
+                    if is_alike {
+                        earlier.offsets = earlier.offsets.hull(later.offsets);
+                        earlier.value.join(&later.value, 64);
+                    }
+                    is_alike
+                });
             }
+            stored.into_iter().for_each(|stored| self.store(Region::Static(id), stored));
         }
         self.reach(start);
     }
 
     /// A node that is not reached yet is worked out when it is.
     fn enqueue(&mut self, site: Site, phase: Phase) {
+        let flow = &self.facts.functions[site.function].flow;
+        if phase == Phase::Merges && flow.is_header(site.node) && flow.predecessors(site.node).len() > MANY {
+            self.deferred.insert(site);
+        } else {
+            self.push(site, phase);
+        }
+    }
+
+    fn push(&mut self, site: Site, phase: Phase) {
         let facts = &self.facts.functions[site.function];
         let queued = &mut self.progress[site.function].queued[site.node][phase as usize];
         if facts.reached[site.node] && !std::mem::replace(queued, true) {
@@ -210,9 +271,11 @@ impl<'a> Solver<'a> {
         let facts = &mut self.facts.functions[site.function];
         let has_merges = !facts.ssa.merges(site.node).is_empty();
         if !std::mem::replace(&mut facts.reached[site.node], true) {
-            self.enqueue(site, Phase::Step);
-        }
-        if has_merges {
+            self.push(site, Phase::Step);
+            if has_merges {
+                self.push(site, Phase::Merges);
+            }
+        } else if has_merges {
             self.enqueue(site, Phase::Merges);
         }
     }
@@ -225,10 +288,11 @@ impl<'a> Solver<'a> {
         more: &Value,
         patience: Option<u32>,
     ) {
+        let growth = growth!(self);
         let facts = &mut self.facts.functions[function];
         let width = self.program.functions[function].locals[facts.ssa.versions[version].local].width;
         let changes = if patience.is_some() { &mut self.progress[function].changes[version] } else { &mut 0 };
-        if grow(&mut facts.values[version], more, width, changes, patience.unwrap_or(u32::MAX)) {
+        if growth.grow(&mut facts.values[version], more, width, changes, patience.unwrap_or(u32::MAX)) {
             for index in 0..self.progress[function].users.get(version.index()).len() {
                 let (node, phase) = self.progress[function].users.get(version.index())[index];
                 self.enqueue(Site { function, node }, phase);
@@ -286,11 +350,21 @@ impl<'a> Solver<'a> {
                 let mut changed = !std::mem::replace(returns, true);
                 if let Some(value) = value {
                     let value = self.facts.evaluate(site, value);
-                    changed |= grow(result, &value, result_width.unwrap_or(64), result_changes, PATIENCE);
+                    changed |= growth!(self).grow(
+                        result,
+                        &value,
+                        result_width.unwrap_or(64),
+                        result_changes,
+                        PATIENCE,
+                    );
                 }
                 if changed {
-                    let callers = self.facts.functions[site.function].callers.clone();
-                    callers.into_iter().for_each(|caller| self.enqueue(caller, Phase::Step));
+                    for caller in self.facts.functions[site.function].callers.clone() {
+                        match self.facts.callees(caller).len() {
+                            ..=MANY => self.enqueue(caller, Phase::Step),
+                            _ => self.woken.push(caller),
+                        }
+                    }
                 }
             }
             Step::Stop(_) => {}
@@ -337,7 +411,7 @@ impl<'a> Solver<'a> {
                 let operands: Vec<Value> = operands.iter().map(|it| facts.evaluate(site, it)).collect();
                 Value::derived(Interval::any(width), &operands)
             }
-            Op::Load(..) => self.load(site, width),
+            Op::Load(_, address) => self.load(site, address, width),
             Op::Allocate { storage: Storage::Foreign, .. } => Value::address(Region::Foreign),
             Op::Allocate { .. } => Value::address(Region::Allocated(site.function, site.node)),
             Op::Room(_, address) => self.room(site, address).wrapped(width).into(),
@@ -349,7 +423,13 @@ impl<'a> Solver<'a> {
         if let Some(version) = self.facts.functions[site.function].ssa.result(site.node) {
             self.grow_version(site.function, version, &value, None);
         } else if let Some(Var::Global(id)) = result
-            && grow(&mut self.facts.globals[id], &value, width, &mut self.global_changes[id], PATIENCE)
+            && growth!(self).grow(
+                &mut self.facts.globals[id],
+                &value,
+                width,
+                &mut self.global_changes[id],
+                PATIENCE,
+            )
         {
             self.global_readers[id].clone().into_iter().for_each(|reader| self.enqueue(reader, Phase::Step));
         }
@@ -362,17 +442,25 @@ impl<'a> Solver<'a> {
             Callee::Direct(id) => vec![*id],
             Callee::Pointer(address) => {
                 let address = self.facts.evaluate(site, address);
-                address
-                    .regions()
-                    .filter_map(|it| if let Region::Function(id) = it { Some(id) } else { None })
-                    .collect()
+                let mut regions: Vec<Region> = address.regions().collect();
+                if address.taint.has_escaped {
+                    self.escaped.callers.push(site);
+                    regions.extend(self.escaped.regions.iter());
+                }
+                // Any other call is undefined.
+                let widths: Vec<Width> = arguments.iter().map(Expr::width).collect();
+                let callee = |region| match region {
+                    Region::Function(id) if self.program.functions[id].takes(&widths) => Some(id),
+                    _ => None,
+                };
+                regions.into_iter().filter_map(callee).collect()
             }
         };
         let mut result = None;
         for &id in &targets {
-            let known = self.facts.callees.entry(site).or_default();
-            if !known.contains(&id) {
-                known.push(id);
+            self.facts.work += 1;
+            if self.calls.insert((site, id)) {
+                self.facts.callees.entry(site).or_default().push(id);
                 self.facts.functions[id].callers.push(site);
             }
             let function = &self.program.functions[id];
@@ -406,98 +494,5 @@ impl<'a> Solver<'a> {
             },
         );
         exact.unwrap_or(Interval::new(0, FAR, 1))
-    }
-
-    /// What the node reads, which it is told of changes to from now on.
-    fn watch(&mut self, site: Site) -> Access {
-        let access = self.facts.reads(self.program, site).unwrap_or_default();
-        access
-            .spans
-            .iter()
-            .for_each(|span| _ = self.memory_readers.entry(span.region).or_default().insert(site));
-        access
-    }
-
-    /// The stored pointers that the span overlaps, each with whether it then does so exactly.
-    fn overlapped(&self, span: Span) -> impl Iterator<Item = (&Stored, bool)> {
-        let stored = self.facts.memory.get(&span.region).into_iter().flat_map(|it| &it.stored);
-        stored.filter_map(move |stored| Some((stored, stored.overlap(&span)?)))
-    }
-
-    fn load(&mut self, site: Site, width: Width) -> Value {
-        let access = self.watch(site);
-        if let Some(initial) = self.facts.unchanging(self.program, &access) {
-            return self.facts.evaluate(site, &initial);
-        }
-        let mut value = Value::any(width);
-        for (stored, whole) in access.spans.iter().flat_map(|&span| self.overlapped(span)) {
-            if whole {
-                value.join(&stored.value, width);
-            } else {
-                value.add_taint(&stored.value);
-            }
-        }
-        value
-    }
-
-    fn write(&mut self, site: Site, op: &Op) {
-        // Each with offsets from the start of the write.
-        let mut moved = Vec::new();
-        match op {
-            Op::Store { value, .. } => {
-                let size = (value.width() / 8).into();
-                moved.push(Stored {
-                    offsets: Interval::point(0),
-                    size,
-                    value: self.facts.evaluate(site, value),
-                });
-            }
-            Op::Fill { byte, .. } => {
-                moved.push(Stored {
-                    offsets: Interval::new(0, FAR, 1),
-                    size: 1,
-                    value: self.facts.evaluate(site, byte),
-                });
-            }
-            Op::Copy { .. } => {
-                for span in self.watch(site).spans {
-                    moved.extend(self.overlapped(span).map(|(stored, _)| Stored {
-                        offsets: stored.offsets.plus(span.offsets.negated()),
-                        ..stored.clone()
-                    }));
-                }
-            }
-            _ => {
-                for region in self.facts.reach_at(self.program, site).map_or(vec![], |reach| reach.regions) {
-                    self.memory_readers.entry(region).or_default().insert(site);
-                }
-            }
-        }
-        for span in self.facts.writes(self.program, site).unwrap_or_default().spans {
-            let written = &mut self.facts.memory.entry(span.region).or_default().written;
-            if matches!(span.region, Region::Static(_))
-                && span.ranges().filter(|it| written.insert(it.clone())).count() > 0
-            {
-                self.wake_readers(span.region);
-            }
-            for stored in &moved {
-                if let Some(within) =
-                    stored.offsets.within(1 - i128::from(stored.size), i128::from(span.size) - 1)
-                {
-                    self.store(span.region, Stored { offsets: within.plus(span.offsets), ..stored.clone() });
-                }
-            }
-        }
-    }
-
-    fn store(&mut self, region: Region, mut stored: Stored) {
-        stored.value.number = None;
-        if !stored.value.is_plain() && self.facts.memory.entry(region).or_default().store(stored) {
-            self.wake_readers(region);
-        }
-    }
-
-    fn wake_readers(&mut self, region: Region) {
-        self.woken.extend(self.memory_readers.remove(&region).unwrap_or_default());
     }
 }

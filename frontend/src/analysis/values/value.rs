@@ -78,6 +78,11 @@ impl Value {
         self.targets.is_empty() && self.taint.is_empty()
     }
 
+    /// Whether it may be the address of any [escaped](super::escape) region.
+    pub(super) fn is_escaped(&self) -> bool {
+        self.number.is_some() && self.taint.has_escaped
+    }
+
     pub(crate) fn constant(&self, width: Width) -> Option<u128> {
         self.number.filter(|_| self.targets.is_empty())?.constant(width)
     }

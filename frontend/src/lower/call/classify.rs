@@ -35,7 +35,7 @@ impl<'a> Lowerer<'a> {
             "islessgreater" => or(self.holds(x, &C::Less, last)?, self.holds(x, &C::Greater, last)?),
             "isunordered" => or(self.is_nan(x)?, self.is_nan(last)?),
             "isnan" => self.is_nan(x)?,
-            _ if !matches!(last.ty.shape, Shape::Float(..)) => {
+            _ if !matches!(last.ty.shape, Shape::Float(..=64, _)) => {
                 return Ok(Some(self.unmodelled(&self.target.int(), format!("`{name}`"))));
             }
             "isfinite" => self.is_smaller(x, f64::INFINITY)?,

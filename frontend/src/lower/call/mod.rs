@@ -6,6 +6,7 @@ mod builtin;
 mod chance;
 mod classify;
 mod intrinsic;
+mod math;
 mod primitive;
 mod print;
 mod variadic;
@@ -55,6 +56,7 @@ impl<'a> Lowerer<'a> {
         let id = self.resolve(id)?;
         let known = declared.is_some()
             || is_intrinsic(plain)
+            || math::Function::named(plain).is_some()
             || !matches!(self.linker.symbols[id].definition, Definition::None);
         if !known && ["__builtin_", "__atomic_", "__sync_"].iter().any(|prefix| name.starts_with(prefix)) {
             self.graph.give_up(format!("`{name}`"));
@@ -175,6 +177,8 @@ impl<'a> Lowerer<'a> {
             result
         } else if is_intrinsic(name) && intrinsic::is_meant(name, &defined) {
             self.intrinsic(name, declared.map(|declared| &declared.result), arguments, used)?
+        } else if let Some(function) = math::Function::named(name).filter(|it| it.is_declared_by(&defined)) {
+            self.math(name, function, arguments)?
         } else {
             self.time_passes()?;
             self.bodiless(id, declared.unwrap_or(&defined), arguments, used)?

@@ -59,7 +59,7 @@ impl<'a> Lowerer<'a> {
 
     fn attribute(&mut self, attribute: &'a Attribute, into: &mut Attributes<'a>) -> Result<()> {
         let argument = attribute.arguments.first();
-        let biggest = self.target.biggest_alignment;
+        let biggest = self.target.default_alignment();
         let mut number =
             |default| argument.map_or(Ok(default), |a| self.integer_constant(a).map(|n| n as u64));
         let word = argument.and_then(|argument| identifier(&argument.node));
@@ -130,7 +130,7 @@ impl<'a> Lowerer<'a> {
             };
         }
         if let Some(size) = attributes.vector_size {
-            ty.shape = Shape::Opaque(Opaque::vector(size, &self.target));
+            ty.shape = Shape::Opaque(Opaque::vector(&ty, size, &self.target));
         }
         Ok(ty)
     }

@@ -43,17 +43,14 @@ impl Lowerer<'_> {
                 Ok(Value::new(expr, ty.into()))
             }
             (Shape::Float(width, _), UnaryOperator::Minus) => {
-                Ok(Value::new(self.float(FloatOp::Neg, vec![value.expr], *width), value.ty))
-            }
-            (Shape::Float(..) | Shape::Opaque(_), UnaryOperator::Plus) => Ok(value),
-            (Shape::Opaque(_), _) => {
                 let origin = match value.origin {
                     // A rational has no negative zero.
                     Origin::LongDouble(exact) if !exact.is_zero() => Origin::LongDouble(-exact),
                     _ => Origin::Unknown,
                 };
-                Ok(Value { origin, ..value })
+                Ok(Value { expr: self.float(FloatOp::Neg, vec![value.expr], *width), ty: value.ty, origin })
             }
+            (Shape::Float(..), UnaryOperator::Plus) | (Shape::Opaque(_), _) => Ok(value),
             _ => self.fail(format!("the operand `{}` does not fit the operator", value.ty)),
         }
     }

@@ -175,12 +175,13 @@ fn float(literal: &ast::Float, target: &Target) -> Option<Value> {
     let opaque = |ty: Type| Value::new(Expr::Const(0, 8), ty);
     Some(match ty.shape {
         _ if literal.suffix.imaginary => opaque(Shape::Opaque(Opaque::complex(&ty, target)).into()),
+        Shape::Float(width @ 65.., _) => {
+            let exact = exact(literal)?;
+            Value { origin: Origin::LongDouble(exact.clone()), ..Value::real(Real::unrounded(exact, width)) }
+        }
         Shape::Float(width, _) => {
             let real = if target.has_extended_constants() { Real::unrounded } else { Real::nearest };
             Value { ty, ..Value::real(real(exact(literal)?, width)) }
-        }
-        Shape::Opaque(it) if it.is_long_double() => {
-            Value { origin: exact(literal).map_or(Origin::Unknown, Origin::LongDouble), ..opaque(ty) }
         }
         _ => opaque(ty),
     })

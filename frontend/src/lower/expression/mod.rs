@@ -293,6 +293,7 @@ impl<'a> Lowerer<'a> {
     /// The address of `a[i]`. An element that is not `accessed` may lie just past the end.
     fn element(&mut self, syntax: &'a BinaryOperatorExpression, accessed: bool) -> Result<Value> {
         let array = self.operand(&syntax.lhs)?;
+        let array = self.as_lanes(array);
         let bound = match array.ty().shape {
             // The last member of a struct may stand for a flexible array.
             _ if matches!(&array, Operand::Place(place) if place.lone && place.open_ended) => None,
@@ -310,6 +311,19 @@ impl<'a> Lowerer<'a> {
             );
         }
         self.arithmetic(&BinaryOperator::Plus, array, index)
+    }
+
+    /// A vector as the array of its elements. One that is not in memory has no value, so any array will do.
+    fn as_lanes(&mut self, operand: Operand) -> Operand {
+        let Shape::Opaque(vector) = operand.ty().shape else { return operand };
+        let Some(lanes) = vector.lanes() else { return operand };
+        let address = if let Operand::Place(place) = &operand { place.address() } else { None };
+        let place =
+            Place::part(address.clone().unwrap_or_else(|| self.graph.slot("%lanes", &lanes)), lanes, None);
+        if address.is_none() {
+            self.obscure(&place, vector.what);
+        }
+        Operand::Place(place)
     }
 
     fn compound_literal(&mut self, literal: &'a CompoundLiteral) -> Result<Place> {

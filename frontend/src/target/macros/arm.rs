@@ -2,7 +2,7 @@
 
 use super::Macros;
 use super::processor::ATOMICS;
-use crate::target::{FloatAbi, System, Target};
+use crate::target::{Compiler, FloatAbi, System, Target};
 
 /// Each architecture, as `__ARM_ARCH_*__` names it, with its processors.
 const ARCHITECTURES: [(&str, &str); 12] = [
@@ -112,7 +112,11 @@ impl Macros {
         self.flags_if(thumb, if has_thumb2 { "__thumb__ __thumb2__" } else { "__thumb__" });
         self.flags_if(is_full, "__ARM_32BIT_STATE");
         self.flags_if(is_full && version >= 5, "__ARM_FEATURE_CLZ __ARM_FEATURE_QBIT");
-        self.flags_if(is_full && version >= 6, "__ARM_FEATURE_SAT __ARM_FEATURE_UNALIGNED");
+        self.flags_if(is_full && version >= 6, "__ARM_FEATURE_SAT");
+        // With no operating system, clang did not count on it before version 19.
+        let is_strict = target.platform.system == System::Bare
+            && matches!(target.platform.compiler, Some(Compiler::Clang(None | Some(..19))));
+        self.flags_if(is_full && version >= 6 && !is_strict, "__ARM_FEATURE_UNALIGNED");
         self.flags_if(
             has_dsp,
             if version >= 6 { "__ARM_FEATURE_DSP __ARM_FEATURE_SIMD32" } else { "__ARM_FEATURE_DSP" },

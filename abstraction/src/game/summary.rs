@@ -1,0 +1,74 @@
+//! Turns the summary of a loop into nodes of the game.
+
+use dashu::rational::RBig;
+use games::counter::{EARNS_FOR_EVER, Enclosure, FIRST_OUTCOME};
+use games::{NodeId, NumberId, Player};
+
+use super::agenda::Cost;
+use super::expansion::Expansion;
+use crate::loops::Summary;
+use crate::state::SymbolicId;
+use crate::tuning::STATES_PER_SUMMARY;
+
+impl Expansion<'_, '_> {
+    /// Defines `node` as the adversary's choice among the options of the summary, which starts in `symbolic`.
+    pub(super) fn summarise(&mut self, node: NodeId, symbolic: SymbolicId, summary: &Summary, cost: Cost) {
+        self.built.expanded += STATES_PER_SUMMARY;
+        self.built.arguments.insert((symbolic, summary.argument.clone()));
+        let exits: Vec<_> = summary.exits().collect();
+        let mut outcomes = vec![];
+        for outcome in 0..FIRST_OUTCOME + exits.len() {
+            let chance = summary.options.iter().map(|option| &option.chances[outcome][1]).max();
+            let chance = chance.filter(|chance| !chance.is_zero()).map(|chance| chance.to_f64().value());
+            outcomes.push(chance.map(|chance| match outcome.checked_sub(FIRST_OUTCOME) {
+                Some(exit) => {
+                    self.follow(None, exits[exit], cost - chance.clamp(f64::MIN_POSITIVE, 1.0).ln() as Cost)
+                }
+                None => self.endless(outcome == EARNS_FOR_EVER),
+            }));
+        }
+        let options: Vec<_> = summary.options.iter().map(|option| self.within(option, &outcomes)).collect();
+        self.built.game.define_choice(node, Player::Adversary, options);
+    }
+
+    fn endless(&mut self, earns: bool) -> NodeId {
+        let node = self.built.add_node(None);
+        self.built.game.define_choice(node, Player::Adversary, [node]);
+        self.built.game.set_reward(node, if earns { NumberId::ONE } else { NumberId::ZERO });
+        node
+    }
+
+    /// A node from which player 1 can bring about every distribution in the enclosure.
+    fn within(&mut self, Enclosure { chances, reward }: &Enclosure, outcomes: &[Option<NodeId>]) -> NodeId {
+        let possible = outcomes.iter().zip(chances).filter(|(_, [_, most])| !most.is_zero());
+        let mut possible: Vec<(NodeId, &[RBig; 2])> =
+            possible.filter_map(|(node, it)| Some(((*node)?, it))).collect();
+        possible.sort_by_key(|(_, [least, _])| least);
+        // The likeliest takes what the others leave, so that a small chance keeps its relative precision.
+        let ((likeliest, _), others) = possible.split_last().expect("a run has an outcome");
+        let mut shares: Vec<(RBig, NodeId)> =
+            others.iter().map(|(node, [least, _])| (least.clone(), *node)).collect();
+        let rest = if others.iter().fold(RBig::ZERO, |sum, (_, [_, most])| sum + most) <= RBig::ONE {
+            for (node, [least, most]) in others {
+                shares.push((most - least, self.built.choice(Player::Abstraction, &[*node, *likeliest])));
+            }
+            *likeliest
+        } else {
+            self.built.choice(Player::Abstraction, &Vec::from_iter(possible.iter().map(|it| it.0)))
+        };
+        shares.push((shares.iter().fold(RBig::ONE, |left, (share, _)| left - share), rest));
+        let numbers = &mut self.space.graph.machine.interpreter.numbers;
+        let shares =
+            shares.iter().filter(|it| !it.0.is_zero()).map(|(share, node)| (numbers.intern(share), *node));
+        let draw = self.built.add_node(None);
+        self.built.game.define_chance(draw, shares);
+        if reward[1].is_zero() {
+            return draw;
+        }
+        let earnings = reward.each_ref().map(|amount| {
+            let amount = self.space.graph.machine.interpreter.numbers.intern(amount);
+            self.earning(amount, draw)
+        });
+        self.built.choice(Player::Abstraction, &earnings)
+    }
+}

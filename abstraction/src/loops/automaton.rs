@@ -1,0 +1,154 @@
+//! From the [`Modes`] of a counter to a one-counter automaton: cuts the counter's values into the pieces in which each
+//! test has one answer and each edge adds one constant.
+
+use frontend::cfg::{Width, mask};
+use games::counter::{Automaton, FIRST_OUTCOME, MOST_STEP, Next, Piece, Rule, Transition};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::modes::{Arc, Body, Counter, Exit, Link, Loss, Modes, Node};
+use super::pieces::{Form, Scan, gcd};
+use crate::term::{Substitution, TermId, Terms};
+use crate::tuning::MOST_RULES;
+
+/// How the counter's values are numbered: level `k` is the value `origin + stride * k`.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    pub(super) is_signed: bool,
+    pub(super) origin: i128,
+    pub(super) stride: i128,
+}
+
+/// What an arc does throughout a piece.
+#[derive(Clone, Copy)]
+enum Effect {
+    Step(i32),
+    /// It gives the counter this value, which is not near the old one. So it is where the counter wraps.
+    Set(i128),
+    Unknown,
+}
+
+impl Modes<'_, '_> {
+    fn terms(&self) -> &Terms {
+        &self.graph.machine.interpreter.terms
+    }
+
+    fn values(&self) -> impl Iterator<Item = TermId> {
+        let arcs = self.bodies.iter().flat_map(Body::arcs);
+        arcs.filter_map(|arc| if let Link::Node(_, value, _) = arc.link { Some(value) } else { None })
+    }
+
+    fn width(&self) -> Width {
+        let own = self.nodes.iter().filter_map(|node| node.mode.counters.last());
+        own.map(|counter| self.terms().width(counter.0)).max().unwrap_or(0)
+    }
+
+    /// The greatest number that divides all that is added to the counter. None if nothing is.
+    pub(super) fn stride(&mut self) -> Option<i128> {
+        let values: Vec<TermId> = self.values().collect();
+        let terms = &mut self.graph.machine.interpreter.terms;
+        let step = |value| frontend::cfg::signed(terms.split_constant(value).1, terms.width(value));
+        values.into_iter().map(step).filter(|&step| step != 0).reduce(gcd).map(i128::abs)
+    }
+
+    /// The automaton, whose modes are the nodes, and the exit for each of its outcomes from [`FIRST_OUTCOME`] on.
+    pub(super) fn automaton(&mut self, scale: Scale) -> Option<(Automaton, Vec<Exit>)> {
+        let width = Some(self.width()).filter(|&width| width <= 64)?;
+        let least = if scale.is_signed { -(1 << (width - 1)) } else { 0 };
+        let level = |value: i128| -(scale.origin - value).div_euclid(scale.stride);
+        let (mut first, end) = (level(least), level(least + (1 << width)));
+        let (mut pieces, mut exits, mut rules) = (vec![], IndexSet::default(), 0);
+        while first < end {
+            let (length, period, effects) = self.piece(scale, first, end - first)?;
+            let mut nexts = vec![];
+            for (node, effects) in effects.into_iter().enumerate() {
+                let arcs = self.bodies[node].arcs().to_vec();
+                let next = |(arc, effect)| self.next(arc, effect, &mut exits);
+                nexts.push(arcs.iter().zip(effects).map(next).collect());
+            }
+            let (mut phases, mut done) = (vec![], 0);
+            while done < period.min(length) {
+                let value = scale.origin + scale.stride * (first + done);
+                phases.push(
+                    self.phase(Scan::new(self.terms(), value, scale.stride, period - done, None), &nexts)?,
+                );
+                (done, rules) = (done + phases[phases.len() - 1].0, rules + self.bodies.len());
+                (rules <= MOST_RULES).then_some(())?;
+            }
+            pieces.push(Piece { levels: first..first + length, phases });
+            first += length;
+        }
+        Some((
+            Automaton { pieces, outcomes: FIRST_OUTCOME + exits.len(), error: self.error },
+            Vec::from_iter(exits),
+        ))
+    }
+
+    /// The length and the period of the piece that starts at level `first`, and the effect of each arc of each node.
+    fn piece(&self, scale: Scale, first: i128, most: i128) -> Option<(i128, i128, Vec<Vec<Effect>>)> {
+        let old = scale.origin + scale.stride * first;
+        let mut scan = Scan::new(self.terms(), old, scale.stride, most, Some(1));
+        for body in &self.bodies {
+            if let Body::Test(condition, _) = *body {
+                scan.form(condition)?;
+            }
+        }
+        let mut effect = |arc: &Arc| {
+            let Link::Node(_, value, _) = arc.link else { return Effect::Unknown };
+            let Some(Form::Linear { first: new, slope }) = scan.value(value, scale.is_signed) else {
+                return Effect::Unknown;
+            };
+            let (steps, rest) = ((new - old) / scale.stride, (new - old) % scale.stride);
+            if (slope == scale.stride || scan.length == 1) && rest == 0 && steps.abs() <= MOST_STEP.into() {
+                Effect::Step(steps as i32)
+            } else if slope == 0 || scan.length <= MOST_STEP.into() {
+                scan.length = if slope == 0 { scan.length } else { 1 };
+                Effect::Set(new)
+            } else {
+                Effect::Unknown
+            }
+        };
+        let effects = self.bodies.iter().map(|body| body.arcs().iter().map(&mut effect).collect()).collect();
+        Some((scan.length, scan.period?, effects))
+    }
+
+    fn next(&mut self, arc: &Arc, effect: Effect, exits: &mut IndexSet<Exit, FxBuildHasher>) -> Next {
+        let exit = match (&arc.link, effect) {
+            (&Link::Node(node, ..), Effect::Step(step)) => return Next::Mode(node, step),
+            (&Link::Node(node, ..), Effect::Set(value))
+                if let Node { mode, choosing: None } = &self.nodes[node]
+                    && let (Some(symbolic), Some(&Counter(symbol, None))) =
+                        (mode.symbolic, mode.counters.last()) =>
+            {
+                let machine = &mut self.graph.machine;
+                let width = machine.interpreter.terms.width(symbol);
+                let value = machine.interpreter.terms.constant(value as u128 & mask(width), width);
+                let edge = machine.instantiate(symbolic, Substitution::from_iter([(symbol, value)])).1;
+                let has_others = machine.update(edge.update).definitions.len() >= mode.counters.len();
+                Exit::new(mode, edge, if has_others { Loss::Others } else { Loss::Nothing })
+            }
+            (Link::Node(.., exit) | Link::Exit(exit), _) => exit.clone(),
+        };
+        Next::Outcome(FIRST_OUTCOME + exits.insert_full(exit).0)
+    }
+
+    /// For how many levels each test has the answer that it has where the scan starts, and the rules there.
+    fn phase(&self, mut scan: Scan, nexts: &[Vec<Next>]) -> Option<(i128, Vec<Rule>)> {
+        let rule = |(body, nexts): (&Body, &Vec<Next>)| {
+            let transition = |(arc, &next): (&Arc, _)| Transition {
+                probability: arc.probability,
+                reward: arc.reward,
+                next,
+            };
+            let mut transitions: Vec<_> = body.arcs().iter().zip(nexts).map(transition).collect();
+            if let Body::Test(condition, _) = *body {
+                let Form::Linear { first, slope } = scan.form(condition)? else { return None };
+                scan.length = if slope == 0 { scan.length } else { 1 };
+                transitions = vec![transitions[first as usize]];
+            }
+            Some(Rule { is_choice: matches!(body, Body::Choice(arcs) if arcs.len() > 1), transitions })
+        };
+        let rules = self.bodies.iter().zip(nexts).map(rule).collect::<Option<_>>()?;
+        Some((scan.length, rules))
+    }
+}

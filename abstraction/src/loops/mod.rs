@@ -1,0 +1,325 @@
+//! Loop summaries: a few nodes of the game that stand for all the turns of a loop.
+//!
+//! A counter that is just compared with constants, and moved by them, makes the states in which it lives a
+//! one-counter automaton, which [`games::counter`] solves without listing its levels. The result is the chance of each
+//! exit and the expected reward, each between two rationals, and player 1 picks among those. So a game with summaries
+//! is a game like any other, for every query.
+//!
+//! - `modes`: the states in which a counter lives. An inner loop is one draw among its exits.
+//! - `pieces` and `automaton`: the ranges of the counter's values in which those states behave alike.
+//! - `ranking`: where there is no such counter, a proof that the loop is left almost surely.
+
+mod automaton;
+mod modes;
+mod pieces;
+mod ranking;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use dashu::rational::RBig;
+use frontend::cfg::{FunctionId, NodeId};
+use games::Interrupt;
+use games::counter::{Distribution, Enclosure, FIRST_OUTCOME, Solver, Weight};
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use self::automaton::Scale;
+use self::modes::{Counter, Exit, Loss, Mode, Modes};
+use self::pieces::{Form, Scan};
+use crate::effort::{Effort, Work};
+use crate::execute::Chooser;
+use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
+use crate::term::{TermId, Terms};
+use crate::tuning::{FEW_LEVELS, FIRST_MODES, MOST_FAILURES, NEGLIGIBLE_LOSS};
+
+/// How a counter gets its first value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Start {
+    /// This variable of the state has a known one.
+    Known(ScalarId),
+    /// The edge to this state draws or picks it.
+    Chosen(SymbolicId, UpdateId),
+    /// The state branches on it, and may have any.
+    Any,
+}
+
+/// What becomes of the runs that enter a loop.
+pub(crate) struct Summary {
+    exits: Vec<Exit>,
+    /// The adversary picks one, and player 1 a distribution within it.
+    pub(crate) options: Vec<Enclosure>,
+    /// If no player has a say, the one distribution.
+    distribution: Option<Distribution>,
+    /// The argument, in the program's names.
+    pub(crate) argument: String,
+}
+
+/// The place of a state in the program, with the way in which a summary was tried there: by ranking, or
+/// within so many loops and for this variable or a symbol.
+type Attempt = ((FunctionId, NodeId), Option<(usize, Option<ScalarId>)>);
+
+/// Finds summaries, and keeps them from game to game.
+#[derive(Default)]
+pub(crate) struct Summariser {
+    /// The variables whose known values are worth a summary, the outermost loop's first.
+    pub(crate) counters: Vec<ScalarId>,
+    pub(crate) most_modes: usize,
+    /// Whether a summary has failed for want of a greater budget.
+    pub(crate) is_cut_short: bool,
+    /// Whether it looks for counters, or else for ranking functions.
+    uses_counters: bool,
+    known: FxHashMap<(Mode, Start), Option<Rc<Summary>>>,
+    ranked: FxHashMap<SymbolicId, Option<Rc<Summary>>>,
+    failures: FxHashMap<Attempt, usize>,
+    pub(crate) effort: Effort,
+}
+
+/// The first levels of a counter.
+struct Entry {
+    mode: Mode,
+    /// Its value, as a term over at most one symbol, with the greatest value of that.
+    value: (TermId, u128),
+    chooser: Option<Chooser>,
+}
+
+impl Summary {
+    /// The edges by which runs leave, in the order of the outcomes from [`FIRST_OUTCOME`] on.
+    pub(crate) fn exits(&self) -> impl Iterator<Item = Edge> {
+        self.exits.iter().map(Exit::edge)
+    }
+}
+
+impl Summariser {
+    pub(crate) fn for_counters(counters: Vec<ScalarId>) -> Self {
+        Self { counters, most_modes: FIRST_MODES, uses_counters: true, ..Self::default() }
+    }
+
+    pub(crate) fn for_ranking() -> Self {
+        Self::default()
+    }
+
+    /// Drops what rests on the edges, the counters or the budget, after a change of those.
+    pub(crate) fn forget(&mut self) {
+        self.known.clear();
+        self.ranked.clear();
+        self.failures.clear();
+        self.is_cut_short = false;
+    }
+
+    /// A summary of the runs from a state on.
+    pub(crate) fn at(
+        &mut self,
+        graph: &mut BlockGraph,
+        symbolic: SymbolicId,
+        interrupt: &Interrupt,
+    ) -> Option<Rc<Summary>> {
+        let mode = Mode { symbolic: Some(symbolic), ..Mode::OUTSIDE };
+        let known = self.known_counters(&graph.machine, symbolic).into_iter().map(Start::Known);
+        let has_question = graph.question(symbolic).is_some();
+        let mut starts = known.chain(has_question.then_some(Start::Any));
+        starts.find_map(|start| self.summarise(graph, &mode, start, interrupt)).or_else(|| {
+            let attempt = (graph.machine.place(symbolic), None);
+            if let Some(known) = self.ranked.get(&symbolic) {
+                return known.clone();
+            } else if self.uses_counters || !has_question || self.has_failed(attempt) {
+                return None;
+            }
+            let summary = ranking::summarise(graph, symbolic, &mut self.effort, interrupt).map(Rc::new);
+            *self.failures.entry(attempt).or_default() += usize::from(summary.is_none());
+            self.ranked.entry(symbolic).or_insert(summary).clone()
+        })
+    }
+
+    /// A summary of the runs along an edge that gives a counter its first value.
+    pub(crate) fn along(
+        &mut self,
+        graph: &mut BlockGraph,
+        edge: Edge,
+        interrupt: &Interrupt,
+    ) -> Option<Rc<Summary>> {
+        let Target::State(target) = edge.target else { return None };
+        graph.machine.update(edge.update).chooser?;
+        self.summarise(graph, &Mode::OUTSIDE, Start::Chosen(target, edge.update), interrupt)
+    }
+
+    /// The counters that have a known value in the state.
+    fn known_counters(&self, machine: &Machine, symbolic: SymbolicId) -> Vec<ScalarId> {
+        self.counters
+            .iter()
+            .copied()
+            .filter(|&scalar| machine.known_integers(symbolic).any(|it| it.0 == scalar))
+            .collect()
+    }
+
+    fn has_failed(&self, attempt: Attempt) -> bool {
+        self.failures.get(&attempt).is_some_and(|&failures| failures >= MOST_FAILURES)
+    }
+
+    fn summarise(
+        &mut self,
+        graph: &mut BlockGraph,
+        mode: &Mode,
+        start: Start,
+        interrupt: &Interrupt,
+    ) -> Option<Rc<Summary>> {
+        let key = (mode.clone(), start);
+        if let Some(known) = self.known.get(&key) {
+            return known.clone();
+        }
+        let (symbolic, scalar) = match start {
+            Start::Known(scalar) => (mode.symbolic?, Some(scalar)),
+            Start::Chosen(target, _) => (target, None),
+            Start::Any => (mode.symbolic?, None),
+        };
+        let attempt = (graph.machine.place(symbolic), Some((mode.counters.len(), scalar)));
+        if !self.uses_counters || self.has_failed(attempt) {
+            return None;
+        }
+        let entries = entries(graph, mode, start);
+        let was_cut_short = self.is_cut_short;
+        let summary = entries.iter().find_map(|entry| self.solve(graph, entry, interrupt)).map(Rc::new);
+        // The next state of the loop would need as great a budget.
+        let weight = if self.is_cut_short && !was_cut_short { MOST_FAILURES } else { 1 };
+        *self.failures.entry(attempt).or_default() += weight * usize::from(summary.is_none());
+        self.known.entry(key).or_insert(summary).clone()
+    }
+
+    fn solve(&mut self, graph: &mut BlockGraph, entry: &Entry, interrupt: &Interrupt) -> Option<Summary> {
+        let most_work = Work::most_for_modes(self.most_modes);
+        let mut modes = Modes::of(graph, self, entry.mode.clone(), interrupt)?;
+        let (stride, mut effort, mut is_cut_short) = (modes.stride()?, 0, modes.is_cut_short);
+        // A counter wraps between its greatest value and its least, and those depend on how it is read.
+        let found = [false, true].into_iter().find_map(|is_signed| {
+            (!(is_signed && is_cut_short)).then_some(())?;
+            let terms = &modes.graph.machine.interpreter.terms;
+            let mut starts = first_values(terms, entry.value, is_signed)?;
+            let mut scale = Scale { is_signed, origin: 0, stride: 1 };
+            if entry.chooser.is_none() {
+                scale = Scale { is_signed, origin: starts[0].0.start, stride };
+                starts[0].0 = 0..1;
+            }
+            let (automaton, exits) = modes.automaton(scale)?;
+            let mut solver = Solver::new(&automaton, most_work);
+            let summary = entry.summary(&mut solver, automaton.has_choices(), &starts, exits);
+            (effort, is_cut_short) = (effort + solver.work(), is_cut_short || solver.work() > most_work);
+            summary
+        });
+        self.effort += Work::Multiplications(effort).effort();
+        self.is_cut_short |= found.is_none() && is_cut_short;
+        let (counter, symbolic) = (entry.mode.counters.last()?, entry.mode.symbolic?);
+        let names =
+            [Some(counter.0), counter.1].into_iter().flatten().map(|it| graph.machine.holder(symbolic, it));
+        let name = names.collect::<Vec<_>>().join(" - ");
+        log::debug!("the loop over `{name}` has {} summary", if found.is_some() { "a" } else { "no" });
+        found.map(|summary| Summary {
+            argument: format!("the counter `{name}` {}", summary.argument),
+            ..summary
+        })
+    }
+}
+
+impl Entry {
+    /// None if the loop is short, or too much is lost at its exits.
+    fn summary(
+        &self,
+        solver: &mut Solver,
+        has_choices: bool,
+        starts: &[(Range<i128>, Weight)],
+        exits: Vec<Exit>,
+    ) -> Option<Summary> {
+        let all = solver.distribution(starts)?;
+        let ranges: Vec<_> = starts.iter().map(|it| it.0.clone()).collect();
+        let (options, distribution) = match (self.chooser, has_choices) {
+            (None | Some(Chooser::Chance), false) => (vec![all.enclosure()], Some(all.clone())),
+            (None, true) => (solver.with_choices(0, &all)?, None),
+            (Some(Chooser::Adversary), false) => (solver.extremes(&ranges)?, None),
+            (Some(Chooser::Abstraction), false) => (vec![solver.extremes(&ranges)?.swap_remove(0)], None),
+            (Some(_), true) => return None,
+        };
+        // Where the counter may have any value, the state is coarse already.
+        let harmless = if self.chooser == Some(Chooser::Abstraction) { Loss::Others } else { Loss::Nothing };
+        let chances = options.iter().flat_map(|option| exits.iter().zip(&option.chances[FIRST_OUTCOME..]));
+        let lost: f64 = chances.filter(|it| it.0.loss > harmless).map(|it| it.1[1].to_f64().value()).sum();
+        let levels = all.levels.end - all.levels.start;
+        let argument =
+            "moves by constants and is compared with constants, so its turns are solved by doubling".into();
+        (lost <= NEGLIGIBLE_LOSS && levels > FEW_LEVELS).then_some(Summary {
+            exits,
+            options,
+            distribution,
+            argument,
+        })
+    }
+}
+
+/// The ways in which a counter may start like this from `mode`.
+fn entries(graph: &mut BlockGraph, mode: &Mode, start: Start) -> Vec<Entry> {
+    let (target, update) = match (start, mode.symbolic) {
+        (Start::Chosen(target, update), _) => (target, update),
+        (Start::Known(scalar), Some(symbolic)) => {
+            let (target, edge) = graph.machine.forget(symbolic, &Scalars::from_iter([scalar]));
+            (target, edge.update)
+        }
+        (Start::Any, Some(symbolic)) => return entries_at_any_value(graph, symbolic),
+        (_, None) => return vec![],
+    };
+    let machine = &mut graph.machine;
+    let definitions = mode.definitions(machine, update);
+    let Some(outer) = mode.carried(machine, &definitions, mode.counters.len()) else { return vec![] };
+    let entry = |&(symbol, value): &(TermId, TermId)| {
+        let greatest = match (start, &machine.fresh_symbols(update, &[value])[..]) {
+            _ if machine.interpreter.terms.facts(value).has_old => return None,
+            (Start::Known(_), []) => 0,
+            (Start::Chosen(..), &[(_, greatest)]) => greatest,
+            _ => return None,
+        };
+        let counters = outer.iter().copied().chain([Counter(symbol, None)]).collect();
+        let chooser = machine.update(update).chooser.filter(|_| greatest > 0);
+        Some(Entry { mode: Mode { symbolic: Some(target), counters }, value: (value, greatest), chooser })
+    };
+    definitions.iter().filter_map(entry).collect()
+}
+
+/// The counter is the symbol that the state's condition has, or the difference of the two that it has.
+fn entries_at_any_value(graph: &mut BlockGraph, symbolic: SymbolicId) -> Vec<Entry> {
+    let question = graph.question(symbolic);
+    let terms = &graph.machine.interpreter.terms;
+    let counters = match terms.symbols(question.as_slice())[..] {
+        [symbol] => vec![Counter(symbol, None)],
+        [a, b] if terms.width(a) == terms.width(b) => vec![Counter(a, Some(b)), Counter(b, Some(a))],
+        _ => vec![],
+    };
+    let entry = |counter: Counter| Entry {
+        mode: Mode { symbolic: Some(symbolic), counters: vec![counter] },
+        value: (counter.0, terms.facts(counter.0).greatest),
+        chooser: Some(Chooser::Abstraction),
+    };
+    counters.into_iter().map(entry).collect()
+}
+
+/// The values that a term takes as its symbol goes from 0 to `greatest`, each with how often it takes them.
+fn first_values(
+    terms: &Terms,
+    (value, greatest): (TermId, u128),
+    is_signed: bool,
+) -> Option<Vec<(Range<i128>, Weight)>> {
+    let (mut found, mut next, end) = (vec![], 0, i128::from(u64::try_from(greatest).ok()?) + 1);
+    while next < end {
+        let mut scan = Scan::new(terms, next, 1, end - next, None);
+        let Form::Linear { first, slope } = scan.value(value, is_signed)? else { return None };
+        let (length, once) = (scan.length, Weight::ONE);
+        found.push(match slope {
+            _ if found.len() as i128 > FEW_LEVELS => return None,
+            0 => (first..first + 1, Weight::of_rational(&RBig::from(length))),
+            1 => (first..first + length, once),
+            -1 => (first + 1 - length..first + 1, once),
+            _ => return None,
+        });
+        next += length;
+    }
+    Some(found)
+}
+
+/// The arguments of the summaries of one game, each with a state of its loop.
+pub(crate) type Arguments = IndexSet<(SymbolicId, String)>;

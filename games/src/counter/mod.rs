@@ -1,0 +1,240 @@
+//! Probabilistic one-counter automata, solved in a time that grows with the logarithm of the counter's range.
+//!
+//! An [`Automaton`] has finitely many *modes*, and a counter whose value is the *level*. Its rules are the same
+//! throughout each of a few [`Piece`]s of the levels. A run starts in mode 0, and ends in an *outcome*.
+//!
+//! - `segment`: what becomes of a run in a range of levels. Two ranges are joined by eliminating the states between
+//!   them, so a piece takes a few doublings. For a counter that moves one way that is squaring a matrix, and for a
+//!   random walk it is cyclic reduction.
+//! - `extremes`: the best and the worst level to start at, by branch and bound.
+//! - `choices`: bounds where the adversary picks in every turn, by the ratios of Collatz and Wielandt.
+//!
+//! Nothing is subtracted in an elimination, so its relative error has an a-priori bound (O'Cinneide, 1993). That grows
+//! with the number of levels, which is why the floats have 128 bits.
+
+mod choices;
+mod extremes;
+mod row;
+mod segment;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use dashu::rational::RBig;
+
+use self::row::{Row, Target};
+use self::segment::Segments;
+use crate::arithmetic::{Scalar, Wide};
+use crate::{NumberId, Numbers};
+
+/// The outcome of a run that goes on for ever, and in the end earns nothing.
+pub const ENDLESS: usize = 0;
+/// That of one which earns without end.
+pub const EARNS_FOR_EVER: usize = 1;
+/// The number of the first outcome that an automaton may name.
+pub const FIRST_OUTCOME: usize = 2;
+/// The most that a transition adds to the level, or takes from it.
+pub const MOST_STEP: i32 = 32;
+
+/// A result with a greater relative error is of no use.
+const MOST_ERROR: f64 = 1e-9;
+/// A probability below 2 to this power is known just to be so.
+const LEAST_EXPONENT: i64 = -2000;
+
+/// A probability or a reward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Weight(Wide);
+
+/// Where a transition leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// To a mode, with this added to the level.
+    Mode(usize, i32),
+    /// The run ends.
+    Outcome(usize),
+}
+
+/// One of the ways out of a mode.
+#[derive(Clone, Copy, Debug)]
+pub struct Transition {
+    /// It is 1 for each option of a choice.
+    pub probability: Weight,
+    /// What it earns.
+    pub reward: Weight,
+    /// Where it leads.
+    pub next: Next,
+}
+
+/// What happens in a mode.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// Whether the adversary picks the transition.
+    pub is_choice: bool,
+    /// At least one.
+    pub transitions: Vec<Transition>,
+}
+
+/// Levels whose rules repeat.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    /// They are not empty.
+    pub levels: Range<i128>,
+    /// One period, from the first level on: so many levels in a row, with the rule of each mode there.
+    pub phases: Vec<(i128, Vec<Rule>)>,
+}
+
+/// A probabilistic one-counter automaton.
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    /// In ascending order, with no gap. No transition leads out of them.
+    pub pieces: Vec<Piece>,
+    /// How many outcomes there are, with those before [`FIRST_OUTCOME`].
+    pub outcomes: usize,
+    /// The relative error of its weights, beyond that of rounding each once.
+    pub error: f64,
+}
+
+/// The chance of each outcome, and the expected reward until then.
+#[derive(Clone, Debug)]
+pub struct Distribution {
+    /// A chance is zero just if the outcome is impossible.
+    pub chances: Vec<Weight>,
+    /// The expected reward.
+    pub reward: Weight,
+    /// The relative error of each number.
+    pub error: f64,
+    /// The levels at which a run may be.
+    pub levels: Range<i128>,
+}
+
+/// Bounds on a [`Distribution`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Enclosure {
+    /// The least and the greatest chance of each outcome.
+    pub chances: Vec<[RBig; 2]>,
+    /// The same for the expected reward.
+    pub reward: [RBig; 2],
+}
+
+/// Answers questions about one automaton. Each fails if it would take too much work, or lose too much precision.
+pub struct Solver<'a> {
+    segments: Segments<'a>,
+}
+
+impl Weight {
+    /// Nothing.
+    pub const ZERO: Self = Self(Wide::ZERO);
+    /// Certainty.
+    pub const ONE: Self = Self(Wide::ONE);
+
+    /// A number of the table.
+    pub fn of(numbers: &Numbers, id: NumberId) -> Self {
+        Self::of_rational(numbers.exact(id))
+    }
+
+    /// The nearest weight.
+    pub fn of_rational(number: &RBig) -> Self {
+        Self(Wide::of_rational(number))
+    }
+
+    /// A float that is not below it.
+    pub fn up(self) -> f64 {
+        self.0.enclosure().hi
+    }
+
+    fn enclosed(self, error: f64) -> [RBig; 2] {
+        let least = Wide::ONE.scaled(LEAST_EXPONENT);
+        if self.0 != Wide::ZERO && self.0 < least {
+            return [RBig::ZERO, least.scaled(1).rational()];
+        }
+        // A power of two keeps the fractions short. It also covers all that `row` raises to its least weight.
+        let error = Wide::ONE.scaled(error.log2().ceil().max(-100.0) as i64 + 1).rational();
+        let value = self.0.rational();
+        [&value * (RBig::ONE - &error), value * (RBig::ONE + error)]
+    }
+}
+
+impl Distribution {
+    /// Rational bounds on it.
+    pub fn enclosure(&self) -> Enclosure {
+        Enclosure {
+            chances: self.chances.iter().map(|chance| chance.enclosed(self.error)).collect(),
+            reward: self.reward.enclosed(self.error),
+        }
+    }
+}
+
+impl Automaton {
+    fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.pieces.iter().flat_map(|piece| &piece.phases).flat_map(|(_, rules)| rules)
+    }
+
+    /// Whether the adversary has a say in any mode.
+    pub fn has_choices(&self) -> bool {
+        self.rules().any(|rule| rule.is_choice)
+    }
+
+    fn steps(&self) -> impl Iterator<Item = (usize, i32)> {
+        let transitions = self.rules().flat_map(|rule| &rule.transitions);
+        transitions
+            .filter_map(|it| if let Next::Mode(mode, step) = it.next { Some((mode, step)) } else { None })
+    }
+
+    fn modes(&self) -> usize {
+        self.pieces[0].phases[0].1.len()
+    }
+
+    fn piece_at(&self, level: i128) -> (usize, &Piece) {
+        let index = self.pieces.partition_point(|piece| piece.levels.end <= level);
+        (index, &self.pieces[index])
+    }
+}
+
+impl Piece {
+    fn period(&self) -> i128 {
+        self.phases.iter().map(|phase| phase.0).sum()
+    }
+
+    /// The index of the phase that has the level, and how many levels are left of it.
+    fn phase_at(&self, level: i128) -> (usize, i128) {
+        let (mut index, mut offset) = (0, (level - self.levels.start) % self.period());
+        while offset >= self.phases[index].0 {
+            (index, offset) = (index + 1, offset - self.phases[index].0);
+        }
+        (index, self.phases[index].0 - offset)
+    }
+}
+
+impl<'a> Solver<'a> {
+    /// It gives up after about `most_work` multiplications.
+    pub fn new(automaton: &'a Automaton, most_work: u64) -> Self {
+        Self { segments: Segments::new(automaton, most_work) }
+    }
+
+    /// How many multiplications it has made.
+    pub fn work(&self) -> u64 {
+        self.segments.work.done
+    }
+
+    /// What becomes of a run whose first level is drawn: each level of a range has the weight beside it. Where the
+    /// adversary has a choice, each option is taken to be as likely.
+    pub fn distribution(&mut self, starts: &[(Range<i128>, Weight)]) -> Option<Distribution> {
+        let (mut sum, mut visited) = (Row::default(), starts.first()?.0.clone());
+        for (levels, weight) in starts {
+            let (row, levels) = self.segments.follow(levels.clone())?;
+            sum = sum.merged(&row.times(weight.0), |a, b| a.plus(&b));
+            visited = visited.start.min(levels.start)..visited.end.max(levels.end);
+        }
+        self.finish(&sum, visited)
+    }
+
+    /// `row` leads to outcomes alone, and is in proportion to their chances.
+    fn finish(&self, row: &Row, levels: Range<i128>) -> Option<Distribution> {
+        let row = row.times(row.total().reciprocal());
+        let chance = |outcome| Weight(row.weight(Target::Outcome(outcome)));
+        let error = self.segments.error(&levels);
+        let chances = (0..self.segments.automaton.outcomes).map(chance).collect();
+        (error <= MOST_ERROR).then_some(Distribution { chances, reward: Weight(row.reward), error, levels })
+    }
+}
