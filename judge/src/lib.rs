@@ -10,6 +10,7 @@ mod prover;
 pub mod random;
 mod report;
 pub mod suite;
+pub mod undefined;
 mod value;
 
 pub use prover::Prover;

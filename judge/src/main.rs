@@ -37,6 +37,8 @@ enum Programs {
         #[arg(long)]
         shrink_unconverged: bool,
     },
+    /// Random programs with undefined behaviour, library calls and endless runs, against the sanitizers
+    Undefined(Seeds),
     /// Csmith's programs, against their native checksums
     Csmith {
         #[command(flatten)]
@@ -80,6 +82,7 @@ fn run(options: Options) -> io::Result<Report> {
                 judge::random::Plan { first: seed.into(), count, again: again.get(), shrink_unconverged };
             judge::random::judge(&prover, &plan)
         }
+        Programs::Undefined(seeds) => judge::undefined::judge(&prover, seeds.seed.into(), seeds.count),
         Programs::Csmith { seeds, headers, options } => {
             judge::csmith::judge(&prover, seeds.seed.into(), seeds.count, &headers, &options)
         }

@@ -1,6 +1,6 @@
 //! Calling qprover, and holding its JSON against known values.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::fs;
 use std::io::{self, Error};
 use std::path::{Path, PathBuf};
@@ -45,14 +45,14 @@ pub(crate) struct Run {
 }
 
 #[derive(Deserialize)]
-struct Document {
-    results: Vec<Answer>,
+pub(crate) struct Document {
+    pub(crate) results: Vec<Answer>,
     assumptions: Vec<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
-struct Answer {
-    status: String,
+pub(crate) struct Answer {
+    pub(crate) status: String,
     lower: Box<RawValue>,
     upper: Box<RawValue>,
     exact: Option<String>,
@@ -103,12 +103,27 @@ impl Prover {
         claims: &[Claim],
         seconds: f64,
     ) -> io::Result<Run> {
+        let properties: Vec<_> = claims.iter().map(|claim| claim.property.as_str()).collect();
+        Ok(match self.ask(text, flags, &properties, seconds)? {
+            Ok(document) => judge(&document, claims),
+            Err((verdict, reason)) => Run::whole(verdict, reason),
+        })
+    }
+
+    /// An answer for each property, or else why there is none.
+    pub(crate) fn ask(
+        &self,
+        text: &str,
+        flags: &[String],
+        properties: &[&str],
+        seconds: f64,
+    ) -> io::Result<Result<Document, (Verdict, String)>> {
         let mut command = Command::new(&self.binary);
         command.arg(self.write("case.c", text)?).args(flags);
         command.args(["--json", "--timeout", &seconds.to_string()]).env("NO_COLOR", "1");
-        command.args(claims.iter().flat_map(|claim| ["--prop", &claim.property]));
+        command.args(properties.iter().flat_map(|property| ["--prop", property]));
         let failed = |error| Error::other(format!("cannot run {}: {error}", self.binary.display()));
-        Ok(judge(&command.output().map_err(failed)?, claims))
+        Ok(read(&command.output().map_err(failed)?, properties.len()))
     }
 
     /// Judges a program without choices, which ends with `condition` true.
@@ -156,28 +171,35 @@ fn status(holds: bool) -> &'static str {
     if holds { "holds" } else { "violated" }
 }
 
-fn judge(output: &Output, claims: &[Claim]) -> Run {
+fn read(output: &Output, properties: usize) -> Result<Document, (Verdict, String)> {
     let messages = String::from_utf8_lossy(&output.stderr);
-    let whole = |verdict, reason| Run { verdict, reason, culprit: None, bounds: Vec::new(), assumes: false };
     let crashed = ["panicked", "internal error"].iter().any(|sign| messages.contains(sign));
-    let document = match (output.status.code(), serde_json::from_slice::<Document>(&output.stdout)) {
+    match (output.status.code(), serde_json::from_slice::<Document>(&output.stdout)) {
         (Some(2), _) if !crashed && !messages.is_empty() => {
-            return whole(Verdict::Refused, messages.lines().next().unwrap_or_default().into());
+            Err((Verdict::Refused, messages.lines().next().unwrap_or_default().into()))
         }
-        (Some(0 | 1 | 3), Ok(document)) if !crashed && document.results.len() == claims.len() => document,
-        _ => return whole(Verdict::Wrong, format!("{}: {messages}", output.status)),
-    };
-    let mut run = whole(Verdict::Converged, String::new());
+        (Some(0 | 1 | 3), Ok(document)) if !crashed && document.results.len() == properties => Ok(document),
+        _ => Err((Verdict::Wrong, format!("{}: {messages}", output.status))),
+    }
+}
+
+impl Run {
+    /// With a verdict that no single claim earned.
+    fn whole(verdict: Verdict, reason: String) -> Self {
+        Self { verdict, reason, culprit: None, bounds: Vec::new(), assumes: false }
+    }
+}
+
+fn judge(document: &Document, claims: &[Claim]) -> Run {
+    let mut run = Run::whole(Verdict::Converged, String::new());
     run.assumes = !document.assumptions.is_empty();
     for (position, (answer, claim)) in document.results.iter().zip(claims).enumerate() {
         let Some(bounds) = answer.bounds() else {
-            return whole(Verdict::Wrong, format!("a bound of {} is no number", claim.property));
+            return Run::whole(Verdict::Wrong, format!("a bound of {} is no number", claim.property));
         };
         let (verdict, fault) = answer.judge(&bounds, claim);
         if verdict > run.verdict {
-            let Answer { status, lower, upper, .. } = answer;
-            run.reason =
-                format!("{} is {}; {fault}: {status} [{lower}, {upper}]", claim.property, claim.value);
+            run.reason = format!("{} is {}; {fault}: {answer}", claim.property, claim.value);
             (run.verdict, run.culprit) = (verdict, Some(position));
         }
         run.bounds.extend(bounds);
@@ -185,9 +207,15 @@ fn judge(output: &Output, claims: &[Claim]) -> Run {
     run
 }
 
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} [{}, {}]", self.status, self.lower, self.upper)
+    }
+}
+
 impl Answer {
     /// Those of each round, and then the final ones.
-    fn bounds(&self) -> Option<Vec<[Value; 2]>> {
+    pub(crate) fn bounds(&self) -> Option<Vec<[Value; 2]>> {
         let rounds = self.rounds.iter().map(|round| (&round.lower, &round.upper));
         let all = rounds.chain([(&self.lower, &self.upper)]);
         all.map(|(lower, upper)| Some([Value::read(lower.get())?, Value::read(upper.get())?])).collect()
