@@ -24,6 +24,11 @@ fn every_round_contains_the_value_from_running_every_path() {
 }
 
 #[test]
+fn no_answer_is_refuted_by_a_run_under_the_sanitizers() {
+    check(&judge::undefined::judge(&prover(), 0, 100).unwrap(), 97);
+}
+
+#[test]
 fn records_are_laid_out_as_the_compiler_does() {
     check(&judge::layout::judge(&prover(), &Build::new("cc"), 0, 20).unwrap(), 20);
 }

@@ -55,7 +55,7 @@ pub(crate) struct Answer {
     pub(crate) status: String,
     lower: Box<RawValue>,
     upper: Box<RawValue>,
-    exact: Option<String>,
+    pub(crate) exact: Option<String>,
     rounds: Vec<Round>,
 }
 

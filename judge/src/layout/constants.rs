@@ -25,7 +25,7 @@ const LEAVES: &str = "'a' '\\377' '\\200' L'a' L'\\177' sizeof(long) sizeof(L\"a
     INT_FAST16_MAX INT16_C(1) INT32_C(1) UINTMAX_C(1) WCHAR_MAX";
 
 const MEASURES: &str = "__alignof__(long long),_Alignof(long long),__alignof__(double[2]),_Alignof(long double),\
-    sizeof(int __attribute__((mode(word)))),_Alignof(struct { char c; } __attribute__((aligned))),\
+    sizeof(word),_Alignof(struct { char c; } __attribute__((aligned))),\
     __alignof__(int __attribute__((vector_size(16)))),(long long)(char *)-1,TYPE(1.5),TYPE(1.5f + 1.5L),\
     TYPE(1.5f * 2),__FLT_EVAL_METHOD__,DBL_MANT_DIG,DBL_DIG,DBL_MIN_10_EXP,LDBL_MANT_DIG,LDBL_DIG,LDBL_MAX_EXP,\
     LDBL_MIN_EXP,LDBL_MAX_10_EXP,(int)(FLT_MAX / 1e37f),(int)(FLT_EPSILON * 1e9f),__BYTE_ORDER__";
@@ -75,6 +75,8 @@ fn expression(rng: &mut SmallRng, depth: u32, widest: u64) -> String {
 
 /// The questions that are the same for every seed.
 pub(super) fn ask_of_headers(questions: &mut Questions) {
+    // clang ignores this attribute in a type name.
+    questions.declarations += "typedef int word __attribute__((mode(word)));\n";
     questions.numbers.extend(TYPES.split(',').map(|name| format!("TYPE(({name})0)")));
     questions.numbers.extend(LEAVES.split(' ').flat_map(|leaf| [leaf.into(), format!("TYPE({leaf})")]));
     questions.numbers.extend(MEASURES.split(',').map(Into::into));

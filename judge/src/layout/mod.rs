@@ -14,10 +14,12 @@ use std::process::Command;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
-use crate::{Prover, Report, native};
+use crate::{Prover, Report, Verdict, native};
 
 /// The builds of [`judge_targets`], one on each line.
 const TARGETS: &str = include_str!("targets.txt");
+
+const MOST_FAILED_CHECKS: usize = 8;
 
 const PRELUDE: &str = "\
 #include <float.h>
@@ -173,7 +175,24 @@ fn judge_into(
             constants::ask_of_headers(&mut questions);
         }
         let text = format!("// {}\n{}", build.command.join(" "), questions.with_answers(prover, build)?);
+        let before = report.findings.len();
         prover.prove(format!("layout_{seed}"), &text, &flags, "exit_status == 0", report)?;
+        if let Some(finding) = report.findings.get_mut(before).filter(|it| it.verdict == Verdict::Wrong) {
+            finding.reason += &failed_checks(prover, &text, &flags)?;
+        }
     }
     Ok(())
+}
+
+/// The first lines of the program at which qprover differs from the compiler.
+fn failed_checks(prover: &Prover, text: &str, flags: &[String]) -> io::Result<String> {
+    let flags = [flags, &["--exact".into()]].concat();
+    let (mut lines, mut failed) = (text.lines().collect::<Vec<_>>(), String::new());
+    for _ in 0..MOST_FAILED_CHECKS {
+        let document = prover.ask(&lines.join("\n"), &flags, &["Emax line"], prover.seconds)?.ok();
+        let line = document.and_then(|document| document.results[0].exact.as_ref()?.parse::<usize>().ok());
+        let Some(line) = line.and_then(|line| lines.get_mut(line.checked_sub(1)?)) else { break };
+        let _ = write!(failed, "\n    it fails {}", std::mem::take(line).trim());
+    }
+    Ok(failed)
 }

@@ -21,8 +21,8 @@ const PROGRAMS_PER_COMPILATION: usize = 100;
 
 /// Judges `count` programs, from the seed `first` on.
 ///
-/// A program has converged if each answer has that its native runs allow to. The report also has a row for each
-/// kind of program, and one for the single answers, where just the status counts.
+/// A program counts as converged if every answer that should converge does. The report also has a row for each kind
+/// of program, and one for the single answers, where just the status counts.
 pub fn judge(prover: &Prover, first: u64, count: usize) -> io::Result<Report> {
     let mut report = Report::default();
     for seeds in (first..).take(count).collect::<Vec<_>>().chunks(PROGRAMS_PER_COMPILATION) {
@@ -50,7 +50,7 @@ fn judge_program(
             for (question, answer) in questions.iter().zip(&document.results) {
                 let (verdict, reason) = question.judge(answer);
                 report.count("answers", verdict);
-                if verdict > worst.0 && (verdict == Verdict::Wrong || question.can_converge()) {
+                if verdict > worst.0 && (verdict == Verdict::Wrong || question.should_converge) {
                     worst = (verdict, reason);
                 }
             }
@@ -73,10 +73,9 @@ fn judge_program(
 
 /// The worst that some native run does.
 fn kind(tree: &Tree) -> &'static str {
-    let runs = tree.runs();
-    if runs.iter().any(|run| run.fate == Fate::Undefined || run.overflowed) {
+    if tree.has_undefined() {
         "undefined"
-    } else if runs.iter().all(|run| matches!(run.fate, Fate::End { .. })) {
+    } else if tree.runs().iter().all(|run| matches!(run.fate, Fate::End { .. })) {
         "ending"
     } else {
         "unfinished"

@@ -33,6 +33,8 @@ pub(super) struct Question {
     greatest: Value,
     /// For a threshold, whether it may be said to hold, and whether to be violated.
     verdicts: Option<(bool, bool)>,
+    /// Whether an answer that is `unknown` falls short. After undefined behaviour it may be the right one.
+    pub(super) should_converge: bool,
 }
 
 /// Whether there is undefined behaviour, one other value, and a threshold that ties with the native value.
@@ -99,6 +101,7 @@ impl Question {
             least: if is_open && maximises { Value::Infinite } else { least },
             greatest: if is_open && !maximises { Value::ZERO } else { greatest },
             verdicts: None,
+            should_converge: matches!(target, Target::Undefined) || !tree.has_undefined(),
         }
     }
 
@@ -113,17 +116,13 @@ impl Question {
         Self {
             property: format!("P{comparison}{limit}{}", target.formula()),
             verdicts: Some((may_hold, is_open)),
+            should_converge: may_hold && !tree.has_undefined(),
             ..Self::new(target, is_upper, tree, is_open)
         }
     }
 
-    /// Whether the native runs leave room for an answer that converges or decides.
-    pub(super) fn can_converge(&self) -> bool {
-        self.least >= self.greatest && self.verdicts.is_none_or(|(may_hold, _)| may_hold)
-    }
-
     pub(super) fn judge(&self, answer: &Answer) -> (Verdict, String) {
-        let Self { property, least, greatest, verdicts } = self;
+        let Self { property, least, greatest, verdicts, .. } = self;
         let covers = |[lower, upper]: &[Value; 2]| lower <= least && greatest <= upper;
         let (verdict, fault) = match (answer.status.as_str(), verdicts) {
             _ if !answer.bounds().is_some_and(|rounds| rounds.iter().all(covers)) => {

@@ -140,6 +140,10 @@ impl Tree {
         }
     }
 
+    pub(super) fn has_undefined(&self) -> bool {
+        self.runs().iter().any(|run| run.fate == Fate::Undefined || run.overflowed)
+    }
+
     /// The expected worth of a leaf, under the adversary that `maximises` it, or else minimises it.
     pub(super) fn value(&self, maximises: bool, worth: &dyn Fn(&[Run]) -> u32) -> RBig {
         match self {
