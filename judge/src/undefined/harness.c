@@ -12,15 +12,16 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A run that ends passes a few thousand basic blocks at most. */
-enum { MOST_BLOCKS = 50000 };
+/* A run that ends takes a few hundred turns of loops at most. The limit on CPU time is a last resort. */
+enum { MOST_TURNS = 10000, MOST_SECONDS = 10 };
 
 extern int (*const programs[])(void);
 unsigned sum;
-static int tree, blocks;
+static int tree, turns;
 
 /* What a run tells its parent. */
 static struct notes {
@@ -41,6 +42,7 @@ static const char *fate_of(int status)
     case 0: return "end";
     case SIGABRT: case SIGILL: case SIGTRAP: return "abort";
     case SIGSEGV: case SIGBUS: case SIGFPE: return "undefined";
+    case SIGXCPU: return "failed";
     default: return "killed";
     }
 }
@@ -51,8 +53,10 @@ static int branch(void)
     struct notes own = *notes;
     int status;
     pid_t child = fork();
-    if (child == 0)
+    if (child == 0) {
+        setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_SECONDS, MOST_SECONDS + 1});
         return 1;
+    }
     if (child < 0 || waitpid(child, &status, 0) < 0)
         stop("failed");
     dprintf(tree, "%s %d %u %d\n", notes->fate ? notes->fate : fate_of(status), WEXITSTATUS(status), notes->sum,
@@ -84,11 +88,12 @@ void exit_at_once(int status)
     _exit(status);
 }
 
-/* The compiler calls this in each basic block, so an endless run is found with no clock. */
-void __sanitizer_cov_trace_pc(void)
+/* Each turn of a loop calls this, so an endless run is found with no clock. */
+int turn(void)
 {
-    if (++blocks > MOST_BLOCKS)
+    if (++turns > MOST_TURNS)
         stop("hang");
+    return 0;
 }
 
 const char *__asan_default_options(void)

@@ -19,8 +19,11 @@ const SANITIZERS: &str = "-fsanitize=address,pointer-subtract,bounds,null,shift-
 
 const DECLARATIONS: &str = "\
 #define _exit exit_at_once
+#define for(...) for (__VA_ARGS__) if (turn()) {} else
+#define while(...) while (turn(), __VA_ARGS__)
+#define goto if (turn()) {} else goto
 _Bool coin(double);
-int uniform(int), ndet(int);
+int uniform(int), ndet(int), turn(void);
 void reach_error(void), exit_at_once(int);
 extern unsigned sum;
 ";
@@ -71,7 +74,7 @@ pub(super) fn explore(prover: &Prover, programs: &[Program]) -> io::Result<Vec<T
         let (mut cc, binary) = (Command::new("cc"), source.with_extension(""));
         cc.args(["-std=gnu17", "-w", "-fno-strict-aliasing", level, SANITIZERS]);
         // The sanitizers see a call of the library just if it stays a call.
-        cc.args(["-fno-builtin", "-U_FORTIFY_SOURCE", "-fsanitize-coverage=trace-pc", "-o"]);
+        cc.args(["-fno-builtin", "-U_FORTIFY_SOURCE", "-o"]);
         native::output(cc.args([&binary, &source, &harness]).arg("-lm"))?;
         let output = native::output(Command::new(binary).env_clear())?;
         let mut lines = output.lines();
