@@ -142,7 +142,9 @@ fn instance(rng: &mut SmallRng, fragment: &Fragment, suffix: &str) -> (String, S
 fn uses(rng: &mut SmallRng, statements: &str) -> String {
     let line = |line: &str| match line.split_once("use ") {
         Some((start, value)) if rng.random_bool(UNUSED) => format!("{start}{{ long unused = {value} }}\n"),
-        Some((start, value)) => format!("{start}{{ long value = {value} sum = sum * 31 + value; }}\n"),
+        Some((start, value)) => {
+            format!("{start}{{ long value = {value} sum = sum * 31 + (unsigned)value; }}\n")
+        }
         None => format!("{line}\n"),
     };
     statements.lines().map(line).collect()
