@@ -68,15 +68,18 @@ static int branch(void)
 static int choose(const char *kind, int number, int outcomes)
 {
     int outcome = 0;
+    if (outcomes < 1)
+        stop("undefined");
     dprintf(tree, "%s %d\n", kind, number);
     while (outcome < outcomes - 1 && !branch())
         outcome++;
     return outcome;
 }
 
-_Bool coin(double p) { return choose("coin", p * 100 + 0.5, 2); }
+_Bool coin(double p) { return choose("coin", p * 100 + 0.5, p >= 0 && p <= 1 ? 2 : 0); }
 int uniform(int n) { return choose("uniform", n, n); }
 int ndet(int n) { return choose("ndet", n, n); }
+void reward(double r) { if (r < 0) stop("undefined"); }
 void reach_error(void) { stop("error"); }
 void __assert_fail(const char *text, const char *file, unsigned line, const char *function) { stop("error"); }
 static void note_sum(void) { notes->sum = sum; }

@@ -24,7 +24,7 @@ const DECLARATIONS: &str = "\
 #define goto if (turn()) {} else goto
 _Bool coin(double);
 int uniform(int), ndet(int), turn(void);
-void reach_error(void), exit_at_once(int);
+void reward(double), reach_error(void), exit_at_once(int);
 extern unsigned sum;
 ";
 
