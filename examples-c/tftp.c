@@ -488,7 +488,7 @@ static enum verdict exchange(const struct packet *packet, struct packet *answer,
     unsigned backoff = 1;
 
     for (int try = 0; try < settings.tries; try++) {
-        struct sockaddr_in from;
+        struct sockaddr_in from = {0};
         enum verdict verdict = IGNORED;
         uint64_t sent_ms;
 

@@ -37,7 +37,7 @@ fn every_spelling_of_a_command_gives_the_same_program() {
     let apart = r#"cc -I '../my include' -isystem ../system -iquote ../quoted -include forced.h -D E=50000
                    -D 'S="a b"' -D GONE -U GONE -O2 -c ../main.c -o main.o"#;
     let joined = r#"cc -I../my\ include -isystem../system -iquote../quoted -Xclang -include-pch -Xclang x.pch
-                    -Xclang -include -Xclang ../quoted/forced.h -Wp,-DE=50000,-DGONE "-DS=\"a b\"" -UGONE"#;
+                    -Xclang -include -Xclang ../quoted/forced.h -Wp,-DE=50000,-UGONE "-DS=\"a b\"" -DGONE"#;
     let listed = json!({ "directory": ".", "file": "../main.c", "arguments": shlex::split(apart) });
     for entry in [entry("main.c", apart), entry("main.c", joined), entry("main.c", "cc @flags"), listed] {
         assert_eq!(value(&project(main, json!([entry])).with("build/flags", apart), "./main.c"), "54321");
@@ -58,12 +58,12 @@ fn each_file_has_its_own_flags_and_the_command_line_overrides_them() {
 }
 
 #[test]
-fn flags_that_change_the_meaning_get_a_warning_and_no_other_reaches_the_compiler() {
-    let first = entry("main.c", "no-such-cc -DN=1 -DNDEBUG -funsigned-char -MD -MF written -o written");
-    let project = project("int n = N; int main(void) {}", json!([first, entry("main.c", "cc -DN=2")]));
+fn flags_that_change_the_meaning_count_and_no_other_reaches_the_compiler() {
+    let first = entry("main.c", "/no/such/gcc -DN=255 -funsigned-char -MD -MF written -o written");
+    let project = project("int n = (char)N; int main(void) {}", json!([first, entry("main.c", "cc -DN=2")]));
     let run = project.run(&format!("main.c {CHECK}"), 0);
-    assert_has(&run.stdout, &["exactly 1"]);
-    assert_has(&run.stderr, &["in several ways", "defines NDEBUG", "`-funsigned-char`, which is ignored"]);
+    assert_has(&run.stdout, &["exactly 255"]);
+    assert_has(&run.stderr, &["in several ways"]);
     assert!(["written", "build/written"].iter().all(|name| !project.0.path().join(name).exists()));
 }
 

@@ -60,7 +60,13 @@ fn assert_models_agree(exercise: &str, models: &[&str]) {
     let output = |models: &[&str]| {
         let folder = tempfile::tempdir().unwrap();
         let mut files = paths(&[exercise, "tests/native/model_support.c"]);
-        files.extend(models.iter().map(|model| Path::new(ROOT).join(format!("frontend/library/{model}.c"))));
+        for model in models {
+            let includes = ["system.h", "prelude.h", &format!("{model}.c")]
+                .map(|name| format!("#include \"{ROOT}/frontend/library/{name}\"\n"));
+            let file = folder.path().join(format!("{model}.c"));
+            fs::write(&file, format!("#define errno (*__errno_location())\n{}", includes.concat())).unwrap();
+            files.push(file);
+        }
         let run = finish(&mut compile(folder.path(), &files, &["-w", "-fno-builtin"]));
         assert_eq!(run.status, Some(0), "{}", run.stderr);
         run.stdout

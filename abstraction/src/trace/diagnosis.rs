@@ -151,7 +151,8 @@ fn certainly_reached(game: &Game) -> FxHashSet<NodeId> {
 /// If plays stop at `node` for want of a value, something unmodelled that it may come from.
 fn unknown_value(builder: &GameBuilder, id: UnmodelledId, node: NodeId) -> Option<UnmodelledId> {
     let built = &builder.built;
-    builder.machine().interpreter.unmodelled(id).cause.comes_of_unknown_value().then_some(())?;
+    let cause = &builder.machine().interpreter.unmodelled(id).cause;
+    (cause.comes_of_unknown_value() || *cause == Cause::Float).then_some(())?;
     let source = built.game.nodes().find(|&source| built.game.successors(source).contains(&node))?;
     unmodelled_origin(builder, built.state(source)?.symbolic)
 }

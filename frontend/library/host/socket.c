@@ -1,6 +1,6 @@
 // Sockets. The adversary picks whether each call succeeds, and what arrives from where.
 
-enum { AF_INET = 2, AF_INET6 = 10, ANY_ADDRESS_SIZE = 128, MSG_TRUNC = 0x20, MOST_MESSAGES = 1024 };
+enum { PF_INET = 2, PF_INET6 = 10, ANY_ADDRESS_SIZE = 128, MSG_TRUNC = 0x20, MOST_MESSAGES = 1024 };
 
 struct mmsghdr {
     struct msghdr message;
@@ -12,7 +12,7 @@ static socklen_t longest_address;
 
 static void note_family(int family)
 {
-    socklen_t size = family == AF_INET ? 16 : family == AF_INET6 ? 28 : ANY_ADDRESS_SIZE;
+    socklen_t size = family == PF_INET ? 16 : family == PF_INET6 ? 28 : ANY_ADDRESS_SIZE;
     longest_address = size > longest_address ? size : longest_address;
 }
 

@@ -64,7 +64,7 @@ fn statements_are_mended() {
         ("sizeof(int) && b;", "(sizeof(int)) && (b);"),
         ("asm volatile goto (\"\" :::: l);", "__qprover_asm_goto();"),
         ("({ __auto_type x = 1; l: });", "({ __typeof__(__qprover_auto) x = 1; l: ; });"),
-        ("__alignof__(x);", "__alignof__(__attribute__((__qprover_object)) __typeof__(x));"),
+        ("__alignof__(x);", "_Alignof(__attribute__((__qprover_object)) __typeof__(x));"),
     ] {
         let function = |body| tree(&format!("void f(void) {{ {body} }}"));
         assert_eq!(function(source), function(mended), "{source}");

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <pthread.h>
+#include <qprover.h>
 #include <semaphore.h>
 #include <threads.h>
 
