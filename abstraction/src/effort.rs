@@ -20,7 +20,9 @@ pub(crate) enum Work {
     Successors(usize, usize),
     /// Adding a predicate to a state that has so many.
     Predicate(usize),
-    /// Exploring so many states of a loop for its summary.
+    /// Interpreting so many nodes, one by one.
+    Steps(u64),
+    /// Exploring or merging so many states, for a summary.
     Modes(usize),
     /// So many multiplications in a summary.
     Multiplications(u64),
@@ -37,6 +39,7 @@ impl Work {
             Self::Relation(values) => (8 + values as Effort) / 4,
             Self::Successors(count, predicates) => (count * (1 + predicates / 32)) as Effort,
             Self::Predicate(present) => 1 + present as Effort / 256,
+            Self::Steps(count) => count / 16,
             Self::Modes(count) => 10 * count as Effort,
             Self::Multiplications(count) => count / 256,
         }

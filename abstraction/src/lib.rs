@@ -8,7 +8,8 @@
 //! 3. `execute`: symbolic execution of the CFG, one large block at a time.
 //! 4. `state`: symbolic and abstract states, and the graph of large blocks.
 //! 5. `boolean_program`: predicate abstraction of each block.
-//! 6. `game`: the two-player game over abstract states. The crate `games` solves it.
+//! 6. `game`: the two-player game over abstract states. The crate `games` solves it. It has parts from
+//!    `loops`, which summarises loops, and from `merging`, which merges the paths of a finite program.
 //! 7. `refine`: from the solved game to new predicates, by pivots and weakest preconditions.
 //! 8. `trace`: from the solved game to runs and source lines.
 //! 9. `engine`: all of these, behind the interface of the refinement loop.
@@ -20,6 +21,7 @@ mod engine;
 mod execute;
 mod game;
 mod loops;
+mod merging;
 mod refine;
 mod slices;
 mod solver;

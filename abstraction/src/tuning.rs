@@ -126,6 +126,24 @@ pub(crate) const STATES_PER_SUMMARY: usize = 64;
 pub(crate) const MOST_RANKED: usize = 8;
 pub(crate) const MOST_PATH_STEPS: usize = 2000;
 
+// Merging
+
+/// Merging has one part in so many of the first member's effort. Once all runs are known to be finite, it is the
+/// likelier to help, and counting has more.
+pub(crate) const MERGING_SHARE: Effort = 5;
+pub(crate) const COUNTING_SHARE: Effort = 2;
+/// When the first member is stuck, they have this much more.
+pub(crate) const LAST_MERGING_EFFORT: Effort = 10_000_000;
+/// A branch that SAT cannot decide with this effort is taken both ways.
+pub(crate) const MERGING_SAT_BUDGET: Effort = 400_000;
+pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;
+/// The most values of an index for which a path forks.
+pub(crate) const MOST_FORKED: usize = 300;
+/// The most paths at one place that cannot be merged.
+pub(crate) const MOST_UNMERGED: usize = 64;
+/// So many of the bytes that the adversary writes in one step are symbols.
+pub(crate) const MOST_EAGER_BYTES: usize = 2048;
+
 // Undefined behaviour, and runs that do not end
 
 /// The effort that ruling out undefined behaviour gets before the property has a turn, and again before the checks
@@ -142,3 +160,5 @@ pub(crate) const MINOR_SHARE: f64 = 1.0 / 16.0;
 pub(crate) const MOST_ENDINGS: usize = 12;
 /// To find the runs that do not end, a property's games are refined up to three times their effort, within these limits.
 pub(crate) const UNFINISHED_EFFORT: RangeInclusive<Effort> = 100_000..=1_000_000;
+/// The most integers to which a wide value is scaled exactly through a `double`.
+pub(crate) const MOST_STEPS: usize = 1 << 10;

@@ -68,8 +68,8 @@ impl GameEngine<'_> {
     pub fn summaries(&self) -> Vec<Diagnostic> {
         let builder = &self.portfolio.active.builder;
         let (machine, mut found) = (builder.machine(), IndexMap::new());
-        for (symbolic, argument) in &builder.built.arguments {
-            found.entry(argument).or_insert(machine.position(*symbolic));
+        for (position, argument) in &builder.built.arguments {
+            found.entry(argument).or_insert(*position);
         }
         found
             .into_iter()

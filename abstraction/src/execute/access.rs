@@ -86,6 +86,9 @@ impl<'a> Interpreter<'a> {
         if let Some(term) = self.look_up(address, size) {
             return Ok(Value::of(&self.terms, term));
         }
+        if self.smashed(address, size, false)?.is_some() {
+            return self.unknown(Cause::Forgotten, 8 * size).map(|term| Value::of(&self.terms, term));
+        }
         let (object, offset) = self.locate(FROM, address, size.into(), false)?;
         Ok(self.read_value(object, offset, size))
     }
@@ -98,9 +101,25 @@ impl<'a> Interpreter<'a> {
         size: Width,
     ) -> Result<(), Pause> {
         let address = self.displaced(address, displacement);
+        if let Some(object) = self.smashed(address, size, true)? {
+            let object = &mut self.state.objects[object];
+            self.memory.fill(&mut object.contents, 0..object.size, Cell::FORGOTTEN, &self.terms);
+            return Ok(());
+        }
         let (object, offset) = self.locate(TO, address, size.into(), true)?;
         self.write_value(object, offset, value, size);
         Ok(())
+    }
+
+    /// The object, if the access is at an index that is not known and the precision asks just whether it is valid.
+    fn smashed(&mut self, address: Value, size: Width, writes: bool) -> Result<Option<ObjectId>, Pause> {
+        let Some((object, Value::Term(_))) = address.as_address(&mut self.terms) else { return Ok(None) };
+        self.feedback.has_unknown_index |= !self.precision.read.is_empty();
+        if !self.precision.smashes_arrays {
+            return Ok(None);
+        }
+        let fault = self.accessible(address, Known(size.into()), writes)?;
+        fault.map_or(Ok(Some(object)), |fault| Err(self.undefined(fault)))
     }
 
     /// What is no address is left as it is, since an access to it fails in any case.

@@ -46,7 +46,7 @@ impl Interpreter<'_> {
                 Ok((!is_device).then_some(Fault::OutOfBounds))
             }
             (&Condition::Within(ref expr, range, if_unknown), &[value]) => {
-                let holds = match self.as_real(value, expr.width()).and_then(|real| real.is_within(range)) {
+                let holds = match self.is_within(value, expr.width(), range) {
                     None if if_unknown == IfUnknown::Open => {
                         self.unknown(Cause::Float, 1).map(|it| Value::of(&self.terms, it))?
                     }
@@ -67,7 +67,7 @@ impl Interpreter<'_> {
         self.apply(Xor, less, Known(1), 1)
     }
 
-    fn accessible(&mut self, address: Value, size: Value, writes: bool) -> Verdict {
+    pub(super) fn accessible(&mut self, address: Value, size: Value, writes: bool) -> Verdict {
         let width = self.pointer_width();
         let size = self.number(size, width)?;
         let (is_empty, found) = (self.apply(Eq, size, Known(0), width), address.as_address(&mut self.terms));

@@ -170,9 +170,7 @@ impl Interpreter<'_> {
             }
             self.admit(chooser)?;
             let symbol = self.fresh(Fresh { greatest, origin: Origin::Site(site) }, bits);
-            let (greatest, zero) = (self.terms.constant(greatest, bits), self.terms.constant(0, bits));
-            let beyond = self.terms.below(greatest, symbol);
-            self.terms.ite(beyond, zero, symbol)
+            self.terms.up_to(symbol, greatest)
         };
         let term = self.terms.resize(term, width);
         Ok(Value::of(&self.terms, term))
@@ -201,7 +199,7 @@ impl Interpreter<'_> {
     }
 
     /// A value that the abstraction picks.
-    pub(super) fn unknown(&mut self, cause: Cause, width: Width) -> Result<TermId, Pause> {
+    pub(crate) fn unknown(&mut self, cause: Cause, width: Width) -> Result<TermId, Pause> {
         if self.oracle.is_some() {
             return Ok(self.terms.constant(0, width));
         }
@@ -224,6 +222,11 @@ impl Interpreter<'_> {
         let byte = self.fresh(Fresh { greatest: mask(8), origin: Origin::Choice }, 8);
         self.record_choice(before, Value::Term(byte), 8);
         byte
+    }
+
+    /// A symbol for a coin, whose probability the caller keeps.
+    pub(crate) fn coin_symbol(&mut self) -> TermId {
+        self.fresh(Fresh { greatest: 1, origin: Origin::Choice }, 1)
     }
 
     fn fresh(&mut self, fresh: Fresh, width: Width) -> TermId {

@@ -1,6 +1,6 @@
 //! Arithmetic on values that are not known words, and branching on them.
 
-use frontend::cfg::{BinaryOp, Expr, Fault, FloatOp, GlobalId, Number, Real, Var, Width};
+use frontend::cfg::{BinaryOp, Expr, Fault, GlobalId, Var, Width};
 
 use super::bytecode::Register;
 use super::value::Value;
@@ -183,52 +183,6 @@ impl Interpreter<'_> {
         }
         let term = self.terms.concat(&parts);
         Ok(Value::of(&self.terms, term))
-    }
-
-    /// The floating-point value of that width, if it is a known one.
-    pub(super) fn as_real(&self, value: Value, width: Width) -> Option<Real> {
-        match value {
-            Value::Known(bits) => Some(Real::from_bits(bits, width)),
-            Value::Term(term) if let Term::Opaque(Opaque::Real(real)) = *self.terms.get(term) => {
-                Some(self.terms.real(real).clone())
-            }
-            Value::Term(term) if self.terms.as_constant(term) == Some(0) => Some(Real::from_bits(0, width)),
-            _ => None,
-        }
-    }
-
-    /// `widths` are those of the operands and of the result. An integer is listed if it has few values.
-    pub(super) fn float(
-        &mut self,
-        op: FloatOp,
-        operands: &[Value],
-        widths: [Width; 2],
-    ) -> Result<Value, Pause> {
-        let mut values = [operands[0], operands[operands.len() - 1]];
-        if op.takes_integer() {
-            let integer = self.number(values[0], widths[0])?;
-            values = [self.ask(0, integer)?.map_or(integer, Value::Known); 2];
-        }
-        if let Some(&result) = self.float_results.get(&(op, widths, values)) {
-            return Ok(result);
-        }
-        let number = |&value: &Value| match value {
-            Value::Known(bits) if op.takes_integer() => Some(Number::Integer(bits.into(), widths[0])),
-            Value::Term(term) if op.takes_integer() => {
-                Some(Number::Integer(self.terms.as_constant(term)?, widths[0]))
-            }
-            _ => self.as_real(value, widths[0]).map(Number::Real),
-        };
-        let numbers: Option<Vec<Number>> = values[..operands.len()].iter().map(number).collect();
-        let result = match numbers
-            .and_then(|numbers| op.apply(&numbers, widths[1], self.program.architecture.rounding))
-        {
-            Some(Number::Integer(bits, _)) => Value::constant(&mut self.terms, bits, widths[1]),
-            Some(Number::Real(real)) => Value::Term(self.terms.of_real(&real)),
-            None => return self.unknown(Cause::Float, widths[1]).map(|term| Value::of(&self.terms, term)),
-        };
-        self.float_results.insert((op, widths, values), result);
-        Ok(result)
     }
 
     /// The constant that a number is here. If it is a term the block ends, and the state branches on it. None if

@@ -14,6 +14,7 @@ use super::value::Value::{self, Known};
 use super::working::Life;
 use super::{Cause, Chooser, Interpreter, Pause};
 use crate::term::{ObjectId, Opaque, Term};
+use crate::tuning::MOST_EAGER_BYTES;
 
 impl Interpreter<'_> {
     /// Fills `size` bytes, or just the first `count` of them.
@@ -128,11 +129,14 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn admit_adversary_bytes(&mut self) -> Result<(), Pause> {
-        if self.precision.read.contains_key(&self.site()) { self.admit(Chooser::Adversary) } else { Ok(()) }
+        if self.precision.reads_all || self.precision.read.contains_key(&self.site()) { self.admit(Chooser::Adversary) } else { Ok(()) }
     }
 
     /// The offsets among these at which some run reads what this site picks.
     fn read_offsets(&self, offsets: Range<u64>) -> Vec<u64> {
+        if self.precision.reads_all {
+            return offsets.take(MOST_EAGER_BYTES).collect();
+        }
         let read = self.precision.read.get(&self.site()).into_iter().flatten();
         read.map(|&offset| u64::from(offset)).filter(|offset| offsets.contains(offset)).collect()
     }

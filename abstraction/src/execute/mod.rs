@@ -15,6 +15,7 @@ mod bytecode;
 mod check;
 mod choose;
 mod compute;
+mod float;
 mod havoc;
 mod memory;
 mod precision;
@@ -34,6 +35,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::bytecode::Code;
 pub(crate) use self::choose::{Oracle, Request};
+use self::float::Monotone;
 pub(crate) use self::memory::{Byte, Cell, FANOUT, Memory, Tree};
 pub use self::precision::Tracking;
 pub(crate) use self::precision::{Feedback, Precision};
@@ -114,6 +116,8 @@ pub(crate) struct Block {
     pub(crate) has_moved: bool,
     pub(crate) chooser: Option<Chooser>,
     pub(crate) fresh: Vec<Fresh>,
+    /// The fresh symbols that stand for monotone functions of integers.
+    pub(crate) monotone: FxHashMap<TermId, Monotone>,
     pub(crate) earned: RBig,
 }
 
@@ -182,6 +186,17 @@ impl<'a> Interpreter<'a> {
 
     pub(crate) fn fate(&self, id: FateId) -> (Fate, Position) {
         self.fates[id.index()]
+    }
+
+    /// What `halt` of another interpreter for the same program is called in this one.
+    pub(crate) fn same_halt(&mut self, other: &Interpreter, halt: Halt) -> Halt {
+        match halt {
+            Halt::Goal | Halt::Miss => halt,
+            Halt::Fate(id) => Halt::Fate(FateId::new(self.fates.insert_full(other.fate(id)).0)),
+            Halt::Unmodelled(id) => {
+                Halt::Unmodelled(UnmodelledId::new(self.unmodelled.insert_full(other.unmodelled(id).clone()).0))
+            }
+        }
     }
 
     fn pointer_width(&self) -> Width {

@@ -36,6 +36,10 @@ pub(crate) struct Precision {
     pub(crate) table_terms: bool,
     /// Whether the adversary is offered the small values and the extremes beside each wide choice.
     pub(crate) offers_small_values: bool,
+    /// Whether the adversary's bytes in a buffer of moderate size are symbols before any run reads them.
+    pub(super) reads_all: bool,
+    /// Whether they stay unread, and an access at an index that is not known is just checked against the bounds.
+    pub(super) smashes_arrays: bool,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
@@ -50,6 +54,8 @@ pub(crate) struct Feedback {
     /// The operations that have left few values of a wide draw, as the remainder in `rand() % 10` does, or have looked
     /// a term up in a table.
     pub(crate) narrowings: FxHashSet<SiteId>,
+    /// Whether the adversary's bytes have been read at an index that is not known.
+    pub(crate) has_unknown_index: bool,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
     pub(super) demanded: FxHashSet<(SiteId, u32)>,
 }
@@ -64,10 +70,25 @@ impl Precision {
             lazy_scalars: false,
             table_terms: false,
             offers_small_values: false,
+            reads_all: false,
+            smashes_arrays: false,
             listed: FxHashSet::default(),
             listed_results: FxHashSet::default(),
             read: FxHashMap::default(),
         }
+    }
+
+    /// One under which no choice is listed.
+    pub(crate) fn all_symbolic(&self) -> Self {
+        let (table_terms, reads_all) = (self.table_terms, true);
+        Self { most_listed_draws: 0, most_listed_choices: 0, table_terms, reads_all, ..Self::new(self.max_depth) }
+    }
+
+    pub(crate) fn smash_arrays(&mut self) {
+        self.smashes_arrays = true;
+        self.read.clear();
+        self.listed.clear();
+        self.listed_results.clear();
     }
 
     pub(crate) fn track(&mut self, tracking: Tracking) {
@@ -93,7 +114,7 @@ impl Precision {
         feedback
             .demanded
             .drain()
-            .filter(|&(site, offset)| self.read.entry(site).or_default().insert(offset))
+            .filter(|&(site, offset)| !self.smashes_arrays && self.read.entry(site).or_default().insert(offset))
             .count()
             > 0
     }

@@ -175,7 +175,7 @@ impl Expansion<'_, '_> {
         Some(node)
     }
 
-    fn halt_node(&mut self, halt: Halt) -> NodeId {
+    pub(super) fn halt_node(&mut self, halt: Halt) -> NodeId {
         let interpreter = &self.space.graph.machine.interpreter;
         match (halt, self.aim) {
             (Halt::Goal, None) => Game::GOAL,

@@ -8,6 +8,7 @@
 
 mod agenda;
 mod aim;
+mod diagram;
 mod expansion;
 mod menus;
 mod nodes;
@@ -124,24 +125,28 @@ impl<'a> GameBuilder<'a> {
         self.summariser.iter_mut().for_each(Summariser::forget);
     }
 
+    fn expansion<'e>(&'e mut self, domain: &'e mut dyn Domain, interrupt: &'e Interrupt) -> Expansion<'e, 'a> {
+        Expansion {
+            space: &mut self.space,
+            built: &mut self.built,
+            most_effort: domain.effort() + domain.effort().max(FIRST_ALLOWANCE),
+            domain,
+            summariser: self.summariser.as_mut(),
+            budget: self.budget,
+            aim: self.aim,
+            interrupt,
+        }
+    }
+
     /// Explores up to the budget, and again for as long as that changes the precision.
     pub(crate) fn build(&mut self, domain: &mut dyn Domain, interrupt: &Interrupt) {
         loop {
-            let most_effort = domain.effort() + domain.effort().max(FIRST_ALLOWANCE);
-            let mut expansion = Expansion {
-                space: &mut self.space,
-                built: &mut self.built,
-                domain,
-                most_effort,
-                summariser: self.summariser.as_mut(),
-                budget: self.budget,
-                aim: self.aim,
-                interrupt,
-            };
+            let diverging = self.diverging.clone();
+            let mut expansion = self.expansion(domain, interrupt);
             expansion.run(None);
-            if self.diverging.is_some() {
+            if diverging.is_some() {
                 expansion.budget *= 2;
-                expansion.run(self.diverging.as_ref());
+                expansion.run(diverging.as_ref());
             }
             self.effort += Work::Game(self.built.states.max(self.built.expanded)).effort();
             self.effort += self.summariser.as_mut().map_or(0, |it| std::mem::take(&mut it.effort));

@@ -1,5 +1,6 @@
 //! The game under construction, and what its nodes stand for.
 
+use frontend::cfg::Position;
 use games::{Game, Kind, NodeId, Player};
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
@@ -8,7 +9,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::agenda::{Agenda, Cost};
 use super::{Aim, Ending, Imprecision};
 use crate::execute::UnmodelledId;
-use crate::loops::Arguments;
 use crate::state::{State, SymbolicId, UpdateId, ValuationId};
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,8 @@ pub(crate) struct AbstractGame {
     pub(crate) imprecisions: FxHashMap<NodeId, Imprecision>,
     /// The node of each edge that leads into the summary of a loop.
     pub(super) summarised: FxHashMap<(SymbolicId, UpdateId), NodeId>,
-    pub(crate) arguments: Arguments,
+    /// The argument for each part that stands for many states, at a line of that part.
+    pub(crate) arguments: IndexSet<(Position, String)>,
     /// The symbolic states in which some state had too many answers to its question.
     pub(crate) overflowed: IndexSet<SymbolicId, FxBuildHasher>,
 }

@@ -14,7 +14,7 @@ impl Expansion<'_, '_> {
     /// Defines `node` as the adversary's choice among the options of the summary, which starts in `symbolic`.
     pub(super) fn summarise(&mut self, node: NodeId, symbolic: SymbolicId, summary: &Summary, cost: Cost) {
         self.built.expanded += STATES_PER_SUMMARY;
-        self.built.arguments.insert((symbolic, summary.argument.clone()));
+        self.built.arguments.insert((self.space.graph.machine.position(symbolic), summary.argument.clone()));
         let exits: Vec<_> = summary.exits().collect();
         let mut outcomes = vec![];
         for outcome in 0..FIRST_OUTCOME + exits.len() {

@@ -2,7 +2,7 @@
 //! test has one answer and each edge adds one constant.
 
 use frontend::cfg::{Width, mask};
-use games::counter::{Automaton, FIRST_OUTCOME, MOST_STEP, Next, Piece, Rule, Transition};
+use games::counter::{Automaton, ENDLESS, FIRST_OUTCOME, MOST_STEP, Next, Piece, Rule, Transition, Weight};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -63,6 +63,7 @@ impl Modes<'_, '_> {
             let mut nexts = vec![];
             for (node, effects) in effects.into_iter().enumerate() {
                 let arcs = self.bodies[node].arcs().to_vec();
+                // A node that no run reaches has no effects, and so no successors.
                 let next = |(arc, effect)| self.next(arc, effect, &mut exits);
                 nexts.push(arcs.iter().zip(effects).map(next).collect());
             }
@@ -88,9 +89,13 @@ impl Modes<'_, '_> {
     fn piece(&self, scale: Scale, first: i128, most: i128) -> Option<(i128, i128, Vec<Vec<Effect>>)> {
         let old = scale.origin + scale.stride * first;
         let mut scan = Scan::new(self.terms(), old, scale.stride, most, Some(1));
-        for body in &self.bodies {
+        let held: Vec<bool> = self.nodes.iter().map(|node| self.can_hold(node, scale, old, &mut scan)).collect();
+        for (body, _) in self.bodies.iter().zip(&held).filter(|it| *it.1) {
             if let Body::Test(condition, _) = *body {
-                scan.form(condition)?;
+                // A test that is not periodic has one answer throughout the piece.
+                if matches!(scan.form(condition)?, Form::Linear { slope, .. } if slope != 0) {
+                    scan.length = 1;
+                }
             }
         }
         let mut effect = |arc: &Arc| {
@@ -108,8 +113,20 @@ impl Modes<'_, '_> {
                 Effect::Unknown
             }
         };
-        let effects = self.bodies.iter().map(|body| body.arcs().iter().map(&mut effect).collect()).collect();
+        let arcs = self.bodies.iter().zip(held).map(|(body, is_held)| if is_held { body.arcs() } else { &[] });
+        let effects = arcs.map(|arcs| arcs.iter().map(&mut effect).collect()).collect();
         Some((scan.length, scan.period?, effects))
+    }
+
+    /// Whether the node's counter is wide enough for `value`, and so for every value of the scan that starts there.
+    fn can_hold(&self, node: &Node, scale: Scale, value: i128, scan: &mut Scan) -> bool {
+        let width = node.mode.counters.last().map_or(1, |counter| self.terms().width(counter.0));
+        let least = if scale.is_signed { -(1 << (width - 1)) } else { 0 };
+        let range = least..least + (1 << width);
+        if let Some(end) = [range.start, range.end].into_iter().find(|&end| value < end) {
+            scan.length = scan.length.min((end - value - 1) / scale.stride + 1);
+        }
+        range.contains(&value)
     }
 
     fn next(&mut self, arc: &Arc, effect: Effect, exits: &mut IndexSet<Exit, FxBuildHasher>) -> Next {
@@ -141,12 +158,15 @@ impl Modes<'_, '_> {
                 next,
             };
             let mut transitions: Vec<_> = body.arcs().iter().zip(nexts).map(transition).collect();
-            if let Body::Test(condition, _) = *body {
+            if transitions.is_empty() {
+                let next = Next::Outcome(ENDLESS);
+                transitions.push(Transition { probability: Weight::ONE, reward: Weight::ZERO, next });
+            } else if let Body::Test(condition, _) = *body {
                 let Form::Linear { first, slope } = scan.form(condition)? else { return None };
                 scan.length = if slope == 0 { scan.length } else { 1 };
                 transitions = vec![transitions[first as usize]];
             }
-            Some(Rule { is_choice: matches!(body, Body::Choice(arcs) if arcs.len() > 1), transitions })
+            Some(Rule { is_choice: matches!(body, Body::Choice(_)) && transitions.len() > 1, transitions })
         };
         let rules = self.bodies.iter().zip(nexts).map(rule).collect::<Option<_>>()?;
         Some((scan.length, rules))

@@ -21,7 +21,6 @@ use dashu::rational::RBig;
 use frontend::cfg::{FunctionId, NodeId};
 use games::Interrupt;
 use games::counter::{Distribution, Enclosure, FIRST_OUTCOME, Solver, Weight};
-use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use self::automaton::Scale;
@@ -320,6 +319,3 @@ fn first_values(
     }
     Some(found)
 }
-
-/// The arguments of the summaries of one game, each with a state of its loop.
-pub(crate) type Arguments = IndexSet<(SymbolicId, String)>;

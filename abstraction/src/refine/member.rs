@@ -26,9 +26,11 @@ pub(crate) struct Member<'a> {
     pub(super) prefers_values: bool,
     /// Whether, in its last game, a play passed a pivot.
     pub(super) has_pivots: bool,
+    /// Whether its last game lacked states, or the values of an index.
+    pub(super) lacks_states: bool,
     /// Whether it has found no way to a more precise game.
     pub(super) stuck: bool,
-    tactics: Vec<(&'static str, Box<dyn Tactic>)>,
+    tactics: Vec<(&'static str, Box<dyn Tactic<'a> + 'a>)>,
 }
 
 impl<'a> Member<'a> {
@@ -84,11 +86,12 @@ impl<'a> Member<'a> {
             is_auxiliary: false,
             prefers_values: false,
             has_pivots: false,
+            lacks_states: false,
             stuck: false,
             tactics: vec![],
         };
         for entry in TACTICS.iter().filter(|entry| !settings.without.contains(&entry.name)) {
-            let tactic = (entry.make)();
+            let tactic = (entry.make)(member.builder.machine().program());
             tactic.prepare(&mut member);
             member.tactics.push((entry.name, tactic));
         }

@@ -74,7 +74,10 @@ impl<'a> Portfolio<'a> {
             return false;
         }
         if self.active.is_first() {
-            self.waiting.extend(self.active.new_members(&self.settings, interrupt));
+            let members = self.active.new_members(&self.settings, interrupt);
+            // If those do not help, the first member has a last turn, since its game shows best what is missing.
+            self.active.stuck &= members.is_empty();
+            self.waiting.extend(members);
         }
         let others = self.waiting.iter_mut().filter(|other| !other.stuck);
         if let Some(other) = others.min_by_key(|other| other.share_used())

@@ -21,15 +21,22 @@ const MOST_NODES_WITH_OLD: usize = 300_000;
 const MOST_NODES_IN_ONE: usize = 300_000;
 const MOST_VARIABLES: usize = 4096;
 
-struct Diagrams<'a> {
+pub(super) struct Diagrams<'a> {
     set: BddVariableSet,
     variables: FxHashMap<(TermId, Width), BddVariable>,
     /// None once counting has given up. Every later diagram is then meaningless.
-    nodes_left: Option<usize>,
+    pub(super) nodes_left: Option<usize>,
     interrupt: &'a Interrupt,
 }
 
-impl Diagrams<'_> {
+impl<'a> Diagrams<'a> {
+    /// `bits` are the variables, from the top down. It makes at most `budget` nodes.
+    pub(super) fn new(bits: Vec<(TermId, Width)>, budget: usize, interrupt: &'a Interrupt) -> Self {
+        let set = BddVariableSet::new_anonymous(bits.len() as u16);
+        let variables = bits.into_iter().zip(set.variables()).collect();
+        Self { set, variables, nodes_left: Some(budget), interrupt }
+    }
+
     fn apply(&mut self, a: &Bdd, b: &Bdd, op: fn(Option<bool>, Option<bool>) -> Option<bool>) -> Rc<Bdd> {
         let left = self.nodes_left.filter(|_| !self.interrupt.is_raised());
         let result = left.and_then(|_| Bdd::binary_op_with_limit(MOST_NODES_IN_ONE, a, b, op));
@@ -116,10 +123,8 @@ impl Count<'_> {
 
         let bits = variable_order(terms, &old, &draws)?;
         let drawn: Vec<bool> = bits.iter().map(|&(symbol, _)| terms.facts(symbol).has_fresh).collect();
-        let set = BddVariableSet::new_anonymous(bits.len() as u16);
-        let variables = bits.into_iter().zip(set.variables()).collect();
         let budget = if old.is_empty() { MOST_NODES } else { MOST_NODES_WITH_OLD };
-        let mut blaster = Blaster::new(Diagrams { set, variables, nodes_left: Some(budget), interrupt });
+        let mut blaster = Blaster::new(Diagrams::new(bits, budget, interrupt));
         let [mut in_range, mut care] = [(); 2].map(|()| blaster.gates.constant(true));
         for draw in draws {
             let within = blaster.word(terms, draw.within);

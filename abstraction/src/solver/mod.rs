@@ -6,18 +6,23 @@
 //! | `intervals` | all models of comparisons with constants | sets of intervals |
 //! | `cuts` | the same, roughly, for terms with long sums | cut points, and then SAT |
 //! | `count` | the distribution of terms over uniform draws | model counting on BDDs |
+//! | `diagram` | the values of terms over draws and choices, as a game | BDDs of a `circuit`, in each `order` |
 
 mod backend;
 mod blast;
+mod circuit;
 mod count;
 mod cuts;
+mod diagram;
 mod draw;
 mod intervals;
+mod order;
 mod sat;
 mod varisat;
 
 pub(crate) use backend::TooHard;
 pub(crate) use count::Count;
 pub(crate) use cuts::cut_points;
+pub(crate) use diagram::{Decision, Race, Source};
 pub(crate) use intervals::Intervals;
 pub(crate) use sat::{Constraint, Solver, Usage};

@@ -10,19 +10,13 @@ use games::{Interrupt, self_check};
 use rustc_hash::FxHashMap;
 
 use super::backend::{self, Backend, Lit, TooHard};
-use super::blast::{Blaster, Gates};
+use super::blast::Blaster;
+use super::circuit::{Gate, Netlist};
 use crate::effort::{Effort, Work};
 use crate::term::{Term, TermId, Terms};
 
 /// That a term has a value.
 pub(crate) type Constraint = (TermId, u128);
-
-#[derive(PartialEq, Eq, Hash)]
-enum Gate {
-    And(Lit, Lit),
-    Xor(Lit, Lit),
-    Ite(Lit, Lit, Lit),
-}
 
 struct Clauses {
     solver: Box<dyn Backend>,
@@ -30,72 +24,26 @@ struct Clauses {
     outputs: FxHashMap<Gate, Lit>,
 }
 
-impl Clauses {
-    /// The output of `gate`, which `clauses` defines if it is new.
-    fn output<const N: usize>(&mut self, gate: Gate, clauses: impl Fn(Lit) -> [[Lit; 3]; N]) -> Lit {
-        *self.outputs.entry(gate).or_insert_with(|| {
-            let output = self.solver.new_variable();
-            for clause in clauses(output) {
-                self.solver.add_clause(&clause);
-            }
-            output
-        })
+impl Netlist for Clauses {
+    fn truth(&self) -> Lit {
+        self.truth
     }
 
-    fn known(&self, bit: Lit) -> Option<bool> {
-        (bit.var() == self.truth.var()).then_some(bit == self.truth)
-    }
-}
-
-impl Gates for Clauses {
-    type Bit = Lit;
-
-    fn constant(&mut self, value: bool) -> Lit {
-        self.truth ^ !value
-    }
-
-    fn input(&mut self, _: TermId, _: Width) -> Lit {
+    fn variable(&mut self, _: TermId, _: Width) -> Lit {
         self.solver.new_variable()
     }
 
-    fn not(&mut self, a: &Lit) -> Lit {
-        !*a
-    }
-
-    fn and(&mut self, &a: &Lit, &b: &Lit) -> Lit {
-        match (self.known(a), self.known(b)) {
-            (Some(true), _) => b,
-            (_, Some(true)) => a,
-            (None, None) if a == b => a,
-            (None, None) if a != !b => {
-                self.output(Gate::And(a.min(b), a.max(b)), |y| [[!y, a, a], [!y, b, b], [y, !a, !b]])
-            }
-            _ => !self.truth,
-        }
-    }
-
-    fn xor(&mut self, &a: &Lit, &b: &Lit) -> Lit {
-        match (self.known(a), self.known(b)) {
-            (Some(flip), _) => b ^ flip,
-            (_, Some(flip)) => a ^ flip,
-            _ if a.var() == b.var() => self.constant(a != b),
-            _ => {
-                let flip = a.is_negative() != b.is_negative();
-                let (a, b) = (a.var().min(b.var()).positive(), a.var().max(b.var()).positive());
-                self.output(Gate::Xor(a, b), |y| [[!y, a, b], [!y, !a, !b], [y, !a, b], [y, a, !b]]) ^ flip
-            }
-        }
-    }
-
-    fn ite(&mut self, &c: &Lit, &a: &Lit, &b: &Lit) -> Lit {
-        match (self.known(c), self.known(a), self.known(b)) {
-            (Some(true), ..) => a,
-            (Some(false), ..) => b,
-            _ if a == b => a,
-            (_, Some(flip), _) => self.and(&!c, &(b ^ flip)) ^ flip,
-            (_, _, Some(flip)) => self.and(&c, &(a ^ flip)) ^ flip,
-            _ => self.output(Gate::Ite(c, a, b), |y| [[!c, !a, y], [!c, a, !y], [c, !b, y], [c, b, !y]]),
-        }
+    fn output(&mut self, gate: Gate) -> Lit {
+        *self.outputs.entry(gate).or_insert_with(|| {
+            let y = self.solver.new_variable();
+            let clauses: &[[Lit; 3]] = match gate {
+                Gate::And(a, b) => &[[!y, a, a], [!y, b, b], [y, !a, !b]],
+                Gate::Xor(a, b) => &[[!y, a, b], [!y, !a, !b], [y, !a, b], [y, a, !b]],
+                Gate::Ite(c, a, b) => &[[!c, !a, y], [!c, a, !y], [c, !b, y], [c, b, !y]],
+            };
+            clauses.iter().for_each(|clause| self.solver.add_clause(clause));
+            y
+        })
     }
 }
 

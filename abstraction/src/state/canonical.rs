@@ -46,6 +46,8 @@ impl Numbering {
 
 pub(super) struct Generaliser {
     pub(super) objects: Numbering,
+    /// Whether it just numbers the objects, and leaves terms as they are.
+    pub(super) keeps_terms: bool,
     constants: Substitution,
     /// From terms of the running block to terms over the new symbols.
     renamed: Substitution,
@@ -60,6 +62,7 @@ impl Generaliser {
     pub(super) fn new(constants: Substitution) -> Self {
         Self {
             objects: Numbering::default(),
+            keeps_terms: false,
             renamed: constants.clone(),
             constants,
             definitions: vec![],
@@ -87,7 +90,7 @@ impl Generaliser {
     }
 
     pub(super) fn generalise(&mut self, terms: &mut Terms, term: TermId) -> TermId {
-        if !terms.facts(term).has_symbol() && !terms.facts(term).has_address {
+        if (self.keeps_terms || !terms.facts(term).has_symbol()) && !terms.facts(term).has_address {
             return term;
         }
         if let Some(&known) = self.renamed.get(&term) {

@@ -43,6 +43,10 @@ impl Machine<'_> {
         *self.store.stack(symbolic).last().expect("a state has a frame")
     }
 
+    pub(crate) fn stack(&self, symbolic: SymbolicId) -> &[(FunctionId, NodeId)] {
+        self.store.stack(symbolic)
+    }
+
     pub(crate) fn variable(&self, (function, index): ScalarId) -> &Variable {
         let program = self.program();
         function.map_or_else(|| &program.globals[index].variable, |id| &program.functions[id].locals[index])

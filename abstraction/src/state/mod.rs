@@ -8,6 +8,7 @@ mod contents;
 mod graph;
 mod inspect;
 mod machine;
+mod merge;
 mod store;
 
 use index_vec::define_index_type;
@@ -15,6 +16,7 @@ use index_vec::define_index_type;
 pub(crate) use self::graph::{Arrival, BlockGraph};
 pub(crate) use self::inspect::{name, scalar_ids};
 pub(crate) use self::machine::{Edge, Machine, Target, UpdateId};
+pub(crate) use self::merge::Stretch;
 pub(crate) use self::store::{ScalarId, Scalars, SymbolicId};
 use crate::slices::Slices;
 

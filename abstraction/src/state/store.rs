@@ -13,23 +13,23 @@ use rustc_hash::FxHashSet;
 use super::canonical::{Generaliser, Numbering};
 use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
-use crate::execute::{Byte, Cell, Interpreter, Life, Object, Tree, Value, first_dynamic};
+use crate::execute::{Byte, Cell, Interpreter, Life, Memory, Object, Tree, Value, first_dynamic};
 use crate::slices::Slices;
-use crate::term::{ObjectId, Substitution, TermId};
+use crate::term::{ObjectId, Substitution, TermId, Terms};
 
 define_index_type! {
     /// A symbolic state.
     pub(crate) struct SymbolicId = u32;
 }
 define_index_type! {
-    struct StackId = u32;
+    pub(super) struct StackId = u32;
 }
 
 /// A word below this is a constant, and one from it on a term. A pointer is the word of its first cell.
 const FIRST_TERM: u32 = 1 << 30;
 const FORGOTTEN: u32 = FIRST_TERM | TermId::FORGOTTEN_BYTE.raw();
 /// The words for an object that is not declared.
-const OBJECT_WORDS: usize = 5;
+pub(super) const OBJECT_WORDS: usize = 5;
 
 /// A global, or a local in every call of its function.
 pub(crate) type ScalarId = (Option<FunctionId>, usize);
@@ -62,7 +62,9 @@ pub(super) struct StateStore<'a> {
     liveness: Option<Rc<Liveness>>,
     /// The variables that are symbols in every state, whatever the precision says.
     untracked: Scalars,
-    words: Slices<SymbolicId, u32>,
+    /// Whether states keep their terms as they are, to be merged.
+    pub(super) keeps_terms: bool,
+    pub(super) words: Slices<SymbolicId, u32>,
     stacks: Slices<StackId, (FunctionId, NodeId)>,
     live: IndexVec<StackId, LiveCells<'a>>,
     masks: Masks,
@@ -74,8 +76,18 @@ fn halves(number: u64) -> [u32; 2] {
     [number as u32, (number >> 32) as u32]
 }
 
-fn whole(low: u32, high: u32) -> u64 {
+pub(super) fn whole(low: u32, high: u32) -> u64 {
     u64::from(high) << 32 | u64::from(low)
+}
+
+/// The word for a scalar.
+pub(super) fn encode(memory: &mut Memory, terms: &Terms, term: TermId) -> u32 {
+    match Value::of(terms, term) {
+        Value::Known(bits) if bits < FIRST_TERM.into() => bits as u32,
+        Value::Pointer(object, offset) => memory.pointer_cell(object, offset).0,
+        Value::Forgotten => FORGOTTEN,
+        _ => FIRST_TERM + term.raw(),
+    }
 }
 
 /// The value for a scalar's word.
@@ -118,6 +130,7 @@ impl<'a> StateStore<'a> {
         Self {
             liveness,
             untracked: Scalars::default(),
+            keeps_terms: false,
             words,
             stacks,
             live,
@@ -188,6 +201,7 @@ impl<'a> StateStore<'a> {
         forgotten: &Scalars,
     ) -> (SymbolicId, Vec<TermId>) {
         let (stack, mut generaliser) = (self.current_stack(interpreter), Generaliser::new(constants));
+        generaliser.keeps_terms = self.keeps_terms;
         self.encode(interpreter, stack, &mut generaliser, forgotten);
         if generaliser.start_again(&mut interpreter.terms) {
             self.encode(interpreter, stack, &mut generaliser, forgotten);
@@ -224,12 +238,7 @@ impl<'a> StateStore<'a> {
             let is_named = untracked && !terms.facts(term).has_opaque;
             let term =
                 if is_named { generaliser.name(terms, term) } else { generaliser.generalise(terms, term) };
-            words.push(match Value::of(terms, term) {
-                Value::Known(bits) if bits < FIRST_TERM.into() => bits as u32,
-                Value::Pointer(object, offset) => memory.pointer_cell(object, offset).0,
-                Value::Forgotten => FORGOTTEN,
-                _ => FIRST_TERM + term.raw(),
-            });
+            words.push(encode(memory, terms, term));
         }
         for &LiveObject { number, declaration, mask } in &self.live[stack].objects {
             let id =
@@ -318,7 +327,7 @@ impl<'a> StateStore<'a> {
     }
 
     /// A state's stack, and its words for scalars, for declared objects, and for the rest.
-    fn parts(&self, symbolic: SymbolicId) -> (StackId, &[u32], &[u32], &[u32]) {
+    pub(super) fn parts(&self, symbolic: SymbolicId) -> (StackId, &[u32], &[u32], &[u32]) {
         let (&stack, words) = self.words.get(symbolic).split_first().expect("a state starts with its stack");
         let live = &self.live[StackId::from_raw(stack)];
         let (scalars, words) = words.split_at(live.scalars.len());

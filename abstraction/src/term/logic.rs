@@ -110,6 +110,13 @@ impl Terms {
         has_cancelled.then(|| odd.map(|same| same[0]).collect())
     }
 
+    /// `term` if it is at most `greatest`, and else 0.
+    pub(crate) fn up_to(&mut self, term: TermId, greatest: u128) -> TermId {
+        let [greatest, zero] = [greatest, 0].map(|bits| self.constant(bits, self.width(term)));
+        let beyond = self.below(greatest, term);
+        self.ite(beyond, zero, term)
+    }
+
     pub(crate) fn ite(&mut self, condition: TermId, then: TermId, otherwise: TermId) -> TermId {
         let width = self.width(then);
         match (self.as_constant(condition), self.as_constant(then), self.as_constant(otherwise)) {

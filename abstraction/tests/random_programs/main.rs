@@ -3,12 +3,13 @@
 //! `QPROVER_SEEDS=100..5000` runs other seeds than the usual ones.
 
 mod generate;
+mod loops;
 mod reduction;
 
 use std::ops::Range;
 
 use abstraction::heuristics::{APPROXIMATIONS, Heuristics, SELECTORS, SPLITTERS, SPREADS};
-use abstraction::{ExplicitEngine, GameEngine, Settings, Tracking};
+use abstraction::{ExplicitEngine, GameEngine, Settings, TACTICS, Tracking};
 use dashu::rational::RBig;
 use frontend::{Checks, Earnings, Input, Monitor, Sources};
 use games::{
@@ -70,16 +71,25 @@ fn threshold(seed: u64, value: &Exact, direction: Direction) -> Option<(Threshol
     Some((Threshold { comparison, bound }, if holds { Status::Holds } else { Status::Violated }))
 }
 
-/// Checks each seed with the settings for it, and returns the share of the queries that are answered.
+fn any_program(seed: u64) -> (String, String) {
+    let mut generator = Generator::new(seed);
+    (generator.program(), generator.condition())
+}
+
 fn share_answered(settings: impl Fn(u64) -> Settings) -> f64 {
+    shares(any_program, settings)[0]
+}
+
+/// Checks the program of each seed with the settings for it. Returns the share of the queries that are answered, and
+/// of those whose last game has a summary.
+fn shares(program: fn(u64) -> (String, String), settings: impl Fn(u64) -> Settings) -> [f64; 2] {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let file = folder.path().join("random.c");
-    let (mut asked, mut answered) = (0, 0);
+    let (mut asked, mut answered, mut summarised) = (0, 0, 0);
     for seed in seeds() {
         let settings = Settings { patience: PATIENCE, ..settings(seed) };
-        let mut generator = Generator::new(seed);
-        let text = generator.program();
-        let (monitor, objective) = question(seed, generator.condition());
+        let (text, condition) = program(seed);
+        let (monitor, objective) = question(seed, condition);
         std::fs::write(&file, &text).expect("a writable folder");
         let sources = Sources::read(&Input { files: vec![file.clone()], ..Input::default() });
         let lowered = sources
@@ -100,7 +110,9 @@ fn share_answered(settings: impl Fn(u64) -> Settings) -> f64 {
                 threshold(seed / 6, &value, direction).map(|(threshold, status)| (Some(threshold), status));
             for (threshold, expected) in [(None, Status::Converged)].into_iter().chain(verdict) {
                 query.threshold = threshold;
-                let outcome = solve(&mut GameEngine::new(reduced, &settings), &query);
+                let mut engine = GameEngine::new(reduced, &settings);
+                let outcome = solve(&mut engine, &query);
+                summarised += u32::from(!engine.summaries().is_empty());
                 for bounds in outcome.rounds.iter().map(|round| round.bounds).chain([outcome.bounds]) {
                     assert!(contains(bounds, &value), "{bounds:?} misses {value}: {context}");
                 }
@@ -114,8 +126,8 @@ fn share_answered(settings: impl Fn(u64) -> Settings) -> f64 {
             }
         }
     }
-    eprintln!("{answered} of {asked} queries were answered");
-    f64::from(answered) / f64::from(asked)
+    eprintln!("{answered} of {asked} queries were answered, and {summarised} had a summary");
+    [answered, summarised].map(|count| f64::from(count) / f64::from(asked))
 }
 
 #[test]
@@ -143,4 +155,20 @@ fn every_round_contains_the_value_under_any_heuristics() {
         Settings { tracking, heuristics, ..Settings::default() }
     };
     assert!(share_answered(settings) >= 0.8);
+}
+
+/// Settings under which a first game is too small, and just these tactics may help.
+fn forcing(first_states: usize, tactics: &[&str]) -> Settings {
+    let without = TACTICS.iter().map(|tactic| tactic.name).filter(|name| !tactics.contains(name)).collect();
+    Settings { first_states, without, ..Settings::default() }
+}
+
+#[test]
+fn every_round_contains_the_value_where_paths_are_merged() {
+    assert!(shares(any_program, |_| forcing(1, &["merge-paths"]))[1] >= 0.2);
+}
+
+#[test]
+fn every_round_contains_the_value_where_loops_are_summarised() {
+    assert!(shares(loops::program, |_| forcing(150, &["counters"]))[1] >= 0.2);
 }

@@ -106,7 +106,8 @@ impl Math {
         let is_tie = matches!(name, "fmin" | "fmax") && x[0] == y[0] && x[0].to_bits() != y[0].to_bits();
         let value = self.evaluate(a.value(), b.value());
         let written = self.rational(a.exact(), b.exact());
-        if is_tie || !are_sure && !is_monotone {
+        let has_unknown_sign = name == "copysign" && y[0].is_nan();
+        if is_tie || has_unknown_sign || !are_sure && !is_monotone {
             return None;
         }
         let corners = x.into_iter().flat_map(|x| y.map(|y| self.evaluate(x, y)));

@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bits::offset;
 use super::bits::{equals, nonzero};
 use super::place::{Location, Place};
 use super::scope::Binding;
@@ -13,10 +14,12 @@ use super::survey::Duty;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::{
-    BinaryOp, Callee, Expr, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop, Var, Variable,
+    BinaryOp, Callee, Expr, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop, Var,
 };
-use crate::types::Type;
+use crate::types::{Shape, Type};
 
+/// A compiler keeps a local of more bytes in memory.
+const MOST_IN_REGISTERS: u64 = 64;
 const CLOBBERED: &str = "a local that is not `volatile`, and changes between `setjmp` and `longjmp`,";
 
 /// Where a `setjmp` returns for the second time.
@@ -128,45 +131,44 @@ impl Lowerer<'_> {
         let width = self.target.int().width(&self.target);
         let result = self.graph.temporary(width, Kind::Integer);
         self.graph.emit(Op::Assign(result, Expr::Const(0, width)));
-        let saved = self.save_locals();
+        let saved = self.save_locals()?;
         // The branch is never taken here. It keeps the landing, which is not yet reached from anywhere.
         let (landing, after) = (self.graph.node(), self.graph.node());
         self.graph.branch(nonzero(Expr::Var(jump.target, self.target.pointer_width())), landing, after);
         self.graph.at = landing;
         self.graph.emit(Op::Assign(jump.target, self.word(0)));
         self.graph.emit(Op::Assign(result, Expr::Var(jump.value, width)));
-        for (var, old) in saved {
-            let unchanged = self
-                .graph
-                .split(Expr::binary(BinaryOp::Eq, Expr::Var(var, old.width()), old.clone()).inverted());
-            let is_restored = self.unmodelled(&Type::BOOL, CLOBBERED).expr;
-            let kept = self.graph.split(nonzero(is_restored));
-            self.graph.emit(Op::Assign(var, old));
+        for (place, old) in saved {
+            let new = self.load(&place)?.expr;
+            let unchanged = self.graph.split(Expr::binary(BinaryOp::Eq, new, old).inverted());
+            let value = self.unmodelled(&place.ty, CLOBBERED).expr;
+            self.store(&place, value)?;
             self.graph.enter(unchanged);
-            self.graph.join([kept], unchanged);
         }
         self.graph.enter(after);
         self.frame.landings.push(Landing { token, node: landing });
         Ok(Value::new(Expr::Var(result, width), self.target.int()))
     }
 
-    /// The locals that may be in registers, each with a copy of its value. If one changes before the `longjmp`, it
-    /// then has either value, as the compiler likes.
-    fn save_locals(&mut self) -> Vec<(Var, Expr)> {
-        let bindings = self.frame.blocks.iter().flat_map(|block| block.names.values());
-        let local = |binding: &Binding| match binding {
-            Binding::Automatic(Place { location: Location::Var(Var::Local(id)), ty, .. }) if !ty.volatile => {
-                Some(*id)
+    /// The scalars among the locals that may be in registers, each with a copy of its value. One that changes before
+    /// the `longjmp` then has whatever value the compiler has left for it.
+    fn save_locals(&mut self) -> Result<Vec<(Place, Expr)>> {
+        let mut locals = Vec::from_iter(self.frame.blocks.iter().flat_map(|block| &block.names));
+        locals.sort_by_key(|local| local.0);
+        let mut places = vec![];
+        for (_, binding) in locals {
+            if let Binding::Automatic(place) = binding
+                && place.ty.size().is_some_and(|size| size <= MOST_IN_REGISTERS)
+            {
+                add_scalars(place.clone(), &mut places);
             }
-            _ => None,
+        }
+        let save = |place: Place| {
+            let value = self.load(&place)?.expr;
+            let copy = self.graph.snapshot(value, place.ty.kind());
+            Ok((place, copy))
         };
-        let mut locals: Vec<_> = bindings.filter_map(local).collect();
-        locals.sort_unstable();
-        let save = |id| {
-            let Variable { width, kind, .. } = self.graph.locals[id];
-            (Var::Local(id), self.graph.snapshot(Expr::Var(Var::Local(id), width), kind))
-        };
-        locals.into_iter().map(save).collect()
+        places.into_iter().map(save).collect()
     }
 
     pub(super) fn long_jump(&mut self, buffer: Expr, value: Expr) -> Result<()> {
@@ -189,5 +191,26 @@ impl Lowerer<'_> {
         });
         self.graph.give_up("a `longjmp` with no `setjmp`");
         Ok(())
+    }
+}
+
+/// Adds the scalars within a place that are not `volatile`.
+fn add_scalars(place: Place, scalars: &mut Vec<Place>) {
+    match (&place.ty.shape, &place.location) {
+        _ if place.ty.volatile => {}
+        _ if place.ty.is_scalar() => scalars.push(place),
+        (Shape::Array(element, _), Location::Memory(address)) => {
+            for start in (0..place.ty.size().unwrap_or(0)).step_by(element.size().unwrap_or(1).max(1) as usize) {
+                add_scalars(Place::at(offset(address.clone(), start), Type::clone(element)), scalars);
+            }
+        }
+        (Shape::Record(record), Location::Memory(address)) => {
+            for member in record.members() {
+                let address = offset(address.clone(), member.offset);
+                let location = member.bits.map_or(Location::Memory(address.clone()), |bits| Location::Bits(address.clone(), bits));
+                add_scalars(Place { location, ..Place::at(address, member.ty.clone()) }, scalars);
+            }
+        }
+        _ => {}
     }
 }

@@ -10,12 +10,12 @@ use crate::tuning::MOST_LISTED;
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "bound-operands",
     summary: "carry an index or a size that has too many values back to where it has few",
-    make: || Box::new(BoundOperands),
+    make: |_| Box::new(BoundOperands),
 };
 
 struct BoundOperands;
 
-impl Tactic for BoundOperands {
+impl Tactic<'_> for BoundOperands {
     fn refine(&mut self, round: &mut Round) {
         if round.is_blocked || !round.has_progress() && !round.advice.pivots.is_empty() {
             let builder = &mut round.member.builder;

@@ -10,7 +10,7 @@ use crate::tuning::{MANY_PREDICATES, MOST_MODES, MOST_TRIALS};
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "counters",
     summary: "solve a loop whose counter is just compared with constants by doubling, without listing its turns",
-    make: || Box::<Counters>::default(),
+    make: |_| Box::<Counters>::default(),
 };
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ struct Counters {
     has_member: bool,
 }
 
-impl Tactic for Counters {
+impl<'a> Tactic<'a> for Counters {
     fn refine(&mut self, round: &mut Round) {
         if round.member.comes_from(&ENTRY) {
             return extend(round);
@@ -34,7 +34,7 @@ impl Tactic for Counters {
         }
     }
 
-    fn new_member<'a>(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
         if self.signs == Default::default() || self.tried.contains(&self.signs) || !settings.tracks_freely() {
             return None;
         }

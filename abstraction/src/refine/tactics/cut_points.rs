@@ -2,11 +2,11 @@
 
 use super::{Member, Tactic, TacticEntry};
 
-pub(super) const ENTRY: TacticEntry = TacticEntry { name: "cut-points", summary: "replace what long sums share by a symbol, as for a checksum", make: || Box::new(CutPoints) };
+pub(super) const ENTRY: TacticEntry = TacticEntry { name: "cut-points", summary: "replace what long sums share by a symbol, as for a checksum", make: |_| Box::new(CutPoints) };
 
 struct CutPoints;
 
-impl Tactic for CutPoints {
+impl Tactic<'_> for CutPoints {
     fn prepare(&self, member: &mut Member) {
         member.boolean.provers.uses_cut_points = true;
     }

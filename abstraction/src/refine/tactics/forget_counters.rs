@@ -10,7 +10,7 @@ use crate::tuning::{COARSE_ROUNDS, FAST_GROWTH, MANY_STATES, NEGLIGIBLE_CHANCE};
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "forget-counters",
     summary: "beyond the explored states, forget the variables that keep taking new values",
-    make: || Box::<ForgetCounters>::default(),
+    make: |_| Box::<ForgetCounters>::default(),
 };
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ struct ForgetCounters {
     rounds_left: Option<u32>,
 }
 
-impl Tactic for ForgetCounters {
+impl Tactic<'_> for ForgetCounters {
     fn refine(&mut self, round: &mut Round) {
         let (has_progress, matters) = (round.has_progress(), round.frontier_matters());
         let builder = &mut round.member.builder;

@@ -3,11 +3,11 @@
 
 use super::{Member, Tactic, TacticEntry};
 
-pub(super) const ENTRY: TacticEntry = TacticEntry { name: "intervals", summary: "decide comparisons of one quantity with constants without SAT", make: || Box::new(Intervals) };
+pub(super) const ENTRY: TacticEntry = TacticEntry { name: "intervals", summary: "decide comparisons of one quantity with constants without SAT", make: |_| Box::new(Intervals) };
 
 struct Intervals;
 
-impl Tactic for Intervals {
+impl Tactic<'_> for Intervals {
     fn prepare(&self, member: &mut Member) {
         member.boolean.provers.uses_intervals = true;
     }

@@ -13,7 +13,7 @@ use crate::tuning::{HEAD_START, MANY_PREDICATES, MOST_GUESSED_STATES, MOST_GUESS
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "invariants",
     summary: "forget a loop's counters, and keep its conditions and the linear equations between them",
-    make: || Box::<Invariants>::default(),
+    make: |_| Box::<Invariants>::default(),
 };
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ struct Invariants {
     guesses: usize,
 }
 
-impl Tactic for Invariants {
+impl<'a> Tactic<'a> for Invariants {
     fn refine(&mut self, round: &mut Round) {
         if round.member.comes_from(&ENTRY) && self.guesses < MOST_TRIALS {
             self.guesses += 1;
@@ -40,7 +40,7 @@ impl Tactic for Invariants {
         }
     }
 
-    fn new_member<'a>(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         let counters = self.counters.take().filter(|_| settings.tracks_freely())?;
         self.has_member = true;
         Some(first.sibling(settings, counters, |_| {}).auxiliary())

@@ -10,7 +10,7 @@ use crate::tuning::{COSTLY_PREDICATES, MODERATE_CHOICE};
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "list-choices",
     summary: "where predicates are costly, take turns with a game that lists choices, and tries small values",
-    make: || Box::<ListChoices>::default(),
+    make: |_| Box::<ListChoices>::default(),
 };
 
 #[derive(Default)]
@@ -18,8 +18,8 @@ struct ListChoices {
     has_member: bool,
 }
 
-impl Tactic for ListChoices {
-    fn new_member<'a>(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+impl<'a> Tactic<'a> for ListChoices {
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         if self.has_member || first.boolean.provers.effort < COSTLY_PREDICATES || !settings.tracks_freely() {
             return None;
         }

@@ -3,13 +3,14 @@
 //! A tactic decides just what is tracked, listed or explored, so none can make a bound wrong. To add one, write
 //! a file here with an `ENTRY`, and name the file in the schedule below.
 
+use frontend::cfg::Program;
 use games::Interrupt;
 
 use super::round::Round;
 use super::{Member, Settings};
 
 /// One means of refinement. Each member of the portfolio has its own copy.
-pub(super) trait Tactic {
+pub(super) trait Tactic<'a> {
     /// Sets a member up, before its first game.
     fn prepare(&self, _: &mut Member) {}
 
@@ -17,7 +18,7 @@ pub(super) trait Tactic {
     fn refine(&mut self, _: &mut Round) {}
 
     /// After a round of the first member, a further one for the portfolio.
-    fn new_member<'a>(&mut self, _: &Member<'a>, _: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(&mut self, _: &Member<'a>, _: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         None
     }
 }
@@ -28,7 +29,7 @@ pub struct TacticEntry {
     pub name: &'static str,
     /// What it does, in a line.
     pub summary: &'static str,
-    pub(super) make: fn() -> Box<dyn Tactic>,
+    pub(super) make: for<'a> fn(&'a Program) -> Box<dyn Tactic<'a> + 'a>,
 }
 
 macro_rules! schedule {
@@ -46,6 +47,7 @@ schedule![
     table_terms,
     remainders,
     values,
+    invariants,
     split_pivots,
     bound_operands,
     split_frontier,
@@ -53,8 +55,9 @@ schedule![
     forget_counters,
     counters,
     ranking,
-    invariants,
     time_stamps,
+    merge_paths,
+    smash_arrays,
     list_choices,
     predicates_alone,
     explore,

@@ -10,7 +10,7 @@ use crate::tuning::COSTLY_VALUES;
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "predicates-alone",
     summary: "where tracked values do not settle the bounds, take turns with a game that tracks none",
-    make: || Box::<PredicatesAlone>::default(),
+    make: |_| Box::<PredicatesAlone>::default(),
 };
 
 #[derive(Default)]
@@ -18,8 +18,8 @@ struct PredicatesAlone {
     has_member: bool,
 }
 
-impl Tactic for PredicatesAlone {
-    fn new_member<'a>(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+impl<'a> Tactic<'a> for PredicatesAlone {
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         if self.has_member || first.effort() < COSTLY_VALUES || !settings.tracks_freely() {
             return None;
         }

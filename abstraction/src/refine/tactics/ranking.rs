@@ -11,7 +11,7 @@ use crate::tuning::MANY_PREDICATES;
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "ranking",
     summary: "prove by a ranking function that a loop is left almost surely",
-    make: || Box::<Ranking>::default(),
+    make: |_| Box::<Ranking>::default(),
 };
 
 #[derive(Default)]
@@ -19,8 +19,8 @@ struct Ranking {
     is_tried: bool,
 }
 
-impl Tactic for Ranking {
-    fn new_member<'a>(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
+impl<'a> Tactic<'a> for Ranking {
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
         let multiply = first.boolean.predicates.most_learned() >= MANY_PREDICATES;
         if self.is_tried || !first.has_pivots || !(multiply || first.stuck) || !settings.tracks_freely() {
             return None;

@@ -2,11 +2,11 @@
 
 use super::{Member, Tactic, TacticEntry};
 
-pub(super) const ENTRY: TacticEntry = TacticEntry { name: "remainders", summary: "count a draw modulo a constant as a remainder and a quotient", make: || Box::new(Remainders) };
+pub(super) const ENTRY: TacticEntry = TacticEntry { name: "remainders", summary: "count a draw modulo a constant as a remainder and a quotient", make: |_| Box::new(Remainders) };
 
 struct Remainders;
 
-impl Tactic for Remainders {
+impl Tactic<'_> for Remainders {
     fn prepare(&self, member: &mut Member) {
         member.boolean.provers.splits_remainders = true;
     }

@@ -8,7 +8,7 @@ use super::{Round, Tactic, TacticEntry};
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "split-frontier",
     summary: "add predicates on the way to unexplored states, where exploring does not make them less likely",
-    make: || Box::<SplitFrontier>::default(),
+    make: |_| Box::<SplitFrontier>::default(),
 };
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ struct SplitFrontier {
     unexplored: f64,
 }
 
-impl Tactic for SplitFrontier {
+impl Tactic<'_> for SplitFrontier {
     fn refine(&mut self, round: &mut Round) {
         if round.is_blocked || round.unexplored > std::mem::replace(&mut self.unexplored, round.unexplored) / 2.0 {
             round.split(round.advice.agreed.iter().collect());

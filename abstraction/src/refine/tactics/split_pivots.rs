@@ -8,12 +8,12 @@ use super::{Round, Tactic, TacticEntry};
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "split-pivots",
     summary: "add the predicates that tell player 1's choices apart, with their weakest preconditions",
-    make: || Box::new(SplitPivots),
+    make: |_| Box::new(SplitPivots),
 };
 
 struct SplitPivots;
 
-impl Tactic for SplitPivots {
+impl Tactic<'_> for SplitPivots {
     /// A pivot at which no choice is best for both bounds is sure to matter, so those come first.
     fn refine(&mut self, round: &mut Round) {
         for conflict in [true, false] {

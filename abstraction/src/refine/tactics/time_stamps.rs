@@ -12,7 +12,7 @@ use crate::tuning::{FIRST_STATES, MODERATE_CHOICE, MOST_TRIALS};
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "time-stamps",
     summary: "keep of an earlier copy of a growing variable just that it is not ahead",
-    make: || Box::<TimeStamps>::default(),
+    make: |_| Box::<TimeStamps>::default(),
 };
 
 /// A stamp has at least so many values, and the states are looked at for at most so many variables.
@@ -26,7 +26,7 @@ struct TimeStamps {
     trials: usize,
 }
 
-impl Tactic for TimeStamps {
+impl<'a> Tactic<'a> for TimeStamps {
     fn refine(&mut self, round: &mut Round) {
         if round.member.is_first() && self.trials < MOST_TRIALS && round.frontier_matters() {
             self.stamps = find(&round.member.builder);
@@ -34,7 +34,7 @@ impl Tactic for TimeStamps {
         }
     }
 
-    fn new_member<'a>(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         let stamps = Some(std::mem::take(&mut self.stamps)).filter(|it| !it.is_empty() && settings.tracks_freely())?;
         let mut member = first.sibling(settings, stamps.iter().map(|it| it.0).collect(), |precision| precision.most_listed_choices = MODERATE_CHOICE).auxiliary();
         let machine = &mut member.builder.space.graph.machine;

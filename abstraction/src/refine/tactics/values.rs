@@ -14,7 +14,7 @@ use crate::tuning::{HEAD_START, MANY_CLASSES, MANY_PREDICATES, MOST_LISTED, SOME
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "values",
     summary: "where predicates multiply, take turns with a game that lists values",
-    make: || Box::<Values>::default(),
+    make: |_| Box::<Values>::default(),
 };
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ struct Values {
     has_member: bool,
 }
 
-impl Tactic for Values {
+impl<'a> Tactic<'a> for Values {
     fn refine(&mut self, round: &mut Round) {
         let Member { builder, boolean, prefers_values, has_pivots, .. } = &*round.member;
         if *prefers_values {
@@ -34,7 +34,7 @@ impl Tactic for Values {
             && (narrows(builder.machine()) && *has_pivots || boolean.predicates.most_learned() >= MANY_PREDICATES);
     }
 
-    fn new_member<'a>(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         let own = first.builder.machine();
         let is_worth_trying =
             self.predicates_multiply || first.stuck && (narrows(own) || !first.boolean.classes.is_empty());

@@ -152,6 +152,9 @@ impl Comparison {
 
     fn apply(&self, function: &mut Function) -> Option<()> {
         let (steps, is_up) = self.steps(function)?;
+        // The distance tells where a signed step overflows just if the comparison is signed too.
+        let is_signed = |&step: &NodeId| matches!(function.nodes[step].step, Step::Do(Op::Signed(..), _));
+        (self.op == BinaryOp::SLt || !steps.iter().any(is_signed)).then_some(())?;
         // The loop goes on while `low < high` if the steps close that gap, and otherwise while `high <= low`.
         let (is_strict, flow) = (is_up == self.is_low, Flow::of(function));
         steps.iter().all(|&step| self.guards(function, &flow, step, is_strict)).then_some(())?;

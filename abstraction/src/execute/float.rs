@@ -1,0 +1,164 @@
+//! Floating-point operations. No term stands for one, so the result for an operand that is not known is the
+//! abstraction's pick.
+//!
+//! But `(double)rand() / RAND_MAX` is a monotone function of an integer, since rounding keeps order. So a comparison of
+//! it with a known value, or its conversion to an integer, is a step function, whose steps bisection finds exactly.
+
+use frontend::cfg::{BinaryOp, FloatOp, Number, Real, RealRange, Rounding, Width};
+
+use super::value::Value;
+use super::{Cause, Interpreter, Pause};
+use crate::term::{Opaque, Term, TermId, Terms};
+use crate::tuning::MOST_STEPS;
+
+/// An operation whose other operand, if it has one, is known.
+#[derive(Clone)]
+struct Operation {
+    op: FloatOp,
+    /// None in the place of the one that varies.
+    operands: Vec<Option<Number>>,
+    width: Width,
+}
+
+/// A monotone function of an integer.
+#[derive(Clone)]
+pub(crate) struct Monotone {
+    /// The integer, with its sign bit flipped if it is read with sign. So its order is that of unsigned numbers.
+    key: TermId,
+    flip: u128,
+    operations: Vec<Operation>,
+}
+
+impl Monotone {
+    fn at(&self, terms: &Terms, key: u128, rounding: Rounding) -> Option<Number> {
+        self.operations.iter().try_fold(Number::Integer(key ^ self.flip, terms.width(self.key)), |value, it| {
+            let operands = it.operands.iter().map(|known| known.as_ref().unwrap_or(&value).clone());
+            it.op.apply(&Vec::from_iter(operands), it.width, rounding)
+        })
+    }
+
+    /// Its values for the least and for the greatest key.
+    fn ends(&self, terms: &Terms, rounding: Rounding) -> Option<[(u128, Number); 2]> {
+        let end = |key| Some((key, self.at(terms, key, rounding)?));
+        Some([end(terms.facts(self.key).least)?, end(terms.facts(self.key).greatest)?])
+    }
+
+    /// The term for a function to the integers, if it has few steps.
+    fn term(&self, terms: &mut Terms, rounding: Rounding) -> Option<TermId> {
+        let [mut from, last] = self.ends(terms, rounding)?;
+        let mut steps = vec![from.clone()];
+        while from.1 != last.1 {
+            let mut after = last.clone();
+            while after.0 - from.0 > 1 {
+                let middle = from.0 + (after.0 - from.0) / 2;
+                let value = self.at(terms, middle, rounding)?;
+                let end = if value == from.1 { &mut from } else { &mut after };
+*end = (middle, value);
+            }
+            from = after;
+            steps.push(from.clone());
+            (steps.len() <= MOST_STEPS).then_some(())?;
+        }
+        self.tree(terms, &steps)
+    }
+
+    fn tree(&self, terms: &mut Terms, steps: &[(u128, Number)]) -> Option<TermId> {
+        if let [(_, value)] = steps {
+            let &Number::Integer(bits, width) = value else { return None };
+            return Some(terms.constant(bits, width));
+        }
+        let (low, high) = steps.split_at(steps.len() / 2);
+        let first_high = terms.constant(high[0].0, terms.width(self.key));
+        let (is_low, low, high) = (terms.below(self.key, first_high), self.tree(terms, low)?, self.tree(terms, high)?);
+        Some(terms.ite(is_low, low, high))
+    }
+}
+
+impl Interpreter<'_> {
+    /// The floating-point value of that width, if it is a known one.
+    pub(super) fn as_real(&self, value: Value, width: Width) -> Option<Real> {
+        match value {
+            Value::Known(bits) => Some(Real::from_bits(bits, width)),
+            Value::Term(term) if let Term::Opaque(Opaque::Real(real)) = *self.terms.get(term) => {
+                Some(self.terms.real(real).clone())
+            }
+            Value::Term(term) if self.terms.as_constant(term) == Some(0) => Some(Real::from_bits(0, width)),
+            _ => None,
+        }
+    }
+
+    /// Whether the value lies in the range, if that is known.
+    pub(super) fn is_within(&self, value: Value, width: Width, range: RealRange) -> Option<bool> {
+        let Some(function) = self.monotone(value) else { return self.as_real(value, width)?.is_within(range) };
+        let ends = function.ends(&self.terms, self.program.architecture.rounding)?;
+        let holds = |(_, end): &(u128, Number)| matches!(end, Number::Real(real) if real.is_within(range) == Some(true));
+        ends.iter().all(holds).then_some(true)
+    }
+
+    /// `widths` are those of the operands and of the result. An integer is listed if it has few values.
+    pub(super) fn float(&mut self, op: FloatOp, operands: &[Value], widths: [Width; 2]) -> Result<Value, Pause> {
+        let mut values = [operands[0], operands[operands.len() - 1]];
+        if op.takes_integer() {
+            let integer = self.number(values[0], widths[0])?;
+            values = [self.ask(0, integer)?.map_or(integer, Value::Known); 2];
+        }
+        if let Some(&result) = self.float_results.get(&(op, widths, values)) {
+            return Ok(result);
+        }
+        let number = |&value: &Value| match value {
+            Value::Known(bits) if op.takes_integer() => Some(Number::Integer(bits.into(), widths[0])),
+            Value::Term(term) if op.takes_integer() => Some(Number::Integer(self.terms.as_constant(term)?, widths[0])),
+            _ => self.as_real(value, widths[0]).map(Number::Real),
+        };
+        let operands: Vec<Option<Number>> = values[..operands.len()].iter().map(number).collect();
+        let numbers: Option<Vec<Number>> = operands.iter().cloned().collect();
+        let result = match numbers.and_then(|numbers| op.apply(&numbers, widths[1], self.program.architecture.rounding)) {
+            Some(Number::Integer(bits, _)) => Value::constant(&mut self.terms, bits, widths[1]),
+            Some(Number::Real(real)) => Value::Term(self.terms.of_real(&real)),
+            None => return self.unknown_float(Operation { op, operands, width: widths[1] }, values),
+        };
+        self.float_results.insert((op, widths, values), result);
+        Ok(result)
+    }
+
+    fn monotone(&self, value: Value) -> Option<&Monotone> {
+        if let Value::Term(term) = value { self.block.monotone.get(&term) } else { None }
+    }
+
+    fn unknown_float(&mut self, operation: Operation, values: [Value; 2]) -> Result<Value, Pause> {
+        use FloatOp::{Le, Lt, ToSigned, ToUnsigned};
+        let (op, width, rounding) = (operation.op, operation.width, self.program.architecture.rounding);
+        let function = self.followed_by(operation, values);
+        if matches!(op, Lt | Le | ToSigned | ToUnsigned) {
+            let term = function.and_then(|function| function.term(&mut self.terms, rounding));
+            let term = term.map_or_else(|| self.unknown(Cause::Float, width), Ok)?;
+            return Ok(Value::of(&self.terms, term));
+        }
+        // Between finite ends no value is infinite, and so the next operation gives no NaN.
+        let is_finite = |(_, end): &(u128, Number)| matches!(end, Number::Real(real) if real.value().is_finite());
+        let function = function.filter(|it| it.ends(&self.terms, rounding).is_some_and(|ends| ends.iter().all(is_finite)));
+        let symbol = self.unknown(Cause::Float, width)?;
+        self.block.monotone.extend(function.map(|function| (symbol, function)));
+        Ok(Value::of(&self.terms, symbol))
+    }
+
+    /// The result of the operation as a monotone function, if it is one.
+    fn followed_by(&mut self, operation: Operation, values: [Value; 2]) -> Option<Monotone> {
+        use FloatOp::{Add, Convert, Div, FromSigned, FromUnsigned, Le, Lt, Mul, Neg, Sub, ToSigned, ToUnsigned};
+        let mut function = match (operation.op, &operation.operands[..], values) {
+            (FromSigned | FromUnsigned, [None], [Value::Term(integer), _]) => {
+                let width = self.terms.width(integer);
+                let is_natural = operation.op == FromUnsigned || self.terms.facts(integer).greatest >> (width - 1) == 0;
+                let flip = u128::from(!is_natural) << (width - 1);
+                let sign = self.terms.constant(flip, width);
+                Monotone { key: self.terms.binary(BinaryOp::Xor, integer, sign), flip, operations: vec![] }
+            }
+            (Neg | Convert | ToSigned | ToUnsigned, [None], [value, _])
+            | (Add | Sub | Mul | Div | Lt | Le, [None, Some(_)], [value, _])
+            | (Add | Sub | Mul | Lt | Le, [Some(_), None], [_, value]) => self.monotone(value)?.clone(),
+            _ => return None,
+        };
+        function.operations.push(operation);
+        Some(function)
+    }
+}

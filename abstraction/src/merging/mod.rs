@@ -1,0 +1,265 @@
+//! Symbolic execution with state merging, for a program whose runs are all finite.
+//!
+//! Every coin, draw and choice is a symbol. Where paths meet they become one, whose values are if-then-else terms, so
+//! 64 coins make one state and not 2^64. What is left at the end is one term that says how the run stops. Its decision
+//! diagram is a game (see `solver::diagram`), and solving that counts the draws.
+//!
+//! The path conditions of the waiting paths and of the halts exclude each other, and one of them always holds.
+
+mod order;
+
+use std::collections::BTreeMap;
+
+use dashu::rational::RBig;
+use frontend::cfg::{BinaryOp, Position};
+use games::Interrupt;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use self::order::Ranks;
+use crate::effort::{Effort, Work};
+use crate::execute::{Branching, Chooser, Halt, Interpreter, Pause};
+use crate::solver::{Race, Solver, Source};
+use crate::state::{Machine, Stretch, SymbolicId, Target};
+use crate::term::{TermId, Terms};
+use crate::tuning::{MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED};
+
+/// The width of a count of rewards, and of the number of a halt.
+const COUNT_BITS: u32 = 32;
+
+struct Path {
+    state: SymbolicId,
+    /// The conjuncts of the path condition, the oldest first.
+    condition: Vec<TermId>,
+}
+
+/// Some run may not end, or there are more paths or symbols than merging can bear.
+pub(crate) struct Unfit;
+
+pub(crate) struct Merger<'a> {
+    pub(crate) machine: Machine<'a>,
+    ranks: Ranks,
+    /// By the ranks of their call stacks.
+    waiting: BTreeMap<Vec<usize>, Vec<Path>>,
+    /// The states at which paths have forked. To come back to one is the sign of a loop with no bound.
+    forked: FxHashSet<SymbolicId>,
+    /// Where paths first forked.
+    pub(crate) position: Option<Position>,
+    sources: Vec<Source>,
+    solver: Solver,
+    /// Each way to stop, with its condition.
+    pub(crate) halts: IndexMap<Halt, TermId, FxBuildHasher>,
+    /// Each amount, with how often it is earned.
+    pub(crate) rewards: IndexMap<RBig, TermId, FxBuildHasher>,
+    pub(crate) effort: Effort,
+}
+
+impl<'a> Merger<'a> {
+    pub(crate) fn new(like: &Machine<'a>) -> Self {
+        let machine = like.for_merging(like.interpreter.precision.all_symbolic());
+        let (waiting, forked, position, sources, halts, rewards, effort) = Default::default();
+        let (ranks, solver) = (Ranks::of(like.program()), Solver::new(MERGING_SAT_BUDGET));
+        let mut merger = Self { machine, ranks, waiting, forked, position, sources, solver, halts, rewards, effort };
+        let start = merger.machine.stretch(None, None, |_| Pause::Branching(Branching::None));
+        merger.arrive(start, vec![]);
+        merger
+    }
+
+    /// Goes on until all paths have stopped, or its effort has reached `most`. The values of the race's terms are the
+    /// place of the halt among [`Self::halts`], and the counts of [`Self::rewards`].
+    pub(crate) fn run(&mut self, most: Effort, interrupt: &Interrupt) -> Result<Option<Race>, Unfit> {
+        while self.effort < most && !interrupt.is_raised() {
+            let Some((_, mut paths)) = self.waiting.pop_first() else { return Ok(Some(self.race())) };
+            paths.sort_by(|a, b| a.condition.cmp(&b.condition));
+            let paths = self.merge(paths)?;
+            let is_alone = paths.len() == 1;
+            for path in paths {
+                self.advance(path, is_alone, interrupt)?;
+            }
+            self.effort += self.solver.take_usage().effort;
+            if self.sources.len() > MOST_MERGED_SYMBOLS {
+                return Err(Unfit);
+            }
+        }
+        Ok(None)
+    }
+
+    fn terms(&mut self) -> &mut Terms {
+        &mut self.machine.interpreter.terms
+    }
+
+    fn race(&mut self) -> Race {
+        let terms = &mut self.machine.interpreter.terms;
+        let mut halt = terms.constant(0, COUNT_BITS);
+        for (index, &condition) in self.halts.values().enumerate().skip(1) {
+            let index = terms.constant(index as u128, COUNT_BITS);
+            halt = terms.ite(condition, index, halt);
+        }
+        let wanted = Vec::from_iter([halt].into_iter().chain(self.rewards.values().copied()));
+        Race::new(terms, std::mem::take(&mut self.sources), &wanted)
+    }
+
+    /// Runs the path until it forks, or has caught up with another.
+    fn advance(&mut self, path: Path, is_alone: bool, interrupt: &Interrupt) -> Result<(), Unfit> {
+        let (ranks, next, mut steps) = (&self.ranks, self.waiting.keys().next(), 0);
+        let run = |interpreter: &mut Interpreter| match next {
+            None if is_alone => {
+                let pause = interpreter.run(MOST_TURNS);
+                steps = if matches!(pause, Pause::Branching(Branching::None)) { MOST_TURNS } else { 0 };
+                pause
+            }
+            _ => loop {
+                steps += 1;
+                if let Err(pause) = interpreter.step() {
+                    break pause;
+                }
+                let is_behind = |next: &Vec<usize>| ranks.along(interpreter.stack()).lt(next.iter().copied());
+                if !is_alone || steps == MOST_TURNS || !next.is_some_and(is_behind) {
+                    break Pause::Branching(Branching::None);
+                }
+            },
+        };
+        let stretch = self.machine.stretch(Some(path.state), None, run);
+        self.effort += Work::Steps(steps.into()).effort();
+        let (Target::State(state), Some(branching)) = (stretch.target, stretch.branching) else {
+            self.arrive(stretch, path.condition);
+            return Ok(());
+        };
+        self.note_symbols();
+        self.position.get_or_insert(self.machine.position(state));
+        self.forked.insert(state).then_some(()).ok_or(Unfit)?;
+        for (answer, conjuncts) in self.answers(branching, &path.condition, interrupt)? {
+            let step = |it: &mut Interpreter| it.step().err().unwrap_or(Pause::Branching(Branching::None));
+            let stretch = self.machine.stretch(Some(state), Some(answer), step);
+            self.arrive(stretch, [&path.condition[..], &conjuncts].concat());
+        }
+        Ok(())
+    }
+
+    /// The answers that are possible under the path condition, each with what it adds to that.
+    fn answers(
+        &mut self,
+        branching: Branching,
+        condition: &[TermId],
+        interrupt: &Interrupt,
+    ) -> Result<Vec<(Option<u64>, Vec<TermId>)>, Unfit> {
+        let interpreter = &mut self.machine.interpreter;
+        let mut known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)));
+        let (term, values) = match branching {
+            Branching::Coin([_, heads]) => {
+                self.sources.push(Source::Coin(interpreter.numbers.exact(heads).clone()));
+                (interpreter.coin_symbol(), vec![0, 1])
+            }
+            Branching::On(term) if interpreter.terms.width(term) == 1 => {
+                let is_possible = |&value: &u128| {
+                    known.truncate(condition.len());
+                    known.push((term, value));
+                    !matches!(self.solver.model(&interpreter.terms, &known, &[]), Ok(None))
+                };
+                (term, [0, 1].into_iter().filter(is_possible).collect())
+            }
+            Branching::On(term) => {
+                match self.solver.all_models(&interpreter.terms, &known, &[term], MOST_FORKED, interrupt) {
+                    Some(models) => (term, models.concat()),
+                    None => return Ok(vec![(None, vec![])]),
+                }
+            }
+            Branching::None | Branching::Uniform(_) | Branching::Ndet(_) => return Err(Unfit),
+        };
+        let mut answers = vec![];
+        bisect(self.terms(), term, &values, vec![], &mut answers);
+        Ok(answers)
+    }
+
+    /// Says who picks the symbols that the interpreter has just made.
+    fn note_symbols(&mut self) {
+        let block = &self.machine.interpreter.block;
+        self.sources.extend(block.fresh[self.sources.len()..].iter().map(|fresh| match block.chooser {
+            Some(Chooser::Chance) => Source::Draw(fresh.greatest),
+            Some(Chooser::Adversary) => Source::Adversary,
+            Some(Chooser::Abstraction) | None => Source::Abstraction,
+        }));
+    }
+
+    fn arrive(&mut self, Stretch { target, earned, .. }: Stretch, condition: Vec<TermId>) {
+        self.note_symbols();
+        self.effort += Work::Modes(1).effort();
+        let terms = &mut self.machine.interpreter.terms;
+        if !earned.is_zero() {
+            let count = self.rewards.entry(earned).or_insert_with(|| terms.constant(0, COUNT_BITS));
+            let holds = conjunction(terms, &condition);
+            let once = terms.resize(holds, COUNT_BITS);
+            *count = terms.binary(BinaryOp::Add, *count, once);
+        }
+        match target {
+            Target::Halt(halt) => {
+                let (any, holds) = (self.halts.entry(halt).or_insert(terms.truth(false)), conjunction(terms, &condition));
+                *any = terms.binary(BinaryOp::Or, *any, holds);
+            }
+            Target::State(state) => {
+                let key = self.ranks.along(self.machine.stack(state).iter().copied()).collect();
+                self.waiting.entry(key).or_default().push(Path { state, condition });
+            }
+        }
+    }
+
+    /// The paths are sorted by their conditions. Those that forked last are merged first, so that their conjuncts cancel.
+    fn merge(&mut self, mut paths: Vec<Path>) -> Result<Vec<Path>, Unfit> {
+        let [first, .., last] = &paths[..] else { return Ok(paths) };
+        let shared = shared_conjuncts(first, last);
+        let middle = paths.partition_point(|it| it.condition.get(shared) == first.condition.get(shared));
+        let later = paths.split_off(middle.min(paths.len() - 1));
+        let mut merged = self.merge(paths)?;
+        for path in self.merge(later)? {
+            if !merged.iter_mut().any(|into| self.absorb(into, &path)) {
+                merged.push(path);
+            }
+        }
+        (merged.len() <= MOST_UNMERGED).then_some(merged).ok_or(Unfit)
+    }
+
+    fn absorb(&mut self, into: &mut Path, path: &Path) -> bool {
+        let shared = shared_conjuncts(into, path);
+        let [own, other] = [&*into, path].map(|it| conjunction(self.terms(), &it.condition[shared..]));
+        let state = self.machine.merge(own, [into.state, path.state]);
+        self.note_symbols();
+        self.effort += Work::Modes(1).effort();
+        let Some(state) = state else { return false };
+        let terms = self.terms();
+        let either = (terms.not(own) != other).then(|| terms.binary(BinaryOp::Or, own, other));
+        into.condition.splice(shared.., either);
+        into.state = state;
+        true
+    }
+}
+
+fn shared_conjuncts(a: &Path, b: &Path) -> usize {
+    a.condition.iter().zip(&b.condition).take_while(|(a, b)| a == b).count()
+}
+
+fn conjunction(terms: &mut Terms, conjuncts: &[TermId]) -> TermId {
+    conjuncts.iter().copied().reduce(|all, conjunct| terms.and(all, conjunct)).unwrap_or_else(|| terms.truth(true))
+}
+
+/// Adds each of the sorted `values`, with the comparisons of `term` that tell it from the others.
+fn bisect(
+    terms: &mut Terms,
+    term: TermId,
+    values: &[u128],
+    conjuncts: Vec<TermId>,
+    answers: &mut Vec<(Option<u64>, Vec<TermId>)>,
+) {
+    if values.len() <= 1 {
+        return answers.extend(values.first().map(|&value| (Some(value as u64), conjuncts)));
+    }
+    let (low, high) = values.split_at(values.len() / 2);
+    let is_high = if terms.width(term) == 1 {
+        term
+    } else {
+        let greatest = terms.constant(low[low.len() - 1], terms.width(term));
+        terms.below(greatest, term)
+    };
+    for (half, conjunct) in [(low, terms.not(is_high)), (high, is_high)] {
+        bisect(terms, term, half, [&conjuncts[..], &[conjunct]].concat(), answers);
+    }
+}

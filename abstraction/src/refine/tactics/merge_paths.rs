@@ -1,0 +1,52 @@
+//! Where the states or the predicates multiply although all runs are finite, a further member gets its game from
+//! [`crate::merging`]. That work is done bit by bit, in proportion to the effort of the first member.
+
+use games::Interrupt;
+
+use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::merging::{Merger, Unfit};
+use crate::solver::Race;
+use crate::state::Scalars;
+use crate::tuning::{COUNTING_SHARE, HEAD_START, LAST_MERGING_EFFORT, MERGING_SHARE};
+
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "merge-paths",
+    summary: "merge the paths of a finite program, and count its coins and draws on a decision diagram",
+    make: |_| Box::<MergePaths>::default(),
+};
+
+#[derive(Default)]
+struct MergePaths<'a> {
+    merger: Option<Merger<'a>>,
+    race: Option<Race>,
+    is_over: bool,
+}
+
+impl<'a> Tactic<'a> for MergePaths<'a> {
+    fn refine(&mut self, round: &mut Round) {
+        round.gives_up |= round.member.comes_from(&ENTRY);
+    }
+
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
+        let is_last_resort = first.stuck && (first.has_pivots || first.lacks_states);
+        if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort() < HEAD_START {
+            return None;
+        }
+        let most = |share| first.effort() / share + if is_last_resort { LAST_MERGING_EFFORT } else { 0 };
+        let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
+        if self.race.is_none() {
+            match merger.run(most(MERGING_SHARE), interrupt) {
+                Ok(race) => self.race = race,
+                Err(Unfit) => (self.merger, self.is_over) = (None, true),
+            }
+        }
+        log::debug!("effort for merging: {:?}", self.merger.as_ref().map(|it| it.effort));
+        let (merger, race) = (self.merger.as_mut()?, self.race.as_mut()?);
+        let decisions = race.run(&mut merger.effort, most(COUNTING_SHARE), interrupt);
+        self.is_over = race.is_over();
+        let decisions = decisions?;
+        let mut member = first.sibling(settings, Scalars::default(), |_| {});
+        member.builder.adopt(merger, &decisions, &mut member.boolean, interrupt);
+        Some(member)
+    }
+}

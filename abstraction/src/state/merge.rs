@@ -1,0 +1,138 @@
+//! Symbolic states that keep their terms as they are, so that two at one place can be merged by if-then-else.
+//!
+//! In such a machine a fresh symbol lasts for the whole run, and not for one block.
+
+use dashu::rational::RBig;
+use frontend::cfg::{BinaryOp, Width};
+
+use super::store::{OBJECT_WORDS, Scalars, StateStore, SymbolicId, decode, encode, whole};
+use super::{Machine, Target};
+use crate::execute::{Block, Branching, Byte, Cause, Cell, Interpreter, Pause, Precision, Tree, Value};
+use crate::term::{Substitution, TermId};
+
+/// Where a stretch of execution has ended.
+pub(crate) struct Stretch {
+    pub(crate) target: Target,
+    /// If no node was completed, how the first one branches.
+    pub(crate) branching: Option<Branching>,
+    pub(crate) earned: RBig,
+}
+
+impl<'a> Machine<'a> {
+    /// One for the same program whose states can be merged. It must not be used for a game.
+    pub(crate) fn for_merging(&self, precision: Precision) -> Self {
+        let mut machine = self.sibling(precision, Scalars::default());
+        machine.store.keeps_terms = true;
+        machine
+    }
+
+    /// Lets `run` execute from a state, or from the program's start.
+    pub(crate) fn stretch(
+        &mut self,
+        source: Option<SymbolicId>,
+        answer: Option<Option<u64>>,
+        run: impl FnOnce(&mut Interpreter) -> Pause,
+    ) -> Stretch {
+        self.enter(source);
+        self.interpreter.block.answer = answer;
+        let pause = run(&mut self.interpreter);
+        let Block { has_moved, ref mut earned, .. } = self.interpreter.block;
+        let earned = std::mem::take(earned);
+        let branching = match pause {
+            Pause::Halt(halt) => return Stretch { target: Target::Halt(halt), branching: None, earned },
+            Pause::Branching(branching) => Some(branching).filter(|_| !has_moved),
+        };
+        let (target, _) = self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
+        Stretch { target: Target::State(target), branching, earned }
+    }
+
+    /// The state that is the first where `condition` holds, and else the second. They have the same call stack. None
+    /// if they differ in what no term can choose between, such as the object of a pointer.
+    pub(crate) fn merge(&mut self, condition: TermId, states: [SymbolicId; 2]) -> Option<SymbolicId> {
+        if states[0] == states[1] {
+            return Some(states[0]);
+        }
+        self.enter(Some(states[0]));
+        let words = Merge { interpreter: &mut self.interpreter, condition }.states(&self.store, states)?;
+        Some(self.store.words.intern(&words))
+    }
+
+    fn enter(&mut self, state: Option<SymbolicId>) {
+        let Block { fresh, monotone, .. } = std::mem::take(&mut self.interpreter.block);
+        match state {
+            Some(state) => self.store.load(&mut self.interpreter, state),
+            None => self.interpreter.initialise(),
+        }
+        self.interpreter.block = Block { fresh, monotone, ..Block::default() };
+    }
+}
+
+struct Merge<'m, 'a> {
+    interpreter: &'m mut Interpreter<'a>,
+    condition: TermId,
+}
+
+impl Merge<'_, '_> {
+    fn states(&mut self, store: &StateStore, [a, b]: [SymbolicId; 2]) -> Option<Vec<u32>> {
+        let ((stack, .., rest), (.., other_rest)) = (store.parts(a), store.parts(b));
+        (rest.len() == other_rest.len()).then_some(())?;
+        let mut words = vec![stack.raw()];
+        for ((_, variable, x), (.., y)) in store.scalars(a).zip(store.scalars(b)) {
+            words.push(if x == y { x } else { self.scalars([x, y], variable.width)? });
+        }
+        for ((_, x), (_, y)) in store.objects(a).zip(store.objects(b)) {
+            words.push(self.trees(x, y.node)?);
+        }
+        let answers = rest.first().map_or(0, |&count| 1 + 3 * count as usize);
+        (rest[..answers] == other_rest[..answers]).then(|| words.extend(&rest[..answers]))?;
+        let [objects, others] = [rest, other_rest].map(|rest| rest[answers..].as_chunks::<OBJECT_WORDS>().0);
+        for (&[life, layout, node, low, high], other) in objects.iter().zip(others) {
+            (*other == [life, layout, other[2], low, high]).then_some(())?;
+            let node = self.trees(Tree { node, level: Tree::level_for(whole(low, high)) }, other[2])?;
+            words.extend([life, layout, node, low, high]);
+        }
+        Some(words)
+    }
+
+    fn scalars(&mut self, words: [u32; 2], width: Width) -> Option<u32> {
+        let values = words.map(|word| decode(self.interpreter, word));
+        let terms = &mut self.interpreter.terms;
+        let term = match values.map(|value| value.as_address(terms)) {
+            [Some((one, x)), Some((other, y))] if one == other => {
+                let (base, offset) = (Value::Pointer(one, 0).term(terms, width), self.numbers([x, y], width)?);
+                self.interpreter.terms.binary(BinaryOp::Add, base, offset)
+            }
+            _ => self.numbers(values, width)?,
+        };
+        Some(encode(&mut self.interpreter.memory, &self.interpreter.terms, term))
+    }
+
+    /// The abstraction picks what has never been written.
+    fn numbers(&mut self, values: [Value; 2], width: Width) -> Option<TermId> {
+        let [a, b] = values.map(|value| match value {
+            Value::Forgotten => self.interpreter.unknown(Cause::Forgotten, width).ok(),
+            _ => Some(value.term(&mut self.interpreter.terms, width))
+                .filter(|&term| !self.interpreter.terms.facts(term).has_opaque),
+        });
+        Some(self.interpreter.terms.ite(self.condition, a?, b?))
+    }
+
+    /// `other` is a node of the same level.
+    fn trees(&mut self, tree: Tree, other: u32) -> Option<u32> {
+        if tree.node == other {
+            return Some(other);
+        }
+        let (mut entries, others) = (*self.interpreter.memory.entries(tree.node), *self.interpreter.memory.entries(other));
+        for (entry, other) in entries.iter_mut().zip(others).filter(|(entry, other)| **entry != *other) {
+            *entry = match [*entry, other].map(|cell| (tree.level == 0).then(|| self.interpreter.memory.decode(Cell(cell)))) {
+                [None, _] => self.trees(tree.child(*entry), other)?,
+                [Some(Byte::Term(a)), Some(Byte::Term(b))] => {
+                    let values = [a, b].map(|term| Value::of(&self.interpreter.terms, term));
+                    Cell::of_term(self.numbers(values, 8)?).0
+                }
+                _ => return None,
+            };
+        }
+        Some(self.interpreter.memory.intern(&entries, tree.level, &self.interpreter.terms).node)
+    }
+}
