@@ -128,7 +128,7 @@ pub(crate) const MOST_PATH_STEPS: usize = 2000;
 
 // Merging
 
-/// Merging has one part in so many of the first member's effort. Once all runs are known to be finite, it is the
+/// Merging has one part in so many of the portfolio's effort. Once all runs are known to be finite, it is the
 /// likelier to help, and counting has more.
 pub(crate) const MERGING_SHARE: Effort = 5;
 pub(crate) const COUNTING_SHARE: Effort = 2;

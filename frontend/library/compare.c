@@ -4,6 +4,9 @@
 // Leaves at the first difference, so that a later byte which the adversary picked is never read.
 static int compare_bytes(const unsigned char *a, const unsigned char *b, size_t n)
 {
+    // It may read all of both, wherever they first differ.
+    __qprover_readable(a, n);
+    __qprover_readable(b, n);
     for (size_t i = 0; i < n; i++)
         if (a[i] != b[i])
             return a[i] - b[i];

@@ -19,4 +19,5 @@ void __qprover_release(void *pointer) { free(pointer); }
 int __qprover_same_object(const void *a, const void *b) { return 1; }
 void __qprover_apart(int are_apart) {}
 void __qprover_string(const char *text, size_t most) {}
+void __qprover_readable(const void *buffer, size_t size) {}
 void __qprover_writable(void *buffer, size_t size) {}

@@ -23,7 +23,7 @@ pub(super) struct Scale {
 #[derive(Clone, Copy)]
 enum Effect {
     Step(i32),
-    /// It gives the counter this value, which is not near the old one. So it is where the counter wraps.
+    /// It sets the counter to this value, far from the old one: a wrap or a reset.
     Set(i128),
     Unknown,
 }

@@ -54,9 +54,13 @@ pub(crate) struct Summary {
     pub(crate) argument: String,
 }
 
-/// The place of a state in the program, with the way in which a summary was tried there: by ranking, or
-/// within so many loops and for this variable or a symbol.
-type Attempt = ((FunctionId, NodeId), Option<(usize, Option<ScalarId>)>);
+/// A way in which a summary is tried at a place in the program.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Attempt {
+    Ranking((FunctionId, NodeId)),
+    /// Within `depth` loops, for this variable, or else for a symbol.
+    Counter { place: (FunctionId, NodeId), depth: usize, scalar: Option<ScalarId> },
+}
 
 /// Finds summaries, and keeps them from game to game.
 #[derive(Default)]
@@ -118,7 +122,7 @@ impl Summariser {
         let has_question = graph.question(symbolic).is_some();
         let mut starts = known.chain(has_question.then_some(Start::Any));
         starts.find_map(|start| self.summarise(graph, &mode, start, interrupt)).or_else(|| {
-            let attempt = (graph.machine.place(symbolic), None);
+            let attempt = Attempt::Ranking(graph.machine.place(symbolic));
             if let Some(known) = self.ranked.get(&symbolic) {
                 return known.clone();
             } else if self.uses_counters || !has_question || self.has_failed(attempt) {
@@ -171,7 +175,7 @@ impl Summariser {
             Start::Chosen(target, _) => (target, None),
             Start::Any => (mode.symbolic?, None),
         };
-        let attempt = (graph.machine.place(symbolic), Some((mode.counters.len(), scalar)));
+        let attempt = Attempt::Counter { place: graph.machine.place(symbolic), depth: mode.counters.len(), scalar };
         if !self.uses_counters || self.has_failed(attempt) {
             return None;
         }

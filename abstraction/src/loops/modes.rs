@@ -96,7 +96,7 @@ impl Exit {
         Edge { target: self.target, reward: NumberId::ZERO, update: self.update }
     }
 
-    /// Exits into the same state with no symbols are one.
+    /// An edge with no update does not depend on its source, so such exits to one target are equal.
     pub(super) fn new(source: &Mode, Edge { target, update, .. }: Edge, loss: Loss) -> Self {
         let source = if update == UpdateId::NONE { Mode::OUTSIDE } else { source.clone() };
         Self { source, target, update, loss }
@@ -111,6 +111,7 @@ impl Body {
 }
 
 impl Mode {
+    /// The mode before any loop is entered.
     pub(super) const OUTSIDE: Self = Self { symbolic: None, counters: Vec::new() };
 
     /// The symbol for the value of the counter at that depth.
@@ -155,7 +156,7 @@ impl Mode {
         (0..count).map(carry).collect()
     }
 
-    /// Whether its innermost counter is all that a term over its symbols depends on, and the term over that counter.
+    /// The term, written over the innermost counter. None if it depends on any other symbol.
     pub(super) fn over_counter(&self, machine: &mut Machine, term: TermId) -> Option<TermId> {
         let (term, variable) =
             (self.express(machine, &[term])[0], self.variable(machine, self.counters.len() - 1));

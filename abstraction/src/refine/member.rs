@@ -28,6 +28,8 @@ pub(crate) struct Member<'a> {
     pub(super) has_pivots: bool,
     /// Whether its last game lacked states, or the values of an index.
     pub(super) lacks_states: bool,
+    /// In the first member, the effort of the whole portfolio.
+    pub(super) effort_of_all: Effort,
     /// Whether it has found no way to a more precise game.
     pub(super) stuck: bool,
     tactics: Vec<(&'static str, Box<dyn Tactic<'a> + 'a>)>,
@@ -87,6 +89,7 @@ impl<'a> Member<'a> {
             prefers_values: false,
             has_pivots: false,
             lacks_states: false,
+            effort_of_all: 0,
             stuck: false,
             tactics: vec![],
         };

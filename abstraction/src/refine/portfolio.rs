@@ -73,12 +73,7 @@ impl<'a> Portfolio<'a> {
         if interrupt.is_raised() {
             return false;
         }
-        if self.active.is_first() {
-            let members = self.active.new_members(&self.settings, interrupt);
-            // If those do not help, the first member has a last turn, since its game shows best what is missing.
-            self.active.stuck &= members.is_empty();
-            self.waiting.extend(members);
-        }
+        self.add_members(interrupt);
         let others = self.waiting.iter_mut().filter(|other| !other.stuck);
         if let Some(other) = others.min_by_key(|other| other.share_used())
             && (self.active.stuck || other.share_used() < self.active.share_used())
@@ -86,6 +81,17 @@ impl<'a> Portfolio<'a> {
             std::mem::swap(other, &mut self.active);
         }
         !self.active.stuck
+    }
+
+    fn add_members(&mut self, interrupt: &Interrupt) {
+        let effort = self.members().map(Member::effort).sum();
+        let mut members = std::iter::once(&mut self.active).chain(&mut self.waiting);
+        let first = members.find(|member| member.is_first()).expect("the first member stays");
+        first.effort_of_all = effort;
+        let members = first.new_members(&self.settings, interrupt);
+        // If those do not help, the first member has a last turn, since its game shows best what is missing.
+        first.stuck &= members.is_empty();
+        self.waiting.extend(members);
     }
 
     /// Whether the bounds have stayed where they are for more effort than the settings allow.

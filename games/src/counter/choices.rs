@@ -39,7 +39,7 @@ fn are_close(low: Wide, high: Wide) -> bool {
     high <= low.plus(&low.scaled(CLOSE))
 }
 
-/// A power that is 2 or more is given as 2.
+/// `base` to the power `exponent`, rounded by `outwards`, and capped at 2.
 fn power(mut base: Wide, mut exponent: i128, outwards: Wide) -> Wide {
     // Below this a factor is no longer followed, so that no exponent overflows.
     let least = Wide::ONE.scaled(2 * super::LEAST_EXPONENT);

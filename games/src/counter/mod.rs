@@ -39,7 +39,7 @@ pub const MOST_STEP: i32 = 32;
 
 /// A result with a greater relative error is of no use.
 const MOST_ERROR: f64 = 1e-9;
-/// A probability below 2 to this power is known just to be so.
+/// A probability below 2 to this power is reported as lying between 0 and twice that power.
 const LEAST_EXPONENT: i64 = -2000;
 
 /// A probability or a reward.

@@ -13,12 +13,19 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
     make: |_| Box::<Counters>::default(),
 };
 
+/// What the first member shows of a long loop.
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Signs {
+    diverging: Vec<ScalarId>,
+    is_forgetting: bool,
+    predicates_multiply: bool,
+}
+
 #[derive(Default)]
 struct Counters {
-    /// The variables that took ever new values, whether they were forgotten, and whether predicates multiplied.
-    signs: (Vec<ScalarId>, bool, bool),
+    signs: Signs,
     /// The signs with which a member has been tried.
-    tried: Vec<(Vec<ScalarId>, bool, bool)>,
+    tried: Vec<Signs>,
     has_member: bool,
 }
 
@@ -29,18 +36,18 @@ impl<'a> Tactic<'a> for Counters {
         }
         if round.member.is_first() && !self.has_member && self.tried.len() < MOST_TRIALS {
             let is_forgetting = round.member.builder.forgotten().is_some();
-            let multiply = round.member.boolean.predicates.most_learned() >= MANY_PREDICATES;
-            self.signs = (round.diverging().to_vec(), is_forgetting, multiply);
+            let predicates_multiply = round.member.boolean.predicates.most_learned() >= MANY_PREDICATES;
+            self.signs = Signs { diverging: round.diverging().to_vec(), is_forgetting, predicates_multiply };
         }
     }
 
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
-        if self.signs == Default::default() || self.tried.contains(&self.signs) || !settings.tracks_freely() {
+        if self.signs == Signs::default() || self.tried.contains(&self.signs) || !settings.tracks_freely() {
             return None;
         }
         self.tried.push(self.signs.clone());
         let mut member = first.sibling(settings, Scalars::default(), |_| {});
-        let counters = self.signs.0.clone();
+        let counters = self.signs.diverging.clone();
         member.builder.summariser = Some(Summariser::for_counters(counters));
         member.builder.forget(first.builder.forgotten().cloned());
         self.has_member = member.has_summaries(interrupt) || member.builder.summariser.as_ref()?.is_cut_short;

@@ -1,5 +1,5 @@
 //! Where the states or the predicates multiply although all runs are finite, a further member gets its game from
-//! [`crate::merging`]. That work is done bit by bit, in proportion to the effort of the first member.
+//! [`crate::merging`]. That work is done bit by bit, in proportion to the effort of the portfolio.
 
 use games::Interrupt;
 
@@ -29,10 +29,10 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
 
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
         let is_last_resort = first.stuck && (first.has_pivots || first.lacks_states);
-        if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort() < HEAD_START {
+        if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort_of_all < HEAD_START {
             return None;
         }
-        let most = |share| first.effort() / share + if is_last_resort { LAST_MERGING_EFFORT } else { 0 };
+        let most = |share| first.effort_of_all / share + if is_last_resort { LAST_MERGING_EFFORT } else { 0 };
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
             match merger.run(most(MERGING_SHARE), interrupt) {

@@ -17,7 +17,7 @@ pub(super) trait Tactic<'a> {
     /// Takes its turn at a solved game whose bounds differ.
     fn refine(&mut self, _: &mut Round) {}
 
-    /// After a round of the first member, a further one for the portfolio.
+    /// After each round, a further member for the portfolio, made from the first.
     fn new_member(&mut self, _: &Member<'a>, _: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         None
     }
@@ -36,7 +36,7 @@ macro_rules! schedule {
     ($($file:ident),* $(,)?) => {
         $(mod $file;)*
 
-        /// The tactics, in the order of their turns. Each is dearer, or less sure to help, than those before it.
+        /// The tactics, in the order of their turns. Each is more costly, or less sure to help, than those before it.
         pub const TACTICS: &[TacticEntry] = &[$($file::ENTRY),*];
     };
 }

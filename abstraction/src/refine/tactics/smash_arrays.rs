@@ -1,11 +1,12 @@
 //! That a parser stays within its buffer rests on its cursor and its lengths, and not on the bytes. So a further member
-//! knows nothing of what is read at an index that is not known, or of the adversary's bytes.
+//! knows nothing of what is read at an index that is not known, or of the adversary's bytes, and forgets the cursor.
 
 use games::Interrupt;
 
-use super::{Member, Settings, Tactic, TacticEntry};
+use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::execute::Precision;
 use crate::state::Scalars;
-use crate::tuning::HEAD_START;
+use crate::tuning::{FEW_VALUES, HEAD_START};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "smash-arrays",
@@ -15,16 +16,23 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 
 #[derive(Default)]
 struct SmashArrays {
+    /// What the further member is to forget, once it is worth having.
+    cursors: Option<Scalars>,
     has_member: bool,
 }
 
 impl<'a> Tactic<'a> for SmashArrays {
-    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
-        let is_due = first.stuck || first.boolean.provers.effort > HEAD_START;
-        if self.has_member || !is_due || !first.builder.machine().interpreter.feedback.has_unknown_index {
-            return None;
+    fn refine(&mut self, Round { member, has_pivots, .. }: &mut Round) {
+        let is_due = member.is_first() && *has_pivots && member.boolean.provers.effort > HEAD_START;
+        if is_due && !self.has_member && member.builder.machine().interpreter.feedback.has_unknown_index {
+            let values = member.builder.values().into_iter();
+            self.cursors = Some(values.filter(|it| it.1.count >= FEW_VALUES).map(|it| it.0).collect());
         }
+    }
+
+    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+        let cursors = self.cursors.take()?;
         self.has_member = true;
-        Some(first.sibling(settings, Scalars::default(), |precision| precision.smash_arrays()))
+        Some(first.sibling(settings, cursors, Precision::smash_arrays))
     }
 }
