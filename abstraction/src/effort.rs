@@ -10,6 +10,8 @@ pub(crate) enum Work {
     Game(usize),
     /// So many calls of the SAT solver, apart from its search, which a back end measures itself.
     SatCalls(u64),
+    /// Giving values to so many gates, or copying so many conjuncts.
+    Propagations(u64),
     /// Counting on BDDs, with so many nodes made.
     Count(u64),
     /// Splitting an edge into clusters, with so many predicates at its two ends.
@@ -34,6 +36,7 @@ impl Work {
         match self {
             Self::Game(states) => 2 * states as Effort,
             Self::SatCalls(calls) => 20 * calls,
+            Self::Propagations(count) => count / 16,
             Self::Count(nodes) => 100 + nodes / 4,
             Self::Plan(predicates) => 2 * predicates as Effort,
             Self::Relation(values) => (8 + values as Effort) / 4,

@@ -132,8 +132,8 @@ pub(crate) const MOST_PATH_STEPS: usize = 2000;
 /// likelier to help, and counting has more.
 pub(crate) const MERGING_SHARE: Effort = 5;
 pub(crate) const COUNTING_SHARE: Effort = 2;
-/// When the first member is stuck, they have this much more.
-pub(crate) const LAST_MERGING_EFFORT: Effort = 10_000_000;
+/// When the first member is stuck, one part in so many of the patience counts as the portfolio's effort too.
+pub(crate) const LAST_RESORT_SHARE: Effort = 3;
 /// A branch that SAT cannot decide with this effort is taken both ways.
 pub(crate) const MERGING_SAT_BUDGET: Effort = 400_000;
 pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;

@@ -76,7 +76,8 @@ impl<'a> Merger<'a> {
             for path in paths {
                 self.advance(path, is_alone, interrupt)?;
             }
-            self.effort += self.solver.take_usage().effort;
+            let usage = self.solver.take_usage();
+            self.effort += usage.effort + Work::Propagations(usage.calls * self.solver.gates() as u64).effort();
             if self.sources.len() > MOST_MERGED_SYMBOLS {
                 return Err(Unfit);
             }
@@ -150,6 +151,8 @@ impl<'a> Merger<'a> {
                 self.sources.push(Source::Coin(interpreter.numbers.exact(heads).clone()));
                 (interpreter.coin_symbol(), vec![0, 1])
             }
+            // To follow a path that no run takes is harmless, and a bare bit can seldom be ruled out.
+            Branching::On(term) if interpreter.terms.is_bit_of_symbol(term) => (term, vec![0, 1]),
             Branching::On(term) if interpreter.terms.width(term) == 1 => {
                 let is_possible = |&value: &u128| {
                     known.truncate(condition.len());
@@ -183,7 +186,7 @@ impl<'a> Merger<'a> {
 
     fn arrive(&mut self, Stretch { target, earned, .. }: Stretch, condition: Vec<TermId>) {
         self.note_symbols();
-        self.effort += Work::Modes(1).effort();
+        self.effort += Work::Modes(1).effort() + Work::Propagations(condition.len() as u64).effort();
         let terms = &mut self.machine.interpreter.terms;
         if !earned.is_zero() {
             let count = self.rewards.entry(earned).or_insert_with(|| terms.constant(0, COUNT_BITS));

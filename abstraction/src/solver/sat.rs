@@ -74,6 +74,10 @@ impl Solver {
         Self { blaster, budget, used: false, usage: Usage::default() }
     }
 
+    pub(crate) fn gates(&self) -> usize {
+        self.blaster.gates.outputs.len()
+    }
+
     /// What it has done since this was last asked.
     pub(crate) fn take_usage(&mut self) -> Usage {
         std::mem::take(&mut self.usage)

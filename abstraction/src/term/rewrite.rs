@@ -73,6 +73,13 @@ impl Terms {
         found
     }
 
+    /// Whether the term is one bit of a symbol, or its negation.
+    pub(crate) fn is_bit_of_symbol(&mut self, term: TermId) -> bool {
+        let (positive, _) = self.strip_not(term);
+        let (whole, _) = self.as_slice(positive);
+        self.width(term) == 1 && matches!(self.get(whole), Term::Symbol(_))
+    }
+
     /// The place of an old symbol among those of its symbolic state.
     pub(crate) fn old_index(&self, term: TermId) -> Option<usize> {
         match *self.get(term) {

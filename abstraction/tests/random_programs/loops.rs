@@ -32,7 +32,7 @@ fn statement(rng: &mut SmallRng, depth: u32) -> String {
 }
 
 /// A program, and a condition on its variables.
-pub fn program(seed: u64) -> (String, String) {
+pub(crate) fn program(seed: u64) -> (String, String) {
     let rng = &mut SmallRng::seed_from_u64(seed);
     let (low, high) = (rng.random_range(0..20), rng.random_range(90..127));
     let (start, goes_on, step) = match rng.random_range(0..6) {

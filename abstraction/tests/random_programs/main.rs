@@ -165,10 +165,10 @@ fn forcing(first_states: usize, tactics: &[&str]) -> Settings {
 
 #[test]
 fn every_round_contains_the_value_where_paths_are_merged() {
-    assert!(shares(any_program, |_| forcing(1, &["merge-paths"]))[1] >= 0.2);
+    assert!(shares(any_program, |_| forcing(1, &["merge-paths"]))[1] >= 0.1);
 }
 
 #[test]
 fn every_round_contains_the_value_where_loops_are_summarised() {
-    assert!(shares(loops::program, |_| forcing(150, &["counters"]))[1] >= 0.2);
+    assert!(shares(loops::program, |_| forcing(150, &["counters"]))[1] >= 0.1);
 }

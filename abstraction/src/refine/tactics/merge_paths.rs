@@ -4,10 +4,11 @@
 use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::effort::Effort;
 use crate::merging::{Merger, Unfit};
 use crate::solver::Race;
 use crate::state::Scalars;
-use crate::tuning::{COUNTING_SHARE, HEAD_START, LAST_MERGING_EFFORT, MERGING_SHARE};
+use crate::tuning::{COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, MERGING_SHARE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "merge-paths",
@@ -32,7 +33,7 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort_of_all < HEAD_START {
             return None;
         }
-        let most = |share| first.effort_of_all / share + if is_last_resort { LAST_MERGING_EFFORT } else { 0 };
+        let most = |share| (first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE) / share;
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
             match merger.run(most(MERGING_SHARE), interrupt) {

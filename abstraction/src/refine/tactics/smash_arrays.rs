@@ -22,8 +22,8 @@ struct SmashArrays {
 }
 
 impl<'a> Tactic<'a> for SmashArrays {
-    fn refine(&mut self, Round { member, has_pivots, .. }: &mut Round) {
-        let is_due = member.is_first() && *has_pivots && member.boolean.provers.effort > HEAD_START;
+    fn refine(&mut self, Round { member, .. }: &mut Round) {
+        let is_due = member.is_first() && member.boolean.provers.effort > HEAD_START;
         if is_due && !self.has_member && member.builder.machine().interpreter.feedback.has_unknown_index {
             let values = member.builder.values().into_iter();
             self.cursors = Some(values.filter(|it| it.1.count >= FEW_VALUES).map(|it| it.0).collect());
