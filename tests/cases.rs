@@ -126,9 +126,7 @@ fn meets(run: &Finished, case: &Case, key: &str, text: &str) -> bool {
                 && (given("--epsilon") || is_narrow(&interval()))
                 && result["exact"].as_str().map(Value::read) == given("--exact").then_some(value)
         }
-        "ENCLOSES" => {
- matches!(run.status, Some(0 | 1 | 3)) && interval().always_contains(&Value::read(text))
-}
+        "ENCLOSES" => matches!(run.status, Some(0 | 1 | 3)) && interval().always_contains(&Value::read(text)),
         "VERDICT" => {
             let status = [("holds", 0), ("violated", 1), ("unknown", 3)].into_iter().find(|it| it.0 == text);
             result["status"] == text && run.status == status.map(|it| it.1)

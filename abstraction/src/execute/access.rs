@@ -35,8 +35,15 @@ impl<'a> Interpreter<'a> {
         {
             return None;
         }
-        let cells =
-            self.memory.page(object.contents, offset).get(offset as usize % FANOUT..)?.get(..size.into())?;
+        let cells = &self.memory.page(object.contents, offset)[offset as usize % FANOUT..];
+        match (size, cells) {
+            (1, &[byte @ ..256, ..]) => return Some(Known(byte.into())),
+            (4, &[a, b, c, d, ..]) if a | b | c | d < 256 => {
+                return Some(Known((a | b << 8 | c << 16 | d << 24).into()));
+            }
+            _ => {}
+        }
+        let cells = cells.get(..size.into())?;
         let (bits, all) =
             cells.iter().rev().fold((0, 0), |(bits, all), &cell| (bits << 8 | u64::from(cell), all | cell));
         if all < 256 {

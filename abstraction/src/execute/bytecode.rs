@@ -4,7 +4,7 @@
 //! effect. So a node that cannot go on may simply be started again.
 
 use frontend::cfg::{
-    Base, BinaryOp, Expr, Function, FunctionId, Layout, NodeId, Op, Program, SlotId, Step, Var, Width,
+    Base, BinaryOp, Callee, Expr, Function, FunctionId, Layout, NodeId, Op, Program, SlotId, Step, Var, Width,
 };
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -51,6 +51,13 @@ pub(super) enum Instruction {
     },
     Binary {
         op: BinaryOp,
+        width: u8,
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    /// The commonest `Binary`, with one dispatch less.
+    Add {
         width: u8,
         to: Register,
         a: Register,
@@ -119,7 +126,9 @@ pub(super) enum Instruction {
         then: Pc,
         otherwise: Pc,
     },
-    /// The node says what is called. If that is a pointer, it is the first operand.
+    /// A call of a known function that takes these operands.
+    Enter(FunctionId, Operands),
+    /// Any other call. The node says what is called. If that is a pointer, it is the first operand.
     Call(Operands),
     /// With the width of the value.
     Return(Option<(Register, u8)>),
@@ -223,6 +232,12 @@ impl<'a> Compiler<'a> {
     fn step(&mut self, id: NodeId, step: &'a Step) {
         let instruction = match step {
             Step::Do(Op::Skip, next) => Instruction::Jump(next.raw()),
+            &Step::Do(Op::Call { callee: Callee::Direct(callee), ref arguments, .. }, _)
+                if self.program.functions[callee]
+                    .takes(&Vec::from_iter(arguments.iter().map(Expr::width))) =>
+            {
+                Instruction::Enter(callee, self.all_operands(step))
+            }
             Step::Do(Op::Call { .. }, _) => Instruction::Call(self.all_operands(step)),
             Step::Do(op, next) => {
                 self.operation(op, step);
@@ -337,6 +352,9 @@ impl<'a> Compiler<'a> {
         let instruction = match expr {
             &Expr::Address(Base::Slot(slot), _) => Instruction::Slot { to, slot },
             Expr::Not(a) => Instruction::Not { width, to, a: self.value(a) },
+            Expr::Binary(BinaryOp::Add, a, b) => {
+                Instruction::Add { width, to, a: self.value(a), b: self.value(b) }
+            }
             &Expr::Binary(op, ref a, ref b) => {
                 Instruction::Binary { op, width: a.width() as u8, to, a: self.value(a), b: self.value(b) }
             }
@@ -385,6 +403,7 @@ impl<'a> Compiler<'a> {
                 | Instruction::Load { address: a, .. }
                 | Instruction::Return(Some((a, _))) => place(a),
                 Instruction::Binary { a, b, .. }
+                | Instruction::Add { a, b, .. }
                 | Instruction::Signed { a, b, .. }
                 | Instruction::Compare { a, b, .. }
                 | Instruction::Store { value: a, address: b, .. } => [a, b].into_iter().for_each(place),

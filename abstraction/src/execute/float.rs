@@ -31,10 +31,13 @@ pub(crate) struct Monotone {
 
 impl Monotone {
     fn at(&self, terms: &Terms, key: u128, rounding: Rounding) -> Option<Number> {
-        self.operations.iter().try_fold(Number::Integer(key ^ self.flip, terms.width(self.key)), |value, it| {
-            let operands = it.operands.iter().map(|known| known.as_ref().unwrap_or(&value).clone());
-            it.op.apply(&Vec::from_iter(operands), it.width, rounding)
-        })
+        self.operations.iter().try_fold(
+            Number::Integer(key ^ self.flip, terms.width(self.key)),
+            |value, it| {
+                let operands = it.operands.iter().map(|known| known.as_ref().unwrap_or(&value).clone());
+                it.op.apply(&Vec::from_iter(operands), it.width, rounding)
+            },
+        )
     }
 
     /// Its values for the least and for the greatest key.
@@ -53,7 +56,7 @@ impl Monotone {
                 let middle = from.0 + (after.0 - from.0) / 2;
                 let value = self.at(terms, middle, rounding)?;
                 let end = if value == from.1 { &mut from } else { &mut after };
-*end = (middle, value);
+                *end = (middle, value);
             }
             from = after;
             steps.push(from.clone());
@@ -69,7 +72,8 @@ impl Monotone {
         }
         let (low, high) = steps.split_at(steps.len() / 2);
         let first_high = terms.constant(high[0].0, terms.width(self.key));
-        let (is_low, low, high) = (terms.below(self.key, first_high), self.tree(terms, low)?, self.tree(terms, high)?);
+        let (is_low, low, high) =
+            (terms.below(self.key, first_high), self.tree(terms, low)?, self.tree(terms, high)?);
         Some(terms.ite(is_low, low, high))
     }
 }
@@ -89,14 +93,21 @@ impl Interpreter<'_> {
 
     /// Whether the value lies in the range, if that is known.
     pub(super) fn is_within(&self, value: Value, width: Width, range: RealRange) -> Option<bool> {
-        let Some(function) = self.monotone(value) else { return self.as_real(value, width)?.is_within(range) };
+        let Some(function) = self.monotone(value) else {
+            return self.as_real(value, width)?.is_within(range);
+        };
         let ends = function.ends(&self.terms, self.program.architecture.rounding)?;
         let holds = |(_, end): &(u128, Number)| matches!(end, Number::Real(real) if real.is_within(range) == Some(true));
         ends.iter().all(holds).then_some(true)
     }
 
     /// `widths` are those of the operands and of the result. An integer is listed if it has few values.
-    pub(super) fn float(&mut self, op: FloatOp, operands: &[Value], widths: [Width; 2]) -> Result<Value, Pause> {
+    pub(super) fn float(
+        &mut self,
+        op: FloatOp,
+        operands: &[Value],
+        widths: [Width; 2],
+    ) -> Result<Value, Pause> {
         let mut values = [operands[0], operands[operands.len() - 1]];
         if op.takes_integer() {
             let integer = self.number(values[0], widths[0])?;
@@ -107,12 +118,16 @@ impl Interpreter<'_> {
         }
         let number = |&value: &Value| match value {
             Value::Known(bits) if op.takes_integer() => Some(Number::Integer(bits.into(), widths[0])),
-            Value::Term(term) if op.takes_integer() => Some(Number::Integer(self.terms.as_constant(term)?, widths[0])),
+            Value::Term(term) if op.takes_integer() => {
+                Some(Number::Integer(self.terms.as_constant(term)?, widths[0]))
+            }
             _ => self.as_real(value, widths[0]).map(Number::Real),
         };
         let operands: Vec<Option<Number>> = values[..operands.len()].iter().map(number).collect();
         let numbers: Option<Vec<Number>> = operands.iter().cloned().collect();
-        let result = match numbers.and_then(|numbers| op.apply(&numbers, widths[1], self.program.architecture.rounding)) {
+        let result = match numbers
+            .and_then(|numbers| op.apply(&numbers, widths[1], self.program.architecture.rounding))
+        {
             Some(Number::Integer(bits, _)) => Value::constant(&mut self.terms, bits, widths[1]),
             Some(Number::Real(real)) => Value::Term(self.terms.of_real(&real)),
             None => return self.unknown_float(Operation { op, operands, width: widths[1] }, values),
@@ -135,8 +150,10 @@ impl Interpreter<'_> {
             return Ok(Value::of(&self.terms, term));
         }
         // Between finite ends no value is infinite, and so the next operation gives no NaN.
-        let is_finite = |(_, end): &(u128, Number)| matches!(end, Number::Real(real) if real.value().is_finite());
-        let function = function.filter(|it| it.ends(&self.terms, rounding).is_some_and(|ends| ends.iter().all(is_finite)));
+        let is_finite =
+            |(_, end): &(u128, Number)| matches!(end, Number::Real(real) if real.value().is_finite());
+        let function = function
+            .filter(|it| it.ends(&self.terms, rounding).is_some_and(|ends| ends.iter().all(is_finite)));
         let symbol = self.unknown(Cause::Float, width)?;
         self.block.monotone.extend(function.map(|function| (symbol, function)));
         Ok(Value::of(&self.terms, symbol))
@@ -144,11 +161,14 @@ impl Interpreter<'_> {
 
     /// The result of the operation as a monotone function, if it is one.
     fn followed_by(&mut self, operation: Operation, values: [Value; 2]) -> Option<Monotone> {
-        use FloatOp::{Add, Convert, Div, FromSigned, FromUnsigned, Le, Lt, Mul, Neg, Sub, ToSigned, ToUnsigned};
+        use FloatOp::{
+            Add, Convert, Div, FromSigned, FromUnsigned, Le, Lt, Mul, Neg, Sub, ToSigned, ToUnsigned,
+        };
         let mut function = match (operation.op, &operation.operands[..], values) {
             (FromSigned | FromUnsigned, [None], [Value::Term(integer), _]) => {
                 let width = self.terms.width(integer);
-                let is_natural = operation.op == FromUnsigned || self.terms.facts(integer).greatest >> (width - 1) == 0;
+                let is_natural =
+                    operation.op == FromUnsigned || self.terms.facts(integer).greatest >> (width - 1) == 0;
                 let flip = u128::from(!is_natural) << (width - 1);
                 let sign = self.terms.constant(flip, width);
                 Monotone { key: self.terms.binary(BinaryOp::Xor, integer, sign), flip, operations: vec![] }

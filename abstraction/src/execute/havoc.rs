@@ -129,7 +129,11 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn admit_adversary_bytes(&mut self) -> Result<(), Pause> {
-        if self.precision.reads_all || self.precision.read.contains_key(&self.site()) { self.admit(Chooser::Adversary) } else { Ok(()) }
+        if self.precision.reads_all || self.precision.read.contains_key(&self.site()) {
+            self.admit(Chooser::Adversary)
+        } else {
+            Ok(())
+        }
     }
 
     /// The offsets among these at which some run reads what this site picks.

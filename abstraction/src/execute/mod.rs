@@ -193,9 +193,9 @@ impl<'a> Interpreter<'a> {
         match halt {
             Halt::Goal | Halt::Miss => halt,
             Halt::Fate(id) => Halt::Fate(FateId::new(self.fates.insert_full(other.fate(id)).0)),
-            Halt::Unmodelled(id) => {
-                Halt::Unmodelled(UnmodelledId::new(self.unmodelled.insert_full(other.unmodelled(id).clone()).0))
-            }
+            Halt::Unmodelled(id) => Halt::Unmodelled(UnmodelledId::new(
+                self.unmodelled.insert_full(other.unmodelled(id).clone()).0,
+            )),
         }
     }
 

@@ -81,7 +81,13 @@ impl Precision {
     /// One under which no choice is listed.
     pub(crate) fn all_symbolic(&self) -> Self {
         let (table_terms, reads_all) = (self.table_terms, true);
-        Self { most_listed_draws: 0, most_listed_choices: 0, table_terms, reads_all, ..Self::new(self.max_depth) }
+        Self {
+            most_listed_draws: 0,
+            most_listed_choices: 0,
+            table_terms,
+            reads_all,
+            ..Self::new(self.max_depth)
+        }
     }
 
     pub(crate) fn smash_arrays(&mut self) {
@@ -114,7 +120,9 @@ impl Precision {
         feedback
             .demanded
             .drain()
-            .filter(|&(site, offset)| !self.smashes_arrays && self.read.entry(site).or_default().insert(offset))
+            .filter(|&(site, offset)| {
+                !self.smashes_arrays && self.read.entry(site).or_default().insert(offset)
+            })
             .count()
             > 0
     }

@@ -115,10 +115,14 @@ impl<'a> Interpreter<'a> {
                 Instruction::Binary { op, width, to, a, b } => {
                     get!(to) = match (get!(a), get!(b)) {
                         (Known(a), Known(b)) => Known(apply(op, a, b, width)),
-                        (Pointer(object, a), Known(b)) if op == BinaryOp::Add => {
-                            Pointer(object, low_bits(a.wrapping_add(b), width))
-                        }
                         _ => slowly!(self.binary(op, a, b, width.into())),
+                    };
+                }
+                Instruction::Add { width, to, a, b } => {
+                    get!(to) = match (get!(a), get!(b)) {
+                        (Known(a), Known(b)) => Known(low_bits(a.wrapping_add(b), width)),
+                        (Pointer(object, a), Known(b)) => Pointer(object, low_bits(a.wrapping_add(b), width)),
+                        _ => slowly!(self.binary(BinaryOp::Add, a, b, width.into())),
                     };
                 }
                 Instruction::Signed { op, width, to, a, b } => {
@@ -178,7 +182,9 @@ impl<'a> Interpreter<'a> {
                 }
                 Instruction::Compare { op, width, a, b, then, otherwise } => {
                     let holds = match (get!(a), get!(b)) {
-                        (Known(a), Known(b)) => apply(op, a, b, width),
+                        (Known(a), Known(b)) if op == BinaryOp::Eq => (a == b).into(),
+                        (Known(a), Known(b)) if op == BinaryOp::ULt => (a < b).into(),
+                        (Known(a), Known(b)) => (signed(a, width) < signed(b, width)).into(),
                         (Pointer(..), Known(0)) if op == BinaryOp::Eq => 0,
                         _ => slowly!(
                             self.binary(op, a, b, width.into()).and_then(|holds| self.require(1, holds))
@@ -186,6 +192,11 @@ impl<'a> Interpreter<'a> {
                     };
                     let target = if holds == 1 { then } else { otherwise };
                     go_to!(target, target <= pc)
+                }
+                Instruction::Enter(function, operands) => {
+                    slowly!(self.enter_function(function, code.operands(operands)));
+                    base = self.state.frame().first_local;
+                    go_to!(self.state.frame().pc, false)
                 }
                 Instruction::Call(operands) => {
                     slowly!(self.call(code.operands(operands)));
@@ -233,6 +244,12 @@ impl<'a> Interpreter<'a> {
         if !function.takes(&arguments.iter().map(frontend::cfg::Expr::width).collect::<SmallVec<[_; 8]>>()) {
             return Err(self.undefined(Fault::BadCall));
         }
+        self.enter_function(id, operands)
+    }
+
+    #[inline(always)]
+    fn enter_function(&mut self, id: FunctionId, operands: &[Register]) -> Result<(), Pause> {
+        let function = &self.program.functions[id];
         if self.state.open_calls[id] as usize >= self.precision.max_depth {
             return Err(self.give_up(Cause::TooDeep));
         }
@@ -255,6 +272,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Returns to the caller, and gives the place at which that goes on.
+    #[inline(always)]
     fn leave(&mut self, returned: Option<(Value, Width)>) -> Pc {
         self.pop_frame();
         let Step::Do(Op::Call { result, .. }, next) = *self.current_step() else {

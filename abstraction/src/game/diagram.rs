@@ -10,7 +10,13 @@ use crate::solver::Decision;
 
 impl GameBuilder<'_> {
     /// Makes the diagram for what `merger` has found the game of this builder, which has none yet.
-    pub(crate) fn adopt(&mut self, merger: &Merger, decisions: &[Decision], domain: &mut dyn Domain, interrupt: &Interrupt) {
+    pub(crate) fn adopt(
+        &mut self,
+        merger: &Merger,
+        decisions: &[Decision],
+        domain: &mut dyn Domain,
+        interrupt: &Interrupt,
+    ) {
         let mut expansion = self.expansion(domain, interrupt);
         let mut nodes: Vec<NodeId> = Vec::with_capacity(decisions.len());
         for decision in decisions {
@@ -18,13 +24,20 @@ impl GameBuilder<'_> {
                 Decision::Leaf(values) => expansion.leaf(merger, values),
                 Decision::Chance([low, high], heads) => {
                     let numbers = &mut expansion.space.graph.machine.interpreter.numbers;
-                    let sides = [(numbers.intern(&(RBig::ONE - heads)), nodes[*low]), (numbers.intern(heads), nodes[*high])];
+                    let sides = [
+                        (numbers.intern(&(RBig::ONE - heads)), nodes[*low]),
+                        (numbers.intern(heads), nodes[*high]),
+                    ];
                     let node = expansion.built.add_node(None);
                     expansion.built.game.define_chance(node, sides);
                     node
                 }
-                Decision::Adversary(next) => expansion.built.choice(Player::Adversary, &next.map(|it| nodes[it])),
-                Decision::Abstraction(next) => expansion.built.choice(Player::Abstraction, &next.map(|it| nodes[it])),
+                Decision::Adversary(next) => {
+                    expansion.built.choice(Player::Adversary, &next.map(|it| nodes[it]))
+                }
+                Decision::Abstraction(next) => {
+                    expansion.built.choice(Player::Abstraction, &next.map(|it| nodes[it]))
+                }
             });
         }
         self.built.game.define_choice(Game::START, Player::Adversary, nodes.last().copied());
@@ -37,9 +50,11 @@ impl GameBuilder<'_> {
 impl Expansion<'_, '_> {
     fn leaf(&mut self, merger: &Merger, values: &[u128]) -> NodeId {
         let interpreter = &mut self.space.graph.machine.interpreter;
-        let (&halt, _) = merger.halts.get_index(values[0] as usize).expect("the term gives the place of a halt");
+        let (&halt, _) =
+            merger.halts.get_index(values[0] as usize).expect("the term gives the place of a halt");
         let halt = interpreter.same_halt(&merger.machine.interpreter, halt);
-        let earnings = merger.rewards.keys().zip(&values[1..]).map(|(amount, &count)| amount * RBig::from(count));
+        let earnings =
+            merger.rewards.keys().zip(&values[1..]).map(|(amount, &count)| amount * RBig::from(count));
         let reward = interpreter.numbers.intern(&earnings.fold(RBig::ZERO, |sum, earned| sum + earned));
         let end = self.halt_node(halt);
         self.earning(reward, end)

@@ -125,7 +125,11 @@ impl<'a> GameBuilder<'a> {
         self.summariser.iter_mut().for_each(Summariser::forget);
     }
 
-    fn expansion<'e>(&'e mut self, domain: &'e mut dyn Domain, interrupt: &'e Interrupt) -> Expansion<'e, 'a> {
+    fn expansion<'e>(
+        &'e mut self,
+        domain: &'e mut dyn Domain,
+        interrupt: &'e Interrupt,
+    ) -> Expansion<'e, 'a> {
         Expansion {
             space: &mut self.space,
             built: &mut self.built,

@@ -89,7 +89,8 @@ impl Modes<'_, '_> {
     fn piece(&self, scale: Scale, first: i128, most: i128) -> Option<(i128, i128, Vec<Vec<Effect>>)> {
         let old = scale.origin + scale.stride * first;
         let mut scan = Scan::new(self.terms(), old, scale.stride, most, Some(1));
-        let held: Vec<bool> = self.nodes.iter().map(|node| self.can_hold(node, scale, old, &mut scan)).collect();
+        let held: Vec<bool> =
+            self.nodes.iter().map(|node| self.can_hold(node, scale, old, &mut scan)).collect();
         for (body, _) in self.bodies.iter().zip(&held).filter(|it| *it.1) {
             if let Body::Test(condition, _) = *body {
                 // A test that is not periodic has one answer throughout the piece.
@@ -113,7 +114,8 @@ impl Modes<'_, '_> {
                 Effect::Unknown
             }
         };
-        let arcs = self.bodies.iter().zip(held).map(|(body, is_held)| if is_held { body.arcs() } else { &[] });
+        let arcs =
+            self.bodies.iter().zip(held).map(|(body, is_held)| if is_held { body.arcs() } else { &[] });
         let effects = arcs.map(|arcs| arcs.iter().map(&mut effect).collect()).collect();
         Some((scan.length, scan.period?, effects))
     }

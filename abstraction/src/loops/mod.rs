@@ -59,7 +59,11 @@ pub(crate) struct Summary {
 enum Attempt {
     Ranking((FunctionId, NodeId)),
     /// Within `depth` loops, for this variable, or else for a symbol.
-    Counter { place: (FunctionId, NodeId), depth: usize, scalar: Option<ScalarId> },
+    Counter {
+        place: (FunctionId, NodeId),
+        depth: usize,
+        scalar: Option<ScalarId>,
+    },
 }
 
 /// Finds summaries, and keeps them from game to game.
@@ -175,7 +179,8 @@ impl Summariser {
             Start::Chosen(target, _) => (target, None),
             Start::Any => (mode.symbolic?, None),
         };
-        let attempt = Attempt::Counter { place: graph.machine.place(symbolic), depth: mode.counters.len(), scalar };
+        let attempt =
+            Attempt::Counter { place: graph.machine.place(symbolic), depth: mode.counters.len(), scalar };
         if !self.uses_counters || self.has_failed(attempt) {
             return None;
         }

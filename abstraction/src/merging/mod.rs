@@ -59,7 +59,8 @@ impl<'a> Merger<'a> {
         let machine = like.for_merging(like.interpreter.precision.all_symbolic());
         let (waiting, forked, position, sources, halts, rewards, effort) = Default::default();
         let (ranks, solver) = (Ranks::of(like.program()), Solver::new(MERGING_SAT_BUDGET));
-        let mut merger = Self { machine, ranks, waiting, forked, position, sources, solver, halts, rewards, effort };
+        let mut merger =
+            Self { machine, ranks, waiting, forked, position, sources, solver, halts, rewards, effort };
         let start = merger.machine.stretch(None, None, |_| Pause::Branching(Branching::None));
         merger.arrive(start, vec![]);
         merger
@@ -77,7 +78,8 @@ impl<'a> Merger<'a> {
                 self.advance(path, is_alone, interrupt)?;
             }
             let usage = self.solver.take_usage();
-            self.effort += usage.effort + Work::Propagations(usage.calls * self.solver.gates() as u64).effort();
+            self.effort +=
+                usage.effort + Work::Propagations(usage.calls * self.solver.gates() as u64).effort();
             if self.sources.len() > MOST_MERGED_SYMBOLS {
                 return Err(Unfit);
             }
@@ -196,7 +198,8 @@ impl<'a> Merger<'a> {
         }
         match target {
             Target::Halt(halt) => {
-                let (any, holds) = (self.halts.entry(halt).or_insert(terms.truth(false)), conjunction(terms, &condition));
+                let (any, holds) =
+                    (self.halts.entry(halt).or_insert(terms.truth(false)), conjunction(terms, &condition));
                 *any = terms.binary(BinaryOp::Or, *any, holds);
             }
             Target::State(state) => {
@@ -241,7 +244,11 @@ fn shared_conjuncts(a: &Path, b: &Path) -> usize {
 }
 
 fn conjunction(terms: &mut Terms, conjuncts: &[TermId]) -> TermId {
-    conjuncts.iter().copied().reduce(|all, conjunct| terms.and(all, conjunct)).unwrap_or_else(|| terms.truth(true))
+    conjuncts
+        .iter()
+        .copied()
+        .reduce(|all, conjunct| terms.and(all, conjunct))
+        .unwrap_or_else(|| terms.truth(true))
 }
 
 /// Adds each of the sorted `values`, with the comparisons of `term` that tell it from the others.

@@ -17,7 +17,10 @@ impl Ranks {
     }
 
     /// Call stacks are compared by these, the outermost frame first.
-    pub(super) fn along(&self, stack: impl Iterator<Item = (FunctionId, NodeId)>) -> impl Iterator<Item = usize> {
+    pub(super) fn along(
+        &self,
+        stack: impl Iterator<Item = (FunctionId, NodeId)>,
+    ) -> impl Iterator<Item = usize> {
         stack.map(|(function, node)| self.0[function][node])
     }
 }
@@ -35,7 +38,12 @@ fn ranks(function: &Function) -> IndexVec<NodeId, usize> {
 }
 
 /// The head of a loop is its node that a depth-first search reaches first.
-fn arrange(function: &Function, nodes: &[NodeId], reached: &IndexVec<NodeId, usize>, order: &mut Vec<NodeId>) {
+fn arrange(
+    function: &Function,
+    nodes: &[NodeId],
+    reached: &IndexVec<NodeId, usize>,
+    order: &mut Vec<NodeId>,
+) {
     for mut component in kosaraju_scc(&subgraph(function, nodes)).into_iter().rev() {
         component.sort_by_key(|&node| reached[node]);
         if component.len() > 1 {

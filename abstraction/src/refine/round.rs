@@ -100,8 +100,11 @@ impl<'r, 'a> Round<'r, 'a> {
 
     /// Puts the decisions into effect.
     pub(super) fn finish(self) {
-        self.member.lacks_states =
-            if self.is_blocked { !self.member.builder.built.overflowed.is_empty() } else { self.frontier_matters() };
+        self.member.lacks_states = if self.is_blocked {
+            !self.member.builder.built.overflowed.is_empty()
+        } else {
+            self.frontier_matters()
+        };
         let (has_progress, member) = (self.has_progress(), self.member);
         if self.gives_up {
             member.stuck = true;

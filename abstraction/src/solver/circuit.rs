@@ -59,7 +59,8 @@ impl<N: Netlist> Gates for N {
             _ if a.var() == b.var() => self.constant(a != b),
             _ => {
                 let flip = a.is_negative() != b.is_negative();
-                self.output(Gate::Xor(a.var().min(b.var()).positive(), a.var().max(b.var()).positive())) ^ flip
+                self.output(Gate::Xor(a.var().min(b.var()).positive(), a.var().max(b.var()).positive()))
+                    ^ flip
             }
         }
     }

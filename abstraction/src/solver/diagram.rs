@@ -83,12 +83,18 @@ impl Race {
         let words: Vec<_> = wanted.iter().map(|&term| blaster.word(terms, term)).collect();
         let bits: Vec<Lit> = words.iter().flat_map(|word| word.iter().copied()).collect();
 
-        let times: FxHashMap<TermId, usize> =
-            draws.iter().flat_map(|(time, draw)| draw.symbols.iter().map(|&symbol| (symbol, *time))).collect();
+        let times: FxHashMap<TermId, usize> = draws
+            .iter()
+            .flat_map(|(time, draw)| draw.symbols.iter().map(|&symbol| (symbol, *time)))
+            .collect();
         let inputs = |circuit: &Circuit, cone: &[usize]| -> Vec<Variable> {
             let variable = |&wire: &usize| {
                 let Wire::Input(symbol, bit) = circuit.wires[wire] else { return None };
-                Some(Variable { symbol, bit, time: times.get(&symbol).copied().or(terms.fresh_index(symbol))? })
+                Some(Variable {
+                    symbol,
+                    bit,
+                    time: times.get(&symbol).copied().or(terms.fresh_index(symbol))?,
+                })
             };
             cone.iter().filter_map(variable).collect()
         };
@@ -126,7 +132,12 @@ impl Race {
     }
 
     /// Goes on until `effort` has reached `most`, or there is a diagram. The race is over once a faithful one is found.
-    pub(crate) fn run(&mut self, effort: &mut Effort, most: Effort, interrupt: &Interrupt) -> Option<Vec<Decision>> {
+    pub(crate) fn run(
+        &mut self,
+        effort: &mut Effort,
+        most: Effort,
+        interrupt: &Interrupt,
+    ) -> Option<Vec<Decision>> {
         while *effort < most && !interrupt.is_raised() {
             let leader = (0..self.attempts.len()).min_by_key(|&index| self.attempts[index].largest)?;
             let mut attempt = self.attempts.remove(leader);
@@ -154,7 +165,8 @@ impl Race {
     ) -> Option<()> {
         let bits = attempt.order.variables.iter().map(|it| (it.symbol, it.bit)).collect();
         let mut diagrams = Diagrams::new(bits, usize::MAX, interrupt);
-        let made = |diagrams: &Diagrams| Some(Work::Count((usize::MAX - diagrams.nodes_left?) as u64).effort());
+        let made =
+            |diagrams: &Diagrams| Some(Work::Count((usize::MAX - diagrams.nodes_left?) as u64).effort());
         let first = (*effort, attempt.done);
         while attempt.done < self.cone.len() && attempt.largest <= until && *effort < most {
             let wire = self.cone[attempt.done];
@@ -163,7 +175,9 @@ impl Race {
                 Wire::Input(symbol, bit) => diagrams.input(symbol, bit),
                 Wire::Output(Gate::And(a, b)) => diagrams.and(&attempt.bdd(a), &attempt.bdd(b)),
                 Wire::Output(Gate::Xor(a, b)) => diagrams.xor(&attempt.bdd(a), &attempt.bdd(b)),
-                Wire::Output(Gate::Ite(c, a, b)) => diagrams.ite(&attempt.bdd(c), &attempt.bdd(a), &attempt.bdd(b)),
+                Wire::Output(Gate::Ite(c, a, b)) => {
+                    diagrams.ite(&attempt.bdd(c), &attempt.bdd(a), &attempt.bdd(b))
+                }
             };
             *effort = first.0 + made(&diagrams)? + (attempt.done - first.1) as Effort;
             attempt.largest = attempt.largest.max(bdd.size());
@@ -179,7 +193,8 @@ impl Race {
     fn read(&self, attempt: &Attempt) -> Option<Vec<Decision>> {
         let bdds: Vec<_> = self.outputs.iter().map(|&output| attempt.bdd(output)).collect();
         let (decisions, known, shares) = Default::default();
-        let mut product = Product { race: self, order: &attempt.order, bdds: &bdds, decisions, known, shares };
+        let mut product =
+            Product { race: self, order: &attempt.order, bdds: &bdds, decisions, known, shares };
         product.decision(bdds.iter().map(|bdd| bdd.root_pointer()).collect())?;
         Some(product.decisions)
     }
@@ -193,7 +208,11 @@ impl Attempt {
 }
 
 /// The terms over draws that are taken to be within their ranges, and those draws, each after its time.
-fn with_plain_draws(terms: &mut Terms, sources: &[Source], wanted: &[TermId]) -> (Vec<TermId>, Vec<(usize, Draw)>) {
+fn with_plain_draws(
+    terms: &mut Terms,
+    sources: &[Source],
+    wanted: &[TermId],
+) -> (Vec<TermId>, Vec<(usize, Draw)>) {
     let (mut substitution, mut symbols) = (Substitution::default(), vec![]);
     for (time, source) in (0..).zip(sources) {
         if let Source::Draw(greatest) = *source {
@@ -239,7 +258,9 @@ impl Product<'_> {
         } else {
             let variable = self.bdds.iter().zip(&nodes).map(|(bdd, &node)| bdd.var_of(node)).min()?;
             let [low, high]: [Vec<_>; 2] = [Bdd::low_link_of, Bdd::high_link_of].map(|link| {
-                let next = |(bdd, &node): (&Rc<Bdd>, _)| if bdd.var_of(node) == variable { link(bdd, node) } else { node };
+                let next = |(bdd, &node): (&Rc<Bdd>, _)| {
+                    if bdd.var_of(node) == variable { link(bdd, node) } else { node }
+                };
                 self.bdds.iter().zip(&nodes).map(next).collect()
             });
             if low[0].is_zero() || high[0].is_zero() {
@@ -249,7 +270,9 @@ impl Product<'_> {
             let next = [self.decision(low)?, self.decision(high)?];
             match &self.race.sources[self.order.variables[variable.to_index()].time] {
                 Source::Coin(heads) => Decision::Chance(next, heads.clone()),
-                Source::Draw(_) if ranges[0] == ranges[1] => Decision::Chance(next, RBig::ONE / RBig::from(2)),
+                Source::Draw(_) if ranges[0] == ranges[1] => {
+                    Decision::Chance(next, RBig::ONE / RBig::from(2))
+                }
                 Source::Draw(_) => {
                     let [low, high] = ranges.map(|node| self.share(node));
                     Decision::Chance(next, &high / (&high + low))

@@ -42,7 +42,8 @@ impl<'a> Machine<'a> {
             Pause::Halt(halt) => return Stretch { target: Target::Halt(halt), branching: None, earned },
             Pause::Branching(branching) => Some(branching).filter(|_| !has_moved),
         };
-        let (target, _) = self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
+        let (target, _) =
+            self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
         Stretch { target: Target::State(target), branching, earned }
     }
 
@@ -99,7 +100,8 @@ impl Merge<'_, '_> {
         let terms = &mut self.interpreter.terms;
         let term = match values.map(|value| value.as_address(terms)) {
             [Some((one, x)), Some((other, y))] if one == other => {
-                let (base, offset) = (Value::Pointer(one, 0).term(terms, width), self.numbers([x, y], width)?);
+                let (base, offset) =
+                    (Value::Pointer(one, 0).term(terms, width), self.numbers([x, y], width)?);
                 self.interpreter.terms.binary(BinaryOp::Add, base, offset)
             }
             _ => self.numbers(values, width)?,
@@ -122,9 +124,12 @@ impl Merge<'_, '_> {
         if tree.node == other {
             return Some(other);
         }
-        let (mut entries, others) = (*self.interpreter.memory.entries(tree.node), *self.interpreter.memory.entries(other));
+        let (mut entries, others) =
+            (*self.interpreter.memory.entries(tree.node), *self.interpreter.memory.entries(other));
         for (entry, other) in entries.iter_mut().zip(others).filter(|(entry, other)| **entry != *other) {
-            *entry = match [*entry, other].map(|cell| (tree.level == 0).then(|| self.interpreter.memory.decode(Cell(cell)))) {
+            *entry = match [*entry, other]
+                .map(|cell| (tree.level == 0).then(|| self.interpreter.memory.decode(Cell(cell))))
+            {
                 [None, _] => self.trees(tree.child(*entry), other)?,
                 [Some(Byte::Term(a)), Some(Byte::Term(b))] => {
                     let values = [a, b].map(|term| Value::of(&self.interpreter.terms, term));

@@ -22,7 +22,12 @@ fn test(rng: &mut SmallRng) -> String {
 fn statement(rng: &mut SmallRng, depth: u32) -> String {
     match rng.random_range(if depth < 2 { 0..8 } else { 3..8 }) {
         0 | 1 => format!("if ({}) {{ {} }}", test(rng), statement(rng, depth + 1)),
-        2 => format!("if ({}) {{ {} }} else {{ {} }}", test(rng), statement(rng, depth + 1), statement(rng, depth + 1)),
+        2 => format!(
+            "if ({}) {{ {} }} else {{ {} }}",
+            test(rng),
+            statement(rng, depth + 1),
+            statement(rng, depth + 1)
+        ),
         3 => format!("if ({} && coin(0.02)) {{ hit = {}; return 0; }}", test(rng), rng.random_range(0..2)),
         4 => format!("if (coin(0.3)) {};", pick(rng, &["i++", "i--", "i += 2", "continue"])),
         5 => format!("reward({});", pick(rng, &["1", "0.5", "3"])),

@@ -18,7 +18,9 @@ const IDLE: [&str; 15] = [
 ];
 
 fn is_idle(template: &str) -> bool {
-    let is_comment = |line: &&str| line.starts_with('#') || line.starts_with("/*") && line.find("*/") == Some(line.len() - 2);
+    let is_comment = |line: &&str| {
+        line.starts_with('#') || line.starts_with("/*") && line.find("*/") == Some(line.len() - 2)
+    };
     let lines = template.lines().map(str::trim).filter(|line| !is_comment(line));
     lines.flat_map(|line| line.split(';')).all(|instruction| {
         match instruction.split_whitespace().collect::<Vec<_>>()[..] {
@@ -42,8 +44,9 @@ impl<'a> Lowerer<'a> {
         };
         let idle = is_idle(&literal::text(&template.node));
         // With no output, an instruction is there for some other effect, such as a trap.
-        let confined =
-            extended.is_some_and(|asm| !asm.outputs.is_empty() && asm.clobbers.iter().all(|c| literal::text(&c.node) != "memory"));
+        let confined = extended.is_some_and(|asm| {
+            !asm.outputs.is_empty() && asm.clobbers.iter().all(|c| literal::text(&c.node) != "memory")
+        });
         let mut outputs = Vec::new();
         for output in extended.iter().flat_map(|asm| &asm.outputs) {
             let mut place = self.place(&output.node.variable_name)?;

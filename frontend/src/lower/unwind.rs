@@ -200,14 +200,18 @@ fn add_scalars(place: Place, scalars: &mut Vec<Place>) {
         _ if place.ty.volatile => {}
         _ if place.ty.is_scalar() => scalars.push(place),
         (Shape::Array(element, _), Location::Memory(address)) => {
-            for start in (0..place.ty.size().unwrap_or(0)).step_by(element.size().unwrap_or(1).max(1) as usize) {
+            for start in
+                (0..place.ty.size().unwrap_or(0)).step_by(element.size().unwrap_or(1).max(1) as usize)
+            {
                 add_scalars(Place::at(offset(address.clone(), start), Type::clone(element)), scalars);
             }
         }
         (Shape::Record(record), Location::Memory(address)) => {
             for member in record.members() {
                 let address = offset(address.clone(), member.offset);
-                let location = member.bits.map_or(Location::Memory(address.clone()), |bits| Location::Bits(address.clone(), bits));
+                let location = member
+                    .bits
+                    .map_or(Location::Memory(address.clone()), |bits| Location::Bits(address.clone(), bits));
                 add_scalars(Place { location, ..Place::at(address, member.ty.clone()) }, scalars);
             }
         }

@@ -19,7 +19,9 @@ impl Tactic<'_> for BoundOperands {
     fn refine(&mut self, round: &mut Round) {
         if round.is_blocked || !round.has_progress() && !round.advice.pivots.is_empty() {
             let builder = &mut round.member.builder;
-            round.listed.extend(builder.built.overflowed.iter().flat_map(|&it| sole_choices(&mut builder.space.graph, it)));
+            round.listed.extend(
+                builder.built.overflowed.iter().flat_map(|&it| sole_choices(&mut builder.space.graph, it)),
+            );
             round.propagate(|propagation, game| propagation.bound_operands(game.overflowed.iter().copied()));
         }
     }

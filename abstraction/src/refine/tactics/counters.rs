@@ -41,7 +41,12 @@ impl<'a> Tactic<'a> for Counters {
         }
     }
 
-    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(
+        &mut self,
+        first: &Member<'a>,
+        settings: &Settings,
+        interrupt: &Interrupt,
+    ) -> Option<Member<'a>> {
         if self.signs == Signs::default() || self.tried.contains(&self.signs) || !settings.tracks_freely() {
             return None;
         }
@@ -65,7 +70,7 @@ fn extend(round: &mut Round) {
     let grows = summariser.is_cut_short && summariser.most_modes < MOST_MODES;
     if grows || !outer.is_empty() {
         // The cost grows with the cube, so this nearly triples it.
- summariser.most_modes += if grows { 2 * summariser.most_modes / 5 } else { 0 };
+        summariser.most_modes += if grows { 2 * summariser.most_modes / 5 } else { 0 };
         summariser.counters.splice(0..0, outer);
         summariser.forget();
         builder.start_small();

@@ -2,7 +2,11 @@
 
 use super::{Member, Tactic, TacticEntry};
 
-pub(super) const ENTRY: TacticEntry = TacticEntry { name: "cut-points", summary: "replace what long sums share by a symbol, as for a checksum", make: |_| Box::new(CutPoints) };
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "cut-points",
+    summary: "replace what long sums share by a symbol, as for a checksum",
+    make: |_| Box::new(CutPoints),
+};
 
 struct CutPoints;
 

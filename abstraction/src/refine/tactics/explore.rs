@@ -4,8 +4,11 @@ use super::{Round, Tactic, TacticEntry};
 use crate::refine::round::Frontier;
 use crate::tuning::{FAST_GROWTH, SLOW_GROWTH};
 
-pub(super) const ENTRY: TacticEntry =
-    TacticEntry { name: "explore", summary: "explore more states, the likeliest first", make: |_| Box::new(Explore) };
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "explore",
+    summary: "explore more states, the likeliest first",
+    make: |_| Box::new(Explore),
+};
 
 struct Explore;
 

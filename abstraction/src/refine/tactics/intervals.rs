@@ -3,7 +3,11 @@
 
 use super::{Member, Tactic, TacticEntry};
 
-pub(super) const ENTRY: TacticEntry = TacticEntry { name: "intervals", summary: "decide comparisons of one quantity with constants without SAT", make: |_| Box::new(Intervals) };
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "intervals",
+    summary: "decide comparisons of one quantity with constants without SAT",
+    make: |_| Box::new(Intervals),
+};
 
 struct Intervals;
 

@@ -32,7 +32,8 @@ impl<'a> Tactic<'a> for Invariants {
             round.learned |= guess(round.member);
         } else if round.member.is_first() && !self.has_member {
             let boolean = &round.member.boolean;
-            let multiply = boolean.predicates.most_learned() >= MANY_PREDICATES && boolean.provers.effort > HEAD_START;
+            let multiply =
+                boolean.predicates.most_learned() >= MANY_PREDICATES && boolean.provers.effort > HEAD_START;
             // Exploring does not help where the runs that go on have most of the probability.
             if multiply || round.unexplored > 0.5 && !round.diverging().is_empty() {
                 self.counters = Some(round.member.builder.find_diverging().into_iter().collect());

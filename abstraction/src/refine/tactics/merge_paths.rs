@@ -28,12 +28,20 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         round.gives_up |= round.member.comes_from(&ENTRY);
     }
 
-    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(
+        &mut self,
+        first: &Member<'a>,
+        settings: &Settings,
+        interrupt: &Interrupt,
+    ) -> Option<Member<'a>> {
         let is_last_resort = first.stuck && (first.has_pivots || first.lacks_states);
         if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort_of_all < HEAD_START {
             return None;
         }
-        let most = |share| (first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE) / share;
+        let most = |share| {
+            (first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE)
+                / share
+        };
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
             match merger.run(most(MERGING_SHARE), interrupt) {

@@ -24,6 +24,10 @@ impl<'a> Tactic<'a> for PredicatesAlone {
             return None;
         }
         self.has_member = true;
-        Some(first.sibling(settings, Scalars::default(), |precision| precision.track(Tracking::Off)).auxiliary())
+        Some(
+            first
+                .sibling(settings, Scalars::default(), |precision| precision.track(Tracking::Off))
+                .auxiliary(),
+        )
     }
 }

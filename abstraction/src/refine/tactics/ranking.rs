@@ -20,7 +20,12 @@ struct Ranking {
 }
 
 impl<'a> Tactic<'a> for Ranking {
-    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(
+        &mut self,
+        first: &Member<'a>,
+        settings: &Settings,
+        interrupt: &Interrupt,
+    ) -> Option<Member<'a>> {
         let multiply = first.boolean.predicates.most_learned() >= MANY_PREDICATES;
         if self.is_tried || !first.has_pivots || !(multiply || first.stuck) || !settings.tracks_freely() {
             return None;

@@ -2,7 +2,11 @@
 
 use super::{Member, Tactic, TacticEntry};
 
-pub(super) const ENTRY: TacticEntry = TacticEntry { name: "remainders", summary: "count a draw modulo a constant as a remainder and a quotient", make: |_| Box::new(Remainders) };
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "remainders",
+    summary: "count a draw modulo a constant as a remainder and a quotient",
+    make: |_| Box::new(Remainders),
+};
 
 struct Remainders;
 

@@ -1,12 +1,13 @@
 //! That a parser stays within its buffer rests on its cursor and its lengths, and not on the bytes. So a further member
-//! knows nothing of what is read at an index that is not known, or of the adversary's bytes, and forgets the cursor.
+//! knows nothing of what is read at an index that is not known, or of the adversary's bytes, and keeps no variable that
+//! is at times not known, as a cursor is.
 
 use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::execute::Precision;
 use crate::state::Scalars;
-use crate::tuning::{FEW_VALUES, HEAD_START};
+use crate::tuning::HEAD_START;
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "smash-arrays",
@@ -25,8 +26,8 @@ impl<'a> Tactic<'a> for SmashArrays {
     fn refine(&mut self, Round { member, .. }: &mut Round) {
         let is_due = member.is_first() && member.boolean.provers.effort > HEAD_START;
         if is_due && !self.has_member && member.builder.machine().interpreter.feedback.has_unknown_index {
-            let values = member.builder.values().into_iter();
-            self.cursors = Some(values.filter(|it| it.1.count >= FEW_VALUES).map(|it| it.0).collect());
+            let (machine, states) = (member.builder.machine(), member.builder.built.states());
+            self.cursors = Some(states.flat_map(|state| machine.unknown_integers(state.symbolic)).collect());
         }
     }
 

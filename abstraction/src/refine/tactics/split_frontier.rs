@@ -19,7 +19,9 @@ struct SplitFrontier {
 
 impl Tactic<'_> for SplitFrontier {
     fn refine(&mut self, round: &mut Round) {
-        if round.is_blocked || round.unexplored > std::mem::replace(&mut self.unexplored, round.unexplored) / 2.0 {
+        if round.is_blocked
+            || round.unexplored > std::mem::replace(&mut self.unexplored, round.unexplored) / 2.0
+        {
             round.split(round.advice.agreed.iter().collect());
         }
     }

@@ -2,7 +2,11 @@
 
 use super::{Member, Tactic, TacticEntry};
 
-pub(super) const ENTRY: TacticEntry = TacticEntry { name: "table-terms", summary: "keep a look-up in a constant table as a term, as for a CRC", make: |_| Box::new(TableTerms) };
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "table-terms",
+    summary: "keep a look-up in a constant table as a term, as for a CRC",
+    make: |_| Box::new(TableTerms),
+};
 
 struct TableTerms;
 

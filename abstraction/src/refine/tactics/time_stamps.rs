@@ -35,11 +35,17 @@ impl<'a> Tactic<'a> for TimeStamps {
     }
 
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
-        let stamps = Some(std::mem::take(&mut self.stamps)).filter(|it| !it.is_empty() && settings.tracks_freely())?;
-        let mut member = first.sibling(settings, stamps.iter().map(|it| it.0).collect(), |precision| precision.most_listed_choices = MODERATE_CHOICE).auxiliary();
+        let stamps =
+            Some(std::mem::take(&mut self.stamps)).filter(|it| !it.is_empty() && settings.tracks_freely())?;
+        let mut member = first
+            .sibling(settings, stamps.iter().map(|it| it.0).collect(), |precision| {
+                precision.most_listed_choices = MODERATE_CHOICE
+            })
+            .auxiliary();
         let machine = &mut member.builder.space.graph.machine;
         for (stamp, clock) in stamps {
-            let (names, width) = ([stamp, clock].map(|it| name(machine.program(), it)), machine.variable(clock).width);
+            let (names, width) =
+                ([stamp, clock].map(|it| name(machine.program(), it)), machine.variable(clock).width);
             member.boolean.predicates.shared.order(&mut machine.interpreter.terms, names, width);
         }
         Some(member)
@@ -55,14 +61,19 @@ fn find(builder: &GameBuilder) -> Vec<(ScalarId, ScalarId)> {
     // Whether the first has been behind the second, level with it, and ahead of it.
     let mut orders: IndexMap<_, [bool; 3], rustc_hash::FxBuildHasher> = IndexMap::default();
     for state in builder.built.states().step_by(1 + 8 * builder.built.states / FIRST_STATES) {
-        let known: Vec<_> = machine.known_integers(state.symbolic).filter(|it| varied.contains(&it.0)).collect();
+        let known: Vec<_> =
+            machine.known_integers(state.symbolic).filter(|it| varied.contains(&it.0)).collect();
         for (a, b) in known.iter().flat_map(|a| known.iter().map(move |b| (a, b))).filter(|(_, b)| b.1 > 0) {
             orders.entry((a.0, b.0)).or_default()[(a.1.cmp(&b.1) as i8 + 1) as usize] = true;
         }
     }
     let is_alike = |(a, b)| machine.variable(a).width == machine.variable(b).width;
-    let mut stamps = Vec::from_iter(orders.into_iter().filter(|it| it.1 == [true, true, false] && is_alike(it.0)).map(|it| it.0));
+    let mut stamps = Vec::from_iter(
+        orders.into_iter().filter(|it| it.1 == [true, true, false] && is_alike(it.0)).map(|it| it.0),
+    );
     let all = stamps.clone();
-    stamps.retain(|&(_, clock)| all.iter().all(|it| it.0 != clock) && all.iter().filter(|it| it.1 == clock).count() > 1);
+    stamps.retain(|&(_, clock)| {
+        all.iter().all(|it| it.0 != clock) && all.iter().filter(|it| it.1 == clock).count() > 1
+    });
     stamps
 }

@@ -6,8 +6,8 @@ use games::Interrupt;
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::boolean_program::{BooleanProgram, ClusterId};
 use crate::execute::Chooser;
-use crate::state::{Machine, Scalars, UpdateId};
 use crate::refine::pivots::unlisted_sites;
+use crate::state::{Machine, Scalars, UpdateId};
 use crate::term::SiteId;
 use crate::tuning::{HEAD_START, MANY_CLASSES, MANY_PREDICATES, MOST_LISTED, SOME_CLASSES};
 
@@ -31,7 +31,8 @@ impl<'a> Tactic<'a> for Values {
             round.listed.extend(split_choices(builder.machine(), boolean));
         }
         self.predicates_multiply = boolean.provers.effort > HEAD_START
-            && (narrows(builder.machine()) && *has_pivots || boolean.predicates.most_learned() >= MANY_PREDICATES);
+            && (narrows(builder.machine()) && *has_pivots
+                || boolean.predicates.most_learned() >= MANY_PREDICATES);
     }
 
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
