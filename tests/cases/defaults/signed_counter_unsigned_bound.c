@@ -9,10 +9,11 @@ int main(void)
     int turns = 0;
     for (int i = 2147483630; i < n; i++)
         turns++;
-    fail = turns > 20;
+    fail = turns > 15;
     return 0;
 }
 
-// RUN: --prop 'Pmax fail'
-// ENCLOSES: 1/2
+// RUN: --prop 'P>=0.4 fail'
+// VERDICT: unknown
+// SAYS: overflow
 // WHY: with the greater bound i overflows, and anything may follow
