@@ -1,8 +1,9 @@
-//! Concrete models: the PRISM language, its state spaces, and a checker for PCTL and CSL.
+//! Concrete models: the PRISM language and JANI, their state spaces, and a checker for PCTL*, CSL and CTL*.
 //!
 //! | module | job |
 //! | --- | --- |
 //! | [`prism`] | text to a [`System`] of guarded commands, and properties to [`Expr`]s |
+//! | [`jani`] | JANI to the same, and back |
 //! | [`calculus`] | systems of processes to modules of that language |
 //! | [`explicit`] | a system to its reachable states, as a sparse MDP |
 //! | [`check`] | an expression, on those states, to bounds |
@@ -24,6 +25,7 @@ mod diagnostic;
 pub mod exchange;
 pub mod explicit;
 mod expr;
+pub mod jani;
 mod lint;
 pub mod partition;
 pub mod prism;

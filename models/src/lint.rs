@@ -9,7 +9,7 @@ use dashu::rational::RBig;
 use crate::explicit::{is_rounded_one, negative, out_of_range, wrong_sum};
 use crate::expr::{End, Op, Range};
 use crate::system::{Assignment, Command, RewardItem};
-use crate::{Diagnostic, Expr, ModelKind, System};
+use crate::{Diagnostic, Expr, System};
 
 struct Linter<'a> {
     system: &'a System,
@@ -61,10 +61,10 @@ impl Linter<'_> {
     }
 
     fn command(&self, command: &Command) -> Result<(), Diagnostic> {
-        let is_ctmc = self.system.kind == ModelKind::Ctmc;
         let mut sum = Range::of_count(0);
         for branch in &command.branches {
-            let weight = self.amount(&branch.weight, if is_ctmc { "rate" } else { "probability" })?;
+            let weight =
+                self.amount(&branch.weight, if command.has_rates { "rate" } else { "probability" })?;
             // A branch of weight 0 is not taken, and models use that to guard an update.
             if weight.lo > End::At(RBig::ZERO) {
                 branch.assignments.iter().try_for_each(|it| self.assignment(it))?;
@@ -72,7 +72,7 @@ impl Linter<'_> {
             sum = Range::apply(Op::Add, &[sum, weight]);
         }
         match (End::At(RBig::ONE).clamp(sum.lo.clone(), sum.hi.clone()), sum.as_point()) {
-            (End::At(nearest), _) if is_ctmc || is_rounded_one(&nearest) => Ok(()),
+            (End::At(nearest), _) if command.has_rates || is_rounded_one(&nearest) => Ok(()),
             (End::At(nearest), Some(_)) => Err(wrong_sum(nearest, command.place)),
             _ => Err(Diagnostic::new("these probabilities never sum to 1", command.place)),
         }

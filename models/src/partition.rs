@@ -17,7 +17,7 @@ use crate::check::{self, Demand};
 use crate::explicit::{Calculator, Space, at};
 use crate::query::{Measure, Until};
 use crate::refinement::{offer, quantity, query};
-use crate::{Diagnostic, Expr, ModelKind, Stop};
+use crate::{Diagnostic, Expr, Stop};
 
 /// The most states, with each counted once for each number of steps after which it is reached.
 const MOST_STATES: usize = 1 << 28;
@@ -65,7 +65,7 @@ impl<'a> Partition<'a> {
             }
             (Some(objective), _) => (objective, None),
             (_, Measure::Until(until @ Until { from: None, to: Some(to), .. }))
-                if space.kind != ModelKind::Ctmc =>
+                if space.kind.is_discrete() =>
             {
                 (until.objective(), Some(check::steps(to)))
             }

@@ -1,10 +1,11 @@
 //! The parts of a property whose value in a state depends on other states.
 
 use dashu::rational::RBig;
+use games::mdp::Limit;
 use games::{Direction, Objective};
 
-use crate::Expr;
 use crate::expr::Op;
+use crate::{Expr, Place};
 
 #[derive(Debug)]
 pub(crate) enum Query {
@@ -22,6 +23,7 @@ pub(crate) enum Query {
 pub(crate) struct Quantity {
     pub(crate) measure: Measure,
     pub(crate) direction: Direction,
+    pub(crate) place: Place,
 }
 
 /// In discrete time, every time is a whole number of steps.
@@ -29,6 +31,15 @@ pub(crate) struct Quantity {
 pub(crate) enum Measure {
     Next(Expr),
     Until(Until),
+    /// An until that has no bound on time, and has these others.
+    RewardBounded(Until, Vec<Bound>),
+    /// The probability of any other path.
+    Temporal(Ltl),
+    /// The probability of a path, given another over the same atoms.
+    Conditional(Ltl, ltl::Formula),
+    /// 1 for a path that satisfies the formula, and else 0. The adversary picks the whole path, so this gives CTL's `E`
+    /// if it maximises, and `A` if it minimises.
+    Quantified(Ltl),
     SteadyState(Expr),
     /// Of the reward structure with this index.
     Reward(usize, Earning),
@@ -48,9 +59,27 @@ pub(crate) struct Until {
     pub(crate) ends_strictly: bool,
 }
 
+/// A range for what has been earned when the goal is reached.
+#[derive(Debug)]
+pub(crate) struct Bound {
+    /// The index of a reward structure. With none, steps are counted.
+    pub(crate) reward: Option<usize>,
+    pub(crate) from: Option<Limit>,
+    pub(crate) to: Option<Limit>,
+}
+
+/// A formula of LTL. It negates only propositional atoms, so it is monotone in all that can be undecided.
+#[derive(Debug)]
+pub(crate) struct Ltl {
+    pub(crate) formula: ltl::Formula,
+    pub(crate) atoms: Vec<Expr>,
+}
+
 #[derive(Debug)]
 pub(crate) enum Earning {
     Reach(Expr),
+    /// Until a co-safe formula is settled as true.
+    CoSafe(Ltl),
     Total,
     Cumulative(RBig),
     Instant(RBig),
@@ -114,6 +143,7 @@ impl Expr {
             query => match query.and_then(Query::quantity).map(|it| &it.measure) {
                 Some(
                     Measure::Until(Until { is_negated: false, goal, .. })
+                    | Measure::RewardBounded(Until { is_negated: false, goal, .. }, _)
                     | Measure::Reward(_, Earning::Reach(goal)),
                 ) if goal.is_propositional => {
                     all.push(goal.clone());
@@ -133,7 +163,8 @@ impl Until {
 }
 
 impl Measure {
-    /// The objective of the game that it comes to. None if it has a time bound, or is a long-run average.
+    /// The objective of the game that it comes to. None if it has a bound, needs an automaton, or is a
+    /// long-run average.
     pub(crate) fn objective(&self) -> Option<Objective> {
         match self {
             Self::Until(until @ Until { from: None, to: None, .. }) => Some(until.objective()),
@@ -143,14 +174,34 @@ impl Measure {
         }
     }
 
-    /// Its state formulas. Making any of them true in more states moves the measure in one and the same direction.
+    /// Its state formulas. Making any of them true in more states moves the measure in one and the same direction,
+    /// unless it is conditional.
     pub(crate) fn formulas(&self) -> Vec<&Expr> {
         match self {
             Self::Next(formula) | Self::SteadyState(formula) | Self::Reward(_, Earning::Reach(formula)) => {
                 vec![formula]
             }
-            Self::Until(Until { stay, goal, .. }) => vec![stay, goal],
+            Self::Until(until) | Self::RewardBounded(until, _) => vec![&until.stay, &until.goal],
+            Self::Temporal(path)
+            | Self::Conditional(path, _)
+            | Self::Quantified(path)
+            | Self::Reward(_, Earning::CoSafe(path)) => path.atoms.iter().collect(),
             Self::Reward(..) => Vec::new(),
         }
+    }
+
+    /// Whether it is solved on a product with an automaton.
+    pub(crate) fn needs_automaton(&self) -> bool {
+        matches!(
+            self,
+            Self::Temporal(_)
+                | Self::Conditional(..)
+                | Self::Quantified(_)
+                | Self::Reward(_, Earning::CoSafe(_))
+        )
+    }
+
+    pub(crate) fn is_long_run(&self) -> bool {
+        matches!(self, Self::SteadyState(_) | Self::Reward(_, Earning::LongRun))
     }
 }

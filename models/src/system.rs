@@ -16,6 +16,9 @@ pub enum ModelKind {
     Mdp,
     /// The adversary picks one, and how long to wait for it.
     Pta,
+    /// A Markov automaton. The adversary picks one that has probabilities, and that takes no time. Only where none of
+    /// those is enabled, the commands that have rates race.
+    Ma,
 }
 
 /// A model.
@@ -28,6 +31,9 @@ pub struct System {
     pub(crate) clocks: Vec<usize>,
     /// Time may pass only while this holds.
     pub(crate) invariant: Expr,
+    /// Whether a state that breaks the invariant may be entered, and must then be left at once. Otherwise it is a
+    /// time-lock.
+    pub(crate) may_break_invariant: bool,
     /// Holds in the initial states, and in no others.
     pub(crate) initial: Expr,
     pub(crate) commands: Vec<Command>,
@@ -52,6 +58,8 @@ pub(crate) struct Variable {
 pub(crate) struct Command {
     pub(crate) guard: Expr,
     pub(crate) branches: Vec<Branch>,
+    /// Whether its weights are rates. The commands of one synchronisation agree on that.
+    pub(crate) has_rates: bool,
     pub(crate) place: Place,
 }
 
@@ -61,6 +69,8 @@ pub(crate) struct Branch {
     pub(crate) weight: Expr,
     /// No two are to one variable.
     pub(crate) assignments: Vec<Assignment>,
+    /// What it earns, each with the index of its reward structure. Branches that are taken together earn the sum.
+    pub(crate) rewards: Vec<(usize, Expr)>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,9 +88,11 @@ pub(crate) struct Synchronisation {
     pub(crate) parts: Vec<Vec<usize>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RewardStructure {
     pub(crate) name: Option<String>,
+    /// Whether a property brought it in, so that it is no part of an exported model. Such structures come last.
+    pub(crate) is_implicit: bool,
     /// Earned in each step, or in each unit of time.
     pub(crate) states: Vec<RewardItem>,
     /// Earned by each move that has the action.
@@ -97,6 +109,23 @@ impl ModelKind {
     /// Whether time passes in steps.
     pub(crate) fn is_discrete(self) -> bool {
         matches!(self, Self::Dtmc | Self::Mdp)
+    }
+
+    pub(crate) fn has_adversary(self) -> bool {
+        matches!(self, Self::Mdp | Self::Pta | Self::Ma)
+    }
+
+    /// Whether each state has an exit rate.
+    pub(crate) fn has_rates(self) -> bool {
+        matches!(self, Self::Ctmc | Self::Ma)
+    }
+}
+
+impl RewardStructure {
+    /// 1 for each step, or each unit of time.
+    pub(crate) fn time(place: Place) -> Self {
+        let item = RewardItem { guard: Expr::truth(true, place), value: Expr::int(1, place) };
+        Self { is_implicit: true, states: vec![item], ..Self::default() }
     }
 }
 

@@ -5,8 +5,6 @@
 pub struct Operator<F, B> {
     /// The quantity.
     pub measure: Measure<F, B>,
-    /// Whether the path of a `P` is negated, as in `P=? [ !(F done) ]`. Just a model's can be.
-    pub negates_path: bool,
     /// What is asked about the quantity.
     pub question: Question<B>,
     /// The braces at the end of the brackets, as in `{"init"}{max}`: PRISM's older form of a filter.
@@ -18,7 +16,9 @@ pub struct Operator<F, B> {
 pub enum Measure<F, B> {
     /// `P`: the probability of these paths.
     Probability(Path<F, B>),
-    /// `S`: the share of the time that is spent in these states, in the long run.
+    /// `P` with `||`: the probability of the first paths, given the second.
+    Conditional(Path<F, B>, Path<F, B>),
+    /// `S` or `LRA`: the share of the time that is spent in these states, in the long run.
     SteadyState(F),
     /// `R`: an expected reward.
     Reward {
@@ -40,21 +40,52 @@ pub enum RewardName<B> {
     Named(String),
     /// A place among the model's rewards, counted from 1.
     Numbered(B),
+    /// The operator is `T`, which counts the time, or the steps.
+    Time,
 }
 
-/// A set of paths.
+/// A set of paths: a formula of linear temporal logic. Each temporal operator has one [`Window`] for each of its
+/// bounds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Path<F, B> {
-    /// The short form: the program ends with the formula true.
+    /// The short form: the program ends with the formula true. It is never part of another path.
     AtEnd(F),
-    /// `X E`.
-    Next(F),
-    /// `F E`.
-    Eventually(Window<B>, F),
-    /// `G E`.
-    Always(Window<B>, F),
-    /// `E1 U E2`, and its kin.
-    Binary(F, Connective, Window<B>, F),
+    /// The first state satisfies the formula.
+    State(F),
+    /// `!a`.
+    Not(Box<Self>),
+    /// Two or more paths, of which just `&` and `|` take more than two.
+    Logic(Logic, Vec<Self>),
+    /// `X a`.
+    Next(Box<Self>),
+    /// `F a`.
+    Eventually(Vec<Window<B>>, Box<Self>),
+    /// `G a`.
+    Always(Vec<Window<B>>, Box<Self>),
+    /// `a U b`, and its kin.
+    Binary(Box<Self>, Connective, Vec<Window<B>>, Box<Self>),
+}
+
+/// A logical operator between paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    /// `&`
+    And,
+    /// `|`
+    Or,
+    /// `=>`
+    Implies,
+    /// `<=>`
+    Iff,
+}
+
+/// CTL's operators, which ask about paths whatever their probability.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    /// `A`
+    All,
+    /// `E`
+    Exists,
 }
 
 /// A temporal operator between two formulas.
@@ -68,15 +99,26 @@ pub enum Connective {
     Release,
 }
 
-/// The bounds on a temporal operator, as in `F<=k`, `F{"name"}<=k` or `U[a,b]`.
+/// One bound on a temporal operator, as in `F<=k`, `F{"name"}<=k` or `U[a,b]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Window<B> {
-    /// The name in braces.
-    pub reward: Option<String>,
+    /// What it counts. In a program, that is always a reward.
+    pub counted: Counted<B>,
     /// Where it opens.
     pub from: Option<Limit<B>>,
     /// Where it closes.
     pub to: Option<Limit<B>>,
+}
+
+/// What a [`Window`] counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Counted<B> {
+    /// The time, which is the steps unless the model has continuous time.
+    Time,
+    /// The steps.
+    Steps,
+    /// What is earned.
+    Reward(RewardName<B>),
 }
 
 /// One end of a [`Window`].
@@ -95,13 +137,15 @@ pub enum Until<F, B> {
     End,
     /// `F E`.
     Reached(F),
+    /// Any other path, until it is known to hold.
+    Satisfied(Path<F, B>),
     /// `C`: for the whole run.
     Forever,
     /// `C<=t`.
     Time(B),
     /// `I=t`: the reward of the state at that time.
     Instant(B),
-    /// `S`: for each unit of time, in the long run.
+    /// `S` or `LRA`: for each unit of time, in the long run.
     LongRun,
 }
 
@@ -137,6 +181,13 @@ pub enum Comparison {
     AtLeast,
     /// `>`
     Above,
+}
+
+impl<F, B> Path<F, B> {
+    /// Its formula, if it has no temporal operator.
+    pub fn as_state(&self) -> Option<&F> {
+        if let Self::State(formula) = self { Some(formula) } else { None }
+    }
 }
 
 impl Comparison {

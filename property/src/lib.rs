@@ -1,21 +1,24 @@
 //! The grammar of properties, for programs and for models.
 //!
-//! It reads the operators `P`, `R`, `S` and `E`, finds where each state formula and each bound starts and ends,
+//! It reads the operators `P`, `R`, `S` and `E` and their paths, finds where each state formula and each bound starts and ends,
 //! and leaves those to a [`Language`]. Every span is a range of bytes of the text that was given.
 
 mod ast;
 mod cursor;
 mod number;
 mod operator;
+mod path;
 mod program;
 mod token;
+mod window;
 
 pub use ast::{
-    Comparison, Connective, Limit, Measure, Operator, Optimum, Path, Question, RewardName, Until, Window,
+    Comparison, Connective, Counted, Limit, Logic, Measure, Operator, Optimum, Path, Quantifier, Question,
+    RewardName, Until, Window,
 };
 pub use cursor::Cursor;
 pub use number::decimal;
-pub use operator::{Language, operator};
+pub use operator::{Language, operator, quantified};
 pub use program::{Constants, Formula, Property, parse, parse_file, parse_file_with, parse_with};
 pub use token::{Dialect, Kind, Token, one_line, span_of, tokenize};
 

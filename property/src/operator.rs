@@ -1,8 +1,9 @@
 //! The operators, by recursive descent, with each production above its function.
 
+use crate::path::has_temporal;
 use crate::{
-    Comparison, Connective, Cursor, Dialect, Error, Kind, Limit, Measure, Operator, Optimum, Path, Question,
-    RewardName, Token, Until, Window,
+    Comparison, Cursor, Dialect, Error, Kind, Measure, Operator, Optimum, Path, Quantifier, Question,
+    RewardName, Until,
 };
 
 pub(crate) const FORMS: &str =
@@ -14,7 +15,7 @@ pub trait Language {
     type Formula;
     /// A threshold, or an end of a window.
     type Bound: Clone;
-    /// Programs have the short forms and `E`. Models have time, `S`, `X`, `W` and `R`.
+    /// Programs have the short forms and `E`. Models have time, `S`, `T` and LTL.
     const DIALECT: Dialect;
 
     /// Reads all of `tokens`, which may be none.
@@ -34,74 +35,104 @@ pub fn operator<L: Language>(
     language: &L,
     tokens: &mut Cursor,
 ) -> Result<Operator<L::Formula, L::Bound>, Error> {
-    let mut parser = Parser { language, tokens: *tokens, negates_path: false, selectors: Vec::new() };
+    let mut parser = Parser { language, tokens: *tokens, depth: 0, selectors: Vec::new() };
     let (measure, question) = parser.operator()?;
     *tokens = parser.tokens;
-    Ok(Operator { measure, negates_path: parser.negates_path, question, selectors: parser.selectors })
+    Ok(Operator { measure, question, selectors: parser.selectors })
+}
+
+/// Reads `A [ path ]` or `E [ path ]`, whose letter is next.
+pub fn quantified<L: Language>(language: &L, tokens: &mut Cursor) -> Result<(Quantifier, PathOf<L>), Error> {
+    let quantifier = if tokens.take(1)[0].is("A") { Quantifier::All } else { Quantifier::Exists };
+    let parser = Parser { language, tokens: tokens.brackets("[")?, depth: 0, selectors: Vec::new() };
+    Ok((quantifier, parser.path()?))
 }
 
 type Asked<L> = (Measure<<L as Language>::Formula, <L as Language>::Bound>, Question<<L as Language>::Bound>);
+pub(crate) type PathOf<L> = Path<<L as Language>::Formula, <L as Language>::Bound>;
 
-struct Parser<'a, 'l, L: Language> {
-    language: &'l L,
-    tokens: Cursor<'a>,
-    negates_path: bool,
+pub(crate) struct Parser<'a, 'l, L: Language> {
+    pub(crate) language: &'l L,
+    pub(crate) tokens: Cursor<'a>,
+    /// How many paths enclose the tokens.
+    pub(crate) depth: usize,
     selectors: Vec<L::Formula>,
 }
 
 impl<'a, L: Language> Parser<'a, '_, L> {
-    const IS_MODEL: bool = matches!(L::DIALECT, Dialect::Prism);
+    pub(crate) const IS_MODEL: bool = matches!(L::DIALECT, Dialect::Prism);
 
-    /// operator = probability | steady-state | reward | final-value
+    /// A parser for other `tokens`, one level deeper.
+    pub(crate) fn inner(&self, tokens: Cursor<'a>) -> Self {
+        Self { language: self.language, tokens, depth: self.depth + 1, selectors: Vec::new() }
+    }
+
+    /// operator = probability | steady-state | reward | time | final-value
     fn operator(&mut self) -> Result<Asked<L>, Error> {
         let head = self.tokens.rest().first().map(|it| it.text.to_ascii_lowercase()).unwrap_or_default();
-        let (letter, optimum) = match head.as_bytes() {
-            [letter] => (*letter, None),
-            [letter, b'm', b'i', b'n'] => (*letter, Some(Optimum::Min)),
-            [letter, b'm', b'a', b'x'] => (*letter, Some(Optimum::Max)),
-            _ => (0, None),
+        let (name, optimum) = match (head.strip_suffix("min"), head.strip_suffix("max")) {
+            (Some(name), _) => (name, Some(Optimum::Min)),
+            (_, Some(name)) => (name, Some(Optimum::Max)),
+            _ => (&*head, None),
         };
-        if !(if Self::IS_MODEL { b"prs" } else { b"pre" }).contains(&letter) {
-            return Err(self.tokens.expected("a property").hint(FORMS));
-        }
+        let read = match (name, Self::IS_MODEL) {
+            ("p", _) => Self::probability,
+            ("r", _) => Self::reward,
+            ("s" | "lra", true) => Self::steady_state,
+            ("t", true) => Self::time,
+            ("e", false) => Self::final_value,
+            _ => return Err(self.tokens.expected("a property").hint(FORMS)),
+        };
         self.tokens.take(1);
-        match letter {
-            b'p' => self.probability(optimum),
-            b'r' => self.reward(optimum),
-            b's' => self.steady_state(optimum),
-            _ => self.final_value(optimum),
-        }
+        read(self, optimum)
     }
 
-    /// probability = "P" question ("[" path "]" | formula)
+    /// probability = "P" question ("[" path ["||" path] "]" | formula)
     fn probability(&mut self, optimum: Option<Optimum>) -> Result<Asked<L>, Error> {
         let (question, bracketed) = self.question(optimum, L::probability)?;
-        let path = if bracketed {
-            let mut inside = self.brackets()?;
-            self.negates_path = inside.unwrap_path();
-            inside.path()?
-        } else {
-            Path::AtEnd(self.short_formula()?)
+        if !bracketed {
+            return Ok((Measure::Probability(Path::AtEnd(self.short_formula()?)), question));
+        }
+        let mut inside = self.brackets()?;
+        let measure = match inside.split_at_condition() {
+            Some(path) => Measure::Conditional(path.path()?, inside.path()?),
+            None => Measure::Probability(inside.path()?),
         };
-        Ok((Measure::Probability(path), question))
+        Ok((measure, question))
     }
 
-    /// steady-state = "S" question "[" formula "]"
+    /// If the rest is two paths with `||` between them, splits off the first.
+    fn split_at_condition(&mut self) -> Option<Self> {
+        let all = self.tokens.rest();
+        let is_bar = |at: usize| all[at].is("|") && all[at].depth == all[0].depth;
+        let at = (1..all.len()).find(|&at| Self::IS_MODEL && is_bar(at - 1) && is_bar(at))?;
+        (has_temporal(&all[..at - 1]) && has_temporal(&all[at + 1..])).then(|| {
+            let first = self.tokens.split_off(at - 1);
+            self.tokens.take(2);
+            self.inner(first)
+        })
+    }
+
+    /// time = "T" question "[" path "]"
+    fn time(&mut self, optimum: Option<Optimum>) -> Result<Asked<L>, Error> {
+        let (question, _) = self.question(optimum, L::bound)?;
+        Ok((Measure::Reward { name: RewardName::Time, until: self.brackets()?.until_satisfied()? }, question))
+    }
+
+    /// steady-state = ("S" | "LRA") question "[" formula "]"
     fn steady_state(&mut self, optimum: Option<Optimum>) -> Result<Asked<L>, Error> {
         let (question, _) = self.question(optimum, L::probability)?;
         Ok((Measure::SteadyState(self.brackets()?.formula()?), question))
     }
 
-    /// reward = "R" ["{" (name | bound) "}"] question ["[" span "]"]
+    /// reward = "R" ["[" "exp" "]"] [reward-name] question ["[" span "]"]
     fn reward(&mut self, optimum: Option<Optimum>) -> Result<Asked<L>, Error> {
-        let is_named = self.tokens.rest().get(1).is_some_and(|token| token.kind == Kind::Quoted);
-        let name = if Self::IS_MODEL && !is_named && self.tokens.eat("{") {
-            let number = self.bound()?;
-            self.tokens.expect("}")?;
-            RewardName::Numbered(number)
-        } else {
-            self.reward_name()?.map_or(RewardName::Default, RewardName::Named)
-        };
+        if Self::IS_MODEL && self.tokens.at("[") && self.tokens.sees(1, "var") {
+            return Err(Error::new("the variance of a reward is not supported", self.tokens.here()));
+        } else if Self::IS_MODEL && self.tokens.at("[") && self.tokens.sees(1, "exp") {
+            self.tokens.brackets("[")?;
+        }
+        let name = self.reward_name()?;
         let (question, bracketed) = self.question(optimum, L::bound)?;
         let until = if bracketed {
             self.brackets()?.span()?
@@ -113,20 +144,18 @@ impl<'a, L: Language> Parser<'a, '_, L> {
         Ok((Measure::Reward { name, until }, question))
     }
 
-    /// span = "F" formula | "C" ["<=" bound] | "I" "=" bound | "S"
+    /// span = "C" ["<=" bound] | "I" "=" bound | "S" | "LRA" | path
     fn span(mut self) -> Result<Until<L::Formula, L::Bound>, Error> {
-        let start = self.tokens;
-        if self.unwrap_path() {
-            return Err(start
-                .expected("`F`, `C`, `I` or `S`")
-                .hint("the path of a reward cannot be negated"));
-        }
-        let until = if self.tokens.eat("F") {
+        let is_alone = self.tokens.rest().len() == 1;
+        let until = if !Self::IS_MODEL && self.tokens.eat("F") {
             self.refuse_bound()?;
             Until::Reached(self.formula()?)
         } else if self.tokens.eat("C") {
             if Self::IS_MODEL && self.tokens.eat("<=") {
                 Until::Time(self.bound()?)
+            } else if Self::IS_MODEL && (self.tokens.at("{") || self.tokens.at("^")) {
+                let message = "a reward up to a bound on another reward is not supported";
+                return Err(Error::new(message, self.tokens.here()));
             } else {
                 self.refuse_bound()?;
                 Until::Forever
@@ -137,13 +166,26 @@ impl<'a, L: Language> Parser<'a, '_, L> {
         } else if self.tokens.eat("I") {
             self.tokens.expect("=")?;
             Until::Instant(self.bound()?)
-        } else if self.tokens.eat("S") {
+        } else if is_alone && (self.tokens.eat("S") || self.tokens.eat("LRA")) {
             Until::LongRun
         } else {
-            let hint = "a reward is asked for as in `[ F E ]`, `[ C ]`, `[ C<=10 ]`, `[ I=10 ]` or `[ S ]`";
-            return Err(self.tokens.expected("`F`, `C`, `I` or `S`").hint(hint));
+            return self.until_satisfied();
         };
         self.tokens.finish("property").map(|()| until)
+    }
+
+    fn until_satisfied(mut self) -> Result<Until<L::Formula, L::Bound>, Error> {
+        let start = self.tokens.here();
+        if self.split_at_condition().is_some() {
+            return Err(Error::new("conditional rewards are not supported", start));
+        }
+        Ok(match self.path()? {
+            Path::Eventually(windows, goal) if windows.is_empty() => match *goal {
+                Path::State(goal) => Until::Reached(goal),
+                later => Until::Satisfied(Path::Eventually(windows, later.into())),
+            },
+            path => Until::Satisfied(path),
+        })
     }
 
     /// final-value = "E" ("min" | "max") formula
@@ -194,102 +236,19 @@ impl<'a, L: Language> Parser<'a, '_, L> {
         }
     }
 
-    /// Steps inside the `!` and the round brackets that surround the whole of a model's path, and says whether they
-    /// negate it. In `!(a) U (b)` they belong to the operands, and stay.
-    fn unwrap_path(&mut self) -> bool {
-        let all = self.tokens.rest();
-        let opening = all.iter().take_while(|it| it.is("!") || it.is("(")).count();
-        let closing = all.iter().rev().take_while(|it| it.is(")")).count();
-        let core = all.get(opening..all.len() - closing).filter(|_| Self::IS_MODEL).unwrap_or_default();
-        let Some(depth) = core.iter().map(|it| it.depth).min() else { return false };
-        // A bracket is less deep than what it encloses, so those around the whole path are less deep than all of it.
-        let mut before = all[..opening].iter().take_while(|it| it.depth < depth).count();
-        if matches!(core[0].text, "F" | "G" | "X") && all[before..opening].iter().all(|it| it.is("!")) {
-            before = opening;
-        }
-        let after = depth - all[0].depth;
-        let negations = self.tokens.take(before).iter().filter(|it| it.is("!")).count();
-        self.tokens = self.tokens.split_off(all.len() - before - after);
-        negations % 2 == 1
-    }
-
-    /// path = formula ("U" | "W" | "R") window formula | ("F" | "G") window formula | "X" formula
-    fn path(mut self) -> Result<Path<L::Formula, L::Bound>, Error> {
-        let path = self.tokens.rest();
-        let connective = if Self::IS_MODEL { connective_of_model } else { connective_of_program };
-        if let Some((at, connective)) = (1..path.len()).find_map(|at| Some((at, connective(path, at)?))) {
-            let left = self.language.formula(self.tokens.split_off(at))?;
-            self.tokens.take(1);
-            Ok(Path::Binary(left, connective, self.window()?, self.formula()?))
-        } else if self.tokens.eat("F") {
-            let window = if Self::IS_MODEL { self.window()? } else { self.deadline()? };
-            Ok(Path::Eventually(window, self.formula()?))
-        } else if self.tokens.eat("G") {
-            Ok(Path::Always(self.window()?, self.formula()?))
-        } else if !Self::IS_MODEL {
-            Err(self.tokens.expected("a path").hint("a path is `F E`, `F<=k E`, `G E` or `E1 U E2`"))
-        } else if self.tokens.eat("X") {
-            Ok(Path::Next(self.formula()?))
-        } else {
-            let hint = "a path is `X E`, `F E`, `G E`, or two formulas with `U`, `W` or `R` between them";
-            Err(self.tokens.expected("a path").hint(hint))
-        }
-    }
-
-    /// window = [(comparison | "=") bound | "[" bound "," bound "]"]
-    fn window(&mut self) -> Result<Window<L::Bound>, Error> {
-        let limit = |at, strict| Some(Limit { at, strict });
-        let (from, to) = if !Self::IS_MODEL {
-            self.refuse_bound()?;
-            (None, None)
-        } else if self.tokens.eat("[") {
-            let from = self.bound()?;
-            self.tokens.expect(",")?;
-            let to = self.bound()?;
-            self.tokens.expect("]")?;
-            (limit(from, false), limit(to, false))
-        } else if self.tokens.eat("=") {
-            let at = self.bound()?;
-            (limit(at.clone(), false), limit(at, false))
-        } else {
-            match self.comparison() {
-                None => (None, None),
-                Some(Comparison::Below) => (None, limit(self.bound()?, true)),
-                Some(Comparison::AtMost) => (None, limit(self.bound()?, false)),
-                Some(Comparison::AtLeast) => (limit(self.bound()?, false), None),
-                Some(Comparison::Above) => (limit(self.bound()?, true), None),
-            }
-        };
-        Ok(Window { reward: None, from, to })
-    }
-
-    /// deadline = [["{" name "}"] "<=" bound]
-    fn deadline(&mut self) -> Result<Window<L::Bound>, Error> {
-        let reward = self.reward_name()?;
-        if self.tokens.eat("<=") {
-            Ok(Window { reward, from: None, to: Some(Limit { at: self.bound()?, strict: false }) })
-        } else if reward.is_some() || self.comparison_ahead().is_some() {
-            let hint = "a deadline is the most that may be earned, as in `F<=10 done`";
-            Err(self.tokens.expected("`<=`").hint(hint))
-        } else {
-            Ok(Window { reward, from: None, to: None })
-        }
-    }
-
-    fn refuse_bound(&self) -> Result<(), Error> {
-        if self.tokens.at("{") || self.comparison_ahead().is_some() {
-            return Err(Error::new("a bound is not supported here", self.tokens.here())
-                .hint("a deadline goes on the `F` of a probability, as in `Pmin=? [ F<=10 done ]`"));
-        }
-        Ok(())
-    }
-
-    fn reward_name(&mut self) -> Result<Option<String>, Error> {
+    /// reward-name = ["{" (name | bound) "}"]
+    pub(crate) fn reward_name(&mut self) -> Result<RewardName<L::Bound>, Error> {
         if !self.tokens.eat("{") {
-            return Ok(None);
+            return Ok(RewardName::Default);
         }
-        let name = self.tokens.quoted()?;
-        self.tokens.expect("}").map(|()| Some(name))
+        let is_named =
+            !Self::IS_MODEL || self.tokens.rest().first().is_some_and(|it| it.kind == Kind::Quoted);
+        let name = if is_named {
+            RewardName::Named(self.tokens.quoted()?)
+        } else {
+            RewardName::Numbered(self.bound()?)
+        };
+        self.tokens.expect("}").map(|()| name)
     }
 
     /// The formula of a short form, where a path is a likely slip.
@@ -305,12 +264,12 @@ impl<'a, L: Language> Parser<'a, '_, L> {
     }
 
     /// All that is left.
-    fn formula(&mut self) -> Result<L::Formula, Error> {
+    pub(crate) fn formula(&mut self) -> Result<L::Formula, Error> {
         let count = self.tokens.rest().len();
         self.language.formula(self.tokens.split_off(count))
     }
 
-    fn bound(&mut self) -> Result<L::Bound, Error> {
+    pub(crate) fn bound(&mut self) -> Result<L::Bound, Error> {
         self.language.bound(&mut self.tokens)
     }
 
@@ -330,7 +289,7 @@ impl<'a, L: Language> Parser<'a, '_, L> {
         while !inside.rest().is_empty() {
             self.selectors.push(self.language.formula(inside.brackets("{")?)?);
         }
-        Ok(Self { language: self.language, tokens, negates_path: false, selectors: Vec::new() })
+        Ok(self.inner(tokens))
     }
 
     fn optimum(&mut self) -> Option<Optimum> {
@@ -341,11 +300,11 @@ impl<'a, L: Language> Parser<'a, '_, L> {
         }
     }
 
-    fn comparison(&mut self) -> Option<Comparison> {
+    pub(crate) fn comparison(&mut self) -> Option<Comparison> {
         self.comparison_ahead().inspect(|_| _ = self.tokens.take(1))
     }
 
-    fn comparison_ahead(&self) -> Option<Comparison> {
+    pub(crate) fn comparison_ahead(&self) -> Option<Comparison> {
         match self.tokens.rest().first()?.text {
             "<" => Some(Comparison::Below),
             "<=" => Some(Comparison::AtMost),
@@ -354,31 +313,4 @@ impl<'a, L: Language> Parser<'a, '_, L> {
             _ => None,
         }
     }
-}
-
-fn ends_operand(token: &Token) -> bool {
-    token.kind != Kind::Symbol || token.is(")") || token.is("]")
-}
-
-/// In C, a variable may be named `U` too, but never stands between two operands.
-fn connective_of_program(path: &[Token], at: usize) -> Option<Connective> {
-    let [last, token, next] = path.get(at - 1..at + 2)? else { return None };
-    // After a leading `F` or `G`, or its bound, the sign of `U - 1` is no prefix.
-    let bounded = path[1].is("<=") && at == 3;
-    let may_start_formula = (path[0].is("F") || path[0].is("G")) && (at == 1 || bounded);
-    let prefixes = if may_start_formula { "(!~@" } else { "(!~@-+*" };
-    let before_operand = next.kind != Kind::Symbol || (next.text.len() == 1 && prefixes.contains(next.text));
-    (token.is("U") && token.depth == 1 && ends_operand(last) && before_operand).then_some(Connective::Until)
-}
-
-/// In a model the letters are keywords. An `R` that follows no operand is the reward operator.
-fn connective_of_model(path: &[Token], at: usize) -> Option<Connective> {
-    let connective = match path[at].text {
-        "U" => Connective::Until,
-        "W" => Connective::WeakUntil,
-        "R" => Connective::Release,
-        _ => return None,
-    };
-    let is_unary = matches!(path[0].text, "F" | "G" | "X");
-    (!is_unary && path[at].depth == path[0].depth && ends_operand(&path[at - 1])).then_some(connective)
 }

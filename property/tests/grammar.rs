@@ -1,9 +1,13 @@
 //! The forms of properties, the mistakes in them, and properties files.
 
-use property::{Measure, Path, Property, Question, Until, Window, parse, parse_file};
+use property::{Counted, Formula, Measure, Path, Property, Question, Until, Window, parse, parse_file};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
+
+fn text<B>(path: &Path<Formula, B>) -> &str {
+    &path.as_state().unwrap().text
+}
 
 /// The structure of a property, on one line.
 fn shape(property: &Property) -> String {
@@ -14,12 +18,14 @@ fn shape(property: &Property) -> String {
     };
     let measure = match &property.measure {
         Measure::Probability(Path::AtEnd(e)) => format!("P at-end({})", e.text),
-        Measure::Probability(Path::Eventually(Window { to: None, .. }, e)) => format!("P F({})", e.text),
-        Measure::Probability(Path::Eventually(Window { to: Some(to), reward, .. }, e)) => {
-            format!("P F({}) by {} {reward:?}", e.text, to.at)
-        }
-        Measure::Probability(Path::Always(_, e)) => format!("P G({})", e.text),
-        Measure::Probability(Path::Binary(a, _, _, b)) => format!("P ({})U({})", a.text, b.text),
+        Measure::Probability(Path::Eventually(windows, e)) => match &windows[..] {
+            [Window { to: Some(to), counted: Counted::Reward(name), .. }] => {
+                format!("P F({}) by {} {name:?}", text(e), to.at)
+            }
+            _ => format!("P F({})", text(e)),
+        },
+        Measure::Probability(Path::Always(_, e)) => format!("P G({})", text(e)),
+        Measure::Probability(Path::Binary(a, _, _, b)) => format!("P ({})U({})", text(a), text(b)),
         Measure::Reward { name, until: Until::End } => format!("R {name:?} end"),
         Measure::Reward { name, until: Until::Reached(e) } => format!("R {name:?} F({})", e.text),
         Measure::Reward { name, until: Until::Forever } => format!("R {name:?} C"),
@@ -42,8 +48,8 @@ fn every_form_parses() {
         ("P=? [ F s=1 ]", "Value: P F(s=1)"),
         ("Pmin=?[F\"end\"&&(ok)]", "Min: P F(\"end\"&&(ok))"),
         (" Pmax = ?\t[F   f::n  ==1 ] ", "Max: P F(f::n  ==1)"),
-        ("Pmin=? [ F<=5 @done ]", "Min: P F(@done) by 5 None"),
-        ("Pmin=? [ F{\"cost\"}<=2.5 ok ]", "Min: P F(ok) by 5/2 Some(\"cost\")"),
+        ("Pmin=? [ F<=5 @done ]", "Min: P F(@done) by 5 Default"),
+        ("Pmin=? [ F{\"cost\"}<=2.5 ok ]", "Min: P F(ok) by 5/2 Named(\"cost\")"),
         ("Emax sent + 1", "Max: E(sent + 1)"),
         ("Rmin", "Min: R Default end"),
         ("r{\"energy\"}MAX", "Max: R Named(\"energy\") end"),
@@ -60,7 +66,7 @@ fn variables_may_be_named_like_operators() {
     for (path, expected) in [
         ("F U", "F(U)"),
         ("F U - 1 == 0", "F(U - 1 == 0)"),
-        ("F<=2 u - 1", "F(u - 1) by 2 None"),
+        ("F<=2 u - 1", "F(u - 1) by 2 Default"),
         ("F U G", "(F)U(G)"),
         ("G > 1 U -F < 0", "(G > 1)U(-F < 0)"),
         ("G p->U + 1", "G(p->U + 1)"),
@@ -114,6 +120,7 @@ fn a_file_holds_names_comments_and_any_line_ends() {
     assert_eq!(listed, [(Some("a; b"), "Pmax x"), (None, "Rmin"), (Some("second"), "Pmin=? [ F x && y ]")]);
 
     let Measure::Probability(Path::Eventually(_, formula)) = &properties[2].measure else { panic!() };
+    let formula = formula.as_state().unwrap();
     assert_eq!(&file[formula.span.clone()], "x // why\n && y");
     assert_eq!(formula.text, "x         && y");
 }

@@ -117,19 +117,13 @@ impl Blocks<'_> {
     }
 }
 
-/// An MDP with the same nodes and values as `mdp`, in which `player` cannot stay for ever without a reward.
-/// One node of each end component gets all its ways out, and the others lead to that node.
-///
-/// Staying must be no better for the player than any way out, and there must be one.
-pub(crate) fn collapse_end_components<'a>(
-    mdp: Cow<'a, Component>,
-    player: Direction,
-    deadline: Deadline,
-) -> Result<Cow<'a, Component>, Expired> {
+/// The maximal end components in which nothing is earned: how many there are, and the number of each node's. A node or
+/// an exit that is in none has a number beyond those.
+pub(crate) fn end_components(mdp: &Component, deadline: Deadline) -> Result<(u32, Vec<u32>), Expired> {
     let block =
         (0..mdp.len_with_exits()).map(|node| if node < mdp.len() && !mdp.earns(node) { 0 } else { NONE });
     let mut blocks = Blocks {
-        mdp: &mdp,
+        mdp,
         block: block.collect(),
         count: 1,
         staying: vec![0; mdp.len()],
@@ -140,14 +134,25 @@ pub(crate) fn collapse_end_components<'a>(
     loop {
         deadline.check()?;
         blocks.split_into_sccs(deadline)?;
-        if blocks.count == 0 {
-            return Ok(mdp);
-        }
-        if !blocks.prune() {
-            break;
+        if blocks.count == 0 || !blocks.prune() {
+            return Ok((blocks.count, blocks.block));
         }
     }
-    let Blocks { block, count, .. } = blocks;
+}
+
+/// An MDP with the same nodes and values as `mdp`, in which `player` cannot stay for ever without a reward.
+/// One node of each end component gets all its ways out, and the others lead to that node.
+///
+/// Staying must be no better for the player than any way out, and there must be one.
+pub(crate) fn collapse_end_components<'a>(
+    mdp: Cow<'a, Component>,
+    player: Direction,
+    deadline: Deadline,
+) -> Result<Cow<'a, Component>, Expired> {
+    let (count, block) = end_components(&mdp, deadline)?;
+    if count == 0 {
+        return Ok(mdp);
+    }
     let mut representatives = vec![NONE; count as usize];
     let mut ways_out = vec![vec![]; count as usize];
     for node in mdp.nodes().rev().filter(|&node| block[node] != NONE) {

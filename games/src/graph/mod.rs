@@ -8,6 +8,6 @@ mod scc;
 
 pub(crate) use attractor::{Opponent, ensure_progress};
 pub(crate) use component::{Component, Extractor, Owner};
-pub(crate) use end_components::collapse_end_components;
+pub(crate) use end_components::{collapse_end_components, end_components};
 pub(crate) use qualitative::{Class, classify};
 pub(crate) use scc::{Sccs, Segment};

@@ -1,22 +1,47 @@
-//! The values of the states of a concrete model: a Markov chain, in discrete or continuous time, or an MDP.
+//! The values of the states of a concrete model: a Markov chain, in discrete or continuous time, an MDP, or a Markov
+//! automaton.
 //!
-//! A CTMC is its embedded chain, with an exit rate for each state.
+//! A CTMC is its embedded chain, with an exit rate for each state. A Markov automaton is likewise an MDP with exit
+//! rates. The rate 0 marks an *instantaneous* state, which takes no time. Only such a state has several choices.
+//!
+//! | module | question |
+//! | --- | --- |
+//! | `unbounded` | reachability, and rewards to a goal or in total |
+//! | `bounded`, `transient`, `deadline` | the same within some steps, or some time in a CTMC or a Markov automaton |
+//! | `reward_bounded` | reachability with bounds on what is earned |
+//! | `long_run`, with `gain` or `mean_payoff` | long-run averages, without choices or with them |
+//! | `temporal`, `conditional` | LTL, on a `product` with an automaton |
 //!
 //! Invariant: an interval contains its value. It is a point at an end of the scale (0 or 1 for a probability, 0 or
 //! infinity for a reward) if and only if the value is that end. So a threshold at those ends needs no precision.
 
 mod bounded;
 mod builder;
+mod closure;
+mod conditional;
+mod deadline;
 mod distribution;
+mod draft;
+mod end_components;
 mod gain;
 mod long_run;
+mod mean_payoff;
 mod poisson;
+mod product;
+mod reward_bounded;
+mod rows;
+mod temporal;
 mod transient;
 mod unbounded;
 
+use dashu::rational::RBig;
+
 pub use builder::{Builder, Target, TooLarge};
+pub use deadline::Delay;
 pub use distribution::Chain;
 pub use poisson::Uniformisation;
+pub use reward_bounded::{Limit, RewardBound};
+pub use temporal::Path;
 pub use transient::Horizon;
 
 use crate::arithmetic::Interval;
@@ -77,6 +102,47 @@ pub enum Wanted<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Interrupted;
 
+/// Why there is no result.
+#[derive(Clone, Copy, Debug)]
+pub enum Unsolved {
+    /// An interrupt left no time for one.
+    Interrupted,
+    /// The automaton of a formula is past its limits.
+    LargeAutomaton,
+    /// The product of the model with what a property must remember is past the limits.
+    LargeProduct,
+    /// From this state, instantaneous states can follow each other for ever, so that time stops.
+    Zeno(usize),
+    /// From this state, the condition has the probability 0 under every strategy.
+    ImpossibleCondition(usize),
+}
+
+/// What a strategy does in a state. Where it has several decisions for one state and memory, it draws one of them
+/// each time, with equal probabilities.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    /// The state.
+    pub state: usize,
+    /// What it remembers there.
+    pub memory: Memory,
+    /// The index of one of the state's [choices](Mdp::choices).
+    pub choice: usize,
+}
+
+/// What a strategy remembers of the run so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// Nothing.
+    None,
+    /// The state of an automaton, which starts as 0: on arriving at the model's state, and on leaving it.
+    Automaton([u32; 2]),
+    /// What has been earned, for each bound. With only a lower limit, it is counted until that is met.
+    Earned(Vec<RBig>),
+}
+
+/// Where a solver adds the decisions of an optimal strategy, if one is wanted.
+pub type Strategy<'a> = Option<&'a mut Vec<Decision>>;
+
 /// Computes values in an [`Mdp`]. It may add numbers to the model's table, and undoes every other change.
 pub struct Solver<'a> {
     /// The model.
@@ -87,6 +153,13 @@ pub struct Solver<'a> {
     pub accuracy: Accuracy,
     /// When to stop.
     pub interrupt: &'a Interrupt,
+}
+
+impl Solver<'_> {
+    /// A solver like this one, for another model.
+    fn on<'b>(&'b self, mdp: &'b mut Mdp) -> Solver<'b> {
+        Solver { mdp, direction: self.direction, accuracy: self.accuracy, interrupt: self.interrupt }
+    }
 }
 
 impl Mdp {
@@ -124,6 +197,22 @@ impl Mdp {
         })
     }
 
+    /// The states that the `wanted` ones reach, each after those that it leads to, unless they share a cycle.
+    fn reached(
+        &self,
+        wanted: Wanted,
+        moves: impl Fn(usize) -> bool,
+        deadline: Deadline,
+    ) -> Result<Vec<u32>, Expired> {
+        let moves = |index| index >= self.states || moves(index);
+        Ok(self.states_among(self.sccs(wanted, moves, deadline)?.nodes()).collect())
+    }
+
+    /// The states of those `nodes` that are no draws.
+    fn states_among(&self, nodes: &[u32]) -> impl Iterator<Item = u32> {
+        nodes.iter().map(|raw| raw - FIRST).filter(|&index| (index as usize) < self.states)
+    }
+
     /// The components that the `wanted` states reach. A node that `moves` rejects counts as having no edges.
     fn sccs(
         &self,
@@ -158,6 +247,14 @@ impl Rewards {
     fn at(&self, index: usize, states: usize) -> NumberId {
         let earned = if index < states { self.states.get(index) } else { self.draws.get(index - states) };
         earned.copied().unwrap_or(NumberId::ZERO)
+    }
+
+    fn of_state(&self, state: usize) -> NumberId {
+        self.states.get(state).copied().unwrap_or(NumberId::ZERO)
+    }
+
+    fn of_draw(&self, draw: Option<usize>) -> NumberId {
+        draw.and_then(|draw| self.draws.get(draw)).copied().unwrap_or(NumberId::ZERO)
     }
 }
 
@@ -214,5 +311,23 @@ impl Wanted<'_> {
 impl From<Expired> for Interrupted {
     fn from(_: Expired) -> Self {
         Self
+    }
+}
+
+impl From<Expired> for Unsolved {
+    fn from(_: Expired) -> Self {
+        Self::Interrupted
+    }
+}
+
+impl From<Interrupted> for Unsolved {
+    fn from(_: Interrupted) -> Self {
+        Self::Interrupted
+    }
+}
+
+impl From<ltl::TooLarge> for Unsolved {
+    fn from(_: ltl::TooLarge) -> Self {
+        Self::LargeAutomaton
     }
 }

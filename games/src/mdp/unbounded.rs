@@ -1,11 +1,23 @@
 //! Reachability and expected rewards with no bound on time, by the solvers of games.
 
-use super::{Accuracy, FIRST, Interrupted, Rewards, Solver, Values, Wanted, node};
+use super::{Accuracy, FIRST, Interrupted, Mdp, Rewards, Solver, Values, Wanted, node};
 use crate::game::Node;
 use crate::interrupt::Grace;
 use crate::self_check::{self, Claims};
-use crate::solve::{Derivation, Effort, Problem, Solution, solve, solve_exactly};
+use crate::solve::{self, Derivation, Effort, Problem, Solution, solve_exactly};
 use crate::{Kind, NodeId, NumberId, Objective, Precision, Query};
+
+impl Mdp {
+    /// Puts the `rewards` into its game.
+    pub(super) fn set_rewards(&mut self, rewards: &Rewards) {
+        let (game, states) = (&mut self.game, self.states);
+        debug_assert!(game.rewards.is_empty(), "a model has no rewards of its own");
+        if rewards.states.len() + rewards.draws.len() > 0 {
+            let earned = (0..game.nodes().len() - FIRST as usize).map(|index| rewards.at(index, states));
+            game.rewards = [NumberId::ZERO; FIRST as usize].into_iter().chain(earned).collect();
+        }
+    }
+}
 
 impl Solver<'_> {
     /// The values of the `wanted` states under `objective`. Runs end at each state to which `end` gives the
@@ -21,29 +33,44 @@ impl Solver<'_> {
         self.altered(replace, rewards, |solver| Ok(solver.solve(objective, wanted)?.0))
     }
 
-    /// For each state at which runs do not end, the index of an optimal one of its [choices](super::Mdp::choices). The
-    /// strategy attains the values of [`Self::unbounded`], up to the accuracy.
-    pub fn strategy(
+    /// The same values, with the index of an optimal one of its [choices](super::Mdp::choices) for each state at which
+    /// runs do not end. That means nothing for a state that the `wanted` ones do not reach.
+    pub fn unbounded_with_strategy(
         &mut self,
         objective: Objective,
         end: impl Fn(usize) -> Option<Kind>,
         rewards: &Rewards,
-    ) -> Result<Vec<Option<usize>>, Interrupted> {
+        wanted: Wanted,
+    ) -> Result<(Values, Vec<Option<usize>>), Interrupted> {
         self.altered(
             |state| end(state).map(Node::end),
             rewards,
-            |solver| {
-                let (_, Solution { strategy, .. }) = solver.solve(objective, Wanted::All)?;
-                let game = &solver.mdp.game;
-                let place = |own: NodeId| match game.kind(own) {
-                    Kind::Choice(_) => {
-                        game.successors(own).iter().position(|&it| it == strategy[own.index()])
-                    }
-                    kind => (kind == Kind::Chance).then_some(0),
-                };
-                Ok((0..solver.mdp.states).map(node).map(place).collect())
-            },
+            |solver| solver.solve(objective, wanted).map(|(values, it)| (values, solver.choices_of(&it))),
         )
+    }
+
+    /// One of those two, so that no strategy takes memory unless it is wanted.
+    pub(super) fn unbounded_and_maybe_strategy(
+        &mut self,
+        objective: Objective,
+        end: impl Fn(usize) -> Option<Kind>,
+        (rewards, wanted): (&Rewards, Wanted),
+        wants_strategy: bool,
+    ) -> Result<(Values, Vec<Option<usize>>), Interrupted> {
+        if wants_strategy {
+            self.unbounded_with_strategy(objective, end, rewards, wanted)
+        } else {
+            Ok((self.unbounded(objective, end, rewards, wanted)?, Vec::new()))
+        }
+    }
+
+    pub(super) fn choices_of(&self, Solution { strategy, .. }: &Solution) -> Vec<Option<usize>> {
+        let game = &self.mdp.game;
+        let place = |own: NodeId| match game.kind(own) {
+            Kind::Choice(_) => game.successors(own).iter().position(|&it| it == strategy[own.index()]),
+            kind => (kind == Kind::Chance).then_some(0),
+        };
+        (0..self.mdp.states).map(node).map(place).collect()
     }
 
     /// Does `work` on a temporarily changed game: it has these `rewards`, and each state for which `replace` gives a
@@ -54,12 +81,8 @@ impl Solver<'_> {
         rewards: &Rewards,
         work: impl FnOnce(&Self) -> T,
     ) -> T {
+        self.mdp.set_rewards(rewards);
         let (game, states) = (&mut self.mdp.game, self.mdp.states);
-        debug_assert!(game.rewards.is_empty(), "a model has no rewards of its own");
-        if rewards.states.len() + rewards.draws.len() > 0 {
-            let earned = (0..game.nodes().len() - FIRST as usize).map(|index| rewards.at(index, states));
-            game.rewards = [NumberId::ZERO; FIRST as usize].into_iter().chain(earned).collect();
-        }
         let mut replaced = Vec::new();
         for state in 0..states {
             if let Some(new) = replace(state) {
@@ -79,6 +102,16 @@ impl Solver<'_> {
         objective: Objective,
         wanted: Wanted,
     ) -> Result<(Values, Solution), Interrupted> {
+        self.solve_within(objective, wanted, usize::MAX)
+    }
+
+    /// The bounds are those reached in so many [turns](solve::Solver::most_turns).
+    pub(super) fn solve_within(
+        &self,
+        objective: Objective,
+        wanted: Wanted,
+        most_turns: usize,
+    ) -> Result<(Values, Solution), Interrupted> {
         let (game, grace, tolerance) =
             (&self.mdp.game, Grace::new(self.interrupt), self.accuracy.tolerance());
         let (direction, precision) = (self.direction, Precision::Relative(tolerance));
@@ -87,7 +120,9 @@ impl Solver<'_> {
         let sccs = self.mdp.sccs(wanted, |_| true, grace.for_passes())?;
         debug_assert!(sccs.nodes().iter().all(|&raw| game.kind(NodeId::from_raw(raw)) != Kind::Frontier));
         let effort = Effort { tolerance, gives_up_early: self.accuracy == Accuracy::Qualitative };
-        let mut solution = solve(problem, &sccs, effort, &grace)?;
+        let mut solver = solve::Solver::new(problem, effort, &grace);
+        solver.most_turns = solver.most_turns.min(most_turns);
+        let mut solution = solver.solve(&sccs)?;
 
         let roots = wanted.states(self.mdp.states).map(node);
         let mut derivation = self_check::is_enabled().then(Derivation::new);

@@ -86,13 +86,18 @@ impl<'a> Cyclic<'a> {
     }
 
     /// The bounds, a strategy, and how far it got.
-    pub(super) fn solve(mut self, effort: Effort, plan: Plan) -> (Bounds, Vec<u32>, Quality) {
-        let quality = self.alternate(effort, plan);
+    pub(super) fn solve(
+        mut self,
+        effort: Effort,
+        plan: Plan,
+        most_turns: usize,
+    ) -> (Bounds, Vec<u32>, Quality) {
+        let quality = self.alternate(effort, plan, most_turns);
         self.system.make_proper(&mut self.strategy);
         (self.bounds, self.strategy, quality)
     }
 
-    fn alternate(&mut self, effort: Effort, plan: Plan) -> Quality {
+    fn alternate(&mut self, effort: Effort, plan: Plan, most_turns: usize) -> Quality {
         let component = self.system.component;
         if !component.has_rewards() && self.exits.iter().all(|&exit| exit == self.exits[0]) {
             return Quality::Final;
@@ -104,7 +109,7 @@ impl<'a> Cyclic<'a> {
         let mut feasible = true;
         for turn in usize::from(plan == Plan::Alternate && component.len() <= LARGE).. {
             if self.deadline.check().is_err()
-                || (effort.gives_up_early && turn > 2)
+                || turn > most_turns
                 || (plan == Plan::PlainIteration && turn > 0)
             {
                 break;

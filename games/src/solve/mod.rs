@@ -59,33 +59,11 @@ pub(crate) fn solve(
     effort: Effort,
     grace: &Grace,
 ) -> Result<Solution, Expired> {
-    let len = problem.game.nodes().len();
-    let mut solver = Solver {
-        problem,
-        effort,
-        grace,
-        final_values: [Kind::Goal, Kind::Miss, Kind::Frontier]
-            .map(|kind| problem.final_value(kind).enclosure()),
-        extractor: Extractor::new(len),
-        is_member: vec![false; len],
-        // Zeroed pages take no memory until they are written, which is after a component's working copy is freed.
-        solution: Solution {
-            values: vec![[0.0; 2]; len].into_iter().map(|[lo, hi]| Interval { lo, hi }).collect(),
-            strategy: vec![0; len].into_iter().map(NodeId::from_raw_unchecked).collect(),
-            quality: Quality::Final,
-        },
-    };
-    for segment in sccs.segments() {
-        if segment.cyclic {
-            solver.solve_cyclic(segment.nodes)?
-        } else {
-            solver.solve_acyclic(segment.nodes)?
-        }
-    }
-    Ok(solver.solution)
+    Solver::new(problem, effort, grace).solve(sccs)
 }
 
-struct Solver<'a> {
+/// Solves one segment of nodes after another.
+pub(crate) struct Solver<'a> {
     problem: Problem<'a>,
     effort: Effort,
     grace: &'a Grace<'a>,
@@ -94,11 +72,45 @@ struct Solver<'a> {
     extractor: Extractor,
     /// Marks the nodes of the component that is being extracted. It is all false at other times.
     is_member: Vec<bool>,
-    solution: Solution,
+    pub(crate) solution: Solution,
+    /// How often the methods for a component with cycles may take turns. Each second turn has four times the budget.
+    pub(crate) most_turns: usize,
 }
 
-impl Solver<'_> {
-    fn solve_acyclic(&mut self, nodes: &[u32]) -> Result<(), Expired> {
+impl<'a> Solver<'a> {
+    pub(crate) fn new(problem: Problem<'a>, effort: Effort, grace: &'a Grace<'a>) -> Self {
+        let len = problem.game.nodes().len();
+        Self {
+            problem,
+            effort,
+            grace,
+            final_values: [Kind::Goal, Kind::Miss, Kind::Frontier]
+                .map(|kind| problem.final_value(kind).enclosure()),
+            extractor: Extractor::new(len),
+            is_member: vec![false; len],
+            // Zeroed pages take no memory until they are written, which is after a component's working copy is freed.
+            solution: Solution {
+                values: vec![[0.0; 2]; len].into_iter().map(|[lo, hi]| Interval { lo, hi }).collect(),
+                strategy: vec![0; len].into_iter().map(NodeId::from_raw_unchecked).collect(),
+                quality: Quality::Final,
+            },
+            most_turns: if effort.gives_up_early { 2 } else { usize::MAX },
+        }
+    }
+
+    pub(crate) fn solve(mut self, sccs: &Sccs) -> Result<Solution, Expired> {
+        for segment in sccs.segments() {
+            if segment.cyclic {
+                self.solve_cyclic(segment.nodes)?
+            } else {
+                self.solve_acyclic(segment.nodes)?
+            }
+        }
+        Ok(self.solution)
+    }
+
+    /// Each of the `nodes` has only successors that are solved, or come before it.
+    pub(crate) fn solve_acyclic(&mut self, nodes: &[u32]) -> Result<(), Expired> {
         let deadline = self.grace.for_passes();
         for (index, &node) in nodes.iter().enumerate() {
             deadline.check_at(index)?;
@@ -155,7 +167,8 @@ impl Solver<'_> {
         component
     }
 
-    fn solve_cyclic(&mut self, nodes: &[u32]) -> Result<(), Expired> {
+    /// The `nodes` are a strongly connected component, whose other successors are solved.
+    pub(crate) fn solve_cyclic(&mut self, nodes: &[u32]) -> Result<(), Expired> {
         let (problem, deadline) = (self.problem, self.grace.for_passes());
         deadline.check()?;
         let component = self.extract(nodes);
@@ -237,6 +250,6 @@ impl Solver<'_> {
             numbers: &game.numbers,
             reachability_player: objective.reachability_player(),
         };
-        Cyclic::new(system, &exits, self.grace.for_numerics()).solve(self.effort, plan)
+        Cyclic::new(system, &exits, self.grace.for_numerics()).solve(self.effort, plan, self.most_turns)
     }
 }

@@ -103,6 +103,7 @@ impl<B: Backend> Checker<B> {
 
     /// Solves the quantity with its formulas taken as false where they are undecided. If there is such a state, it is
     /// also solved with them taken as true. It is monotone in them, so its value lies between the two.
+    /// A conditional probability is not, and may then be anything.
     fn cases(
         &mut self,
         quantity: &Quantity,
@@ -114,6 +115,10 @@ impl<B: Backend> Checker<B> {
             quantity.measure.formulas().into_iter().map(|formula| self.evaluate(formula, &reachable));
         let formulas = formulas.collect::<Result<Vec<_>, _>>()?;
         let is_undecided = !formulas.iter().all(|truths| self.backend.is_decided(truths));
+        if is_undecided && matches!(quantity.measure, Measure::Conditional(..)) {
+            let [least, most] = [0, 1].map(|end| self.backend.uniform(Range::of_count(end), states));
+            return Ok((least, Some(most)));
+        }
         let mut solve = |formulas, guess| self.backend.solve(quantity, formulas, guess, accuracy, states);
         let others = is_undecided.then(|| solve(formulas.clone(), true)).transpose()?;
         Ok((solve(formulas, false)?, others))

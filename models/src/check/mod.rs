@@ -13,6 +13,7 @@ mod filter;
 mod fold;
 mod formula;
 mod measure;
+mod rewards;
 mod sparse;
 mod tables;
 mod vector;
@@ -25,7 +26,8 @@ pub(crate) use backend::{Backend, Threshold};
 pub(crate) use filter::Selection;
 pub(crate) use fold::Member;
 pub(crate) use formula::Checker;
-pub(crate) use measure::{end, rewards_by_step, steps, values};
+pub(crate) use measure::{end, steps, values};
+pub(crate) use rewards::rewards_by_step;
 pub use tables::{Decision, Table, distribution, strategy};
 pub(crate) use tables::{satisfying, sets};
 pub(crate) use vector::Vector;
@@ -34,7 +36,8 @@ pub use verdict::{Answer, Demand};
 
 use crate::explicit::code::{Compiler, Evaluator};
 use crate::explicit::{Space, unreached_target};
-use crate::{Diagnostic, Expr, Stop};
+use crate::query::{Measure, Query};
+use crate::{Diagnostic, Expr, ModelKind, Stop};
 use sparse::Sparse;
 
 /// Checks `property` in the initial states of a space that has what it [needs](crate::explicit::Needs).
@@ -71,7 +74,14 @@ pub fn drop_valuations(space: &mut Space, properties: &[Expr], interrupt: &Inter
     let formulas = formulas.collect::<Option<Vec<_>>>().map(|all| all.concat());
     let is_worthwhile =
         |all: &Vec<&Expr>| all.len() <= 4 * space.layout.width && all.iter().all(|it| it.is_propositional);
-    let Some(formulas) = formulas.filter(is_worthwhile) else { return Ok(()) };
+    // These can be refused for the sake of one state, which the message then describes.
+    let is_conditional = |it: &Expr| {
+        it.as_query()
+            .and_then(Query::quantity)
+            .is_some_and(|it| matches!(it.measure, Measure::Conditional(..)))
+    };
+    let may_name_state = space.kind == ModelKind::Ma || properties.iter().any(is_conditional);
+    let Some(formulas) = formulas.filter(|all| is_worthwhile(all) && !may_name_state) else { return Ok(()) };
     for formula in formulas {
         let truths = sparse::truths(space, formula, Accuracy::Exact, interrupt)?;
         space.known.push((formula.clone(), truths.into_iter().map(|truth| truth == Some(true)).collect()));

@@ -1,7 +1,7 @@
 //! Results that have a row for each state: strategies and distributions.
 
 use dashu::rational::RBig;
-use games::mdp::{Accuracy, Chain};
+use games::mdp::{self, Accuracy, Chain, Memory};
 use games::{Bounds, Interrupt};
 
 use super::sparse::truths;
@@ -15,7 +15,7 @@ const ACCURACY: Accuracy = Accuracy::Relative(1e-10);
 /// Something about each of some states.
 #[derive(Debug)]
 pub struct Table<T> {
-    /// The names of the variables.
+    /// The names of the variables, and of what a strategy remembers.
     pub variables: Vec<String>,
     /// The values of the variables in a state, and what there is to say of it.
     pub rows: Vec<(Vec<String>, T)>,
@@ -53,27 +53,45 @@ pub(crate) fn sets(
     measure.formulas().into_iter().map(set).collect()
 }
 
-/// A strategy that needs no memory and attains the value of `property`, in each state at which runs go on.
-/// The space has [all](crate::explicit::Needs::all) of its system.
+/// A strategy that attains the value of `property`, in each state at which runs go on. If it needs memory, the table
+/// has further columns for that, and just the rows that the strategy reaches. The space has
+/// [all](crate::explicit::Needs::all) of its system.
 pub fn strategy(space: &mut Space, property: &Expr, interrupt: &Interrupt) -> Result<Table<Decision>, Stop> {
     let refusal = |message| Stop::from(Diagnostic::new(message, property.place));
-    if space.kind != ModelKind::Mdp {
+    if !space.kind.has_adversary() {
         return Err(refusal("a Markov chain has no choices, and so no strategy"));
     }
     let quantity = property.as_query().and_then(|query| query.quantity());
-    let quantity = quantity.ok_or_else(|| refusal("a strategy is for one `P` or `R`, with no filter"))?;
+    let quantity =
+        quantity.ok_or_else(|| refusal("a strategy is for one `P`, `S` or `R`, with no filter"))?;
     let sets = sets(space, &quantity.measure, interrupt)?;
-    let choices = super::measure::strategy(space, quantity, &sets, ACCURACY, interrupt)?;
-    let choices = choices.ok_or_else(|| refusal("with a bound on steps, the best strategy needs memory"))?;
-    let mut first = 0;
-    let decision = |(state, choice): (usize, Option<usize>)| {
-        let origins = &space.origins[first..];
-        first += space.mdp.choices(state).count();
-        let (choice, origin) = choice.map(|choice| (choice, origins[choice]))?;
+    let decisions = super::measure::strategy(space, quantity, &sets, ACCURACY, interrupt)?;
+
+    let mut first_choices = vec![0];
+    (0..space.states()).for_each(|it| first_choices.push(first_choices[it] + space.mdp.choices(it).count()));
+    let decision = |&mdp::Decision { state, choice, .. }: &mdp::Decision| {
+        let origin = space.origins[first_choices[state] + choice];
         let action = origin.action.map(|action| space.actions[action].clone());
-        Some(Decision { choice, action, place: origin.place })
+        (state, Decision { choice, action, place: origin.place })
     };
-    Ok(table(space, choices.into_iter().enumerate().map(decision)))
+    let mut table = table(space, decisions.iter().map(decision));
+    for ((cells, _), decision) in table.rows.iter_mut().zip(&decisions) {
+        match &decision.memory {
+            Memory::None => {}
+            Memory::Automaton(states) => cells.extend(states.map(|it| it.to_string())),
+            Memory::Earned(amounts) => cells.extend(amounts.iter().map(RBig::to_string)),
+        }
+    }
+    match decisions.first().map(|it| &it.memory) {
+        Some(Memory::Automaton(_)) => {
+            table.variables.extend(["memory before", "memory after"].map(String::from))
+        }
+        Some(Memory::Earned(amounts)) => {
+            table.variables.extend((1..=amounts.len()).map(|it| format!("count {it}")))
+        }
+        _ => {}
+    }
+    Ok(table)
 }
 
 /// The probability of each state at a `time`, or else in the long run. Each initial state is as likely as any.
@@ -95,15 +113,16 @@ pub fn distribution(
     let chain = Chain { mdp: &space.mdp, exit_rates, initial: space.initial };
     let values =
         time.map_or_else(|| chain.steady_state(interrupt), |time| chain.transient(time, interrupt))?;
-    Ok(table(space, values.into_iter().map(|it| Some(Bounds { lower: it.lo, upper: it.hi.min(1.0) }))))
+    Ok(table(space, values.into_iter().map(|it| Bounds { lower: it.lo, upper: it.hi.min(1.0) }).enumerate()))
 }
 
-fn table<T>(space: &Space, entries: impl Iterator<Item = Option<T>>) -> Table<T> {
+/// Each of the `entries` comes with its state.
+fn table<T>(space: &Space, entries: impl Iterator<Item = (usize, T)>) -> Table<T> {
     let variables = space.layout.variables.iter().take_while(|variable| !variable.is_hidden());
-    let row = |(state, entry): (usize, Option<T>)| {
+    let row = |(state, entry): (usize, T)| {
         let values = variables.clone().zip(space.layout.unpack(space.state(state)));
-        entry.map(|entry| (values.map(|(variable, value)| variable.show(value)).collect(), entry))
+        (values.map(|(variable, value)| variable.show(value)).collect(), entry)
     };
-    let rows = entries.enumerate().filter_map(row).collect();
+    let rows = entries.map(row).collect();
     Table { variables: variables.map(|variable| variable.name.clone()).collect(), rows }
 }

@@ -25,6 +25,10 @@ pub(super) fn is_nearly_one(sum: &RBig) -> bool {
 impl Listing {
     /// That of a space that has [all](crate::explicit::Needs::all) of its system.
     pub fn of_space(space: &mut Space, system: &System, interrupt: &Interrupt) -> Result<Self, Stop> {
+        if space.kind == ModelKind::Ma {
+            let refusal = Diagnostic::new("a Markov automaton cannot be exported state by state", None);
+            return Err(refusal.hint("export it as JANI, as in `--export m.jani`").into());
+        }
         let mut listing = Self::new(space.kind);
         listing.labels.insert(INITIAL.to_owned(), (0..space.initial as u32).collect());
         listing.labels.insert(DEADLOCK.to_owned(), space.deadlocks.clone());
@@ -35,7 +39,9 @@ impl Listing {
         let names = distinct_words(listing.variables.iter().map(|it| &*it.name));
         listing.variables.iter_mut().zip(names).for_each(|(variable, name)| variable.name = name);
         listing.actions = distinct_words(space.actions.iter().map(String::as_str));
-        listing.rewards = system.rewards.iter().map(|structure| structure.name.clone()).collect();
+        let declared = system.rewards.iter().take_while(|structure| !structure.is_implicit);
+        listing.rewards = declared.map(|structure| structure.name.clone()).collect();
+        let earnings = &space.earnings[..listing.rewards.len()];
 
         let numbers = Mutex::new(space.mdp.numbers().clone());
         let (mut calculator, mut origins) = (Calculator::new(&numbers), space.origins.iter());
@@ -54,13 +60,13 @@ impl Listing {
                     .collect();
                 Choice {
                     action: origins.next().and_then(|origin| origin.action),
-                    rewards: space.earnings.iter().map(earned).collect(),
+                    rewards: earnings.iter().map(earned).collect(),
                     transitions: calculator.merged(edges),
                 }
             });
             let (choices, mut values) = (choices.collect(), space.layout.unpack(space.state(number)));
             values.truncate(listing.variables.len());
-            let rewards = space.earnings.iter().map(|earnings| at(&earnings.states, number)).collect();
+            let rewards = earnings.iter().map(|earnings| at(&earnings.states, number)).collect();
             listing.states.push(State { values, rewards, choices });
         }
         listing.numbers = calculator.finish();
@@ -174,12 +180,16 @@ impl Listing {
             if !targets.is_empty() {
                 builder.add_choice(&targets);
             }
-            for (structure, Earnings { states, moves }) in space.earnings.iter_mut().enumerate() {
+            for (structure, Earnings { states, moves, .. }) in space.earnings.iter_mut().enumerate() {
                 states.push(earned(rewards, structure));
                 add_rewards(moves, choices, structure);
             }
             done += 1;
         }
+        self.averaged.iter().for_each(|&structure| space.earnings[structure].is_averaged = true);
+        // The one structure that a property can add is that of the time.
+        let time = || Earnings { states: vec![NumberId::ONE; done], ..Earnings::default() };
+        space.earnings.resize_with(system.rewards.len(), time);
         (space.mdp, space.actions) = (builder.finish(calculator.finish()), self.actions);
         (space.warnings, space.assumptions) = (self.warnings, self.assumptions);
         if let Some(first) = without_moves.first() {

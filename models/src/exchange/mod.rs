@@ -42,6 +42,8 @@ pub struct Listing {
     actions: Vec<String>,
     /// The name of each reward structure.
     rewards: Vec<Option<String>>,
+    /// The structures in which transitions of one choice earn different amounts.
+    averaged: IndexSet<usize>,
     default_reward: DefaultReward,
     /// What is probably not meant in the files that it was read from.
     warnings: Vec<Diagnostic>,
@@ -76,7 +78,7 @@ pub type File = (String, String);
 impl Listing {
     fn new(kind: ModelKind) -> Self {
         let (numbers, variables, states, labels, actions, rewards) = Default::default();
-        let (default_reward, warnings, assumptions) = Default::default();
+        let (averaged, default_reward, warnings, assumptions) = Default::default();
         Self {
             kind,
             numbers,
@@ -85,6 +87,7 @@ impl Listing {
             labels,
             actions,
             rewards,
+            averaged,
             default_reward,
             warnings,
             assumptions,
@@ -147,7 +150,7 @@ fn earn(rewards: &mut Vec<NumberId>, structure: usize, amount: NumberId) {
 }
 
 /// A name as an identifier. None of the formats has a way to escape other characters.
-fn word(name: &str) -> String {
+pub(crate) fn word(name: &str) -> String {
     let word: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     if word.starts_with(|first: char| !first.is_ascii_digit()) { word } else { format!("_{word}") }
 }

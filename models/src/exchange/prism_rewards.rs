@@ -82,6 +82,8 @@ impl Listing {
             }
             if !sum.is_zero() {
                 let mean = self.numbers.intern(&(sum / self.total(&choice)));
+                self.averaged
+                    .extend(of_choice.iter().any(|it| it.amount != mean).then_some(self.rewards.len() - 1));
                 earn(&mut self.states[state].choices[place].rewards, self.rewards.len() - 1, mean);
             }
         }

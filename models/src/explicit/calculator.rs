@@ -88,6 +88,7 @@ impl<'a> Calculator<'a> {
     pub(crate) fn times(&mut self, a: NumberId, b: NumberId) -> NumberId {
         match (a, b) {
             (NumberId::ONE, other) | (other, NumberId::ONE) => other,
+            (NumberId::ZERO, _) | (_, NumberId::ZERO) => NumberId::ZERO,
             _ => self.recall(Operation::Times, a, b),
         }
     }

@@ -227,6 +227,7 @@ impl<'a> Evaluator<'a> {
             Op::Not => return a ^ 1,
             Op::Negate => return self.checked(a.checked_neg()),
             Op::Implies if a == 0 => return 1,
+            Op::Provided(_) if a == 0 => return self.checked(None),
             Op::Choose if a == 0 => &operands[2..],
             Op::Choose => &operands[1..2],
             _ => &operands[1..],
@@ -234,7 +235,7 @@ impl<'a> Evaluator<'a> {
         for operand in rest {
             let b = self.run(operand, state);
             a = match op {
-                Op::Implies | Op::Choose => b,
+                Op::Implies | Op::Choose | Op::Provided(_) => b,
                 Op::Add => self.checked(a.checked_add(b)),
                 Op::Subtract => self.checked(a.checked_sub(b)),
                 Op::Multiply => self.checked(a.checked_mul(b)),

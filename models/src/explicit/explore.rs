@@ -166,6 +166,7 @@ impl Recorder {
         self.exit_rates.extend(&chunk.exit_rates);
         self.origins.extend(&chunk.origins);
         self.deadlocks.extend(chunk.deadlocks.iter().map(|place| self.states as u32 + place));
+        earnings.iter_mut().zip(&chunk.costs).for_each(|(all, costs)| all.edges.extend(costs));
         let mut earners = smallvec::SmallVec::<[_; 4]>::new();
         for (all, [states, moves]) in earnings.iter_mut().zip(&chunk.rewards) {
             all.states.extend(states);

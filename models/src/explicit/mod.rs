@@ -50,13 +50,13 @@ pub struct Space {
     pub(crate) initial: usize,
     /// A successor may be listed more than once in a distribution.
     pub(crate) mdp: Mdp,
-    /// For each state of a CTMC.
+    /// For each state of a CTMC or a Markov automaton. It is 0 in a state that takes no time.
     pub(crate) exit_rates: Vec<NumberId>,
     /// The states that were given a self-loop, in ascending order.
     pub(crate) deadlocks: Vec<u32>,
     /// For each reward structure. One that was not needed is empty.
     pub(crate) earnings: Vec<Earnings>,
-    /// For each distribution of each state of an MDP, in order, if they were needed.
+    /// For each distribution of each state, in order, in a model with an adversary and, if they were needed.
     pub(crate) origins: Vec<Origin>,
     /// The names of the actions.
     pub(crate) actions: Vec<String>,
@@ -73,6 +73,10 @@ pub(crate) struct Earnings {
     pub(crate) states: Vec<NumberId>,
     /// For the actions. In a chain, this is the mean over the moves of a state.
     pub(crate) moves: Rewards,
+    /// What the actions earn on each edge of each choice, if a bound on the reward needs that.
+    pub(crate) edges: Vec<NumberId>,
+    /// Whether edges of one choice earn different amounts, of which only the mean was kept.
+    pub(crate) is_averaged: bool,
 }
 
 /// The action and the command behind one choice of a state.

@@ -29,6 +29,10 @@ pub(super) struct Commands {
     slots: Vec<Slot>,
     synchronisations: Vec<Synchronisation>,
     commands: Vec<Command>,
+    /// In a Markov automaton, the slots from this one on have rates, and count only if no earlier one makes a move.
+    first_markovian: usize,
+    /// How many rewards each outcome has: one for each structure, or none if no branch earns anything.
+    pub(super) stride: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +52,7 @@ struct Command {
     branches: Vec<Branch>,
     /// Whether its weights need to add up to 1, and are not known to.
     needs_sum_check: bool,
+    has_rates: bool,
     place: Place,
 }
 
@@ -56,6 +61,7 @@ struct Branch {
     /// The assignments of constants: a word, the bits of it that stay, and the bits that are set.
     constants: Vec<(usize, u64, u64)>,
     assignments: Vec<Assignment>,
+    rewards: Vec<(usize, Amount)>,
 }
 
 struct Assignment {
@@ -71,6 +77,8 @@ struct Assignment {
 pub(super) struct Outcomes {
     pub(super) weights: Vec<NumberId>,
     pub(super) words: Vec<u64>,
+    /// What their branches earn, in rows of [`Commands::stride`].
+    pub(super) rewards: Vec<NumberId>,
 }
 
 pub(super) struct Move {
@@ -106,9 +114,22 @@ pub(crate) fn is_rounded_one(sum: &RBig) -> bool {
 }
 
 impl Commands {
-    pub(super) fn new(system: &System, compiler: &mut Compiler, calculator: &mut Calculator) -> Self {
+    /// Branches earn only in the structures whose indices are among the `rewards`.
+    pub(super) fn new(
+        system: &System,
+        rewards: &BTreeSet<usize>,
+        compiler: &mut Compiler,
+        calculator: &mut Calculator,
+    ) -> Self {
+        let is_markovian = |it: &system::Synchronisation| {
+            system.kind == ModelKind::Ma && system.commands[it.parts[0][0]].has_rates
+        };
+        let mut ordered: Vec<_> = system.synchronisations.iter().collect();
+        ordered.sort_by_key(|it| is_markovian(it));
+        let first_markovian =
+            ordered.iter().filter(|it| !is_markovian(it)).flat_map(|it| &it.parts).map(Vec::len).sum();
         let (mut slots, mut synchronisations) = (Vec::new(), Vec::new());
-        for (synchronisation, own) in system.synchronisations.iter().enumerate() {
+        for (synchronisation, own) in ordered.into_iter().enumerate() {
             let add = |part: &Vec<usize>| {
                 slots.extend(part.iter().map(|&command| Slot { command, synchronisation }));
                 slots.len() - part.len()..slots.len()
@@ -118,8 +139,15 @@ impl Commands {
         }
         let guards: Vec<_> = slots.iter().map(|slot| &system.commands[slot.command].guard).collect();
         let guards = Guards::new(&guards, compiler);
-        let commands = system.commands.iter().map(|it| Command::new(it, system.kind, compiler, calculator));
-        Self { guards, slots, synchronisations, commands: commands.collect() }
+        let commands: Vec<_> =
+            system.commands.iter().map(|it| Command::new(it, rewards, compiler, calculator)).collect();
+        let earns = commands.iter().flat_map(|it| &it.branches).any(|it| !it.rewards.is_empty());
+        let stride = if earns { system.rewards.len() } else { 0 };
+        Self { guards, slots, synchronisations, commands, first_markovian, stride }
+    }
+
+    pub(super) fn has_rates(&self, command: usize) -> bool {
+        self.commands[command].has_rates
     }
 
     pub(super) fn place(&self, command: usize) -> Place {
@@ -130,20 +158,26 @@ impl Commands {
 impl Command {
     fn new(
         own: &system::Command,
-        kind: ModelKind,
+        needed: &BTreeSet<usize>,
         compiler: &mut Compiler,
         calculator: &mut Calculator,
     ) -> Self {
-        let noun = if kind == ModelKind::Ctmc { "rate" } else { "probability" };
+        let noun = if own.has_rates { "rate" } else { "probability" };
         let mut compile = |branch: &system::Branch| {
-            Branch::new(compiler.amount(&branch.weight, noun, calculator), &branch.assignments, compiler)
+            let rewards = branch.rewards.iter().filter(|it| needed.contains(&it.0));
+            let rewards = rewards
+                .map(|(index, value)| (*index, compiler.amount(value, "reward", calculator)))
+                .collect();
+            let weight = compiler.amount(&branch.weight, noun, calculator);
+            Branch { rewards, ..Branch::new(weight, &branch.assignments, compiler) }
         };
         let branches: Vec<_> = own.branches.iter().map(&mut compile).collect();
         let constant = |it: &Branch| if let Amount::Constant(id) = it.weight { Some(id) } else { None };
         let sum = branches.iter().map(constant).collect::<Option<Vec<_>>>().map(|all| calculator.sum(&all));
         Self {
             branches,
-            needs_sum_check: kind != ModelKind::Ctmc && sum != Some(NumberId::ONE),
+            needs_sum_check: !own.has_rates && sum != Some(NumberId::ONE),
+            has_rates: own.has_rates,
             place: own.place,
         }
     }
@@ -170,7 +204,7 @@ impl Branch {
             }
         }
         let constants = (0..*width).filter(|&word| kept[word] != u64::MAX).map(|it| (it, kept[it], set[it]));
-        Self { weight, constants: constants.collect(), assignments }
+        Self { weight, constants: constants.collect(), assignments, rewards: Vec::new() }
     }
 }
 
@@ -183,6 +217,15 @@ impl Outcomes {
     pub(super) fn clear(&mut self) {
         self.weights.clear();
         self.words.clear();
+        self.rewards.clear();
+    }
+
+    /// Gives the latest outcomes their rows of rewards, which are 0.
+    #[inline]
+    pub(super) fn pad_rewards(&mut self, stride: usize) {
+        if stride > 0 {
+            self.rewards.resize(self.len() * stride, NumberId::ZERO);
+        }
     }
 
     /// Adds an outcome, and gives its words.
@@ -221,11 +264,16 @@ impl<'a> Mover<'a> {
         moves: &mut Vec<Move>,
         outcomes: &mut Outcomes,
     ) -> Result<(), Fault> {
-        let Commands { guards, slots, synchronisations, .. } = self.commands;
+        let Commands { guards, slots, synchronisations, first_markovian, .. } = self.commands;
         moves.clear();
         guards.find_candidates(state, &mut self.candidates);
         let mut from = 0;
         while let Some(slot) = self.candidates.next(from) {
+            if slot >= *first_markovian
+                && moves.first().is_some_and(|it| !self.commands.has_rates(it.command))
+            {
+                break;
+            }
             let synchronisation = &synchronisations[slots[slot].synchronisation];
             if synchronisation.parts.len() > 1 {
                 from = synchronisation.end;
@@ -295,6 +343,7 @@ impl<'a> Mover<'a> {
                 return Err(self.evaluator.layout.in_state(Diagnostic::new(message, place), state));
             } else if count > 0 {
                 outcomes.push(NumberId::ONE, state);
+                outcomes.pad_rewards(self.commands.stride);
                 taken().for_each(|range| {
                     multiply(outcomes, first, (&factors, range), state, &mut self.calculator)
                 });
@@ -342,6 +391,11 @@ impl<'a> Mover<'a> {
                 }
                 assignment.field.set(next, value);
             }
+            outcomes.pad_rewards(self.commands.stride);
+            for (structure, amount) in &branch.rewards {
+                let place = (outcomes.len() - 1) * self.commands.stride + structure;
+                outcomes.rewards[place] = self.evaluator.amount(amount, state, &mut self.calculator)?;
+            }
         }
         if command.needs_sum_check {
             self.normalise(index, state, &mut outcomes.weights[first..])?;
@@ -382,6 +436,9 @@ fn multiply(
         outcomes.weights.extend_from_within(first..first + count);
         outcomes.words.extend_from_within(first * width..(first + count) * width);
     }
+    if !factors.rewards.is_empty() {
+        add_rewards(outcomes, first, (factors, range.clone()), calculator);
+    }
     let mut own = first;
     for factor in range {
         let changed = &factors.words[factor * width..][..width];
@@ -391,5 +448,19 @@ fn multiply(
             words.zip(changed.iter().zip(state)).for_each(|(word, (new, old))| *word ^= new ^ old);
             own += 1;
         }
+    }
+}
+
+/// The part of [`multiply`] for rewards: each row from `first` on is added to that of each factor.
+fn add_rewards(
+    outcomes: &mut Outcomes,
+    first: usize,
+    (factors, range): (&Outcomes, Range<usize>),
+    calculator: &mut Calculator,
+) {
+    let stride = factors.rewards.len() / factors.len();
+    let earlier = outcomes.rewards.split_off(first * stride);
+    for row in factors.rewards[range.start * stride..range.end * stride].chunks(stride) {
+        outcomes.rewards.extend(earlier.iter().zip(row.iter().cycle()).map(|(&a, &b)| calculator.plus(a, b)));
     }
 }

@@ -13,6 +13,8 @@ pub struct Needs {
     pub(crate) decided: Option<Expr>,
     /// Indices of reward structures.
     pub(crate) rewards: BTreeSet<usize>,
+    /// Those of them that are needed edge by edge.
+    pub(crate) bounded: BTreeSet<usize>,
     /// Whether to note where each choice comes from.
     pub(crate) origins: bool,
     pub(crate) most_bytes: usize,
@@ -24,6 +26,7 @@ impl Needs {
         Self {
             decided: None,
             rewards: (0..system.rewards.len()).collect(),
+            bounded: (0..system.rewards.len()).collect(),
             origins: true,
             most_bytes: usize::MAX,
         }
@@ -31,16 +34,17 @@ impl Needs {
 
     /// What gives these `properties` their values in the initial states.
     pub fn of(properties: &[Expr]) -> Self {
-        let mut rewards = BTreeSet::new();
-        let mut note = |part: &Expr| {
-            if let Some(Measure::Reward(index, _)) =
-                part.as_query().and_then(Query::quantity).map(|it| &it.measure)
-            {
-                rewards.insert(*index);
+        let (mut rewards, mut bounded) = (BTreeSet::new(), BTreeSet::new());
+        let mut note = |part: &Expr| match part.as_query().and_then(Query::quantity).map(|it| &it.measure) {
+            Some(Measure::Reward(index, _)) => _ = rewards.insert(*index),
+            Some(Measure::RewardBounded(_, bounds)) => {
+                bounded.extend(bounds.iter().filter_map(|it| it.reward))
             }
+            _ => {}
         };
         properties.iter().for_each(|property| property.walk(&mut note));
-        Self { decided: decided_by_all(properties), rewards, origins: false, most_bytes: usize::MAX }
+        rewards.extend(&bounded);
+        Self { decided: decided_by_all(properties), rewards, bounded, origins: false, most_bytes: usize::MAX }
     }
 
     /// The same needs, with a limit on memory. A model that takes more has [outgrown](crate::Stop::Outgrown) the
@@ -69,7 +73,9 @@ fn decided(property: &Expr) -> Option<Expr> {
             decided(value)?
         }
         _ => match &query.quantity()?.measure {
-            Measure::Until(Until { stay, goal, from: None, .. }) => {
+            Measure::RewardBounded(_, bounds) if bounds.iter().any(|it| it.from.is_some()) => return None,
+            Measure::Until(Until { stay, goal, from: None, .. })
+            | Measure::RewardBounded(Until { stay, goal, .. }, _) => {
                 Expr::apply(Op::Or, vec![goal.clone(), stay.not().ok()?], property.place).ok()?
             }
             Measure::Reward(_, Earning::Reach(goal)) => goal.clone(),

@@ -28,6 +28,10 @@ struct Structure {
     states: Items,
     /// By action, with the moves that have none first. It is empty if no move earns.
     moves: Vec<Items>,
+    /// Whether a move or a branch earns.
+    has_moves: bool,
+    /// Whether to note what each edge earns.
+    is_bounded: bool,
 }
 
 #[derive(Default)]
@@ -53,6 +57,8 @@ pub(super) struct Chunk {
     pub(super) origins: Vec<Origin>,
     /// By reward structure: what each state earns, and what each distribution does. Each list may be empty.
     pub(super) rewards: Vec<[Vec<NumberId>; 2]>,
+    /// By reward structure: what each outcome earns, if that is noted.
+    pub(super) costs: Vec<Vec<NumberId>>,
 }
 
 /// The state that one thread needs to fill chunks.
@@ -70,7 +76,7 @@ impl Rules {
         compiler: &mut Compiler,
         calculator: &mut Calculator,
     ) -> Self {
-        let commands = Commands::new(system, compiler, calculator);
+        let commands = Commands::new(system, &needs.rewards, compiler, calculator);
         let decided = needs.decided.as_ref().map(|formula| compiler.integer(formula));
         let mut compile = |items: Vec<&RewardItem>| Items::new(&items, compiler, calculator);
         let structure = |(index, own): (usize, &RewardStructure)| {
@@ -79,7 +85,10 @@ impl Rules {
             }
             let mut moves = vec![Vec::new(); if own.moves.is_empty() { 0 } else { system.actions.len() + 1 }];
             own.moves.iter().for_each(|(action, item)| moves[place_of(*action)].push(item));
+            let mut branches = system.commands.iter().flat_map(|it| &it.branches).flat_map(|it| &it.rewards);
             Structure {
+                has_moves: !moves.is_empty() || branches.any(|it| it.0 == index),
+                is_bounded: needs.bounded.contains(&index),
                 states: compile(own.states.iter().collect()),
                 moves: moves.into_iter().map(&mut compile).collect(),
             }
@@ -90,7 +99,7 @@ impl Rules {
             commands,
             decided,
             rewards,
-            notes_origins: needs.origins && system.kind == ModelKind::Mdp,
+            notes_origins: needs.origins && system.kind.has_adversary(),
         }
     }
 }
@@ -107,11 +116,12 @@ impl<'a> Expander<'a> {
 
     /// Makes `chunk` that of the states with these `words`.
     pub(super) fn fill(&mut self, words: &[u64], chunk: &mut Chunk) -> Result<(), Fault> {
-        let Chunk { choices, ends, outcomes, hashes, exit_rates, deadlocks, origins, rewards } = chunk;
+        let Chunk { choices, ends, outcomes, hashes, exit_rates, deadlocks, origins, rewards, costs } = chunk;
         origins.clear();
         [choices, ends, hashes, deadlocks].into_iter().for_each(Vec::clear);
         rewards.resize_with(self.rules.rewards.len(), Default::default);
-        rewards.iter_mut().flatten().chain([exit_rates]).for_each(Vec::clear);
+        costs.resize_with(self.rules.rewards.len(), Default::default);
+        rewards.iter_mut().flatten().chain(costs).chain([exit_rates]).for_each(Vec::clear);
         outcomes.clear();
         let width = self.mover.evaluator.layout.width;
         words.chunks_exact(width).try_for_each(|state| self.add(state, chunk))?;
@@ -131,7 +141,7 @@ impl<'a> Expander<'a> {
             && mover.evaluator.holds(decided, state)?
         {
             chunk.choices.push(0);
-            chunk.exit_rates.extend((rules.kind == ModelKind::Ctmc).then_some(NumberId::ONE));
+            chunk.exit_rates.extend(rules.kind.has_rates().then_some(NumberId::ONE));
             return Ok(());
         }
 
@@ -140,45 +150,76 @@ impl<'a> Expander<'a> {
         if moves.is_empty() {
             chunk.deadlocks.push(chunk.choices.len() as u32);
             chunk.outcomes.push(NumberId::ONE, state);
+            chunk.outcomes.pad_rewards(rules.commands.stride);
         }
+        let is_race =
+            rules.kind.has_rates() && moves.first().is_none_or(|it| rules.commands.has_rates(it.command));
+        let has_choice = rules.kind.has_adversary() && !is_race && moves.len() > 1;
         if rules.notes_origins {
             let origin =
                 |it: &Move| Origin { action: it.action, place: Some(rules.commands.place(it.command)) };
-            chunk.origins.extend(moves.iter().map(origin).chain(moves.is_empty().then(Origin::default)));
+            let origins = moves.iter().map(origin).chain([Origin::default()]);
+            chunk.origins.extend(origins.take(if has_choice { moves.len() } else { 1 }));
         }
-        let has_choice = rules.kind == ModelKind::Mdp && moves.len() > 1;
+        let mut exit_rate = NumberId::ZERO;
         if has_choice {
             chunk.choices.push(moves.len() as u32);
             chunk.ends.extend(moves.iter().map(|it| it.outcomes.end as u32));
         } else {
             let weights = &mut chunk.outcomes.weights[first..];
-            let sum = match rules.kind {
-                ModelKind::Ctmc => mover.calculator.sum(weights),
-                _ => mover.calculator.count(moves.len().max(1)),
+            let sum = if is_race {
+                mover.calculator.sum(weights)
+            } else {
+                mover.calculator.count(moves.len().max(1))
             };
             if sum != NumberId::ONE {
                 weights.iter_mut().for_each(|weight| *weight = mover.calculator.over(*weight, sum));
             }
-            chunk.exit_rates.extend((rules.kind == ModelKind::Ctmc).then_some(sum));
+            exit_rate = if is_race { sum } else { exit_rate };
             chunk.choices.push(1);
             chunk.ends.push(chunk.outcomes.len() as u32);
         }
-
-        let structures = rules.rewards.iter().zip(&mut chunk.rewards).filter(|it| !it.0.moves.is_empty());
-        for (structure, [_, earned]) in structures {
-            let mut mean = NumberId::ZERO;
-            for Move { action, outcomes: range, .. } in moves.iter() {
-                let reward = structure.moves[place_of(*action)].total(state, mover, candidates)?;
-                if has_choice {
-                    earned.push(reward);
-                } else if reward != NumberId::ZERO {
-                    let probability = mover.calculator.sum(&chunk.outcomes.weights[range.clone()]);
-                    let share = mover.calculator.times(probability, reward);
-                    mean = mover.calculator.plus(mean, share);
-                }
-            }
-            earned.extend((!has_choice).then_some(mean));
+        chunk.exit_rates.extend(rules.kind.has_rates().then_some(exit_rate));
+        let rules = self.rules;
+        for index in (0..rules.rewards.len()).filter(|&index| rules.rewards[index].has_moves) {
+            self.add_move_rewards(index, state, has_choice, chunk)?;
         }
+        Ok(())
+    }
+
+    /// Adds what each distribution of the `state` in hand earns on average, in the structure with this `index`.
+    #[inline]
+    fn add_move_rewards(
+        &mut self,
+        index: usize,
+        state: &[u64],
+        has_choice: bool,
+        chunk: &mut Chunk,
+    ) -> Result<(), Fault> {
+        let Self { rules, mover, moves, candidates } = self;
+        let (structure, stride) = (&rules.rewards[index], rules.commands.stride);
+        let (outcomes, earned, costs) =
+            (&chunk.outcomes, &mut chunk.rewards[index][1], &mut chunk.costs[index]);
+        let mut mean = NumberId::ZERO;
+        for Move { action, outcomes: range, .. } in moves.iter() {
+            let items = structure.moves.get(place_of(*action));
+            let of_action = items.map_or(Ok(NumberId::ZERO), |it| it.total(state, mover, candidates))?;
+            let (calculator, mut own) = (&mut mover.calculator, of_action);
+            if !has_choice && of_action != NumberId::ZERO {
+                let probability = calculator.sum(&outcomes.weights[range.clone()]);
+                own = calculator.times(probability, of_action);
+            }
+            for outcome in range.clone().filter(|_| stride > 0 || structure.is_bounded) {
+                let of_branches =
+                    if stride > 0 { outcomes.rewards[outcome * stride + index] } else { NumberId::ZERO };
+                let share = calculator.times(outcomes.weights[outcome], of_branches);
+                own = calculator.plus(own, share);
+                costs.extend(structure.is_bounded.then(|| calculator.plus(of_action, of_branches)));
+            }
+            if has_choice { earned.push(own) } else { mean = calculator.plus(mean, own) }
+        }
+        earned.extend((!has_choice).then_some(mean));
+        costs.extend((structure.is_bounded && moves.is_empty()).then_some(NumberId::ZERO));
         Ok(())
     }
 }

@@ -110,8 +110,9 @@ fn measure<'a>(system: &System, property: &'a Expr) -> Result<&'a Measure, Diagn
         _ if !matches!(system.kind, ModelKind::Dtmc | ModelKind::Ctmc) => {
             "random runs cannot find the best adversary, so a simulation needs a DTMC or a CTMC"
         }
-        Some(Measure::SteadyState(_) | Measure::Reward(_, Earning::LongRun)) => {
-            "runs that end cannot show a long-run average"
+        Some(measure) if measure.is_long_run() => "runs that end cannot show a long-run average",
+        Some(measure) if measure.needs_automaton() || matches!(measure, Measure::RewardBounded(..)) => {
+            "a simulation takes one temporal operator, with no condition and no bound on a reward"
         }
         Some(measure) if measure.formulas().iter().all(|formula| formula.is_propositional) => {
             return Ok(measure);

@@ -59,6 +59,8 @@ pub(crate) fn apply(op: Op, ty: Type, operands: &[Value]) -> Result<Value, &'sta
     let rounded = |integer| i32::try_from(integer).map(Value::Int).map_err(|_| OVERFLOW);
     match (op, operands) {
         (Op::Not, [a]) => Ok((!a.is_true()).into()),
+        (Op::Provided(_), [holds, value]) if holds.is_true() => Ok(value.clone()),
+        (Op::Provided(proviso), _) => Err(proviso.complaint()),
         (Op::Iff, [a, b]) => Ok((a == b).into()),
         (_, [a, b]) if op.is_comparison() => Ok(op.accepts(a.compare(b)).into()),
         (Op::Floor, [a]) => rounded(a.real().floor()),

@@ -8,7 +8,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub(crate) use evaluate::{Value, apply};
-pub(crate) use op::{Op, Type};
+pub(crate) use op::{Op, Proviso, Type};
 pub(crate) use range::{End, Range};
 
 use crate::query::Query;
@@ -71,6 +71,10 @@ impl Expr {
         Self::constant(value.into(), Type::Bool, place)
     }
 
+    pub(crate) fn int(value: i32, place: Place) -> Self {
+        Self::constant(Value::Int(value), Type::Int, place)
+    }
+
     pub(crate) fn variable(index: usize, ty: Type, place: Place) -> Self {
         Self::new(Node::Variable(index), ty, place)
     }
@@ -99,6 +103,7 @@ impl Expr {
                     return Ok(chosen.clone());
                 }
             }
+            (Op::Provided(_), Some(true)) => return Ok(operands[1].clone()),
             _ => {}
         }
         let is_constant = operands.iter().all(|it| it.as_constant().is_some());
@@ -117,6 +122,22 @@ impl Expr {
         Self::new(Node::Apply(op, operands), self.ty, self.place)
     }
 
+    /// The same, with each variable replaced for which there is a `replacement`. Constants are folded again.
+    pub(crate) fn substituted(
+        &self,
+        replacement: &dyn Fn(usize) -> Option<Self>,
+    ) -> Result<Self, Diagnostic> {
+        match &self.node {
+            Node::Variable(index) => Ok(replacement(*index).unwrap_or_else(|| self.clone())),
+            Node::Apply(op, old) => {
+                let new = old.iter().map(|it| it.substituted(replacement)).collect::<Result<Vec<_>, _>>()?;
+                let is_same = new.iter().zip(old).all(|(new, old)| new.is(old));
+                if is_same { Ok(self.clone()) } else { Self::apply(*op, new, self.place) }
+            }
+            _ => Ok(self.clone()),
+        }
+    }
+
     fn within_limits(self) -> Result<Self, Diagnostic> {
         if self.depth > MOST_DEPTH {
             Err(Diagnostic::new(too_deep(), self.place))
@@ -131,6 +152,21 @@ impl Expr {
     /// Whether it is a clone of `other`.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Whether it is written like `other`, wherever that is. Two queries are the same only if they are clones.
+    pub(crate) fn is_same_formula(&self, other: &Self) -> bool {
+        self.is(other)
+            || match (&self.node, &other.node) {
+                (Node::Constant(a), Node::Constant(b)) => a == b && self.ty == other.ty,
+                (Node::Variable(a), Node::Variable(b)) => a == b,
+                (Node::Apply(a, left), Node::Apply(b, right)) => {
+                    a == b
+                        && left.len() == right.len()
+                        && left.iter().zip(right).all(|(a, b)| a.is_same_formula(b))
+                }
+                _ => false,
+            }
     }
 
     pub(crate) fn as_constant(&self) -> Option<&Value> {

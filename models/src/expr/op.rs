@@ -48,6 +48,28 @@ pub(crate) enum Op {
     Modulo,
     /// Of the first operand, to the base of the second.
     Log,
+    /// The second operand, which has no value unless the first holds.
+    Provided(Proviso),
+}
+
+/// What must hold for an expression of a JANI model to have a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proviso {
+    IndexInRange,
+    AssignmentsAgree,
+    ProbabilitiesSumToOne,
+}
+
+impl Proviso {
+    pub(super) fn complaint(self) -> &'static str {
+        match self {
+            Self::ProbabilitiesSumToOne => "the probabilities of this edge do not sum to 1",
+            Self::IndexInRange => "this index is outside the array",
+            Self::AssignmentsAgree => {
+                "another assignment gives this variable a different value at the same moment"
+            }
+        }
+    }
 }
 
 impl Op {
@@ -84,6 +106,7 @@ impl Op {
         match self {
             _ if self.is_logical() => all(operands, Type::Bool),
             Self::Choose => all(&operands[..1], Type::Bool).and(alike(&operands[1..])),
+            Self::Provided(_) => Ok(operands[1].ty),
             Self::Equal | Self::Unequal => alike(operands).and(Ok(Type::Bool)),
             _ if self.is_comparison() => all(operands, Type::Real).and(Ok(Type::Bool)),
             Self::Divide | Self::Log => all(operands, Type::Real).and(Ok(Type::Real)),

@@ -82,6 +82,7 @@ impl Range {
                 Some(holds) => if holds { a } else { b }.clone(),
                 None => a.clone().hull(b.clone()),
             },
+            (Op::Provided(_), [_, value]) => value.clone(),
             (Op::Negate, [a]) => Self { lo: a.hi.negated(), hi: a.lo.negated() },
             (Op::Floor | Op::Ceil | Op::Round, [a]) => {
                 let round = |end: &End| match end {

@@ -1,10 +1,10 @@
 //! Models and properties as they are written.
 
-use property::Operator;
+use property::{Operator, Path, Quantifier};
 
 use crate::expr::{Op, Type, Value};
 use crate::query::Fold;
-use crate::{Diagnostic, ModelKind, Place};
+use crate::{Diagnostic, Expr, ModelKind, Place};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
@@ -27,7 +27,10 @@ pub(crate) enum Node {
     Label(String),
     Apply(Op, Vec<Term>),
     Operator(Box<Operator<Term, Term>>),
+    Quantified(Quantifier, Box<Path<Term, Term>>),
     Filter(Fold, Box<Term>, Option<Box<Term>>),
+    /// What another front end has lowered already. An error counts only if the term is used.
+    Lowered(Box<Result<Expr, Diagnostic>>),
 }
 
 /// What models and properties files both declare.
@@ -107,6 +110,8 @@ pub(crate) enum Body {
 #[derive(Debug)]
 pub(crate) struct Command {
     pub(crate) action: Option<Name>,
+    /// Whether it starts with `<>`, which gives it rates in a Markov automaton.
+    pub(crate) is_markovian: bool,
     pub(crate) guard: Term,
     pub(crate) branches: Vec<Branch>,
     pub(crate) place: Place,

@@ -110,8 +110,8 @@ impl<'a> Composer<'a, '_> {
 
 impl Behaviour {
     /// That of a module with these commands for each action.
-    pub(super) fn of_module(commands: IndexMap<Option<usize>, Vec<usize>>) -> Self {
-        let alphabet = commands.keys().flatten().copied().collect();
+    pub(super) fn of_module(commands: Vec<(Option<usize>, Vec<usize>)>) -> Self {
+        let alphabet = commands.iter().filter_map(|it| it.0).collect();
         let moves = commands.into_iter().map(|(action, part)| Synchronisation { action, parts: vec![part] });
         Self { alphabet, moves: moves.collect() }
     }

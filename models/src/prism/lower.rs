@@ -76,6 +76,7 @@ pub(super) fn system<'a>(model: &'a Model, scope: &mut Scope<'a>) -> Result<Syst
         variables,
         clocks,
         invariant,
+        may_break_invariant: false,
         initial,
         commands,
         actions,
@@ -218,28 +219,43 @@ impl<'a> Lowering<'a, '_> {
         actions: &mut IndexSet<&'a str>,
     ) -> Result<Behaviour, Diagnostic> {
         let Self { scope, variables, owners, commands, .. } = self;
-        let mut by_action = IndexMap::<_, Vec<_>>::new();
+        let (mut by_action, mut markovian) = (IndexMap::<_, Vec<_>>::new(), Vec::new());
         scope.under(&module.renaming, |scope| {
-            module.commands.iter().try_for_each(|ast::Command { action, guard, branches, place }| {
-                let action = action.as_ref().map(|it| actions.insert_full(scope.renamed(&it.text)).0);
-                by_action.entry(action).or_default().push(commands.len());
-                let guard = scope.typed(guard, Type::Bool)?;
-                let mut lowered = Vec::new();
-                for branch in branches {
-                    let weight = match &branch.weight {
-                        Some(term) => scope.typed(term, Type::Real)?,
-                        None => Expr::constant(Value::Int(1), Type::Int, *place),
-                    };
-                    lowered.push(Branch {
-                        weight,
-                        assignments: assignments(scope, branch, (name, owners), variables)?,
-                    });
-                }
-                commands.push(Command { guard, branches: lowered, place: *place });
-                Ok::<_, Diagnostic>(())
-            })
+            module.commands.iter().try_for_each(
+                |ast::Command { action, is_markovian, guard, branches, place }| {
+                    let action = action.as_ref().map(|it| actions.insert_full(scope.renamed(&it.text)).0);
+                    let kind = scope.model.kind;
+                    if *is_markovian && !kind.has_rates() {
+                        return Err(Diagnostic::new(
+                            "a command with `<>` belongs in a model of the type `ma`",
+                            *place,
+                        ));
+                    }
+                    let is_apart = *is_markovian && kind == ModelKind::Ma;
+                    if is_apart { &mut markovian } else { by_action.entry(action).or_default() }
+                        .push(commands.len());
+                    let guard = scope.typed(guard, Type::Bool)?;
+                    let mut lowered = Vec::new();
+                    for branch in branches {
+                        let weight = match &branch.weight {
+                            Some(term) => scope.typed(term, Type::Real)?,
+                            None => Expr::constant(Value::Int(1), Type::Int, *place),
+                        };
+                        lowered.push(Branch {
+                            weight,
+                            assignments: assignments(scope, branch, (name, owners), variables)?,
+                            rewards: Vec::new(),
+                        });
+                    }
+                    let has_rates = is_apart || kind == ModelKind::Ctmc;
+                    commands.push(Command { guard, branches: lowered, has_rates, place: *place });
+                    Ok::<_, Diagnostic>(())
+                },
+            )
         })?;
-        Ok(Behaviour::of_module(by_action))
+        Ok(Behaviour::of_module(
+            by_action.into_iter().chain((!markovian.is_empty()).then_some((None, markovian))).collect(),
+        ))
     }
 }
 
@@ -299,7 +315,12 @@ fn reward_structures<'a>(
                 None => states.push(item),
             }
         }
-        all.push(RewardStructure { name: name.as_ref().map(|it| it.text.clone()), states, moves });
+        all.push(RewardStructure {
+            name: name.as_ref().map(|it| it.text.clone()),
+            is_implicit: false,
+            states,
+            moves,
+        });
     }
     Ok(all)
 }

@@ -11,7 +11,7 @@ use crate::diagnostic::in_source;
 use crate::expr::{MOST_DEPTH, Type, too_deep};
 use crate::{Diagnostic, ModelKind};
 
-const KINDS: [(&str, ModelKind); 7] = [
+const KINDS: [(&str, ModelKind); 8] = [
     ("dtmc", ModelKind::Dtmc),
     ("probabilistic", ModelKind::Dtmc),
     ("ctmc", ModelKind::Ctmc),
@@ -19,9 +19,24 @@ const KINDS: [(&str, ModelKind); 7] = [
     ("mdp", ModelKind::Mdp),
     ("nondeterministic", ModelKind::Mdp),
     ("pta", ModelKind::Pta),
+    ("ma", ModelKind::Ma),
 ];
 
-const OTHER_KINDS: [&str; 7] = ["pomdp", "popta", "smg", "csg", "ma", "ctmdp", "lts"];
+/// The keywords of models that are not supported, each with the name of such models.
+const OTHER_KINDS: [(&str, &str); 11] = [
+    ("pomdp", "partially observable models (POMDPs)"),
+    ("popta", "partially observable models (POPTAs)"),
+    ("observables", "partially observable models (POMDPs)"),
+    ("observable", "partially observable models (POMDPs)"),
+    ("idtmc", INTERVALS),
+    ("imdp", INTERVALS),
+    ("smg", "stochastic games"),
+    ("csg", "concurrent stochastic games"),
+    ("player", "stochastic games"),
+    ("ctmdp", "continuous-time MDPs"),
+    ("lts", "labelled transition systems"),
+];
+const INTERVALS: &str = "interval models";
 
 impl Model {
     /// Reads `text`, whose [places](crate::Place) are to have the number `source`.
@@ -51,12 +66,9 @@ impl Parser {
             };
             if let Some(&(_, found)) = KINDS.iter().find(|it| tokens.eat(it.0)) {
                 once(kind.replace(found).is_some(), "a type")?;
-            } else if OTHER_KINDS.contains(&token.text) {
-                return Err(Error::new(
-                    format!("models of the type `{}` are not supported", token.text),
-                    tokens.here(),
-                )
-                .hint("the types are `dtmc`, `ctmc`, `mdp` and `pta`"));
+            } else if let Some((_, name)) = OTHER_KINDS.iter().find(|it| it.0 == token.text) {
+                return Err(Error::new(format!("{name} are not supported"), tokens.here())
+                    .hint("the types are `dtmc`, `ctmc`, `mdp`, `ma` and `pta`"));
             } else if tokens.eat("global") {
                 globals.push(self.variable(tokens)?);
             } else if tokens.eat("module") {
@@ -154,7 +166,7 @@ impl Parser {
         } else {
             let (mut variables, mut commands, mut invariant) = (Vec::new(), Vec::new(), None);
             loop {
-                if tokens.at("[") {
+                if tokens.at("[") || tokens.at("<") {
                     commands.push(self.command(tokens)?);
                 } else if tokens.sees(1, ":") {
                     variables.push(self.variable(tokens)?);
@@ -177,17 +189,19 @@ impl Parser {
         Ok([first, self.name(tokens)?])
     }
 
-    /// command = action term "->" branch {"+" branch} ";"
+    /// command = (action | "<>") term "->" branch {"+" branch} ";"
     fn command(&self, tokens: &mut Cursor) -> Result<Command, Error> {
         let start = *tokens;
-        let (action, guard) = (self.action(tokens)?, self.term(tokens)?);
+        let is_markovian = tokens.eat("<");
+        let action = if is_markovian { tokens.expect(">").map(|()| None) } else { self.action(tokens) }?;
+        let guard = self.term(tokens)?;
         tokens.expect("->")?;
         let mut branches = vec![self.branch(tokens)?];
         while tokens.eat("+") {
             branches.push(self.branch(tokens)?);
         }
         tokens.expect(";")?;
-        Ok(Command { action, guard, branches, place: self.place(start, tokens) })
+        Ok(Command { action, is_markovian, guard, branches, place: self.place(start, tokens) })
     }
 
     /// action = "[" [name] "]"
@@ -200,6 +214,10 @@ impl Parser {
     /// branch = [term ":"] ("true" | assignment {"&" assignment});  assignment = "(" name "'" "=" term ")"
     fn branch(&self, tokens: &mut Cursor) -> Result<Branch, Error> {
         let hint = |error: Error| error.hint("a branch looks like `0.5 : (x'=x+1) & (y'=0)`");
+        if tokens.at("[") {
+            return Err(Error::new(format!("{INTERVALS} are not supported"), tokens.here())
+                .hint("give each branch one probability"));
+        }
         let has_weight =
             !(tokens.sees(2, "'") || tokens.sees(1, "'") || (tokens.at("true") && !tokens.sees(1, "?")));
         let weight = has_weight.then(|| self.term(tokens)).transpose()?;

@@ -1,13 +1,13 @@
-//! `P`, `S`, `R` and filters become queries.
+//! `P`, `S`, `R`, `A`, `E` and filters become queries.
 
 use dashu::rational::RBig;
 use games::Direction;
-use property::{Comparison, Connective, Limit, Operator, Optimum, Path, Question, RewardName, Window};
+use property::{Comparison, Operator, Optimum, Path, Quantifier, Question, RewardName};
 
 use super::ast::{DefaultReward, Node, Term};
 use super::scope::Scope;
 use crate::expr::{Op, Type};
-use crate::query::{Earning, Filter, Fold, Measure, Quantity, Query, Until};
+use crate::query::{Earning, Filter, Fold, Measure, Quantity, Query};
 use crate::{Diagnostic, Expr, ModelKind, Place};
 
 impl<'a> Scope<'a> {
@@ -41,20 +41,14 @@ impl<'a> Scope<'a> {
         operator: &'a Operator<Term, Term>,
         place: Place,
     ) -> Result<Expr, Diagnostic> {
-        let measure = match self.measure(&operator.measure, place)? {
-            Measure::Next(next) if operator.negates_path => Measure::Next(next.not()?),
-            Measure::Until(until) if operator.negates_path => {
-                Measure::Until(Until { is_negated: !until.is_negated, ..until })
-            }
-            measure => measure,
-        };
+        let measure = self.measure(&operator.measure, place)?;
         let is_reward = matches!(measure, Measure::Reward(..));
         let quantity = |optimum| {
             let direction = if optimum == Optimum::Min { Direction::Minimise } else { Direction::Maximise };
-            Quantity { measure, direction }
+            Quantity { measure, direction, place }
         };
         let expr = match &operator.question {
-            Question::Value if matches!(self.model.kind, ModelKind::Mdp | ModelKind::Pta) => {
+            Question::Value if self.model.kind.has_adversary() => {
                 return Err(Diagnostic::new("the value in this model depends on the adversary", place)
                     .hint("ask for the least or the greatest, as in `Pmin=?` or `Rmax=?`"));
             }
@@ -75,6 +69,17 @@ impl<'a> Scope<'a> {
             }
         };
         self.select(expr?, &operator.selectors)
+    }
+
+    pub(super) fn quantified(
+        &mut self,
+        quantifier: Quantifier,
+        path: &'a Path<Term, Term>,
+        place: Place,
+    ) -> Result<Expr, Diagnostic> {
+        let direction = if quantifier == Quantifier::All { Direction::Minimise } else { Direction::Maximise };
+        let quantity = Quantity { measure: Measure::Quantified(self.ltl(path, place)?), direction, place };
+        Expr::query(Query::Threshold(quantity, Op::AtLeast, RBig::ONE), Type::Bool, place)
     }
 
     /// The older form of a filter: `{states}`, and then `{min}`, `{max}` or both.
@@ -98,75 +103,37 @@ impl<'a> Scope<'a> {
         measure: &'a property::Measure<Term, Term>,
         place: Place,
     ) -> Result<Measure, Diagnostic> {
-        let measure = match measure {
-            property::Measure::Probability(path) => self.path(path, place)?,
+        Ok(match measure {
+            property::Measure::Probability(path) => self.probability(path, place)?,
+            property::Measure::Conditional(path, condition) => self.conditional(path, condition, place)?,
             property::Measure::SteadyState(states) => Measure::SteadyState(self.typed(states, Type::Bool)?),
             property::Measure::Reward { name, until } => {
-                Measure::Reward(self.reward_index(name, place)?, self.earning(until)?)
+                Measure::Reward(self.reward_index(name, place)?, self.earning(until, place)?)
             }
             property::Measure::FinalValue(_) => unreachable!("just programs have `E`"),
-        };
-        let is_long_run = matches!(measure, Measure::SteadyState(_) | Measure::Reward(_, Earning::LongRun));
-        if is_long_run && self.model.kind == ModelKind::Mdp {
-            return Err(Diagnostic::new("long-run averages are not supported in an MDP", place));
-        }
-        Ok(measure)
+        })
     }
 
-    fn path(&mut self, path: &'a Path<Term, Term>, place: Place) -> Result<Measure, Diagnostic> {
-        let (always, mut formula) = (Expr::truth(true, place), |term| self.typed(term, Type::Bool));
-        let (is_negated, stay, window, goal) = match path {
-            Path::Next(next) => return Ok(Measure::Next(formula(next)?)),
-            Path::Eventually(window, goal) => (false, always, window, formula(goal)?),
-            Path::Always(window, safe) => (true, always, window, formula(safe)?.not()?),
-            Path::Binary(left, connective, window, right) => {
-                let (left, right) = (formula(left)?, formula(right)?);
-                match connective {
-                    Connective::Until => (false, left, window, right),
-                    Connective::Release => (true, left.not()?, window, right.not()?),
-                    // As in PRISM, `a W b` is `!((a & !b) U (!a & !b))`, whatever its bounds.
-                    Connective::WeakUntil => {
-                        let without_right = |left| Expr::apply(Op::And, vec![right.not()?, left], place);
-                        (true, without_right(left.clone())?, window, without_right(left.not()?)?)
-                    }
-                }
-            }
-            Path::AtEnd(_) => unreachable!("just programs have the short forms"),
-        };
-        let (from, to) = self.window(window, place)?;
-        let ends_strictly =
-            self.model.kind == ModelKind::Pta && window.to.as_ref().is_some_and(|it| it.strict);
-        Ok(Measure::Until(Until { is_negated, stay, goal, from, to, ends_strictly }))
-    }
-
-    /// In continuous time it makes no difference whether an end is included, except that `<0` is empty. As in PRISM,
-    /// `>0` in a CTMC is no bound at all.
-    fn window(
+    fn earning(
         &mut self,
-        window: &'a Window<Term>,
+        until: &'a property::Until<Term, Term>,
         place: Place,
-    ) -> Result<(Option<RBig>, Option<RBig>), Diagnostic> {
-        let (is_discrete, is_ctmc) = (self.model.kind.is_discrete(), self.model.kind == ModelKind::Ctmc);
-        let mut end = |limit: &'a Option<Limit<Term>>, inwards: i32| {
-            let Some(Limit { at, strict }) = limit else { return Ok(None) };
-            let time = self.time(at)?;
-            let shifts = *strict && (is_discrete || (inwards < 0 && time.is_zero()));
-            Ok::<_, Diagnostic>(Some((
-                time + RBig::from(if shifts { inwards } else { 0 }),
-                *strict && !is_ctmc,
-            )))
-        };
-        let from = end(&window.from, 1)?.filter(|(time, strict)| *strict || !time.is_zero()).map(|it| it.0);
-        let to = end(&window.to, -1)?.map(|it| it.0);
-        if to.as_ref().is_some_and(|to| to < from.as_ref().unwrap_or(&RBig::ZERO)) {
-            return Err(Diagnostic::new("no time is within these bounds", place));
-        }
-        Ok((from, to))
-    }
-
-    fn earning(&mut self, until: &'a property::Until<Term, Term>) -> Result<Earning, Diagnostic> {
+    ) -> Result<Earning, Diagnostic> {
         Ok(match until {
             property::Until::Reached(goal) => Earning::Reach(self.typed(goal, Type::Bool)?),
+            property::Until::Satisfied(path) => match self.ltl(path, place)? {
+                path if path.formula.is_co_safe() => Earning::CoSafe(path),
+                _ => {
+                    return Err(Diagnostic::new("the path of a reward must be co-safe", place)
+                        .hint("with its negations moved inwards, it may have `X`, `F` and `U`, but no `G`, `W` or `R`"));
+                }
+            },
+            property::Until::Time(_) if self.model.kind == ModelKind::Ma => {
+                return Err(Diagnostic::new(
+                    "a reward up to a time is not supported in a Markov automaton",
+                    place,
+                ));
+            }
             property::Until::Forever => Earning::Total,
             property::Until::Time(time) => Earning::Cumulative(self.time(time)?),
             property::Until::Instant(time) => Earning::Instant(self.time(time)?),
@@ -175,10 +142,18 @@ impl<'a> Scope<'a> {
         })
     }
 
-    fn reward_index(&mut self, name: &'a RewardName<Term>, place: Place) -> Result<usize, Diagnostic> {
+    pub(super) fn reward_index(
+        &mut self,
+        name: &'a RewardName<Term>,
+        place: Place,
+    ) -> Result<usize, Diagnostic> {
         let all = &self.model.rewards;
         let names = all.iter().map(|it| it.name.as_ref().map(|name| &*name.text));
         match name {
+            RewardName::Time => {
+                self.counts_time = true;
+                Ok(all.len())
+            }
             _ if all.is_empty() => Err(Diagnostic::new("the model has no rewards", place)),
             RewardName::Default => match self.model.origin.default_reward {
                 DefaultReward::First => Ok(0),
@@ -207,7 +182,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn time(&mut self, term: &'a Term) -> Result<RBig, Diagnostic> {
+    pub(super) fn time(&mut self, term: &'a Term) -> Result<RBig, Diagnostic> {
         let time = self.amount(term, Type::Real)?;
         if self.model.kind.is_discrete() && !(time.is_int() && time <= RBig::from(i64::MAX)) {
             return Err(Diagnostic::new("a bound on steps is a whole number of at most 63 bits", term.place));
@@ -215,7 +190,7 @@ impl<'a> Scope<'a> {
         Ok(time)
     }
 
-    fn amount(&mut self, term: &'a Term, ty: Type) -> Result<RBig, Diagnostic> {
+    pub(super) fn amount(&mut self, term: &'a Term, ty: Type) -> Result<RBig, Diagnostic> {
         let amount = self.value(term, ty)?.real().into_owned();
         if amount < RBig::ZERO {
             Err(Diagnostic::new("a bound is not negative", term.place))

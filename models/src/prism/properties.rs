@@ -13,6 +13,8 @@ use crate::{Diagnostic, Place};
 pub struct Properties {
     pub(crate) declarations: Declarations,
     pub(crate) list: Vec<Property>,
+    /// Those that are not asked for, though others may refer to them.
+    pub(crate) unasked: Vec<Property>,
     /// Each use of a label.
     pub(crate) mentioned: Vec<Name>,
 }
@@ -62,6 +64,16 @@ impl Properties {
     /// The properties, in order.
     pub fn list(&self) -> &[Property] {
         &self.list
+    }
+
+    /// Leaves in the [list](Self::list) just those for which `is_asked` gives true. It is called once for each, in order.
+    pub fn select(&mut self, mut is_asked: impl FnMut() -> bool) {
+        self.unasked.extend(self.list.extract_if(.., |_| !is_asked()));
+    }
+
+    /// Those that are asked for, and then the others.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Property> {
+        self.list.iter().chain(&self.unasked)
     }
 }
 
@@ -139,6 +151,7 @@ impl Term {
         match &self.node {
             Node::Operator(operator) if matches!(operator.question, Question::Threshold(..)) => Scale::Truth,
             Node::Operator(operator) => scale_of(operator),
+            Node::Quantified(..) => Scale::Truth,
             Node::Apply(op, _) if op.is_logical() || op.is_comparison() => Scale::Truth,
             Node::Filter(Fold::ForAll | Fold::Exists | Fold::ArgMin | Fold::ArgMax, ..) => Scale::Truth,
             Node::Filter(fold, value, _) if !matches!(fold, Fold::Sum | Fold::Count) => value.scale(),

@@ -13,6 +13,9 @@ use crate::expr::{MOST_DEPTH, Op, Type, Value, too_deep};
 use crate::query::Query;
 use crate::{Diagnostic, Expr, Place};
 
+pub(crate) const NO_PARAMETERS: &str =
+    "parametric models are not supported, but `--const p=0:0.1:1` sweeps a constant";
+
 /// The names that a copy of a module has in place of the original's.
 pub(super) type Renaming<'a> = FxHashMap<&'a str, &'a Name>;
 
@@ -38,6 +41,8 @@ pub(super) struct Scope<'a> {
     /// detects a circular definition.
     known: FxHashMap<(Place, String), Option<Expr>>,
     depth: usize,
+    /// Whether a property has asked for the time. Its reward structure comes after the model's.
+    pub(super) counts_time: bool,
     assumptions: IndexSet<Diagnostic>,
 }
 
@@ -50,8 +55,18 @@ impl<'a> Scope<'a> {
         let given = given.iter().map(|&(name, value)| (name, (value, false))).collect();
         let (names, labels, properties, renaming, known) = Default::default();
         let assumptions = model.origin.assumptions.iter().cloned().collect();
-        let mut scope =
-            Self { model, names, labels, properties, given, renaming, known, depth: 0, assumptions };
+        let mut scope = Self {
+            model,
+            names,
+            labels,
+            properties,
+            given,
+            renaming,
+            known,
+            depth: 0,
+            counts_time: false,
+            assumptions,
+        };
         for declarations in [&model.declarations].into_iter().chain(files.iter().map(|it| &it.declarations)) {
             for constant in &declarations.constants {
                 scope.declare(&constant.name, Meaning::Constant(constant))?;
@@ -77,7 +92,7 @@ impl<'a> Scope<'a> {
                 define(&mut scope.labels, name, term, |earlier, _| earlier.source == model)?;
             }
         }
-        for property in files.iter().flat_map(Properties::list) {
+        for property in files.iter().flat_map(Properties::all) {
             if let Some(name) = &property.name {
                 define(&mut scope.properties, name, &property.term, |_, _| false)?;
             }
@@ -174,6 +189,8 @@ impl<'a> Scope<'a> {
             Node::Label(name) => self.label(name, term.place),
             Node::Apply(op, operands) => self.apply(*op, operands, term.place),
             Node::Operator(operator) => self.operator(operator, term.place),
+            Node::Quantified(quantifier, path) => self.quantified(*quantifier, path, term.place),
+            Node::Lowered(result) => (**result).clone(),
             Node::Filter(fold, value, states) => self.filter(*fold, value, states.as_deref(), term.place),
         };
         self.depth -= 1;
@@ -240,13 +257,13 @@ impl<'a> Scope<'a> {
                 ty.admit(value.ty, name.place).map_err(|_| Diagnostic::new(message, name.place))?;
                 value.evaluate(&[])?
             }
-            (None, None) => return Err(self.undefined(name)),
+            (None, None) => return Err(self.undefined(name, *ty)),
         };
         Ok(Expr::constant(value, *ty, name.place))
     }
 
     /// The error for a constant with no value. Its hint also names the file's other constants that lack one.
-    fn undefined(&self, name: &Name) -> Diagnostic {
+    fn undefined(&self, name: &Name, ty: Type) -> Diagnostic {
         let is_open = |(place, meaning): &(Place, Meaning)| {
             place.source == name.place.source
                 && matches!(meaning, Meaning::Constant(Constant { value: None, .. }))
@@ -260,6 +277,7 @@ impl<'a> Scope<'a> {
             Diagnostic::new(format!("the constant `{}` has no value", name.text), name.place).hint(hint);
         match stray.into_iter().find(|it| diagnostics::resembles(it, &name.text)) {
             Some(stray) => error.note(format!("--const sets `{stray}`, which is not declared")),
+            None if ty == Type::Real => error.note(NO_PARAMETERS),
             None => error,
         }
     }
@@ -317,7 +335,7 @@ fn look_up<T: Copy>(table: &Table<T>, name: &str, used: Place) -> Option<(Place,
 }
 
 /// A value from the command line: arithmetic on literals, as in `1/3`.
-fn given_value(name: &str, text: &str, place: Place) -> Result<Expr, Diagnostic> {
+pub(crate) fn given_value(name: &str, text: &str, place: Place) -> Result<Expr, Diagnostic> {
     fn fold(term: &Term, place: Place) -> Option<Expr> {
         match &term.node {
             Node::Literal(value, ty) => Some(Expr::constant(value.clone(), *ty, place)),

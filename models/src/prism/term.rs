@@ -35,8 +35,8 @@ pub(crate) const INFIX: [(&str, Op, u8); 15] = [
 
 /// Each with the least number of its operands.
 pub(crate) const FUNCTIONS: [(&str, Op, usize); 8] = [
-    ("min", Op::Min, 2),
-    ("max", Op::Max, 2),
+    ("min", Op::Min, 1),
+    ("max", Op::Max, 1),
     ("floor", Op::Floor, 1),
     ("ceil", Op::Ceil, 1),
     ("round", Op::Round, 1),
@@ -89,13 +89,20 @@ pub(crate) struct Parser {
     source: usize,
     reads_properties: bool,
     depth: Cell<usize>,
+    is_in_bound: Cell<bool>,
     /// The labels that terms have used so far.
     pub(super) mentioned: RefCell<Vec<Name>>,
 }
 
 impl Parser {
     pub(crate) fn new(source: usize, reads_properties: bool) -> Self {
-        Self { source, reads_properties, depth: Cell::new(0), mentioned: RefCell::default() }
+        Self {
+            source,
+            reads_properties,
+            depth: Cell::new(0),
+            is_in_bound: Cell::new(false),
+            mentioned: RefCell::default(),
+        }
     }
 
     /// Where the tokens are that were read since `start`. There is at least one.
@@ -193,7 +200,16 @@ impl Parser {
                 return self.call(tokens);
             }
             (_, "filter") if self.reads_properties && tokens.sees(1, "(") => self.filter(tokens)?,
-            (Kind::Word, _) if self.reads_properties && starts_operator(tokens) => {
+            (_, "A" | "E") if self.reads_properties && tokens.sees(1, "[") => {
+                let (quantifier, path) = property::quantified(self, tokens)?;
+                Node::Quantified(quantifier, Box::new(path))
+            }
+            _ if let Some(name) = unsupported_query(tokens).filter(|_| self.reads_properties) => {
+                return Err(Error::new(format!("{name} are not supported"), tokens.here()));
+            }
+            (Kind::Word, _)
+                if self.reads_properties && !self.is_in_bound.get() && starts_operator(tokens) =>
+            {
                 Node::Operator(Box::new(property::operator(self, tokens)?))
             }
             _ => Node::Name(self.name(tokens).map_err(|_| start.expected("an expression"))?.text),
@@ -245,18 +261,19 @@ impl Language for Parser {
 
     fn formula(&self, mut tokens: Cursor) -> Result<Term, Error> {
         if self.reads_properties && starts_path(&tokens) {
-            return Err(Error::new(
-                "a temporal operator goes straight inside `P`, and just one",
-                tokens.here(),
-            )
-            .hint("LTL is not supported; nest a threshold instead, as in `P=? [ F P>=1 [ G safe ] ]`"));
+            return Err(Error::new("a temporal operator belongs inside `P`, `R`, `A` or `E`", tokens.here())
+                .hint("write it as in `P>=1 [ G safe ]`"));
         }
         let term = self.term(&mut tokens)?;
         tokens.finish("expression").map(|()| term)
     }
 
     fn bound(&self, tokens: &mut Cursor) -> Result<Term, Error> {
-        self.climb(tokens, SUM)
+        // A bound is constant, so a name in it is no operator, as the `T` in `F<=T S>0.5 [ up ]` is not.
+        let outer = self.is_in_bound.replace(true);
+        let bound = self.climb(tokens, SUM);
+        self.is_in_bound.set(outer);
+        bound
     }
 }
 
@@ -292,16 +309,35 @@ fn number(token: &Token) -> Result<Node, Error> {
     real.ok_or_else(|| Error::new("the exponent of this number is out of range", token.span.clone()))
 }
 
-/// Whether a `P`, `R` or `S` operator comes next. These letters may also be variables, but then no square bracket
+/// Whether a `P`, `R`, `S`, `T` or `LRA` operator comes next. These may also be variables, but then no square bracket
 /// follows.
 fn starts_operator(tokens: &Cursor) -> bool {
     let (head, later) = tokens.rest().split_first().expect("a word is next");
     let level = later.iter().take_while(|it| it.depth >= head.depth).filter(|it| it.depth == head.depth);
-    let mut clause = level.take_while(|it| !matches!(it.text, "&" | "|" | "=>" | "<=>" | "," | ";"));
+    // In a properties file, a line may end a property, and the next may start with an operator.
+    let is_new_property = |it: &Token| it.starts_line && it.depth == 0 && it.kind != Kind::Symbol;
+    let mut clause = level
+        .take_while(|it| !matches!(it.text, "&" | "|" | "=>" | "<=>" | "," | ";") && !is_new_property(it));
     match head.text {
         "Pmin" | "Pmax" | "Rmin" | "Rmax" => true,
-        "P" | "R" | "S" if clause.any(|it| it.is("[")) => true,
+        "P" | "R" | "S" | "Smin" | "Smax" | "T" | "Tmin" | "Tmax" | "LRA" | "LRAmin" | "LRAmax"
+            if clause.any(|it| it.is("[")) =>
+        {
+            true
+        }
         _ => tokens.sees(1, "=") && tokens.sees(2, "?"),
+    }
+}
+
+/// The name of the kind of query that comes next, if it is one that is not supported.
+fn unsupported_query(tokens: &Cursor) -> Option<&'static str> {
+    match tokens.rest() {
+        [first, second, ..] if first.is("multi") && second.is("(") => Some("multi-objective queries"),
+        [first, second, ..] if first.is("quantile") && second.is("(") => Some("quantiles"),
+        [first, second, ..] if first.text == second.text && matches!(first.text, "<" | "[") => {
+            Some("coalition and strategy operators")
+        }
+        _ => None,
     }
 }
 

@@ -18,11 +18,15 @@ pub(super) struct Move {
     pub(super) matrix: Dd<Number>,
     /// The sum of each row.
     pub(super) total: Dd<Number>,
+    /// By reward structure: the sum of what each successor earns, times its weight.
+    pub(super) earned: Vec<Dd<Number>>,
 }
 
 pub(super) struct Composer<'a> {
     system: &'a System,
     algebra: &'a Algebra,
+    /// The indices of the reward structures that are needed.
+    rewards: &'a BTreeSet<usize>,
     /// The states in which the model is at fault.
     pub(super) faults: Set,
     /// Each command whose probabilities are scaled, with the states in which they are.
@@ -41,8 +45,8 @@ struct Part {
 }
 
 impl<'a> Composer<'a> {
-    pub(super) fn new(system: &'a System, algebra: &'a Algebra) -> Self {
-        Self { system, algebra, faults: algebra.forest.constant(false), scaled: Vec::new() }
+    pub(super) fn new(system: &'a System, rewards: &'a BTreeSet<usize>, algebra: &'a Algebra) -> Self {
+        Self { system, rewards, algebra, faults: algebra.forest.constant(false), scaled: Vec::new() }
     }
 
     /// In an MDP, each of the moves is one choice. A chain has one move, which is the sum of all.
@@ -55,7 +59,8 @@ impl<'a> Composer<'a> {
         let writes: Vec<_> = synchronisation.parts.iter().map(|part| written(part)).collect();
         let kept = (0..algebra.variables.len()).filter(|it| writes.iter().all(|own| !own.contains(it)));
         let one = algebra.forest.constant(Number::ONE);
-        let (frame, mut moves) = (self.frame(kept), vec![Move { matrix: one.clone(), total: one }]);
+        let (frame, mut moves) =
+            (self.frame(kept), vec![Move { matrix: one.clone(), total: one, ..self.no_move() }]);
         let [mut enabled, mut may_be, mut unsure, mut faults] =
             [true, true, false, false].map(|it| algebra.forest.constant(it));
         for (commands, writes) in synchronisation.parts.iter().zip(&writes).rev() {
@@ -64,10 +69,13 @@ impl<'a> Composer<'a> {
             for (own, other) in part.layers.iter().flat_map(|own| moves.iter().map(move |other| (own, other)))
             {
                 let total = algebra.times(&own.total, &other.total);
-                products.extend(
-                    (!total.is_zero())
-                        .then(|| Move { matrix: algebra.times(&own.matrix, &other.matrix), total }),
-                );
+                let both =
+                    |(a, b)| algebra.plus(&algebra.times(a, &other.total), &algebra.times(b, &own.total));
+                products.extend((!total.is_zero()).then(|| Move {
+                    matrix: algebra.times(&own.matrix, &other.matrix),
+                    total,
+                    earned: own.earned.iter().zip(&other.earned).map(both).collect(),
+                }));
                 if products.len() > MOST_COMBINATIONS {
                     let message =
                         "commands that are enabled at once combine in too many ways for the symbolic engine";
@@ -81,6 +89,11 @@ impl<'a> Composer<'a> {
         self.faults = self.faults.or(&unsure.and(&may_be)).or(&faults.and(&enabled));
         self.scaled[first_scaled..].iter_mut().for_each(|(_, states)| *states = states.and(&enabled));
         Ok(moves.into_iter().map(|own| Move { matrix: own.matrix.within(&frame), ..own }).collect())
+    }
+
+    fn no_move(&self) -> Move {
+        let zero = self.algebra.forest.constant(Number::ZERO);
+        Move { matrix: zero.clone(), earned: vec![zero.clone(); self.system.rewards.len()], total: zero }
     }
 
     /// The relation in which these variables do not change.
@@ -111,7 +124,7 @@ impl<'a> Composer<'a> {
     /// What a command does to the variables that its part `writes`, and where it is at fault.
     fn command(&mut self, index: usize, guard: &Set, writes: &BTreeSet<usize>) -> (Move, Set) {
         let (algebra, Command { branches, .. }) = (self.algebra, &self.system.commands[index]);
-        let (mut own, mut faults) = (Move::none(algebra), algebra.forest.constant(false));
+        let (mut own, mut faults) = (self.no_move(), algebra.forest.constant(false));
         for branch in branches {
             let (weight, bad) = algebra.amount(&branch.weight);
             let weight = weight.within(guard);
@@ -123,7 +136,12 @@ impl<'a> Composer<'a> {
                 let (sets, bad) = self.assignment(assignment, &taken);
                 (relation, faults) = (relation.and(&sets), faults.or(&bad));
             }
-            own = own.plus(&Move { matrix: weight.within(&relation), total: weight }, algebra);
+            let mut earned = self.no_move().earned;
+            for (structure, value) in branch.rewards.iter().filter(|it| self.rewards.contains(&it.0)) {
+                let (amount, bad) = algebra.amount(value);
+                (earned[*structure], faults) = (algebra.times(&amount, &weight), faults.or(&bad.and(&taken)));
+            }
+            own = own.plus(&Move { matrix: weight.within(&relation), total: weight, earned }, algebra);
         }
         let missing = guard.outside(&algebra.where_is(&own.total, Number::ONE));
         if self.system.kind != ModelKind::Ctmc && !missing.is_zero() {
@@ -131,7 +149,12 @@ impl<'a> Composer<'a> {
                 own.total.map(|total| algebra.exact(total).is_some_and(|total| is_rounded_one(&total)));
             faults = faults.or(&missing.outside(&is_near));
             self.scaled.push((index, missing.and(&is_near)));
-            own = Move { matrix: algebra.over(&own.matrix, &own.total), total: guard.times(Number::ONE) };
+            let earned = own.earned.iter().map(|it| algebra.over(it, &own.total)).collect();
+            own = Move {
+                matrix: algebra.over(&own.matrix, &own.total),
+                total: guard.times(Number::ONE),
+                earned,
+            };
         }
         (own, faults)
     }
@@ -150,15 +173,11 @@ impl<'a> Composer<'a> {
 }
 
 impl Move {
-    pub(super) fn none(algebra: &Algebra) -> Self {
-        let zero = algebra.forest.constant(Number::ZERO);
-        Self { matrix: zero.clone(), total: zero }
-    }
-
     pub(super) fn plus(&self, other: &Self, algebra: &Algebra) -> Self {
         Self {
             matrix: algebra.plus(&self.matrix, &other.matrix),
             total: algebra.plus(&self.total, &other.total),
+            earned: self.earned.iter().zip(&other.earned).map(|(a, b)| algebra.plus(a, b)).collect(),
         }
     }
 }

@@ -23,7 +23,11 @@ impl Model {
     }
 
     /// Applies `step` until nothing changes.
-    fn fixed_point(&self, mut set: Set, step: impl Fn(&Set) -> Result<Set, Stop>) -> Result<Set, Stop> {
+    pub(super) fn fixed_point(
+        &self,
+        mut set: Set,
+        step: impl Fn(&Set) -> Result<Set, Stop>,
+    ) -> Result<Set, Stop> {
         loop {
             self.poll()?;
             let next = step(&set)?;

@@ -15,7 +15,7 @@ use super::model::Model;
 use crate::check::steps;
 use crate::dd::{Dd, Numbering, Set};
 use crate::query::{Earning, Measure, Quantity, Until};
-use crate::{ModelKind, Stop};
+use crate::{Diagnostic, ModelKind, Stop};
 
 /// The steps on diagrams that take about as long as listing and solving one transition.
 const STEPS_PER_TRANSITION: u64 = 4;
@@ -59,7 +59,14 @@ impl Model {
         accuracy: Accuracy,
         wanted: &Set,
     ) -> Result<Solution, Stop> {
-        let Quantity { measure, direction } = quantity;
+        let Quantity { measure, direction, .. } = quantity;
+        if let Measure::Quantified(path) = measure
+            && let Some(holds) = self.ctl(&path.formula, sets, *direction)?
+        {
+            return Ok(Solution { vector: holds.times(ONE), listed: None });
+        } else if measure.needs_automaton() || (measure.is_long_run() && self.layers.len() > 1) {
+            return self.by_listing(quantity, sets, accuracy, wanted);
+        }
         let rewards = self.rewards_by_step(measure);
         let (mut settled, mut open) = (self.algebra.forest.constant(Interval::ZERO), self.reachable.clone());
         let mut classes = None;
@@ -99,6 +106,23 @@ impl Model {
                 Ok(Solution { vector: settled, listed: Some(listed) })
             }
         }
+    }
+
+    /// For the measures that are not solved on diagrams.
+    fn by_listing(
+        &self,
+        quantity: &Quantity,
+        sets: &[Set],
+        accuracy: Accuracy,
+        wanted: &Set,
+    ) -> Result<Solution, Stop> {
+        let region = Region::new(self, self.reachable.clone());
+        if region.transitions().is_none() {
+            let message = "this property needs the states to be listed, and they are too many";
+            return Err(Stop::Outgrown(Diagnostic::new(message, quantity.place)));
+        }
+        let listed = region.solve(quantity, None, sets, accuracy, wanted)?;
+        Ok(Solution { vector: self.algebra.forest.constant(Interval::ZERO), listed: Some(listed) })
     }
 
     /// The states in which runs go on, and the goal.
@@ -254,7 +278,7 @@ impl Analysis<'_> {
             Measure::Reward(_, Earning::Cumulative(time)) => {
                 self.steps(steps(time), zero.clone(), reachable, &zero, rewards)
             }
-            Measure::Reward(_, Earning::Reach(_) | Earning::Total) => unreachable!("these have an objective"),
+            _ => unreachable!("the others have an objective, or are listed or refused"),
         }
     }
 

@@ -3,12 +3,13 @@
 //! `encoding` gives the variables their bits, `algebra` makes diagrams of expressions, `compose` of commands, and
 //! `model` finds the reachable states. `backend` lets [`check`] evaluate a property on them, and leaves `P`, `S` and
 //! `R` to `measure`. That finds the values 0, 1 and infinity on the `graph`. For the other states it iterates the
-//! `bellman` operator, or has `listed` hand them to the sparse solvers.
+//! `bellman` operator, or has `listed` hand them to the sparse solvers. `ctl` has the fixed points for `A` and `E`.
 
 mod algebra;
 mod backend;
 mod bellman;
 mod compose;
+mod ctl;
 mod encoding;
 mod graph;
 mod listed;
@@ -21,7 +22,7 @@ pub use model::Model;
 
 use crate::check::{self, Answer, Checker, Demand};
 use crate::explicit::unreached_target;
-use crate::query::{Filter, Fold, Query};
+use crate::query::{Filter, Fold, Measure, Query};
 use crate::{Diagnostic, Expr, Stop};
 use backend::Diagrams;
 
@@ -56,7 +57,7 @@ impl Model {
         demand: Demand,
         progress: &mut dyn FnMut(Bounds),
     ) -> Result<Answer, Stop> {
-        refuse_listings(property)?;
+        refuse_unsupported(property)?;
         check::settle(property, demand, &self.interrupt, progress, |accuracy| {
             let estimate = Checker::new(Diagrams::new(self), accuracy).estimate(property);
             self.poll().and(estimate)
@@ -64,15 +65,21 @@ impl Model {
     }
 }
 
-fn refuse_listings(property: &Expr) -> Result<(), Stop> {
+fn refuse_unsupported(property: &Expr) -> Result<(), Stop> {
     let mut first = None;
     property.walk(&mut |part| {
-        let lists =
-            matches!(part.as_query(), Some(Query::Filter(Filter { fold: Fold::Print | Fold::PrintAll, .. })));
-        first = first.or(lists.then_some(part.place));
+        let message = match part.as_query() {
+            Some(Query::Filter(Filter { fold: Fold::Print | Fold::PrintAll, .. })) => {
+                "the symbolic engine does not list states"
+            }
+            Some(query)
+                if query.quantity().is_some_and(|it| matches!(it.measure, Measure::RewardBounded(..))) =>
+            {
+                "the symbolic engine takes no bound on a reward"
+            }
+            _ => return,
+        };
+        first.get_or_insert_with(|| Diagnostic::new(message, part.place).hint("use `--engine explicit`"));
     });
-    let refusal = |place| {
-        Diagnostic::new("the symbolic engine does not list states", place).hint("use `--engine explicit`")
-    };
-    first.map_or(Ok(()), |place| Err(Stop::Outgrown(refusal(place))))
+    first.map_or(Ok(()), |refusal| Err(Stop::Outgrown(refusal)))
 }

@@ -45,15 +45,13 @@ pub(super) struct Layer {
     pub(super) rewards: Vec<Dd<Number>>,
 }
 
-/// A move, with its rewards times its weights.
-struct RewardedMove {
-    own: Move,
-    rewards: Vec<Dd<Number>>,
-}
-
 impl Model {
     /// Builds the whole of `system`, with the rewards that it `needs`.
     pub fn new(system: &System, needs: &Needs, limits: Limits, interrupt: &Interrupt) -> Result<Self, Stop> {
+        if system.kind == ModelKind::Ma {
+            let refusal = Diagnostic::new("the symbolic engine takes no Markov automata", None);
+            return Err(Stop::Outgrown(refusal.hint("use `--engine explicit`")));
+        }
         let encoding = Encoding::new(system).map_err(Stop::Outgrown)?;
         let forest = Forest::new(encoding.total, limits.nodes, interrupt);
         let nowhere = forest.constant(false);
@@ -115,7 +113,7 @@ impl Model {
 
     fn build(&mut self, system: &System, needs: &Needs) -> Result<(), Stop> {
         let algebra = &self.algebra;
-        let mut composer = Composer::new(system, algebra);
+        let mut composer = Composer::new(system, &needs.rewards, algebra);
         let mut moves = Vec::new();
         for synchronisation in &system.synchronisations {
             moves.extend(
@@ -159,13 +157,14 @@ impl Model {
             structures.clone().map(|it| total(&mut it.iter().flat_map(|it| &it.states), &self.reachable));
         self.state_rewards = of_states.collect();
         let mut rewarded = Vec::new();
-        for (action, own) in moves {
+        for (action, mut own) in moves {
             let enabled = own.total.support();
-            let rewards = structures.clone().map(|structure| {
+            for (structure, earned) in structures.clone().zip(&mut own.earned) {
                 let items = structure.iter().flat_map(|it| &it.moves).filter(|it| it.0 == action);
-                algebra.times(&total(&mut items.map(|it| &it.1), &enabled), &own.total)
-            });
-            rewarded.push(RewardedMove { rewards: rewards.collect(), own });
+                let of_action = algebra.times(&total(&mut items.map(|it| &it.1), &enabled), &own.total);
+                *earned = algebra.plus(earned, &of_action);
+            }
+            rewarded.push(own);
         }
         let faults = faults.and(&self.reachable);
         if !faults.is_zero() {
@@ -205,35 +204,26 @@ impl Model {
     }
 
     /// Puts the moves in as few layers as they fit, and gives deadlocks a self-loop.
-    fn build_layers(&mut self, mut rewarded: Vec<RewardedMove>) {
+    fn build_layers(&mut self, mut moves: Vec<Move>) {
         let (algebra, reachable) = (&self.algebra, &self.reachable);
-        self.deadlocks =
-            rewarded.iter().fold(reachable.clone(), |rest, it| rest.outside(&it.own.total.support()));
+        self.deadlocks = moves.iter().fold(reachable.clone(), |rest, it| rest.outside(&it.total.support()));
         let total = self.deadlocks.times(Number::ONE);
-        let own = Move { matrix: total.within(&algebra.forest.identity(0..algebra.encoding.total)), total };
-        rewarded.push(RewardedMove {
-            own,
-            rewards: vec![algebra.forest.constant(Number::ZERO); self.state_rewards.len()],
-        });
-        let mut stacked: Vec<RewardedMove> = Vec::new();
-        for next in rewarded {
-            let enabled = next.own.total.support();
-            let fits = |layer: &&mut RewardedMove| {
-                self.kind != ModelKind::Mdp || layer.own.total.within(&enabled).within(reachable).is_zero()
+        let matrix = total.within(&algebra.forest.identity(0..algebra.encoding.total));
+        let earned = vec![algebra.forest.constant(Number::ZERO); self.state_rewards.len()];
+        moves.push(Move { matrix, total, earned });
+        let mut stacked: Vec<Move> = Vec::new();
+        for next in moves {
+            let enabled = next.total.support();
+            let fits = |layer: &&mut Move| {
+                self.kind != ModelKind::Mdp || layer.total.within(&enabled).within(reachable).is_zero()
             };
             match stacked.iter_mut().find(fits) {
-                Some(RewardedMove { own, rewards }) => {
-                    *own = own.plus(&next.own, algebra);
-                    rewards
-                        .iter_mut()
-                        .zip(&next.rewards)
-                        .for_each(|(sum, more)| *sum = algebra.plus(sum, more));
-                }
+                Some(layer) => *layer = layer.plus(&next, algebra),
                 None => stacked.push(next),
             }
         }
         self.exit_rates = reachable.times(Number::ONE);
-        for RewardedMove { own: Move { matrix, total }, rewards } in stacked {
+        for Move { matrix, total, earned } in stacked {
             let (mut matrix, total) = (matrix.within(reachable), total.within(reachable));
             match self.kind {
                 ModelKind::Ctmc => self.exit_rates = total.clone(),
@@ -242,7 +232,7 @@ impl Model {
             }
             let (enabled, relation) = (total.support(), matrix.support());
             self.relation = self.relation.or(&relation);
-            let rewards = rewards.iter().map(|sum| algebra.over(sum, &total)).collect();
+            let rewards = earned.iter().map(|sum| algebra.over(sum, &total)).collect();
             self.layers.extend((!enabled.is_zero()).then_some(Layer { enabled, matrix, relation, rewards }));
         }
         log::debug!(

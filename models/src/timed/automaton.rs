@@ -1,5 +1,7 @@
 //! The guards and the invariant of a timed automaton, with their comparisons of clocks set apart.
 
+use std::collections::BTreeMap;
+
 use dashu::base::Gcd;
 
 use super::zone::{LARGEST_CONSTANT, MOST_CLOCKS, Zone, bound};
@@ -24,6 +26,8 @@ pub(super) enum Condition {
 pub(super) struct Comparison {
     /// Counted from 1.
     pub(super) clock: usize,
+    /// The clock that is subtracted from it, or 0.
+    pub(super) other: usize,
     /// `<`, `<=`, `>=` or `>`.
     pub(super) op: Op,
     pub(super) bound: Expr,
@@ -35,6 +39,10 @@ pub(super) struct Automaton<'a> {
     pub(super) invariant: Condition,
     /// One for each command.
     pub(super) guards: Vec<Condition>,
+    /// Where the goal of the property is reached, and where it is missed, if that depends on the clocks.
+    pub(super) ends: Option<[Condition; 2]>,
+    /// The pairs of clocks that are compared with each other, each with the greatest size of a constant in that.
+    pub(super) diagonals: BTreeMap<[usize; 2], i32>,
     /// For each clock, the greatest constant that it is compared with. Index 0 is the reference clock.
     pub(super) ceilings: Vec<i32>,
     /// Divides every constant that a clock is compared with or set to. It is 0 if all those constants are 0.
@@ -42,19 +50,20 @@ pub(super) struct Automaton<'a> {
 }
 
 impl<'a> Automaton<'a> {
-    pub(super) fn new(system: &'a System) -> Result<Self, Diagnostic> {
+    pub(super) fn new(system: &'a System, measure: Option<&Measure>) -> Result<Self, Diagnostic> {
         if system.clocks.len() > MOST_CLOCKS {
             return Err(Diagnostic::new(format!("a model has at most {MOST_CLOCKS} clocks"), None));
         }
         let ceilings = vec![0; system.clocks.len() + 1];
-        let mut automaton =
-            Self { system, invariant: Condition::All(Vec::new()), guards: Vec::new(), ceilings, unit: 0 };
+        let (invariant, (guards, ends, diagonals)) = (Condition::All(Vec::new()), Default::default());
+        let mut automaton = Self { system, invariant, guards, ends, diagonals, ceilings, unit: 0 };
         automaton.invariant = automaton.condition(&system.invariant, true)?;
         for command in &system.commands {
             let guard = automaton.condition(&command.guard, true)?;
             automaton.guards.push(guard);
             for branch in &command.branches {
                 automaton.refuse_clocks(&branch.weight)?;
+                branch.rewards.iter().try_for_each(|(_, amount)| automaton.refuse_clocks(amount))?;
                 for assignment in &branch.assignments {
                     automaton.refuse_clocks(&assignment.value)?;
                     if automaton.clock(assignment.variable).is_some() {
@@ -68,6 +77,19 @@ impl<'a> Automaton<'a> {
         items
             .flat_map(|item| [&item.guard, &item.value])
             .try_for_each(|expr| automaton.refuse_clocks(expr))?;
+        let formulas = measure.map_or(Vec::new(), Measure::formulas);
+        if let Some(formula) = formulas.iter().find(|it| !it.is_propositional) {
+            let message = "in a timed automaton, this must be a formula over the variables";
+            return Err(Diagnostic::new(message, formula.place));
+        } else if let [stay @ .., goal] = &formulas[..]
+            && formulas.iter().any(|it| automaton.reads_clock(it))
+        {
+            let mut missed = vec![automaton.condition(goal, false)?];
+            missed.push(
+                stay.first().map_or(Ok(Condition::Any(Vec::new())), |it| automaton.condition(it, false))?,
+            );
+            automaton.ends = Some([automaton.condition(goal, true)?, Condition::All(missed)]);
+        }
         Ok(automaton)
     }
 
@@ -76,7 +98,7 @@ impl<'a> Automaton<'a> {
         self.system.clocks.binary_search(&variable).ok().map(|place| place + 1)
     }
 
-    fn reads_clock(&self, expr: &Expr) -> bool {
+    pub(super) fn reads_clock(&self, expr: &Expr) -> bool {
         expr.variables().into_iter().any(|variable| self.clock(variable).is_some())
     }
 
@@ -84,8 +106,9 @@ impl<'a> Automaton<'a> {
         if !self.reads_clock(expr) {
             return Ok(());
         }
-        Err(Diagnostic::new("this reads a clock, where none may be read", expr.place)
-            .hint("a guard or an invariant may compare one clock with an int, as in `x<=2*n`"))
+        Err(Diagnostic::new("this reads a clock, where none may be read", expr.place).hint(
+            "a clock, or the difference of two, may be compared with an int, as in `x<=2*n` or `x-y>1`",
+        ))
     }
 
     /// The deadline of a measure that can be asked of an automaton, with whether it is strict.
@@ -94,15 +117,6 @@ impl<'a> Automaton<'a> {
         measure: &Measure,
         place: Place,
     ) -> Result<Option<(i32, bool)>, Diagnostic> {
-        for formula in measure.formulas() {
-            self.refuse_clocks(formula)?;
-            if !formula.is_propositional {
-                return Err(Diagnostic::new(
-                    "in a timed automaton, this must be a formula over the variables",
-                    formula.place,
-                ));
-            }
-        }
         match measure {
             Measure::Until(Until { from: None, to: Some(to), ends_strictly, .. }) => {
                 let deadline =
@@ -127,8 +141,6 @@ impl<'a> Automaton<'a> {
             return Ok(Condition::Clockless(formula.clone(), holds));
         };
         let join = |is_all: bool, parts| if is_all { Condition::All(parts) } else { Condition::Any(parts) };
-        let clock =
-            |operand: &Expr| if let Node::Variable(index) = operand.node { self.clock(index) } else { None };
         match (*op, &operands[..]) {
             _ if !self.reads_clock(formula) => Ok(Condition::Clockless(formula.clone(), holds)),
             (Op::Not, [inner]) => self.condition(inner, !holds),
@@ -148,12 +160,21 @@ impl<'a> Automaton<'a> {
                 };
                 Ok(Condition::All(vec![case(false, a)?, case(true, b)?]))
             }
-            (op, [a, b]) if op.is_comparison() && (clock(a).is_some() || clock(b).is_some()) => {
-                let (clock, bound, is_mirrored) =
-                    clock(a).map_or((clock(b).unwrap_or(0), a, true), |it| (it, b, false));
-                self.refuse_clocks(bound)?;
+            (op, [a, b]) if op.is_comparison() && a.ty != Type::Bool => {
+                let ([clock, other], bound, is_mirrored) = self.difference(a, b, formula)?;
                 Type::Int.admit(bound.ty, bound.place)?;
-                self.ceilings[clock] = self.ceilings[clock].max(self.note_constants(bound)?);
+                let mut greatest = self.note_constants(&bound)?;
+                if other > 0 {
+                    greatest = greatest.max(self.note_constants(&Expr::apply(
+                        Op::Negate,
+                        vec![bound.clone()],
+                        bound.place,
+                    )?)?);
+                    let known = self.diagonals.entry([clock.min(other), clock.max(other)]).or_default();
+                    (*known, self.ceilings[other]) =
+                        (greatest.max(*known), greatest.max(self.ceilings[other]));
+                }
+                self.ceilings[clock] = self.ceilings[clock].max(greatest);
                 let accepts = |order: std::cmp::Ordering| {
                     op.accepts(if is_mirrored { order.reverse() } else { order }) == holds
                 };
@@ -167,12 +188,58 @@ impl<'a> Automaton<'a> {
                     _ => (false, &[Op::Less, Op::Greater]),
                 };
                 let compare = |&op| {
-                    Condition::Compare(Comparison { clock, op, bound: bound.clone(), place: formula.place })
+                    Condition::Compare(Comparison {
+                        clock,
+                        other,
+                        op,
+                        bound: bound.clone(),
+                        place: formula.place,
+                    })
                 };
                 Ok(join(is_all, ops.iter().map(compare).collect()))
             }
             _ => self.refuse_clocks(formula).map(|()| Condition::Clockless(formula.clone(), holds)),
         }
+    }
+
+    /// Turns the `comparison` of `a` with `b` into one of a clock less another, or less 0, with a bound. Also says
+    /// whether the sides have changed places.
+    fn difference(
+        &self,
+        a: &Expr,
+        b: &Expr,
+        comparison: &Expr,
+    ) -> Result<([usize; 2], Expr, bool), Diagnostic> {
+        // The terms of `a - b`: those that are added, and those that are subtracted.
+        let (mut clocks, mut others) = <([Vec<usize>; 2], [Vec<Expr>; 2])>::default();
+        let mut pending = vec![(a, 0), (b, 1)];
+        while let Some((term, side)) = pending.pop() {
+            match &term.node {
+                _ if !self.reads_clock(term) => others[side].push(term.clone()),
+                Node::Variable(index) => clocks[side].extend(self.clock(*index)),
+                Node::Apply(Op::Add, terms) => pending.extend(terms.iter().map(|it| (it, side))),
+                Node::Apply(Op::Subtract, terms) => {
+                    pending.extend([(&terms[0], side), (&terms[1], 1 - side)])
+                }
+                _ => self.refuse_clocks(term)?,
+            }
+        }
+        let (pair, side) = match clocks.each_ref().map(Vec::as_slice) {
+            [&[x], []] => ([x, 0], 0),
+            [[], &[x]] => ([x, 0], 1),
+            [&[x], &[y]] if x != y => ([x, y], 0),
+            _ => return Err(self.refuse_clocks(comparison).expect_err("it reads a clock")),
+        };
+        let sum = |terms: &[Expr]| match terms {
+            [] => Ok(Expr::int(0, comparison.place)),
+            [only] => Ok(only.clone()),
+            _ => Expr::apply(Op::Add, terms.to_vec(), comparison.place),
+        };
+        let mut bound = sum(&others[1 - side])?;
+        if !others[side].is_empty() {
+            bound = Expr::apply(Op::Subtract, vec![bound, sum(&others[side])?], comparison.place)?;
+        }
+        Ok((pair, bound, side == 1))
     }
 
     /// Makes the unit divide each value of `expr`, and returns the greatest.
@@ -212,12 +279,14 @@ impl Condition {
             Self::Clockless(formula, holds) => {
                 Ok((formula.evaluate(values)?.is_true() == *holds).then_some(zone).into_iter().collect())
             }
-            Self::Compare(Comparison { clock, op, bound: limit, .. }) => {
-                let (limit, is_strict) =
-                    (limit.evaluate(values)?.int().max(-1), matches!(op, Op::Less | Op::Greater));
+            Self::Compare(Comparison { clock, other, op, bound: limit, .. }) => {
+                let (limit, is_strict) = (
+                    limit.evaluate(values)?.int().max(-LARGEST_CONSTANT),
+                    matches!(op, Op::Less | Op::Greater),
+                );
                 let part = match op {
-                    Op::Less | Op::AtMost => zone.constrained(*clock, 0, bound(limit, is_strict)),
-                    _ => zone.constrained(0, *clock, bound(-limit, is_strict)),
+                    Op::Less | Op::AtMost => zone.constrained(*clock, *other, bound(limit, is_strict)),
+                    _ => zone.constrained(*other, *clock, bound(-limit, is_strict)),
                 };
                 Ok(part.into_iter().collect())
             }

@@ -9,7 +9,7 @@ use super::traps::cut_off;
 use super::{avoids_goal, broken_invariant, time_lock, verdict, zeno_lock};
 use crate::check::{self, Answer, Demand};
 use crate::explicit::{self, Needs, Space};
-use crate::expr::{Node, Op, Type, Value};
+use crate::expr::{Op, Type, Value};
 use crate::query::{Measure, Quantity, Query, Until};
 use crate::refinement::quantity;
 use crate::system::{Assignment, Branch, Command, RewardItem, Synchronisation, Variable};
@@ -32,8 +32,16 @@ pub struct Digital {
 impl Digital {
     /// Refuses an automaton for which digital clocks are not exact.
     pub fn new(timed: &System, property: Option<&Expr>) -> Result<Self, Diagnostic> {
-        let automaton = Automaton::new(timed)?;
         let (place, quantity) = (timed.invariant.place, property.map(quantity).transpose()?);
+        let automaton = Automaton::new(timed, quantity.map(|it| &it.measure))?;
+        if let Some(own) = quantity.filter(|_| automaton.ends.is_some())
+            && (avoids_goal(own)
+                || own.measure.formulas().iter().rev().skip(1).any(|it| automaton.reads_clock(it)))
+        {
+            let message =
+                "with digital clocks, a property may read a clock only in a goal that the adversary seeks";
+            return Err(Diagnostic::new(message, own.place));
+        }
         let deadline =
             quantity.zip(property).map(|(it, property)| automaton.deadline(&it.measure, property.place));
         let deadline = deadline.transpose()?.flatten();
@@ -70,12 +78,17 @@ impl Digital {
         let branches = vec![Branch {
             weight: int(1),
             assignments: clocks.iter().map(tick).collect::<Result<_, Diagnostic>>()?,
+            rewards: Vec::new(),
         }];
-        let guard = replaced(&timed.invariant, &|index| automaton.clock(index).map(|_| later(index)))?;
+        let mut guard =
+            timed.invariant.substituted(&|index| automaton.clock(index).and_then(|_| later(index).ok()))?;
+        if timed.may_break_invariant {
+            guard = Expr::apply(Op::And, vec![timed.invariant.clone(), guard], place)?;
+        }
 
         let action = Some(system.actions.len());
         system.synchronisations.push(Synchronisation { action, parts: vec![vec![system.commands.len()]] });
-        system.commands.push(Command { guard, branches, place });
+        system.commands.push(Command { guard, branches, has_rates: false, place });
         system.actions.push("time".to_owned());
         for structure in &mut system.rewards {
             for RewardItem { guard, value } in std::mem::take(&mut structure.states) {
@@ -112,7 +125,10 @@ impl Digital {
             progress,
         )?;
         let broken = check::satisfying(&mut space, &self.system.invariant.not()?, interrupt)?;
-        let fault = broken.first().map(|&state| (broken_invariant(&self.system), state));
+        let fault = broken
+            .first()
+            .filter(|_| !self.system.may_break_invariant)
+            .map(|&state| (broken_invariant(&self.system), state));
         let fault = fault.or(space.deadlocks.first().map(|&state| (time_lock(&self.system), state)));
         match fault.or_else(|| Some((zeno_lock(&self.system), self.trap(&space)?))) {
             Some((fault, state)) => Err(space.layout.in_state(fault, space.state(state as usize)).into()),
@@ -133,7 +149,7 @@ impl Digital {
         }
         // The value found is that of all adversaries, with those that stop time. It bounds the value on one side.
         let answer = check::check(space, &self.property, demand, interrupt, &mut |_| {})?;
-        let (Quantity { measure, direction }, Bounds { lower, upper }) =
+        let (Quantity { measure, direction, .. }, Bounds { lower, upper }) =
             (quantity(&self.property)?, answer.bounds);
         let bounds = match direction {
             // Every adversary gets to the goal, so none stops time.
@@ -191,7 +207,7 @@ impl Digital {
     }
 }
 
-/// Refuses a strict comparison, and an invariant that may have gaps.
+/// Refuses a strict comparison, one of two clocks, and an invariant that may have gaps.
 fn refuse_open(automaton: &Automaton, strict_deadline: Option<&Expr>) -> Result<(), Diagnostic> {
     fn gap(condition: &Condition) -> Option<Place> {
         let (Condition::All(parts) | Condition::Any(parts)) = condition else { return None };
@@ -201,8 +217,16 @@ fn refuse_open(automaton: &Automaton, strict_deadline: Option<&Expr>) -> Result<
             .filter(|_| matches!(condition, Condition::Any(_)))
             .or_else(|| parts.iter().find_map(gap))
     }
+    let goal = automaton.ends.as_ref().map(|[reached, _]| reached);
     let mut comparisons =
-        automaton.guards.iter().chain([&automaton.invariant]).flat_map(Condition::comparisons);
+        automaton.guards.iter().chain([&automaton.invariant]).chain(goal).flat_map(Condition::comparisons);
+    if let Some(diagonal) = comparisons.clone().find(|it| it.other > 0) {
+        return Err(Diagnostic::new(
+            "digital clocks cannot handle a comparison of two clocks",
+            diagonal.place,
+        )
+        .note("expected rewards and `--engine explicit` stop counting a clock at its greatest constant"));
+    }
     let strict = comparisons.find(|it| matches!(it.op, Op::Less | Op::Greater)).map(|it| it.place);
     if let Some(place) = strict.or(strict_deadline.map(|it| it.place)) {
         let why = "expected rewards and `--engine explicit` let time pass in whole units, which miss the moments next to a strict bound";
@@ -215,25 +239,10 @@ fn refuse_open(automaton: &Automaton, strict_deadline: Option<&Expr>) -> Result<
     })
 }
 
-/// `expr`, with those variables replaced for which there is a `replacement`.
-fn replaced(
-    expr: &Expr,
-    replacement: &dyn Fn(usize) -> Option<Result<Expr, Diagnostic>>,
-) -> Result<Expr, Diagnostic> {
-    match &expr.node {
-        Node::Variable(index) => replacement(*index).unwrap_or_else(|| Ok(expr.clone())),
-        Node::Apply(op, operands) => Ok(expr.with_operands(
-            *op,
-            operands.iter().map(|it| replaced(it, replacement)).collect::<Result<_, _>>()?,
-        )),
-        _ => Ok(expr.clone()),
-    }
-}
-
 /// Rewrites a property with a deadline as an unbounded until, in which `is_late` tells that the deadline has passed. An
 /// adversary that avoids the goal then has to reach a late state, so it gains nothing by making time stand still.
 fn untimed(property: &Expr, is_late: Option<Expr>) -> Result<Expr, Diagnostic> {
-    let (Some(is_late), own @ Quantity { measure: Measure::Until(until), direction }) =
+    let (Some(is_late), own @ Quantity { measure: Measure::Until(until), direction, place }) =
         (is_late, quantity(property)?)
     else {
         return Ok(property.clone());
@@ -244,7 +253,7 @@ fn untimed(property: &Expr, is_late: Option<Expr>) -> Result<Expr, Diagnostic> {
     let (goal, other) = if avoids_goal(own) { (missed, reached) } else { (reached, missed) };
     let is_negated = until.is_negated != avoids_goal(own);
     let until = Until { is_negated, stay: other.not()?, goal, from: None, to: None, ends_strictly: false };
-    let quantity = Quantity { measure: Measure::Until(until), direction: *direction };
+    let quantity = Quantity { measure: Measure::Until(until), direction: *direction, place: *place };
     let query = match property.as_query() {
         Some(Query::Threshold(_, op, bound)) => Query::Threshold(quantity, *op, bound.clone()),
         _ => Query::Value(quantity),

@@ -28,13 +28,15 @@ pub(super) struct Locations<'a> {
 pub(super) struct Location {
     /// None if it holds nowhere.
     pub(super) invariant: Option<Zone>,
+    /// Their guards are within the invariant.
     pub(super) moves: Vec<Move>,
+    /// The moves whatever the invariant, if a state may break it.
+    pub(super) urgent_moves: Vec<Move>,
 }
 
 /// Commands that move together.
 #[derive(Clone)]
 pub(super) struct Move {
-    /// Within the invariant.
     pub(super) guard: Zone,
     pub(super) commands: Vec<usize>,
 }
@@ -44,6 +46,13 @@ pub(super) struct Outcome {
     pub(super) probability: RBig,
     pub(super) resets: Vec<(usize, i32)>,
     pub(super) values: Vec<i32>,
+}
+
+impl Location {
+    /// The parts of `zone` that break its invariant.
+    pub(super) fn outside(&self, zone: &Zone) -> Vec<Zone> {
+        self.invariant.as_ref().map_or(vec![zone.clone()], |invariant| zone.clone().split(invariant).1)
+    }
 }
 
 impl<'a> Locations<'a> {
@@ -94,7 +103,11 @@ impl<'a> Locations<'a> {
         for (synchronisation, invariant) in system.synchronisations.iter().zip(invariant.iter().cycle()) {
             moves.extend(self.moves(synchronisation, values, invariant)?);
         }
-        Ok(self.known[location].insert(Rc::new(Location { invariant, moves })).clone())
+        let mut urgent_moves = Vec::new();
+        for synchronisation in system.synchronisations.iter().filter(|_| system.may_break_invariant) {
+            urgent_moves.extend(self.moves(synchronisation, values, &self.all)?);
+        }
+        Ok(self.known[location].insert(Rc::new(Location { invariant, moves, urgent_moves })).clone())
     }
 
     fn moves(

@@ -18,8 +18,8 @@ use games::{Bounds, Direction, Exact, Interrupt, Interval, Objective, Reason, Ro
 
 pub use digital::Digital;
 
-use crate::check::{Answer, Demand};
-use crate::explicit::unreached_target;
+use crate::check::{self, Answer, Demand};
+use crate::explicit::{self, Needs, unreached_target};
 use crate::expr::{End, Range};
 use crate::query::{Measure, Quantity, Query};
 use crate::refinement::{quantity, query};
@@ -41,6 +41,21 @@ pub struct Timed<'a> {
     pub assumptions: Vec<Diagnostic>,
 }
 
+/// The answer, if `property` has no operator in it, so that the initial state gives it a value.
+pub fn at_the_start(
+    system: &System,
+    property: &Expr,
+    demand: Demand,
+    interrupt: &Interrupt,
+) -> Result<Option<Answer>, Stop> {
+    if !property.is_propositional {
+        return Ok(None);
+    }
+    let mut space =
+        explicit::explore(system, &Needs::of(std::slice::from_ref(property)), interrupt, &mut |_| {})?;
+    check::check(&mut space, property, demand, interrupt, &mut |_| {}).map(Some)
+}
+
 /// Whether `property` is one that needs digital clocks.
 pub fn is_reward(property: &Expr) -> bool {
     quantity(property).is_ok_and(|it| matches!(it.measure, Measure::Reward(..)))
@@ -54,7 +69,8 @@ impl<'a> Timed<'a> {
         interrupt: &Interrupt,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Self, Stop> {
-        let (automaton, quantity) = (Automaton::new(system)?, quantity(property)?);
+        let quantity = quantity(property)?;
+        let automaton = Automaton::new(system, Some(&quantity.measure))?;
         let deadline = automaton.deadline(&quantity.measure, property.place)?;
         let Measure::Until(until) = &quantity.measure else {
             let refusal = Diagnostic::new(
@@ -146,7 +162,7 @@ fn opposite(objective: &Objective) -> Objective {
 }
 
 /// Whether the adversary would rather not get to the goal.
-fn avoids_goal(Quantity { measure, direction }: &Quantity) -> bool {
+fn avoids_goal(Quantity { measure, direction, .. }: &Quantity) -> bool {
     let gains_by_goal = matches!(measure, Measure::Until(until) if !until.is_negated);
     (*direction == Direction::Minimise) == gains_by_goal
 }

@@ -202,6 +202,17 @@ impl Zone {
         self
     }
 
+    /// Takes back from the `original` what it tells of the difference of two clocks, up to a constant of this `size`.
+    pub(super) fn keeping_difference(self, original: &Self, [x, y]: [usize; 2], size: i32) -> Self {
+        [(x, y), (y, x)].into_iter().filter(|&(x, y)| original.at(x, y) <= bound(size, false)).fold(
+            self,
+            |zone, (x, y)| {
+                zone.constrained(x, y, original.at(x, y).max(bound(-size, true)))
+                    .expect("it includes the original")
+            },
+        )
+    }
+
     /// The range of each of the clocks that have `names`, as in `2<x<=5`.
     pub(super) fn describe<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<String> {
         let relation = |bound: Bound| if bound & 1 == 0 { "<" } else { "<=" };

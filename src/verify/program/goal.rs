@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dashu::rational::RBig;
 use frontend::{Deadline, Earnings, Monitor, Place};
 use games::{Comparison, Direction, Objective, Query, Threshold};
-use property::{Constants, Formula, Measure, Optimum, Path, Property, Question, RewardName, Until};
+use property::{Constants, Counted, Formula, Measure, Optimum, Path, Property, Question, RewardName, Until};
 
 use crate::outcome::{Scale, Task};
 use crate::request::Request;
@@ -99,19 +99,28 @@ impl Goal {
 fn compile(measure: Measure<Formula, RBig>, mut text: impl FnMut(Formula) -> String) -> (Monitor, Objective) {
     let reach = |target| Monitor { target: Some(target), ..Monitor::default() };
     let earn = |earnings| (Monitor { earnings, ..Monitor::default() }, Objective::TotalReward { most: None });
+    let state =
+        |path: Box<Path<Formula, RBig>>| path.as_state().expect("a program's path has one operator").clone();
     match measure {
         Measure::Probability(Path::AtEnd(goal)) => {
             (Monitor { at_end: true, ..reach(text(goal)) }, Objective::Reach)
         }
-        Measure::Probability(Path::Eventually(window, goal)) => {
-            let deadline = window.to.map(|by| Deadline { reward: window.reward, limit: by.at });
-            (Monitor { deadline, ..reach(text(goal)) }, Objective::Reach)
+        Measure::Probability(Path::Eventually(mut windows, goal)) => {
+            let deadline = windows.pop().and_then(|window| {
+                let reward = if let Counted::Reward(RewardName::Named(name)) = window.counted {
+                    Some(name)
+                } else {
+                    None
+                };
+                Some(Deadline { reward, limit: window.to?.at })
+            });
+            (Monitor { deadline, ..reach(text(state(goal))) }, Objective::Reach)
         }
         Measure::Probability(Path::Always(_, safe)) => {
-            (Monitor { negated: true, ..reach(text(safe)) }, Objective::Avoid)
+            (Monitor { negated: true, ..reach(text(state(safe))) }, Objective::Avoid)
         }
         Measure::Probability(Path::Binary(stay, _, _, goal)) => {
-            (Monitor { stay: Some(text(stay)), ..reach(text(goal)) }, Objective::Reach)
+            (Monitor { stay: Some(text(state(stay))), ..reach(text(state(goal))) }, Objective::Reach)
         }
         Measure::Reward { name, until } => {
             let name = if let RewardName::Named(name) = name { Some(name) } else { None };
@@ -119,11 +128,11 @@ fn compile(measure: Measure<Formula, RBig>, mut text: impl FnMut(Formula) -> Str
                 Until::End => "\"end\"".to_owned(),
                 Until::Reached(goal) => text(goal),
                 Until::Forever => return earn(Earnings::Reward(name)),
-                Until::Time(_) | Until::Instant(_) | Until::LongRun => unreachable!("just models have time"),
+                _ => unreachable!("just models have time"),
             };
             (Monitor { earnings: Earnings::Reward(name), ..reach(goal) }, Objective::RewardToGoal)
         }
-        Measure::Probability(Path::Next(_)) | Measure::SteadyState(_) => {
+        Measure::Probability(_) | Measure::Conditional(..) | Measure::SteadyState(_) => {
             unreachable!("just models have time")
         }
         Measure::FinalValue(value) => earn(Earnings::FinalValue(text(value))),

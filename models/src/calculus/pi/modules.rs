@@ -122,7 +122,7 @@ impl<'a> Lowering<'a, '_> {
         };
         let (action, branches) =
             (action.map(|it| Name::new(it, place)), step.branches.iter().map(branch).collect());
-        let command = self.budget.pay_for(Command { action, guard, branches, place })?;
+        let command = self.budget.pay_for(Command { action, is_markovian: false, guard, branches, place })?;
         self.commands[encoding.flow.component(offer)].push(command);
         Ok(())
     }

@@ -107,6 +107,7 @@ impl<'a> Composition<'a> {
                     let branches =
                         vec![Branch { weight: Some(rate.clone()), assignments: assignments.clone() }];
                     let command = Command {
+                        is_markovian: false,
                         action: Some(Name::new(label, *place)),
                         guard: guard.clone(),
                         branches,

@@ -48,7 +48,13 @@ pub(super) fn lower(
                     Vec::from_iter((next != state).then(|| (variable.clone(), Term::number(next, place))));
                 let branches = vec![Branch { weight: Some(Term::number(1, place)), assignments }];
                 let action = Some(Name::new(&own.label, place));
-                commands.push(budget.pay_for(Command { action, guard: guard.clone(), branches, place })?);
+                commands.push(budget.pay_for(Command {
+                    action,
+                    is_markovian: false,
+                    guard: guard.clone(),
+                    branches,
+                    place,
+                })?);
             }
             accepting.extend(accepts.then_some(guard));
         }

@@ -1,8 +1,8 @@
 //! Requirements in SPDL, by recursive descent, with each production above its function.
 
 use property::{
-    Comparison, Connective, Cursor, Error, Kind, Language, Limit, Measure, Operator, Path, Question, Token,
-    Window,
+    Comparison, Connective, Counted, Cursor, Error, Kind, Language, Limit, Measure, Operator, Path, Question,
+    Token, Window,
 };
 
 use super::Specification;
@@ -85,7 +85,7 @@ impl Logic for Reader<'_> {
             true => Measure::SteadyState(self.within(Context::Operator).whole(parser, inside)?),
             false => Measure::Probability(self.path(parser, inside)?),
         };
-        let operator = Operator { measure, negates_path: false, question, selectors: Vec::new() };
+        let operator = Operator { measure, question, selectors: Vec::new() };
         Ok(Term::leaf(Node::Operator(Box::new(operator)), parser.place(start, tokens)))
     }
 }
@@ -107,7 +107,7 @@ impl Reader<'_> {
             };
             (stay, goal) = (with(stay, may_accept), with(goal, accepts));
         }
-        Ok(Path::Binary(stay, Connective::Until, window, goal))
+        Ok(Path::Binary(Path::State(stay).into(), Connective::Until, window, Path::State(goal).into()))
     }
 
     /// Gives the [formulas](monitor::formulas) of its monitor.
@@ -215,18 +215,20 @@ fn question(parser: &Parser, mut inside: Cursor) -> Result<Question<Term>, Error
 }
 
 /// window = ["(" term "," (term | "inf") ")"]
-fn window(parser: &Parser, tokens: &mut Cursor) -> Result<Window<Term>, Error> {
+fn window(parser: &Parser, tokens: &mut Cursor) -> Result<Vec<Window<Term>>, Error> {
     let mut later = *tokens;
     // A formula in brackets has no comma of its own.
     let has_comma =
         |inside: &Cursor| inside.rest().iter().any(|it| it.is(",") && it.depth == inside.rest()[0].depth);
     let Some(mut inside) = later.brackets("(").ok().filter(has_comma) else {
-        return Ok(Window { reward: None, from: None, to: None });
+        return Ok(Vec::new());
     };
     *tokens = later;
     let from = parser.term(&mut inside)?;
     inside.expect(",")?;
     let to = (!inside.eat("inf")).then(|| parser.term(&mut inside)).transpose()?;
     let limit = |at| Limit { at, strict: false };
-    inside.finish("interval").map(|()| Window { reward: None, from: Some(limit(from)), to: to.map(limit) })
+    inside
+        .finish("interval")
+        .map(|()| vec![Window { counted: Counted::Time, from: Some(limit(from)), to: to.map(limit) }])
 }

@@ -3,11 +3,11 @@
 //! Checkers differ on precedence and on what a properties file may declare. So brackets are put wherever there is
 //! doubt, and what those files declare is written out where it is used.
 
+mod operator;
+
 use dashu::integer::UBig;
 use dashu::rational::RBig;
-use property::{
-    Comparison, Connective, Limit, Measure, Operator, Optimum, Path, Question, RewardName, Until, Window,
-};
+use property::Quantifier;
 use rustc_hash::FxHashMap;
 
 use super::network::{Budget, Module, Network, Variable};
@@ -192,6 +192,12 @@ impl<'a> Printer<'a> {
             Node::Label(name) => self.label(name, *place),
             Node::Apply(op, operands) => self.apply(*op, operands),
             Node::Operator(operator) => self.operator(operator),
+            Node::Quantified(quantifier, path) => Ok(format!(
+                "{} [ {} ]",
+                if *quantifier == Quantifier::All { 'A' } else { 'E' },
+                self.path(path)?
+            )),
+            Node::Lowered(_) => unreachable!("processes are lowered to terms"),
             Node::Filter(fold, value, states) => {
                 let (fold, _) = FOLDS.iter().find(|it| it.1 == *fold).expect("each fold has a name");
                 let states = states.as_ref().map_or(Ok("true".to_owned()), |states| self.term(states))?;
@@ -252,7 +258,7 @@ impl<'a> Printer<'a> {
         let labels =
             self.files.iter().flat_map(|file| &file.declarations.labels).map(|(name, term)| (name, term));
         let properties =
-            self.files.iter().flat_map(Properties::list).filter_map(|it| Some((it.name.as_ref()?, &it.term)));
+            self.files.iter().flat_map(Properties::all).filter_map(|it| Some((it.name.as_ref()?, &it.term)));
         if self.identifiers.contains_key(&(Sort::Label, name)) {
             return Ok(self.quoted(Sort::Label, name));
         }
@@ -265,87 +271,6 @@ impl<'a> Printer<'a> {
     fn written_out(&mut self, term: &'a Term) -> Text {
         self.budget.spend(term.size(), term.place)?;
         self.operand(term)
-    }
-
-    fn operator(&mut self, operator: &'a Operator<Term, Term>) -> Text {
-        let Operator { measure, negates_path, question, selectors } = operator;
-        let (head, inside) = match measure {
-            Measure::Probability(path) if *negates_path => {
-                ("P".to_owned(), format!("!({})", self.path(path)?))
-            }
-            Measure::Probability(path) => ("P".to_owned(), self.path(path)?),
-            Measure::SteadyState(formula) => ("S".to_owned(), self.term(formula)?),
-            Measure::Reward { name, until } => {
-                let head = match name {
-                    RewardName::Default => "R".to_owned(),
-                    RewardName::Named(name) => format!("R{{{}}}", self.quoted(Sort::Reward, name)),
-                    RewardName::Numbered(number) => format!("R{{{}}}", self.term(number)?),
-                };
-                (head, self.until(until)?)
-            }
-            Measure::FinalValue(_) => unreachable!("just programs have `E`"),
-        };
-        let word = |optimum| if optimum == Optimum::Min { "min" } else { "max" };
-        let question = match question {
-            Question::Value => "=?".to_owned(),
-            Question::Optimum(optimum) => format!("{}=?", word(*optimum)),
-            Question::Threshold(optimum, comparison, bound) => {
-                let optimum = if *optimum == comparison.worst_case() { "" } else { word(*optimum) };
-                let symbol = match comparison {
-                    Comparison::Below => "<",
-                    Comparison::AtMost => "<=",
-                    Comparison::AtLeast => ">=",
-                    Comparison::Above => ">",
-                };
-                format!("{optimum}{symbol}{}", self.operand(bound)?)
-            }
-        };
-        let selectors = self.each(selectors, "", |own, term| match term.as_name() {
-            Some(fold @ ("min" | "max")) => Ok(format!("{{{fold}}}")),
-            _ => Ok(format!("{{{}}}", own.term(term)?)),
-        })?;
-        Ok(format!("{head}{question} [ {inside}{selectors} ]"))
-    }
-
-    fn path(&mut self, path: &'a Path<Term, Term>) -> Text {
-        let (before, window, last) = match path {
-            Path::Next(next) => return Ok(format!("X {}", self.operand(next)?)),
-            Path::Eventually(window, goal) => ("F".to_owned(), window, goal),
-            Path::Always(window, safe) => ("G".to_owned(), window, safe),
-            Path::Binary(left, connective, window, right) => {
-                let letter = match connective {
-                    Connective::Until => 'U',
-                    Connective::WeakUntil => 'W',
-                    Connective::Release => 'R',
-                };
-                (format!("{} {letter}", self.operand(left)?), window, right)
-            }
-            Path::AtEnd(_) => unreachable!("just programs have the short forms"),
-        };
-        Ok(format!("{before}{} {}", self.window(window)?, self.operand(last)?))
-    }
-
-    fn window(&mut self, window: &'a Window<Term>) -> Text {
-        let (symbol, Limit { at, strict }) = match (&window.from, &window.to) {
-            (None, None) => return Ok(String::new()),
-            (Some(from), Some(to)) => {
-                return Ok(format!("[{}, {}]", self.term(&from.at)?, self.term(&to.at)?));
-            }
-            (Some(from), None) => ('>', from),
-            (None, Some(to)) => ('<', to),
-        };
-        Ok(format!("{symbol}{}{}", if *strict { "" } else { "=" }, self.operand(at)?))
-    }
-
-    fn until(&mut self, until: &'a Until<Term, Term>) -> Text {
-        Ok(match until {
-            Until::Reached(goal) => format!("F {}", self.operand(goal)?),
-            Until::Forever => "C".to_owned(),
-            Until::Time(time) => format!("C<={}", self.operand(time)?),
-            Until::Instant(time) => format!("I={}", self.operand(time)?),
-            Until::LongRun => "S".to_owned(),
-            Until::End => unreachable!("just programs have the short forms"),
-        })
     }
 }
 
