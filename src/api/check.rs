@@ -235,13 +235,13 @@ impl<'a> Check<'a> {
     fn outcomes(self, most: usize) -> Result<Vec<Outcome>, Error> {
         let Self { model, request, error, mut watcher } = self;
         error.map_or(Ok(()), Err)?;
-        let (limits, job) = (Limits::new(&request)?, Job::new(request, model.backend.clone())?);
+        let (mut limits, job) = (Limits::new(&request)?, Job::new(request, model.backend.clone())?);
         if job.results() > most {
             return Err(
                 Error::plain(format!("this check has {} outcomes", job.results())).hint("use `run_all`")
             );
         }
-        let findings = verify::run(job, limits, &mut watcher);
+        let findings = verify::run(job, &mut limits, &mut watcher);
         watcher.panic.into_iter().for_each(|payload| panic::resume_unwind(payload));
         findings.map(|findings| (0..findings.answers.len()).map(|row| Outcome::new(&findings, row)).collect())
     }

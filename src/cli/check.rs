@@ -67,17 +67,20 @@ pub(super) fn run(flags: &Flags) -> Result<Exit, Diagnostic> {
 }
 
 impl Command<'_> {
-    fn verify(&mut self, limits: Limits) -> Result<(Findings, Option<Tests>), Diagnostic> {
+    fn verify(&mut self, mut limits: Limits) -> Result<(Findings, Option<Tests>), Diagnostic> {
         let Self { flags, request, .. } = *self;
         let job;
         (job, self.read) = recording_reads(|| Job::new(request.clone(), verify::open(request)?.into()));
         self.outputs.protect(&self.read)?;
         let mut job = job?;
         files::check_plot(flags, request, &job)?;
-        let expectations = flags.exchange.test.then(|| Expectations::read(&job)).transpose()?;
+        let mut expectations = flags.exchange.test.then(|| Expectations::read(&job)).transpose()?;
         job.lists_files = flags.experiment.fingerprint || self.outputs.might_be_headers();
+        if let Some(expectations) = &mut expectations {
+            job = expectations.without_refused(&job, |part| verify::run(part, &mut limits, self).is_err());
+        }
         self.line = progress::bar(job.results(), flags.verbose > 0);
-        let findings = verify::run(job, limits, self)?;
+        let findings = verify::run(job, &mut limits, self)?;
         let tests = expectations.map(|expectations| expectations.test(&findings));
         Ok((findings, tests))
     }

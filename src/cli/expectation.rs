@@ -44,17 +44,43 @@ enum Expected {
     Error,
 }
 
-/// The comments before each property of a job.
-pub(crate) struct Expectations(Vec<Vec<Expectation>>);
+pub(crate) struct Expectations {
+    /// The comments before each property of a job.
+    comments: Vec<Vec<Expectation>>,
+    /// The verdicts on the properties that were taken out of it.
+    refused: Vec<Verdict>,
+}
 
 impl Expectations {
     pub(crate) fn read(job: &Job) -> Result<Self, Diagnostic> {
-        job.tasks().map(|(earlier, task)| expectations(task, earlier)).collect::<Result<_, _>>().map(Self)
+        let comments = job.tasks().map(|(earlier, task)| expectations(task, earlier));
+        Ok(Self { comments: comments.collect::<Result<_, _>>()?, refused: Vec::new() })
+    }
+
+    /// The `job` without the properties that are refused, as their comments expect. An error ends a job, so each
+    /// property that expects one is first tried in a job of its own.
+    pub(crate) fn without_refused(&mut self, job: &Job, mut is_refused: impl FnMut(Job) -> bool) -> Job {
+        let mut is_kept = Vec::new();
+        for (place, all) in self.comments.iter().enumerate() {
+            let verdict = |setting| match all.iter().find(|it| it.applies_to(setting)).and_then(|it| it.value)
+            {
+                Some(Expected::Error) => Verdict::Passed,
+                Some(_) => Verdict::Undecided,
+                None => Verdict::Untested,
+            };
+            let verdicts: Vec<_> = job.sweep().iter().map(verdict).collect();
+            let passes = verdicts.contains(&Verdict::Passed) && is_refused(job.part(|other| other == place));
+            self.refused.extend(verdicts.into_iter().filter(|_| passes));
+            is_kept.push(!passes);
+        }
+        let mut flags = is_kept.iter();
+        self.comments.retain(|_| flags.next() == Some(&true));
+        job.part(|place| is_kept[place])
     }
 
     pub(crate) fn test(&self, findings: &Findings) -> Tests {
-        let mut tests = Tests { verdicts: Vec::new(), remarks: Vec::new() };
-        for (all, answers) in self.0.iter().zip(findings.by_property()) {
+        let mut tests = Tests { verdicts: self.refused.clone(), remarks: Vec::new() };
+        for (all, answers) in self.comments.iter().zip(findings.by_property()) {
             for (setting, answer) in answers.iter().enumerate() {
                 let found = all.iter().find(|it| it.applies_to(&answer.setting));
                 let verdict =

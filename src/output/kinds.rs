@@ -13,9 +13,10 @@ use crate::request::{FileKind, companions};
 pub(crate) const WITNESS_MARK: &str = "/* qprover witness, format ";
 
 /// How the outputs start. No C source or header starts so.
-const MARKS: [&str; 19] = [
+const MARKS: [&str; 20] = [
     WITNESS_MARK,
     EXPORT_MARK,
+    models::jani::EXPORT_MARK,
     // The reports.
     "<?xml",
     "<testsuite",

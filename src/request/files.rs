@@ -17,19 +17,22 @@ pub(crate) enum FileKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Notation {
     Prism,
+    Jani,
     Processes(Calculus),
     PrismFiles,
     Drn,
 }
 
 impl FileKind {
-    pub(crate) const HINT: &str = "C files end in .c or .i, models in .prism, .pm, .nm, .sm, .pi, .spa, .tra or .drn, \
-        and properties files in .props, .pctl or .csl; give a property as --prop 'Pmax fail', in quotes";
+    pub(crate) const HINT: &str = "C files end in .c or .i, models in .prism, .pm, .nm, .sm, .ma, .jani, .pi, .spa, \
+        .tra or .drn, and properties files in .props, .pctl or .csl; give a property as --prop 'Pmax fail', \
+        in quotes";
 
     pub(crate) fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()? {
             "c" | "i" => Some(Self::Program),
-            "prism" | "pm" | "nm" | "sm" => Some(Self::Model(Notation::Prism)),
+            "prism" | "pm" | "nm" | "sm" | "ma" => Some(Self::Model(Notation::Prism)),
+            "jani" => Some(Self::Model(Notation::Jani)),
             "pi" => Some(Self::Model(Notation::Processes(Calculus::Pi))),
             "spa" => Some(Self::Model(Notation::Processes(Calculus::Spa))),
             "tra" => Some(Self::Model(Notation::PrismFiles)),

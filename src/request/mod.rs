@@ -143,6 +143,15 @@ impl Request {
             .collect()
     }
 
+    /// Whether it brings properties of its own to a JANI file, and names none. The file's are then left out, since
+    /// they cannot be left off the command line as a properties file can.
+    pub(crate) fn replaces_own_properties(&self) -> bool {
+        let kinds: Vec<_> = self.files.iter().filter_map(|file| FileKind::of(file)).collect();
+        kinds.contains(&FileKind::Model(Notation::Jani))
+            && self.names.is_empty()
+            && (!self.properties.is_empty() || kinds.contains(&FileKind::Properties))
+    }
+
     pub(crate) fn is_for_model(&self) -> bool {
         matches!(self.subject_files().next().and_then(FileKind::of), Some(FileKind::Model(_)))
     }

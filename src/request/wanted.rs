@@ -58,6 +58,8 @@ pub(crate) enum Format {
     Modules,
     /// The properties of those modules.
     Properties,
+    /// The commands of a model, and its properties.
+    Jani,
     /// A table of the best choice in each state.
     Strategy,
     /// A table of the probability of each state at this time, or else in the long run.
@@ -81,9 +83,9 @@ impl Wanted {
 }
 
 impl Format {
-    /// Whether it is the PRISM language, which can be written with no state explored.
+    /// Whether it has commands, and so can be written with no state explored.
     pub(crate) fn is_source(&self) -> bool {
-        matches!(self, Self::Modules | Self::Properties)
+        matches!(self, Self::Modules | Self::Properties | Self::Jani)
     }
 
     pub(crate) fn is_table(&self) -> bool {

@@ -12,9 +12,14 @@ use crate::request::{Format, Request};
 
 /// For an input that has no processes.
 pub(super) fn refuse_source(request: &Request) -> Result<(), Diagnostic> {
-    let error = Diagnostic::plain("--export writes the PRISM language just for a .pi or .spa file")
-        .hint("export the states instead, as in `--export model.drn`");
-    if request.wanted.formats().any(Format::is_source) { Err(error) } else { Ok(()) }
+    let message = match request.wanted.formats().find(|format| format.is_source()) {
+        Some(Format::Jani) if !request.is_for_model() => "--export writes JANI just for a model",
+        _ if request.wanted.formats().any(|it| matches!(it, Format::Modules | Format::Properties)) => {
+            "--export writes the PRISM language just for a .pi or .spa file"
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::plain(message).hint("export the states instead, as in `--export model.drn`"))
 }
 
 impl Worker<'_> {
@@ -35,7 +40,11 @@ impl Worker<'_> {
                 Format::Mrmc => listing.to_mrmc()?.into_iter().map(beside).collect(),
                 Format::Matlab => whole(listing.to_matlab()),
                 Format::Dot => whole(listing.to_dot()),
-                Format::Modules | Format::Properties | Format::Strategy | Format::Distribution(_) => continue,
+                Format::Modules
+                | Format::Properties
+                | Format::Jani
+                | Format::Strategy
+                | Format::Distribution(_) => continue,
             };
             self.tell(Event::Exported(export.path.clone(), files));
         }

@@ -12,6 +12,7 @@ use crate::request::{FileKind, Format, Request, Sweep, read_document};
 const MOST_RESULTS: usize = 10_000;
 const MOST_PROPERTIES_MIB: u64 = 1;
 
+#[derive(Clone)]
 pub(crate) struct Job {
     pub(super) request: Request,
     pub(super) backend: Arc<dyn Backend>,
@@ -62,6 +63,17 @@ impl Job {
             _ => return Ok(()),
         };
         Err(Diagnostic::plain(refusal))
+    }
+
+    /// The same job, for those of its [tasks](Self::tasks) whose places among them `is_kept` accepts.
+    pub(crate) fn part(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let kept = (0..self.selected.len()).filter(|&place| is_kept(place));
+        Self { selected: kept.map(|place| self.selected[place]).collect(), ..self.clone() }
+    }
+
+    /// The settings of the constants.
+    pub(crate) fn sweep(&self) -> &Sweep {
+        &self.sweep
     }
 
     /// How many answers it will have.

@@ -29,7 +29,7 @@ const CLEAN_UP: Duration = Duration::from_millis(100);
 const SLOW_READING: Duration = Duration::from_millis(200);
 
 /// Does the job, or as much of it as the limits allow. A panic of a worker passes to the caller.
-pub(crate) fn run(job: Job, mut limits: Limits, caller: &mut dyn Caller) -> Result<Findings, Diagnostic> {
+pub(crate) fn run(job: Job, limits: &mut Limits, caller: &mut dyn Caller) -> Result<Findings, Diagnostic> {
     let (owns_process, mut record) = (job.request.owns_process, Record::new(job.blank_findings()));
     let (stop, (sender, events)) = (Interrupt::default(), mpsc::channel());
     let slot = TimeSlot { interrupt: stop.clone(), end: limits.end };

@@ -11,8 +11,8 @@ use crate::request::{Export, Format};
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Concrete models")]
 pub(crate) struct Exchange {
-    /// Write the states as .tra, .sta, .lab, .srew, .trew, .all (those five), .drn, .mrmc, .m or .dot, or processes
-    /// and their properties as .prism and .props; may be repeated
+    /// Write the states as .tra, .sta, .lab, .srew, .trew, .all (those five), .drn, .mrmc, .m or .dot, a model as .jani,
+    /// or processes and their properties as .prism and .props; may be repeated
     #[arg(long, value_name = "FILE", value_parser = export)]
     export: Vec<Export>,
 
@@ -67,12 +67,13 @@ fn export(text: &str) -> Result<Export, &'static str> {
         "mrmc" => Format::Mrmc,
         "m" => Format::Matlab,
         "dot" => Format::Dot,
+        "jani" => Format::Jani,
         "prism" => Format::Modules,
         "props" => Format::Properties,
         other => Format::PrismFile(
             PrismFile::ALL.into_iter().find(|kind| kind.extension() == other).ok_or(
                 "the end of the name gives the format: .tra, .sta, .lab, .srew, .trew, .all, .drn, .mrmc, .m, .dot, \
-                 .prism or .props",
+                 .jani, .prism or .props",
             )?,
         ),
     };

@@ -43,13 +43,13 @@ Exit status:
   2  bad input or usage
   3  no threshold is violated, but some bounds did not converge or decide";
 
-/// Proves bounds on the probabilities and expected costs of a C program, or of a model in the PRISM language.
+/// Proves bounds on the probabilities and expected costs of a C program, or of a model in the PRISM language or JANI.
 #[derive(Clone, Debug, Parser)]
 #[command(version, after_help = AFTER_HELP, arg_required_else_help = true, args_override_self = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(disable_help_subcommand = true)]
 pub(crate) struct Flags {
-    /// C files (.c, .i) or one model (.prism, .pm, .nm, .sm, .pi, .spa, .tra, .drn), and properties files (.props, .pctl, .csl)
+    /// C files (.c, .i) or one model (.prism, .pm, .nm, .sm, .ma, .jani, .pi, .spa, .tra, .drn), and properties files (.props, .pctl, .csl)
     #[arg(value_name = "FILE", required_unless_present_any = ["print_header", "list_heuristics"])]
     files: Vec<PathBuf>,
 
@@ -247,7 +247,7 @@ enum DumpFormat {
 
 impl Flags {
     pub(crate) fn request(&self) -> Request {
-        Request {
+        let request = Request {
             files: self.files.clone(),
             properties: self.properties.clone(),
             takes_own_properties: true,
@@ -274,7 +274,8 @@ impl Flags {
             threads: self.experiment.threads,
             wanted: self.wanted(),
             owns_process: true,
-        }
+        };
+        Request { takes_own_properties: !request.replaces_own_properties(), ..request }
     }
 
     fn program(&self) -> ProgramOptions {

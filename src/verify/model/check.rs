@@ -19,15 +19,15 @@ pub(super) struct Instance<'a> {
     pub(super) request: &'a Request,
     pub(super) parsed: &'a Parsed<'a>,
     pub(super) system: &'a System,
-    /// That of each task, selected or not.
-    pub(super) properties: &'a [Expr],
+    /// That of each selected task.
+    properties: &'a [Expr],
 }
 
-pub(super) fn check(worker: &Worker, parsed: &Parsed) -> Result<(), Diagnostic> {
+pub(super) fn check(worker: &Worker, mut parsed: Parsed) -> Result<(), Diagnostic> {
     let pool = thread::pool(worker.request.threads_of_each_job())?;
     let constants: Vec<_> = worker.setting().iter().collect();
-    let (declarations, listing) = parsed.declarations(&worker.part.tasks, &constants)?;
-    let model = declarations.instantiate(&parsed.properties, &constants).map_err(|it| parsed.locate(it))?;
+    let (model, listing) = parsed.instantiate((&worker.part.tasks, &worker.job.selected), &constants)?;
+    let parsed = &parsed;
     let (request, system, properties) = (worker.request, &model.system, &model.properties);
     let instance = Instance { worker, request, parsed, system, properties };
     instance.remark(&model.warnings, &model.assumptions);
@@ -88,15 +88,19 @@ impl Instance<'_> {
     ) -> Result<(), Stop> {
         self.worker.attempt_each(tasks, |attempt| {
             attempt.phase(phase);
-            match check(attempt, &self.properties[attempt.task]) {
+            match check(attempt, self.property(attempt.task)) {
                 Err(Stop::Interrupted) => Ok(()),
                 result => result,
             }
         })
     }
 
+    pub(super) fn property(&self, task: usize) -> &Expr {
+        &self.properties[self.worker.job.position(task)]
+    }
+
     pub(super) fn properties_of(&self, tasks: &[usize]) -> Vec<Expr> {
-        tasks.iter().map(|&task| self.properties[task].clone()).collect()
+        tasks.iter().map(|&task| self.property(task).clone()).collect()
     }
 
     pub(super) fn needs(&self, tasks: &[usize]) -> Needs {

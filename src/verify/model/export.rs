@@ -3,7 +3,7 @@
 use models::check::{self, Decision};
 use models::exchange::Listing;
 use models::explicit::Space;
-use models::{Stop, System};
+use models::{Stop, System, jani};
 
 use super::check::Instance;
 use super::parsed::Values;
@@ -13,13 +13,22 @@ use crate::request::{Export, Format};
 impl Instance<'_> {
     pub(super) fn export_source(&self, constants: &Values) -> Result<(), models::Diagnostic> {
         for Export { path, format } in self.request.wanted.exports.iter().filter(|it| it.format.is_source()) {
-            let lowered = self.parsed.lowered(constants)?;
-            self.worker.export_text(
-                path,
-                if *format == Format::Modules { lowered.model } else { lowered.properties },
-            );
+            let text = match format {
+                Format::Jani => self.to_jani()?,
+                Format::Modules => self.parsed.lowered(constants)?.model,
+                _ => self.parsed.lowered(constants)?.properties,
+            };
+            self.worker.export_text(path, text);
         }
         Ok(())
+    }
+
+    fn to_jani(&self) -> Result<String, models::Diagnostic> {
+        let named = |&task: &usize| (self.worker.job.all_tasks()[task].name.as_deref(), self.property(task));
+        let properties: Vec<_> = self.worker.part.tasks.iter().map(named).collect();
+        let (text, warnings) = jani::export(self.system, &properties)?;
+        self.remark(&warnings, &[]);
+        Ok(text)
     }
 
     /// The `space` has all the states of `system`.
@@ -38,7 +47,7 @@ impl Instance<'_> {
                     let line = place.map(|place| line_of(place).to_string());
                     [choice.to_string(), action.unwrap_or_default(), line.unwrap_or_default()]
                 };
-                let table = check::strategy(space, &self.properties[worker.job.selected[0]], interrupt)?;
+                let table = check::strategy(space, self.property(worker.job.selected[0]), interrupt)?;
                 worker.export_table(path, table, ["choice", "action", "line"], cells);
             }
         }

@@ -34,6 +34,12 @@ impl Instance<'_> {
                 let error = models::Diagnostic::new("the symbolic engine takes no timed automata", None);
                 Err(error.hint("leave out `--engine`").into())
             }
+            _ if let Some(answer) =
+                timed::at_the_start(self.system, property, self.demand(), attempt.interrupt)? =>
+            {
+                self.answer(attempt, answer);
+                Ok(())
+            }
             Engine::Explicit => self.check_by_digital_clocks(attempt, property),
             Engine::Auto if timed::is_reward(property) => self.check_by_digital_clocks(attempt, property),
             Engine::Auto | Engine::Game => self.check_by_zones(attempt, property),

@@ -1,4 +1,4 @@
-//! The backend for models: the PRISM language, process calculi, and files that list states.
+//! The backend for models: the PRISM language, JANI, process calculi, and files that list states.
 
 mod check;
 mod explicit;
@@ -15,7 +15,9 @@ use diagnostics::{Diagnostic, Document};
 use super::thread::on_large_stack;
 use super::{Backend, Job, Worker};
 use crate::outcome::Task;
-use crate::request::{Engine, Notation, Request, Setting, Sweep, companions, first_given, read_document};
+use crate::request::{
+    Engine, Format, Notation, Request, Setting, Sweep, companions, first_given, read_document,
+};
 use parsed::Parsed;
 
 const MOST_MIB: u64 = 64;
@@ -55,6 +57,7 @@ impl Model {
         let for_commands = [
             ("--simulate", request.simulation.is_some()),
             ("--engine symbolic", request.engine == Engine::Symbolic),
+            ("an export as JANI", wanted.formats().any(|format| *format == Format::Jani)),
         ];
         if let Some(flag) = request.program.first_given().or(first_given(for_programs)) {
             let hint = (flag == "-D").then(|| "set a constant as in `--const N=3`".to_owned());
@@ -73,9 +76,7 @@ impl Model {
 impl Backend for Model {
     /// Just the text is kept, since parsing takes little time beside building the states.
     fn load(&mut self, _: &Request, setting: &Setting) -> Result<(), Diagnostic> {
-        on_large_stack(|| {
-            Parsed::new(self, &[])?.declarations(&[], &setting.iter().collect::<Vec<_>>()).map(drop)
-        })?
+        on_large_stack(|| Parsed::new(self, &[])?.check_syntax(&setting.iter().collect::<Vec<_>>()))?
     }
 
     fn tasks(
@@ -113,6 +114,6 @@ impl Backend for Model {
     }
 
     fn check(&self, worker: &Worker) -> Result<(), Diagnostic> {
-        check::check(worker, &Parsed::new(self, &worker.job.documents)?)
+        check::check(worker, Parsed::new(self, &worker.job.documents)?)
     }
 }

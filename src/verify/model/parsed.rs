@@ -5,6 +5,7 @@ use std::sync::Arc;
 use diagnostics::{Diagnostic, Document, Place};
 use models::calculus::{Exported, Specification};
 use models::exchange::{Listing, PrismFiles, Text};
+use models::jani;
 use models::prism::{self, Properties, Property};
 
 use super::Model;
@@ -21,28 +22,53 @@ pub(super) struct Parsed<'a> {
     documents: Vec<Arc<Document>>,
     /// Processes are parsed with their properties, since their file may hold some.
     processes: Option<Specification>,
-    pub(super) properties: Vec<Properties>,
+    /// So is a JANI file.
+    network: Option<jani::Model>,
+    properties: Vec<Properties>,
 }
 
 impl<'a> Parsed<'a> {
     pub(super) fn new(model: &'a Model, properties: &[Arc<Document>]) -> Result<Self, Diagnostic> {
         let documents = [&model.documents, properties].concat();
         let texts: Vec<_> = documents.iter().map(|document| &*document.text).collect();
+        let others = (model.documents.len()..texts.len()).map(|index| Properties::parse(texts[index], index));
         let parsed = match model.notation {
             Notation::Processes(calculus) => Specification::parse(calculus, texts[0], &texts[1..])
-                .map(|(processes, all)| (Some(processes), all)),
-            _ => {
-                let all =
-                    (model.documents.len()..texts.len()).map(|index| Properties::parse(texts[index], index));
-                all.collect::<Result<_, _>>().map(|all| (None, all))
-            }
+                .map(|(processes, all)| (Some(processes), None, all)),
+            Notation::Jani => jani::Model::parse(texts[0], 0).and_then(|(network, own)| {
+                Ok((None, Some(network), [Ok(own)].into_iter().chain(others).collect::<Result<_, _>>()?))
+            }),
+            _ => others.collect::<Result<_, _>>().map(|all| (None, None, all)),
         };
-        let (processes, properties) = parsed.map_err(|error| locate(&documents, error))?;
-        Ok(Self { model, documents, processes, properties })
+        let (processes, network, properties) = parsed.map_err(|error| locate(&documents, error))?;
+        Ok(Self { model, documents, processes, network, properties })
+    }
+
+    /// Finds the faults of syntax that [`Self::new`] has left.
+    pub(super) fn check_syntax(&self, constants: &Values) -> Result<(), Diagnostic> {
+        if self.network.is_some() { Ok(()) } else { self.declarations(&[], constants).map(drop) }
+    }
+
+    /// The model for these `tasks`, with its states if it lists them, and with a property for each of the `selected`
+    /// tasks. The others are forgotten, so that a fault in one of them does not count.
+    pub(super) fn instantiate(
+        &mut self,
+        (tasks, selected): (&[usize], &[usize]),
+        constants: &Values,
+    ) -> Result<(prism::Instance, Option<Listing>), Diagnostic> {
+        let declared = self.network.is_none().then(|| self.declarations(tasks, constants)).transpose()?;
+        let mut is_selected = (0..).map(|task| selected.binary_search(&task).is_ok());
+        self.properties.iter_mut().for_each(|file| file.select(|| is_selected.next() == Some(true)));
+        let (instance, listing) = match (declared, &self.network) {
+            (Some((model, listing)), _) => (model.instantiate(&self.properties, constants), listing),
+            (None, Some(network)) => (network.instantiate(&self.properties, constants), None),
+            (None, None) => unreachable!("what is no network has declarations"),
+        };
+        Ok((instance.map_err(|error| self.locate(error))?, listing))
     }
 
     /// The model for these `tasks`, and its states if it lists them. This may take long, so it is left to a worker.
-    pub(super) fn declarations(
+    fn declarations(
         &self,
         tasks: &[usize],
         constants: &Values,
@@ -56,6 +82,7 @@ impl<'a> Parsed<'a> {
                 let asked: Vec<_> = tasks.iter().map(|&task| all[task]).collect();
                 self.processes().lower(&asked, constants).map(|network| (network.into_model(), None))
             }
+            Notation::Jani => unreachable!("a network is lowered from its JSON"),
             Notation::Drn => Listing::read_drn(text(0)).map(listed),
             Notation::PrismFiles => {
                 let companions = &self.model.companions;
@@ -72,7 +99,7 @@ impl<'a> Parsed<'a> {
         parsed.map_err(|error| self.locate(error))
     }
 
-    /// Its processes and all its properties, in the PRISM language.
+    /// Its processes and its properties, in the PRISM language.
     pub(super) fn lowered(&self, constants: &Values) -> Result<Exported, models::Diagnostic> {
         self.processes().lower(&self.list(), constants)?.export(&self.properties, constants)
     }
@@ -101,6 +128,7 @@ impl<'a> Parsed<'a> {
     }
 
     pub(super) fn locate(&self, diagnostic: models::Diagnostic) -> Diagnostic {
+        let diagnostic = self.network.iter().fold(diagnostic, |it, network| network.with_path(it));
         locate(&self.documents, diagnostic)
     }
 
