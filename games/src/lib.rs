@@ -8,7 +8,7 @@
 //! | a node on no cycle | one step in interval arithmetic | it rounds outwards |
 //! | any with a cycle | attractors settle the values 0, 1 and infinity | there is no arithmetic |
 //! | the rest, if sparse | strategy iteration, with elimination in 128-bit floats | the error has an a-priori bound, since nothing is subtracted |
-//! | the rest, if soon left | Gauss-Seidel value iteration | a last sweep shows each bound to be inductive |
+//! | the rest, if soon left | Gauss-Seidel value iteration, which is optimistic in an MDP | a last sweep shows each bound to be inductive |
 //! | any, for a tie or a fraction | strategy iteration in rationals | nothing is rounded |
 //!
 //! Each module depends only on those after it: `refine` (the loop and its [`Advice`]) and [`mdp`] (every state of a

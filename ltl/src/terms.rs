@@ -185,9 +185,8 @@ impl Terms {
     }
 
     pub(crate) fn until(&mut self, until @ Until { stay, goal, is_weak, within }: Until) -> Term {
-        if goal == TRUE || stay == FALSE || stay == goal {
-            return goal;
-        } else if !is_weak && (within == Some(0) || self.ignores_prefixes(goal)) {
+        let cannot_wait = !is_weak && (within == Some(0) || self.ignores_prefixes(goal));
+        if goal == TRUE || stay == FALSE || stay == goal || cannot_wait {
             return goal;
         } else if is_weak && (within == Some(0) || self.ignores_prefixes(stay)) {
             return self.or([stay, goal]);

@@ -33,6 +33,13 @@ fn auto_changes_to_diagrams_when_the_states_outgrow_the_memory() {
 }
 
 #[test]
+fn auto_finds_out_early_that_diagrams_win() {
+    let result =
+        &coins(19).json("coins.pm --prop 'P=? [ F h0 & h18 ]' --prop 'P=? [ X h0 ]'", 0)["results"][0];
+    assert!(result["engine"] == "symbolic" && result["lower"] == 1.0, "{result}");
+}
+
+#[test]
 fn auto_lists_the_states_after_all_if_diagrams_cannot_hold_a_variable() {
     let model = "dtmc module m x : int; [] x<1000000 -> (x'=x+1); [] x=1000000 -> true; endmodule";
     let project = Project::new("").with("wide.pm", model);
@@ -73,7 +80,7 @@ fn a_timed_automaton_gets_zones_for_probabilities_and_digital_clocks_for_rewards
     let json = project.json("retry.nm --prop 'Pmin=? [ F<=6 sent ]' --prop 'Rmax=? [ F sent ]' --exact", 0);
     let results = [0, 1].map(|index| ["engine", "exact"].map(|key| json["results"][index][key].clone()));
     assert_eq!(results, [["game", "3/4"], ["explicit", "6"]]);
-    assert_has(&project.run("retry.nm --prop 'Pmax=? [ F x>1 ]'", 2).stderr, &["reads a clock"]);
+    assert_has(&project.run("retry.nm --prop 'Pmax=? [ F 2*x>1 ]'", 2).stderr, &["reads a clock"]);
 }
 
 #[test]

@@ -14,6 +14,18 @@ pub(crate) use wide::Wide;
 
 use crate::{NumberId, Numbers};
 
+/// The lesser, or `b` if either is NaN. `f64::min` would spend time on NaN, and is no vector instruction.
+#[inline]
+pub(crate) fn less(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+/// Likewise, the greater.
+#[inline]
+pub(crate) fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
 /// What elimination and strategy iteration need of a number. Neither subtracts.
 pub(crate) trait Scalar: Clone + Ord {
     const ZERO: Self;

@@ -198,31 +198,6 @@ impl Component {
         Predecessors { first, sources }
     }
 
-    /// The inner nodes in reverse breadth-first order from the last node, which is the component's root. Nodes at one
-    /// distance are sorted by owner and by number of edges, which helps the branch predictor in a sweep.
-    pub(crate) fn reverse_breadth_first(&self) -> Vec<u32> {
-        let mut is_found = vec![false; self.len()];
-        let (mut order, mut done) = (vec![self.len() as u32 - 1], 0);
-        is_found[self.len() - 1] = true;
-        while done < order.len() {
-            let front = done..order.len();
-            order[front.clone()].sort_by_key(|&it| {
-                (self.owner(it as usize) == Owner::Chance, self.edge_range(it as usize).len())
-            });
-            for place in front.clone() {
-                let is_new = |&&next: &&u32| {
-                    is_found.get_mut(next as usize).is_some_and(|it| !std::mem::replace(it, true))
-                };
-                order.extend(self.successors(order[place] as usize).iter().filter(is_new));
-            }
-            done = front.end;
-        }
-        // Some nodes may have been reachable only through moves that were dropped as surely worse.
-        order.extend((0..self.len() as u32).filter(|&node| !is_found[node as usize]));
-        order.reverse();
-        order
-    }
-
     /// The strategy that takes each node's first edge.
     pub(crate) fn any_strategy(&self) -> Vec<u32> {
         self.nodes().map(|node| self.successors(node)[0]).collect()

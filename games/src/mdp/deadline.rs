@@ -13,8 +13,9 @@ use rustc_hash::FxHashMap;
 use super::closure::{Closure, Stage};
 use super::draft::Draft;
 use super::end_components::Finder;
-use super::rows::{Rows, TINY, greater, less};
+use super::rows::{Rows, TINY};
 use super::{Accuracy, Rewards, Solver, Uniformisation, Unsolved, Wanted};
+use crate::arithmetic::{greater, less};
 use crate::interrupt::{Deadline, Expired, Grace};
 use crate::{Direction, Interval, Kind, NumberId, Objective};
 
@@ -32,10 +33,10 @@ pub struct Delay<'a> {
     pub exit_rates: &'a [NumberId],
     /// It is not negative.
     pub time: &'a RBig,
-    /// [`Objective::RewardToGoal`] if the values are no probabilities. Otherwise it gives the value of a run that stays
-    /// among instantaneous states for ever.
+    /// [`Objective::RewardToGoal`] if the values are no probabilities, and else [`Objective::Reach`].
     pub objective: Objective,
-    /// Whether such a run counts, and is not refused. Each state that takes time and moves must then have its value.
+    /// Whether a run that stays among instantaneous states for ever is worth 0, and is not refused. Each state that takes
+    /// time and moves must then have the value 0. No other worth will do, since values are scaled by Poisson weights.
     pub allows_zeno: bool,
 }
 

@@ -249,6 +249,10 @@ impl Rewards {
         earned.copied().unwrap_or(NumberId::ZERO)
     }
 
+    fn is_empty(&self) -> bool {
+        self.states.is_empty() && self.draws.is_empty()
+    }
+
     fn of_state(&self, state: usize) -> NumberId {
         self.states.get(state).copied().unwrap_or(NumberId::ZERO)
     }

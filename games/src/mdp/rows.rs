@@ -2,6 +2,7 @@
 //!
 //! Nothing is negative, so one factor covers the rounding errors of a whole sum.
 
+use crate::arithmetic::{greater, less};
 use crate::{Direction, Interval};
 
 /// Covers underflow, as a share of 1 or of the greatest value. A probability below this has lost its precision.
@@ -69,8 +70,26 @@ impl Rows {
         best
     }
 
+    /// About the value of each row, with no regard for rounding.
+    pub(super) fn estimate(&self, values: &[f64], estimates: &mut [f64]) {
+        let (mut edges, mut choice) = (self.weights.iter().zip(&self.slots), 0);
+        let is_minimised = self.direction == Direction::Minimise;
+        for (estimate, &end) in estimates.iter_mut().zip(&self.first_choices[1..]) {
+            let mut best = if is_minimised { f64::INFINITY } else { 0.0 };
+            while choice < end as usize {
+                let mut sum = self.rewards.get(choice).map_or(0.0, |reward| reward.lo);
+                for _ in self.first_edges[choice]..self.first_edges[choice + 1] {
+                    sum += edges.next().map_or(0.0, |(weight, &slot)| weight * values[slot as usize]);
+                }
+                best = if is_minimised { less(best, sum) } else { greater(best, sum) };
+                choice += 1;
+            }
+            *estimate = best;
+        }
+    }
+
     /// A mean is clamped to the hull of its values, so that a mean of ones is exactly 1.
-    #[inline]
+    #[inline(always)]
     fn value_of_choice(&self, choice: usize, values: &[Interval]) -> Interval {
         let edges = self.first_edges[choice] as usize..self.first_edges[choice + 1] as usize;
         let (mut sum, mut hull) = (Interval::ZERO, Interval::EMPTY);
@@ -86,15 +105,4 @@ impl Rows {
         };
         self.rewards.get(choice).map_or(mean, |&reward| mean.plus(reward))
     }
-}
-
-// No value is NaN, which `f64::min` and `f64::max` would spend time on.
-#[inline]
-pub(super) fn less(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline]
-pub(super) fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

@@ -12,7 +12,7 @@ impl Mdp {
     pub(super) fn set_rewards(&mut self, rewards: &Rewards) {
         let (game, states) = (&mut self.game, self.states);
         debug_assert!(game.rewards.is_empty(), "a model has no rewards of its own");
-        if rewards.states.len() + rewards.draws.len() > 0 {
+        if !rewards.is_empty() {
             let earned = (0..game.nodes().len() - FIRST as usize).map(|index| rewards.at(index, states));
             game.rewards = [NumberId::ZERO; FIRST as usize].into_iter().chain(earned).collect();
         }

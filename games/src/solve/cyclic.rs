@@ -1,6 +1,6 @@
 //! Bounds for a component with cycles, after graph analysis has removed the nodes of value 0, 1 and infinity.
 //!
-//! Strategies are guessed first. A fixed maximiser then leaves an MDP whose values are lower bounds, and a
+//! In a game of two players, strategies are guessed first. A fixed maximiser then leaves an MDP whose values are lower bounds, and a
 //! fixed minimiser one whose values are upper bounds. A poor guess costs only precision.
 //!
 //! Elimination is fast on a sparse component, however slowly plays leave it. Value iteration is fast on one that plays
@@ -11,9 +11,11 @@ use std::borrow::Cow;
 use dashu::rational::RBig;
 
 use super::Effort;
+use super::bounds::Bounds;
 use super::elimination::{Budget, Factors, Failure};
+use super::optimistic::Optimistic;
 use super::strategy_iteration::System;
-use super::value_iteration::Guess;
+use super::value_iteration::{Guess, LEAST_SLACK, first_slack};
 use crate::Direction::{self, Maximise, Minimise};
 use crate::arithmetic::{Interval, Scalar, Wide};
 use crate::graph::{Component, Owner};
@@ -21,10 +23,10 @@ use crate::interrupt::Deadline;
 
 /// With more nodes than this, value iteration goes first.
 const LARGE: usize = 2000;
-/// The sweeps that accelerated iteration gets to show progress, since it is slow to start.
-const ACCELERATED_PATIENCE: usize = 128;
-/// The least relative margin with which a proof by value iteration can succeed in `f64`.
-const LEAST_SLACK: f64 = 4e-15;
+/// Elimination is fast on a component of at most this many nodes, however dense it is.
+const FEW: usize = 300;
+/// The sweeps that value iteration first gets to show progress, in a sparse component and in a dense one.
+const PATIENCE: [usize; 2] = [16, 128];
 /// In a proof, the value of a player's node is perturbed by the share `2^PERTURBATION`. That exceeds any gain which
 /// rounding could hide.
 const PERTURBATION: i64 = Wide::MARGIN + 4;
@@ -40,16 +42,6 @@ pub(crate) enum Quality {
     CutShort,
 }
 
-/// Which methods a component gets. By default, elimination and value iteration alternate.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Plan {
-    Alternate,
-    /// Value iteration alone, for as long as it makes quick progress.
-    PlainIteration,
-    /// Alternation that starts with a long run of value iteration, with Anderson acceleration where that is safe.
-    AcceleratedIteration,
-}
-
 pub(super) struct Cyclic<'a> {
     system: System<'a>,
     exits: &'a [Interval],
@@ -58,77 +50,52 @@ pub(super) struct Cyclic<'a> {
     strategy: Vec<u32>,
 }
 
-/// Invariant: these bounds contain the values of the inner nodes.
-pub(super) struct Bounds {
-    /// Bounds that hold for every node.
-    range: Interval,
-    /// The bounds of each node. They are empty until better ones than `range` are known.
-    lower: Vec<f64>,
-    upper: Vec<f64>,
-}
-
-impl Bounds {
-    pub(super) fn at(&self, node: usize) -> Interval {
-        let end = |ends: &[f64], usual| ends.get(node).copied().unwrap_or(usual);
-        Interval { lo: end(&self.lower, self.range.lo), hi: end(&self.upper, self.range.hi) }
-    }
-}
-
 impl<'a> Cyclic<'a> {
     pub(super) fn new(system: System<'a>, exits: &'a [Interval], deadline: Deadline<'a>) -> Self {
         let component = system.component;
-        let mut range = exits.iter().copied().fold(Interval::EMPTY, Interval::hull);
-        if component.has_rewards() {
-            range.hi = f64::INFINITY;
-        }
-        let bounds = Bounds { range, lower: Vec::new(), upper: Vec::new() };
+        let bounds = Bounds::new(component, exits);
         Self { system, exits, deadline, bounds, strategy: component.any_strategy() }
     }
 
     /// The bounds, a strategy, and how far it got.
-    pub(super) fn solve(
-        mut self,
-        effort: Effort,
-        plan: Plan,
-        most_turns: usize,
-    ) -> (Bounds, Vec<u32>, Quality) {
-        let quality = self.alternate(effort, plan, most_turns);
+    pub(super) fn solve(mut self, effort: Effort, most_turns: usize) -> (Bounds, Vec<u32>, Quality) {
+        let quality = self.alternate(effort, most_turns);
         self.system.make_proper(&mut self.strategy);
         (self.bounds, self.strategy, quality)
     }
 
-    fn alternate(&mut self, effort: Effort, plan: Plan, most_turns: usize) -> Quality {
+    fn alternate(&mut self, effort: Effort, most_turns: usize) -> Quality {
         let component = self.system.component;
         if !component.has_rewards() && self.exits.iter().all(|&exit| exit == self.exits[0]) {
             return Quality::Final;
         }
-        let mut guess = None;
-        let mut slack = (effort.tolerance * 1e-3).max(LEAST_SLACK);
+        let (mut guess, mut optimistic) = (None, None);
+        let has_two_players = component.has_player(Minimise) && component.has_player(Maximise);
+        let is_dense = component.len() > FEW && 4 * component.edge_count() > 9 * component.len();
+        let mut slack = first_slack(effort.tolerance);
         let mut work = 16 * component.edge_count() + 50_000;
-        let mut patience = if plan == Plan::AcceleratedIteration { ACCELERATED_PATIENCE } else { 16 };
+        let mut patience = PATIENCE[usize::from(is_dense && !effort.gives_up_early)];
         let mut feasible = true;
-        for turn in usize::from(plan == Plan::Alternate && component.len() <= LARGE).. {
-            if self.deadline.check().is_err()
-                || turn > most_turns
-                || (plan == Plan::PlainIteration && turn > 0)
-            {
+        for turn in usize::from(component.len() <= LARGE && patience == PATIENCE[0]).. {
+            if self.deadline.check().is_err() || turn > most_turns {
                 break;
             }
             if turn % 2 == 0 {
-                let guess = guess.get_or_insert_with(|| Guess::new(self.system, self.exits));
-                if turn == if plan == Plan::AcceleratedIteration { 0 } else { 4 }
-                    && self.has_one_fixed_point()
-                {
-                    guess.accelerate();
-                }
-                if self.iterate(guess, effort.tolerance, &mut slack, patience, turn == 0 || !feasible) {
+                let lead = turn == 0 || !feasible;
+                let is_done = if has_two_players {
+                    let guess = guess.get_or_insert_with(|| Guess::new(self.system, self.exits));
+                    self.iterate(guess, effort.tolerance, &mut slack, patience, lead)
+                } else {
+                    self.iterate_optimistically(&mut optimistic, effort.tolerance, patience, lead)
+                };
+                if is_done {
                     return Quality::WithinTolerance;
                 }
                 patience = patience.saturating_mul(4);
             } else if feasible {
                 log::trace!("{} nodes: eliminating", component.len());
                 match self.eliminate(&mut Budget { work, deadline: self.deadline }) {
-                    Ok(()) if self.is_within(effort.tolerance) => return Quality::Final,
+                    Ok(()) if self.bounds.is_within(effort.tolerance) => return Quality::Final,
                     Ok(()) | Err(Failure::TooFine) if effort.gives_up_early => break,
                     Ok(()) | Err(Failure::TooFine) => return self.use_rationals(),
                     Err(Failure::OverBudget) => work = work.saturating_mul(4),
@@ -139,38 +106,24 @@ impl<'a> Cyclic<'a> {
         Quality::CutShort
     }
 
-    /// Whether the Bellman operator is known to have a unique fixed point. It has if no play can stay in the component
-    /// for ever without earning a reward.
-    fn has_one_fixed_point(&self) -> bool {
-        let System { component, reachability_player, .. } = self.system;
-        !component.has_player(reachability_player)
-            || (!component.has_player(reachability_player.opposite())
-                && matches!(
-                    self.system.mdp(reachability_player, &self.strategy, self.deadline),
-                    Ok(Cow::Borrowed(_))
-                ))
-    }
-
-    /// Whether the relative width of the bounds exceeds that of the exits by at most `tolerance`.
-    fn is_within(&self, tolerance: f64) -> bool {
-        self.width() <= tolerance + widest(self.exits.iter().copied())
-    }
-
-    fn width(&self) -> f64 {
-        widest(self.system.component.nodes().map(|node| self.bounds.at(node)))
-    }
-
-    /// Tightens the lower bounds to `ends` if `side` minimises, and else the upper ones. Entries for exits are ignored.
-    fn narrow(&mut self, side: Direction, mut ends: Vec<f64>) {
-        ends.truncate(self.system.component.len());
-        for (node, end) in ends.iter_mut().enumerate() {
-            let known = self.bounds.at(node);
-            *end = match side {
-                Minimise => known.intersect(Interval { lo: *end, hi: f64::INFINITY }).lo,
-                Maximise => known.intersect(Interval { lo: 0.0, hi: *end }).hi,
-            };
+    /// As [`Self::iterate`], where at most one player has nodes. The `iteration` is made in the first call.
+    fn iterate_optimistically(
+        &mut self,
+        iteration: &mut Option<Optimistic<'a>>,
+        tolerance: f64,
+        patience: usize,
+        lead: bool,
+    ) -> bool {
+        if iteration.is_none() {
+            *iteration =
+                Optimistic::new((self.system, &self.strategy), self.exits, tolerance, self.deadline).ok();
         }
-        *if side == Minimise { &mut self.bounds.lower } else { &mut self.bounds.upper } = ends;
+        let Some(iteration) = iteration else { return false };
+        let is_done = iteration.narrow(&mut self.bounds, tolerance, patience);
+        if (is_done || lead) && !self.system.component.is_chain() {
+            self.strategy = iteration.strategy(&self.bounds);
+        }
+        is_done
     }
 
     /// Runs value iteration, and returns whether it has proved bounds that it cannot improve. If it fails, its strategy
@@ -196,37 +149,31 @@ impl<'a> Cyclic<'a> {
             }
             let mut proved = settled && self.prove_near(guess, Maximise, &strategy, (*slack, patience));
             if let Some(lower) = guess.lower_bounds() {
-                self.narrow(Minimise, lower.to_vec());
+                self.bounds.narrow(Minimise, lower.to_vec());
             }
-            if proved && !(is_from_below && self.is_within(tolerance)) {
+            if proved && !(is_from_below && self.bounds.is_within(tolerance)) {
                 self.system.make_proper(&mut strategy);
                 proved = self.prove_near(guess, Minimise, &strategy, (*slack, patience));
             }
             if proved || lead {
                 self.strategy = strategy;
             }
-            if !proved || self.is_within(tolerance) || *slack <= LEAST_SLACK {
+            if !proved || self.bounds.is_within(tolerance) || *slack <= LEAST_SLACK {
                 return proved;
             }
-            *slack = (*slack * tolerance / self.width() / 4.0).max(LEAST_SLACK);
+            *slack = (*slack * tolerance / self.bounds.width() / 4.0).max(LEAST_SLACK);
         }
     }
 
     /// Tries to prove a bound near the guess on one `side`, with the other player fixed to `strategy`. Returns whether
     /// it succeeds.
     fn prove_near(&mut self, guess: &Guess, side: Direction, strategy: &[u32], effort: (f64, usize)) -> bool {
-        let System { component, reachability_player, .. } = self.system;
-        // If the reachability player has no node here, the fixed point is already unique. A copy with the other player
-        // fixed would only take memory.
-        let mdp = match side == reachability_player && !component.has_player(reachability_player) {
-            true => Ok(Cow::Borrowed(component)),
-            false => self.system.mdp(side, strategy, self.deadline),
-        };
+        let mdp = self.system.mdp(side, strategy, self.deadline);
         let prove = |mdp: Cow<Component>| {
             guess.prove(System { component: &mdp, ..self.system }, self.exits, side, effort, self.deadline)
         };
         let bound = mdp.ok().and_then(prove);
-        bound.map(|bound| self.narrow(side, bound)).is_some()
+        bound.map(|bound| self.bounds.narrow(side, bound)).is_some()
     }
 
     fn eliminate(&mut self, budget: &mut Budget) -> Result<(), Failure> {
@@ -248,10 +195,10 @@ impl<'a> Cyclic<'a> {
             let upper = self.prove(Maximise, &highs, &guess, budget)?;
             (lower.expect("a leak always covers the error"), upper)
         };
-        self.narrow(Minimise, lower.iter().map(|value| value.enclosure().lo).collect());
+        self.bounds.narrow(Minimise, lower.iter().map(|value| value.enclosure().lo).collect());
         // An exit may be finite and still beyond the greatest float.
         if let Some(upper) = upper.filter(|_| self.exits.iter().all(|exit| exit.hi.is_finite())) {
-            self.narrow(Maximise, upper.iter().map(|value| value.enclosure().hi).collect());
+            self.bounds.narrow(Maximise, upper.iter().map(|value| value.enclosure().hi).collect());
         }
         Ok(())
     }
@@ -267,7 +214,7 @@ impl<'a> Cyclic<'a> {
             let Ok(values) = self.system.optimise(&mut self.strategy, &exits, &mut budget) else {
                 return Quality::CutShort;
             };
-            self.narrow(side, values.iter().map(|value| end(&Interval::around(value))).collect());
+            self.bounds.narrow(side, values.iter().map(|value| end(&Interval::around(value))).collect());
         }
         Quality::Final
     }
@@ -307,8 +254,4 @@ impl<'a> Cyclic<'a> {
             }
         }
     }
-}
-
-fn widest(intervals: impl Iterator<Item = Interval>) -> f64 {
-    intervals.map(Interval::relative_width).fold(0.0, f64::max)
 }

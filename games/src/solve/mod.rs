@@ -6,11 +6,14 @@
 //! 0, 1 or infinity if and only if that is the value.
 
 mod anderson;
+mod bounds;
 mod cyclic;
 mod elimination;
 mod exact;
+mod optimistic;
 mod problem;
 mod strategy_iteration;
+mod sweep;
 mod value_iteration;
 
 pub(crate) use cyclic::Quality;
@@ -19,14 +22,11 @@ pub(crate) use exact::{Derivation, solve_exactly};
 pub(crate) use problem::Problem;
 pub(crate) use strategy_iteration::System;
 
-use self::cyclic::{Bounds, Cyclic, Plan};
+use self::cyclic::Cyclic;
 use crate::arithmetic::Interval;
 use crate::graph::{Class, Component, Extractor, Owner, Sccs, classify};
 use crate::interrupt::{Expired, Grace};
 use crate::{Direction, Game, Kind, NodeId, NumberId};
-
-/// Elimination is fast on a component of at most this many nodes, however dense it is.
-const FEW: usize = 300;
 
 /// How hard to work on a component with cycles.
 #[derive(Clone, Copy, Debug)]
@@ -208,48 +208,20 @@ impl<'a> Solver<'a> {
     }
 
     /// Solves the component last extracted.
-    ///
-    /// Gauss-Seidel sweeps in depth-first order converge fastest if few plays go round a cycle. So a dense component,
-    /// which elimination would fill in, first gets plain value iteration in that order. If that is slow, it is put in
-    /// reverse breadth-first order, where sweeps converge several times as fast, and the iteration is accelerated.
-    fn solve_numerically(&mut self, mut component: Component) {
-        let is_dense = component.len() > FEW && 4 * component.edge_count() > 9 * component.len();
-        let plan =
-            if is_dense && !self.effort.gives_up_early { Plan::PlainIteration } else { Plan::Alternate };
-        let mut result = self.try_plan(&component, plan);
-        if plan == Plan::PlainIteration
-            && result.2 == Quality::CutShort
-            && self.grace.for_numerics().check().is_ok()
-        {
-            let origins = self.extractor.origins();
-            let nodes: Vec<_> = component
-                .reverse_breadth_first()
-                .into_iter()
-                .map(|local| origins[local as usize].raw())
-                .collect();
-            drop((component, result));
-            component = self.extract(&nodes);
-            result = self.try_plan(&component, Plan::AcceleratedIteration);
-        }
+    fn solve_numerically(&mut self, component: Component) {
+        let (Problem { game, objective, .. }, origins) = (self.problem, self.extractor.origins());
+        let exits: Vec<_> =
+            origins[component.len()..].iter().map(|exit| self.solution.values[exit.index()]).collect();
+        let reachability_player = objective.reachability_player();
+        let system = System { component: &component, numbers: &game.numbers, reachability_player };
+        let (bounds, moves, own) =
+            Cyclic::new(system, &exits, self.grace.for_numerics()).solve(self.effort, self.most_turns);
         drop(component);
-        let ((bounds, moves, own), origins) = (result, self.extractor.origins());
         let Solution { values, strategy, quality } = &mut self.solution;
         *quality = own.max(*quality);
         for (local, next) in moves.into_iter().enumerate() {
             values[origins[local].index()] = bounds.at(local);
             strategy[origins[local].index()] = origins[next as usize];
         }
-    }
-
-    fn try_plan(&self, component: &Component, plan: Plan) -> (Bounds, Vec<u32>, Quality) {
-        let Problem { game, objective, .. } = self.problem;
-        let exits = self.extractor.origins()[component.len()..].iter();
-        let exits: Vec<_> = exits.map(|exit| self.solution.values[exit.index()]).collect();
-        let system = System {
-            component,
-            numbers: &game.numbers,
-            reachability_player: objective.reachability_player(),
-        };
-        Cyclic::new(system, &exits, self.grace.for_numerics()).solve(self.effort, plan, self.most_turns)
     }
 }

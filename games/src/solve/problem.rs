@@ -81,9 +81,10 @@ impl<'a> Problem<'a> {
                 Interval { lo: 0.0, hi: best.hi.min(f64::MAX).max(best.lo) }
             }
             Some(Owner::Player(Direction::Maximise)) => options.fold(Interval::ZERO, Interval::max),
-            _ => Interval { lo: 0.0, hi: f64::INFINITY },
+            _ => Interval::EMPTY,
         };
-        self.game.edges(node).filter(move |&(_, next)| value(next).overlaps(viable))
+        let is_draw = viable == Interval::EMPTY;
+        self.game.edges(node).filter(move |&(_, next)| is_draw || value(next).overlaps(viable))
     }
 
     /// What [`Extractor::extract`](crate::graph::Extractor::extract) asks about a node that has `edges`.

@@ -1,21 +1,25 @@
-//! Gauss-Seidel value iteration, with a stopping rule that is a proof.
+//! Gauss-Seidel value iteration for a game of two players, with a stopping rule that is a proof.
 //!
 //! Let `F` be the Bellman operator. If a sweep sets each value to at least `1 + slack` times what `F` gives,
 //! and yet no value grows by more than that factor, then `F(x) <= x` holds of the result `x`. So `x` is above
 //! the least fixed point. The same holds downwards, and where the fixed point is unique, the two vectors
 //! enclose it. They are apart by about `slack` times the expected number of steps.
 
-use super::anderson::Anderson;
 use super::strategy_iteration::System;
-use crate::arithmetic::Interval;
+use crate::arithmetic::{Interval, greater, less};
 use crate::graph::{Component, Owner};
 use crate::interrupt::Deadline;
 use crate::{Direction, NumberId, Numbers};
 
 /// Values below this are rounded to it or to 0, so that underflow stays within the relative error.
 const FLOOR: f64 = 1e-290;
-/// The sweeps between two Anderson extrapolations.
-const STRIDE: usize = 8;
+/// The least relative margin with which a proof by value iteration can succeed in `f64`.
+pub(super) const LEAST_SLACK: f64 = 4e-15;
+
+/// A slack that keeps the bounds within `tolerance`, if it is applied a few hundred times on a play.
+pub(super) fn first_slack(tolerance: f64) -> f64 {
+    (tolerance * 1e-3).max(LEAST_SLACK)
+}
 
 /// The Bellman operator in floats.
 struct Operator<'a> {
@@ -51,9 +55,6 @@ impl<'a> Operator<'a> {
         let factor = if UPWARDS { 1.0 + (slack + self.rounding) } else { 1.0 - (slack + self.rounding) };
         let (floor, ceiling) = if UPWARDS { (FLOOR, f64::INFINITY) } else { (0.0, f64::MAX) };
         let round = |&id: &NumberId| if UPWARDS { self.numbers.up(id) } else { self.numbers.down(id) };
-        // No value is NaN, which `f64::min` and `f64::max` would spend time on.
-        let (less, greater) =
-            (|a: f64, b: f64| if a < b { a } else { b }, |a: f64, b: f64| if a > b { a } else { b });
         let (mut least, mut most) = (1.0, 1.0);
         for (index, (owner, weights, targets)) in self.component.rows().enumerate() {
             let value = |&next: &u32| values[next as usize];
@@ -95,7 +96,6 @@ pub(super) struct Guess<'a> {
     operator: Operator<'a>,
     values: Vec<f64>,
     sweeps: usize,
-    acceleration: Option<Anderson>,
 }
 
 impl<'a> Guess<'a> {
@@ -110,16 +110,11 @@ impl<'a> Guess<'a> {
         let above = exits.iter().map(|exit| exit.hi).fold(0.0, f64::max) + 1e9 * rewards;
         let mut values = vec![if from_above { above } else { 0.0 }; component.len()];
         values.extend(exits.iter().map(|exit| if from_above { exit.hi } else { exit.lo }));
-        Self { operator, values, sweeps: 0, acceleration: None }
-    }
-
-    /// Turns Anderson acceleration on. It may overshoot, so the operator must have a unique fixed point.
-    pub(super) fn accelerate(&mut self) {
-        self.acceleration = Some(Anderson::default());
+        Self { operator, values, sweeps: 0 }
     }
 
     /// Sweeps until no value moves by more than `tolerance` of itself, and returns whether it got there. It gives up
-    /// when `patience` sweeps do not shrink the change to a quarter, or to a half with acceleration.
+    /// when `patience` sweeps do not shrink the change to a quarter.
     pub(super) fn settle(&mut self, tolerance: f64, patience: usize, deadline: Deadline) -> bool {
         let mut earlier = f64::INFINITY;
         loop {
@@ -130,19 +125,12 @@ impl<'a> Guess<'a> {
                 }
                 let Change { least, most } = self.operator.sweep(&mut self.values, 0.0);
                 self.sweeps += 1;
-                // An extrapolation may make the change grow for a while.
                 change = change.min(most.max(1.0 / least) - 1.0);
                 if change <= tolerance.max(2.0 * self.operator.rounding) {
-                    self.acceleration.iter_mut().for_each(|history| *history = Anderson::default());
                     return true;
                 }
-                extrapolate(
-                    self.acceleration.as_mut(),
-                    self.sweeps,
-                    &mut self.values[..self.operator.component.len()],
-                );
             }
-            if change >= earlier / if self.acceleration.is_some() { 2.0 } else { 4.0 } {
+            if change >= earlier / 4.0 {
                 return false;
             }
             earlier = change;
@@ -155,7 +143,7 @@ impl<'a> Guess<'a> {
 
     /// The values, if they came from below and so are lower bounds.
     pub(super) fn lower_bounds(&self) -> Option<&[f64]> {
-        (!self.operator.upwards && self.acceleration.is_none()).then_some(&self.values)
+        (!self.operator.upwards).then_some(&self.values)
     }
 
     /// Bounds the values of `mdp`, whose Bellman operator has one fixed point, near the guess. The bound is
@@ -174,7 +162,6 @@ impl<'a> Guess<'a> {
         let mut values: Vec<f64> =
             mdp.component.nodes().map(|node| self.values[node].min(f64::MAX)).collect();
         values.extend(exits.iter().map(|exit| if upwards { exit.hi } else { exit.lo }));
-        let mut acceleration = self.acceleration.as_ref().map(|_| Anderson::default());
         for sweeps in 0..self.sweeps + 4 * patience {
             deadline.check().ok()?;
             let Change { least, most } = operator.sweep(&mut values, slack);
@@ -186,15 +173,8 @@ impl<'a> Guess<'a> {
                 );
                 return Some(values);
             }
-            extrapolate(acceleration.as_mut(), sweeps, &mut values[..mdp.component.len()]);
         }
         None
-    }
-}
-
-fn extrapolate(acceleration: Option<&mut Anderson>, sweeps: usize, values: &mut [f64]) {
-    if let Some(acceleration) = acceleration.filter(|_| sweeps.is_multiple_of(STRIDE)) {
-        acceleration.extrapolate(values);
     }
 }
 

@@ -166,3 +166,30 @@ fn a_fair_walk_in_the_plane() {
     }
     assert_converges(&game, &query(Reach, Maximise), &ratio(1, 2));
 }
+
+/// On each of many days the adversary may toss a coin to raise a level, or wait. At the end the play seldom starts
+/// again, and else reaches the goal with a chance that is greatest from the level 3 on. So most moves tie.
+#[test]
+fn a_large_component_that_is_closed_by_an_unlikely_restart() {
+    const DAYS: usize = 70;
+    let mut game = Game::default();
+    let mut cells = vec![Game::START];
+    cells.extend((1..DAYS * DAYS).map(|_| game.add_node()));
+    for (day, level) in (0..DAYS).flat_map(|day| (0..DAYS).map(move |level| (day, level))) {
+        let cell = |day, level: usize| cells[day * DAYS + level.min(DAYS - 1)];
+        if day + 1 < DAYS {
+            let toss = coin(&mut game, &ratio(9, 10), cell(day + 1, level + 1), cell(day + 1, level));
+            game.define_choice(cell(day, level), Player::Adversary, [cell(day + 1, level), toss]);
+        } else {
+            let wins = 1 + level.min(3) as u64;
+            let ends = [(1, cell(0, level)), (wins, Game::GOAL), (99 - wins, Game::MISS)];
+            draw(&mut game, cell(day, level), &ends.map(|(share, next)| (ratio(share, 100), next)));
+        }
+    }
+    assert_converges(&game, &query(Reach, Minimise), &ratio(1, 99));
+    assert_converges(&game, &query(Avoid, Maximise), &ratio(98, 99));
+    let most = ask(&game, &query(Reach, Maximise));
+    assert_eq!(most.status, Status::Converged);
+    // It falls short of 4/99 by less than 1e-60.
+    assert!(most.bounds.lower < 4.0 / 99.0 && 4.0 / 99.0 <= most.bounds.upper, "{:?}", most.bounds);
+}

@@ -219,12 +219,22 @@ impl Analysis<'_> {
         let values = if let Some(to) = &until.to {
             let (time, last) =
                 (to - until.from.as_ref().unwrap_or(&RBig::ZERO), self.values(|it| worth(goal[it])));
-            self.after((&time, objective.clone(), true), last, |state| is_met(state).map(worth), later)?
+            self.after(
+                (&time, Objective::Reach, !until.is_negated),
+                last,
+                |state| is_met(state).map(worth),
+                later,
+            )?
         } else {
-            self.solver.unbounded(objective.clone(), |state| end(sets, state), &Rewards::default(), later)?
+            self.solver.unbounded(objective, |state| end(sets, state), &Rewards::default(), later)?
         };
         let Some(from) = &until.from else { return Ok(values) };
-        self.after((from, objective, false), values, |state| (!stay[state]).then_some(worth(false)), wanted)
+        self.after(
+            (from, Objective::Reach, false),
+            values,
+            |state| (!stay[state]).then_some(worth(false)),
+            wanted,
+        )
     }
 
     /// The expectation of the `last` values after `time`. A run stops early at a state for which `end` gives a value,

@@ -92,6 +92,11 @@ impl Forest {
         Self(Rc::new(Shared { table, bits, operations: Cell::new(Builtin::Branch as u32 + 2 * bits) }))
     }
 
+    /// It also stops once it has taken about so many [steps](Self::work).
+    pub(crate) fn limit_work(&self, most: u64) {
+        self.0.table.borrow_mut().most_work = most;
+    }
+
     /// Goes on under another interrupt, and says whether the last one was raised. If so, just the diagrams from before
     /// that are valid.
     pub(crate) fn resume(&self, interrupt: &Interrupt) -> bool {

@@ -48,6 +48,7 @@ pub(super) struct Table {
     pub(super) roots: FxHashMap<Ref, u32>,
     collect_at: usize,
     most_nodes: usize,
+    pub(super) most_work: u64,
     interrupt: Interrupt,
     /// How many results have been computed.
     pub(super) work: u64,
@@ -78,6 +79,7 @@ impl Table {
             roots: [(ZERO, 1), (TRUE, 1)].into_iter().collect(),
             collect_at: FIRST_COLLECTION.min(most_nodes / 2),
             most_nodes: most_nodes.min(1 << 31),
+            most_work: u64::MAX,
             interrupt: interrupt.clone(),
             work: 0,
             has_stopped: false,
@@ -212,7 +214,8 @@ impl Table {
 
     #[cold]
     fn look_around(&mut self) {
-        self.has_stopped |= self.used > self.most_nodes || self.interrupt.is_raised();
+        self.has_stopped |=
+            self.used > self.most_nodes || self.work > self.most_work || self.interrupt.is_raised();
         // The cache also grows with the work done. Otherwise an operation that makes few nodes could overflow it, and
         // repeat its work.
         if self.work > 8 * self.cache.len() as u64 {

@@ -29,6 +29,19 @@ pub fn explore(
     interrupt: &Interrupt,
     progress: &mut dyn FnMut(usize),
 ) -> Result<Space, Stop> {
+    explore_while(system, needs, interrupt, &mut |states, _| {
+        progress(states);
+        true
+    })
+}
+
+/// Likewise, where `goes_on` is told of the states and the transitions. If it says no, that counts as an interrupt.
+pub fn explore_while(
+    system: &System,
+    needs: &Needs,
+    interrupt: &Interrupt,
+    goes_on: &mut dyn FnMut(usize, usize) -> bool,
+) -> Result<Space, Stop> {
     let (layout, numbers) = (Layout::new(system.variables.clone()), Mutex::new(Numbers::default()));
     let rules = Rules::new(system, needs, &mut Compiler::new(&layout), &mut Calculator::new(&numbers));
     let expander = |_| Mutex::new(Expander::new(&rules, &layout, &numbers));
@@ -41,7 +54,7 @@ pub fn explore(
     )?;
     let initial = store.len();
     let mut recorder = Recorder::new(store, system.rewards.len());
-    search(&mut recorder, &expanders, (layout.width, needs.most_bytes), interrupt, progress)?;
+    search(&mut recorder, &expanders, (layout.width, needs.most_bytes), interrupt, goes_on)?;
 
     let scaled = expanders
         .into_iter()
@@ -65,7 +78,7 @@ fn search(
     expanders: &[Mutex<Expander>],
     (width, most_bytes): (usize, usize),
     interrupt: &Interrupt,
-    progress: &mut dyn FnMut(usize),
+    goes_on: &mut dyn FnMut(usize, usize) -> bool,
 ) -> Result<(), Stop> {
     let fill = |(words, chunk): (&[u64], &mut Chunk)| {
         let expander = &expanders[rayon::current_thread_index().unwrap_or(0)];
@@ -76,11 +89,13 @@ fn search(
     let (mut expanded, mut waiting, mut batch, mut told) = (0, 0, Vec::new(), 0);
     while expanded < recorder.store.len() || waiting > 0 {
         if interrupt.is_raised() {
-            progress(recorder.store.len());
+            goes_on(recorder.store.len(), recorder.edges);
             return Err(Stop::Interrupted);
         } else if recorder.store.len() > told + (1 << 16) {
             told = recorder.store.len();
-            progress(told);
+            if !goes_on(told, recorder.edges) {
+                return Err(Stop::Interrupted);
+            }
         }
         recorder.builder.check_size(recorder.store.len()).map_err(|_| too_large())?;
         if recorder.store.len() * bytes_of_a_state(width) + recorder.builder.bytes() > most_bytes {

@@ -24,7 +24,7 @@ use games::mdp::{Builder, Mdp, Rewards};
 use games::{NumberId, Numbers};
 
 pub(crate) use calculator::Calculator;
-pub use explore::explore;
+pub use explore::{explore, explore_while};
 pub(crate) use initial::initial_values;
 pub(crate) use moves::is_rounded_one;
 pub use needs::Needs;

@@ -70,6 +70,7 @@ impl<'a> Region<'a> {
         log::debug!("{} states go to the sparse solvers", space.states());
         let values =
             check::values(&mut space, quantity, &sets, accuracy, &model.interrupt, Wanted::Some(&listed))?;
+        model.wind_down();
         Ok((Numbering::new(wanted), values))
     }
 

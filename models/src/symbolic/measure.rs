@@ -60,6 +60,9 @@ impl Model {
         wanted: &Set,
     ) -> Result<Solution, Stop> {
         let Quantity { measure, direction, .. } = quantity;
+        if self.interrupt.is_raised() {
+            return Err(Stop::Interrupted);
+        }
         if let Measure::Quantified(path) = measure
             && let Some(holds) = self.ctl(&path.formula, sets, *direction)?
         {
@@ -149,9 +152,19 @@ impl Model {
     }
 }
 
+/// Keeps just the lower ends of the `open` states' values if they are `from_below`, and else just the upper ones.
+fn one_sided(values: &Vector, open: &Set, from_below: bool, top: f64) -> Vector {
+    let widen =
+        |it: Interval| if from_below { Interval { hi: top, ..it } } else { Interval { lo: 0.0, ..it } };
+    values.map(widen).within(open).over(&values.outside(open))
+}
+
 impl Analysis<'_> {
     fn poll(&self) -> Result<(), Halt> {
         self.model.poll()?;
+        if self.model.interrupt.is_raised() {
+            return Err(Stop::Interrupted.into());
+        }
         if self.model.algebra.forest.work() >= self.deadline { Err(Halt::OverBudget) } else { Ok(()) }
     }
 
@@ -187,16 +200,41 @@ impl Analysis<'_> {
     }
 
     /// Iterates until nothing changes, or for so many `steps`.
-    fn iterate(&self, bellman: &Bellman, mut values: Vector, steps: u64) -> Result<Vector, Halt> {
+    fn iterate(&self, bellman: &Bellman, values: Vector, steps: u64) -> Result<Vector, Halt> {
+        self.iterate_or_widen(bellman, values, steps, None)
+    }
+
+    /// Likewise. After an interrupt, it gives what `widen` makes of the last values.
+    fn iterate_or_widen(
+        &self,
+        bellman: &Bellman,
+        mut values: Vector,
+        steps: u64,
+        widen: Option<&dyn Fn(&Vector) -> Vector>,
+    ) -> Result<Vector, Halt> {
+        self.poll()?;
         for _ in 0..steps {
-            self.poll()?;
             let next = bellman.step(&values);
+            if let Some(widen) = widen.filter(|_| self.is_cut_short()) {
+                return Ok(widen(&values));
+            }
+            self.poll()?;
             if next == values {
                 break;
             }
             values = next;
         }
         Ok(values)
+    }
+
+    /// Whether to make do with the bounds from before an interrupt. They do not tell whether a value is at an end of
+    /// the scale, so they serve just for numbers.
+    fn is_cut_short(&self) -> bool {
+        let is_cut_short = matches!(self.accuracy, Accuracy::Relative(_)) && self.model.interrupt.is_raised();
+        if is_cut_short {
+            self.model.wind_down();
+        }
+        is_cut_short
     }
 
     /// Value iteration for an objective with no time bound.
@@ -234,7 +272,8 @@ impl Analysis<'_> {
                 (self.grid(1.0, top), has_free_end_component),
             )
         };
-        let start = if !has_free_end_component || self.direction == Direction::Maximise {
+        let is_from_below = !has_free_end_component || self.direction == Direction::Maximise;
+        let start = if is_from_below {
             fixed.clone()
         } else if top == 1.0 {
             fixed.over(&open.times(ONE))
@@ -245,7 +284,8 @@ impl Analysis<'_> {
                 rewards.iter().zip(&free).map(|(own, free)| own.over(&free.times(Number::ONE))).collect();
             self.iterate(&bellman(&positive), fixed.clone(), u64::MAX)?.map(|value| Interval::point(value.hi))
         };
-        Ok(self.iterate(&bellman(rewards), start, u64::MAX)?.over(&settled))
+        let widen = |values: &Vector| one_sided(values, open, is_from_below, top);
+        Ok(self.iterate_or_widen(&bellman(rewards), start, u64::MAX, Some(&widen))?.over(&settled))
     }
 
     fn timed(
@@ -329,11 +369,12 @@ impl Analysis<'_> {
         rewards: &[Dd<Number>],
     ) -> Result<Vector, Halt> {
         let rounding = (self.grid(4.0 * steps as f64, f64::INFINITY), rewards.iter().all(Dd::is_zero));
-        self.iterate(
-            &self.bellman(via, &self.model.choices_of(via), rewards, fixed.clone(), rounding),
-            last,
-            steps,
-        )
+        let bellman = self.bellman(via, &self.model.choices_of(via), rewards, fixed.clone(), rounding);
+        // If the first step starts from 0 in each state that moves, and changes no other, the values just rise.
+        let rises = last.outside(via) == *fixed && last.within(via).is_zero();
+        let top = if rounding.1 { hull(&last, &self.model.reachable).hi } else { f64::INFINITY };
+        let widen = |values: &Vector| one_sided(values, via, true, top);
+        self.iterate_or_widen(&bellman, last, steps, rises.then_some(&widen))
     }
 
     /// The uniformised chain. A `moving` state leaves with its rates times `tick`, and otherwise stays. The other
@@ -390,15 +431,20 @@ impl Analysis<'_> {
         let grid = self.grid(8.0 * fastest * Interval::around(time).hi, top);
         let bellman = self.uniformised(&moving, &clock.tick, fixed.clone(), grid);
         let (mut sum, mut done) = (forest.constant(Interval::ZERO), 0);
+        self.poll()?;
         for weight in clock.weights() {
-            self.poll()?;
             if done % 16 == 0
                 && 4.0 * top * clock.rest(done) <= self.accuracy.tolerance() * hull(&sum, &wanted).lo
             {
                 break;
             }
-            sum = grid.round(&sum.plus(&values.within(&wanted).weighted(&forest.constant(weight))));
-            (values, done) = (bellman.step(&values), done + 1);
+            let more = grid.round(&sum.plus(&values.within(&wanted).weighted(&forest.constant(weight))));
+            let next = bellman.step(&values);
+            if self.is_cut_short() {
+                break;
+            }
+            self.poll()?;
+            (sum, values, done) = (more, next, done + 1);
         }
         let rest = Interval { lo: 0.0, hi: top }.weighted(Interval::point(clock.rest(done)));
         Ok(grid.round(&sum.plus(&wanted.times(rest))).over(&fixed))

@@ -33,12 +33,24 @@ pub struct Limits {
     pub nodes: usize,
     /// The most that are handed to the sparse solvers.
     pub listed_transitions: u64,
+    /// Of all operations on diagrams. Past this too, the engine has outgrown its limit.
+    pub steps: u64,
 }
 
 impl Limits {
     /// Those that take about so many bytes.
     pub fn new(for_diagrams: usize, for_lists: usize) -> Self {
-        Self { nodes: for_diagrams / 32, listed_transitions: (for_lists as u64 / 64).min(1 << 29) }
+        Self {
+            nodes: for_diagrams / 32,
+            listed_transitions: (for_lists as u64 / 64).min(1 << 29),
+            steps: u64::MAX,
+        }
+    }
+
+    /// Those that allow a small share of the time that it takes to list so many `transitions`.
+    pub fn of_trial(transitions: usize) -> Self {
+        let steps = transitions as u64 / 8;
+        Self { nodes: 1 << 24, listed_transitions: steps, steps }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The reachable part of a system, as diagrams.
 
+use std::cell::Cell;
+
 use games::Interrupt;
 
 use super::Limits;
@@ -18,6 +20,8 @@ pub struct Model {
     pub(super) algebra: Algebra,
     pub(super) limits: Limits,
     pub(super) interrupt: Interrupt,
+    /// Whether the diagrams work on in spite of the interrupt, to report the bounds that have been reached.
+    is_winding_down: Cell<bool>,
     pub(super) initial: Set,
     pub(super) reachable: Set,
     pub(super) deadlocks: Set,
@@ -54,6 +58,7 @@ impl Model {
         }
         let encoding = Encoding::new(system).map_err(Stop::Outgrown)?;
         let forest = Forest::new(encoding.total, limits.nodes, interrupt);
+        forest.limit_work(limits.steps);
         let nowhere = forest.constant(false);
         let mut model = Self {
             kind: system.kind,
@@ -61,6 +66,7 @@ impl Model {
             algebra: Algebra::new(forest, encoding, system.variables.clone()),
             limits,
             interrupt: interrupt.clone(),
+            is_winding_down: Cell::new(false),
             initial: nowhere.clone(),
             reachable: nowhere.clone(),
             deadlocks: nowhere.clone(),
@@ -77,8 +83,17 @@ impl Model {
 
     /// Makes `interrupt` the one that stops the next checks, so that a model outlives a check that was interrupted.
     pub fn resume(&mut self, interrupt: &Interrupt) {
-        self.interrupt = interrupt.clone();
+        (self.interrupt, self.is_winding_down) = (interrupt.clone(), Cell::new(false));
         if self.algebra.forest.resume(interrupt) {
+            self.algebra.forget();
+        }
+    }
+
+    /// After an interrupt, lets the diagrams work again, so that a result can be made of those from before it. No
+    /// further quantity is solved.
+    pub(super) fn wind_down(&self) {
+        if self.interrupt.is_raised() && !self.is_winding_down.replace(true) {
+            self.algebra.forest.resume(&Interrupt::default());
             self.algebra.forget();
         }
     }
@@ -90,7 +105,7 @@ impl Model {
 
     /// Fails if the work was interrupted or ran out of nodes. Diagrams that were made since then are meaningless.
     pub(super) fn poll(&self) -> Result<(), Stop> {
-        if self.interrupt.is_raised() {
+        if self.interrupt.is_raised() && !self.is_winding_down.get() {
             Err(Stop::Interrupted)
         } else if self.algebra.forest.has_stopped() {
             let message = format!("the decision diagrams need more than {} nodes", self.limits.nodes);

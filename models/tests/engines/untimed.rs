@@ -94,6 +94,7 @@ fn property(random: &mut SmallRng, kind: &str, for_games: bool) -> String {
             "filter(sum, x, filter(argmax, y))",
             "1 - P? [F @] * x",
         ]);
+        forms.extend(["A [# U @]", "E [G @]", "A [X E [F @]]", "A [# W @]"]);
         forms.extend(["S=? [@]", "R? [S]", "S>0 [@]"].into_iter().filter(|_| kind != "mdp"));
     }
     let question = if kind == "mdp" { pick(random, &["min=?", "max=?"]) } else { "=?" };
@@ -112,7 +113,7 @@ fn symbolically(
     Instance { system, properties, .. }: &Instance,
     listed_transitions: u64,
 ) -> Result<Answer, Stop> {
-    let limits = Limits { nodes: 1 << 24, listed_transitions };
+    let limits = Limits { nodes: 1 << 24, listed_transitions, steps: u64::MAX };
     let model = symbolic::Model::new(system, &Needs::of(properties), limits, &Interrupt::default())?;
     model.check(&properties[0], DEMAND, &mut |_| {})
 }
@@ -132,6 +133,32 @@ fn diagrams_agree_with_listed_states() {
         }
     }
     assert!(100 * settled >= 98 * cases, "{settled} of {cases}");
+}
+
+#[test]
+fn a_product_with_an_automaton_agrees_with_the_solver_for_one_operator() {
+    let pairs = [
+        ["P? [F F @]", "P? [F @]"],
+        ["P? [G (@ & X true)]", "P? [G @]"],
+        ["P? [# U (# U @)]", "P? [# U @]"],
+        ["P? [F @ || G true]", "P? [F @]"],
+        ["R? [F F @]", "R? [F @]"],
+        ["P? [(X true) & F<=2 @]", "P? [F^{steps<=2,steps<=3} @]"],
+    ];
+    for random in &mut generators(200).collect::<Vec<_>>() {
+        let (model, formulas) = (model(random, "mdp"), [formula(random), formula(random)]);
+        let question = pick(random, &["min=?", "max=?"]);
+        let [long, short] = pairs
+            .choose(random)
+            .expect("there are pairs")
+            .map(|form| form.replace('?', question).replace('@', &formulas[0]).replace('#', &formulas[1]));
+        let context = format!("{model}\n{long}\n{short}");
+        let expected = explicitly(&instance(&model, &short)).expect(&context);
+        let long = instance(&model, &long);
+        for answer in [explicitly(&long), symbolically(&long, u64::MAX)] {
+            assert!(agree(&answer.expect(&context), &expected, &context), "{context}");
+        }
+    }
 }
 
 #[test]
@@ -183,7 +210,7 @@ fn a_fault_is_refused_in_the_same_words() {
 fn diagrams_that_outgrow_their_limit_give_no_answer() {
     let model = "dtmc module m x : [0..999]; y : [0..999] init 1; [] true -> 0.5 : (x'=mod(x*y+7,1000)) + 0.5 : (y'=mod(x+y,1000)); endmodule";
     let Instance { system, properties, .. } = instance(model, "P=? [F x=3]");
-    let limits = Limits { nodes: 20_000, listed_transitions: 0 };
+    let limits = Limits { nodes: 20_000, listed_transitions: 0, steps: u64::MAX };
     let built = symbolic::Model::new(&system, &Needs::of(&properties), limits, &Interrupt::default());
     assert!(matches!(built, Err(Stop::Outgrown(_))));
 }

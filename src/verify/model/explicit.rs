@@ -20,9 +20,16 @@ impl Instance<'_> {
             Some(listing) => listing.into_space(self.system)?,
             None => explicit::explore(self.system, needs, interrupt, &mut |states| worker.progress(states))?,
         };
-        self.remark(&space.warnings, &space.assumptions);
-        self.remark(&check::unreached_targets(&space, &self.properties_of(tasks), interrupt), &[]);
+        self.remark_on(&space, tasks);
         Ok(space)
+    }
+
+    pub(super) fn remark_on(&self, space: &Space, tasks: &[usize]) {
+        self.remark(&space.warnings, &space.assumptions);
+        self.remark(
+            &check::unreached_targets(space, &self.properties_of(tasks), self.worker.interrupt()),
+            &[],
+        );
     }
 
     pub(super) fn check_explicitly(&self, mut space: Space, tasks: &[usize]) -> Result<(), Stop> {

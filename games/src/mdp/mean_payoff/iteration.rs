@@ -1,14 +1,17 @@
 //! Relative value iteration, after uniformisation.
 
 use super::{Estimate, Recurrent};
+use crate::arithmetic::{greater, less};
 use crate::interrupt::{Deadline, Expired, Grace};
 use crate::mdp::closure::{Closure, Stage};
 use crate::mdp::draft::Draft;
-use crate::mdp::rows::{Rows, TINY, greater, less};
+use crate::mdp::rows::{Rows, TINY};
 use crate::{Interval, NumberId, Objective};
 
 /// The share of a step that even the fastest state takes. The rest is a self-loop, which removes any period.
 const PACE: f64 = 0.9;
+/// Where every state takes time, just one sweep in so many gives bounds. The others are several times as fast.
+const STRIDE: usize = 32;
 /// Covers the rounding of a difference times a rate, and of that rate.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
@@ -71,8 +74,9 @@ impl<'a> Iteration<'a> {
         }
         let (before, step, mut next) = (estimate.bounds, PACE / rates.hi, vec![0.0; self.timed.len()]);
         let mut may_help = true;
-        for _ in 0..sweeps {
-            self.deadline.check()?;
+        let stride = if self.timed.len() == self.component.mdp.states { STRIDE } else { 1 };
+        for _ in 0..sweeps / stride {
+            self.advance(step, stride - 1)?;
             self.instantaneous.solve(&mut self.values)?;
             let (mut least, mut most, mut noise, mut base) = (f64::INFINITY, 0.0, 0.0, f64::INFINITY);
             for (row, (&(state, rate), next)) in self.timed.iter().zip(&mut next).enumerate() {
@@ -97,6 +101,25 @@ impl<'a> Iteration<'a> {
             estimate.strategy = self.greedy_strategy();
         }
         Ok(may_help)
+    }
+
+    /// Sweeps that just improve `h`, for which any finite vector will do.
+    fn advance(&mut self, step: f64, sweeps: usize) -> Result<(), Expired> {
+        if sweeps == 0 {
+            return self.deadline.check();
+        }
+        let mut values: Vec<_> = self.values[..self.timed.len()].iter().map(|it| it.lo).collect();
+        let mut onward = values.clone();
+        for _ in 0..sweeps {
+            self.deadline.check()?;
+            self.rows.estimate(&values, &mut onward);
+            for ((own, onward), (_, rate)) in values.iter_mut().zip(&onward).zip(&self.timed) {
+                *own += step * rate * (onward - *own);
+            }
+        }
+        let finite = |value| Interval::point(greater(less(value, 1.0 / TINY), 0.0));
+        self.values.iter_mut().zip(values).for_each(|(own, value)| *own = finite(value));
+        Ok(())
     }
 
     fn greedy_strategy(&self) -> Vec<usize> {

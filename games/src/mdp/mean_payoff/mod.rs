@@ -31,7 +31,7 @@ use iteration::Iteration;
 /// With more states than this, iteration goes first.
 const LARGE: usize = 300;
 /// The sweeps of its first turn.
-const SWEEPS: usize = 512;
+const SWEEPS: usize = 4096;
 /// The turns that discounting gets, where it only checks the result of another method.
 const CHECKING_TURNS: usize = 5;
 
@@ -46,6 +46,9 @@ pub(super) struct Recurrent {
     origins: Vec<Vec<usize>>,
     direction: Direction,
 }
+
+/// A gain, and a strategy that has it.
+type Attained = (RBig, Vec<usize>);
 
 /// What is known so far.
 struct Estimate {
@@ -136,7 +139,7 @@ impl Recurrent {
 
     /// The range of what the choices earn for each unit of time. If some strategy can keep to the best of them, that is
     /// the gain, and it is given with that strategy. Otherwise the gain is at neither end of the range.
-    fn on_the_graph(&self, deadline: Deadline) -> Result<(Interval, Option<(RBig, Vec<usize>)>), Expired> {
+    fn on_the_graph(&self, deadline: Deadline) -> Result<(Interval, Option<Attained>), Expired> {
         let (mdp, numbers) = (&self.mdp, self.mdp.numbers());
         let mut rates = FxHashMap::default();
         let mut earns_at_once = false;
