@@ -17,7 +17,7 @@ pub use build::{Compilation, Database};
 pub use diagnostics::{Diagnostic, Place};
 pub use library::{Model, PRELUDE};
 pub use lowered::Lowered;
-pub use request::{Deadline, Earnings, Entry, Input, Monitor};
+pub use request::{Automaton, Deadline, Earnings, Entry, Input, Monitor, Move, Test};
 pub use syntax::read_text;
 pub use target::Target;
 

@@ -91,6 +91,41 @@ pub struct Monitor {
     pub deadline: Option<Deadline>,
     /// What [`Op::Earn`](crate::cfg::Op::Earn) counts.
     pub earnings: Earnings,
+    /// If there is one, it says where a run reaches the goal or misses it.
+    pub automaton: Option<Automaton>,
+}
+
+/// A deterministic automaton that reads each observation. It starts in the state 0.
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    /// The formulas that it tests.
+    pub atoms: Vec<String>,
+    /// What it does where the run goes on.
+    pub step: Move,
+    /// What it does where the run stops.
+    pub stop: Move,
+}
+
+/// What an [`Automaton`] does, as a decision tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// The first move if the test fails, and else the second.
+    If(Test, Box<[Move; 2]>),
+    /// It goes to this state.
+    Go(u32),
+    /// The run stops in the goal.
+    Reach,
+    /// The run stops in a miss.
+    Miss,
+}
+
+/// What a [`Move`] depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// Whether the atom with this index holds.
+    Atom(usize),
+    /// Whether the automaton's state is below this.
+    StateBelow(u32),
 }
 
 /// A limit on a reward.

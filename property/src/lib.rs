@@ -9,6 +9,7 @@ mod number;
 mod operator;
 mod path;
 mod program;
+mod program_path;
 mod token;
 mod window;
 

@@ -5,21 +5,29 @@
 //! is `F (a & b)`, and `F a U b` is `(F a) U b`, as in PRISM and in Storm.
 
 use crate::operator::{Parser, PathOf};
-use crate::{Connective, Error, Kind, Language, Logic, Path, Token};
+use crate::{Connective, Dialect, Error, Kind, Language, Logic, Path, Token, program_path};
 
-/// The deepest nesting.
+/// The deepest nesting. A program's properties are read on the caller's stack, which may be small.
 const MOST_DEPTH: usize = 10_000;
+const MOST_DEPTH_OF_PROGRAM: usize = 100;
 
-/// From the loosest.
-const LOGIC: [(&str, Logic); 4] =
-    [("=>", Logic::Implies), ("<=>", Logic::Iff), ("|", Logic::Or), ("&", Logic::And)];
+/// From the loosest. Just C has `||` and `&&` as tokens.
+const LOGIC: [(&str, Logic); 6] = [
+    ("=>", Logic::Implies),
+    ("<=>", Logic::Iff),
+    ("||", Logic::Or),
+    ("&&", Logic::And),
+    ("|", Logic::Or),
+    ("&", Logic::And),
+];
 
 impl<L: Language> Parser<'_, '_, L> {
     /// Reads all that is left: path = unary [("U" | "W" | "R") windows unary]
-    pub(crate) fn path(mut self) -> Result<PathOf<L>, Error> {
-        if !Self::IS_MODEL {
-            return self.path_of_program();
-        }
+    pub(crate) fn path(self) -> Result<PathOf<L>, Error> {
+        if !Self::IS_MODEL && self.is_simple() { self.simple_path() } else { self.nested_path() }
+    }
+
+    fn nested_path(mut self) -> Result<PathOf<L>, Error> {
         let Some((at, connective)) = self.connective() else { return self.unary() };
         let left = self.tokens.split_off(at);
         let left = self.inner(left).unary()?;
@@ -53,11 +61,13 @@ impl<L: Language> Parser<'_, '_, L> {
 
     /// unary = "X" unary | ("F" | "G") windows unary | logic
     fn unary(mut self) -> Result<PathOf<L>, Error> {
-        if self.depth > MOST_DEPTH {
-            return Err(Error::new(format!("this nests more than {MOST_DEPTH} deep"), self.tokens.here()));
+        let most = if Self::IS_MODEL { MOST_DEPTH } else { MOST_DEPTH_OF_PROGRAM };
+        if self.depth > most {
+            return Err(Error::new(format!("this nests more than {most} deep"), self.tokens.here()));
         }
         // At the start of a whole path the letters are keywords, so that a missing operand is reported as that.
-        let is_keyword = self.depth <= 1 && self.tokens.rest().first().is_some_and(is_unary_letter);
+        let is_keyword =
+            Self::IS_MODEL && self.depth <= 1 && self.tokens.rest().first().is_some_and(is_unary_letter);
         if !is_keyword && !is_unary_at(self.tokens.rest(), 0) {
             return self.logic(0);
         }
@@ -103,7 +113,7 @@ impl<L: Language> Parser<'_, '_, L> {
             let operand = self.tokens.split_off(cut - done);
             operands.push(self.inner(operand).unary()?);
             self.tokens.take(1);
-            if self.tokens.at(symbol) {
+            if Self::IS_MODEL && self.tokens.at(symbol) {
                 return Err(Error::new(
                     format!("the PRISM language has no `{symbol}{symbol}` here"),
                     self.tokens.here(),
@@ -125,34 +135,19 @@ impl<L: Language> Parser<'_, '_, L> {
         let start = self.tokens;
         let inside = self.tokens.brackets("(").map_err(|_| start.expected("a path").hint(hint))?;
         self.tokens.finish("path").map_err(|error| error.hint(hint))?;
-        self.inner(inside).path()
-    }
-
-    /// A program's path has one operator: path = formula "U" formula | "F" deadline formula | "G" formula
-    fn path_of_program(mut self) -> Result<PathOf<L>, Error> {
-        let state = |formula| Box::new(Path::State(formula));
-        let all = self.tokens.rest();
-        if let Some(at) = (1..all.len()).find(|&at| is_until_of_program(all, at)) {
-            let left = self.language.formula(self.tokens.split_off(at))?;
-            self.tokens.take(1);
-            self.refuse_bound()?;
-            Ok(Path::Binary(state(left), Connective::Until, Vec::new(), state(self.formula()?)))
-        } else if self.tokens.eat("F") {
-            Ok(Path::Eventually(self.deadline()?, state(self.formula()?)))
-        } else if self.tokens.eat("G") {
-            self.refuse_bound()?;
-            Ok(Path::Always(Vec::new(), state(self.formula()?)))
-        } else {
-            Err(self.tokens.expected("a path").hint("a path is `F E`, `F<=k E`, `G E` or `E1 U E2`"))
-        }
+        self.inner(inside).nested_path()
     }
 }
 
-/// Whether a model's tokens have a temporal operator that belongs to no `P` or the like among them.
+/// Whether the tokens have a temporal operator that belongs to no `P` or the like among them.
 pub(crate) fn has_temporal(all: &[Token]) -> bool {
     let mut at = 0;
     while let Some(token) = all.get(at) {
-        if is_unary_at(all, at) || connective_at(all, at).is_some() {
+        let is_operator = match token.dialect {
+            Dialect::C => program_path::is_operator_at(all, at),
+            Dialect::Prism => is_unary_at(all, at) || connective_at(all, at).is_some(),
+        };
+        if is_operator {
             return true;
         }
         at += 1;
@@ -163,11 +158,11 @@ pub(crate) fn has_temporal(all: &[Token]) -> bool {
     false
 }
 
-fn is_unary_letter(token: &Token) -> bool {
+pub(crate) fn is_unary_letter(token: &Token) -> bool {
     matches!(token.text, "X" | "F" | "G")
 }
 
-fn ends_operand(token: &Token) -> bool {
+pub(crate) fn ends_operand(token: &Token) -> bool {
     token.kind != Kind::Symbol || token.is(")") || token.is("]")
 }
 
@@ -178,6 +173,9 @@ pub(crate) fn starts_operand(token: &Token) -> bool {
 /// A variable may be named `X`, `F` or `G` too, but no operand follows it. In `F<3 done`, an operand follows the bound.
 fn is_unary_at(all: &[Token], at: usize) -> bool {
     let Some([letter, later @ ..]) = all.get(at..) else { return false };
+    if letter.dialect == Dialect::C {
+        return program_path::is_unary_at(all, at);
+    }
     let Some(next) = later.first().filter(|_| is_unary_letter(letter)) else { return false };
     if starts_operand(next)
         || next.is("[")
@@ -208,16 +206,9 @@ fn connective_at(all: &[Token], at: usize) -> Option<Connective> {
         _ => return None,
     };
     let last = all.get(at.checked_sub(1)?)?;
-    (ends_operand(last) && !is_unary_at(all, at - 1)).then_some(connective)
-}
-
-/// In C, a variable may be named `U` too, but never stands between two operands.
-fn is_until_of_program(path: &[Token], at: usize) -> bool {
-    let Some([last, token, next]) = path.get(at - 1..at + 2) else { return false };
-    // After a leading `F` or `G`, or its bound, the sign of `U - 1` is no prefix.
-    let bounded = path[1].is("<=") && at == 3;
-    let may_start_formula = (path[0].is("F") || path[0].is("G")) && (at == 1 || bounded);
-    let prefixes = if may_start_formula { "(!~@" } else { "(!~@-+*" };
-    let before_operand = next.kind != Kind::Symbol || (next.text.len() == 1 && prefixes.contains(next.text));
-    token.is("U") && token.depth == 1 && ends_operand(last) && before_operand
+    let is_connective = match last.dialect {
+        Dialect::C => program_path::is_connective_at(all, at),
+        Dialect::Prism => ends_operand(last) && !is_unary_at(all, at - 1),
+    };
+    is_connective.then_some(connective)
 }

@@ -39,7 +39,7 @@ pub struct Token<'a> {
     pub depth: usize,
     /// Whether a line ends between the last token and this one.
     pub starts_line: bool,
-    dialect: Dialect,
+    pub(crate) dialect: Dialect,
 }
 
 impl Token<'_> {
@@ -69,6 +69,9 @@ pub(crate) fn join(tokens: &[Token], spaces: impl Fn(usize) -> usize) -> String 
     text
 }
 
+/// What joins the paths of a program, besides `&` and `|`.
+const PATH_SYMBOLS: [&str; 4] = ["=>", "<=>", "||", "&&"];
+
 /// The tokens of `source`, whose brackets must match.
 pub fn tokenize(source: &str, dialect: Dialect) -> Result<Vec<Token<'_>>, Error> {
     let mut tokens = Vec::new();
@@ -82,6 +85,9 @@ pub fn tokenize(source: &str, dialect: Dialect) -> Result<Vec<Token<'_>>, Error>
         let starts_line = source[end..start].contains(['\n', '\r']);
         let (kind, length) = match dialect {
             Dialect::Prism if let Some(token) = scan_prism(&source.as_bytes()[start..]) => token,
+            Dialect::C if let Some(it) = PATH_SYMBOLS.iter().find(|it| source[start..].starts_with(**it)) => {
+                (Kind::Symbol, it.len())
+            }
             _ => scan(source, start)?,
         };
         end = start + length;

@@ -77,6 +77,39 @@ fn variables_may_be_named_like_operators() {
     }
 }
 
+/// A path, with each operator before its operands.
+fn nesting<B>(path: &Path<Formula, B>) -> String {
+    match path {
+        Path::State(formula) | Path::AtEnd(formula) => format!("<{}>", formula.text),
+        Path::Not(inner) => format!("!{}", nesting(inner)),
+        Path::Next(inner) => format!("X{}", nesting(inner)),
+        Path::Eventually(_, inner) => format!("F{}", nesting(inner)),
+        Path::Always(_, inner) => format!("G{}", nesting(inner)),
+        Path::Logic(logic, all) => format!("{logic:?}({})", all.iter().map(nesting).collect::<String>()),
+        Path::Binary(left, connective, _, right) => {
+            format!("{connective:?}({}{})", nesting(left), nesting(right))
+        }
+    }
+}
+
+#[test]
+fn a_nested_path_keeps_each_c_expression_whole() {
+    for (path, expected) in [
+        ("G F(x & 1)", "GF<(x & 1)>"),
+        ("G (p && p->F => F \"end\")", "GImplies(<p && p->F>F<\"end\">)"),
+        ("G (@a => (!@b U @c))", "GImplies(<@a>Until(<!@b><@c>))"),
+        ("x & 1 || y && F G == R", "Or(<x & 1>And(<y>F<G == R>))"),
+        ("!F a W (b R X c)", "WeakUntil(!F<a>Release(<b>X<c>))"),
+        ("G F(x, y) > f(r)", "G<F(x, y) > f(r)>"),
+        ("(F a) <=> b", "Iff(F<a><b>)"),
+    ] {
+        let Measure::Probability(found) = parse(&format!("Pmax=? [ {path} ]")).unwrap().measure else {
+            panic!()
+        };
+        assert_eq!(nesting(&found), expected, "{path}");
+    }
+}
+
 #[test]
 fn mistakes_are_located() {
     for (text, underlined, message) in [
@@ -130,7 +163,7 @@ fn any_text_gives_a_property_or_a_span_inside_it() {
     let pieces = [
         "Pmax", "Pmax=? [", "P", "R", "E", "min", "=", "?", "[", "]", "]", "(", ")", "{", "}", "F", "G", "U",
         "C", "<=", ">", "0.5", "1e", "/", "\"a\"", "\"", "'", "\\", ":", ";", " ", " ", "\n", "//", "/*",
-        "é", "→", "x",
+        "é", "→", "x", "=>", "&&", "!", " W ", " X ",
     ];
     let mut random = SmallRng::seed_from_u64(1);
     for _ in 0..200_000 {

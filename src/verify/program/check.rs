@@ -6,8 +6,9 @@ use abstraction::{Answer, Engine, Method, Progress, Question, Settings, Unfinish
 use diagnostics::Diagnostic;
 use frontend::cfg::Program;
 use frontend::{Checks, Input, Lowered, Monitor, Sources};
-use games::Abstraction;
+use games::{Abstraction, Bounds, Objective, Query, Round};
 
+use super::two_sided::TwoSided;
 use super::{Goal, export, settings, surprise};
 use crate::outcome::Remark;
 use crate::request::{Request, Stage};
@@ -18,12 +19,13 @@ use crate::verify::worker::{Attempt, Worker};
 pub(super) struct Instance<'a> {
     pub(super) worker: &'a Worker<'a>,
     pub(super) input: &'a Input,
-    /// One for each selected task, with the index of its monitor. A last monitor tells how runs stop.
+    /// One for each selected task, with the index of its monitor. The next monitor tells how runs stop,
+    /// and those for the [other sides](Goal::other_side) follow.
     pub(super) goals: &'a [Goal],
     pub(super) lowered: &'a Lowered,
     pub(super) settings: Settings,
     pub(super) verifier: Verifier<'a>,
-    /// What that last monitor has found.
+    /// What that next monitor has found.
     pub(super) unfinished: OnceCell<Vec<Unfinished>>,
 }
 
@@ -57,7 +59,9 @@ pub(super) fn check(worker: &Worker, sources: &Sources, input: &Input) -> Result
 
 fn lower(worker: &Worker, sources: &Sources, goals: &[Goal]) -> Result<Lowered, Diagnostic> {
     let last = Monitor { fates: true, ..Monitor::default() };
-    let monitors: Vec<Monitor> = goals.iter().map(|goal| goal.monitor.clone()).chain([last]).collect();
+    let others = goals.iter().filter_map(|goal| Some(goal.other_side.as_ref()?.0.clone()));
+    let monitors: Vec<Monitor> =
+        goals.iter().map(|goal| goal.monitor.clone()).chain([last]).chain(others).collect();
     let locate = |it: Diagnostic| goals.iter().find_map(|goal| goal.locate(&it)).unwrap_or(it);
     let mut lowered = sources.lower(&monitors).map_err(locate)?;
     worker.remark(Remark::Warning, lowered.warnings.drain(..).map(locate));
@@ -71,7 +75,7 @@ fn lower(worker: &Worker, sources: &Sources, goals: &[Goal]) -> Result<Lowered, 
     Ok(lowered)
 }
 
-impl Instance<'_> {
+impl<'a> Instance<'a> {
     /// The index of the attempt's goal and of its monitor.
     pub(super) fn index(&self, attempt: &Attempt) -> usize {
         self.worker.job.position(attempt.task)
@@ -93,19 +97,11 @@ impl Instance<'_> {
     }
 
     fn verify(&mut self, attempt: &Attempt) {
-        let (request, monitor) = (self.worker.request, self.index(attempt));
-        let Goal { query, is_short, .. } = &self.goals[monitor];
-        let max_refinements = request.max_refinements.filter(|_| request.refines());
-        let question = Question { monitor, query, is_short: *is_short, max_refinements };
-        let mut answer = self.verifier.check(question, attempt.interrupt, &mut |progress| match progress {
-            Progress::CheckingSafety => attempt.phase(Phase::CheckingSafety),
-            Progress::Refining => {
-                attempt.phase(if request.refines() { Phase::Refining } else { Phase::Solving })
-            }
-            Progress::Round(round) => attempt.round(round),
-            Progress::Bounds(bounds) => attempt.update(move |answer| answer.bounds = bounds),
-            Progress::Open(open) => attempt.update(|answer| answer.open = open),
-        });
+        let (request, index) = (self.worker.request, self.index(attempt));
+        let mut answer = match &self.goals[index] {
+            Goal { query, other_side: None, .. } => self.ask(attempt, index, query, &|bounds| bounds),
+            Goal { query, other_side: Some((_, other)), .. } => self.ask_both_sides(attempt, query, other),
+        };
         let Answer { ref outcome, ref mut warnings, with_unfinished, .. } = answer;
         attempt.update(move |answer| answer.with_unfinished = with_unfinished);
         attempt.remark(Remark::Warning, warnings.drain(..));
@@ -115,6 +111,58 @@ impl Instance<'_> {
         self.explain(attempt, &mut answer);
         self.tell_surprises(attempt, &mut answer);
         attempt.dispose(answer);
+    }
+
+    /// Checks one `monitor`. `shown` makes bounds on the property of those on the `query`.
+    fn ask(
+        &mut self,
+        attempt: &Attempt,
+        monitor: usize,
+        query: &Query,
+        shown: &dyn Fn(Bounds) -> Bounds,
+    ) -> Answer<'a> {
+        let (request, is_short) = (self.worker.request, self.goals[self.index(attempt)].is_short);
+        let max_refinements = request.max_refinements.filter(|_| request.refines());
+        let question = Question { monitor, query, is_short, max_refinements };
+        self.verifier.check(question, attempt.interrupt, &mut |progress| match progress {
+            Progress::CheckingSafety => attempt.phase(Phase::CheckingSafety),
+            Progress::Refining => {
+                attempt.phase(if request.refines() { Phase::Refining } else { Phase::Solving })
+            }
+            Progress::Round(round) => attempt.round(Round { bounds: shown(round.bounds), ..round }),
+            Progress::Bounds(bounds) => {
+                let bounds = shown(bounds);
+                attempt.update(move |answer| answer.bounds = bounds)
+            }
+            Progress::Open(mut open) => {
+                open.iter_mut().for_each(|open| open.bounds = shown(open.bounds));
+                attempt.update(|answer| answer.open = open)
+            }
+        })
+    }
+
+    /// The answer has the engine of the goal's own monitor. The `other` objective is that of its other side.
+    fn ask_both_sides(&mut self, attempt: &Attempt, query: &Query, other: &Objective) -> Answer<'a> {
+        let (index, own, mut known) = (self.index(attempt), &query.objective, TwoSided::new(query));
+        let mut answer = self.ask(attempt, index, &known.query(own.clone()), &|it| known.with(own, it));
+        if !known.learn(own, &answer.outcome) && !attempt.interrupt.is_raised() {
+            let earlier = self.goals[..index].iter().filter(|goal| goal.other_side.is_some()).count();
+            let monitor = self.goals.len() + 1 + earlier;
+            let second = self.ask(attempt, monitor, &known.query(other.clone()), &|it| known.with(other, it));
+            known.learn(other, &second.outcome);
+            let fresh: Vec<_> =
+                second.warnings.into_iter().filter(|it| !answer.warnings.contains(it)).collect();
+            answer.warnings.extend(fresh);
+        }
+        if known.is_apart() && answer.warnings.is_empty() {
+            let warning =
+                self.goals[index].task.message("runs that go on for ever may leave this path undecided");
+            answer.warnings.push(
+                warning.hint("each such run widens the bounds; let the program end, or bound its loop"),
+            );
+        }
+        known.apply_to(&mut answer.outcome);
+        answer
     }
 }
 

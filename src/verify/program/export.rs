@@ -6,6 +6,7 @@ use frontend::cfg::Program;
 use games::{Abstraction, Direction, Objective};
 use models::exchange::Listing;
 
+use super::Goal;
 use super::check::Instance;
 use crate::outcome::Remark;
 use crate::verify::Phase;
@@ -26,7 +27,7 @@ pub(super) fn export(instance: &Instance, attempt: &Attempt, program: &Program) 
                 .hint("the label \"unmodelled\" marks the states that are not modelled");
         attempt.remark(Remark::Warning, [warning]);
     }
-    let query = &instance.goals[instance.index(attempt)].query;
+    let Goal { query, other_side, .. } = &instance.goals[instance.index(attempt)];
     let optimum = if query.direction == Direction::Minimise { "min" } else { "max" };
     let property = match query.objective {
         Objective::Reach => format!("P{optimum}=? [ F \"goal\" ]"),
@@ -34,7 +35,8 @@ pub(super) fn export(instance: &Instance, attempt: &Attempt, program: &Program) 
         Objective::RewardToGoal => format!("R{optimum}=? [ F \"goal\" ]"),
         Objective::TotalReward { .. } => format!("R{optimum}=? [ C ]"),
     };
-    attempt
-        .remark(Remark::Note, [Diagnostic::plain(format!("in the exported model, the value is {property}"))]);
+    let proviso = if other_side.is_some() { ", if the runs that never end settle the path" } else { "" };
+    let note = Diagnostic::plain(format!("in the exported model, the value is {property}{proviso}"));
+    attempt.remark(Remark::Note, [note]);
     instance.worker.export_listing(listing).map_err(|it| Diagnostic::plain(it.message).maybe_hint(it.hint))
 }

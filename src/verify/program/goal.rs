@@ -5,8 +5,12 @@ use std::sync::Arc;
 use dashu::rational::RBig;
 use frontend::{Deadline, Earnings, Monitor, Place};
 use games::{Comparison, Direction, Objective, Query, Threshold};
-use property::{Constants, Counted, Formula, Measure, Optimum, Path, Property, Question, RewardName, Until};
+use property::{
+    Connective, Constants, Counted, Formula, Limit, Measure, Optimum, Path, Property, Question, RewardName,
+    Until, Window,
+};
 
+use super::temporal::Temporal;
 use crate::outcome::{Scale, Task};
 use crate::request::Request;
 use diagnostics::{Diagnostic, Document};
@@ -19,6 +23,8 @@ pub(super) struct Goal {
     pub(super) query: Query,
     /// Whether it is a short form, which is about the runs that end.
     pub(super) is_short: bool,
+    /// If the monitor bounds the value on just one side, that for the other side.
+    pub(super) other_side: Option<(Monitor, Objective)>,
     formulas: Vec<Formula>,
 }
 
@@ -68,10 +74,20 @@ impl Goal {
                 | Measure::Reward { until: Until::End, .. }
         );
         let mut formulas = Vec::new();
-        let (mut monitor, objective) = compile(property.measure, |formula| {
-            formulas.push(formula.clone());
-            formula.text
-        });
+        let ((mut monitor, objective), other_side) = match property.measure {
+            Measure::Probability(path) if !is_simple(&path) => {
+                compile_temporal(&path, direction, &mut formulas).map_err(|message| {
+                    Diagnostic::plain(message).at(Place::Text(document.clone(), property.span.clone()))
+                })?
+            }
+            measure => {
+                let text = |formula: Formula| {
+                    formulas.push(formula.clone());
+                    formula.text
+                };
+                (compile(measure, text), None)
+            }
+        };
         monitor.fates = is_short || objective == Objective::RewardToGoal;
         let query =
             Query { objective, direction, threshold, precision: request.precision(), exact: request.exact };
@@ -83,7 +99,7 @@ impl Goal {
             document: document.clone(),
             span: property.span,
         };
-        Ok(Self { task, monitor, query, is_short, formulas })
+        Ok(Self { task, monitor, query, is_short, other_side, formulas })
     }
 
     /// `diagnostic` at its place in the whole property, if it is about one of the formulas.
@@ -96,11 +112,53 @@ impl Goal {
 }
 
 /// What to watch in the program, and what a run is then worth.
-fn compile(measure: Measure<Formula, RBig>, mut text: impl FnMut(Formula) -> String) -> (Monitor, Objective) {
+type Watch = (Monitor, Objective);
+
+/// Whether it needs no automaton.
+fn is_simple(path: &Path<Formula, RBig>) -> bool {
+    let is_state = |it: &Path<_, _>| it.as_state().is_some();
+    match path {
+        Path::AtEnd(_) => true,
+        Path::Eventually(windows, goal) => {
+            let is_deadline = |it: &Window<_>| {
+                matches!(
+                    it,
+                    Window { counted: Counted::Reward(_), from: None, to: Some(Limit { strict: false, .. }) }
+                )
+            };
+            is_state(goal) && windows.len() <= 1 && windows.iter().all(is_deadline)
+        }
+        Path::Always(windows, safe) => windows.is_empty() && is_state(safe),
+        Path::Binary(stay, Connective::Until, windows, goal) => {
+            windows.is_empty() && is_state(stay) && is_state(goal)
+        }
+        _ => false,
+    }
+}
+
+/// If there are two monitors, the first has the runs that the adversary seeks as its goal, since it explains the result.
+fn compile_temporal(
+    path: &Path<Formula, RBig>,
+    direction: Direction,
+    formulas: &mut Vec<Formula>,
+) -> Result<(Watch, Option<Watch>), &'static str> {
+    let temporal = Temporal::new(path)?;
+    formulas.clone_from(&temporal.atoms);
+    let watch = |truth: bool| {
+        let monitor = Monitor { automaton: Some(temporal.automaton(truth)?), ..Monitor::default() };
+        Ok((monitor, if truth { Objective::Reach } else { Objective::Avoid }))
+    };
+    let sought = direction == Direction::Maximise;
+    match [sought, !sought].into_iter().find(|&truth| temporal.is_settled_when(truth)) {
+        Some(truth) => Ok((watch(truth)?, None)),
+        None => Ok((watch(sought)?, Some(watch(!sought)?))),
+    }
+}
+
+fn compile(measure: Measure<Formula, RBig>, mut text: impl FnMut(Formula) -> String) -> Watch {
     let reach = |target| Monitor { target: Some(target), ..Monitor::default() };
     let earn = |earnings| (Monitor { earnings, ..Monitor::default() }, Objective::TotalReward { most: None });
-    let state =
-        |path: Box<Path<Formula, RBig>>| path.as_state().expect("a program's path has one operator").clone();
+    let state = |path: Box<Path<Formula, RBig>>| path.as_state().expect("the path is simple").clone();
     match measure {
         Measure::Probability(Path::AtEnd(goal)) => {
             (Monitor { at_end: true, ..reach(text(goal)) }, Objective::Reach)

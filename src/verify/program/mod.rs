@@ -7,6 +7,8 @@ mod goal;
 mod macros;
 mod settings;
 mod surprise;
+mod temporal;
+mod two_sided;
 
 use std::cell::Cell;
 use std::path::PathBuf;

@@ -31,6 +31,7 @@ pub(in crate::lower) struct Formulas<'a> {
     pub(super) target: Option<Formula<'a>>,
     pub(super) stay: Option<Formula<'a>>,
     pub(super) final_value: Option<Formula<'a>>,
+    pub(super) atoms: Vec<Formula<'a>>,
     /// Each `"label"`.
     quoted: Vec<String>,
     /// The macros that they use, each with the text that it is in.
@@ -47,6 +48,8 @@ impl<'a> Formulas<'a> {
         let mut formulas = Self::default();
         formulas.target = monitor.target.as_ref().map(|text| formulas.add(units, text)).transpose()?;
         formulas.stay = monitor.stay.as_ref().map(|text| formulas.add(units, text)).transpose()?;
+        let atoms = monitor.automaton.iter().flat_map(|it| &it.atoms);
+        formulas.atoms = atoms.map(|text| formulas.add(units, text)).collect::<Result<_>>()?;
         if let Earnings::FinalValue(text) = &monitor.earnings {
             formulas.final_value = Some(formulas.add(units, text)?);
         }

@@ -4,6 +4,7 @@
 //! run stops. Labels are constants at each such point, so most of a formula folds away at most of them. What is
 //! left becomes an [`Op::Observe`], which does nothing until the monitor's pass picks that property.
 
+mod automaton;
 mod formula;
 mod shadow;
 
@@ -52,6 +53,8 @@ struct Watched<'a> {
     reads_anywhere: bool,
     /// The greatest final value, if it asks for one.
     most_earned: Option<RBig>,
+    /// The variable that holds the state of its automaton.
+    state: Option<Expr>,
 }
 
 pub(super) struct Watch<'a> {
@@ -71,6 +74,7 @@ impl<'a> Watch<'a> {
             reads: FxHashSet::default(),
             reads_anywhere: false,
             most_earned: None,
+            state: None,
         };
         let monitors = monitors.iter().zip(formulas).map(watched).collect();
         Self { monitors, prepared: false, learning: false, shadows: Vec::new() }
@@ -106,6 +110,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn prepare_monitors(&mut self) -> Result<()> {
         self.watch.prepared = true;
         self.prepare_shadows()?;
+        self.prepare_automata();
         for monitor in 0..self.watch.monitors.len() {
             self.check_names(monitor)?;
             self.within(0, 0, |this| {
@@ -232,6 +237,9 @@ impl<'a> Lowerer<'a> {
 
     fn observe_for(&mut self, index: usize, event: &Event<'a>) -> Result<()> {
         let Watched { monitor, formulas, .. } = self.watch.monitors[index];
+        if !self.watch.learning {
+            self.run_automaton(index, event)?;
+        }
         // These change no variable and make no label true.
         if self.watch.learning || matches!(event, Event::Stop(Fate::Killed | Fate::NoReturn | Fate::Blocked))
         {
