@@ -51,6 +51,15 @@ impl Scale {
 }
 
 impl Task {
+    /// What goes before its text. A property of a JANI file has no text but its name.
+    pub(crate) fn label(&self) -> String {
+        self.name
+            .as_ref()
+            .filter(|name| **name != self.text)
+            .map(|name| format!("\"{name}\": "))
+            .unwrap_or_default()
+    }
+
     /// The bound of a threshold.
     pub(crate) fn level(&self) -> Option<f64> {
         self.threshold?.1

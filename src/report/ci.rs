@@ -13,7 +13,7 @@ pub(super) fn name(Answer { task, setting, .. }: &Answer) -> String {
 pub(super) fn verdict(request: &Request, findings: &Findings, answer: &Answer) -> String {
     let Wording { headline, bounds, shortfall, .. } = Wording::new(request, findings, answer);
     let (task, setting) = (&answer.task, with(&answer.setting));
-    let label = task.name.as_ref().map(|name| format!("\"{name}\": ")).unwrap_or_default();
+    let label = task.label();
     let mut verdict = format!("{label}{}{setting}: {headline}; {} is in {bounds}", task.text, quantity(task));
     verdict.extend(answer.exact.iter().map(|exact| format!(", exactly {exact}")));
     verdict.extend(shortfall.map(|why| format!("; {why}")));

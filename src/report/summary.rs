@@ -109,7 +109,7 @@ fn result(request: &Request, findings: &Findings, answer: &Answer) -> String {
     let Wording { headline, style, bounds, shortfall } = Wording::new(request, findings, answer);
     let value = quantity(task);
     let status = if answer.status == Status::Converged { "converged: " } else { "" };
-    let name = task.name.as_ref().map(|name| format!("\"{name}\": ")).unwrap_or_default();
+    let name = task.label();
     let exact = answer.exact.as_ref().map(|exact| format!(", exactly {exact}")).unwrap_or_default();
     let shortfall = shortfall.map(|why| format!("; {why}")).unwrap_or_default();
     format!(

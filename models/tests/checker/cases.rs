@@ -2,7 +2,9 @@
 
 use std::slice;
 
-use games::{Reason, Status};
+use dashu::rational::RBig;
+use games::{Interrupt, Precision, Reason, Status};
+use models::check::{self, Demand};
 use models::explicit::Needs;
 
 use crate::support::{answer, cases, explore, instance};
@@ -77,4 +79,52 @@ fn a_deadlock_gets_a_warning_and_a_rounded_sum_an_assumption() {
     assert!(space.warnings[0].message.contains("2 states are deadlocks"));
     assert!(space.assumptions[0].message.contains("scaled"));
     assert_eq!(answer(&mut space, &instance.properties[0], true).unwrap().exact.unwrap(), "1/3");
+}
+
+#[test]
+fn the_epochs_of_a_long_reward_bound_are_solved_one_by_one() {
+    // Each try costs 1, and waiting is free but gains nothing.
+    let model = "mdp module m x : [0..1]; [try] x=0 -> 1/5000 : (x'=1) + 4999/5000 : true; [wait] true -> true; endmodule
+        rewards \"tries\" [try] true : 1; endrewards";
+    let instance = instance(model, "Pmax=? [ F{\"tries\"}<=5000 x=1 ]").unwrap();
+    let mut space = explore(&instance, &Needs::of(&instance.properties)).unwrap();
+    let found = answer(&mut space, &instance.properties[0], false).unwrap();
+    let value = (RBig::ONE - (RBig::from(4999) / RBig::from(5000)).pow(5000)).to_f64().value();
+    assert_eq!(found.status, Status::Converged);
+    assert!((found.bounds.lower..=found.bounds.upper).contains(&value), "{found:?}");
+}
+
+#[test]
+fn a_long_run_average_is_found_in_a_large_end_component() {
+    // Serving at once keeps a queue with the load 1/3 at a mean of 1/2, less a share of 3^-400.
+    let model = "mdp module m x : [0..400];
+        [serve] true -> 0.25 : (x'=min(x+1,400)) + 0.75 : (x'=max(x-1,0)); [idle] true -> 0.25 : (x'=min(x+1,400)) + 0.75 : true;
+        endmodule rewards true : x; endrewards";
+    let instance = instance(model, "Rmin=? [ S ]").unwrap();
+    let mut space = explore(&instance, &Needs::of(&instance.properties)).unwrap();
+    let found = answer(&mut space, &instance.properties[0], false).unwrap();
+    assert_eq!(found.status, Status::Converged);
+    assert!(found.bounds.lower < 0.5 && 0.5 <= found.bounds.upper, "{found:?}");
+}
+
+#[test]
+fn an_interrupt_leaves_one_bound_of_a_value_within_very_many_steps() {
+    let model =
+        "dtmc module m x : [0..2]; [] x=0 -> 1e-12 : (x'=1) + 3e-12 : (x'=2) + 1-4e-12 : true; endmodule";
+    let (demand, interrupt) =
+        (Demand { precision: Precision::Relative(1e-6), exact: false }, Interrupt::default());
+    interrupt.raise();
+    // The values are 1/4 and 3/4, to within e^-4000.
+    for (path, value) in [("F<=1e15 x=1", 0.25), ("G<=1e15 x!=1", 0.75)] {
+        let instance = instance(model, &format!("P=? [ {path} ]")).unwrap();
+        let mut space = explore(&instance, &Needs::of(&instance.properties)).unwrap();
+        check::drop_valuations(&mut space, &instance.properties, &Interrupt::default()).unwrap();
+        let found =
+            check::check(&mut space, &instance.properties[0], demand, &interrupt, &mut |_| {}).unwrap();
+        assert_eq!(found.status, Status::Unknown(Reason::Interrupted));
+        assert!(
+            found.bounds.lower < value && value < found.bounds.upper && found.bounds.gap() < 1.0,
+            "{found:?}"
+        );
+    }
 }

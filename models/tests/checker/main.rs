@@ -1,7 +1,9 @@
-//! The PRISM language and the explicit engine, from text to bounds. These are one crate, since each takes time to
+//! The PRISM language, JANI and the explicit engine, from text to bounds. These are one crate, since each takes time to
 //! build.
 
+mod automata;
 mod cases;
 mod exchange;
+mod jani;
 mod refusals;
 mod support;

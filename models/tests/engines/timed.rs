@@ -276,3 +276,22 @@ fn a_loop_of_ever_shorter_turns_is_a_time_lock() {
                  endmodule";
     assert!(refusal(by_zones(&instance(model, "Pmax=? [F s=1]"), DEMAND)).contains("time-lock"));
 }
+
+#[test]
+fn a_property_may_read_a_clock_and_a_guard_compare_two() {
+    // A try takes from 2 to 3, and `all` is never reset. So `all - x` is the time of the last failure.
+    let model = "pta module m s : [0..2]; x : clock; all : clock; invariant s=0 => x<=3 endinvariant
+        [] s=0 & x>=2 & all-x<5 -> 0.5 : (s'=1) + 0.5 : (x'=0);
+        [] s=0 & x>=2 & all-x>=5 -> (s'=2); endmodule";
+    for (property, value) in [
+        ("Pmax=? [ F s=1 ]", "7/8"),
+        ("Pmin=? [ F s=1 ]", "3/4"),
+        ("Pmax=? [ F s=1 & all<=4 ]", "3/4"),
+        ("Pmax=? [ F s=1 & all<4 ]", "1/2"),
+        ("Pmin=? [ all<=5 U s=1 ]", "1/2"),
+        ("Pmin=? [ F s=0 & all>3 ]", "1/2"),
+    ] {
+        let answer = by_zones(&instance(model, property), EXACTLY).unwrap();
+        assert_eq!(answer.exact.as_deref(), Some(value), "{property}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod examples;
 mod exports;
+mod jani;
 mod results;
 mod simulation;
 

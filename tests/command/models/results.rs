@@ -47,6 +47,15 @@ fn the_exit_status_says_how_the_tests_went() {
 }
 
 #[test]
+fn an_expected_error_passes_and_hides_no_other_test() {
+    let properties = "// RESULT: Error:unknown\nP=? [ F y=1 ]\n// RESULT: 0.5\nP=? [ F x=1 ]";
+    assert_has(&test(properties, "p=0.5", 0), &["tests: 2 passed\n"]);
+    assert_has(&test("// RESULT: Error\nP=? [ F y=1 ]", "p=0.5", 0), &["tests: 1 passed\n"]);
+    assert_has(&test("// RESULT: Error\nP=? [ F x=1 ]", "p=0.5", 1), &["the RESULT is Error", "1 failed"]);
+    assert_has(&test("// RESULT (p=0.25): Error\nP=? [ F y=1 ]", "p=0.5", 2), &["unknown name"]);
+}
+
+#[test]
 fn line_ends_and_encodings_make_no_difference() {
     let project = cases();
     let saved =
