@@ -245,8 +245,10 @@ impl Extractor {
         let mut component = Component::with_capacity(members.len(), 0);
         for &member in members {
             let (owner, reward, edges) = describe(NodeId::from_raw(member));
-            component.push(owner, reward, edges.map(|(probability, next)| (probability, self.number(next))));
+            component.push(owner, reward, edges.map(|(probability, next)| (probability, next.raw())));
         }
+        // In a loop of their own, the cache misses of these overlap.
+        component.targets.iter_mut().for_each(|target| *target = self.number(NodeId::from_raw(*target)));
         component.exits = self.origins.len() - members.len();
         component
     }

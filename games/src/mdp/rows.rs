@@ -92,6 +92,10 @@ impl Rows {
     #[inline(always)]
     fn value_of_choice(&self, choice: usize, values: &[Interval]) -> Interval {
         let edges = self.first_edges[choice] as usize..self.first_edges[choice + 1] as usize;
+        if let [only] = self.slots[edges.clone()] {
+            let value = values[only as usize];
+            return self.rewards.get(choice).map_or(value, |&reward| value.plus(reward));
+        }
         let (mut sum, mut hull) = (Interval::ZERO, Interval::EMPTY);
         for (weight, &slot) in self.weights[edges.clone()].iter().zip(&self.slots[edges]) {
             let Interval { lo, hi } = values[slot as usize];

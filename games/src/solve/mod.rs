@@ -16,6 +16,8 @@ mod strategy_iteration;
 mod sweep;
 mod value_iteration;
 
+use std::cell::Cell;
+
 pub(crate) use cyclic::Quality;
 pub(crate) use elimination::{Budget, Factors, Failure};
 pub(crate) use exact::{Derivation, solve_exactly};
@@ -27,6 +29,9 @@ use crate::arithmetic::Interval;
 use crate::graph::{Class, Component, Extractor, Owner, Sccs, classify};
 use crate::interrupt::{Expired, Grace};
 use crate::{Direction, Game, Kind, NodeId, NumberId};
+
+/// The edges of so many nodes are read ahead of an extraction, so that their cache misses overlap.
+const AHEAD: usize = 32;
 
 /// How hard to work on a component with cycles.
 #[derive(Clone, Copy, Debug)]
@@ -161,8 +166,15 @@ impl<'a> Solver<'a> {
             true => Interval { lo: 0.0, hi: problem.top },
             false => solution.values[node.index()],
         };
-        let component =
-            self.extractor.extract(nodes, |node| problem.describe(node, problem.viable_edges(node, value)));
+        let done = Cell::new(0);
+        let component = self.extractor.extract(nodes, |node| {
+            let place = done.replace(done.get() + 1);
+            if place % AHEAD == 0 {
+                let first = |&node: &u32| problem.game.successors(NodeId::from_raw(node))[0].raw();
+                std::hint::black_box(nodes[place..].iter().take(AHEAD).map(first).fold(0, u32::wrapping_add));
+            }
+            problem.describe(node, problem.viable_edges(node, value))
+        });
         nodes.iter().for_each(|&node| is_member[node as usize] = false);
         component
     }

@@ -128,3 +128,20 @@ fn an_interrupt_leaves_one_bound_of_a_value_within_very_many_steps() {
         );
     }
 }
+
+#[test]
+fn many_steps_give_the_value_that_rationals_do() {
+    let model = "mdp module m x : [0..2]; [slow] x=0 -> 0.001 : (x'=1) + 0.999 : true; [fast] x=0 -> 0.2 : (x'=1) + 0.8 : (x'=2);
+        [] x>0 -> true; endmodule rewards x=0 : 0.1; [fast] true : 7; endrewards";
+    let instance =
+        instance(model, "Pmax=? [ F<=300 x=1 ]; Pmin=? [ G<=300 x!=1 ]; Rmax=? [ C<=300 ]; Rmax=? [ I=300 ]")
+            .unwrap();
+    let mut space = explore(&instance, &Needs::of(&instance.properties)).unwrap();
+    for property in &instance.properties {
+        let [floats, exact] = [false, true].map(|exact| answer(&mut space, property, exact).unwrap());
+        let [lower, upper] =
+            [floats.bounds.lower, floats.bounds.upper].map(|end| RBig::try_from(end).unwrap());
+        assert!((lower..=upper).contains(&exact.exact.unwrap().parse::<RBig>().unwrap()), "{floats:?}");
+        assert!(floats.bounds.gap() < 1e-10 * floats.bounds.upper, "{floats:?}");
+    }
+}

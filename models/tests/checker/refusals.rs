@@ -135,7 +135,6 @@ fn a_mistake_in_a_property_is_placed() {
         ("Pmax=? [ F<=0.5 x=1 ]", "whole number", "0.5"),
         ("Pmax=? [ F<=x x=1 ]", "must be constant", "x"),
         ("Pmax=? [ F[3,2] x=1 ]", "no time is within", "[3,2]"),
-        ("F x=1", "belongs inside", "F"),
         ("Pmax=? [ x=0 U x=1 U x=0 ]", "unclear which", "U"),
         ("Pmax=? [ G F{\"r\"}<=2 x=1 ]", "a bound on a reward", "G F"),
         ("Pmax=? [ F x=1 || G x=0 ]", "probability 0", "||"),

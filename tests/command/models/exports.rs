@@ -127,7 +127,7 @@ fn what_cannot_be_written_is_refused_and_loses_nothing() {
         ("gamble.nm --export out.mrmc", "cannot hold an MDP"),
         ("gamble.nm --export-steady-state out.csv", "adversary"),
         ("gamble.nm --export-strategy out.csv", "one property"),
-        ("gamble.nm --export-strategy out.csv --prop 'Pmax=? [ F<=2 s=1 ]'", "needs memory"),
+        ("gamble.nm --export-strategy out.csv --prop 'Rmax=? [ C<=2 ]'", "is not supported"),
         ("ruin.pm --export-strategy out.csv --prop 'P=? [ F x=3 ]'", "no choices"),
         ("ruin.pm --export-transient out.csv --time 0.5", "whole number"),
         ("ruin.pm --export out.drn --prop 'P=? [ F<=T x=3 ]' --const T=1:2", "sweep"),
