@@ -3,7 +3,8 @@
 //! The result is a weighted sum of the vectors after each number of steps. Every term is positive, so the relative
 //! rounding error has a bound that is known in advance. A step takes means, so all later vectors lie between the least
 //! and the greatest entry of the present one. That bounds the rest of the sum, and lets the work end early once the
-//! chain has converged.
+//! chain has converged. If the values that change all start as the least, they just rise, so each is also a bound on its
+//! own later ones. The same holds downwards.
 
 use dashu::rational::RBig;
 use rayon::prelude::*;
@@ -224,27 +225,34 @@ impl Uniformised {
         let range =
             |values: &[f64]| values.iter().fold(Interval::EMPTY, |all, &it| all.hull(Interval::point(it)));
         let neglected = NEGLECTED * range(&values).hi.max(1.0);
+        let (first, changing) = (range(&values), range(&values[..LANES * self.slices.len()]));
+        let (rises, falls) = (changing.hi == first.lo, changing.lo == first.hi);
         let mut next = values.clone();
         let mut sums = vec![0.0; wanted.len()];
         let mut steps = 0;
         loop {
             let is_over = steps == self.weights.len() || deadline.check().is_err();
             if is_over || steps % STRIDE == 0 {
-                let (rest, later) = (self.weights.from(steps), range(&values));
+                let (rest, all) = (self.weights.from(steps), range(&values));
+                let later = |place: u32| {
+                    let own = values[place as usize];
+                    Interval { lo: if rises { own } else { all.lo }, hi: if falls { own } else { all.hi } }
+                };
                 let error = self.weights.error() + (steps + 1) as f64 * self.rounding;
                 let allowed = accuracy.tolerance().max(error) / 2.0;
                 let is_close = |(sum, &place): (&f64, &u32)| {
+                    let later = later(place);
                     place as usize >= LANES * self.slices.len()
                         || rest * (later.hi - later.lo) <= allowed * (sum + rest * later.lo)
                 };
                 if !(error < 0.01 && neglected < 1e20) {
                     return vec![Interval { lo: 0.0, hi: f64::INFINITY }; wanted.len()];
                 } else if is_over || sums.iter().zip(&wanted).all(is_close) {
-                    let bounds = |sum: &f64| Interval {
-                        lo: ((sum + rest * later.lo) * (1.0 - error) - neglected).max(0.0),
-                        hi: (sum + rest * later.hi) * (1.0 + error) + neglected,
+                    let bounds = |(sum, &place): (&f64, &u32)| Interval {
+                        lo: ((sum + rest * later(place).lo) * (1.0 - error) - neglected).max(0.0),
+                        hi: (sum + rest * later(place).hi) * (1.0 + error) + neglected,
                     };
-                    return sums.iter().map(bounds).collect();
+                    return sums.iter().zip(&wanted).map(bounds).collect();
                 }
             }
             let weight = self.weights.at(steps);

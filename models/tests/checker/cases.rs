@@ -109,15 +109,20 @@ fn a_long_run_average_is_found_in_a_large_end_component() {
 
 #[test]
 fn an_interrupt_leaves_one_bound_of_a_value_within_very_many_steps() {
-    let model =
-        "dtmc module m x : [0..2]; [] x=0 -> 1e-12 : (x'=1) + 3e-12 : (x'=2) + 1-4e-12 : true; endmodule";
+    let ends = "x=0 -> 1e-9 : (x'=1) + 3e-9 : (x'=2)";
+    let discrete = format!("dtmc module m x : [0..2]; [] {ends} + 1-4e-9 : true; endmodule");
+    let continuous = format!("ctmc module m x : [0..2]; [] {ends} + 1 : true; endmodule");
     let (demand, interrupt) =
         (Demand { precision: Precision::Relative(1e-6), exact: false }, Interrupt::default());
     interrupt.raise();
     // The values are 1/4 and 3/4, to within e^-4000.
-    for (path, value) in [("F<=1e15 x=1", 0.25), ("G<=1e15 x!=1", 0.75)] {
+    let paths = [("F<=1e12 x=1", 0.25), ("G<=1e12 x!=1", 0.75)];
+    for (model, (path, value)) in
+        [&discrete, &continuous].into_iter().flat_map(|it| paths.map(|path| (it, path)))
+    {
         let instance = instance(model, &format!("P=? [ {path} ]")).unwrap();
         let mut space = explore(&instance, &Needs::of(&instance.properties)).unwrap();
+        // This evaluates the formulas, which the interrupt would stop.
         check::drop_valuations(&mut space, &instance.properties, &Interrupt::default()).unwrap();
         let found =
             check::check(&mut space, &instance.properties[0], demand, &interrupt, &mut |_| {}).unwrap();
