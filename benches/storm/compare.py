@@ -47,6 +47,7 @@ EXPLICIT = [
     Instance("mdps/csma", "csma3_4.nm", "time_max.pctl"),
     Instance("mdps/wlan", "wlan5.nm", "cost_max.pctl", "COL=0"),
     Instance("mdps/zeroconf", "zeroconf.nm", "correct_max.pctl", "N=1000,K=8,reset=false"),
+    Instance("mdps/zeroconf", "zeroconf.nm", "correct_min.pctl", "N=1000,K=4,reset=false"),
     Instance("mdps/wlan_dl", "wlan_dl2.nm", "deadline.pctl", "deadline=80"),
     Instance("ctmcs/kanban", "kanban.sm", "throughput.csl", "t=4"),
     Instance("ctmcs/cluster", "cluster.sm", "below_min.csl", "N=64,T=20"),
