@@ -1,8 +1,8 @@
-"""Compares qprover with Storm on random small models: LTL, long-run averages, reward bounds, conditions and JANI.
+"""Compares qprover with Storm on random small models: LTL, long-run averages, reward bounds and conditions.
 
-Run it with a Python with stormpy 2. Each value must be Storm's exact one, and must lie within the bounds in floats.
-Each model is also exported as JANI, which both tools must read with the same values. The exit status is 1 if they
-disagree.
+Run it with a Python with stormpy 2. Each value must be Storm's exact one, and must lie within the bounds in
+floats. Each model is also exported as JANI, which both tools must read with the same values. The exit status
+is 1 if they disagree.
 """
 
 import argparse
@@ -29,7 +29,9 @@ def model(rng: random.Random, kind: str) -> str:
         is_timed = kind == "ctmc" or (kind == "ma" and (state == states - 1 or rng.random() < 0.6))
         for _ in range(1 if kind == "dtmc" or is_timed else rng.randint(1, 3)):
             # Commands that take no time lead onwards, so that time cannot stop.
-            least = state + 1 if kind == "ma" and not is_timed else max(0, state - rng.choice([0, 1, 2, states]))
+            least = (
+                state + 1 if kind == "ma" and not is_timed else max(0, state - rng.choice([0, 1, 2, states]))
+            )
             weights = [rng.randint(1, 4) for _ in range(rng.randint(1, 3))]
             total = 1 if is_timed else sum(weights)
             branches = " + ".join(f"{it}/{total} : (s'={rng.randint(least, states - 1)})" for it in weights)
@@ -42,7 +44,9 @@ def model(rng: random.Random, kind: str) -> str:
     labels = [f'label "{name}" = {some()};' for name in "abc"]
     moves = f"[u] {some()} : 1;" if any("[u]" in line for line in lines) else ""
     rewards = [f'rewards "r" {some()} : 2; {moves} endrewards', f'rewards "q" {some()} : 1; endrewards']
-    return "\n".join([kind, "module m", f"  s : [0..{states - 1}];", *lines, "endmodule", *labels, *rewards, ""])
+    return "\n".join(
+        [kind, "module m", f"  s : [0..{states - 1}];", *lines, "endmodule", *labels, *rewards, ""]
+    )
 
 
 def path(rng: random.Random, depth: int) -> str:
@@ -50,7 +54,11 @@ def path(rng: random.Random, depth: int) -> str:
         return rng.choice(["", "!"]) + f'"{rng.choice("abc")}"'
     operator = rng.choice(["X", "F", "G", "F", "G", "U", "U", "&", "|", "!"])
     last = f"({path(rng, depth - 1)})"
-    return f"({path(rng, rng.randrange(depth))}) {operator} {last}" if operator in "U&|" else f"{operator} {last}"
+    return (
+        f"({path(rng, rng.randrange(depth))}) {operator} {last}"
+        if operator in "U&|"
+        else f"{operator} {last}"
+    )
 
 
 def properties(rng: random.Random, kind: str) -> list[tuple[str, str]]:
@@ -84,11 +92,15 @@ def storm(file: Path, text: str) -> Value:
         program = stormpy.parse_prism_program(str(file), prism_compatibility=True)
         asked = stormpy.parse_properties(text, program)
     built = stormpy.build_model[stormpy.Rational](program, asked)
-    return number(stormpy.model_checking(built, asked[0], only_initial_states=True).get_value(built.initial_states[0]))
+    return number(
+        stormpy.model_checking(built, asked[0], only_initial_states=True).get_value(built.initial_states[0])
+    )
 
 
-def qprover(binary: Path, *arguments: object) -> dict | None:
-    done = subprocess.run([binary, *map(str, arguments), "--json"], capture_output=True, text=True, check=False)
+def qprover(binary: Path, *arguments: object) -> dict[str, str] | None:
+    done = subprocess.run(
+        [binary, *map(str, arguments), "--json"], capture_output=True, text=True, check=False
+    )
     if done.returncode not in (0, 2):
         sys.exit(f"exit {done.returncode}: {arguments}\n{done.stderr}")
     return json.loads(done.stdout, parse_float=str)["results"][0] if done.returncode == 0 else None
@@ -120,11 +132,16 @@ def main() -> int:
             rng, kind = random.Random(seed), ["mdp", "dtmc", "mdp", "ctmc", "mdp", "ma"][seed % 6]
             source.write_text(model(rng, kind))
             for topic, text in properties(rng, kind):
-                ours = qprover(options.bin, source, "--prop", text, "--exact", "--self-check", "--export", export)
+                ours = qprover(
+                    options.bin, source, "--prop", text, "--exact", "--self-check", "--export", export
+                )
                 if ours is None:
                     counts[topic, "qprover refuses"] += 1
                     continue
-                value, engine = number(ours["exact"]), "explicit" if kind == "ma" or topic == "reward bound" else "symbolic"
+                value, engine = (
+                    number(ours["exact"]),
+                    "explicit" if kind == "ma" or topic == "reward bound" else "symbolic",
+                )
                 floats = [qprover(options.bin, source, "--prop", text, "--engine", engine)]
                 floats += [qprover(options.bin, export)] if '"p1"' in export.read_text() else []
                 others = {topic: reference(source, text)}
@@ -134,7 +151,10 @@ def main() -> int:
                     outcome = "Storm fails" if theirs is None else "agree" if theirs == value else "DIFFER"
                     counts[name, outcome if is_enclosed else "DIFFER"] += 1
                     if outcome == "DIFFER" or not is_enclosed:
-                        print(f"seed {seed}, {kind}, {name}: {text} is {value}, and {theirs} for Storm", flush=True)
+                        print(
+                            f"seed {seed}, {kind}, {name}: {text} is {value}, and {theirs} for Storm",
+                            flush=True,
+                        )
     for (topic, outcome), count in sorted(counts.items()):
         print(f"{topic:14}{outcome:17}{count:6}")
     return int(any(outcome == "DIFFER" for _, outcome in counts))

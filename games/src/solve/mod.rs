@@ -166,10 +166,10 @@ impl<'a> Solver<'a> {
             true => Interval { lo: 0.0, hi: problem.top },
             false => solution.values[node.index()],
         };
-        let done = Cell::new(0);
+        let done = Cell::new(0usize);
         let component = self.extractor.extract(nodes, |node| {
             let place = done.replace(done.get() + 1);
-            if place % AHEAD == 0 {
+            if place.is_multiple_of(AHEAD) {
                 let first = |&node: &u32| problem.game.successors(NodeId::from_raw(node))[0].raw();
                 std::hint::black_box(nodes[place..].iter().take(AHEAD).map(first).fold(0, u32::wrapping_add));
             }
