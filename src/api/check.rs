@@ -242,7 +242,9 @@ impl<'a> Check<'a> {
             );
         }
         let findings = verify::run(job, &mut limits, &mut watcher);
-        watcher.panic.into_iter().for_each(|payload| panic::resume_unwind(payload));
+        if let Some(payload) = watcher.panic {
+            panic::resume_unwind(payload);
+        }
         findings.map(|findings| (0..findings.answers.len()).map(|row| Outcome::new(&findings, row)).collect())
     }
 }

@@ -168,7 +168,8 @@ mod tests {
             module.insert(vec![1, 3, 1]) && module.insert(vec![3, 9, 1]) && !module.insert(vec![255, 253, 1])
         );
         let equations: Vec<_> = module.orthogonal().collect();
-        let holds = |x: u128, y: u128| equations.iter().all(|it| (it[0] * x + it[1] * y + it[2]) % 256 == 0);
+        let holds =
+            |x: u128, y: u128| equations.iter().all(|it| (it[0] * x + it[1] * y + it[2]).is_multiple_of(256));
         for (x, y) in (0..256).flat_map(|x| (0..256).map(move |y| (x, y))) {
             assert_eq!(holds(x, y), x % 2 == 1 && y == 3 * x % 256, "{x}, {y}");
         }

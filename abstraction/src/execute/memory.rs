@@ -276,7 +276,7 @@ impl Memory {
         let (node, summary) = (self.shared.len() as u32, self.summarise(entries, level, terms));
         self.shared.push(*entries);
         self.summaries.push(summary);
-        self.table.insert_unique(hash, node, |&node| FxBuildHasher.hash_one(&self.shared[node as usize]));
+        self.table.insert_unique(hash, node, |&node| FxBuildHasher.hash_one(self.shared[node as usize]));
         Tree { node, level }
     }
 

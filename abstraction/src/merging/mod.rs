@@ -33,6 +33,9 @@ struct Path {
     condition: Vec<TermId>,
 }
 
+/// The value on which a path forks, unless there are too many, with the conjuncts that it adds.
+type Answer = (Option<u64>, Vec<TermId>);
+
 /// Some run may not end, or there are more paths or symbols than merging can bear.
 pub(crate) struct Unfit;
 
@@ -145,7 +148,7 @@ impl<'a> Merger<'a> {
         branching: Branching,
         condition: &[TermId],
         interrupt: &Interrupt,
-    ) -> Result<Vec<(Option<u64>, Vec<TermId>)>, Unfit> {
+    ) -> Result<Vec<Answer>, Unfit> {
         let interpreter = &mut self.machine.interpreter;
         let mut known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)));
         let (term, values) = match branching {
@@ -257,7 +260,7 @@ fn bisect(
     term: TermId,
     values: &[u128],
     conjuncts: Vec<TermId>,
-    answers: &mut Vec<(Option<u64>, Vec<TermId>)>,
+    answers: &mut Vec<Answer>,
 ) {
     if values.len() <= 1 {
         return answers.extend(values.first().map(|&value| (Some(value as u64), conjuncts)));

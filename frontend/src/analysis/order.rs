@@ -105,7 +105,11 @@ impl Summaries<'_> {
         let [reads, writes, picks] = &mut effects.accesses;
         let written =
             if matches!(step, Step::Do(Op::Choose(..) | Op::Havoc(..), _)) { picks } else { writes };
-        step.for_each_read(|var| is_named(var).then(|| reads.add(Location::Var(var), 0..1)).unwrap_or(()));
+        step.for_each_read(|var| {
+            if is_named(var) {
+                reads.add(Location::Var(var), 0..1);
+            }
+        });
         step.result()
             .filter(|&var| is_named(var))
             .into_iter()

@@ -51,7 +51,7 @@ impl Database {
             };
             let mut compilations = Vec::new();
             for entry in entries.iter().filter(|entry| entry.file == real) {
-                let words = entry.words(&read_text, &placed)?;
+                let words = entry.words(&read_text, placed)?;
                 compilations.push(flags::read(&words, &entry.directory, target).map_err(placed));
             }
             let Some(first) = compilations.first().cloned().transpose()? else { continue };

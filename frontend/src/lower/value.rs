@@ -191,7 +191,7 @@ impl Lowerer<'_> {
         let expr = match (&ty.shape, choice) {
             (Shape::Void | Shape::Opaque(_), _) => return self.zero(ty),
             (Shape::Record(_), choice) => {
-                let place = super::place::Place::at(self.graph.slot("%picked", &ty), ty.clone());
+                let place = super::place::Place::at(self.graph.slot("%picked", ty), ty.clone());
                 match choice {
                     Choice::Unmodelled(what) => self.obscure(&place, &what),
                     _ => self.scramble(&place),
