@@ -839,6 +839,8 @@ int main(int argc, char **argv)
  * the server does with options, and whether an answer that is held up comes only after the client's next
  * packet. With -D NARROW each wide choice has two values, so that the explicit engine can list them. */
 
+#ifndef NO_STAND_INS /* tftp.toml runs the first part alone, against a real server */
+
 #ifndef FILE_SIZE
 #define FILE_SIZE 1300
 #endif
@@ -1176,6 +1178,8 @@ ssize_t recvfrom(int fd, void *buffer, size_t size, int flags, struct sockaddr *
         return HEADER_LEN + put_block((uint8_t *)bytes + HEADER_LEN, flight.number);
     return HEADER_LEN;
 }
+
+#endif
 
 // An exchange sends one packet up to 4 times. A try is lost with probability 1 - 0.9 * 0.9 = 0.19, and its
 // answer is held up with probability 0.81 * 0.2 = 0.162. A late answer serves for the next try, so it does

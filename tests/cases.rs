@@ -1,5 +1,5 @@
 //! End-to-end cases. Each C file in `examples-c/` or in a folder of `tests/cases/` says what is expected
-//! of it, in comments. Deeper folders hold the other files of a case.
+//! of it, in comments. So does each system there, whose comments start with `#`. Deeper folders hold the other files of a case.
 //!
 //! | line | meaning |
 //! | --- | --- |
@@ -40,8 +40,10 @@ fn main() {
     let groups =
         entries(&Path::new(ROOT).join("tests/cases")).into_iter().chain([Path::new(ROOT).join("examples-c")]);
     let files = groups.flat_map(|group| entries(&group));
-    let sources =
-        files.filter(|file| file.extension().is_some_and(|extension| extension == "c" || extension == "i"));
+    let sources = files.filter(|file| match file.extension().and_then(|it| it.to_str()) {
+        Some("toml") => fs::read_to_string(file).unwrap().contains("[[node]]"),
+        extension => matches!(extension, Some("c" | "i")),
+    });
     libtest_mimic::run(&Arguments::from_args(), sources.flat_map(trials).collect()).exit();
 }
 
@@ -81,9 +83,9 @@ fn trial(name: String, body: impl FnOnce() + Send + 'static) -> Trial {
 fn cases(text: &str) -> Vec<Case> {
     let mut cases = Vec::new();
     for (index, line) in text.lines().enumerate() {
-        let Some((key, rest)) = line.strip_prefix("// ").and_then(|comment| comment.split_once(": ")) else {
-            continue;
-        };
+        let comment =
+            line.strip_prefix("// ").or(line.strip_prefix("# ").filter(|_| text.contains("[[node]]")));
+        let Some((key, rest)) = comment.and_then(|comment| comment.split_once(": ")) else { continue };
         if key == "RUN" {
             let arguments = shlex::split(rest).expect("arguments as in a shell");
             let engines = vec!["game".to_owned(), "explicit".to_owned()];

@@ -35,5 +35,5 @@ pub use boolean_program::{PrintedProgram, Seed};
 pub use engine::{Engine, ExplicitEngine, GameEngine, Method};
 pub use execute::Tracking;
 pub use refine::{Settings, TACTICS, TacticEntry, heuristics};
-pub use trace::{Held, Integer, Pick, Picked, Run, TraceStep, Wanted};
+pub use trace::{Held, Integer, Pick, Picked, Run, TraceStep, Traced, Wanted};
 pub use verify::{Answer, Manner, OpenChecks, Progress, Question, Unfinished, Verifier};

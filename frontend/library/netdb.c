@@ -31,6 +31,18 @@ enum { AI_NUMERICSERV = 0x400, AI_KNOWN = 0x7ff, NI_NUMERICHOST = 1, NI_NUMERICS
 enum { EAI_BADFLAGS = -1, EAI_NONAME = -2, EAI_AGAIN = -3, EAI_FAMILY = -6, EAI_SERVICE = -8 };
 enum { EAI_ADDRFAMILY = -9, EAI_OVERFLOW = -12 };
 
+// A node of a system has its own definitions of these. It has no IPv6, and knows every name that resolves.
+int __qprover_is_node(void) { return 0; }
+int __qprover_find_node(const char *name, unsigned char *address) { return 0; }
+
+static int resolve_node(const char *name, const struct addrinfo *hints, struct sockaddr *address)
+{
+    if (hints->family == AF_INET6 && (hints->flags & AI_V4MAPPED))
+        __qprover_give_up("a name as a mapped IPv6 address in `getaddrinfo`");
+    address->family = AF_INET;
+    return hints->family != AF_INET6 && __qprover_find_node(name, address->v4) ? 0 : EAI_NONAME;
+}
+
 static int resolve_name(const struct addrinfo *hints, struct sockaddr *address)
 {
     __qprover_assumption("if a host is a name, the adversary picks whether it resolves, and to which one address");
@@ -53,10 +65,10 @@ static int find_host(const char *host, const struct addrinfo *hints, struct sock
 {
     unsigned char bytes[16];
     if (!host) {
-        if (hints->family == AF_UNSPEC)
+        if (hints->family == AF_UNSPEC && !__qprover_is_node())
             __qprover_give_up("the order of this host's addresses in `getaddrinfo`");
-        address->family = hints->family;
-        if (!(hints->flags & AI_PASSIVE) && hints->family == AF_INET)
+        address->family = hints->family == AF_UNSPEC ? AF_INET : hints->family;
+        if (!(hints->flags & AI_PASSIVE) && address->family == AF_INET)
             memcpy(address->v4, "\177\0\0\1", 4);
         else if (!(hints->flags & AI_PASSIVE))
             address->v6[15] = 1;
@@ -86,7 +98,9 @@ static int find_host(const char *host, const struct addrinfo *hints, struct sock
     }
     if (strchr(host, '%') || (host[0] == '*' && !host[1]))
         __qprover_give_up("a host with `%` or `*` in `getaddrinfo`");
-    return hints->flags & AI_NUMERICHOST ? EAI_NONAME : resolve_name(hints, address);
+    if (hints->flags & AI_NUMERICHOST)
+        return EAI_NONAME;
+    return __qprover_is_node() ? resolve_node(host, hints, address) : resolve_name(hints, address);
 }
 
 static int find_port(const char *service, const struct addrinfo *hints, struct sockaddr *address)

@@ -32,7 +32,7 @@ void __qprover_string(const char *, size_t most);
 void __qprover_apart(int);
 
 // The run stops in that way, or never does anything again.
-void __qprover_killed(void);
+void __qprover_killed(int signal);
 void __qprover_abort(void);
 void __qprover_hang(void);
 // The call may take time, in which a timer may be due.

@@ -8,10 +8,15 @@ static int count;
 static _Bool has_drawn, repeats;
 static char first_state[128], *state = first_state;
 
+// A node of a system has its own definitions of these, which compare its seeds with those of the others.
+void __qprover_note_seed(unsigned seed) {}
+int __qprover_shares_seed(void) { return 0; }
+
 // glibc takes 0 for 1.
 static void seed(unsigned next)
 {
     next += !next;
+    __qprover_note_seed(next);
     if (has_drawn && count < MOST_SEEDS)
         used[count++] = current;
     repeats = count == MOST_SEEDS;
@@ -52,5 +57,7 @@ void __qprover_draw(void)
 {
     if (repeats)
         __qprover_give_up("a draw after a seed that may have been used before");
+    if (__qprover_shares_seed())
+        __qprover_give_up("a draw after two nodes have given `srand` one seed");
     has_drawn = 1;
 }

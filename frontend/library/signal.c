@@ -88,7 +88,7 @@ static void deliver(int number, struct origin origin)
             __qprover_abort();
         if ((number == SIGSTOP) | (number == SIGTSTP) | (number == SIGTTIN) | (number == SIGTTOU))
             __qprover_give_up("a signal that stops the process until another lets it go on");
-        __qprover_killed();
+        __qprover_killed(number);
     }
     set_t before = blocked;
     unsigned flags = options[number];

@@ -4,72 +4,25 @@ mod analysis;
 mod build;
 pub mod cfg;
 mod headers;
+mod host;
 mod library;
 mod lower;
 mod lowered;
 mod request;
 mod syntax;
+pub mod system;
 mod target;
 mod types;
 
 pub use analysis::{Checks, Live, LiveFrame, Liveness};
 pub use build::{Compilation, Database};
 pub use diagnostics::{Diagnostic, Place};
+pub use host::HEADERS;
 pub use library::{Model, PRELUDE};
 pub use lowered::Lowered;
 pub use request::{Automaton, Deadline, Earnings, Entry, Input, Monitor, Move, Test};
-pub use syntax::read_text;
+pub use syntax::{names_before_brackets, read_text};
 pub use target::Target;
-
-/// The parts of `qprover_net.h` as one text. Each uses just those before it, and the first opens the include guard.
-macro_rules! net_header {
-    ($($part:literal),* $(,)?) => {
-        concat!($(include_str!(concat!("../include/qprover_net/", $part, ".h")), "\n",)* "#endif\n")
-    };
-}
-
-/// The name and the text of each header that a program finds without `-I`. They also compile natively.
-pub const HEADERS: [(&str, &str); 2] = [
-    ("qprover.h", include_str!("../include/qprover.h")),
-    (
-        "qprover_net.h",
-        net_header![
-            "interface",
-            "platform",
-            "linux",
-            "kernel/state",
-            "kernel/clock",
-            "kernel/signal",
-            "kernel/watch",
-            "kernel/descriptor",
-            "kernel/address",
-            "kernel/packet",
-            "kernel/delivery",
-            "kernel/schedule",
-            "kernel/binding",
-            "kernel/ancillary",
-            "kernel/send",
-            "kernel/receive",
-            "kernel/socket",
-            "kernel/options",
-            "kernel/pipe",
-            "kernel/counter",
-            "kernel/poll",
-            "kernel/epoll",
-            "world/channel",
-            "world/files",
-            "libc/return",
-            "libc/time",
-            "libc/descriptor",
-            "libc/transfer",
-            "libc/socket",
-            "libc/wait",
-            "libc/glibc",
-            "libc/time64",
-            "libc/unmodelled",
-        ],
-    ),
-];
 
 /// A variable in the environment of each preprocessor that is started, by which a caller that gives up
 /// waiting can tell it from other child processes.
@@ -80,13 +33,25 @@ pub const PREPROCESSOR_MARK: &str = "QPROVER_PREPROCESSOR";
 /// Both methods recurse as deeply as the program nests, so they need a thread with a large stack.
 pub struct Sources {
     units: Vec<syntax::Unit>,
-    entry: Entry,
+    linked: Linked,
+}
+
+/// What the user's files make up.
+enum Linked {
+    Program(Entry),
+    System(Box<system::Parts>),
 }
 
 impl Sources {
     /// Preprocesses and parses the files.
     pub fn read(input: &Input) -> Result<Self, Diagnostic> {
-        Ok(Self { units: syntax::read(input)?, entry: input.entry.clone() })
+        Ok(Self { units: syntax::read(input)?, linked: Linked::Program(input.entry.clone()) })
+    }
+
+    /// The same for the nodes of a system, which becomes one program.
+    pub fn read_system(system: &system::System) -> Result<Self, Diagnostic> {
+        let (units, parts) = system.read()?;
+        Ok(Self { units, linked: Linked::System(parts.into()) })
     }
 
     /// Where a file defines or undefines the macro `name`, and so overrides [`Input::defines`].
@@ -106,6 +71,6 @@ impl Sources {
 
     /// The CFG of what a run can reach, with the formulas of the monitors.
     pub fn lower(&self, monitors: &[Monitor]) -> Result<Lowered, Diagnostic> {
-        lower::lower(&self.units, &self.entry, monitors)
+        lower::lower(&self.units, &self.linked, monitors)
     }
 }

@@ -76,6 +76,12 @@ impl Model {
         self.fidelity != Fidelity::Exact
     }
 
+    /// Whether it is about descriptors, files, the clock or the interfaces, which a node of a system has exactly.
+    pub(crate) fn is_within_node(&self) -> bool {
+        let outside = ["entropy.c", "identity.c", "mapping.c", "process.c"];
+        self.path.strip_prefix("<library>/host/").is_some_and(|name| !outside.contains(&name))
+    }
+
     /// Its text for the parser, which must know the names of types. The first declaration is just for that.
     pub(crate) fn code(&self) -> String {
         let earlier = PRELUDE.iter().take_while(|part| part.path != self.path);
@@ -146,7 +152,7 @@ mod tests {
             functions.join(", ")
         );
         let unit = crate::syntax::parse_text("all.c", &text).unwrap();
-        let lowered = crate::lower::lower(&[unit], &crate::Entry::default(), &[]).unwrap();
+        let lowered = crate::lower::lower(&[unit], &crate::Linked::Program(Default::default()), &[]).unwrap();
         let is_bodiless = |it: &&crate::Diagnostic| it.message.contains("picks its result");
         assert_eq!(lowered.assumptions.iter().find(is_bodiless), None);
     }

@@ -38,6 +38,19 @@ impl Input {
         compilation
     }
 
+    /// Whether the two have the same translation units.
+    pub(crate) fn compiles_as(&self, other: &Self) -> bool {
+        (&self.files, &self.include_dirs, &self.defines, &self.includes, &self.compilations, &self.target)
+            == (
+                &other.files,
+                &other.include_dirs,
+                &other.defines,
+                &other.includes,
+                &other.compilations,
+                &other.target,
+            )
+    }
+
     /// The flags, apart from those of the fields, with which one call of `cc` builds the program that is checked.
     /// The error says why there are none.
     pub fn host_flags(&self) -> Result<Vec<OsString>, Diagnostic> {

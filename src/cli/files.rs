@@ -1,11 +1,13 @@
 //! The files that the flags ask for.
 
+use std::path::Path;
+
 use diagnostics::Diagnostic;
 
 use super::flags::Flags;
 use crate::outcome::Findings;
 use crate::output::Outputs;
-use crate::report::{csv, html, junit, plot, sarif};
+use crate::report::{csv, html, junit, pcap, plot, sarif};
 use crate::request::{Export, FileKind, Notation, Request, companions};
 use crate::verify::Job;
 
@@ -41,7 +43,21 @@ pub(super) fn write_findings(
     if let Some(path) = &flags.experiment.plot {
         outputs.write(path, plot::render(request, findings).expect("the plot was tried before the work"));
     }
-    write_exports(request, findings, outputs)
+    let unsaved = flags.pcap.as_ref().and_then(|path| write_capture(path, findings, outputs));
+    unsaved.into_iter().chain(write_exports(request, findings, outputs)).collect()
+}
+
+/// Returns the warning, if there is no run.
+fn write_capture(path: &Path, findings: &Findings, outputs: &mut Outputs) -> Option<Diagnostic> {
+    let Some(timeline) = findings.run_to_save().and_then(|(_, explanation, run)| explanation.timeline(run))
+    else {
+        return Some(Diagnostic::plain(format!(
+            "there is no run to save, so {} was not written",
+            path.display()
+        )));
+    };
+    outputs.write(path, pcap::render(&timeline));
+    None
 }
 
 /// Writes the reports of bad input.

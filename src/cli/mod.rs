@@ -5,6 +5,7 @@ pub(crate) mod expectation;
 mod files;
 pub(crate) mod fingerprint;
 pub(crate) mod flags;
+mod init;
 pub(crate) mod print;
 pub(crate) mod progress;
 mod signals;
@@ -43,6 +44,7 @@ pub(crate) fn main(bench: fn(&Bench) -> Result<Exit, Diagnostic>) -> ExitCode {
         .init();
     let exit = match (&flags.mode, fixed_text(&flags)) {
         (Some(Mode::Bench(flags)), _) => bench(flags),
+        (Some(Mode::Init { files }), _) => init::run(files),
         (None, Some(text)) => print::plain(&text).map(|()| Exit::Success),
         (None, None) => check::run(&flags),
     };

@@ -3,8 +3,11 @@
 use abstraction::{Held, Integer, Pick, Picked, Run};
 use frontend::Input;
 use frontend::cfg::{self, Role};
+use frontend::system::System;
 use games::{Bounds, Direction, Game, NodeId, Objective, Query};
 use indexmap::IndexMap;
+
+use super::timeline::Timeline;
 
 /// Of a longer block of memory, just the start is shown.
 const MOST_BYTES_SHOWN: usize = 16;
@@ -14,14 +17,21 @@ pub(crate) struct Explanation {
     pub(crate) sought: Sought,
     /// The likeliest come first.
     pub(crate) runs: Vec<Run>,
-    /// The program that they are runs of, which a replay must build.
-    pub(crate) input: Input,
+    /// What they are runs of, which a replay must build.
+    pub(crate) built: Built,
     /// The functions with no body, which a replay must define. Each key is the linker's name for one.
     pub(crate) stubs: IndexMap<String, String>,
     /// Whether the program looks up hosts, which a replay must not do for real.
     pub(crate) resolves: bool,
     /// Whether the entry function returns a value, which is then the exit status.
     pub(crate) has_status: bool,
+}
+
+/// What the front end was given.
+#[derive(Clone, Debug)]
+pub(crate) enum Built {
+    Program(Box<Input>),
+    System(Box<System>),
 }
 
 /// Which runs tell most about a query.
@@ -80,6 +90,11 @@ impl Sought {
 }
 
 impl Explanation {
+    /// None for a run of one program.
+    pub(crate) fn timeline<'r>(&'r self, run: &'r Run) -> Option<Timeline<'r>> {
+        if let Built::System(system) = &self.built { Some(Timeline::new(system, run)) } else { None }
+    }
+
     /// A lower bound on the probability of the first `count` runs, as a share of that of all sought runs.
     pub(crate) fn coverage(&self, count: usize, bounds: Bounds) -> f64 {
         let sum: f64 = self.runs.iter().take(count).map(|run| run.log_probability.exp()).sum();

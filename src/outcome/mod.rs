@@ -5,6 +5,7 @@ mod answer;
 pub(crate) mod explanation;
 mod remarks;
 mod task;
+pub(crate) mod timeline;
 pub(crate) mod unfinished;
 
 use std::fmt;
@@ -45,6 +46,15 @@ pub(crate) enum Limit {
 }
 
 impl Findings {
+    /// The likeliest run of the first violated threshold, or else of the first result that has one.
+    pub(crate) fn run_to_save(&self) -> Option<(&Answer, &explanation::Explanation, &abstraction::Run)> {
+        let explained = self.answers.iter().filter_map(|answer| {
+            let explanation = answer.explanation.as_ref()?;
+            Some((answer, explanation, explanation.runs.first()?))
+        });
+        explained.min_by_key(|(answer, ..)| answer.status != games::Status::Violated)
+    }
+
     /// For each property, its answers under all the settings.
     pub(crate) fn by_property(&self) -> impl Iterator<Item = &[Answer]> {
         self.answers.chunks(self.sweep.len())

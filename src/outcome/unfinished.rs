@@ -20,6 +20,7 @@ pub(crate) fn words(manner: Manner) -> (&'static str, &'static str) {
         Manner::Stops(Fate::Killed) => ("killed", "are killed by a signal"),
         Manner::Stops(Fate::NoReturn) => ("noreturn", "call a function that has no body and does not return"),
         Manner::Stops(Fate::Blocked) => ("blocked", "are stopped by a false assumption"),
+        Manner::Stops(Fate::Deadlock) => ("deadlock", "wait in a deadlock"),
         Manner::Hangs => ("hang", "go on for ever"),
     }
 }

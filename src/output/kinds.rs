@@ -65,7 +65,12 @@ impl Contents {
                 .all(|word| word.parse::<f64>().is_ok_and(|_| word.starts_with(char::is_numeric)));
         let is_states = first.starts_with('(') && rest.starts_with("0:(");
         let is_table = TABLE_MARKS.iter().any(|mark| first.trim_end().ends_with(mark));
-        let is_output = is_matrix || is_states || is_table || MARKS.iter().any(|mark| head.starts_with(mark));
+        let is_capture = head.starts_with("\n\r\r\n") && head.get(..64).unwrap_or(&head).contains("qprover");
+        let is_output = is_capture
+            || is_matrix
+            || is_states
+            || is_table
+            || MARKS.iter().any(|mark| head.starts_with(mark));
         if is_output { Self::EarlierOutput } else { Self::Other }
     }
 }
@@ -82,7 +87,7 @@ fn head(path: &Path) -> String {
 pub(super) fn is_meant_as_input(flag: &str, path: &Path, contents: Contents) -> bool {
     let has_extension = |extension| path.extension().is_some_and(|it| it == extension);
     let is_listing = has_extension("drn") || PrismFile::ALL.iter().any(|it| has_extension(it.extension()));
-    let is_source = FileKind::of(path).is_some() || has_extension("h") || has_extension("toml");
+    let is_source = FileKind::of(path).is_some() || has_extension("h");
     match (contents, flag) {
         (Contents::Nothing, _) if !path.is_file() => false,
         (_, "--export") if is_listing => false,

@@ -53,7 +53,8 @@ impl Outputs {
         let is_kind = |path: &&PathBuf, kind| FileKind::of(path) == Some(kind);
         let listings = inputs.iter().filter(|it| is_kind(it, FileKind::Model(Notation::PrismFiles)));
         let beside = listings.flat_map(|it| companions(it)).map(|(_, path)| path);
-        let has_program = inputs.iter().any(|it| is_kind(&it, FileKind::Program));
+        let has_program =
+            inputs.iter().any(|it| is_kind(&it, FileKind::Program) || is_kind(&it, FileKind::System));
         let has_model = inputs.iter().any(|it| matches!(FileKind::of(it), Some(FileKind::Model(_))));
         let mut outputs = Self {
             claims: Vec::new(),

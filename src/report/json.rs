@@ -231,8 +231,8 @@ fn rounds(rounds: &[Round]) -> Vec<RoundEntry> {
             states: round.size.states,
             nodes: round.nodes,
             predicates: round.size.predicates,
-            predicates_added: round.size.predicates_found - before.predicates_found,
-            sat_calls: round.size.sat_calls - before.sat_calls,
+            predicates_added: round.size.predicates_found.saturating_sub(before.predicates_found),
+            sat_calls: round.size.sat_calls.saturating_sub(before.sat_calls),
             seconds: Phases {
                 refine: seconds(round.refining),
                 build: seconds(round.building),

@@ -12,6 +12,7 @@ use crate::outcome::explanation::Explanation;
 /// Of more rows, the start and the end are shown.
 const BRIEF_ROWS: usize = 12;
 const FULL_ROWS: usize = 30;
+const TIMELINE_ROWS: usize = 100;
 /// Of a longer line of source, the start is shown.
 const MOST_CHARACTERS: usize = 64;
 
@@ -37,7 +38,8 @@ pub(super) fn in_full(explanation: &Explanation, bounds: Bounds, title: Option<&
     for (number, run) in (1..).zip(runs) {
         _ = writeln!(text, "  run {number}, {}", trace::weight(explanation, run));
         let first = runs.first().filter(|_| number > 1);
-        table(&mut text, &trace::rows(explanation, run, first, FULL_ROWS), &mut source);
+        let most = if run.traced.is_empty() { FULL_ROWS } else { TIMELINE_ROWS };
+        table(&mut text, &trace::rows(explanation, run, first, most), &mut source);
     }
     let subject = if runs.len() == 1 { "it covers" } else { "they cover" };
     _ = writeln!(text, "  {subject} {}", trace::coverage(explanation, runs.len(), bounds));
@@ -65,7 +67,9 @@ fn table(text: &mut String, rows: &[Row], source: &mut Source) {
     let what_width = steps.map(|row| row.what.chars().count()).max().unwrap_or(0);
     for row in rows {
         let line = format!("    {:place_width$}  {:what_width$}", place(row), row.what);
-        _ = match row.place.and_then(|(file, line)| source.line(file, line)).map(str::trim) {
+        // A time line leaves no room for the code.
+        let code = row.place.filter(|_| !row.is_timed).and_then(|(file, line)| source.line(file, line));
+        _ = match code.map(str::trim) {
             None | Some("") => writeln!(text, "{}", line.trim_end()),
             Some(code) => {
                 let start =

@@ -1,6 +1,7 @@
 //! The trace of a run in words, as rows that any format can lay out.
 
 use abstraction::{Pick, Run, TraceStep};
+use frontend::system::NETWORK_FILE;
 use games::Bounds;
 use indexmap::{IndexMap, IndexSet};
 
@@ -20,11 +21,13 @@ const CLOSE: f64 = 1e-4;
 
 #[derive(Default)]
 pub(super) struct Row<'r> {
-    /// A file and a line. A remark has none.
+    /// A file and a line. A remark has none, nor has what a host does by itself.
     pub(super) place: Option<(&'r str, u32)>,
     pub(super) what: String,
     /// The calls that are under way and the variables' values, where they have changed since the row before.
     pub(super) context: String,
+    /// Whether it is of a time line, so that `what` has columns.
+    pub(super) is_timed: bool,
 }
 
 impl Row<'_> {
@@ -55,11 +58,14 @@ fn repetition(picks: &[&Pick]) -> (usize, usize) {
 
 /// `run` step by step, in about `most` rows. The steps that it shares with the start of `first` are left out.
 pub(super) fn rows<'r>(
-    explanation: &Explanation,
+    explanation: &'r Explanation,
     run: &'r Run,
     first: Option<&Run>,
     most: usize,
 ) -> Vec<Row<'r>> {
+    if let Some(rows) = timed_rows(explanation, run) {
+        return abridge(rows, most);
+    }
     let picks: Vec<&Pick> = steps(run).collect();
     let shared = first.into_iter().flat_map(steps).zip(&picks).take_while(|(a, b)| alike(a, b)).count();
     let (mut rows, mut rest) = (vec![], &picks[..]);
@@ -70,13 +76,12 @@ pub(super) fn rows<'r>(
     let mut calls: &[String] = &[];
     let mut row = |step: &'r TraceStep, what| {
         let has_moved = std::mem::replace(&mut calls, &step.calls) != step.calls;
-        Row { place: Some(place(step)), what, context: context(step, has_moved) }
+        Row { place: Some(place(step)), what, context: context(step, has_moved), is_timed: false }
     };
     while !rest.is_empty() {
         let (period, times) = repetition(rest);
         for pick in &rest[..period] {
-            let chance = chance(pick).map_or_else(String::new, |chance| format!(", p = {}", rounded(chance)));
-            rows.push(row(&pick.step, format!("{} is {}{chance}", subject(pick), outcome(pick))));
+            rows.push(row(&pick.step, choice(pick)));
         }
         match (times, period) {
             (1, _) => {}
@@ -87,6 +92,19 @@ pub(super) fn rows<'r>(
     }
     rows.push(row(&run.end, ending(explanation, run).into()));
     abridge(rows, most)
+}
+
+/// Such as `coin(0.1) is true, p = 0.1`.
+pub(super) fn choice(pick: &Pick) -> String {
+    let chance = chance(pick).map_or_else(String::new, |chance| format!(", p = {}", rounded(chance)));
+    format!("{} is {}{chance}", subject(pick), outcome(pick))
+}
+
+/// The time line, if it is a run of a system.
+fn timed_rows<'r>(explanation: &'r Explanation, run: &'r Run) -> Option<Vec<Row<'r>>> {
+    let place = Some(place(&run.end)).filter(|it| it.0 != NETWORK_FILE);
+    let last = Row { place, what: ending(explanation, run).into(), ..Row::default() };
+    Some(super::timeline::rows(&explanation.timeline(run)?, last))
 }
 
 fn ending(explanation: &Explanation, run: &Run) -> &'static str {
@@ -125,8 +143,11 @@ fn by_site<'r>(picks: impl Iterator<Item = &'r Pick>) -> IndexMap<((&'r str, u32
     sites
 }
 
-/// `run` with one row for each place that chooses, in about `most` rows.
-pub(super) fn by_place<'r>(explanation: &Explanation, run: &'r Run, most: usize) -> Vec<Row<'r>> {
+/// `run` with one row for each place that chooses, or its time line, in about `most` rows.
+pub(super) fn by_place<'r>(explanation: &'r Explanation, run: &'r Run, most: usize) -> Vec<Row<'r>> {
+    if let Some(rows) = timed_rows(explanation, run) {
+        return abridge(rows, most);
+    }
     let site = |((place, subject), outcomes): ((_, String), Vec<String>)| {
         let group = |same: &[String]| match same.len() {
             1 => same[0].clone(),
@@ -153,7 +174,9 @@ pub(super) fn adversary(explanation: &Explanation, most: usize) -> Vec<Row<'_>> 
         let what = format!("{subject} is {always}{}{more}", outcomes.join(" or "));
         Row { place: Some(place), what, ..Row::default() }
     };
-    let picks = explanation.runs.iter().flat_map(steps).filter(|pick| !is_drawn(pick));
+    // A time line shows what it does to the network.
+    let picks =
+        explanation.runs.iter().flat_map(steps).filter(|pick| !is_drawn(pick) && pick.call.0 != NETWORK_FILE);
     abridge(by_site(picks).into_iter().map(site).collect(), most)
 }
 

@@ -9,6 +9,7 @@ use models::calculus::Calculus;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
     Program,
+    System,
     Model(Notation),
     Properties,
 }
@@ -24,13 +25,14 @@ pub(crate) enum Notation {
 }
 
 impl FileKind {
-    pub(crate) const HINT: &str = "C files end in .c or .i, models in .prism, .pm, .nm, .sm, .ma, .jani, .pi, .spa, \
-        .tra or .drn, and properties files in .props, .pctl or .csl; give a property as --prop 'Pmax fail', \
-        in quotes";
+    pub(crate) const HINT: &str = "C files end in .c or .i, a system in .toml, models in .prism, .pm, .nm, .sm, .ma, \
+        .jani, .pi, .spa, .tra or .drn, and properties files in .props, .pctl or .csl; give a property as \
+        --prop 'Pmax fail', in quotes";
 
     pub(crate) fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()? {
             "c" | "i" => Some(Self::Program),
+            "toml" => Some(Self::System),
             "prism" | "pm" | "nm" | "sm" | "ma" => Some(Self::Model(Notation::Prism)),
             "jani" => Some(Self::Model(Notation::Jani)),
             "pi" => Some(Self::Model(Notation::Processes(Calculus::Pi))),

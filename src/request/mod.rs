@@ -2,6 +2,7 @@
 
 mod constants;
 mod files;
+mod system;
 mod wanted;
 
 use std::num::NonZeroUsize;
@@ -16,6 +17,7 @@ pub(crate) use constants::{Constants, Setting, Sweep};
 pub(crate) use files::{
     FileKind, Notation, companions, read_document, read_text, recording_reads, reward_suffixes,
 };
+pub(crate) use system::SystemFile;
 pub(crate) use wanted::{Detail, Export, Format, Stage, Wanted};
 
 /// One call of qprover. [`Request::default`] has the defaults of both the command and the library.

@@ -11,6 +11,8 @@ pub(crate) struct Wanted {
     pub(crate) runs: Option<usize>,
     /// Whether a run is to be saved as a witness.
     pub(crate) witness: bool,
+    /// Whether its packets are.
+    pub(crate) capture: bool,
     pub(crate) detail: Detail,
     pub(crate) dump: Option<Stage>,
     /// Whether that stage is printed for Graphviz.
@@ -69,7 +71,7 @@ pub(crate) enum Format {
 impl Wanted {
     /// Whether the user has asked for every result to be explained.
     pub(crate) fn explains(&self) -> bool {
-        self.runs.is_some() || self.witness
+        self.runs.is_some() || self.witness || self.capture
     }
 
     /// Whether the control-flow graph is all that is wanted.

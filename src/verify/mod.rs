@@ -29,7 +29,7 @@ pub(crate) use limits::{Limits, end_preprocessors, return_freed_tables};
 pub(crate) use supervisor::run;
 use worker::Worker;
 
-/// A kind of thing that has properties: a C program or a model. It holds no property, so it can serve many jobs.
+/// A kind of thing that has properties: a C program, a system of them, or a model. It holds no property, so it can serve many jobs.
 pub(crate) trait Backend: Send + Sync {
     /// Parses the input under `setting` now, so that its errors show, and keeps what later jobs can use.
     fn load(&mut self, request: &Request, setting: &Setting) -> Result<(), Diagnostic>;
@@ -115,6 +115,14 @@ pub(crate) fn open(request: &Request) -> Result<Box<dyn Backend>, Diagnostic> {
     for path in &request.files {
         match FileKind::of(path) {
             Some(FileKind::Program) => programs.push(path.clone()),
+            Some(FileKind::System) if request.subject_files().count() == 1 => {
+                return Ok(Box::new(program::Program::open_system(path, request)?));
+            }
+            Some(FileKind::System) => {
+                let error =
+                    Diagnostic::plain(format!("{} is a system, which is checked on its own", path.display()));
+                return Err(error.hint("name the C files under `sources` in it"));
+            }
             Some(FileKind::Model(notation)) => models.push((path, notation)),
             Some(FileKind::Properties) => {}
             None => {
@@ -124,6 +132,9 @@ pub(crate) fn open(request: &Request) -> Result<Box<dyn Backend>, Diagnostic> {
         }
     }
     match (&programs[..], &models[..]) {
+        _ if request.wanted.capture => {
+            Err(Diagnostic::plain("--pcap is for a system, which a .toml file describes"))
+        }
         ([], []) => Err(Diagnostic::plain("there is no C file to check, and no model")),
         (_, []) => Ok(Box::new(program::Program::open(programs, request)?)),
         ([], &[(file, notation)]) => Ok(Box::new(model::Model::open(file, notation)?)),

@@ -4,36 +4,33 @@
 //! variable `qprover_site`. So a witness works with every later header, whatever later witnesses look like.
 
 mod recipe;
+mod system;
 mod text;
 
 use std::path::Path;
 
-use games::Status;
 use indexmap::IndexSet;
 
-use crate::outcome::explanation::subject;
+use crate::outcome::explanation::{Built, subject};
 use crate::outcome::{Answer, Findings};
 use crate::output::Outputs;
 use diagnostics::{Diagnostic, Place};
 use recipe::Recipe;
 
-/// Saves the likeliest run of the first violated threshold, or else of the first result that has one.
-/// Returns the warnings, and a note on how to replay it.
+/// Saves the likeliest run. Returns the warnings, and a note on how to replay it.
 pub(crate) fn save(
     path: &Path,
     findings: &Findings,
     outputs: &mut Outputs,
 ) -> (Vec<Diagnostic>, Option<Diagnostic>) {
-    let explained = findings.answers.iter().filter_map(|answer| {
-        let explanation = answer.explanation.as_ref()?;
-        Some((answer, explanation, explanation.runs.first()?))
-    });
-    let best = explained.min_by_key(|(answer, ..)| answer.status != Status::Violated);
-    let Some((Answer { task, .. }, explanation, run)) = best else {
+    let Some((Answer { task, .. }, explanation, run)) = findings.run_to_save() else {
         let warning = format!("there is no run to save, so {} was not written", path.display());
         return (vec![Diagnostic::plain(warning)], None);
     };
-    let input = &explanation.input;
+    let input = match &explanation.built {
+        Built::Program(input) => input,
+        Built::System(system) => return system::save(path, &task.text, (system, explanation, run), outputs),
+    };
     let text = text::render(&task.text, &input.entry, explanation, run);
     if !outputs.write(path, &text) {
         return (Vec::new(), None);

@@ -10,10 +10,10 @@ use std::{fs, io};
 
 use frontend::{HEADERS, Input};
 
-const COMMON: [&str; 3] = ["-g", "-DQPROVER_REPLAY", "-I."];
+pub(super) const COMMON: [&str; 3] = ["-g", "-DQPROVER_REPLAY", "-I."];
 
 /// A program may use `coin` and `bool` with no declaration, or have its own, which clash with those of a header.
-const PRELUDES: [&[&str]; 3] = [&["-include", "qprover.h"], &["-include", "stdbool.h"], &[]];
+pub(super) const PRELUDES: [&[&str]; 3] = [&["-include", "qprover.h"], &["-include", "stdbool.h"], &[]];
 
 /// Code that the entry function cannot reach may name what nothing defines.
 const LINKINGS: [&[&str]; 2] = [&[], &["-no-pie", "-z", "undefs"]];
@@ -100,7 +100,7 @@ impl<'a> Recipe<'a> {
 }
 
 /// The preprocessor's flags, as they were when the run was found.
-fn flags(input: &Input) -> Vec<OsString> {
+pub(super) fn flags(input: &Input) -> Vec<OsString> {
     let recorded = input.host_flags().unwrap_or_default();
     let folders = input.include_dirs.iter().flat_map(|folder| ["-I".into(), operand(folder)]);
     let headers = input.includes.iter().flat_map(|header| ["-include".into(), operand(header)]);
@@ -109,13 +109,13 @@ fn flags(input: &Input) -> Vec<OsString> {
 }
 
 /// The compiler would take a name that starts with `-` for a flag, and one with `@` for a list of flags.
-fn operand(path: &Path) -> OsString {
+pub(super) fn operand(path: &Path) -> OsString {
     let is_special = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
     Path::new(if is_special { "." } else { "" }).join(path).into()
 }
 
 /// A command, quoted for the shell.
-fn line(program: &str, arguments: &[OsString]) -> String {
+pub(super) fn line(program: &str, arguments: &[OsString]) -> String {
     let word = |text: &OsStr| format!(" {}", shlex::try_quote(&text.to_string_lossy()).unwrap_or_default());
     arguments.iter().fold(program.to_owned(), |line, argument| line + &word(argument))
 }

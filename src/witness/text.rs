@@ -202,7 +202,7 @@ fn used(bytes: &[u8]) -> &[u8] {
 }
 
 /// A C string. Octal escapes have at most three digits, so they never run into what follows.
-fn literal(bytes: impl AsRef<[u8]>) -> String {
+pub(super) fn literal(bytes: impl AsRef<[u8]>) -> String {
     let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && !b"\"\\?".contains(&byte);
     let escape =
         |&byte: &u8| if is_plain(byte) { char::from(byte).to_string() } else { format!("\\{byte:03o}") };

@@ -25,4 +25,5 @@ mod outputs;
 mod ping;
 mod sharing;
 mod stored;
+mod systems;
 mod warnings;

@@ -55,6 +55,7 @@ impl GameEngine<'_> {
                 reaches,
                 reward: played.reward,
                 picks: played.picks,
+                traced: played.traced,
                 end: played.end,
             })
         };

@@ -356,7 +356,7 @@ impl<'a> Interpreter<'a> {
             Storage::Foreign => (Life::Foreign, Some(Cell::FORGOTTEN)),
             Storage::ZeroedHeap => (Life::Heap, Some(Cell(0))),
             Storage::Heap => (Life::Heap, None),
-            Storage::Stack => (Life::Stack(self.state.frames.len() as u32), None),
+            Storage::Stack => (self.state.life_of_call(), None),
         };
         self.admit_adversary_bytes()?;
         let layout =

@@ -23,6 +23,10 @@ impl Interpreter<'_> {
         width: Width,
     ) -> Result<Value, Pause> {
         let (x, y) = (*self.register(a), *self.register(b));
+        // A dead counter is still added to, and stays forgotten.
+        if (op, x) == (BinaryOp::Add, Value::Forgotten) {
+            return Ok(x);
+        }
         if width == self.pointer_width()
             && let Some(result) = self.on_addresses(op, x, y)?
         {
@@ -200,6 +204,16 @@ impl Interpreter<'_> {
         let answer = self.block.answer.take().ok_or(Pause::Branching(Branching::On(term)))?;
         self.state.answers.extend(answer.map(|answer| (place, answer)));
         Ok(answer)
+    }
+
+    pub(super) fn concretise(&mut self, value: Value, width: Width) -> Result<Value, Pause> {
+        let number = self.number(value, width)?;
+        let answer = self.ask(0, number)?;
+        if answer.is_none() && self.precision.needs_constants {
+            self.feedback.lacks_constant = true;
+            return Err(self.give_up(Cause::TooManyValues));
+        }
+        Ok(answer.map_or(number, Value::Known))
     }
 
     /// As [`Self::ask`], for a step that cannot do without the constant.

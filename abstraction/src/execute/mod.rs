@@ -15,6 +15,7 @@ mod bytecode;
 mod check;
 mod choose;
 mod compute;
+mod coroutine;
 mod float;
 mod havoc;
 mod memory;

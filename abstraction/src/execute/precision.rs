@@ -40,6 +40,8 @@ pub(crate) struct Precision {
     pub(super) reads_all: bool,
     /// Whether they stay unread, and an access at an index that is not known is just checked against the bounds.
     pub(super) smashes_arrays: bool,
+    /// Whether a play stops at an `Op::Concretise` whose operand has too many values, rather than go on with a term.
+    pub(crate) needs_constants: bool,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
@@ -56,6 +58,8 @@ pub(crate) struct Feedback {
     pub(crate) narrowings: FxHashSet<SiteId>,
     /// Whether the adversary's bytes have been read at an index that is not known.
     pub(crate) has_unknown_index: bool,
+    /// Whether a play has stopped since the precision [needs constants](Precision::needs_constants).
+    pub(crate) lacks_constant: bool,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
     pub(super) demanded: FxHashSet<(SiteId, u32)>,
 }
@@ -72,6 +76,7 @@ impl Precision {
             offers_small_values: false,
             reads_all: false,
             smashes_arrays: false,
+            needs_constants: false,
             listed: FxHashSet::default(),
             listed_results: FxHashSet::default(),
             read: FxHashMap::default(),

@@ -230,11 +230,16 @@ impl<'a> Interpreter<'a> {
     }
 
     fn call(&mut self, operands: &[Register]) -> Result<(), Pause> {
-        let Step::Do(Op::Call { callee, arguments, .. }, _) = self.current_step() else {
+        let Step::Do(Op::Call { callee, arguments, .. }, next) = self.current_step() else {
             unreachable!("the instruction is that of a call")
         };
         let (id, operands) = match *callee {
             Callee::Direct(id) => (id, operands),
+            Callee::Coroutine(number) => {
+                self.state.frame_mut().pc = self.code.start(self.state.frame().function, *next);
+                self.state.resume(number as u32);
+                return Ok(());
+            }
             Callee::Pointer(_) => {
                 let address = *self.register(operands[0]);
                 (self.function_at(address)?.map_err(|fault| self.undefined(fault))?, &operands[1..])
@@ -302,6 +307,7 @@ impl<'a> Interpreter<'a> {
             (&Op::Allocate { result, storage, ref layout, .. }, &[size, alignment]) => {
                 (result, self.allocate(size, alignment, storage, layout.as_deref())?)
             }
+            (&Op::Concretise(var, _), &[value]) => (var, self.concretise(value, self.width_of(var))?),
             (&Op::Room(var, _), &[address]) => (var, self.room(address)?),
             (&Op::Test(var, ref condition), _) => {
                 (var, Known(self.violation(condition, &values)?.is_none().into()))

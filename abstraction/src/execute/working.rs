@@ -21,6 +21,8 @@ pub(crate) struct Frame {
     pub(crate) first_slot: usize,
     /// How many objects there were when it was called, or none if one of them may be its own.
     pub(super) objects_before: usize,
+    /// The number of its coroutine.
+    pub(super) coroutine: u32,
 }
 
 /// What an object is, and so how its life ends.
@@ -32,7 +34,7 @@ pub(crate) enum Life {
     External,
     Slot,
     Heap,
-    /// It dies when the call at this depth returns.
+    /// It dies when the call at this place, by its coroutine and its depth, returns.
     Stack(u32),
     /// A function with no body has returned it.
     Foreign,
@@ -58,6 +60,8 @@ pub(crate) struct Object {
 #[derive(Default)]
 pub(crate) struct Working {
     pub(crate) frames: Vec<Frame>,
+    /// Where the frames of the running coroutine start.
+    pub(super) running: usize,
     pub(crate) registers: Vec<Value>,
     /// The statics, the functions, and then all that have been made since the last stored state.
     pub(crate) objects: IndexVec<ObjectId, Object>,
@@ -87,9 +91,9 @@ pub(crate) fn first_dynamic(program: &Program) -> ObjectId {
 }
 
 impl Interpreter<'_> {
-    /// The function and the node of each frame, the outermost first.
+    /// The function and the node of each frame of the running coroutine, the outermost first.
     pub(crate) fn stack(&self) -> impl DoubleEndedIterator<Item = (FunctionId, NodeId)> + Clone {
-        self.state.frames.iter().map(|frame| (frame.function, self.code.nodes[frame.pc as usize]))
+        self.state.running_frames().iter().map(|frame| (frame.function, self.code.nodes[frame.pc as usize]))
     }
 
     /// Sets up the state in which the program starts.
@@ -122,7 +126,9 @@ impl Interpreter<'_> {
                 (self.memory.share(object.contents, &self.terms), !declared.read_only);
         }
         program.functions.iter().for_each(|_| _ = self.new_object(0, 1, Life::Function, 0, Cell::FORGOTTEN));
-        self.push_frame(program.start, code.start(program.start, program.functions[program.start].entry));
+        for root in program.coroutines.iter().copied().chain([program.start]) {
+            self.push_root(root, code.start(root, program.functions[root].entry));
+        }
     }
 
     /// The value of an expression that reads no variable. One that depends on where objects lie is not kept.
@@ -156,7 +162,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Forgets every variable and every object that can change, and makes this the call stack.
+    /// Forgets every variable and every object that can change, and makes these the call stacks.
     pub(crate) fn reset(&mut self, stack: &[(FunctionId, NodeId)]) {
         let (program, state) = (self.program, &mut self.state);
         if let Some(bottom) = state.frames.first() {
@@ -173,14 +179,19 @@ impl Interpreter<'_> {
             let contents = &mut state.objects[id].contents;
             *contents = self.forgotten[usize::from(contents.level)];
         }
-        for (depth, &(function, node)) in (1..).zip(stack) {
-            let is_top = depth == stack.len();
-            self.push_frame(
-                function,
-                if is_top { self.code.start(function, node) } else { self.code.call(function, node) },
-            );
-            self.state.frame_mut().objects_before = 0;
-            program.functions[function].slots.indices().for_each(|slot| _ = self.slot(slot));
+        for stack in program.stacks(stack) {
+            for (depth, &(function, node)) in (1..).zip(stack) {
+                let is_top = depth == stack.len();
+                let pc =
+                    if is_top { self.code.start(function, node) } else { self.code.call(function, node) };
+                if depth == 1 {
+                    self.push_root(function, pc)
+                } else {
+                    self.push_frame(function, pc)
+                }
+                self.state.frame_mut().objects_before = 0;
+                program.functions[function].slots.indices().for_each(|slot| _ = self.slot(slot));
+            }
         }
     }
 
@@ -194,6 +205,7 @@ impl Interpreter<'_> {
             first_local,
             first_slot,
             objects_before: state.objects.len(),
+            coroutine: state.frames.last().map_or(0, |caller| caller.coroutine),
         });
         state.registers.resize(first_local + own.locals.len(), Value::Forgotten);
         state.slots.resize(first_slot + own.slots.len(), None);
@@ -202,7 +214,7 @@ impl Interpreter<'_> {
 
     #[inline]
     pub(super) fn pop_frame(&mut self) {
-        let own = Life::Stack(self.state.frames.len() as u32);
+        let own = self.state.life_of_call();
         let frame = self.state.frames.pop().expect("a state has a frame");
         self.state.registers.truncate(frame.first_local);
         self.state.open_calls[frame.function] -= 1;

@@ -35,7 +35,11 @@ pub(crate) fn scalar_ids(program: &Program) -> impl Iterator<Item = ScalarId> {
 
 impl Machine<'_> {
     pub(crate) fn position(&self, symbolic: SymbolicId) -> Position {
-        user_position(self.program(), self.store.stack(symbolic).iter().copied())
+        user_position(self.program(), self.running_stack(symbolic).iter().copied())
+    }
+
+    fn running_stack(&self, symbolic: SymbolicId) -> &[(FunctionId, NodeId)] {
+        self.program().stacks(self.store.stack(symbolic)).last().expect("a state has a frame")
     }
 
     /// The node that `symbolic` is about to execute.
@@ -54,7 +58,7 @@ impl Machine<'_> {
 
     /// How many calls are open.
     pub(crate) fn depth(&self, symbolic: SymbolicId) -> usize {
-        self.store.stack(symbolic).len()
+        self.running_stack(symbolic).len()
     }
 
     /// The integer variables of `symbolic`, each with a word that is the same just where its value is.

@@ -147,7 +147,7 @@ impl<'a> StateStore<'a> {
 
     fn current_stack(&mut self, interpreter: &Interpreter<'a>) -> StackId {
         self.stack_buffer.clear();
-        self.stack_buffer.extend(interpreter.stack());
+        self.stack_buffer.extend(interpreter.stacks());
         let (stack, new) = self.stacks.insert(&self.stack_buffer);
         if new {
             let (program, nodes) = (interpreter.program, &self.stack_buffer);

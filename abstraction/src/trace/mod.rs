@@ -5,5 +5,6 @@ mod observer;
 pub(crate) mod replay;
 mod run;
 pub(crate) mod search;
+mod traced;
 
-pub use run::{Held, Integer, Pick, Picked, Run, TraceStep, Wanted};
+pub use run::{Held, Integer, Pick, Picked, Run, TraceStep, Traced, Wanted};

@@ -52,9 +52,15 @@ impl Observer {
         TraceStep { file, line: position.line, calls, changes }
     }
 
+    /// The line and the calls, but no values, which are then still news for the next step.
+    pub(super) fn place(&mut self, at: &Interpreter) -> TraceStep {
+        TraceStep { calls: calls(at.program, &at.state), ..self.step(at, false) }
+    }
+
     /// Of the relevant globals, and of the locals of every function that is under way.
     fn changes(&mut self, program: &Program, state: &Working) -> Vec<Held> {
-        let own = state.frames.iter().rev().filter(|frame| program.functions[frame.function].is_own());
+        let own =
+            state.running_frames().iter().rev().filter(|frame| program.functions[frame.function].is_own());
         let innermost = own.clone().next().map(|frame| frame.function);
         // Of a function that has called itself, just the latest call is told of.
         let mut seen = FxHashSet::default();
@@ -91,7 +97,8 @@ impl Observer {
 }
 
 fn calls(program: &Program, state: &Working) -> Vec<String> {
-    let functions: Vec<_> = state.frames.iter().map(|frame| &program.functions[frame.function]).collect();
+    let functions: Vec<_> =
+        state.running_frames().iter().map(|frame| &program.functions[frame.function]).collect();
     let shown = functions.iter().rposition(|function| function.is_own()).map_or(0, |last| last + 2);
     let names = functions.iter().take(shown).map(|function| &function.name);
     names.filter(|name| !name.starts_with('%')).cloned().collect()

@@ -12,7 +12,7 @@ use games::{Interrupt, NumberId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::observer::Observer;
-use super::{Integer, Pick, Picked, TraceStep};
+use super::{Integer, Pick, Picked, TraceStep, Traced, traced};
 use crate::execute::{Block, Chooser, Halt, Interpreter, Oracle, Pause, Precision, Request};
 use crate::state::Machine;
 
@@ -36,6 +36,7 @@ pub(crate) struct Played {
     pub(crate) halt: Halt,
     pub(crate) reward: f64,
     pub(crate) picks: Vec<Pick>,
+    pub(crate) traced: Vec<Traced>,
     pub(crate) end: TraceStep,
 }
 
@@ -72,6 +73,7 @@ impl<'a> Replayer<'a> {
         interpreter.block = Block::default();
         interpreter.oracle = Some(Box::new(player.clone()));
         let (mut returned, mut objects) = (None, interpreter.state.objects.len());
+        let (mut traced, is_traced) = (vec![], traced::functions(interpreter.program));
         let halt = loop {
             self.steps_left = self.steps_left.checked_sub(1).filter(|_| !self.interrupt.is_raised())?;
             if self.machine.interpreter.state.objects.len() > objects + MOST_NEW_OBJECTS {
@@ -83,6 +85,15 @@ impl<'a> Replayer<'a> {
             if matches!(interpreter.current_step(), Step::Return(_)) && is_in_entry(interpreter) {
                 returned = Some(player.borrow_mut().observer.step(interpreter, true));
             }
+            if is_traced[interpreter.state.frame().function] && traced::has_just_started(interpreter) {
+                let mut player = player.borrow_mut();
+                // With no function of its own under way, a node has just returned from its entry function.
+                let step = match is_in_own_code(interpreter) {
+                    true => Some(player.observer.place(interpreter)),
+                    false => returned.clone().filter(|_| !is_in_start(interpreter)),
+                };
+                traced.push(traced::call(interpreter, step, player.picks.len()));
+            }
             match interpreter.step() {
                 Ok(()) => {}
                 Err(Pause::Halt(halt)) => break halt,
@@ -91,19 +102,28 @@ impl<'a> Replayer<'a> {
         };
         let (interpreter, mut player) = (&self.machine.interpreter, player.borrow_mut());
         let end = returned
-            .filter(|_| interpreter.state.frames.len() == 1)
+            .filter(|_| !is_in_own_code(interpreter))
             .unwrap_or_else(|| player.observer.step(interpreter, true));
         Some(Played {
             halt,
             reward: interpreter.block.earned.to_f64().value(),
             picks: std::mem::take(&mut player.picks),
+            traced,
             end,
         })
     }
 }
 
 fn is_in_entry(at: &Interpreter) -> bool {
-    at.state.frames.len() == 2 && at.program.functions[at.state.frame().function].is_own()
+    at.state.running_frames().len() == 2 && at.program.functions[at.state.frame().function].is_own()
+}
+
+fn is_in_own_code(at: &Interpreter) -> bool {
+    at.stack().any(|(function, _)| at.program.functions[function].is_own())
+}
+
+fn is_in_start(at: &Interpreter) -> bool {
+    at.state.running_frames()[0].function == at.program.start
 }
 
 impl Player {

@@ -30,8 +30,23 @@ pub struct Run {
     pub reward: f64,
     /// The choices that matter, and all that a call makes, in order.
     pub picks: Vec<Pick>,
+    /// The calls by which a system's network tells what happens, in order.
+    pub traced: Vec<Traced>,
     /// The last line of the program's own code.
     pub end: TraceStep,
+}
+
+/// A call of a function that does nothing but to show up in a run. Its name starts with `qprover__trace`.
+#[derive(Clone, Debug)]
+pub struct Traced {
+    /// The arguments that are numbers.
+    pub numbers: Vec<u64>,
+    /// What the last two arguments give, if they are an address and a size.
+    pub bytes: Option<Vec<u8>>,
+    /// Where it is made, if the program's own code has led to it.
+    pub step: Option<TraceStep>,
+    /// How many of the run's picks come before it.
+    pub picks: usize,
 }
 
 /// A moment of a run.

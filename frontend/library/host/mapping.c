@@ -4,12 +4,17 @@ enum { PROT_READ_WRITE = 3, MAP_SHARED = 1, MAP_FIXED = 0x10, PAGE = 4096 };
 
 static size_t in_pages(size_t size) { return (size + PAGE - 1) & -(size_t)PAGE; }
 
+// A node of a system has its own definition, since its files are not the adversary's.
+void __qprover_map_file(void) {}
+
 // Memory that is protected, or that another process can change, gets an address that belongs to no object. An access
 // there is not modelled, unless it is `volatile`.
 static inline void *map(size_t size, int protection, int flags)
 {
     if (flags & MAP_FIXED)
         __qprover_give_up("`mmap` at a fixed address");
+    if (!(flags & MAP_ANONYMOUS))
+        __qprover_map_file();
     if (size - 1 >= ((size_t)-1 >> 1) - PAGE)
         return (void *)(ssize_t)fail(size ? ENOMEM : EINVAL);
     if (status())

@@ -36,7 +36,9 @@ impl CallGraph {
         for (caller, function) in program.functions.iter_enumerated() {
             for node in &function.nodes {
                 node.step.for_each_operand(&mut take_addresses);
-                if let Step::Do(Op::Call { callee, .. }, _) = &node.step {
+                if let Step::Do(Op::Call { callee, .. }, _) = &node.step
+                    && !matches!(callee, Callee::Coroutine(_))
+                {
                     let callee = if let Callee::Direct(callee) = *callee { vertex(callee) } else { pointer };
                     edges.push((vertex(caller), callee));
                 }

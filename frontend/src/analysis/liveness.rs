@@ -2,6 +2,9 @@
 //!
 //! Locals have a live range each. Globals and memory outlive a call, so for them each node has a summary of the
 //! rest of its call, in the manner of Sharir and Pnueli, and the summaries along a stack are composed.
+//!
+//! With coroutines, a value is live if one of them may read it before it overwrites it itself. That holds however they
+//! take turns.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -12,7 +15,9 @@ use index_vec::{IndexVec, index_vec};
 use super::flow::Lists;
 use super::ssa::Mentions;
 use super::values::{Access, Facts, Region, Site, declaration};
-use crate::cfg::{FunctionId, LocalId, NodeId, Object, Op, Program, SlotId, StaticId, Step, Var};
+use crate::cfg::{
+    BinaryOp, Expr, FunctionId, LocalId, NodeId, Object, Op, Program, SlotId, StaticId, Step, Var,
+};
 
 /// An object is cut at no more places than about this.
 const MOST_CUTS: usize = 128;
@@ -211,12 +216,13 @@ impl Liveness {
         mut summary: Summary,
     ) -> Summary {
         let step = site.step(program);
+        let counter = counter(step);
         step.successors().for_each(|next| summary.join(&self.summaries[site.function][next]));
         let mut overwrite = |numbers: Range<usize>| {
             summary.reads.remove_range(numbers.clone());
             summary.keeps.remove_range(numbers);
         };
-        if let Some(Var::Global(id)) = step.result() {
+        if let Some(Var::Global(id)) = step.result().filter(|_| counter.is_none()) {
             overwrite(id.index()..id.index() + 1);
         }
         if let Some((region, bytes)) = written.exact().filter(|it| facts.is_single(it.0)) {
@@ -241,7 +247,9 @@ impl Liveness {
         let mut summary = facts.callees(site).iter().map(through).reduce(joined).unwrap_or(summary);
         self.cells.touched(read).for_each(|numbers| summary.reads.insert_range(numbers));
         step.for_each_read(|var| {
-            if let Var::Global(id) = var {
+            if let Var::Global(id) = var
+                && counter != Some(var)
+            {
                 summary.reads.insert(id.index());
             }
         });
@@ -259,9 +267,10 @@ impl Liveness {
         slots.filter(|&it| facts.is_single(it)).map(|region| self.cells.numbers(region, 0..u64::MAX, true))
     }
 
-    /// Whether the node lets the adversary pick what nothing will read, whatever the stack.
+    /// Whether the node lets the adversary pick what nothing will read, whatever the stack. A summary does not
+    /// say what other coroutines read.
     pub(super) fn is_dead_choice(&self, program: &Program, facts: &Facts, site: Site) -> bool {
-        let Step::Do(op, next) = site.step(program) else { return false };
+        let (Step::Do(op, next), []) = (site.step(program), &program.coroutines[..]) else { return false };
         let after = &self.summaries[site.function][*next];
         let is_dead = |it: Range<usize>| {
             !after.reads.contains_any_in_range(it.clone()) && !after.keeps.contains_any_in_range(it)
@@ -279,11 +288,14 @@ impl Liveness {
         }
     }
 
-    /// What is live with this stack, outermost frame first. Every frame but the last is at its call, and
-    /// the last is about to execute its node.
-    pub fn at(&self, program: &Program, stack: &[(FunctionId, NodeId)]) -> Live {
+    /// Returns the globals and cells that are live with one call stack, and adds the locals of each frame.
+    fn along(
+        &self,
+        program: &Program,
+        stack: &[(FunctionId, NodeId)],
+        locals: &mut Vec<FixedBitSet>,
+    ) -> FixedBitSet {
         let mut live = FixedBitSet::with_capacity(self.cells.count);
-        let mut locals = Vec::new();
         for (depth, &(function, node)) in stack.iter().enumerate() {
             let step = &program.functions[function].nodes[node].step;
             let (node, result) = match step {
@@ -300,6 +312,14 @@ impl Liveness {
             }
             locals.push(own);
         }
+        live
+    }
+
+    /// What is live with these frames: the call stack of each coroutine, outermost frame first. Every frame of a stack
+    /// but the last is at its call, and the last is about to execute its node.
+    pub fn at(&self, program: &Program, stack: &[(FunctionId, NodeId)]) -> Live {
+        let (mut live, mut locals) = (FixedBitSet::with_capacity(self.cells.count), Vec::new());
+        program.stacks(stack).for_each(|own| live.union_with(&self.along(program, own, &mut locals)));
         let frames = stack.iter().zip(locals).map(|(&(function, _), locals)| {
             let slots = program.functions[function].slots.indices();
             let slots = slots.map(|id| (id, self.cells.live_bytes(Region::Slot(function, id), &live)));
@@ -314,6 +334,15 @@ impl Liveness {
         globals.extend(live.ones().take_while(|&number| number < program.globals.len()));
         Live { globals, statics: statics.filter(|it| !it.1.is_empty()).collect(), frames: frames.collect() }
     }
+}
+
+/// The global that the step just adds a local to. It is live before just if it is afterwards, so a clock that nothing
+/// reads any more is dead.
+fn counter(step: &Step) -> Option<Var> {
+    let Step::Do(Op::Assign(var @ Var::Global(_), Expr::Binary(BinaryOp::Add, a, b)), _) = step else {
+        return None;
+    };
+    matches!((&**a, &**b), (Expr::Var(read, _), Expr::Var(Var::Local(_), _)) if read == var).then_some(*var)
 }
 
 /// The locals that are live on arrival at each node.

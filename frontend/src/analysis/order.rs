@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bytes::ByteSet;
 use super::values::{Facts, Region, Site};
 use crate::cfg::{
-    BinaryOp, Choice, Expr, Fate, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop, Var,
-    Variable,
+    BinaryOp, Callee, Choice, Expr, Fate, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop,
+    Var, Variable,
 };
 
 const WHAT: &str = "the order in which the parts of this expression are evaluated";
@@ -63,6 +63,8 @@ struct Effects {
     accesses: [Locations; 3],
     fates: FxHashSet<Fate>,
     is_observed: bool,
+    /// Whether they hand over to another coroutine.
+    suspends: bool,
 }
 
 impl Effects {
@@ -74,6 +76,7 @@ impl Effects {
         }
         self.fates.extend(&other.fates);
         self.is_observed |= other.is_observed;
+        self.suspends |= other.suspends;
     }
 
     fn disturbs(&self, other: &Self) -> bool {
@@ -129,6 +132,7 @@ impl Summaries<'_> {
                     .for_each(|it| written.add(Location::Memory(it), 0..u64::MAX));
             }
             Step::Do(Op::Observe(..) | Op::Reward(..), _) => effects.is_observed = true,
+            Step::Do(Op::Call { callee: Callee::Coroutine(_), .. }, _) => effects.suspends = true,
             Step::Stop(Stop::Fate(fate)) => _ = effects.fates.insert(*fate),
             _ => {}
         }
@@ -170,6 +174,11 @@ impl Summaries<'_> {
             for callee in self.add_step(&mut effects, Site { function, node }).to_vec() {
                 effects.add(&self.of_call(callee), |_| true);
             }
+        }
+        // Meanwhile the schedule changes the node's host, and another node may end the run.
+        if effects.suspends {
+            effects.add(&self.of_call(self.program.start), |_| true);
+            effects.fates.insert(Fate::End);
         }
         effects
     }

@@ -11,7 +11,7 @@ const PRELUDE: &str = "void *memcpy(); void *memset(); int printf(); unsigned lo
 fn lowered(text: &str) -> crate::Lowered {
     let unit = syntax::parse_text("test.c", &format!("{PRELUDE}\n{text}")).unwrap();
     let monitor = Monitor { target: Some("goal".into()), at_end: true, ..Monitor::default() };
-    lower::lower(&[unit], &crate::Entry::default(), &[monitor]).unwrap()
+    lower::lower(&[unit], &crate::Linked::Program(Default::default()), &[monitor]).unwrap()
 }
 
 fn reduced(text: &str) -> Program {

@@ -99,6 +99,10 @@ pub struct Program {
     pub functions: IndexVec<FunctionId, Function>,
     /// Where a run starts. It has no parameters, and stops rather than returns.
     pub start: FunctionId,
+    /// The outermost functions of the coroutines from 1 up, which are like `start`, that of coroutine 0. Each has a
+    /// call stack of its own, and runs just when [another hands over](Callee::Coroutine). A function that has slots is
+    /// never under way on two of them.
+    pub coroutines: Vec<FunctionId>,
     /// Scalars whose address is never taken.
     pub globals: IndexVec<GlobalId, Global>,
     /// Everything else with static storage.
@@ -226,6 +230,8 @@ pub enum Fate {
     NoReturn,
     /// An assumption is false.
     Blocked,
+    /// No node of a system can run, and nothing is due.
+    Deadlock,
 }
 
 /// A scalar variable.
@@ -316,6 +322,19 @@ impl Architecture {
 }
 
 impl Program {
+    /// The outermost function of each coroutine, by its number.
+    pub fn roots(&self) -> impl Iterator<Item = FunctionId> {
+        [self.start].into_iter().chain(self.coroutines.iter().copied())
+    }
+
+    /// The call stacks that are written one after the other in `frames`.
+    pub fn stacks<'s>(
+        &self,
+        frames: &'s [(FunctionId, NodeId)],
+    ) -> impl Iterator<Item = &'s [(FunctionId, NodeId)]> {
+        frames.chunk_by(|_, &(next, _)| next != self.start && !self.coroutines.contains(&next))
+    }
+
     /// The address at which an object starts.
     pub fn address(&self, base: Base) -> Expr {
         Expr::Address(base, self.architecture.pointer_width)

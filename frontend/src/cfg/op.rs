@@ -15,6 +15,8 @@ pub enum Op {
     /// Set the variable to a sum, a difference or a product. Undefined if that overflows as signed numbers, which
     /// counts just as long as something needs the variable.
     Signed(Var, BinaryOp, Expr, Expr),
+    /// Set the variable to the value. An engine does well to tell states apart by that, if it has few values.
+    Concretise(Var, Expr),
     /// Set the variable by a choice.
     Choose(Var, Choice),
     /// Set the variable to a floating-point operation's result for these operands.
@@ -175,4 +177,7 @@ pub enum Callee {
     Direct(FunctionId),
     /// The one at this address.
     Pointer(Expr),
+    /// No function: the running coroutine is suspended, and the one with this number goes on. The call is over when
+    /// that is done to the caller in turn. It has no arguments and no result.
+    Coroutine(usize),
 }

@@ -133,6 +133,7 @@ impl Scope<'_> {
             Op::Expire(id) => format!("expire {}", self.function.slots[*id].name),
             Op::Allocate { size, storage, .. } => call(&format!("allocate.{storage:?}"), &[size]),
             Op::Free(address) => call("free", &[address]),
+            Op::Concretise(_, value) => call("concretise", &[value]),
             Op::Room(_, address) => call("room", &[address]),
             Op::Check(condition) => format!("check {}", self.condition(condition)),
             Op::Test(_, condition) => self.condition(condition),
@@ -144,6 +145,7 @@ impl Scope<'_> {
             Op::Call { callee: Callee::Direct(id), arguments, .. } => {
                 self.call(&format!("call {}", self.program.functions[*id].name), arguments)
             }
+            Op::Call { callee: Callee::Coroutine(number), .. } => format!("resume coroutine {number}"),
             Op::Call { callee: Callee::Pointer(address), arguments, .. } => {
                 self.call(&format!("call [{}]", self.expr(address)), arguments)
             }

@@ -21,6 +21,7 @@ macro_rules! operands {
                 | Op::Load(_, operand)
                 | Op::Free(operand)
                 | Op::Room(_, operand)
+                | Op::Concretise(_, operand)
                 | Op::Observe(_, operand)
                 | Op::Reward(_, operand)
                 | Op::Earn(operand) => $visit(operand),
@@ -70,6 +71,7 @@ macro_rules! result {
                 | Op::Signed(var, ..)
                 | Op::Test(var, _)
                 | Op::Room(var, _)
+                | Op::Concretise(var, _)
                 | Op::Call { result: Some(var), .. },
                 _,
             ) => Some(var),

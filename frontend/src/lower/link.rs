@@ -11,16 +11,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::declare::Attributes;
 use super::graph::{Graph, object};
 use super::place::{Location, Place};
-use super::scope::{Binding, File, Scope};
+use super::scope::{Binding, File, Origin, Scope};
 use super::survey::{Duties, Duty, ERRNO, Survey};
-use crate::Target;
 
 use super::{Lowerer, Result, call};
 use crate::cfg::{
     Base, Choice, FileId, Function, FunctionId, Global, GlobalId, Node, Position, Static, StaticId, Step,
     Stop, Var,
 };
-use crate::syntax::{Linkage, Unit};
+use crate::syntax::{Linkage, Unit, unqualified};
 use crate::types::{Length, Shape, Type};
 
 define_index_type! {
@@ -85,37 +84,53 @@ impl Symbol<'_> {
     }
 }
 
+/// What one program has for itself. Each node of a system has its own.
 #[derive(Default)]
-pub(super) struct Linker<'a> {
-    pub(super) symbols: IndexVec<SymbolId, Symbol<'a>>,
+pub(super) struct Namespace<'a> {
     externals: FxHashMap<&'a str, SymbolId>,
     /// The symbols that have each label as their name for the linker.
     labelled: FxHashMap<String, Vec<SymbolId>>,
+    duties: Duties<'a>,
+    pub(super) models: super::models::Models<'a>,
+    /// What runs before the entry function and at the end, each with its priority.
+    pub(super) constructors: BTreeMap<SymbolId, u64>,
+    pub(super) destructors: BTreeMap<SymbolId, u64>,
+    /// The pointers to its arguments and to its environment, once something has asked for them.
+    pub(super) vectors: [Option<StaticId>; 2],
+    /// The function that lets the adversary pick the variables which the program never defines.
+    pub(super) scrambler: Option<FunctionId>,
+}
+
+#[derive(Default)]
+pub(super) struct Linker<'a> {
+    pub(super) symbols: IndexVec<SymbolId, Symbol<'a>>,
+    /// That of the node whose code is being lowered.
+    pub(super) names: Namespace<'a>,
+    pub(super) node: usize,
+    /// Those of the other nodes, by their numbers.
+    pub(super) others: Vec<Namespace<'a>>,
     owners: FxHashMap<Home, SymbolId>,
     /// The names whose address the program or a formula takes.
     pub(super) addressed: FxHashSet<&'a str>,
-    /// The statement labels of the program's own functions.
-    pub(super) labels: FxHashSet<&'a str>,
-    duties: Duties<'a>,
-    pub(super) models: super::models::Models<'a>,
+    /// The statement labels of the program's own functions, each after its node.
+    pub(super) labels: FxHashSet<(usize, &'a str)>,
     /// Static locals by the file and the offset of their declarators, since a function may be lowered twice.
     pub(super) static_locals: FxHashMap<(usize, usize), SymbolId>,
     /// String literals, of which equal ones are one object.
     pub(super) strings: FxHashMap<Vec<u8>, StaticId>,
-    /// What runs before the entry function and at the end, each with its priority.
-    pub(super) constructors: BTreeMap<SymbolId, u64>,
-    pub(super) destructors: BTreeMap<SymbolId, u64>,
     /// The parts of static objects whose initial value is not modelled, by object and offset.
     pub(super) opaque_parts: Vec<(StaticId, u64, Type)>,
 }
 
 impl<'a> Linker<'a> {
-    pub(super) fn new(target: &Target) -> Self {
-        let mut linker = Self::default();
-        let errno = linker.external(ERRNO, &target.of_library().int(), 0, 0);
-        linker.symbols[errno].definition = Definition::Object(None);
-        linker.symbols[errno].strength = Strength::Library;
-        linker
+    /// Makes the names those of a node, and returns the node that they were of.
+    pub(super) fn enter(&mut self, node: usize) -> usize {
+        if node != self.node {
+            self.others.resize_with(self.others.len().max(node.max(self.node) + 1), Namespace::default);
+            self.others[self.node] = std::mem::take(&mut self.names);
+            self.names = std::mem::take(&mut self.others[node]);
+        }
+        std::mem::replace(&mut self.node, node)
     }
 
     /// A symbol that no other file can name.
@@ -137,35 +152,43 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn external(&mut self, name: &'a str, ty: &Type, file: usize, offset: usize) -> SymbolId {
-        self.externals.get(name).copied().unwrap_or_else(|| {
+        if let (Some(node), name) = unqualified(name)
+            && !self.others.is_empty()
+        {
+            let own = self.enter(node);
+            let id = self.external(name, ty, file, offset);
+            self.enter(own);
+            return id;
+        }
+        self.names.externals.get(name).copied().unwrap_or_else(|| {
             let id = self.internal(name, ty, file, offset);
-            self.externals.insert(name, id);
+            self.names.externals.insert(name, id);
             id
         })
     }
 
     pub(super) fn find(&self, name: &str) -> Option<SymbolId> {
-        self.externals.get(name).copied()
+        self.names.externals.get(name).copied()
     }
 
     pub(super) fn has(&self, duty: Duty) -> bool {
-        self.duties.values().any(|&given| given == duty)
+        self.names.duties.values().any(|&given| given == duty)
     }
 
     fn rename(&mut self, id: SymbolId, label: &str) {
         self.symbols[id].renamed = Some(label.to_owned());
-        self.labelled.entry(label.to_owned()).or_default().push(id);
+        self.names.labelled.entry(label.to_owned()).or_default().push(id);
     }
 
     /// What the program defines, under another name, that is the same to the linker as this symbol.
     fn labelled_definition(&self, symbol: &Symbol) -> Option<SymbolId> {
         let label = symbol.renamed.as_deref().unwrap_or(symbol.name);
-        self.labelled.get(label)?.iter().copied().find(|&id| self.symbols[id].is_own())
+        self.names.labelled.get(label)?.iter().copied().find(|&id| self.symbols[id].is_own())
     }
 
     /// Whether it may go by a second name, through which its address may be taken.
     fn has_synonym(&self, id: SymbolId) -> bool {
-        self.symbols[id].renamed.is_some() || self.labelled.contains_key(self.symbols[id].name)
+        self.symbols[id].renamed.is_some() || self.names.labelled.contains_key(self.symbols[id].name)
     }
 
     /// Constructors or destructors by priority, and then in the order of their definitions.
@@ -181,17 +204,22 @@ impl<'a> Linker<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    /// Reads the declarations of the program's files.
-    pub(super) fn read_program(&mut self, units: &'a [Unit]) -> Result<()> {
+    /// Reads the declarations of the present node's files.
+    pub(super) fn read_program(&mut self, units: impl Iterator<Item = (&'a Unit, Origin)>) -> Result<()> {
+        let first = self.files.len();
+        let errno = self.linker.external(ERRNO, &self.target.of_library().int(), first, 0);
+        self.linker.symbols[errno].definition = Definition::Object(None);
+        self.linker.symbols[errno].strength = Strength::Library;
         self.linker.addressed.extend(self.watch.addressed());
-        units.iter().for_each(|unit| self.add_file(unit, false));
-        (0..units.len()).try_for_each(|file| self.read_file(file))?;
-        let Linker { duties, externals, symbols, .. } = &mut self.linker;
+        units.for_each(|(unit, origin)| self.add_file(unit, origin));
+        (first..self.files.len()).try_for_each(|file| self.read_file(file))?;
+        let Linker { names: Namespace { duties, externals, .. }, symbols, .. } = &mut self.linker;
         duties.retain(|name, _| externals.get(name).is_none_or(|&id| !symbols[id].is_own()));
         Ok(())
     }
 
-    pub(super) fn add_file(&mut self, unit: &'a Unit, library: bool) {
+    pub(super) fn add_file(&mut self, unit: &'a Unit, origin: Origin) {
+        let (library, node) = (origin == Origin::Library, self.linker.node);
         let mut survey = Survey::default();
         for item in &unit.ast.0 {
             match &item.node {
@@ -206,9 +234,9 @@ impl<'a> Lowerer<'a> {
                 ExternalDeclaration::StaticAssert(_) => {}
             }
         }
-        if !library {
-            self.linker.labels.extend(survey.labels);
-            self.linker.duties.extend(survey.duties);
+        if origin == Origin::Program {
+            self.linker.labels.extend(survey.labels.into_iter().map(|label| (node, label)));
+            self.linker.names.duties.extend(survey.duties);
             self.linker.addressed.extend(&survey.addressed);
         }
         let target =
@@ -222,6 +250,8 @@ impl<'a> Lowerer<'a> {
         self.files.push(File {
             unit,
             library,
+            is_own: origin == Origin::Program,
+            node,
             target,
             scope,
             addressed: survey.addressed,
@@ -289,8 +319,8 @@ impl<'a> Lowerer<'a> {
         if let Some(label) = &attributes.renamed {
             self.linker.rename(id, label);
         }
-        self.linker.constructors.extend(attributes.constructor.map(|priority| (id, priority)));
-        self.linker.destructors.extend(attributes.destructor.map(|priority| (id, priority)));
+        self.linker.names.constructors.extend(attributes.constructor.map(|priority| (id, priority)));
+        self.linker.names.destructors.extend(attributes.destructor.map(|priority| (id, priority)));
         if let Some(target) = &attributes.alias {
             if let Some(&Binding::Symbol(target, _)) = self.lookup(target) {
                 self.linker.addressed.insert(self.linker.symbols[target].name);
@@ -422,6 +452,14 @@ impl<'a> Lowerer<'a> {
 
     /// The lvalue or function that a symbol names, where it is declared with type `declared`.
     pub(super) fn symbol_place(&mut self, id: SymbolId, declared: Type) -> Result<Place> {
+        // A formula names the variables of any node.
+        let own = self.linker.enter(self.files[self.linker.symbols[id].file].node);
+        let place = self.place_in_node(id, declared);
+        self.linker.enter(own);
+        place
+    }
+
+    fn place_in_node(&mut self, id: SymbolId, declared: Type) -> Result<Place> {
         let named_weakly = self.linker.symbols[id].weak;
         let id = self.resolve(id)?;
         let home = self.home(id);
@@ -465,6 +503,9 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn errno(&mut self) -> Result<Place> {
+        if self.frame.evaluation.is_some() && !self.nodes.is_empty() {
+            return self.fail("a property of a system cannot name `errno`");
+        }
         let int = self.target.of_library().int();
         let id = self.linker.external(ERRNO, &int, 0, 0);
         self.symbol_place(id, int)

@@ -22,6 +22,7 @@ mod scope;
 mod start;
 mod statement;
 mod survey;
+mod system;
 #[cfg(test)]
 mod tests;
 mod unwind;
@@ -44,28 +45,38 @@ use crate::cfg::{
     Base, Callee, Expr, FileId, Function, FunctionId, Label, Op, Position, Program, Role, Rounding, Step, Var,
 };
 use crate::lowered::Property;
-use crate::syntax::Unit;
-use crate::{Diagnostic, Entry, Lowered, Monitor, Place, Target};
+use crate::syntax::{Member, Unit};
+use crate::{Diagnostic, Entry, Linked, Lowered, Monitor, Place, Target};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// Lowers the program, with the formulas of the monitors.
-pub(crate) fn lower(units: &[Unit], start: &Entry, monitors: &[Monitor]) -> Result<Lowered> {
+pub(crate) fn lower(units: &[Unit], linked: &Linked, monitors: &[Monitor]) -> Result<Lowered> {
+    let (nodes, entries) = match linked {
+        Linked::Program(entry) => (&[][..], vec![entry]),
+        Linked::System(parts) => (&parts.nodes[..], parts.entries.iter().collect()),
+    };
     let formulas =
-        monitors.iter().map(|monitor| Formulas::parse(units, monitor)).collect::<Result<Vec<_>>>()?;
-    let mut lowerer = Lowerer::new(Watch::new(monitors, &formulas), &units[0].target, start);
+        monitors.iter().map(|monitor| Formulas::parse(units, nodes, monitor)).collect::<Result<Vec<_>>>()?;
+    let mut lowerer = Lowerer::new(Watch::new(monitors, &formulas), &units[0].target, nodes, entries);
     let roundings = units.iter().map(|unit| unit.target.architecture.rounding);
     lowerer.program.architecture.rounding = roundings.fold(Rounding::Strict, Ord::max);
-    lowerer.read_program(units)?;
-    let entry = lowerer.find_function(start.function.as_deref().unwrap_or("main"))?;
+    let entries = match linked {
+        Linked::Program(_) => {
+            lowerer.read_program(units.iter().map(|unit| (unit, scope::Origin::Program)))?;
+            vec![lowerer.find_entry()?]
+        }
+        Linked::System(parts) => lowerer.read_system(units, parts)?,
+    };
     lowerer.prepare_monitors()?;
-    let prelude = lowerer.lower_start(entry)?;
+    let prelude = lowerer.lower_start(entries[0])?;
+    lowerer.lower_nodes(&entries[1..])?;
     let on_undefined = lowerer.lower_undefined()?;
     while let Some(home) = lowerer.pending.pop_front() {
         lowerer.lower_home(home)?;
     }
-    lowerer.lower_prelude(prelude, entry)?;
-    lowerer.lower_scrambler(entry)?;
+    lowerer.lower_prelude(prelude, entries[0])?;
+    entries.into_iter().try_for_each(|entry| lowerer.lower_scrambler(entry))?;
     lowerer.unwinding.add_tests(&mut lowerer.program);
     let property = |(index, (monitor, formulas)): (usize, (&Monitor, &Formulas))| Property {
         monitor: monitor.clone(),
@@ -82,9 +93,10 @@ struct Lowerer<'a> {
     files: Vec<File<'a>>,
     linker: Linker<'a>,
     watch: Watch<'a>,
-    start: &'a Entry,
-    /// The pointers to its arguments and to its environment, once something has asked for them.
-    vectors: [Option<crate::cfg::StaticId>; 2],
+    /// Those of a system, from number 1.
+    nodes: &'a [Member],
+    /// How the program starts, or each node.
+    entries: Vec<&'a Entry>,
     unwinding: unwind::Unwinding,
     outside: call::Outside,
     /// The parts of each expression whose order of evaluation is open.
@@ -108,12 +120,13 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(watch: Watch<'a>, target: &Target, start: &'a Entry) -> Self {
+    fn new(watch: Watch<'a>, target: &Target, nodes: &'a [Member], entries: Vec<&'a Entry>) -> Self {
         let target = Rc::new(target.clone());
         let program = Program {
             files: IndexVec::new(),
             functions: IndexVec::new(),
             start: FunctionId::new(0),
+            coroutines: Vec::new(),
             globals: IndexVec::new(),
             statics: IndexVec::new(),
             architecture: target.architecture,
@@ -123,10 +136,10 @@ impl<'a> Lowerer<'a> {
         Self {
             program,
             files: Vec::new(),
-            linker: Linker::new(&target),
+            linker: Linker::default(),
             watch,
-            start,
-            vectors: [None; 2],
+            nodes,
+            entries,
             unwinding: unwind::Unwinding::default(),
             frame: Frame::new(0),
             graph: Graph::new(0, target.clone()),
@@ -174,7 +187,9 @@ impl<'a> Lowerer<'a> {
         let frame = std::mem::replace(&mut self.frame, Frame::new(file));
         let target = std::mem::replace(&mut self.target, self.files[file].target.clone());
         let graph = std::mem::replace(&mut self.graph, Graph::new(offset, self.target.clone()));
+        let node = self.linker.enter(self.files[file].node);
         let result = work(self);
+        self.linker.enter(node);
         (self.frame, self.target, self.graph) = (frame, target, graph);
         result
     }
@@ -208,7 +223,7 @@ impl<'a> Lowerer<'a> {
 
     /// Makes the graph the body of `id`, and queues what it refers to.
     fn install(&mut self, id: FunctionId) -> Result<()> {
-        let File { unit, library, .. } = self.files[self.frame.file];
+        let File { unit, library, is_own, .. } = self.files[self.frame.file];
         let is_supplied = self.frame.function.is_some()
             && crate::HEADERS.iter().any(|it| it.0 == unit.locate(self.graph.offset).0);
         self.assumptions.locate(id, &self.graph);
@@ -229,7 +244,7 @@ impl<'a> Lowerer<'a> {
         }
         self.program.functions[id] = Function {
             name: std::mem::take(&mut self.program.functions[id].name),
-            library: library || self.frame.wrapper || is_supplied,
+            library: !is_own || self.frame.wrapper || is_supplied,
             loops_end: library || self.frame.wrapper,
             parameters: std::mem::take(&mut self.frame.parameters),
             locals: std::mem::take(&mut self.graph.locals),
@@ -300,7 +315,7 @@ impl<'a> Lowerer<'a> {
     fn diagnostic_about(&self, name: &str, message: impl Into<String>) -> Diagnostic {
         let place = match &self.frame.evaluation {
             Some(evaluation) => Some(monitor::underline(evaluation.text, name)),
-            None if self.files[self.frame.file].library => None,
+            None if !self.files[self.frame.file].is_own => None,
             None => {
                 let (file, line) = self.files[self.frame.file].unit.locate(self.graph.offset);
                 Some(Place::Line { file: file.to_owned(), line })

@@ -7,7 +7,7 @@ use lang_c::ast::{DeclarationSpecifier, FunctionSpecifier};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::{Definition, Symbol, SymbolId};
-use super::scope::{Binding, Scope};
+use super::scope::{Binding, Origin, Scope};
 use super::survey::Duty;
 use super::value::Value;
 use super::{Lowerer, Result};
@@ -72,18 +72,19 @@ pub(super) fn stands_for(model: &Type, declared: &Type) -> bool {
 impl<'a> Lowerer<'a> {
     /// Reads the library's file that defines `name`, if there is one that has not been read.
     pub(super) fn load_model(&mut self, name: &str) -> Result<()> {
-        let Some(model) = Model::defining(name).filter(|it| self.linker.models.loaded.insert(it.path)) else {
+        let Some(model) = Model::defining(name).filter(|it| self.linker.names.models.loaded.insert(it.path))
+        else {
             return Ok(());
         };
-        if self.linker.models.prelude.is_none() {
-            let files = self.files.iter().enumerate().rev();
+        if self.linker.names.models.prelude.is_none() {
+            let files = self.files.iter().enumerate().rev().filter(|it| it.1.node == self.linker.node);
             let macros =
                 files.flat_map(|(file, it)| it.unit.system_macros().map(move |it| (it.0, (it.1, file))));
-            self.linker.models.system_macros = Some(macros.collect());
+            self.linker.names.models.system_macros = Some(macros.collect());
             for part in &PRELUDE {
                 self.read_model(part)?;
-                self.linker.models.prelude = self.files.last().map(|file| file.scope.clone());
-                self.linker.models.system_macros = None;
+                self.linker.names.models.prelude = self.files.last().map(|file| file.scope.clone());
+                self.linker.names.models.system_macros = None;
             }
         }
         self.read_model(model)
@@ -91,8 +92,8 @@ impl<'a> Lowerer<'a> {
 
     fn read_model(&mut self, model: &'static Model) -> Result<()> {
         let file = self.files.len();
-        self.add_file(parsed(model)?, true);
-        if let Some(prelude) = &self.linker.models.prelude {
+        self.add_file(parsed(model)?, Origin::Library);
+        if let Some(prelude) = &self.linker.names.models.prelude {
             self.files[file].scope = prelude.clone();
         }
         self.read_file(file)
@@ -101,7 +102,7 @@ impl<'a> Lowerer<'a> {
     /// The type that a definition of `name` as `ty` gives. In the prelude that is the one of a system header, if it
     /// has the members that the models use. Those that they do not use start with `__`.
     pub(super) fn system_type(&mut self, name: Named<'a>, ty: Type) -> Type {
-        let models = &mut self.linker.models;
+        let models = &mut self.linker.names.models;
         if models.system_macros.is_none() {
             if self.frame.blocks.is_empty() && self.files[self.frame.file].unit.is_system(self.graph.offset) {
                 models.system_types.entry(name).or_insert_with(|| ty.clone());
@@ -125,7 +126,7 @@ impl<'a> Lowerer<'a> {
 
     /// Headers write these as numbers, as other macros, as sums of such, or as the enumerator of the same name.
     fn macro_value(&self, name: &str, expansions: u32) -> Option<i128> {
-        let &(text, file) = self.linker.models.system_macros.as_ref()?.get(name)?;
+        let &(text, file) = self.linker.names.models.system_macros.as_ref()?.get(name)?;
         let term = |term: &str| {
             let term = term.trim_matches([' ', '(', ')']);
             let digits = term.trim_end_matches(['u', 'U', 'l', 'L']);
@@ -140,15 +141,25 @@ impl<'a> Lowerer<'a> {
         text.split('+').map(term).sum()
     }
 
-    fn fidelity(&self, id: SymbolId) -> Fidelity {
+    /// The file of the library that defines the symbol for the program.
+    fn model_of(&self, id: SymbolId) -> Option<&'static Model> {
         let symbol = &self.linker.symbols[id];
-        let is_external = symbol.is_model() && self.linker.find(symbol.name) == Some(id);
-        Model::defining(symbol.name).filter(|_| is_external).map_or(Fidelity::Exact, |model| model.fidelity)
+        Model::defining(symbol.name)
+            .filter(|_| symbol.is_model() && self.linker.find(symbol.name) == Some(id))
+    }
+
+    fn fidelity(&self, id: SymbolId) -> Fidelity {
+        self.model_of(id).map_or(Fidelity::Exact, |model| model.fidelity)
+    }
+
+    /// Whether it is a model in which the adversary plays what a node's host has exactly. The two would disagree.
+    fn is_superseded(&self, id: SymbolId) -> bool {
+        !self.nodes.is_empty() && self.model_of(id).is_some_and(Model::is_within_node)
     }
 
     /// Lists the function as an assumption, if it is a model of the host.
     pub(super) fn assume_model(&mut self, id: SymbolId) {
-        if self.fidelity(id) == Fidelity::Assumed {
+        if self.fidelity(id) == Fidelity::Assumed && !self.is_superseded(id) {
             let name = self.linker.symbols[id].name;
             self.assume(format!(
                 "`{name}` has no body, so the adversary picks what its manual page leaves open"
@@ -158,6 +169,9 @@ impl<'a> Lowerer<'a> {
 
     /// Starts the function, which may be called through a pointer. A replay stands in for those that have a label.
     pub(super) fn enter_model(&mut self, id: SymbolId) {
+        if self.is_superseded(id) {
+            return self.graph.give_up(format!("`{}` in a system", self.linker.symbols[id].name));
+        }
         self.assume_model(id);
         if self.fidelity(id) != Fidelity::Exact {
             self.labelled(self.linker.symbols[id].name, Role::Errno, |this| this.graph.emit(Op::Skip));
@@ -178,7 +192,7 @@ impl<'a> Lowerer<'a> {
         }
         let first = arguments.first().and_then(|first| self.constant_argument(first));
         let copy = Symbol { name: self.linker.symbols[caller].name, home: None, ..symbol.clone() };
-        let Models { copies, first_arguments, .. } = &mut self.linker.models;
+        let Models { copies, first_arguments, .. } = &mut self.linker.names.models;
         let copy = *copies.entry((id, copy.name, first)).or_insert_with(|| self.linker.symbols.push(copy));
         first_arguments.extend(first.map(|first| (copy, first)));
         copy
@@ -188,7 +202,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn constant_argument(&self, value: &Value) -> Option<i128> {
         let is_first =
             matches!(value.expr, Expr::Var(Var::Local(id), _) if self.graph.locals[id].name == "role");
-        let inherited = || self.linker.models.first_arguments.get(&self.frame.function?).copied();
+        let inherited = || self.linker.names.models.first_arguments.get(&self.frame.function?).copied();
         if is_first { inherited() } else { value.as_integer() }
     }
 

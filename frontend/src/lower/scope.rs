@@ -35,10 +35,23 @@ pub(super) struct Scope<'a> {
     pub(super) tags: FxHashMap<&'a str, Type>,
 }
 
+/// Who has written a translation unit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Program,
+    /// It is a system's network, or the host of one of its nodes.
+    System,
+    Library,
+}
+
 /// A translation unit.
 pub(super) struct File<'a> {
     pub(super) unit: &'a Unit,
     pub(super) library: bool,
+    /// Whether the user has written it.
+    pub(super) is_own: bool,
+    /// The number of its node in a system, and otherwise 0.
+    pub(super) node: usize,
     pub(super) target: Rc<Target>,
     pub(super) scope: Scope<'a>,
     /// The names whose address it takes.
@@ -117,7 +130,7 @@ impl<'a> Lowerer<'a> {
         let blocks = if formula { &[] } else { &self.frame.blocks[..] };
         let files =
             if formula { &self.files[..] } else { std::slice::from_ref(&self.files[self.frame.file]) };
-        blocks.iter().rev().chain(files.iter().filter(move |f| !(formula && f.library)).map(|f| &f.scope))
+        blocks.iter().rev().chain(files.iter().filter(move |f| !formula || f.is_own).map(|f| &f.scope))
     }
 
     pub(super) fn innermost(&mut self) -> &mut Scope<'a> {

@@ -6,23 +6,36 @@ use super::monitor::Event;
 use super::place::{Location, Place};
 use super::scope::Scope;
 use super::survey::Duty;
+use super::system::Ending;
 use super::value::Value;
 use super::{Lowerer, Result};
-use crate::Diagnostic;
 use crate::cfg::{Base, Callee, Choice, Expr, FunctionId, Kind, Op, Role, StaticId, Step, Var};
 use crate::types::{Length, Type};
+use crate::{Diagnostic, Entry};
 
 const PROGRAM_NAME: &[u8] = b"a.out";
 
 impl<'a> Lowerer<'a> {
     /// The functions that the program defines.
     pub(super) fn own_functions(&self) -> impl Iterator<Item = (SymbolId, &'a str)> {
-        let own = self.linker.symbols.iter_enumerated().filter(|(_, symbol)| symbol.is_own());
+        let own = self.linker.symbols.iter_enumerated().filter(|it| self.is_users(it.0));
         own.filter(|(_, symbol)| symbol.ty.signature().is_some()).map(|(id, symbol)| (id, symbol.name))
     }
 
+    /// How the present node starts.
+    fn start(&self) -> &'a Entry {
+        self.entries[self.linker.node.saturating_sub(1)]
+    }
+
+    pub(super) fn find_entry(&mut self) -> Result<SymbolId> {
+        self.find_function(self.start().function.as_deref().unwrap_or("main"))
+    }
+
+    /// The present node's function of this name.
     pub(super) fn find_function(&mut self, name: &str) -> Result<SymbolId> {
-        let found: Vec<_> = self.own_functions().filter(|&(_, own)| own == name).map(|(id, _)| id).collect();
+        let named =
+            self.own_functions().filter(|&(id, own)| own == name && self.node_of(id) == self.linker.node);
+        let found: Vec<_> = named.map(|(id, _)| id).collect();
         let (message, hint) = match (&found[..], self.linker.find(name).filter(|id| found.contains(id))) {
             (&[id], _) | (_, Some(id)) => return self.resolve(id),
             ([], _) if name == "main" => (
@@ -38,7 +51,7 @@ impl<'a> Lowerer<'a> {
         Err(Diagnostic::plain(message).maybe_hint(hint))
     }
 
-    fn within_start<T>(&mut self, entry: SymbolId, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within_start<T>(&mut self, entry: SymbolId, work: impl FnOnce(&mut Self) -> T) -> T {
         self.within(self.linker.symbols[entry].file, self.linker.symbols[entry].offset, |this| {
             this.frame.blocks.push(Scope::default());
             work(this)
@@ -56,27 +69,36 @@ impl<'a> Lowerer<'a> {
                 arguments: Vec::new(),
             });
             this.observe(Event::Step)?;
-            for constructor in this.linker.in_order(&this.linker.constructors) {
-                this.call_symbol(constructor, None, Vec::new(), false)?;
+            if this.nodes.is_empty() {
+                this.run_program(entry)?;
+            } else {
+                this.call_for_good(entry, Vec::new())?;
             }
-            let arguments = this.entry_arguments(entry)?;
-            let result = this.call_symbol(entry, None, arguments, true)?;
-            let status = if result.ty.integer().is_some() { result } else { this.zero(&this.target.int()) };
-            this.exit(status, this.linker.symbols[entry].name == "main")?;
             this.install(start)
         })?;
         Ok(prelude)
     }
 
+    pub(super) fn run_program(&mut self, entry: SymbolId) -> Result<()> {
+        for constructor in self.linker.in_order(&self.linker.names.constructors) {
+            self.call_symbol(constructor, None, Vec::new(), false)?;
+        }
+        let arguments = self.entry_arguments(entry)?;
+        let result = self.call_symbol(entry, None, arguments, true)?;
+        let status = if result.ty.integer().is_some() { result } else { self.zero(&self.target.int()) };
+        self.exit(status, self.linker.symbols[entry].name == "main")
+    }
+
     /// A function that is given words is called as `main` is.
     fn entry_arguments(&mut self, entry: SymbolId) -> Result<Vec<Value>> {
-        let (symbol, words) = (&self.linker.symbols[entry], &self.start.arguments);
+        let (symbol, words) = (&self.linker.symbols[entry], &self.start().arguments);
         let parameters = symbol.ty.signature().map(|it| it.parameters.clone()).unwrap_or_default();
         let takes_words = matches!(&parameters[..], [count, vector, ..]
             if count.integer().is_some() && vector.pointee().and_then(Type::pointee).is_some());
         if !words.is_empty() && !takes_words {
+            let option = if self.nodes.is_empty() { "--arg" } else { "args" };
             return self
-                .fail(format!("`{}` has no `argc` and `argv`, so it cannot take `--arg`", symbol.name));
+                .fail(format!("`{}` has no `argc` and `argv`, so it cannot take `{option}`", symbol.name));
         }
         let name = symbol.name;
         let is_main = name == "main" || !words.is_empty();
@@ -97,14 +119,14 @@ impl<'a> Lowerer<'a> {
     }
 
     fn program_name(&self) -> &'a [u8] {
-        self.start.name.as_ref().map_or(PROGRAM_NAME, |name| name.as_encoded_bytes())
+        self.start().name.as_ref().map_or(PROGRAM_NAME, |name| name.as_encoded_bytes())
     }
 
     fn argument_vector(&mut self) -> StaticId {
-        let words = self.start.arguments.iter().map(|word| word.as_encoded_bytes());
+        let words = self.start().arguments.iter().map(|word| word.as_encoded_bytes());
         let strings: Vec<_> = [self.program_name()].into_iter().chain(words).collect();
-        let vector = self.vectors[0].unwrap_or_else(|| self.string_vector("argv", &strings));
-        *self.vectors[0].insert(vector)
+        let vector = self.linker.names.vectors[0].unwrap_or_else(|| self.string_vector("argv", &strings));
+        *self.linker.names.vectors[0].insert(vector)
     }
 
     /// What `argv[0]` is at the start, or the part of that after its last slash.
@@ -116,9 +138,9 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn environment(&mut self) -> Value {
-        let strings: Vec<&[u8]> = self.start.environment.iter().map(String::as_bytes).collect();
-        let vector = self.vectors[1].unwrap_or_else(|| self.string_vector("envp", &strings));
-        self.vectors[1] = Some(vector);
+        let strings: Vec<&[u8]> = self.start().environment.iter().map(String::as_bytes).collect();
+        let vector = self.linker.names.vectors[1].unwrap_or_else(|| self.string_vector("envp", &strings));
+        self.linker.names.vectors[1] = Some(vector);
         self.vector_value(vector)
     }
 
@@ -156,10 +178,10 @@ impl<'a> Lowerer<'a> {
         if self.linker.has(Duty::ExitHandlers) {
             self.call_library("__qprover_run_exit_handlers", vec![status.clone()])?;
         }
-        for destructor in self.linker.in_order(&self.linker.destructors).into_iter().rev() {
+        for destructor in self.linker.in_order(&self.linker.names.destructors).into_iter().rev() {
             self.call_symbol(destructor, None, Vec::new(), false)?;
         }
-        self.observe(Event::End(if has_parent { self.status_byte(status.expr) } else { status }))
+        self.end(Ending::Exit, if has_parent { self.status_byte(status.expr) } else { status })
     }
 
     /// The variables that a run can refer to, and that nothing defines.
@@ -180,10 +202,12 @@ impl<'a> Lowerer<'a> {
 
     /// Fills in what every function with no body may do to the variables that the program never defines.
     pub(super) fn lower_scrambler(&mut self, entry: SymbolId) -> Result<()> {
-        let Some(scrambler) = self.outside.scrambler else { return Ok(()) };
         self.within_start(entry, |this| {
+            let Some(scrambler) = this.linker.names.scrambler else { return Ok(()) };
             this.frame.wrapper = true;
-            for (id, place) in this.undefined_variables() {
+            let mut variables = this.undefined_variables();
+            variables.retain(|&(id, _)| this.node_of(id) == this.linker.node);
+            for (id, place) in variables {
                 let name = this.linker.symbols[id].name;
                 match place.location {
                     Location::Var(var) => {

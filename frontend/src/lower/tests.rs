@@ -9,7 +9,7 @@ fn lower_with(files: &[&str], monitor: &Monitor) -> Result<Lowered> {
     let parse = |(index, text): (usize, &&str)| syntax::parse_text(&format!("{index}.c"), text).unwrap();
     super::lower(
         &files.iter().enumerate().map(parse).collect::<Vec<_>>(),
-        &crate::Entry::default(),
+        &crate::Linked::Program(crate::Entry::default()),
         std::slice::from_ref(monitor),
     )
 }

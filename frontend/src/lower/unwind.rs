@@ -67,6 +67,7 @@ impl Unwinding {
                 break;
             }
         }
+        let roots: Vec<FunctionId> = program.roots().collect();
         for (id, function) in program.functions.iter_mut_enumerated() {
             let calls = self.throwing_calls(function, &throwers);
             let Some(&first) = calls.first() else { continue };
@@ -74,7 +75,7 @@ impl Unwinding {
             let mut add = |step| function.nodes.push(Node::new(step, position));
             let (landings, epilogue) = self.frames.remove(&id).unwrap_or_default();
             let lost = Stop::Unmodelled("a `longjmp` to a function that has returned".into());
-            let mut handler = add(if id == program.start { Step::Stop(lost) } else { Step::Return(None) });
+            let mut handler = add(if roots.contains(&id) { Step::Stop(lost) } else { Step::Return(None) });
             for op in epilogue {
                 handler = add(Step::Do(op, handler));
             }
@@ -97,7 +98,9 @@ impl Unwinding {
     fn throwing_calls(&self, function: &Function, throwers: &FxHashSet<FunctionId>) -> Vec<NodeId> {
         let throws = |node: &Node| match &node.step {
             Step::Do(Op::Call { callee: Callee::Direct(callee), .. }, _) => throwers.contains(callee),
-            Step::Do(Op::Call { .. }, _) => !throwers.is_disjoint(&self.addressed),
+            Step::Do(Op::Call { callee: Callee::Pointer(_), .. }, _) => {
+                !throwers.is_disjoint(&self.addressed)
+            }
             _ => false,
         };
         function.nodes.iter_enumerated().filter(|(_, node)| throws(node)).map(|(id, _)| id).collect()

@@ -9,10 +9,11 @@ use lang_c::span::Node;
 use super::declarations::{Names, renamed};
 use super::lex::{Kind, Origin, Token, lex};
 use super::tokens::{SyntaxError, Tokens};
-use super::{Unit, mend, parse_tokens, preprocess};
+use super::{Member, Unit, mend, nodes, parse_tokens, preprocess, unqualified};
 use crate::{Diagnostic, Place};
 
-const LABELS: [&str; 4] = ["end", "error", "abort", "ub"];
+/// The last is for systems alone.
+const LABELS: [&str; 5] = ["end", "error", "abort", "ub", "deadlock"];
 
 /// The formula's tree, with the macros and typedef names of `units`, and the names of the macros that it uses.
 /// Its spans are not offsets into `text`.
@@ -21,6 +22,7 @@ const LABELS: [&str; 4] = ["end", "error", "abort", "ub"];
 /// `__qprover_local(f, x)`.
 pub(crate) fn parse_formula(
     units: &[Unit],
+    nodes: &[Member],
     text: &str,
 ) -> Result<(Node<Expression>, Vec<String>), Diagnostic> {
     let refuse = |message, span: Range<usize>, hint| {
@@ -32,35 +34,49 @@ pub(crate) fn parse_formula(
     let written = lex("", line.as_bytes()).tokens.split_off(1);
     for token in written.iter().filter(|token| token.kind == Kind::Literal && token.text.ends_with('"')) {
         let name = token.text.trim_matches('"');
-        if !LABELS.contains(&name) {
-            let nearest = diagnostics::nearest(name, LABELS);
+        let labels = &LABELS[..LABELS.len() - usize::from(nodes.is_empty())];
+        if !labels.contains(&name) {
+            let nearest = diagnostics::nearest(name, labels.iter().copied());
             let hint = nearest.map(|label| format!("did you mean \"{label}\"?"));
             return Err(refuse(format!("unknown label {}", token.text), span(token.origin), hint));
         }
     }
+    let locate = |error: SyntaxError| refuse(error.message, span(error.origin), None);
+    let written = nodes::qualify(units, nodes, &written).map_err(locate)?;
+    let line: String = written.iter().fold(String::from(";"), |line, token| line + " " + &token.text);
+    let whole = |message, hint| refuse(message, 0..text.len(), hint);
+    let (expanded, named) =
+        expand(units, &written, &line).map_err(|error| whole(error.message, error.hint))?;
+    let Some(expanded) = expanded else { return Ok((parse(units, written).map_err(locate)?, named)) };
+    let tokens = lex("", &expanded).tokens.into_iter().skip(1).collect();
+    Ok((parse(units, tokens).map_err(|error| whole(error.message, None))?, named))
+}
+
+/// The `line` with the macros of `units` expanded, if its `tokens` name any, and the names of those.
+pub(super) fn expand(
+    units: &[Unit],
+    tokens: &[Token],
+    line: &str,
+) -> Result<(Option<Vec<u8>>, Vec<String>), Diagnostic> {
     let (macros, disputed) = macros(units);
-    let words = written.iter().filter_map(|token| macros.get_key_value(&*token.text));
+    let words = tokens.iter().filter_map(|token| macros.get_key_value(&*token.text));
     let mut used: IndexSet<&str> = words.map(|(&name, _)| name).collect();
     let named = used.iter().map(|&name| name.to_owned()).collect();
     if used.is_empty() {
-        let tree = parse(units, written).map_err(|error| refuse(error.message, span(error.origin), None))?;
-        return Ok((tree, named));
+        return Ok((None, named));
     }
     let mut next = 0;
     while let Some(&name) = used.get_index(next) {
         if disputed.contains(name) {
             let message = format!("the macro `{name}` is ambiguous: several files define it differently");
-            return Err(refuse(message, 0..text.len(), Some("write the value that you mean".into())));
+            return Err(Diagnostic::plain(message).hint("write the value that you mean"));
         }
         let words = macros[name].split(|it: char| !it.is_alphanumeric() && it != '_');
         used.extend(words.skip(2).filter(|word| macros.contains_key(word)));
         next += 1;
     }
-    let source: String = macros.into_values().chain([&*line]).flat_map(|line| [line, "\n"]).collect();
-    let whole = |message| refuse(message, 0..text.len(), None);
-    let expanded = preprocess::expand(&source).map_err(|error| whole(error.message))?;
-    let tokens = lex("", &expanded).tokens.into_iter().skip(1).collect();
-    Ok((parse(units, tokens).map_err(|error| whole(error.message))?, named))
+    let source: String = macros.into_values().chain([line]).flat_map(|line| [line, "\n"]).collect();
+    Ok((Some(preprocess::expand(&source).map_err(|error| Diagnostic::plain(error.message))?), named))
 }
 
 /// The line that defines each macro at the end of the units, and the macros on which those disagree.
@@ -134,7 +150,7 @@ fn spell_in_c(tokens: &mut Tokens, units: &[Unit], at: usize) {
     } else if first == "@" && tokens.is(at + 1, Kind::Word) {
         (2, format!("__qprover_at_{second}"))
     } else if (second, third) == (":", ":") && tokens.is(at, Kind::Word) && tokens.is(at + 3, Kind::Word) {
-        let key = (first.to_owned(), fourth.to_owned());
+        let key = (unqualified(first).1.to_owned(), fourth.to_owned());
         let is_renamed = units.iter().any(|unit| unit.names.renamed.contains(&key));
         (4, format!("__qprover_local({first}, {})", if is_renamed { renamed(fourth) } else { key.1 }))
     } else {

@@ -48,7 +48,7 @@ fn mutants_of_formulas_are_read_or_refused_with_a_span() {
     ];
     for_mutants(&formulas, |text| {
         let text = String::from_utf8_lossy(text);
-        let Err(error) = parse_formula(&units, &text) else { return true };
+        let Err(error) = parse_formula(&units, &[], &text) else { return true };
         assert!(
             matches!(error.place, Some(Place::Text(_, span)) if span.start <= span.end && span.end <= text.len())
         );

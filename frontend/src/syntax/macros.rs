@@ -51,6 +51,14 @@ pub(crate) fn written_words(units: &[Unit]) -> BTreeSet<String> {
     files.into_iter().flat_map(|file| words_of(Path::new(file))).map(|(word, _)| word).collect()
 }
 
+/// The words of a C text that a `(` follows, such as the functions that it defines or calls.
+pub fn names_before_brackets(text: &str) -> BTreeSet<String> {
+    let text = text.replace('#', " ");
+    let tokens = lex("", text.as_bytes()).tokens;
+    let pairs = tokens.windows(2).filter(|pair| pair[0].kind == Kind::Word && pair[1].text == "(");
+    pairs.map(|pair| pair[0].text.to_string()).collect()
+}
+
 /// Those of one file, each with its line.
 pub(super) fn words_of(file: &Path) -> Vec<(String, u32)> {
     // A `#line` directive can name anything, so only a regular file is read.

@@ -33,6 +33,7 @@ mod literal;
 mod macros;
 mod mend;
 mod nesting;
+mod nodes;
 mod pragma;
 mod preprocess;
 mod prune;
@@ -40,6 +41,7 @@ mod prune;
 mod tests;
 mod tokens;
 
+use std::path::PathBuf;
 use std::thread;
 
 use lang_c::ast::TranslationUnit;
@@ -50,7 +52,9 @@ use declarations::Names;
 pub use file::read_text;
 pub(crate) use formula::parse_formula;
 use lex::Origin;
+pub use macros::names_before_brackets;
 pub(crate) use macros::{defines, redefinition, written_words};
+pub(crate) use nodes::{Member, unqualified};
 pub(crate) use pragma::Linkage;
 use preprocess::Preprocessor;
 use tokens::{SyntaxError, Tokens};
@@ -103,9 +107,19 @@ impl Unit {
 
 /// Preprocesses and parses the files, in parallel. The error is that of the first file that has one.
 pub(crate) fn read(input: &Input) -> Result<Vec<Unit>, Diagnostic> {
-    let preprocessor = &Preprocessor::new(input)?;
+    read_files(&Preprocessor::new(input)?, &input.files)
+}
+
+/// The same for texts of qprover's own, each with a name for messages. `input` has no files.
+pub(crate) fn read_supplied(input: &Input, texts: &[(&str, &str)]) -> Result<Vec<Unit>, Diagnostic> {
+    let preprocessor = Preprocessor::new(input)?;
+    let files: Result<Vec<_>, _> = texts.iter().map(|(name, text)| preprocessor.supply(name, text)).collect();
+    read_files(&preprocessor, &files?)
+}
+
+fn read_files(preprocessor: &Preprocessor, files: &[PathBuf]) -> Result<Vec<Unit>, Diagnostic> {
     let mut units = Vec::new();
-    for batch in input.files.chunks(thread::available_parallelism().map_or(4, |cores| 2 * cores.get())) {
+    for batch in files.chunks(thread::available_parallelism().map_or(4, |cores| 2 * cores.get())) {
         thread::scope(|scope| {
             let mut workers = Vec::new();
             for path in batch {

@@ -50,6 +50,12 @@ impl<'a> Preprocessor<'a> {
         Ok(Self { input, include })
     }
 
+    /// Writes a file beside the headers, and returns its path.
+    pub(super) fn supply(&self, name: &str, text: &str) -> Result<PathBuf, Diagnostic> {
+        let path = self.include.path().join(name);
+        fs::write(&path, text).map_err(no_temporary).map(|()| path)
+    }
+
     pub(super) fn setup(&self, path: &Path) -> Setup {
         let compilation = self.input.compilation(path);
         let platform = &compilation.target.platform;

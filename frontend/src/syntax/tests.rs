@@ -105,7 +105,7 @@ fn offsets_are_located_past_system_headers() {
 fn formulas_see_macros_typedefs_and_labels() {
     let units = read_file("typedef char byte;\n#define TWICE(x) (2 * (x))\n").unwrap();
     let tree = |text| {
-        let (formula, _) = parse_formula(&units, text).unwrap();
+        let (formula, _) = parse_formula(&units, &[], text).unwrap();
         let mut tree = String::new();
         Printer::new(&mut tree).visit_expression(&formula.node, &formula.span);
         tree
@@ -113,10 +113,10 @@ fn formulas_see_macros_typedefs_and_labels() {
     assert_eq!(tree("TWICE(f::x) && @l"), tree("2 * __qprover_local(f, x) && __qprover_at_l"));
     assert_eq!(tree("\"end\" || true"), tree("__qprover_label_end || 1"));
     assert!(tree("(byte)-1").contains("Cast"));
-    let error = parse_formula(&units, "x && \"eror\"").unwrap_err();
+    let error = parse_formula(&units, &[], "x && \"eror\"").unwrap_err();
     assert_eq!(error.hint.as_deref(), Some("did you mean \"error\"?"));
     assert!(matches!(error.place, Some(Place::Text(_, span)) if span == (5..11)));
     for bad in ["", "x +", "x), y = (1", "x; int y"] {
-        assert!(parse_formula(&units, bad).unwrap_err().message.contains("syntax error"), "{bad}");
+        assert!(parse_formula(&units, &[], bad).unwrap_err().message.contains("syntax error"), "{bad}");
     }
 }

@@ -35,6 +35,8 @@ Examples:
   qprover sender.c --prop 'P<=0.01 fail' --explain --witness run.c --report sender.html
   qprover sender.c sender.props --const TRIES=1:5,LOSS=0.1
   qprover sender.c sender.props --timeout 600 --junit results.xml
+  qprover init server.c client.c
+  qprover system.toml --prop 'Pmax client::exit_status != 0' --explain --pcap run.pcapng
   qprover bench plan.toml --jobs 4
 
 Exit status:
@@ -49,7 +51,7 @@ Exit status:
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(disable_help_subcommand = true)]
 pub(crate) struct Flags {
-    /// C files (.c, .i) or one model (.prism, .pm, .nm, .sm, .ma, .jani, .pi, .spa, .tra, .drn), and properties files (.props, .pctl, .csl)
+    /// C files (.c, .i), one system (.toml) or one model (.prism, .pm, .nm, .sm, .ma, .jani, .pi, .spa, .tra, .drn), and properties files (.props, .pctl, .csl)
     #[arg(value_name = "FILE", required_unless_present_any = ["print_header", "list_heuristics"])]
     files: Vec<PathBuf>,
 
@@ -166,6 +168,10 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "FILE.c", help_heading = "Output")]
     pub(crate) witness: Option<PathBuf>,
 
+    /// Save the packets of a system's likeliest run, for Wireshark
+    #[arg(long, value_name = "FILE.pcapng", help_heading = "Output")]
+    pub(crate) pcap: Option<PathBuf>,
+
     /// Print a stage of the method, and send the results to stderr
     #[arg(long, value_enum, value_name = "STAGE", conflicts_with = "json", help_heading = "Output")]
     dump: Option<StageName>,
@@ -213,6 +219,12 @@ pub(crate) struct Flags {
 pub(crate) enum Mode {
     /// Run programs, properties and heuristics in every combination, and compare the heuristics
     Bench(Bench),
+    /// Write system.toml and system.props to start from, with a node for each file that has a `main`
+    Init {
+        /// The C files of all the programs
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -300,6 +312,7 @@ impl Flags {
         Wanted {
             runs: self.explain.map(usize::from),
             witness: self.witness.is_some(),
+            capture: self.pcap.is_some(),
             detail: match (&self.report, self.json) {
                 (Some(_), _) => Detail::Everything,
                 (None, true) => Detail::FewRuns,
@@ -322,6 +335,7 @@ impl Flags {
             ("--sarif", &self.ci.sarif),
             ("--report", &self.report),
             ("--witness", &self.witness),
+            ("--pcap", &self.pcap),
             ("--csv", &self.experiment.csv),
             ("--plot", &self.experiment.plot),
         ];

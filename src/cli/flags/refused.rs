@@ -5,11 +5,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 /// The flags of [`Flags::outputs`](super::Flags::outputs).
-const OUTPUT_FLAGS: [&str; 10] = [
+const OUTPUT_FLAGS: [&str; 11] = [
     "--junit",
     "--sarif",
     "--report",
     "--witness",
+    "--pcap",
     "--csv",
     "--plot",
     "--export",

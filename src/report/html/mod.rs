@@ -5,6 +5,7 @@
 
 mod listing;
 mod result;
+mod sequence;
 
 use games::Status;
 use maud::{DOCTYPE, Markup, PreEscaped, html};

@@ -3,8 +3,8 @@
 use games::Bounds;
 use maud::{Markup, PreEscaped, html};
 
-use super::colour;
 use super::listing::{Listing, Mark};
+use super::{colour, sequence};
 use crate::outcome::Findings;
 use crate::outcome::explanation::Explanation;
 use crate::report::summary::{Wording, effort, quantity};
@@ -67,9 +67,10 @@ fn runs(explanation: &Explanation, bounds: Bounds, listing: &mut Listing) -> Mar
         }
         @for (number, run) in (1..).zip(runs) {
             @let rows = trace::rows(explanation, run, None, MOST_ROWS);
-            details.run open[number == 1 && rows.len() <= MOST_UNFOLDED] {
+            details.run open[number == 1 && (rows.len() <= MOST_UNFOLDED || !run.traced.is_empty())] {
                 summary { "Run " (number) ", " (trace::weight(explanation, run)) }
-                (table(&rows, Mark::Step, listing))
+                @if let Some(timeline) = explanation.timeline(run) { (sequence::render(&timeline)) }
+                div.scrolls { (table(&rows, Mark::Step, listing)) }
             }
         }
         @if !choices.is_empty() {
@@ -83,7 +84,11 @@ fn table(rows: &[Row], mark: Mark, listing: &mut Listing) -> Markup {
     html! {
         table.steps { @for row in rows {
             tr {
-                @if let Some(place) = row.place {
+                @if row.is_timed {
+                    td.place { @if let Some(place) = row.place { (listing.link(place, mark)) } }
+                    td.timed { (row.what) }
+                    td { @if let Some(place) = row.place { code { (listing.quote(place)) } } }
+                } @else if let Some(place) = row.place {
                     td.place { (listing.link(place, mark)) }
                     td { (row.what) @if !row.context.is_empty() { div.aside { (row.context) } } }
                     td { code { (listing.quote(place)) } }

@@ -5,12 +5,14 @@ use std::cell::OnceCell;
 use abstraction::{Answer, Engine, Method, Progress, Question, Settings, Unfinished, Verifier};
 use diagnostics::Diagnostic;
 use frontend::cfg::Program;
-use frontend::{Checks, Input, Lowered, Monitor, Sources};
+use frontend::{Checks, Lowered, Monitor, Sources};
 use games::{Abstraction, Bounds, Objective, Query, Round};
 
+use super::subject::{Reading, Subject};
 use super::two_sided::TwoSided;
 use super::{Goal, export, settings, surprise};
 use crate::outcome::Remark;
+use crate::outcome::explanation::Built;
 use crate::request::{Request, Stage};
 use crate::verify::Phase;
 use crate::verify::worker::{Attempt, Worker};
@@ -18,7 +20,7 @@ use crate::verify::worker::{Attempt, Worker};
 /// A program under one setting of the constants, with what its properties share.
 pub(super) struct Instance<'a> {
     pub(super) worker: &'a Worker<'a>,
-    pub(super) input: &'a Input,
+    pub(super) built: &'a Built,
     /// One for each selected task, with the index of its monitor. The next monitor tells how runs stop,
     /// and those for the [other sides](Goal::other_side) follow.
     pub(super) goals: &'a [Goal],
@@ -29,9 +31,9 @@ pub(super) struct Instance<'a> {
     pub(super) unfinished: OnceCell<Vec<Unfinished>>,
 }
 
-pub(super) fn check(worker: &Worker, sources: &Sources, input: &Input) -> Result<(), Diagnostic> {
-    let Worker { job, request, part, .. } = worker;
-    let all = Goal::all_of(&job.documents, request, &|name| worker.setting().get(name))?;
+pub(super) fn check(worker: &Worker, subject: &Subject, reading: &Reading) -> Result<(), Diagnostic> {
+    let (Worker { job, request, part, .. }, Reading { sources, built, .. }) = (worker, reading);
+    let all = Goal::all_of(&job.documents, request, &|name| subject.constant(worker.setting(), name))?;
     let goals: Vec<_> = job.selected.iter().map(|&task| all[task].clone()).collect();
     worker.phase(Phase::Lowering);
     let lowered = lower(worker, sources, &goals)?;
@@ -50,7 +52,7 @@ pub(super) fn check(worker: &Worker, sources: &Sources, input: &Input) -> Result
     let verifier =
         Verifier::new(&lowered, method, settings.clone(), assumes_defined, worker.interrupt().clone());
     let (goals, unfinished) = (&goals, OnceCell::new());
-    let mut instance = Instance { worker, input, goals, lowered: &lowered, settings, verifier, unfinished };
+    let mut instance = Instance { worker, built, goals, lowered: &lowered, settings, verifier, unfinished };
     worker.attempt_each(&part.tasks, |attempt| instance.attempt(attempt))?;
     worker.dispose(instance);
     worker.dispose(lowered);

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::check::Instance;
 use crate::outcome::Remark;
-use crate::outcome::explanation::{Explanation, Sought};
+use crate::outcome::explanation::{Built, Explanation, Sought};
 use crate::request::Detail;
 use crate::verify::Phase;
 use crate::verify::worker::Attempt;
@@ -82,13 +82,14 @@ impl Instance<'_> {
         let explanation = Explanation {
             sought,
             runs: engine.runs(&goal.query, &wanted, whole, attempt.interrupt),
-            input: self.input.clone(),
+            built: self.built.clone(),
             stubs: stubs(whole),
             resolves: whole
                 .functions
                 .iter()
                 .any(|function| function.library && function.name == "getaddrinfo"),
-            has_status: returns_a_value(whole, self.input.entry.function.as_deref().unwrap_or("main")),
+            has_status: matches!(self.built, Built::Program(input)
+                if returns_a_value(whole, input.entry.function.as_deref().unwrap_or("main"))),
         };
         if !attempt.interrupt.is_raised() {
             attempt.update(|answer| answer.explanation = Some(explanation));

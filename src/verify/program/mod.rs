@@ -1,4 +1,4 @@
-//! The backend for C programs.
+//! The backend for C programs, and for systems of them.
 
 mod check;
 mod explain;
@@ -6,62 +6,49 @@ mod export;
 mod goal;
 mod macros;
 mod settings;
+mod subject;
 mod surprise;
 mod temporal;
 mod two_sided;
 
 use std::cell::Cell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use diagnostics::{Diagnostic, Document};
-use frontend::{Database, Input, Sources};
+use diagnostics::{Diagnostic, Document, Place};
 
 use super::job::check_size;
 use super::thread::on_large_stack;
 use super::{Backend, Job, Worker};
 use crate::outcome::{Remark, Task};
-use crate::request::{Engine, ProgramOptions, Request, Setting, Stage, Sweep, first_given, read_text};
+use crate::request::{Engine, Request, Setting, Stage, Sweep, first_given, recording_reads};
 use goal::Goal;
+use subject::{Reading, Subject};
 
 pub(super) struct Program {
-    files: Vec<PathBuf>,
-    compile_commands: Database,
+    subject: Subject,
     /// The program under one setting, if it has been read ahead.
-    loaded: Option<(Setting, Arc<Sources>)>,
+    loaded: Option<(Setting, Arc<Reading>)>,
 }
 
 impl Program {
     pub(super) fn open(files: Vec<PathBuf>, request: &Request) -> Result<Self, Diagnostic> {
-        let ProgramOptions { compile_commands, target, .. } = &request.program;
-        let database =
-            compile_commands.as_ref().map(|path| Database::read(path, &files, target.as_ref(), read_text));
-        Ok(Self { files, compile_commands: database.transpose()?.unwrap_or_default(), loaded: None })
+        Ok(Self { subject: Subject::of_files(files, request)?, loaded: None })
     }
 
-    /// What the front end is to read under one setting of the constants.
-    fn input(&self, request: &Request, setting: &Setting) -> Input {
-        let options = &request.program;
-        let target = options.target.clone().unwrap_or_default();
-        Input {
-            files: self.files.clone(),
-            include_dirs: options.include_dirs.clone(),
-            defines: options.defines.iter().cloned().chain(setting.defines()).collect(),
-            includes: options.includes.clone(),
-            compilations: self.compile_commands.compilations.clone(),
-            target: if options.wrapv || options.assume_no_ub { target.wrapping() } else { target },
-            entry: options.entry.clone(),
-        }
+    pub(super) fn open_system(path: &Path, request: &Request) -> Result<Self, Diagnostic> {
+        Ok(Self { subject: Subject::of_system(path, request)?, loaded: None })
     }
 
-    fn read(&self, request: &Request, setting: &Setting) -> Result<Arc<Sources>, Diagnostic> {
-        if let Some((_, sources)) = self.loaded.as_ref().filter(|(loaded, _)| loaded == setting) {
-            return Ok(sources.clone());
+    fn read(&self, request: &Request, setting: &Setting) -> Result<Arc<Reading>, Diagnostic> {
+        if let Some((_, reading)) = self.loaded.as_ref().filter(|(loaded, _)| loaded == setting) {
+            return Ok(reading.clone());
         }
-        Sources::read(&self.input(request, setting)).map(Arc::new).map_err(|error| {
+        self.subject.read(request, setting).map(Arc::new).map_err(|error| {
             // A constant that has a variable's name breaks its declaration. The program then reads well without it.
-            let may_be_at_fault = error.hint.is_none() && error.place.is_some() && setting.iter().next().is_some();
-            if may_be_at_fault && Sources::read(&self.input(request, &Setting::default())).is_ok() {
+            let is_in_c = matches!(error.place, Some(Place::Line { .. }));
+            let may_be_at_fault = error.hint.is_none() && is_in_c && setting.iter().next().is_some();
+            if may_be_at_fault && self.subject.read(request, &Setting::default()).is_ok() {
                 let hint = "this comes of `--const`, which defines macros, and cannot set a variable or an enum constant";
                 return error.hint(hint);
             }
@@ -76,10 +63,9 @@ impl Program {
         ];
         let tables = request.wanted.formats().map(|format| (format.flag(), format.is_table()));
         if let Some(flag) = first_given(flags.into_iter().chain(tables)) {
-            Err(Diagnostic::plain(format!(
-                "{flag} is for models, and {} is a C file",
-                self.files[0].display()
-            )))
+            let file = request.subject_files().next().unwrap_or(Path::new("")).display();
+            let kind = if self.subject.system_file().is_some() { "a system" } else { "a C file" };
+            Err(Diagnostic::plain(format!("{flag} is for models, and {file} is {kind}")))
         } else if request.wanted.dump == Some(Stage::BooleanProgram) && !request.refines() {
             Err(Diagnostic::plain("the explicit engine builds no Boolean program").hint("use --engine game"))
         } else {
@@ -103,7 +89,10 @@ impl Backend for Program {
         self.refuse_options(request)?;
         let has_named_bounds = Cell::new(false);
         let tasks_under = |setting: &Setting| {
-            let constant = |name: &str| setting.get(name).inspect(|_| has_named_bounds.set(true));
+            let constant = |name: &str| {
+                has_named_bounds.set(has_named_bounds.get() || setting.get(name).is_some());
+                self.subject.constant(setting, name)
+            };
             let goals = Goal::all_of(documents, request, &constant);
             let goals = goals
                 .map_err(|error| error.maybe_note(has_named_bounds.get().then(|| format!("with {setting}"))));
@@ -118,7 +107,7 @@ impl Backend for Program {
     }
 
     fn example_property(&self) -> &'static str {
-        "Pmax fail"
+        if self.subject.system_file().is_some() { "Pmax client::exit_status != 0" } else { "Pmax fail" }
     }
 
     /// Each group reads the program, so the tasks are split only if a thread would otherwise have nothing to do.
@@ -128,16 +117,19 @@ impl Backend for Program {
     }
 
     fn files(&self, request: &Request, setting: &Setting) -> Option<Vec<PathBuf>> {
-        Some(Sources::read(&self.input(request, setting)).ok()?.files())
+        let (reading, databases) = recording_reads(|| self.subject.read(request, setting));
+        Some([reading.ok()?.sources.files(), databases].concat())
     }
 
     fn check(&self, worker: &Worker) -> Result<(), Diagnostic> {
-        let sources = self.read(worker.request, worker.setting())?;
-        worker.remark(Remark::Warning, self.compile_commands.warnings.iter().cloned());
-        worker.remark(Remark::Assumption, self.compile_commands.assumptions.iter().cloned());
-        worker.remark(Remark::Warning, macros::check(worker.job, worker.setting(), &sources)?);
-        check::check(worker, &sources, &self.input(worker.request, worker.setting()))?;
-        worker.dispose(sources);
+        let reading = self.read(worker.request, worker.setting())?;
+        worker.remark(Remark::Warning, reading.warnings.iter().cloned());
+        worker.remark(Remark::Assumption, reading.assumptions.iter().cloned());
+        let system = self.subject.system_file();
+        worker
+            .remark(Remark::Warning, macros::check(worker.job, worker.setting(), system, &reading.sources)?);
+        check::check(worker, &self.subject, &reading)?;
+        worker.dispose(reading);
         Ok(())
     }
 }

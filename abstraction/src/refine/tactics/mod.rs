@@ -51,6 +51,7 @@ schedule![
     split_pivots,
     bound_operands,
     split_frontier,
+    known_times,
     harder_queries,
     forget_counters,
     counters,

@@ -20,11 +20,11 @@ static void qprover__link_socket(struct qprover__socket *s)
     qprover__running->sockets = s;
 }
 
-/* Whether a socket has the port, or a packet is on its way there. */
-static bool qprover__is_port_busy(unsigned port)
+/* Whether a socket of the protocol has the port, or a packet is on its way there. */
+static bool qprover__is_port_busy(int protocol, unsigned port)
 {
     for (const struct qprover__socket *s = qprover__running->sockets; s; s = s->next)
-        if (s->local.port == port)
+        if (s->local.port == port && s->protocol == protocol)
             return true;
     for (const struct qprover__packet *packet = qprover__in_flight; packet; packet = packet->next)
         if (packet->header.to.port == port)
@@ -38,9 +38,11 @@ static void qprover__bind_any_port(struct qprover__socket *s)
     if (s->local.port)
         return;
     unsigned index = qprover__running->next_port;
-    while (qprover__is_port_busy(qprover__FIRST_PORT + index))
+    while (qprover__is_port_busy(s->protocol, qprover__FIRST_PORT + index))
         index = (index + 1) % qprover__PORTS;
     s->local.port = qprover__FIRST_PORT + index;
+    /* Other nodes see the port. */
+    qprover__in_node(qprover__running->next_port = (index + 1) % qprover__PORTS);
     qprover__link_socket(s);
 }
 
@@ -58,7 +60,8 @@ static void qprover__reveal_port(const struct qprover__socket *s)
 static bool qprover__is_in_use(const struct qprover__socket *s)
 {
     for (const struct qprover__socket *other = qprover__running->sockets; other; other = other->next) {
-        bool is_shared = (s->options->reuse_address && other->options->reuse_address)
+        bool is_shared = (s->options->reuse_address && other->options->reuse_address
+                          qprover__in_node(&& other->stream.phase != qprover__LISTENING))
                          || (s->options->reuse_port && other->options->reuse_port);
         bool is_alike = other->type == s->type && other->protocol == s->protocol && other->local.port == s->local.port;
         if (other == s || !is_alike || is_shared)
@@ -77,7 +80,7 @@ static int qprover__not_local(struct qprover__ip ip)
     uint32_t network = (uint32_t)ip.low >> 8;
     bool is_example = ip.is_v4 ? network == 0xc00002 || network == 0xc63364 || network == 0xcb0071
                                          : ip.high >> 32 == 0x20010db8;
-    if (!is_example)
+    if (!is_example && !qprover__IS_NODE)
         qprover__unmodelled("a local address other than QPROVER_NET_ADDRESS");
     return -EADDRNOTAVAIL;
 }
@@ -179,6 +182,7 @@ static int qprover__connect(struct qprover__socket *s, const void *address, sock
 {
     if (qprover__is_too_long(length) || length < sizeof(sa_family_t))
         return -EINVAL;
+    qprover__if_stream(s, qprover__connect_stream(s, address, length));
     int family = qprover__family_of(address), layout = family == AF_INET ? AF_INET : s->family;
     if (family == AF_UNSPEC) {
         qprover__disconnect(s);

@@ -16,6 +16,7 @@ struct qprover__options {
     int is_bound_to_device;
     /* These change nothing that a program can see, but are read back. */
     int debug, keep_alive, no_check, out_of_band, priority, mark, low_water, wants_ip_options, returns_ip_options;
+    qprover__in_node(int no_delay;)
     struct linger linger;
     qprover__time receive_timeout, send_timeout;
     /* The multicast group that it has joined, or zeros. */
@@ -24,7 +25,7 @@ struct qprover__options {
     uint32_t blocked_types[8];
 };
 
-/* A socket for UDP, for ICMP echoes, or a raw one. */
+/* A socket for UDP, for ICMP echoes, or a raw one. A node also has them for streams. */
 struct qprover__socket {
     struct qprover__socket *next;
     struct qprover__file *file;
@@ -44,6 +45,7 @@ struct qprover__socket {
     /* Whether the program chose the local address or port, which then outlast a connection. */
     bool keeps_address, keeps_port;
     bool is_shut_for_reading, is_shut_for_writing;
+    qprover__in_node(struct qprover__stream stream;)
 };
 
 /* Linux's usual default and limit for a socket's buffers. */

@@ -2,6 +2,7 @@
 
 static struct qprover__descriptor *qprover__entry_of(int fd)
 {
+    qprover__in_node(qprover__inherit(fd));
     struct qprover__descriptor *entry = qprover__running->process.descriptors;
     while (entry && entry->number != fd)
         entry = entry->next;

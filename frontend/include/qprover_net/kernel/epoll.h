@@ -43,6 +43,7 @@ static int qprover__control_epoll(int epoll_fd, int operation, int fd, const str
         return -EBADF;
     if (!qprover__is_inside(file))
         qprover__unmodelled("waiting for a file or a standard stream");
+    qprover__in_node(if (file->inode) return qprover__refuse_watch(file->inode));
     if (!epoll || file == epoll)
         return -EINVAL;
     if (file->operations == &qprover__epoll_operations)
@@ -80,11 +81,11 @@ static int qprover__control_epoll(int epoll_fd, int operation, int fd, const str
 
 static int qprover__report_ready(struct qprover__file *epoll, struct epoll_event *events, int room)
 {
-    /* The first watch that has been reported and has gone to the end of the list. */
+    /* The first watch that has been reported and has joined the list again. */
     const struct qprover__watch *again = NULL;
     int count = 0;
-    while (count < room && epoll->ready && epoll->ready != again) {
-        struct qprover__watch *watch = epoll->ready;
+    for (struct qprover__watch *watch = epoll->ready, *next; count < room && watch && watch != again; watch = next) {
+        next = watch->next_ready;
         uint32_t found = qprover__watched_events(watch);
         qprover__unmark_ready(watch);
         if (!found)

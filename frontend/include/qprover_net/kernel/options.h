@@ -53,6 +53,7 @@ static const struct qprover__option qprover__integer_options[] = {
     qprover__flag(IPPROTO_IPV6, IPV6_RECVTCLASS, v6.wants_tos),
     qprover__flag(IPPROTO_IPV6, IPV6_2292HOPLIMIT, wants_old_hop_limit),
     qprover__flag(IPPROTO_UDP, qprover__UDP_CORK, cork),
+    qprover__in_node(qprover__flag(IPPROTO_TCP, TCP_NODELAY, no_delay),)
 };
 
 static const struct qprover__option *qprover__integer_option(int level, int name)
@@ -72,6 +73,7 @@ static bool qprover__has_level(const struct qprover__socket *s, int level)
 {
     if (level == SOL_SOCKET || (level == IPPROTO_IPV6 && s->family == AF_INET6))
         return true;
+    qprover__if_stream(s, level == IPPROTO_IP || level == IPPROTO_TCP);
     if (s->type == SOCK_RAW && s->family == AF_INET6)
         return level == qprover__SOL_RAW || level == IPPROTO_ICMPV6;
     return level == IPPROTO_IP
@@ -99,6 +101,8 @@ static int qprover__set_integer(struct qprover__socket *s, const struct qprover_
         return -EINVAL;
     if ((place == &all->v4.ttl && !value) || (place == &all->v6_only && s->local.port))
         return -EINVAL;
+    if (place == &all->low_water && value != 1 && qprover__is_stream(s))
+        qprover__unmodelled("SO_RCVLOWAT on a stream");
     if (place == &all->header_included && s->type != SOCK_RAW)
         return -ENOPROTOOPT;
     if ((place == &all->v4.wants_destination || place == &all->v6.wants_destination) && value > *place && s->queue)
@@ -130,6 +134,7 @@ static int qprover__set_timeout(qprover__time *timeout, const void *value, sockl
     if (size < sizeof given)
         return -EINVAL;
     memcpy(&given, value, sizeof given);
+    given = (struct timeval){qprover__known(given.tv_sec), qprover__known(given.tv_usec)};
     if (given.tv_usec < 0 || given.tv_usec >= 1000000)
         return -EDOM;
     *timeout = given.tv_sec < 0 ? 0 : given.tv_sec || given.tv_usec ? qprover__from_timeval(&given) : qprover__FOREVER;
@@ -273,6 +278,7 @@ static int qprover__get_integer(struct qprover__socket *s, int level, int name)
         return s->options->stamp_option == name;
     if (level != SOL_SOCKET || !qprover__is_read_only(name))
         qprover__unmodelled("reading this socket option");
+    qprover__in_node(if (name == SO_ACCEPTCONN) return s->stream.phase == qprover__LISTENING);
     return name == SO_ERROR               ? -qprover__take_error(s)
            : name == SO_TYPE              ? s->type
            : name == qprover__SO_PROTOCOL ? s->protocol

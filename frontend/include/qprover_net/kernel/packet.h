@@ -35,3 +35,26 @@ static struct qprover__header qprover__turned_round(const struct qprover__header
 {
     return (struct qprover__header){header->to, header->from, header->type, header->protocol, qprover__TTL, 0};
 }
+
+/* Takes over a packet, which is to be due after this delay, and after others that are due then. Returns how many come
+ * before it. */
+static int qprover__put_in_flight(struct qprover__packet *packet, qprover__time delay)
+{
+    struct qprover__packet **place = &qprover__in_flight;
+    int ahead = 0;
+    for (; *place && (*place)->due <= delay; place = &(*place)->next)
+        ahead++;
+    packet->next = *place;
+    packet->due = delay;
+    *place = packet;
+    return ahead;
+}
+
+/* Takes the first packet of a list off it. */
+static struct qprover__packet *qprover__take_first(struct qprover__packet **list)
+{
+    struct qprover__packet *first = *list;
+    *list = first->next;
+    first->next = NULL;
+    return first;
+}

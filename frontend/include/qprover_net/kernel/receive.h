@@ -21,12 +21,7 @@ static int qprover__await_datagram(struct qprover__socket *s, int flags)
     }
 }
 
-static void qprover__dequeue(struct qprover__socket *s)
-{
-    struct qprover__packet *first = s->queue;
-    s->queue = first->next;
-    qprover__free_packet(first);
-}
+static void qprover__dequeue(struct qprover__socket *s) { qprover__free_packet(qprover__take_first(&s->queue)); }
 
 /* Ends a call that has copied so many bytes of the first datagram. */
 static ssize_t qprover__finish_receiving(struct qprover__socket *s, size_t copied, int flags, void *from,
@@ -42,6 +37,7 @@ static ssize_t qprover__finish_receiving(struct qprover__socket *s, size_t copie
 static ssize_t qprover__receive(struct qprover__socket *s, void *buffer, size_t size, int flags, void *from,
                                 socklen_t *room)
 {
+    qprover__if_stream(s, qprover__receive_bytes(s, buffer, size, flags, from ? room : NULL));
     int status = qprover__await_datagram(s, flags);
     if (!status && from) {
         if ((int)*room < 0)

@@ -132,6 +132,8 @@ static int qprover__check_bytes(const struct qprover__socket *s, const unsigned 
 /* Writes what Linux writes into the packet of a socket that is not for UDP. */
 static void qprover__complete_bytes(const struct qprover__socket *s, struct qprover__packet *packet)
 {
+    if (qprover__IS_NODE && s->options->header_included)
+        qprover__unmodelled("IP_HDRINCL in a system");
     if (s->options->header_included)
         packet->header.from.port = (unsigned)(packet->header.protocol = packet->data[9]);
     if (s->type == SOCK_DGRAM) {
@@ -196,6 +198,7 @@ static void qprover__output(struct qprover__socket *s, struct qprover__packet *p
     if (!options->multicast_ttl && packet->header.to.ip.role == qprover__MULTICAST)
         qprover__unmodelled("a multicast that does not leave its host");
     qprover__notify(qprover__running, s->file, qprover__WRITABLE);
+    qprover__in_node(qprover__count_datagram(packet));
     if (!qprover__is_udp(s))
         qprover__complete_bytes(s, packet);
     else if (qprover__loop_back(s, packet))
@@ -247,7 +250,7 @@ static int qprover__start_datagram(struct qprover__socket *s, const struct qprov
     return 0;
 }
 
-/* It never blocks. The socket may be gone afterwards. */
+/* It never blocks for a datagram. The socket may be gone afterwards. */
 static ssize_t qprover__send(struct qprover__socket *s, const struct qprover__message *message, int flags)
 {
     enum { harmless = MSG_DONTWAIT | MSG_NOSIGNAL | MSG_CONFIRM | MSG_EOR | MSG_PEEK | MSG_TRUNC | MSG_WAITALL };
@@ -255,6 +258,7 @@ static ssize_t qprover__send(struct qprover__socket *s, const struct qprover__me
     size_t size = message->size;
     if (message->name && qprover__is_too_long(message->name_length))
         return -EINVAL;
+    qprover__if_stream(s, qprover__send_bytes(s, message->data, size, flags));
     if (flags & ~(harmless | MSG_OOB | (qprover__is_udp(s) ? MSG_MORE : 0)))
         qprover__unmodelled("this flag of `send`");
     qprover__bind_any_port(s);

@@ -70,16 +70,17 @@ static int qprover__open_socket(int family, int type_and_flags, int protocol)
         return -EAFNOSUPPORT;
     if (type > last_type)
         return -EINVAL;
-    if (family == AF_UNSPEC)
+    if (family == AF_UNSPEC || (qprover__IS_NODE && family == AF_INET6))
         return -EAFNOSUPPORT;
-    if ((family != AF_INET && family != AF_INET6) || (type != SOCK_DGRAM && type != SOCK_RAW)
+    bool is_tcp = qprover__IS_NODE && type == SOCK_STREAM && (!protocol || protocol == IPPROTO_TCP);
+    if ((family != AF_INET && family != AF_INET6) || (type != SOCK_DGRAM && type != SOCK_RAW && !is_tcp)
         || protocol == IPPROTO_UDPLITE || (family == AF_INET6 && protocol == IPPROTO_RAW))
-        qprover__unmodelled("a socket that is not for IP datagrams");
+        qprover__unmodelled("a socket that is not for IP datagrams" qprover__in_node(" or TCP"));
     if (protocol < 0 || protocol > last_protocol)
         return -EINVAL;
     bool is_udp = type == SOCK_DGRAM && (!protocol || protocol == IPPROTO_UDP);
     int icmp = family == AF_INET ? (int)IPPROTO_ICMP : (int)IPPROTO_ICMPV6;
-    if (type == SOCK_DGRAM ? !is_udp && protocol != icmp : !protocol)
+    if (type == SOCK_DGRAM ? !is_udp && protocol != icmp : !protocol && !is_tcp)
         return -EPROTONOSUPPORT;
     if (!is_udp)
         qprover__uses.other_protocols = true;
@@ -91,14 +92,15 @@ static int qprover__open_socket(int family, int type_and_flags, int protocol)
     memcpy(s->options, &defaults, sizeof defaults);
     s->family = family;
     s->type = type;
-    s->protocol = is_udp ? IPPROTO_UDP : protocol;
+    s->protocol = is_udp ? IPPROTO_UDP : is_tcp ? IPPROTO_TCP : protocol;
     s->local.ip = qprover__wildcard(family == AF_INET);
-    s->options->reuse_address = !is_udp;
+    s->options->reuse_address = !is_udp && !is_tcp;
     if (type == SOCK_RAW) {
         s->local.port = (unsigned)protocol;
         s->keeps_port = true;
         s->options->header_included = protocol == IPPROTO_RAW;
     }
+    qprover__in_node(qprover__admit_socket(s, type, is_udp, protocol));
     qprover__link_socket(s);
     return qprover__install(s->file, flags);
 }
@@ -108,6 +110,7 @@ static int qprover__shutdown(struct qprover__socket *s, int how)
 {
     if (how != SHUT_RD && how != SHUT_WR && how != SHUT_RDWR)
         return -EINVAL;
+    qprover__if_stream(s, qprover__shut_stream(s, how));
     s->is_shut_for_reading |= how != SHUT_WR;
     s->is_shut_for_writing |= how != SHUT_RD;
     qprover__notify(qprover__running, s->file, ~0u);

@@ -58,6 +58,22 @@ struct qprover__header {
     int ttl, tos;
 };
 
+/* A node of a system is built with qprover__SYSTEM, and has the further parts that are in `system/`. */
+#ifdef qprover__SYSTEM
+enum { qprover__IS_NODE = true };
+#define qprover__in_node(...) __VA_ARGS__
+/* For each time that a program gives, before it is compared with anything. */
+#define qprover__known(time) __qprover_concretise(time)
+#else
+enum { qprover__IS_NODE = false };
+#define qprover__in_node(...)
+#define qprover__known(time) (time)
+#endif
+
+/* Hands a call on a stream socket over to the code for those. */
+#define qprover__if_stream(s, call) qprover__in_node(if (qprover__is_stream(s)) return call)
+#define qprover__is_stream(s) (qprover__IS_NODE && qprover__uses.streams && (s)->type == SOCK_STREAM)
+
 struct qprover__packet {
     struct qprover__packet *next;
     unsigned char *data;
@@ -67,6 +83,7 @@ struct qprover__packet {
     /* When it arrived, if its socket asks for that. */
     unsigned long long stamp;
     struct qprover__header header;
+    qprover__in_node(struct qprover__transit transit;)
 };
 
 struct qprover__file;
@@ -89,6 +106,7 @@ struct qprover__file {
     struct qprover__pipe *pipe;
     struct qprover__counter *counter;
     struct qprover__outside *outside;
+    qprover__in_node(struct qprover__inode *inode; size_t position;)
     /* In an epoll instance, the watches whose files may be ready, in the order in which they are to be reported. */
     struct qprover__watch *ready;
     int descriptors;
@@ -159,7 +177,7 @@ static struct qprover__host qprover__hosts[] = {
 /* The host whose process is running. */
 static struct qprover__host *const qprover__running = &qprover__hosts[0];
 
-/* In the order of arrival. */
+/* In the order of arrival. In a system, the network has the one list. */
 static struct qprover__packet *qprover__in_flight;
 
 /* The microseconds since the start. Nothing but `qprover__now` reads it. */
@@ -168,7 +186,7 @@ static unsigned long long qprover__elapsed;
 /* What the program has asked of any socket. The code for these tests them first, so that the analysis can drop it if
  * they are never set. It would make receiving depend on the clock, and each byte of a datagram on the others. */
 static struct {
-    bool stamps, corking, other_protocols;
+    bool stamps, corking, other_protocols, streams;
 } qprover__uses;
 
 /* The world around the kernel defines the rest. */
@@ -176,6 +194,9 @@ static struct {
 /* Takes over a packet that leaves its host, from a socket of this family. It may run the program's code, so the
  * caller holds no socket across it. */
 static void qprover__transmit(struct qprover__packet *packet, int family);
+
+/* Returns once something has happened, and takes the time that has passed from *left, which is positive or FOREVER. */
+static void qprover__block(qprover__time *left);
 
 /* The least number from `fd` up that is not in use outside the table of descriptors. */
 static int qprover__skip_outside(int fd);
@@ -186,6 +207,12 @@ static void qprover__number_freed(int fd);
 
 /* A macro, since the analysis would mix up the numbers of all the callers of a function. */
 #define qprover__least(a, b) ((size_t)(a) < (size_t)(b) ? (size_t)(a) : (size_t)(b))
+
+/* The earlier of two times, of which the first may be FOREVER. */
+static qprover__time qprover__sooner(qprover__time a, qprover__time b)
+{
+    return a == qprover__FOREVER || b < a ? b : a;
+}
 
 /* What `malloc` returns is the adversary's to fill, which costs more than zeros do. */
 #define qprover__new_bytes(size) calloc(1, size)

@@ -3,21 +3,36 @@
 /* The flags of a watch that are not events. With no others it is disabled. */
 #define qprover__WATCH_FLAGS ((uint32_t)EPOLLET | EPOLLONESHOT | EPOLLWAKEUP)
 
-/* Where the watch is in its instance's ready list, or else the end of that. */
+static bool qprover__is_newer(const struct qprover__watch *watch, const struct qprover__watch *other)
+{
+    while (watch && watch != other)
+        watch = watch->next;
+    return watch != NULL;
+}
+
+/* Where the watch is in its instance's ready list, or else would be. That is the end, as in Linux, but a node keeps the
+ * order in which the watches were added. */
 static struct qprover__watch **qprover__ready_place(struct qprover__watch *watch)
 {
     struct qprover__watch **place = &watch->epoll->ready;
-    while (*place && *place != watch)
+    while (*place && *place != watch && !(qprover__IS_NODE && qprover__is_newer(*place, watch)))
         place = &(*place)->next_ready;
     return place;
 }
 
-static void qprover__mark_ready(struct qprover__watch *watch) { *qprover__ready_place(watch) = watch; }
+static void qprover__mark_ready(struct qprover__watch *watch)
+{
+    struct qprover__watch **place = qprover__ready_place(watch);
+    if (*place != watch)
+        watch->next_ready = *place;
+    *place = watch;
+}
 
 static void qprover__unmark_ready(struct qprover__watch *watch)
 {
     struct qprover__watch **place = qprover__ready_place(watch);
-    *place = watch->next_ready;
+    if (*place == watch)
+        *place = watch->next_ready;
     watch->next_ready = NULL;
 }
 

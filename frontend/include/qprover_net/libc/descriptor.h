@@ -56,7 +56,7 @@ qprover__entry(int, close_range, (unsigned first, unsigned last, int flags))
         else
             entry->closes_on_exec = true;
     }
-#ifndef __QPROVER__
+#if !defined __QPROVER__ && !defined qprover__SYSTEM
     for (unsigned fd = first; closes && fd <= last && fd < qprover__MOST_DESCRIPTORS; fd++)
         qprover__number_freed((int)fd);
 #endif
@@ -107,7 +107,7 @@ static int qprover__fcntl(int fd, int command, va_list rest)
 {
     if (command == F_DUPFD || command == qprover__F_DUPFD_CLOEXEC)
         return qprover__copy_to_lowest(fd, va_arg(rest, int), command != F_DUPFD);
-#ifndef __QPROVER__
+#if !defined __QPROVER__ && !defined qprover__SYSTEM
     if (qprover__is_the_systems(fd))
         return (int)qprover__outside_result(qprover__syscall(qprover__SYS_fcntl, fd, command, va_arg(rest, long)));
 #endif
@@ -131,7 +131,7 @@ static int qprover__fcntl(int fd, int command, va_list rest)
     case F_SETLK:
     case F_SETLKW:
         /* No other process holds a lock. */
-        if (!qprover__is_inside(entry->file))
+        if (!qprover__is_inside(entry->file) qprover__in_node(|| entry->file->inode))
             return 0;
     }
     qprover__unmodelled("this `fcntl`");
@@ -157,7 +157,7 @@ static bool qprover__is_for_terminals(unsigned request)
 
 static int qprover__ioctl(int fd, unsigned request, va_list rest)
 {
-#ifndef __QPROVER__
+#if !defined __QPROVER__ && !defined qprover__SYSTEM
     if (qprover__is_the_systems(fd))
         return (int)qprover__outside_result(qprover__syscall(SYS_ioctl, fd, request, va_arg(rest, long)));
 #endif
@@ -174,6 +174,10 @@ static int qprover__ioctl(int fd, unsigned request, va_list rest)
         file->flags = (file->flags & ~O_NONBLOCK) | (*va_arg(rest, int *) ? O_NONBLOCK : 0);
     else if (request == FIONREAD && s && (s->type == SOCK_RAW || qprover__is_udp(s)))
         *va_arg(rest, int *) = s->queue ? (int)s->queue->size : 0;
+#ifdef qprover__SYSTEM
+    else if (request == FIONREAD && s && qprover__is_stream(s) && s->stream.phase != qprover__LISTENING)
+        *va_arg(rest, int *) = (int)qprover__bytes_waiting(s);
+#endif
     else if (request == FIONREAD && file->pipe)
         *va_arg(rest, int *) = qprover__bytes_in_pipe(file->pipe);
     else if (request == TIOCOUTQ && s && qprover__is_udp(s) && !s->corked)

@@ -33,7 +33,7 @@ static ssize_t qprover__take_signal(ssize_t result)
     do                                                 \
         qprover__outcome = qprover__take_signal(call); \
     while (qprover__outcome == -qprover__ERESTART);    \
-    return qprover__result(qprover__outcome)
+    return (__typeof__(call))qprover__result(qprover__outcome)
 
 /* The result of a call that may have waited, and that never starts again. */
 static int qprover__after_wait(int result) { return (int)qprover__result(qprover__take_signal(result)); }

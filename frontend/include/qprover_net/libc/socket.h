@@ -12,11 +12,16 @@ qprover__entry(int, bind, (int fd, const void *address, socklen_t length))
 }
 
 /* Here alone Linux looks at the length before it asks whether the file is a socket. */
-qprover__entry(int, connect, (int fd, const void *address, socklen_t length))
+static int qprover__connect_to(int fd, const void *address, socklen_t length)
 {
     struct qprover__socket *s = qprover__socket_of(fd);
-    return (int)qprover__result(s ? qprover__connect(s, address, length)
-                                  : qprover__wrong_file(fd, qprover__is_too_long(length) ? EINVAL : ENOTSOCK));
+    return s ? qprover__connect(s, address, length)
+             : qprover__wrong_file(fd, qprover__is_too_long(length) ? EINVAL : ENOTSOCK);
+}
+
+qprover__entry(int, connect, (int fd, const void *address, socklen_t length))
+{
+    qprover__return_restarting(qprover__connect_to(fd, address, length));
 }
 
 qprover__entry(int, getsockname, (int fd, void *address, socklen_t *room))
@@ -24,7 +29,8 @@ qprover__entry(int, getsockname, (int fd, void *address, socklen_t *room))
     const struct qprover__socket *s = qprover__socket_of(fd);
     if (!s)
         return (int)qprover__result(qprover__not_a_socket(fd));
-    qprover__assume("the host has the address QPROVER_NET_ADDRESS, and counts its ephemeral ports from 32768");
+    if (!qprover__IS_NODE)
+        qprover__assume("the host has the address QPROVER_NET_ADDRESS, and counts its ephemeral ports from 32768");
     qprover__reveal_port(s);
     return (int)qprover__result(qprover__give_address(address, room, s->family, s->local));
 }
@@ -32,7 +38,7 @@ qprover__entry(int, getsockname, (int fd, void *address, socklen_t *room))
 qprover__entry(int, getpeername, (int fd, void *address, socklen_t *room))
 {
     const struct qprover__socket *s = qprover__socket_of(fd);
-    if (!s || !s->remote.port)
+    if (!s || !s->remote.port qprover__in_node(|| qprover__lacks_peer(s)))
         return (int)qprover__result(s ? -ENOTCONN : qprover__not_a_socket(fd));
     return (int)qprover__result(qprover__give_address(address, room, s->family, s->remote));
 }
@@ -43,23 +49,36 @@ qprover__entry(int, shutdown, (int fd, int how))
     return (int)qprover__result(s ? qprover__shutdown(s, how) : qprover__not_a_socket(fd));
 }
 
-static int qprover__not_a_stream(int fd)
+qprover__entry(int, listen, (int fd, int backlog))
 {
-    return (int)qprover__result(qprover__socket_of(fd) ? -EOPNOTSUPP : qprover__not_a_socket(fd));
+    struct qprover__socket *s = qprover__socket_of(fd);
+    (void)backlog;
+    if (!s)
+        return (int)qprover__result(qprover__not_a_socket(fd));
+    qprover__if_stream(s, (int)qprover__result(qprover__listen(s)));
+    return (int)qprover__result(-EOPNOTSUPP);
 }
 
-qprover__entry(int, listen, (int fd, int backlog)) { return (void)backlog, qprover__not_a_stream(fd); }
-
-qprover__entry(int, accept, (int fd, void *address, socklen_t *room))
+static int qprover__accept_on(int fd, void *address, socklen_t *room, int flags)
 {
-    return (void)address, (void)room, qprover__not_a_stream(fd);
+    struct qprover__socket *s = qprover__socket_of(fd);
+    (void)address, (void)room;
+    if (flags & ~(SOCK_NONBLOCK | SOCK_CLOEXEC))
+        return qprover__wrong_file(fd, EINVAL);
+    if (!s)
+        return qprover__not_a_socket(fd);
+    qprover__if_stream(s, qprover__accept(s, address, room, flags));
+    return -EOPNOTSUPP;
 }
 
 qprover__entry(int, accept4, (int fd, void *address, socklen_t *room, int flags))
 {
-    if (flags & ~(SOCK_NONBLOCK | SOCK_CLOEXEC))
-        return (int)qprover__result(qprover__wrong_file(fd, EINVAL));
-    return qprover__libc_accept(fd, address, room);
+    qprover__return_restarting(qprover__accept_on(fd, address, room, flags));
+}
+
+qprover__entry(int, accept, (int fd, void *address, socklen_t *room))
+{
+    return qprover__libc_accept4(fd, address, room, 0);
 }
 
 /* What is used is noted here, since this function is small enough to be analysed anew for each caller's constants. */
@@ -79,11 +98,16 @@ qprover__entry(int, getsockopt, (int fd, int level, int name, void *value, sockl
     return (int)qprover__result(s ? qprover__get_option(s, level, name, value, room) : qprover__not_a_socket(fd));
 }
 
-qprover__entry(ssize_t, sendto, (int fd, const void *data, size_t size, int flags, const void *to, socklen_t length))
+static ssize_t qprover__sendto(int fd, const struct qprover__message *message, int flags)
 {
     struct qprover__socket *s = qprover__socket_of(fd);
+    return s ? qprover__send(s, message, flags) : qprover__not_a_socket(fd);
+}
+
+qprover__entry(ssize_t, sendto, (int fd, const void *data, size_t size, int flags, const void *to, socklen_t length))
+{
     struct qprover__message message = {.data = data, .size = size, .name = to, .name_length = length};
-    return qprover__result(s ? qprover__send(s, &message, flags) : qprover__not_a_socket(fd));
+    qprover__return_restarting(qprover__sendto(fd, &message, flags));
 }
 
 qprover__entry(ssize_t, send, (int fd, const void *data, size_t size, int flags))
@@ -124,7 +148,7 @@ static ssize_t qprover__sendmsg(int fd, const struct msghdr *given, int flags)
 
 qprover__entry(ssize_t, sendmsg, (int fd, const struct msghdr *message, int flags))
 {
-    return qprover__result(qprover__sendmsg(fd, message, flags));
+    qprover__return_restarting(qprover__sendmsg(fd, message, flags));
 }
 
 /* An error after the first message is lost. */
@@ -132,6 +156,8 @@ qprover__entry(int, sendmmsg, (int fd, struct qprover__mmsghdr *messages, unsign
 {
     ssize_t result = qprover__socket_of(fd) ? 0 : qprover__not_a_socket(fd);
     unsigned sent = 0;
+    if (!result && qprover__is_stream(qprover__socket_of(fd)))
+        qprover__unmodelled("`sendmmsg` on a stream");
     while (sent < count && sent < qprover__MOST_PARTS
            && (result = qprover__sendmsg(fd, &messages[sent].message, flags)) >= 0)
         messages[sent++].size = (unsigned)result;
@@ -157,7 +183,11 @@ qprover__entry(ssize_t, recv, (int fd, void *buffer, size_t size, int flags))
 static ssize_t qprover__recvmsg(int fd, struct msghdr *message, int flags)
 {
     ssize_t total = qprover__check_message(fd, message);
-    return total < 0 ? total : qprover__receive_message(qprover__socket_of(fd), message, flags);
+    if (total < 0)
+        return total;
+    struct qprover__socket *s = qprover__socket_of(fd);
+    qprover__if_stream(s, qprover__receive_parts(s, message, (size_t)total, flags));
+    return qprover__receive_message(s, message, flags);
 }
 
 qprover__entry(ssize_t, recvmsg, (int fd, struct msghdr *message, int flags))
@@ -175,6 +205,8 @@ static int qprover__recvmmsg(int fd, struct qprover__mmsghdr *messages, unsigned
         return -EINVAL;
     if (!s)
         return qprover__not_a_socket(fd);
+    if (qprover__is_stream(s))
+        qprover__unmodelled("`recvmmsg` on a stream");
     if (s->error && !(flags & MSG_ERRQUEUE))
         return qprover__take_error(s);
     qprover__time end =

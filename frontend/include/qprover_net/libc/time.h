@@ -80,14 +80,14 @@ qprover__entry(int, thrd_sleep, (const struct timespec *span, struct timespec *r
 
 qprover__entry(unsigned, sleep, (unsigned seconds))
 {
-    qprover__time left = seconds * 1000000LL;
+    qprover__time left = qprover__known(seconds) * 1000000LL;
     qprover__after_wait(qprover__sleep(&left));
     return (unsigned)(left / 1000000);
 }
 
 qprover__entry(int, usleep, (unsigned microseconds))
 {
-    qprover__time left = microseconds;
+    qprover__time left = qprover__known(microseconds);
     return qprover__after_wait(qprover__sleep(&left));
 }
 

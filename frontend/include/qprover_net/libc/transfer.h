@@ -81,7 +81,7 @@ static ssize_t qprover__check_vector(int fd, int access, const struct iovec *par
     const struct qprover__file *file = qprover__file_of(fd);
     if (qprover__forbids(fd, file, access))
         return -EBADF;
-    if (qprover__is_inside(file) && !file->socket && !file->pipe)
+    if (qprover__is_inside(file) && !file->socket && !file->pipe qprover__in_node(&& !file->inode))
         qprover__unmodelled("`readv` or `writev` on an eventfd, a timerfd or an epoll instance");
     return count < 0 || count > qprover__MOST_PARTS ? -EINVAL : qprover__total(parts, (size_t)count);
 }

@@ -1,6 +1,10 @@
 /* ---- Waiting for several descriptors ---- */
 
-static qprover__time qprover__from_ms(int timeout) { return timeout < 0 ? qprover__FOREVER : timeout * 1000LL; }
+static qprover__time qprover__from_ms(int timeout)
+{
+    long long ms = qprover__known(timeout);
+    return ms < 0 ? qprover__FOREVER : ms * 1000;
+}
 
 /* Starts a call such as `ppoll`. Returns whether the time-out is valid, and then sets *left. */
 static bool qprover__before_masked_wait(const struct timespec *timeout, const sigset_t *mask, qprover__time *left)
@@ -30,9 +34,9 @@ qprover__entry(int, ppoll, (struct pollfd *fds, nfds_t count, const struct times
 qprover__entry(int, select, (int count, fd_set *readers, fd_set *writers, fd_set *errors, struct timeval *timeout))
 {
     qprover__time left = qprover__FOREVER;
-    if (timeout && (timeout->tv_sec < 0 || timeout->tv_usec < 0))
+    if (timeout && (qprover__known(timeout->tv_sec) < 0 || qprover__known(timeout->tv_usec) < 0))
         return (int)qprover__result(-EINVAL);
-    if (timeout && timeout->tv_usec > INT32_MAX - 1)
+    if (timeout && qprover__known(timeout->tv_usec) > INT32_MAX - 1)
         qprover__unmodelled("a `tv_usec` of 2^31");
     if (timeout)
         left = qprover__from_timeval(timeout);

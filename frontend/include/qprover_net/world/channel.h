@@ -39,5 +39,28 @@ void qprover_net_reply(const void *data, size_t size)
     if (delay < 0)
         qprover__unmodelled("a negative QPROVER_NET_RTT_MS");
     struct qprover__header header = qprover__turned_round(&qprover__request->header);
-    qprover__launch(qprover__new_packet(&header, data, size), delay);
+    struct qprover__packet *packet = qprover__new_packet(&header, data, size);
+    if (delay)
+        qprover__put_in_flight(packet, delay);
+    else
+        qprover__deliver(qprover__running, packet);
+}
+
+/* Moves the clock to the next thing that is due, and lets that happen. */
+static void qprover__block(qprover__time *left)
+{
+    qprover__time most = qprover__in_flight ? qprover__sooner(*left, qprover__in_flight->due) : *left;
+    qprover__time step = qprover__next_timer(qprover__running, most);
+    if (step == qprover__FOREVER)
+        qprover__hang();
+
+    qprover__elapsed += (unsigned long long)step;
+    named_reward("ms", step / 1000.0);
+    for (struct qprover__packet *packet = qprover__in_flight; packet; packet = packet->next)
+        packet->due -= step;
+    while (qprover__in_flight && !qprover__in_flight->due)
+        qprover__deliver(qprover__running, qprover__take_first(&qprover__in_flight));
+    qprover__advance_timers(qprover__running, step);
+    if (*left != qprover__FOREVER)
+        *left -= step;
 }

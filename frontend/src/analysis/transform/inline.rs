@@ -55,7 +55,7 @@ impl Inliner {
         }
         let mut plan =
             Plan { inlined: index_vec![Vec::new(); sites.len()], is_kept: calls.addressed.clone() };
-        plan.is_kept[program.start] = true;
+        program.roots().for_each(|root| plan.is_kept[root] = true);
         // For each function that may be inlined, its nodes with those of the calls that are inlined in it.
         let mut sizes: IndexVec<FunctionId, Option<usize>> = index_vec![None; sites.len()];
         for &id in &calls.bottom_up {

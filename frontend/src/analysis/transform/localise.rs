@@ -53,13 +53,13 @@ pub(in crate::analysis) fn localise_globals(program: &mut Program) {
     }
 }
 
-/// The start, and the functions that have one call, which is on no cycle of such a function.
+/// The roots, and the functions that have one call, which is on no cycle of such a function.
 fn called_once(program: &Program) -> IndexVec<FunctionId, bool> {
     let calls = CallGraph::of(program);
     // 2 stands for any greater number.
     let mut counts: IndexVec<FunctionId, usize> =
         calls.addressed.iter().map(|&it| 2 * usize::from(it)).collect();
-    counts[program.start] = 1;
+    program.roots().for_each(|root| counts[root] = 1);
     for &id in calls.bottom_up.iter().rev() {
         counts[id] = if calls.recursive[id] { 2 } else { counts[id].min(2) };
         for (callee, may_repeat) in calls_of(&program.functions[id]) {

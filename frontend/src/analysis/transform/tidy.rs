@@ -15,6 +15,7 @@ pub(in crate::analysis) fn tidy(program: &mut Program) {
     let mut globals = Renumbering::<GlobalId>::new(program.globals.len());
     let mut statics = Renumbering::<StaticId>::new(program.statics.len());
     functions.renumber(&mut program.start);
+    program.coroutines.iter_mut().for_each(|root| functions.renumber(root));
     loop {
         if let Some(id) = functions.next_unvisited() {
             let function = &mut program.functions[id];

@@ -388,7 +388,7 @@ impl<'a> Solver<'a> {
                 self.write(site, op);
                 return true;
             }
-            Op::Assign(_, value) => facts.evaluate(site, value),
+            Op::Assign(_, value) | Op::Concretise(_, value) => facts.evaluate(site, value),
             Op::Choose(_, Choice::Coin(_)) => Interval::new(0, 1, 1).wrapped(width).into(),
             Op::Choose(_, Choice::Uniform(count) | Choice::Ndet(count)) if width <= 64 => {
                 let most = facts.evaluate(site, count).interval(width).view(width, true);
@@ -440,6 +440,11 @@ impl<'a> Solver<'a> {
     fn call(&mut self, site: Site, callee: &Callee, arguments: &[Expr], width: Width) -> Option<Value> {
         let targets: Vec<FunctionId> = match callee {
             Callee::Direct(id) => vec![*id],
+            &Callee::Coroutine(number) => {
+                let function = self.program.roots().nth(number)?;
+                self.reach(Site { function, node: self.program.functions[function].entry });
+                return Some(Value::default());
+            }
             Callee::Pointer(address) => {
                 let address = self.facts.evaluate(site, address);
                 let mut regions: Vec<Region> = address.regions().collect();

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::cfg::{
-    Callee, Choice, Expr, Extent, FunctionId, Kind, Op, Pointee, PointeeId, Role, Storage, Var,
-};
+use crate::cfg::{Callee, Choice, Expr, Extent, Kind, Op, Pointee, PointeeId, Role, Storage, Var};
 use crate::lower::bits::{equals, nonzero, offset};
 use crate::lower::link::SymbolId;
 use crate::lower::monitor::Event;
@@ -24,8 +22,6 @@ const MOST_ELEMENTS: u64 = 16;
 pub(in crate::lower) struct Outside {
     /// The structs that have been described, each with whether it is `const`.
     records: FxHashMap<(*const Record, bool), PointeeId>,
-    /// The function that lets the adversary pick the variables which the program never defines.
-    pub(in crate::lower) scrambler: Option<FunctionId>,
 }
 
 impl Lowerer<'_> {
@@ -67,8 +63,8 @@ impl Lowerer<'_> {
             }
             None => this.pick(&signature.result, Choice::Any),
         });
-        let scrambler = self.outside.scrambler.unwrap_or_else(|| self.new_function("%outside"));
-        self.outside.scrambler = Some(scrambler);
+        let scrambler = self.linker.names.scrambler.unwrap_or_else(|| self.new_function("%outside"));
+        self.linker.names.scrambler = Some(scrambler);
         self.graph.emit(Op::Call { result: None, callee: Callee::Direct(scrambler), arguments: Vec::new() });
         self.called_library()?;
         Ok(result)

@@ -7,6 +7,7 @@ use crate::cfg::{BinaryOp, Choice, Condition, Expr, Fate, Kind, Op, Role, Storag
 use crate::lower::bits::{and, base_of, below, equals};
 use crate::lower::monitor::Event;
 use crate::lower::survey::Duty;
+use crate::lower::system::Ending;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
 use crate::types::{Rank, Shape, Signature, Type};
@@ -43,8 +44,9 @@ enum Intrinsic {
 }
 
 impl Intrinsic {
+    /// With the prefix `__qprover_builtin_`, it is the intrinsic even if the program defines the name.
     fn named(name: &str) -> Option<Self> {
-        Some(match name {
+        Some(match name.strip_prefix("__qprover_builtin_").unwrap_or(name) {
             "coin" => Self::Coin,
             "ndet" => Self::Ndet,
             "uniform" => Self::Uniform,
@@ -257,7 +259,7 @@ impl Lowerer<'_> {
                 self.observe(Event::Stop(Fate::Abort))?;
             }
             Intrinsic::Exit => self.exit(Value::new(argument(0), self.target.int()), true)?,
-            Intrinsic::ExitAtOnce => self.observe(Event::End(self.status_byte(argument(0))))?,
+            Intrinsic::ExitAtOnce => self.end(Ending::AtOnce, self.status_byte(argument(0)))?,
             Intrinsic::Free => self.graph.emit(Op::Free(argument(0))),
             _ => self.long_jump(argument(0), argument(1))?,
         }

@@ -158,9 +158,12 @@ impl<'a> Lowerer<'a> {
         arguments: Vec<Value>,
         used: bool,
     ) -> Result<Value> {
+        if self.prints_nowhere(id, &arguments) {
+            return self.intrinsic(self.linker.symbols[id].name, None, arguments, used);
+        }
         let id = self.resolve(id)?;
         let symbol = &self.linker.symbols[id];
-        let (name, own) = (symbol.name, symbol.is_own());
+        let (name, own) = (symbol.name, self.is_users(id));
         let Some(defined) = symbol.ty.signature().cloned() else {
             return self.fail(format!("`{name}` is called, but it is defined as `{}`", symbol.ty));
         };

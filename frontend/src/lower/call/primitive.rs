@@ -1,4 +1,5 @@
-//! The calls with which the library's models say what C cannot. `library/prelude.h` describes them.
+//! The calls with which the library's models say what C cannot. `library/prelude.h` describes them, and
+//! `include/qprover_net/system/hosts.h` those of a system.
 
 use crate::cfg::{Callee, Choice, Condition, Expr, Extent, Fate, Fault, Kind, Op, Role, Step, Stop, Storage};
 use crate::lower::bits::{FALSE, nonzero};
@@ -9,7 +10,7 @@ use crate::lower::{Lowerer, Result};
 
 pub(super) const PREFIX: &str = "__qprover_";
 
-const NAMES: [&str; 19] = [
+const NAMES: [&str; 24] = [
     "environment",
     "invocation_name",
     "room",
@@ -29,6 +30,11 @@ const NAMES: [&str; 19] = [
     "string",
     "pick",
     "fill",
+    "concretise",
+    "resume",
+    "observe",
+    "end",
+    "deadlock",
 ];
 
 pub(super) fn is_primitive(name: &str) -> bool {
@@ -51,6 +57,10 @@ impl Lowerer<'_> {
             ("room", _, [address]) => {
                 let room = self.graph.compute(width, Kind::Integer, |var| Op::Room(var, address.clone()));
                 return Ok(Value::new(room, self.target.size()));
+            }
+            ("concretise", _, [value]) => {
+                let known = self.graph.compute(64, Kind::Integer, |var| Op::Concretise(var, value.clone()));
+                return Ok(Value::new(known, wide));
             }
             ("same_object", _, [a, b]) => {
                 let holds = self.holds_now(Condition::SameObject(a.clone(), b.clone()));
@@ -79,7 +89,14 @@ impl Lowerer<'_> {
             ("give_up", _, [what]) => self.graph.give_up(self.phrase(what)),
             ("assumption", _, [what]) => self.assume(self.phrase(what)),
             ("apart", _, [holds]) => self.require(nonzero(holds.clone()), Fault::Overlap),
-            ("killed", _, []) => self.observe(Event::Stop(Fate::Killed))?,
+            ("killed", _, [signal]) => self.killed(signal.clone())?,
+            ("resume", _, &[Expr::Const(node, _)]) if node <= self.nodes.len() as u128 => {
+                let callee = Callee::Coroutine(node as usize);
+                self.graph.emit(Op::Call { result: None, callee, arguments: Vec::new() });
+            }
+            ("observe", _, []) => self.observe(Event::Step)?,
+            ("end", _, []) => self.observe(Event::End(self.zero(&self.target.int())))?,
+            ("deadlock", _, []) => self.observe(Event::Stop(Fate::Deadlock))?,
             ("abort", _, []) => self.observe(Event::Stop(Fate::Abort))?,
             ("hang", _, []) => self.hang(),
             ("wait", _, []) => self.time_passes()?,
@@ -95,7 +112,7 @@ impl Lowerer<'_> {
         Ok(Value::void())
     }
 
-    pub(super) fn unreachable(&mut self) {
+    pub(in crate::lower) fn unreachable(&mut self) {
         self.require(FALSE, Fault::Unreachable);
         self.graph.end(Step::Stop(Stop::Miss));
     }

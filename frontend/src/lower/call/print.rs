@@ -2,7 +2,7 @@
 
 use crate::cfg::{COUNT_CONVERSION, Condition, Conversion, Expr, Fault, Var, conversions, mask};
 use crate::lower::bits::{FALSE, TRUE, and, nonzero};
-use crate::lower::link::Home;
+use crate::lower::link::{Home, SymbolId};
 use crate::lower::place::Place;
 use crate::lower::survey::Duty;
 use crate::lower::value::Value;
@@ -109,13 +109,24 @@ impl Lowerer<'_> {
         Ok(Value::new(Expr::ite(succeeds, length, Expr::constant(u128::MAX, width)), int))
     }
 
+    fn is_standard_output(&self, stream: &Value) -> bool {
+        let Expr::Var(Var::Global(id), _) = stream.expr else { return false };
+        let owner = self.linker.owner(Home::Global(id));
+        owner.is_some_and(|id| matches!(self.linker.symbols[id].name, "stdout" | "stderr"))
+    }
+
+    /// Whether this is a call of a node's `fprintf`, which can write to files, for `stdout` or `stderr`.
+    pub(super) fn prints_nowhere(&self, id: SymbolId, arguments: &[Value]) -> bool {
+        let symbol = &self.linker.symbols[id];
+        symbol.is_own()
+            && !self.is_users(id)
+            && Printer::named(symbol.name).is_some_and(|printer| printer.first == First::Stream)
+            && arguments.first().is_some_and(|stream| self.is_standard_output(stream))
+    }
+
     /// The condition that a stream takes output, as the standard ones do.
     fn write_to(&mut self, stream: Value) -> Result<Expr> {
-        let owner = match stream.expr {
-            Expr::Var(Var::Global(id), _) => self.linker.owner(Home::Global(id)),
-            _ => None,
-        };
-        if owner.is_some_and(|id| matches!(self.linker.symbols[id].name, "stdout" | "stderr")) {
+        if self.is_standard_output(&stream) {
             self.check(Condition::Readable(stream.expr, self.word(1)));
             return Ok(TRUE);
         }

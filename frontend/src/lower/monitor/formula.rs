@@ -7,12 +7,11 @@ use lang_c::visit::{self, Visit};
 use super::Event;
 use crate::cfg::Fate;
 use crate::lower::expression::Syntax;
-use crate::lower::link::Strength;
 use crate::lower::scope::Binding;
 use crate::lower::survey::{Survey, identifier, is_errno_location};
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::syntax::{self, Unit};
+use crate::syntax::{self, Member, Unit, unqualified};
 
 use crate::{Diagnostic, Earnings, Monitor, Place};
 
@@ -44,14 +43,14 @@ pub(in crate::lower) struct Formulas<'a> {
 }
 
 impl<'a> Formulas<'a> {
-    pub(in crate::lower) fn parse(units: &[Unit], monitor: &'a Monitor) -> Result<Self> {
+    pub(in crate::lower) fn parse(units: &[Unit], nodes: &[Member], monitor: &'a Monitor) -> Result<Self> {
         let mut formulas = Self::default();
-        formulas.target = monitor.target.as_ref().map(|text| formulas.add(units, text)).transpose()?;
-        formulas.stay = monitor.stay.as_ref().map(|text| formulas.add(units, text)).transpose()?;
+        formulas.target = monitor.target.as_ref().map(|text| formulas.add(units, nodes, text)).transpose()?;
+        formulas.stay = monitor.stay.as_ref().map(|text| formulas.add(units, nodes, text)).transpose()?;
         let atoms = monitor.automaton.iter().flat_map(|it| &it.atoms);
-        formulas.atoms = atoms.map(|text| formulas.add(units, text)).collect::<Result<_>>()?;
+        formulas.atoms = atoms.map(|text| formulas.add(units, nodes, text)).collect::<Result<_>>()?;
         if let Earnings::FinalValue(text) = &monitor.earnings {
-            formulas.final_value = Some(formulas.add(units, text)?);
+            formulas.final_value = Some(formulas.add(units, nodes, text)?);
         }
         Ok(formulas)
     }
@@ -60,12 +59,12 @@ impl<'a> Formulas<'a> {
         self.quoted.iter().any(|it| it == label)
     }
 
-    fn add(&mut self, units: &[Unit], text: &'a str) -> Result<Formula<'a>> {
-        let (syntax, macros) = syntax::parse_formula(units, text)?;
+    fn add(&mut self, units: &[Unit], nodes: &[Member], text: &'a str) -> Result<Formula<'a>> {
+        let (syntax, macros) = syntax::parse_formula(units, nodes, text)?;
         self.macros.extend(macros.into_iter().map(|name| (name, text)));
         let mut survey = Survey::default();
         survey.visit_expression(&syntax.node, &syntax.span);
-        self.addressed.extend(survey.addressed.into_iter().map(str::to_owned));
+        self.addressed.extend(survey.addressed.into_iter().map(|name| unqualified(name).1.to_owned()));
         let mut reader = Reader { formulas: self, text, error: None };
         reader.visit_expression(&syntax.node, &syntax.span);
         reader.error.map_or(Ok(Formula { text, syntax }), Err)
@@ -174,7 +173,8 @@ impl<'a> Lowerer<'a> {
         let formulas = self.watch.monitors[monitor].formulas;
         for (name, text) in &formulas.macros {
             let is_variable = |file: &crate::lower::scope::File| {
-                !syntax::defines(file.unit, name)
+                file.is_own
+                    && !syntax::defines(file.unit, name)
                     && matches!(file.scope.names.get(&**name), Some(Binding::Symbol(id, ty)) if ty.signature().is_none() && self.linker.symbols[*id].is_own())
             };
             if self.files.iter().any(is_variable) {
@@ -192,8 +192,9 @@ impl<'a> Lowerer<'a> {
 
     /// What a name in a formula stands for.
     pub(in crate::lower) fn formula_name(&mut self, name: &str) -> Result<Binding> {
+        let (node, name) = unqualified(name);
         if name == "exit_status"
-            && let Some(Binding::Symbol(id, _)) = self.global_name(name)?
+            && let Some(Binding::Symbol(id, _)) = self.global_name(node, name)?
         {
             let symbol = &self.linker.symbols[id];
             let (file, line) = self.files[symbol.file].unit.locate(symbol.offset);
@@ -204,25 +205,21 @@ impl<'a> Lowerer<'a> {
         let event = &self.frame.evaluation.as_ref().expect("a formula is being lowered").event;
         let truth = |holds: bool| Ok(Binding::Enumerator(self.integer(holds.into(), self.target.int())));
         if let Some(label) = name.strip_prefix(AT) {
-            if !self.linker.labels.contains(label) {
-                let hint = diagnostics::did_you_mean(label, self.linker.labels.iter().copied());
-                return Err(Diagnostic {
-                    hint,
-                    ..self.diagnostic_about(label, format!("the program has no label `{label}`"))
-                });
-            }
-            return truth(matches!(event, Event::Label(passed) if *passed == label));
+            self.check_label(label)?;
+            return truth(matches!(event, Event::Label(passed) if self.is_own_label(label, passed)));
         }
         match (name.strip_prefix(QUOTED), event) {
             (Some("end"), Event::End(_))
             | (Some("error"), Event::Stop(Fate::Error))
             | (Some("abort"), Event::Stop(Fate::Abort))
+            | (Some("deadlock"), Event::Stop(Fate::Deadlock))
             | (Some("ub"), Event::Undefined) => return truth(true),
             (Some(_), _) => return truth(false),
             (None, _) => {}
         }
-        match (self.global_name(name)?, name) {
+        match (self.global_name(node, name)?, name) {
             (Some(binding), _) => Ok(binding),
+            (None, "exit_status") if !self.nodes.is_empty() => self.exit_status(node),
             (None, "exit_status") => Ok(Binding::Enumerator(if let Event::End(status) = event {
                 status.clone()
             } else {
@@ -232,25 +229,29 @@ impl<'a> Lowerer<'a> {
             (None, "__qprover_same") => {
                 Ok(Binding::Enumerator(self.frame.tested.clone().unwrap_or_else(Value::void)))
             }
-            (None, _) => Err(self.unknown_global(name)),
+            (None, _) => Err(self.unknown_global(node, name)),
         }
     }
 
     /// The one thing that the name stands for at file scope. What the program defines hides what it declares.
-    fn global_name(&self, name: &str) -> Result<Option<Binding>> {
+    fn global_name(&self, node: Option<usize>, name: &str) -> Result<Option<Binding>> {
         let is_defined = |binding: &&Binding| match binding {
-            Binding::Symbol(id, _) => self.linker.symbols[*id].strength != Strength::Undefined,
+            Binding::Symbol(id, _) => self.is_users(*id) || self.linker.symbols[*id].is_model(),
             _ => true,
         };
-        let all: Vec<_> = self.scopes().filter_map(|scope| scope.names.get(name)).collect();
-        let mut defined = all.iter().copied().filter(is_defined);
-        let Some(first) = defined.next().or(all.first().copied()) else { return Ok(None) };
-        let agrees = |other| match (first, other) {
+        let mut all: Vec<_> =
+            self.files_of(node).filter_map(|file| Some((file.node, file.scope.names.get(name)?))).collect();
+        let has_definition = all.iter().any(|it| is_defined(&it.1));
+        all.retain(|it| !has_definition || is_defined(&it.1));
+        let Some(&(own, first)) = all.first() else { return Ok(None) };
+        let agrees = |other: &Binding| match (first, other) {
             (Binding::Symbol(a, _), &Binding::Symbol(b, _)) => *a == b,
             (Binding::Enumerator(a), Binding::Enumerator(b)) => a.expr == b.expr,
             _ => false,
         };
-        if !defined.all(agrees) {
+        if all.iter().any(|&(node, other)| node != own && !agrees(other)) {
+            return Err(self.in_several_nodes(name, name, all.iter().map(|it| it.0)));
+        } else if has_definition && !all.iter().all(|it| agrees(it.1)) {
             return Err(
                 self.diagnostic_about(name, format!("`{name}` is ambiguous: several files have their own"))
             );
@@ -265,24 +266,33 @@ impl<'a> Lowerer<'a> {
         }))
     }
 
-    fn unknown_global(&self, name: &str) -> Diagnostic {
+    fn unknown_global(&self, node: Option<usize>, name: &str) -> Diagnostic {
         let is_candidate = |(other, binding): &(&&str, &Binding)| match binding {
-            Binding::Symbol(id, ty) => ty.signature().is_none() && self.linker.symbols[*id].is_own(),
+            Binding::Symbol(id, ty) => ty.signature().is_none() && self.is_users(*id),
             Binding::Enumerator(_) => diagnostics::distance(name, other) <= 2,
             _ => false,
         };
-        let known = self.scopes().flat_map(|scope| &scope.names).filter(is_candidate).map(|(name, _)| *name);
-        let hint = match (name, self.function_with_local(name)) {
+        let known = self.files_of(node).flat_map(|file| &file.scope.names);
+        let known = known.filter(is_candidate).map(|(name, _)| *name);
+        let hint = match (name, self.function_with_local(node, name)) {
             (_, Some(function)) => Some(format!("for the local variable, write `{function}::{name}`")),
             ("end" | "error" | "abort" | "ub", _) => {
                 Some(format!("for the label, write `\"{name}\"` with its quotes"))
             }
-            _ if self.linker.labels.contains(name) => Some(format!("for the label, write `@{name}`")),
+            ("deadlock", _) if !self.nodes.is_empty() => {
+                Some("for the label, write `\"deadlock\"` with its quotes".into())
+            }
+            _ if self.linker.labels.iter().any(|it| it.1 == name) => {
+                Some(format!("for the label, write `@{name}`"))
+            }
             _ => diagnostics::did_you_mean(name, known.chain(["exit_status"])),
         };
         Diagnostic {
             hint,
-            ..self.diagnostic_about(name, format!("unknown name `{name}`: the program has no such global"))
+            ..self.diagnostic_about(
+                name,
+                format!("unknown name `{name}`: {} has no such global", self.owner_name(node)),
+            )
         }
     }
 }

@@ -6,6 +6,7 @@
 
 mod automaton;
 mod formula;
+mod nodes;
 mod shadow;
 
 use dashu::rational::RBig;
@@ -156,7 +157,7 @@ impl<'a> Lowerer<'a> {
 
     /// Whether the monitors see each step of the code being lowered.
     fn is_watched(&self) -> bool {
-        !self.files[self.frame.file].library && !self.frame.wrapper && self.frame.evaluation.is_none()
+        self.files[self.frame.file].is_own && !self.frame.wrapper && self.frame.evaluation.is_none()
     }
 
     /// Lets each monitor look that `is_concerned`. That may update its shadows.
@@ -215,7 +216,11 @@ impl<'a> Lowerer<'a> {
     pub(super) fn passed_label(&mut self, name: &'a str) -> Result<()> {
         for monitor in 0..self.watch.monitors.len() {
             if self.is_watched()
-                && self.watch.monitors[monitor].formulas.labels.iter().any(|label| label == name)
+                && self.watch.monitors[monitor]
+                    .formulas
+                    .labels
+                    .iter()
+                    .any(|label| self.is_own_label(label, name))
             {
                 self.observe_for(monitor, &Event::Label(name))?;
             }

@@ -39,7 +39,7 @@ impl<'a> Visit<'a> for Declared<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn locals_of(&self, function: SymbolId) -> Vec<&'a str> {
+    pub(super) fn locals_of(&self, function: SymbolId) -> Vec<&'a str> {
         let mut declared = Declared::default();
         if let Definition::Function(definition) = self.linker.symbols[function].definition {
             declared.visit_function_definition(definition, &definition.statement.span);
@@ -48,8 +48,12 @@ impl<'a> Lowerer<'a> {
         declared.0
     }
 
-    pub(super) fn function_with_local(&self, local: &str) -> Option<&'a str> {
-        self.own_functions().find(|&(id, _)| self.locals_of(id).contains(&local)).map(|(_, name)| name)
+    /// The name of such a function, as a formula writes it.
+    pub(super) fn function_with_local(&self, node: Option<usize>, local: &str) -> Option<String> {
+        let mut functions =
+            self.own_functions().filter(|it| node.is_none_or(|node| self.node_of(it.0) == node));
+        let (id, name) = functions.find(|&(id, _)| self.locals_of(id).contains(&local))?;
+        Some(self.written_name(self.node_of(id), name))
     }
 
     /// A local's type is known only by lowering its function, so each is lowered once for that alone.
@@ -62,7 +66,8 @@ impl<'a> Lowerer<'a> {
             .flat_map(|(monitor, it)| it.formulas.locals.iter().map(move |local| (monitor, local)));
         for (monitor, (function, local, text)) in locals.collect::<Vec<_>>() {
             let about = |name: &str, error| Diagnostic { place: Some(underline(text, name)), ..error };
-            let function = self.find_function(function).map_err(|error| about(function, error))?;
+            let found = self.function_in_formula(function, local);
+            let function = found.map_err(|error| about(crate::syntax::unqualified(function).1, error))?;
             if !self
                 .watch
                 .shadows
@@ -100,7 +105,7 @@ impl<'a> Lowerer<'a> {
 
     /// What `function::local` reads.
     pub(in crate::lower) fn shadow(&mut self, function: &str, local: &str) -> Result<Place> {
-        let function = self.find_function(function)?;
+        let function = self.function_in_formula(function, local)?;
         let monitor = self.frame.evaluation.as_ref().expect("a formula is being lowered").monitor;
         let shadow = self
             .watch
