@@ -119,7 +119,8 @@ impl<'a> Merger<'a> {
                 if let Err(pause) = interpreter.step() {
                     break pause;
                 }
-                let is_behind = |next: &Vec<usize>| ranks.along(interpreter.stacks()).lt(next.iter().copied());
+                let is_behind =
+                    |next: &Vec<usize>| ranks.along(interpreter.stacks()).lt(next.iter().copied());
                 if !is_alone || steps == MOST_TURNS || !next.is_some_and(is_behind) {
                     break Pause::Branching(Branching::None);
                 }

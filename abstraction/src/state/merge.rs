@@ -47,8 +47,8 @@ impl<'a> Machine<'a> {
         Stretch { target: Target::State(target), branching, earned }
     }
 
-    /// The state that is the first where `condition` holds, and else the second. They have the same call stack. None
-    /// if they differ in what no term can choose between, such as the object of a pointer.
+    /// The state that is the first where `condition` holds, and else the second. None if they differ in what no
+    /// term can choose between, such as the call stack or the object of a pointer.
     pub(crate) fn merge(&mut self, condition: TermId, states: [SymbolicId; 2]) -> Option<SymbolicId> {
         if states[0] == states[1] {
             return Some(states[0]);
@@ -75,8 +75,8 @@ struct Merge<'m, 'a> {
 
 impl Merge<'_, '_> {
     fn states(&mut self, store: &StateStore, [a, b]: [SymbolicId; 2]) -> Option<Vec<u32>> {
-        let ((stack, .., rest), (.., other_rest)) = (store.parts(a), store.parts(b));
-        (rest.len() == other_rest.len()).then_some(())?;
+        let ((stack, .., rest), (other_stack, .., other_rest)) = (store.parts(a), store.parts(b));
+        (stack == other_stack && rest.len() == other_rest.len()).then_some(())?;
         let mut words = vec![stack.raw()];
         for ((_, variable, x), (.., y)) in store.scalars(a).zip(store.scalars(b)) {
             words.push(if x == y { x } else { self.scalars([x, y], variable.width)? });
