@@ -37,13 +37,13 @@ fn every_listed_heuristic_is_accepted_and_converges() {
             continue;
         }
         let name = if word == "NAME,..." { "hit,main::heads" } else { word };
-        // No other tactic adds predicates where the bounds differ.
-        let status = if name == "split-pivots" { 3 } else { 0 };
-        let run = project.run(&format!("main.c --prop 'Pmax hit' --json {flag} {name}"), status);
+        let run = project.run(&format!("main.c --prop 'Pmax hit' --json {flag} {name}"), 0);
         assert!(Interval::of_results(&run.stdout)[0].always_contains(&Value::read("1/2")), "{flag} {name}");
         tried += 1;
     }
     assert!(tried >= 14, "{list}");
+    // No other tactic relates two wide values.
+    project.run("main.c --prop 'Pmax hit' --without split-pivots --without merge-paths", 3);
 }
 
 #[test]
