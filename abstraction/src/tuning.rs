@@ -63,9 +63,9 @@ pub(crate) const FAST_GROWTH: f64 = 4.0;
 pub(crate) const SLOW_GROWTH: f64 = 2.0;
 /// A frontier that accounts for less than this share of the gap is not what holds it open.
 pub(crate) const NEGLIGIBLE_SHARE: f64 = 1e-9;
-/// A frontier that is less likely than this, and still matters, will matter however far it is pushed.
+/// If unexplored states this unlikely still hold the bounds apart, as for a reward, exploring further will not help.
 pub(crate) const NEGLIGIBLE_CHANCE: f64 = 1e-12;
-/// A game of so many states is dear enough to try forgetting its counters.
+/// A game of so many states is costly enough to try forgetting its counters.
 pub(crate) const MANY_STATES: usize = 1 << 20;
 /// A variable with fewer values than this is not what makes a game infinite.
 pub(crate) const FEW_VALUES: usize = 16;

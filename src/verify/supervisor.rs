@@ -25,7 +25,7 @@ const GRACE: Duration = Duration::from_millis(500);
 /// How long a worker whose preprocessor has been killed has to remove its temporary files.
 const CLEAN_UP: Duration = Duration::from_millis(100);
 
-/// Watching the memory of the preprocessors is dear, so it starts once reading has taken this long.
+/// Watching the memory of the preprocessors is costly, so it starts once reading has taken this long.
 const SLOW_READING: Duration = Duration::from_millis(200);
 
 /// Does the job, or as much of it as the limits allow. A panic of a worker passes to the caller.

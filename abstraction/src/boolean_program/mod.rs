@@ -11,15 +11,15 @@
 //!
 //! Relations are filled in just for the valuations that a game reaches, and are kept from round to round.
 
+mod all_sat;
 mod clusters;
 mod equations;
+mod global_predicates;
 mod must;
 mod predicates;
 mod print;
 mod provers;
-mod relation;
-mod seed;
-mod shared;
+mod user_predicates;
 
 use std::rc::Rc;
 
@@ -28,6 +28,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use self::all_sat::Row;
+pub(crate) use self::all_sat::{Pick, Relation};
 pub use self::clusters::Approximation;
 pub(crate) use self::clusters::{Cluster, ClusterId};
 use self::clusters::{Clusters, Plan, Source};
@@ -36,9 +38,7 @@ pub(crate) use self::predicates::{ListId, Predicates, normal_form};
 pub use self::print::PrintedProgram;
 pub(crate) use self::print::show_values;
 use self::provers::Provers;
-use self::relation::Row;
-pub(crate) use self::relation::{Pick, Relation};
-pub use self::seed::Seed;
+pub use self::user_predicates::Seed;
 use crate::effort::Work;
 use crate::state::UpdateId;
 use crate::state::{Move, StateSpace, ValuationId};

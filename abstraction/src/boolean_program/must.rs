@@ -19,7 +19,7 @@ pub(super) enum Forcing {
     Given(Vec<Vec<TermId>>),
 }
 
-/// That the bits of a fresh symbol from `from` up would do well to be near `value`, a term over old symbols.
+/// A guess for a Skolem term: the bits of a fresh symbol from `from` up are about `value`, a term over old symbols.
 #[derive(Clone, Copy, PartialEq)]
 struct Hint {
     symbol: TermId,

@@ -3,8 +3,8 @@
 use index_vec::define_index_type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::shared::Shared;
-use crate::slices::Slices;
+use super::global_predicates::Shared;
+use crate::interner::Interner;
 use crate::state::BlockGraph;
 use crate::state::SymbolicId;
 use crate::term::{Term, TermId, Terms};
@@ -20,7 +20,7 @@ impl ListId {
 }
 
 pub(crate) struct Predicates {
-    pub(crate) lists: Slices<ListId, TermId>,
+    pub(crate) lists: Interner<ListId, TermId>,
     /// Each symbolic state's list: its question, if it has one, and then what was learned.
     current: FxHashMap<SymbolicId, ListId>,
     learned: FxHashMap<SymbolicId, Vec<TermId>>,
@@ -32,7 +32,7 @@ pub(crate) struct Predicates {
 impl Default for Predicates {
     fn default() -> Self {
         let (current, learned, shared, distinct) = Default::default();
-        Self { lists: Slices::with_empty(), current, learned, shared, distinct, most_learned: 0 }
+        Self { lists: Interner::with_empty(), current, learned, shared, distinct, most_learned: 0 }
     }
 }
 

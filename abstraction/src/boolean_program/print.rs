@@ -11,8 +11,8 @@ use petgraph::graph::DiGraph;
 use petgraph::visit::EdgeRef;
 
 use super::BooleanProgram;
+use super::all_sat::{Pick, Relation};
 use super::clusters::{Cluster, ClusterId, Source};
-use super::relation::{Pick, Relation};
 use crate::execute::{Branching, Halt};
 use crate::state::StateSpace;
 use crate::state::{Edge, Machine, SymbolicId, Target};

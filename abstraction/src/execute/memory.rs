@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::slices::Slices;
+use crate::interner::Interner;
 use crate::term::{ObjectId, SiteId, TermId, Terms};
 
 const BITS: u32 = 5;
@@ -102,7 +102,7 @@ pub(crate) struct Memory {
     shared: Vec<Node>,
     summaries: Vec<Summary>,
     table: HashTable<u32>,
-    references: Slices<ReferencesId, ObjectId>,
+    references: Interner<ReferencesId, ObjectId>,
     scratch: Vec<Node>,
     /// The scratch nodes of objects that have died.
     free: Vec<u32>,
@@ -116,7 +116,7 @@ pub(crate) struct Memory {
 impl Memory {
     pub(super) fn new(first_dynamic: ObjectId) -> Self {
         let (shared, summaries, table, scratch, free, uniform, pointers, unread) = Default::default();
-        let references = Slices::with_empty();
+        let references = Interner::with_empty();
         Self { shared, summaries, table, references, scratch, free, uniform, pointers, unread, first_dynamic }
     }
 

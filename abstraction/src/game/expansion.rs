@@ -5,8 +5,8 @@ use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::agenda::Cost;
 use super::nodes::{AbstractGame, Entry};
+use super::worklist::Cost;
 use super::{Aim, Domain, Ending, Imprecision, Menu};
 use crate::effort::Effort;
 use crate::execute::{Branching, Cause, Halt};
@@ -47,7 +47,7 @@ impl Expansion<'_, '_> {
             && self.domain.effort() < self.most_effort
             && !self.interrupt.is_raised()
         {
-            let Some(node) = self.built.agenda.pop(self.built.expanded < idle_budget) else { break };
+            let Some(node) = self.built.worklist.pop(self.built.expanded < idle_budget) else { break };
             let Entry { state: Some(state), cost } = self.built.entries[node] else { continue };
             if self.built.game.kind(node) != Kind::Frontier {
                 continue;

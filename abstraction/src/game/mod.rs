@@ -6,13 +6,13 @@
 //! Exploration stops at a budget. What is left stays on the frontier, which is sound, and is explored when
 //! the solved game shows that it matters.
 
-mod agenda;
 mod aim;
 mod diagram;
 mod expansion;
 mod menus;
 mod nodes;
 mod summary;
+mod worklist;
 
 use games::{Advice, Interrupt, NumberId};
 use indexmap::IndexMap;
@@ -20,15 +20,15 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::effort::{Effort, Work};
 use crate::execute::Interpreter;
+use crate::interner::Interner;
 use crate::loops::Summariser;
-use crate::slices::Slices;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId};
 use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, MOST_STATES};
-use agenda::{Cost, IDLE};
 pub(crate) use aim::{Aim, Ending};
 use expansion::Expansion;
 pub(crate) use menus::Offer;
 pub(crate) use nodes::AbstractGame;
+use worklist::{Cost, IDLE};
 
 /// What follows once player 1 has chosen.
 pub(crate) enum Menu {
@@ -85,7 +85,7 @@ pub(crate) struct GameBuilder<'a> {
 
 impl<'a> GameBuilder<'a> {
     pub(crate) fn new(machine: Machine<'a>, first_states: usize) -> Self {
-        let space = StateSpace { graph: BlockGraph::new(machine), valuations: Slices::with_empty() };
+        let space = StateSpace { graph: BlockGraph::new(machine), valuations: Interner::with_empty() };
         Self {
             space,
             budget: first_states,
@@ -187,7 +187,7 @@ impl<'a> GameBuilder<'a> {
         if wanted.is_empty() || built.expanded >= MOST_STATES {
             return false;
         }
-        for node in built.agenda.drain() {
+        for node in built.worklist.drain() {
             built.entries[node].cost = Cost::INFINITY;
             built.schedule(node, IDLE);
         }

@@ -6,7 +6,7 @@ use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::agenda::{Agenda, Cost};
+use super::worklist::{Cost, Worklist};
 use super::{Aim, Ending, Imprecision};
 use crate::execute::UnmodelledId;
 use crate::state::{State, SymbolicId, UpdateId, ValuationId};
@@ -26,7 +26,7 @@ pub(crate) struct AbstractGame {
     /// The node of each symbolic state with the empty valuation, or the start if it has none. Most states are such.
     plain: IndexVec<SymbolicId, NodeId>,
     valued: FxHashMap<State, NodeId>,
-    pub(super) agenda: Agenda,
+    pub(super) worklist: Worklist,
     pub(crate) unmodelled: IndexMap<UnmodelledId, NodeId, FxBuildHasher>,
     /// The node through which plays with each ending go on to the goal or the miss.
     pub(crate) endings: IndexMap<Ending, NodeId, FxBuildHasher>,
@@ -81,7 +81,7 @@ impl AbstractGame {
     pub(super) fn schedule(&mut self, node: NodeId, cost: Cost) {
         if cost + 1.0 < self.entries[node].cost && self.game.kind(node) == Kind::Frontier {
             self.entries[node].cost = cost;
-            self.agenda.push(node, cost);
+            self.worklist.push(node, cost);
         }
     }
 

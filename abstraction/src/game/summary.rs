@@ -4,8 +4,8 @@ use dashu::rational::RBig;
 use games::counter::{EARNS_FOR_EVER, Enclosure, FIRST_OUTCOME};
 use games::{NodeId, NumberId, Player};
 
-use super::agenda::Cost;
 use super::expansion::Expansion;
+use super::worklist::Cost;
 use crate::loops::Summary;
 use crate::state::SymbolicId;
 use crate::tuning::STATES_PER_SUMMARY;

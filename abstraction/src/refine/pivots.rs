@@ -16,7 +16,7 @@ use crate::state::{Machine, SymbolicId, UpdateId};
 use crate::term::{SiteId, TermId};
 use crate::tuning::MOST_DEPENDENT_VALUES;
 
-/// A pivot, worked out as far as the pairs of offers to tell apart.
+/// A pivot, with the pairs of player 1's choices that must be told apart.
 struct Split {
     step: Move,
     transition: Transition,

@@ -22,7 +22,7 @@ pub(super) struct Propagation<'l, 'a> {
     preconditions: &'l mut Preconditions,
     prefers_values: bool,
     interrupt: &'l Interrupt,
-    /// How many more terms each symbolic state may learn.
+    /// How many more terms each symbolic state may gain.
     quotas: FxHashMap<SymbolicId, usize>,
     /// Terms that have yet to spread from their symbolic states, each with the edges that it has been carried over.
     open: VecDeque<(SymbolicId, TermId, u32)>,
@@ -86,7 +86,7 @@ impl<'l, 'a> Propagation<'l, 'a> {
     }
 
     /// Whether cut points show `term` to have one value. That a checksum verifies is such a term where the
-    /// checksum is computed, and would be dear to carry further.
+    /// checksum is computed, and would be costly to carry further.
     fn is_constant(&mut self, term: TermId) -> bool {
         let BooleanProgram { predicates: observed, provers, .. } = &mut *self.boolean;
         let terms = &mut self.graph.machine.interpreter.terms;
@@ -103,8 +103,8 @@ impl<'l, 'a> Propagation<'l, 'a> {
         machine.interpreter.terms.substitute(term, substitution)
     }
 
-    /// Works on the questions of `symbolics`, which had too many answers. The answers may be few where the
-    /// symbols are chosen; failing that, they may be few under the branches that lead to the question.
+    /// Bounds the index or size on which each of these states branches, which had too many values: first where its
+    /// symbols are chosen, and then under the branches on the way.
     pub(super) fn bound_operands(&mut self, symbolics: impl Iterator<Item = SymbolicId>) {
         let questions: VecDeque<_> =
             symbolics.filter_map(|symbolic| Some((symbolic, self.graph.question(symbolic)?))).collect();
@@ -172,7 +172,7 @@ impl NewPredicates for Propagation<'_, '_> {
     }
 }
 
-/// `term` if the question has that answer and else 0, or just `term` if the two share no symbol.
+/// `term` guarded by the branch, so 0 where that is not taken. It is just `term` if the two share no symbol.
 fn guard(terms: &mut Terms, term: TermId, branch: Option<(TermId, u64)>) -> TermId {
     let term = normal_form(terms, term);
     let symbols = terms.symbols(&[term]);

@@ -38,7 +38,7 @@ pub(super) struct Round<'r, 'a> {
 pub(super) enum Frontier {
     Stays,
     /// More are explored, and added to the game.
-    Recedes,
+    Explored,
     /// They are abstracted in another way, in a new game.
     Changes,
 }

@@ -20,7 +20,7 @@ pub(super) trait Gates {
     fn ite(&mut self, condition: &Self::Bit, then: &Self::Bit, otherwise: &Self::Bit) -> Self::Bit;
 }
 
-/// The circuits built so far. A word has its lowest bit foremost.
+/// The circuits built so far. A word has its lowest bit first.
 pub(super) struct Blaster<G: Gates> {
     pub(super) gates: G,
     words: FxHashMap<TermId, Rc<[G::Bit]>>,

@@ -151,7 +151,7 @@ impl Count<'_> {
 }
 
 /// Bits of one weight are neighbours, which keeps sums and comparisons linear in size. Among those, the old
-/// ones come foremost, as [`Size`] would have them. Quotients come last.
+/// ones come first, as [`Size`] would have them. Quotients come last.
 fn variable_order(terms: &Terms, old: &[TermId], draws: &[Draw]) -> Option<Vec<(TermId, Width)>> {
     let ranked = old
         .iter()

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::canonical::Generaliser;
 use crate::execute::{Byte, Cell, FANOUT, Memory, Tree};
-use crate::slices::Slices;
+use crate::interner::Interner;
 use crate::term::Terms;
 
 define_index_type! {
@@ -18,7 +18,7 @@ define_index_type! {
 #[derive(Default)]
 pub(super) struct Masks {
     /// Sorted and disjoint ranges. The last one of an object that is live to its end has no end.
-    ranges: Slices<MaskId, (u64, u64)>,
+    ranges: Interner<MaskId, (u64, u64)>,
     /// What has become of shared trees, each at an offset.
     results: FxHashMap<(u32, MaskId, u64), u32>,
 }

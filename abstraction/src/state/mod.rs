@@ -18,7 +18,7 @@ pub(crate) use self::inspect::{name, scalar_ids};
 pub(crate) use self::machine::{Edge, Machine, Target, UpdateId};
 pub(crate) use self::merge::Stretch;
 pub(crate) use self::store::{ScalarId, Scalars, SymbolicId};
-use crate::slices::Slices;
+use crate::interner::Interner;
 
 define_index_type! {
     /// The values of a symbolic state's predicates. If it branches on a term, that term's value comes first.
@@ -30,7 +30,7 @@ impl ValuationId {
     pub(crate) const EMPTY: Self = Self::from_raw_unchecked(0);
 }
 
-pub(crate) type Valuations = Slices<ValuationId, Option<u64>>;
+pub(crate) type Valuations = Interner<ValuationId, Option<u64>>;
 
 /// An abstract state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -14,7 +14,7 @@ use super::canonical::{Generaliser, Numbering};
 use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
 use crate::execute::{Byte, Cell, Interpreter, Life, Memory, Object, Tree, Value, first_dynamic};
-use crate::slices::Slices;
+use crate::interner::Interner;
 use crate::term::{ObjectId, Substitution, TermId, Terms};
 
 define_index_type! {
@@ -64,8 +64,8 @@ pub(super) struct StateStore<'a> {
     untracked: Scalars,
     /// Whether states keep their terms as they are, to be merged.
     pub(super) keeps_terms: bool,
-    pub(super) words: Slices<SymbolicId, u32>,
-    stacks: Slices<StackId, (FunctionId, NodeId)>,
+    pub(super) words: Interner<SymbolicId, u32>,
+    stacks: Interner<StackId, (FunctionId, NodeId)>,
     live: IndexVec<StackId, LiveCells<'a>>,
     masks: Masks,
     word_buffer: Vec<u32>,

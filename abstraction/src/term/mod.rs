@@ -82,7 +82,7 @@ pub(crate) enum Term {
     Opaque(Opaque),
     /// The bits from that one up, of a term that is no constant, slice, concatenation or repetition.
     Extract(TermId, Width),
-    /// At least two parts, the lowest bits foremost, of which no neighbours can be fused.
+    /// At least two parts, the lowest bits first, of which no neighbours can be fused.
     Concat(Box<[TermId]>),
     /// Copies of one bit.
     Repeat(TermId),

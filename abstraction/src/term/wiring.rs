@@ -41,7 +41,7 @@ impl Terms {
         }
     }
 
-    /// The parts side by side, the lowest bits foremost.
+    /// The parts side by side, the lowest bits first.
     pub(crate) fn concat(&mut self, parts: &[TermId]) -> TermId {
         match *parts {
             [whole] => whole,

@@ -9,11 +9,11 @@
 //!    answer.
 //! 3. Where `q` stays too large, the *checked* one finds the value with the checks kept.
 //!
-//! In a large program the two slices are most of it, and each is dear to make. There the checked loop goes first.
+//! In a large program the two slices are most of it, and each is costly to make. There the checked loop goes first.
 //!
 //! `unfinished` then turns the last game to the question of how runs stop.
 
-mod inquiry;
+mod interleave;
 mod safety;
 mod unfinished;
 
@@ -22,7 +22,7 @@ use games::{
     Bounds, Comparison, Direction, Interrupt, Objective, Outcome, Precision, Query, Reason, Round, Status,
 };
 
-use self::inquiry::Inquiry;
+use self::interleave::Inquiry;
 use self::safety::Safety;
 pub use self::unfinished::{Manner, Unfinished};
 use crate::Settings;

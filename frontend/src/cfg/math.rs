@@ -1,13 +1,13 @@
 //! The functions of `<math.h>`, on known arguments.
 //!
 //! IEEE 754 fixes the results of some. The others differ in their last bits between C libraries, and between a library
-//! and the compiler that folds a call. Their results carry a [`Leeway`], unless the true result is a floating-point
+//! and the compiler that folds a call. Their results carry an [`Enclosure`], unless the true result is a floating-point
 //! number that every library returns.
 
 use dashu::base::{Abs, BitTest};
 use dashu::rational::RBig;
 
-use super::leeway::Leeway;
+use super::enclosure::Enclosure;
 use super::real::MOST_EXACT_BITS;
 use super::{Real, Rounding, Width};
 
@@ -135,9 +135,9 @@ impl Math {
             let is_special = value.is_nan() || x[0] == 0.0 || !x[0].is_finite() || !y[0].is_finite();
             return (are_sure && is_special).then(|| Real::new(value, width, None));
         };
-        let leeway = Leeway::around(ends.iter().min()?, ends.iter().max()?, width);
+        let enclosure = Enclosure::around(ends.iter().min()?, ends.iter().max()?, width);
         let ulps = if accuracy == Accuracy::Exact { 0 } else { MOST_ULPS };
-        Some(Real::new(value, width, written).within(leeway.widened(ulps, width)))
+        Some(Real::new(value, width, written).within(enclosure.widened(ulps, width)))
     }
 
     /// The true result, where it is rational for a plain reason.

@@ -7,10 +7,10 @@
 //! offset. It gives access to that object and no other. Null is 0.
 
 mod condition;
+mod enclosure;
 mod expr;
 mod format;
 mod layout;
-mod leeway;
 mod math;
 mod op;
 mod print;
@@ -24,11 +24,11 @@ use dashu::rational::RBig;
 use index_vec::{IndexVec, define_index_type};
 
 pub use condition::{Condition, Fault, IfUnknown, RealRange};
+pub use enclosure::Rounding;
 pub use expr::{Base, BinaryOp, Expr, Width, mask, signed};
 pub(crate) use format::COUNT_CONVERSION;
 pub use format::{ARGUMENT_STRIDE, Conversion, conversions};
 pub use layout::Layout;
-pub use leeway::Rounding;
 pub use math::Math;
 pub use op::{Callee, Choice, Extent, Observation, Op, Pointee, Storage};
 pub use real::{FloatOp, Number, Real};

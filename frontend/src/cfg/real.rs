@@ -9,7 +9,7 @@ use dashu::base::BitTest;
 use dashu::float::round::mode::HalfEven;
 use dashu::rational::RBig;
 
-use super::leeway::{self, Leeway};
+use super::enclosure::{self, Enclosure};
 use super::{Math, RealRange, Rounding, Width, mask, signed};
 
 /// An exact value with more bits than this is dropped, so that a loop cannot grow one without limit.
@@ -22,7 +22,7 @@ pub struct Real {
     width: Width,
     exact: Option<RBig>,
     /// What else the program may see, where the target rounds as it likes.
-    leeway: Option<Leeway>,
+    enclosure: Option<Enclosure>,
 }
 
 /// An operand or a result of a [`FloatOp`].
@@ -80,18 +80,18 @@ impl Real {
 
     /// One that may be `exact` rounded to that width, or to any greater one.
     pub(crate) fn unrounded(exact: RBig, width: Width) -> Self {
-        let leeway = Leeway::around(&exact, &exact, width);
-        Self::nearest(exact, width).within(leeway)
+        let enclosure = Enclosure::around(&exact, &exact, width);
+        Self::nearest(exact, width).within(enclosure)
     }
 
-    pub(super) fn within(self, leeway: Leeway) -> Self {
-        let [least, greatest] = leeway.ends();
-        Self { leeway: (least != greatest).then_some(leeway), ..self }
+    pub(super) fn within(self, enclosure: Enclosure) -> Self {
+        let [least, greatest] = enclosure.ends();
+        Self { enclosure: (least != greatest).then_some(enclosure), ..self }
     }
 
     /// The least and the greatest that an operation may see.
     pub(super) fn ends(&self, is_sum: bool) -> [f64; 2] {
-        self.leeway.filter(|it| is_sum || !it.is_for_sums).map_or([self.value(); 2], Leeway::ends)
+        self.enclosure.filter(|it| is_sum || !it.is_for_sums).map_or([self.value(); 2], Enclosure::ends)
     }
 
     /// What a `long double` constant converts to. It has been rounded once already, to so many `digits`.
@@ -103,18 +103,18 @@ impl Real {
 
     /// The value that memory holds. Unless it is zero, nothing says what was written.
     pub fn from_bits(bits: u64, width: Width) -> Self {
-        Self { bits, width, exact: (bits == 0).then_some(RBig::ZERO), leeway: None }
+        Self { bits, width, exact: (bits == 0).then_some(RBig::ZERO), enclosure: None }
     }
 
     pub(super) fn new(value: f64, width: Width, exact: Option<RBig>) -> Self {
         let bits = if width == 32 { (value as f32).to_bits().into() } else { value.to_bits() };
         let exact = exact.filter(|r| r.numerator().bit_len() + r.denominator().bit_len() <= MOST_EXACT_BITS);
-        Self { bits, width, exact, leeway: None }
+        Self { bits, width, exact, enclosure: None }
     }
 
     /// The IEEE 754 encoding, unless it is that of a `long double`, or depends on how the target rounds.
     pub fn bits(&self) -> Option<u64> {
-        (self.width <= 64 && self.leeway.is_none_or(|it| it.is_for_sums)).then_some(self.bits)
+        (self.width <= 64 && self.enclosure.is_none_or(|it| it.is_for_sums)).then_some(self.bits)
     }
 
     /// That of its type, with any padding.
@@ -180,17 +180,17 @@ impl FloatOp {
         match result {
             Number::Integer(..) if are_sure => Some(result),
             Number::Integer(..) if operands.len() == 2 => {
-                Some(Number::Integer(leeway::compare(self, x, y)?.into(), 1))
+                Some(Number::Integer(enclosure::compare(self, x, y)?.into(), 1))
             }
             Number::Integer(..) => (x[0].trunc() == x[1].trunc()).then_some(result),
             Number::Real(_) if are_sure && !(may_skip && is_ordinary) => Some(result),
             Number::Real(real) => {
-                let mut leeway = Leeway::of(self, x, y, width);
-                leeway.is_for_sums = match self {
-                    Self::Neg => a.leeway.is_some_and(|it| it.is_for_sums),
+                let mut enclosure = Enclosure::of(self, x, y, width);
+                enclosure.is_for_sums = match self {
+                    Self::Neg => a.enclosure.is_some_and(|it| it.is_for_sums),
                     _ => are_sure && rounding == Rounding::Fused,
                 };
-                Some(Number::Real(real.within(leeway)))
+                Some(Number::Real(real.within(enclosure)))
             }
         }
     }

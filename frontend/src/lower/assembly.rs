@@ -84,7 +84,7 @@ impl<'a> Lowerer<'a> {
                 self.assign(place, input).map(drop)
             }
             _ if place.ty.is_aggregate() => {
-                self.obscure(place, ASSEMBLY);
+                self.make_unmodelled(place, ASSEMBLY);
                 self.written(place)
             }
             _ => {

@@ -10,8 +10,8 @@ use super::declare::passed_as;
 use super::expression::Syntax;
 use super::link::{Definition, SymbolId};
 use super::place::Place;
+use super::prescan::Prescan;
 use super::scope::{Binding, Scope};
-use super::survey::Survey;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::{Expr, FunctionId, Step, Var};
@@ -64,9 +64,9 @@ impl<'a> Lowerer<'a> {
         signature: &Signature,
         arguments: Vec<Value>,
     ) -> Result<()> {
-        let mut survey = Survey::default();
-        survey.visit_statement(&definition.statement.node, &definition.statement.span);
-        self.frame.addressed = survey.addressed;
+        let mut prescan = Prescan::default();
+        prescan.visit_statement(&definition.statement.node, &definition.statement.span);
+        self.frame.addressed = prescan.addressed;
         self.enter_watched_function();
         if signature.prototyped {
             for (parameter, argument) in Self::prototype_of(definition).iter().zip(arguments) {

@@ -144,7 +144,7 @@ impl<'a> Lowerer<'a> {
                 if matches!(exit, Exit::Free) {
                     return self.fail("this jumps into the scope of a variable-length array");
                 }
-                self.scramble(&place);
+                self.havoc(&place);
                 to = parent.variable;
                 continue;
             }

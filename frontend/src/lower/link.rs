@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::declare::Attributes;
 use super::graph::{Graph, object};
 use super::place::{Location, Place};
+use super::prescan::{ERRNO, Hook, Hooks, Prescan};
 use super::scope::{Binding, File, Origin, Scope};
-use super::survey::{Duties, Duty, ERRNO, Survey};
 
 use super::{Lowerer, Result, call};
 use crate::cfg::{
@@ -90,7 +90,7 @@ pub(super) struct Namespace<'a> {
     externals: FxHashMap<&'a str, SymbolId>,
     /// The symbols that have each label as their name for the linker.
     labelled: FxHashMap<String, Vec<SymbolId>>,
-    duties: Duties<'a>,
+    hooks: Hooks<'a>,
     pub(super) models: super::models::Models<'a>,
     /// What runs before the entry function and at the end, each with its priority.
     pub(super) constructors: BTreeMap<SymbolId, u64>,
@@ -98,7 +98,7 @@ pub(super) struct Namespace<'a> {
     /// The pointers to its arguments and to its environment, once something has asked for them.
     pub(super) vectors: [Option<StaticId>; 2],
     /// The function that lets the adversary pick the variables which the program never defines.
-    pub(super) scrambler: Option<FunctionId>,
+    pub(super) havoc_function: Option<FunctionId>,
 }
 
 #[derive(Default)]
@@ -171,8 +171,8 @@ impl<'a> Linker<'a> {
         self.names.externals.get(name).copied()
     }
 
-    pub(super) fn has(&self, duty: Duty) -> bool {
-        self.names.duties.values().any(|&given| given == duty)
+    pub(super) fn has(&self, hook: Hook) -> bool {
+        self.names.hooks.values().any(|&given| given == hook)
     }
 
     fn rename(&mut self, id: SymbolId, label: &str) {
@@ -213,31 +213,31 @@ impl<'a> Lowerer<'a> {
         self.linker.addressed.extend(self.watch.addressed());
         units.for_each(|(unit, origin)| self.add_file(unit, origin));
         (first..self.files.len()).try_for_each(|file| self.read_file(file))?;
-        let Linker { names: Namespace { duties, externals, .. }, symbols, .. } = &mut self.linker;
-        duties.retain(|name, _| externals.get(name).is_none_or(|&id| !symbols[id].is_own()));
+        let Linker { names: Namespace { hooks, externals, .. }, symbols, .. } = &mut self.linker;
+        hooks.retain(|name, _| externals.get(name).is_none_or(|&id| !symbols[id].is_own()));
         Ok(())
     }
 
     pub(super) fn add_file(&mut self, unit: &'a Unit, origin: Origin) {
         let (library, node) = (origin == Origin::Library, self.linker.node);
-        let mut survey = Survey::default();
+        let mut prescan = Prescan::default();
         for item in &unit.ast.0 {
             match &item.node {
                 ExternalDeclaration::FunctionDefinition(function) => {
-                    survey.visit_statement(&function.node.statement.node, &function.span);
+                    prescan.visit_statement(&function.node.statement.node, &function.span);
                 }
                 ExternalDeclaration::Declaration(declaration) => {
                     for initializer in declaration.node.declarators.iter().flat_map(|d| &d.node.initializer) {
-                        survey.visit_initializer(&initializer.node, &initializer.span);
+                        prescan.visit_initializer(&initializer.node, &initializer.span);
                     }
                 }
                 ExternalDeclaration::StaticAssert(_) => {}
             }
         }
         if origin == Origin::Program {
-            self.linker.labels.extend(survey.labels.into_iter().map(|label| (node, label)));
-            self.linker.names.duties.extend(survey.duties);
-            self.linker.addressed.extend(&survey.addressed);
+            self.linker.labels.extend(prescan.labels.into_iter().map(|label| (node, label)));
+            self.linker.names.hooks.extend(prescan.hooks);
+            self.linker.addressed.extend(&prescan.addressed);
         }
         let target =
             std::rc::Rc::new(if library { self.files[0].target.of_library() } else { unit.target.clone() });
@@ -254,7 +254,7 @@ impl<'a> Lowerer<'a> {
             node,
             target,
             scope,
-            addressed: survey.addressed,
+            addressed: prescan.addressed,
             weak: weak.collect(),
         });
     }

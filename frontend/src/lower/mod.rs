@@ -18,10 +18,10 @@ mod link;
 mod models;
 mod monitor;
 mod place;
+mod prescan;
 mod scope;
 mod start;
 mod statement;
-mod survey;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -76,7 +76,7 @@ pub(crate) fn lower(units: &[Unit], linked: &Linked, monitors: &[Monitor]) -> Re
         lowerer.lower_home(home)?;
     }
     lowerer.lower_prelude(prelude, entries[0])?;
-    entries.into_iter().try_for_each(|entry| lowerer.lower_scrambler(entry))?;
+    entries.into_iter().try_for_each(|entry| lowerer.lower_havoc_function(entry))?;
     lowerer.unwinding.add_tests(&mut lowerer.program);
     let property = |(index, (monitor, formulas)): (usize, (&Monitor, &Formulas))| Property {
         monitor: monitor.clone(),

@@ -7,8 +7,8 @@ use lang_c::ast::{DeclarationSpecifier, FunctionSpecifier};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::link::{Definition, Symbol, SymbolId};
+use super::prescan::Hook;
 use super::scope::{Binding, Origin, Scope};
-use super::survey::Duty;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::{Expr, Op, Role, Var};
@@ -208,7 +208,7 @@ impl<'a> Lowerer<'a> {
 
     /// Comes where a run may take time, so that a timer may be due.
     pub(super) fn time_passes(&mut self) -> Result<()> {
-        if self.linker.has(Duty::Timer) && self.frame.evaluation.is_none() {
+        if self.linker.has(Hook::Timer) && self.frame.evaluation.is_none() {
             self.call_library("__qprover_mind_timer", Vec::new())?;
         }
         Ok(())

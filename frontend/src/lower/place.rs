@@ -192,7 +192,7 @@ impl Lowerer<'_> {
                 self.copy(address.clone(), value, self.size_of(&place.ty)?)?;
             }
             (Location::Memory(address), shape) => match shape {
-                Shape::Opaque(opaque) => self.obscure(place, opaque.what),
+                Shape::Opaque(opaque) => self.make_unmodelled(place, opaque.what),
                 _ => self.graph.emit(Op::Store { address: address.clone(), value }),
             },
         }
@@ -231,7 +231,7 @@ impl Lowerer<'_> {
     }
 
     /// Lets the adversary pick what a variable holds.
-    pub(super) fn scramble(&mut self, place: &Place) {
+    pub(super) fn havoc(&mut self, place: &Place) {
         match (&place.location, place.ty.size()) {
             (&Location::Var(var), _) if place.ty.is_bool() => {
                 let value = self.graph.choose(&place.ty, Choice::Any);
@@ -250,7 +250,7 @@ impl Lowerer<'_> {
     }
 
     /// Fills a place in memory with bytes that are not modelled.
-    pub(super) fn obscure(&mut self, place: &Place, what: &str) {
+    pub(super) fn make_unmodelled(&mut self, place: &Place, what: &str) {
         let (Some(address), Some(size)) = (place.address(), place.ty.size()) else { return };
         for start in (0..size).step_by(16) {
             let width = (size - start).min(16) as u32 * 8;

@@ -4,8 +4,8 @@ use super::bits::offset;
 use super::link::{Definition, Home, SymbolId};
 use super::monitor::Event;
 use super::place::{Location, Place};
+use super::prescan::Hook;
 use super::scope::Scope;
-use super::survey::Duty;
 use super::system::Ending;
 use super::value::Value;
 use super::{Lowerer, Result};
@@ -175,7 +175,7 @@ impl<'a> Lowerer<'a> {
     /// `exit(status)`. The handlers get the whole status, and so does the caller of an entry function.
     pub(super) fn exit(&mut self, mut status: Value, has_parent: bool) -> Result<()> {
         status.expr = self.graph.snapshot(status.expr, Kind::Integer);
-        if self.linker.has(Duty::ExitHandlers) {
+        if self.linker.has(Hook::ExitHandlers) {
             self.call_library("__qprover_run_exit_handlers", vec![status.clone()])?;
         }
         for destructor in self.linker.in_order(&self.linker.names.destructors).into_iter().rev() {
@@ -201,9 +201,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Fills in what every function with no body may do to the variables that the program never defines.
-    pub(super) fn lower_scrambler(&mut self, entry: SymbolId) -> Result<()> {
+    pub(super) fn lower_havoc_function(&mut self, entry: SymbolId) -> Result<()> {
         self.within_start(entry, |this| {
-            let Some(scrambler) = this.linker.names.scrambler else { return Ok(()) };
+            let Some(havoc_function) = this.linker.names.havoc_function else { return Ok(()) };
             this.frame.wrapper = true;
             let mut variables = this.undefined_variables();
             variables.retain(|&(id, _)| this.node_of(id) == this.linker.node);
@@ -216,7 +216,7 @@ impl<'a> Lowerer<'a> {
                             place.ty.clone(),
                         ));
                         if !place.ty.constant {
-                            this.labelled(name, Role::Changed, |this| this.scramble(&place));
+                            this.labelled(name, Role::Changed, |this| this.havoc(&place));
                         }
                     }
                     _ => {
@@ -226,7 +226,7 @@ impl<'a> Lowerer<'a> {
                 }
             }
             this.graph.end(Step::Return(None));
-            this.install(scrambler)
+            this.install(havoc_function)
         })
     }
 
@@ -235,7 +235,7 @@ impl<'a> Lowerer<'a> {
         self.within_start(entry, |this| {
             for (id, place) in this.undefined_variables() {
                 let crate::lower::link::Symbol { name, file, offset, .. } = this.linker.symbols[id];
-                this.labelled(name, Role::Undefined, |this| this.scramble(&place));
+                this.labelled(name, Role::Undefined, |this| this.havoc(&place));
                 let message = format!("`{name}` has no definition, so the adversary picks its initial value");
                 let assumption = this.within(file, offset, |this| this.diagnostic(message));
                 this.graph.note(super::graph::Note::Assumption(assumption));

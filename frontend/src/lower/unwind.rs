@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bits::offset;
 use super::bits::{equals, nonzero};
 use super::place::{Location, Place};
+use super::prescan::Hook;
 use super::scope::Binding;
-use super::survey::Duty;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::{
@@ -121,7 +121,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn set_jump(&mut self, buffer: Expr, saves_mask: Expr) -> Result<Value> {
-        if self.linker.has(Duty::SignalMask) {
+        if self.linker.has(Hook::SignalMask) {
             let arguments = vec![
                 Value::new(buffer.clone(), self.target.pointer()),
                 Value::new(saves_mask, self.target.int()),
@@ -179,7 +179,7 @@ impl Lowerer<'_> {
         let jump = self.jump_globals();
         let token = self.load(&Place::at(buffer.clone(), self.target.pointer()))?;
         let value = self.graph.snapshot(value, Kind::Integer);
-        if self.linker.has(Duty::SignalMask) {
+        if self.linker.has(Hook::SignalMask) {
             self.call_library("__qprover_restore_mask", vec![Value::new(buffer, self.target.pointer())])?;
         }
         self.graph.emit(Op::Assign(

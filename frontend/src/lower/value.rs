@@ -193,8 +193,8 @@ impl Lowerer<'_> {
             (Shape::Record(_), choice) => {
                 let place = super::place::Place::at(self.graph.slot("%picked", ty), ty.clone());
                 match choice {
-                    Choice::Unmodelled(what) => self.obscure(&place, &what),
-                    _ => self.scramble(&place),
+                    Choice::Unmodelled(what) => self.make_unmodelled(&place, &what),
+                    _ => self.havoc(&place),
                 }
                 return Value::new(place.address().expect("a slot is in memory"), ty.unqualified());
             }

@@ -1,4 +1,4 @@
-//! Skims declarations and statements, for the mends that depend on where a token stands: implicit `int`,
+//! Skims declarations and statements, for the rewrites that depend on where a token stands: implicit `int`,
 //! parameters that shadow a typedef, and labels and attributes where lang-c takes none.
 //!
 //! The skimmer accepts anything with matched brackets, and leaves it to the parser to refuse what is not C.
@@ -93,7 +93,7 @@ pub(super) fn is_cast(tokens: &Tokens, names: &Names, close: usize) -> bool {
     names.surely_starts_type(tokens.text(open + 1)) && starts_operand(tokens, names, open)
 }
 
-/// Mends a translation unit, and adds what it declares to `names`.
+/// Desugars a translation unit, and adds what it declares to `names`.
 pub(super) fn skim(tokens: &mut Tokens, names: Names) -> Result<Names, SyntaxError> {
     let mut skimmer = Skimmer { tokens, names, body: 0..0 };
     let mut at = 0;

@@ -9,7 +9,7 @@ use lang_c::span::Node;
 use super::declarations::{Names, renamed};
 use super::lex::{Kind, Origin, Token, lex};
 use super::tokens::{SyntaxError, Tokens};
-use super::{Member, Unit, mend, nodes, parse_tokens, preprocess, unqualified};
+use super::{Member, Unit, desugar, nodes, parse_tokens, preprocess, unqualified};
 use crate::{Diagnostic, Place};
 
 /// The last is for systems alone.
@@ -124,7 +124,7 @@ fn parse(units: &[Unit], formula: Vec<Token>) -> Result<Node<Expression>, Syntax
     all.extend(lex("", b");").tokens.into_iter().map(placed));
 
     let mut tokens = Tokens::new(all)?;
-    mend::mend(&mut tokens, names)?;
+    desugar::desugar(&mut tokens, names)?;
     range.for_each(|at| spell_in_c(&mut tokens, units, at));
     let (mut unit, _) = parse_tokens(&tokens).map_err(|error| {
         let at_end = error.origin == end.origin && error.message.ends_with("`)`");

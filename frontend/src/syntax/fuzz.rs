@@ -7,7 +7,7 @@ use super::{parse, parse_formula, parse_text};
 use crate::Place;
 use mutation::for_mutants;
 
-/// Each form that is mended occurs in one.
+/// Each form that is desugared occurs in one.
 const UNITS: [&str; 12] = [
     "static x; main() { const y = 1; } f(a, b) register a; char *b; {}",
     "; __thread unsigned __int128 x; _Alignas(8) int y; _Alignas(long) char z[2] = {};",

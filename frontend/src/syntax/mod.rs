@@ -1,4 +1,4 @@
-//! C text to a syntax tree: preprocess, split into tokens, mend, parse.
+//! C text to a syntax tree: preprocess, split into tokens, desugar, parse.
 //!
 //! lang-c rejects some of GNU C and silently misreads a little more, so the tokens are first rewritten into
 //! forms that it reads rightly. Those that later phases must know:
@@ -23,6 +23,7 @@
 //! Literals are ASCII, with no escapes but the simple, octal and hexadecimal ones of ISO C.
 
 mod declarations;
+mod desugar;
 mod file;
 mod foreign;
 mod formula;
@@ -31,7 +32,6 @@ mod fuzz;
 mod lex;
 mod literal;
 mod macros;
-mod mend;
 mod nesting;
 mod nodes;
 mod pragma;
@@ -160,7 +160,7 @@ fn parse(name: &str, text: &[u8], target: Target) -> Result<Unit, Diagnostic> {
         return Err(report(error));
     }
     let mut tokens = Tokens::new(prune::unused_prototypes(tokens)).map_err(report)?;
-    let names = mend::mend(&mut tokens, Names::default()).map_err(report)?;
+    let names = desugar::desugar(&mut tokens, Names::default()).map_err(report)?;
     let (ast, lines) = parse_tokens(&tokens).map_err(report)?;
     Ok(Unit { ast, target, linkage: pragmas.linkage, files, system_files, lines, names, macros, macro_lines })
 }

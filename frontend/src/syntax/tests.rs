@@ -28,8 +28,8 @@ fn line_of(error: &Diagnostic) -> u32 {
 }
 
 #[test]
-fn declarations_are_mended() {
-    for (source, mended) in [
+fn declarations_are_desugared() {
+    for (source, desugared) in [
         ("static x; main() { const y = 1; }", "static int x; int main() { const int y = 1; }"),
         ("f(a, b) register a; char *b; {}", "int f(a, b) register int a; char *b; {}"),
         ("; __thread unsigned __int128 x;", "unsigned long long long x;"),
@@ -46,13 +46,13 @@ fn declarations_are_mended() {
         ("char *s = \"\\e[é\\u00e9\";", "char *s = \"\\033[\\303\\251\\303\\251\";"),
         ("int *s = L\"€1\";", "int *s = L\"\\x20ac\" L\"1\";"),
     ] {
-        assert_eq!(tree(source), tree(mended), "{source}");
+        assert_eq!(tree(source), tree(desugared), "{source}");
     }
 }
 
 #[test]
-fn statements_are_mended() {
-    for (source, mended) in [
+fn statements_are_desugared() {
+    for (source, desugared) in [
         ("a ?: b;", "a ? __qprover_same : b;"),
         ("l: int x; m: ", "l: ; int x; m: ;"),
         (
@@ -67,7 +67,7 @@ fn statements_are_mended() {
         ("__alignof__(x);", "_Alignof(__attribute__((__qprover_object)) __typeof__(x));"),
     ] {
         let function = |body| tree(&format!("void f(void) {{ {body} }}"));
-        assert_eq!(function(source), function(mended), "{source}");
+        assert_eq!(function(source), function(desugared), "{source}");
     }
 }
 

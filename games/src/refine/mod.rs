@@ -1,20 +1,20 @@
 //! The refinement loop: build a game, solve both bounds, and refine where they differ.
 
-mod advice;
-mod analysis;
-mod knowledge;
+mod best_bounds;
+mod both_bounds;
 mod outcome;
-mod strategy;
+mod pivots;
+mod single_game;
 mod weights;
 
 use std::time::{Duration, Instant};
 
-pub use knowledge::Knowledge;
+pub use best_bounds::Knowledge;
 pub use outcome::{Bounds, Outcome, Reason, Round, Status};
-pub use strategy::{bounds, strategy};
+pub use single_game::{bounds, strategy};
 
-use self::advice::advise;
-use self::analysis::{Analysis, Task};
+use self::both_bounds::{Analysis, Task};
+use self::pivots::advise;
 use crate::interrupt::Grace;
 use crate::{Abstraction, Advice, Interrupt, Query};
 

@@ -46,7 +46,7 @@ pub(super) struct Node {
 /// Node 0 is the start.
 pub(super) struct Mdp {
     pub(super) nodes: Vec<Node>,
-    /// The strongly connected components, successors before predecessors, each with its latest node foremost.
+    /// The strongly connected components, successors before predecessors, each with its latest node first.
     pub(super) components: Vec<Vec<usize>>,
 }
 

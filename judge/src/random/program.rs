@@ -64,7 +64,7 @@ impl Tree {
         self.text.split('$').zip(parts).map(|(text, part)| text.to_owned() + &part).collect()
     }
 
-    /// The trees that are one step smaller, with the greatest steps foremost.
+    /// The trees that are one step smaller, with the greatest steps first.
     fn smaller(&self) -> Vec<Self> {
         let least = match self.sort {
             Sort::Statement => Some(""),

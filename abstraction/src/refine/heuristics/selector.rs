@@ -8,7 +8,7 @@ use super::Named;
 
 /// Ranks the pivots of a solved game.
 pub trait Selector: Debug + Send + Sync {
-    /// The pivots of the highest priority are split. If that teaches nothing, the next ones are, and so on.
+    /// The pivots of the highest priority are split. If that gives no new predicate, the next ones are, and so on.
     fn priority(&self, pivot: &Pivot) -> f64;
 }
 

@@ -17,7 +17,7 @@ impl Tactic<'_> for Explore {
         if round.frontier.is_none() && (round.has_progress() || round.frontier_matters()) {
             let growth = if round.has_progress() { SLOW_GROWTH } else { FAST_GROWTH };
             let recedes = round.member.builder.widen_search(round.advice, growth);
-            round.frontier = Some(if recedes { Frontier::Recedes } else { Frontier::Stays });
+            round.frontier = Some(if recedes { Frontier::Explored } else { Frontier::Stays });
         }
     }
 }

@@ -151,7 +151,7 @@ impl<'a> Marker<'a> {
             pending: Vec::new(),
             pending_bytes: Vec::new(),
         };
-        facts.sites().for_each(|site| marker.survey(site));
+        facts.sites().for_each(|site| marker.visit(site));
         for (function, control) in marker.control.iter_enumerated() {
             marker.pending.extend(control.endless.iter().map(|&node| Need::Arrival(Site { function, node })));
             if facts.calls.recursive[function] || !control.endless.is_empty() {
@@ -166,7 +166,7 @@ impl<'a> Marker<'a> {
     }
 
     /// Notes whether the node is needed from the start, or else what would make it so.
-    fn survey(&mut self, site: Site) {
+    fn visit(&mut self, site: Site) {
         let (program, facts) = (self.program, self.facts);
         let step = site.step(program);
         let is_call = matches!(step, Step::Do(Op::Call { .. }, _));

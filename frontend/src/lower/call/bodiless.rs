@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         for (index, argument) in arguments.iter().enumerate() {
             self.labelled(name, Role::Argument(index), |this| this.overwrite_reachable(argument));
         }
-        self.labelled(name, Role::Errno, Self::scramble_errno)?;
+        self.labelled(name, Role::Errno, Self::havoc_errno)?;
         let pointee = signature.result.pointee();
         let fits = |&(_, argument): &(u32, &Value)| {
             let fits =
@@ -63,15 +63,20 @@ impl Lowerer<'_> {
             }
             None => this.pick(&signature.result, Choice::Any),
         });
-        let scrambler = self.linker.names.scrambler.unwrap_or_else(|| self.new_function("%outside"));
-        self.linker.names.scrambler = Some(scrambler);
-        self.graph.emit(Op::Call { result: None, callee: Callee::Direct(scrambler), arguments: Vec::new() });
+        let havoc_function =
+            self.linker.names.havoc_function.unwrap_or_else(|| self.new_function("%outside"));
+        self.linker.names.havoc_function = Some(havoc_function);
+        self.graph.emit(Op::Call {
+            result: None,
+            callee: Callee::Direct(havoc_function),
+            arguments: Vec::new(),
+        });
         self.called_library()?;
         Ok(result)
     }
 
-    pub(super) fn scramble_errno(&mut self) -> Result<()> {
-        self.errno().map(|errno| self.scramble(&errno))
+    pub(super) fn havoc_errno(&mut self) -> Result<()> {
+        self.errno().map(|errno| self.havoc(&errno))
     }
 
     /// Lets the adversary pick what can be reached from a value. An integer may be a pointer that was cast.

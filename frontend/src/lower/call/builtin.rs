@@ -6,7 +6,7 @@ use crate::cfg::BinaryOp::{self, Add, Eq, LShr, Mul, Shl, Sub, Xor};
 use crate::cfg::{Expr, Fate, Fault, Kind, Real, Width};
 use crate::lower::bits::{extended, nonzero, or};
 use crate::lower::expression::{Operand, Syntax};
-use crate::lower::survey::identifier;
+use crate::lower::prescan::identifier;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
 use crate::types::{Rank, Type};

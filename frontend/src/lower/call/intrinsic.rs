@@ -6,7 +6,7 @@ use crate::Target;
 use crate::cfg::{BinaryOp, Choice, Condition, Expr, Fate, Kind, Op, Role, Storage};
 use crate::lower::bits::{and, base_of, below, equals};
 use crate::lower::monitor::Event;
-use crate::lower::survey::Duty;
+use crate::lower::prescan::Hook;
 use crate::lower::system::Ending;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
@@ -184,7 +184,7 @@ impl Lowerer<'_> {
             }
             Intrinsic::Rand | Intrinsic::Random => {
                 self.assume(format!("each result of `{name}` is uniform, and independent of the others"));
-                if self.linker.has(Duty::Seeds) {
+                if self.linker.has(Hook::Seeds) {
                     self.call_library("__qprover_draw", Vec::new())?;
                 }
                 let ty = if intrinsic == Intrinsic::Rand { Target::int } else { Target::long };
@@ -253,7 +253,7 @@ impl Lowerer<'_> {
             }
             Intrinsic::Error => self.observe(Event::Stop(Fate::Error))?,
             Intrinsic::Abort => {
-                if self.linker.has(Duty::SignalHandlers) {
+                if self.linker.has(Hook::SignalHandlers) {
                     self.call_library("__qprover_raise_abort", Vec::new())?;
                 }
                 self.observe(Event::Stop(Fate::Abort))?;

@@ -4,7 +4,7 @@ use crate::cfg::{COUNT_CONVERSION, Condition, Conversion, Expr, Fault, Var, conv
 use crate::lower::bits::{FALSE, TRUE, and, nonzero};
 use crate::lower::link::{Home, SymbolId};
 use crate::lower::place::Place;
-use crate::lower::survey::Duty;
+use crate::lower::prescan::Hook;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
 use crate::types::Signature;
@@ -82,7 +82,7 @@ impl Lowerer<'_> {
         let uses = self.literal_at(&format.expr).map(|text| conversions(text.as_bytes()));
         let counts = match &uses {
             Some(uses) => *uses == Err(COUNT_CONVERSION),
-            None => self.linker.has(Duty::Counting),
+            None => self.linker.has(Hook::Counting),
         };
         let mut length = self.zero(&int).expr;
         if counts || used && name.contains("printf") {

@@ -4,7 +4,7 @@ use lang_c::ast::{Attribute, Expression, Extension};
 use lang_c::span::Node;
 
 use crate::lower::expression::literal;
-use crate::lower::survey::identifier;
+use crate::lower::prescan::identifier;
 use crate::lower::{Lowerer, Result};
 use crate::types::{Opaque, Packing, Shape, Type};
 

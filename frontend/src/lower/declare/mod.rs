@@ -207,7 +207,7 @@ impl<'a> Lowerer<'a> {
             (None, _) if self.target.dialect.zeroed_locals => {
                 self.store(&place, self.zero(&place.ty).expr)?
             }
-            (None, _) => self.labelled(name, Role::Uninitialised, |this| this.scramble(&place)),
+            (None, _) => self.labelled(name, Role::Uninitialised, |this| this.havoc(&place)),
             (Some(initializer), &Location::Var(var)) => {
                 let before = self.graph.at;
                 let value = self.scalar_initializer(&place.ty, initializer)?;

@@ -8,8 +8,8 @@ use lang_c::span::Node;
 
 use super::Attributes;
 use crate::Target;
+use crate::lower::prescan::identifier;
 use crate::lower::scope::Binding;
-use crate::lower::survey::identifier;
 use crate::lower::{Lowerer, Result};
 use crate::types::{Opaque, Rank, Shape, Type};
 

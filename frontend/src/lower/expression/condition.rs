@@ -8,7 +8,7 @@ use super::Syntax;
 use crate::cfg::{Expr, Kind, NodeId, Op};
 use crate::lower::bits::{FALSE, TRUE, and};
 use crate::lower::monitor::is_label;
-use crate::lower::survey::identifier;
+use crate::lower::prescan::identifier;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
 use crate::types::Type;

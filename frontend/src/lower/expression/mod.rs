@@ -16,8 +16,8 @@ use lang_c::span::Node;
 use super::bits::{below, offset};
 use super::declare::Source;
 use super::place::{Location, Place};
+use super::prescan::is_errno_location;
 use super::scope::Binding;
-use super::survey::is_errno_location;
 use super::value::Value;
 use super::{Lowerer, Result};
 use crate::cfg::BinaryOp::{Add, Mul};
@@ -321,7 +321,7 @@ impl<'a> Lowerer<'a> {
         let place =
             Place::part(address.clone().unwrap_or_else(|| self.graph.slot("%lanes", &lanes)), lanes, None);
         if address.is_none() {
-            self.obscure(&place, vector.what);
+            self.make_unmodelled(&place, vector.what);
         }
         Operand::Place(place)
     }
@@ -351,7 +351,7 @@ impl<'a> Lowerer<'a> {
         let value = self.evaluate(&cast.expression, !ty.is_void())?;
         if ty.record().is_some_and(|record| record.union) && !ty.matches(&value.ty) {
             let slot = self.graph.slot("%union", &ty);
-            self.scramble(&Place::at(slot.clone(), ty.clone()));
+            self.havoc(&Place::at(slot.clone(), ty.clone()));
             self.store(&Place::at(slot.clone(), value.ty), value.expr)?;
             return Ok(Value::new(slot, ty));
         }

@@ -7,8 +7,8 @@ use lang_c::visit::{self, Visit};
 use super::Event;
 use crate::cfg::Fate;
 use crate::lower::expression::Syntax;
+use crate::lower::prescan::{Prescan, identifier, is_errno_location};
 use crate::lower::scope::Binding;
-use crate::lower::survey::{Survey, identifier, is_errno_location};
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
 use crate::syntax::{self, Member, Unit, unqualified};
@@ -62,9 +62,9 @@ impl<'a> Formulas<'a> {
     fn add(&mut self, units: &[Unit], nodes: &[Member], text: &'a str) -> Result<Formula<'a>> {
         let (syntax, macros) = syntax::parse_formula(units, nodes, text)?;
         self.macros.extend(macros.into_iter().map(|name| (name, text)));
-        let mut survey = Survey::default();
-        survey.visit_expression(&syntax.node, &syntax.span);
-        self.addressed.extend(survey.addressed.into_iter().map(|name| unqualified(name).1.to_owned()));
+        let mut prescan = Prescan::default();
+        prescan.visit_expression(&syntax.node, &syntax.span);
+        self.addressed.extend(prescan.addressed.into_iter().map(|name| unqualified(name).1.to_owned()));
         let mut reader = Reader { formulas: self, text, error: None };
         reader.visit_expression(&syntax.node, &syntax.span);
         reader.error.map_or(Ok(Formula { text, syntax }), Err)

@@ -21,13 +21,13 @@ pub enum Rounding {
 
 /// The least and the greatest that a value may be. If either is not finite, it may be anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Leeway {
+pub(super) struct Enclosure {
     ends: [u64; 2],
     /// Whether it holds just for an operand of a sum. Anything else sees the value rounded.
     pub(super) is_for_sums: bool,
 }
 
-impl Leeway {
+impl Enclosure {
     const ANY: Self = Self::between(f64::NEG_INFINITY, f64::INFINITY);
 
     pub(super) const fn between(least: f64, greatest: f64) -> Self {

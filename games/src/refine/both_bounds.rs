@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::knowledge::{Knowledge, Limit};
+use super::best_bounds::{Knowledge, Limit};
 use crate::Direction::{self, Maximise, Minimise};
 use crate::arithmetic::Interval;
 use crate::graph::{Class, Sccs};

@@ -5,8 +5,8 @@
 //! bound. Then the adversary can force the same play in the other game, so the bounds are equal. Hence, if the bounds
 //! differ and the strategies are optimal, some pivot or frontier node has positive weight.
 
-use super::analysis::{Analysis, Task};
-use super::knowledge::Knowledge;
+use super::best_bounds::Knowledge;
+use super::both_bounds::{Analysis, Task};
 use super::weights::weights;
 use crate::Direction::{self, Maximise, Minimise};
 use crate::graph::{Class, Extractor, Opponent, ensure_progress};

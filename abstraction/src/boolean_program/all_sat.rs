@@ -1,4 +1,4 @@
-//! The outcomes of one cluster, given what the source knows: one entry of the Boolean program.
+//! The outcomes of one cluster by ALL-SAT, given what the source knows: one entry of the Boolean program.
 
 use dashu::rational::RBig;
 use games::Interrupt;
@@ -20,7 +20,7 @@ pub(crate) struct Relation {
     pub(crate) rows: Vec<Row>,
     pub(crate) pick: Pick,
     /// For outcomes that the adversary or a draw may reach, though not from every state: sets of conditions on the
-    /// source, of which each set is enough to reach one. The better sets come foremost.
+    /// source, of which each set is enough to reach one. The better sets come first.
     pub(crate) enabling: Vec<Vec<Vec<TermId>>>,
     /// Whether a budget ran out or cut points were trusted, so that a better relation may exist.
     pub(crate) cut_short: bool,

@@ -30,15 +30,15 @@ const MEANINGFUL: [&str; 18] = [
     "weakref",
 ];
 
-/// Mends a translation unit, and adds what it declares to `names`.
-pub(super) fn mend(tokens: &mut Tokens, names: Names) -> Result<Names, SyntaxError> {
+/// Desugars a translation unit, and adds what it declares to `names`.
+pub(super) fn desugar(tokens: &mut Tokens, names: Names) -> Result<Names, SyntaxError> {
     let names = declarations::skim(tokens, names)?;
-    // Backwards, so that an attribute is mended before it is moved.
+    // Backwards, so that an attribute is desugared before it is moved.
     for at in (0..tokens.len()).rev() {
         if !tokens.spelling(at).is_empty() {
             match tokens[at].kind {
-                Kind::Word => mend_word(tokens, &names, at),
-                Kind::Punctuator => mend_punctuator(tokens, &names, at),
+                Kind::Word => desugar_word(tokens, &names, at),
+                Kind::Punctuator => desugar_punctuator(tokens, &names, at),
                 Kind::Literal => {}
             }
         }
@@ -60,14 +60,14 @@ fn synonym(word: &str, names: &Names) -> Option<&'static str> {
     }
 }
 
-fn mend_word(tokens: &mut Tokens, names: &Names, at: usize) {
+fn desugar_word(tokens: &mut Tokens, names: &Names, at: usize) {
     if let Some(synonym) = synonym(tokens.text(at), names) {
         return tokens.replace(at, synonym);
     }
     let (open, close) = (at + 1, tokens.partner(at + 1));
     let operand = tokens.text(open + 1);
     match (tokens.text(at), tokens.text(open)) {
-        ("struct" | "union" | "enum", _) => mend_tagged_type(tokens, at),
+        ("struct" | "union" | "enum", _) => desugar_tagged_type(tokens, at),
         ("goto", "*") => {
             tokens.replace(at, "__qprover_goto");
             tokens.replace(open, "(");
@@ -114,18 +114,18 @@ fn mend_word(tokens: &mut Tokens, names: &Names, at: usize) {
             tokens.append(close, ")))");
         }
         ("_Static_assert", "(") if tokens.find(open + 1, &[","]) == close => tokens.prepend(close, ", \"\""),
-        (word, _) if is_asm(word) => mend_asm(tokens, at),
+        (word, _) if is_asm(word) => desugar_asm(tokens, at),
         _ => {}
     }
 }
 
-fn mend_punctuator(tokens: &mut Tokens, names: &Names, at: usize) {
+fn desugar_punctuator(tokens: &mut Tokens, names: &Names, at: usize) {
     match (tokens.text(at), tokens.text(at + 1)) {
         ("?", ":") => tokens.append(at, "__qprover_same"),
         ("(", "__attribute__" | "__attribute") if tokens.text(tokens.after_attributes(at + 1)) == "*" => {
             tokens.cut(at + 1..=tokens.after_attributes(at + 1) - 1);
         }
-        ("[", "[") => mend_bracketed_attributes(tokens, at),
+        ("[", "[") => desugar_bracketed_attributes(tokens, at),
         ("&&", _) if tokens.is(at + 1, Kind::Word) && starts_operand(tokens, names, at) => {
             tokens.replace(at, "__qprover_label_address(");
             tokens.append(at + 1, ")");
@@ -136,7 +136,7 @@ fn mend_punctuator(tokens: &mut Tokens, names: &Names, at: usize) {
 }
 
 /// `[[gnu::packed, nodiscard]]`.
-fn mend_bracketed_attributes(tokens: &mut Tokens, open: usize) {
+fn desugar_bracketed_attributes(tokens: &mut Tokens, open: usize) {
     let (mut at, mut kept) = (open + 2, Vec::new());
     while at < tokens.partner(open + 1) {
         let end = tokens.find(at, &[","]);
@@ -153,7 +153,7 @@ fn mend_bracketed_attributes(tokens: &mut Tokens, open: usize) {
     }
 }
 
-fn mend_tagged_type(tokens: &mut Tokens, keyword: usize) {
+fn desugar_tagged_type(tokens: &mut Tokens, keyword: usize) {
     let tag = tokens.after_attributes(keyword + 1);
     let attributes = tokens.cut(keyword + 1..=tag - 1);
     let open = tag + usize::from(tokens.is(tag, Kind::Word));
@@ -170,7 +170,7 @@ fn mend_tagged_type(tokens: &mut Tokens, keyword: usize) {
     }
 }
 
-fn mend_asm(tokens: &mut Tokens, keyword: usize) {
+fn desugar_asm(tokens: &mut Tokens, keyword: usize) {
     let open = tokens.find(keyword, &["(", ";"]);
     for qualifier in keyword + 1..open {
         if tokens.text(qualifier) == "goto" {

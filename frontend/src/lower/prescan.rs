@@ -1,7 +1,7 @@
 //! What must be known of code before it is lowered: which variables need memory, which labels exist, and
-//! which duties library calls have.
+//! which hooks library calls have.
 //!
-//! The survey goes by name alone, which can only put more variables in memory than need be.
+//! The prescan goes by name alone, which can only put more variables in memory than need be.
 
 use lang_c::ast::{Expression, Label, UnaryOperator};
 use lang_c::span::Span;
@@ -16,7 +16,7 @@ pub(super) const ERRNO: &str = "errno";
 
 /// Work that some constructs have just if the program mentions a function of the library that gives it to them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Duty {
+pub(super) enum Hook {
     /// `exit` runs what `atexit` has registered.
     ExitHandlers,
     /// `longjmp` restores the mask that `sigsetjmp` has saved.
@@ -27,11 +27,11 @@ pub(super) enum Duty {
     Seeds,
     /// What may take time minds the timer.
     Timer,
-    /// `printf` counts what it prints. A string with `%n` gives this duty.
+    /// `printf` counts what it prints. A string with `%n` gives this hook.
     Counting,
 }
 
-impl Duty {
+impl Hook {
     fn given_by(function: &str) -> Option<Self> {
         Some(match function {
             "srand" | "srandom" | "initstate" | "setstate" => Self::Seeds,
@@ -46,14 +46,14 @@ impl Duty {
 }
 
 /// Each with what gives it.
-pub(super) type Duties<'a> = FxHashMap<&'a str, Duty>;
+pub(super) type Hooks<'a> = FxHashMap<&'a str, Hook>;
 
 #[derive(Default)]
-pub(super) struct Survey<'a> {
+pub(super) struct Prescan<'a> {
     /// The names whose address is taken.
     pub(super) addressed: FxHashSet<&'a str>,
     pub(super) labels: FxHashSet<&'a str>,
-    pub(super) duties: Duties<'a>,
+    pub(super) hooks: Hooks<'a>,
 }
 
 /// Whether the expression is `__errno_location()`.
@@ -65,7 +65,7 @@ pub(super) fn identifier(expression: &Expression) -> Option<&str> {
     if let Expression::Identifier(identifier) = expression { Some(&identifier.node.name) } else { None }
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Prescan<'a> {
     fn take_address(&mut self, operand: &'a Expression) {
         match operand {
             Expression::Identifier(identifier) => self.addressed.extend([identifier.node.name.as_str()]),
@@ -87,7 +87,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-impl<'a> Visit<'a> for Survey<'a> {
+impl<'a> Visit<'a> for Prescan<'a> {
     fn visit_expression(&mut self, expression: &'a Expression, span: &'a Span) {
         match expression {
             Expression::UnaryOperator(unary) => match unary.node.operator.node {
@@ -97,11 +97,11 @@ impl<'a> Visit<'a> for Survey<'a> {
             },
             Expression::Identifier(identifier) => match identifier.node.name.as_str() {
                 "__errno_location" => self.addressed.extend([ERRNO]),
-                name => self.duties.extend(Duty::given_by(name).map(|duty| (name, duty))),
+                name => self.hooks.extend(Hook::given_by(name).map(|hook| (name, hook))),
             },
             Expression::StringLiteral(pieces) if pieces.node.iter().any(|piece| piece.contains('%')) => {
                 let counts = conversions(literal::text(&pieces.node).as_bytes()) == Err(COUNT_CONVERSION);
-                self.duties.extend(counts.then_some(("%n", Duty::Counting)));
+                self.hooks.extend(counts.then_some(("%n", Hook::Counting)));
             }
             _ => {}
         }

@@ -8,7 +8,7 @@ use index_vec::Idx;
 use rustc_hash::FxBuildHasher;
 
 /// Distinct slices of `T`, numbered by `I` in the order of their first insertion.
-pub(crate) struct Slices<I, T> {
+pub(crate) struct Interner<I, T> {
     items: Vec<T>,
     /// Slice `i` is `items[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<usize>,
@@ -17,13 +17,13 @@ pub(crate) struct Slices<I, T> {
     index: PhantomData<I>,
 }
 
-impl<I, T> Default for Slices<I, T> {
+impl<I, T> Default for Interner<I, T> {
     fn default() -> Self {
         Self { items: vec![], bounds: vec![0], table: HashTable::new(), index: PhantomData }
     }
 }
 
-impl<I: Idx, T: Copy + Eq + Hash> Slices<I, T> {
+impl<I: Idx, T: Copy + Eq + Hash> Interner<I, T> {
     /// A table in which the empty slice has number 0.
     pub(crate) fn with_empty() -> Self {
         let mut slices = Self::default();

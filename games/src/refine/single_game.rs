@@ -1,7 +1,7 @@
 //! What one game shows, with no refinement: its bounds, and a strategy with which the adversary can have them.
 
-use super::analysis::{Analysis, Task};
-use super::knowledge::Knowledge;
+use super::best_bounds::Knowledge;
+use super::both_bounds::{Analysis, Task};
 use crate::interrupt::Grace;
 use crate::{Game, Interrupt, NodeId, Query};
 

@@ -1,4 +1,4 @@
-//! The order of exploration: likely states come foremost.
+//! The order of exploration: likely states come first.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -10,18 +10,18 @@ pub(super) type Cost = f32;
 /// The cost of a state that the last game's strategies do not reach. Its successors have it too.
 pub(super) const IDLE: Cost = 1e30;
 
-/// Nodes by cost, to within a factor of e in their chances. Among equals, the oldest comes foremost.
+/// Nodes by cost, to within a factor of e in their chances. Among equals, the oldest comes first.
 #[derive(Default)]
-pub(super) struct Agenda {
+pub(super) struct Worklist {
     buckets: BTreeMap<u32, VecDeque<NodeId>>,
 }
 
-impl Agenda {
+impl Worklist {
     pub(super) fn push(&mut self, node: NodeId, cost: Cost) {
         self.buckets.entry(cost as u32).or_default().push_back(node);
     }
 
-    /// The next node, which may be an idle one just if `idle` is true.
+    /// The next node, which may be one that the last strategies do not reach just if `idle` is true.
     pub(super) fn pop(&mut self, idle: bool) -> Option<NodeId> {
         loop {
             let mut cheapest =
