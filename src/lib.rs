@@ -31,6 +31,9 @@ mod request;
 mod verify;
 mod witness;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
+
 pub use api::{
     Check, Diagnostic, Input, Model, Outcome, Pivot, Reason, Round, Run, Status, Step, Stop, Unfinished,
     tactics,
@@ -40,8 +43,19 @@ pub use request::Engine;
 /// The command, for the binary alone. It is no part of the interface.
 #[doc(hidden)]
 pub fn __command() -> std::process::ExitCode {
+    command(std::env::args_os().collect(), bench::Installation::Binary).into()
+}
+
+/// The command, for the `script` of the Python package alone, which has loaded this `library`. The process must have
+/// no other thread, and the default action for each signal that stops it. It is no part of the interface.
+#[doc(hidden)]
+pub fn __script(script: PathBuf, library: PathBuf, arguments: Vec<OsString>) -> ! {
+    std::process::exit(command(arguments, bench::Installation::Script { script, library }).into())
+}
+
+fn command(arguments: Vec<OsString>, installation: bench::Installation) -> u8 {
     bench::end_with_bench();
-    cli::main(bench::run)
+    cli::main(&arguments, |options| bench::run(options, installation)) as u8
 }
 
 /// The examples of the manual are tests.

@@ -6,6 +6,7 @@
 
 mod case;
 mod comparison;
+mod installation;
 mod journal;
 mod manifest;
 mod plan;
@@ -25,6 +26,7 @@ use crate::output::Outputs;
 use crate::request::recording_reads;
 use comparison::Comparison;
 use diagnostics::Diagnostic;
+pub(crate) use installation::Installation;
 use journal::Journal;
 use plan::{Job, Plan};
 pub(crate) use process::end_with_bench;
@@ -32,7 +34,7 @@ use record::{Key, Record};
 
 /// [`Exit::Violated`] means that two configurations contradict each other, and [`Exit::Undecided`] that some jobs failed
 /// or have not run.
-pub(crate) fn run(options: &Bench) -> Result<Exit, Diagnostic> {
+pub(crate) fn run(options: &Bench, installation: Installation) -> Result<Exit, Diagnostic> {
     let folder = options.results.clone().unwrap_or_else(|| default_folder(&options.plan));
     let summaries = ["results.csv", "cactus.svg"].map(|name| folder.join(name));
     let compares = !options.list && options.print_sbatch.is_none() && options.share.is_none();
@@ -40,7 +42,7 @@ pub(crate) fn run(options: &Bench) -> Result<Exit, Diagnostic> {
         let named = summaries.iter().filter(|_| compares).map(|path| ("--results", path.clone()));
         Outputs::claim(&named.collect::<Vec<_>>(), inputs)
     };
-    let (plan, read) = recording_reads(|| Plan::read(options));
+    let (plan, read) = recording_reads(|| Plan::read(options, installation));
     // The summaries of an earlier run must not pass for those of a plan that is refused.
     let plan = plan.inspect_err(|_| _ = print::finish(claim(&read).0))?;
     let jobs = plan.jobs(options.share);

@@ -8,6 +8,7 @@ use std::time::Duration;
 use fnv::FnvHasher;
 
 use super::case::{Case, Cases, Configuration, MOST_JOBS, too_many};
+use super::installation::Installation;
 use super::record::Key;
 use super::{manifest, provenance, suite};
 use crate::cli::flags::{Bench, Share};
@@ -20,7 +21,9 @@ pub(super) struct Plan {
     pub(super) folder: PathBuf,
     /// The files that the cases name.
     pub(super) inputs: Vec<PathBuf>,
-    /// The fingerprint of the qprover that runs the jobs.
+    /// The qprover that runs the jobs.
+    pub(super) installation: Installation,
+    /// Its fingerprint.
     pub(super) build: String,
     pub(super) timeout: Duration,
     /// In MiB.
@@ -45,7 +48,7 @@ impl Job<'_> {
 
 impl Plan {
     /// Refuses a plan whose files are missing or whose flags are wrong, before any job runs.
-    pub(super) fn read(options: &Bench) -> Result<Self, Diagnostic> {
+    pub(super) fn read(options: &Bench, installation: Installation) -> Result<Self, Diagnostic> {
         let path = &options.plan;
         let (folder, name) = match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !path.is_dir() => (folder, Path::new(name)),
@@ -72,7 +75,8 @@ impl Plan {
         Ok(Self {
             folder: Path::new(".").join(folder),
             inputs,
-            build: provenance::build()?,
+            build: provenance::build(&installation)?,
+            installation,
             timeout: options.timeout.or(method.timeout).unwrap_or(DEFAULT_TIMEOUT),
             memory_limit: options.memory_limit.or(method.memory_limit),
             cases,

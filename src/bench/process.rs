@@ -103,8 +103,7 @@ impl Run {
     fn new(plan: &Plan, arguments: &[String]) -> io::Result<Self> {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let started = Instant::now();
-        // This is the same program even after it is rebuilt or removed.
-        let child = Command::new("/proc/self/exe")
+        let child = Command::new(plan.installation.program())
             .arg0("qprover")
             .arg("--json")
             .args(arguments)

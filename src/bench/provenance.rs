@@ -5,11 +5,11 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
-use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::case::Case;
+use super::installation::Installation;
 use super::plan::{Job, Plan};
 use super::process;
 use super::record::{Key, Record};
@@ -17,9 +17,9 @@ use crate::cli::fingerprint::feed;
 use diagnostics::Diagnostic;
 
 /// A hash of the running program.
-pub(super) fn build() -> Result<String, Diagnostic> {
+pub(super) fn build(installation: &Installation) -> Result<String, Diagnostic> {
     let mut hasher = DefaultHasher::new();
-    feed(&mut hasher, Path::new("/proc/self/exe"))
+    feed(&mut hasher, installation.code())
         .map_err(|error| Diagnostic::plain(format!("cannot read qprover's own file: {error}")))?;
     Ok(format!("{:016x}", hasher.finish()))
 }

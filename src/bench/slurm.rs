@@ -45,7 +45,7 @@ pub(super) fn script(
 
     let lost = |error| Diagnostic::plain(format!("cannot find the paths for the script: {error}"));
     let absolute = |path: &Path| argument(&std::path::absolute(path).map_err(lost)?);
-    let program = absolute(&std::env::current_exe().map_err(lost)?)?;
+    let program = absolute(&plan.installation.command().map_err(lost)?)?;
     let mut words = vec![program, "bench".to_owned(), absolute(&options.plan)?];
     let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
     add("--results", absolute(results)?);

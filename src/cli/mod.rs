@@ -11,8 +11,8 @@ pub(crate) mod progress;
 mod signals;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
+use std::ffi::OsString;
 use std::panic::PanicHookInfo;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use diagnostics::Diagnostic;
@@ -32,11 +32,11 @@ pub(crate) enum Exit {
     Internal = 101,
 }
 
-/// Runs the command with the arguments of this process. `bench` runs that subcommand, which builds on this module.
-pub(crate) fn main(bench: fn(&Bench) -> Result<Exit, Diagnostic>) -> ExitCode {
+/// Runs the command whose name is the first of the `arguments`. `bench` runs that subcommand, which builds on this module.
+pub(crate) fn main(arguments: &[OsString], bench: impl FnOnce(&Bench) -> Result<Exit, Diagnostic>) -> Exit {
     verify::return_freed_tables();
     std::panic::set_hook(Box::new(give_up));
-    let flags = Flags::try_parse().unwrap_or_else(|error| refuse_flags(error));
+    let flags = Flags::try_parse_from(arguments).unwrap_or_else(|error| refuse_flags(arguments, error));
     env_logger::Builder::new()
         .filter_level(flags.log_level())
         .filter_module("varisat", log::LevelFilter::Off)
@@ -48,7 +48,7 @@ pub(crate) fn main(bench: fn(&Bench) -> Result<Exit, Diagnostic>) -> ExitCode {
         (None, Some(text)) => print::plain(&text).map(|()| Exit::Success),
         (None, None) => check::run(&flags),
     };
-    ExitCode::from(exit.inspect_err(print::error).unwrap_or(Exit::BadInput) as u8)
+    exit.inspect_err(print::error).unwrap_or(Exit::BadInput)
 }
 
 /// The header, the list of heuristics or the file to install, if that is all that the flags ask for.
@@ -59,10 +59,10 @@ fn fixed_text(flags: &Flags) -> Option<String> {
 }
 
 /// Exits as clap does. After a bad flag, the outputs of an earlier run are set aside.
-fn refuse_flags(error: clap::Error) -> ! {
+fn refuse_flags(arguments: &[OsString], error: clap::Error) -> ! {
     _ = error.print();
     if error.use_stderr() {
-        let line = RefusedLine::scan(std::env::args_os().skip(1));
+        let line = RefusedLine::scan(arguments.iter().skip(1).cloned());
         print::finish(Outputs::claim(&line.outputs, &line.other_words).0);
     }
     std::process::exit(error.exit_code())
