@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use abstraction::TACTICS;
 use abstraction::heuristics::{APPROXIMATIONS, Named, SELECTORS, SPLITTERS, SPREADS, Selector};
@@ -18,6 +18,9 @@ use crate::request::{Constants, Engine, FileKind, Request, tracking};
 use crate::verify::{self, Caller, Job, Limits};
 
 type Error = diagnostics::Diagnostic;
+
+/// The least time between two calls of the closure of [`Check::interrupted_if`], which may have to wait for a lock.
+const POLL: Duration = Duration::from_millis(50);
 
 /// A check that is ready to [run](Self::run). What is not set has the command's default.
 #[must_use = "a check does nothing until it is run"]
@@ -35,7 +38,11 @@ type OnRound<'a> = Box<dyn FnMut(&Round) -> ControlFlow<()> + Send + 'a>;
 struct Watcher<'a> {
     on_round: Option<OnRound<'a>>,
     stop: Stop,
-    /// Whether `on_round` has asked to stop, or has panicked.
+    interrupted_if: Option<Box<dyn FnMut() -> bool + Send + 'a>>,
+    /// When that was last called, and whether it has returned true.
+    polled: Option<Instant>,
+    is_interrupted: bool,
+    /// Whether `on_round` has asked to stop, or a closure has panicked.
     has_broken: bool,
     /// That panic, which is held back until the workers have stopped.
     panic: Option<Box<dyn Any + Send>>,
@@ -139,6 +146,15 @@ impl<'a> Check<'a> {
     /// Stops when `stop` is requested, with the bounds reached.
     pub fn stop_on(mut self, stop: &Stop) -> Self {
         self.watcher.stop = stop.clone();
+        self
+    }
+
+    /// Stops once `has_signal` returns true, with the bounds reached. It is called on the thread that runs the check,
+    /// about 20 times a second, which suits an interpreter that handles signals there.
+    ///
+    /// A terminal sends Ctrl-C to the preprocessor too, so after an interruption no error of the work is reported.
+    pub fn interrupted_if(mut self, has_signal: impl FnMut() -> bool + Send + 'a) -> Self {
+        self.watcher.interrupted_if = Some(Box::new(has_signal));
         self
     }
 
@@ -256,8 +272,22 @@ impl fmt::Debug for Check<'_> {
 }
 
 impl Caller for Watcher<'_> {
-    fn wants_stop(&self) -> bool {
-        self.has_broken || self.stop.0.is_raised()
+    fn wants_stop(&mut self) -> bool {
+        let is_due = self.polled.is_none_or(|polled| polled.elapsed() >= POLL);
+        let is_interrupted = if is_due { self.is_interrupted() } else { self.is_interrupted };
+        is_interrupted || self.has_broken || self.stop.0.is_raised()
+    }
+
+    fn is_interrupted(&mut self) -> bool {
+        let is_stopping = self.is_interrupted || self.has_broken;
+        if let Some(has_signal) = self.interrupted_if.as_mut().filter(|_| !is_stopping) {
+            match panic::catch_unwind(AssertUnwindSafe(has_signal)) {
+                Ok(has_signal) => self.is_interrupted = has_signal,
+                Err(payload) => (self.has_broken, self.panic) = (true, Some(payload)),
+            }
+            self.polled = Some(Instant::now());
+        }
+        self.is_interrupted
     }
 
     fn on_round(&mut self, answer: &Answer) {

@@ -8,7 +8,9 @@ use std::time::Duration;
 use diagnostics::Place;
 use games::Bounds;
 
+use crate::format::decimal;
 use crate::outcome::{Answer, Findings, Limit, explanation, unfinished};
+use crate::report::{chart, plot};
 use crate::request::Engine;
 
 /// How the check of one property, under one setting of the constants, ended.
@@ -43,6 +45,8 @@ pub struct Outcome {
     pub engine: Engine,
     /// The rounds of [`Engine::Game`].
     pub rounds: Vec<Round>,
+    /// The bounds round by round, as the SVG document that `--report` shows, if there are several rounds.
+    pub chart: Option<String>,
     /// How many states the last game or model had.
     pub states: usize,
     /// The time taken. That for the first property includes the work that all share.
@@ -182,6 +186,12 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 impl Outcome {
+    /// The bounds in decimal, as in `[0.18999999, 0.19000001]`. They are rounded outwards, which `{}` would not do.
+    pub fn interval(&self) -> String {
+        const DIGITS: usize = 8;
+        decimal::interval(Bounds { lower: self.lower, upper: self.upper }, DIGITS)
+    }
+
     pub(super) fn new(findings: &Findings, row: usize) -> Self {
         let (answer, remarks) = (&findings.answers[row], findings.remarks_on(row));
         let (status, reason) = match answer.status {
@@ -204,6 +214,7 @@ impl Outcome {
             notes: remarks.notes.into_iter().map(Diagnostic).collect(),
             engine: answer.engine.expect("the library does not simulate"),
             rounds: (0..answer.refinement_rounds().len()).map(|index| Round::new(index, answer)).collect(),
+            chart: (answer.refinement_rounds().len() > 1).then(|| chart::render(&[plot::rounds(answer)])),
             states: answer.size.states,
             time: answer.time,
             runs: answer.explanation.iter().flat_map(|it| &it.runs).map(Run::new).collect(),

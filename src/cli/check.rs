@@ -87,7 +87,7 @@ impl Command<'_> {
 }
 
 impl Caller for Command<'_> {
-    fn wants_stop(&self) -> bool {
+    fn wants_stop(&mut self) -> bool {
         self.signals.has_arrived()
     }
 

@@ -85,7 +85,7 @@ impl<'a> Layout<'a> {
 }
 
 /// The bounds of one result, round by round.
-pub(super) fn rounds(answer: &Answer) -> Chart {
+pub(crate) fn rounds(answer: &Answer) -> Chart {
     let task = &answer.task;
     let points: Vec<_> = (1..).map(f64::from).zip(answer.rounds.iter().map(|round| round.bounds)).collect();
     let threshold = task.level();

@@ -60,7 +60,12 @@ pub(crate) trait Backend: Send + Sync {
 /// Whoever waits for the findings. Its methods are called on the thread that has called [`run`].
 pub(crate) trait Caller {
     /// Whether to stop now, with the bounds reached.
-    fn wants_stop(&self) -> bool;
+    fn wants_stop(&mut self) -> bool;
+
+    /// Whether the work may have failed just because a Ctrl-C has reached the preprocessors too.
+    fn is_interrupted(&mut self) -> bool {
+        false
+    }
 
     /// Gets the [files of the backend](Backend::files) before the work starts, if [`Job::lists_files`]. It may refuse
     /// the job.

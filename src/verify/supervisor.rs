@@ -54,7 +54,7 @@ pub(crate) fn run(job: Job, limits: &mut Limits, caller: &mut dyn Caller) -> Res
             Err(RecvTimeoutError::Disconnected) => {
                 return match pool.join().unwrap_or_else(|payload| panic::resume_unwind(payload)) {
                     // Past a limit, an error may be just that of a preprocessor that was killed.
-                    Err(error) if deadline.is_none() => Err(error),
+                    Err(error) if deadline.is_none() && !caller.is_interrupted() => Err(error),
                     _ => Ok(record.finish()),
                 };
             }

@@ -7,7 +7,7 @@ use crate::common::ROOT;
 
 /// Each module may use those before it.
 const LAYERS: [&str; 10] =
-    ["format", "request", "outcome", "verify", "api", "output", "report", "witness", "cli", "bench"];
+    ["format", "request", "outcome", "verify", "output", "report", "api", "witness", "cli", "bench"];
 
 const THE_COMMAND: [&str; 2] = ["cli", "bench"];
 const FOR_THE_COMMAND: [&str; 8] =

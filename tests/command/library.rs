@@ -276,6 +276,19 @@ fn open_checks_come_with_the_bounds_without_them() {
 }
 
 #[test]
+fn a_signal_is_looked_for_on_the_callers_thread() {
+    let (model, caller, mut polls) = (load(ENDLESS), thread::current().id(), 0);
+    let check = model.check("Pmin done").timeout(Duration::from_secs(120)).interrupted_if(|| {
+        assert_eq!(thread::current().id(), caller);
+        polls += 1;
+        polls == 2
+    });
+    let outcome = check.run().unwrap();
+    assert_eq!((outcome.reason, polls), (Some(Reason::Stopped), 2));
+    assert!(outcome.lower <= 0.5 && 0.5 <= outcome.upper);
+}
+
+#[test]
 fn another_thread_or_the_memory_limit_stops_a_check() {
     let (model, stop) = (load(ENDLESS), Stop::new());
     let (sender, rounds) = mpsc::channel();
