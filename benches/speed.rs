@@ -1,7 +1,7 @@
 //! Runs the cases in `cases.txt`, each a name and the arguments of a run in `programs/`, and prints a table.
 //!
-//! `cargo bench` times every case with the default flags, and `cargo bench -- heuristics` compares the
-//! heuristics. Other words pick the cases whose names contain one of them.
+//! `cargo bench` times every case with the default flags. Words after `--` pick the cases whose names contain one of
+//! them.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -13,28 +13,6 @@ use wait4::Wait4;
 const CASES: &str = include_str!("cases.txt");
 const REPEATS: usize = 3;
 const TIMEOUT: &str = "10";
-
-/// The cases that take more than one round of refinement, or that suit pure predicate abstraction.
-const REFINING: [&str; 7] = [
-    "send-any-max",
-    "retransmit-checksums-differ",
-    "ring-walk",
-    "seq-wrap-naive",
-    "frame-three-drops",
-    "sntp-stale",
-    "dhcp-leaked",
-];
-const HEURISTICS: [&str; 9] = [
-    "",
-    "--split value",
-    "--pivots nearest",
-    "--pivots widest",
-    "--pivots weighted",
-    "--spread path",
-    "--spread global",
-    "--abstraction cartesian",
-    "--track-values off",
-];
 
 struct Measurement {
     seconds: f64,
@@ -97,34 +75,14 @@ fn time(cases: &[(&str, &str)]) {
     }
 }
 
-fn compare_heuristics(cases: &[(&str, &str)]) {
-    head(&["Flags"].into_iter().chain(cases.iter().map(|&(name, _)| name)).collect::<Vec<_>>());
-    for flags in HEURISTICS {
-        let cell = |(_, arguments): &(&str, &str)| match measure(&format!("{arguments} {flags}")) {
-            Measurement { answered: true, rounds, seconds, .. } => format!("{rounds} in {seconds:.2} s"),
-            _ => "unknown".into(),
-        };
-        let label = if flags.is_empty() { "the defaults".into() } else { format!("`{flags}`") };
-        row([label].into_iter().chain(cases.iter().map(cell)));
-    }
-}
-
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     // `cargo test --all-targets` runs this too, but without the flag.
     if !arguments.iter().any(|word| word == "--bench") {
         return;
     }
-    let compares = arguments.iter().any(|word| word == "heuristics");
-    let mut words: Vec<&str> = arguments
-        .iter()
-        .map(String::as_str)
-        .filter(|word| !["--bench", "heuristics"].contains(word))
-        .collect();
-    if words.is_empty() {
-        words.extend(if compares { &REFINING[..] } else { &[""] });
-    }
+    let words: Vec<_> = arguments.iter().filter(|&word| word != "--bench").collect();
+    let is_picked = |name: &str| words.is_empty() || words.iter().any(|&word| name.contains(word));
     let cases = CASES.lines().filter_map(|line| line.split_once(": "));
-    let cases: Vec<_> = cases.filter(|(name, _)| words.iter().any(|word| name.contains(word))).collect();
-    if compares { compare_heuristics(&cases) } else { time(&cases) }
+    time(&cases.filter(|(name, _)| is_picked(name)).collect::<Vec<_>>());
 }

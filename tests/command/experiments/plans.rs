@@ -161,6 +161,8 @@ fn the_plans_of_the_examples_and_the_manual_are_valid() {
     for name in others.filter_map(|line| line.split_whitespace().next()).filter(|&it| it != "NAME,...") {
         assert_has(&shipped, &[&format!(" {name} ")]);
     }
+    let ablation = list("examples-c/ablation.toml".as_ref());
+    qprover::tactics().for_each(|name| assert_has(&ablation, &[&format!(" --without {name} ")]));
 
     let page = include_str!("../../../docs/experiments.md");
     let plan = page.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
