@@ -172,7 +172,8 @@ fn an_output_has_the_usual_permissions_and_may_be_a_link_or_a_stream() {
 #[test]
 fn the_job_in_the_manual_passes_and_fails_with_fewer_tries() {
     let page = fs::read_to_string(Path::new(ROOT).join("docs/ci.md")).unwrap();
-    let command = page.lines().find_map(|line| line.trim().strip_prefix("run: qprover ")).unwrap();
+    let args = page.lines().find_map(|line| line.trim().strip_prefix("with: { args: ")?.strip_suffix(" }"));
+    let command = format!("{} --junit qprover.xml --sarif qprover.sarif", args.unwrap());
     let project = Project::new("").with_examples();
     for (more, status) in [("", 0), (" -D TRIES=2", 1)] {
         let run = finish(&mut qprover(project.0.path(), shlex::split(&format!("{command}{more}")).unwrap()));
@@ -216,5 +217,12 @@ fn the_job_in_the_manual_is_a_valid_workflow() {
     let page = fs::read_to_string(Path::new(ROOT).join("docs/ci.md")).unwrap();
     let workflow = page.split("```").find_map(|block| block.strip_prefix("yaml\n")).unwrap();
     let run = finish(&mut Project::new("").with("qprover.yml", workflow).shell("actionlint qprover.yml"));
+    assert_eq!(run.status, Some(0), "{run:?}");
+}
+
+#[test]
+#[ignore = "needs actionlint"]
+fn the_workflow_for_a_release_is_valid_and_fits_the_action() {
+    let run = finish(std::process::Command::new("actionlint").current_dir(ROOT));
     assert_eq!(run.status, Some(0), "{run:?}");
 }
