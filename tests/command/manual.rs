@@ -8,6 +8,7 @@
 //! | `console` | each command must print what is shown |
 //! | `sh` | each line must succeed. Of a bench, which takes minutes, one share is run |
 //! | `rust`, in `library.md` | it is a documentation test |
+//! | `pycon`, in `python.md` | `python/tests/` runs it |
 //! | any other in one of the `EXCERPTS` languages | nothing, since it is no command |
 //! | any, on the line after `<!-- not tested: REASON -->` | nothing |
 //!
@@ -63,6 +64,7 @@ fn follow(page: &Path) -> usize {
                     commands += 1;
                 }
             }
+            "pycon" if page.ends_with("python.md") => {}
             "sh" => {
                 for command in block.lines() {
                     let share = if command.starts_with("qprover bench ") { " --share 1/40" } else { "" };
