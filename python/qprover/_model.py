@@ -8,7 +8,7 @@ from os import PathLike
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from . import _native
-from ._results import Interrupted, Pivot, Result, Round
+from ._results import Error, Interrupted, Pivot, Result, Round
 
 File: TypeAlias = str | PathLike[str]
 Value: TypeAlias = str | int | float | Fraction | Decimal
@@ -27,7 +27,7 @@ class Options(TypedDict, total=False):
     absolute: bool
     """Whether to stop when `upper - lower <= epsilon` instead."""
     explain: int
-    """How many of the likeliest runs of a C program to find."""
+    """How many of the likeliest runs of a C program to find, up to 100."""
     timeout: float | None
     """In seconds, for all the properties and settings together."""
     memory_limit: int | None
@@ -74,8 +74,11 @@ class Model:
 
     def check(self, property: str, **options: Unpack[Options]) -> Result:
         """Checks one property, written as for `--prop`."""
-        (result,) = self._check(property, options)
-        return result
+        results = self._check(property, options)
+        if len(results) > 1:
+            message = f"`check` takes one property, and this text has {len(results)}"
+            raise Error(f"{message}\nhelp: use `check_all`", message, None, None)
+        return results[0]
 
     def check_all(
         self,

@@ -64,7 +64,7 @@ def test_a_bench_starts_the_script_again(tmp_path: Path) -> None:
     ("args", "status"),
     [
         ("messages.c\n--prop 'P<=0.2 fail'", 0),
-        ("messages.c --prop 'P<=0.1 fail' --arg '$(false)'", 1),
+        ("messages.c --prop 'P<=0.1 fail'", 1),
         ("*.c --prop 'Pmax fail'", 2),
     ],
 )

@@ -110,6 +110,7 @@ def test_a_bad_file_is_an_error(file: str) -> None:
         ("Pmax fail", {"timeout": math.nan}, qprover.Error, "timeout"),
         ("Pmax fail", {"epsilon": -1}, qprover.Error, "epsilon"),
         ("Pmax fail", {"memory_limit": -1}, qprover.Error, "memory_limit"),
+        ("Pmax fail", {"explain": 2**63}, qprover.Error, "at most 100"),
         ("Pmax fail", {"engine": "fast"}, qprover.Error, "symbolic"),
         ("Pmax fail", {"without": "interval"}, qprover.Error, "intervals"),
         ("Pmax fail", {"predicates": ["nobody > 0"]}, qprover.Error, "nobody"),
@@ -121,6 +122,12 @@ def test_a_bad_file_is_an_error(file: str) -> None:
 def test_a_bad_call_is_named(property: str, options: Any, kind: type[Exception], words: str) -> None:
     with pytest.raises(kind, match=words):
         qprover.load(EXAMPLES / "messages.c").check(property, **options)
+
+
+def test_check_takes_one_property() -> None:
+    model = qprover.load(MODELS / "nand.pm", constants={"WIRES": 1, "UNITS": 0, "FAULT": 0})
+    with pytest.raises(qprover.Error, match="check_all"):
+        model.check("P=? [ F high = 0 ]; P=? [ F high = 1 ]")
 
 
 def test_a_bad_sweep_is_named() -> None:

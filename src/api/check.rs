@@ -14,7 +14,7 @@ use abstraction::heuristics::{APPROXIMATIONS, Named, SELECTORS, SPLITTERS, SPREA
 
 use super::{Diagnostic, Model, Outcome, Pivot, Round, Stop};
 use crate::outcome::Answer;
-use crate::request::{Constants, Engine, FileKind, Request, tracking};
+use crate::request::{Constants, Engine, FileKind, MOST_RUNS, Request, tracking};
 use crate::verify::{self, Caller, Job, Limits};
 
 type Error = diagnostics::Diagnostic;
@@ -117,9 +117,11 @@ impl<'a> Check<'a> {
         self.set(|request| request.exact = exact)
     }
 
-    /// Finds up to `count` of the likeliest [runs](Outcome::runs) of a C program, as `--explain` does.
+    /// Finds up to `count` of the likeliest [runs](Outcome::runs) of a C program, as `--explain` does. The most is 100.
     pub fn explain(self, count: usize) -> Self {
-        self.set(|request| request.wanted.runs = Some(count).filter(|&count| count > 0))
+        let error = Error::plain(format!("explain takes at most {MOST_RUNS} runs"));
+        let count = (count <= usize::from(MOST_RUNS)).then_some(count).ok_or(error);
+        self.try_set(count, |request, count| request.wanted.runs = Some(count).filter(|&count| count > 0))
     }
 
     /// Stops after this long, with the bounds reached. All the properties and settings share the time. A step that

@@ -20,6 +20,9 @@ pub(crate) use files::{
 pub(crate) use system::SystemFile;
 pub(crate) use wanted::{Detail, Export, Format, Stage, Wanted};
 
+/// The most runs that explain one result.
+pub(crate) const MOST_RUNS: u8 = 100;
+
 /// One call of qprover. [`Request::default`] has the defaults of both the command and the library.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {

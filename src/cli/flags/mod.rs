@@ -18,7 +18,9 @@ use diagnostics::Diagnostic;
 use frontend::{Entry, Target};
 use log::LevelFilter;
 
-use crate::request::{Constants, Detail, Engine, ProgramOptions, Request, Simulation, Stage, Wanted};
+use crate::request::{
+    Constants, Detail, Engine, MOST_RUNS, ProgramOptions, Request, Simulation, Stage, Wanted,
+};
 pub(crate) use bench::{Bench, Share};
 use ci::Ci;
 use exchange::Exchange;
@@ -157,7 +159,7 @@ pub(crate) struct Flags {
 
     /// Show the N likeliest runs under the worst adversary, step by step
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "3")]
-    #[arg(value_parser = clap::value_parser!(u8).range(1..=100), help_heading = "Output")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(MOST_RUNS)), help_heading = "Output")]
     explain: Option<u8>,
 
     /// Write the results, the runs and the marked source as one web page
