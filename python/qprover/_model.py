@@ -133,7 +133,7 @@ def load(
     wrapv: bool = False,
     assume_no_ub: bool = False,
 ) -> Model:
-    """Reads the files of a C program, or a model. The ends of their names say which, as for the command.
+    """Reads a C program, a system or a model. The ends of the files' names say which, as for the command.
 
     `constants` is `--const`: constants of a model, or macros that a sweep may replace. The other arguments
     are for C: `defines` is `-D`, `include_dirs` is `-I`, `includes` is `--include`, `args` is `--arg`, and
