@@ -36,7 +36,7 @@ impl Work {
         match self {
             Self::Game(states) => 2 * states as Effort,
             Self::SatCalls(calls) => 20 * calls,
-            Self::Propagations(count) => count / 16,
+            Self::Propagations(count) => count / 10,
             Self::Count(nodes) => 100 + nodes / 4,
             Self::Plan(predicates) => 2 * predicates as Effort,
             Self::Relation(values) => (8 + values as Effort) / 4,
@@ -44,7 +44,7 @@ impl Work {
             Self::Predicate(present) => 1 + present as Effort / 256,
             Self::Steps(count) => count / 16,
             Self::Modes(count) => 10 * count as Effort,
-            Self::Multiplications(count) => count / 256,
+            Self::Multiplications(count) => count / 128,
         }
     }
 

@@ -94,8 +94,10 @@ pub(crate) const COSTLY_PREDICATES: Effort = 150_000;
 pub(crate) const MODERATE_CHOICE: u32 = 1 << 10;
 /// With this much effort in all, tracking no values is worth a try.
 pub(crate) const COSTLY_VALUES: Effort = 1_000_000;
-/// A member that seldom helps has this effort at once, and from there on one part in so many of that of the others.
+/// A member that seldom helps has one part in so many of the effort of each other: a larger part up to this effort, and
+/// a smaller one from there on.
 pub(crate) const AUXILIARY_HEAD_START: Effort = 250_000;
+pub(crate) const EARLY_AUXILIARY_SHARE: Effort = 4;
 pub(crate) const AUXILIARY_SHARE: Effort = 12;
 /// How often a tactic looks at a game for a reason to start a member, or for guesses.
 pub(crate) const MOST_TRIALS: usize = 3;
@@ -131,7 +133,7 @@ pub(crate) const MOST_PATH_STEPS: usize = 2000;
 /// Merging has one part in so many of the portfolio's effort. Once all runs are known to be finite, it is the
 /// likelier to help, and counting has more.
 pub(crate) const MERGING_SHARE: Effort = 5;
-pub(crate) const COUNTING_SHARE: Effort = 2;
+pub(crate) const COUNTING_SHARE: Effort = 3;
 /// When the first member is stuck, one part in so many of the patience counts as the portfolio's effort too.
 pub(crate) const LAST_RESORT_SHARE: Effort = 3;
 /// A branch that SAT cannot decide with this effort is taken both ways.

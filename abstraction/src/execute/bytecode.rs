@@ -258,14 +258,10 @@ impl<'a> Compiler<'a> {
     fn branch(&mut self, condition: &'a Expr, then: Pc, otherwise: Pc) -> Instruction {
         match condition {
             Expr::Not(inner) => self.branch(inner, otherwise, then),
-            &Expr::Binary(op, ref a, ref b) if op.compares() => Instruction::Compare {
-                op,
-                width: a.width() as u8,
-                a: self.value(a),
-                b: self.value(b),
-                then,
-                otherwise,
-            },
+            &Expr::Binary(op, ref a, ref b) if op.compares() => {
+                let (a, b, width) = comparing_bytes(op, a, b);
+                Instruction::Compare { op, width, a: self.value(a), b: self.value(b), then, otherwise }
+            }
             _ => Instruction::Branch { condition: self.value(condition), then, otherwise },
         }
     }
@@ -356,14 +352,18 @@ impl<'a> Compiler<'a> {
                 Instruction::Add { width, to, a: self.value(a), b: self.value(b) }
             }
             &Expr::Binary(op, ref a, ref b) => {
-                Instruction::Binary { op, width: a.width() as u8, to, a: self.value(a), b: self.value(b) }
+                let (a, b, width) = comparing_bytes(op, a, b);
+                Instruction::Binary { op, width, to, a: self.value(a), b: self.value(b) }
             }
             Expr::Resize(a, _) | Expr::SignExtend(a, _) => {
                 let signed = matches!(expr, Expr::SignExtend(..));
                 Instruction::Convert { signed, from: a.width() as u8, width, to, a: self.value(a) }
             }
             Expr::Ite(condition, a, b) => {
-                let condition = self.value(condition);
+                let (condition, a, b) = match &**condition {
+                    Expr::Not(inner) => (self.value(inner), b, a),
+                    _ => (self.value(condition), a, b),
+                };
                 let (a, b) = (self.arm(condition, false, a), self.arm(condition, true, b));
                 Instruction::Select { width, to, condition, a, b }
             }
@@ -412,5 +412,22 @@ impl<'a> Compiler<'a> {
             }
         }
         self.code
+    }
+}
+
+/// The operands of `a op b`, with their width. A byte that is widened just to be compared with a small constant is
+/// compared as it is.
+fn comparing_bytes<'a>(op: BinaryOp, a: &'a Expr, b: &'a Expr) -> (&'a Expr, &'a Expr, u8) {
+    let narrow = |expr: &'a Expr| match (op, expr) {
+        (_, Expr::Const(..0x80, 8..=64)) => Some(expr),
+        (BinaryOp::Eq | BinaryOp::ULt, Expr::Resize(byte, 9..))
+        | (BinaryOp::Eq | BinaryOp::SLt, Expr::SignExtend(byte, _)) => {
+            Some(&**byte).filter(|byte| byte.width() == 8)
+        }
+        _ => None,
+    };
+    match (narrow(a), narrow(b)) {
+        (Some(x), Some(y)) if op.compares() && a.as_constant().or(b.as_constant()).is_some() => (x, y, 8),
+        _ => (a, b, a.width() as u8),
     }
 }

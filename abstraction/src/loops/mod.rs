@@ -199,7 +199,10 @@ impl Summariser {
         let (stride, mut effort, mut is_cut_short) = (modes.stride()?, 0, modes.is_cut_short);
         // A counter wraps between its greatest value and its least, and those depend on how it is read.
         let found = [false, true].into_iter().find_map(|is_signed| {
-            (!(is_signed && is_cut_short)).then_some(())?;
+            // From some of many first values, runs are likely to meet the modes that were left out.
+            if is_cut_short && (is_signed || entry.chooser.is_some()) {
+                return None;
+            }
             let terms = &modes.graph.machine.interpreter.terms;
             let mut starts = first_values(terms, entry.value, is_signed)?;
             let mut scale = Scale { is_signed, origin: 0, stride: 1 };

@@ -12,7 +12,7 @@ use crate::effort::Effort;
 use crate::execute::Precision;
 use crate::game::GameBuilder;
 use crate::state::{Machine, Scalars};
-use crate::tuning::{AUXILIARY_HEAD_START, AUXILIARY_SHARE, EXPLORING_SHARE};
+use crate::tuning::{AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE};
 
 pub(crate) struct Member<'a> {
     pub(crate) builder: GameBuilder<'a>,
@@ -108,7 +108,8 @@ impl<'a> Member<'a> {
     /// Its effort, as it counts when members take turns.
     pub(super) fn share_used(&self) -> Effort {
         if self.is_auxiliary {
-            return self.effort().saturating_sub(AUXILIARY_HEAD_START) * AUXILIARY_SHARE;
+            let early = self.effort().min(AUXILIARY_HEAD_START);
+            return early * EARLY_AUXILIARY_SHARE + (self.effort() - early) * AUXILIARY_SHARE;
         }
         self.effort() / if self.has_pivots { 1 } else { EXPLORING_SHARE }
     }

@@ -55,7 +55,9 @@ impl<'a> Tactic<'a> for Counters {
         let counters = self.signs.diverging.clone();
         member.builder.summariser = Some(Summariser::for_counters(counters));
         member.builder.forget(first.builder.forgotten().cloned());
-        self.has_member = member.has_summaries(interrupt) || member.builder.summariser.as_ref()?.is_cut_short;
+        let has_summaries = member.has_summaries(interrupt);
+        member.is_auxiliary = !has_summaries && self.signs.diverging.is_empty();
+        self.has_member = has_summaries || member.builder.summariser.as_ref()?.is_cut_short;
         self.has_member.then_some(member)
     }
 }
@@ -64,6 +66,7 @@ impl<'a> Tactic<'a> for Counters {
 /// better than that of the first member.
 fn extend(round: &mut Round) {
     let found = round.diverging().to_vec();
+    round.member.is_auxiliary &= round.member.builder.built.arguments.is_empty();
     let builder = &mut round.member.builder;
     let summariser = builder.summariser.as_mut().expect("it is the member that summarises");
     let outer: Vec<_> = found.into_iter().filter(|it| !summariser.counters.contains(it)).collect();
