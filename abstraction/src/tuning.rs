@@ -99,6 +99,8 @@ pub(crate) const COSTLY_VALUES: Effort = 1_000_000;
 pub(crate) const AUXILIARY_HEAD_START: Effort = 250_000;
 pub(crate) const EARLY_AUXILIARY_SHARE: Effort = 4;
 pub(crate) const AUXILIARY_SHARE: Effort = 12;
+/// It gets a full share once one of its games has left less than this part of the least gap so far.
+pub(crate) const PROMOTING: f64 = 0.1;
 /// How often a tactic looks at a game for a reason to start a member, or for guesses.
 pub(crate) const MOST_TRIALS: usize = 3;
 /// Invariants are guessed for at most so many states, and from at most so many conditions.

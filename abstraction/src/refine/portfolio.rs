@@ -10,7 +10,7 @@ use games::{Advice, Interrupt};
 use super::{Member, Settings};
 use crate::effort::Effort;
 use crate::game::Aim;
-use crate::tuning::{AUXILIARY_HEAD_START, CLOSING};
+use crate::tuning::{AUXILIARY_HEAD_START, CLOSING, PROMOTING};
 
 pub(crate) struct Portfolio<'a> {
     pub(crate) settings: Settings,
@@ -19,12 +19,19 @@ pub(crate) struct Portfolio<'a> {
     waiting: Vec<Member<'a>>,
     /// The last gap that showed the bounds to be closing, and the effort for predicates by then.
     milestone: (f64, Effort),
+    least_gap: f64,
 }
 
 impl<'a> Portfolio<'a> {
     pub(crate) fn new(program: &'a Program, settings: &Settings) -> Self {
         let active = Member::first(program, settings);
-        Self { settings: settings.clone(), active, waiting: vec![], milestone: (f64::INFINITY, 0) }
+        Self {
+            settings: settings.clone(),
+            active,
+            waiting: vec![],
+            milestone: (f64::INFINITY, 0),
+            least_gap: f64::INFINITY,
+        }
     }
 
     pub(crate) fn members(&self) -> impl Iterator<Item = &Member<'a>> {
@@ -51,7 +58,7 @@ impl<'a> Portfolio<'a> {
             member.builder.set_aim(aim);
             member.stuck = false;
         }
-        self.milestone.0 = f64::INFINITY;
+        (self.milestone.0, self.least_gap) = (f64::INFINITY, f64::INFINITY);
     }
 
     /// Refines the active member, and gives the next turn to the one that has had the least. Returns false if
@@ -60,6 +67,9 @@ impl<'a> Portfolio<'a> {
         if self.has_stalled(advice) {
             return false;
         }
+        let gap = advice.bounds.gap();
+        self.active.is_auxiliary &= gap >= PROMOTING * self.least_gap;
+        self.least_gap = self.least_gap.min(gap);
         let others: Effort = self.waiting.iter().filter(|it| !it.is_auxiliary).map(Member::effort).sum();
         // An auxiliary member does not go on alone for much longer than the others did.
         if self.active.is_auxiliary
