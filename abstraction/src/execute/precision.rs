@@ -97,6 +97,7 @@ impl Precision {
 
     pub(crate) fn smash_arrays(&mut self) {
         self.smashes_arrays = true;
+        self.track(Tracking::Off);
         self.read.clear();
         self.listed.clear();
         self.listed_results.clear();

@@ -75,11 +75,6 @@ impl Machine<'_> {
         })
     }
 
-    pub(crate) fn unknown_integers(&self, symbolic: SymbolicId) -> impl Iterator<Item = ScalarId> {
-        let is_term = |it: &(ScalarId, u32)| matches!(decode(&self.interpreter, it.1), Value::Term(_));
-        self.integers(symbolic).filter(is_term).map(|it| it.0)
-    }
-
     /// The integer variables of `symbolic`, each with its value.
     pub(crate) fn values(&mut self, symbolic: SymbolicId) -> Vec<(ScalarId, TermId)> {
         let mut values = vec![];

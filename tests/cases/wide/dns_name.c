@@ -57,7 +57,7 @@ int main(void)
     return !expand(reply, 0);
 }
 
-// RUN: -D SIZE=4 --prop 'Pmax=? [ F "ub" ]'
+// RUN: --prop 'Pmax=? [ F "ub" ]'
 // ENGINE: game
 // VALUE: 0
 // WHY: used stays below NAME, and at stays at most SIZE wherever it is read

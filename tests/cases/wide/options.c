@@ -47,7 +47,7 @@ int main(void)
     return 2;
 }
 
-// RUN: -D SIZE=8 --prop 'Pmax=? [ F "ub" ]'
+// RUN: --prop 'Pmax=? [ F "ub" ]'
 // ENGINE: game
 // VALUE: 0
 // WHY: every read is at an offset that was checked against the size

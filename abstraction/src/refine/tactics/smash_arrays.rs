@@ -1,10 +1,10 @@
-//! That a parser stays within its buffer rests on its cursor and its lengths, and not on the bytes. So a further member
-//! knows nothing of what is read at an index that is not known, or of the adversary's bytes, and keeps no variable that
-//! is at times not known, as a cursor is.
+//! That a parser stays within its buffer rests on how its cursor and its lengths are related, and not on the bytes or
+//! on their values. So a further member knows nothing of what is read at an index that is not known, or of the
+//! adversary's bytes, and has predicates alone for its integers.
 
 use games::Interrupt;
 
-use super::{Member, Round, Settings, Tactic, TacticEntry};
+use super::{Member, Settings, Tactic, TacticEntry};
 use crate::execute::Precision;
 use crate::state::Scalars;
 use crate::tuning::HEAD_START;
@@ -17,23 +17,16 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 
 #[derive(Default)]
 struct SmashArrays {
-    /// What the further member is to forget, once it is worth having.
-    cursors: Option<Scalars>,
     has_member: bool,
 }
 
 impl<'a> Tactic<'a> for SmashArrays {
-    fn refine(&mut self, Round { member, .. }: &mut Round) {
-        let is_due = member.is_first() && member.boolean.provers.effort > HEAD_START;
-        if is_due && !self.has_member && member.builder.machine().interpreter.feedback.has_unknown_index {
-            let (machine, states) = (member.builder.machine(), member.builder.built.states());
-            self.cursors = Some(states.flat_map(|state| machine.unknown_integers(state.symbolic)).collect());
-        }
-    }
-
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
-        let cursors = self.cursors.take()?;
+        let has_unknown_index = first.builder.machine().interpreter.feedback.has_unknown_index;
+        if self.has_member || !has_unknown_index || first.boolean.provers.effort < HEAD_START {
+            return None;
+        }
         self.has_member = true;
-        Some(first.sibling(settings, cursors, Precision::smash_arrays))
+        Some(first.sibling(settings, Scalars::default(), Precision::smash_arrays))
     }
 }
