@@ -364,7 +364,15 @@ impl<'a> Compiler<'a> {
                     Expr::Not(inner) => (self.value(inner), b, a),
                     _ => (self.value(condition), a, b),
                 };
-                let (a, b) = (self.arm(condition, false, a), self.arm(condition, true, b));
+                let (first, a) = (self.pc() as usize, self.arm(condition, false, a));
+                let (second, b) = (self.pc(), self.arm(condition, true, b));
+                // Where the first arm is passed over, the second is not.
+                if self.pc() > second
+                    && let Some(Instruction::SkipIf { holds: false, target, .. }) =
+                        self.code.instructions.get_mut(first)
+                {
+                    *target = second + 1;
+                }
                 Instruction::Select { width, to, condition, a, b }
             }
             _ => Instruction::Move { to, from: self.value(expr) },

@@ -1,20 +1,13 @@
 //! Coroutines, whose call stacks lie one after the other in the working state.
 //!
 //! Invariant: the running one comes last, and the others are in the order of their numbers. So calls and returns
-//! work at the end as they do with one stack, and equal states have their frames in one order.
-
-use std::ops::Range;
+//! work at the end as they do with one stack, and equal states have their frames in one order. Registers stay where
+//! they are, so a return may leave a gap among them until the next state is loaded.
 
 use frontend::cfg::{FunctionId, NodeId};
 
 use super::Interpreter;
 use super::working::{Frame, Life, Working};
-
-/// For long parts this is faster than a rotation, which swaps.
-fn move_to_end<T: Copy>(items: &mut Vec<T>, part: Range<usize>) {
-    items.extend_from_within(part.clone());
-    items.drain(part);
-}
 
 impl Working {
     /// The frames of the running coroutine, the outermost first.
@@ -29,18 +22,15 @@ impl Working {
         Life::Stack(self.frame().coroutine << DEPTH_BITS | self.running_frames().len() as u32)
     }
 
-    /// Moves the frames from `middle` on, with their registers and slots, before those from `first` up to there.
+    /// Moves the frames from `middle` on, with their slots, before those from `first` up to there.
     fn exchange(&mut self, first: usize, middle: usize) {
         let (Some(&low), Some(&high)) = (self.frames.get(first), self.frames.get(middle)) else { return };
-        let (locals, slots) = (self.registers.len() - high.first_local, self.slots.len() - high.first_slot);
-        move_to_end(&mut self.registers, low.first_local..high.first_local);
-        move_to_end(&mut self.slots, low.first_slot..high.first_slot);
+        let slots = self.slots.len() - high.first_slot;
+        self.slots[low.first_slot..].rotate_right(slots);
         for frame in &mut self.frames[first..middle] {
-            frame.first_local += locals;
             frame.first_slot += slots;
         }
         for frame in &mut self.frames[middle..] {
-            frame.first_local -= high.first_local - low.first_local;
             frame.first_slot -= high.first_slot - low.first_slot;
         }
         self.frames[first..].rotate_left(middle - first);

@@ -85,6 +85,7 @@ impl<'a> Interpreter<'a> {
 
     fn execute<const ONE_NODE: bool>(&mut self, turns: &mut u32) -> Result<(), Pause> {
         let code = self.code.clone();
+        let instructions = &code.instructions[..];
         let (mut pc, mut base) = (self.state.frame().pc, self.state.frame().first_local);
         macro_rules! get {
             ($register:expr) => {
@@ -110,7 +111,7 @@ impl<'a> Interpreter<'a> {
             }};
         }
         loop {
-            match code.instructions[pc as usize] {
+            match instructions[pc as usize] {
                 Instruction::Move { to, from } => get!(to) = get!(from),
                 Instruction::Binary { op, width, to, a, b } => {
                     get!(to) = match (get!(a), get!(b)) {

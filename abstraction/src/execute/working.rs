@@ -165,8 +165,8 @@ impl Interpreter<'_> {
     /// Forgets every variable and every object that can change, and makes these the call stacks.
     pub(crate) fn reset(&mut self, stack: &[(FunctionId, NodeId)]) {
         let (program, state) = (self.program, &mut self.state);
-        if let Some(bottom) = state.frames.first() {
-            state.registers.truncate(bottom.first_local);
+        if let Some(first_local) = state.frames.iter().map(|frame| frame.first_local).min() {
+            state.registers.truncate(first_local);
         }
         state.frames.drain(..).for_each(|frame| state.open_calls[frame.function] = 0);
         state.registers[..program.globals.len()].fill(Value::Forgotten);
@@ -216,7 +216,11 @@ impl Interpreter<'_> {
     pub(super) fn pop_frame(&mut self) {
         let own = self.state.life_of_call();
         let frame = self.state.frames.pop().expect("a state has a frame");
-        self.state.registers.truncate(frame.first_local);
+        if frame.first_local + self.program.functions[frame.function].locals.len()
+            == self.state.registers.len()
+        {
+            self.state.registers.truncate(frame.first_local);
+        }
         self.state.open_calls[frame.function] -= 1;
         while self.state.slots.len() > frame.first_slot {
             self.state.slots.pop().flatten().into_iter().for_each(|id| self.kill(id, Life::Expired));

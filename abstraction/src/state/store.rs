@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::canonical::{Generaliser, Numbering};
 use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
-use crate::execute::{Byte, Cell, Interpreter, Life, Memory, Object, Tree, Value, first_dynamic};
+use crate::execute::{Byte, Cell, Interpreter, Life, Memory, Object, Tree, Value, Working, first_dynamic};
 use crate::interner::Interner;
 use crate::term::{ObjectId, Substitution, TermId, Terms};
 
@@ -36,10 +36,17 @@ pub(crate) type ScalarId = (Option<FunctionId>, usize);
 pub(crate) type Scalars = FxHashSet<ScalarId>;
 
 struct LiveScalar<'a> {
-    register: usize,
+    /// The place of its frame, if it is a local.
+    frame: Option<usize>,
     id: ScalarId,
     variable: &'a Variable,
     tracked: bool,
+}
+
+impl LiveScalar<'_> {
+    fn register(&self, state: &Working) -> usize {
+        self.frame.map_or(0, |frame| state.frames[frame].first_local) + self.id.1
+    }
 }
 
 struct LiveObject<'a> {
@@ -161,8 +168,8 @@ impl<'a> StateStore<'a> {
 
     fn live_cells(&mut self, interpreter: &Interpreter<'a>, live: &Live) -> LiveCells<'a> {
         let program: &'a Program = interpreter.program;
-        let scalar = |register, id, variable| LiveScalar {
-            register,
+        let scalar = |frame, id, variable| LiveScalar {
+            frame,
             id,
             variable,
             tracked: !self.untracked.contains(&id)
@@ -176,13 +183,13 @@ impl<'a> StateStore<'a> {
         let mut cells = LiveCells::default();
         cells
             .scalars
-            .extend(live.globals.ones().map(|id| scalar(id, (None, id), &program.globals[id].variable)));
+            .extend(live.globals.ones().map(|id| scalar(None, (None, id), &program.globals[id].variable)));
         for (id, bytes) in &live.statics {
             cells.objects.push(object(ObjectId::new(id.index()), &program.statics[*id].object, bytes));
         }
-        for (frame, live) in interpreter.state.frames.iter().zip(&live.frames) {
+        for (place, (frame, live)) in interpreter.state.frames.iter().zip(&live.frames).enumerate() {
             let function = &program.functions[frame.function];
-            let local = |id| scalar(frame.first_local + id, (Some(frame.function), id), &function.locals[id]);
+            let local = |id| scalar(Some(place), (Some(frame.function), id), &function.locals[id]);
             cells.scalars.extend(live.locals.ones().map(local));
             for (id, bytes) in &live.slots {
                 let number = first_dynamic(program) + frame.first_slot + id.index();
@@ -222,9 +229,9 @@ impl<'a> StateStore<'a> {
         generaliser.objects = Numbering::new(first, &state.slots, state.objects.len());
         words.clear();
         words.push(stack.raw());
-        for &LiveScalar { register, id, tracked, variable } in &self.live[stack].scalars {
+        for scalar @ &LiveScalar { id, tracked, variable, .. } in &self.live[stack].scalars {
             let untracked = !tracked || !forgotten.is_empty() && forgotten.contains(&id);
-            let term = match state.registers[register] {
+            let term = match state.registers[scalar.register(state)] {
                 Value::Known(bits) if !untracked && bits < FIRST_TERM.into() => {
                     words.push(bits as u32);
                     continue;
@@ -279,7 +286,8 @@ impl<'a> StateStore<'a> {
         let (stack, scalars, objects, rest) = self.parts(symbolic);
         interpreter.reset(self.stacks.get(stack));
         for (scalar, &word) in self.live[stack].scalars.iter().zip(scalars) {
-            interpreter.state.registers[scalar.register] = decode(interpreter, word);
+            let register = scalar.register(&interpreter.state);
+            interpreter.state.registers[register] = decode(interpreter, word);
         }
         let state = &mut interpreter.state;
         self.live[stack]

@@ -73,11 +73,16 @@ impl<'a> Replayer<'a> {
         interpreter.block = Block::default();
         interpreter.oracle = Some(Box::new(player.clone()));
         let (mut returned, mut objects) = (None, interpreter.state.objects.len());
+        let mut registers = interpreter.state.registers.len();
         let (mut traced, is_traced) = (vec![], traced::functions(interpreter.program));
         let halt = loop {
             self.steps_left = self.steps_left.checked_sub(1).filter(|_| !self.interrupt.is_raised())?;
-            if self.machine.interpreter.state.objects.len() > objects + MOST_NEW_OBJECTS {
+            let state = &self.machine.interpreter.state;
+            if state.objects.len() > objects + MOST_NEW_OBJECTS
+                || state.registers.len() > registers + MOST_NEW_REGISTERS
+            {
                 self.machine.collect_garbage();
+                registers = self.machine.interpreter.state.registers.len();
                 objects = self.machine.interpreter.state.objects.len();
             }
             let interpreter = &mut self.machine.interpreter;
@@ -198,3 +203,5 @@ impl Oracle for Rc<RefCell<Player>> {
         bytes
     }
 }
+/// The same for the gaps that coroutines leave among the registers.
+const MOST_NEW_REGISTERS: usize = 1 << 20;
