@@ -19,12 +19,12 @@ fn check(arguments: &[String]) -> Result<(), Box<dyn Error>> {
         input = input.constant(name, value);
     }
     let model = input.load()?;
-    let outcome = model
-        .check(property)
-        .engine(Engine::Game)
-        .max_refinements(50)
-        // In a C program, likely pivots come first, and of those the ones near the start.
-        .select_pivots(|pivot| pivot.weight / (1.0 + pivot.distance as f64))
+    let mut check = model.check(property).engine(Engine::Game).max_refinements(500);
+    if file.ends_with(".c") {
+        // Likely pivots come first, and of those the ones near the start.
+        check = check.select_pivots(|pivot| pivot.weight / (1.0 + pivot.distance as f64));
+    }
+    let outcome = check
         .on_round(|round| {
             println!(
                 "round {}: [{}, {}] with {} states",
