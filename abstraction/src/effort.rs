@@ -3,6 +3,8 @@
 /// An amount of work. A unit takes roughly a microsecond.
 pub(crate) type Effort = u64;
 
+const LONG_PRODUCTS_PER_UNIT: u64 = 16;
+
 /// What an engine spends its time on.
 #[derive(Clone, Copy)]
 pub(crate) enum Work {
@@ -28,6 +30,8 @@ pub(crate) enum Work {
     Modes(usize),
     /// So many multiplications in a summary.
     Multiplications(u64),
+    /// The same for integers of any length.
+    LongProducts(u64),
 }
 
 impl Work {
@@ -45,7 +49,12 @@ impl Work {
             Self::Steps(count) => count / 16,
             Self::Modes(count) => 10 * count as Effort,
             Self::Multiplications(count) => count / 128,
+            Self::LongProducts(count) => count / LONG_PRODUCTS_PER_UNIT,
         }
+    }
+
+    pub(crate) fn most_long_products(effort: Effort) -> u64 {
+        effort * LONG_PRODUCTS_PER_UNIT
     }
 
     /// The multiplications that a summary of so many modes may take.

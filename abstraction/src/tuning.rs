@@ -129,6 +129,18 @@ pub(crate) const STATES_PER_SUMMARY: usize = 64;
 /// The most parts from which ranks are made, and the most steps on all the paths from one state.
 pub(crate) const MOST_RANKED: usize = 8;
 pub(crate) const MOST_PATH_STEPS: usize = 2000;
+/// Supermartingales are looked for once the portfolio has had this effort, with one part in so many of it.
+pub(crate) const MARTINGALE_HEAD_START: Effort = 100_000;
+pub(crate) const MARTINGALE_SHARE: Effort = 4;
+pub(crate) const MOST_MARTINGALE_EFFORT: Effort = 6_000_000;
+/// The most nodes of a loop as a program over the integers, the most variables of one, and the most cases.
+pub(crate) const MOST_LOOP_NODES: usize = 40;
+pub(crate) const MOST_DIMENSIONS: usize = 6;
+pub(crate) const MOST_CASES: usize = 400;
+/// Where there are too many nodes, a variable with more values than half of this may be a counter too.
+pub(crate) const FEW_COUNTS: usize = 8;
+/// A loop that supermartingales can bound is among so many states from the start.
+pub(crate) const EARLY_STATES: usize = 512;
 
 // Merging
 

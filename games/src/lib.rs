@@ -24,6 +24,7 @@ pub mod counter;
 mod game;
 mod graph;
 mod interrupt;
+pub mod martingale;
 pub mod mdp;
 mod number;
 mod print;

@@ -4,12 +4,16 @@
 //! But `(double)rand() / RAND_MAX` is a monotone function of an integer, since rounding keeps order. So a comparison of
 //! it with a known value, or its conversion to an integer, is a step function, whose steps bisection finds exactly.
 
-use frontend::cfg::{BinaryOp, FloatOp, Number, Real, RealRange, Rounding, Width};
+use frontend::cfg::{BinaryOp, Condition, Expr, FloatOp, Number, Op, Real, RealRange, Rounding, Step, Width};
 
+use super::bytecode::Register;
 use super::value::Value;
 use super::{Cause, Interpreter, Pause};
 use crate::term::{Opaque, Term, TermId, Terms};
 use crate::tuning::MOST_STEPS;
+
+/// The most nodes between the conversion of an integer and the reward that it sets.
+const MOST_CHAINED: usize = 16;
 
 /// An operation whose other operand, if it has one, is known.
 #[derive(Clone)]
@@ -134,6 +138,39 @@ impl Interpreter<'_> {
         };
         self.float_results.insert((op, widths, values), result);
         Ok(result)
+    }
+
+    /// If the next nodes just convert an integer and earn an affine function of it, runs them for this `integer`, and
+    /// forgets the floats. Returns whether it is read with a sign.
+    pub(crate) fn earn_in_proportion(&mut self, integer: u64) -> Option<bool> {
+        use FloatOp::{Add, Convert, Div, FromSigned, FromUnsigned, Mul};
+        let &Step::Do(Op::Float(first, reading @ (FromSigned | FromUnsigned), _), _) = self.current_step() else {
+            return None;
+        };
+        let mut chain = vec![first];
+        self.block.answer = Some(Some(integer));
+        for _ in 0..MOST_CHAINED {
+            self.step().ok()?;
+            let is_last = |it: &Expr| matches!(it, Expr::Var(var, _) if chain.last() == Some(var));
+            let Step::Do(op, _) = self.current_step() else { return None };
+            match op {
+                Op::Skip => {}
+                Op::Check(check) if matches!(&**check, Condition::Within(it, RealRange::Reward, _) if is_last(it)) => {}
+                Op::Assign(var, it) if is_last(it) => chain.push(*var),
+                Op::Float(var, op, operands) => match (op, &operands[..]) {
+                    (Convert, [it]) | (Add | Mul | Div, [it, Expr::Real(_)]) | (Add | Mul, [Expr::Real(_), it])
+                        if is_last(it) => chain.push(*var),
+                    _ => return None,
+                },
+                Op::Earn(it) if is_last(it) => {
+                    self.step().ok()?;
+                    chain.into_iter().for_each(|var| *self.register(Register::of(var)) = Value::Forgotten);
+                    return Some(reading == FromSigned);
+                }
+                _ => return None,
+            }
+        }
+        None
     }
 
     fn monotone(&self, value: Value) -> Option<&Monotone> {

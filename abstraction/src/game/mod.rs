@@ -198,6 +198,10 @@ impl<'a> GameBuilder<'a> {
         true
     }
 
+    pub(crate) fn limit_budget(&mut self, most: usize) {
+        self.budget = self.budget.min(most);
+    }
+
     pub(crate) fn lift_budget(&mut self) {
         self.budget = MOST_STATES;
     }

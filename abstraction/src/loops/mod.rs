@@ -7,9 +7,12 @@
 //!
 //! - `modes`: the states in which a counter lives. An inner loop is one draw among its exits.
 //! - `pieces` and `automaton`: the ranges of the counter's values in which those states behave alike.
+//! - `martingale` and `lifting`: where counters are more than compared, the loop as a program over the integers.
 //! - `ranking`: where there is no such counter, a proof that the loop is left almost surely.
 
 mod automaton;
+mod lifting;
+mod martingale;
 mod modes;
 mod pieces;
 mod ranking;
@@ -25,12 +28,12 @@ use rustc_hash::FxHashMap;
 
 use self::automaton::Scale;
 use self::modes::{Counter, Exit, Loss, Mode, Modes};
-use self::pieces::{Form, Scan};
+use self::pieces::values_of_choice;
 use crate::effort::{Effort, Work};
 use crate::execute::Chooser;
 use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
-use crate::term::{TermId, Terms};
-use crate::tuning::{FEW_LEVELS, FIRST_MODES, MOST_FAILURES, NEGLIGIBLE_LOSS};
+use crate::term::TermId;
+use crate::tuning::{FEW_LEVELS, FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, NEGLIGIBLE_LOSS};
 
 /// How a counter gets its first value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,12 +61,30 @@ pub(crate) struct Summary {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Attempt {
     Ranking((FunctionId, NodeId)),
+    Martingale((FunctionId, NodeId), Origin),
     /// Within `depth` loops, for this variable, or else for a symbol.
     Counter {
         place: (FunctionId, NodeId),
         depth: usize,
         scalar: Option<ScalarId>,
     },
+}
+
+/// What is known of the counters where supermartingales are looked for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Origin {
+    Known,
+    Chosen,
+    Nothing,
+}
+
+/// The kind of argument that a summariser looks for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Method {
+    Counters,
+    #[default]
+    Ranking,
+    Martingales,
 }
 
 /// Finds summaries, and keeps them from game to game.
@@ -74,8 +95,13 @@ pub(crate) struct Summariser {
     pub(crate) most_modes: usize,
     /// Whether a summary has failed for want of a greater budget.
     pub(crate) is_cut_short: bool,
-    /// Whether it looks for counters, or else for ranking functions.
-    uses_counters: bool,
+    method: Method,
+    /// The effort that is left for supermartingales.
+    allowance: Effort,
+    /// Whether a summary from known values is used though its bounds are apart, and whether one has been.
+    accepts_loose: bool,
+    has_loose: bool,
+    bounded: FxHashMap<(SymbolicId, UpdateId), Option<Rc<Summary>>>,
     known: FxHashMap<(Mode, Start), Option<Rc<Summary>>>,
     ranked: FxHashMap<SymbolicId, Option<Rc<Summary>>>,
     failures: FxHashMap<Attempt, usize>,
@@ -99,17 +125,32 @@ impl Summary {
 
 impl Summariser {
     pub(crate) fn for_counters(counters: Vec<ScalarId>) -> Self {
-        Self { counters, most_modes: FIRST_MODES, uses_counters: true, ..Self::default() }
+        Self { counters, most_modes: FIRST_MODES, method: Method::Counters, ..Self::default() }
     }
 
     pub(crate) fn for_ranking() -> Self {
         Self::default()
     }
 
+    pub(crate) fn for_martingales(counters: Vec<ScalarId>, allowance: Effort) -> Self {
+        Self { counters, allowance, accepts_loose: true, method: Method::Martingales, ..Self::default() }
+    }
+
+    /// From now on, a loop whose counters are known is not summarised with bounds that are apart. Returns whether one was.
+    pub(crate) fn refuse_loose_summaries(&mut self) -> bool {
+        let had_loose = std::mem::take(&mut self.has_loose);
+        if had_loose {
+            (self.accepts_loose, self.allowance) = (false, MOST_MARTINGALE_EFFORT / MARTINGALE_SHARE);
+            self.forget();
+        }
+        had_loose
+    }
+
     /// Drops what rests on the edges, the counters or the budget, after a change of those.
     pub(crate) fn forget(&mut self) {
         self.known.clear();
         self.ranked.clear();
+        self.bounded.clear();
         self.failures.clear();
         self.is_cut_short = false;
     }
@@ -121,21 +162,63 @@ impl Summariser {
         symbolic: SymbolicId,
         interrupt: &Interrupt,
     ) -> Option<Rc<Summary>> {
-        let mode = Mode { symbolic: Some(symbolic), ..Mode::OUTSIDE };
-        let known = self.known_counters(&graph.machine, symbolic).into_iter().map(Start::Known);
-        let has_question = graph.question(symbolic).is_some();
-        let mut starts = known.chain(has_question.then_some(Start::Any));
-        starts.find_map(|start| self.summarise(graph, &mode, start, interrupt)).or_else(|| {
-            let attempt = Attempt::Ranking(graph.machine.place(symbolic));
-            if let Some(known) = self.ranked.get(&symbolic) {
-                return known.clone();
-            } else if self.uses_counters || !has_question || self.has_failed(attempt) {
-                return None;
+        let (known, has_question) = (self.known_counters(&graph.machine, symbolic), graph.question(symbolic).is_some());
+        match self.method {
+            Method::Counters => {
+                let mode = Mode { symbolic: Some(symbolic), ..Mode::OUTSIDE };
+                let mut starts = known.into_iter().map(Start::Known).chain(has_question.then_some(Start::Any));
+                starts.find_map(|start| self.summarise(graph, &mode, start, interrupt))
             }
-            let summary = ranking::summarise(graph, symbolic, &mut self.effort, interrupt).map(Rc::new);
-            *self.failures.entry(attempt).or_default() += usize::from(summary.is_none());
-            self.ranked.entry(symbolic).or_insert(summary).clone()
-        })
+            Method::Ranking => {
+                let attempt = Attempt::Ranking(graph.machine.place(symbolic));
+                if let Some(known) = self.ranked.get(&symbolic) {
+                    return known.clone();
+                } else if !has_question || self.has_failed(attempt) {
+                    return None;
+                }
+                let summary = ranking::summarise(graph, symbolic, &mut self.effort, interrupt).map(Rc::new);
+                *self.failures.entry(attempt).or_default() += usize::from(summary.is_none());
+                self.ranked.entry(symbolic).or_insert(summary).clone()
+            }
+            Method::Martingales => {
+                let origin = if known.is_empty() { Origin::Nothing } else { Origin::Known };
+                if self.has_failed(Attempt::Martingale(graph.machine.place(symbolic), origin)) {
+                    return None;
+                }
+                let (target, edge) = graph.machine.forget(symbolic, &Scalars::from_iter(known));
+                (edge.update != UpdateId::NONE).then(|| self.bound(graph, (target, edge.update), origin, interrupt))?
+            }
+        }
+    }
+
+    /// A summary by supermartingales, of the runs from a state whose symbols the update defines.
+    fn bound(
+        &mut self,
+        graph: &mut BlockGraph,
+        start: (SymbolicId, UpdateId),
+        origin: Origin,
+        interrupt: &Interrupt,
+    ) -> Option<Rc<Summary>> {
+        let attempt = Attempt::Martingale(graph.machine.place(start.0), origin);
+        if let Some(known) = self.bounded.get(&start) {
+            return known.clone();
+        } else if self.has_failed(attempt) || self.is_cut_short {
+            return None;
+        }
+        let mut work = games::martingale::Work { done: 0, most: Work::most_long_products(self.allowance) };
+        let mut counters = Scalars::from_iter(self.counters.iter().copied());
+        let found = martingale::summarise(graph, start, &mut counters, &mut work, interrupt);
+        let effort = Work::LongProducts(work.done.min(work.most)).effort();
+        log::debug!("supermartingales have taken an effort of {effort}, and are tight: {:?}", found.as_ref().map(|it| it.1));
+        (self.effort, self.allowance) = (self.effort + effort, self.allowance.saturating_sub(effort));
+        self.is_cut_short = work.done > work.most;
+        let is_loose = origin == Origin::Known && found.as_ref().is_some_and(|it| !it.1);
+        self.has_loose |= is_loose && self.accepts_loose;
+        // With more effort, the bounds may yet meet.
+        let is_final = found.as_ref().is_some_and(|it| it.1) || !self.is_cut_short || !self.accepts_loose;
+        let summary = found.filter(|_| is_final && (self.accepts_loose || !is_loose)).map(|it| Rc::new(it.0));
+        *self.failures.entry(attempt).or_default() += MOST_FAILURES * usize::from(summary.is_none());
+        self.bounded.entry(start).or_insert(summary).clone()
     }
 
     /// A summary of the runs along an edge that gives a counter its first value.
@@ -147,7 +230,11 @@ impl Summariser {
     ) -> Option<Rc<Summary>> {
         let Target::State(target) = edge.target else { return None };
         graph.machine.update(edge.update).chooser?;
-        self.summarise(graph, &Mode::OUTSIDE, Start::Chosen(target, edge.update), interrupt)
+        match self.method {
+            Method::Counters => self.summarise(graph, &Mode::OUTSIDE, Start::Chosen(target, edge.update), interrupt),
+            Method::Martingales => self.bound(graph, (target, edge.update), Origin::Chosen, interrupt),
+            Method::Ranking => None,
+        }
     }
 
     /// The counters that have a known value in the state.
@@ -181,7 +268,7 @@ impl Summariser {
         };
         let attempt =
             Attempt::Counter { place: graph.machine.place(symbolic), depth: mode.counters.len(), scalar };
-        if !self.uses_counters || self.has_failed(attempt) {
+        if self.has_failed(attempt) {
             return None;
         }
         let entries = entries(graph, mode, start);
@@ -203,8 +290,8 @@ impl Summariser {
             if is_cut_short && (is_signed || entry.chooser.is_some()) {
                 return None;
             }
-            let terms = &modes.graph.machine.interpreter.terms;
-            let mut starts = first_values(terms, entry.value, is_signed)?;
+            let starts = values_of_choice(&mut modes.graph.machine.interpreter.terms, entry.value, is_signed)?;
+            let mut starts = Vec::from_iter(starts.into_iter().map(|it| (it.0, Weight::of_rational(&RBig::from(it.1)))));
             let mut scale = Scale { is_signed, origin: 0, stride: 1 };
             if entry.chooser.is_none() {
                 scale = Scale { is_signed, origin: starts[0].0.start, stride };
@@ -307,27 +394,4 @@ fn entries_at_any_value(graph: &mut BlockGraph, symbolic: SymbolicId) -> Vec<Ent
         chooser: Some(Chooser::Abstraction),
     };
     counters.into_iter().map(entry).collect()
-}
-
-/// The values that a term takes as its symbol goes from 0 to `greatest`, each with how often it takes them.
-fn first_values(
-    terms: &Terms,
-    (value, greatest): (TermId, u128),
-    is_signed: bool,
-) -> Option<Vec<(Range<i128>, Weight)>> {
-    let (mut found, mut next, end) = (vec![], 0, i128::from(u64::try_from(greatest).ok()?) + 1);
-    while next < end {
-        let mut scan = Scan::new(terms, next, 1, end - next, None);
-        let Form::Linear { first, slope } = scan.value(value, is_signed)? else { return None };
-        let (length, once) = (scan.length, Weight::ONE);
-        found.push(match slope {
-            _ if found.len() as i128 > FEW_LEVELS => return None,
-            0 => (first..first + 1, Weight::of_rational(&RBig::from(length))),
-            1 => (first..first + length, once),
-            -1 => (first + 1 - length..first + 1, once),
-            _ => return None,
-        });
-        next += length;
-    }
-    Some(found)
 }

@@ -4,8 +4,11 @@
 //! [`Scan`] starts at one value of the symbol, and finds how far each term that it is shown stays linear.
 
 use frontend::cfg::{BinaryOp, Width, signed};
+use games::martingale::Ranges;
 
-use crate::term::{Term, TermId, Terms};
+use crate::solver::sole_remainder;
+use crate::term::{Substitution, Term, TermId, Terms};
+use crate::tuning::FEW_LEVELS;
 
 /// A wider term is not looked into.
 const WIDEST: Width = 64;
@@ -59,6 +62,35 @@ fn periodic(operands: &[Form]) -> Option<Form> {
 
 pub(super) fn gcd(a: i128, b: i128) -> i128 {
     dashu::base::Gcd::gcd(a.unsigned_abs(), b.unsigned_abs()) as i128
+}
+
+/// The values that a term takes as its symbol goes from 0 to `greatest`, each with how often it takes them.
+pub(super) fn values_of_choice(terms: &mut Terms, (mut value, greatest): (TermId, u128), is_signed: bool) -> Option<Ranges> {
+    let count = i128::from(u64::try_from(greatest).ok()?) + 1;
+    let mut stretches = vec![(0..count, 1)];
+    if let [symbol] = terms.symbols(&[value])[..]
+        && let Some((remainder, divisor)) = sole_remainder(terms, symbol, &[value]).filter(|it| it.1 <= greatest)
+    {
+        let (itself, divisor) = (terms.resize(symbol, terms.width(remainder)), divisor as i128);
+        value = terms.substitute(value, &mut Substitution::from_iter([(remainder, itself)]));
+        stretches = vec![(0..count % divisor, count / divisor + 1), (count % divisor..divisor, count / divisor)];
+    }
+    let mut found = vec![];
+    for (mut left, often) in stretches {
+        while !left.is_empty() {
+            let mut scan = Scan::new(terms, left.start, 1, left.end - left.start, None);
+            let Form::Linear { first, slope } = scan.value(value, is_signed)? else { return None };
+            found.push(match slope {
+                _ if found.len() as i128 > FEW_LEVELS => return None,
+                0 => (first..first + 1, (scan.length * often) as u128),
+                1 => (first..first + scan.length, often as u128),
+                -1 => (first + 1 - scan.length..first + 1, often as u128),
+                _ => return None,
+            });
+            left.start += scan.length;
+        }
+    }
+    Some(found)
 }
 
 impl<'t> Scan<'t> {
@@ -220,7 +252,7 @@ mod tests {
     use rand::prelude::*;
 
     use super::*;
-    use crate::term::{Substitution, Symbol};
+    use crate::term::Symbol;
 
     const WIDTH: Width = 8;
 

@@ -12,7 +12,7 @@ use crate::effort::Effort;
 use crate::execute::Precision;
 use crate::game::GameBuilder;
 use crate::state::{Machine, Scalars};
-use crate::tuning::{AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE};
+use crate::tuning::{AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EARLY_STATES, EXPLORING_SHARE};
 
 pub(crate) struct Member<'a> {
     pub(crate) builder: GameBuilder<'a>,
@@ -73,6 +73,12 @@ impl<'a> Member<'a> {
     pub(super) fn has_summaries(&mut self, interrupt: &Interrupt) -> bool {
         self.builder.build(&mut self.boolean, interrupt);
         !self.builder.built.arguments.is_empty()
+    }
+
+    /// The same for a game of few states.
+    pub(super) fn has_early_summaries(&mut self, interrupt: &Interrupt) -> bool {
+        self.builder.limit_budget(EARLY_STATES);
+        self.has_summaries(interrupt)
     }
 
     fn new(mut machine: Machine<'a>, settings: &Settings) -> Self {

@@ -8,7 +8,7 @@ use super::preconditions::Propagation;
 use crate::game::AbstractGame;
 use crate::state::ScalarId;
 use crate::term::SiteId;
-use crate::tuning::NEGLIGIBLE_SHARE;
+use crate::tuning::{MANY_PREDICATES, NEGLIGIBLE_SHARE};
 
 /// A solved game, and what the tactics so far have decided for the next one.
 pub(super) struct Round<'r, 'a> {
@@ -41,6 +41,14 @@ pub(super) enum Frontier {
     Explored,
     /// They are abstracted in another way, in a new game.
     Changes,
+}
+
+/// What a game shows of a long loop.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct LongLoop {
+    pub(super) diverging: Vec<ScalarId>,
+    is_forgetting: bool,
+    predicates_multiply: bool,
 }
 
 impl<'r, 'a> Round<'r, 'a> {
@@ -82,6 +90,14 @@ impl<'r, 'a> Round<'r, 'a> {
         let matters = self.frontier_matters();
         self.diverging
             .get_or_insert_with(|| if matters { self.member.builder.find_diverging() } else { vec![] })
+    }
+
+    pub(super) fn long_loop(&mut self) -> LongLoop {
+        LongLoop {
+            diverging: self.diverging().to_vec(),
+            is_forgetting: self.member.builder.forgotten().is_some(),
+            predicates_multiply: self.member.boolean.predicates.most_learned() >= MANY_PREDICATES,
+        }
     }
 
     /// Lets `work` add predicates and carry them back.

@@ -42,7 +42,7 @@ impl Draw {
 }
 
 /// The term `symbol % divisor` with its divisor, if `wanted` reads `symbol` in no other way.
-fn sole_remainder(terms: &mut Terms, symbol: TermId, wanted: &[TermId]) -> Option<(TermId, u128)> {
+pub(crate) fn sole_remainder(terms: &mut Terms, symbol: TermId, wanted: &[TermId]) -> Option<(TermId, u128)> {
     let (reading, divisor) = terms.subterms(wanted, |_| true).into_iter().find_map(|term| {
         let Term::Binary(BinaryOp::URem, dividend, divisor) = *terms.get(term) else { return None };
         let is_whole =

@@ -24,5 +24,6 @@ pub(crate) use backend::TooHard;
 pub(crate) use count::Count;
 pub(crate) use cuts::cut_points;
 pub(crate) use diagram::{Decision, Race, Source};
+pub(crate) use draw::sole_remainder;
 pub(crate) use intervals::Intervals;
 pub(crate) use sat::{Constraint, Solver, Usage};

@@ -168,7 +168,7 @@ impl<'a> Machine<'a> {
         self.store.load(&mut self.interpreter, state);
     }
 
-    fn load(&mut self, symbolic: SymbolicId) {
+    pub(super) fn load(&mut self, symbolic: SymbolicId) {
         self.store.load(&mut self.interpreter, symbolic);
         self.interpreter.block = Block::default();
     }
@@ -186,7 +186,7 @@ impl<'a> Machine<'a> {
         (edge, branching)
     }
 
-    fn finish(&mut self, pause: Pause) -> (Edge, Option<Branching>) {
+    pub(super) fn finish(&mut self, pause: Pause) -> (Edge, Option<Branching>) {
         let Interpreter { block, numbers, .. } = &mut self.interpreter;
         let reward = if block.earned.is_zero() { NumberId::ZERO } else { numbers.intern(&block.earned) };
         let branching = match pause {

@@ -9,6 +9,7 @@ mod graph;
 mod inspect;
 mod machine;
 mod merge;
+mod proportion;
 mod store;
 
 use index_vec::define_index_type;
@@ -17,6 +18,7 @@ pub(crate) use self::graph::{Arrival, BlockGraph};
 pub(crate) use self::inspect::{name, scalar_ids};
 pub(crate) use self::machine::{Edge, Machine, Target, UpdateId};
 pub(crate) use self::merge::Stretch;
+pub(crate) use self::proportion::Proportion;
 pub(crate) use self::store::{ScalarId, Scalars, SymbolicId};
 use crate::interner::Interner;
 

@@ -136,7 +136,7 @@ impl Terms {
         }
     }
 
-    pub(super) fn top_bit(&mut self, term: TermId) -> TermId {
+    pub(crate) fn top_bit(&mut self, term: TermId) -> TermId {
         self.extract(term, self.width(term) - 1, 1)
     }
 

@@ -4,8 +4,9 @@ use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::loops::Summariser;
-use crate::state::{ScalarId, Scalars};
-use crate::tuning::{MANY_PREDICATES, MOST_MODES, MOST_TRIALS};
+use crate::refine::round::{Frontier, LongLoop};
+use crate::state::Scalars;
+use crate::tuning::{MOST_MODES, MOST_TRIALS};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "counters",
@@ -13,19 +14,11 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
     make: |_| Box::<Counters>::default(),
 };
 
-/// What the first member shows of a long loop.
-#[derive(Clone, Default, PartialEq, Eq)]
-struct Signs {
-    diverging: Vec<ScalarId>,
-    is_forgetting: bool,
-    predicates_multiply: bool,
-}
-
 #[derive(Default)]
 struct Counters {
-    signs: Signs,
+    signs: LongLoop,
     /// The signs with which a member has been tried.
-    tried: Vec<Signs>,
+    tried: Vec<LongLoop>,
     has_member: bool,
 }
 
@@ -35,9 +28,7 @@ impl<'a> Tactic<'a> for Counters {
             return extend(round);
         }
         if round.member.is_first() && !self.has_member && self.tried.len() < MOST_TRIALS {
-            let is_forgetting = round.member.builder.forgotten().is_some();
-            let predicates_multiply = round.member.boolean.predicates.most_learned() >= MANY_PREDICATES;
-            self.signs = Signs { diverging: round.diverging().to_vec(), is_forgetting, predicates_multiply };
+            self.signs = round.long_loop();
         }
     }
 
@@ -47,7 +38,7 @@ impl<'a> Tactic<'a> for Counters {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
-        if self.signs == Signs::default() || self.tried.contains(&self.signs) || !settings.tracks_freely() {
+        if self.signs == LongLoop::default() || self.tried.contains(&self.signs) || !settings.tracks_freely() {
             return None;
         }
         self.tried.push(self.signs.clone());
@@ -77,7 +68,7 @@ fn extend(round: &mut Round) {
         summariser.counters.splice(0..0, outer);
         summariser.forget();
         builder.start_small();
-        round.frontier = Some(crate::refine::round::Frontier::Changes);
+        round.frontier = Some(Frontier::Changes);
     } else {
         round.gives_up = builder.built.arguments.is_empty();
     }

@@ -55,6 +55,7 @@ schedule![
     harder_queries,
     forget_counters,
     counters,
+    martingales,
     ranking,
     time_stamps,
     merge_paths,
