@@ -24,6 +24,13 @@ fn every_round_contains_the_value_from_running_every_path() {
 }
 
 #[test]
+fn every_round_contains_the_value_where_one_tactic_is_forced() {
+    for tactic in ["counters", "martingales", "ranking", "merge-paths", "find-inputs"] {
+        check(&judge::random::tactics::judge(&prover(), tactic, 0, 15).unwrap(), 0);
+    }
+}
+
+#[test]
 fn no_answer_is_refuted_by_a_run_under_the_sanitizers() {
     check(&judge::undefined::judge(&prover(), 0, 100).unwrap(), 97);
 }

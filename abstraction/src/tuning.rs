@@ -61,6 +61,9 @@ pub(crate) const LEAST_QUOTA: usize = 8;
 pub(crate) const FAST_GROWTH: f64 = 4.0;
 /// The same in a round that adds predicates, which multiply the states by themselves.
 pub(crate) const SLOW_GROWTH: f64 = 2.0;
+/// It is also that of a game with so many states, whose frontier's chance has just fallen to this share.
+pub(crate) const LARGE_GAME: usize = 1 << 17;
+pub(crate) const RECEDING: f64 = 1e-3;
 /// A frontier that accounts for less than this share of the gap is not what holds it open.
 pub(crate) const NEGLIGIBLE_SHARE: f64 = 1e-9;
 /// If unexplored states this unlikely still hold the bounds apart, as for a reward, exploring further will not help.
@@ -129,9 +132,11 @@ pub(crate) const STATES_PER_SUMMARY: usize = 64;
 /// The most parts from which ranks are made, and the most steps on all the paths from one state.
 pub(crate) const MOST_RANKED: usize = 8;
 pub(crate) const MOST_PATH_STEPS: usize = 2000;
-/// Supermartingales are looked for once the portfolio has had this effort, with one part in so many of it.
-pub(crate) const MARTINGALE_HEAD_START: Effort = 100_000;
+/// Supermartingales are looked for once the portfolio has had this effort, with one part in so many of it, or
+/// the first allowance.
+pub(crate) const MARTINGALE_HEAD_START: Effort = 30_000;
 pub(crate) const MARTINGALE_SHARE: Effort = 4;
+pub(crate) const FIRST_MARTINGALE_ALLOWANCE: Effort = 40_000;
 pub(crate) const MOST_MARTINGALE_EFFORT: Effort = 6_000_000;
 /// The most nodes of a loop as a program over the integers, the most variables of one, and the most cases.
 pub(crate) const MOST_LOOP_NODES: usize = 40;
@@ -148,11 +153,18 @@ pub(crate) const EARLY_STATES: usize = 512;
 /// likelier to help, and counting has more.
 pub(crate) const MERGING_SHARE: Effort = 5;
 pub(crate) const COUNTING_SHARE: Effort = 3;
+/// Beyond this effort of the portfolio, both have as much as all else.
+pub(crate) const LONG_RUN: Effort = 1_200_000;
 /// When the first member is stuck, one part in so many of the patience counts as the portfolio's effort too.
 pub(crate) const LAST_RESORT_SHARE: Effort = 3;
 /// A branch that SAT cannot decide with this effort is taken both ways.
 pub(crate) const MERGING_SAT_BUDGET: Effort = 400_000;
 pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;
+/// Once a branch has gone both ways so often in a row, SAT is asked just when that number has doubled.
+pub(crate) const OPEN_BRANCH: u32 = 4;
+/// The search for inputs has one part in so many of the portfolio's effort, and ends with so many.
+pub(crate) const SEARCH_SHARE: Effort = 5;
+pub(crate) const MOST_INPUTS: usize = 12;
 /// The most values of an index for which a path forks.
 pub(crate) const MOST_FORKED: usize = 300;
 /// The most paths at one place that cannot be merged.

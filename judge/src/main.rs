@@ -37,6 +37,13 @@ enum Programs {
         #[arg(long)]
         shrink_unconverged: bool,
     },
+    /// Random programs, on which one tactic is all that qprover has
+    Tactic {
+        /// counters, martingales, ranking, merge-paths or find-inputs
+        name: String,
+        #[command(flatten)]
+        seeds: Seeds,
+    },
     /// Random programs with undefined behaviour, library calls and endless runs, against the sanitizers
     Undefined(Seeds),
     /// Csmith's programs, against their native checksums
@@ -82,6 +89,7 @@ fn run(options: Options) -> io::Result<Report> {
                 judge::random::Plan { first: seed.into(), count, again: again.get(), shrink_unconverged };
             judge::random::judge(&prover, &plan)
         }
+        Programs::Tactic { name, seeds } => judge::random::tactics::judge(&prover, &name, seeds.seed.into(), seeds.count),
         Programs::Undefined(seeds) => judge::undefined::judge(&prover, seeds.seed.into(), seeds.count),
         Programs::Csmith { seeds, headers, options } => {
             judge::csmith::judge(&prover, seeds.seed.into(), seeds.count, &headers, &options)

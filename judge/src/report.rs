@@ -50,7 +50,8 @@ impl Report {
 
     /// The number of programs judged.
     pub fn programs(&self) -> usize {
-        self.runs.get(DEFAULT).map_or(0, |counts| counts.iter().sum())
+        let all = || self.runs.values().flatten().sum();
+        self.runs.get(DEFAULT).map_or_else(all, |counts| counts.iter().sum())
     }
 
     /// The number of programs that converged with default flags.
@@ -72,9 +73,9 @@ impl fmt::Display for Report {
                 writeln!(f, "{case}")?;
             }
         }
-        writeln!(f, "Mode        Converged  Unconverged  Refused  Wrong")?;
+        writeln!(f, "Mode         Converged  Unconverged  Refused  Wrong")?;
         for (mode, [converged, unconverged, refused, wrong]) in &self.runs {
-            writeln!(f, "{mode:10}  {converged:9}  {unconverged:11}  {refused:7}  {wrong:5}")?;
+            writeln!(f, "{mode:11}  {converged:9}  {unconverged:11}  {refused:7}  {wrong:5}")?;
         }
         write!(f, "{} programs, and {} more that ran too long natively", self.programs(), self.replaced)
     }

@@ -152,6 +152,10 @@ impl Interpreter<'_> {
             let answer =
                 self.answer(if drawn { Branching::Uniform(count) } else { Branching::Ndet(count) })?;
             return Ok(Value::constant(&mut self.terms, answer.into(), width));
+        } else if !drawn && !self.precision.inputs.is_empty() {
+            self.pick_input()?;
+            let value = self.next_of_input(greatest).unwrap_or(0);
+            return Ok(Value::constant(&mut self.terms, value, width));
         } else if unread {
             let bytes: Vec<_> = (0..bits.div_ceil(8))
                 .map(|offset| self.terms.opaque(Opaque::Unread(site, offset), 8))
@@ -169,6 +173,7 @@ impl Interpreter<'_> {
                 }
             }
             self.admit(chooser)?;
+            self.feedback.has_wide_choice |= !drawn;
             let symbol = self.fresh(Fresh { greatest, origin: Origin::Site(site) }, bits);
             self.terms.up_to(symbol, greatest)
         };
@@ -217,9 +222,13 @@ impl Interpreter<'_> {
         }
     }
 
-    /// A symbol for the byte that the adversary, who has been admitted, picks after `before` others in this step.
+    /// The term for the byte that the adversary, who has been admitted, picks after `before` others in this step.
     pub(super) fn adversary_byte(&mut self, before: u64) -> TermId {
-        let byte = self.fresh(Fresh { greatest: mask(8), origin: Origin::Choice }, 8);
+        self.feedback.has_wide_choice = true;
+        let byte = match self.next_of_input(mask(8)) {
+            Some(bits) => self.terms.constant(bits, 8),
+            None => self.fresh(Fresh { greatest: mask(8), origin: Origin::Byte(self.site()) }, 8),
+        };
         self.record_choice(before, Value::Term(byte), 8);
         byte
     }

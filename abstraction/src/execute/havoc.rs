@@ -129,7 +129,9 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn admit_adversary_bytes(&mut self) -> Result<(), Pause> {
-        if self.precision.reads_all || self.precision.read.contains_key(&self.site()) {
+        if !self.precision.inputs.is_empty() {
+            self.pick_input()
+        } else if self.precision.reads_all || self.precision.read.contains_key(&self.site()) {
             self.admit(Chooser::Adversary)
         } else {
             Ok(())

@@ -18,6 +18,7 @@ mod compute;
 mod coroutine;
 mod float;
 mod havoc;
+mod input;
 mod memory;
 mod precision;
 mod run;
@@ -37,6 +38,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use self::bytecode::Code;
 pub(crate) use self::choose::{Oracle, Request};
 use self::float::Monotone;
+pub(crate) use self::input::Input;
 pub(crate) use self::memory::{Byte, Cell, FANOUT, Memory, Tree};
 pub use self::precision::Tracking;
 pub(crate) use self::precision::{Feedback, Precision};
@@ -94,6 +96,8 @@ pub(crate) struct Fresh {
 pub(crate) enum Origin {
     /// A choice whose values can be listed or sampled instead, if the [`Precision`] says so.
     Site(SiteId),
+    /// A byte that the adversary writes.
+    Byte(SiteId),
     /// Any other choice of the program.
     Choice,
     /// Something that is not modelled.

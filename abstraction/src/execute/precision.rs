@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use frontend::cfg::{Kind, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Input;
 use crate::term::SiteId;
 use crate::tuning::NARROW_CHOICE;
 
@@ -46,6 +47,8 @@ pub(crate) struct Precision {
     pub(crate) listed: FxHashSet<SiteId>,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
     pub(crate) listed_results: FxHashSet<SiteId>,
+    /// If there are any, the adversary's wide choices are those of one of these.
+    pub(super) inputs: Vec<Input>,
     /// The bytes of the adversary's choices that some run reads, by site. They are symbols from the choice on.
     pub(super) read: FxHashMap<SiteId, BTreeSet<u32>>,
 }
@@ -58,6 +61,8 @@ pub(crate) struct Feedback {
     pub(crate) narrowings: FxHashSet<SiteId>,
     /// Whether the adversary's bytes have been read at an index that is not known.
     pub(crate) has_unknown_index: bool,
+    /// Whether the adversary has had a symbol for a value or a byte.
+    pub(crate) has_wide_choice: bool,
     /// Whether a play has stopped since the precision [needs constants](Precision::needs_constants).
     pub(crate) lacks_constant: bool,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
@@ -79,6 +84,7 @@ impl Precision {
             needs_constants: false,
             listed: FxHashSet::default(),
             listed_results: FxHashSet::default(),
+            inputs: vec![],
             read: FxHashMap::default(),
         }
     }
@@ -93,6 +99,16 @@ impl Precision {
             reads_all,
             ..Self::new(self.max_depth)
         }
+    }
+
+    /// One under which the adversary's wide choices and bytes are symbols from the start.
+    pub(crate) fn for_inputs(&self) -> Self {
+        Self { table_terms: self.table_terms, reads_all: true, ..Self::new(self.max_depth) }
+    }
+
+    /// One under which they are those of an input.
+    pub(crate) fn with_inputs(&self, inputs: Vec<Input>) -> Self {
+        Self { inputs, ..self.for_inputs() }
     }
 
     pub(crate) fn smash_arrays(&mut self) {

@@ -69,6 +69,8 @@ pub(crate) struct Working {
     pub(crate) slots: Vec<Option<ObjectId>>,
     /// The operands of the current node whose values have been asked for, by their places.
     pub(crate) answers: SmallVec<[(u32, u64); 3]>,
+    /// Which of the given inputs the adversary has picked, and how far it has been read.
+    pub(crate) input: Option<[u32; 2]>,
     /// How many objects have been put on the heap.
     pub(crate) allocations: u32,
     /// How many calls of each function are under way.
@@ -173,6 +175,7 @@ impl Interpreter<'_> {
         state.objects.truncate(first_dynamic(program).index());
         state.slots.clear();
         state.answers.clear();
+        state.input = None;
         state.allocations = 1;
         self.memory.clear_scratch();
         for &id in &self.writable_statics {

@@ -1,7 +1,7 @@
 //! Turns the summary of a loop into nodes of the game.
 
 use dashu::rational::RBig;
-use games::counter::{EARNS_FOR_EVER, Enclosure, FIRST_OUTCOME};
+use games::counter::{EARNS_FOR_EVER, Enclosure, FIRST_OUTCOME, NEGLECTED};
 use games::{NodeId, NumberId, Player};
 
 use super::expansion::Expansion;
@@ -24,6 +24,7 @@ impl Expansion<'_, '_> {
                 Some(exit) => {
                     self.follow(None, exits[exit], cost - chance.clamp(f64::MIN_POSITIVE, 1.0).ln() as Cost)
                 }
+                None if outcome == NEGLECTED => self.built.add_node(None),
                 None => self.endless(outcome == EARNS_FOR_EVER),
             }));
         }

@@ -1,6 +1,7 @@
 //! From the [`Modes`] of a counter to a one-counter automaton: cuts the counter's values into the pieces in which each
 //! test has one answer and each edge adds one constant.
 
+use dashu::rational::RBig;
 use frontend::cfg::{Width, mask};
 use games::counter::{Automaton, ENDLESS, FIRST_OUTCOME, MOST_STEP, Next, Piece, Rule, Transition, Weight};
 use indexmap::IndexSet;
@@ -8,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::modes::{Arc, Body, Counter, Exit, Link, Loss, Modes, Node};
 use super::pieces::{Form, Scan, gcd};
+use super::threshold::Threshold;
 use crate::term::{Substitution, TermId, Terms};
 use crate::tuning::MOST_RULES;
 
@@ -36,6 +38,10 @@ impl Modes<'_, '_> {
     fn values(&self) -> impl Iterator<Item = TermId> {
         let arcs = self.bodies.iter().flat_map(Body::arcs);
         arcs.filter_map(|arc| if let Link::Node(_, value, _) = arc.link { Some(value) } else { None })
+    }
+
+    fn earns(&self) -> bool {
+        self.bodies.iter().flat_map(Body::arcs).any(|arc| arc.reward != Weight::ZERO)
     }
 
     fn width(&self) -> Width {
@@ -76,13 +82,20 @@ impl Modes<'_, '_> {
                 (done, rules) = (done + phases[phases.len() - 1].0, rules + self.bodies.len());
                 (rules <= MOST_RULES).then_some(())?;
             }
-            pieces.push(Piece { levels: first..first + length, phases });
+            let mut last = None;
+            if self.bodies.iter().any(|body| matches!(body, Body::Threshold(..))) {
+                let value = scale.origin + scale.stride * (first + length - 1);
+                let rules = self.phase(Scan::new(self.terms(), value, scale.stride, 1, None), &nexts)?.1;
+                (period == 1).then_some(())?;
+                last = Some(rules).filter(|rules| *rules != phases[0].1);
+            }
+            pieces.push(Piece { levels: first..first + length, phases, last });
             first += length;
         }
-        Some((
-            Automaton { pieces, outcomes: FIRST_OUTCOME + exits.len(), error: self.error },
-            Vec::from_iter(exits),
-        ))
+        let mut automaton = Automaton { pieces, outcomes: FIRST_OUTCOME + exits.len(), error: self.error, neglects: false };
+        // Where modes were left out, what is unlikely enough is lost in any case.
+        automaton.neglects = self.is_cut_short && !automaton.has_choices() && !self.earns();
+        Some((automaton, Vec::from_iter(exits)))
     }
 
     /// The length and the period of the piece that starts at level `first`, and the effect of each arc of each node.
@@ -96,6 +109,12 @@ impl Modes<'_, '_> {
                 // A test that is not periodic has one answer throughout the piece.
                 if matches!(scan.form(condition)?, Form::Linear { slope, .. } if slope != 0) {
                     scan.length = 1;
+                }
+            } else if let Body::Threshold(Threshold { bound, is_signed, values, .. }, _) = body {
+                // The chance is linear in the bound between the ends of the ranges that are drawn.
+                let Form::Linear { first, slope } = scan.value(*bound, *is_signed)? else { return None };
+                for end in values.iter().flat_map(|it| [it.0.start, it.0.end - 1]) {
+                    scan.sign(Form::Linear { first: first - end, slope });
                 }
             }
         }
@@ -167,6 +186,11 @@ impl Modes<'_, '_> {
                 let Form::Linear { first, slope } = scan.form(condition)? else { return None };
                 scan.length = if slope == 0 { scan.length } else { 1 };
                 transitions = vec![transitions[first as usize]];
+            } else if let Body::Threshold(threshold, _) = body {
+                let Form::Linear { first, .. } = scan.value(threshold.bound, threshold.is_signed)? else { return None };
+                let chance = threshold.chance(first);
+                transitions[0].probability = Weight::of_rational(&(RBig::ONE - &chance));
+                transitions[1].probability = Weight::of_rational(&chance);
             }
             Some(Rule { is_choice: matches!(body, Body::Choice(_)) && transitions.len() > 1, transitions })
         };

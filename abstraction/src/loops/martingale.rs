@@ -52,7 +52,7 @@ struct Region<'r, 'a> {
     proportions: FxHashMap<SymbolicId, Option<Proportion>>,
 }
 
-/// A summary of the runs from `target` on, whose symbols `update` defines, and whether its bounds are close. More
+/// A summary of the runs from `target` on, whose symbols `update` defines. More
 /// variables may turn out to be `counters`.
 pub(super) fn summarise(
     graph: &mut BlockGraph,
@@ -60,7 +60,7 @@ pub(super) fn summarise(
     counters: &mut Scalars,
     work: &mut Work,
     interrupt: &Interrupt,
-) -> Option<(Summary, bool)> {
+) -> Option<Summary> {
     loop {
         let (nodes, exits, places, beyond, forgotten, proportions) = Default::default();
         let mut region = Region { graph, counters, nodes, exits, places, beyond, forgotten, proportions };
@@ -73,7 +73,8 @@ pub(super) fn summarise(
         let solution = martingale::solve(&program, work)?;
         let argument = region.argument(head, &solution.potentials[head], !solution.options[0].reward[1].is_zero());
         let exits = Vec::from_iter(region.exits);
-        return Some((Summary { exits, options: solution.options, distribution: None, argument }, solution.is_tight));
+        let is_lossy = !solution.is_tight;
+        return Some(Summary { exits, options: solution.options, distribution: None, is_lossy, argument });
     }
 }
 
@@ -323,7 +324,9 @@ impl Region<'_, '_> {
             let factor = Some(factor.to_string()).filter(|it| it != "1" || monomial.is_empty());
             Some(factor.into_iter().map(Some).chain(monomial.iter().map(name)).collect::<Option<Vec<_>>>()?.join(" * "))
         };
-        let text = potential.terms().rev().map(term).collect::<Option<Vec<_>>>().map(|terms| terms.join(" + ").replace("+ -", "- "));
+        let mut terms = Vec::from_iter(potential.terms());
+        terms.sort_by_key(|(monomial, factor)| (std::cmp::Reverse(monomial.len()), **factor < RBig::ZERO));
+        let text = terms.into_iter().map(term).collect::<Option<Vec<_>>>().map(|terms| terms.join(" + ").replace("+ -", "- "));
         let text = text.map_or("a polynomial in its counters".into(), |text| format!("`{text}`"));
         let what = if earns { "what it earns" } else { "1" };
         format!("the loop is bounded by supermartingales: in each step {text} falls on average by at least {what}")

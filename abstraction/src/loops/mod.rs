@@ -16,6 +16,7 @@ mod martingale;
 mod modes;
 mod pieces;
 mod ranking;
+mod threshold;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -23,7 +24,7 @@ use std::rc::Rc;
 use dashu::rational::RBig;
 use frontend::cfg::{FunctionId, NodeId};
 use games::Interrupt;
-use games::counter::{Distribution, Enclosure, FIRST_OUTCOME, Solver, Weight};
+use games::counter::{Distribution, Enclosure, FIRST_OUTCOME, NEGLECTED, Solver, Weight};
 use rustc_hash::FxHashMap;
 
 use self::automaton::Scale;
@@ -53,6 +54,8 @@ pub(crate) struct Summary {
     pub(crate) options: Vec<Enclosure>,
     /// If no player has a say, the one distribution.
     distribution: Option<Distribution>,
+    /// Whether its bounds are apart, or runs are likely to leave it with less known of them than is needed.
+    is_lossy: bool,
     /// The argument, in the program's names.
     pub(crate) argument: String,
 }
@@ -120,6 +123,20 @@ impl Summary {
     /// The edges by which runs leave, in the order of the outcomes from [`FIRST_OUTCOME`] on.
     pub(crate) fn exits(&self) -> impl Iterator<Item = Edge> {
         self.exits.iter().map(Exit::edge)
+    }
+
+    /// Adds the options of a summary for some of the adversary's strategies, which makes up for what is lost.
+    fn offer(&mut self, other: Self) {
+        let known = self.exits.len();
+        self.exits.extend(other.exits);
+        for option in &mut self.options {
+            option.chances.resize(FIRST_OUTCOME + self.exits.len(), Default::default());
+        }
+        for mut option in other.options {
+            option.chances.splice(FIRST_OUTCOME..FIRST_OUTCOME, vec![Default::default(); known]);
+            self.options.push(option);
+        }
+        (self.distribution, self.is_lossy) = (None, false);
     }
 }
 
@@ -209,14 +226,14 @@ impl Summariser {
         let mut counters = Scalars::from_iter(self.counters.iter().copied());
         let found = martingale::summarise(graph, start, &mut counters, &mut work, interrupt);
         let effort = Work::LongProducts(work.done.min(work.most)).effort();
-        log::debug!("supermartingales have taken an effort of {effort}, and are tight: {:?}", found.as_ref().map(|it| it.1));
+        log::debug!("supermartingales have taken an effort of {effort}, and are loose: {:?}", found.as_ref().map(|it| it.is_lossy));
         (self.effort, self.allowance) = (self.effort + effort, self.allowance.saturating_sub(effort));
         self.is_cut_short = work.done > work.most;
-        let is_loose = origin == Origin::Known && found.as_ref().is_some_and(|it| !it.1);
+        let is_loose = origin == Origin::Known && found.as_ref().is_some_and(|it| it.is_lossy);
         self.has_loose |= is_loose && self.accepts_loose;
         // With more effort, the bounds may yet meet.
-        let is_final = found.as_ref().is_some_and(|it| it.1) || !self.is_cut_short || !self.accepts_loose;
-        let summary = found.filter(|_| is_final && (self.accepts_loose || !is_loose)).map(|it| Rc::new(it.0));
+        let is_final = found.as_ref().is_some_and(|it| !it.is_lossy) || !self.is_cut_short || !self.accepts_loose;
+        let summary = found.filter(|_| is_final && (self.accepts_loose || !is_loose)).map(Rc::new);
         *self.failures.entry(attempt).or_default() += MOST_FAILURES * usize::from(summary.is_none());
         self.bounded.entry(start).or_insert(summary).clone()
     }
@@ -280,10 +297,36 @@ impl Summariser {
         self.known.entry(key).or_insert(summary).clone()
     }
 
+    /// The adversary's wide choices within the loop are left to player 1. If it matters what they are, the adversary is
+    /// also offered the strategies that always pick 0, or always 1.
     fn solve(&mut self, graph: &mut BlockGraph, entry: &Entry, interrupt: &Interrupt) -> Option<Summary> {
+        let found = self.solve_under(graph, (entry, None), interrupt).and_then(|(mut summary, has_open_picks)| {
+            let picks = if summary.is_lossy && has_open_picks { 0..2 } else { 0..0 };
+            for pick in picks {
+                let under = self.solve_under(graph, (entry, Some(pick)), interrupt).filter(|it| !it.0.is_lossy);
+                under.into_iter().for_each(|it| summary.offer(it.0));
+            }
+            Some(summary).filter(|it| !it.is_lossy)
+        });
+        let (counter, symbolic) = (entry.mode.counters.last()?, entry.mode.symbolic?);
+        let names =
+            [Some(counter.0), counter.1].into_iter().flatten().map(|it| graph.machine.holder(symbolic, it));
+        let name = names.collect::<Vec<_>>().join(" - ");
+        log::debug!("the loop over `{name}` has {} summary", if found.is_some() { "a" } else { "no" });
+        found.map(|summary| Summary { argument: format!("the counter `{name}` {}", summary.argument), ..summary })
+    }
+
+    /// A summary, and whether the adversary has wide choices that it leaves open.
+    fn solve_under(
+        &mut self,
+        graph: &mut BlockGraph,
+        (entry, pick): (&Entry, Option<u128>),
+        interrupt: &Interrupt,
+    ) -> Option<(Summary, bool)> {
         let most_work = Work::most_for_modes(self.most_modes);
-        let mut modes = Modes::of(graph, self, entry.mode.clone(), interrupt)?;
+        let mut modes = Modes::of(graph, self, (entry.mode.clone(), pick), interrupt)?;
         let (stride, mut effort, mut is_cut_short) = (modes.stride()?, 0, modes.is_cut_short);
+        let (has_open_picks, mut lossy) = (modes.has_open_picks, None);
         // A counter wraps between its greatest value and its least, and those depend on how it is read.
         let found = [false, true].into_iter().find_map(|is_signed| {
             // From some of many first values, runs are likely to meet the modes that were left out.
@@ -298,27 +341,20 @@ impl Summariser {
                 starts[0].0 = 0..1;
             }
             let (automaton, exits) = modes.automaton(scale)?;
-            let mut solver = Solver::new(&automaton, most_work);
-            let summary = entry.summary(&mut solver, automaton.has_choices(), &starts, exits);
-            (effort, is_cut_short) = (effort + solver.work(), is_cut_short || solver.work() > most_work);
+            let mut solver = Solver::new(&automaton, most_work, interrupt);
+            let mut summary = entry.summary(&mut solver, automaton.has_choices(), &starts, exits);
+            (effort, is_cut_short) = (effort + solver.work(), is_cut_short || solver.is_exhausted());
+            lossy = lossy.take().or(summary.take_if(|it| it.is_lossy));
             summary
         });
         self.effort += Work::Multiplications(effort).effort();
         self.is_cut_short |= found.is_none() && is_cut_short;
-        let (counter, symbolic) = (entry.mode.counters.last()?, entry.mode.symbolic?);
-        let names =
-            [Some(counter.0), counter.1].into_iter().flatten().map(|it| graph.machine.holder(symbolic, it));
-        let name = names.collect::<Vec<_>>().join(" - ");
-        log::debug!("the loop over `{name}` has {} summary", if found.is_some() { "a" } else { "no" });
-        found.map(|summary| Summary {
-            argument: format!("the counter `{name}` {}", summary.argument),
-            ..summary
-        })
+        Some((found.or(lossy)?, has_open_picks && !is_cut_short))
     }
 }
 
 impl Entry {
-    /// None if the loop is short, or too much is lost at its exits.
+    /// None if the loop is short.
     fn summary(
         &self,
         solver: &mut Solver,
@@ -342,12 +378,8 @@ impl Entry {
         let levels = all.levels.end - all.levels.start;
         let argument =
             "moves by constants and is compared with constants, so its turns are solved by doubling".into();
-        (lost <= NEGLIGIBLE_LOSS && levels > FEW_LEVELS).then_some(Summary {
-            exits,
-            options,
-            distribution,
-            argument,
-        })
+        let is_lossy = lost + all.chances[NEGLECTED].up() > NEGLIGIBLE_LOSS;
+        (levels > FEW_LEVELS).then_some(Summary { exits, options, distribution, is_lossy, argument })
     }
 }
 

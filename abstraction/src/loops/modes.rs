@@ -9,6 +9,7 @@ use games::{Interrupt, NumberId};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use super::threshold::Threshold;
 use super::{Start, Summariser};
 use crate::effort::Work;
 use crate::execute::{Branching, Chooser};
@@ -70,6 +71,8 @@ pub(super) enum Body {
     Choice(Vec<Arc>),
     /// A condition on the counter, and the arcs for false and for true.
     Test(TermId, Vec<Arc>),
+    /// The same for a condition that compares the counter with a draw.
+    Threshold(Threshold, Vec<Arc>),
 }
 
 /// A state, or with an edge, the moment at which that edge makes its choices.
@@ -89,6 +92,9 @@ pub(super) struct Modes<'m, 'a> {
     pub(super) error: f64,
     /// Whether there were more nodes than the budget allows.
     pub(super) is_cut_short: bool,
+    /// If there is one, the adversary gives it to each choice that is too wide to list. Else such a choice stays open.
+    pick: Option<u128>,
+    pub(super) has_open_picks: bool,
 }
 
 impl Exit {
@@ -105,7 +111,7 @@ impl Exit {
 
 impl Body {
     pub(super) fn arcs(&self) -> &[Arc] {
-        let (Self::Draw(arcs) | Self::Choice(arcs) | Self::Test(_, arcs)) = self;
+        let (Self::Draw(arcs) | Self::Choice(arcs) | Self::Test(_, arcs) | Self::Threshold(_, arcs)) = self;
         arcs
     }
 }
@@ -169,12 +175,11 @@ impl<'m, 'a> Modes<'m, 'a> {
     pub(super) fn of(
         graph: &'m mut BlockGraph<'a>,
         summariser: &'m mut Summariser,
-        first: Mode,
+        (first, pick): (Mode, Option<u128>),
         interrupt: &'m Interrupt,
     ) -> Option<Self> {
-        let nodes = IndexSet::default();
-        let mut modes =
-            Self { graph, summariser, interrupt, nodes, bodies: vec![], error: 0.0, is_cut_short: false };
+        let (nodes, bodies, error, is_cut_short, has_open_picks) = Default::default();
+        let mut modes = Self { graph, summariser, interrupt, nodes, bodies, error, is_cut_short, pick, has_open_picks };
         modes.can_follow(&first).then_some(())?;
         modes.nodes.insert(Node { mode: first, choosing: None });
         while let Some(node) = modes.nodes.get_index(modes.bodies.len()).cloned() {
@@ -341,13 +346,24 @@ impl<'m, 'a> Modes<'m, 'a> {
         {
             return Some(body);
         }
-        let is_draw = self.machine().update(update).chooser == Some(Chooser::Chance);
+        let (is_draw, pick) = (self.machine().update(update).chooser == Some(Chooser::Chance), self.pick);
         let mut outcomes = IndexMap::<_, RBig, FxBuildHasher>::default();
         let definitions = source.definitions(&mut self.graph.machine, update);
         let (mode, value) = self.entered(source, target, &definitions).ok()?;
         let terms = &self.graph.machine.interpreter.terms;
         let (symbols, chosen): (Vec<_>, Vec<_>) =
             definitions.iter().copied().filter(|it| !terms.facts(it.1).has_old).unzip();
+        let question = last_use(self.graph, target, update, &symbols);
+        let has_old = question.is_some_and(|it| self.graph.machine.interpreter.terms.facts(it).has_old);
+        if let Some(question) = question.filter(|_| is_draw && has_old)
+            && let Some(threshold) = Threshold::of(&mut self.graph.machine, source, update, question)
+        {
+            let arc = |answer| {
+                let edge = self.graph.edge(target, Some(answer));
+                self.arc_after((&mode, value), edge, Weight::ONE)
+            };
+            return Some(Body::Threshold(threshold, [0, 1].map(arc).into()));
+        }
         let mut count = |graph: &mut BlockGraph, wanted: &[TermId]| {
             let draws = graph.machine.fresh_symbols(update, wanted);
             let count = Count {
@@ -362,12 +378,15 @@ impl<'m, 'a> Modes<'m, 'a> {
             self.summariser.effort += Work::Count(nodes).effort();
             found
         };
-        if let Some(question) = last_use(self.graph, target, update, &symbols) {
+        if let Some(question) = question.filter(|_| !has_old) {
             for (answer, chance) in count(self.graph, &[question])? {
                 let Edge { target, reward, update } = self.graph.edge(target, Some(answer[0] as u64));
                 *outcomes.entry((target, reward, update)).or_default() += chance;
             }
-        } else if let Some(listed) = count(self.graph, &chosen) {
+        } else if let Some(listed) = count(self.graph, &chosen).or_else(|| {
+            let values = picked(&mut self.graph.machine, update, &chosen, pick.filter(|_| !is_draw)?)?;
+            Some(vec![(values, RBig::ONE)])
+        }) {
             for (values, chance) in listed {
                 let terms = &mut self.graph.machine.interpreter.terms;
                 let constants =
@@ -377,6 +396,7 @@ impl<'m, 'a> Modes<'m, 'a> {
                 *outcomes.entry((target, reward, update)).or_default() += chance;
             }
         } else {
+            self.has_open_picks |= !is_draw;
             let link = match self.can_follow(&mode) {
                 true => {
                     let node = self.nodes.insert_full(Node { mode, choosing: None }).0;
@@ -386,23 +406,36 @@ impl<'m, 'a> Modes<'m, 'a> {
             };
             return Some(Body::Draw(vec![Arc { probability: Weight::ONE, reward: Weight::ZERO, link }]));
         }
-        // The edges go on from the target, so the counter's value there is put into their terms.
-        let own = mode.variable(&mut self.graph.machine, mode.counters.len() - 1);
         let arc = |((target, reward, update), chance)| {
             let probability = if is_draw { Weight::of_rational(&chance) } else { Weight::ONE };
-            let mut arc = self.arc(&mode, Edge { target, reward, update }, probability);
-            if let Link::Node(_, next, _) = &mut arc.link {
-                let terms = &mut self.graph.machine.interpreter.terms;
-                *next = terms.substitute(*next, &mut Substitution::from_iter([(own, value)]));
-            }
-            arc
+            self.arc_after((&mode, value), Edge { target, reward, update }, probability)
         };
         let arcs = outcomes.into_iter().map(arc).collect();
         Some(if is_draw { Body::Draw(arcs) } else { Body::Choice(arcs) })
     }
+
+    /// The arc for an edge from `mode`, which has been entered with this value of the counter.
+    fn arc_after(&mut self, (mode, value): (&Mode, TermId), edge: Edge, probability: Weight) -> Arc {
+        let own = mode.variable(&mut self.graph.machine, mode.counters.len() - 1);
+        let mut arc = self.arc(mode, edge, probability);
+        if let Link::Node(_, next, _) = &mut arc.link {
+            let terms = &mut self.graph.machine.interpreter.terms;
+            *next = terms.substitute(*next, &mut Substitution::from_iter([(own, value)]));
+        }
+        arc
+    }
 }
 
-/// The condition on which `target` branches, as a term over the choices of the edge into it, if the `chosen` symbols
+/// The values of the `chosen` terms if each choice of the edge is `pick`.
+fn picked(machine: &mut Machine, update: UpdateId, chosen: &[TermId], pick: u128) -> Option<Vec<u128>> {
+    let (symbols, terms) = (machine.fresh_symbols(update, chosen), &mut machine.interpreter.terms);
+    let constant = |(symbol, greatest): (TermId, u128)| (symbol, terms.constant(pick.min(greatest), terms.width(symbol)));
+    let mut constants = symbols.into_iter().map(constant).collect();
+    let values = Vec::from_iter(chosen.iter().map(|&term| terms.substitute(term, &mut constants)));
+    values.into_iter().map(|value| terms.as_constant(value)).collect()
+}
+
+/// The condition on which `target` branches, as a term over the edge into it, if the `chosen` symbols
 /// are dead after the branch.
 fn last_use(
     graph: &mut BlockGraph,
@@ -426,5 +459,5 @@ fn last_use(
     }
     let mut precondition = machine.precondition(update);
     let terms = &mut machine.interpreter.terms;
-    Some(terms.substitute(question, &mut precondition)).filter(|&it| !terms.facts(it).has_old)
+    Some(terms.substitute(question, &mut precondition))
 }

@@ -236,7 +236,7 @@ impl<'t> Scan<'t> {
     }
 
     /// -1, 0 or 1, of a linear form.
-    fn sign(&mut self, form: Form) -> i128 {
+    pub(super) fn sign(&mut self, form: Form) -> i128 {
         let Form::Linear { first, slope } = form else {
             unreachable!("a periodic operand is dealt with before")
         };

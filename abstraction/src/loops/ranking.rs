@@ -88,6 +88,7 @@ pub(super) fn summarise(
         exits: vec![Exit::new(&Mode::OUTSIDE, edge, Loss::Nothing)],
         options,
         distribution: None,
+        is_lossy: false,
         argument,
     })
 }

@@ -5,24 +5,28 @@
 //! diagram is a game (see `solver::diagram`), and solving that counts the draws.
 //!
 //! The path conditions of the waiting paths and of the halts exclude each other, and one of them always holds.
+//!
+//! `inputs` runs the same machine path by path, where there are too many to merge.
 
+mod inputs;
 mod order;
 
 use std::collections::BTreeMap;
 
 use dashu::rational::RBig;
-use frontend::cfg::{BinaryOp, Position};
+use frontend::cfg::{BinaryOp, FunctionId, NodeId, Position};
 use games::Interrupt;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+pub(crate) use self::inputs::InputSearch;
 use self::order::Ranks;
 use crate::effort::{Effort, Work};
 use crate::execute::{Branching, Chooser, Halt, Interpreter, Pause};
-use crate::solver::{Race, Solver, Source};
+use crate::solver::{Race, Solver, Source, projected};
 use crate::state::{Machine, Stretch, SymbolicId, Target};
 use crate::term::{TermId, Terms};
-use crate::tuning::{MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED};
+use crate::tuning::{MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED, OPEN_BRANCH};
 
 /// The width of a count of rewards, and of the number of a halt.
 const COUNT_BITS: u32 = 32;
@@ -46,6 +50,8 @@ pub(crate) struct Merger<'a> {
     waiting: BTreeMap<Vec<usize>, Vec<Path>>,
     /// The states at which paths have forked. To come back to one is the sign of a loop with no bound.
     forked: FxHashSet<SymbolicId>,
+    /// How often in a row the branch at each place has gone both ways.
+    streaks: FxHashMap<(FunctionId, NodeId), u32>,
     /// Where paths first forked.
     pub(crate) position: Option<Position>,
     sources: Vec<Source>,
@@ -60,10 +66,10 @@ pub(crate) struct Merger<'a> {
 impl<'a> Merger<'a> {
     pub(crate) fn new(like: &Machine<'a>) -> Self {
         let machine = like.for_merging(like.interpreter.precision.all_symbolic());
-        let (waiting, forked, position, sources, halts, rewards, effort) = Default::default();
+        let (waiting, forked, streaks, position, sources, halts, rewards, effort) = Default::default();
         let (ranks, solver) = (Ranks::of(like.program()), Solver::new(MERGING_SAT_BUDGET));
         let mut merger =
-            Self { machine, ranks, waiting, forked, position, sources, solver, halts, rewards, effort };
+            Self { machine, ranks, waiting, forked, streaks, position, sources, solver, halts, rewards, effort };
         let start = merger.machine.stretch(None, None, |_| Pause::Branching(Branching::None));
         merger.arrive(start, vec![]);
         merger
@@ -95,14 +101,27 @@ impl<'a> Merger<'a> {
     }
 
     fn race(&mut self) -> Race {
+        let wanted = self.outcome();
+        Race::new(&mut self.machine.interpreter.terms, self.sources.clone(), &wanted)
+    }
+
+    /// Once all paths have stopped: a race with fewer bits for the adversary, if SAT finds one within the `budget`.
+    pub(crate) fn projected_race(&mut self, budget: Effort, interrupt: &Interrupt) -> Option<Race> {
+        let (wanted, mut solver) = (self.outcome(), Solver::new(budget));
+        let terms = &mut self.machine.interpreter.terms;
+        let wanted = projected(terms, (&self.sources, &wanted), &mut solver, interrupt);
+        self.effort += solver.take_usage().effort + solver.gates() as Effort;
+        Some(Race::new(terms, self.sources.clone(), &wanted?))
+    }
+
+    fn outcome(&mut self) -> Vec<TermId> {
         let terms = &mut self.machine.interpreter.terms;
         let mut halt = terms.constant(0, COUNT_BITS);
         for (index, &condition) in self.halts.values().enumerate().skip(1) {
             let index = terms.constant(index as u128, COUNT_BITS);
             halt = terms.ite(condition, index, halt);
         }
-        let wanted = Vec::from_iter([halt].into_iter().chain(self.rewards.values().copied()));
-        Race::new(terms, std::mem::take(&mut self.sources), &wanted)
+        [halt].into_iter().chain(self.rewards.values().copied()).collect()
     }
 
     /// Runs the path until it forks, or has caught up with another.
@@ -135,7 +154,7 @@ impl<'a> Merger<'a> {
         self.note_symbols();
         self.position.get_or_insert(self.machine.position(state));
         self.forked.insert(state).then_some(()).ok_or(Unfit)?;
-        for (answer, conjuncts) in self.answers(branching, &path.condition, interrupt)? {
+        for (answer, conjuncts) in self.answers((state, branching), &path.condition, interrupt)? {
             let step = |it: &mut Interpreter| it.step().err().unwrap_or(Pause::Branching(Branching::None));
             let stretch = self.machine.stretch(Some(state), Some(answer), step);
             self.arrive(stretch, [&path.condition[..], &conjuncts].concat());
@@ -146,10 +165,11 @@ impl<'a> Merger<'a> {
     /// The answers that are possible under the path condition, each with what it adds to that.
     fn answers(
         &mut self,
-        branching: Branching,
+        (state, branching): (SymbolicId, Branching),
         condition: &[TermId],
         interrupt: &Interrupt,
     ) -> Result<Vec<Answer>, Unfit> {
+        let streak = self.streaks.entry(self.machine.place(state)).or_default();
         let interpreter = &mut self.machine.interpreter;
         let mut known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)));
         let (term, values) = match branching {
@@ -160,12 +180,16 @@ impl<'a> Merger<'a> {
             // To follow a path that no run takes is harmless, and a bare bit can seldom be ruled out.
             Branching::On(term) if interpreter.terms.is_bit_of_symbol(term) => (term, vec![0, 1]),
             Branching::On(term) if interpreter.terms.width(term) == 1 => {
+                // A loop that has ended in truth goes on for at most as long again.
+                let is_open = *streak >= OPEN_BRANCH && !streak.is_power_of_two();
                 let is_possible = |&value: &u128| {
                     known.truncate(condition.len());
                     known.push((term, value));
-                    !matches!(self.solver.model(&interpreter.terms, &known, &[]), Ok(None))
+                    is_open || !matches!(self.solver.model(&interpreter.terms, &known, &[]), Ok(None))
                 };
-                (term, [0, 1].into_iter().filter(is_possible).collect())
+                let values = Vec::from_iter([0, 1].into_iter().filter(is_possible));
+                *streak = if values.len() == 2 { *streak + 1 } else { 0 };
+                (term, values)
             }
             Branching::On(term) => {
                 match self.solver.all_models(&interpreter.terms, &known, &[term], MOST_FORKED, interrupt) {

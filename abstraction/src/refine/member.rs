@@ -32,6 +32,8 @@ pub(crate) struct Member<'a> {
     pub(super) effort_of_all: Effort,
     /// Whether it has found no way to a more precise game.
     pub(super) stuck: bool,
+    /// Whether it has a game that has not been solved yet, and is to be before any other.
+    pub(super) goes_first: bool,
     tactics: Vec<(&'static str, Box<dyn Tactic<'a> + 'a>)>,
 }
 
@@ -97,6 +99,7 @@ impl<'a> Member<'a> {
             lacks_states: false,
             effort_of_all: 0,
             stuck: false,
+            goes_first: false,
             tactics: vec![],
         };
         for entry in TACTICS.iter().filter(|entry| !settings.without.contains(&entry.name)) {
@@ -113,7 +116,9 @@ impl<'a> Member<'a> {
 
     /// Its effort, as it counts when members take turns.
     pub(super) fn share_used(&self) -> Effort {
-        if self.is_auxiliary {
+        if self.goes_first {
+            return 0;
+        } else if self.is_auxiliary {
             let early = self.effort().min(AUXILIARY_HEAD_START);
             return early * EARLY_AUXILIARY_SHARE + (self.effort() - early) * AUXILIARY_SHARE;
         }
@@ -122,6 +127,7 @@ impl<'a> Member<'a> {
 
     /// Gives each tactic its turn at the solved game. If none helps, it is stuck, and keeps that game.
     pub(super) fn refine(&mut self, settings: &Settings, advice: &Advice, interrupt: &Interrupt) {
+        self.goes_first = false;
         let mut tactics = std::mem::take(&mut self.tactics);
         let mut round = Round::new(self, &settings.heuristics, advice, interrupt);
         tactics.iter_mut().for_each(|(_, tactic)| tactic.refine(&mut round));
@@ -138,12 +144,17 @@ impl<'a> Member<'a> {
     /// The members that its tactics would add to the portfolio now.
     pub(super) fn new_members(&mut self, settings: &Settings, interrupt: &Interrupt) -> Vec<Self> {
         let mut tactics = std::mem::take(&mut self.tactics);
-        let members = tactics.iter_mut().filter_map(|(name, tactic)| {
-            let member = tactic.new_member(self, settings, interrupt)?;
+        let mut members: Vec<Self> = vec![];
+        for (name, tactic) in &mut tactics {
+            let Some(member) = tactic.new_member(self, settings, interrupt) else { continue };
             log::info!("the tactic `{name}` adds a member to the portfolio");
-            Some(Self { origin: Some(name), ..member })
-        });
-        let members = members.collect();
+            // A game with a summary is likely to be the last, so it goes first and the other tactics wait.
+            let has_summaries = !member.builder.built.arguments.is_empty();
+            members.push(Self { origin: Some(name), goes_first: has_summaries, ..member });
+            if has_summaries {
+                break;
+            }
+        }
         self.tactics = tactics;
         members
     }

@@ -85,7 +85,7 @@ impl<'a> Portfolio<'a> {
         }
         self.add_members(interrupt);
         let others = self.waiting.iter_mut().filter(|other| !other.stuck);
-        if let Some(other) = others.min_by_key(|other| other.share_used())
+        if let Some(other) = others.min_by_key(|other| (!other.goes_first, other.share_used()))
             && (self.active.stuck || other.share_used() < self.active.share_used())
         {
             std::mem::swap(other, &mut self.active);

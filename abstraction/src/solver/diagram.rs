@@ -15,6 +15,7 @@ use super::circuit::{Circuit, Gate, Wire};
 use super::count::Diagrams;
 use super::draw::Draw;
 use super::order::{Order, Variable, orders};
+use super::symmetry::renamed;
 use crate::effort::{Effort, Work};
 use crate::term::{Substitution, Symbol, TermId, Terms};
 
@@ -24,6 +25,7 @@ const MOST_DECISIONS: usize = 1 << 20;
 const NARROW_BITS: u32 = 8;
 
 /// Who gives a fresh symbol its value.
+#[derive(Clone)]
 pub(crate) enum Source {
     /// It is 1 with this probability.
     Coin(RBig),
@@ -222,6 +224,7 @@ fn with_plain_draws(
         }
     }
     let wanted: Vec<_> = wanted.iter().map(|&term| terms.substitute(term, &mut substitution)).collect();
+    let wanted = renamed(terms, &wanted, &Vec::from_iter(symbols.iter().map(|it| (it.1, it.2))));
     let mut substitution = Substitution::default();
     let draw = |(time, symbol, greatest): (u32, TermId, u128)| {
         let readers = if greatest.ilog2() < NARROW_BITS { &[] } else { &wanted[..] };

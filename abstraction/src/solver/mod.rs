@@ -7,6 +7,7 @@
 //! | `cuts` | the same, roughly, for terms with long sums | cut points, and then SAT |
 //! | `count` | the distribution of terms over uniform draws | model counting on BDDs |
 //! | `diagram` | the values of terms over draws and choices, as a game | BDDs of a `circuit`, in each `order` |
+//! | `symmetry`, `projection` | terms that give the same game with a smaller diagram | renaming draws, and ALL-SAT |
 
 mod backend;
 mod blast;
@@ -17,7 +18,9 @@ mod diagram;
 mod draw;
 mod intervals;
 mod order;
+mod projection;
 mod sat;
+mod symmetry;
 mod varisat;
 
 pub(crate) use backend::TooHard;
@@ -26,4 +29,5 @@ pub(crate) use cuts::cut_points;
 pub(crate) use diagram::{Decision, Race, Source};
 pub(crate) use draw::sole_remainder;
 pub(crate) use intervals::Intervals;
+pub(crate) use projection::projected;
 pub(crate) use sat::{Constraint, Solver, Usage};

@@ -106,6 +106,19 @@ impl Solver {
         most: usize,
         interrupt: &Interrupt,
     ) -> Option<Vec<Vec<u128>>> {
+        let (models, is_complete) = self.some_models(terms, constraints, (wanted, wanted.len()), most, interrupt);
+        is_complete.then_some(models)
+    }
+
+    /// At most `most` values of `wanted`, which differ in the first so many terms, and whether there are no others.
+    pub(crate) fn some_models(
+        &mut self,
+        terms: &Terms,
+        constraints: &[Constraint],
+        (wanted, distinct): (&[TermId], usize),
+        most: usize,
+        interrupt: &Interrupt,
+    ) -> (Vec<Vec<u128>>, bool) {
         let enumerate = |solver: &mut Self, budget| {
             // The blocking clauses hold just while this literal is assumed.
             let active = solver.blaster.gates.solver.new_variable();
@@ -119,7 +132,7 @@ impl Solver {
                 if models.len() == most || interrupt.is_raised() {
                     break false;
                 }
-                let found: Vec<Constraint> = wanted.iter().copied().zip(model.iter().copied()).collect();
+                let found: Vec<Constraint> = wanted[..distinct].iter().copied().zip(model.iter().copied()).collect();
                 let blocking: Vec<Lit> =
                     solver.literals(terms, &found).into_iter().chain([active]).map(|bit| !bit).collect();
                 solver.blaster.gates.solver.add_clause(&blocking);
@@ -127,9 +140,9 @@ impl Solver {
             };
             solver.blaster.gates.solver.add_clause(&[!active]);
             models.sort_unstable();
-            Ok(complete.then_some(models))
+            Ok((models, complete))
         };
-        self.attempt(enumerate).ok().flatten()
+        self.attempt(enumerate).unwrap_or_default()
     }
 
     /// With the gates of earlier questions about, a solver can fail on one that it answers at once when it is

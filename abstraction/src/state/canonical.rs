@@ -90,8 +90,10 @@ impl Generaliser {
     }
 
     pub(super) fn generalise(&mut self, terms: &mut Terms, term: TermId) -> TermId {
-        if (self.keeps_terms || !terms.facts(term).has_symbol()) && !terms.facts(term).has_address {
+        if !terms.facts(term).has_symbol() && !terms.facts(term).has_address {
             return term;
+        } else if self.keeps_terms && !terms.facts(term).has_address {
+            return if self.constants.is_empty() { term } else { terms.substitute(term, &mut self.constants) };
         }
         if let Some(&known) = self.renamed.get(&term) {
             return known;

@@ -47,6 +47,12 @@ impl<'a> Machine<'a> {
         Stretch { target: Target::State(target), branching, earned }
     }
 
+    /// The state with constants for some of its symbols.
+    pub(crate) fn with_values(&mut self, state: SymbolicId, constants: Substitution) -> SymbolicId {
+        self.enter(Some(state));
+        self.store.store(&mut self.interpreter, constants, &Scalars::default()).0
+    }
+
     /// The state that is the first where `condition` holds, and else the second. None if they differ in what no
     /// term can choose between, such as the call stack or the object of a pointer.
     pub(crate) fn merge(&mut self, condition: TermId, states: [SymbolicId; 2]) -> Option<SymbolicId> {

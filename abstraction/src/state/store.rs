@@ -28,6 +28,8 @@ define_index_type! {
 /// A word below this is a constant, and one from it on a term. A pointer is the word of its first cell.
 const FIRST_TERM: u32 = 1 << 30;
 const FORGOTTEN: u32 = FIRST_TERM | TermId::FORGOTTEN_BYTE.raw();
+/// The input that the adversary has picked is stored as an answer at this place.
+const INPUT: u32 = u32::MAX;
 /// The words for an object that is not declared.
 pub(super) const OBJECT_WORDS: usize = 5;
 
@@ -260,11 +262,12 @@ impl<'a> StateStore<'a> {
             }
             words.push(canonical(memory, terms, generaliser, tree).node);
         }
-        if generaliser.objects.others.is_empty() && state.answers.is_empty() {
+        if generaliser.objects.others.is_empty() && state.answers.is_empty() && state.input.is_none() {
             return;
         }
-        words.push(state.answers.len() as u32);
-        for &(place, answer) in &state.answers {
+        let input = state.input.map(|[number, next]| (INPUT, whole(number, next)));
+        words.push(state.answers.len() as u32 + u32::from(input.is_some()));
+        for (place, answer) in state.answers.iter().copied().chain(input) {
             words.push(place);
             words.extend(halves(answer));
         }
@@ -300,6 +303,9 @@ impl<'a> StateStore<'a> {
         state
             .answers
             .extend(answers.as_chunks().0.iter().map(|&[place, low, high]| (place, whole(low, high))));
+        if state.answers.last().is_some_and(|it| it.0 == INPUT) {
+            state.input = state.answers.pop().map(|it| halves(it.1));
+        }
         for &[life, layout, node, low, high] in others.as_chunks::<OBJECT_WORDS>().0 {
             let (size, aligned_bits, layout) = (whole(low, high), layout as u8, layout >> u8::BITS);
             let contents = Tree { node, level: Tree::level_for(size) };

@@ -5,6 +5,9 @@ use frontend::cfg::{BinaryOp, Width, mask};
 use super::wiring::Parts;
 use super::{Term, TermId, Terms};
 
+/// So many operands of nested maxima or minima are looked into.
+const MOST_EXTREMES: usize = 1024;
+
 impl Terms {
     pub(crate) fn equal(&mut self, a: TermId, b: TermId) -> TermId {
         if let Some(holds) = self.decide_equal(a, b) {
@@ -131,7 +134,7 @@ impl Terms {
     }
 
     pub(super) fn less(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
-        if a == b {
+        if a == b || self.is_at_least(op, a, b) {
             return self.truth(false);
         }
         if op == BinaryOp::ULt || self.is_non_negative(a) && self.is_non_negative(b) {
@@ -155,7 +158,28 @@ impl Terms {
         }
         let width = self.significant_width(a).max(self.significant_width(b));
         let (a, b) = (self.extract(a, 0, width), self.extract(b, 0, width));
+        if self.is_at_least(BinaryOp::ULt, a, b) {
+            return self.truth(false);
+        }
         self.intern(Term::Binary(BinaryOp::ULt, a, b), 1)
+    }
+
+    /// Whether `a` is the greatest of some terms and `b` the least of some, and one term is among both.
+    fn is_at_least(&self, less: BinaryOp, a: TermId, b: TermId) -> bool {
+        let operands = |whole, is_greatest: bool| {
+            let mut found = Parts::from_slice(&[whole]);
+            for index in 0..MOST_EXTREMES {
+                let Some(&term) = found.get(index) else { break };
+                if let Term::Ite(condition, x, y) = *self.get(term)
+                    && *self.get(condition) == if is_greatest { Term::Binary(less, y, x) } else { Term::Binary(less, x, y) }
+                {
+                    found.extend([x, y]);
+                }
+            }
+            found
+        };
+        let (lower, upper) = (operands(a, true), operands(b, false));
+        lower.iter().any(|term| upper.contains(term))
     }
 
     /// The width below the zeros that extend `term`.

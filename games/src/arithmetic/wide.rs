@@ -42,6 +42,11 @@ impl Wide {
         Self::normalised(mantissa.into(), biased.max(1) - 1075 + 127)
     }
 
+    /// Exact.
+    pub(crate) fn of_integer(integer: u128) -> Self {
+        Self::normalised(integer, 127)
+    }
+
     pub(crate) fn of_rational(number: &RBig) -> Self {
         let (numerator, denominator) = (number.numerator().unsigned_abs(), number.denominator());
         let shift = 127 + denominator.bit_len() as i64 - numerator.bit_len() as i64;

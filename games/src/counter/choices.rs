@@ -85,6 +85,7 @@ impl Solver<'_> {
         if direction.abs() != 1
             || automaton.steps().any(|it| it.1 != 0 && it.1 != direction)
             || all.reward != Weight::ZERO
+            || pieces.iter().any(|piece| piece.last.is_some())
             || possible[0] < FIRST_OUTCOME
             || !pieces.iter().flat_map(|piece| &piece.phases).all(|phase| is_always_left(&phase.1))
         {

@@ -6,6 +6,7 @@
 //! - `segment`: what becomes of a run in a range of levels. Two ranges are joined by eliminating the states between
 //!   them, so a piece takes a few doublings. For a counter that moves one way that is squaring a matrix, and for a
 //!   random walk it is cyclic reduction.
+//! - `sweep`: the same, level by level, where probabilities depend on the level.
 //! - `extremes`: the best and the worst level to start at, by branch and bound.
 //! - `choices`: bounds where the adversary picks in every turn, by the ratios of Collatz and Wielandt.
 //!
@@ -16,9 +17,11 @@ mod choices;
 mod extremes;
 mod row;
 mod segment;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use dashu::rational::RBig;
@@ -26,14 +29,16 @@ use dashu::rational::RBig;
 use self::row::{Row, Target};
 use self::segment::Segments;
 use crate::arithmetic::{Scalar, Wide};
-use crate::{NumberId, Numbers};
+use crate::{Interrupt, NumberId, Numbers, self_check};
 
 /// The outcome of a run that goes on for ever, and in the end earns nothing.
 pub const ENDLESS: usize = 0;
 /// That of one which earns without end.
 pub const EARNS_FOR_EVER: usize = 1;
+/// That of one which is too unlikely to be followed.
+pub const NEGLECTED: usize = 2;
 /// The number of the first outcome that an automaton may name.
-pub const FIRST_OUTCOME: usize = 2;
+pub const FIRST_OUTCOME: usize = 3;
 /// The most that a transition adds to the level, or takes from it.
 pub const MOST_STEP: i32 = 32;
 
@@ -56,7 +61,7 @@ pub enum Next {
 }
 
 /// One of the ways out of a mode.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transition {
     /// It is 1 for each option of a choice.
     pub probability: Weight,
@@ -67,7 +72,7 @@ pub struct Transition {
 }
 
 /// What happens in a mode.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rule {
     /// Whether the adversary picks the transition.
     pub is_choice: bool,
@@ -82,6 +87,9 @@ pub struct Piece {
     pub levels: Range<i128>,
     /// One period, from the first level on: so many levels in a row, with the rule of each mode there.
     pub phases: Vec<(i128, Vec<Rule>)>,
+    /// If probabilities change along the piece, the rules at its last level. It then has one phase, with those at its
+    /// first level, and the probabilities are linear in between.
+    pub last: Option<Vec<Rule>>,
 }
 
 /// A probabilistic one-counter automaton.
@@ -93,6 +101,8 @@ pub struct Automaton {
     pub outcomes: usize,
     /// The relative error of its weights, beyond that of rounding each once.
     pub error: f64,
+    /// Whether a run may count as [`NEGLECTED`] where it takes a most unlikely way. That keeps matrices sparse.
+    pub neglects: bool,
 }
 
 /// The chance of each outcome, and the expected reward until then.
@@ -181,6 +191,28 @@ impl Automaton {
             .filter_map(|it| if let Next::Mode(mode, step) = it.next { Some((mode, step)) } else { None })
     }
 
+    /// The same automaton with its levels negated, whose ranges are cut at other places.
+    fn mirrored(&self) -> Self {
+        let mut mirror = self.clone();
+        mirror.pieces.reverse();
+        for piece in &mut mirror.pieces {
+            let (last, left) = piece.phase_at(piece.levels.end - 1);
+            let mut phases = [&piece.phases[last + 1..], &piece.phases[..=last]].concat();
+            phases.last_mut().expect("a piece has a phase").0 -= left - 1;
+            phases.splice(0..0, (left > 1).then(|| (left - 1, piece.phases[last].1.clone())));
+            phases.reverse();
+            piece.last.iter_mut().for_each(|last| std::mem::swap(last, &mut phases[0].1));
+            (piece.levels, piece.phases) = (1 - piece.levels.end..1 - piece.levels.start, phases);
+            let rules = piece.phases.iter_mut().map(|it| &mut it.1).chain(&mut piece.last).flatten();
+            for transition in rules.flat_map(|rule| &mut rule.transitions) {
+                if let Next::Mode(_, step) = &mut transition.next {
+                    *step = -*step;
+                }
+            }
+        }
+        mirror
+    }
+
     fn modes(&self) -> usize {
         self.pieces[0].phases[0].1.len()
     }
@@ -196,6 +228,23 @@ impl Piece {
         self.phases.iter().map(|phase| phase.0).sum()
     }
 
+    /// Where probabilities change, the weights of the first and of the last rules at a level.
+    fn shares(&self, level: i128) -> [Wide; 2] {
+        [self.levels.end - 1 - level, level - self.levels.start].map(|share| Wide::of_integer(share as u128))
+    }
+
+    /// The rules at a level. Where probabilities change, they are those times some factor.
+    fn rules_at(&self, level: i128) -> Cow<'_, [Rule]> {
+        let mut rules = Cow::from(&self.phases[self.phase_at(level).0].1);
+        if let Some(last) = &self.last {
+            let ([early, late], transitions) = (self.shares(level), last.iter().flat_map(|rule| &rule.transitions));
+            for (own, last) in rules.to_mut().iter_mut().flat_map(|rule| &mut rule.transitions).zip(transitions) {
+                own.probability.0 = own.probability.0.times(&early).plus(&last.probability.0.times(&late));
+            }
+        }
+        rules
+    }
+
     /// The index of the phase that has the level, and how many levels are left of it.
     fn phase_at(&self, level: i128) -> (usize, i128) {
         let (mut index, mut offset) = (0, (level - self.levels.start) % self.period());
@@ -208,18 +257,47 @@ impl Piece {
 
 impl<'a> Solver<'a> {
     /// It gives up after about `most_work` multiplications.
-    pub fn new(automaton: &'a Automaton, most_work: u64) -> Self {
-        Self { segments: Segments::new(automaton, most_work) }
+    pub fn new(automaton: &'a Automaton, most_work: u64, interrupt: &'a Interrupt) -> Self {
+        Self { segments: Segments::new(automaton, most_work, interrupt) }
     }
 
     /// How many multiplications it has made.
     pub fn work(&self) -> u64 {
-        self.segments.work.done
+        self.segments.work.done + self.segments.work.swept
+    }
+
+    /// Whether it has given up for want of more.
+    pub fn is_exhausted(&self) -> bool {
+        self.segments.work.done > self.segments.work.most
     }
 
     /// What becomes of a run whose first level is drawn: each level of a range has the weight beside it. Where the
     /// adversary has a choice, each option is taken to be as likely.
     pub fn distribution(&mut self, starts: &[(Range<i128>, Weight)]) -> Option<Distribution> {
+        let found = self.follow(starts)?;
+        if self_check::is_enabled() {
+            self.confirm(starts, &found);
+        }
+        Some(found)
+    }
+
+    /// Panics if the mirror image of the automaton gives another result.
+    fn confirm(&self, starts: &[(Range<i128>, Weight)], found: &Distribution) {
+        let mirror = self.segments.automaton.mirrored();
+        let starts = Vec::from_iter(starts.iter().map(|(it, weight)| (1 - it.end..1 - it.start, *weight)));
+        let most_work = self.segments.work.most.saturating_mul(4);
+        let Some(second) = Solver::new(&mirror, most_work, self.segments.interrupt).follow(&starts) else { return };
+        let [first, second] = [found, &second].map(Distribution::enclosure);
+        let neglected = &first.chances[NEGLECTED][1] + &second.chances[NEGLECTED][1];
+        let rewards = neglected.is_zero().then_some((&first.reward, &second.reward));
+        for (a, b) in first.chances.iter().zip(&second.chances).chain(rewards) {
+            if a[0] > &b[1] + &neglected || b[0] > &a[1] + &neglected {
+                self_check::fail("a loop's summary differs from that of its mirror image");
+            }
+        }
+    }
+
+    fn follow(&mut self, starts: &[(Range<i128>, Weight)]) -> Option<Distribution> {
         let (mut sum, mut visited) = (Row::default(), starts.first()?.0.clone());
         for (levels, weight) in starts {
             let (row, levels) = self.segments.follow(levels.clone())?;

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{EARNS_FOR_EVER, ENDLESS};
+use super::{EARNS_FOR_EVER, ENDLESS, NEGLECTED};
 use crate::arithmetic::{Scalar, Wide};
 
 /// A weight is raised to 2 to this power, so that no exponent overflows.
@@ -11,6 +11,9 @@ const LEAST_EXPONENT: i64 = -(1 << 58);
 /// That changes a result by at most the weight times the expected number of visits. This stays negligible if no state
 /// that is eliminated is left with a chance below 2 to this power.
 const LEAST_OUTFLOW: i64 = -(1 << 36);
+
+/// Where ways may be neglected, those are whose chance is below 2 to this power.
+const NEGLIGIBLE: i64 = -140;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Target {
@@ -20,7 +23,7 @@ pub(super) enum Target {
 }
 
 /// Where a run goes next, and what it earns on the way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Row {
     /// Sorted, and with no weight 0.
     pub(super) next: Vec<(Target, Wide)>,
@@ -34,6 +37,8 @@ pub(super) type Rows = Vec<(Target, Row)>;
 pub(super) struct Work {
     pub(super) done: u64,
     pub(super) most: u64,
+    /// Those in sweeps, which have a limit of their own.
+    pub(super) swept: u64,
 }
 
 impl Target {
@@ -77,6 +82,13 @@ impl Row {
             next: self.next.iter().map(|&(target, weight)| (target.shifted(by), weight)).collect(),
             ..*self
         }
+    }
+
+    /// Gives the chances of the most unlikely states to the outcome [`NEGLECTED`].
+    pub(super) fn neglect(&mut self) {
+        let is_negligible = |it: &(Target, Wide)| matches!(it.0, Target::State(..)) && it.1 < Wide::ONE.scaled(NEGLIGIBLE);
+        let next = self.next.iter().map(|it| if is_negligible(it) { (Target::Outcome(NEGLECTED), it.1) } else { *it });
+        *self = Self::new(next.collect(), self.reward);
     }
 
     pub(super) fn times(&self, factor: Wide) -> Self {

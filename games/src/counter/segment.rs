@@ -7,12 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::row::{Row, Rows, Target, Work, eliminate};
 use super::{Automaton, Next, Rule};
+use crate::Interrupt;
 use crate::arithmetic::{Scalar, Wide};
 
 /// The relative error of one operation.
 const ROUNDING: f64 = 1.0 / (1_u128 << 121) as f64;
 /// So many levels of a piece are tried before the rest of it, since most runs end right after a loop's bound.
 const FIRST_LEVELS: i128 = 4;
+/// So many levels whose probabilities differ are joined like any others, which works for a counter that moves both ways.
+const MOST_UNSWEPT: i128 = 1 << 12;
 
 /// A range of levels, which are counted from its first.
 pub(super) struct Segment {
@@ -24,6 +27,7 @@ pub(super) struct Segment {
 
 /// Of the runs that start in mode 0 at one of the levels: the sum of their rows, and the least and the greatest of
 /// each number in those.
+#[derive(Default)]
 pub(super) struct Starts {
     pub(super) sum: Row,
     pub(super) least: Row,
@@ -46,6 +50,7 @@ pub(super) struct Segments<'a> {
     entries: Vec<[i128; 2]>,
     known: FxHashMap<Key, Rc<Segment>>,
     pub(super) work: Work,
+    pub(super) interrupt: &'a Interrupt,
 }
 
 impl Segment {
@@ -67,7 +72,7 @@ impl Starts {
     }
 }
 
-fn row_of(rule: &Rule) -> Row {
+pub(super) fn row_of(rule: &Rule) -> Row {
     let (mut next, mut reward) = (Vec::new(), Wide::ZERO);
     for transition in &rule.transitions {
         let target = match transition.next {
@@ -81,13 +86,13 @@ fn row_of(rule: &Rule) -> Row {
 }
 
 impl<'a> Segments<'a> {
-    pub(super) fn new(automaton: &'a Automaton, most: u64) -> Self {
+    pub(super) fn new(automaton: &'a Automaton, most: u64, interrupt: &'a Interrupt) -> Self {
         let mut entries = vec![[0; 2]; automaton.modes()];
         for (mode, step) in automaton.steps() {
             let longest = &mut entries[mode][usize::from(step < 0)];
             *longest = i128::from(step).abs().max(*longest);
         }
-        Self { automaton, entries, known: FxHashMap::default(), work: Work { done: 0, most } }
+        Self { automaton, entries, known: FxHashMap::default(), work: Work { done: 0, most, swept: 0 }, interrupt }
     }
 
     /// The relative error of a result that rests on these levels.
@@ -118,17 +123,18 @@ impl<'a> Segments<'a> {
         let (length, (index, piece)) = (levels.end - levels.start, self.automaton.piece_at(levels.start));
         let (phase, left) = piece.phase_at(levels.start);
         let key = match () {
-            () if piece.levels.end < levels.end => Key::Levels(levels.clone()),
+            () if piece.levels.end < levels.end || piece.last.is_some() => Key::Levels(levels.clone()),
             () if length <= left => Key::Phase(index, phase, length),
             () => Key::Periodic(index, (levels.start - piece.levels.start) % piece.period(), length),
         };
         if let Some(known) = self.known.get(&key) {
             return Some(known.clone());
         }
+        (!self.interrupt.is_raised()).then_some(())?;
         let segment = if length == 1 {
-            let rules = piece.phases[phase].1.iter().enumerate();
+            let rules = piece.rules_at(levels.start);
             let rows = eliminate(
-                rules.map(|(mode, it)| (Target::State(0, mode), row_of(it))).collect(),
+                rules.iter().enumerate().map(|(mode, it)| (Target::State(0, mode), row_of(it))).collect(),
                 &mut self.work,
             )?;
             let first = || rows[0].1.clone();
@@ -145,7 +151,19 @@ impl<'a> Segments<'a> {
         rows.retain(|&(state, _)| {
             matches!(state, Target::State(level, mode) if level < self.entries[mode][0] || level >= length - self.entries[mode][1])
         });
+        if self.automaton.neglects {
+            rows.iter_mut().for_each(|it| it.1.neglect());
+        }
         Segment { length, rows, starts }
+    }
+
+    /// The segment for levels of one piece at which no run starts.
+    fn further(&mut self, levels: Range<i128>) -> Option<Rc<Segment>> {
+        let length = levels.end - levels.start;
+        if length > MOST_UNSWEPT && self.automaton.piece_at(levels.start).1.last.is_some() {
+            return Some(Segment { length, rows: self.sweep(levels)?, starts: Starts::default() }.into());
+        }
+        self.of(levels)
     }
 
     fn join(
@@ -172,11 +190,11 @@ impl<'a> Segments<'a> {
             let Range { start, end } = self.automaton.piece_at(next).1.levels;
             segment = Rc::new(if level < 0 {
                 let first = if levels.start == end { start.max(end - FIRST_LEVELS) } else { start };
-                let more = self.of(first..std::mem::replace(&mut levels.start, first))?;
+                let more = self.further(first..std::mem::replace(&mut levels.start, first))?;
                 self.join(&more, &segment, |_, own| own)?
             } else {
                 let last = if levels.end == start { end.min(start + FIRST_LEVELS) } else { end };
-                let more = self.of(std::mem::replace(&mut levels.end, last)..last)?;
+                let more = self.further(std::mem::replace(&mut levels.end, last)..last)?;
                 self.join(&segment, &more, |own, _| own)?
             });
         }

@@ -36,10 +36,10 @@ fn random(rng: &mut SmallRng, has_choices: bool) -> Automaton {
             ((0..modes).map(&mut rule).collect(), rng.random_range(1..4))
         };
         let phases = [phase(), phase()].map(|(rules, length)| (length, rules));
-        Piece { phases: phases[..1 + levels.start as usize % 2].into(), levels }
+        Piece { phases: phases[..1 + levels.start as usize % 2].into(), levels, last: None }
     };
     let pieces = [(0..2, true), (2..cut, false), (cut..LEVELS - 2, false), (LEVELS - 2..LEVELS, true)];
-    Automaton { pieces: pieces.map(|(levels, is_end)| piece(levels, is_end)).into(), outcomes: 4, error: 0.0 }
+    Automaton { pieces: pieces.map(|(levels, is_end)| piece(levels, is_end)).into(), outcomes: WANTED + 2, error: 0.0, neglects: false }
 }
 
 /// The bounds on the chance of the wanted outcome, or on the reward, where the adversary picks among `starts`.
@@ -104,7 +104,7 @@ fn walks_from_the_best_and_the_worst_level_agree_with_their_games() {
         let rng = &mut SmallRng::seed_from_u64(seed);
         let (automaton, first) = (random(rng, false), rng.random_range(0..LEVELS));
         let starts = first..rng.random_range(first..LEVELS) + 1;
-        let found = Solver::new(&automaton, u64::MAX).extremes(std::slice::from_ref(&starts)).unwrap();
+        let found = Solver::new(&automaton, u64::MAX, &Interrupt::default()).extremes(std::slice::from_ref(&starts)).unwrap();
         for direction in [Direction::Minimise, Direction::Maximise] {
             let chance = listed(&automaton, starts.clone(), Objective::Reach, direction);
             assert_matches(&best(found.iter().map(|it| &it.chances[WANTED]), direction), chance, seed);
@@ -121,7 +121,8 @@ fn walks_from_the_best_and_the_worst_level_agree_with_their_games() {
 fn choices_in_every_turn_agree_with_their_games() {
     for seed in 0..200 {
         let automaton = random(&mut SmallRng::seed_from_u64(seed), true);
-        let mut solver = Solver::new(&automaton, u64::MAX);
+        let interrupt = Interrupt::default();
+        let mut solver = Solver::new(&automaton, u64::MAX, &interrupt);
         let all = solver.distribution(&[(2..3, Weight::ONE)]).unwrap();
         let Some(found) = solver.with_choices(2, &all) else {
             assert!(all.levels.end < LEVELS, "seed {seed}");
@@ -147,12 +148,49 @@ fn a_trillion_turns_keep_their_precision() {
     let turn = vec![go(&rare, Next::Outcome(WANTED)), go(&(RBig::ONE - &rare), Next::Mode(0, 1))];
     let end = vec![Transition { reward: Weight::ZERO, ..go(&RBig::ONE, Next::Outcome(WANTED + 1)) }];
     let pieces = vec![
-        Piece { levels: 0..turns, phases: rule(turn) },
-        Piece { levels: turns..turns + 1, phases: rule(end) },
+        Piece { levels: 0..turns, phases: rule(turn), last: None },
+        Piece { levels: turns..turns + 1, phases: rule(end), last: None },
     ];
-    let automaton = Automaton { pieces, outcomes: 4, error: 0.0 };
-    let found = Solver::new(&automaton, 100_000).distribution(&[(0..1, Weight::ONE)]).unwrap().enclosure();
+    let automaton = Automaton { pieces, outcomes: WANTED + 2, error: 0.0, neglects: false };
+    let found = Solver::new(&automaton, 100_000, &Interrupt::default()).distribution(&[(0..1, Weight::ONE)]).unwrap().enclosure();
     let chance = 0.632_120_558_828_741_6_f64;
     assert_matches(&found.chances[WANTED], [chance.next_down(), chance.next_up()], 0);
     assert_matches(&found.reward, [chance * 1e12 - 0.001, chance * 1e12 + 0.001], 0);
+}
+
+/// An automaton that counts up to `turns` with these transitions, at the first level and if they differ at the last.
+fn counting(turns: i128, first: [(RBig, Next); 2], last: Option<[(RBig, Next); 2]>) -> Enclosure {
+    let rule = |ways: &[(RBig, Next)], reward| {
+        let go = |(chance, next): &(RBig, Next)| Transition { probability: Weight::of_rational(chance), reward, next: *next };
+        vec![Rule { is_choice: false, transitions: ways.iter().map(go).collect() }]
+    };
+    let end = rule(&[(RBig::ONE, Next::Outcome(WANTED + 1))], Weight::ZERO);
+    let pieces = vec![
+        Piece { levels: 0..turns, phases: vec![(1, rule(&first, Weight::ONE))], last: last.map(|it| rule(&it, Weight::ONE)) },
+        Piece { levels: turns..turns + 1, phases: vec![(1, end)], last: None },
+    ];
+    let automaton = Automaton { pieces, outcomes: WANTED + 2, error: 0.0, neglects: false };
+    Solver::new(&automaton, u64::MAX, &Interrupt::default()).distribution(&[(0..1, Weight::ONE)]).unwrap().enclosure()
+}
+
+/// Floats would hide a power that is not rounded outwards.
+#[test]
+fn a_power_is_enclosed_to_its_last_bit() {
+    let (rare, usual) = (RBig::ONE / RBig::from(3001), RBig::from(3000) / RBig::from(3001));
+    let found = counting(1000, [(rare, Next::Outcome(WANTED)), (usual.clone(), Next::Mode(0, 1))], None);
+    let [low, high] = &found.chances[WANTED + 1];
+    assert!((low..=high).contains(&&usual.pow(1000)));
+}
+
+#[test]
+fn collecting_coupons_takes_the_harmonic_number() {
+    for coupons in [100, 5000] {
+        let ways = |missing: i128| {
+            let new = RBig::from(missing) / RBig::from(coupons);
+            [(RBig::ONE - &new, Next::Mode(0, 0)), (new, Next::Mode(0, 1))]
+        };
+        let [low, high] = counting(coupons, ways(coupons), Some(ways(1))).reward;
+        let turns = (1..=coupons).fold(RBig::ZERO, |sum, it| sum + RBig::from(coupons) / RBig::from(it));
+        assert!(low <= turns && turns <= high && (high - low) * RBig::from(1_u64 << 60) < turns);
+    }
 }

@@ -4,7 +4,7 @@
 //! means of those (Ramshaw). So no constraint needs a multiplier, as Farkas' and Handelman's do.
 
 use std::collections::BTreeMap;
-use std::ops::Add;
+use std::ops::{Add, Mul};
 
 use dashu::base::Abs;
 use dashu::integer::IBig;
@@ -15,6 +15,7 @@ use super::polynomial::{Monomial, blossom, multisets};
 use super::reachable::Cell;
 use super::simplex::{Constraints, OBJECTIVE, ONE};
 use super::{Move, Next, Polynomial, Program, Ranges, Value, Work};
+use crate::self_check;
 
 const MOST_UNKNOWNS: usize = 160;
 /// The chance of a wrap is not shown to be less than e to this power.
@@ -135,7 +136,34 @@ impl<'t> Templates<'t> {
         }
         let values = self.constraints.solve(self.unknowns, floor, work)?;
         let term = |(monomial, unknown): &(Monomial, usize)| Polynomial::term(monomial.clone(), values[*unknown].clone());
-        Some(self.monomials.iter().map(|own| own.iter().map(term).fold(Polynomial::default(), Add::add)).collect())
+        let found = Vec::from_iter(self.monomials.iter().map(|own| own.iter().map(term).fold(Polynomial::default(), Add::add)));
+        if self_check::is_enabled() {
+            self.cells.iter().filter(|cell| passes_wraps || !cell.case.wraps).for_each(|it| self.confirm(it, &found, pays));
+        }
+        Some(found)
+    }
+
+    /// Panics unless the inequality holds at the vertices of the cell and at their mean, by plain evaluation.
+    fn confirm(&self, cell: &'t Cell, found: &[Polynomial], pays: &dyn Fn(&Move) -> Polynomial) {
+        let mut points = Vec::from_iter(cell.values.vertices());
+        let mean = |index: usize| points.iter().map(|it| &it[index]).fold(RBig::ZERO, Add::add) / RBig::from(points.len());
+        points.push((0..cell.values.dimension()).map(mean).collect());
+        for (point, option) in points.iter().flat_map(|point| self.options(cell).map(move |it| (point, it))) {
+            let after = |step: &Move| {
+                let Next::Node(target, values) = &step.next else { return RBig::ZERO };
+                let power = |same: &[usize]| match &values[same[0]] {
+                    Value::Known(affine) => affine.at(point).pow(same.len() as isize),
+                    Value::Drawn(ranges) => moment(ranges, same.len()),
+                    Value::Unknown | Value::Picked(_) => self_check::fail("a supermartingale reads what a player picks"),
+                };
+                let term = |(it, factor): (&[usize], &RBig)| it.chunk_by(|a, b| a == b).map(power).fold(factor.clone(), Mul::mul);
+                found[*target].terms().map(term).fold(RBig::ZERO, Add::add)
+            };
+            let means = option.iter().map(|step| &step.probability * (pays(step).at(point) + after(step)));
+            if found[cell.node].at(point) < means.fold(RBig::ZERO, Add::add) {
+                self_check::fail("the mean of a supermartingale rises");
+            }
+        }
     }
 
     /// The logarithm of a bound on the chance that a run comes to a cell which `is_barrier`, before any other that wraps.

@@ -16,9 +16,7 @@ const HARNESS: &str = include_str!("harness.c");
 /// Every probability and reward of a program is a multiple of `1 / UNIT`.
 const UNIT: u32 = 840;
 
-/// These two keep the exact solution cheaper than a call of qprover.
 const MOST_NODES: usize = 5000;
-const LARGEST_COMPONENT: usize = 250;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Kind {
@@ -51,7 +49,7 @@ pub(super) struct Mdp {
 }
 
 /// The MDP of each program that is not too large. One compilation serves them all.
-pub(super) fn explore(prover: &Prover, programs: &[Program]) -> io::Result<Vec<Option<Mdp>>> {
+pub(super) fn explore(prover: &Prover, programs: &[Program], largest_component: usize) -> io::Result<Vec<Option<Mdp>>> {
     let (mut text, mut calls) = (HARNESS.to_owned(), String::new());
     for (number, program) in programs.iter().enumerate() {
         text += &program.native(number);
@@ -62,7 +60,8 @@ pub(super) fn explore(prover: &Prover, programs: &[Program]) -> io::Result<Vec<O
     let batch = native::compile(&prover.write("batch.c", text)?, &flags)?;
     let printed = native::output(&mut Command::new(batch))?;
     let mut lines = printed.lines();
-    Ok(programs.iter().map(|_| Mdp::read(lines.by_ref().take_while(|line| !line.is_empty()))).collect())
+    let is_small = |mdp: &Mdp| mdp.components.iter().all(|component| component.len() <= largest_component);
+    Ok(programs.iter().map(|_| Mdp::read(lines.by_ref().take_while(|line| !line.is_empty())).filter(is_small)).collect())
 }
 
 impl Mdp {
@@ -81,7 +80,7 @@ impl Mdp {
             indices
         };
         let components: Vec<_> = kosaraju_scc(&graph).into_iter().map(indices).collect();
-        (components.iter().map(Vec::len).max()? <= LARGEST_COMPONENT).then_some(Self { nodes, components })
+        (!nodes.is_empty()).then_some(Self { nodes, components })
     }
 }
 

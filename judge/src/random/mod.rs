@@ -3,10 +3,12 @@
 //! A seed fixes a program, its properties and its flags.
 
 mod generate;
+mod loops;
 mod mdp;
 mod program;
 mod question;
 mod solve;
+pub mod tactics;
 
 use std::io;
 
@@ -23,6 +25,8 @@ use crate::{Finding, Prover, Report, Verdict};
 
 const PROGRAMS_PER_COMPILATION: usize = 100;
 const QUESTIONS_PER_PROGRAM: usize = 2;
+/// This keeps the exact solution cheaper than a call of qprover.
+const LARGEST_COMPONENT: usize = 250;
 
 /// Other heuristics need not converge, so they get this share of the time limit, and this many rounds.
 const SHARE_OF_TIME: f64 = 0.1;
@@ -65,7 +69,7 @@ pub fn judge(prover: &Prover, plan: &Plan) -> io::Result<Report> {
         let size = PROGRAMS_PER_COMPILATION.min(plan.count - report.programs());
         let batch: Vec<_> = seeds.by_ref().take(size).collect();
         let programs: Vec<_> = batch.iter().copied().map(generate::generate).collect();
-        let mdps = mdp::explore(prover, &programs)?;
+        let mdps = mdp::explore(prover, &programs, LARGEST_COMPONENT)?;
         for ((seed, program), mdp) in batch.into_iter().zip(programs).zip(mdps) {
             let Some(mdp) = mdp else {
                 report.replaced += 1;
@@ -157,7 +161,7 @@ impl Trial {
                 continue;
             };
             // A `break` that has left its loop does not compile.
-            if let Ok([Some(mdp)]) = mdp::explore(prover, std::slice::from_ref(&program)).as_deref() {
+            if let Ok([Some(mdp)]) = mdp::explore(prover, std::slice::from_ref(&program), LARGEST_COMPONENT).as_deref() {
                 let smaller = Self::new(program, trial.questions.clone(), mdp);
                 let again = smaller.run(prover, mode)?;
                 if again.verdict == run.verdict {

@@ -9,7 +9,7 @@ use abstraction::heuristics::{
 };
 use abstraction::{Settings, TACTICS, Tracking};
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use crate::request::tracking;
 
@@ -44,9 +44,17 @@ pub(crate) struct Refinement {
     #[arg(long, value_name = "TACTIC", value_delimiter = ',', value_parser = tactic(), hide_possible_values = true)]
     without: Vec<&'static str>,
 
+    /// Expand N states in the first game, before any tactic has a turn
+    #[arg(long, value_name = "N", default_value_t = Settings::default().first_states, value_parser = states())]
+    first_states: usize,
+
     /// Describe the heuristics and the tactics
     #[arg(long, exclusive = true)]
     pub(crate) list_heuristics: bool,
+}
+
+fn states() -> RangedU64ValueParser<usize> {
+    (1..=1 << 25).into()
 }
 
 impl Refinement {
@@ -58,7 +66,7 @@ impl Refinement {
             approximation: self.abstraction,
         };
         let (tracking, without) = (self.track_values.clone(), self.without.clone());
-        Settings { max_depth, tracking, heuristics, without, ..Settings::default() }
+        Settings { max_depth, tracking, heuristics, without, first_states: self.first_states, ..Settings::default() }
     }
 }
 

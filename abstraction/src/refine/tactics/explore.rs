@@ -2,20 +2,27 @@
 
 use super::{Round, Tactic, TacticEntry};
 use crate::refine::round::Frontier;
-use crate::tuning::{FAST_GROWTH, SLOW_GROWTH};
+use crate::tuning::{FAST_GROWTH, LARGE_GAME, RECEDING, SLOW_GROWTH};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "explore",
     summary: "explore more states, the likeliest first",
-    make: |_| Box::new(Explore),
+    make: |_| Box::<Explore>::default(),
 };
 
-struct Explore;
+#[derive(Default)]
+struct Explore {
+    /// The chance of reaching an unexplored state in the last game.
+    unexplored: f64,
+}
 
 impl Tactic<'_> for Explore {
     fn refine(&mut self, round: &mut Round) {
         if round.frontier.is_none() && (round.has_progress() || round.frontier_matters()) {
-            let growth = if round.has_progress() { SLOW_GROWTH } else { FAST_GROWTH };
+            // Where the frontier recedes fast, a large game would be far larger than is needed.
+            let is_near = round.unexplored < RECEDING * self.unexplored && round.member.builder.budget() >= LARGE_GAME;
+            self.unexplored = round.unexplored;
+            let growth = if round.has_progress() || is_near { SLOW_GROWTH } else { FAST_GROWTH };
             let recedes = round.member.builder.widen_search(round.advice, growth);
             round.frontier = Some(if recedes { Frontier::Explored } else { Frontier::Stays });
         }

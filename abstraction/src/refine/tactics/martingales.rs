@@ -8,7 +8,7 @@ use crate::effort::Effort;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
 use crate::state::Scalars;
-use crate::tuning::{FAST_GROWTH, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT};
+use crate::tuning::{FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "martingales",
@@ -43,10 +43,11 @@ impl<'a> Tactic<'a> for Martingales {
         }
         let mut member = first.sibling(settings, Scalars::default(), |_| {});
         let counters = self.signs.diverging.clone();
-        member.builder.summariser = Some(Summariser::for_martingales(counters, effort / MARTINGALE_SHARE));
+        let allowance = FIRST_MARTINGALE_ALLOWANCE.max(effort / MARTINGALE_SHARE);
+        member.builder.summariser = Some(Summariser::for_martingales(counters, allowance));
         let has_summaries = member.has_early_summaries(interrupt);
         let goes_on = !has_summaries && member.builder.summariser.as_ref()?.is_cut_short && effort < MOST_MARTINGALE_EFFORT;
-        self.next_trial = goes_on.then_some((effort as f64 * FAST_GROWTH) as Effort);
+        self.next_trial = goes_on.then_some(3 * allowance * MARTINGALE_SHARE);
         has_summaries.then_some(member)
     }
 }

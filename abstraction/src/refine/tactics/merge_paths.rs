@@ -8,7 +8,7 @@ use crate::effort::Effort;
 use crate::merging::{Merger, Unfit};
 use crate::solver::Race;
 use crate::state::Scalars;
-use crate::tuning::{COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, MERGING_SHARE};
+use crate::tuning::{COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, LONG_RUN, MERGING_SHARE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "merge-paths",
@@ -20,6 +20,9 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 struct MergePaths<'a> {
     merger: Option<Merger<'a>>,
     race: Option<Race>,
+    /// The effort for counting that was allowed when the adversary's choices were last projected. It is the
+    /// greatest number once that has worked.
+    projected_at: Effort,
     is_over: bool,
 }
 
@@ -38,10 +41,8 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort_of_all < HEAD_START {
             return None;
         }
-        let most = |share| {
-            (first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE)
-                / share
-        };
+        let effort = first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE;
+        let most = |share: Effort| (effort / share).max(first.effort_of_all.saturating_sub(LONG_RUN));
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
             match merger.run(most(MERGING_SHARE), interrupt) {
@@ -51,7 +52,16 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         }
         log::debug!("effort for merging: {:?}", self.merger.as_ref().map(|it| it.effort));
         let (merger, race) = (self.merger.as_mut()?, self.race.as_mut()?);
-        let decisions = race.run(&mut merger.effort, most(COUNTING_SHARE), interrupt);
+        // A diagram of the adversary's bytes may be vast, so SAT has a try before each doubling of the effort.
+        let budget = most(COUNTING_SHARE);
+        if budget / 2 >= self.projected_at && merger.effort < budget {
+            self.projected_at = budget;
+            if let Some(smaller) = merger.projected_race(budget / 2, interrupt) {
+                (*race, self.projected_at) = (smaller, Effort::MAX);
+            }
+        }
+        let most = budget.max(merger.effort + HEAD_START * Effort::from(self.projected_at == Effort::MAX));
+        let decisions = race.run(&mut merger.effort, most, interrupt);
         self.is_over = race.is_over();
         let decisions = decisions?;
         let mut member = first.sibling(settings, Scalars::default(), |_| {});

@@ -60,6 +60,7 @@ schedule![
     time_stamps,
     merge_paths,
     smash_arrays,
+    find_inputs,
     list_choices,
     predicates_alone,
     explore,

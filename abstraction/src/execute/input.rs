@@ -1,0 +1,37 @@
+//! Inputs that are given beforehand. At its first wide choice the adversary picks one of them, and keeps to it.
+//!
+//! That is one of its strategies, whatever the inputs are. So a further option, after which anything may follow, stands
+//! for the others.
+
+use super::{Branching, Cause, Interpreter, Pause};
+use crate::term::SiteId;
+
+/// The values of wide choices and of bytes, each with its site, in the order in which some run has picked them.
+pub(crate) type Input = Vec<(SiteId, u128)>;
+
+impl Interpreter<'_> {
+    /// If inputs are given and none has been picked yet, lets the adversary do so.
+    pub(super) fn pick_input(&mut self) -> Result<(), Pause> {
+        let count = self.precision.inputs.len() as u32;
+        if count > 0 && self.state.input.is_none() {
+            let answer = self.answer(Branching::Ndet(count + 1))? as u32;
+            if answer == count {
+                return Err(self.give_up(Cause::TooManyValues));
+            }
+            self.state.input = Some([answer, 0]);
+        }
+        Ok(())
+    }
+
+    /// The next value that the picked input has for this site. A run may differ from the one that the input is from, so
+    /// the search goes round.
+    pub(super) fn next_of_input(&mut self, greatest: u128) -> Option<u128> {
+        let (site, [number, next]) = (self.site(), self.state.input?);
+        let input = &self.precision.inputs[number as usize];
+        let Some(at) = (next as usize..input.len()).chain(0..next as usize).find(|&at| input[at].0 == site) else {
+            return Some(0);
+        };
+        self.state.input = Some([number, at as u32 + 1]);
+        Some(input[at].1.min(greatest))
+    }
+}
