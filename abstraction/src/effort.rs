@@ -14,7 +14,7 @@ pub(crate) enum Work {
     SatCalls(u64),
     /// Giving values to so many gates, or copying so many conjuncts.
     Propagations(u64),
-    /// Counting on BDDs, with so many nodes made.
+    /// Counting on BDDs, in so many steps.
     Count(u64),
     /// Splitting an edge into clusters, with so many predicates at its two ends.
     Plan(usize),
@@ -41,7 +41,7 @@ impl Work {
             Self::Game(states) => 2 * states as Effort,
             Self::SatCalls(calls) => 20 * calls,
             Self::Propagations(count) => count / 10,
-            Self::Count(nodes) => 100 + nodes / 4,
+            Self::Count(steps) => 40 + steps / 10,
             Self::Plan(predicates) => 2 * predicates as Effort,
             Self::Relation(values) => (8 + values as Effort) / 4,
             Self::Successors(count, predicates) => (count * (1 + predicates / 32)) as Effort,

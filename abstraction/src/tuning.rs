@@ -153,11 +153,13 @@ pub(crate) const EARLY_STATES: usize = 512;
 /// likelier to help, and counting has more.
 pub(crate) const MERGING_SHARE: Effort = 5;
 pub(crate) const COUNTING_SHARE: Effort = 3;
-/// Beyond this effort of the portfolio, both have as much as all else.
-pub(crate) const LONG_RUN: Effort = 1_200_000;
+/// Beyond these efforts of the portfolio, they have as much as all else.
+pub(crate) const MERGING_DELAY: Effort = 700_000;
+pub(crate) const COUNTING_DELAY: Effort = 150_000;
 /// When the first member is stuck, one part in so many of the patience counts as the portfolio's effort too.
 pub(crate) const LAST_RESORT_SHARE: Effort = 3;
-/// A branch that SAT cannot decide with this effort is taken both ways.
+/// A branch that SAT cannot decide is taken both ways. It has the first effort at first, and at most the second.
+pub(crate) const QUICK_SAT_BUDGET: Effort = 8_000;
 pub(crate) const MERGING_SAT_BUDGET: Effort = 400_000;
 pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;
 /// Once a branch has gone both ways so often in a row, SAT is asked just when that number has doubled.
@@ -167,7 +169,8 @@ pub(crate) const SEARCH_SHARE: Effort = 5;
 pub(crate) const MOST_INPUTS: usize = 12;
 /// The most values of an index for which a path forks.
 pub(crate) const MOST_FORKED: usize = 300;
-/// The most paths at one place that cannot be merged.
+/// The most paths that wait, and the most at one place that cannot be merged.
+pub(crate) const MOST_WAITING: usize = 1 << 14;
 pub(crate) const MOST_UNMERGED: usize = 64;
 /// So many of the bytes that the adversary writes in one step are symbols.
 pub(crate) const MOST_EAGER_BYTES: usize = 2048;

@@ -122,7 +122,7 @@ impl Query<'_> {
         if self.cluster.chooser != Some(Chooser::Chance) {
             return None;
         }
-        let (wanted, mut nodes) = (self.select(places), 0);
+        let (wanted, mut steps) = (self.select(places), 0);
         let count = Count {
             draws: &self.cluster.fresh,
             known: &self.known,
@@ -130,8 +130,8 @@ impl Query<'_> {
             most: MOST_ROWS,
             splits_remainders: self.provers.splits_remainders,
         };
-        let outcomes = count.distribution(self.terms, &mut nodes, self.interrupt);
-        self.provers.effort += Work::Count(nodes).effort();
+        let outcomes = count.distribution(self.terms, &mut steps, self.interrupt);
+        self.provers.effort += Work::Count(steps).effort();
         let outcomes = outcomes.filter(|outcomes| !outcomes.is_empty())?;
         let (rows, chances) =
             outcomes.into_iter().map(|(values, chance)| (self.row(places, &values), chance)).unzip();

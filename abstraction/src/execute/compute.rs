@@ -56,10 +56,14 @@ impl Interpreter<'_> {
         if !facts.has_symbol() || facts.greatest - facts.least >= FEW_RESULTS {
             return Ok(value);
         }
+        let is_drawn = facts.has_fresh && self.block.chooser == Some(Chooser::Chance);
+        if is_drawn && self.precision.lists_results && facts.greatest - facts.least < self.precision.most_listed_draws.into() {
+            self.precision.listed_results.insert(self.site());
+        }
         if self.precision.listed_results.contains(&self.site()) {
             return Ok(self.ask(0, value)?.map_or(value, Value::Known));
         }
-        if facts.has_fresh && self.block.chooser == Some(Chooser::Chance) {
+        if is_drawn {
             self.feedback.narrowings.insert(self.site());
         }
         Ok(value)

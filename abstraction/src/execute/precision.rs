@@ -45,6 +45,8 @@ pub(crate) struct Precision {
     pub(crate) needs_constants: bool,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
+    /// Whether every operation that leaves as few values of a wide draw as are listed has its results listed.
+    pub(crate) lists_results: bool,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
     pub(crate) listed_results: FxHashSet<SiteId>,
     /// If there are any, the adversary's wide choices are those of one of these.
@@ -83,6 +85,7 @@ impl Precision {
             smashes_arrays: false,
             needs_constants: false,
             listed: FxHashSet::default(),
+            lists_results: false,
             listed_results: FxHashSet::default(),
             inputs: vec![],
             read: FxHashMap::default(),

@@ -46,6 +46,8 @@ impl Expansion<'_, '_> {
         while self.built.expanded < self.budget
             && self.domain.effort() < self.most_effort
             && !self.interrupt.is_raised()
+            // A game with no summary would be that of the first member.
+            && !(self.built.arguments.is_empty() && self.summariser.as_ref().is_some_and(|it| it.is_cut_short))
         {
             let Some(node) = self.built.worklist.pop(self.built.expanded < idle_budget) else { break };
             let Entry { state: Some(state), cost } = self.built.entries[node] else { continue };

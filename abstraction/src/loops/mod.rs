@@ -28,11 +28,11 @@ use games::counter::{Distribution, Enclosure, FIRST_OUTCOME, NEGLECTED, Solver, 
 use rustc_hash::FxHashMap;
 
 use self::automaton::Scale;
-use self::modes::{Counter, Exit, Loss, Mode, Modes};
+use self::modes::{Counter, Exit, Loss, Mode, Modes, Node};
 use self::pieces::values_of_choice;
 use crate::effort::{Effort, Work};
 use crate::execute::Chooser;
-use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
+use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId, name};
 use crate::term::TermId;
 use crate::tuning::{FEW_LEVELS, FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, NEGLIGIBLE_LOSS};
 
@@ -43,6 +43,8 @@ enum Start {
     Known(ScalarId),
     /// The edge to this state draws or picks it.
     Chosen(SymbolicId, UpdateId),
+    /// This variable has a known one along the edge to this state, which draws or picks something else.
+    KnownAlong(ScalarId, SymbolicId, UpdateId),
     /// The state branches on it, and may have any.
     Any,
 }
@@ -70,6 +72,7 @@ enum Attempt {
         place: (FunctionId, NodeId),
         depth: usize,
         scalar: Option<ScalarId>,
+        is_along_edge: bool,
     },
 }
 
@@ -99,6 +102,8 @@ pub(crate) struct Summariser {
     /// Whether a summary has failed for want of a greater budget.
     pub(crate) is_cut_short: bool,
     method: Method,
+    /// The multiplications that have given no summary under this budget.
+    wasted: u64,
     /// The effort that is left for supermartingales.
     allowance: Effort,
     /// Whether a summary from known values is used though its bounds are apart, and whether one has been.
@@ -113,7 +118,8 @@ pub(crate) struct Summariser {
 
 /// The first levels of a counter.
 struct Entry {
-    mode: Mode,
+    first: Node,
+    name: String,
     /// Its value, as a term over at most one symbol, with the greatest value of that.
     value: (TermId, u128),
     chooser: Option<Chooser>,
@@ -169,7 +175,7 @@ impl Summariser {
         self.ranked.clear();
         self.bounded.clear();
         self.failures.clear();
-        self.is_cut_short = false;
+        (self.is_cut_short, self.wasted) = (false, 0);
     }
 
     /// A summary of the runs from a state on.
@@ -248,7 +254,12 @@ impl Summariser {
         let Target::State(target) = edge.target else { return None };
         graph.machine.update(edge.update).chooser?;
         match self.method {
-            Method::Counters => self.summarise(graph, &Mode::OUTSIDE, Start::Chosen(target, edge.update), interrupt),
+            Method::Counters => {
+                let known = self.known_counters(&graph.machine, target).into_iter();
+                let known = known.map(|scalar| Start::KnownAlong(scalar, target, edge.update));
+                let mut starts = [Start::Chosen(target, edge.update)].into_iter().chain(known);
+                starts.find_map(|start| self.summarise(graph, &Mode::OUTSIDE, start, interrupt))
+            }
             Method::Martingales => self.bound(graph, (target, edge.update), Origin::Chosen, interrupt),
             Method::Ranking => None,
         }
@@ -281,11 +292,12 @@ impl Summariser {
         let (symbolic, scalar) = match start {
             Start::Known(scalar) => (mode.symbolic?, Some(scalar)),
             Start::Chosen(target, _) => (target, None),
+            Start::KnownAlong(scalar, target, _) => (target, Some(scalar)),
             Start::Any => (mode.symbolic?, None),
         };
-        let attempt =
-            Attempt::Counter { place: graph.machine.place(symbolic), depth: mode.counters.len(), scalar };
-        if self.has_failed(attempt) {
+        let (place, is_along_edge) = (graph.machine.place(symbolic), matches!(start, Start::KnownAlong(..)));
+        let attempt = Attempt::Counter { place, depth: mode.counters.len(), scalar, is_along_edge };
+        if self.has_failed(attempt) || self.wasted > Work::most_for_modes(self.most_modes) / 2 {
             return None;
         }
         let entries = entries(graph, mode, start);
@@ -308,10 +320,7 @@ impl Summariser {
             }
             Some(summary).filter(|it| !it.is_lossy)
         });
-        let (counter, symbolic) = (entry.mode.counters.last()?, entry.mode.symbolic?);
-        let names =
-            [Some(counter.0), counter.1].into_iter().flatten().map(|it| graph.machine.holder(symbolic, it));
-        let name = names.collect::<Vec<_>>().join(" - ");
+        let name = &entry.name;
         log::debug!("the loop over `{name}` has {} summary", if found.is_some() { "a" } else { "no" });
         found.map(|summary| Summary { argument: format!("the counter `{name}` {}", summary.argument), ..summary })
     }
@@ -324,7 +333,7 @@ impl Summariser {
         interrupt: &Interrupt,
     ) -> Option<(Summary, bool)> {
         let most_work = Work::most_for_modes(self.most_modes);
-        let mut modes = Modes::of(graph, self, (entry.mode.clone(), pick), interrupt)?;
+        let mut modes = Modes::of(graph, self, (entry.first.clone(), pick), interrupt)?;
         let (stride, mut effort, mut is_cut_short) = (modes.stride()?, 0, modes.is_cut_short);
         let (has_open_picks, mut lossy) = (modes.has_open_picks, None);
         // A counter wraps between its greatest value and its least, and those depend on how it is read.
@@ -349,11 +358,19 @@ impl Summariser {
         });
         self.effort += Work::Multiplications(effort).effort();
         self.is_cut_short |= found.is_none() && is_cut_short;
+        self.wasted += if found.is_none() && is_cut_short { effort } else { 0 };
         Some((found.or(lossy)?, has_open_picks && !is_cut_short))
     }
 }
 
 impl Entry {
+    /// One that starts in a state.
+    fn new(machine: &Machine, symbolic: SymbolicId, counters: Vec<Counter>, value: (TermId, u128), chooser: Option<Chooser>) -> Self {
+        let symbols = counters.last().into_iter().flat_map(|it| [Some(it.0), it.1]).flatten();
+        let name = Vec::from_iter(symbols.map(|it| machine.holder(symbolic, it))).join(" - ");
+        Self { first: Node { mode: Mode { symbolic: Some(symbolic), counters }, choosing: None }, name, value, chooser }
+    }
+
     /// None if the loop is short.
     fn summary(
         &self,
@@ -391,6 +408,12 @@ fn entries(graph: &mut BlockGraph, mode: &Mode, start: Start) -> Vec<Entry> {
             let (target, edge) = graph.machine.forget(symbolic, &Scalars::from_iter([scalar]));
             (target, edge.update)
         }
+        (Start::KnownAlong(scalar, target, update), _) => {
+            let Some((target, update, [symbol, value])) = graph.machine.forget_along(target, update, scalar) else { return vec![] };
+            let mode = Mode { symbolic: None, counters: vec![Counter(symbol, None)] };
+            let (first, name) = (Node { mode, choosing: Some((target, update)) }, name(graph.machine.program(), scalar));
+            return vec![Entry { first, name, value: (value, 0), chooser: None }];
+        }
         (Start::Any, Some(symbolic)) => return entries_at_any_value(graph, symbolic),
         (_, None) => return vec![],
     };
@@ -406,7 +429,7 @@ fn entries(graph: &mut BlockGraph, mode: &Mode, start: Start) -> Vec<Entry> {
         };
         let counters = outer.iter().copied().chain([Counter(symbol, None)]).collect();
         let chooser = machine.update(update).chooser.filter(|_| greatest > 0);
-        Some(Entry { mode: Mode { symbolic: Some(target), counters }, value: (value, greatest), chooser })
+        Some(Entry::new(machine, target, counters, (value, greatest), chooser))
     };
     definitions.iter().filter_map(entry).collect()
 }
@@ -420,10 +443,9 @@ fn entries_at_any_value(graph: &mut BlockGraph, symbolic: SymbolicId) -> Vec<Ent
         [a, b] if terms.width(a) == terms.width(b) => vec![Counter(a, Some(b)), Counter(b, Some(a))],
         _ => vec![],
     };
-    let entry = |counter: Counter| Entry {
-        mode: Mode { symbolic: Some(symbolic), counters: vec![counter] },
-        value: (counter.0, terms.facts(counter.0).greatest),
-        chooser: Some(Chooser::Abstraction),
+    let entry = |counter: Counter| {
+        let value = (counter.0, terms.facts(counter.0).greatest);
+        Entry::new(&graph.machine, symbolic, vec![counter], value, Some(Chooser::Abstraction))
     };
     counters.into_iter().map(entry).collect()
 }

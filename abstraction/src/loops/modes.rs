@@ -175,13 +175,13 @@ impl<'m, 'a> Modes<'m, 'a> {
     pub(super) fn of(
         graph: &'m mut BlockGraph<'a>,
         summariser: &'m mut Summariser,
-        (first, pick): (Mode, Option<u128>),
+        (first, pick): (Node, Option<u128>),
         interrupt: &'m Interrupt,
     ) -> Option<Self> {
         let (nodes, bodies, error, is_cut_short, has_open_picks) = Default::default();
         let mut modes = Self { graph, summariser, interrupt, nodes, bodies, error, is_cut_short, pick, has_open_picks };
-        modes.can_follow(&first).then_some(())?;
-        modes.nodes.insert(Node { mode: first, choosing: None });
+        (first.choosing.is_some() || modes.can_follow(&first.mode)).then_some(())?;
+        modes.nodes.insert(first);
         while let Some(node) = modes.nodes.get_index(modes.bodies.len()).cloned() {
             let body = match node.choosing {
                 Some((target, update)) => modes.choices(&node.mode, target, update),
@@ -342,6 +342,7 @@ impl<'m, 'a> Modes<'m, 'a> {
     fn choices(&mut self, source: &Mode, target: SymbolicId, update: UpdateId) -> Option<Body> {
         let edge = Edge { target: Target::State(target), reward: NumberId::ZERO, update };
         if source.counters.len() < MOST_NESTED
+            && !self.bodies.is_empty()
             && let Some(body) = self.inner(source, Start::Chosen(target, update))
         {
             return Some(body);
@@ -373,9 +374,9 @@ impl<'m, 'a> Modes<'m, 'a> {
                 most: MOST_DRAWN_IN_LOOP,
                 splits_remainders: true,
             };
-            let mut nodes = 0;
-            let found = count.distribution(&mut graph.machine.interpreter.terms, &mut nodes, self.interrupt);
-            self.summariser.effort += Work::Count(nodes).effort();
+            let mut steps = 0;
+            let found = count.distribution(&mut graph.machine.interpreter.terms, &mut steps, self.interrupt);
+            self.summariser.effort += Work::Count(steps).effort();
             found
         };
         if let Some(question) = question.filter(|_| !has_old) {

@@ -23,10 +23,10 @@ pub(crate) use self::inputs::InputSearch;
 use self::order::Ranks;
 use crate::effort::{Effort, Work};
 use crate::execute::{Branching, Chooser, Halt, Interpreter, Pause};
-use crate::solver::{Race, Solver, Source, projected};
+use crate::solver::{Race, Solver, Source, Usage, projected};
 use crate::state::{Machine, Stretch, SymbolicId, Target};
 use crate::term::{TermId, Terms};
-use crate::tuning::{MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED, OPEN_BRANCH};
+use crate::tuning::{MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED, MOST_WAITING, OPEN_BRANCH, QUICK_SAT_BUDGET};
 
 /// The width of a count of rewards, and of the number of a halt.
 const COUNT_BITS: u32 = 32;
@@ -50,7 +50,7 @@ pub(crate) struct Merger<'a> {
     waiting: BTreeMap<Vec<usize>, Vec<Path>>,
     /// The states at which paths have forked. To come back to one is the sign of a loop with no bound.
     forked: FxHashSet<SymbolicId>,
-    /// How often in a row the branch at each place has gone both ways.
+    /// How often in a row the branch at each place has gone both ways, or was costly to decide.
     streaks: FxHashMap<(FunctionId, NodeId), u32>,
     /// Where paths first forked.
     pub(crate) position: Option<Position>,
@@ -86,9 +86,7 @@ impl<'a> Merger<'a> {
             for path in paths {
                 self.advance(path, is_alone, interrupt)?;
             }
-            let usage = self.solver.take_usage();
-            self.effort +=
-                usage.effort + Work::Propagations(usage.calls * self.solver.gates() as u64).effort();
+            self.effort += sat_effort(self.solver.take_usage(), &self.solver);
             if self.sources.len() > MOST_MERGED_SYMBOLS {
                 return Err(Unfit);
             }
@@ -147,17 +145,25 @@ impl<'a> Merger<'a> {
         };
         let stretch = self.machine.stretch(Some(path.state), None, run);
         self.effort += Work::Steps(steps.into()).effort();
+        self.fork(stretch, path.condition, interrupt)
+    }
+
+    /// Takes each way on from a stretch that has completed no node. One node may ask for several values.
+    fn fork(&mut self, stretch: Stretch, condition: Vec<TermId>, interrupt: &Interrupt) -> Result<(), Unfit> {
         let (Target::State(state), Some(branching)) = (stretch.target, stretch.branching) else {
-            self.arrive(stretch, path.condition);
+            self.arrive(stretch, condition);
             return Ok(());
         };
         self.note_symbols();
         self.position.get_or_insert(self.machine.position(state));
         self.forked.insert(state).then_some(()).ok_or(Unfit)?;
-        for (answer, conjuncts) in self.answers((state, branching), &path.condition, interrupt)? {
+        for (answer, conjuncts) in self.answers((state, branching), &condition, interrupt)? {
             let step = |it: &mut Interpreter| it.step().err().unwrap_or(Pause::Branching(Branching::None));
-            let stretch = self.machine.stretch(Some(state), Some(answer), step);
-            self.arrive(stretch, [&path.condition[..], &conjuncts].concat());
+            let mut stretch = self.machine.stretch(Some(state), Some(answer), step);
+            // A chooser that has to wait for the next stretch is no question.
+            stretch.branching.take_if(|it| *it == Branching::None);
+            (self.waiting.values().map(Vec::len).sum::<usize>() <= MOST_WAITING).then_some(()).ok_or(Unfit)?;
+            self.fork(stretch, [&condition[..], &conjuncts].concat(), interrupt)?;
         }
         Ok(())
     }
@@ -182,13 +188,17 @@ impl<'a> Merger<'a> {
             Branching::On(term) if interpreter.terms.width(term) == 1 => {
                 // A loop that has ended in truth goes on for at most as long again.
                 let is_open = *streak >= OPEN_BRANCH && !streak.is_power_of_two();
+                self.solver.budget = MERGING_SAT_BUDGET.min(QUICK_SAT_BUDGET * Effort::from(1 + *streak));
                 let is_possible = |&value: &u128| {
                     known.truncate(condition.len());
                     known.push((term, value));
                     is_open || !matches!(self.solver.model(&interpreter.terms, &known, &[]), Ok(None))
                 };
                 let values = Vec::from_iter([0, 1].into_iter().filter(is_possible));
-                *streak = if values.len() == 2 { *streak + 1 } else { 0 };
+                let usage = self.solver.take_usage();
+                self.solver.budget = MERGING_SAT_BUDGET;
+                self.effort += sat_effort(usage, &self.solver);
+                *streak = if values.len() == 2 || usage.effort > QUICK_SAT_BUDGET / 2 { *streak + 1 } else { 0 };
                 (term, values)
             }
             Branching::On(term) => {
@@ -265,6 +275,11 @@ impl<'a> Merger<'a> {
         into.state = state;
         true
     }
+}
+
+/// Each call gives a value to every gate so far.
+fn sat_effort(usage: Usage, solver: &Solver) -> Effort {
+    usage.effort + Work::Propagations(usage.calls * solver.gates() as u64).effort()
 }
 
 fn shared_conjuncts(a: &Path, b: &Path) -> usize {

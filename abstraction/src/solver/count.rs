@@ -1,8 +1,5 @@
 //! Exact counting with BDDs: the distribution of terms over uniform draws, without listing the draws.
 
-use std::rc::Rc;
-
-use biodivine_lib_bdd::{Bdd, BddPointer, BddVariable, BddVariableSet, op_function};
 use dashu::integer::UBig;
 use dashu::rational::RBig;
 use frontend::cfg::Width;
@@ -10,72 +7,51 @@ use games::Interrupt;
 use rustc_hash::FxHashMap;
 
 use super::Constraint;
+use super::bdd::{Bdd, Bdds};
 use super::blast::{Blaster, Gates};
 use super::draw::Draw;
 use crate::term::{Substitution, TermId, Terms};
 
-/// Counting gives up after making this many BDD nodes in all, as on a product of two draws.
-const MOST_NODES: usize = 3_000_000;
-const MOST_NODES_WITH_OLD: usize = 300_000;
-/// Or on any one diagram of this size.
-const MOST_NODES_IN_ONE: usize = 300_000;
+/// Counting gives up after this many steps on BDDs, as on a product of two draws.
+const MOST_STEPS: u64 = 3_000_000;
+const MOST_STEPS_WITH_OLD: u64 = 300_000;
 const MOST_VARIABLES: usize = 4096;
 
-pub(super) struct Diagrams<'a> {
-    set: BddVariableSet,
-    variables: FxHashMap<(TermId, Width), BddVariable>,
-    /// None once counting has given up. Every later diagram is then meaningless.
-    pub(super) nodes_left: Option<usize>,
+struct Diagrams<'a> {
+    bdds: Bdds,
+    variables: FxHashMap<(TermId, Width), u32>,
+    /// Once counting has given up, every later diagram is meaningless.
+    has_failed: bool,
     interrupt: &'a Interrupt,
 }
 
-impl<'a> Diagrams<'a> {
-    /// `bits` are the variables, from the top down. It makes at most `budget` nodes.
-    pub(super) fn new(bits: Vec<(TermId, Width)>, budget: usize, interrupt: &'a Interrupt) -> Self {
-        let set = BddVariableSet::new_anonymous(bits.len() as u16);
-        let variables = bits.into_iter().zip(set.variables()).collect();
-        Self { set, variables, nodes_left: Some(budget), interrupt }
-    }
-
-    fn apply(&mut self, a: &Bdd, b: &Bdd, op: fn(Option<bool>, Option<bool>) -> Option<bool>) -> Rc<Bdd> {
-        let left = self.nodes_left.filter(|_| !self.interrupt.is_raised());
-        let result = left.and_then(|_| Bdd::binary_op_with_limit(MOST_NODES_IN_ONE, a, b, op));
-        self.nodes_left = left.zip(result.as_ref()).and_then(|(left, made)| left.checked_sub(made.size()));
-        Rc::new(result.unwrap_or_else(|| self.set.mk_false()))
-    }
-}
-
 impl Gates for Diagrams<'_> {
-    type Bit = Rc<Bdd>;
+    type Bit = Bdd;
 
-    fn constant(&mut self, value: bool) -> Rc<Bdd> {
-        Rc::new(if value { self.set.mk_true() } else { self.set.mk_false() })
+    fn constant(&mut self, value: bool) -> Bdd {
+        Bdd::FALSE.negated_if(value)
     }
 
-    fn input(&mut self, symbol: TermId, index: Width) -> Rc<Bdd> {
-        Rc::new(self.set.mk_var(self.variables[&(symbol, index)]))
+    fn input(&mut self, symbol: TermId, index: Width) -> Bdd {
+        self.bdds.variable(self.variables[&(symbol, index)])
     }
 
-    fn not(&mut self, a: &Rc<Bdd>) -> Rc<Bdd> {
-        Rc::new(a.not())
+    fn not(&mut self, a: &Bdd) -> Bdd {
+        !*a
     }
 
-    fn and(&mut self, a: &Rc<Bdd>, b: &Rc<Bdd>) -> Rc<Bdd> {
-        self.apply(a, b, op_function::and)
+    fn and(&mut self, a: &Bdd, b: &Bdd) -> Bdd {
+        self.ite(a, b, &Bdd::FALSE)
     }
 
-    fn xor(&mut self, a: &Rc<Bdd>, b: &Rc<Bdd>) -> Rc<Bdd> {
-        match (a.is_false(), b.is_false()) {
-            (true, _) => Rc::clone(b),
-            (_, true) => Rc::clone(a),
-            _ => self.apply(a, b, op_function::xor),
-        }
+    fn xor(&mut self, a: &Bdd, b: &Bdd) -> Bdd {
+        self.ite(a, &!*b, b)
     }
 
-    fn ite(&mut self, condition: &Rc<Bdd>, then: &Rc<Bdd>, otherwise: &Rc<Bdd>) -> Rc<Bdd> {
-        let (then, otherwise) =
-            (self.and(condition, then), self.apply(otherwise, condition, op_function::and_not));
-        self.apply(&then, &otherwise, op_function::or)
+    fn ite(&mut self, condition: &Bdd, then: &Bdd, otherwise: &Bdd) -> Bdd {
+        let result = (!self.has_failed).then(|| self.bdds.ite(*condition, *then, *otherwise, self.interrupt)).flatten();
+        self.has_failed = result.is_none();
+        result.unwrap_or(Bdd::FALSE)
     }
 }
 
@@ -95,11 +71,11 @@ pub(crate) struct Count<'c> {
 impl Count<'_> {
     /// The values that the wanted terms take together, sorted, each with its probability. None if that may
     /// depend on the other symbols, if there are too many outcomes, or if counting is too hard. The work that
-    /// it took is added to `nodes`.
+    /// it took is added to `steps`.
     pub(crate) fn distribution(
         &self,
         terms: &mut Terms,
-        nodes: &mut u64,
+        steps: &mut u64,
         interrupt: &Interrupt,
     ) -> Option<Vec<(Vec<u128>, RBig)>> {
         let mut substitution = Substitution::default();
@@ -123,29 +99,27 @@ impl Count<'_> {
 
         let bits = variable_order(terms, &old, &draws)?;
         let drawn: Vec<bool> = bits.iter().map(|&(symbol, _)| terms.facts(symbol).has_fresh).collect();
-        let budget = if old.is_empty() { MOST_NODES } else { MOST_NODES_WITH_OLD };
-        let mut blaster = Blaster::new(Diagrams::new(bits, budget, interrupt));
-        let [mut in_range, mut care] = [(); 2].map(|()| blaster.gates.constant(true));
+        let bdds = Bdds::new(if old.is_empty() { MOST_STEPS } else { MOST_STEPS_WITH_OLD });
+        let variables = bits.into_iter().zip(0..).collect();
+        let mut blaster = Blaster::new(Diagrams { bdds, variables, has_failed: false, interrupt });
+        let [mut in_range, mut care] = [Bdd::TRUE; 2];
         for draw in draws {
             let within = blaster.word(terms, draw.within);
             in_range = blaster.gates.and(&in_range, &within[0]);
         }
         for &(term, value) in known {
             for (index, bit) in blaster.word(terms, term).iter().enumerate() {
-                care = blaster.gates.apply(&care, bit, with_bit(value >> index & 1));
+                care = blaster.gates.and(&care, &bit.negated_if(value >> index & 1 == 0));
             }
         }
         let everything = blaster.gates.and(&in_range, &care);
         let classes = classes(&mut blaster, terms, everything, &wanted, self.most);
-        *nodes += (budget - blaster.gates.nodes_left.unwrap_or(0)) as u64;
-        blaster.gates.nodes_left?;
+        *steps += blaster.gates.bdds.steps;
+        (!blaster.gates.has_failed).then_some(())?;
 
-        let size =
-            |class: &Bdd| Size { class, care: &care, drawn: &drawn, known: FxHashMap::default() }.exact();
-        let total = size(&in_range)?;
-        let outcome = |(values, class): (_, Rc<Bdd>)| {
-            Some((values, RBig::from_parts(size(&class)?.into(), total.clone())))
-        };
+        let mut size = Size { bdds: &blaster.gates.bdds, drawn: &drawn, known: FxHashMap::default() };
+        let total = size.exact([in_range, care])?;
+        let outcome = |(values, class)| Some((values, RBig::from_parts(size.exact([class, care])?.into(), total.clone())));
         classes?.into_iter().map(outcome).collect()
     }
 }
@@ -164,26 +138,21 @@ fn variable_order(terms: &Terms, old: &[TermId], draws: &[Draw]) -> Option<Vec<(
     (bits.len() <= MOST_VARIABLES).then(|| bits.into_iter().map(|(_, symbol, bit)| (symbol, bit)).collect())
 }
 
-/// The operator that keeps the part of its left operand in which its right one has that value.
-fn with_bit(value: u128) -> fn(Option<bool>, Option<bool>) -> Option<bool> {
-    if value == 1 { op_function::and } else { op_function::and_not }
-}
-
 /// Splits `whole` by the values of `wanted`, unless that gives more than `most` parts.
 fn classes(
     blaster: &mut Blaster<Diagrams>,
     terms: &Terms,
-    whole: Rc<Bdd>,
+    whole: Bdd,
     wanted: &[TermId],
     most: usize,
-) -> Option<Vec<(Vec<u128>, Rc<Bdd>)>> {
+) -> Option<Vec<(Vec<u128>, Bdd)>> {
     let mut classes = vec![(vec![0; wanted.len()], whole)];
     for (index, &term) in wanted.iter().enumerate() {
         for bit in blaster.word(terms, term).iter().rev() {
             let mut split = vec![];
             for ((values, class), value) in classes.iter().flat_map(|class| [(class, 0), (class, 1)]) {
-                let part = blaster.gates.apply(class, bit, with_bit(value));
-                if !part.is_false() {
+                let part = blaster.gates.and(class, &bit.negated_if(value == 0));
+                if part != Bdd::FALSE {
                     let mut values = values.clone();
                     values[index] = values[index] << 1 | value;
                     split.push((values, part));
@@ -195,46 +164,40 @@ fn classes(
     Some(classes)
 }
 
-/// Counts the draws in a class, for the old values that `care` allows.
+/// Counts the draws in a class, for the old values that a second diagram allows.
 ///
 /// Each old bit is picked to make the count least, or greatest, knowing the drawn bits above it. That is more
 /// than an old value can know, so the true counts lie between the two results.
 struct Size<'s> {
-    class: &'s Bdd,
-    care: &'s Bdd,
+    bdds: &'s Bdds,
     /// Whether each variable is drawn.
     drawn: &'s [bool],
-    known: FxHashMap<[BddPointer; 2], [UBig; 2]>,
+    known: FxHashMap<[Bdd; 2], [UBig; 2]>,
 }
 
 impl Size<'_> {
     /// The count, times a constant, if it is the same for all old values.
-    fn exact(&mut self) -> Option<UBig> {
-        let [least, greatest] = self.range([self.class.root_pointer(), self.care.root_pointer()])?;
+    fn exact(&mut self, nodes: [Bdd; 2]) -> Option<UBig> {
+        let [least, greatest] = self.range(nodes)?;
         (least == greatest).then_some(least)
     }
 
     /// None where no old value is allowed.
-    fn range(&mut self, nodes @ [class, care]: [BddPointer; 2]) -> Option<[UBig; 2]> {
-        if care.is_zero() {
+    fn range(&mut self, nodes @ [class, care]: [Bdd; 2]) -> Option<[UBig; 2]> {
+        if care == Bdd::FALSE {
             return None;
         }
-        if class.is_terminal() {
-            return Some([(); 2].map(|()| UBig::from(class.is_one()) << self.drawn.len()));
+        if class.is_constant() {
+            return Some([(); 2].map(|()| UBig::from(class == Bdd::TRUE) << self.drawn.len()));
         }
         if let Some(range) = self.known.get(&nodes) {
             return Some(range.clone());
         }
-        let variable = self.class.var_of(class).min(self.care.var_of(care));
-        let child = |bdd: &Bdd, node, high| match bdd.var_of(node) == variable {
-            true if high => bdd.high_link_of(node),
-            true => bdd.low_link_of(node),
-            false => node,
-        };
-        let children =
-            [false, true].map(|high| [child(self.class, class, high), child(self.care, care, high)]);
+        let variable = self.bdds.top(class).min(self.bdds.top(care));
+        let [class, care] = nodes.map(|it| self.bdds.cofactors(it, variable));
+        let children = [0, 1].map(|side| [class[side], care[side]]);
         let range = match children.map(|nodes| self.range(nodes)) {
-            [Some([a, b]), Some([c, d])] if self.drawn[variable.to_index()] => [(a + c) >> 1, (b + d) >> 1],
+            [Some([a, b]), Some([c, d])] if self.drawn[variable as usize] => [(a + c) >> 1, (b + d) >> 1],
             [Some([a, b]), Some([c, d])] => [a.min(c), b.max(d)],
             [low, high] => low.or(high)?,
         };

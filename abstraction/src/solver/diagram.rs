@@ -1,18 +1,16 @@
 //! The values of some terms as a decision diagram over the bits of all choices, in which each node says who picks.
 //!
-//! No order of the variables suits every program, so several race, and the one with the smallest diagrams goes on.
+//! No order of the variables suits every program, so several race, and the one that has taken the fewest steps for each wire goes on.
 
-use std::rc::Rc;
-
-use biodivine_lib_bdd::{Bdd, BddPointer};
 use dashu::rational::RBig;
+use frontend::cfg::Width;
 use games::Interrupt;
 use rustc_hash::FxHashMap;
 
 use super::backend::Lit;
+use super::bdd::{Bdd, Bdds};
 use super::blast::{Blaster, Gates};
 use super::circuit::{Circuit, Gate, Wire};
-use super::count::Diagrams;
 use super::draw::Draw;
 use super::order::{Order, Variable, orders};
 use super::symmetry::renamed;
@@ -20,6 +18,10 @@ use crate::effort::{Effort, Work};
 use crate::term::{Substitution, Symbol, TermId, Terms};
 
 const MOST_VARIABLES: usize = 60_000;
+/// The nodes of all attempts, which take some 40 bytes each.
+const MOST_NODES: usize = 1 << 23;
+/// The steps that a turn in the race takes at least.
+const FEWEST_STEPS: u64 = 1 << 12;
 const MOST_DECISIONS: usize = 1 << 20;
 /// A remainder of a draw with no more bits than this is cheap as it is.
 const NARROW_BITS: u32 = 8;
@@ -58,10 +60,11 @@ pub(crate) enum Decision {
 /// The diagrams of the wires under one order, as far as they are built.
 struct Attempt {
     order: Order,
-    bdds: Vec<Option<Rc<Bdd>>>,
+    bdds: Bdds,
+    variables: FxHashMap<(TermId, Width), u32>,
+    wires: Vec<Bdd>,
     /// How many wires of the cone are done.
     done: usize,
-    largest: usize,
 }
 
 /// The search for a diagram.
@@ -72,8 +75,6 @@ pub(crate) struct Race {
     outputs: Vec<Lit>,
     widths: Vec<usize>,
     cone: Vec<usize>,
-    /// For each wire, the last place in the cone that reads it.
-    last_use: Vec<usize>,
     attempts: Vec<Attempt>,
 }
 
@@ -114,19 +115,15 @@ impl Race {
         cone.sort_unstable();
 
         let outputs = [&[in_range], &bits[..]].concat();
-        let mut last_use = vec![0; circuit.wires.len()];
-        for (place, &wire) in cone.iter().enumerate() {
-            circuit.wires[wire].operands().into_iter().for_each(|operand| last_use[operand] = place);
-        }
-        outputs.iter().for_each(|output| last_use[output.index()] = usize::MAX);
         let attempt = |mut order: Order| {
             order.variables.extend(&unread);
-            Attempt { order, bdds: vec![None; circuit.wires.len()], done: 0, largest: 0 }
+            let variables = order.variables.iter().map(|it| (it.symbol, it.bit)).zip(0..).collect();
+            Attempt { order, bdds: Bdds::new(0), variables, wires: vec![Bdd::TRUE; circuit.wires.len()], done: 0 }
         };
         let is_possible = read.len() + unread.len() <= MOST_VARIABLES;
         let attempts = orders(&read, &sources).into_iter().filter(|_| is_possible).map(attempt).collect();
         let widths = words.iter().map(|word| word.len()).collect();
-        Self { sources, circuit, outputs, widths, cone, last_use, attempts }
+        Self { sources, circuit, outputs, widths, cone, attempts }
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -141,11 +138,16 @@ impl Race {
         interrupt: &Interrupt,
     ) -> Option<Vec<Decision>> {
         while *effort < most && !interrupt.is_raised() {
-            let leader = (0..self.attempts.len()).min_by_key(|&index| self.attempts[index].largest)?;
+            if self.attempts.iter().map(|it| it.bdds.len()).sum::<usize>() > MOST_NODES {
+                self.attempts.remove((0..self.attempts.len()).max_by_key(|&index| self.attempts[index].bdds.len())?);
+            }
+            let pace = |it: &Attempt| it.bdds.steps as f64 / (it.done + 1) as f64;
+            let leader = (0..self.attempts.len()).min_by(|&a, &b| pace(&self.attempts[a]).total_cmp(&pace(&self.attempts[b])))?;
             let mut attempt = self.attempts.remove(leader);
-            let others = self.attempts.iter().map(|it| it.largest).min();
-            let until = others.map_or(usize::MAX, |largest| 2 * largest + 64);
-            let Some(()) = self.advance(&mut attempt, until, (effort, most), interrupt) else { continue };
+            let (steps, done) = (attempt.bdds.steps, attempt.done);
+            attempt.bdds.most_steps = steps + FEWEST_STEPS.max(steps / 4);
+            self.advance(&mut attempt, interrupt);
+            *effort += Work::Count(attempt.bdds.steps - steps + (attempt.done - done) as u64).effort();
             if attempt.done < self.cone.len() {
                 self.attempts.insert(leader, attempt);
             } else if let Some(decisions) = self.read(&attempt) {
@@ -157,55 +159,33 @@ impl Race {
         None
     }
 
-    /// Builds diagrams until one is larger than `until`. None if one is too large to go on.
-    fn advance(
-        &self,
-        attempt: &mut Attempt,
-        until: usize,
-        (effort, most): (&mut Effort, Effort),
-        interrupt: &Interrupt,
-    ) -> Option<()> {
-        let bits = attempt.order.variables.iter().map(|it| (it.symbol, it.bit)).collect();
-        let mut diagrams = Diagrams::new(bits, usize::MAX, interrupt);
-        let made =
-            |diagrams: &Diagrams| Some(Work::Count((usize::MAX - diagrams.nodes_left?) as u64).effort());
-        let first = (*effort, attempt.done);
-        while attempt.done < self.cone.len() && attempt.largest <= until && *effort < most {
-            let wire = self.cone[attempt.done];
-            let bdd = match self.circuit.wires[wire] {
-                Wire::Truth => diagrams.constant(true),
-                Wire::Input(symbol, bit) => diagrams.input(symbol, bit),
-                Wire::Output(Gate::And(a, b)) => diagrams.and(&attempt.bdd(a), &attempt.bdd(b)),
-                Wire::Output(Gate::Xor(a, b)) => diagrams.xor(&attempt.bdd(a), &attempt.bdd(b)),
-                Wire::Output(Gate::Ite(c, a, b)) => {
-                    diagrams.ite(&attempt.bdd(c), &attempt.bdd(a), &attempt.bdd(b))
-                }
+    /// Builds diagrams until it has no steps left.
+    fn advance(&self, attempt: &mut Attempt, interrupt: &Interrupt) -> Option<()> {
+        for &wire in &self.cone[attempt.done..] {
+            let [f, g, h] = match self.circuit.wires[wire] {
+                Wire::Truth => [Bdd::TRUE; 3],
+                Wire::Input(symbol, bit) => [attempt.bdds.variable(attempt.variables[&(symbol, bit)]), Bdd::TRUE, Bdd::FALSE],
+                Wire::Output(Gate::And(a, b)) => [attempt.bdd(a), attempt.bdd(b), Bdd::FALSE],
+                Wire::Output(Gate::Xor(a, b)) => [a, !b, b].map(|it| attempt.bdd(it)),
+                Wire::Output(Gate::Ite(c, a, b)) => [c, a, b].map(|it| attempt.bdd(it)),
             };
-            *effort = first.0 + made(&diagrams)? + (attempt.done - first.1) as Effort;
-            attempt.largest = attempt.largest.max(bdd.size());
-            attempt.bdds[wire] = Some(bdd);
-            for operand in self.circuit.wires[wire].operands() {
-                attempt.bdds[operand].take_if(|_| self.last_use[operand] == attempt.done);
-            }
+            attempt.wires[wire] = attempt.bdds.ite(f, g, h, interrupt)?;
             attempt.done += 1;
         }
         Some(())
     }
 
     fn read(&self, attempt: &Attempt) -> Option<Vec<Decision>> {
-        let bdds: Vec<_> = self.outputs.iter().map(|&output| attempt.bdd(output)).collect();
         let (decisions, known, shares) = Default::default();
-        let mut product =
-            Product { race: self, order: &attempt.order, bdds: &bdds, decisions, known, shares };
-        product.decision(bdds.iter().map(|bdd| bdd.root_pointer()).collect())?;
+        let mut product = Product { race: self, order: &attempt.order, bdds: &attempt.bdds, decisions, known, shares };
+        product.decision(self.outputs.iter().map(|&output| attempt.bdd(output)).collect())?;
         Some(product.decisions)
     }
 }
 
 impl Attempt {
-    fn bdd(&self, bit: Lit) -> Rc<Bdd> {
-        let bdd = self.bdds[bit.index()].as_ref().expect("a diagram is kept until its last use");
-        if bit.is_negative() { Rc::new(bdd.not()) } else { bdd.clone() }
+    fn bdd(&self, bit: Lit) -> Bdd {
+        self.wires[bit.index()].negated_if(bit.is_negative())
     }
 }
 
@@ -238,40 +218,35 @@ fn with_plain_draws(
 struct Product<'p> {
     race: &'p Race,
     order: &'p Order,
-    bdds: &'p [Rc<Bdd>],
+    bdds: &'p Bdds,
     decisions: Vec<Decision>,
-    known: FxHashMap<Vec<BddPointer>, usize>,
+    known: FxHashMap<Vec<Bdd>, usize>,
     /// For each node of the first diagram, the share of all assignments in which the draws are within their ranges.
-    shares: FxHashMap<BddPointer, RBig>,
+    shares: FxHashMap<Bdd, RBig>,
 }
 
 impl Product<'_> {
-    fn decision(&mut self, mut nodes: Vec<BddPointer>) -> Option<usize> {
-        let is_leaf = nodes[1..].iter().all(BddPointer::is_terminal);
+    fn decision(&mut self, mut nodes: Vec<Bdd>) -> Option<usize> {
+        let is_leaf = nodes[1..].iter().all(|it| it.is_constant());
         if is_leaf {
-            nodes[0] = BddPointer::one();
+            nodes[0] = Bdd::TRUE;
         }
         if let Some(&known) = self.known.get(&nodes) {
             return Some(known);
         }
         let decision = if is_leaf {
-            let mut bits = nodes[1..].iter().map(|node| u128::from(node.is_one()));
+            let mut bits = nodes[1..].iter().map(|&node| u128::from(node == Bdd::TRUE));
             let word = |&width: &usize| (0..width).zip(&mut bits).map(|(index, bit)| bit << index).sum();
             Decision::Leaf(self.race.widths.iter().map(word).collect())
         } else {
-            let variable = self.bdds.iter().zip(&nodes).map(|(bdd, &node)| bdd.var_of(node)).min()?;
-            let [low, high]: [Vec<_>; 2] = [Bdd::low_link_of, Bdd::high_link_of].map(|link| {
-                let next = |(bdd, &node): (&Rc<Bdd>, _)| {
-                    if bdd.var_of(node) == variable { link(bdd, node) } else { node }
-                };
-                self.bdds.iter().zip(&nodes).map(next).collect()
-            });
-            if low[0].is_zero() || high[0].is_zero() {
-                return self.decision(if low[0].is_zero() { high } else { low });
+            let variable = nodes.iter().map(|&node| self.bdds.top(node)).min()?;
+            let [low, high] = [0, 1].map(|side| Vec::from_iter(nodes.iter().map(|&it| self.bdds.cofactors(it, variable)[side])));
+            if low[0] == Bdd::FALSE || high[0] == Bdd::FALSE {
+                return self.decision(if low[0] == Bdd::FALSE { high } else { low });
             }
             let ranges = [low[0], high[0]];
             let next = [self.decision(low)?, self.decision(high)?];
-            match &self.race.sources[self.order.variables[variable.to_index()].time] {
+            match &self.race.sources[self.order.variables[variable as usize].time] {
                 Source::Coin(heads) => Decision::Chance(next, heads.clone()),
                 Source::Draw(_) if ranges[0] == ranges[1] => {
                     Decision::Chance(next, RBig::ONE / RBig::from(2))
@@ -289,14 +264,14 @@ impl Product<'_> {
         (self.decisions.len() <= MOST_DECISIONS).then_some(self.decisions.len() - 1)
     }
 
-    fn share(&mut self, node: BddPointer) -> RBig {
-        if node.is_terminal() {
-            return u8::from(node.is_one()).into();
+    fn share(&mut self, node: Bdd) -> RBig {
+        if node.is_constant() {
+            return u8::from(node == Bdd::TRUE).into();
         }
         if let Some(known) = self.shares.get(&node) {
             return known.clone();
         }
-        let (low, high) = (self.bdds[0].low_link_of(node), self.bdds[0].high_link_of(node));
+        let [low, high] = self.bdds.cofactors(node, self.bdds.top(node));
         let share = (self.share(low) + self.share(high)) / RBig::from(2);
         self.shares.insert(node, share.clone());
         share

@@ -10,6 +10,7 @@
 //! | `symmetry`, `projection` | terms that give the same game with a smaller diagram | renaming draws, and ALL-SAT |
 
 mod backend;
+mod bdd;
 mod blast;
 mod circuit;
 mod count;

@@ -60,7 +60,7 @@ pub(crate) struct Usage {
 pub(crate) struct Solver {
     blaster: Blaster<Clauses>,
     /// The most effort for one call.
-    budget: Effort,
+    pub(crate) budget: Effort,
     used: bool,
     usage: Usage,
 }

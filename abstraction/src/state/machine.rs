@@ -9,11 +9,11 @@ use index_vec::define_index_type;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::store::{Scalars, StateStore, SymbolicId};
+use super::store::{ScalarId, Scalars, StateStore, SymbolicId};
 use crate::execute::{
     Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Tracking,
 };
-use crate::term::{Substitution, TermId};
+use crate::term::{Substitution, Symbol, TermId};
 use crate::tuning::MOST_TURNS;
 
 define_index_type! {
@@ -147,6 +147,20 @@ impl<'a> Machine<'a> {
     /// The state with a symbol of its own for each of `scalars`, and the edge to it.
     pub(crate) fn forget(&mut self, symbolic: SymbolicId, scalars: &Scalars) -> (SymbolicId, Edge) {
         self.store_again(symbolic, Substitution::default(), scalars)
+    }
+
+    /// An edge like one to `target`, after which the known `scalar` is a symbol. Returns its target and its update, the
+    /// old symbol that it copies the scalar from, and the value of that.
+    pub(crate) fn forget_along(&mut self, target: SymbolicId, update: UpdateId, scalar: ScalarId) -> Option<(SymbolicId, UpdateId, [TermId; 2])> {
+        let (coarse, edge) = self.forget(target, &Scalars::from_iter([scalar]));
+        let (mut update, renamed) = (self.update(update).clone(), self.update(edge.update).definitions.clone());
+        let terms = &mut self.interpreter.terms;
+        let value = *renamed.iter().find(|&&it| terms.as_constant(it).is_some())?;
+        let old = terms.symbols(&update.definitions).into_iter().filter_map(|it| terms.old_index(it));
+        let symbol = terms.symbol(Symbol::Old(old.max().map_or(0, |last| last as u32 + 1)), terms.width(value));
+        let mut before = terms.defining(&update.definitions);
+        update.definitions = renamed.iter().map(|&it| if it == value { symbol } else { terms.substitute(it, &mut before) }).collect();
+        Some((coarse, UpdateId::new(self.updates.insert_full(update).0), [symbol, value]))
     }
 
     fn store_again(

@@ -26,7 +26,7 @@ impl<'a> Tactic<'a> for ListChoices {
         self.has_member = true;
         let member = first.sibling(settings, Scalars::default(), |precision| {
             (precision.most_listed_draws, precision.most_listed_choices) = (MODERATE_CHOICE, MODERATE_CHOICE);
-            precision.offers_small_values = true;
+            (precision.lists_results, precision.offers_small_values) = (true, true);
         });
         Some(member.auxiliary())
     }

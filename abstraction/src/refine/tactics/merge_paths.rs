@@ -8,7 +8,7 @@ use crate::effort::Effort;
 use crate::merging::{Merger, Unfit};
 use crate::solver::Race;
 use crate::state::Scalars;
-use crate::tuning::{COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, LONG_RUN, MERGING_SHARE};
+use crate::tuning::{COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, COUNTING_DELAY, MERGING_DELAY, MERGING_SHARE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "merge-paths",
@@ -42,26 +42,27 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
             return None;
         }
         let effort = first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE;
-        let most = |share: Effort| (effort / share).max(first.effort_of_all.saturating_sub(LONG_RUN));
+        let most = |share: Effort, delay| (effort / share).max(first.effort_of_all.saturating_sub(delay));
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
-            match merger.run(most(MERGING_SHARE), interrupt) {
+            match merger.run(most(MERGING_SHARE, MERGING_DELAY), interrupt) {
                 Ok(race) => self.race = race,
                 Err(Unfit) => (self.merger, self.is_over) = (None, true),
             }
         }
         log::debug!("effort for merging: {:?}", self.merger.as_ref().map(|it| it.effort));
         let (merger, race) = (self.merger.as_mut()?, self.race.as_mut()?);
-        // A diagram of the adversary's bytes may be vast, so SAT has a try before each doubling of the effort.
-        let budget = most(COUNTING_SHARE);
-        if budget / 2 >= self.projected_at && merger.effort < budget {
+        let (budget, before) = (most(COUNTING_SHARE, COUNTING_DELAY), merger.effort);
+        let mut decisions = race.run(&mut merger.effort, before + budget.saturating_sub(before) * 2 / 3, interrupt);
+        // A diagram of the adversary's bytes may be vast, so SAT has a try at each doubling of the effort.
+        if decisions.is_none() && budget / 2 >= self.projected_at && before < budget {
             self.projected_at = budget;
-            if let Some(smaller) = merger.projected_race(budget / 2, interrupt) {
+            if let Some(smaller) = merger.projected_race(budget / 3, interrupt) {
                 (*race, self.projected_at) = (smaller, Effort::MAX);
             }
         }
         let most = budget.max(merger.effort + HEAD_START * Effort::from(self.projected_at == Effort::MAX));
-        let decisions = race.run(&mut merger.effort, most, interrupt);
+        decisions = decisions.or_else(|| race.run(&mut merger.effort, most, interrupt));
         self.is_over = race.is_over();
         let decisions = decisions?;
         let mut member = first.sibling(settings, Scalars::default(), |_| {});
