@@ -35,5 +35,7 @@ pub use boolean_program::{PrintedProgram, Seed};
 pub use engine::{Engine, ExplicitEngine, GameEngine, Method};
 pub use execute::Tracking;
 pub use refine::{Settings, TACTICS, TacticEntry, heuristics};
-pub use trace::{Held, Integer, Pick, Picked, Run, TraceStep, Traced, Wanted};
+pub use trace::{
+    Held, Integer, Pick, Picked, Reliance, Run, SampleEnd, Simulator, TraceStep, Traced, Wanted,
+};
 pub use verify::{Answer, Manner, OpenChecks, Progress, Question, Unfinished, Verifier};

@@ -19,6 +19,17 @@ pub(crate) const FEW_RESULTS: u128 = 1 << 13;
 pub(crate) const TABLE_SIZES: RangeInclusive<u128> = 33..=1024;
 /// A stored state keeps a sum of at most so many symbols. Longer ones would tell too many states apart.
 pub(crate) const MOST_COMBINED: usize = 3;
+/// With path conditions it keeps any term up to this depth, which is enough for a checksum over a pseudo-header.
+pub(crate) const MOST_KEPT_DEPTH: u8 = 40;
+/// An object whose size is a term has so many bytes for known offsets.
+pub(crate) const WIDE_OBJECT_FRONT: u64 = (1 << 20) - 1;
+/// Once more bytes than this are written elsewhere in it, its contents are forgotten.
+pub(crate) const MOST_LOGGED_BYTES: u64 = 32;
+
+/// A run on constants drops its dead objects once there are so many more, or so many more gaps that coroutines have left
+/// among the registers.
+pub(crate) const MOST_NEW_OBJECTS: usize = 1 << 16;
+pub(crate) const MOST_NEW_REGISTERS: usize = 1 << 20;
 
 // The Boolean program
 
@@ -33,6 +44,8 @@ pub(crate) const MOST_WIDE_VALUES: usize = 1 << 8;
 pub(crate) const MOST_SUCCESSORS: usize = 1 << 14;
 /// A draw with more outcomes than this is not searched for the conditions that enable them.
 pub(crate) const MOST_SEARCHED_DRAWS: usize = 4;
+/// Until refinement stalls, a checksum over more drawn bits than this is not counted.
+pub(crate) const MOST_COUNTED_CHECKSUM_BITS: u32 = 24;
 /// How many Skolem terms are tried for one must-successor. Where a few do not cover all states, more seldom do.
 pub(crate) const MOST_SKOLEM_TERMS: usize = 6;
 /// The effort that one SAT call may take, until refinement stalls.
@@ -74,6 +87,10 @@ pub(crate) const MANY_STATES: usize = 1 << 20;
 pub(crate) const FEW_VALUES: usize = 16;
 /// How many rounds of predicates forgotten counters get, before they are tracked again.
 pub(crate) const COARSE_ROUNDS: u32 = 6;
+/// Entries are taken for dead once so many random runs in a row have not read them, if that takes at most so many
+/// stretches of `MOST_TURNS`.
+pub(crate) const CONFIRMING_RUNS: usize = 16;
+pub(crate) const MOST_SAMPLED_STRETCHES: usize = 512;
 /// Where values are preferred, a choice is listed once predicates split it into this many classes.
 pub(crate) const SOME_CLASSES: usize = 3;
 /// The same for the extremes of a choice that is too wide to list.
@@ -115,6 +132,10 @@ pub(crate) const MOST_GUESSES: usize = 16;
 /// The states of one loop that a summary explores at first, and at most. Its cost grows with their cube.
 pub(crate) const FIRST_MODES: usize = 160;
 pub(crate) const MOST_MODES: usize = 1280;
+/// With more outcomes than this, wide bounds on their chances are not made full use of, as that takes each order of them.
+pub(crate) const MOST_ORDERED_OUTCOMES: usize = 5;
+/// A block that draws so many wide values has run through many turns of a loop.
+pub(crate) const MANY_DRAWS: usize = 1 << 10;
 /// The most states times ranges of the counter.
 pub(crate) const MOST_RULES: usize = 200_000;
 /// The most loops around one another.
@@ -144,7 +165,7 @@ pub(crate) const MOST_DIMENSIONS: usize = 6;
 pub(crate) const MOST_CASES: usize = 400;
 /// Where there are too many nodes, a variable with more values than half of this may be a counter too.
 pub(crate) const FEW_COUNTS: usize = 8;
-/// A loop that supermartingales can bound is among so many states from the start.
+/// A loop that can be summarised is among so many states from the start.
 pub(crate) const EARLY_STATES: usize = 512;
 
 // Merging
@@ -180,6 +201,11 @@ pub(crate) const MOST_EAGER_BYTES: usize = 2048;
 /// The effort that ruling out undefined behaviour gets before the property has a turn, and again before the checks
 /// are put into the property's own games.
 pub(crate) const SAFETY_HEAD_START: Effort = 500_000;
+/// A program that is costly to reduce is first tried as it is, with a game of so many states. That is given up
+/// past this effort, or if plays go beyond those states with this chance.
+pub(crate) const UNREDUCED_STATES: usize = 1 << 11;
+pub(crate) const UNREDUCED_EFFORT: Effort = 20_000;
+pub(crate) const UNREDUCED_UNEXPLORED: f64 = 1e-3;
 /// With so many nodes after the shared reduction, the checked loop goes first.
 pub(crate) const LARGE_PROGRAM: usize = 2500;
 /// It then has this effort to itself, and from there on so many times the effort of each other loop.

@@ -19,6 +19,7 @@ pub use build::{Compilation, Database};
 pub use diagnostics::{Diagnostic, Place};
 pub use host::HEADERS;
 pub use library::{Model, PRELUDE};
+pub use lower::bodiless_function;
 pub use lowered::Lowered;
 pub use request::{Automaton, Deadline, Earnings, Entry, Input, Monitor, Move, Test};
 pub use syntax::{names_before_brackets, read_text};

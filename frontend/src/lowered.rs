@@ -30,6 +30,9 @@ pub struct Lowered {
     /// For each monitor, its program without the checks and with them.
     reduced: Vec<[OnceCell<Program>; 2]>,
     checks: OnceCell<Program>,
+    /// For each monitor, the same two with nothing sliced away.
+    unreduced: Vec<[OnceCell<Program>; 2]>,
+    is_costly_to_reduce: bool,
     /// Reachable code that probably does not mean what it says.
     pub warnings: Vec<Diagnostic>,
     /// What the results rest on, such as functions with no body.
@@ -41,6 +44,7 @@ pub struct Lowered {
 impl Lowered {
     pub(crate) fn new(
         program: Program,
+        is_costly_to_reduce: bool,
         properties: Vec<Property>,
         warnings: Vec<Diagnostic>,
         assumptions: Vec<Diagnostic>,
@@ -48,7 +52,19 @@ impl Lowered {
     ) -> Self {
         let (shared, checks) = Default::default();
         let reduced = vec![Default::default(); properties.len()];
-        Self { program, properties, shared, reduced, checks, warnings, assumptions, rewards }
+        let unreduced = vec![Default::default(); properties.len()];
+        Self {
+            program,
+            properties,
+            shared,
+            reduced,
+            checks,
+            unreduced,
+            is_costly_to_reduce,
+            warnings,
+            assumptions,
+            rewards,
+        }
     }
 
     /// The program as it is written, with one monitor compiled in, or with none. Overflows wrap unless the
@@ -92,6 +108,20 @@ impl Lowered {
             let mut program = self.shared().clone();
             analysis::apply_monitor(&mut program, Some((monitor, &self.properties[monitor])), checks);
             analysis::reduce(program)
+        })
+    }
+
+    /// Whether [`Self::reduced`] takes so long that a small game of the whole program may be done sooner.
+    pub fn is_costly_to_reduce(&self) -> bool {
+        self.is_costly_to_reduce
+    }
+
+    /// The whole program with a monitor that does not mention `"ub"`. Every signed overflow is checked.
+    pub fn unreduced(&self, monitor: usize, checks: Checks) -> &Program {
+        self.unreduced[monitor][checks as usize].get_or_init(|| {
+            let mut program = self.program.clone();
+            analysis::apply_monitor(&mut program, Some((monitor, &self.properties[monitor])), checks);
+            analysis::tidied(program)
         })
     }
 

@@ -89,7 +89,9 @@ fn run(options: Options) -> io::Result<Report> {
                 judge::random::Plan { first: seed.into(), count, again: again.get(), shrink_unconverged };
             judge::random::judge(&prover, &plan)
         }
-        Programs::Tactic { name, seeds } => judge::random::tactics::judge(&prover, &name, seeds.seed.into(), seeds.count),
+        Programs::Tactic { name, seeds } => {
+            judge::random::tactics::judge(&prover, &name, seeds.seed.into(), seeds.count)
+        }
         Programs::Undefined(seeds) => judge::undefined::judge(&prover, seeds.seed.into(), seeds.count),
         Programs::Csmith { seeds, headers, options } => {
             judge::csmith::judge(&prover, seeds.seed.into(), seeds.count, &headers, &options)

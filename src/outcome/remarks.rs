@@ -16,6 +16,8 @@ pub(crate) enum Remark {
     /// A warning, and a cause of it that may differ from setting to setting, such as a probability.
     Caused(Diagnostic, String),
     Assumption(Diagnostic),
+    /// The function with no body of that name is one of which the adversary makes use, as the text says.
+    Reliance(String, String),
     /// Such as the states that a filter lists.
     Note(Diagnostic),
     /// A stage of the method, as text.
@@ -27,6 +29,7 @@ pub(crate) enum Remark {
 pub(crate) struct Remarks {
     /// With notes on when each applies, and why.
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Those of which the adversary makes use come first, each with a note.
     pub(crate) assumptions: IndexSet<Diagnostic>,
     pub(crate) notes: Vec<Diagnostic>,
     pub(crate) dump: String,
@@ -46,21 +49,31 @@ impl Remarks {
         let mut warn = |warning, setting, cause: Option<&String>| {
             warnings.entry(warning).or_default().entry(setting).or_default().extend(cause.cloned());
         };
+        let mut reliances = IndexMap::new();
         for (setting, remark) in remarks {
             match remark {
                 Remark::Warning(warning) => warn(warning.clone(), setting, None),
                 Remark::Caused(warning, cause) => warn(warning.clone(), setting, Some(cause)),
                 Remark::Assumption(assumption) => _ = all.assumptions.insert(assumption.clone()),
+                Remark::Reliance(function, note) => _ = reliances.entry(&**function).or_insert(note),
                 Remark::Note(note) => all.notes.push(note.clone().maybe_note(sweep.note_on(&[setting]))),
                 Remark::Dump(text) => all.dump += text,
             }
         }
+        all.assumptions = ranked(all.assumptions, &reliances);
         for (answer, setting) in answers {
             answer.open.iter().flat_map(unfinished::open_checks).for_each(|it| warn(it, setting, None));
         }
         all.warnings = warnings.into_iter().map(|(it, occasions)| annotated(it, &occasions, sweep)).collect();
         all
     }
+}
+
+fn ranked(assumptions: IndexSet<Diagnostic>, reliances: &IndexMap<&str, &String>) -> IndexSet<Diagnostic> {
+    let rank = |assumption: &Diagnostic| reliances.get_index_of(frontend::bodiless_function(assumption)?);
+    let mut ranked = Vec::from_iter(assumptions.into_iter().map(|it| (rank(&it), it)));
+    ranked.sort_by_key(|&(rank, _)| rank.unwrap_or(usize::MAX));
+    ranked.into_iter().map(|(rank, it)| it.maybe_note(rank.map(|rank| reliances[rank].clone()))).collect()
 }
 
 fn annotated(warning: Diagnostic, occasions: &Occasions, sweep: &Sweep) -> Diagnostic {

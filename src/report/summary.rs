@@ -33,7 +33,10 @@ pub(crate) fn render(request: &Request, findings: &Findings) -> String {
     let assumptions = findings.all_remarks().assumptions;
     if !assumptions.is_empty() {
         text += &format!("\n{BOLD}Assumptions{BOLD:#}\n");
-        text.extend(assumptions.iter().map(|one| format!("  {}\n", one.one_line())));
+        for assumption in assumptions {
+            text += &format!("  {}\n", assumption.one_line());
+            text.extend(assumption.notes.iter().map(|note| format!("    {note}\n")));
+        }
     }
     text
 }

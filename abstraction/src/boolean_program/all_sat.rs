@@ -10,7 +10,7 @@ use crate::effort::Work;
 use crate::execute::Chooser;
 use crate::solver::{Constraint, Count, TooHard};
 use crate::term::{Substitution, TermId, Terms};
-use crate::tuning::{MOST_ROWS, MOST_SEARCHED_DRAWS, MOST_WIDE_VALUES};
+use crate::tuning::{MOST_COUNTED_CHECKSUM_BITS, MOST_ROWS, MOST_SEARCHED_DRAWS, MOST_WIDE_VALUES};
 
 /// A value for each of a cluster's wanted terms.
 pub(crate) type Row = Vec<Option<u64>>;
@@ -123,6 +123,13 @@ impl Query<'_> {
             return None;
         }
         let (wanted, mut steps) = (self.select(places), 0);
+        // The diagram for a checksum over several drawn words is vast, and its value seldom matters.
+        let drawn: u32 = self.cluster.fresh.iter().map(|&(symbol, _)| self.terms.width(symbol)).sum();
+        if !self.provers.was_raised && drawn > MOST_COUNTED_CHECKSUM_BITS && self.terms.has_checksum(&wanted)
+        {
+            self.cut_short = true;
+            return None;
+        }
         let count = Count {
             draws: &self.cluster.fresh,
             known: &self.known,

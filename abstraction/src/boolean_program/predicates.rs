@@ -5,9 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::global_predicates::Shared;
 use crate::interner::Interner;
-use crate::state::BlockGraph;
-use crate::state::SymbolicId;
-use crate::term::{Term, TermId, Terms};
+use crate::state::{BlockGraph, Move, SymbolicId};
+use crate::term::{Substitution, Term, TermId, Terms};
 use crate::tuning::MOST_SUBTERMS;
 
 define_index_type! {
@@ -65,6 +64,23 @@ impl Predicates {
         let learned = self.learned(symbolic).iter().copied().filter(|&term| Some(term) != normal_form);
         let terms: Vec<TermId> = question.into_iter().chain(learned).collect();
         *self.current.entry(symbolic).or_insert(self.lists.intern(&terms))
+    }
+
+    /// Makes the target of a move, if it is new to this game, observe what the source does of the symbols that it copies.
+    pub(crate) fn inherit(&mut self, graph: &mut BlockGraph, step: Move) {
+        let Some(source) = step.source.filter(|_| !self.current.contains_key(&step.target)) else { return };
+        let definitions = graph.machine.update(step.update).definitions.clone();
+        let terms = &mut graph.machine.interpreter.terms;
+        let mut copies: Substitution =
+            terms.defining(&definitions).into_iter().map(|(new, old)| (old, new)).collect();
+        copies.retain(|&old, _| terms.old_index(old).is_some());
+        for term in self.of_built(source.symbolic).to_vec() {
+            if terms.symbols(&[term]).iter().all(|symbol| copies.contains_key(symbol)) {
+                let term = terms.substitute(term, &mut copies);
+                let term = normal_form(terms, term);
+                self.learn(terms, step.target, term);
+            }
+        }
     }
 
     /// The list of a symbolic state that is in the current game, or of the program's start.

@@ -12,6 +12,7 @@ use crate::execute::Halt;
 use crate::game::GameBuilder;
 use crate::refine::Member;
 use crate::state::{name, scalar_ids};
+use crate::trace::reliance::reliances;
 use crate::trace::replay::Replayer;
 use crate::trace::search::{Extent, Path, Search};
 use crate::trace::{Run, Wanted};
@@ -35,7 +36,7 @@ impl GameEngine<'_> {
         let names = scalar_ids(reduced.program()).map(|id| name(reduced.program(), id));
         let relevant = names.chain(wanted.globals.iter().map(|&name| name.to_owned())).collect();
         let mut replayer =
-            Replayer::new(whole, self.portfolio.settings.max_depth, relevant, wanted.steps, interrupt);
+            Replayer::new(whole, self.portfolio.settings.max_depth, relevant, wanted, interrupt);
 
         let Member { builder: GameBuilder { space, built, .. }, boolean, .. } =
             self.portfolio.unsummarised(interrupt);
@@ -53,6 +54,7 @@ impl GameEngine<'_> {
             Some(Run {
                 log_probability,
                 reaches,
+                reliances: reliances(&mut replayer, &script, &played),
                 reward: played.reward,
                 picks: played.picks,
                 traced: played.traced,

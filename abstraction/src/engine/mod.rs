@@ -72,6 +72,12 @@ impl<'a> Engine<'a> {
         diagnosis::warnings(self.builder(), advice, hint)
     }
 
+    /// Why a loop whose turns are too many to list has no summary.
+    pub(crate) fn obstacle(&self) -> Option<Diagnostic> {
+        let Self::Game(engine) = self else { return None };
+        engine.portfolio.obstacle().cloned()
+    }
+
     /// That of the last game.
     pub(crate) fn builder(&self) -> &GameBuilder<'a> {
         match self {

@@ -1,6 +1,6 @@
 //! Loads, stores, copies and allocation. Each resolves its offsets and sizes before it changes anything.
 
-use frontend::cfg::BinaryOp::Add;
+use frontend::cfg::BinaryOp::{Add, ULt};
 use frontend::cfg::{Fault, Layout, OFFSET_BITS, Storage, Width};
 use smallvec::SmallVec;
 
@@ -10,7 +10,7 @@ use super::value::Value::{self, Known, Pointer};
 use super::working::Life;
 use super::{Branching, Cause, Interpreter, Pause};
 use crate::term::{ObjectId, Opaque, Term, TermId};
-use crate::tuning::TABLE_SIZES;
+use crate::tuning::{TABLE_SIZES, WIDE_OBJECT_FRONT};
 
 /// The places under which an instruction asks for its operands.
 pub(super) const TO: u8 = 0;
@@ -90,6 +90,9 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn load(&mut self, address: Value, displacement: u32, size: Width) -> Result<Value, Pause> {
         let address = self.displaced(address, displacement);
+        if let Some((object, offset)) = self.within_wide_object(FROM, address, size.into())? {
+            return self.load_wide(object, offset, size);
+        }
         if let Some(term) = self.look_up(address, size) {
             return Ok(Value::of(&self.terms, term));
         }
@@ -97,6 +100,7 @@ impl<'a> Interpreter<'a> {
             return self.unknown(Cause::Forgotten, 8 * size).map(|term| Value::of(&self.terms, term));
         }
         let (object, offset) = self.locate(FROM, address, size.into(), false)?;
+        self.expect_live(object, offset..offset + u64::from(size))?;
         Ok(self.read_value(object, offset, size))
     }
 
@@ -108,6 +112,10 @@ impl<'a> Interpreter<'a> {
         size: Width,
     ) -> Result<(), Pause> {
         let address = self.displaced(address, displacement);
+        if let Some((object, offset)) = self.within_wide_object(TO, address, size.into())? {
+            self.store_wide(object, offset, value, size);
+            return Ok(());
+        }
         if let Some(object) = self.smashed(address, size, true)? {
             let object = &mut self.state.objects[object];
             self.memory.fill(&mut object.contents, 0..object.size, Cell::FORGOTTEN, &self.terms);
@@ -148,6 +156,10 @@ impl<'a> Interpreter<'a> {
             let fault = self.stray(address)?;
             return Err(self.undefined(fault));
         };
+        if let Some((object, offset)) = self.within_wide_object(place, address, size)? {
+            let offset = Known(self.require(place, offset)?);
+            return object.in_front(offset, size).ok_or_else(|| self.give_up(Cause::TooManyValues));
+        }
         let object = self.state.objects[id];
         let limit = (object.size + 1).saturating_sub(size);
         let offset = self.at_most(place, offset, limit)?;
@@ -190,6 +202,10 @@ impl<'a> Interpreter<'a> {
     /// The constant that a size is. All sizes that do not fit in the object at `address` count as one.
     pub(super) fn size_at(&mut self, size: Value, address: Value) -> Result<u64, Pause> {
         let room = match address.as_address(&mut self.terms) {
+            Some((object, _)) if self.state.objects[object].is_wide => {
+                let size = self.number(size, self.pointer_width())?;
+                return self.require(SIZE, size);
+            }
             Some((object, Known(offset))) => self.state.objects[object].size.saturating_sub(offset),
             Some((object, _)) => self.state.objects[object].size,
             None => 0,
@@ -306,6 +322,7 @@ impl<'a> Interpreter<'a> {
         if size > MOST_BYTES {
             return Err(self.give_up(Cause::TooLarge));
         }
+        self.expect_live(source, from..from + size)?;
         let (mut cells, mut last) = (self.cells(source, from, size), (Cell::FORGOTTEN, Cell::FORGOTTEN));
         for cell in cells.iter_mut().filter(|cell| cell.is_unread()) {
             if *cell != last.0
@@ -323,6 +340,14 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn fill(&mut self, to: Value, byte: Value, size: Value) -> Result<(), Pause> {
+        if let Pointer(id, 0) = to
+            && let Some(object) = self.wide_object(id)
+            && object.size == size
+        {
+            let cell = Cell::of_term(byte.term(&mut self.terms, 8));
+            self.refill(object, cell);
+            return Ok(());
+        }
         let size = self.size_at(size, to)?;
         if size > 0 {
             let (object, offset) = self.locate(TO, to, size, true)?;
@@ -345,10 +370,9 @@ impl<'a> Interpreter<'a> {
         layout: Option<&'a Layout>,
     ) -> Result<Value, Pause> {
         let [size, alignment] = [size, alignment].map(|it| self.number(it, self.pointer_width()));
-        let (size, alignment) = (self.require(SIZE, size?)?, self.require(TO, alignment?)?);
-        if size >> OFFSET_BITS != 0 {
-            return Err(self.give_up(Cause::TooLarge));
-        }
+        let (wanted, alignment) = (size?, self.require(TO, alignment?)?);
+        let known = self.size_to_allocate(wanted, storage)?;
+        let size = known.unwrap_or(WIDE_OBJECT_FRONT + 1);
         let (life, fill) = match storage {
             Storage::Foreign if let Some(earlier) = self.earlier_result(size)? => {
                 return Ok(Pointer(earlier, 0));
@@ -365,9 +389,32 @@ impl<'a> Interpreter<'a> {
         let object = self.new_object(size, alignment, life, layout, initial);
         self.state.allocations += u32::from(storage != Storage::Stack);
         if fill.is_none() {
-            self.write_read_bytes(object, 0..size, 0);
+            self.write_read_bytes(object, 0..known.unwrap_or(WIDE_OBJECT_FRONT), 0);
+        }
+        if known.is_none() {
+            return Ok(Pointer(self.widen(object, wanted), 0));
         }
         Ok(Pointer(object, 0))
+    }
+
+    /// None if the size is to stay a term.
+    fn size_to_allocate(&mut self, size: Value, storage: Storage) -> Result<Option<u64>, Pause> {
+        let width = self.pointer_width();
+        let known = match size {
+            Value::Term(_) if self.precision.wide_allocations.contains(&self.site()) => None,
+            _ => {
+                let Some(known) = self.ask(SIZE, size)? else {
+                    self.feedback
+                        .wide_allocations
+                        .extend((storage != Storage::Foreign).then_some(self.site()));
+                    return Err(self.give_up(Cause::TooManyValues));
+                };
+                Some(known)
+            }
+        };
+        let most = Known(low_bits((1 << OFFSET_BITS) - 1, width as u8));
+        let is_too_large = self.apply(ULt, most, known.map_or(size, Known), width);
+        if self.require(FROM, is_too_large)? == 0 { Ok(known) } else { Err(self.give_up(Cause::TooLarge)) }
     }
 
     /// The adversary's choice among the earlier results of that size that are still referred to. A stored state
@@ -407,7 +454,10 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn room(&mut self, address: Value) -> Result<Value, Pause> {
         let Some((object, offset)) = address.as_address(&mut self.terms) else { return Ok(Known(0)) };
-        let size = self.state.objects[object].size;
+        if offset == Known(0) {
+            return Ok(self.size_of(object));
+        }
+        let size = self.known_size(object)?;
         Ok(Known(size - self.at_most(FROM, offset, size)?))
     }
 }

@@ -71,6 +71,7 @@ impl Interpreter<'_> {
         let (width, allocations) = (self.pointer_width(), self.state.allocations);
         let mut may_coincide = Known(0);
         for ((first, x), (second, y)) in [(one, other), (other, one)] {
+            let size = self.size_of(first);
             let (first, second) = (self.state.objects[first], self.state.objects[second]);
             let ambiguous = match (first.life, second.life) {
                 (Life::Freed(when), Life::Heap | Life::Freed(_) | Life::Foreign) => {
@@ -88,10 +89,7 @@ impl Interpreter<'_> {
                         }
                         _ => Known(0),
                     };
-                    let (at_end, beyond) = (
-                        self.apply(Eq, x, Known(first.size), width),
-                        self.apply(ULt, Known(first.size), x, width),
-                    );
+                    let (at_end, beyond) = (self.apply(Eq, x, size, width), self.apply(ULt, size, x, width));
                     let adjacent = self.apply(And, at_end, is_next, 1);
                     self.apply(Or, adjacent, beyond, 1)
                 }

@@ -67,16 +67,21 @@ impl Interpreter<'_> {
         self.apply(Xor, less, Known(1), 1)
     }
 
+    /// Whether `size` bytes at that offset lie within the first `whole`.
+    pub(super) fn fits(&mut self, whole: Value, offset: Value, size: Value) -> Value {
+        let rest = self.apply(Sub, whole, size, self.pointer_width());
+        let (is_small, is_early) = (self.at_least(whole, size), self.at_least(rest, offset));
+        self.apply(And, is_small, is_early, 1)
+    }
+
     pub(super) fn accessible(&mut self, address: Value, size: Value, writes: bool) -> Verdict {
         let width = self.pointer_width();
         let size = self.number(size, width)?;
         let (is_empty, found) = (self.apply(Eq, size, Known(0), width), address.as_address(&mut self.terms));
         let mut holds = is_empty;
         if let Some((id, offset)) = found.filter(|it| !writes || self.state.objects[it.0].writable) {
-            let whole = Known(self.state.objects[id].size);
-            let rest = self.apply(Sub, whole, size, width);
-            let (is_small, is_early) = (self.at_least(whole, size), self.at_least(rest, offset));
-            let fits = self.apply(And, is_small, is_early, 1);
+            let whole = self.size_of(id);
+            let fits = self.fits(whole, offset, size);
             holds = self.apply(Or, holds, fits, 1);
         }
         match found {
@@ -127,7 +132,7 @@ impl Interpreter<'_> {
         let Some((object, offset)) = text.as_address(&mut self.terms) else {
             return if most == Known(0) { Ok(None) } else { self.stray(text).map(Some) };
         };
-        let size = self.state.objects[object].size;
+        let size = self.known_size(object)?;
         let start = self.at_most(place, offset, size)?;
         let mut holds = self.at_least(Known(size - start), most);
         if holds == Known(1) {
@@ -147,6 +152,9 @@ impl Interpreter<'_> {
     fn format(&mut self, format: Value, arguments: Value) -> Verdict {
         if format == Known(0) {
             return Ok(None);
+        }
+        if let Some((object, _)) = format.as_address(&mut self.terms) {
+            self.known_size(object)?;
         }
         let (object, start) = self.locate(FROM, format, 1, false)?;
         let (cells, is_terminated) = self.until_zero(object, start, u64::MAX)?;

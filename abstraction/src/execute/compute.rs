@@ -6,7 +6,7 @@ use super::bytecode::Register;
 use super::value::Value;
 use super::{Branching, Cause, Chooser, Interpreter, Pause};
 use crate::term::{Opaque, Substitution, Term, TermId};
-use crate::tuning::FEW_RESULTS;
+use crate::tuning::{FEW_RESULTS, MANY_DRAWS};
 
 /// The operators that, with a constant, may leave few values of a wide one.
 const NARROWING: [BinaryOp; 7] = {
@@ -36,6 +36,9 @@ impl Interpreter<'_> {
         let result = self.apply(op, a, b, width);
         match (result, b) {
             (Value::Term(term), Value::Known(_)) if NARROWING.contains(&op) => self.narrowed(term),
+            (Value::Term(term), _) if matches!(op, BinaryOp::Eq | BinaryOp::ULt | BinaryOp::SLt) => {
+                self.compared(term)
+            }
             _ => Ok(result),
         }
     }
@@ -50,6 +53,29 @@ impl Interpreter<'_> {
         Value::of(&self.terms, term)
     }
 
+    /// The result of a comparison. The precision says whether the state branches on it.
+    fn compared(&mut self, term: TermId) -> Result<Value, Pause> {
+        let (value, is_fresh) = (Value::Term(term), self.terms.facts(term).has_fresh);
+        self.feedback.has_many_draws |=
+            is_fresh && self.block.chooser == Some(Chooser::Chance) && self.block.fresh.len() > MANY_DRAWS;
+        let is_due =
+            self.precision.lists_comparisons && is_fresh && self.block.chooser != Some(Chooser::Abstraction);
+        Ok(self.list_if(is_due, value)?.map_or(value, Value::Known))
+    }
+
+    /// Asks for a value if that `is_due`, or was before the block ended here. The state itself remembers that, so that
+    /// it always branches on the same term.
+    fn list_if(&mut self, is_due: bool, value: Value) -> Result<Option<u64>, Pause> {
+        let mark = (self.state.frame().pc << u8::BITS | u32::from(u8::MAX), 0);
+        if !self.state.answers.contains(&mark) {
+            if !is_due {
+                return Ok(None);
+            }
+            self.state.answers.push(mark);
+        }
+        self.ask(0, value)
+    }
+
     /// The result of an operation that may leave few values of a wide draw. The precision says whether to list them.
     fn narrowed(&mut self, term: TermId) -> Result<Value, Pause> {
         let (value, facts) = (Value::Term(term), *self.terms.facts(term));
@@ -57,11 +83,12 @@ impl Interpreter<'_> {
             return Ok(value);
         }
         let is_drawn = facts.has_fresh && self.block.chooser == Some(Chooser::Chance);
-        if is_drawn && self.precision.lists_results && facts.greatest - facts.least < self.precision.most_listed_draws.into() {
-            self.precision.listed_results.insert(self.site());
-        }
-        if self.precision.listed_results.contains(&self.site()) {
-            return Ok(self.ask(0, value)?.map_or(value, Value::Known));
+        let is_moderate = facts.greatest - facts.least < self.precision.most_listed_draws.into();
+        let is_due = is_drawn && is_moderate && self.precision.lists_results;
+        if let Some(known) =
+            self.list_if(is_due || self.precision.listed_results.contains(&self.site()), value)?
+        {
+            return Ok(Value::Known(known));
         }
         if is_drawn {
             self.feedback.narrowings.insert(self.site());

@@ -144,7 +144,8 @@ impl Interpreter<'_> {
     /// forgets the floats. Returns whether it is read with a sign.
     pub(crate) fn earn_in_proportion(&mut self, integer: u64) -> Option<bool> {
         use FloatOp::{Add, Convert, Div, FromSigned, FromUnsigned, Mul};
-        let &Step::Do(Op::Float(first, reading @ (FromSigned | FromUnsigned), _), _) = self.current_step() else {
+        let &Step::Do(Op::Float(first, reading @ (FromSigned | FromUnsigned), _), _) = self.current_step()
+        else {
             return None;
         };
         let mut chain = vec![first];
@@ -155,11 +156,17 @@ impl Interpreter<'_> {
             let Step::Do(op, _) = self.current_step() else { return None };
             match op {
                 Op::Skip => {}
-                Op::Check(check) if matches!(&**check, Condition::Within(it, RealRange::Reward, _) if is_last(it)) => {}
+                Op::Check(check) if matches!(&**check, Condition::Within(it, RealRange::Reward, _) if is_last(it)) =>
+                    {}
                 Op::Assign(var, it) if is_last(it) => chain.push(*var),
                 Op::Float(var, op, operands) => match (op, &operands[..]) {
-                    (Convert, [it]) | (Add | Mul | Div, [it, Expr::Real(_)]) | (Add | Mul, [Expr::Real(_), it])
-                        if is_last(it) => chain.push(*var),
+                    (Convert, [it])
+                    | (Add | Mul | Div, [it, Expr::Real(_)])
+                    | (Add | Mul, [Expr::Real(_), it])
+                        if is_last(it) =>
+                    {
+                        chain.push(*var)
+                    }
                     _ => return None,
                 },
                 Op::Earn(it) if is_last(it) => {

@@ -71,12 +71,14 @@ impl Interpreter<'_> {
             if self.state.objects[object].life == Life::Function {
                 return Err(self.give_up(Cause::Construct("a call back from a function with no body".into())));
             }
+            let size = self.known_size(object)?;
             let pointee = &self.program.pointees[pointee];
             let end = start
                 + given.filter(|_| index == 0).unwrap_or_else(|| self.extent(object, start, pointee.size));
             if end - start > MOST_BYTES {
                 return Err(self.give_up(Cause::TooLarge));
             }
+            self.expect_live(object, start.min(size)..end.min(size))?;
             let stride = pointee.size.filter(|&size| size > 0).unwrap_or(u64::MAX);
             let type_at = |offset: u64| pointee.pointers.iter().find(|it| it.0 == (offset - start) % stride);
             reached.extend(self.pointers_in(object, start..end).into_iter().map(|(offset, target, at)| {

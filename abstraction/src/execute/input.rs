@@ -28,7 +28,8 @@ impl Interpreter<'_> {
     pub(super) fn next_of_input(&mut self, greatest: u128) -> Option<u128> {
         let (site, [number, next]) = (self.site(), self.state.input?);
         let input = &self.precision.inputs[number as usize];
-        let Some(at) = (next as usize..input.len()).chain(0..next as usize).find(|&at| input[at].0 == site) else {
+        let Some(at) = (next as usize..input.len()).chain(0..next as usize).find(|&at| input[at].0 == site)
+        else {
             return Some(0);
         };
         self.state.input = Some([number, at as u32 + 1]);

@@ -16,6 +16,7 @@ mod check;
 mod choose;
 mod compute;
 mod coroutine;
+mod dead_entries;
 mod float;
 mod havoc;
 mod input;
@@ -24,6 +25,7 @@ mod precision;
 mod run;
 mod unmodelled;
 mod value;
+mod wide;
 mod working;
 
 use std::rc::Rc;

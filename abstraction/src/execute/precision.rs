@@ -43,10 +43,18 @@ pub(crate) struct Precision {
     pub(super) smashes_arrays: bool,
     /// Whether a play stops at an `Op::Concretise` whose operand has too many values, rather than go on with a term.
     pub(crate) needs_constants: bool,
+    /// Whether a state keeps its terms, and observes what the state before it did of the symbols that both have.
+    pub(crate) has_path_conditions: bool,
+    /// The allocations whose sizes are kept as terms.
+    pub(crate) wide_allocations: FxHashSet<SiteId>,
+    /// The loads that forget the earlier entries of their arrays (see [`super::dead_entries`]).
+    pub(crate) forgetting_loads: FxHashSet<SiteId>,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
     /// Whether every operation that leaves as few values of a wide draw as are listed has its results listed.
     pub(crate) lists_results: bool,
+    /// Whether a state branches on each comparison of what has just been drawn or picked.
+    pub(crate) lists_comparisons: bool,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
     pub(crate) listed_results: FxHashSet<SiteId>,
     /// If there are any, the adversary's wide choices are those of one of these.
@@ -63,10 +71,16 @@ pub(crate) struct Feedback {
     pub(crate) narrowings: FxHashSet<SiteId>,
     /// Whether the adversary's bytes have been read at an index that is not known.
     pub(crate) has_unknown_index: bool,
+    /// Whether a block has compared draws after it has made very many.
+    pub(crate) has_many_draws: bool,
     /// Whether the adversary has had a symbol for a value or a byte.
     pub(crate) has_wide_choice: bool,
     /// Whether a play has stopped since the precision [needs constants](Precision::needs_constants).
     pub(crate) lacks_constant: bool,
+    /// The allocations at which a play has stopped since the size has too many values.
+    pub(crate) wide_allocations: FxHashSet<SiteId>,
+    /// In random runs, the hashes of what each load has forgotten in the entry that ends at each offset.
+    pub(crate) dead_entries: FxHashMap<(SiteId, u64), FxHashSet<u64>>,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
     pub(super) demanded: FxHashSet<(SiteId, u32)>,
 }
@@ -84,8 +98,12 @@ impl Precision {
             reads_all: false,
             smashes_arrays: false,
             needs_constants: false,
+            forgetting_loads: FxHashSet::default(),
+            has_path_conditions: false,
+            wide_allocations: FxHashSet::default(),
             listed: FxHashSet::default(),
             lists_results: false,
+            lists_comparisons: false,
             listed_results: FxHashSet::default(),
             inputs: vec![],
             read: FxHashMap::default(),
@@ -140,15 +158,13 @@ impl Precision {
         }
     }
 
-    /// Gives the demanded bytes to the adversary. If there were any, the edges made so far are outdated.
+    /// Gives the demanded bytes to the adversary, or keeps them if a load forgot them. If there were any, the edges made so far are outdated.
     pub(crate) fn meet_demands(&mut self, feedback: &mut Feedback) -> bool {
-        feedback
-            .demanded
-            .drain()
-            .filter(|&(site, offset)| {
-                !self.smashes_arrays && self.read.entry(site).or_default().insert(offset)
-            })
-            .count()
-            > 0
+        let (forgotten, unread): (Vec<_>, Vec<_>) =
+            feedback.demanded.drain().partition(|(site, _)| self.forgetting_loads.contains(site));
+        forgotten.iter().for_each(|(site, _)| _ = self.forgetting_loads.remove(site));
+        let is_new =
+            |&(site, offset): &_| !self.smashes_arrays && self.read.entry(site).or_default().insert(offset);
+        unread.into_iter().filter(is_new).count() + forgotten.len() > 0
     }
 }

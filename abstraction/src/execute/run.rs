@@ -7,6 +7,8 @@ use super::bytecode::{Instruction, Pc, Register};
 use super::value::Value::{self, Known, Pointer};
 use super::{Branching, Cause, FateId, Halt, Interpreter, Pause};
 
+use crate::term::SiteId;
+
 /// The low `width` bits, of at most 64.
 #[inline(always)]
 pub(super) fn low_bits(bits: u64, width: u8) -> u64 {
@@ -85,7 +87,7 @@ impl<'a> Interpreter<'a> {
 
     fn execute<const ONE_NODE: bool>(&mut self, turns: &mut u32) -> Result<(), Pause> {
         let code = self.code.clone();
-        let instructions = &code.instructions[..];
+        let (instructions, forgets) = (&code.instructions[..], !self.precision.forgetting_loads.is_empty());
         let (mut pc, mut base) = (self.state.frame().pc, self.state.frame().first_local);
         macro_rules! get {
             ($register:expr) => {
@@ -162,10 +164,15 @@ impl<'a> Interpreter<'a> {
                 }
                 Instruction::Slot { to, slot } => get!(to) = Pointer(self.slot(slot), 0),
                 Instruction::Load { size, to, address, displacement } => {
-                    get!(to) = match self.load_quickly(get!(address), displacement, size) {
+                    let address = get!(address);
+                    get!(to) = match self.load_quickly(address, displacement, size) {
                         Some(value) => value,
-                        None => slowly!(self.load(get!(address), displacement, size.into())),
+                        None => slowly!(self.load(address, displacement, size.into())),
                     };
+                    if forgets && self.precision.forgetting_loads.contains(&SiteId::from_raw(pc)) {
+                        self.state.frame_mut().pc = pc;
+                        self.forget_earlier_entries(address, displacement);
+                    }
                 }
                 Instruction::Store { size, value, address, displacement } => {
                     if !self.store_quickly(get!(address), displacement, get!(value), size) {

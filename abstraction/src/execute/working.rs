@@ -51,6 +51,8 @@ pub(crate) struct Object {
     pub(crate) size: u64,
     pub(crate) life: Life,
     pub(crate) writable: bool,
+    /// Whether its size is a term (see [`super::wide`]).
+    pub(crate) is_wide: bool,
     /// So many low bits of its address are 0.
     pub(crate) aligned_bits: u8,
     /// Its place among the layouts of the code.
@@ -274,13 +276,21 @@ impl Interpreter<'_> {
             _ => self.memory.uniform(fill, level, &self.terms),
         };
         let aligned_bits = alignment.max(1).trailing_zeros() as u8;
-        self.state.objects.push(Object { contents, size, life, writable: true, aligned_bits, layout })
+        self.state.objects.push(Object {
+            contents,
+            size,
+            life,
+            writable: true,
+            is_wide: false,
+            aligned_bits,
+            layout,
+        })
     }
 
     /// A dead object stays for as long as something points to it, so that its number is no other's.
     pub(super) fn kill(&mut self, id: ObjectId, life: Life) {
         let object = &mut self.state.objects[id];
         self.memory.release(object.contents);
-        *object = Object { contents: self.forgotten[0], size: 0, life, layout: 0, ..*object };
+        *object = Object { contents: self.forgotten[0], size: 0, life, is_wide: false, layout: 0, ..*object };
     }
 }

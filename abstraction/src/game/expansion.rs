@@ -12,7 +12,7 @@ use crate::effort::Effort;
 use crate::execute::{Branching, Cause, Halt};
 use crate::loops::Summariser;
 use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
-use crate::tuning::{EDGES_PER_STATE, STATES_PER_SUMMARY};
+use crate::tuning::{EARLY_STATES, EDGES_PER_STATE, STATES_PER_SUMMARY};
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
 const STEP_COST: Cost = 1.0 / 1024.0;
@@ -26,6 +26,8 @@ pub(super) struct Expansion<'e, 'a> {
     pub(super) summariser: Option<&'e mut Summariser>,
     /// The most states to expand.
     pub(super) budget: usize,
+    /// Whether those may be states that the last strategies passed by.
+    pub(super) expands_idle: bool,
     pub(super) aim: Option<Aim>,
     pub(super) interrupt: &'e Interrupt,
 }
@@ -40,14 +42,13 @@ impl Expansion<'_, '_> {
         }
         // The next strategies often turn to a state that the last ones passed by, so some of those are expanded
         // too. Otherwise each could cost a round.
-        let idle_budget = 2 * self.built.expanded;
+        let idle_budget = if self.expands_idle { 2 * self.built.expanded } else { 0 };
         // These are expanded as they are, so that forgetting, which takes no step, makes no cycle.
         let mut coarse = FxHashSet::default();
         while self.built.expanded < self.budget
             && self.domain.effort() < self.most_effort
             && !self.interrupt.is_raised()
-            // A game with no summary would be that of the first member.
-            && !(self.built.arguments.is_empty() && self.summariser.as_ref().is_some_and(|it| it.is_cut_short))
+            && !self.lacks_summaries()
         {
             let Some(node) = self.built.worklist.pop(self.built.expanded < idle_budget) else { break };
             let Entry { state: Some(state), cost } = self.built.entries[node] else { continue };
@@ -65,6 +66,12 @@ impl Expansion<'_, '_> {
                 None => self.expand(node, state, cost + STEP_COST),
             }
         }
+    }
+
+    /// Whether the game would just be that of the first member, since summaries need a greater budget.
+    fn lacks_summaries(&self) -> bool {
+        let is_cut_short = self.summariser.as_ref().is_some_and(|it| it.is_cut_short);
+        is_cut_short && self.built.arguments.is_empty() && self.built.expanded >= EARLY_STATES
     }
 
     fn expand(&mut self, node: NodeId, state: State, cost: Cost) {

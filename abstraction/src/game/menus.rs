@@ -90,6 +90,9 @@ fn product(lists: impl Iterator<Item = Vec<usize>>) -> Vec<Vec<usize>> {
 
 impl Domain for BooleanProgram {
     fn menus(&mut self, space: &mut StateSpace, step: Move, interrupt: &Interrupt) -> Vec<Menu> {
+        if space.graph.machine.interpreter.precision.has_path_conditions {
+            self.predicates.inherit(&mut space.graph, step);
+        }
         if self.predicates.list(&mut space.graph, step.target) == ListId::EMPTY {
             return vec![Menu::Choice(vec![State { symbolic: step.target, valuation: ValuationId::EMPTY }])];
         }

@@ -72,6 +72,8 @@ pub(crate) struct GameBuilder<'a> {
     budget: usize,
     /// The budget of the first game.
     first_states: usize,
+    /// Whether the game has been built since the search was last widened.
+    is_built: bool,
     /// If there are any, the states beyond the budget are explored too, but forget these variables.
     diverging: Option<Scalars>,
     /// With none, the goal is the target, and no ending has a node of its own.
@@ -90,6 +92,7 @@ impl<'a> GameBuilder<'a> {
             space,
             budget: first_states,
             first_states,
+            is_built: false,
             diverging: None,
             aim: None,
             summariser: None,
@@ -137,6 +140,7 @@ impl<'a> GameBuilder<'a> {
             domain,
             summariser: self.summariser.as_mut(),
             budget: self.budget,
+            expands_idle: !std::mem::replace(&mut self.is_built, true),
             aim: self.aim,
             interrupt,
         }
@@ -149,7 +153,7 @@ impl<'a> GameBuilder<'a> {
             let mut expansion = self.expansion(domain, interrupt);
             expansion.run(None);
             if diverging.is_some() {
-                expansion.budget *= 2;
+                (expansion.budget, expansion.expands_idle) = (2 * expansion.budget, true);
                 expansion.run(diverging.as_ref());
             }
             self.effort += Work::Game(self.built.states.max(self.built.expanded)).effort();
@@ -194,6 +198,7 @@ impl<'a> GameBuilder<'a> {
         for &&(node, weight) in &wanted {
             built.schedule(node, -weight.ln().min(0.0) as Cost);
         }
+        self.is_built = false;
         self.budget = self.budget.max((built.expanded as f64 * factor) as usize + 1).min(MOST_STATES);
         true
     }

@@ -8,7 +8,11 @@ use super::expansion::Expansion;
 use super::worklist::Cost;
 use crate::loops::Summary;
 use crate::state::SymbolicId;
-use crate::tuning::STATES_PER_SUMMARY;
+use crate::tuning::{MOST_ORDERED_OUTCOMES, STATES_PER_SUMMARY};
+
+/// A node, with the least and the greatest chance of it.
+type Outcome<'o> = (NodeId, &'o [RBig; 2]);
+type Share = (RBig, NodeId);
 
 impl Expansion<'_, '_> {
     /// Defines `node` as the adversary's choice among the options of the summary, which starts in `symbolic`.
@@ -42,27 +46,9 @@ impl Expansion<'_, '_> {
     /// A node from which player 1 can bring about every distribution in the enclosure.
     fn within(&mut self, Enclosure { chances, reward }: &Enclosure, outcomes: &[Option<NodeId>]) -> NodeId {
         let possible = outcomes.iter().zip(chances).filter(|(_, [_, most])| !most.is_zero());
-        let mut possible: Vec<(NodeId, &[RBig; 2])> =
-            possible.filter_map(|(node, it)| Some(((*node)?, it))).collect();
+        let mut possible: Vec<Outcome> = possible.filter_map(|(node, it)| Some(((*node)?, it))).collect();
         possible.sort_by_key(|(_, [least, _])| least);
-        // The likeliest takes what the others leave, so that a small chance keeps its relative precision.
-        let ((likeliest, _), others) = possible.split_last().expect("a run has an outcome");
-        let mut shares: Vec<(RBig, NodeId)> =
-            others.iter().map(|(node, [least, _])| (least.clone(), *node)).collect();
-        let rest = if others.iter().fold(RBig::ZERO, |sum, (_, [_, most])| sum + most) <= RBig::ONE {
-            for (node, [least, most]) in others {
-                shares.push((most - least, self.built.choice(Player::Abstraction, &[*node, *likeliest])));
-            }
-            *likeliest
-        } else {
-            self.built.choice(Player::Abstraction, &Vec::from_iter(possible.iter().map(|it| it.0)))
-        };
-        shares.push((shares.iter().fold(RBig::ONE, |left, (share, _)| left - share), rest));
-        let numbers = &mut self.space.graph.machine.interpreter.numbers;
-        let shares =
-            shares.iter().filter(|it| !it.0.is_zero()).map(|(share, node)| (numbers.intern(share), *node));
-        let draw = self.built.add_node(None);
-        self.built.game.define_chance(draw, shares);
+        let draw = self.among(&possible);
         if reward[1].is_zero() {
             return draw;
         }
@@ -72,4 +58,52 @@ impl Expansion<'_, '_> {
         });
         self.built.choice(Player::Abstraction, &earnings)
     }
+
+    /// The same for the chances alone. The outcomes are sorted by their least chances.
+    fn among(&mut self, outcomes: &[Outcome]) -> NodeId {
+        // The likeliest takes what the others leave, so that a small chance keeps its relative precision.
+        let ((likeliest, _), others) = outcomes.split_last().expect("a run has an outcome");
+        let mut shares = Vec::from_iter(others.iter().map(|(node, [least, _])| (least.clone(), *node)));
+        let rest = if others.iter().fold(RBig::ZERO, |sum, (_, [_, most])| sum + most) <= RBig::ONE {
+            for (node, [least, most]) in others {
+                shares.push((most - least, self.built.choice(Player::Abstraction, &[*node, *likeliest])));
+            }
+            *likeliest
+        } else if outcomes.len() <= MOST_ORDERED_OUTCOMES {
+            let shares = Vec::from_iter(outcomes.iter().map(|(node, [least, _])| (least.clone(), *node)));
+            let vertices =
+                Vec::from_iter(vertices(outcomes, shares).into_iter().map(|it| self.weighted(&it)));
+            return self.built.choice(Player::Abstraction, &vertices);
+        } else {
+            self.built.choice(Player::Abstraction, &Vec::from_iter(outcomes.iter().map(|it| it.0)))
+        };
+        shares.push((left(&shares), rest));
+        self.weighted(&shares)
+    }
+
+    fn weighted(&mut self, shares: &[Share]) -> NodeId {
+        let numbers = &mut self.space.graph.machine.interpreter.numbers;
+        let shares =
+            shares.iter().filter(|it| !it.0.is_zero()).map(|(share, node)| (numbers.intern(share), *node));
+        let draw = self.built.add_node(None);
+        self.built.game.define_chance(draw, shares);
+        draw
+    }
+}
+
+fn left(shares: &[Share]) -> RBig {
+    shares.iter().fold(RBig::ONE, |left, (share, _)| left - share)
+}
+
+/// The vertices of an enclosure: what the `shares` leave goes to the `open` outcomes in some order, as much to each as it takes.
+fn vertices(open: &[Outcome], shares: Vec<Share>) -> Vec<Vec<Share>> {
+    let left = left(&shares);
+    if left.is_zero() {
+        return vec![shares];
+    }
+    let next = |(index, (node, [least, most])): (usize, &Outcome)| {
+        let shares = [&shares[..], &[((most - least).min(left.clone()), *node)]].concat();
+        vertices(&[&open[..index], &open[index + 1..]].concat(), shares)
+    };
+    open.iter().enumerate().flat_map(next).collect()
 }

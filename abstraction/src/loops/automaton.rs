@@ -92,7 +92,8 @@ impl Modes<'_, '_> {
             pieces.push(Piece { levels: first..first + length, phases, last });
             first += length;
         }
-        let mut automaton = Automaton { pieces, outcomes: FIRST_OUTCOME + exits.len(), error: self.error, neglects: false };
+        let mut automaton =
+            Automaton { pieces, outcomes: FIRST_OUTCOME + exits.len(), error: self.error, neglects: false };
         // Where modes were left out, what is unlikely enough is lost in any case.
         automaton.neglects = self.is_cut_short && !automaton.has_choices() && !self.earns();
         Some((automaton, Vec::from_iter(exits)))
@@ -155,14 +156,16 @@ impl Modes<'_, '_> {
             (&Link::Node(node, ..), Effect::Step(step)) => return Next::Mode(node, step),
             (&Link::Node(node, ..), Effect::Set(value))
                 if let Node { mode, choosing: None } = &self.nodes[node]
-                    && let (Some(symbolic), Some(&Counter(symbol, None))) =
+                    && let (Some(symbolic), Some(&Counter(symbol, less))) =
                         (mode.symbolic, mode.counters.last()) =>
             {
                 let machine = &mut self.graph.machine;
-                let width = machine.interpreter.terms.width(symbol);
-                let value = machine.interpreter.terms.constant(value as u128 & mask(width), width);
+                let (terms, rest) = (&mut machine.interpreter.terms, Vec::from_iter(less.map(|it| (it, 1))));
+                let value =
+                    terms.linear(value as u128 & mask(terms.width(symbol)), &rest, terms.width(symbol));
                 let edge = machine.instantiate(symbolic, Substitution::from_iter([(symbol, value)])).1;
-                let has_others = machine.update(edge.update).definitions.len() >= mode.counters.len();
+                let has_others =
+                    machine.update(edge.update).definitions.len() >= mode.counters.len() + rest.len();
                 Exit::new(mode, edge, if has_others { Loss::Others } else { Loss::Nothing })
             }
             (Link::Node(.., exit) | Link::Exit(exit), _) => exit.clone(),
@@ -187,7 +190,9 @@ impl Modes<'_, '_> {
                 scan.length = if slope == 0 { scan.length } else { 1 };
                 transitions = vec![transitions[first as usize]];
             } else if let Body::Threshold(threshold, _) = body {
-                let Form::Linear { first, .. } = scan.value(threshold.bound, threshold.is_signed)? else { return None };
+                let Form::Linear { first, .. } = scan.value(threshold.bound, threshold.is_signed)? else {
+                    return None;
+                };
                 let chance = threshold.chance(first);
                 transitions[0].probability = Weight::of_rational(&(RBig::ONE - &chance));
                 transitions[1].probability = Weight::of_rational(&chance);

@@ -21,6 +21,10 @@ pub(super) struct Lifter<'l> {
     sides: &'l mut Vec<bool>,
     forks: usize,
     questions: usize,
+    /// For each equation that has failed, where it could have on either side: whether the difference is positive.
+    pub(super) signs: Vec<bool>,
+    /// Whether the last value that has wrapped was too great, rather than too small.
+    pub(super) overflows: Option<bool>,
 }
 
 /// The cases into which `moves` splits the values, unless they are too many.
@@ -32,7 +36,17 @@ pub(super) fn cases(
     let (all, mut sides, mut cases) = (Polytope::of_spans(spans), vec![], vec![]);
     while cases.len() < MOST_CASES {
         let (values, guards) = (all.clone(), vec![]);
-        let mut lifter = Lifter { spans, values, guards, wraps: false, sides: &mut sides, forks: 0, questions: 0 };
+        let mut lifter = Lifter {
+            spans,
+            values,
+            guards,
+            wraps: false,
+            sides: &mut sides,
+            forks: 0,
+            questions: 0,
+            signs: vec![],
+            overflows: None,
+        };
         let moves = moves(&mut lifter)?;
         work.spend((1 + lifter.questions) * (40 << spans.len()))?;
         cases.push(Case { guards: lifter.guards, wraps: lifter.wraps, moves });
@@ -97,14 +111,17 @@ impl Lifter<'_> {
             _ => self.residue(terms, term)?,
         };
         // A constant with its top bit set may have been meant without a sign.
-        if value.at(&vec![RBig::ZERO; self.spans.len()]) < -power_of_two(width) / RBig::from(8) && !is_signed {
+        if value.at(&vec![RBig::ZERO; self.spans.len()]) < -power_of_two(width) / RBig::from(8) && !is_signed
+        {
             value = value + number(power_of_two(width));
         }
         if self.is_within(&value, &span) {
             return Some(value);
         }
         self.wraps = true;
-        let turn = if self.is_at_least(&value, &span[0]) { -power_of_two(width) } else { power_of_two(width) };
+        let overflows = self.is_at_least(&value, &span[0]);
+        self.overflows = Some(overflows);
+        let turn = if overflows { -power_of_two(width) } else { power_of_two(width) };
         Some(value + number(turn)).filter(|value| value.degree() <= 1 && self.is_within(value, &span))
     }
 
@@ -119,9 +136,11 @@ impl Lifter<'_> {
             Term::Repeat(bit) => -self.residue(terms, bit)?,
             Term::Extract(whole, 0) => self.residue(terms, whole)?,
             Term::Extract(whole, from) => -number(u8::from(self.high_bits(terms, whole, from)?)),
-            Term::Sum(constant, summands) => summands.iter().try_fold(number(signed(constant, width)), |sum, &(it, factor)| {
-                Some(sum + self.residue(terms, it)?.times(&signed(factor, width).into()))
-            })?,
+            Term::Sum(constant, summands) => {
+                summands.iter().try_fold(number(signed(constant, width)), |sum, &(it, factor)| {
+                    Some(sum + self.residue(terms, it)?.times(&signed(factor, width).into()))
+                })?
+            }
             Term::Concat(parts) => {
                 let (&top, lower) = parts.split_last()?;
                 let (low, top_width) = (terms.concat(lower), terms.width(top));
@@ -129,7 +148,8 @@ impl Lifter<'_> {
                 if top == terms.repeat(sign, top_width) {
                     return self.value(terms, low, true);
                 }
-                self.value(terms, low, false)? + self.residue(terms, top)?.times(&power_of_two(width - top_width))
+                self.value(terms, low, false)?
+                    + self.residue(terms, top)?.times(&power_of_two(width - top_width))
             }
             Term::Ite(condition, then, otherwise) => {
                 let taken = if self.holds(terms, condition) { then } else { otherwise };
@@ -156,7 +176,9 @@ impl Lifter<'_> {
         let (whole, from) = terms.as_slice(term);
         let known = match *terms.get(whole) {
             Term::Const(bits) => Some(bits == 1),
-            Term::Symbol(_) if whole == term => terms.old_index(term).map(|it| self.is_at_least(&Polynomial::variable(it), &RBig::ONE)),
+            Term::Symbol(_) if whole == term => {
+                terms.old_index(term).map(|it| self.is_at_least(&Polynomial::variable(it), &RBig::ONE))
+            }
             Term::Not(inner) => Some(!self.bit(terms, inner, from)),
             Term::Binary(BinaryOp::And, a, b) => Some(self.bit(terms, a, from) && self.bit(terms, b, from)),
             Term::Binary(BinaryOp::Or, a, b) => Some(self.bit(terms, a, from) || self.bit(terms, b, from)),
@@ -182,16 +204,27 @@ impl Lifter<'_> {
     }
 
     fn are_equal(&mut self, terms: &mut Terms, a: TermId, b: TermId) -> Option<bool> {
-        let (mut difference, turn) = (self.residue(terms, a)? - self.residue(terms, b)?, power_of_two(terms.width(a)));
+        let (mut difference, turn) =
+            (self.residue(terms, a)? - self.residue(terms, b)?, power_of_two(terms.width(a)));
         if difference.span(self.spans)[0] > RBig::ZERO {
             difference = difference - number(turn.clone());
         }
         let usual = [RBig::ONE - &turn, &turn - RBig::ONE];
         if !self.is_within(&difference, &usual) {
             self.wraps = true;
-            difference = if self.is_at_least(&difference, &usual[0]) { difference - number(turn) } else { difference + number(turn) };
+            difference = if self.is_at_least(&difference, &usual[0]) {
+                difference - number(turn)
+            } else {
+                difference + number(turn)
+            };
             self.is_within(&difference, &usual).then_some(())?;
         }
-        Some(self.is_within(&difference, &Span::default()))
+        let ([least, most], is_equal) =
+            (difference.span(self.spans), self.is_within(&difference, &Span::default()));
+        if !is_equal && least < RBig::ZERO && most > RBig::ZERO {
+            let is_positive = self.is_at_least(&difference, &RBig::ZERO);
+            self.signs.push(is_positive);
+        }
+        Some(is_equal)
     }
 }

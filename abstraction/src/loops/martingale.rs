@@ -4,14 +4,17 @@
 //! lets the adversary pick, and a move runs through all the tests up to the next such state. That keeps the values with
 //! which a loop is left out of the nodes, whose polynomials would not fit those.
 
+use std::collections::BTreeMap;
+
 use dashu::rational::RBig;
 use frontend::cfg::{FunctionId, NodeId, Width};
-use games::martingale::{self, Move, Next, Node, Polynomial, Program, Span, Value, Work};
+use games::martingale::{self, Move, Next, Node, Polynomial, Program, Span, Value, Work, moment};
 use games::{Interrupt, NumberId};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Summary;
+use super::choices::{drawn_values, last_use};
 use super::lifting::{Lifter, cases, span};
 use super::modes::{Exit, Loss, Mode};
 use super::pieces::values_of_choice;
@@ -38,12 +41,28 @@ struct Variables {
     spans: Vec<Span>,
     /// The symbols of its state, as terms over the variables.
     symbols: Vec<TermId>,
+    /// If what has been drawn just decides the next branch: its edges, each with its chance.
+    toss: Option<[(RBig, Edge); 2]>,
+}
+
+/// The values on both sides of a test with `!=` are no convex set, and no one polynomial fits them. So each side may have
+/// its own nodes.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Sides {
+    /// On which side a run was when it last passed each such test, by the place of that.
+    tests: BTreeMap<(FunctionId, NodeId), Vec<bool>>,
+    /// The variables that have wrapped since the last one, each with whether it was too great.
+    wrapped: BTreeMap<usize, bool>,
 }
 
 struct Region<'r, 'a> {
     graph: &'r mut BlockGraph<'a>,
     counters: &'r Scalars,
-    nodes: IndexMap<Place, Variables, FxBuildHasher>,
+    nodes: IndexMap<(Place, Sides), Variables, FxBuildHasher>,
+    /// Those of the walk that is under way.
+    sides: Sides,
+    /// Whether there are nodes for each side, and the values are analysed twice.
+    is_thorough: bool,
     exits: IndexSet<Exit, FxBuildHasher>,
     /// The places in the program that the loop's states are at.
     places: FxHashSet<(FunctionId, NodeId)>,
@@ -56,14 +75,39 @@ struct Region<'r, 'a> {
 /// variables may turn out to be `counters`.
 pub(super) fn summarise(
     graph: &mut BlockGraph,
-    (target, update): (SymbolicId, UpdateId),
+    start: (SymbolicId, UpdateId),
     counters: &mut Scalars,
     work: &mut Work,
     interrupt: &Interrupt,
 ) -> Option<Summary> {
+    let quick = attempt(graph, start, (counters, false), work, interrupt);
+    if quick.as_ref().is_some_and(|it| !it.is_lossy) {
+        return quick;
+    }
+    attempt(graph, start, (counters, true), work, interrupt).or(quick)
+}
+
+fn attempt(
+    graph: &mut BlockGraph,
+    (target, update): (SymbolicId, UpdateId),
+    (counters, is_thorough): (&mut Scalars, bool),
+    work: &mut Work,
+    interrupt: &Interrupt,
+) -> Option<Summary> {
     loop {
-        let (nodes, exits, places, beyond, forgotten, proportions) = Default::default();
-        let mut region = Region { graph, counters, nodes, exits, places, beyond, forgotten, proportions };
+        let (nodes, sides, exits, places, beyond, forgotten, proportions) = Default::default();
+        let mut region = Region {
+            graph,
+            counters,
+            nodes,
+            sides,
+            is_thorough,
+            exits,
+            places,
+            beyond,
+            forgotten,
+            proportions,
+        };
         let Some(program) = region.program(target, update, work, interrupt) else {
             let further = Some(region.further_counters()).filter(|it| !it.is_empty())?;
             counters.extend(further);
@@ -71,7 +115,8 @@ pub(super) fn summarise(
         };
         let head = loop_head(&program)?;
         let solution = martingale::solve(&program, work)?;
-        let argument = region.argument(head, &solution.potentials[head], !solution.options[0].reward[1].is_zero());
+        let argument =
+            region.argument(head, &solution.potentials[head], !solution.options[0].reward[1].is_zero());
         let exits = Vec::from_iter(region.exits);
         let is_lossy = !solution.is_tight;
         return Some(Summary { exits, options: solution.options, distribution: None, is_lossy, argument });
@@ -90,31 +135,45 @@ fn loop_head(program: &Program) -> Option<usize> {
 }
 
 impl Region<'_, '_> {
-    fn program(&mut self, target: SymbolicId, update: UpdateId, work: &mut Work, interrupt: &Interrupt) -> Option<Program> {
-        self.nodes.insert(Place::Start, Variables::default());
+    fn program(
+        &mut self,
+        target: SymbolicId,
+        update: UpdateId,
+        work: &mut Work,
+        interrupt: &Interrupt,
+    ) -> Option<Program> {
+        self.nodes.insert((Place::Start, Sides::default()), Variables::default());
         let mut nodes = vec![];
-        while let Some((&place, variables)) = self.nodes.get_index(nodes.len()) {
-            let Variables { spans, symbols } = variables.clone();
-            (self.nodes.len() <= MOST_LOOP_NODES && spans.len() <= MOST_DIMENSIONS && !interrupt.is_raised()).then_some(())?;
-            let branching = if let Place::State(state) = place { self.graph.branching(state) } else { Branching::None };
-            let mut arcs = |count: u32, state, probability: &dyn Fn(&BlockGraph, u32) -> RBig| {
-                Vec::from_iter((0..count).map(|it| (probability(self.graph, it), Some(self.graph.listed_edge(state, it, count)))))
-            };
+        while let Some((key, variables)) = self.nodes.get_index(nodes.len()) {
+            let ((place, sides), Variables { spans, symbols, toss }) = (key.clone(), variables.clone());
+            (self.nodes.len() <= MOST_LOOP_NODES && spans.len() <= MOST_DIMENSIONS && !interrupt.is_raised())
+                .then_some(())?;
+            let branching =
+                if let Place::State(state) = place { self.graph.branching(state) } else { Branching::None };
+            let mut arcs =
+                |count: u32, state, probability: &dyn Fn(&BlockGraph, u32) -> RBig| {
+                    Vec::from_iter((0..count).map(|it| {
+                        (probability(self.graph, it), Some(self.graph.listed_edge(state, it, count)))
+                    }))
+                };
             let arcs = match (place, branching) {
-                (Place::State(state), Branching::Coin(sides)) => {
-                    arcs(2, state, &|graph, side| graph.machine.interpreter.numbers.exact(sides[side as usize]).clone())
+                (Place::State(state), Branching::Coin(sides)) => arcs(2, state, &|graph, side| {
+                    graph.machine.interpreter.numbers.exact(sides[side as usize]).clone()
+                }),
+                (Place::State(state), Branching::Uniform(count)) => {
+                    arcs(count, state, &|_, _| RBig::ONE / RBig::from(count))
                 }
-                (Place::State(state), Branching::Uniform(count)) => arcs(count, state, &|_, _| RBig::ONE / RBig::from(count)),
                 (Place::State(state), Branching::Ndet(count)) => arcs(count, state, &|_, _| RBig::ONE),
-                _ => vec![(RBig::ONE, None)],
+                _ => toss.map_or(vec![(RBig::ONE, None)], |arcs| arcs.map(|it| (it.0, Some(it.1))).into()),
             };
             let cases = cases(&spans, work, |lifter| {
                 let step = |(probability, edge): &(RBig, Option<Edge>)| {
                     let mut reward = Default::default();
+                    self.sides.clone_from(&sides);
                     let next = match place {
                         Place::Start => self.chosen(lifter, (None, &[]), target, update)?,
                         Place::State(state) | Place::Chosen(_, state, _) => {
-                            let is_new = !matches!(place, Place::State(_));
+                            let is_new = !matches!(place, Place::State(_)) && edge.is_none();
                             self.walk(lifter, (state, symbols.clone()), (*edge, is_new), &mut reward)?
                         }
                     };
@@ -124,7 +183,7 @@ impl Region<'_, '_> {
             })?;
             nodes.push(Node { spans, is_choice: matches!(branching, Branching::Ndet(_)), cases });
         }
-        Some(Program { nodes, exits: self.exits.len() })
+        Some(Program { nodes, exits: self.exits.len(), is_analysed_twice: self.is_thorough })
     }
 
     /// Follows a run from a state whose symbols have these values, to the next node or exit. It goes along `edge` if
@@ -145,7 +204,9 @@ impl Region<'_, '_> {
             }
             let taken = match (edge.take(), self.graph.branching(state)) {
                 (Some(edge), _) => edge,
-                (_, Branching::Coin(_) | Branching::Uniform(_) | Branching::Ndet(_)) => return self.node(lifter, state, &values),
+                (_, Branching::Coin(_) | Branching::Uniform(_) | Branching::Ndet(_)) => {
+                    return self.node(lifter, state, &values);
+                }
                 _ if path.contains(&state) => return self.node(lifter, state, &values),
                 (_, Branching::None) => self.graph.edge(state, None),
                 (_, Branching::On(term)) => match self.answer(lifter, state, (term, &values), reward) {
@@ -154,7 +215,8 @@ impl Region<'_, '_> {
                 },
             };
             path.push(state);
-            let earned = Polynomial::constant(self.graph.machine.interpreter.numbers.exact(taken.reward).clone());
+            let earned =
+                Polynomial::constant(self.graph.machine.interpreter.numbers.exact(taken.reward).clone());
             *reward = std::mem::take(reward).map(|it| it + earned.clone());
             let Target::State(target) = taken.target else { return Some(self.exit(taken)) };
             let (machine, terms) = (&self.graph.machine, &self.graph.machine.interpreter.terms);
@@ -204,10 +266,16 @@ impl Region<'_, '_> {
         let term = terms.substitute(term, &mut values);
         let width = terms.width(term);
         if width == 1 {
+            lifter.signs.clear();
             let holds = lifter.holds(terms, term);
+            if self.is_thorough && !lifter.signs.is_empty() {
+                self.sides.tests.insert(self.graph.machine.place(state), lifter.signs.clone());
+                self.sides.wrapped.clear();
+            }
             return Some(self.graph.edge(state, Some(holds.into())));
         }
-        let proportion = self.proportions.entry(state).or_insert_with(|| self.graph.machine.proportion(state, width));
+        let proportion =
+            self.proportions.entry(state).or_insert_with(|| self.graph.machine.proportion(state, width));
         let Proportion { is_signed, offset, slope, edge } = proportion.clone()?;
         let value = lifter.value(&mut self.graph.machine.interpreter.terms, term, is_signed);
         let least = RBig::from((-&offset / &slope).ceil());
@@ -230,9 +298,14 @@ impl Region<'_, '_> {
     fn reading(&mut self, state: SymbolicId, symbol: TermId) -> Reading {
         let machine = &mut self.graph.machine;
         let (values, terms) = (machine.values(state), &machine.interpreter.terms);
-        let holders = values.iter().filter(|it| terms.width(it.1) == terms.width(symbol) && terms.symbols(&[it.1]) == [symbol]);
+        let holders = values
+            .iter()
+            .filter(|it| terms.width(it.1) == terms.width(symbol) && terms.symbols(&[it.1]) == [symbol]);
         let holder = holders.min_by_key(|it| it.1 != symbol);
-        (terms.width(symbol), terms.width(symbol) > 1 && holder.is_some_and(|it| machine.variable(it.0).signed))
+        (
+            terms.width(symbol),
+            terms.width(symbol) > 1 && holder.is_some_and(|it| machine.variable(it.0).signed),
+        )
     }
 
     fn symbol(&mut self, index: usize, like: TermId) -> TermId {
@@ -241,17 +314,48 @@ impl Region<'_, '_> {
     }
 
     /// The span of a symbol of `state`, and its value.
-    fn variable(&mut self, lifter: &mut Lifter, state: SymbolicId, symbol: TermId, value: TermId) -> (Span, Value) {
+    fn variable(
+        &mut self,
+        lifter: &mut Lifter,
+        state: SymbolicId,
+        symbol: TermId,
+        value: TermId,
+    ) -> (Span, Value) {
         let (width, is_signed) = self.reading(state, symbol);
-        let value = lifter.value(&mut self.graph.machine.interpreter.terms, value, is_signed);
+        let terms = &mut self.graph.machine.interpreter.terms;
+        lifter.overflows = None;
+        let value = lifter.value(terms, value, is_signed);
+        if !self.sides.tests.is_empty() {
+            self.sides.wrapped.extend(terms.old_index(symbol).zip(lifter.overflows));
+        }
         (span(width, is_signed), value.filter(|it| it.degree() <= 1).map_or(Value::Unknown, Value::Known))
     }
 
     fn node(&mut self, lifter: &mut Lifter, state: SymbolicId, values: &[TermId]) -> Option<Next> {
         (values.len() <= MOST_DIMENSIONS).then_some(())?;
         let symbols = Vec::from_iter(values.iter().enumerate().map(|(index, &it)| self.symbol(index, it)));
-        let (spans, values) = symbols.iter().zip(values).map(|(&it, &value)| self.variable(lifter, state, it, value)).unzip();
-        Some(Next::Node(self.nodes.insert_full(Place::State(state), Variables { spans, symbols }).0, values))
+        let (spans, values) =
+            symbols.iter().zip(values).map(|(&it, &value)| self.variable(lifter, state, it, value)).unzip();
+        Some(Next::Node(self.insert(Place::State(state), Variables { spans, symbols, toss: None }), values))
+    }
+
+    fn insert(&mut self, place: Place, variables: Variables) -> usize {
+        self.nodes.insert_full((place, self.sides.clone()), variables).0
+    }
+
+    /// The edges of the branch at `target` with their chances, if the edge into it has drawn for nothing else.
+    fn toss(&mut self, target: SymbolicId, update: UpdateId) -> Option<[(RBig, Edge); 2]> {
+        (self.graph.machine.update(update).chooser == Some(Chooser::Chance)).then_some(())?;
+        let (mut drawn, terms) = (
+            Mode::OUTSIDE.definitions(&mut self.graph.machine, update),
+            &self.graph.machine.interpreter.terms,
+        );
+        drawn.retain(|it| terms.facts(it.1).has_fresh);
+        let question = last_use(self.graph, target, update, &Vec::from_iter(drawn.iter().map(|it| it.0)))?;
+        let chance = moment(&drawn_values(&mut self.graph.machine, question, update, false)?, 1);
+        let chances = [(0, RBig::ONE - &chance), (1, chance)];
+        let is_open = chances.iter().all(|it| !it.1.is_zero());
+        is_open.then(|| chances.map(|(answer, chance)| (chance, self.graph.edge(target, Some(answer)))))
     }
 
     /// The node after the choices of an edge. Its variables are the old symbols that the edge reads, and the greatest
@@ -263,10 +367,22 @@ impl Region<'_, '_> {
         target: SymbolicId,
         update: UpdateId,
     ) -> Option<Next> {
-        let machine = &self.graph.machine;
-        let (definitions, terms) = (machine.update(update).definitions.clone(), &machine.interpreter.terms);
+        let (coarse, forgetting) = self.forgetting(target);
+        let composed = self.graph.machine.compose(update, forgetting.update);
+        let toss = self.toss(coarse, composed);
+        let (target, update) = if toss.is_some() { (coarse, composed) } else { (target, update) };
+        let mut definitions = self.graph.machine.update(update).definitions.clone();
+        let terms = &mut self.graph.machine.interpreter.terms;
+        // After a toss, nothing reads what was drawn.
+        for definition in definitions.iter_mut().filter(|_| toss.is_some()) {
+            if terms.facts(*definition).has_fresh {
+                *definition = terms.constant(0, terms.width(*definition));
+            }
+        }
         let mut parts = terms.subterms(&definitions, |it| terms.facts(it).has_old);
-        parts.retain(|&it| terms.old_index(it).is_some() || terms.facts(it).has_fresh && !terms.facts(it).has_old);
+        parts.retain(|&it| {
+            terms.old_index(it).is_some() || terms.facts(it).has_fresh && !terms.facts(it).has_old
+        });
         (parts.len() <= MOST_DIMENSIONS).then_some(())?;
         let (mut substitution, mut variables) = (Substitution::default(), vec![]);
         for (index, &part) in parts.iter().enumerate() {
@@ -276,29 +392,38 @@ impl Region<'_, '_> {
             let (machine, terms) = (&self.graph.machine, &self.graph.machine.interpreter.terms);
             let is_signed = is_signed.unwrap_or(terms.width(part) > 1);
             let unknown = (span(terms.width(part), is_signed), Value::Unknown);
-            let is_alone = |symbol| parts.iter().filter(|&&it| terms.symbols(&[it]).contains(&symbol)).count() == 1;
-            variables.push(match (terms.old_index(part), source, &machine.fresh_symbols(update, &[part])[..]) {
-                (Some(old), Some(source), _) => self.variable(lifter, source, part, values[old]),
-                (None, _, &[(symbol, greatest)]) if is_alone(symbol) => {
-                    let chooser = machine.update(update).chooser;
-                    let terms = &mut self.graph.machine.interpreter.terms;
-                    values_of_choice(terms, (part, greatest), is_signed).map_or(unknown, |ranges| {
-                        let ends = || ranges.iter().flat_map(|it| [it.0.start, it.0.end - 1]);
-                        let span = [ends().min(), ends().max()].map(|end| end.unwrap_or(0).into());
-                        (span, match chooser {
-                            Some(Chooser::Chance) => Value::Drawn(ranges),
-                            Some(Chooser::Adversary) => Value::Picked(ranges),
-                            _ => Value::Unknown,
+            let is_alone =
+                |symbol| parts.iter().filter(|&&it| terms.symbols(&[it]).contains(&symbol)).count() == 1;
+            variables.push(
+                match (terms.old_index(part), source, &machine.fresh_symbols(update, &[part])[..]) {
+                    (Some(old), Some(source), _) => self.variable(lifter, source, part, values[old]),
+                    (None, _, &[(symbol, greatest)]) if is_alone(symbol) => {
+                        let chooser = machine.update(update).chooser;
+                        let terms = &mut self.graph.machine.interpreter.terms;
+                        values_of_choice(terms, (part, greatest), is_signed).map_or(unknown, |ranges| {
+                            let ends = || ranges.iter().flat_map(|it| [it.0.start, it.0.end - 1]);
+                            let span = [ends().min(), ends().max()].map(|end| end.unwrap_or(0).into());
+                            (
+                                span,
+                                match chooser {
+                                    Some(Chooser::Chance) => Value::Drawn(ranges),
+                                    Some(Chooser::Adversary) => Value::Picked(ranges),
+                                    _ => Value::Unknown,
+                                },
+                            )
                         })
-                    })
-                }
-                _ => unknown,
-            });
+                    }
+                    _ => unknown,
+                },
+            );
         }
         let terms = &mut self.graph.machine.interpreter.terms;
         let symbols = definitions.iter().map(|&it| terms.substitute(it, &mut substitution)).collect();
         let (spans, values) = variables.into_iter().unzip();
-        Some(Next::Node(self.nodes.insert_full(Place::Chosen(source, target, update), Variables { spans, symbols }).0, values))
+        Some(Next::Node(
+            self.insert(Place::Chosen(source, target, update), Variables { spans, symbols, toss }),
+            values,
+        ))
     }
 
     /// The variables that tell many of the states so far apart.
@@ -308,27 +433,46 @@ impl Region<'_, '_> {
         let mut counts = FxHashMap::<ScalarId, usize>::default();
         known.into_iter().for_each(|(scalar, _)| *counts.entry(scalar).or_default() += 1);
         let most = counts.values().copied().max().unwrap_or(0).max(FEW_COUNTS);
-        counts.into_iter().filter(|it| 2 * it.1 > most && !self.counters.contains(&it.0)).map(|it| it.0).collect()
+        counts
+            .into_iter()
+            .filter(|it| 2 * it.1 > most && !self.counters.contains(&it.0))
+            .map(|it| it.0)
+            .collect()
     }
 
     /// The potential of a node in words, with the names of the program's variables.
     fn argument(&mut self, node: usize, potential: &Polynomial, earns: bool) -> String {
-        let (Place::State(state) | Place::Chosen(Some(state), ..)) = self.nodes.keys()[node] else { return String::new() };
+        let (Place::State(state) | Place::Chosen(Some(state), ..)) = self.nodes.keys()[node].0 else {
+            return String::new();
+        };
         let (symbols, named) = (self.nodes[node].symbols.clone(), self.graph.machine.named_values(state));
-        let is_state = matches!(self.nodes.keys()[node], Place::State(_));
+        let is_state = matches!(self.nodes.keys()[node].0, Place::State(_));
         let name = |&variable: &usize| {
             let name = named.iter().find(|it| is_state && it.1 == symbols[variable] && !it.0.contains('%'));
-            name.map(|it| it.0.clone())
+            name.map(|(name, _)| if name.contains(' ') { format!("({name})") } else { name.clone() })
         };
         let term = |(monomial, factor): (&[usize], &RBig)| {
             let factor = Some(factor.to_string()).filter(|it| it != "1" || monomial.is_empty());
-            Some(factor.into_iter().map(Some).chain(monomial.iter().map(name)).collect::<Option<Vec<_>>>()?.join(" * "))
+            Some(
+                factor
+                    .into_iter()
+                    .map(Some)
+                    .chain(monomial.iter().map(name))
+                    .collect::<Option<Vec<_>>>()?
+                    .join(" * "),
+            )
         };
         let mut terms = Vec::from_iter(potential.terms());
         terms.sort_by_key(|(monomial, factor)| (std::cmp::Reverse(monomial.len()), **factor < RBig::ZERO));
-        let text = terms.into_iter().map(term).collect::<Option<Vec<_>>>().map(|terms| terms.join(" + ").replace("+ -", "- "));
+        let text = terms
+            .into_iter()
+            .map(term)
+            .collect::<Option<Vec<_>>>()
+            .map(|terms| terms.join(" + ").replace("+ -", "- "));
         let text = text.map_or("a polynomial in its counters".into(), |text| format!("`{text}`"));
         let what = if earns { "what it earns" } else { "1" };
-        format!("the loop is bounded by supermartingales: in each step {text} falls on average by at least {what}")
+        format!(
+            "the loop is bounded by supermartingales: in each step {text} falls on average by at least {what}"
+        )
     }
 }

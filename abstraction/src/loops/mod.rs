@@ -5,49 +5,41 @@
 //! exit and the expected reward, each between two rationals, and player 1 picks among those. So a game with summaries
 //! is a game like any other, for every query.
 //!
+//! - `entry`: what the counter is, and how it gets its first value.
 //! - `modes`: the states in which a counter lives. An inner loop is one draw among its exits.
 //! - `pieces` and `automaton`: the ranges of the counter's values in which those states behave alike.
 //! - `martingale` and `lifting`: where counters are more than compared, the loop as a program over the integers.
 //! - `ranking`: where there is no such counter, a proof that the loop is left almost surely.
 
 mod automaton;
+mod choices;
+mod entry;
 mod lifting;
 mod martingale;
 mod modes;
+mod obstacle;
 mod pieces;
 mod ranking;
 mod threshold;
 
-use std::ops::Range;
+use std::mem::Discriminant;
 use std::rc::Rc;
 
 use dashu::rational::RBig;
+use frontend::Diagnostic;
 use frontend::cfg::{FunctionId, NodeId};
 use games::Interrupt;
-use games::counter::{Distribution, Enclosure, FIRST_OUTCOME, NEGLECTED, Solver, Weight};
+use games::counter::{Distribution, Enclosure, FIRST_OUTCOME, Solver, Weight};
 use rustc_hash::FxHashMap;
 
 use self::automaton::Scale;
-use self::modes::{Counter, Exit, Loss, Mode, Modes, Node};
+use self::entry::{Entry, Start};
+use self::modes::{Exit, Mode, Modes};
+use self::obstacle::Obstacle;
 use self::pieces::values_of_choice;
 use crate::effort::{Effort, Work};
-use crate::execute::Chooser;
-use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId, name};
-use crate::term::TermId;
-use crate::tuning::{FEW_LEVELS, FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, NEGLIGIBLE_LOSS};
-
-/// How a counter gets its first value.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Start {
-    /// This variable of the state has a known one.
-    Known(ScalarId),
-    /// The edge to this state draws or picks it.
-    Chosen(SymbolicId, UpdateId),
-    /// This variable has a known one along the edge to this state, which draws or picks something else.
-    KnownAlong(ScalarId, SymbolicId, UpdateId),
-    /// The state branches on it, and may have any.
-    Any,
-}
+use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
+use crate::tuning::{FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES};
 
 /// What becomes of the runs that enter a loop.
 pub(crate) struct Summary {
@@ -72,7 +64,7 @@ enum Attempt {
         place: (FunctionId, NodeId),
         depth: usize,
         scalar: Option<ScalarId>,
-        is_along_edge: bool,
+        start: Discriminant<Start>,
     },
 }
 
@@ -98,9 +90,11 @@ enum Method {
 pub(crate) struct Summariser {
     /// The variables whose known values are worth a summary, the outermost loop's first.
     pub(crate) counters: Vec<ScalarId>,
-    pub(crate) most_modes: usize,
+    most_modes: usize,
     /// Whether a summary has failed for want of a greater budget.
     pub(crate) is_cut_short: bool,
+    /// Why the first counter that was tried has no summary.
+    pub(crate) obstacle: Option<Diagnostic>,
     method: Method,
     /// The multiplications that have given no summary under this budget.
     wasted: u64,
@@ -114,15 +108,6 @@ pub(crate) struct Summariser {
     ranked: FxHashMap<SymbolicId, Option<Rc<Summary>>>,
     failures: FxHashMap<Attempt, usize>,
     pub(crate) effort: Effort,
-}
-
-/// The first levels of a counter.
-struct Entry {
-    first: Node,
-    name: String,
-    /// Its value, as a term over at most one symbol, with the greatest value of that.
-    value: (TermId, u128),
-    chooser: Option<Chooser>,
 }
 
 impl Summary {
@@ -169,6 +154,14 @@ impl Summariser {
         had_loose
     }
 
+    /// Raises the budget if a summary has failed for want of it. Returns whether it has.
+    pub(crate) fn grow(&mut self) -> bool {
+        let grows = self.is_cut_short && self.most_modes < MOST_MODES;
+        // The cost grows with the cube, so this nearly triples it.
+        self.most_modes += if grows { 2 * self.most_modes / 5 } else { 0 };
+        grows
+    }
+
     /// Drops what rests on the edges, the counters or the budget, after a change of those.
     pub(crate) fn forget(&mut self) {
         self.known.clear();
@@ -185,12 +178,17 @@ impl Summariser {
         symbolic: SymbolicId,
         interrupt: &Interrupt,
     ) -> Option<Rc<Summary>> {
-        let (known, has_question) = (self.known_counters(&graph.machine, symbolic), graph.question(symbolic).is_some());
+        let (known, has_question) =
+            (self.known_counters(&graph.machine, symbolic), graph.question(symbolic).is_some());
         match self.method {
             Method::Counters => {
                 let mode = Mode { symbolic: Some(symbolic), ..Mode::OUTSIDE };
-                let mut starts = known.into_iter().map(Start::Known).chain(has_question.then_some(Start::Any));
-                starts.find_map(|start| self.summarise(graph, &mode, start, interrupt))
+                let starts = Start::all_at(
+                    &known,
+                    Start::gap(&mut graph.machine, symbolic, &self.counters),
+                    has_question,
+                );
+                starts.into_iter().find_map(|start| self.summarise(graph, &mode, start, interrupt))
             }
             Method::Ranking => {
                 let attempt = Attempt::Ranking(graph.machine.place(symbolic));
@@ -209,7 +207,8 @@ impl Summariser {
                     return None;
                 }
                 let (target, edge) = graph.machine.forget(symbolic, &Scalars::from_iter(known));
-                (edge.update != UpdateId::NONE).then(|| self.bound(graph, (target, edge.update), origin, interrupt))?
+                (edge.update != UpdateId::NONE)
+                    .then(|| self.bound(graph, (target, edge.update), origin, interrupt))?
             }
         }
     }
@@ -232,13 +231,17 @@ impl Summariser {
         let mut counters = Scalars::from_iter(self.counters.iter().copied());
         let found = martingale::summarise(graph, start, &mut counters, &mut work, interrupt);
         let effort = Work::LongProducts(work.done.min(work.most)).effort();
-        log::debug!("supermartingales have taken an effort of {effort}, and are loose: {:?}", found.as_ref().map(|it| it.is_lossy));
+        log::debug!(
+            "supermartingales have taken an effort of {effort}, and are loose: {:?}",
+            found.as_ref().map(|it| it.is_lossy)
+        );
         (self.effort, self.allowance) = (self.effort + effort, self.allowance.saturating_sub(effort));
         self.is_cut_short = work.done > work.most;
         let is_loose = origin == Origin::Known && found.as_ref().is_some_and(|it| it.is_lossy);
         self.has_loose |= is_loose && self.accepts_loose;
         // With more effort, the bounds may yet meet.
-        let is_final = found.as_ref().is_some_and(|it| !it.is_lossy) || !self.is_cut_short || !self.accepts_loose;
+        let is_final =
+            found.as_ref().is_some_and(|it| !it.is_lossy) || !self.is_cut_short || !self.accepts_loose;
         let summary = found.filter(|_| is_final && (self.accepts_loose || !is_loose)).map(Rc::new);
         *self.failures.entry(attempt).or_default() += MOST_FAILURES * usize::from(summary.is_none());
         self.bounded.entry(start).or_insert(summary).clone()
@@ -255,10 +258,9 @@ impl Summariser {
         graph.machine.update(edge.update).chooser?;
         match self.method {
             Method::Counters => {
-                let known = self.known_counters(&graph.machine, target).into_iter();
-                let known = known.map(|scalar| Start::KnownAlong(scalar, target, edge.update));
-                let mut starts = [Start::Chosen(target, edge.update)].into_iter().chain(known);
-                starts.find_map(|start| self.summarise(graph, &Mode::OUTSIDE, start, interrupt))
+                let starts =
+                    Start::all_along(&self.known_counters(&graph.machine, target), (target, edge.update));
+                starts.into_iter().find_map(|start| self.summarise(graph, &Mode::OUTSIDE, start, interrupt))
             }
             Method::Martingales => self.bound(graph, (target, edge.update), Origin::Chosen, interrupt),
             Method::Ranking => None,
@@ -289,20 +291,28 @@ impl Summariser {
         if let Some(known) = self.known.get(&key) {
             return known.clone();
         }
-        let (symbolic, scalar) = match start {
-            Start::Known(scalar) => (mode.symbolic?, Some(scalar)),
-            Start::Chosen(target, _) => (target, None),
-            Start::KnownAlong(scalar, target, _) => (target, Some(scalar)),
-            Start::Any => (mode.symbolic?, None),
-        };
-        let (place, is_along_edge) = (graph.machine.place(symbolic), matches!(start, Start::KnownAlong(..)));
-        let attempt = Attempt::Counter { place, depth: mode.counters.len(), scalar, is_along_edge };
+        let place = graph.machine.place(start.target().or(mode.symbolic)?);
+        let (depth, scalar) = (mode.counters.len(), start.scalar());
+        let attempt = Attempt::Counter { place, depth, scalar, start: std::mem::discriminant(&start) };
         if self.has_failed(attempt) || self.wasted > Work::most_for_modes(self.most_modes) / 2 {
             return None;
         }
-        let entries = entries(graph, mode, start);
+        let entries = start.entries(graph, mode, &self.counters);
         let was_cut_short = self.is_cut_short;
-        let summary = entries.iter().find_map(|entry| self.solve(graph, entry, interrupt)).map(Rc::new);
+        let solve = |entry: &Entry| {
+            let found = self.solve(graph, entry, interrupt);
+            log::debug!(
+                "the loop over `{}` has {} summary",
+                entry.name,
+                if found.is_ok() { "a" } else { "no" }
+            );
+            if let (Err(obstacle), Start::Known(_), 0, Some(symbolic)) = (&found, start, depth, mode.symbolic)
+            {
+                self.obstacle.get_or_insert_with(|| obstacle.warning(&graph.machine, symbolic, &entry.name));
+            }
+            found.ok()
+        };
+        let summary = entries.iter().find_map(solve).map(Rc::new);
         // The next state of the loop would need as great a budget.
         let weight = if self.is_cut_short && !was_cut_short { MOST_FAILURES } else { 1 };
         *self.failures.entry(attempt).or_default() += weight * usize::from(summary.is_none());
@@ -311,18 +321,20 @@ impl Summariser {
 
     /// The adversary's wide choices within the loop are left to player 1. If it matters what they are, the adversary is
     /// also offered the strategies that always pick 0, or always 1.
-    fn solve(&mut self, graph: &mut BlockGraph, entry: &Entry, interrupt: &Interrupt) -> Option<Summary> {
-        let found = self.solve_under(graph, (entry, None), interrupt).and_then(|(mut summary, has_open_picks)| {
-            let picks = if summary.is_lossy && has_open_picks { 0..2 } else { 0..0 };
-            for pick in picks {
-                let under = self.solve_under(graph, (entry, Some(pick)), interrupt).filter(|it| !it.0.is_lossy);
-                under.into_iter().for_each(|it| summary.offer(it.0));
-            }
-            Some(summary).filter(|it| !it.is_lossy)
-        });
-        let name = &entry.name;
-        log::debug!("the loop over `{name}` has {} summary", if found.is_some() { "a" } else { "no" });
-        found.map(|summary| Summary { argument: format!("the counter `{name}` {}", summary.argument), ..summary })
+    fn solve(
+        &mut self,
+        graph: &mut BlockGraph,
+        entry: &Entry,
+        interrupt: &Interrupt,
+    ) -> Result<Summary, Obstacle> {
+        let (mut summary, has_open_picks) = self.solve_under(graph, (entry, None), interrupt)?;
+        for pick in if summary.is_lossy && has_open_picks { 0..2 } else { 0..0 } {
+            // If this fails, a later state, in which what is picked goes to no known value, may do better.
+            let (under, _) = self.solve_under(graph, (entry, Some(pick)), interrupt)?;
+            (!under.is_lossy).then(|| summary.offer(under)).ok_or(Obstacle::Dependence)?;
+        }
+        summary.argument = format!("the counter `{}` {}", entry.name, summary.argument);
+        Some(summary).filter(|it| !it.is_lossy).ok_or(Obstacle::Dependence)
     }
 
     /// A summary, and whether the adversary has wide choices that it leaves open.
@@ -331,10 +343,12 @@ impl Summariser {
         graph: &mut BlockGraph,
         (entry, pick): (&Entry, Option<u128>),
         interrupt: &Interrupt,
-    ) -> Option<(Summary, bool)> {
+    ) -> Result<(Summary, bool), Obstacle> {
         let most_work = Work::most_for_modes(self.most_modes);
-        let mut modes = Modes::of(graph, self, (entry.first.clone(), pick), interrupt)?;
-        let (stride, mut effort, mut is_cut_short) = (modes.stride()?, 0, modes.is_cut_short);
+        let mut modes =
+            Modes::of(graph, self, (entry.first.clone(), pick), interrupt).ok_or(Obstacle::Dependence)?;
+        let (stride, mut effort, mut is_cut_short) =
+            (modes.stride().ok_or(Obstacle::Shape)?, 0, modes.is_cut_short);
         let (has_open_picks, mut lossy) = (modes.has_open_picks, None);
         // A counter wraps between its greatest value and its least, and those depend on how it is read.
         let found = [false, true].into_iter().find_map(|is_signed| {
@@ -342,8 +356,10 @@ impl Summariser {
             if is_cut_short && (is_signed || entry.chooser.is_some()) {
                 return None;
             }
-            let starts = values_of_choice(&mut modes.graph.machine.interpreter.terms, entry.value, is_signed)?;
-            let mut starts = Vec::from_iter(starts.into_iter().map(|it| (it.0, Weight::of_rational(&RBig::from(it.1)))));
+            let starts =
+                values_of_choice(&mut modes.graph.machine.interpreter.terms, entry.value, is_signed)?;
+            let mut starts =
+                Vec::from_iter(starts.into_iter().map(|it| (it.0, Weight::of_rational(&RBig::from(it.1)))));
             let mut scale = Scale { is_signed, origin: 0, stride: 1 };
             if entry.chooser.is_none() {
                 scale = Scale { is_signed, origin: starts[0].0.start, stride };
@@ -359,93 +375,9 @@ impl Summariser {
         self.effort += Work::Multiplications(effort).effort();
         self.is_cut_short |= found.is_none() && is_cut_short;
         self.wasted += if found.is_none() && is_cut_short { effort } else { 0 };
-        Some((found.or(lossy)?, has_open_picks && !is_cut_short))
-    }
-}
-
-impl Entry {
-    /// One that starts in a state.
-    fn new(machine: &Machine, symbolic: SymbolicId, counters: Vec<Counter>, value: (TermId, u128), chooser: Option<Chooser>) -> Self {
-        let symbols = counters.last().into_iter().flat_map(|it| [Some(it.0), it.1]).flatten();
-        let name = Vec::from_iter(symbols.map(|it| machine.holder(symbolic, it))).join(" - ");
-        Self { first: Node { mode: Mode { symbolic: Some(symbolic), counters }, choosing: None }, name, value, chooser }
-    }
-
-    /// None if the loop is short.
-    fn summary(
-        &self,
-        solver: &mut Solver,
-        has_choices: bool,
-        starts: &[(Range<i128>, Weight)],
-        exits: Vec<Exit>,
-    ) -> Option<Summary> {
-        let all = solver.distribution(starts)?;
-        let ranges: Vec<_> = starts.iter().map(|it| it.0.clone()).collect();
-        let (options, distribution) = match (self.chooser, has_choices) {
-            (None | Some(Chooser::Chance), false) => (vec![all.enclosure()], Some(all.clone())),
-            (None, true) => (solver.with_choices(0, &all)?, None),
-            (Some(Chooser::Adversary), false) => (solver.extremes(&ranges)?, None),
-            (Some(Chooser::Abstraction), false) => (vec![solver.extremes(&ranges)?.swap_remove(0)], None),
-            (Some(_), true) => return None,
-        };
-        // Where the counter may have any value, the state is coarse already.
-        let harmless = if self.chooser == Some(Chooser::Abstraction) { Loss::Others } else { Loss::Nothing };
-        let chances = options.iter().flat_map(|option| exits.iter().zip(&option.chances[FIRST_OUTCOME..]));
-        let lost: f64 = chances.filter(|it| it.0.loss > harmless).map(|it| it.1[1].to_f64().value()).sum();
-        let levels = all.levels.end - all.levels.start;
-        let argument =
-            "moves by constants and is compared with constants, so its turns are solved by doubling".into();
-        let is_lossy = lost + all.chances[NEGLECTED].up() > NEGLIGIBLE_LOSS;
-        (levels > FEW_LEVELS).then_some(Summary { exits, options, distribution, is_lossy, argument })
-    }
-}
-
-/// The ways in which a counter may start like this from `mode`.
-fn entries(graph: &mut BlockGraph, mode: &Mode, start: Start) -> Vec<Entry> {
-    let (target, update) = match (start, mode.symbolic) {
-        (Start::Chosen(target, update), _) => (target, update),
-        (Start::Known(scalar), Some(symbolic)) => {
-            let (target, edge) = graph.machine.forget(symbolic, &Scalars::from_iter([scalar]));
-            (target, edge.update)
+        match found.or(lossy.filter(|_| !is_cut_short)) {
+            Some(summary) => Ok((summary, has_open_picks && !is_cut_short)),
+            None => Err(if is_cut_short { Obstacle::Size } else { Obstacle::Shape }),
         }
-        (Start::KnownAlong(scalar, target, update), _) => {
-            let Some((target, update, [symbol, value])) = graph.machine.forget_along(target, update, scalar) else { return vec![] };
-            let mode = Mode { symbolic: None, counters: vec![Counter(symbol, None)] };
-            let (first, name) = (Node { mode, choosing: Some((target, update)) }, name(graph.machine.program(), scalar));
-            return vec![Entry { first, name, value: (value, 0), chooser: None }];
-        }
-        (Start::Any, Some(symbolic)) => return entries_at_any_value(graph, symbolic),
-        (_, None) => return vec![],
-    };
-    let machine = &mut graph.machine;
-    let definitions = mode.definitions(machine, update);
-    let Some(outer) = mode.carried(machine, &definitions, mode.counters.len()) else { return vec![] };
-    let entry = |&(symbol, value): &(TermId, TermId)| {
-        let greatest = match (start, &machine.fresh_symbols(update, &[value])[..]) {
-            _ if machine.interpreter.terms.facts(value).has_old => return None,
-            (Start::Known(_), []) => 0,
-            (Start::Chosen(..), &[(_, greatest)]) => greatest,
-            _ => return None,
-        };
-        let counters = outer.iter().copied().chain([Counter(symbol, None)]).collect();
-        let chooser = machine.update(update).chooser.filter(|_| greatest > 0);
-        Some(Entry::new(machine, target, counters, (value, greatest), chooser))
-    };
-    definitions.iter().filter_map(entry).collect()
-}
-
-/// The counter is the symbol that the state's condition has, or the difference of the two that it has.
-fn entries_at_any_value(graph: &mut BlockGraph, symbolic: SymbolicId) -> Vec<Entry> {
-    let question = graph.question(symbolic);
-    let terms = &graph.machine.interpreter.terms;
-    let counters = match terms.symbols(question.as_slice())[..] {
-        [symbol] => vec![Counter(symbol, None)],
-        [a, b] if terms.width(a) == terms.width(b) => vec![Counter(a, Some(b)), Counter(b, Some(a))],
-        _ => vec![],
-    };
-    let entry = |counter: Counter| {
-        let value = (counter.0, terms.facts(counter.0).greatest);
-        Entry::new(&graph.machine, symbolic, vec![counter], value, Some(Chooser::Abstraction))
-    };
-    counters.into_iter().map(entry).collect()
+    }
 }

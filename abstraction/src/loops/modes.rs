@@ -9,8 +9,10 @@ use games::{Interrupt, NumberId};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use super::Summariser;
+use super::choices::{last_use, mean_reward, picked};
+use super::entry::Start;
 use super::threshold::Threshold;
-use super::{Start, Summariser};
 use crate::effort::Work;
 use crate::execute::{Branching, Chooser};
 use crate::solver::Count;
@@ -179,7 +181,8 @@ impl<'m, 'a> Modes<'m, 'a> {
         interrupt: &'m Interrupt,
     ) -> Option<Self> {
         let (nodes, bodies, error, is_cut_short, has_open_picks) = Default::default();
-        let mut modes = Self { graph, summariser, interrupt, nodes, bodies, error, is_cut_short, pick, has_open_picks };
+        let mut modes =
+            Self { graph, summariser, interrupt, nodes, bodies, error, is_cut_short, pick, has_open_picks };
         (first.choosing.is_some() || modes.can_follow(&first.mode)).then_some(())?;
         modes.nodes.insert(first);
         while let Some(node) = modes.nodes.get_index(modes.bodies.len()).cloned() {
@@ -343,7 +346,7 @@ impl<'m, 'a> Modes<'m, 'a> {
         let edge = Edge { target: Target::State(target), reward: NumberId::ZERO, update };
         if source.counters.len() < MOST_NESTED
             && !self.bodies.is_empty()
-            && let Some(body) = self.inner(source, Start::Chosen(target, update))
+            && let Some(body) = self.inner(source, Start::Chosen((target, update)))
         {
             return Some(body);
         }
@@ -354,7 +357,16 @@ impl<'m, 'a> Modes<'m, 'a> {
         let terms = &self.graph.machine.interpreter.terms;
         let (symbols, chosen): (Vec<_>, Vec<_>) =
             definitions.iter().copied().filter(|it| !terms.facts(it.1).has_old).unzip();
-        let question = last_use(self.graph, target, update, &symbols);
+        if is_draw && let Some((reward, edge)) = mean_reward(self.graph, (target, update), &symbols) {
+            return Some(Body::Draw(vec![Arc {
+                reward,
+                ..self.arc_after((&mode, value), edge, Weight::ONE)
+            }]));
+        }
+        // A draw that is too wide to list is taken to matter just for the next branch. Should it matter later, runs exit there.
+        let mut ranges = chosen.iter().map(|&it| self.machine().interpreter.terms.facts(it));
+        let is_wide = is_draw && ranges.any(|it| it.greatest - it.least >= MOST_DRAWN_IN_LOOP as u128);
+        let question = last_use(self.graph, target, update, if is_wide { &[] } else { &symbols });
         let has_old = question.is_some_and(|it| self.graph.machine.interpreter.terms.facts(it).has_old);
         if let Some(question) = question.filter(|_| is_draw && has_old)
             && let Some(threshold) = Threshold::of(&mut self.graph.machine, source, update, question)
@@ -425,40 +437,4 @@ impl<'m, 'a> Modes<'m, 'a> {
         }
         arc
     }
-}
-
-/// The values of the `chosen` terms if each choice of the edge is `pick`.
-fn picked(machine: &mut Machine, update: UpdateId, chosen: &[TermId], pick: u128) -> Option<Vec<u128>> {
-    let (symbols, terms) = (machine.fresh_symbols(update, chosen), &mut machine.interpreter.terms);
-    let constant = |(symbol, greatest): (TermId, u128)| (symbol, terms.constant(pick.min(greatest), terms.width(symbol)));
-    let mut constants = symbols.into_iter().map(constant).collect();
-    let values = Vec::from_iter(chosen.iter().map(|&term| terms.substitute(term, &mut constants)));
-    values.into_iter().map(|value| terms.as_constant(value)).collect()
-}
-
-/// The condition on which `target` branches, as a term over the edge into it, if the `chosen` symbols
-/// are dead after the branch.
-fn last_use(
-    graph: &mut BlockGraph,
-    target: SymbolicId,
-    update: UpdateId,
-    chosen: &[TermId],
-) -> Option<TermId> {
-    let question = graph.question(target).filter(|&it| graph.machine.interpreter.terms.width(it) == 1)?;
-    let after = [0, 1].map(|answer| graph.edge(target, Some(answer)).update);
-    let machine = &mut graph.machine;
-    let is_live = |&update: &UpdateId| {
-        machine
-            .interpreter
-            .terms
-            .symbols(&machine.update(update).definitions)
-            .iter()
-            .any(|it| chosen.contains(it))
-    };
-    if after.iter().any(is_live) {
-        return None;
-    }
-    let mut precondition = machine.precondition(update);
-    let terms = &mut machine.interpreter.terms;
-    Some(terms.substitute(question, &mut precondition))
 }

@@ -65,15 +65,21 @@ pub(super) fn gcd(a: i128, b: i128) -> i128 {
 }
 
 /// The values that a term takes as its symbol goes from 0 to `greatest`, each with how often it takes them.
-pub(super) fn values_of_choice(terms: &mut Terms, (mut value, greatest): (TermId, u128), is_signed: bool) -> Option<Ranges> {
+pub(super) fn values_of_choice(
+    terms: &mut Terms,
+    (mut value, greatest): (TermId, u128),
+    is_signed: bool,
+) -> Option<Ranges> {
     let count = i128::from(u64::try_from(greatest).ok()?) + 1;
     let mut stretches = vec![(0..count, 1)];
     if let [symbol] = terms.symbols(&[value])[..]
-        && let Some((remainder, divisor)) = sole_remainder(terms, symbol, &[value]).filter(|it| it.1 <= greatest)
+        && let Some((remainder, divisor)) =
+            sole_remainder(terms, symbol, &[value]).filter(|it| it.1 <= greatest)
     {
         let (itself, divisor) = (terms.resize(symbol, terms.width(remainder)), divisor as i128);
         value = terms.substitute(value, &mut Substitution::from_iter([(remainder, itself)]));
-        stretches = vec![(0..count % divisor, count / divisor + 1), (count % divisor..divisor, count / divisor)];
+        stretches =
+            vec![(0..count % divisor, count / divisor + 1), (count % divisor..divisor, count / divisor)];
     }
     let mut found = vec![];
     for (mut left, often) in stretches {

@@ -6,8 +6,8 @@ use dashu::rational::RBig;
 use frontend::cfg::BinaryOp;
 use games::martingale::Ranges;
 
+use super::choices::drawn_values;
 use super::modes::Mode;
-use super::pieces::values_of_choice;
 use crate::state::{Machine, UpdateId};
 use crate::term::{Term, TermId};
 
@@ -23,22 +23,33 @@ pub(super) struct Threshold {
 
 impl Threshold {
     /// The `condition` is over the symbols of `source` and the draws of `update`.
-    pub(super) fn of(machine: &mut Machine, source: &Mode, update: UpdateId, condition: TermId) -> Option<Self> {
+    pub(super) fn of(
+        machine: &mut Machine,
+        source: &Mode,
+        update: UpdateId,
+        condition: TermId,
+    ) -> Option<Self> {
         let terms = &mut machine.interpreter.terms;
         let (comparison, is_negated) = terms.strip_not(condition);
-        let Term::Binary(op @ (BinaryOp::Eq | BinaryOp::ULt | BinaryOp::SLt), a, b) = *terms.get(comparison) else { return None };
+        let Term::Binary(op @ (BinaryOp::Eq | BinaryOp::ULt | BinaryOp::SLt), a, b) = *terms.get(comparison)
+        else {
+            return None;
+        };
         let relation = if op == BinaryOp::Eq { Ordering::Equal } else { Ordering::Less };
-        let (draw, bound, relation) = if terms.facts(a).has_old { (b, a, relation.reverse()) } else { (a, b, relation) };
-        (!terms.facts(draw).has_old).then_some(())?;
-        let ([(_, greatest)], is_signed) = (machine.fresh_symbols(update, &[draw]).try_into().ok()?, op == BinaryOp::SLt);
-        let values = values_of_choice(&mut machine.interpreter.terms, (draw, greatest), is_signed)?;
+        let (draw, bound, relation) =
+            if terms.facts(a).has_old { (b, a, relation.reverse()) } else { (a, b, relation) };
+        let is_signed = op == BinaryOp::SLt;
+        let values = drawn_values(machine, draw, update, is_signed)?;
         Some(Self { bound: source.over_counter(machine, bound)?, is_signed, values, relation, is_negated })
     }
 
     /// That the condition holds, for this value of the bound.
     pub(super) fn chance(&self, bound: i128) -> RBig {
         let below = |bound: i128| -> u128 {
-            self.values.iter().map(|(it, often)| (bound.clamp(it.start, it.end) - it.start) as u128 * often).sum()
+            self.values
+                .iter()
+                .map(|(it, often)| (bound.clamp(it.start, it.end) - it.start) as u128 * often)
+                .sum()
         };
         let count = match self.relation {
             Ordering::Less => below(bound),

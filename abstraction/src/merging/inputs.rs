@@ -22,6 +22,10 @@ use crate::state::{Machine, ScalarId, SymbolicId, Target};
 use crate::term::{Substitution, TermId};
 use crate::tuning::{FIRST_SAT_BUDGET, MOST_FORKED, MOST_TURNS};
 
+type Place = (FunctionId, NodeId);
+/// A variable with its known value.
+type Number = (ScalarId, u64);
+
 /// A step of a path, after the earlier ones.
 struct Step {
     earlier: Option<Rc<Step>>,
@@ -45,8 +49,8 @@ pub(crate) struct InputSearch<'a> {
     novel: VecDeque<usize>,
     by_size: IndexMap<ScalarId, BinaryHeap<(u64, Reverse<usize>)>, FxBuildHasher>,
     /// The place and the known numbers of each path so far, and each of those numbers alone.
-    seen: FxHashSet<(Vec<(FunctionId, NodeId)>, Vec<(ScalarId, u64)>)>,
-    features: FxHashSet<((FunctionId, NodeId), Option<(ScalarId, u64)>)>,
+    seen: FxHashSet<(Vec<Place>, Vec<Number>)>,
+    features: FxHashSet<(Place, Option<Number>)>,
     turn: usize,
     /// Constraints that share symbols, with values for those, unless there are none.
     models: FxHashMap<Vec<Constraint>, Option<Vec<Constraint>>>,
@@ -99,9 +103,12 @@ impl<'a> InputSearch<'a> {
     fn fork(&mut self, path: &Path, interrupt: &Interrupt) {
         let term = match self.machine.stretch(Some(path.state), None, |it| it.run(1)).branching {
             Some(Branching::On(term)) => term,
-            Some(Branching::Coin(_)) => return (0..2).for_each(|it| self.go(Some(path), Some(it), path.condition.clone(), vec![])),
+            Some(Branching::Coin(_)) => {
+                return (0..2).for_each(|it| self.go(Some(path), Some(it), path.condition.clone(), vec![]));
+            }
             Some(Branching::Uniform(count) | Branching::Ndet(count)) => {
-                return (0..count.into()).for_each(|it| self.go(Some(path), Some(it), path.condition.clone(), vec![]));
+                return (0..count.into())
+                    .for_each(|it| self.go(Some(path), Some(it), path.condition.clone(), vec![]));
             }
             Some(Branching::None) | None => return self.go(Some(path), None, path.condition.clone(), vec![]),
         };
@@ -122,8 +129,12 @@ impl<'a> InputSearch<'a> {
         for model in models {
             let values = Vec::from_iter(symbols.iter().copied().zip(model[1..].iter().copied()));
             let terms = &mut self.machine.interpreter.terms;
-            let mut constants = Substitution::from_iter(values.iter().map(|it| (it.0, terms.constant(it.1, terms.width(it.0)))));
-            let mut condition = Vec::from_iter(path.condition.iter().map(|it| (terms.substitute(it.0, &mut constants), it.1)));
+            let mut constants = Substitution::from_iter(
+                values.iter().map(|it| (it.0, terms.constant(it.1, terms.width(it.0)))),
+            );
+            let mut condition = Vec::from_iter(
+                path.condition.iter().map(|it| (terms.substitute(it.0, &mut constants), it.1)),
+            );
             condition.retain(|it| terms.as_constant(it.0).is_none());
             let state = self.machine.with_values(path.state, constants);
             let path = Path { state, last: path.last.clone(), condition: Rc::default() };
@@ -136,7 +147,8 @@ impl<'a> InputSearch<'a> {
         let terms = &self.machine.interpreter.terms;
         let (mut symbols, mut related) = (terms.symbols(&[term]), vec![]);
         let mut others = Vec::from_iter(condition.iter().map(|&it| (it, terms.symbols(&[it.0]))));
-        while let Some(at) = others.iter().rposition(|it| it.1.iter().any(|symbol| symbols.contains(symbol))) {
+        while let Some(at) = others.iter().rposition(|it| it.1.iter().any(|symbol| symbols.contains(symbol)))
+        {
             let (constraint, own) = others.remove(at);
             related.push(constraint);
             symbols.extend(own);
@@ -157,7 +169,13 @@ impl<'a> InputSearch<'a> {
     }
 
     /// Runs on from a path, or from the start, to the next fork.
-    fn go(&mut self, from: Option<&Path>, answer: Option<u64>, condition: Rc<Vec<Constraint>>, values: Vec<Constraint>) {
+    fn go(
+        &mut self,
+        from: Option<&Path>,
+        answer: Option<u64>,
+        condition: Rc<Vec<Constraint>>,
+        values: Vec<Constraint>,
+    ) {
         let first = self.machine.interpreter.block.fresh.len();
         let run = |interpreter: &mut Interpreter| interpreter.run(MOST_TURNS);
         let stretch = self.machine.stretch(from.map(|it| it.state), answer.map(Some), run);
@@ -173,7 +191,8 @@ impl<'a> InputSearch<'a> {
                 return self.found.extend(input.map(|input| (halt, input)));
             }
         };
-        let (place, numbers) = (self.machine.place(state), Vec::from_iter(self.machine.known_integers(state)));
+        let (place, numbers) =
+            (self.machine.place(state), Vec::from_iter(self.machine.known_integers(state)));
         // A node may ask for several values, one after the other.
         let has_moved = self.machine.interpreter.block.has_moved;
         if !self.seen.insert((self.machine.stack(state).to_vec(), numbers.clone())) && has_moved {
@@ -199,7 +218,14 @@ impl<'a> InputSearch<'a> {
         let picks = steps.iter().rev().flat_map(|step| step.picks.clone());
         let pick = |index: usize| {
             let (Origin::Site(site) | Origin::Byte(site)) = block.fresh[index].origin else { return None };
-            Some((site, values.get(&Some(index)).copied().filter(|&it| it <= block.fresh[index].greatest).unwrap_or(0)))
+            Some((
+                site,
+                values
+                    .get(&Some(index))
+                    .copied()
+                    .filter(|&it| it <= block.fresh[index].greatest)
+                    .unwrap_or(0),
+            ))
         };
         Some(Input::from_iter(picks.filter_map(pick))).filter(|input| !input.is_empty())
     }

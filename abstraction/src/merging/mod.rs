@@ -26,7 +26,10 @@ use crate::execute::{Branching, Chooser, Halt, Interpreter, Pause};
 use crate::solver::{Race, Solver, Source, Usage, projected};
 use crate::state::{Machine, Stretch, SymbolicId, Target};
 use crate::term::{TermId, Terms};
-use crate::tuning::{MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED, MOST_WAITING, OPEN_BRANCH, QUICK_SAT_BUDGET};
+use crate::tuning::{
+    MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED, MOST_WAITING,
+    OPEN_BRANCH, QUICK_SAT_BUDGET,
+};
 
 /// The width of a count of rewards, and of the number of a halt.
 const COUNT_BITS: u32 = 32;
@@ -68,8 +71,19 @@ impl<'a> Merger<'a> {
         let machine = like.for_merging(like.interpreter.precision.all_symbolic());
         let (waiting, forked, streaks, position, sources, halts, rewards, effort) = Default::default();
         let (ranks, solver) = (Ranks::of(like.program()), Solver::new(MERGING_SAT_BUDGET));
-        let mut merger =
-            Self { machine, ranks, waiting, forked, streaks, position, sources, solver, halts, rewards, effort };
+        let mut merger = Self {
+            machine,
+            ranks,
+            waiting,
+            forked,
+            streaks,
+            position,
+            sources,
+            solver,
+            halts,
+            rewards,
+            effort,
+        };
         let start = merger.machine.stretch(None, None, |_| Pause::Branching(Branching::None));
         merger.arrive(start, vec![]);
         merger
@@ -162,7 +176,9 @@ impl<'a> Merger<'a> {
             let mut stretch = self.machine.stretch(Some(state), Some(answer), step);
             // A chooser that has to wait for the next stretch is no question.
             stretch.branching.take_if(|it| *it == Branching::None);
-            (self.waiting.values().map(Vec::len).sum::<usize>() <= MOST_WAITING).then_some(()).ok_or(Unfit)?;
+            (self.waiting.values().map(Vec::len).sum::<usize>() <= MOST_WAITING)
+                .then_some(())
+                .ok_or(Unfit)?;
             self.fork(stretch, [&condition[..], &conjuncts].concat(), interrupt)?;
         }
         Ok(())
@@ -198,7 +214,8 @@ impl<'a> Merger<'a> {
                 let usage = self.solver.take_usage();
                 self.solver.budget = MERGING_SAT_BUDGET;
                 self.effort += sat_effort(usage, &self.solver);
-                *streak = if values.len() == 2 || usage.effort > QUICK_SAT_BUDGET / 2 { *streak + 1 } else { 0 };
+                *streak =
+                    if values.len() == 2 || usage.effort > QUICK_SAT_BUDGET / 2 { *streak + 1 } else { 0 };
                 (term, values)
             }
             Branching::On(term) => {

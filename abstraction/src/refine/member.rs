@@ -1,5 +1,6 @@
 //! A member of the portfolio: one sequence of ever more precise games.
 
+use frontend::Diagnostic;
 use frontend::cfg::Program;
 use games::{Advice, Interrupt};
 
@@ -12,7 +13,9 @@ use crate::effort::Effort;
 use crate::execute::Precision;
 use crate::game::GameBuilder;
 use crate::state::{Machine, Scalars};
-use crate::tuning::{AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EARLY_STATES, EXPLORING_SHARE};
+use crate::tuning::{
+    AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EARLY_STATES, EXPLORING_SHARE,
+};
 
 pub(crate) struct Member<'a> {
     pub(crate) builder: GameBuilder<'a>,
@@ -57,6 +60,10 @@ impl<'a> Member<'a> {
         let mut sibling = Self::new(self.builder.machine().sibling(precision, untracked), settings);
         self.builder.aim().into_iter().for_each(|aim| sibling.builder.set_aim(aim));
         sibling
+    }
+
+    pub(super) fn obstacles(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.tactics.iter().filter_map(|(_, tactic)| tactic.obstacle())
     }
 
     pub(super) fn is_first(&self) -> bool {

@@ -4,13 +4,14 @@
 //! So each gets about the same effort. Every game of every member is sound, and the refinement loop keeps the
 //! best bounds.
 
+use frontend::Diagnostic;
 use frontend::cfg::Program;
 use games::{Advice, Interrupt};
 
 use super::{Member, Settings};
 use crate::effort::Effort;
 use crate::game::Aim;
-use crate::tuning::{AUXILIARY_HEAD_START, CLOSING, PROMOTING};
+use crate::tuning::{AUXILIARY_HEAD_START, CLOSING, PROMOTING, UNREDUCED_EFFORT, UNREDUCED_UNEXPLORED};
 
 pub(crate) struct Portfolio<'a> {
     pub(crate) settings: Settings,
@@ -36,6 +37,12 @@ impl<'a> Portfolio<'a> {
 
     pub(crate) fn members(&self) -> impl Iterator<Item = &Member<'a>> {
         std::iter::once(&self.active).chain(&self.waiting)
+    }
+
+    /// Why no member has a summary of a long loop.
+    pub(crate) fn obstacle(&self) -> Option<&Diagnostic> {
+        let has_summary = self.members().any(|member| !member.builder.built.arguments.is_empty());
+        self.members().flat_map(Member::obstacles).next().filter(|_| !has_summary)
     }
 
     /// A member whose game has a node for each state that a run passes.
@@ -67,6 +74,9 @@ impl<'a> Portfolio<'a> {
         if self.has_stalled(advice) {
             return false;
         }
+        if !self.active.builder.machine().program().is_reduced {
+            return self.refine_unreduced(advice, interrupt);
+        }
         let gap = advice.bounds.gap();
         self.active.is_auxiliary &= gap >= PROMOTING * self.least_gap;
         self.least_gap = self.least_gap.min(gap);
@@ -91,6 +101,18 @@ impl<'a> Portfolio<'a> {
             std::mem::swap(other, &mut self.active);
         }
         !self.active.stuck
+    }
+
+    /// Beyond a few small games of one member, it is quicker to reduce the program.
+    fn refine_unreduced(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool {
+        let member = &mut self.active;
+        if member.effort() > UNREDUCED_EFFORT
+            || member.builder.unexplored_weight(advice) > UNREDUCED_UNEXPLORED
+        {
+            return false;
+        }
+        member.refine(&self.settings, advice, interrupt);
+        !member.stuck
     }
 
     fn add_members(&mut self, interrupt: &Interrupt) {

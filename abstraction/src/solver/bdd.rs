@@ -63,7 +63,13 @@ impl Not for Bdd {
 impl Bdds {
     pub(super) fn new(most_steps: u64) -> Self {
         let nodes = vec![Node { variable: u32::MAX, next: [Bdd::TRUE; 2] }];
-        Self { nodes, unique: HashTable::new(), cache: vec![[Bdd::TRUE; 4]; FIRST_CACHE], steps: 0, most_steps }
+        Self {
+            nodes,
+            unique: HashTable::new(),
+            cache: vec![[Bdd::TRUE; 4]; FIRST_CACHE],
+            steps: 0,
+            most_steps,
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -78,7 +84,11 @@ impl Bdds {
     /// The function where `variable` is 0, and where it is 1. No variable of it may lie above that.
     pub(super) fn cofactors(&self, bdd: Bdd, variable: u32) -> [Bdd; 2] {
         let node = self.nodes[bdd.0 as usize >> 1];
-        if node.variable == variable { node.next.map(|it| it.negated_if(bdd.is_complement())) } else { [bdd; 2] }
+        if node.variable == variable {
+            node.next.map(|it| it.negated_if(bdd.is_complement()))
+        } else {
+            [bdd; 2]
+        }
     }
 
     pub(super) fn variable(&mut self, variable: u32) -> Bdd {
@@ -92,7 +102,8 @@ impl Bdds {
         let (negates, nodes) = (next[1].is_complement(), &mut self.nodes);
         let node = Node { variable, next: next.map(|it| it.negated_if(negates)) };
         let hash = |&index: &u32| FxBuildHasher.hash_one(nodes[index as usize]);
-        let entry = self.unique.entry(FxBuildHasher.hash_one(node), |&index| nodes[index as usize] == node, hash);
+        let entry =
+            self.unique.entry(FxBuildHasher.hash_one(node), |&index| nodes[index as usize] == node, hash);
         let index = *entry.or_insert(nodes.len() as u32).get();
         if index as usize == nodes.len() {
             nodes.push(node);
@@ -108,8 +119,12 @@ impl Bdds {
             _ if f.is_constant() => return Some(if f == Bdd::TRUE { g } else { h }),
             (g, h) if g == h => return Some(g),
             (g, h) if g.is_constant() && h.is_constant() => return Some(f.negated_if(g == Bdd::FALSE)),
-            (g, h) if h.is_constant() && g < f => (g.negated_if(h == Bdd::TRUE), f.negated_if(h == Bdd::TRUE), h),
-            (g, h) if g.is_constant() && h < f => (h.negated_if(g == Bdd::FALSE), g, f.negated_if(g == Bdd::FALSE)),
+            (g, h) if h.is_constant() && g < f => {
+                (g.negated_if(h == Bdd::TRUE), f.negated_if(h == Bdd::TRUE), h)
+            }
+            (g, h) if g.is_constant() && h < f => {
+                (h.negated_if(g == Bdd::FALSE), g, f.negated_if(g == Bdd::FALSE))
+            }
             (g, h) if g == !h && g < f => (g, f, !f),
             (g, h) => (f, g, h),
         };
@@ -123,7 +138,8 @@ impl Bdds {
             return Some(result.negated_if(negates));
         }
         self.steps += 1;
-        if self.steps > self.most_steps || self.steps.is_multiple_of(STEPS_PER_POLL) && interrupt.is_raised() {
+        if self.steps > self.most_steps || self.steps.is_multiple_of(STEPS_PER_POLL) && interrupt.is_raised()
+        {
             return None;
         }
         let variable = key.map(|it| self.top(it)).into_iter().min()?;
@@ -151,7 +167,8 @@ mod tests {
     fn diagrams_are_equal_just_where_their_truth_tables_are() {
         let (mut bdds, rng) = (Bdds::new(u64::MAX), &mut SmallRng::seed_from_u64(0));
         let table = |variable| (0..16).map(|row: u16| (row >> variable & 1) << row).sum::<u16>();
-        let mut all = Vec::from_iter((0..4).map(|it| (bdds.variable(it), table(it))).chain([(Bdd::TRUE, u16::MAX)]));
+        let mut all =
+            Vec::from_iter((0..4).map(|it| (bdds.variable(it), table(it))).chain([(Bdd::TRUE, u16::MAX)]));
         for _ in 0..20_000 {
             let among = if rng.random() { all.len().min(12) } else { all.len() };
             let [f, g, h] = [(); 3].map(|()| {
@@ -162,7 +179,10 @@ mod tests {
         }
         let (mut by_bdd, mut by_table) = (FxHashMap::default(), FxHashMap::default());
         for (bdd, table) in all {
-            assert_eq!((*by_table.entry(table).or_insert(bdd), *by_bdd.entry(bdd).or_insert(table)), (bdd, table));
+            assert_eq!(
+                (*by_table.entry(table).or_insert(bdd), *by_bdd.entry(bdd).or_insert(table)),
+                (bdd, table)
+            );
         }
         assert!(by_table.len() > 1000);
     }

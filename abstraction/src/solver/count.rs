@@ -49,7 +49,9 @@ impl Gates for Diagrams<'_> {
     }
 
     fn ite(&mut self, condition: &Bdd, then: &Bdd, otherwise: &Bdd) -> Bdd {
-        let result = (!self.has_failed).then(|| self.bdds.ite(*condition, *then, *otherwise, self.interrupt)).flatten();
+        let result = (!self.has_failed)
+            .then(|| self.bdds.ite(*condition, *then, *otherwise, self.interrupt))
+            .flatten();
         self.has_failed = result.is_none();
         result.unwrap_or(Bdd::FALSE)
     }
@@ -119,7 +121,9 @@ impl Count<'_> {
 
         let mut size = Size { bdds: &blaster.gates.bdds, drawn: &drawn, known: FxHashMap::default() };
         let total = size.exact([in_range, care])?;
-        let outcome = |(values, class)| Some((values, RBig::from_parts(size.exact([class, care])?.into(), total.clone())));
+        let outcome = |(values, class)| {
+            Some((values, RBig::from_parts(size.exact([class, care])?.into(), total.clone())))
+        };
         classes?.into_iter().map(outcome).collect()
     }
 }

@@ -118,7 +118,13 @@ impl Race {
         let attempt = |mut order: Order| {
             order.variables.extend(&unread);
             let variables = order.variables.iter().map(|it| (it.symbol, it.bit)).zip(0..).collect();
-            Attempt { order, bdds: Bdds::new(0), variables, wires: vec![Bdd::TRUE; circuit.wires.len()], done: 0 }
+            Attempt {
+                order,
+                bdds: Bdds::new(0),
+                variables,
+                wires: vec![Bdd::TRUE; circuit.wires.len()],
+                done: 0,
+            }
         };
         let is_possible = read.len() + unread.len() <= MOST_VARIABLES;
         let attempts = orders(&read, &sources).into_iter().filter(|_| is_possible).map(attempt).collect();
@@ -139,10 +145,12 @@ impl Race {
     ) -> Option<Vec<Decision>> {
         while *effort < most && !interrupt.is_raised() {
             if self.attempts.iter().map(|it| it.bdds.len()).sum::<usize>() > MOST_NODES {
-                self.attempts.remove((0..self.attempts.len()).max_by_key(|&index| self.attempts[index].bdds.len())?);
+                self.attempts
+                    .remove((0..self.attempts.len()).max_by_key(|&index| self.attempts[index].bdds.len())?);
             }
             let pace = |it: &Attempt| it.bdds.steps as f64 / (it.done + 1) as f64;
-            let leader = (0..self.attempts.len()).min_by(|&a, &b| pace(&self.attempts[a]).total_cmp(&pace(&self.attempts[b])))?;
+            let leader = (0..self.attempts.len())
+                .min_by(|&a, &b| pace(&self.attempts[a]).total_cmp(&pace(&self.attempts[b])))?;
             let mut attempt = self.attempts.remove(leader);
             let (steps, done) = (attempt.bdds.steps, attempt.done);
             attempt.bdds.most_steps = steps + FEWEST_STEPS.max(steps / 4);
@@ -164,7 +172,9 @@ impl Race {
         for &wire in &self.cone[attempt.done..] {
             let [f, g, h] = match self.circuit.wires[wire] {
                 Wire::Truth => [Bdd::TRUE; 3],
-                Wire::Input(symbol, bit) => [attempt.bdds.variable(attempt.variables[&(symbol, bit)]), Bdd::TRUE, Bdd::FALSE],
+                Wire::Input(symbol, bit) => {
+                    [attempt.bdds.variable(attempt.variables[&(symbol, bit)]), Bdd::TRUE, Bdd::FALSE]
+                }
                 Wire::Output(Gate::And(a, b)) => [attempt.bdd(a), attempt.bdd(b), Bdd::FALSE],
                 Wire::Output(Gate::Xor(a, b)) => [a, !b, b].map(|it| attempt.bdd(it)),
                 Wire::Output(Gate::Ite(c, a, b)) => [c, a, b].map(|it| attempt.bdd(it)),
@@ -177,7 +187,8 @@ impl Race {
 
     fn read(&self, attempt: &Attempt) -> Option<Vec<Decision>> {
         let (decisions, known, shares) = Default::default();
-        let mut product = Product { race: self, order: &attempt.order, bdds: &attempt.bdds, decisions, known, shares };
+        let mut product =
+            Product { race: self, order: &attempt.order, bdds: &attempt.bdds, decisions, known, shares };
         product.decision(self.outputs.iter().map(|&output| attempt.bdd(output)).collect())?;
         Some(product.decisions)
     }
@@ -240,7 +251,8 @@ impl Product<'_> {
             Decision::Leaf(self.race.widths.iter().map(word).collect())
         } else {
             let variable = nodes.iter().map(|&node| self.bdds.top(node)).min()?;
-            let [low, high] = [0, 1].map(|side| Vec::from_iter(nodes.iter().map(|&it| self.bdds.cofactors(it, variable)[side])));
+            let [low, high] = [0, 1]
+                .map(|side| Vec::from_iter(nodes.iter().map(|&it| self.bdds.cofactors(it, variable)[side])));
             if low[0] == Bdd::FALSE || high[0] == Bdd::FALSE {
                 return self.decision(if low[0] == Bdd::FALSE { high } else { low });
             }

@@ -36,11 +36,15 @@ pub(crate) fn projected(
     let source = |terms: &Terms, symbol| terms.fresh_index(symbol).map(|time| &sources[time]);
     let (mut reads, mut turn) = (FxHashMap::default(), None);
     for &symbol in &symbols {
-        turn = matches!(source(terms, symbol)?, Source::Adversary).then(|| turn.or(terms.fresh_index(symbol))).flatten();
+        turn = matches!(source(terms, symbol)?, Source::Adversary)
+            .then(|| turn.or(terms.fresh_index(symbol)))
+            .flatten();
         reads.insert(symbol, turn.map_or(Reads::Others, Reads::Turn));
     }
     let mut wanted = wanted.to_vec();
-    let coins = Vec::from_iter(symbols.iter().copied().filter(|&it| matches!(source(terms, it), Some(Source::Coin(_)))));
+    let coins = Vec::from_iter(
+        symbols.iter().copied().filter(|&it| matches!(source(terms, it), Some(Source::Coin(_)))),
+    );
     if coins.len() <= MOST_COINS && reads.values().any(|it| *it != Reads::Others) {
         wanted = by_cases(terms, &wanted, &coins);
     }
@@ -48,7 +52,12 @@ pub(crate) fn projected(
     // A term is younger than its operands.
     subterms.sort_unstable();
     for &term in &subterms {
-        let all = terms.get(term).children().into_iter().map(|child| reads[&child]).filter(|&it| it != Reads::Nothing);
+        let all = terms
+            .get(term)
+            .children()
+            .into_iter()
+            .map(|child| reads[&child])
+            .filter(|&it| it != Reads::Nothing);
         let all = all.reduce(|a, b| if a == b { a } else { Reads::Others }).unwrap_or(Reads::Nothing);
         reads.entry(term).or_insert(all);
     }
@@ -61,20 +70,23 @@ pub(crate) fn projected(
     let mut substitution = Substitution::default();
     for (time, greatest) in turns {
         let bits: u32 = terms.symbols(&greatest).iter().map(|&it| terms.width(it)).sum();
-        let options = (bits >= FEWEST_BITS).then(|| solver.all_models(terms, &[], &greatest, MOST_OPTIONS, interrupt));
+        let options =
+            (bits >= FEWEST_BITS).then(|| solver.all_models(terms, &[], &greatest, MOST_OPTIONS, interrupt));
         let Some(options) = options.flatten() else { continue };
         let pick = terms.symbol(Symbol::Fresh(time as u32), MOST_OPTIONS.ilog2());
         for (index, &term) in greatest.iter().enumerate() {
             let mut value = terms.constant(options[0][index], terms.width(term));
             for (number, option) in (0..).zip(&options).skip(1) {
-                let [number, own] = [(number, pick), (option[index], term)].map(|(it, like)| terms.constant(it, terms.width(like)));
+                let [number, own] = [(number, pick), (option[index], term)]
+                    .map(|(it, like)| terms.constant(it, terms.width(like)));
                 let is_picked = terms.equal(pick, number);
                 value = terms.ite(is_picked, own, value);
             }
             substitution.insert(term, value);
         }
     }
-    (!substitution.is_empty()).then(|| wanted.iter().map(|&term| terms.substitute(term, &mut substitution)).collect())
+    (!substitution.is_empty())
+        .then(|| wanted.iter().map(|&term| terms.substitute(term, &mut substitution)).collect())
 }
 
 /// Shannon's expansion of the terms.

@@ -106,7 +106,8 @@ impl Solver {
         most: usize,
         interrupt: &Interrupt,
     ) -> Option<Vec<Vec<u128>>> {
-        let (models, is_complete) = self.some_models(terms, constraints, (wanted, wanted.len()), most, interrupt);
+        let (models, is_complete) =
+            self.some_models(terms, constraints, (wanted, wanted.len()), most, interrupt);
         is_complete.then_some(models)
     }
 
@@ -132,7 +133,8 @@ impl Solver {
                 if models.len() == most || interrupt.is_raised() {
                     break false;
                 }
-                let found: Vec<Constraint> = wanted[..distinct].iter().copied().zip(model.iter().copied()).collect();
+                let found: Vec<Constraint> =
+                    wanted[..distinct].iter().copied().zip(model.iter().copied()).collect();
                 let blocking: Vec<Lit> =
                     solver.literals(terms, &found).into_iter().chain([active]).map(|bit| !bit).collect();
                 solver.blaster.gates.solver.add_clause(&blocking);

@@ -17,17 +17,24 @@ const FEWEST_DRAWS: usize = 3;
 pub(super) fn renamed(terms: &mut Terms, wanted: &[TermId], draws: &[(TermId, u128)]) -> Vec<TermId> {
     let mut readers = FxHashMap::<TermId, Vec<Option<TermId>>>::default();
     for term in terms.subterms(wanted, |_| true) {
-        terms.get(term).children().into_iter().for_each(|child| readers.entry(child).or_default().push(Some(term)));
+        terms
+            .get(term)
+            .children()
+            .into_iter()
+            .for_each(|child| readers.entry(child).or_default().push(Some(term)));
     }
     wanted.iter().for_each(|&term| readers.entry(term).or_default().push(None));
     // The term by which each draw is read, with the number of its values, which are all as likely.
     let reading = |&(symbol, greatest): &(TermId, u128)| match readers.get(&symbol)?[..] {
-        [Some(slice)] if matches!(terms.get(slice), Term::Extract(..)) && (greatest + 1).is_power_of_two() => {
+        [Some(slice)]
+            if matches!(terms.get(slice), Term::Extract(..)) && (greatest + 1).is_power_of_two() =>
+        {
             Some((slice, 1 << terms.width(slice)))
         }
         _ => Some((symbol, greatest + 1)),
     };
-    let mut counts: IndexMap<TermId, u128> = draws.iter().filter(|it| it.1 < u128::MAX).filter_map(reading).collect();
+    let mut counts: IndexMap<TermId, u128> =
+        draws.iter().filter(|it| it.1 < u128::MAX).filter_map(reading).collect();
     let other = |terms: &Terms, own: TermId, reader: Option<TermId>| match *terms.get(reader?) {
         Term::Binary(BinaryOp::Eq, a, b) => Some(if a == own { b } else { a }),
         _ => None,
@@ -45,11 +52,18 @@ pub(super) fn renamed(terms: &mut Terms, wanted: &[TermId], draws: &[(TermId, u1
     let mut substitution = Substitution::default();
     for count in IndexSet::<u128>::from_iter(counts.values().copied()) {
         let alike = Vec::from_iter(counts.iter().filter(|it| *it.1 == count).map(|it| *it.0));
-        let comparisons = alike.iter().flat_map(|&own| readers[&own].iter().map(move |&reader| (own, reader)));
-        let comparisons = Vec::from_iter(comparisons.filter_map(|(own, it)| Some((it?, own, other(terms, own, it)?))));
-        let constants = IndexSet::<TermId>::from_iter(comparisons.iter().map(|it| it.2).filter(|it| !counts.contains_key(it)));
+        let comparisons =
+            alike.iter().flat_map(|&own| readers[&own].iter().map(move |&reader| (own, reader)));
+        let comparisons =
+            Vec::from_iter(comparisons.filter_map(|(own, it)| Some((it?, own, other(terms, own, it)?))));
+        let constants = IndexSet::<TermId>::from_iter(
+            comparisons.iter().map(|it| it.2).filter(|it| !counts.contains_key(it)),
+        );
         let values = (constants.len() + alike.len()) as u128;
-        if alike.len() < FEWEST_DRAWS || values > count || constants.iter().any(|&it| terms.as_constant(it) >= Some(count)) {
+        if alike.len() < FEWEST_DRAWS
+            || values > count
+            || constants.iter().any(|&it| terms.as_constant(it) >= Some(count))
+        {
             continue;
         }
         let (mut names, width) = (FxHashMap::default(), values.next_power_of_two().ilog2());

@@ -48,7 +48,11 @@ pub(super) struct Generaliser {
     pub(super) objects: Numbering,
     /// Whether it just numbers the objects, and leaves terms as they are.
     pub(super) keeps_terms: bool,
+    /// A term that is no deeper than this keeps its operator.
+    pub(super) most_kept: u8,
     constants: Substitution,
+    /// The old symbols that are replaced by terms over the others.
+    pub(super) ties: Substitution,
     /// From terms of the running block to terms over the new symbols.
     renamed: Substitution,
     /// What each new symbol stands for.
@@ -63,8 +67,10 @@ impl Generaliser {
         Self {
             objects: Numbering::default(),
             keeps_terms: false,
+            most_kept: 0,
             renamed: constants.clone(),
             constants,
+            ties: Substitution::default(),
             definitions: vec![],
             given_up: vec![],
         }
@@ -81,7 +87,11 @@ impl Generaliser {
         };
         let held: Vec<TermId> = summands.filter(|summands| summands.iter().all(is_held)).flatten().collect();
         if !held.is_empty() {
-            *self = Self::new(std::mem::take(&mut self.constants));
+            *self = Self {
+                most_kept: self.most_kept,
+                ties: std::mem::take(&mut self.ties),
+                ..Self::new(std::mem::take(&mut self.constants))
+            };
             for &summand in &held {
                 self.generalise(terms, summand);
             }
@@ -90,10 +100,15 @@ impl Generaliser {
     }
 
     pub(super) fn generalise(&mut self, terms: &mut Terms, term: TermId) -> TermId {
+        let term = if self.ties.is_empty() { term } else { terms.substitute(term, &mut self.ties) };
         if !terms.facts(term).has_symbol() && !terms.facts(term).has_address {
             return term;
         } else if self.keeps_terms && !terms.facts(term).has_address {
-            return if self.constants.is_empty() { term } else { terms.substitute(term, &mut self.constants) };
+            return if self.constants.is_empty() {
+                term
+            } else {
+                terms.substitute(term, &mut self.constants)
+            };
         }
         if let Some(&known) = self.renamed.get(&term) {
             return known;
@@ -105,6 +120,9 @@ impl Generaliser {
         }
         let result = match terms.get(term) {
             Term::Extract(..) | Term::Concat(_) | Term::Repeat(_) | Term::Not(_) => {
+                terms.map_children(term, &mut |terms, child| self.generalise(terms, child))
+            }
+            _ if (1..=self.most_kept).contains(&terms.facts(term).depth) => {
                 terms.map_children(term, &mut |terms, child| self.generalise(terms, child))
             }
             Term::Sum(constant, summands) => {

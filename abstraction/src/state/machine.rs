@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use frontend::Liveness;
-use frontend::cfg::Program;
+use frontend::cfg::{BinaryOp, Program};
 use games::NumberId;
 use index_vec::define_index_type;
 use indexmap::IndexSet;
@@ -135,7 +135,7 @@ impl<'a> Machine<'a> {
         self.interpreter.record.take().unwrap_or_default()
     }
 
-    /// The state with constants for some of its symbols, and the edge to it.
+    /// The state with constants, or terms over its other symbols, for some of its symbols, and the edge to it.
     pub(crate) fn instantiate(
         &mut self,
         symbolic: SymbolicId,
@@ -149,17 +149,62 @@ impl<'a> Machine<'a> {
         self.store_again(symbolic, Substitution::default(), scalars)
     }
 
+    /// The state in which the known `leader` is a symbol, and the known `others` of its width keep their distances to
+    /// it. Returns it with the update that leads there.
+    pub(crate) fn forget_together(
+        &mut self,
+        symbolic: SymbolicId,
+        leader: ScalarId,
+        others: &[ScalarId],
+    ) -> Option<(SymbolicId, UpdateId)> {
+        let width = self.variable(leader).width;
+        let known = self.known_integers(symbolic).map(|it| it.0);
+        let tied =
+            Scalars::from_iter(known.filter(|it| others.contains(it) && self.variable(*it).width == width));
+        let (apart, first) = self.forget(symbolic, &tied);
+        let (mut values, mut before) = (self.values(apart), self.precondition(first.update));
+        values.retain(|it| tied.contains(&it.0));
+        let (lead, terms) = (values.iter().find(|it| it.0 == leader)?.1, &mut self.interpreter.terms);
+        let mut ties = Substitution::default();
+        for (_, symbol) in values.into_iter().filter(|it| it.1 != lead) {
+            let distance = terms.binary(BinaryOp::Sub, symbol, lead);
+            let distance = terms.substitute(distance, &mut before);
+            ties.insert(symbol, terms.add_constant(lead, terms.as_constant(distance)?));
+        }
+        let (target, second) = (!ties.is_empty()).then(|| self.instantiate(apart, ties))?;
+        Some((target, self.compose(first.update, second.update)))
+    }
+
+    /// The update of one edge and then another that chooses nothing.
+    pub(crate) fn compose(&mut self, first: UpdateId, second: UpdateId) -> UpdateId {
+        let (mut before, after) = (self.precondition(first), self.update(second).definitions.clone());
+        let definitions =
+            after.iter().map(|&it| self.interpreter.terms.substitute(it, &mut before)).collect();
+        let update = Update { definitions, ..self.update(first).clone() };
+        UpdateId::new(self.updates.insert_full(update).0)
+    }
+
     /// An edge like one to `target`, after which the known `scalar` is a symbol. Returns its target and its update, the
     /// old symbol that it copies the scalar from, and the value of that.
-    pub(crate) fn forget_along(&mut self, target: SymbolicId, update: UpdateId, scalar: ScalarId) -> Option<(SymbolicId, UpdateId, [TermId; 2])> {
+    pub(crate) fn forget_along(
+        &mut self,
+        target: SymbolicId,
+        update: UpdateId,
+        scalar: ScalarId,
+    ) -> Option<(SymbolicId, UpdateId, [TermId; 2])> {
         let (coarse, edge) = self.forget(target, &Scalars::from_iter([scalar]));
-        let (mut update, renamed) = (self.update(update).clone(), self.update(edge.update).definitions.clone());
+        let (mut update, renamed) =
+            (self.update(update).clone(), self.update(edge.update).definitions.clone());
         let terms = &mut self.interpreter.terms;
         let value = *renamed.iter().find(|&&it| terms.as_constant(it).is_some())?;
         let old = terms.symbols(&update.definitions).into_iter().filter_map(|it| terms.old_index(it));
-        let symbol = terms.symbol(Symbol::Old(old.max().map_or(0, |last| last as u32 + 1)), terms.width(value));
+        let symbol =
+            terms.symbol(Symbol::Old(old.max().map_or(0, |last| last as u32 + 1)), terms.width(value));
         let mut before = terms.defining(&update.definitions);
-        update.definitions = renamed.iter().map(|&it| if it == value { symbol } else { terms.substitute(it, &mut before) }).collect();
+        update.definitions = renamed
+            .iter()
+            .map(|&it| if it == value { symbol } else { terms.substitute(it, &mut before) })
+            .collect();
         Some((coarse, UpdateId::new(self.updates.insert_full(update).0), [symbol, value]))
     }
 
@@ -175,11 +220,12 @@ impl<'a> Machine<'a> {
         (target, Edge { target: Target::State(target), reward: NumberId::ZERO, update })
     }
 
-    /// Drops the dead objects of a working state that has no symbols.
-    pub(crate) fn collect_garbage(&mut self) {
+    /// Drops the dead objects of a working state that has no symbols, by way of the stored state that it gives.
+    pub(crate) fn collect_garbage(&mut self) -> SymbolicId {
         let (state, _) =
             self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
         self.store.load(&mut self.interpreter, state);
+        state
     }
 
     pub(super) fn load(&mut self, symbolic: SymbolicId) {

@@ -10,6 +10,7 @@ mod inspect;
 mod machine;
 mod merge;
 mod proportion;
+mod sample;
 mod store;
 
 use index_vec::define_index_type;
@@ -19,6 +20,7 @@ pub(crate) use self::inspect::{name, scalar_ids};
 pub(crate) use self::machine::{Edge, Machine, Target, UpdateId};
 pub(crate) use self::merge::Stretch;
 pub(crate) use self::proportion::Proportion;
+pub(crate) use self::sample::Sampler;
 pub(crate) use self::store::{ScalarId, Scalars, SymbolicId};
 use crate::interner::Interner;
 

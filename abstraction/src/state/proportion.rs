@@ -31,6 +31,11 @@ impl Machine<'_> {
         let is_finite = earned(greatest)?.1 == &offset + &slope * RBig::from(greatest);
         let fails_if_negative = !is_signed || offset < &slope * RBig::from(greatest);
         let edge = self.finish(Pause::Branching(Branching::None)).0;
-        (slope > RBig::ZERO && is_finite && fails_if_negative).then_some(Proportion { is_signed, offset, slope, edge })
+        (slope > RBig::ZERO && is_finite && fails_if_negative).then_some(Proportion {
+            is_signed,
+            offset,
+            slope,
+            edge,
+        })
     }
 }

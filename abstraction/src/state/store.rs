@@ -17,6 +17,8 @@ use crate::execute::{Byte, Cell, Interpreter, Life, Memory, Object, Tree, Value,
 use crate::interner::Interner;
 use crate::term::{ObjectId, Substitution, TermId, Terms};
 
+use crate::tuning::MOST_KEPT_DEPTH;
+
 define_index_type! {
     /// A symbolic state.
     pub(crate) struct SymbolicId = u32;
@@ -209,8 +211,12 @@ impl<'a> StateStore<'a> {
         constants: Substitution,
         forgotten: &Scalars,
     ) -> (SymbolicId, Vec<TermId>) {
+        let (constants, ties) =
+            constants.into_iter().partition(|it| !interpreter.terms.facts(it.1).has_symbol());
         let (stack, mut generaliser) = (self.current_stack(interpreter), Generaliser::new(constants));
+        generaliser.ties = ties;
         generaliser.keeps_terms = self.keeps_terms;
+        generaliser.most_kept = if interpreter.precision.has_path_conditions { MOST_KEPT_DEPTH } else { 0 };
         self.encode(interpreter, stack, &mut generaliser, forgotten);
         if generaliser.start_again(&mut interpreter.terms) {
             self.encode(interpreter, stack, &mut generaliser, forgotten);
@@ -273,11 +279,11 @@ impl<'a> StateStore<'a> {
         }
         for index in 0.. {
             let Some(&id) = generaliser.objects.others.get(index) else { break };
-            let Object { contents, size, life, aligned_bits, layout, .. } = state.objects[id];
+            let Object { contents, size, life, is_wide, aligned_bits, layout, .. } = state.objects[id];
             let contents = canonical(memory, terms, generaliser, contents).node;
             words.extend([
                 life_word(life, state.allocations),
-                layout << u8::BITS | u32::from(aligned_bits),
+                (layout << 1 | u32::from(is_wide)) << u8::BITS | u32::from(aligned_bits),
                 contents,
             ]);
             words.extend(halves(size));
@@ -314,8 +320,9 @@ impl<'a> StateStore<'a> {
                 size,
                 life: life_of(life),
                 writable: true,
+                is_wide: layout & 1 == 1,
                 aligned_bits,
-                layout,
+                layout: layout >> 1,
             });
         }
     }

@@ -2,6 +2,7 @@
 
 use frontend::cfg::{BinaryOp, Width, mask};
 
+use super::congruence::ByResidues;
 use super::wiring::Parts;
 use super::{Term, TermId, Terms};
 
@@ -13,6 +14,17 @@ impl Terms {
         if let Some(holds) = self.decide_equal(a, b) {
             return self.truth(holds);
         }
+        match self.compare_residues(a, b) {
+            Some(ByResidues::Decided(holds)) => self.truth(holds),
+            Some(ByResidues::Equivalent(congruence)) => {
+                let own = self.equal_words(a, b);
+                *self.congruences.entry(congruence).or_insert(own)
+            }
+            None => self.equal_words(a, b),
+        }
+    }
+
+    fn equal_words(&mut self, a: TermId, b: TermId) -> TermId {
         let (a, b) = self.oriented(a, b);
         let width = self.width(a);
         match (self.get(a), self.get(b)) {
@@ -171,7 +183,8 @@ impl Terms {
             for index in 0..MOST_EXTREMES {
                 let Some(&term) = found.get(index) else { break };
                 if let Term::Ite(condition, x, y) = *self.get(term)
-                    && *self.get(condition) == if is_greatest { Term::Binary(less, y, x) } else { Term::Binary(less, x, y) }
+                    && *self.get(condition)
+                        == if is_greatest { Term::Binary(less, y, x) } else { Term::Binary(less, x, y) }
                 {
                     found.extend([x, y]);
                 }

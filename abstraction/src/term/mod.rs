@@ -6,10 +6,13 @@
 //! - `wiring` moves bits about. Extensions and constant shifts are concatenations of slices.
 //! - `arithmetic` keeps sums in a normal form modulo 2^width.
 //! - `logic` and `compare` work slice by slice, and use each term's range.
+//! - `congruence` compares ones' complement sums by their residues, with the closer ranges of `carry`.
 
 mod address;
 mod arithmetic;
+mod carry;
 mod compare;
+mod congruence;
 mod display;
 mod expr;
 mod logic;
@@ -22,9 +25,10 @@ mod wiring;
 use frontend::cfg::{BinaryOp, Real, Width, mask};
 use index_vec::{IndexVec, define_index_type};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use congruence::Congruence;
 use recent::{Operation, Recent};
 pub(crate) use rewrite::Substitution;
 
@@ -117,6 +121,10 @@ pub(crate) struct Facts {
     pub(crate) has_fresh: bool,
     pub(crate) has_opaque: bool,
     pub(crate) has_address: bool,
+    /// Whether it is made of a sum that has the carry of another among its summands.
+    has_carry: bool,
+    /// The most operators on a path down to a leaf, as far as a byte counts.
+    pub(crate) depth: u8,
 }
 
 impl Facts {
@@ -131,6 +139,8 @@ pub(crate) struct Terms {
     facts: IndexVec<TermId, Facts>,
     reals: IndexSet<Real, FxBuildHasher>,
     recent: Recent,
+    /// The first equation that was found to be equivalent to each.
+    congruences: FxHashMap<Congruence, TermId>,
 }
 
 impl Default for Terms {
@@ -140,6 +150,7 @@ impl Default for Terms {
             facts: IndexVec::new(),
             reals: IndexSet::default(),
             recent: Recent::default(),
+            congruences: FxHashMap::default(),
         };
         for byte in 0..256 {
             terms.intern(Term::Const(byte), 8);
@@ -244,6 +255,12 @@ impl Terms {
             has_fresh: matches!(term, Term::Symbol(Symbol::Fresh(_))) || any(|facts| facts.has_fresh),
             has_address: matches!(term, Term::Opaque(Opaque::Address(_))) || any(|facts| facts.has_address),
             has_opaque: matches!(term, Term::Opaque(_)) || any(|facts| facts.has_opaque),
+            depth: children.iter().map(|&child| self.facts[child].depth.saturating_add(1)).max().unwrap_or(0),
+            has_carry: match term {
+                Term::Binary(..) => false,
+                Term::Sum(..) if children.iter().any(|&summand| self.carry_of(summand).is_some()) => true,
+                _ => any(|facts| facts.has_carry),
+            },
         }
     }
 

@@ -2,9 +2,13 @@
 
 pub(crate) mod diagnosis;
 mod observer;
+pub(crate) mod reliance;
 pub(crate) mod replay;
 mod run;
 pub(crate) mod search;
+mod simulate;
 mod traced;
 
+pub use reliance::Reliance;
 pub use run::{Held, Integer, Pick, Picked, Run, TraceStep, Traced, Wanted};
+pub use simulate::{SampleEnd, Simulator};

@@ -12,20 +12,20 @@ use games::{Interrupt, NumberId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::observer::Observer;
-use super::{Integer, Pick, Picked, TraceStep, Traced, traced};
+use super::{Integer, Pick, Picked, TraceStep, Traced, Wanted, traced};
 use crate::execute::{Block, Chooser, Halt, Interpreter, Oracle, Pause, Precision, Request};
 use crate::state::Machine;
+use crate::tuning::{MOST_NEW_OBJECTS, MOST_NEW_REGISTERS};
 
 pub(crate) type Script = FxHashMap<u64, VecDeque<u8>>;
-
-/// Once there are so many more objects, the dead ones are dropped.
-const MOST_NEW_OBJECTS: usize = 1 << 16;
 
 /// Plays scripts on one program.
 pub(crate) struct Replayer<'a> {
     machine: Machine<'a>,
     /// The variables on which the property may depend, as [`crate::state::name`] gives them.
     relevant: FxHashSet<String>,
+    /// The functions by which picks are told apart.
+    bodiless: Rc<[String]>,
     /// A run that takes more is not confirmed.
     steps_left: usize,
     interrupt: &'a Interrupt,
@@ -38,12 +38,17 @@ pub(crate) struct Played {
     pub(crate) picks: Vec<Pick>,
     pub(crate) traced: Vec<Traced>,
     pub(crate) end: TraceStep,
+    pub(crate) steps: usize,
+    pub(crate) filler: u8,
 }
 
 struct Player {
     script: Script,
     /// What the adversary picks where the script is silent.
     filler: u8,
+    bodiless: Rc<[String]>,
+    /// A function in which the script is not followed, and what the adversary picks there.
+    altered: Option<(String, u8)>,
     picks: Vec<Pick>,
     observer: Observer,
 }
@@ -53,30 +58,61 @@ impl<'a> Replayer<'a> {
         whole: &'a Program,
         max_depth: usize,
         relevant: FxHashSet<String>,
-        steps: usize,
+        wanted: &Wanted,
         interrupt: &'a Interrupt,
     ) -> Self {
         Self {
             machine: Machine::keeping_all(whole, Precision::new(max_depth)),
             relevant,
-            steps_left: steps,
+            bodiless: wanted.bodiless.into(),
+            steps_left: wanted.steps,
             interrupt,
         }
     }
 
     /// Runs the program from its start on constants alone.
     pub(crate) fn play(&mut self, script: Script, filler: u8) -> Option<Played> {
+        self.play_within(script, filler, None, usize::MAX)
+    }
+
+    /// The same for at most so many steps, with another filler in place of all that is picked in one function.
+    pub(crate) fn play_altered(
+        &mut self,
+        script: Script,
+        filler: u8,
+        (function, other): (&str, u8),
+        steps: usize,
+    ) -> Option<Played> {
+        self.play_within(script, filler, Some((function.into(), other)), steps)
+    }
+
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.steps_left == 0 || self.interrupt.is_raised()
+    }
+
+    fn play_within(
+        &mut self,
+        script: Script,
+        filler: u8,
+        altered: Option<(String, u8)>,
+        most: usize,
+    ) -> Option<Played> {
+        let (bodiless, before) = (self.bodiless.clone(), self.steps_left);
         let interpreter = &mut self.machine.interpreter;
         interpreter.initialise();
         let observer = Observer::new(interpreter, &self.relevant);
-        let player = Rc::new(RefCell::new(Player { script, filler, picks: vec![], observer }));
+        let player =
+            Rc::new(RefCell::new(Player { script, filler, bodiless, altered, picks: vec![], observer }));
         interpreter.block = Block::default();
         interpreter.oracle = Some(Box::new(player.clone()));
         let (mut returned, mut objects) = (None, interpreter.state.objects.len());
         let mut registers = interpreter.state.registers.len();
         let (mut traced, is_traced) = (vec![], traced::functions(interpreter.program));
         let halt = loop {
-            self.steps_left = self.steps_left.checked_sub(1).filter(|_| !self.interrupt.is_raised())?;
+            if self.is_exhausted() || before - self.steps_left >= most {
+                return None;
+            }
+            self.steps_left -= 1;
             let state = &self.machine.interpreter.state;
             if state.objects.len() > objects + MOST_NEW_OBJECTS
                 || state.registers.len() > registers + MOST_NEW_REGISTERS
@@ -115,6 +151,8 @@ impl<'a> Replayer<'a> {
             picks: std::mem::take(&mut player.picks),
             traced,
             end,
+            steps: before - self.steps_left,
+            filler,
         })
     }
 }
@@ -132,6 +170,21 @@ fn is_in_start(at: &Interpreter) -> bool {
 }
 
 impl Player {
+    /// The outermost function with no body that is under way, be it a model or just a step with its name.
+    fn function(&self, at: &Interpreter) -> Option<&String> {
+        let mut names = at.stack().flat_map(|(function, node)| {
+            let function = &at.program.functions[function];
+            let label = function.nodes[node].tag.label.as_ref().filter(|it| it.role != Role::Uninitialised);
+            function.library.then_some(&function.name).into_iter().chain(label.map(|it| &it.name))
+        });
+        names.find_map(|name| self.bodiless.iter().find(|it| *it == name))
+    }
+
+    /// What the adversary picks here whatever the script says, if anything.
+    fn alteration(&self, at: &Interpreter) -> Option<u8> {
+        self.altered.as_ref().filter(|it| self.function(at) == Some(&it.0)).map(|it| it.1)
+    }
+
     /// The next bytes of the script for the current step, each if it has one.
     fn scripted(&mut self, at: &Interpreter, offsets: std::ops::Range<u64>) -> Vec<Option<u8>> {
         let key = at.key();
@@ -144,7 +197,15 @@ impl Player {
         let label = node.tag.label.clone();
         if matters || label.as_ref().is_some_and(|label| label.role != Role::Uninitialised) {
             let call = (at.program.files[node.position.file].clone(), node.position.line);
-            self.picks.push(Pick { call, step: self.observer.step(at, matters), label, what, matters });
+            let function = self.function(at).cloned();
+            self.picks.push(Pick {
+                call,
+                function,
+                step: self.observer.step(at, matters),
+                label,
+                what,
+                matters,
+            });
         } else if let (Some(var), Picked::Any(value)) = (node.step.result(), what) {
             self.observer.overlook(function, var, value.bits as u64);
         }
@@ -155,11 +216,14 @@ impl Oracle for Rc<RefCell<Player>> {
     fn choose(&mut self, at: &Interpreter, request: Request, width: Width) -> Option<u128> {
         let (mut player, size) = (self.borrow_mut(), width.div_ceil(8).into());
         let bytes = player.scripted(at, 0..size);
-        let matters = bytes.iter().any(Option::is_some);
+        let is_drawn = matches!(request, Request::Coin(_) | Request::Below(_, Chooser::Chance));
+        let alteration = player.alteration(at).filter(|_| !is_drawn);
+        let matters = bytes.iter().any(Option::is_some) && alteration.is_none();
         let shift = |offset| 8 * at.program.architecture.significance(offset, size);
         let scripted: u128 =
             (0..).zip(&bytes).map(|(offset, byte)| u128::from(byte.unwrap_or(0)) << shift(offset)).sum();
-        let filled = if matters { scripted } else { player.filler.into() } & mask(width);
+        let filled =
+            if matters { scripted } else { alteration.unwrap_or(player.filler).into() } & mask(width);
         let (value, what) = match request {
             Request::Coin(sides) => {
                 let heads = at.numbers.exact(sides[1]).to_f64().value();
@@ -196,12 +260,12 @@ impl Oracle for Rc<RefCell<Player>> {
     fn bytes(&mut self, at: &Interpreter, before: u64, size: u64) -> Vec<u8> {
         let mut player = self.borrow_mut();
         let scripted = player.scripted(at, before..before + size);
-        let bytes: Vec<u8> = scripted.iter().map(|byte| byte.unwrap_or(0)).collect();
+        let alteration = player.alteration(at);
+        let bytes: Vec<u8> =
+            scripted.iter().map(|byte| byte.map_or(0, |byte| alteration.unwrap_or(byte))).collect();
         if before == 0 {
             player.note(at, Picked::Bytes(bytes.clone()), scripted.iter().any(Option::is_some));
         }
         bytes
     }
 }
-/// The same for the gaps that coroutines leave among the registers.
-const MOST_NEW_REGISTERS: usize = 1 << 20;

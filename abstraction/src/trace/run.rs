@@ -16,6 +16,8 @@ pub struct Wanted<'a> {
     pub steps: usize,
     /// The globals whose values to note, besides those that the reduced program has.
     pub globals: Vec<&'a str>,
+    /// The functions with no body among which to look for [those that a run turns on](Run::reliances).
+    pub bodiless: &'a [String],
 }
 
 /// A run that concrete execution of the whole program has confirmed.
@@ -32,6 +34,8 @@ pub struct Run {
     pub picks: Vec<Pick>,
     /// The calls by which a system's network tells what happens, in order.
     pub traced: Vec<Traced>,
+    /// The functions of which the adversary makes use in it, the latest first.
+    pub reliances: Vec<super::Reliance>,
     /// The last line of the program's own code.
     pub end: TraceStep,
 }
@@ -90,6 +94,8 @@ pub struct Pick {
     pub step: TraceStep,
     /// The file and the line of the call itself, which may be in a header or in a model of the library.
     pub call: (String, u32),
+    /// The one among [`Wanted::bodiless`] in which it is made.
+    pub function: Option<String>,
     /// None for the contents of new memory and the like.
     pub label: Option<Arc<Label>>,
     /// The outcome.

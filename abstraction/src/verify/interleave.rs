@@ -239,7 +239,9 @@ impl<'i, 'a> Inquiry<'i, 'a> {
 
     pub(super) fn warnings(&self, decision: &Decision) -> Vec<Diagnostic> {
         let engine = if decision.is_checked { &self.checked } else { &self.unchecked };
-        let mut warnings = engine.as_ref().expect(HAS_GAME).warnings(&decision.outcome.advice);
+        let engine = engine.as_ref().expect(HAS_GAME);
+        let mut warnings = engine.warnings(&decision.outcome.advice);
+        warnings.extend(engine.obstacle().filter(|_| matches!(decision.outcome.status, Status::Unknown(_))));
         if let Some(safety) = self.safety.as_deref() {
             warnings.extend_from_slice(safety.found());
             if decision.is_open && warnings.is_empty() {

@@ -27,8 +27,9 @@ use self::safety::Safety;
 pub use self::unfinished::{Manner, Unfinished};
 use crate::Settings;
 use crate::engine::{Engine, Method};
+use crate::execute::Tracking;
 use crate::game::Aim;
-use crate::tuning::LARGE_PROGRAM;
+use crate::tuning::{LARGE_PROGRAM, UNREDUCED_STATES};
 
 /// Checks the properties of one program.
 pub struct Verifier<'a> {
@@ -36,6 +37,8 @@ pub struct Verifier<'a> {
     method: Method,
     settings: Settings,
     assumes_defined: bool,
+    /// Whether the next property is first tried on the program as it is. After one failure, none is.
+    tries_unreduced: bool,
     /// Made when a property first needs it.
     safety: Option<Safety<'a>>,
     /// Stops the work that the properties share.
@@ -105,7 +108,16 @@ impl<'a> Verifier<'a> {
         assumes_defined: bool,
         shared: Interrupt,
     ) -> Self {
-        Self { lowered, method, settings, assumes_defined, safety: None, shared }
+        let tries_unreduced =
+            method == Method::Game && settings.tracking == Tracking::Auto && lowered.is_costly_to_reduce();
+        Self { lowered, method, settings, assumes_defined, tries_unreduced, safety: None, shared }
+    }
+
+    /// Does the reduction that all properties share, unless they may do without it.
+    pub fn prepare(&self) {
+        if !self.tries_unreduced {
+            log::info!("the reduced program has {} nodes", self.lowered.size());
+        }
     }
 
     /// Refines until the question is answered, or `interrupt` is raised. It solves at least one game.
@@ -115,38 +127,55 @@ impl<'a> Verifier<'a> {
         interrupt: &Interrupt,
         tell: &mut dyn FnMut(Progress),
     ) -> Answer<'a> {
-        let Self { lowered, method, ref settings, assumes_defined, ref mut safety, ref shared } = *self;
-        let Question { monitor, query, is_short, max_refinements } = question;
-        let mut query = query.clone();
-        if let Objective::TotalReward { most } = &mut query.objective {
-            *most = lowered.most_earned(monitor).cloned();
+        let monitor = question.monitor;
+        if self.tries_unreduced
+            && question.max_refinements.is_none()
+            && !self.lowered.mentions_undefined(monitor)
+        {
+            if let Some(answer) = self.check_unreduced(question, interrupt, tell) {
+                return answer;
+            }
+            self.tries_unreduced = false;
+            self.prepare();
         }
+        let Self { lowered, method, ref settings, assumes_defined, ref mut safety, ref shared, .. } = *self;
         let safety = (!assumes_defined && !lowered.mentions_undefined(monitor))
             .then(|| safety.get_or_insert_with(|| Safety::new(lowered, settings, shared.clone())));
         let make = |checks| Engine::new(method, lowered.reduced(monitor, checks), settings);
         let aim = lowered.monitor(monitor).fates.then_some(Aim::TARGET);
         let prefers_checked = safety.is_some() && lowered.size() >= LARGE_PROGRAM;
-        let mut inquiry = Inquiry::new(&make, aim, safety, prefers_checked, interrupt);
+        answer(Inquiry::new(&make, aim, safety, prefers_checked, interrupt), lowered, question, tell)
+    }
 
-        let mut decision = inquiry.decide(&query, max_refinements, tell);
-        let mut warnings = inquiry.warnings(&decision);
-        let mut with_unfinished = None;
-        if is_short && decision.outcome.status == Status::Holds && is_upper_limit(&query) {
-            // The goal is now to end harmlessly, and every other run counts.
-            inquiry.set_aim(Aim::Harmless);
-            let query = Query { objective: Objective::Avoid, exact: false, ..query };
-            let guard = inquiry.decide(&query, None, &mut |_| {});
-            if guard.outcome.status != Status::Holds {
-                let is_broken = guard.outcome.status == Status::Violated;
-                decision.outcome.status =
-                    if is_broken { Status::Unknown(Reason::Stuck) } else { guard.outcome.status };
-                with_unfinished = Some(guard.outcome.bounds);
-                warnings.extend(inquiry.warnings(&guard));
-            }
-            inquiry.set_aim(Aim::TARGET);
+    /// The answer, if a few small games of the whole program give it. The interpreter checks each step of those for
+    /// undefined behaviour, and takes every signed overflow to count, so that a doubt of any kind leaves no answer.
+    fn check_unreduced(
+        &self,
+        question: Question,
+        interrupt: &Interrupt,
+        tell: &mut dyn FnMut(Progress),
+    ) -> Option<Answer<'a>> {
+        let (lowered, monitor) = (self.lowered, question.monitor);
+        let checks = if self.assumes_defined { Checks::Dropped } else { Checks::Kept };
+        let settings = Settings { first_states: UNREDUCED_STATES, ..self.settings.clone() };
+        let make = |_| Engine::new(Method::Game, lowered.unreduced(monitor, checks), &settings);
+        let inquiry = Inquiry::new(
+            &make,
+            lowered.monitor(monitor).fates.then_some(Aim::TARGET),
+            None,
+            false,
+            interrupt,
+        );
+        let mut rounds = vec![];
+        tell(Progress::Refining);
+        let answer = answer(inquiry, lowered, question, &mut |progress| rounds.push(progress));
+        let is_open = matches!(answer.outcome.status, Status::Unknown(_)) || !answer.warnings.is_empty();
+        if is_open && !interrupt.is_raised() {
+            log::info!("the program as it is gives no answer");
+            return None;
         }
-        let (engine, slack) = inquiry.into_engine(&decision);
-        Answer { outcome: decision.outcome, warnings, with_unfinished, engine, slack }
+        rounds.into_iter().for_each(tell);
+        Some(answer)
     }
 
     /// How runs fail to end under a monitor that asks for fates and has no target, as far as a little work shows.
@@ -170,6 +199,39 @@ impl Answer<'_> {
     pub fn misses(&mut self, interrupt: &Interrupt) -> Vec<Unfinished> {
         unfinished::find(&mut self.engine, Aim::TARGET, self.slack, interrupt)
     }
+}
+
+fn answer<'a>(
+    mut inquiry: Inquiry<'_, 'a>,
+    lowered: &Lowered,
+    question: Question,
+    tell: &mut dyn FnMut(Progress),
+) -> Answer<'a> {
+    let Question { monitor, query, is_short, max_refinements } = question;
+    let mut query = query.clone();
+    if let Objective::TotalReward { most } = &mut query.objective {
+        *most = lowered.most_earned(monitor).cloned();
+    }
+
+    let mut decision = inquiry.decide(&query, max_refinements, tell);
+    let mut warnings = inquiry.warnings(&decision);
+    let mut with_unfinished = None;
+    if is_short && decision.outcome.status == Status::Holds && is_upper_limit(&query) {
+        // The goal is now to end harmlessly, and every other run counts.
+        inquiry.set_aim(Aim::Harmless);
+        let query = Query { objective: Objective::Avoid, exact: false, ..query };
+        let guard = inquiry.decide(&query, None, &mut |_| {});
+        if guard.outcome.status != Status::Holds {
+            let is_broken = guard.outcome.status == Status::Violated;
+            decision.outcome.status =
+                if is_broken { Status::Unknown(Reason::Stuck) } else { guard.outcome.status };
+            with_unfinished = Some(guard.outcome.bounds);
+            warnings.extend(inquiry.warnings(&guard));
+        }
+        inquiry.set_aim(Aim::TARGET);
+    }
+    let (engine, slack) = inquiry.into_engine(&decision);
+    Answer { outcome: decision.outcome, warnings, with_unfinished, engine, slack }
 }
 
 fn is_upper_limit(query: &Query) -> bool {

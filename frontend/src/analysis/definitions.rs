@@ -1,5 +1,7 @@
 //! Where a value may come from: the data dependences of the program, followed backwards.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use super::ssa::{Source, VersionId};
@@ -31,26 +33,32 @@ pub(super) struct Definitions<'p> {
     program: &'p Program,
     facts: &'p Facts,
     global_writers: FxHashMap<GlobalId, Vec<Site>>,
-    memory_writers: FxHashMap<Region, Vec<(Site, Span)>>,
+    /// They are costly to list, and seldom needed.
+    memory_writers: OnceCell<FxHashMap<Region, Vec<(Site, Span)>>>,
 }
 
 impl<'p> Definitions<'p> {
     pub(super) fn new(program: &'p Program, facts: &'p Facts) -> Self {
-        let mut this = Self {
-            program,
-            facts,
-            global_writers: FxHashMap::default(),
-            memory_writers: FxHashMap::default(),
-        };
+        let mut this =
+            Self { program, facts, global_writers: FxHashMap::default(), memory_writers: OnceCell::new() };
         for site in facts.sites().filter(|&site| facts.is_reached(site)) {
             if let Some(Var::Global(id)) = site.step(program).result() {
                 this.global_writers.entry(id).or_default().push(site);
             }
-            for span in facts.writes(program, site).unwrap_or_default().spans {
-                this.memory_writers.entry(span.region).or_default().push((site, span));
-            }
         }
         this
+    }
+
+    fn memory_writers(&self) -> &FxHashMap<Region, Vec<(Site, Span)>> {
+        self.memory_writers.get_or_init(|| {
+            let mut writers = FxHashMap::<_, Vec<_>>::default();
+            for site in self.facts.sites().filter(|&site| self.facts.is_reached(site)) {
+                for span in self.facts.writes(self.program, site).unwrap_or_default().spans {
+                    writers.entry(span.region).or_default().push((site, span));
+                }
+            }
+            writers
+        })
     }
 
     /// What holds the value of a variable that the node reads.
@@ -92,7 +100,7 @@ impl<'p> Definitions<'p> {
                 }
             }
             Holder::Memory(region, offsets, size) => {
-                let writers = self.memory_writers.get(&region).into_iter().flatten();
+                let writers = self.memory_writers().get(&region).into_iter().flatten();
                 let written = writers.flat_map(|&(site, span)| self.written_by(site, span, offsets, size));
                 written.chain([Definition::Initial]).collect()
             }

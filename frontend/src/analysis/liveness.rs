@@ -11,12 +11,13 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::Lists;
+use super::flow::{Flow, Lists};
 use super::ssa::Mentions;
 use super::values::{Access, Facts, Region, Site, declaration};
 use crate::cfg::{
-    BinaryOp, Expr, FunctionId, LocalId, NodeId, Object, Op, Program, SlotId, StaticId, Step, Var,
+    BinaryOp, Expr, Function, FunctionId, LocalId, NodeId, Object, Op, Program, SlotId, StaticId, Step, Var,
 };
 
 /// An object is cut at no more places than about this.
@@ -25,6 +26,7 @@ const MOST_CUTS: usize = 128;
 /// The result of the analysis, for every call stack.
 pub struct Liveness {
     locals: IndexVec<FunctionId, Lists<LocalId>>,
+    /// Empty if all globals and all memory are taken to be live.
     summaries: IndexVec<FunctionId, IndexVec<NodeId, Summary>>,
     cells: Cells,
 }
@@ -97,24 +99,25 @@ impl Summary {
 }
 
 /// The relevant bytes of the declared objects, cut where accesses start and end.
+#[derive(Default)]
 struct Cells {
     /// The number of each region's first cell, and the bytes of all its cells, in order.
-    regions: BTreeMap<Region, (usize, Vec<Range<u64>>)>,
+    regions: FxHashMap<Region, (usize, Vec<Range<u64>>)>,
     /// With the globals.
     count: usize,
 }
 
 impl Cells {
     fn new<'a>(program: &Program, accesses: impl Iterator<Item = &'a Access>) -> Self {
-        let mut cuts: BTreeMap<Region, Vec<u64>> = BTreeMap::new();
+        let mut cuts: FxHashMap<Region, FxHashSet<u64>> = FxHashMap::default();
         for span in accesses.flat_map(|access| &access.spans) {
             cuts.entry(span.region).or_default().extend(span.ranges().flat_map(|it| [it.start, it.end]));
         }
-        let mut cells = Self { regions: BTreeMap::new(), count: program.globals.len() };
-        for (region, mut cuts) in cuts {
+        let mut cells = Self { regions: FxHashMap::default(), count: program.globals.len() };
+        for (region, cuts) in BTreeMap::from_iter(cuts) {
             let Some(object) = declaration(program, region) else { continue };
+            let mut cuts = Vec::from_iter(cuts);
             cuts.sort_unstable();
-            cuts.dedup();
             let cuts: Vec<u64> = cuts.iter().copied().step_by(cuts.len() / MOST_CUTS + 1).collect();
             let mut ranges = Vec::new();
             for Range { mut start, end } in object.relevant.iter().cloned() {
@@ -161,10 +164,37 @@ impl Cells {
 /// What a node reads from memory, and what it writes.
 type Accesses = IndexVec<FunctionId, IndexVec<NodeId, [Access; 2]>>;
 
+/// The same in cells.
+struct Effect {
+    read: FixedBitSet,
+    overwritten: Range<usize>,
+}
+
+impl Effect {
+    fn new(cells: &Cells, facts: &Facts, read: &Access, written: &Access) -> Self {
+        let mut numbers = FixedBitSet::with_capacity(if read.spans.is_empty() { 0 } else { cells.count });
+        cells.touched(read).for_each(|touched| numbers.insert_range(touched));
+        let exact = written.exact().filter(|it| facts.is_single(it.0));
+        Self {
+            read: numbers,
+            overwritten: exact.map_or(0..0, |(region, bytes)| cells.numbers(region, bytes, true)),
+        }
+    }
+}
+
 impl Liveness {
-    /// Analyses the program.
+    /// Analyses the program, or just its locals if it is not [reduced](Program::is_reduced).
     pub fn of(program: &Program) -> Self {
-        Self::with(program, &Facts::of(program))
+        if program.is_reduced {
+            return Self::with(program, &Facts::of(program));
+        }
+        let locals =
+            program.functions.iter().map(|function| live_locals(function, &Flow::of(function))).collect();
+        Self {
+            locals,
+            summaries: IndexVec::new(),
+            cells: Cells { count: program.globals.len(), ..Cells::default() },
+        }
     }
 
     pub(super) fn with(program: &Program, facts: &Facts) -> Self {
@@ -175,10 +205,18 @@ impl Liveness {
             accesses[site.function][site.node] = both.map(Option::unwrap_or_default);
         }
         let cells = Cells::new(program, accesses.iter().flatten().flatten());
+        let effect = |[read, written]: &[Access; 2]| Effect::new(&cells, facts, read, written);
+        let effects: IndexVec<FunctionId, IndexVec<NodeId, _>> =
+            accesses.iter().map(|own| own.iter().map(effect).collect()).collect();
         let none = FixedBitSet::with_capacity(cells.count);
         let nothing = Summary { reads: none.clone(), keeps: none };
         let mut liveness = Self {
-            locals: program.functions.indices().map(|id| live_locals(program, facts, id)).collect(),
+            locals: program
+                .functions
+                .iter()
+                .zip(&facts.functions)
+                .map(|(function, facts)| live_locals(function, &facts.flow))
+                .collect(),
             summaries: program
                 .functions
                 .iter()
@@ -193,7 +231,7 @@ impl Liveness {
             for &node in facts.functions[function].flow.order.iter().rev() {
                 let site = Site { function, node };
                 let summary =
-                    liveness.summarise(program, facts, site, &accesses[function][node], nothing.clone());
+                    liveness.summarise(program, facts, site, &effects[function][node], nothing.clone());
                 if summary != liveness.summaries[function][node] {
                     liveness.summaries[function][node] = summary;
                     stale.extend(facts.functions[function].flow.is_header(node).then_some(ranks[function]));
@@ -212,7 +250,7 @@ impl Liveness {
         program: &Program,
         facts: &Facts,
         site: Site,
-        [read, written]: &[Access; 2],
+        effect: &Effect,
         mut summary: Summary,
     ) -> Summary {
         let step = site.step(program);
@@ -225,9 +263,7 @@ impl Liveness {
         if let Some(Var::Global(id)) = step.result().filter(|_| counter.is_none()) {
             overwrite(id.index()..id.index() + 1);
         }
-        if let Some((region, bytes)) = written.exact().filter(|it| facts.is_single(it.0)) {
-            overwrite(self.cells.numbers(region, bytes, true));
-        }
+        overwrite(effect.overwritten.clone());
         if let Step::Return(_) = step {
             summary.keeps.insert_range(..);
             self.own_cells(program, facts, site.function).for_each(|it| summary.keeps.remove_range(it));
@@ -245,7 +281,7 @@ impl Liveness {
             a
         };
         let mut summary = facts.callees(site).iter().map(through).reduce(joined).unwrap_or(summary);
-        self.cells.touched(read).for_each(|numbers| summary.reads.insert_range(numbers));
+        summary.reads.union_with(&effect.read);
         step.for_each_read(|var| {
             if let Var::Global(id) = var
                 && counter != Some(var)
@@ -302,7 +338,7 @@ impl Liveness {
                 Step::Do(_, next) if depth + 1 < stack.len() => (*next, step.result()),
                 _ => (node, None),
             };
-            self.summaries[function][node].apply(&mut live);
+            self.summaries.get(function).into_iter().for_each(|own| own[node].apply(&mut live));
             let mut own = FixedBitSet::with_capacity(program.functions[function].locals.len());
             own.extend(self.locals[function].get(node.index()).iter().map(|local| local.index()));
             match result {
@@ -320,6 +356,11 @@ impl Liveness {
     pub fn at(&self, program: &Program, stack: &[(FunctionId, NodeId)]) -> Live {
         let (mut live, mut locals) = (FixedBitSet::with_capacity(self.cells.count), Vec::new());
         program.stacks(stack).for_each(|own| live.union_with(&self.along(program, own, &mut locals)));
+        if self.summaries.is_empty() {
+            let mut all = Live::all(program, stack);
+            all.frames.iter_mut().zip(locals).for_each(|(frame, locals)| frame.locals = locals);
+            return all;
+        }
         let frames = stack.iter().zip(locals).map(|(&(function, _), locals)| {
             let slots = program.functions[function].slots.indices();
             let slots = slots.map(|id| (id, self.cells.live_bytes(Region::Slot(function, id), &live)));
@@ -346,8 +387,7 @@ fn counter(step: &Step) -> Option<Var> {
 }
 
 /// The locals that are live on arrival at each node.
-fn live_locals(program: &Program, facts: &Facts, id: FunctionId) -> Lists<LocalId> {
-    let (function, flow) = (&program.functions[id], &facts.functions[id].flow);
+fn live_locals(function: &Function, flow: &Flow) -> Lists<LocalId> {
     let mentions = Mentions::of(function, flow);
     let mut latest: IndexVec<NodeId, Option<LocalId>> = index_vec![None; function.nodes.len()];
     let mut pairs = Vec::new();

@@ -53,7 +53,22 @@ pub(crate) fn reduce(program: Program) -> Program {
     simplify(&mut program);
     remove_dead_choices(&mut program);
     program.functions.iter_mut().for_each(distinguish_names);
+    program.is_reduced = true;
     program
+}
+
+/// The same program without the steps that do nothing. It takes no analysis of values.
+pub(crate) fn tidied(mut program: Program) -> Program {
+    simplify(&mut program);
+    program.functions.iter_mut().for_each(distinguish_names);
+    program
+}
+
+impl Facts {
+    /// Whether a reduction, which finds such facts some ten times over, would take about a second or more.
+    pub(crate) fn is_costly(&self) -> bool {
+        self.work > MOST_WORK
+    }
 }
 
 /// A smaller program with the same value, in which a check comes before each operation that may be undefined.

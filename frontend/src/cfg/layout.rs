@@ -1,10 +1,12 @@
 //! What remains of an object's type: enough to tell how far a pointer into it reaches.
 
+use std::ops::Range;
+
 /// The nesting of arrays and members in an object.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Layout {
-    /// A scalar of so many bytes.
-    Scalar(u64),
+    /// A scalar of so many bytes, and whether it is an integer with a sign.
+    Scalar(u64, bool),
     /// So many elements.
     Array(Box<Layout>, u64),
     /// A struct or union of so many bytes, with each member's offset and name. An anonymous one's is empty.
@@ -13,9 +15,10 @@ pub enum Layout {
 
 impl Layout {
     /// The size in bytes.
+    #[inline]
     pub fn size(&self) -> u64 {
         match self {
-            Self::Scalar(size) | Self::Record(size, _) => *size,
+            Self::Scalar(size, _) | Self::Record(size, _) => *size,
             Self::Array(element, count) => element.size() * count,
         }
     }
@@ -42,6 +45,27 @@ impl Layout {
         if offset + extent < own { extent.min(rest) } else { rest }
     }
 
+    /// The entries before that offset of the outermost array around it whose entries are no arrays, and their size.
+    pub fn entries_before(&self, offset: u64) -> Option<(Range<u64>, u64)> {
+        let (start, inner) = match self {
+            _ if offset >= self.size() => return None,
+            Self::Scalar(..) => return None,
+            Self::Array(entry, _) => {
+                let start = offset - offset % entry.size();
+                if !matches!(**entry, Self::Array(..)) {
+                    return Some((0..start, entry.size()));
+                }
+                (start, &**entry)
+            }
+            Self::Record(_, members) => {
+                let (start, _, member) = members.iter().rfind(|member| member.0 <= offset)?;
+                (*start, member)
+            }
+        };
+        let (entries, size) = inner.entries_before(offset - start)?;
+        Some((start + entries.start..start + entries.end, size))
+    }
+
     fn typed_extent(&self, offset: u64, size: u64) -> Option<u64> {
         match self {
             _ if offset >= self.size() => None,
@@ -54,7 +78,7 @@ impl Layout {
                 .iter()
                 .filter_map(|(start, _, member)| member.typed_extent(offset.checked_sub(*start)?, size))
                 .max(),
-            Self::Scalar(_) => None,
+            Self::Scalar(..) => None,
         }
     }
 
@@ -63,7 +87,7 @@ impl Layout {
         match self {
             _ if offset == 0 || rest == 0 => rest,
             Self::Array(element, _) if !offset.is_multiple_of(element.size()) => match **element {
-                Self::Scalar(_) => rest,
+                Self::Scalar(..) => rest,
                 _ => element.untyped_extent(offset % element.size()),
             },
             Self::Record(_, members) => members
@@ -71,7 +95,7 @@ impl Layout {
                 .filter_map(|(start, _, member)| Some(member.untyped_extent(offset.checked_sub(*start)?)))
                 .max()
                 .unwrap_or(0),
-            Self::Array(..) | Self::Scalar(_) => rest,
+            Self::Array(..) | Self::Scalar(..) => rest,
         }
     }
 }

@@ -113,6 +113,8 @@ pub struct Program {
     pub pointees: IndexVec<PointeeId, Pointee>,
     /// The most that a run can earn in total, where that is known.
     pub most_earned: Option<RBig>,
+    /// Whether it has been sliced and simplified. One that has not is meant to be run without any analysis of its values.
+    pub is_reduced: bool,
 }
 
 /// A line of a source file.

@@ -7,6 +7,11 @@ use crate::Diagnostic;
 use crate::analysis::{Facts, Site};
 use crate::cfg::FunctionId;
 
+/// The function that an assumption is about, if it says that one has no body.
+pub fn bodiless_function(assumption: &Diagnostic) -> Option<&str> {
+    Some(assumption.message.strip_prefix('`')?.split_once("` has no body, so the adversary")?.0)
+}
+
 #[derive(Default)]
 pub(super) struct Assumptions {
     all: IndexSet<Diagnostic>,

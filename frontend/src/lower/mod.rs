@@ -39,6 +39,8 @@ use self::graph::{Graph, Note};
 use self::link::{Home, Linker};
 use self::monitor::{Formulas, Watch};
 use self::scope::{File, Frame};
+pub use assumptions::bodiless_function;
+
 use crate::analysis::{self, Facts, Initial, Part};
 use crate::cfg::Pointee;
 use crate::cfg::{
@@ -132,6 +134,7 @@ impl<'a> Lowerer<'a> {
             architecture: target.architecture,
             pointees: IndexVec::from_vec(vec![Pointee::default()]),
             most_earned: None,
+            is_reduced: false,
         };
         Self {
             program,
@@ -175,7 +178,7 @@ impl<'a> Lowerer<'a> {
         analysis::cover_orders(&mut self.program, &facts, &self.unordered);
         self.program.assign_keys();
         let (warnings, rewards) = (self.warnings.into_iter().collect(), self.rewards.into_iter().collect());
-        Lowered::new(self.program, properties, warnings, assumptions, rewards)
+        Lowered::new(self.program, facts.is_costly(), properties, warnings, assumptions, rewards)
     }
 
     fn new_graph(&self, offset: usize) -> Graph {

@@ -348,7 +348,7 @@ impl Type {
             Shape::Array(element, Length::Fixed(count)) => Layout::Array(Box::new(element.layout()), *count),
             Shape::Array(element, _) => Layout::Array(Box::new(element.layout()), 0),
             Shape::Record(record) => record.layout(),
-            _ => Layout::Scalar(self.size().unwrap_or(0)),
+            _ => Layout::Scalar(self.size().unwrap_or(0), self.is_signed()),
         }
     }
 

@@ -185,7 +185,7 @@ impl Record {
     pub(super) fn layout(&self) -> Layout {
         let part = |member: &Member| {
             let layout = match member.bits {
-                Some(bits) => Layout::Scalar(u64::from(bits.span() / 8)),
+                Some(bits) => Layout::Scalar(u64::from(bits.span() / 8), false),
                 None => member.ty.layout(),
             };
             (member.offset, member.name.clone().unwrap_or_default(), layout)

@@ -237,8 +237,11 @@ impl Piece {
     fn rules_at(&self, level: i128) -> Cow<'_, [Rule]> {
         let mut rules = Cow::from(&self.phases[self.phase_at(level).0].1);
         if let Some(last) = &self.last {
-            let ([early, late], transitions) = (self.shares(level), last.iter().flat_map(|rule| &rule.transitions));
-            for (own, last) in rules.to_mut().iter_mut().flat_map(|rule| &mut rule.transitions).zip(transitions) {
+            let ([early, late], transitions) =
+                (self.shares(level), last.iter().flat_map(|rule| &rule.transitions));
+            for (own, last) in
+                rules.to_mut().iter_mut().flat_map(|rule| &mut rule.transitions).zip(transitions)
+            {
                 own.probability.0 = own.probability.0.times(&early).plus(&last.probability.0.times(&late));
             }
         }
@@ -286,7 +289,9 @@ impl<'a> Solver<'a> {
         let mirror = self.segments.automaton.mirrored();
         let starts = Vec::from_iter(starts.iter().map(|(it, weight)| (1 - it.end..1 - it.start, *weight)));
         let most_work = self.segments.work.most.saturating_mul(4);
-        let Some(second) = Solver::new(&mirror, most_work, self.segments.interrupt).follow(&starts) else { return };
+        let Some(second) = Solver::new(&mirror, most_work, self.segments.interrupt).follow(&starts) else {
+            return;
+        };
         let [first, second] = [found, &second].map(Distribution::enclosure);
         let neglected = &first.chances[NEGLECTED][1] + &second.chances[NEGLECTED][1];
         let rewards = neglected.is_zero().then_some((&first.reward, &second.reward));

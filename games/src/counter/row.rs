@@ -86,8 +86,12 @@ impl Row {
 
     /// Gives the chances of the most unlikely states to the outcome [`NEGLECTED`].
     pub(super) fn neglect(&mut self) {
-        let is_negligible = |it: &(Target, Wide)| matches!(it.0, Target::State(..)) && it.1 < Wide::ONE.scaled(NEGLIGIBLE);
-        let next = self.next.iter().map(|it| if is_negligible(it) { (Target::Outcome(NEGLECTED), it.1) } else { *it });
+        let is_negligible =
+            |it: &(Target, Wide)| matches!(it.0, Target::State(..)) && it.1 < Wide::ONE.scaled(NEGLIGIBLE);
+        let next = self
+            .next
+            .iter()
+            .map(|it| if is_negligible(it) { (Target::Outcome(NEGLECTED), it.1) } else { *it });
         *self = Self::new(next.collect(), self.reward);
     }
 

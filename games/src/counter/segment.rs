@@ -92,7 +92,13 @@ impl<'a> Segments<'a> {
             let longest = &mut entries[mode][usize::from(step < 0)];
             *longest = i128::from(step).abs().max(*longest);
         }
-        Self { automaton, entries, known: FxHashMap::default(), work: Work { done: 0, most, swept: 0 }, interrupt }
+        Self {
+            automaton,
+            entries,
+            known: FxHashMap::default(),
+            work: Work { done: 0, most, swept: 0 },
+            interrupt,
+        }
     }
 
     /// The relative error of a result that rests on these levels.

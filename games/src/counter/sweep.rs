@@ -32,25 +32,32 @@ impl Segments<'_> {
         let ends = piece.phases[0].1.iter().zip(piece.last.as_ref()?).enumerate();
         let ends = ends.map(|(mode, (first, last))| (Target::State(0, mode), [row_of(first), row_of(last)]));
         let (same, varying): (Vec<_>, Vec<_>) = ends.partition(|it| it.1[0] == it.1[1]);
-        let same = eliminate(same.into_iter().map(|(state, [row, _])| (state, row)).collect(), &mut self.work)?;
+        let same =
+            eliminate(same.into_iter().map(|(state, [row, _])| (state, row)).collect(), &mut self.work)?;
 
         // The columns are the modes that vary, the states of later levels, the outcomes, and last the reward.
         let later = automaton.steps().flat_map(|(mode, step)| (1..=step.abs()).map(move |by| (mode, by)));
-        let later = IndexSet::<_>::from_iter(later.map(|(mode, by)| Target::State(i128::from(by) * direction, mode)));
+        let later =
+            IndexSet::<_>::from_iter(later.map(|(mode, by)| Target::State(i128::from(by) * direction, mode)));
         let outcomes = (0..automaton.outcomes).map(Target::Outcome);
-        let columns = Vec::from_iter(varying.iter().map(|it| it.0).chain(later.iter().copied()).chain(outcomes));
+        let columns =
+            Vec::from_iter(varying.iter().map(|it| it.0).chain(later.iter().copied()).chain(outcomes));
         let dense = |row: &Row| Vec::from_iter(columns.iter().map(|&it| row.weight(it)).chain([row.reward]));
         let certain = |target| Row::new(vec![(target, Wide::ONE)], Wide::ZERO);
-        let ends = Vec::from_iter(varying.iter().map(|(_, ends)| ends.each_ref().map(|it| dense(&it.continued(&same)))));
+        let ends = Vec::from_iter(
+            varying.iter().map(|(_, ends)| ends.each_ref().map(|it| dense(&it.continued(&same)))),
+        );
         // What each later state is, once the next level is the current one.
-        let moved = Vec::from_iter(later.iter().map(|it| dense(&certain(it.shifted(-direction)).continued(&same))));
+        let moved =
+            Vec::from_iter(later.iter().map(|it| dense(&certain(it.shifted(-direction)).continued(&same))));
         let (count, first_outcome, width) = (varying.len(), varying.len() + later.len(), columns.len() + 1);
         let length = levels.end - levels.start;
         let numbers = length.saturating_mul((width * (count + later.len())) as i128);
         (numbers <= MOST_NUMBERS).then_some(())?;
         self.work.swept += numbers as u64;
 
-        let (before, last) = if direction > 0 { (levels.start - 1, levels.end - 1) } else { (levels.end, levels.start) };
+        let (before, last) =
+            if direction > 0 { (levels.start - 1, levels.end - 1) } else { (levels.end, levels.start) };
         let mut rows = vec![vec![Wide::ZERO; width]; count];
         rows.extend(later.iter().map(|&state| dense(&certain(state))));
         let mut arrived = vec![Wide::ZERO; later.len()];
@@ -64,7 +71,10 @@ impl Segments<'_> {
             }
             for row in &mut rows[count..] {
                 arrived.swap_with_slice(&mut row[count..first_outcome]);
-                arrived.iter_mut().zip(&moved).for_each(|(it, moved)| add(row, std::mem::replace(it, Wide::ZERO), moved));
+                arrived
+                    .iter_mut()
+                    .zip(&moved)
+                    .for_each(|(it, moved)| add(row, std::mem::replace(it, Wide::ZERO), moved));
             }
             for mode in 0..count {
                 let (own, others) = rows[mode..].split_first_mut()?;
@@ -78,7 +88,10 @@ impl Segments<'_> {
             }
         }
         let row = |dense: &Vec<Wide>| {
-            Row::new(columns.iter().map(|it| it.shifted(last)).zip(dense.iter().copied()).collect(), dense[width - 1])
+            Row::new(
+                columns.iter().map(|it| it.shifted(last)).zip(dense.iter().copied()).collect(),
+                dense[width - 1],
+            )
         };
         let entries = later.iter().map(|it| it.shifted(before)).zip(rows[count..].iter().map(row));
         let entries = entries.filter(|it| matches!(it.0, Target::State(level, _) if levels.contains(&level)));

@@ -39,7 +39,12 @@ fn random(rng: &mut SmallRng, has_choices: bool) -> Automaton {
         Piece { phases: phases[..1 + levels.start as usize % 2].into(), levels, last: None }
     };
     let pieces = [(0..2, true), (2..cut, false), (cut..LEVELS - 2, false), (LEVELS - 2..LEVELS, true)];
-    Automaton { pieces: pieces.map(|(levels, is_end)| piece(levels, is_end)).into(), outcomes: WANTED + 2, error: 0.0, neglects: false }
+    Automaton {
+        pieces: pieces.map(|(levels, is_end)| piece(levels, is_end)).into(),
+        outcomes: WANTED + 2,
+        error: 0.0,
+        neglects: false,
+    }
 }
 
 /// The bounds on the chance of the wanted outcome, or on the reward, where the adversary picks among `starts`.
@@ -104,7 +109,9 @@ fn walks_from_the_best_and_the_worst_level_agree_with_their_games() {
         let rng = &mut SmallRng::seed_from_u64(seed);
         let (automaton, first) = (random(rng, false), rng.random_range(0..LEVELS));
         let starts = first..rng.random_range(first..LEVELS) + 1;
-        let found = Solver::new(&automaton, u64::MAX, &Interrupt::default()).extremes(std::slice::from_ref(&starts)).unwrap();
+        let found = Solver::new(&automaton, u64::MAX, &Interrupt::default())
+            .extremes(std::slice::from_ref(&starts))
+            .unwrap();
         for direction in [Direction::Minimise, Direction::Maximise] {
             let chance = listed(&automaton, starts.clone(), Objective::Reach, direction);
             assert_matches(&best(found.iter().map(|it| &it.chances[WANTED]), direction), chance, seed);
@@ -152,7 +159,10 @@ fn a_trillion_turns_keep_their_precision() {
         Piece { levels: turns..turns + 1, phases: rule(end), last: None },
     ];
     let automaton = Automaton { pieces, outcomes: WANTED + 2, error: 0.0, neglects: false };
-    let found = Solver::new(&automaton, 100_000, &Interrupt::default()).distribution(&[(0..1, Weight::ONE)]).unwrap().enclosure();
+    let found = Solver::new(&automaton, 100_000, &Interrupt::default())
+        .distribution(&[(0..1, Weight::ONE)])
+        .unwrap()
+        .enclosure();
     let chance = 0.632_120_558_828_741_6_f64;
     assert_matches(&found.chances[WANTED], [chance.next_down(), chance.next_up()], 0);
     assert_matches(&found.reward, [chance * 1e12 - 0.001, chance * 1e12 + 0.001], 0);
@@ -161,16 +171,27 @@ fn a_trillion_turns_keep_their_precision() {
 /// An automaton that counts up to `turns` with these transitions, at the first level and if they differ at the last.
 fn counting(turns: i128, first: [(RBig, Next); 2], last: Option<[(RBig, Next); 2]>) -> Enclosure {
     let rule = |ways: &[(RBig, Next)], reward| {
-        let go = |(chance, next): &(RBig, Next)| Transition { probability: Weight::of_rational(chance), reward, next: *next };
+        let go = |(chance, next): &(RBig, Next)| Transition {
+            probability: Weight::of_rational(chance),
+            reward,
+            next: *next,
+        };
         vec![Rule { is_choice: false, transitions: ways.iter().map(go).collect() }]
     };
     let end = rule(&[(RBig::ONE, Next::Outcome(WANTED + 1))], Weight::ZERO);
     let pieces = vec![
-        Piece { levels: 0..turns, phases: vec![(1, rule(&first, Weight::ONE))], last: last.map(|it| rule(&it, Weight::ONE)) },
+        Piece {
+            levels: 0..turns,
+            phases: vec![(1, rule(&first, Weight::ONE))],
+            last: last.map(|it| rule(&it, Weight::ONE)),
+        },
         Piece { levels: turns..turns + 1, phases: vec![(1, end)], last: None },
     ];
     let automaton = Automaton { pieces, outcomes: WANTED + 2, error: 0.0, neglects: false };
-    Solver::new(&automaton, u64::MAX, &Interrupt::default()).distribution(&[(0..1, Weight::ONE)]).unwrap().enclosure()
+    Solver::new(&automaton, u64::MAX, &Interrupt::default())
+        .distribution(&[(0..1, Weight::ONE)])
+        .unwrap()
+        .enclosure()
 }
 
 /// Floats would hide a power that is not rounded outwards.

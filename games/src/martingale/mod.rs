@@ -26,6 +26,7 @@ use dashu::rational::RBig;
 pub use self::polynomial::{Polynomial, Span};
 pub use self::polytope::Polytope;
 pub use self::solver::{Solution, solve};
+pub use self::templates::moment;
 
 /// The greatest degree of a supermartingale, and of a reward.
 pub const MOST_DEGREE: usize = 3;
@@ -40,6 +41,8 @@ pub struct Program {
     pub nodes: Vec<Node>,
     /// How many exits there are.
     pub exits: usize,
+    /// Whether the values that runs reach are worked out a second time, with the bounds that the first has shown.
+    pub is_analysed_twice: bool,
 }
 
 /// A place in a program, which has variables of its own.

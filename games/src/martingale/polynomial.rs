@@ -21,7 +21,8 @@ pub(super) fn multisets(count: usize, length: usize) -> Vec<Monomial> {
     (0..length).fold(vec![Monomial::new()], |shorter, _| {
         let longer = |start: &Monomial| {
             let start = start.clone();
-            (start.last().copied().unwrap_or(0)..count).map(move |next| start.iter().copied().chain([next]).collect())
+            (start.last().copied().unwrap_or(0)..count)
+                .map(move |next| start.iter().copied().chain([next]).collect())
         };
         shorter.iter().flat_map(longer).collect()
     })
@@ -30,7 +31,8 @@ pub(super) fn multisets(count: usize, length: usize) -> Vec<Monomial> {
 /// The symmetric function that is affine in each point, and is the monomial where the points are equal.
 pub(super) fn blossom(monomial: &[usize], points: &[&[RBig]]) -> RBig {
     let Some((&variable, rest)) = monomial.split_first() else { return RBig::ONE };
-    let with = |at: usize| &points[at][variable] * blossom(rest, &[&points[..at], &points[at + 1..]].concat());
+    let with =
+        |at: usize| &points[at][variable] * blossom(rest, &[&points[..at], &points[at + 1..]].concat());
     (0..points.len()).map(with).fold(RBig::ZERO, Add::add) / RBig::from(points.len())
 }
 
@@ -74,15 +76,18 @@ impl Polynomial {
 
     /// Bounds on its values where each variable is within its span.
     pub fn span(&self, spans: &[Span]) -> Span {
-        let hull = |values: &[RBig]| [values.iter().min(), values.iter().max()].map(|it| it.cloned().unwrap_or_default());
+        let hull = |values: &[RBig]| {
+            [values.iter().min(), values.iter().max()].map(|it| it.cloned().unwrap_or_default())
+        };
         self.terms().fold(Span::default(), |[least, most], (monomial, factor)| {
             let powers = monomial.chunk_by(|a, b| a == b).map(|same| {
                 let [low, high] = &spans[same[0]];
                 let nearest_zero = RBig::ZERO.clamp(low.clone(), high.clone());
                 hull(&[low, &nearest_zero, high].map(|it| it.pow(same.len() as isize)))
             });
-            let [low, high] = powers
-                .fold([factor.clone(), factor.clone()], |[a, b], [c, d]| hull(&[&a * &c, &a * &d, &b * &c, &b * &d]));
+            let [low, high] = powers.fold([factor.clone(), factor.clone()], |[a, b], [c, d]| {
+                hull(&[&a * &c, &a * &d, &b * &c, &b * &d])
+            });
             [least + low, most + high]
         })
     }

@@ -45,13 +45,17 @@ impl Cone {
         } else if values.iter().any(|value| *value < 0.into()) {
             let (rays, zero) = (std::mem::take(&mut self.rays), 0.into());
             for (at, (ray, tight)) in rays.iter().enumerate().filter(|it| values[it.0] >= zero) {
-                self.rays.push((ray.clone(), tight.ones().chain(values[at].is_zero().then_some(index)).collect()));
+                self.rays
+                    .push((ray.clone(), tight.ones().chain(values[at].is_zero().then_some(index)).collect()));
                 for outside in (0..rays.len()).filter(|&it| values[it] < zero && values[at] > zero) {
                     let mut shared = tight & &rays[outside].1;
                     // Two rays are neighbours if no third one lies on the least face that has both.
                     if rays.iter().filter(|other| shared.is_subset(&other.1)).count() == 2 {
                         shared.grow_and_insert(index);
-                        self.rays.push((eliminated((&rays[outside].0, &values[outside]), (ray, &values[at])), shared));
+                        self.rays.push((
+                            eliminated((&rays[outside].0, &values[outside]), (ray, &values[at])),
+                            shared,
+                        ));
                     }
                 }
             }
@@ -65,7 +69,9 @@ impl Cone {
 /// The constraint that an affine polynomial is not negative, moved inwards until it touches a point of integers.
 fn constraint(affine: &Polynomial, dimension: usize) -> Vector {
     let mut numbers = vec![RBig::ZERO; dimension + 1];
-    affine.terms().for_each(|(monomial, factor)| numbers[monomial.first().map_or(0, |it| it + 1)] = factor.clone());
+    affine
+        .terms()
+        .for_each(|(monomial, factor)| numbers[monomial.first().map_or(0, |it| it + 1)] = factor.clone());
     let constraint = integral(&numbers);
     let divisor = divisor(&constraint[1..]);
     constraint.iter().map(|it| it.div_euclid(&divisor)).collect()
@@ -75,7 +81,8 @@ impl Polytope {
     /// The points at which each variable is within its span.
     pub fn of_spans(spans: &[Span]) -> Self {
         let sides = spans.iter().enumerate().flat_map(|(index, [least, most])| {
-            let [least, most] = [least, most].map(|end| Polynomial::variable(index) - Polynomial::constant(end.clone()));
+            let [least, most] =
+                [least, most].map(|end| Polynomial::variable(index) - Polynomial::constant(end.clone()));
             [least, -most].map(|side| constraint(&side, spans.len()))
         });
         Self::of_constraints(spans.len(), sides)
@@ -103,7 +110,9 @@ impl Polytope {
     }
 
     pub(super) fn vertices(&self) -> impl Iterator<Item = Vec<RBig>> {
-        let point = |ray: &Vector| ray[1..].iter().map(|it| RBig::from_parts_signed(it.clone(), ray[0].clone())).collect();
+        let point = |ray: &Vector| {
+            ray[1..].iter().map(|it| RBig::from_parts_signed(it.clone(), ray[0].clone())).collect()
+        };
         self.0.rays.iter().map(move |ray| point(&ray.0))
     }
 
@@ -140,11 +149,18 @@ impl Polytope {
 
     /// The widening of Cousot and Halbwachs, up to the constraints of `limits`. One of those must contain `next`.
     pub(super) fn widened(&self, next: &Self, limits: &[Self]) -> Self {
-        let touched = |constraint: &Vector| Vec::from_iter(self.0.rays.iter().map(|ray| dot(constraint, &ray.0).is_zero()));
+        let touched = |constraint: &Vector| {
+            Vec::from_iter(self.0.rays.iter().map(|ray| dot(constraint, &ray.0).is_zero()))
+        };
         let faces = Vec::from_iter(self.0.constraints.iter().map(touched));
         // A flat polytope can be written in many ways, and `next` may show the one that lasts.
-        let alike = next.0.constraints.iter().filter(|it| faces.contains(&touched(it)) && touched(it).contains(&true));
-        let stable = limits.iter().chain([self]).flat_map(|it| &it.0.constraints).filter(|it| next.satisfies(it));
+        let alike = next
+            .0
+            .constraints
+            .iter()
+            .filter(|it| faces.contains(&touched(it)) && touched(it).contains(&true));
+        let stable =
+            limits.iter().chain([self]).flat_map(|it| &it.0.constraints).filter(|it| next.satisfies(it));
         Self::of_constraints(self.dimension(), stable.chain(alike).cloned())
     }
 }

@@ -20,11 +20,11 @@ pub(super) struct Cell<'p> {
 pub(super) fn cells<'p>(program: &'p Program, pass_wraps: bool, work: &mut Work) -> Option<Vec<Cell<'p>>> {
     let everything = Vec::from_iter(program.nodes.iter().map(|node| Polytope::of_spans(&node.spans)));
     let mut limits = Vec::from_iter(everything.iter().map(|it| vec![it.clone()]));
-    let mut reached = Vec::from_iter(everything.iter().map(|it| Polytope::around(it.dimension(), [].into_iter())));
-    reached[0] = everything[0].clone();
     let images = |node: usize, values: &Polytope, work: &mut Work| {
-        let cells = cells_of(program, node, values, work)?.into_iter().filter(|cell| pass_wraps || !cell.case.wraps);
-        let images = cells.flat_map(|cell| cell.case.moves.iter().filter_map(move |it| image(program, it, &cell.values)));
+        let cells =
+            cells_of(program, node, values, work)?.into_iter().filter(|cell| pass_wraps || !cell.case.wraps);
+        let images = cells
+            .flat_map(|cell| cell.case.moves.iter().filter_map(move |it| image(program, it, &cell.values)));
         Some(Vec::from_iter(images))
     };
     for (node, values) in everything.iter().enumerate() {
@@ -32,6 +32,37 @@ pub(super) fn cells<'p>(program: &'p Program, pass_wraps: bool, work: &mut Work)
             limits[target].push(hull(&everything[target], points, work)?);
         }
     }
+    let mut reached = fixed_point(&everything, &limits, &images, work)?;
+    if program.is_analysed_twice {
+        // Narrowing does not win back the bounds of what an inner loop leaves unchanged. Those with which it is entered do.
+        let mut entering = vec![vec![]; reached.len()];
+        for (node, values) in reached.iter().enumerate() {
+            let others = images(node, values, work)?.into_iter().filter(|it| it.0 != node);
+            others.for_each(|(target, points)| entering[target].extend(points));
+        }
+        for (node, points) in entering.into_iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let hull = hull(&everything[node], points, work)?;
+            limits[node].extend((!hull.is_empty()).then(|| Polytope::of_spans(&hull.spans())));
+        }
+        reached = fixed_point(&everything, &limits, &images, work)?;
+    }
+    let cells = reached.iter().enumerate().map(|(node, values)| cells_of(program, node, values, work));
+    Some(cells.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// A node that a move leads to, and points whose hull has the values there.
+type Image = (usize, Vec<Vec<RBig>>);
+
+/// For each node, a polytope that is closed under `images`. Widening keeps those constraints of its `limits` that hold.
+fn fixed_point(
+    everything: &[Polytope],
+    limits: &[Vec<Polytope>],
+    images: &impl Fn(usize, &Polytope, &mut Work) -> Option<Vec<Image>>,
+    work: &mut Work,
+) -> Option<Vec<Polytope>> {
+    let mut reached =
+        Vec::from_iter(everything.iter().map(|it| Polytope::around(it.dimension(), [].into_iter())));
+    reached[0] = everything[0].clone();
     let (mut changes, mut open) = (vec![0; reached.len()], std::collections::BTreeSet::from([0]));
     while let Some(node) = open.pop_first() {
         let mut points = vec![vec![]; reached.len()];
@@ -59,8 +90,7 @@ pub(super) fn cells<'p>(program: &'p Program, pass_wraps: bool, work: &mut Work)
             reached[node] = hull(&everything[node], points, work)?;
         }
     }
-    let cells = reached.iter().enumerate().map(|(node, values)| cells_of(program, node, values, work));
-    Some(cells.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
+    Some(reached)
 }
 
 /// The hull of points, as far as it lies in the box `within`.
@@ -69,7 +99,12 @@ fn hull(within: &Polytope, points: Vec<Vec<RBig>>, work: &mut Work) -> Option<Po
     Some(Polytope::around(within.dimension(), points.into_iter()).within(within))
 }
 
-fn cells_of<'p>(program: &'p Program, node: usize, values: &Polytope, work: &mut Work) -> Option<Vec<Cell<'p>>> {
+fn cells_of<'p>(
+    program: &'p Program,
+    node: usize,
+    values: &Polytope,
+    work: &mut Work,
+) -> Option<Vec<Cell<'p>>> {
     let cases = &program.nodes[node].cases;
     work.spend(cases.iter().map(|case| case.guards.len() * (10 << values.dimension())).sum())?;
     let cell = |case: &'p Case| {
@@ -79,13 +114,15 @@ fn cells_of<'p>(program: &'p Program, node: usize, values: &Polytope, work: &mut
     Some(cases.iter().map(cell).filter(|cell| !cell.values.is_empty()).collect())
 }
 
-/// The node that a move leads to, and points whose hull has the values there.
-fn image(program: &Program, step: &Move, from: &Polytope) -> Option<(usize, Vec<Vec<RBig>>)> {
+fn image(program: &Program, step: &Move, from: &Polytope) -> Option<Image> {
     let Next::Node(target, values) = &step.next else { return None };
     let corners = |vertex: Vec<RBig>| {
         values.iter().zip(&program.nodes[*target].spans).fold(vec![vec![]], |points, (value, span)| {
             let own = if let Value::Known(affine) = value { vec![affine.at(&vertex)] } else { span.to_vec() };
-            points.iter().flat_map(|point| own.iter().map(move |it| [point, std::slice::from_ref(it)].concat())).collect()
+            points
+                .iter()
+                .flat_map(|point| own.iter().map(move |it| [point, std::slice::from_ref(it)].concat()))
+                .collect()
         })
     };
     Some((*target, from.vertices().flat_map(corners).collect()))

@@ -37,7 +37,8 @@ impl Constraints {
         point[OBJECTIVE] = floor;
         let mut met = 0;
         for constraint in self.0.iter().cycle() {
-            let at = |vector: &Vector| constraint.iter().map(|(unknown, factor)| factor * &vector[*unknown]).sum();
+            let at =
+                |vector: &Vector| constraint.iter().map(|(unknown, factor)| factor * &vector[*unknown]).sum();
             let value: IBig = at(&point);
             work.spend(constraint.len())?;
             met = if value < IBig::ZERO { 0 } else { met + 1 };
@@ -48,11 +49,14 @@ impl Constraints {
             }
             let slopes: Vec<IBig> = columns.iter().map(|column| at(&column.direction)).collect();
             let cost = |&index: &usize| {
-                let cost = |unknown: usize| RBig::from_parts_signed(columns[index].direction[unknown].clone(), slopes[index].clone());
+                let cost = |unknown: usize| {
+                    RBig::from_parts_signed(columns[index].direction[unknown].clone(), slopes[index].clone())
+                };
                 [OBJECTIVE, count].map(cost)
             };
             let free = (0..columns.len()).find(|&it| columns[it].is_free && !slopes[it].is_zero());
-            let pivot = free.or_else(|| (0..columns.len()).filter(|&it| slopes[it] > IBig::ZERO).min_by_key(cost))?;
+            let pivot =
+                free.or_else(|| (0..columns.len()).filter(|&it| slopes[it] > IBig::ZERO).min_by_key(cost))?;
             let direction = std::mem::take(&mut columns[pivot].direction);
             let along = (&direction[..], &slopes[pivot]);
             point = eliminated((&point, &value), along);
@@ -64,6 +68,8 @@ impl Constraints {
             direction[count] += u8::from(free.is_some());
             columns[pivot] = Column { direction, is_free: false };
         }
-        Some(point[..count].iter().map(|it| RBig::from_parts_signed(it.clone(), point[ONE].clone())).collect())
+        Some(
+            point[..count].iter().map(|it| RBig::from_parts_signed(it.clone(), point[ONE].clone())).collect(),
+        )
     }
 }

@@ -68,7 +68,8 @@ fn are_close(low: &RBig, high: &RBig) -> bool {
 
 /// The number with its leading 100 bits kept.
 fn rounded_up(number: RBig) -> RBig {
-    let scale = RBig::from(2).pow(100 + number.denominator().bit_len() as isize - number.numerator().bit_len() as isize);
+    let scale = RBig::from(2)
+        .pow(100 + number.denominator().bit_len() as isize - number.numerator().bit_len() as isize);
     RBig::from((number * &scale).ceil()) / scale
 }
 
@@ -79,14 +80,21 @@ pub fn solve(program: &Program, work: &mut Work) -> Option<Solution> {
     let late = if may_wrap { Some(cells(program, true, work)?) } else { None };
     let all = late.as_ref().unwrap_or(&early);
     let pays = |step: &Move| Polynomial::constant(1) + step.reward[1].times(&u8::from(may_wrap).into());
-    let potentials = (1..=MOST_DEGREE)
-        .find_map(|degree| Templates::new(program, all, degree)?.supermartingale(&pays, (IBig::ZERO, true), work))?;
+    let potentials = (1..=MOST_DEGREE).find_map(|degree| {
+        Templates::new(program, all, degree)?.supermartingale(&pays, (IBig::ZERO, true), work)
+    })?;
     let chance = if may_wrap { chance_of_wrap(program, &early, work)? } else { RBig::ZERO };
     let earns = moves(all).any(|step| step.reward[1] != Polynomial::default());
     let usual = exits(moves(early.iter().filter(|cell| !cell.case.wraps)));
-    let open = usual.iter().filter(|_| usual.len() > 1).map(|&exit| Some(exit)).chain(earns.then_some(None)).collect();
+    let open = usual
+        .iter()
+        .filter(|_| usual.len() > 1)
+        .map(|&exit| Some(exit))
+        .chain(earns.then_some(None))
+        .collect();
     let wrap = [chance, magnitude(&potentials, all.iter())];
-    let mut solver = Solver { program, work, wrap, exits: exits(moves(all).chain(moves(&early))), open, potentials };
+    let mut solver =
+        Solver { program, work, wrap, exits: exits(moves(all).chain(moves(&early))), open, potentials };
     let mut best = None;
     for degree in 1..=MOST_DEGREE {
         best = solver.solution(&early, degree).or(best);
@@ -103,7 +111,9 @@ fn chance_of_wrap(program: &Program, cells: &[Cell], work: &mut Work) -> Option<
         let mut least = RBig::ZERO;
         for size in STEP_SIZES.map(|power| RBig::from(2).pow(power)) {
             if least > RARE.into() {
-                least = least.min(Templates::new(program, cells, 1)?.barrier(is_barrier, &size, work).unwrap_or_default());
+                least = least.min(
+                    Templates::new(program, cells, 1)?.barrier(is_barrier, &size, work).unwrap_or_default(),
+                );
             }
         }
         // The logarithm of e to the base 2 is above 1.44.
@@ -111,7 +121,9 @@ fn chance_of_wrap(program: &Program, cells: &[Cell], work: &mut Work) -> Option<
         (power < CLOSE).then(|| RBig::from(2).pow(power))
     };
     let wrapping = (0..cells.len()).filter(|&index| cells[index].case.wraps);
-    chance(&|_| true).or_else(|| wrapping.into_iter().try_fold(RBig::ZERO, |sum, own| Some(sum + chance(&|it| it == own)?)))
+    chance(&|_| true).or_else(|| {
+        wrapping.into_iter().try_fold(RBig::ZERO, |sum, own| Some(sum + chance(&|it| it == own)?))
+    })
 }
 
 impl Solver<'_> {
@@ -123,16 +135,24 @@ impl Solver<'_> {
             let aim = &bounds(&hull, quantity)[side];
             // What a strategy is sure to achieve.
             let sure = |enclosure: &Enclosure| bounds(enclosure, quantity)[1 - side].clone();
-            let is_met = |it: &Enclosure| if side == 0 { are_close(aim, &sure(it)) } else { are_close(&sure(it), aim) };
-            let mut best = (Strategy::from_iter(sites.iter().map(|(site, values)| (*site, values[0]))), hull.clone());
-            for (site, value) in sites.iter().flat_map(|(site, values)| values.iter().map(move |it| (*site, *it))) {
+            let is_met = |it: &Enclosure| {
+                if side == 0 { are_close(aim, &sure(it)) } else { are_close(&sure(it), aim) }
+            };
+            let mut best =
+                (Strategy::from_iter(sites.iter().map(|(site, values)| (*site, values[0]))), hull.clone());
+            for (site, value) in
+                sites.iter().flat_map(|(site, values)| values.iter().map(move |it| (*site, *it)))
+            {
                 if is_met(&best.1) {
                     break;
                 }
                 let mut strategy = best.0.clone();
                 strategy.insert(site, value);
-                let found: &Option<_> = tried.entry(strategy.clone()).or_insert_with(|| self.under(&strategy, degree));
-                let is_better = |it: &&Enclosure| if side == 0 { sure(it) < sure(&best.1) } else { sure(it) > sure(&best.1) };
+                let found: &Option<_> =
+                    tried.entry(strategy.clone()).or_insert_with(|| self.under(&strategy, degree));
+                let is_better = |it: &&Enclosure| {
+                    if side == 0 { sure(it) < sure(&best.1) } else { sure(it) > sure(&best.1) }
+                };
                 best = found.as_ref().filter(is_better).map_or(best, |it| (strategy, it.clone()));
             }
             is_tight &= is_met(&best.1);
@@ -151,7 +171,8 @@ impl Solver<'_> {
                 for step in &mut case.moves {
                     let Next::Node(target, values) = &mut step.next else { continue };
                     for (variable, value) in values.iter_mut().enumerate() {
-                        if let (Value::Picked(ranges), Some(chosen)) = (&value, strategy.get(&(*target, Some(variable))))
+                        if let (Value::Picked(ranges), Some(chosen)) =
+                            (&value, strategy.get(&(*target, Some(variable))))
                             && ranges.iter().any(|it| it.0.contains(chosen))
                         {
                             *value = Value::Known(Polynomial::constant(*chosen));
@@ -165,10 +186,20 @@ impl Solver<'_> {
     }
 
     /// Bounds that hold under every strategy of `program`, and the potentials.
-    fn enclosure(&mut self, program: &Program, cells: &[Cell], degree: usize) -> Option<(Enclosure, Vec<Polynomial>)> {
-        let [wrap, late_reward] = self.wrap.clone();
-        let (usual, mut potentials) = (exits(moves(cells.iter().filter(|it| !it.case.wraps))), self.potentials.clone());
-        let mut enclosure = Enclosure { chances: vec![Default::default(); FIRST_OUTCOME + program.exits], reward: Default::default() };
+    fn enclosure(
+        &mut self,
+        program: &Program,
+        cells: &[Cell],
+        degree: usize,
+    ) -> Option<(Enclosure, Vec<Polynomial>)> {
+        let [wrap, late_reward] =
+            if cells.iter().any(|it| it.case.wraps) { self.wrap.clone() } else { Default::default() };
+        let (usual, mut potentials) =
+            (exits(moves(cells.iter().filter(|it| !it.case.wraps))), self.potentials.clone());
+        let mut enclosure = Enclosure {
+            chances: vec![Default::default(); FIRST_OUTCOME + program.exits],
+            reward: Default::default(),
+        };
         for &exit in &self.exits {
             enclosure.chances[FIRST_OUTCOME + exit] = match usual.contains(&exit) {
                 true if usual.len() == 1 => [RBig::ONE - &wrap, RBig::ONE],
@@ -176,13 +207,24 @@ impl Solver<'_> {
                 false => [RBig::ZERO, wrap.clone()],
             };
         }
-        for quantity in self.open.iter().copied().filter(|it| it.is_none_or(|exit| usual.contains(&exit) && usual.len() > 1)) {
+        for quantity in self
+            .open
+            .iter()
+            .copied()
+            .filter(|it| it.is_none_or(|exit| usual.contains(&exit) && usual.len() > 1))
+        {
             let pays = |step: &Move, side: usize| match quantity {
                 None => step.reward[side].clone(),
-                Some(wanted) => Polynomial::constant(u8::from(matches!(step.next, Next::Exit(exit) if exit == wanted))),
+                Some(wanted) => {
+                    Polynomial::constant(u8::from(matches!(step.next, Next::Exit(exit) if exit == wanted)))
+                }
             };
             let mut bound = |pays: &dyn Fn(&Move) -> Polynomial, floor: IBig, late: &RBig| {
-                let found = Templates::new(program, cells, degree)?.supermartingale(pays, (floor, false), self.work)?;
+                let found = Templates::new(program, cells, degree)?.supermartingale(
+                    pays,
+                    (floor, false),
+                    self.work,
+                )?;
                 let error = &wrap * (late + magnitude(&found, cells.iter().filter(|it| it.case.wraps)));
                 Some((rounded_up(found[0].at(&[]) + error), found))
             };
@@ -202,12 +244,16 @@ impl Solver<'_> {
 /// The choices of the adversary, each with the values that are worth a try. For a variable, those are where a case ends.
 fn sites(program: &Program, cells: &[Cell]) -> BTreeMap<Site, Vec<i128>> {
     let choices = cells.iter().filter(|cell| program.nodes[cell.node].is_choice);
-    let mut sites = BTreeMap::from_iter(choices.map(|it| ((it.node, None), (0..it.case.moves.len() as i128).collect())));
+    let mut sites =
+        BTreeMap::from_iter(choices.map(|it| ((it.node, None), (0..it.case.moves.len() as i128).collect())));
     for step in moves(cells) {
         let Next::Node(target, values) = &step.next else { continue };
         for (variable, value) in values.iter().enumerate() {
             let Value::Picked(ranges) = value else { continue };
-            let ends = cells.iter().filter(|it| it.node == *target).flat_map(|it| it.values.spans().swap_remove(variable));
+            let ends = cells
+                .iter()
+                .filter(|it| it.node == *target)
+                .flat_map(|it| it.values.spans().swap_remove(variable));
             let ends = ends.filter_map(|end| i128::try_from(end.floor()).ok());
             let ends = BTreeSet::from_iter(ends.filter(|end| ranges.iter().any(|it| it.0.contains(end))));
             let ends = Vec::from_iter(ends.into_iter().rev().take(MOST_PICKS));

@@ -39,7 +39,7 @@ fn add(form: &mut Form, unknown: usize, polynomial: Polynomial) {
 }
 
 /// The mean of the `power` of a drawn value, by Faulhaber's sums.
-fn moment(ranges: &Ranges, power: usize) -> RBig {
+pub fn moment(ranges: &Ranges, power: usize) -> RBig {
     let up_to = |n: i128, power| {
         let n = IBig::from(n);
         let triangle = &n * (&n - 1) / 2;
@@ -50,7 +50,12 @@ fn moment(ranges: &Ranges, power: usize) -> RBig {
             _ => &triangle * &triangle,
         }
     };
-    let sum = |power| ranges.iter().map(|(range, often)| (up_to(range.end, power) - up_to(range.start, power)) * often).sum();
+    let sum = |power| {
+        ranges
+            .iter()
+            .map(|(range, often)| (up_to(range.end, power) - up_to(range.start, power)) * often)
+            .sum()
+    };
     RBig::from_parts_signed(sum(power), sum(0))
 }
 
@@ -68,7 +73,8 @@ impl<'t> Templates<'t> {
         for (index, node) in program.nodes.iter().enumerate() {
             let is_reached = cells.iter().any(|cell| cell.node == index);
             let all = (0..=degree).flat_map(|length| multisets(node.spans.len(), length));
-            let own = all.filter(|it| is_reached && it.iter().all(|&variable| !picked.contains(&(index, variable))));
+            let own = all
+                .filter(|it| is_reached && it.iter().all(|&variable| !picked.contains(&(index, variable))));
             monomials.push(Vec::from_iter(own.zip(unknowns..)));
             unknowns += monomials[index].len();
         }
@@ -77,7 +83,10 @@ impl<'t> Templates<'t> {
     }
 
     fn own(&self, node: usize) -> Form {
-        self.monomials[node].iter().map(|(it, unknown)| (*unknown, Polynomial::term(it.clone(), RBig::ONE))).collect()
+        self.monomials[node]
+            .iter()
+            .map(|(it, unknown)| (*unknown, Polynomial::term(it.clone(), RBig::ONE)))
+            .collect()
     }
 
     /// Subtracts `weight` times the mean of the template after a move.
@@ -101,10 +110,12 @@ impl<'t> Templates<'t> {
         let size: usize = form.values().map(|polynomial| polynomial.terms().count()).sum();
         work.spend(vertices.len().saturating_pow(degree as u32).saturating_mul(4 * size) / degree.max(1))?;
         for chosen in multisets(vertices.len(), degree) {
-            let (points, mut known) = (Vec::from_iter(chosen.iter().map(|&it| &vertices[it][..])), FxHashMap::default());
+            let (points, mut known) =
+                (Vec::from_iter(chosen.iter().map(|&it| &vertices[it][..])), FxHashMap::default());
             self.constraints.add(form.iter().map(|(&unknown, polynomial)| {
                 let terms = polynomial.terms();
-                let terms = terms.map(|(it, factor)| &*known.entry(it).or_insert_with(|| blossom(it, &points)) * factor);
+                let terms = terms
+                    .map(|(it, factor)| &*known.entry(it).or_insert_with(|| blossom(it, &points)) * factor);
                 (unknown, terms.fold(RBig::ZERO, Add::add))
             }));
         }
@@ -113,7 +124,11 @@ impl<'t> Templates<'t> {
 
     /// The moves of a cell as sums of weighted moves, among which the adversary picks.
     fn options(&self, cell: &'t Cell) -> std::slice::Chunks<'t, Move> {
-        cell.case.moves.chunks(if self.program.nodes[cell.node].is_choice { 1 } else { cell.case.moves.len() })
+        cell.case.moves.chunks(if self.program.nodes[cell.node].is_choice {
+            1
+        } else {
+            cell.case.moves.len()
+        })
     }
 
     /// For each node, a polynomial that is at least what a move `pays` plus its own mean afterwards. That of the first
@@ -135,10 +150,17 @@ impl<'t> Templates<'t> {
             }
         }
         let values = self.constraints.solve(self.unknowns, floor, work)?;
-        let term = |(monomial, unknown): &(Monomial, usize)| Polynomial::term(monomial.clone(), values[*unknown].clone());
-        let found = Vec::from_iter(self.monomials.iter().map(|own| own.iter().map(term).fold(Polynomial::default(), Add::add)));
+        let term = |(monomial, unknown): &(Monomial, usize)| {
+            Polynomial::term(monomial.clone(), values[*unknown].clone())
+        };
+        let found = Vec::from_iter(
+            self.monomials.iter().map(|own| own.iter().map(term).fold(Polynomial::default(), Add::add)),
+        );
         if self_check::is_enabled() {
-            self.cells.iter().filter(|cell| passes_wraps || !cell.case.wraps).for_each(|it| self.confirm(it, &found, pays));
+            self.cells
+                .iter()
+                .filter(|cell| passes_wraps || !cell.case.wraps)
+                .for_each(|it| self.confirm(it, &found, pays));
         }
         Some(found)
     }
@@ -146,7 +168,9 @@ impl<'t> Templates<'t> {
     /// Panics unless the inequality holds at the vertices of the cell and at their mean, by plain evaluation.
     fn confirm(&self, cell: &'t Cell, found: &[Polynomial], pays: &dyn Fn(&Move) -> Polynomial) {
         let mut points = Vec::from_iter(cell.values.vertices());
-        let mean = |index: usize| points.iter().map(|it| &it[index]).fold(RBig::ZERO, Add::add) / RBig::from(points.len());
+        let mean = |index: usize| {
+            points.iter().map(|it| &it[index]).fold(RBig::ZERO, Add::add) / RBig::from(points.len())
+        };
         points.push((0..cell.values.dimension()).map(mean).collect());
         for (point, option) in points.iter().flat_map(|point| self.options(cell).map(move |it| (point, it))) {
             let after = |step: &Move| {
@@ -154,9 +178,13 @@ impl<'t> Templates<'t> {
                 let power = |same: &[usize]| match &values[same[0]] {
                     Value::Known(affine) => affine.at(point).pow(same.len() as isize),
                     Value::Drawn(ranges) => moment(ranges, same.len()),
-                    Value::Unknown | Value::Picked(_) => self_check::fail("a supermartingale reads what a player picks"),
+                    Value::Unknown | Value::Picked(_) => {
+                        self_check::fail("a supermartingale reads what a player picks")
+                    }
                 };
-                let term = |(it, factor): (&[usize], &RBig)| it.chunk_by(|a, b| a == b).map(power).fold(factor.clone(), Mul::mul);
+                let term = |(it, factor): (&[usize], &RBig)| {
+                    it.chunk_by(|a, b| a == b).map(power).fold(factor.clone(), Mul::mul)
+                };
                 found[*target].terms().map(term).fold(RBig::ZERO, Add::add)
             };
             let means = option.iter().map(|step| &step.probability * (pays(step).at(point) + after(step)));
@@ -171,7 +199,12 @@ impl<'t> Templates<'t> {
     /// The template `x` must be affine. It is at least 0 in those cells, and `e^x` is a supermartingale, so Ville's
     /// inequality applies. A move raises `x` by at most `u - v`, where both lie between 0 and `h`, which is at most 1/2.
     /// Then it multiplies `e^x` by at most `1 + (1 + h) u - (1 - h) v`, which is linear.
-    pub(super) fn barrier(mut self, is_barrier: &dyn Fn(usize) -> bool, h: &RBig, work: &mut Work) -> Option<RBig> {
+    pub(super) fn barrier(
+        mut self,
+        is_barrier: &dyn Fn(usize) -> bool,
+        h: &RBig,
+        work: &mut Work,
+    ) -> Option<RBig> {
         let mut bounded = FxHashMap::default();
         let mut small = |this: &mut Self, key: (usize, usize, usize)| {
             *bounded.entry(key).or_insert_with(|| {
@@ -197,7 +230,10 @@ impl<'t> Templates<'t> {
                         continue;
                     };
                     let [u, v] = [0, 1].map(|side| small(&mut self, (cell.node, place, side)));
-                    room.extend([(u, -&step.probability * (RBig::ONE + h)), (v, &step.probability * (RBig::ONE - h))]);
+                    room.extend([
+                        (u, -&step.probability * (RBig::ONE + h)),
+                        (v, &step.probability * (RBig::ONE - h)),
+                    ]);
                     let mut form = self.own(cell.node);
                     form.extend([(u, Polynomial::constant(1)), (v, Polynomial::constant(-1))]);
                     self.subtract_next(&mut form, step, &RBig::ONE);
@@ -225,5 +261,9 @@ impl<'t> Templates<'t> {
 
 /// The greatest absolute value that the polynomials of the nodes have in the cells.
 pub(super) fn magnitude<'c>(polynomials: &[Polynomial], cells: impl Iterator<Item = &'c Cell<'c>>) -> RBig {
-    cells.flat_map(|cell| polynomials[cell.node].span(&cell.values.spans())).map(Abs::abs).max().unwrap_or_default()
+    cells
+        .flat_map(|cell| polynomials[cell.node].span(&cell.values.spans()))
+        .map(Abs::abs)
+        .max()
+        .unwrap_or_default()
 }

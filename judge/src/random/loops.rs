@@ -15,15 +15,31 @@ fn coin(rng: &mut SmallRng) -> String {
 }
 
 /// A loop between two statements, whose body has up to three more before its step.
-fn program(rng: &mut SmallRng, [before, condition, step, after]: [String; 4], statement: fn(&mut SmallRng) -> String) -> Program {
+fn program(
+    rng: &mut SmallRng,
+    [before, condition, step, after]: [String; 4],
+    statement: fn(&mut SmallRng) -> String,
+) -> Program {
     let line = |text: String| Tree::new(Sort::Statement, text + "\n", []);
     let body = Vec::from_iter((0..rng.random_range(1..4)).map(|_| line(statement(rng))));
-    let text = format!("{before}\nwhile ({condition}) {{\n@head(__LINE__);\n{}{step}\n}}\n{after}\n", "$".repeat(body.len()));
+    let text = format!(
+        "{before}\nwhile ({condition}) {{\n@head(__LINE__);\n{}{step}\n}}\n{after}\n",
+        "$".repeat(body.len())
+    );
     let sign = pick(rng, &["signed", "unsigned"]);
-    let variable = |(name, kind): (&'static str, &str)| Variable { name, declaration: format!("{kind} {name};"), global: true };
+    let variable = |(name, kind): (&'static str, &str)| Variable {
+        name,
+        declaration: format!("{kind} {name};"),
+        global: true,
+    };
     let counter = format!("{sign} char");
-    let variables = [("result", "unsigned char"), ("seen", "_Bool"), ("mode", "_Bool"), ("i", &counter), ("j", &counter)];
-    Program { variables: variables.map(variable).into(), step: line(String::new()), body: Tree::new(Sort::Fixed, text, body) }
+    let variables =
+        [("result", "unsigned char"), ("seen", "_Bool"), ("mode", "_Bool"), ("i", &counter), ("j", &counter)];
+    Program {
+        variables: variables.map(variable).into(),
+        step: line(String::new()),
+        body: Tree::new(Sort::Fixed, text, body),
+    }
 }
 
 /// A counter that is just compared with constants, or with a draw.
@@ -52,8 +68,21 @@ pub(super) fn with_one_counter(seed: u64) -> Program {
         _ => (low.to_string(), format!("i < {high}"), "i++;"),
     };
     program(rng, [format!("i = {start};"), condition, step.into(), "result += mode;".into()], |rng| {
-        let action = pick(rng, &["reward(1);", "mode = !mode;", "if (coin(0.025)) break;", "if (coin(0.3)) continue;", "result = 1;"]);
-        let action = if rng.random_bool(0.1) { pick(rng, &["if (coin(0.2)) i--;", "if (coin(0.2)) i++;"]) } else { action };
+        let action = pick(
+            rng,
+            &[
+                "reward(1);",
+                "mode = !mode;",
+                "if (coin(0.025)) break;",
+                "if (coin(0.3)) continue;",
+                "result = 1;",
+            ],
+        );
+        let action = if rng.random_bool(0.1) {
+            pick(rng, &["if (coin(0.2)) i--;", "if (coin(0.2)) i++;"])
+        } else {
+            action
+        };
         format!("if ({}) {{\n{action}\n}}", test(rng))
     })
 }
@@ -71,7 +100,17 @@ pub(super) fn with_two_counters(seed: u64) -> Program {
         5 => (String::new(), format!("i != {high}"), "i++;\nj += coin(0.5) ? 1 : -1;"),
         _ => (format!("i = {high};"), "i > 0".into(), "if (++j >= i) {\nj = 0;\ni--;\n}"),
     };
-    let after = pick(rng, &["result = i;", "result = j;", "reward(j * j);", "result = i > j;", "result = 1;", "reward(2 * i + 256);"]);
+    let after = pick(
+        rng,
+        &[
+            "result = i;",
+            "result = j;",
+            "reward(j * j);",
+            "result = i > j;",
+            "result = 1;",
+            "reward(2 * i + 256);",
+        ],
+    );
     program(rng, [before, condition, step.into(), after.into()], |rng| {
         let (coin, reward) = (coin(rng), pick(rng, &["1", "0.5", "i + 128", "0.5 * (j + 128)", "3"]));
         match rng.random_range(0..12) {

@@ -49,7 +49,11 @@ pub(super) struct Mdp {
 }
 
 /// The MDP of each program that is not too large. One compilation serves them all.
-pub(super) fn explore(prover: &Prover, programs: &[Program], largest_component: usize) -> io::Result<Vec<Option<Mdp>>> {
+pub(super) fn explore(
+    prover: &Prover,
+    programs: &[Program],
+    largest_component: usize,
+) -> io::Result<Vec<Option<Mdp>>> {
     let (mut text, mut calls) = (HARNESS.to_owned(), String::new());
     for (number, program) in programs.iter().enumerate() {
         text += &program.native(number);
@@ -61,7 +65,10 @@ pub(super) fn explore(prover: &Prover, programs: &[Program], largest_component: 
     let printed = native::output(&mut Command::new(batch))?;
     let mut lines = printed.lines();
     let is_small = |mdp: &Mdp| mdp.components.iter().all(|component| component.len() <= largest_component);
-    Ok(programs.iter().map(|_| Mdp::read(lines.by_ref().take_while(|line| !line.is_empty())).filter(is_small)).collect())
+    Ok(programs
+        .iter()
+        .map(|_| Mdp::read(lines.by_ref().take_while(|line| !line.is_empty())).filter(is_small))
+        .collect())
 }
 
 impl Mdp {

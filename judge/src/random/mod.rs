@@ -161,7 +161,9 @@ impl Trial {
                 continue;
             };
             // A `break` that has left its loop does not compile.
-            if let Ok([Some(mdp)]) = mdp::explore(prover, std::slice::from_ref(&program), LARGEST_COMPONENT).as_deref() {
+            if let Ok([Some(mdp)]) =
+                mdp::explore(prover, std::slice::from_ref(&program), LARGEST_COMPONENT).as_deref()
+            {
                 let smaller = Self::new(program, trial.questions.clone(), mdp);
                 let again = smaller.run(prover, mode)?;
                 if again.verdict == run.verdict {

@@ -27,7 +27,8 @@ const LARGEST_COMPONENT: usize = 700;
 
 /// Judges `count` programs on which the tactic adds a game, from the seed `first` on, up to the first failure.
 pub fn judge(prover: &Prover, tactic: &str, first: u64, count: usize) -> io::Result<Report> {
-    let unknown = || io::Error::other(format!("the tactic must be one of {}", FORCINGS.map(|it| it.0).join(", ")));
+    let unknown =
+        || io::Error::other(format!("the tactic must be one of {}", FORCINGS.map(|it| it.0).join(", ")));
     let &(name, states, generate) = FORCINGS.iter().find(|it| it.0 == tactic).ok_or_else(unknown)?;
     let mut others = prover.heuristics()?.into_iter().find(|it| it.0 == "--without").ok_or_else(unknown)?.1;
     others.retain(|other| other != name);
@@ -53,7 +54,12 @@ pub fn judge(prover: &Prover, tactic: &str, first: u64, count: usize) -> io::Res
             judged += usize::from(has_helped);
             if run.verdict == Verdict::Wrong {
                 let case = case(&trial.program.source(), &mode.flags, &trial.claims);
-                report.findings.push(Finding { name: format!("{name}_{seed}"), verdict: run.verdict, reason: run.reason, case });
+                report.findings.push(Finding {
+                    name: format!("{name}_{seed}"),
+                    verdict: run.verdict,
+                    reason: run.reason,
+                    case,
+                });
             }
         }
     }

@@ -66,7 +66,14 @@ impl Refinement {
             approximation: self.abstraction,
         };
         let (tracking, without) = (self.track_values.clone(), self.without.clone());
-        Settings { max_depth, tracking, heuristics, without, first_states: self.first_states, ..Settings::default() }
+        Settings {
+            max_depth,
+            tracking,
+            heuristics,
+            without,
+            first_states: self.first_states,
+            ..Settings::default()
+        }
     }
 }
 

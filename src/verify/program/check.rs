@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use abstraction::{Answer, Engine, Method, Progress, Question, Settings, Unfinished, Verifier};
 use diagnostics::Diagnostic;
 use frontend::cfg::Program;
-use frontend::{Checks, Lowered, Monitor, Sources};
+use frontend::{Checks, Lowered, Monitor, Sources, bodiless_function};
 use games::{Abstraction, Bounds, Objective, Query, Round};
 
 use super::subject::{Reading, Subject};
@@ -26,6 +26,8 @@ pub(super) struct Instance<'a> {
     pub(super) goals: &'a [Goal],
     pub(super) lowered: &'a Lowered,
     pub(super) settings: Settings,
+    /// The functions with no body that a run may call.
+    pub(super) bodiless: Vec<String>,
     pub(super) verifier: Verifier<'a>,
     /// What that next monitor has found.
     pub(super) unfinished: OnceCell<Vec<Unfinished>>,
@@ -43,16 +45,19 @@ pub(super) fn check(worker: &Worker, subject: &Subject, reading: &Reading) -> Re
         return Ok(());
     }
 
-    // All properties share this reduction, so it comes before any of them is timed.
-    worker.phase(Phase::Reducing);
-    log::info!("the reduced program has {} nodes", lowered.size());
-
     let method = if request.refines() { Method::Game } else { Method::Explicit };
     let assumes_defined = request.program.assume_no_ub;
     let verifier =
         Verifier::new(&lowered, method, settings.clone(), assumes_defined, worker.interrupt().clone());
+    // All properties share this reduction, so it comes before any of them is timed.
+    worker.phase(Phase::Reducing);
+    if request.simulation.is_none() {
+        verifier.prepare();
+    }
+    let bodiless = lowered.assumptions.iter().filter_map(bodiless_function).map(String::from).collect();
     let (goals, unfinished) = (&goals, OnceCell::new());
-    let mut instance = Instance { worker, built, goals, lowered: &lowered, settings, verifier, unfinished };
+    let mut instance =
+        Instance { worker, built, goals, lowered: &lowered, settings, bodiless, verifier, unfinished };
     worker.attempt_each(&part.tasks, |attempt| instance.attempt(attempt))?;
     worker.dispose(instance);
     worker.dispose(lowered);
@@ -61,9 +66,14 @@ pub(super) fn check(worker: &Worker, subject: &Subject, reading: &Reading) -> Re
 
 fn lower(worker: &Worker, sources: &Sources, goals: &[Goal]) -> Result<Lowered, Diagnostic> {
     let last = Monitor { fates: true, ..Monitor::default() };
+    let fates = worker.request.simulation.is_some();
     let others = goals.iter().filter_map(|goal| Some(goal.other_side.as_ref()?.0.clone()));
-    let monitors: Vec<Monitor> =
-        goals.iter().map(|goal| goal.monitor.clone()).chain([last]).chain(others).collect();
+    let monitors: Vec<Monitor> = goals
+        .iter()
+        .map(|goal| Monitor { fates: fates || goal.monitor.fates, ..goal.monitor.clone() })
+        .chain([last])
+        .chain(others)
+        .collect();
     let locate = |it: Diagnostic| goals.iter().find_map(|goal| goal.locate(&it)).unwrap_or(it);
     let mut lowered = sources.lower(&monitors).map_err(locate)?;
     worker.remark(Remark::Warning, lowered.warnings.drain(..).map(locate));
@@ -73,7 +83,7 @@ fn lower(worker: &Worker, sources: &Sources, goals: &[Goal]) -> Result<Lowered, 
     );
     let flag = "`--assume-no-ub` is given, so no run has undefined behaviour, and signed overflow wraps";
     worker.remark(Remark::Assumption, worker.request.program.assume_no_ub.then(|| Diagnostic::plain(flag)));
-    worker.remark(Remark::Assumption, lowered.assumptions.drain(..).map(locate));
+    worker.remark(Remark::Assumption, lowered.assumptions.iter().cloned().map(locate));
     Ok(lowered)
 }
 
@@ -92,6 +102,8 @@ impl<'a> Instance<'a> {
         }
         if request.wanted.dumps_cfg() {
             attempt.remark(Remark::Dump, [dump_cfg(request, self.lowered.reduced(index, Checks::Dropped))]);
+        } else if let Some(simulation) = request.simulation {
+            self.simulate(attempt, simulation);
         } else {
             self.verify(attempt);
         }
@@ -111,6 +123,7 @@ impl<'a> Instance<'a> {
 
         attempt.remark(Remark::Dump, dump_abstraction(request, &answer.engine));
         self.explain(attempt, &mut answer);
+        self.rank_assumptions(attempt, &mut answer);
         self.tell_surprises(attempt, &mut answer);
         attempt.dispose(answer);
     }

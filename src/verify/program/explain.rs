@@ -78,6 +78,7 @@ impl Instance<'_> {
             count: asked.runs.unwrap_or(if asked.detail == Detail::OneRun { 1 } else { FEW_RUNS }),
             steps: STEPS / self.divisor(),
             globals: goal.task.words().collect(),
+            bodiless: &[],
         };
         let explanation = Explanation {
             sought,

@@ -5,7 +5,9 @@ mod explain;
 mod export;
 mod goal;
 mod macros;
+mod reliance;
 mod settings;
+mod simulate;
 mod subject;
 mod surprise;
 mod temporal;
@@ -57,15 +59,16 @@ impl Program {
     }
 
     fn refuse_options(&self, request: &Request) -> Result<(), Diagnostic> {
-        let flags = [
-            ("--simulate", request.simulation.is_some()),
-            ("--engine symbolic", request.engine == Engine::Symbolic),
-        ];
+        let flags = [("--engine symbolic", request.engine == Engine::Symbolic)];
         let tables = request.wanted.formats().map(|format| (format.flag(), format.is_table()));
         if let Some(flag) = first_given(flags.into_iter().chain(tables)) {
             let file = request.subject_files().next().unwrap_or(Path::new("")).display();
             let kind = if self.subject.system_file().is_some() { "a system" } else { "a C file" };
             Err(Diagnostic::plain(format!("{flag} is for models, and {file} is {kind}")))
+        } else if request.simulation.is_some() && (request.wanted.explains() || request.wanted.dump.is_some())
+        {
+            Err(Diagnostic::plain("a simulation has no game to explain or to dump")
+                .hint("leave `--simulate` out"))
         } else if request.wanted.dump == Some(Stage::BooleanProgram) && !request.refines() {
             Err(Diagnostic::plain("the explicit engine builds no Boolean program").hint("use --engine game"))
         } else {

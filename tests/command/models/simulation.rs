@@ -69,7 +69,7 @@ fn what_runs_cannot_show_is_refused() {
         ("ruin.pm --prop 'S=? [ x=3 ]'", "long-run"),
         ("ruin.pm --prop 'P=? [ F P>0 [ X x=3 ] ]'", "none inside it"),
         ("initial.pm --prop 'P=? [ F x=0 ]'", "one initial state"),
-        ("main.c --prop 'Pmax 1'", "is for models"),
+        ("main.c --prop 'Pmax 1' --explain", "no game to explain"),
     ] {
         assert_has(&cases().run(&format!("{arguments} --simulate"), 2).stderr, &[cause]);
     }

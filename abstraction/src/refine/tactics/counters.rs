@@ -1,12 +1,14 @@
 //! A loop with more turns than can be listed is summarised in a member of its own (see [`crate::loops`]).
 
+use frontend::Diagnostic;
 use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::execute::Interpreter;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
 use crate::state::Scalars;
-use crate::tuning::{MOST_MODES, MOST_TRIALS};
+use crate::tuning::{FIRST_MODES, MOST_TRIALS};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "counters",
@@ -20,6 +22,7 @@ struct Counters {
     /// The signs with which a member has been tried.
     tried: Vec<LongLoop>,
     has_member: bool,
+    obstacle: Option<Diagnostic>,
 }
 
 impl<'a> Tactic<'a> for Counters {
@@ -27,7 +30,13 @@ impl<'a> Tactic<'a> for Counters {
         if round.member.comes_from(&ENTRY) {
             return extend(round);
         }
-        if round.member.is_first() && !self.has_member && self.tried.len() < MOST_TRIALS {
+        let Interpreter { precision, feedback, .. } =
+            &mut round.member.builder.space.graph.machine.interpreter;
+        // A loop that adds up comparisons of draws has no branch, and so no state for each turn.
+        if feedback.has_many_draws && !std::mem::replace(&mut precision.lists_comparisons, true) {
+            round.member.builder.forget_edges();
+            round.learned = true;
+        } else if round.member.is_first() && !self.has_member && self.tried.len() < MOST_TRIALS {
             self.signs = round.long_loop();
         }
     }
@@ -38,18 +47,28 @@ impl<'a> Tactic<'a> for Counters {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
-        if self.signs == LongLoop::default() || self.tried.contains(&self.signs) || !settings.tracks_freely() {
+        if self.signs == LongLoop::default() || self.tried.contains(&self.signs) || !settings.tracks_freely()
+        {
             return None;
         }
         self.tried.push(self.signs.clone());
-        let mut member = first.sibling(settings, Scalars::default(), |_| {});
-        let counters = self.signs.diverging.clone();
+        let mut member =
+            first.sibling(settings, Scalars::default(), |precision| precision.lists_comparisons = true);
+        // That of an inner loop may have had all its values by now.
+        let inner = first.builder.values().into_iter().filter(|it| it.1.count > FIRST_MODES).map(|it| it.0);
+        let inner = inner.filter(|it| !self.signs.diverging.is_empty() && !self.signs.diverging.contains(it));
+        let counters = self.signs.diverging.iter().copied().chain(inner).collect();
         member.builder.summariser = Some(Summariser::for_counters(counters));
         member.builder.forget(first.builder.forgotten().cloned());
         let has_summaries = member.has_summaries(interrupt);
         member.is_auxiliary = !has_summaries && self.signs.diverging.is_empty();
         self.has_member = has_summaries || member.builder.summariser.as_ref()?.is_cut_short;
+        self.obstacle = member.builder.summariser.as_mut()?.obstacle.take().filter(|_| !has_summaries);
         self.has_member.then_some(member)
+    }
+
+    fn obstacle(&self) -> Option<&Diagnostic> {
+        self.obstacle.as_ref()
     }
 }
 
@@ -61,10 +80,7 @@ fn extend(round: &mut Round) {
     let builder = &mut round.member.builder;
     let summariser = builder.summariser.as_mut().expect("it is the member that summarises");
     let outer: Vec<_> = found.into_iter().filter(|it| !summariser.counters.contains(it)).collect();
-    let grows = summariser.is_cut_short && summariser.most_modes < MOST_MODES;
-    if grows || !outer.is_empty() {
-        // The cost grows with the cube, so this nearly triples it.
-        summariser.most_modes += if grows { 2 * summariser.most_modes / 5 } else { 0 };
+    if summariser.grow() || !outer.is_empty() {
         summariser.counters.splice(0..0, outer);
         summariser.forget();
         builder.start_small();

@@ -20,7 +20,8 @@ impl Tactic<'_> for Explore {
     fn refine(&mut self, round: &mut Round) {
         if round.frontier.is_none() && (round.has_progress() || round.frontier_matters()) {
             // Where the frontier recedes fast, a large game would be far larger than is needed.
-            let is_near = round.unexplored < RECEDING * self.unexplored && round.member.builder.budget() >= LARGE_GAME;
+            let is_near =
+                round.unexplored < RECEDING * self.unexplored && round.member.builder.budget() >= LARGE_GAME;
             self.unexplored = round.unexplored;
             let growth = if round.has_progress() || is_near { SLOW_GROWTH } else { FAST_GROWTH };
             let recedes = round.member.builder.widen_search(round.advice, growth);

@@ -27,8 +27,14 @@ impl<'a> Tactic<'a> for FindInputs<'a> {
         round.gives_up |= round.member.comes_from(&ENTRY);
     }
 
-    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
-        let (machine, is_last_resort) = (first.builder.machine(), first.stuck && (first.has_pivots || first.lacks_states));
+    fn new_member(
+        &mut self,
+        first: &Member<'a>,
+        settings: &Settings,
+        interrupt: &Interrupt,
+    ) -> Option<Member<'a>> {
+        let (machine, is_last_resort) =
+            (first.builder.machine(), first.stuck && (first.has_pivots || first.lacks_states));
         let is_costly = first.effort_of_all >= COSTLY_PREDICATES && first.boolean.provers.effort > 0;
         if self.is_over || !machine.interpreter.feedback.has_wide_choice || !(is_costly || is_last_resort) {
             return None;
@@ -36,9 +42,15 @@ impl<'a> Tactic<'a> for FindInputs<'a> {
         let effort = first.effort_of_all + if is_last_resort { 20 * COSTLY_PREDICATES } else { 0 };
         let search = self.search.get_or_insert_with(|| InputSearch::new(machine));
         self.is_over = !search.run(effort / SEARCH_SHARE, interrupt) || search.found.len() >= MOST_INPUTS;
-        log::debug!("effort for the search for inputs: {}, which has found {}", search.effort, search.found.len());
+        log::debug!(
+            "effort for the search for inputs: {}, which has found {}",
+            search.effort,
+            search.found.len()
+        );
         let inputs = Vec::from_iter(search.found.values().take(MOST_INPUTS).cloned());
-        (std::mem::replace(&mut self.offered, inputs.len()) < inputs.len())
-            .then(|| first.sibling(settings, Scalars::default(), |precision| *precision = precision.with_inputs(inputs)))
+        (std::mem::replace(&mut self.offered, inputs.len()) < inputs.len()).then(|| {
+            first
+                .sibling(settings, Scalars::default(), |precision| *precision = precision.with_inputs(inputs))
+        })
     }
 }

@@ -2,12 +2,15 @@
 //! member forgets the variables that keep taking new values. Its predicates are the program's own conditions, wherever
 //! their variables are live, and the linear equations that hold between its symbols.
 
+use frontend::cfg::{BinaryOp, mask};
 use games::Interrupt;
 use indexmap::IndexSet;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::boolean_program::{equations, normal_form};
+use crate::game::Aim;
 use crate::state::Scalars;
+use crate::term::{Term, TermId, Terms};
 use crate::tuning::{HEAD_START, MANY_PREDICATES, MOST_GUESSED_STATES, MOST_GUESSES, MOST_TRIALS};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -48,8 +51,27 @@ impl<'a> Tactic<'a> for Invariants {
     }
 }
 
+/// For `a < b`, that `a` is the greatest value or `b` the least. A loop that waits for it then never ends.
+fn extremes(terms: &mut Terms, question: TermId) -> Vec<TermId> {
+    let (comparison, _) = terms.strip_not(question);
+    let Term::Binary(op @ (BinaryOp::ULt | BinaryOp::SLt), a, b) = *terms.get(comparison) else {
+        return vec![];
+    };
+    if terms.as_constant(a).or(terms.as_constant(b)).is_some() {
+        return vec![];
+    }
+    let width = terms.width(a);
+    let least = u128::from(op == BinaryOp::SLt) << (width - 1);
+    let equation = |(side, bits)| {
+        let extreme = terms.constant(bits, width);
+        terms.equal(side, extreme)
+    };
+    [(a, least ^ mask(width)), (b, least)].map(equation).into()
+}
+
 /// Returns whether there is a new predicate.
 fn guess(Member { builder, boolean, .. }: &mut Member) -> bool {
+    let aims_at_undefined = builder.aim() == Some(Aim::Undefined);
     let graph = &mut builder.space.graph;
     let states: IndexSet<_> = builder.built.states().map(|state| state.symbolic).collect();
     if states.len() > MOST_GUESSED_STATES {
@@ -61,8 +83,15 @@ fn guess(Member { builder, boolean, .. }: &mut Member) -> bool {
             && graph.machine.interpreter.terms.width(question) == 1
             && boolean.predicates.shared.len() < MOST_GUESSES
         {
-            let question = normal_form(&mut graph.machine.interpreter.terms, question);
-            boolean.predicates.shared.share(&mut graph.machine, symbolic, question);
+            let extremes = if aims_at_undefined {
+                vec![]
+            } else {
+                extremes(&mut graph.machine.interpreter.terms, question)
+            };
+            for guess in [question].into_iter().chain(extremes) {
+                let guess = normal_form(&mut graph.machine.interpreter.terms, guess);
+                boolean.predicates.shared.share(&mut graph.machine, symbolic, guess);
+            }
         }
     }
     let mut is_new = boolean.predicates.shared.len() > before;

@@ -8,7 +8,9 @@ use crate::effort::Effort;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
 use crate::state::Scalars;
-use crate::tuning::{FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT};
+use crate::tuning::{
+    FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT,
+};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "martingales",
@@ -36,17 +38,25 @@ impl<'a> Tactic<'a> for Martingales {
         }
     }
 
-    fn new_member(&mut self, first: &Member<'a>, settings: &Settings, interrupt: &Interrupt) -> Option<Member<'a>> {
+    fn new_member(
+        &mut self,
+        first: &Member<'a>,
+        settings: &Settings,
+        interrupt: &Interrupt,
+    ) -> Option<Member<'a>> {
         let effort = if first.stuck { MOST_MARTINGALE_EFFORT } else { first.effort_of_all };
         if self.signs == LongLoop::default() || effort < self.next_trial? || !settings.tracks_freely() {
             return None;
         }
-        let mut member = first.sibling(settings, Scalars::default(), |_| {});
+        let mut member =
+            first.sibling(settings, Scalars::default(), |precision| precision.lists_comparisons = true);
         let counters = self.signs.diverging.clone();
         let allowance = FIRST_MARTINGALE_ALLOWANCE.max(effort / MARTINGALE_SHARE);
         member.builder.summariser = Some(Summariser::for_martingales(counters, allowance));
         let has_summaries = member.has_early_summaries(interrupt);
-        let goes_on = !has_summaries && member.builder.summariser.as_ref()?.is_cut_short && effort < MOST_MARTINGALE_EFFORT;
+        let goes_on = !has_summaries
+            && member.builder.summariser.as_ref()?.is_cut_short
+            && effort < MOST_MARTINGALE_EFFORT;
         self.next_trial = goes_on.then_some(3 * allowance * MARTINGALE_SHARE);
         has_summaries.then_some(member)
     }

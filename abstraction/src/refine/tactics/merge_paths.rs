@@ -8,7 +8,9 @@ use crate::effort::Effort;
 use crate::merging::{Merger, Unfit};
 use crate::solver::Race;
 use crate::state::Scalars;
-use crate::tuning::{COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, COUNTING_DELAY, MERGING_DELAY, MERGING_SHARE};
+use crate::tuning::{
+    COUNTING_DELAY, COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, MERGING_DELAY, MERGING_SHARE,
+};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "merge-paths",
@@ -41,7 +43,8 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort_of_all < HEAD_START {
             return None;
         }
-        let effort = first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE;
+        let effort =
+            first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE;
         let most = |share: Effort, delay| (effort / share).max(first.effort_of_all.saturating_sub(delay));
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
@@ -53,7 +56,8 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         log::debug!("effort for merging: {:?}", self.merger.as_ref().map(|it| it.effort));
         let (merger, race) = (self.merger.as_mut()?, self.race.as_mut()?);
         let (budget, before) = (most(COUNTING_SHARE, COUNTING_DELAY), merger.effort);
-        let mut decisions = race.run(&mut merger.effort, before + budget.saturating_sub(before) * 2 / 3, interrupt);
+        let mut decisions =
+            race.run(&mut merger.effort, before + budget.saturating_sub(before) * 2 / 3, interrupt);
         // A diagram of the adversary's bytes may be vast, so SAT has a try at each doubling of the effort.
         if decisions.is_none() && budget / 2 >= self.projected_at && before < budget {
             self.projected_at = budget;

@@ -3,6 +3,7 @@
 //! A tactic decides just what is tracked, listed or explored, so none can make a bound wrong. To add one, write
 //! a file here with an `ENTRY`, and name the file in the schedule below.
 
+use frontend::Diagnostic;
 use frontend::cfg::Program;
 use games::Interrupt;
 
@@ -19,6 +20,11 @@ pub(super) trait Tactic<'a> {
 
     /// After each round, a further member for the portfolio, made from the first.
     fn new_member(&mut self, _: &Member<'a>, _: &Settings, _: &Interrupt) -> Option<Member<'a>> {
+        None
+    }
+
+    /// Why it has found no summary of a loop.
+    fn obstacle(&self) -> Option<&Diagnostic> {
         None
     }
 }
@@ -46,12 +52,15 @@ schedule![
     cut_points,
     table_terms,
     remainders,
+    dead_entries,
+    path_conditions,
     values,
     invariants,
     split_pivots,
     bound_operands,
     split_frontier,
     known_times,
+    wide_objects,
     harder_queries,
     forget_counters,
     counters,

@@ -85,12 +85,16 @@ fn cells(program: &Program, facts: &Facts, region: Region) -> Option<Vec<Cell>> 
 fn add_cells(cells: &mut Vec<Cell>, layout: &Layout, start: u64, name: &str) -> Option<()> {
     match layout {
         _ if layout.size() == 0 => {}
-        Layout::Scalar(size) => {
+        Layout::Scalar(size, signed) => {
             if *size > 16 || cells.len() == MOST_CELLS {
                 return None;
             }
-            let variable =
-                Variable { name: name.into(), width: 8 * *size as Width, kind: Kind::Integer, signed: false };
+            let variable = Variable {
+                name: name.into(),
+                width: 8 * *size as Width,
+                kind: Kind::Integer,
+                signed: *signed,
+            };
             cells.push(Cell { bytes: start..start + size, variable, var: None });
         }
         Layout::Array(element, count) => {
@@ -103,7 +107,7 @@ fn add_cells(cells: &mut Vec<Cell>, layout: &Layout, start: u64, name: &str) -> 
             let pad = |cells: &mut _, from, to: u64| {
                 add_cells(
                     cells,
-                    &Layout::Scalar(to.checked_sub(from)?),
+                    &Layout::Scalar(to.checked_sub(from)?, false),
                     start + from,
                     &format!("{name}+{from}"),
                 )

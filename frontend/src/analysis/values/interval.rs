@@ -55,7 +55,7 @@ impl Interval {
     }
 
     pub(crate) fn count(self) -> i128 {
-        (self.high - self.low) / self.stride.max(1) + 1
+        if self.stride > 1 { (self.high - self.low) / self.stride + 1 } else { self.high - self.low + 1 }
     }
 
     pub(crate) fn members(self) -> impl Iterator<Item = i128> {

@@ -1,0 +1,59 @@
+//! What a program leaves in the entries of a queue that it has passed tells states apart, and no static analysis sees
+//! that it is dead. So each load is guessed to be past the earlier entries of its array for good. Random runs refute
+//! most of the guesses, and games any others.
+
+use games::Interrupt;
+use rustc_hash::FxHashSet;
+
+use super::{Round, Tactic, TacticEntry};
+use crate::execute::Interpreter;
+use crate::state::{Machine, Sampler, Scalars};
+use crate::term::SiteId;
+use crate::tuning::{CONFIRMING_RUNS, MOST_SAMPLED_STRETCHES};
+
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "dead-entries",
+    summary: "forget the entries of an array before the one that is read, where no run goes back to them",
+    make: |_| Box::<DeadEntries>::default(),
+};
+
+#[derive(Default)]
+struct DeadEntries {
+    is_tried: bool,
+}
+
+impl Tactic<'_> for DeadEntries {
+    fn refine(&mut self, round: &mut Round) {
+        let builder = &round.member.builder;
+        let is_large = builder.built.states >= builder.budget() / 2 && round.frontier_matters();
+        if self.is_tried || !is_large || !round.member.is_first() {
+            return;
+        }
+        self.is_tried = true;
+        let loads = forgetting_loads(builder.machine(), round.interrupt);
+        if !loads.is_empty() {
+            log::info!("{} loads are taken to be past the earlier entries of their arrays", loads.len());
+            round.member.builder.space.graph.machine.interpreter.precision.forgetting_loads = loads;
+            round.member.builder.forget_edges();
+            round.learned = true;
+        }
+    }
+}
+
+/// Those that some runs in a row do not refute, and that forget what differs from run to run.
+fn forgetting_loads(machine: &Machine, interrupt: &Interrupt) -> FxHashSet<SiteId> {
+    let mut precision = machine.interpreter.precision.clone();
+    precision.forgetting_loads = machine.interpreter.loads();
+    let (mut sampler, mut confirming) = (Sampler::new(machine.sibling(precision, Scalars::default()), 0), 0);
+    while confirming < CONFIRMING_RUNS {
+        sampler.run(MOST_SAMPLED_STRETCHES / (2 * CONFIRMING_RUNS), interrupt);
+        let Interpreter { precision, feedback, .. } = &mut sampler.machine.interpreter;
+        confirming = if precision.meet_demands(feedback) { 0 } else { confirming + 1 };
+        if sampler.stretches > MOST_SAMPLED_STRETCHES || confirming > 1 && feedback.dead_entries.is_empty() {
+            return FxHashSet::default();
+        }
+    }
+    let Interpreter { precision, feedback, .. } = sampler.machine.interpreter;
+    let varied = feedback.dead_entries.into_iter().filter(|(_, contents)| contents.len() > 1);
+    varied.map(|((site, _), _)| site).filter(|site| precision.forgetting_loads.contains(site)).collect()
+}

@@ -1,0 +1,66 @@
+//! Random runs on constants alone. The adversary plays at random too, and what is not modelled is 0.
+
+use frontend::cfg::{Width, mask};
+use games::Interrupt;
+use rand::rngs::SmallRng;
+use rand::{Rng, RngCore, SeedableRng};
+
+use super::{Machine, SymbolicId};
+use crate::execute::{Block, Branching, Halt, Interpreter, Oracle, Pause, Request};
+use crate::tuning::{MOST_NEW_OBJECTS, MOST_NEW_REGISTERS, MOST_TURNS};
+
+pub(crate) struct Sampler<'a> {
+    /// After a run, its block has what that earned.
+    pub(crate) machine: Machine<'a>,
+    start: SymbolicId,
+    /// How many stretches of [`MOST_TURNS`] all runs have begun.
+    pub(crate) stretches: usize,
+}
+
+impl<'a> Sampler<'a> {
+    pub(crate) fn new(mut machine: Machine<'a>, seed: u64) -> Self {
+        machine.interpreter.initialise();
+        machine.interpreter.oracle = Some(Box::new(SmallRng::seed_from_u64(seed)));
+        Self { start: machine.collect_garbage(), machine, stretches: 0 }
+    }
+
+    /// How a run stops, if it does within so many stretches.
+    pub(crate) fn run(&mut self, stretches: usize, interrupt: &Interrupt) -> Option<Halt> {
+        self.machine.store.load(&mut self.machine.interpreter, self.start);
+        self.machine.interpreter.block = Block::default();
+        let sizes = |at: &Interpreter| (at.state.objects.len(), at.state.registers.len());
+        let mut before = sizes(&self.machine.interpreter);
+        for _ in (0..stretches).take_while(|_| !interrupt.is_raised()) {
+            self.stretches += 1;
+            match self.machine.interpreter.run(MOST_TURNS) {
+                Pause::Halt(halt) => return Some(halt),
+                Pause::Branching(Branching::None) => {}
+                Pause::Branching(_) => return None,
+            }
+            let (objects, registers) = sizes(&self.machine.interpreter);
+            if objects > before.0 + MOST_NEW_OBJECTS || registers > before.1 + MOST_NEW_REGISTERS {
+                self.machine.collect_garbage();
+                before = sizes(&self.machine.interpreter);
+            }
+        }
+        None
+    }
+}
+
+impl Oracle for SmallRng {
+    fn choose(&mut self, at: &Interpreter, request: Request, width: Width) -> Option<u128> {
+        let bits = match request {
+            Request::Coin([_, heads]) => (self.random::<f64>() < at.numbers.up(heads)).into(),
+            Request::Below(count, _) => self.random_range(0..count).into(),
+            Request::Between(least, most) => self.random_range(least..=most) as u128,
+            Request::Any => self.random(),
+        };
+        Some(bits & mask(width))
+    }
+
+    fn bytes(&mut self, _: &Interpreter, _: u64, size: u64) -> Vec<u8> {
+        let mut bytes = vec![0; size as usize];
+        self.fill_bytes(&mut bytes);
+        bytes
+    }
+}

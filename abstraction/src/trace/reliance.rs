@@ -1,0 +1,45 @@
+//! Which of the calls that the adversary plays a run turns on.
+//!
+//! The run is played again for each function, with plain values in place of all that the adversary picked in it. If it
+//! then goes another way, the adversary has made use of that function.
+
+use super::TraceStep;
+use super::replay::{Played, Replayer, Script};
+
+/// What the adversary picks instead. Zero is mostly success, but a null pointer or the end of a file.
+const FILLERS: [u8; 2] = [0, 1];
+/// A run that takes so many times the steps, and so many more, has gone another way.
+const LONGER: (usize, usize) = (2, 10_000);
+
+/// A function with no body of which the adversary makes use.
+#[derive(Clone, Debug)]
+pub struct Reliance {
+    /// Its name.
+    pub function: String,
+    /// Its last call at which the adversary picks something that the property may depend on.
+    pub step: TraceStep,
+}
+
+/// The latest comes first, since it is the nearest to where the run ends.
+pub(crate) fn reliances(replayer: &mut Replayer, script: &Script, played: &Played) -> Vec<Reliance> {
+    let (mut tried, mut found) = (vec![], vec![]);
+    for pick in played.picks.iter().rev().filter(|pick| pick.matters) {
+        let Some(function) = pick.function.as_ref().filter(|function| !tried.contains(function)) else {
+            continue;
+        };
+        tried.push(function);
+        let course = |run: &Played| {
+            let others = run.picks.iter().filter(|pick| pick.function.as_ref() != Some(function)).count();
+            (run.halt, run.end.line, others, run.reward.to_bits())
+        };
+        let steps = LONGER.0 * played.steps + LONGER.1;
+        let differs = |filler| {
+            let other = replayer.play_altered(script.clone(), played.filler, (function, filler), steps);
+            other.is_none_or(|other| course(&other) != course(played))
+        };
+        if FILLERS.into_iter().any(differs) && !replayer.is_exhausted() {
+            found.push(Reliance { function: function.clone(), step: pick.step.clone() });
+        }
+    }
+    found
+}

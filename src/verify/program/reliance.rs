@@ -1,0 +1,43 @@
+//! Tells which of the functions with no body the worst adversary makes use of, so that the user knows where to start.
+
+use abstraction::{Answer, Engine, Reliance, Wanted};
+use games::{Abstraction, Direction, Game, Objective};
+
+use super::check::Instance;
+use crate::outcome::Remark;
+use crate::request::Detail;
+use crate::verify::worker::Attempt;
+
+/// Nobody has asked for this, so it is left out for a larger game, and gets so many steps of the program.
+const MOST_STATES: usize = 100_000;
+const STEPS: usize = 5_000_000;
+
+impl Instance<'_> {
+    pub(super) fn rank_assumptions(&self, attempt: &Attempt, answer: &mut Answer) {
+        let (worker, index) = (self.worker, self.index(attempt));
+        let is_wanted = worker.request.wanted.detail != Detail::Nothing && worker.job.sweep.len() == 1;
+        let is_cheap = answer.engine.size().states <= MOST_STATES && !attempt.interrupt.is_raised();
+        let Engine::Game(engine) = &mut answer.engine else { return };
+        if !is_wanted || !is_cheap || self.bodiless.len() < 2 || !engine.summaries().is_empty() {
+            return;
+        }
+        let goal = &self.goals[index];
+        let ends: &[_] = match (&goal.query.objective, goal.query.direction) {
+            (Objective::Reach, Direction::Maximise) | (Objective::Avoid, Direction::Minimise) => {
+                &[Game::GOAL]
+            }
+            (Objective::Reach | Objective::Avoid, _) => &[Game::MISS],
+            _ => &[Game::GOAL, Game::MISS],
+        };
+        let wanted = Wanted { ends, count: 1, steps: STEPS, globals: vec![], bodiless: &self.bodiless };
+        let runs = engine.runs(&goal.query, &wanted, &self.lowered.whole(Some(index)), attempt.interrupt);
+        let remark = |Reliance { function, step }| {
+            let (property, file, line) = (&goal.task.text, step.file, step.line);
+            Remark::Reliance(
+                function,
+                format!("the worst adversary for `{property}` uses it, last at {file}:{line}"),
+            )
+        };
+        attempt.remark(remark, runs.into_iter().flat_map(|run| run.reliances));
+    }
+}
