@@ -4,7 +4,7 @@ use dashu::rational::RBig;
 use frontend::{Checks, Diagnostic};
 use games::{
     Abstraction, Advice, Exact, Interrupt, Knowledge, Objective, Outcome, Query, Reason, Refinement, Round,
-    Size,
+    Size, Status,
 };
 
 use super::safety::Safety;
