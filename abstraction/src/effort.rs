@@ -16,6 +16,8 @@ pub(crate) enum Work {
     Propagations(u64),
     /// Counting on BDDs, in so many steps.
     Count(u64),
+    /// Working out so many values of terms, for a truth table.
+    Evaluations(usize),
     /// Splitting an edge into clusters, with so many predicates at its two ends.
     Plan(usize),
     /// Storing a cluster's relation, with so many values in its question and its answer.
@@ -42,6 +44,7 @@ impl Work {
             Self::SatCalls(calls) => 20 * calls,
             Self::Propagations(count) => count / 10,
             Self::Count(steps) => 40 + steps / 10,
+            Self::Evaluations(count) => count as Effort / 512,
             Self::Plan(predicates) => 2 * predicates as Effort,
             Self::Relation(values) => (8 + values as Effort) / 4,
             Self::Successors(count, predicates) => (count * (1 + predicates / 32)) as Effort,

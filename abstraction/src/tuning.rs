@@ -14,6 +14,8 @@ pub(crate) const NARROW_CHOICE: u32 = 16;
 pub(crate) const MOST_LISTED: u128 = 1 << 20;
 /// An operation that leaves fewer values than this of a wide draw, as `rand() % 10` does, is worth listing.
 pub(crate) const FEW_RESULTS: u128 = 1 << 13;
+/// A divisor with fewer values than this is listed.
+pub(crate) const FEW_DIVISORS: u128 = 64;
 /// The sizes of the tables whose look-ups are kept as terms. A smaller table is cheaper to list, and the term
 /// for a larger one is too much for SAT.
 pub(crate) const TABLE_SIZES: RangeInclusive<u128> = 33..=1024;
@@ -206,7 +208,7 @@ pub(crate) const SAFETY_HEAD_START: Effort = 500_000;
 pub(crate) const UNREDUCED_STATES: usize = 1 << 11;
 pub(crate) const UNREDUCED_EFFORT: Effort = 20_000;
 pub(crate) const UNREDUCED_UNEXPLORED: f64 = 1e-3;
-/// With so many nodes after the shared reduction, the checked loop goes first.
+/// With so many nodes after the shared reduction, the checked loop goes first, and path conditions are worth a try.
 pub(crate) const LARGE_PROGRAM: usize = 2500;
 /// It then has this effort to itself, and from there on so many times the effort of each other loop.
 pub(crate) const CHECKED_HEAD_START: Effort = 1_500_000;

@@ -92,8 +92,11 @@ impl Wording {
 }
 
 fn suggestion(Estimate { interval: [low, high], cut_off, .. }: Estimate) -> String {
-    let cut_off =
-        if cut_off > 0 { format!(", and {} were cut off", HumanCount(cut_off)) } else { String::new() };
+    let cut_off = if cut_off > 0 {
+        format!(", and {} were cut off or had no value", HumanCount(cut_off))
+    } else {
+        String::new()
+    };
     format!(
         "random runs suggest {} to {} with {}% confidence{cut_off}",
         rough(low),

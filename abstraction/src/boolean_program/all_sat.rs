@@ -152,6 +152,11 @@ impl Query<'_> {
         {
             return models;
         }
+        if let Some(table) = &mut self.provers.truth_table
+            && let Some(models) = table.all_models(self.terms, &self.known, &wanted, &mut self.provers.effort)
+        {
+            return Some(models).filter(|models| models.len() <= most);
+        }
         let with_cuts = self.provers.models_with_cuts(self.terms, &self.known, &wanted, self.interrupt);
         if let Some(models) = with_cuts.filter(|models| models.len() <= most) {
             // One model is exact. More may be too many, which is sound for player 1 alone.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::clusters::ClusterId;
 use crate::effort::Effort;
-use crate::solver::{self, Constraint, Intervals, Solver, Usage};
+use crate::solver::{self, Constraint, Intervals, Solver, TruthTable, Usage};
 use crate::term::{TermId, Terms};
 use crate::tuning::{FIRST_SAT_BUDGET, MOST_MODELS_WITH_CUTS, MOST_SOLVERS};
 
@@ -18,6 +18,7 @@ pub(crate) struct Provers {
     /// Which special procedures the tactics have turned on.
     pub(crate) uses_intervals: bool,
     pub(crate) uses_cut_points: bool,
+    pub(crate) truth_table: Option<TruthTable>,
     pub(crate) splits_remainders: bool,
     /// The answers to questions with cut points, of which many clusters ask the same.
     cut: FxHashMap<Question, Option<Vec<Vec<u128>>>>,
@@ -36,6 +37,7 @@ impl Default for Provers {
             cut,
             uses_intervals: false,
             uses_cut_points: false,
+            truth_table: None,
             splits_remainders: false,
             budget: FIRST_SAT_BUDGET,
             was_raised: false,

@@ -6,13 +6,16 @@ use super::bytecode::Register;
 use super::value::Value;
 use super::{Branching, Cause, Chooser, Interpreter, Pause};
 use crate::term::{Opaque, Substitution, Term, TermId};
-use crate::tuning::{FEW_RESULTS, MANY_DRAWS};
+use crate::tuning::{FEW_DIVISORS, FEW_RESULTS, MANY_DRAWS, MODERATE_CHOICE};
 
 /// The operators that, with a constant, may leave few values of a wide one.
 const NARROWING: [BinaryOp; 7] = {
     use BinaryOp::{AShr, And, LShr, SDiv, SRem, UDiv, URem};
     [URem, SRem, UDiv, SDiv, And, LShr, AShr]
 };
+
+/// So many of those divide.
+const DIVISIONS: usize = 4;
 
 impl Interpreter<'_> {
     pub(super) fn binary(
@@ -32,7 +35,14 @@ impl Interpreter<'_> {
         {
             return Ok(result);
         }
-        let (a, b) = (self.operand(a, width)?, self.operand(b, width)?);
+        let (a, mut b) = (self.operand(a, width)?, self.operand(b, width)?);
+        if let (Value::Term(_), Value::Term(divisor)) = (a, b)
+            && NARROWING[..DIVISIONS].contains(&op)
+            && self.precision.lists_divisors
+            && self.terms.facts(divisor).greatest - self.terms.facts(divisor).least < FEW_DIVISORS
+        {
+            b = self.ask(1, b)?.map_or(b, Value::Known);
+        }
         let result = self.apply(op, a, b, width);
         match (result, b) {
             (Value::Term(term), Value::Known(_)) if NARROWING.contains(&op) => self.narrowed(term),
@@ -83,7 +93,7 @@ impl Interpreter<'_> {
             return Ok(value);
         }
         let is_drawn = facts.has_fresh && self.block.chooser == Some(Chooser::Chance);
-        let is_moderate = facts.greatest - facts.least < self.precision.most_listed_draws.into();
+        let is_moderate = facts.greatest - facts.least < MODERATE_CHOICE.into();
         let is_due = is_drawn && is_moderate && self.precision.lists_results;
         if let Some(known) =
             self.list_if(is_due || self.precision.listed_results.contains(&self.site()), value)?

@@ -115,7 +115,9 @@ impl Interpreter<'_> {
         let mut values = [operands[0], operands[operands.len() - 1]];
         if op.takes_integer() {
             let integer = self.number(values[0], widths[0])?;
+            let had_answer = self.block.answer.is_some();
             values = [self.ask(0, integer)?.map_or(integer, Value::Known); 2];
+            self.block.has_converted_answer |= had_answer && self.block.answer.is_none();
         }
         if let Some(&result) = self.float_results.get(&(op, widths, values)) {
             return Ok(result);
@@ -151,7 +153,7 @@ impl Interpreter<'_> {
         let mut chain = vec![first];
         self.block.answer = Some(Some(integer));
         for _ in 0..MOST_CHAINED {
-            self.step().ok()?;
+            self.step().ok().filter(|()| self.block.has_converted_answer)?;
             let is_last = |it: &Expr| matches!(it, Expr::Var(var, _) if chain.last() == Some(var));
             let Step::Do(op, _) = self.current_step() else { return None };
             match op {

@@ -126,6 +126,8 @@ pub(crate) struct Block {
     /// The fresh symbols that stand for monotone functions of integers.
     pub(crate) monotone: FxHashMap<TermId, Monotone>,
     pub(crate) earned: RBig,
+    /// Whether the answer has gone to the conversion of an integer to floating point.
+    pub(crate) has_converted_answer: bool,
 }
 
 pub(crate) struct Interpreter<'a> {

@@ -53,6 +53,8 @@ pub(crate) struct Precision {
     pub(crate) listed: FxHashSet<SiteId>,
     /// Whether every operation that leaves as few values of a wide draw as are listed has its results listed.
     pub(crate) lists_results: bool,
+    /// Whether it branches on a divisor that has few values.
+    pub(crate) lists_divisors: bool,
     /// Whether a state branches on each comparison of what has just been drawn or picked.
     pub(crate) lists_comparisons: bool,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
@@ -103,6 +105,7 @@ impl Precision {
             wide_allocations: FxHashSet::default(),
             listed: FxHashSet::default(),
             lists_results: false,
+            lists_divisors: false,
             lists_comparisons: false,
             listed_results: FxHashSet::default(),
             inputs: vec![],
@@ -118,6 +121,7 @@ impl Precision {
             most_listed_choices: 0,
             table_terms,
             reads_all,
+            lists_divisors: self.lists_divisors,
             ..Self::new(self.max_depth)
         }
     }

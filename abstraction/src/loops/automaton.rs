@@ -19,6 +19,8 @@ pub(super) struct Scale {
     pub(super) is_signed: bool,
     pub(super) origin: i128,
     pub(super) stride: i128,
+    /// Whether the counter may start at any value. Its value after a wrap would then just be forgotten again.
+    pub(super) is_coarse: bool,
 }
 
 /// What an arc does throughout a piece.
@@ -127,7 +129,7 @@ impl Modes<'_, '_> {
             let (steps, rest) = ((new - old) / scale.stride, (new - old) % scale.stride);
             if (slope == scale.stride || scan.length == 1) && rest == 0 && steps.abs() <= MOST_STEP.into() {
                 Effect::Step(steps as i32)
-            } else if slope == 0 || scan.length <= MOST_STEP.into() {
+            } else if slope == 0 || scan.length <= MOST_STEP.into() && !scale.is_coarse {
                 scan.length = if slope == 0 { scan.length } else { 1 };
                 Effect::Set(new)
             } else {
@@ -163,7 +165,7 @@ impl Modes<'_, '_> {
                 let (terms, rest) = (&mut machine.interpreter.terms, Vec::from_iter(less.map(|it| (it, 1))));
                 let value =
                     terms.linear(value as u128 & mask(terms.width(symbol)), &rest, terms.width(symbol));
-                let edge = machine.instantiate(symbolic, Substitution::from_iter([(symbol, value)])).1;
+                let edge = machine.tie(symbolic, Substitution::from_iter([(symbol, value)])).1;
                 let has_others =
                     machine.update(edge.update).definitions.len() >= mode.counters.len() + rest.len();
                 Exit::new(mode, edge, if has_others { Loss::Others } else { Loss::Nothing })

@@ -38,6 +38,7 @@ use self::modes::{Exit, Mode, Modes};
 use self::obstacle::Obstacle;
 use self::pieces::values_of_choice;
 use crate::effort::{Effort, Work};
+use crate::execute::Chooser;
 use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
 use crate::tuning::{FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES};
 
@@ -255,11 +256,12 @@ impl Summariser {
         interrupt: &Interrupt,
     ) -> Option<Rc<Summary>> {
         let Target::State(target) = edge.target else { return None };
-        graph.machine.update(edge.update).chooser?;
+        let chooser = graph.machine.update(edge.update).chooser?;
         match self.method {
             Method::Counters => {
-                let starts =
-                    Start::all_along(&self.known_counters(&graph.machine, target), (target, edge.update));
+                let mut known = self.known_counters(&graph.machine, target);
+                known.retain(|_| chooser != Chooser::Abstraction);
+                let starts = Start::all_along(&known, (target, edge.update));
                 starts.into_iter().find_map(|start| self.summarise(graph, &Mode::OUTSIDE, start, interrupt))
             }
             Method::Martingales => self.bound(graph, (target, edge.update), Origin::Chosen, interrupt),
@@ -294,7 +296,9 @@ impl Summariser {
         let place = graph.machine.place(start.target().or(mode.symbolic)?);
         let (depth, scalar) = (mode.counters.len(), start.scalar());
         let attempt = Attempt::Counter { place, depth, scalar, start: std::mem::discriminant(&start) };
-        if self.has_failed(attempt) || self.wasted > Work::most_for_modes(self.most_modes) / 2 {
+        // Known values are what makes the modes many.
+        let is_costly = scalar.is_some() && self.wasted > Work::most_for_modes(self.most_modes) / 2;
+        if self.has_failed(attempt) || is_costly {
             return None;
         }
         let entries = start.entries(graph, mode, &self.counters);
@@ -360,9 +364,14 @@ impl Summariser {
                 values_of_choice(&mut modes.graph.machine.interpreter.terms, entry.value, is_signed)?;
             let mut starts =
                 Vec::from_iter(starts.into_iter().map(|it| (it.0, Weight::of_rational(&RBig::from(it.1)))));
-            let mut scale = Scale { is_signed, origin: 0, stride: 1 };
+            let mut scale = Scale {
+                is_signed,
+                origin: 0,
+                stride: 1,
+                is_coarse: entry.chooser == Some(Chooser::Abstraction),
+            };
             if entry.chooser.is_none() {
-                scale = Scale { is_signed, origin: starts[0].0.start, stride };
+                scale = Scale { origin: starts[0].0.start, stride, ..scale };
                 starts[0].0 = 0..1;
             }
             let (automaton, exits) = modes.automaton(scale)?;

@@ -350,7 +350,12 @@ impl<'m, 'a> Modes<'m, 'a> {
         {
             return Some(body);
         }
-        let (is_draw, pick) = (self.machine().update(update).chooser == Some(Chooser::Chance), self.pick);
+        let (is_draw, pick) = match self.machine().update(update).chooser? {
+            Chooser::Chance => (true, None),
+            Chooser::Adversary => (false, self.pick),
+            // An automaton has no node for player 1.
+            Chooser::Abstraction => return None,
+        };
         let mut outcomes = IndexMap::<_, RBig, FxBuildHasher>::default();
         let definitions = source.definitions(&mut self.graph.machine, update);
         let (mode, value) = self.entered(source, target, &definitions).ok()?;
@@ -397,7 +402,7 @@ impl<'m, 'a> Modes<'m, 'a> {
                 *outcomes.entry((target, reward, update)).or_default() += chance;
             }
         } else if let Some(listed) = count(self.graph, &chosen).or_else(|| {
-            let values = picked(&mut self.graph.machine, update, &chosen, pick.filter(|_| !is_draw)?)?;
+            let values = picked(&mut self.graph.machine, update, &chosen, pick?)?;
             Some(vec![(values, RBig::ONE)])
         }) {
             for (values, chance) in listed {

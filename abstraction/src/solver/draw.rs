@@ -1,6 +1,6 @@
 //! A uniform draw, in the form that is easiest to count.
 
-use frontend::cfg::BinaryOp;
+use frontend::cfg::{BinaryOp, mask};
 
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
@@ -50,4 +50,38 @@ pub(crate) fn sole_remainder(terms: &mut Terms, symbol: TermId, wanted: &[TermId
         Some((term, terms.as_constant(divisor).filter(|&divisor| is_whole && divisor > 0)?))
     })?;
     (!terms.subterms(wanted, |term| term != reading).contains(&symbol)).then_some((reading, divisor))
+}
+
+/// A draw with its time, its symbol and its greatest value.
+pub(super) type Timed = (u32, TermId, u128);
+
+/// The terms with one draw for each dividend that is pieced together from the bits of consecutive `draws`, as in
+/// `(rand() << 16 | (uint16_t)rand()) % n`, where nothing else reads those.
+pub(super) fn joined(terms: &mut Terms, wanted: &[TermId], draws: &mut Vec<Timed>) -> Vec<TermId> {
+    let mut substitution = Substitution::default();
+    for remainder in terms.subterms(wanted, |_| true) {
+        let Term::Binary(BinaryOp::URem, dividend, divisor) = *terms.get(remainder) else { continue };
+        let mut parts = terms.parts(dividend).to_vec();
+        parts.pop_if(|top| terms.as_constant(*top) == Some(0));
+        let source = |&part: &TermId| {
+            draws.iter().copied().find(|it| it.1 == terms.as_slice(part).0 && it.2 == mask(terms.width(it.1)))
+        };
+        let Some(mut sources) = parts.iter().map(source).collect::<Option<Vec<_>>>() else { continue };
+        sources.sort_unstable();
+        let Some(&(time, ..)) = sources.last().filter(|_| terms.as_constant(divisor).is_some()) else {
+            continue;
+        };
+        let is_own = |term: TermId| sources.iter().any(|it| it.1 == term);
+        if sources.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0)
+            && !terms.subterms(wanted, |term| term != remainder).into_iter().any(is_own)
+        {
+            let width = parts.iter().map(|&part| terms.width(part)).sum();
+            let symbol = terms.symbol(Symbol::Fresh(time), width);
+            let whole = terms.resize(symbol, terms.width(dividend));
+            substitution.insert(remainder, terms.binary(BinaryOp::URem, whole, divisor));
+            draws.retain(|it| !is_own(it.1));
+            draws.insert(draws.partition_point(|it| it.0 < time), (time, symbol, mask(width)));
+        }
+    }
+    wanted.iter().map(|&term| terms.substitute(term, &mut substitution)).collect()
 }

@@ -4,6 +4,7 @@
 //! | --- | --- | --- |
 //! | `sat` | one model, or all (ALL-SAT) | bit-blasting (`blast`), and a SAT solver behind `backend` |
 //! | `intervals` | all models of comparisons with constants | sets of intervals |
+//! | `truth_table` | all models of deep terms over a few bits | evaluation |
 //! | `cuts` | the same, roughly, for terms with long sums | cut points, and then SAT |
 //! | `count` | the distribution of terms over uniform draws | model counting on BDDs |
 //! | `diagram` | the values of terms over draws and choices, as a game | BDDs of a `circuit`, in each `order` |
@@ -22,6 +23,7 @@ mod order;
 mod projection;
 mod sat;
 mod symmetry;
+mod truth_table;
 mod varisat;
 
 pub(crate) use backend::TooHard;
@@ -32,3 +34,4 @@ pub(crate) use draw::sole_remainder;
 pub(crate) use intervals::Intervals;
 pub(crate) use projection::projected;
 pub(crate) use sat::{Constraint, Solver, Usage};
+pub(crate) use truth_table::TruthTable;

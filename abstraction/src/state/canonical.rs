@@ -44,6 +44,7 @@ impl Numbering {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Generaliser {
     pub(super) objects: Numbering,
     /// Whether it just numbers the objects, and leaves terms as they are.
@@ -52,7 +53,7 @@ pub(super) struct Generaliser {
     pub(super) most_kept: u8,
     constants: Substitution,
     /// The old symbols that are replaced by terms over the others.
-    pub(super) ties: Substitution,
+    ties: Substitution,
     /// From terms of the running block to terms over the new symbols.
     renamed: Substitution,
     /// What each new symbol stands for.
@@ -64,16 +65,11 @@ pub(super) struct Generaliser {
 impl Generaliser {
     /// `constants` gives values to some of the old symbols.
     pub(super) fn new(constants: Substitution) -> Self {
-        Self {
-            objects: Numbering::default(),
-            keeps_terms: false,
-            most_kept: 0,
-            renamed: constants.clone(),
-            constants,
-            ties: Substitution::default(),
-            definitions: vec![],
-            given_up: vec![],
-        }
+        Self { renamed: constants.clone(), constants, ..Self::default() }
+    }
+
+    pub(super) fn with_ties(ties: Substitution) -> Self {
+        Self { ties, ..Self::default() }
     }
 
     /// If a combination was met before its summands, forgets everything but for those, and returns true.

@@ -9,6 +9,7 @@ use index_vec::define_index_type;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::canonical::Generaliser;
 use super::store::{ScalarId, Scalars, StateStore, SymbolicId};
 use crate::execute::{
     Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Tracking,
@@ -135,18 +136,23 @@ impl<'a> Machine<'a> {
         self.interpreter.record.take().unwrap_or_default()
     }
 
-    /// The state with constants, or terms over its other symbols, for some of its symbols, and the edge to it.
+    /// The state with constants for some of its symbols, and the edge to it.
     pub(crate) fn instantiate(
         &mut self,
         symbolic: SymbolicId,
         constants: Substitution,
     ) -> (SymbolicId, Edge) {
-        self.store_again(symbolic, constants, &Scalars::default())
+        self.store_again(symbolic, Generaliser::new(constants), &Scalars::default())
+    }
+
+    /// The same with terms over its other symbols.
+    pub(crate) fn tie(&mut self, symbolic: SymbolicId, ties: Substitution) -> (SymbolicId, Edge) {
+        self.store_again(symbolic, Generaliser::with_ties(ties), &Scalars::default())
     }
 
     /// The state with a symbol of its own for each of `scalars`, and the edge to it.
     pub(crate) fn forget(&mut self, symbolic: SymbolicId, scalars: &Scalars) -> (SymbolicId, Edge) {
-        self.store_again(symbolic, Substitution::default(), scalars)
+        self.store_again(symbolic, Generaliser::default(), scalars)
     }
 
     /// The state in which the known `leader` is a symbol, and the known `others` of its width keep their distances to
@@ -171,7 +177,7 @@ impl<'a> Machine<'a> {
             let distance = terms.substitute(distance, &mut before);
             ties.insert(symbol, terms.add_constant(lead, terms.as_constant(distance)?));
         }
-        let (target, second) = (!ties.is_empty()).then(|| self.instantiate(apart, ties))?;
+        let (target, second) = (!ties.is_empty()).then(|| self.tie(apart, ties))?;
         Some((target, self.compose(first.update, second.update)))
     }
 
@@ -211,19 +217,18 @@ impl<'a> Machine<'a> {
     fn store_again(
         &mut self,
         symbolic: SymbolicId,
-        constants: Substitution,
+        generaliser: Generaliser,
         forgotten: &Scalars,
     ) -> (SymbolicId, Edge) {
         self.load(symbolic);
-        let (target, definitions) = self.store.store(&mut self.interpreter, constants, forgotten);
+        let (target, definitions) = self.store.store(&mut self.interpreter, generaliser, forgotten);
         let update = self.intern_update(definitions);
         (target, Edge { target: Target::State(target), reward: NumberId::ZERO, update })
     }
 
     /// Drops the dead objects of a working state that has no symbols, by way of the stored state that it gives.
     pub(crate) fn collect_garbage(&mut self) -> SymbolicId {
-        let (state, _) =
-            self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
+        let (state, _) = self.store.store(&mut self.interpreter, Generaliser::default(), &Scalars::default());
         self.store.load(&mut self.interpreter, state);
         state
     }
@@ -256,7 +261,7 @@ impl<'a> Machine<'a> {
             Pause::Branching(branching) => branching,
         };
         let (target, definitions) =
-            self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
+            self.store.store(&mut self.interpreter, Generaliser::default(), &Scalars::default());
         let update = self.intern_update(definitions);
         // With symbols, the stored state may know less than the block did, and so branch on something else.
         let settled = update == UpdateId::NONE && !matches!(branching, Branching::None | Branching::On(_));

@@ -5,6 +5,7 @@
 use dashu::rational::RBig;
 use frontend::cfg::{BinaryOp, Width};
 
+use super::canonical::Generaliser;
 use super::store::{OBJECT_WORDS, Scalars, StateStore, SymbolicId, decode, encode, whole};
 use super::{Machine, Target};
 use crate::execute::{Block, Branching, Byte, Cause, Cell, Interpreter, Pause, Precision, Tree, Value};
@@ -43,14 +44,14 @@ impl<'a> Machine<'a> {
             Pause::Branching(branching) => Some(branching).filter(|_| !has_moved),
         };
         let (target, _) =
-            self.store.store(&mut self.interpreter, Substitution::default(), &Scalars::default());
+            self.store.store(&mut self.interpreter, Generaliser::default(), &Scalars::default());
         Stretch { target: Target::State(target), branching, earned }
     }
 
     /// The state with constants for some of its symbols.
     pub(crate) fn with_values(&mut self, state: SymbolicId, constants: Substitution) -> SymbolicId {
         self.enter(Some(state));
-        self.store.store(&mut self.interpreter, constants, &Scalars::default()).0
+        self.store.store(&mut self.interpreter, Generaliser::new(constants), &Scalars::default()).0
     }
 
     /// The state that is the first where `condition` holds, and else the second. None if they differ in what no

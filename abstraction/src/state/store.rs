@@ -15,7 +15,7 @@ use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
 use crate::execute::{Byte, Cell, Interpreter, Life, Memory, Object, Tree, Value, Working, first_dynamic};
 use crate::interner::Interner;
-use crate::term::{ObjectId, Substitution, TermId, Terms};
+use crate::term::{ObjectId, TermId, Terms};
 
 use crate::tuning::MOST_KEPT_DEPTH;
 
@@ -208,13 +208,10 @@ impl<'a> StateStore<'a> {
     pub(super) fn store(
         &mut self,
         interpreter: &mut Interpreter<'a>,
-        constants: Substitution,
+        mut generaliser: Generaliser,
         forgotten: &Scalars,
     ) -> (SymbolicId, Vec<TermId>) {
-        let (constants, ties) =
-            constants.into_iter().partition(|it| !interpreter.terms.facts(it.1).has_symbol());
-        let (stack, mut generaliser) = (self.current_stack(interpreter), Generaliser::new(constants));
-        generaliser.ties = ties;
+        let stack = self.current_stack(interpreter);
         generaliser.keeps_terms = self.keeps_terms;
         generaliser.most_kept = if interpreter.precision.has_path_conditions { MOST_KEPT_DEPTH } else { 0 };
         self.encode(interpreter, stack, &mut generaliser, forgotten);

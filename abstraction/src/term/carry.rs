@@ -75,7 +75,8 @@ impl Ranges {
         for &(high, factor) in &summands {
             if let Some((whole, at)) = terms.carry_of(high)
                 && let low = terms.low_half(whole, at, width)
-                && rest.contains(&(low, factor))
+                && at <= width
+                && [low, high].iter().all(|&half| rest.contains(&(half, factor)))
             {
                 rest.retain(|&(term, _)| term != low && term != high);
                 ranges.push((folded(self.of(terms, whole), at), factor));

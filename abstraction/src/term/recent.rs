@@ -7,7 +7,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::{TermId, Terms};
 
-const SLOTS: usize = 1 << 13;
+/// Between these, there are a few slots for each term, so that a long computation is still there when it is repeated.
+const FEWEST_SLOTS: usize = 1 << 13;
+const MOST_SLOTS: usize = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
@@ -22,7 +24,7 @@ pub(super) struct Recent(Vec<Option<(Operation, TermId)>>);
 
 impl Default for Recent {
     fn default() -> Self {
-        Self(vec![None; SLOTS])
+        Self(vec![None; FEWEST_SLOTS])
     }
 }
 
@@ -33,7 +35,12 @@ impl Terms {
         operation: Operation,
         compute: impl FnOnce(&mut Self) -> TermId,
     ) -> TermId {
-        let slot = FxBuildHasher.hash_one(operation) as usize % SLOTS;
+        let slots = self.recent.0.len();
+        if 4 * self.facts.len() > slots && slots < MOST_SLOTS {
+            // Each entry is copied to both slots that it may now belong in.
+            self.recent.0.extend_from_within(..);
+        }
+        let slot = FxBuildHasher.hash_one(operation) as usize & (self.recent.0.len() - 1);
         match self.recent.0[slot] {
             Some((known, result)) if known == operation => result,
             _ => {

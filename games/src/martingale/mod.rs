@@ -17,6 +17,8 @@ mod reachable;
 mod simplex;
 mod solver;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 use std::ops::Range;

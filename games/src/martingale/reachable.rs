@@ -3,6 +3,7 @@
 use dashu::rational::RBig;
 
 use super::{Case, Move, Next, Polytope, Program, Value, Work};
+use crate::self_check;
 
 /// A polytope is widened from this change on. From the next number on, it has all values.
 const FIRST_WIDENED: usize = 4;
@@ -45,6 +46,16 @@ pub(super) fn cells<'p>(program: &'p Program, pass_wraps: bool, work: &mut Work)
             limits[node].extend((!hull.is_empty()).then(|| Polytope::of_spans(&hull.spans())));
         }
         reached = fixed_point(&everything, &limits, &images, work)?;
+    }
+    if self_check::is_enabled() {
+        let mut free = Work { done: 0, most: u64::MAX };
+        for (node, values) in reached.iter().enumerate() {
+            for (target, points) in images(node, values, &mut free)? {
+                if !reached[target].contains(&hull(&everything[target], points, &mut free)?) {
+                    self_check::fail("a move leaves the values that are taken to be reachable");
+                }
+            }
+        }
     }
     let cells = reached.iter().enumerate().map(|(node, values)| cells_of(program, node, values, work));
     Some(cells.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())

@@ -22,6 +22,10 @@ fn program(
 ) -> Program {
     let line = |text: String| Tree::new(Sort::Statement, text + "\n", []);
     let body = Vec::from_iter((0..rng.random_range(1..4)).map(|_| line(statement(rng))));
+    // No run takes this branch, but qprover cannot tell, so player 1 has a choice on the way to the loop.
+    let unmodelled =
+        "int none = 0;\n__asm__(\"nop\" : \"+r\"(none));\nif (none) {\nif (coin(0.5)) result = 1;\n}\n";
+    let before = if rng.random_bool(0.15) { format!("{before}\n{unmodelled}") } else { before };
     let text = format!(
         "{before}\nwhile ({condition}) {{\n@head(__LINE__);\n{}{step}\n}}\n{after}\n",
         "$".repeat(body.len())

@@ -21,7 +21,9 @@ struct Counters {
     signs: LongLoop,
     /// The signs with which a member has been tried.
     tried: Vec<LongLoop>,
-    has_member: bool,
+    /// Whether a member has had summaries from its start, and whether one is to find them with a greater budget.
+    has_summaries: bool,
+    has_growing_member: bool,
     obstacle: Option<Diagnostic>,
 }
 
@@ -36,7 +38,7 @@ impl<'a> Tactic<'a> for Counters {
         if feedback.has_many_draws && !std::mem::replace(&mut precision.lists_comparisons, true) {
             round.member.builder.forget_edges();
             round.learned = true;
-        } else if round.member.is_first() && !self.has_member && self.tried.len() < MOST_TRIALS {
+        } else if round.member.is_first() && !self.has_summaries && self.tried.len() < MOST_TRIALS {
             self.signs = round.long_loop();
         }
     }
@@ -62,9 +64,13 @@ impl<'a> Tactic<'a> for Counters {
         member.builder.forget(first.builder.forgotten().cloned());
         let has_summaries = member.has_summaries(interrupt);
         member.is_auxiliary = !has_summaries && self.signs.diverging.is_empty();
-        self.has_member = has_summaries || member.builder.summariser.as_ref()?.is_cut_short;
-        self.obstacle = member.builder.summariser.as_mut()?.obstacle.take().filter(|_| !has_summaries);
-        self.has_member.then_some(member)
+        let summariser = member.builder.summariser.as_mut()?;
+        let grows = !has_summaries
+            && summariser.is_cut_short
+            && !std::mem::replace(&mut self.has_growing_member, true);
+        self.obstacle = self.obstacle.take().or(summariser.obstacle.take()).filter(|_| !has_summaries);
+        self.has_summaries = has_summaries;
+        (has_summaries || grows).then_some(member)
     }
 
     fn obstacle(&self) -> Option<&Diagnostic> {

@@ -55,18 +55,16 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         }
         log::debug!("effort for merging: {:?}", self.merger.as_ref().map(|it| it.effort));
         let (merger, race) = (self.merger.as_mut()?, self.race.as_mut()?);
-        let (budget, before) = (most(COUNTING_SHARE, COUNTING_DELAY), merger.effort);
-        let mut decisions =
-            race.run(&mut merger.effort, before + budget.saturating_sub(before) * 2 / 3, interrupt);
+        let budget = most(COUNTING_SHARE, COUNTING_DELAY);
         // A diagram of the adversary's bytes may be vast, so SAT has a try at each doubling of the effort.
-        if decisions.is_none() && budget / 2 >= self.projected_at && before < budget {
+        if budget / 2 >= self.projected_at && merger.effort < budget {
             self.projected_at = budget;
             if let Some(smaller) = merger.projected_race(budget / 3, interrupt) {
                 (*race, self.projected_at) = (smaller, Effort::MAX);
             }
         }
         let most = budget.max(merger.effort + HEAD_START * Effort::from(self.projected_at == Effort::MAX));
-        decisions = decisions.or_else(|| race.run(&mut merger.effort, most, interrupt));
+        let decisions = race.run(&mut merger.effort, most, interrupt);
         self.is_over = race.is_over();
         let decisions = decisions?;
         let mut member = first.sibling(settings, Scalars::default(), |_| {});

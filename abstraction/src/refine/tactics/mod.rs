@@ -50,6 +50,7 @@ macro_rules! schedule {
 schedule![
     intervals,
     cut_points,
+    truth_tables,
     table_terms,
     remainders,
     dead_entries,

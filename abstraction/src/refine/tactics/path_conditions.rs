@@ -2,9 +2,11 @@
 //! takes branches that no run does, and spends its states there. So a further member is as symbolic execution is: its
 //! states keep their terms, and what they know of their symbols, for as long as they hold those.
 
+use games::Interrupt;
+
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::state::Scalars;
-use games::Interrupt;
+use crate::tuning::LARGE_PROGRAM;
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "path-conditions",
@@ -26,8 +28,11 @@ impl<'a> Tactic<'a> for PathConditions {
     }
 
     fn refine(&mut self, round: &mut Round) {
-        self.is_worth_trying =
-            round.frontier_matters() && !round.member.builder.built.imprecisions.is_empty();
+        let nodes: usize =
+            round.member.builder.machine().program().functions.iter().map(|it| it.nodes.len()).sum();
+        self.is_worth_trying = nodes >= LARGE_PROGRAM
+            && round.frontier_matters()
+            && !round.member.builder.built.imprecisions.is_empty();
     }
 
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {

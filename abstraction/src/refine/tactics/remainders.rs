@@ -1,4 +1,5 @@
-//! The BDD for `rand() % n` is as wide as `n`. With the remainder and the quotient as the variables, it is tiny.
+//! The BDD for `rand() % n` is as wide as `n`. With the remainder and the quotient as the variables, it is tiny. That
+//! takes a known `n`, so one that has few values is listed.
 
 use super::{Member, Tactic, TacticEntry};
 
@@ -13,5 +14,6 @@ struct Remainders;
 impl Tactic<'_> for Remainders {
     fn prepare(&self, member: &mut Member) {
         member.boolean.provers.splits_remainders = true;
+        member.builder.space.graph.machine.interpreter.precision.lists_divisors = true;
     }
 }

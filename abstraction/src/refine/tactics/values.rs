@@ -46,6 +46,7 @@ impl<'a> Tactic<'a> for Values {
         let mut member = first.sibling(settings, Scalars::default(), |precision| {
             precision.listed.extend(split_choices(own, &first.boolean));
             precision.listed_results.clone_from(&own.interpreter.feedback.narrowings);
+            precision.lists_results = !precision.listed_results.is_empty();
         });
         member.prefers_values = true;
         Some(member)
