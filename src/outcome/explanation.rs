@@ -11,6 +11,7 @@ use super::timeline::Timeline;
 
 /// Of a longer block of memory, just the start is shown.
 const MOST_BYTES_SHOWN: usize = 16;
+const FEWEST_BYTES_FOLDED: usize = 5;
 
 #[derive(Debug)]
 pub(crate) struct Explanation {
@@ -156,15 +157,18 @@ pub(crate) fn returned_argument(pick: &Pick) -> Option<usize> {
     (0..32).filter(|index| bits >> index & 1 == 1).nth(value.checked_sub(2)? as usize)
 }
 
-/// Such as `{[20] 63 ...}`. Zeros at the end are left out, and so are those at the start of a long block.
+/// Such as `{[20] 63 00*97 ...}`, with 97 equal bytes. Zeros at the end are left out, and so are those at the start of a long block.
 fn memory(bytes: &[u8]) -> String {
     let is_set = |&byte: &u8| byte != 0;
     let end = bytes.iter().rposition(is_set).map_or(1, |last| last + 1).min(bytes.len());
     let start = bytes.iter().position(is_set).filter(|_| end > MOST_BYTES_SHOWN).unwrap_or(0);
-    let shown = &bytes[start..end.min(start + MOST_BYTES_SHOWN)];
-    let offset = (start > 0).then(|| format!("[{start}]"));
-    let rest = (start + shown.len() < bytes.len()).then(|| "...".to_owned());
-    let words = offset.into_iter().chain(shown.iter().map(|byte| format!("{byte:02x}"))).chain(rest);
+    let mut words = bytes[start..end].chunk_by(u8::eq).flat_map(|run| match run.len() {
+        ..FEWEST_BYTES_FOLDED => vec![format!("{:02x}", run[0]); run.len()],
+        count => vec![format!("{:02x}*{count}", run[0])],
+    });
+    let shown = Vec::from_iter(words.by_ref().take(MOST_BYTES_SHOWN));
+    let (offset, rest) = ((start > 0).then(|| format!("[{start}]")), words.next().map(|_| "...".to_owned()));
+    let words = offset.into_iter().chain(shown).chain(rest);
     format!("{{{}}}", words.collect::<Vec<_>>().join(" "))
 }
 
