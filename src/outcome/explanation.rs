@@ -167,7 +167,10 @@ fn memory(bytes: &[u8]) -> String {
         count => vec![format!("{:02x}*{count}", run[0])],
     });
     let shown = Vec::from_iter(words.by_ref().take(MOST_BYTES_SHOWN));
-    let (offset, rest) = ((start > 0).then(|| format!("[{start}]")), words.next().map(|_| "...".to_owned()));
+    let (offset, rest) = (
+        (start > 0).then(|| format!("[{start}]")),
+        (words.next().is_some() || end < bytes.len()).then(|| "...".to_owned()),
+    );
     let words = offset.into_iter().chain(shown).chain(rest);
     format!("{{{}}}", words.collect::<Vec<_>>().join(" "))
 }

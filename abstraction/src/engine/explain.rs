@@ -67,6 +67,11 @@ impl GameEngine<'_> {
         search.take(extent.paths).filter_map(confirm).take(wanted.count).collect()
     }
 
+    /// Whether the last game is the decision diagram of merged paths.
+    pub fn is_merged(&self) -> bool {
+        self.portfolio.active.is_merged()
+    }
+
     /// The argument for each loop that the last game summarises, at a line of that loop.
     pub fn summaries(&self) -> Vec<Diagnostic> {
         let builder = &self.portfolio.active.builder;

@@ -7,7 +7,7 @@ use games::{Advice, Interrupt};
 use super::Settings;
 use super::preconditions::Preconditions;
 use super::round::Round;
-use super::tactics::{TACTICS, Tactic, TacticEntry};
+use super::tactics::{MERGING, TACTICS, Tactic, TacticEntry};
 use crate::boolean_program::BooleanProgram;
 use crate::effort::Effort;
 use crate::execute::Precision;
@@ -68,6 +68,10 @@ impl<'a> Member<'a> {
 
     pub(super) fn is_first(&self) -> bool {
         self.origin.is_none()
+    }
+
+    pub(crate) fn is_merged(&self) -> bool {
+        self.origin == Some(MERGING)
     }
 
     pub(super) fn comes_from(&self, tactic: &TacticEntry) -> bool {

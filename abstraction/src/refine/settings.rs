@@ -39,6 +39,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The same, but every game has states that a run can be read from.
+    pub fn without_merging(&self) -> Self {
+        Self { without: [&self.without[..], &[super::tactics::MERGING]].concat(), ..self.clone() }
+    }
+
     /// Whether the user has left it to the tactics which values are tracked.
     pub(super) fn tracks_freely(&self) -> bool {
         self.tracking == Tracking::Auto

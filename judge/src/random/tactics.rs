@@ -17,7 +17,7 @@ type Forcing = (&'static str, usize, fn(u64) -> Program);
 const FORCINGS: [Forcing; 5] = [
     ("counters", 60, loops::with_one_counter),
     ("martingales", 60, loops::with_two_counters),
-    ("ranking", 60, loops::with_any_bound),
+    ("ranking", 1000, loops::with_any_bound),
     ("merge-paths", 1, generate::generate),
     ("find-inputs", 60, generate::generate),
 ];

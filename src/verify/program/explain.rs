@@ -23,6 +23,8 @@ const STEPS: usize = 200_000_000;
 const PATIENCE: u64 = 30_000_000;
 /// An explanation that nobody asked for gets this many times less of both, so that it does not delay the result.
 const UNASKED_DIVISOR: usize = 20;
+/// Where paths had to be merged, the games may grow without end. Runs that were asked for get the second number.
+const REFINEMENTS_AFTER_MERGING: [usize; 2] = [2, 4];
 
 impl Instance<'_> {
     pub(super) fn explain(&self, attempt: &Attempt, answer: &mut Answer) {
@@ -49,16 +51,21 @@ impl Instance<'_> {
             return;
         }
         attempt.phase(Phase::Explaining);
-        if let Engine::Game(engine) = &mut answer.engine {
-            return self.find_runs(attempt, engine, answer.outcome.bounds);
-        }
-        // The explicit engine keeps no values for its states, so the runs are found in a game of the other.
-        let settings = Settings { patience: PATIENCE / self.divisor() as u64, ..self.settings.clone() };
+        let refinements = match &mut answer.engine {
+            Engine::Game(engine) if !engine.is_merged() => {
+                return self.find_runs(attempt, engine, answer.outcome.bounds);
+            }
+            Engine::Game(_) => REFINEMENTS_AFTER_MERGING[usize::from(wanted.explains())],
+            Engine::Explicit(_) => MOST_REFINEMENTS,
+        };
+        // Neither the explicit engine nor a decision diagram has states with values, so the runs are found in a new game.
+        let settings =
+            Settings { patience: PATIENCE / self.divisor() as u64, ..self.settings.without_merging() };
         let mut engine = GameEngine::new(answer.engine.program(), &settings);
         games::verify(
             &mut engine,
             &self.goals[index].query,
-            Some(MOST_REFINEMENTS),
+            Some(refinements),
             attempt.interrupt,
             &mut |_| {},
         );

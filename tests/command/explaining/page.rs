@@ -39,7 +39,10 @@ fn hostile() -> (Project, String) {
 #[test]
 fn the_page_has_every_part_and_needs_no_other_file() {
     let project = Project::new(GUESS);
-    project.run("main.c --prop 'Pmax hit' --prop 'P<=0.001 hit' --exact --report page.html", 1);
+    project.run(
+        "main.c --prop 'Pmax hit' --prop 'P<=0.001 hit' --exact --report page.html --without merge-paths",
+        1,
+    );
     let page = project.read("page.html");
     // 1/2 * 1/2 * 9/1000.
     assert_has(
@@ -54,6 +57,13 @@ fn the_page_has_every_part_and_needs_no_other_file() {
     let (links, ids) = (values(&page, "href"), values(&page, "id"));
     assert!(links.len() > 5 && links.iter().all(|link| ids.contains(&&link[1..])), "{links:?}");
     assert!(["src=", "<script", "<link", "url(", "@import"].iter().all(|load| !page.contains(load)));
+}
+
+#[test]
+fn merged_paths_still_give_runs() {
+    let project = Project::new(GUESS);
+    project.run("main.c --prop 'Pmax hit' --report page.html", 0);
+    assert_has(&project.read("page.html"), &["are merged", "guess() is always 9", "Run 1, with"]);
 }
 
 #[test]

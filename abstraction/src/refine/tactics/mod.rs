@@ -29,6 +29,8 @@ pub(super) trait Tactic<'a> {
     }
 }
 
+pub(super) const MERGING: &str = merge_paths::ENTRY.name;
+
 /// A tactic, as a user knows it.
 pub struct TacticEntry {
     /// What `--without` calls it.
