@@ -155,8 +155,11 @@ pub(crate) const STATES_PER_SUMMARY: usize = 64;
 /// The most parts from which ranks are made, and the most steps on all the paths from one state.
 pub(crate) const MOST_RANKED: usize = 8;
 pub(crate) const MOST_PATH_STEPS: usize = 2000;
-/// Supermartingales are looked for once the portfolio has had this effort, with one part in so many of it, or
-/// the first allowance.
+/// Summaries that seldom help wait until the portfolio has had this effort: supermartingales for a probability, and
+/// large automata where no known variable keeps growing.
+pub(crate) const SUMMARY_DELAY: Effort = 1_500_000;
+/// For a reward, supermartingales are looked for once the portfolio has had this effort. They get one part in so
+/// many of it, or the first allowance.
 pub(crate) const MARTINGALE_HEAD_START: Effort = 30_000;
 pub(crate) const MARTINGALE_SHARE: Effort = 4;
 pub(crate) const FIRST_MARTINGALE_ALLOWANCE: Effort = 40_000;

@@ -12,7 +12,7 @@ use crate::effort::Effort;
 use crate::execute::{Branching, Cause, Halt};
 use crate::loops::Summariser;
 use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
-use crate::tuning::{EARLY_STATES, EDGES_PER_STATE, STATES_PER_SUMMARY};
+use crate::tuning::{EARLY_STATES, EDGES_PER_STATE, HEAD_START, STATES_PER_SUMMARY};
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
 const STEP_COST: Cost = 1.0 / 1024.0;
@@ -68,10 +68,12 @@ impl Expansion<'_, '_> {
         }
     }
 
-    /// Whether the game would just be that of the first member, since summaries need a greater budget.
+    /// Whether the game would just be that of the first member, since summaries need a greater budget, or
+    /// none has turned up while predicates have grown costly.
     fn lacks_summaries(&self) -> bool {
-        let is_cut_short = self.summariser.as_ref().is_some_and(|it| it.is_cut_short);
-        is_cut_short && self.built.arguments.is_empty() && self.built.expanded >= EARLY_STATES
+        let is_hopeless =
+            self.summariser.as_ref().is_some_and(|it| it.is_cut_short || self.domain.effort() > HEAD_START);
+        is_hopeless && self.built.arguments.is_empty() && self.built.expanded >= EARLY_STATES
     }
 
     fn expand(&mut self, node: NodeId, state: State, cost: Cost) {

@@ -8,7 +8,7 @@ use crate::execute::Interpreter;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
 use crate::state::Scalars;
-use crate::tuning::{FIRST_MODES, MOST_TRIALS};
+use crate::tuning::{FIRST_MODES, MOST_TRIALS, SUMMARY_DELAY};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "counters",
@@ -17,17 +17,19 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 };
 
 #[derive(Default)]
-struct Counters {
+struct Counters<'a> {
     signs: LongLoop,
     /// The signs with which a member has been tried.
     tried: Vec<LongLoop>,
     /// Whether a member has had summaries from its start, and whether one is to find them with a greater budget.
     has_summaries: bool,
     has_growing_member: bool,
+    /// That member, while it waits until the portfolio has had some effort.
+    waiting: Option<Member<'a>>,
     obstacle: Option<Diagnostic>,
 }
 
-impl<'a> Tactic<'a> for Counters {
+impl<'a> Tactic<'a> for Counters<'a> {
     fn refine(&mut self, round: &mut Round) {
         if round.member.comes_from(&ENTRY) {
             return extend(round);
@@ -49,6 +51,10 @@ impl<'a> Tactic<'a> for Counters {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
+        let is_due = first.stuck || first.effort_of_all >= SUMMARY_DELAY;
+        if is_due && self.waiting.is_some() {
+            return self.waiting.take();
+        }
         if self.signs == LongLoop::default() || self.tried.contains(&self.signs) || !settings.tracks_freely()
         {
             return None;
@@ -70,6 +76,10 @@ impl<'a> Tactic<'a> for Counters {
             && !std::mem::replace(&mut self.has_growing_member, true);
         self.obstacle = self.obstacle.take().or(summariser.obstacle.take()).filter(|_| !has_summaries);
         self.has_summaries = has_summaries;
+        if grows && member.is_auxiliary && !is_due {
+            self.waiting = Some(member);
+            return None;
+        }
         (has_summaries || grows).then_some(member)
     }
 

@@ -1,6 +1,7 @@
 //! A loop whose counters are more than compared is bounded by polynomial supermartingales, in a member of its own (see
 //! [`crate::loops`]). The search for those has a share of the portfolio's effort, and starts again as that grows.
 
+use frontend::cfg::{Op, Step};
 use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
@@ -10,12 +11,18 @@ use crate::refine::round::{Frontier, LongLoop};
 use crate::state::Scalars;
 use crate::tuning::{
     FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT,
+    SUMMARY_DELAY,
 };
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "martingales",
     summary: "bound a loop's expected cost by polynomials in its counters, which linear programming finds",
-    make: |_| Box::new(Martingales { signs: LongLoop::default(), next_trial: Some(MARTINGALE_HEAD_START) }),
+    make: |program| {
+        let mut nodes = program.functions.iter().flat_map(|function| &function.nodes);
+        let earns = nodes.any(|node| matches!(node.step, Step::Do(Op::Earn(_), _)));
+        let next_trial = Some(if earns { MARTINGALE_HEAD_START } else { SUMMARY_DELAY });
+        Box::new(Martingales { signs: LongLoop::default(), next_trial })
+    },
 };
 
 struct Martingales {
