@@ -87,6 +87,9 @@ pub(crate) const NEGLIGIBLE_CHANCE: f64 = 1e-12;
 pub(crate) const MANY_STATES: usize = 1 << 20;
 /// A variable with fewer values than this is not what makes a game infinite.
 pub(crate) const FEW_VALUES: usize = 16;
+/// Counters in memory are looked for in so many states of a game, and at most so many are watched.
+pub(crate) const SAMPLED_STATES: usize = 256;
+pub(crate) const MOST_WATCHED: usize = 10;
 /// How many rounds of predicates forgotten counters get, before they are tracked again.
 pub(crate) const COARSE_ROUNDS: u32 = 6;
 /// Entries are taken for dead once so many random runs in a row have not read them, if that takes at most so many

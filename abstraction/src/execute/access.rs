@@ -262,7 +262,7 @@ impl<'a> Interpreter<'a> {
         Value::of(&self.terms, term)
     }
 
-    pub(super) fn write_value(&mut self, object: ObjectId, offset: u64, value: Value, size: Width) {
+    pub(crate) fn write_value(&mut self, object: ObjectId, offset: u64, value: Value, size: Width) {
         let architecture = self.program.architecture;
         let cell = |at| match (value, architecture.significance(at, size.into()) as u32) {
             (Known(bits), byte) => Cell(low_bits(bits >> (8 * byte), 8) as u32),

@@ -7,7 +7,7 @@ use games::NumberId;
 use super::value::Value;
 use super::{Branching, Cause, Chooser, Fresh, Interpreter, Origin, Pause};
 use crate::term::{Opaque, Symbol, TermId};
-use crate::tuning::{MOST_LISTED, NARROW_CHOICE};
+use crate::tuning::{MANY_DRAWS, MOST_LISTED, NARROW_CHOICE};
 
 /// A choice whose operand is known.
 #[derive(Clone, Copy)]
@@ -173,6 +173,11 @@ impl Interpreter<'_> {
                 }
             }
             self.admit(chooser)?;
+            self.feedback.has_many_draws |= drawn && self.block.fresh.len() > MANY_DRAWS;
+            let is_again = || self.block.fresh.iter().any(|it| it.origin == Origin::Site(site));
+            if drawn && self.precision.isolates_draws && is_again() {
+                return Err(Pause::Branching(Branching::None));
+            }
             self.feedback.has_wide_choice |= !drawn;
             let symbol = self.fresh(Fresh { greatest, origin: Origin::Site(site) }, bits);
             self.terms.up_to(symbol, greatest)

@@ -6,7 +6,7 @@ use super::bytecode::Register;
 use super::value::Value;
 use super::{Branching, Cause, Chooser, Interpreter, Pause};
 use crate::term::{Opaque, Substitution, Term, TermId};
-use crate::tuning::{FEW_DIVISORS, FEW_RESULTS, MANY_DRAWS, MODERATE_CHOICE};
+use crate::tuning::{FEW_DIVISORS, FEW_RESULTS, MODERATE_CHOICE};
 
 /// The operators that, with a constant, may leave few values of a wide one.
 const NARROWING: [BinaryOp; 7] = {
@@ -66,10 +66,8 @@ impl Interpreter<'_> {
     /// The result of a comparison. The precision says whether the state branches on it.
     fn compared(&mut self, term: TermId) -> Result<Value, Pause> {
         let (value, is_fresh) = (Value::Term(term), self.terms.facts(term).has_fresh);
-        self.feedback.has_many_draws |=
-            is_fresh && self.block.chooser == Some(Chooser::Chance) && self.block.fresh.len() > MANY_DRAWS;
         let is_due =
-            self.precision.lists_comparisons && is_fresh && self.block.chooser != Some(Chooser::Abstraction);
+            self.precision.isolates_draws && is_fresh && self.block.chooser != Some(Chooser::Abstraction);
         Ok(self.list_if(is_due, value)?.map_or(value, Value::Known))
     }
 
@@ -167,7 +165,10 @@ impl Interpreter<'_> {
             }
             _ => matches!(arm, Value::Pointer(..)),
         };
-        if arms.iter().any(is_special) || matches!(condition, Value::Known(_)) {
+        if arms.iter().any(is_special)
+            || self.precision.branches_on_selects
+            || matches!(condition, Value::Known(_))
+        {
             return Ok(arms[self.require(0, condition)? as usize]);
         }
         let (a, b) = (self.operand(a, width)?, self.operand(b, width)?);

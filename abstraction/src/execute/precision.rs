@@ -55,8 +55,11 @@ pub(crate) struct Precision {
     pub(crate) lists_results: bool,
     /// Whether it branches on a divisor that has few values.
     pub(crate) lists_divisors: bool,
-    /// Whether a state branches on each comparison of what has just been drawn or picked.
-    pub(crate) lists_comparisons: bool,
+    /// Whether a state branches on each comparison of what has just been drawn or picked, and a block ends before it
+    /// draws twice at one place.
+    pub(crate) isolates_draws: bool,
+    /// Whether a state branches on the condition of each `?:`.
+    pub(super) branches_on_selects: bool,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
     pub(crate) listed_results: FxHashSet<SiteId>,
     /// If there are any, the adversary's wide choices are those of one of these.
@@ -73,7 +76,7 @@ pub(crate) struct Feedback {
     pub(crate) narrowings: FxHashSet<SiteId>,
     /// Whether the adversary's bytes have been read at an index that is not known.
     pub(crate) has_unknown_index: bool,
-    /// Whether a block has compared draws after it has made very many.
+    /// Whether a block has made very many draws.
     pub(crate) has_many_draws: bool,
     /// Whether the adversary has had a symbol for a value or a byte.
     pub(crate) has_wide_choice: bool,
@@ -106,7 +109,8 @@ impl Precision {
             listed: FxHashSet::default(),
             lists_results: false,
             lists_divisors: false,
-            lists_comparisons: false,
+            isolates_draws: false,
+            branches_on_selects: false,
             listed_results: FxHashSet::default(),
             inputs: vec![],
             read: FxHashMap::default(),
@@ -160,6 +164,12 @@ impl Precision {
             Tracking::Off => variable.kind != Kind::Integer,
             Tracking::Named(_) | Tracking::Auto => true,
         }
+    }
+
+    /// Makes each turn of a loop a few states, with few edges, between which a counter just moves by constants.
+    pub(crate) fn expose_loops(&mut self) {
+        (self.isolates_draws, self.branches_on_selects) = (true, true);
+        self.listed.clear();
     }
 
     /// Gives the demanded bytes to the adversary, or keeps them if a load forgot them. If there were any, the edges made so far are outdated.

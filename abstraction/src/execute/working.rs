@@ -94,7 +94,12 @@ pub(crate) fn first_dynamic(program: &Program) -> ObjectId {
     ObjectId::new(program.statics.len() + program.functions.len())
 }
 
-impl Interpreter<'_> {
+impl<'a> Interpreter<'a> {
+    /// That of an [`Object`].
+    pub(crate) fn layout(&self, place: u32) -> Option<&'a frontend::cfg::Layout> {
+        self.code.layouts[place as usize]
+    }
+
     /// The function and the node of each frame of the running coroutine, the outermost first.
     pub(crate) fn stack(&self) -> impl DoubleEndedIterator<Item = (FunctionId, NodeId)> + Clone {
         self.state.running_frames().iter().map(|frame| (frame.function, self.code.nodes[frame.pc as usize]))

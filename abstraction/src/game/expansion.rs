@@ -12,7 +12,7 @@ use crate::effort::Effort;
 use crate::execute::{Branching, Cause, Halt};
 use crate::loops::Summariser;
 use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
-use crate::tuning::{EARLY_STATES, EDGES_PER_STATE, HEAD_START, STATES_PER_SUMMARY};
+use crate::tuning::{EARLY_STATES, EDGES_PER_STATE, HEAD_START, MANY_DRAWS, STATES_PER_SUMMARY};
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
 const STEP_COST: Cost = 1.0 / 1024.0;
@@ -149,6 +149,9 @@ impl Expansion<'_, '_> {
 
     /// The node at which a play goes along `edge`.
     pub(super) fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
+        // An edge with very many draws has taken as long as so many states.
+        let draws = self.space.graph.machine.update(edge.update).fresh.len();
+        self.built.expanded += if draws > MANY_DRAWS { draws / EDGES_PER_STATE } else { 0 };
         let next = match edge.target {
             Target::Halt(halt) => self.halt_node(halt),
             Target::State(symbolic) if edge.update == UpdateId::NONE => {

@@ -22,8 +22,8 @@ use crate::effort::{Effort, Work};
 use crate::execute::Interpreter;
 use crate::interner::Interner;
 use crate::loops::Summariser;
-use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId};
-use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, MOST_STATES};
+use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
+use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, MOST_STATES, SAMPLED_STATES};
 pub(crate) use aim::{Aim, Ending};
 use expansion::Expansion;
 pub(crate) use menus::Offer;
@@ -255,6 +255,12 @@ impl<'a> GameBuilder<'a> {
     pub(crate) fn find_diverging(&self) -> Vec<ScalarId> {
         let values = self.values().into_iter();
         values.filter(|(_, values)| values.is_growing && values.count >= FEW_VALUES).map(|it| it.0).collect()
+    }
+
+    /// The same for the words of memory, as far as a sample of the states shows.
+    pub(crate) fn find_growing_words(&self) -> Vec<Word> {
+        let sample = self.built.states().step_by(1 + self.built.states / SAMPLED_STATES);
+        self.machine().growing_words(&Vec::from_iter(sample.map(|state| state.symbolic)))
     }
 
     /// Undoes [`Self::forget_diverging`], and multiplies the budget by `factor`.

@@ -1,11 +1,13 @@
 //! Wide choices within a loop that are used up at once: by one branch, or as a reward.
 
+use games::NumberId;
 use games::counter::Weight;
 use games::martingale::{Ranges, moment};
 
 use super::pieces::values_of_choice;
-use crate::state::{BlockGraph, Edge, Machine, Proportion, SymbolicId, UpdateId};
+use crate::state::{BlockGraph, Edge, Machine, Proportion, SymbolicId, Target, UpdateId};
 use crate::term::TermId;
+use crate::tuning::FEW_RESULTS;
 
 /// The values of the `chosen` terms if each choice of the edge is `pick`.
 pub(super) fn picked(
@@ -86,4 +88,28 @@ pub(super) fn drawn_values(
     let [(_, greatest)] = machine.fresh_symbols(update, &[term]).try_into().ok()?;
     let terms = &mut machine.interpreter.terms;
     (!terms.facts(term).has_old).then(|| values_of_choice(terms, (term, greatest), is_signed))?
+}
+
+/// The edge, and if it just leads to the conversion of a wide draw, as in `(double)rand() / RAND_MAX < p`, the next one
+/// too. Both are given by a target and an update.
+pub(super) fn past_conversion(
+    graph: &mut BlockGraph,
+    (target, update): (SymbolicId, UpdateId),
+) -> (SymbolicId, UpdateId) {
+    let mut further = || {
+        let (question, machine) = (graph.question(target)?, &mut graph.machine);
+        let facts = *machine.interpreter.terms.facts(question);
+        let width = machine.interpreter.terms.width(question);
+        (facts.greatest - facts.least >= FEW_RESULTS && machine.proportion(target, width).is_none())
+            .then_some(())?;
+        let Edge { target: Target::State(next), reward: NumberId::ZERO, update: second } =
+            graph.edge(target, None)
+        else {
+            return None;
+        };
+        let machine = &mut graph.machine;
+        let is_certain = machine.fresh_symbols(second, &machine.update(second).definitions).is_empty();
+        is_certain.then(|| (next, machine.compose(update, second)))
+    };
+    further().unwrap_or((target, update))
 }

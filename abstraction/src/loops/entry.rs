@@ -8,7 +8,7 @@ use games::counter::{FIRST_OUTCOME, NEGLECTED, Solver, Weight};
 use super::Summary;
 use super::modes::{Counter, Exit, Loss, Mode, Node};
 use crate::execute::Chooser;
-use crate::state::{BlockGraph, Machine, ScalarId, Scalars, SymbolicId, UpdateId, name};
+use crate::state::{BlockGraph, Machine, ScalarId, Scalars, SymbolicId, UpdateId};
 use crate::term::TermId;
 use crate::tuning::{FEW_LEVELS, NEGLIGIBLE_LOSS};
 
@@ -104,10 +104,8 @@ impl Start {
                 let entry =
                     machine.forget_along(target, update, scalar).map(|(target, update, [symbol, value])| {
                         let mode = Mode { symbolic: None, counters: vec![Counter(symbol, None)] };
-                        let (first, name) = (
-                            Node { mode, choosing: Some((target, update)) },
-                            name(machine.program(), scalar),
-                        );
+                        let (first, name) =
+                            (Node { mode, choosing: Some((target, update)) }, machine.name(scalar));
                         Entry { first, name, value: (value, 0), chooser: None }
                     });
                 Vec::from_iter(entry)

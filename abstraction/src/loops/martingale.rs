@@ -14,7 +14,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Summary;
-use super::choices::{drawn_values, last_use};
+use super::choices::{drawn_values, last_use, past_conversion};
 use super::lifting::{Lifter, cases, span};
 use super::modes::{Exit, Loss, Mode};
 use super::pieces::values_of_choice;
@@ -367,8 +367,9 @@ impl Region<'_, '_> {
         target: SymbolicId,
         update: UpdateId,
     ) -> Option<Next> {
-        let (coarse, forgetting) = self.forgetting(target);
-        let composed = self.graph.machine.compose(update, forgetting.update);
+        let further = past_conversion(self.graph, (target, update));
+        let (coarse, forgetting) = self.forgetting(further.0);
+        let composed = self.graph.machine.compose(further.1, forgetting.update);
         let toss = self.toss(coarse, composed);
         let (target, update) = if toss.is_some() { (coarse, composed) } else { (target, update) };
         let mut definitions = self.graph.machine.update(update).definitions.clone();

@@ -17,7 +17,7 @@ use super::modes::{Exit, Loss, Mode};
 use crate::effort::{Effort, Work};
 use crate::execute::Branching;
 use crate::solver::Solver;
-use crate::state::{BlockGraph, Edge, ScalarId, SymbolicId, Target, UpdateId, name};
+use crate::state::{BlockGraph, Edge, ScalarId, SymbolicId, Target, UpdateId};
 use crate::term::{Substitution, Symbol, TermId};
 use crate::tuning::{FIRST_MODES, FIRST_SAT_BUDGET, MOST_PATH_STEPS, MOST_RANKED};
 
@@ -70,7 +70,7 @@ pub(super) fn summarise(
     let found = proof.find(first, interrupt);
     *effort += proof.solver.take_usage().effort + Work::Modes(proof.states.len()).effort();
     let (target, rank) = found?;
-    let show = |scalar| name(graph.machine.program(), scalar);
+    let show = |scalar| graph.machine.name(scalar);
     let parts = rank.into_iter().map(|measure| match measure {
         Measure::Falls(scalar, _) => format!("`{}` falls", show(scalar)),
         Measure::Rises(scalar, _) => format!("`{}` rises", show(scalar)),

@@ -6,13 +6,13 @@ use games::{Advice, Interrupt};
 
 use super::Settings;
 use super::preconditions::Preconditions;
-use super::round::Round;
+use super::round::{LongLoop, Round};
 use super::tactics::{MERGING, TACTICS, Tactic, TacticEntry};
 use crate::boolean_program::BooleanProgram;
 use crate::effort::Effort;
 use crate::execute::Precision;
 use crate::game::GameBuilder;
-use crate::state::{Machine, Scalars};
+use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EARLY_STATES, EXPLORING_SHARE,
 };
@@ -60,6 +60,13 @@ impl<'a> Member<'a> {
         let mut sibling = Self::new(self.builder.machine().sibling(precision, untracked), settings);
         self.builder.aim().into_iter().for_each(|aim| sibling.builder.set_aim(aim));
         sibling
+    }
+
+    /// A sibling whose states are as summaries need them, and the counters of the loop in its terms.
+    pub(super) fn summarising_sibling(&self, settings: &Settings, signs: &LongLoop) -> (Self, Vec<ScalarId>) {
+        let mut sibling = self.sibling(settings, Scalars::default(), Precision::expose_loops);
+        let words = sibling.builder.space.graph.machine.watch(&signs.words);
+        (sibling, [&signs.diverging[..], &words].concat())
     }
 
     pub(super) fn obstacles(&self) -> impl Iterator<Item = &Diagnostic> {

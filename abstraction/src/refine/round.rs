@@ -6,7 +6,7 @@ use super::Member;
 use super::heuristics::Heuristics;
 use super::preconditions::Propagation;
 use crate::game::AbstractGame;
-use crate::state::ScalarId;
+use crate::state::{ScalarId, Word};
 use crate::term::SiteId;
 use crate::tuning::{MANY_PREDICATES, NEGLIGIBLE_SHARE};
 
@@ -44,9 +44,11 @@ pub(super) enum Frontier {
 }
 
 /// What a game shows of a long loop.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct LongLoop {
     pub(super) diverging: Vec<ScalarId>,
+    /// The same in memory.
+    pub(super) words: Vec<Word>,
     is_forgetting: bool,
     predicates_multiply: bool,
 }
@@ -95,6 +97,7 @@ impl<'r, 'a> Round<'r, 'a> {
     pub(super) fn long_loop(&mut self) -> LongLoop {
         LongLoop {
             diverging: self.diverging().to_vec(),
+            words: if self.frontier_matters() { self.member.builder.find_growing_words() } else { vec![] },
             is_forgetting: self.member.builder.forgotten().is_some(),
             predicates_multiply: self.member.boolean.predicates.most_learned() >= MANY_PREDICATES,
         }

@@ -1,11 +1,15 @@
 //! What a symbolic state holds, in the program's own names.
 
+use std::hash::BuildHasher;
+
 use frontend::cfg::{FunctionId, Kind, NodeId, Position, Program, Variable, signed};
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Machine;
 use super::store::{ScalarId, SymbolicId, decode};
-use crate::execute::{Byte, Value, user_position};
+use super::words::known;
+use crate::execute::{Byte, Cell, Value, user_position};
 use crate::term::TermId;
 
 /// A variable as a property names it: `global` or `function::local`.
@@ -51,8 +55,17 @@ impl Machine<'_> {
         self.store.stack(symbolic)
     }
 
-    pub(crate) fn variable(&self, (function, index): ScalarId) -> &Variable {
+    /// As [`name`], for a watched word too.
+    pub(crate) fn name(&self, scalar: ScalarId) -> String {
+        self.watched_word(scalar)
+            .map_or_else(|| name(self.program(), scalar), |word| word.variable.name.clone())
+    }
+
+    pub(crate) fn variable(&self, scalar @ (function, index): ScalarId) -> &Variable {
         let program = self.program();
+        if let Some(word) = self.watched_word(scalar) {
+            return &word.variable;
+        }
         function.map_or_else(|| &program.globals[index].variable, |id| &program.functions[id].locals[index])
     }
 
@@ -61,18 +74,26 @@ impl Machine<'_> {
         self.running_stack(symbolic).len()
     }
 
-    /// The integer variables of `symbolic`, each with a word that is the same just where its value is.
+    /// The integer variables of `symbolic`, each with a hash of its value.
     pub(crate) fn integers(&self, symbolic: SymbolicId) -> impl Iterator<Item = (ScalarId, u32)> {
+        let words = self.words(symbolic).map(|(id, cells)| (id, FxBuildHasher.hash_one(cells) as u32));
+        self.registers(symbolic).chain(words)
+    }
+
+    /// Those that are not in memory, each with its word of the state.
+    fn registers(&self, symbolic: SymbolicId) -> impl Iterator<Item = (ScalarId, u32)> {
         let integers = self.store.scalars(symbolic).filter(|(_, variable, _)| variable.kind == Kind::Integer);
         integers.map(|(id, _, word)| (id, word))
     }
 
-    /// Those whose values are known, with the values.
+    /// The integer variables whose values are known, with the values.
     pub(crate) fn known_integers(&self, symbolic: SymbolicId) -> impl Iterator<Item = (ScalarId, u64)> {
-        self.integers(symbolic).filter_map(|(id, word)| match decode(&self.interpreter, word) {
-            Value::Known(bits) => Some((id, bits)),
-            _ => None,
-        })
+        let registers =
+            self.registers(symbolic).filter_map(|(id, word)| match decode(&self.interpreter, word) {
+                Value::Known(bits) => Some((id, bits)),
+                _ => None,
+            });
+        registers.chain(self.words(symbolic).filter_map(|(id, cells)| Some((id, known(&cells)?))))
     }
 
     /// The integer variables of `symbolic`, each with its value.
@@ -84,12 +105,13 @@ impl Machine<'_> {
                 values.push((id, term));
             }
         }
+        values.extend(self.word_values(symbolic));
         values
     }
 
     /// The same by name.
     pub(crate) fn named_values(&mut self, symbolic: SymbolicId) -> Vec<(String, TermId)> {
-        self.values(symbolic).into_iter().map(|(id, term)| (name(self.program(), id), term)).collect()
+        self.values(symbolic).into_iter().map(|(id, term)| (self.name(id), term)).collect()
     }
 
     /// The best name of what holds a symbol.
@@ -119,8 +141,12 @@ impl Machine<'_> {
             );
             holds(&bytes)
         });
+        let bytes = |cells: &[Cell]| Vec::from_iter(cells.iter().map(|cell| TermId::from_raw(cell.0)));
+        let words = self.words(symbolic).filter(|(_, cells)| holds(&bytes(cells))).map(|it| it.0);
         scalars
-            .map(|(id, ..)| name(self.program(), id))
+            .map(|(id, ..)| id)
+            .chain(words)
+            .map(|id| self.name(id))
             .chain(objects.map(|(object, _)| object.name.clone()))
             .collect()
     }

@@ -9,6 +9,7 @@ use index_vec::define_index_type;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::Word;
 use super::canonical::Generaliser;
 use super::store::{ScalarId, Scalars, StateStore, SymbolicId};
 use crate::execute::{
@@ -57,6 +58,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) interpreter: Interpreter<'a>,
     pub(super) store: StateStore<'a>,
     updates: IndexSet<Update, FxBuildHasher>,
+    pub(super) watched: Vec<Word>,
 }
 
 impl<'a> Machine<'a> {
@@ -78,7 +80,7 @@ impl<'a> Machine<'a> {
     }
 
     fn with(interpreter: Interpreter<'a>, store: StateStore<'a>) -> Self {
-        Self { interpreter, store, updates: [Update::default()].into_iter().collect() }
+        Self { interpreter, store, updates: [Update::default()].into_iter().collect(), watched: vec![] }
     }
 
     pub(crate) fn program(&self) -> &'a Program {
@@ -221,7 +223,13 @@ impl<'a> Machine<'a> {
         forgotten: &Scalars,
     ) -> (SymbolicId, Edge) {
         self.load(symbolic);
-        let (target, definitions) = self.store.store(&mut self.interpreter, generaliser, forgotten);
+        let mut stand_ins = self.replace_words(symbolic, forgotten);
+        let (target, mut definitions) = self.store.store(&mut self.interpreter, generaliser, forgotten);
+        if !stand_ins.is_empty() {
+            definitions
+                .iter_mut()
+                .for_each(|it| *it = self.interpreter.terms.substitute(*it, &mut stand_ins));
+        }
         let update = self.intern_update(definitions);
         (target, Edge { target: Target::State(target), reward: NumberId::ZERO, update })
     }

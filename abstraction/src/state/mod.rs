@@ -12,6 +12,7 @@ mod merge;
 mod proportion;
 mod sample;
 mod store;
+mod words;
 
 use index_vec::define_index_type;
 
@@ -22,6 +23,7 @@ pub(crate) use self::merge::Stretch;
 pub(crate) use self::proportion::Proportion;
 pub(crate) use self::sample::Sampler;
 pub(crate) use self::store::{ScalarId, Scalars, SymbolicId};
+pub(crate) use self::words::Word;
 use crate::interner::Interner;
 
 define_index_type! {

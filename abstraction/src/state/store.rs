@@ -339,9 +339,22 @@ impl<'a> StateStore<'a> {
 
     /// The live declared objects of a state.
     pub(super) fn objects(&self, symbolic: SymbolicId) -> impl Iterator<Item = (&'a Declaration, Tree)> {
+        self.numbered_objects(symbolic).map(|(_, object, contents)| (object, contents))
+    }
+
+    pub(super) fn numbered_objects(
+        &self,
+        symbolic: SymbolicId,
+    ) -> impl Iterator<Item = (ObjectId, &'a Declaration, Tree)> {
         let (stack, _, words, _) = self.parts(symbolic);
-        let objects = self.live[stack].objects.iter().map(|object| object.declaration).zip(words);
-        objects.map(|(object, &node)| (object, Tree { node, level: Tree::level_for(object.layout.size()) }))
+        self.live[stack].objects.iter().zip(words).map(|(&LiveObject { number, declaration, .. }, &node)| {
+            (number, declaration, Tree { node, level: Tree::level_for(declaration.layout.size()) })
+        })
+    }
+
+    /// The words for its objects that are not declared.
+    pub(super) fn other_objects(&self, symbolic: SymbolicId) -> &[u32] {
+        self.parts(symbolic).3.split_first().map_or(&[], |(&answers, rest)| &rest[3 * answers as usize..])
     }
 
     /// A state's stack, and its words for scalars, for declared objects, and for the rest.

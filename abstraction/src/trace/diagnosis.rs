@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 
 use crate::execute::{Branching, Cause, UnmodelledId, first_unmodelled};
 use crate::game::{Ending, GameBuilder, Imprecision};
-use crate::state::name;
 use crate::state::{Machine, SymbolicId};
 use crate::term::TermId;
 
@@ -116,8 +115,7 @@ fn of_frontier(builder: &GameBuilder, advice: &Advice, hint: &str) -> Option<Dia
     let states =
         advice.frontier.iter().filter_map(|&(node, weight)| Some((builder.built.state(node)?, weight)));
     let (likeliest, _) = states.max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let Some(names) =
-        listing(builder.find_diverging().into_iter().map(|id| name(machine.program(), id)).collect())
+    let Some(names) = listing(builder.find_diverging().into_iter().map(|id| machine.name(id)).collect())
     else {
         return question(builder, likeliest.symbolic).map(|_| of_question(builder, likeliest.symbolic, hint));
     };

@@ -7,7 +7,6 @@ use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::execute::Interpreter;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
-use crate::state::Scalars;
 use crate::tuning::{FIRST_MODES, MOST_TRIALS, SUMMARY_DELAY};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -36,8 +35,8 @@ impl<'a> Tactic<'a> for Counters<'a> {
         }
         let Interpreter { precision, feedback, .. } =
             &mut round.member.builder.space.graph.machine.interpreter;
-        // A loop that adds up comparisons of draws has no branch, and so no state for each turn.
-        if feedback.has_many_draws && !std::mem::replace(&mut precision.lists_comparisons, true) {
+        // A loop that adds up draws, or comparisons of them, has no branch, and so no state for each turn.
+        if feedback.has_many_draws && !std::mem::replace(&mut precision.isolates_draws, true) {
             round.member.builder.forget_edges();
             round.learned = true;
         } else if round.member.is_first() && !self.has_summaries && self.tried.len() < MOST_TRIALS {
@@ -60,12 +59,11 @@ impl<'a> Tactic<'a> for Counters<'a> {
             return None;
         }
         self.tried.push(self.signs.clone());
-        let mut member =
-            first.sibling(settings, Scalars::default(), |precision| precision.lists_comparisons = true);
+        let (mut member, mut counters) = first.summarising_sibling(settings, &self.signs);
         // That of an inner loop may have had all its values by now.
         let inner = first.builder.values().into_iter().filter(|it| it.1.count > FIRST_MODES).map(|it| it.0);
-        let inner = inner.filter(|it| !self.signs.diverging.is_empty() && !self.signs.diverging.contains(it));
-        let counters = self.signs.diverging.iter().copied().chain(inner).collect();
+        let inner = Vec::from_iter(inner.filter(|it| !counters.is_empty() && !counters.contains(it)));
+        counters.extend(inner);
         member.builder.summariser = Some(Summariser::for_counters(counters));
         member.builder.forget(first.builder.forgotten().cloned());
         let has_summaries = member.has_summaries(interrupt);

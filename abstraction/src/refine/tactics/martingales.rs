@@ -8,7 +8,6 @@ use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
-use crate::state::Scalars;
 use crate::tuning::{
     FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT,
     SUMMARY_DELAY,
@@ -33,7 +32,11 @@ struct Martingales {
 
 impl<'a> Tactic<'a> for Martingales {
     fn refine(&mut self, round: &mut Round) {
-        if round.member.is_first() && self.next_trial.is_some() && self.signs.diverging.is_empty() {
+        if round.member.is_first()
+            && self.next_trial.is_some()
+            && self.signs.diverging.is_empty()
+            && self.signs.words.is_empty()
+        {
             self.signs = round.long_loop();
         }
         let is_own = round.member.comes_from(&ENTRY);
@@ -55,9 +58,7 @@ impl<'a> Tactic<'a> for Martingales {
         if self.signs == LongLoop::default() || effort < self.next_trial? || !settings.tracks_freely() {
             return None;
         }
-        let mut member =
-            first.sibling(settings, Scalars::default(), |precision| precision.lists_comparisons = true);
-        let counters = self.signs.diverging.clone();
+        let (mut member, counters) = first.summarising_sibling(settings, &self.signs);
         let allowance = FIRST_MARTINGALE_ALLOWANCE.max(effort / MARTINGALE_SHARE);
         member.builder.summariser = Some(Summariser::for_martingales(counters, allowance));
         let has_summaries = member.has_early_summaries(interrupt);
