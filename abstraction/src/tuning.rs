@@ -27,6 +27,8 @@ pub(crate) const MOST_KEPT_DEPTH: u8 = 40;
 pub(crate) const WIDE_OBJECT_FRONT: u64 = (1 << 20) - 1;
 /// Once more bytes than this are written elsewhere in it, its contents are forgotten.
 pub(crate) const MOST_LOGGED_BYTES: u64 = 32;
+/// Where arrays are smashed, a state remembers so many reads.
+pub(crate) const MOST_REMEMBERED_READS: usize = 4;
 
 /// A run on constants drops its dead objects once there are so many more, or so many more gaps that coroutines have left
 /// among the registers.
@@ -67,6 +69,8 @@ pub(crate) const MOST_STATES: usize = 1 << 25;
 pub(crate) const FIRST_ALLOWANCE: Effort = 100_000;
 /// Against the budget, so many edges of a listed choice count as one more state.
 pub(crate) const EDGES_PER_STATE: usize = 4;
+/// The same for the turns of loops within an edge.
+pub(crate) const TURNS_PER_STATE: u64 = 64;
 
 // Refinement
 
@@ -95,7 +99,9 @@ pub(crate) const COARSE_ROUNDS: u32 = 6;
 /// Entries are taken for dead once so many random runs in a row have not read them, if that takes at most so many
 /// stretches of `MOST_TURNS`.
 pub(crate) const CONFIRMING_RUNS: usize = 16;
-pub(crate) const MOST_SAMPLED_STRETCHES: usize = 512;
+pub(crate) const MOST_SAMPLED_STRETCHES: usize = 1024;
+/// Whether those runs forget different contents is seen from so many bytes.
+pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
 /// Where values are preferred, a choice is listed once predicates split it into this many classes.
 pub(crate) const SOME_CLASSES: usize = 3;
 /// The same for the extremes of a choice that is too wide to list.
@@ -126,6 +132,10 @@ pub(crate) const EARLY_AUXILIARY_SHARE: Effort = 4;
 pub(crate) const AUXILIARY_SHARE: Effort = 12;
 /// It gets a full share once one of its games has left less than this part of the least gap so far.
 pub(crate) const PROMOTING: f64 = 0.1;
+/// A game tightens the bounds if it leaves less than this part of the gap, or if with no upper bound the lower one was
+/// less than this part of its own. Of the effort for such a game of listed values, one part in so many counts.
+pub(crate) const TIGHTENING: f64 = 0.95;
+pub(crate) const TIGHTENING_SHARE: Effort = 8;
 /// How often a tactic looks at a game for a reason to start a member, or for guesses.
 pub(crate) const MOST_TRIALS: usize = 3;
 /// Invariants are guessed for at most so many states, and from at most so many conditions.
@@ -193,8 +203,10 @@ pub(crate) const MERGING_SAT_BUDGET: Effort = 400_000;
 pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;
 /// Once a branch has gone both ways so often in a row, SAT is asked just when that number has doubled.
 pub(crate) const OPEN_BRANCH: u32 = 4;
-/// The search for inputs has one part in so many of the portfolio's effort, and ends with so many.
+/// The search for inputs has one part in so many of the portfolio's effort, or more where the adversary's bytes give an
+/// index, and ends with so many.
 pub(crate) const SEARCH_SHARE: Effort = 5;
+pub(crate) const PARSER_SEARCH_SHARE: Effort = 2;
 pub(crate) const MOST_INPUTS: usize = 12;
 /// The most values of an index for which a path forks.
 pub(crate) const MOST_FORKED: usize = 300;

@@ -41,9 +41,9 @@ pub struct Advice {
     /// Every node at which player 1's strategies for the two bounds differ. Ties have been broken the same way in both,
     /// wherever that keeps them optimal.
     pub pivots: Vec<Pivot>,
-    /// The nodes on the way to the frontier at which player 1 has several moves, but takes the same one for both
-    /// bounds. That move may be spurious, and refining it may cut the frontier off. Here [`Pivot::upper`] is one of the
-    /// other moves. The list is empty if no play reaches the frontier.
+    /// The nodes of the plays at which player 1 has several moves, but takes the same one for both bounds. That move may
+    /// be spurious, and refining it may cut off the frontier or the pivots behind it. Here [`Pivot::upper`] is one of the
+    /// other moves.
     pub agreed: Vec<Pivot>,
     /// The frontier nodes that a play reaches under the strategies of either bound, each with an estimate
     /// of the chance of that. It is positive even where the chance is below the least float.

@@ -26,6 +26,7 @@ qprover__entry(int, ndet, (int count)) { return (int)qprover_replay("ndet", coun
 qprover__entry(int, uniform, (int count)) { return (int)qprover_replay("uniform", count, 0, 0); }
 qprover__entry(int, rand, (void)) { return (int)qprover_replay("rand", 0, 0, 0); }
 qprover__entry(long, random, (void)) { return (long)qprover_replay("random", 0, 0, 0); }
+qprover__entry(double, drand48, (void)) { return qprover_replay("drand48", 0, 0, 0) * 0x1p-48; }
 
 /* A function whose result the adversary picks does nothing, and gives 0. */
 static __attribute__((__used__)) long qprover_nothing(void) { return 0; }

@@ -148,6 +148,8 @@ __attribute__((unused)) static struct result qprover_stub(const char *name, void
         *__errno_location() = (int)step++->value;
     if (step->role == qprover_result || (step->role == qprover_draw && step == qprover_next))
         result.bits = step++->value;
+    if (qprover_same(name, "drand48"))
+        result.real = result.bits * 0x1p-48;
     if (step->role == qprover_object) {
         void *object = qprover_opens_stream(name) ? (void *)stdout : __builtin_malloc(step->size);
         result.bits = (unsigned long long)qprover_fill(object, step++);

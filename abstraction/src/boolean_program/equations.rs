@@ -11,6 +11,7 @@ use crate::term::{Symbol, Term, TermId, Terms};
 
 /// A state with more symbols of one width is not looked at.
 const MOST_SYMBOLS: usize = 16;
+const LEAST_TRUNCATED: Width = 32;
 /// An equation is given small factors if it has such with one below this.
 const MOST_FACTOR: u128 = 128;
 
@@ -102,24 +103,35 @@ pub(crate) fn equations(graph: &mut BlockGraph) -> Vec<(SymbolicId, TermId)> {
         let (mut states, mut has_grown) = (IndexMap::<SymbolicId, Values>::new(), true);
         while std::mem::take(&mut has_grown) {
             for (source, target, definitions) in &edges {
-                let own = (0..).zip(definitions).filter(|it| terms.width(*it.1) == width).take(MOST_SYMBOLS);
-                let (indices, definitions): (Vec<u32>, Vec<TermId>) = own.unzip();
+                // An `int` may count what is left behind a pointer, so the low bits of wider symbols take part.
+                let takes_part = |own: Width| own == width || own > width && width >= LEAST_TRUNCATED;
+                let own =
+                    (0..).zip(definitions).filter(|it| takes_part(terms.width(*it.1))).take(MOST_SYMBOLS);
+                let own = Vec::from_iter(own);
+                let low_bits = |(index, &definition): (u32, &TermId)| {
+                    let symbol = terms.symbol(Symbol::Old(index), terms.width(definition));
+                    (terms.resize(symbol, width), terms.resize(definition, width))
+                };
+                let (symbols, definitions): (Vec<_>, Vec<_>) = own.into_iter().map(low_bits).unzip();
                 let before = source.map(|source| states.get(&source));
                 let vectors = if let Some(None) = before {
                     continue;
                 } else {
                     images(terms, before.flatten(), &definitions)
                 };
-                let values = states.entry(*target).or_insert_with(|| Values {
-                    symbols: indices.iter().map(|&index| terms.symbol(Symbol::Old(index), width)).collect(),
-                    module: Module::new(indices.len() + 1, width),
-                });
+                let values = states
+                    .entry(*target)
+                    .or_insert_with(|| Values { module: Module::new(symbols.len() + 1, width), symbols });
                 vectors.into_iter().for_each(|vector| has_grown |= values.module.insert(vector));
             }
         }
         for (symbolic, Values { symbols, module }) in states {
             for factors in module.orthogonal().map(|factors| smallest_multiple(&factors, width)) {
                 let multiples = Vec::from_iter(symbols.iter().copied().zip(factors.iter().copied()));
+                if !multiples.iter().any(|&(symbol, factor)| factor != 0 && terms.old_index(symbol).is_some())
+                {
+                    continue;
+                }
                 let (sum, zero) =
                     (terms.linear(factors[symbols.len()], &multiples, width), terms.constant(0, width));
                 found.push((symbolic, terms.equal(sum, zero)));

@@ -96,8 +96,8 @@ impl<'a> Interpreter<'a> {
         if let Some(term) = self.look_up(address, size) {
             return Ok(Value::of(&self.terms, term));
         }
-        if self.smashed(address, size, false)?.is_some() {
-            return self.unknown(Cause::Forgotten, 8 * size).map(|term| Value::of(&self.terms, term));
+        if let Some(value) = self.load_smashed(address, size)? {
+            return Ok(value);
         }
         let (object, offset) = self.locate(FROM, address, size.into(), false)?;
         self.expect_live(object, offset..offset + u64::from(size))?;
@@ -116,25 +116,12 @@ impl<'a> Interpreter<'a> {
             self.store_wide(object, offset, value, size);
             return Ok(());
         }
-        if let Some(object) = self.smashed(address, size, true)? {
-            let object = &mut self.state.objects[object];
-            self.memory.fill(&mut object.contents, 0..object.size, Cell::FORGOTTEN, &self.terms);
+        if self.store_smashed(address, size)? {
             return Ok(());
         }
         let (object, offset) = self.locate(TO, address, size.into(), true)?;
         self.write_value(object, offset, value, size);
         Ok(())
-    }
-
-    /// The object, if the access is at an index that is not known and the precision asks just whether it is valid.
-    fn smashed(&mut self, address: Value, size: Width, writes: bool) -> Result<Option<ObjectId>, Pause> {
-        let Some((object, Value::Term(_))) = address.as_address(&mut self.terms) else { return Ok(None) };
-        self.feedback.has_unknown_index |= !self.precision.read.is_empty();
-        if !self.precision.smashes_arrays {
-            return Ok(None);
-        }
-        let fault = self.accessible(address, Known(size.into()), writes)?;
-        fault.map_or(Ok(Some(object)), |fault| Err(self.undefined(fault)))
     }
 
     /// What is no address is left as it is, since an access to it fails in any case.

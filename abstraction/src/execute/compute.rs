@@ -29,6 +29,8 @@ impl Interpreter<'_> {
         // A dead counter is still added to, and stays forgotten.
         if (op, x) == (BinaryOp::Add, Value::Forgotten) {
             return Ok(x);
+        } else if let Some(result) = self.on_forgotten_bits(op, [x, y], width) {
+            return Ok(result);
         }
         if width == self.pointer_width()
             && let Some(result) = self.on_addresses(op, x, y)?
@@ -66,8 +68,10 @@ impl Interpreter<'_> {
     /// The result of a comparison. The precision says whether the state branches on it.
     fn compared(&mut self, term: TermId) -> Result<Value, Pause> {
         let (value, is_fresh) = (Value::Term(term), self.terms.facts(term).has_fresh);
-        let is_due =
-            self.precision.isolates_draws && is_fresh && self.block.chooser != Some(Chooser::Abstraction);
+        let is_due = match is_fresh {
+            true => self.precision.isolates_draws && self.block.chooser != Some(Chooser::Abstraction),
+            false => self.precision.branches_on_conditions,
+        };
         Ok(self.list_if(is_due, value)?.map_or(value, Value::Known))
     }
 
@@ -166,7 +170,7 @@ impl Interpreter<'_> {
             _ => matches!(arm, Value::Pointer(..)),
         };
         if arms.iter().any(is_special)
-            || self.precision.branches_on_selects
+            || self.precision.branches_on_conditions
             || matches!(condition, Value::Known(_))
         {
             return Ok(arms[self.require(0, condition)? as usize]);

@@ -1,61 +1,147 @@
-//! Loads after which no run goes back to an earlier entry of the same array, as in a walk along a queue.
+//! Steps after which no run reads some entries of a table:
 //!
-//! That is a guess, on which soundness does not rest. Such a load leaves its site in the earlier entries, as if it had
-//! picked bytes that are unread. A run that does read one is not followed further, and the site is then guessed no more.
+//! - a load, for the earlier entries of its array, as in a walk along a queue;
+//! - a store, for the later ones, as in a buffer that is filled again;
+//! - the setting of a bit, for the lower bits of its word, as in a bitmap of sequence numbers.
+//!
+//! That is a guess, on which soundness does not rest. Such a step leaves its site in the entries, as if it had picked
+//! bytes that are unread. A run that does read one is not followed exactly, and the site is then guessed no more.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
+use frontend::cfg::{BinaryOp, Width};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::bytecode::Instruction;
 use super::{Byte, Cause, Cell, Interpreter, Life, Pause, Value};
-use crate::term::{ObjectId, SiteId};
+use crate::term::{ObjectId, Opaque, SiteId, Term};
+use crate::tuning::MOST_COMPARED_BYTES;
 
 impl Interpreter<'_> {
-    pub(crate) fn loads(&self) -> FxHashSet<SiteId> {
-        (0..self.code.instructions.len()).map(SiteId::new).filter(|&site| self.is_load(site)).collect()
+    /// The sites of which that can be guessed.
+    pub(crate) fn may_forget(&self) -> FxHashSet<SiteId> {
+        let sites = (0..self.code.instructions.len()).map(SiteId::new);
+        let sets_bits = |site: SiteId| {
+            matches!(self.code.instructions[site.index()], Instruction::Binary { op: BinaryOp::Or, .. })
+        };
+        sites.filter(|&site| self.is_access(site) || sets_bits(site)).collect()
     }
 
-    fn is_load(&self, site: SiteId) -> bool {
-        matches!(self.code.instructions[site.index()], Instruction::Load { .. })
+    fn is_access(&self, site: SiteId) -> bool {
+        matches!(self.code.instructions[site.index()], Instruction::Load { .. } | Instruction::Store { .. })
+    }
+
+    /// The object at the address, the bytes of the array that it is in, and those of its entry.
+    fn entry_at(&self, address: Value, displacement: u32) -> Option<(ObjectId, Range<u64>, Range<u64>)> {
+        let Value::Pointer(id, offset) = address else { return None };
+        let (object, offset) = (self.state.objects[id], offset.wrapping_add(displacement.into()));
+        let layout =
+            self.code.layouts[object.layout as usize].filter(|_| object.writable && !object.is_wide)?;
+        let (array, size) = match object.life {
+            Life::Heap if layout.size() > 0 && object.size > layout.size() => (0..object.size, layout.size()),
+            _ => layout.array_around(offset)?,
+        };
+        let start = offset - (offset - array.start) % size;
+        Some((id, array.start..array.end.min(object.size), start..start + size))
     }
 
     /// Follows the running load, which has read at that address.
     pub(super) fn forget_earlier_entries(&mut self, address: Value, displacement: u32) {
-        let (Value::Pointer(id, offset), site) = (address, self.site()) else { return };
-        let (object, offset) = (self.state.objects[id], offset.wrapping_add(displacement.into()));
-        let layout = self.code.layouts[object.layout as usize].filter(|_| object.writable && !object.is_wide);
-        let entries = match (layout, object.life) {
-            (Some(layout), Life::Heap) if layout.size() > 0 && object.size > layout.size() => {
-                Some((0..offset - offset % layout.size(), layout.size()))
-            }
-            (Some(layout), _) => layout.entries_before(offset),
-            (None, _) => None,
-        };
-        let Some((earlier, size)) = entries.filter(|it| !it.0.is_empty()) else { return };
+        let entry = self.entry_at(address, displacement);
+        let Some((id, array, entry)) = entry.filter(|it| it.1.start < it.2.start) else { return };
         if self.oracle.is_some() {
-            let cells = self.cells(id, earlier.end - size, size);
+            let size = entry.end - entry.start;
+            let cells = self.cells(id, entry.start - size, size);
             if self.forgetter(&cells).is_none() {
-                let contents = self.feedback.dead_entries.entry((site, earlier.end)).or_default();
-                contents.insert(FxBuildHasher.hash_one(&cells));
+                self.note_forgotten(entry.start, &cells);
             }
         }
-        let cell = self.memory.unread_cell(site, 0);
-        self.memory.fill(&mut self.state.objects[id].contents, earlier, cell, &self.terms);
+        self.forget_bytes(id, array.start..entry.start);
     }
 
-    /// The load that has forgotten one of these.
+    /// Follows the running store likewise. Returns whether the block should end, so that runs which differed in those
+    /// entries meet before they repeat any work.
+    pub(super) fn forget_later_entries(&mut self, address: Value, displacement: u32) -> bool {
+        let Some((id, array, entry)) = self.entry_at(address, displacement) else { return false };
+        if entry.end >= array.end || self.cells(id, entry.end, 1)[0].is_unread() {
+            return false;
+        }
+        if self.oracle.is_some() {
+            let cells = self.cells(id, entry.end, (array.end - entry.end).min(MOST_COMPARED_BYTES));
+            // To fill a buffer that is still blank forgets nothing.
+            if cells.iter().any(|&cell| cell != cells[0]) {
+                self.note_forgotten(entry.end, &cells);
+            }
+        }
+        self.forget_bytes(id, entry.end..array.end);
+        self.oracle.is_none()
+    }
+
+    /// The `result` of the running `|`. If one of its `operands` is a single bit, the bits below the highest are forgotten.
+    pub(super) fn without_lower_bits(&mut self, result: Value, operands: [Value; 2], width: Width) -> Value {
+        if !operands.iter().any(|it| matches!(it, Value::Known(bits) if bits.is_power_of_two())) {
+            return result;
+        }
+        let (site, whole) = (self.site(), result.term(&mut self.terms, width));
+        let top = *self.terms.parts(whole).last().expect("a term has a part");
+        let Some(highest) = self.terms.as_constant(top).and_then(u128::checked_ilog2) else { return result };
+        let lower = width - self.terms.width(top) + highest;
+        if lower == 0 {
+            return result;
+        } else if self.oracle.is_some() {
+            self.note_forgotten(lower.into(), top);
+        }
+        let unread = self.terms.opaque(Opaque::Unread(site, 0), 8);
+        let unread = self.terms.concat(&vec![unread; lower.div_ceil(8) as usize]);
+        let parts = [self.terms.extract(unread, 0, lower), self.terms.extract(whole, lower, width - lower)];
+        let term = self.terms.concat(&parts);
+        Value::of(&self.terms, term)
+    }
+
+    /// `a op b`, if that just tests, sets, clears or moves bits of a word of which some are forgotten.
+    pub(super) fn on_forgotten_bits(
+        &mut self,
+        op: BinaryOp,
+        [a, b]: [Value; 2],
+        width: Width,
+    ) -> Option<Value> {
+        let (word, bits) = match (op, a, b) {
+            _ if self.precision.forgetting.is_empty() => return None,
+            (BinaryOp::Shl | BinaryOp::LShr, Value::Term(word), Value::Known(_)) => (word, 1),
+            (BinaryOp::And | BinaryOp::Or, Value::Term(word), Value::Known(bits))
+            | (BinaryOp::And | BinaryOp::Or, Value::Known(bits), Value::Term(word)) => (word, bits),
+            _ => return None,
+        };
+        let is_plain = |part| match self.terms.get(self.terms.as_slice(part).0) {
+            Term::Opaque(Opaque::Unread(site, _)) => self.precision.forgetting.contains(site),
+            other => matches!(other, Term::Const(_)),
+        };
+        let is_one_bit = [1, width - 1].contains(&bits.count_ones());
+        (is_one_bit && self.terms.parts(word).into_iter().all(is_plain)).then(|| self.apply(op, a, b, width))
+    }
+
+    fn note_forgotten(&mut self, place: u64, contents: impl Hash) {
+        let site = self.site();
+        self.feedback.dead_entries.entry((site, place)).or_default().insert(FxBuildHasher.hash_one(contents));
+    }
+
+    fn forget_bytes(&mut self, object: ObjectId, offsets: Range<u64>) {
+        let cell = self.memory.unread_cell(self.site(), 0);
+        self.memory.fill(&mut self.state.objects[object].contents, offsets, cell, &self.terms);
+    }
+
+    /// The access that has forgotten one of these.
     fn forgetter(&self, cells: &[Cell]) -> Option<SiteId> {
         cells.iter().find_map(|&cell| match self.memory.decode(cell) {
-            Byte::Unread(site, _) if self.is_load(site) => Some(site),
+            Byte::Unread(site, _) if self.is_access(site) => Some(site),
             _ => None,
         })
     }
 
-    /// Stops a play that reads what a load has forgotten.
+    /// Stops a play that reads what an access has forgotten.
     pub(super) fn expect_live(&mut self, object: ObjectId, offsets: Range<u64>) -> Result<(), Pause> {
-        if self.precision.forgetting_loads.is_empty() {
+        if self.precision.forgetting.is_empty() {
             return Ok(());
         }
         let cells = self.cells(object, offsets.start, offsets.end - offsets.start);

@@ -23,6 +23,7 @@ mod input;
 mod memory;
 mod precision;
 mod run;
+mod smash;
 mod unmodelled;
 mod value;
 mod wide;
@@ -44,6 +45,7 @@ pub(crate) use self::input::Input;
 pub(crate) use self::memory::{Byte, Cell, FANOUT, Memory, Tree};
 pub use self::precision::Tracking;
 pub(crate) use self::precision::{Feedback, Precision};
+pub(crate) use self::smash::Read;
 pub(crate) use self::unmodelled::{Cause, Unmodelled, UnmodelledId, first_unmodelled, user_position};
 pub(crate) use self::value::Value;
 pub(crate) use self::working::{Life, Object, Working, first_dynamic};
@@ -126,6 +128,8 @@ pub(crate) struct Block {
     /// The fresh symbols that stand for monotone functions of integers.
     pub(crate) monotone: FxHashMap<TermId, Monotone>,
     pub(crate) earned: RBig,
+    /// How many more turns it could have made, had it not been ended early.
+    pub(crate) skipped_turns: u32,
     /// Whether the answer has gone to the conversion of an integer to floating point.
     pub(crate) has_converted_answer: bool,
 }
@@ -140,6 +144,8 @@ pub(crate) struct Interpreter<'a> {
     pub(crate) memory: Memory,
     pub(crate) state: Working,
     pub(crate) block: Block,
+    /// How often all blocks so far have jumped backwards.
+    pub(crate) turns: u64,
     /// If there is one, it makes every choice, and no symbol is made.
     pub(crate) oracle: Option<Box<dyn Oracle + 'a>>,
     /// If there is one, each chosen byte is added to it, after its key.
@@ -181,6 +187,7 @@ impl<'a> Interpreter<'a> {
             memory,
             state: Working::default(),
             block: Block::default(),
+            turns: 0,
             oracle: None,
             record: None,
             unmodelled: IndexSet::default(),

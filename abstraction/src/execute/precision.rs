@@ -47,8 +47,8 @@ pub(crate) struct Precision {
     pub(crate) has_path_conditions: bool,
     /// The allocations whose sizes are kept as terms.
     pub(crate) wide_allocations: FxHashSet<SiteId>,
-    /// The loads that forget the earlier entries of their arrays (see [`super::dead_entries`]).
-    pub(crate) forgetting_loads: FxHashSet<SiteId>,
+    /// The steps that forget entries of their tables (see [`super::dead_entries`]).
+    pub(crate) forgetting: FxHashSet<SiteId>,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
     /// Whether every operation that leaves as few values of a wide draw as are listed has its results listed.
@@ -58,8 +58,8 @@ pub(crate) struct Precision {
     /// Whether a state branches on each comparison of what has just been drawn or picked, and a block ends before it
     /// draws twice at one place.
     pub(crate) isolates_draws: bool,
-    /// Whether a state branches on the condition of each `?:`.
-    pub(super) branches_on_selects: bool,
+    /// Whether a state branches on each other comparison too, and on the condition of each `?:`.
+    pub(super) branches_on_conditions: bool,
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
     pub(crate) listed_results: FxHashSet<SiteId>,
     /// If there are any, the adversary's wide choices are those of one of these.
@@ -84,7 +84,7 @@ pub(crate) struct Feedback {
     pub(crate) lacks_constant: bool,
     /// The allocations at which a play has stopped since the size has too many values.
     pub(crate) wide_allocations: FxHashSet<SiteId>,
-    /// In random runs, the hashes of what each load has forgotten in the entry that ends at each offset.
+    /// In random runs, the hashes of what each step has forgotten beside each place.
     pub(crate) dead_entries: FxHashMap<(SiteId, u64), FxHashSet<u64>>,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
     pub(super) demanded: FxHashSet<(SiteId, u32)>,
@@ -103,14 +103,14 @@ impl Precision {
             reads_all: false,
             smashes_arrays: false,
             needs_constants: false,
-            forgetting_loads: FxHashSet::default(),
+            forgetting: FxHashSet::default(),
             has_path_conditions: false,
             wide_allocations: FxHashSet::default(),
             listed: FxHashSet::default(),
             lists_results: false,
             lists_divisors: false,
             isolates_draws: false,
-            branches_on_selects: false,
+            branches_on_conditions: false,
             listed_results: FxHashSet::default(),
             inputs: vec![],
             read: FxHashMap::default(),
@@ -168,15 +168,15 @@ impl Precision {
 
     /// Makes each turn of a loop a few states, with few edges, between which a counter just moves by constants.
     pub(crate) fn expose_loops(&mut self) {
-        (self.isolates_draws, self.branches_on_selects) = (true, true);
+        (self.isolates_draws, self.branches_on_conditions) = (true, true);
         self.listed.clear();
     }
 
-    /// Gives the demanded bytes to the adversary, or keeps them if a load forgot them. If there were any, the edges made so far are outdated.
+    /// Gives the demanded bytes to the adversary, or keeps them if a step forgot them. If there were any, the edges made so far are outdated.
     pub(crate) fn meet_demands(&mut self, feedback: &mut Feedback) -> bool {
         let (forgotten, unread): (Vec<_>, Vec<_>) =
-            feedback.demanded.drain().partition(|(site, _)| self.forgetting_loads.contains(site));
-        forgotten.iter().for_each(|(site, _)| _ = self.forgetting_loads.remove(site));
+            feedback.demanded.drain().partition(|(site, _)| self.forgetting.contains(site));
+        forgotten.iter().for_each(|(site, _)| _ = self.forgetting.remove(site));
         let is_new =
             |&(site, offset): &_| !self.smashes_arrays && self.read.entry(site).or_default().insert(offset);
         unread.into_iter().filter(is_new).count() + forgotten.len() > 0

@@ -60,10 +60,12 @@ fn apply_signed(op: BinaryOp, a: u64, b: u64, width: u8) -> Option<u64> {
 impl<'a> Interpreter<'a> {
     /// Runs until a node pauses, or has jumped backwards `turns` times. Every cycle of nodes has such a jump, and a
     /// return counts as one, so that a vast tree of calls also ends its block.
-    pub(crate) fn run(&mut self, mut turns: u32) -> Pause {
+    pub(crate) fn run(&mut self, most: u32) -> Pause {
+        let mut turns = most;
         let rest = self
             .step_within(&mut turns)
             .and_then(|()| if turns > 0 { self.execute::<false>(&mut turns) } else { Ok(()) });
+        self.turns += u64::from((most - turns).saturating_sub(self.block.skipped_turns));
         rest.err().unwrap_or(Pause::Branching(Branching::None))
     }
 
@@ -87,7 +89,8 @@ impl<'a> Interpreter<'a> {
 
     fn execute<const ONE_NODE: bool>(&mut self, turns: &mut u32) -> Result<(), Pause> {
         let code = self.code.clone();
-        let (instructions, forgets) = (&code.instructions[..], !self.precision.forgetting_loads.is_empty());
+        let (instructions, forgets) = (&code.instructions[..], !self.precision.forgetting.is_empty());
+        let smashes = self.precision.smashes_arrays;
         let (mut pc, mut base) = (self.state.frame().pc, self.state.frame().first_local);
         macro_rules! get {
             ($register:expr) => {
@@ -100,6 +103,14 @@ impl<'a> Interpreter<'a> {
                 self.state.frame_mut().pc = pc;
                 $work?
             }};
+        }
+        macro_rules! forgets_here {
+            () => {
+                forgets && self.precision.forgetting.contains(&SiteId::from_raw(pc)) && {
+                    self.state.frame_mut().pc = pc;
+                    true
+                }
+            };
         }
         macro_rules! go_to {
             ($target:expr, $is_backwards:expr) => {{
@@ -117,6 +128,10 @@ impl<'a> Interpreter<'a> {
                 Instruction::Move { to, from } => get!(to) = get!(from),
                 Instruction::Binary { op, width, to, a, b } => {
                     get!(to) = match (get!(a), get!(b)) {
+                        (x, y) if forgets && op == BinaryOp::Or && forgets_here!() => {
+                            let result = self.binary(op, a, b, width.into())?;
+                            self.without_lower_bits(result, [x, y], width.into())
+                        }
                         (Known(a), Known(b)) => Known(apply(op, a, b, width)),
                         _ => slowly!(self.binary(op, a, b, width.into())),
                     };
@@ -169,14 +184,19 @@ impl<'a> Interpreter<'a> {
                         Some(value) => value,
                         None => slowly!(self.load(address, displacement, size.into())),
                     };
-                    if forgets && self.precision.forgetting_loads.contains(&SiteId::from_raw(pc)) {
-                        self.state.frame_mut().pc = pc;
+                    if forgets_here!() {
                         self.forget_earlier_entries(address, displacement);
                     }
                 }
                 Instruction::Store { size, value, address, displacement } => {
+                    if smashes {
+                        self.outdate_reads(get!(address));
+                    }
                     if !self.store_quickly(get!(address), displacement, get!(value), size) {
                         slowly!(self.store(get!(address), displacement, get!(value), size.into()));
+                    }
+                    if forgets_here!() && self.forget_later_entries(get!(address), displacement) {
+                        self.block.skipped_turns += std::mem::replace(turns, 1) - 1;
                     }
                 }
                 Instruction::Jump(target) => go_to!(target, target <= pc),
@@ -305,6 +325,9 @@ impl<'a> Interpreter<'a> {
             Step::Branch(..) | Step::Return(_) => unreachable!("these have their own instructions"),
         };
         let values: SmallVec<[Value; 3]> = operands.iter().map(|&operand| *self.register(operand)).collect();
+        if !self.state.reads.is_empty() {
+            self.outdate_reads_by(op, &values);
+        }
         let (var, value) = match (op, &values[..]) {
             (&Op::Choose(var, ref choice), _) => {
                 (var, self.choose(choice, values.first().copied(), self.width_of(var))?)

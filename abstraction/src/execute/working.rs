@@ -71,6 +71,8 @@ pub(crate) struct Working {
     pub(crate) slots: Vec<Option<ObjectId>>,
     /// The operands of the current node whose values have been asked for, by their places.
     pub(crate) answers: SmallVec<[(u32, u64); 3]>,
+    /// The latest smashed reads that still hold.
+    pub(crate) reads: Vec<super::Read>,
     /// Which of the given inputs the adversary has picked, and how far it has been read.
     pub(crate) input: Option<[u32; 2]>,
     /// How many objects have been put on the heap.
@@ -182,6 +184,7 @@ impl<'a> Interpreter<'a> {
         state.objects.truncate(first_dynamic(program).index());
         state.slots.clear();
         state.answers.clear();
+        state.reads.clear();
         state.input = None;
         state.allocations = 1;
         self.memory.clear_scratch();

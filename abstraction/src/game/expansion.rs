@@ -12,7 +12,9 @@ use crate::effort::Effort;
 use crate::execute::{Branching, Cause, Halt};
 use crate::loops::Summariser;
 use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
-use crate::tuning::{EARLY_STATES, EDGES_PER_STATE, HEAD_START, MANY_DRAWS, STATES_PER_SUMMARY};
+use crate::tuning::{
+    EARLY_STATES, EDGES_PER_STATE, HEAD_START, MANY_DRAWS, STATES_PER_SUMMARY, TURNS_PER_STATE,
+};
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
 const STEP_COST: Cost = 1.0 / 1024.0;
@@ -26,6 +28,7 @@ pub(super) struct Expansion<'e, 'a> {
     pub(super) summariser: Option<&'e mut Summariser>,
     /// The most states to expand.
     pub(super) budget: usize,
+    pub(super) counts_turns: bool,
     /// Whether those may be states that the last strategies passed by.
     pub(super) expands_idle: bool,
     pub(super) aim: Option<Aim>,
@@ -56,6 +59,7 @@ impl Expansion<'_, '_> {
                 continue;
             }
             self.built.expanded += 1;
+            let turns = self.space.graph.machine.interpreter.turns;
             let diverging = diverging.filter(|_| !coarse.contains(&state.symbolic));
             match diverging.and_then(|diverging| self.space.graph.forgetting(state.symbolic, diverging)) {
                 Some((target, edge)) => {
@@ -64,6 +68,10 @@ impl Expansion<'_, '_> {
                     self.built.game.define_choice(node, Player::Adversary, [next]);
                 }
                 None => self.expand(node, state, cost + STEP_COST),
+            }
+            if self.counts_turns {
+                self.built.expanded +=
+                    ((self.space.graph.machine.interpreter.turns - turns) / TURNS_PER_STATE) as usize;
             }
         }
     }

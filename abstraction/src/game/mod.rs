@@ -80,6 +80,8 @@ pub(crate) struct GameBuilder<'a> {
     aim: Option<Aim>,
     /// If there is one, loops are summarised where they can be.
     pub(crate) summariser: Option<Summariser>,
+    /// Whether long blocks count against the budget. Listed choices multiply those, with few states to show for it.
+    pub(crate) counts_turns: bool,
     pub(crate) built: AbstractGame,
     /// The effort for the states of all games so far.
     pub(crate) effort: Effort,
@@ -96,6 +98,7 @@ impl<'a> GameBuilder<'a> {
             diverging: None,
             aim: None,
             summariser: None,
+            counts_turns: false,
             built: AbstractGame::default(),
             effort: 0,
         }
@@ -140,6 +143,7 @@ impl<'a> GameBuilder<'a> {
             domain,
             summariser: self.summariser.as_mut(),
             budget: self.budget,
+            counts_turns: self.counts_turns,
             expands_idle: !std::mem::replace(&mut self.is_built, true),
             aim: self.aim,
             interrupt,

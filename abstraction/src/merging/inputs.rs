@@ -16,14 +16,14 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::effort::{Effort, Work};
-use crate::execute::{Branching, Chooser, Halt, Input, Interpreter, Origin};
+use crate::execute::{Branching, Chooser, Halt, Input, Interpreter, Origin, Value};
 use crate::solver::{Constraint, Solver};
 use crate::state::{Machine, ScalarId, SymbolicId, Target};
 use crate::term::{Substitution, TermId};
 use crate::tuning::{FIRST_SAT_BUDGET, MOST_FORKED, MOST_TURNS};
 
 type Place = (FunctionId, NodeId);
-/// A variable with its known value.
+/// A variable with its known value, or a pointer with its known offset.
 type Number = (ScalarId, u64);
 
 /// A step of a path, after the earlier ones.
@@ -191,8 +191,13 @@ impl<'a> InputSearch<'a> {
                 return self.found.extend(input.map(|input| (halt, input)));
             }
         };
-        let (place, numbers) =
+        let (place, mut numbers) =
             (self.machine.place(state), Vec::from_iter(self.machine.known_integers(state)));
+        let offsets = self.machine.offsets(state).into_iter();
+        numbers
+            .extend(offsets.filter_map(|(id, it)| {
+                if let Value::Known(offset) = it { Some((id, offset)) } else { None }
+            }));
         // A node may ask for several values, one after the other.
         let has_moved = self.machine.interpreter.block.has_moved;
         if !self.seen.insert((self.machine.stack(state).to_vec(), numbers.clone())) && has_moved {

@@ -15,6 +15,7 @@ use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EARLY_STATES, EXPLORING_SHARE,
+    TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -33,6 +34,9 @@ pub(crate) struct Member<'a> {
     pub(super) lacks_states: bool,
     /// In the first member, the effort of the whole portfolio.
     pub(super) effort_of_all: Effort,
+    /// The part of its effort that does not count, and what did count when its last game was solved.
+    discount: Effort,
+    settled: Effort,
     /// Whether it has found no way to a more precise game.
     pub(super) stuck: bool,
     /// Whether it has a game that has not been solved yet, and is to be before any other.
@@ -116,6 +120,8 @@ impl<'a> Member<'a> {
             has_pivots: false,
             lacks_states: false,
             effort_of_all: 0,
+            discount: 0,
+            settled: 0,
             stuck: false,
             goes_first: false,
             tactics: vec![],
@@ -129,7 +135,17 @@ impl<'a> Member<'a> {
     }
 
     pub(crate) fn effort(&self) -> Effort {
-        self.boolean.provers.effort + self.builder.effort
+        self.boolean.provers.effort + self.builder.effort - self.discount
+    }
+
+    /// Follows the solution of each of its games, which has `tightened` the portfolio's bounds or not. A member that
+    /// does so by listing alone is likely to get there, so the others wait for it, and little of its effort counts.
+    pub(super) fn settle(&mut self, tightened: bool, advice: &Advice) {
+        if tightened && self.builder.counts_turns && advice.pivots.iter().all(|pivot| pivot.weight == 0.0) {
+            let recent = self.effort() - self.settled;
+            self.discount += recent - recent / TIGHTENING_SHARE;
+        }
+        self.settled = self.effort();
     }
 
     /// Its effort, as it counts when members take turns.

@@ -11,7 +11,9 @@ use games::{Advice, Interrupt};
 use super::{Member, Settings};
 use crate::effort::Effort;
 use crate::game::Aim;
-use crate::tuning::{AUXILIARY_HEAD_START, CLOSING, PROMOTING, UNREDUCED_EFFORT, UNREDUCED_UNEXPLORED};
+use crate::tuning::{
+    AUXILIARY_HEAD_START, CLOSING, PROMOTING, TIGHTENING, UNREDUCED_EFFORT, UNREDUCED_UNEXPLORED,
+};
 
 pub(crate) struct Portfolio<'a> {
     pub(crate) settings: Settings,
@@ -21,6 +23,7 @@ pub(crate) struct Portfolio<'a> {
     /// The last gap that showed the bounds to be closing, and the effort for predicates by then.
     milestone: (f64, Effort),
     least_gap: f64,
+    greatest_lower: f64,
 }
 
 impl<'a> Portfolio<'a> {
@@ -32,6 +35,7 @@ impl<'a> Portfolio<'a> {
             waiting: vec![],
             milestone: (f64::INFINITY, 0),
             least_gap: f64::INFINITY,
+            greatest_lower: 0.0,
         }
     }
 
@@ -65,7 +69,7 @@ impl<'a> Portfolio<'a> {
             member.builder.set_aim(aim);
             member.stuck = false;
         }
-        (self.milestone.0, self.least_gap) = (f64::INFINITY, f64::INFINITY);
+        (self.milestone.0, self.least_gap, self.greatest_lower) = (f64::INFINITY, f64::INFINITY, 0.0);
     }
 
     /// Refines the active member, and gives the next turn to the one that has had the least. Returns false if
@@ -79,7 +83,10 @@ impl<'a> Portfolio<'a> {
         }
         let gap = advice.bounds.gap();
         self.active.is_auxiliary &= gap >= PROMOTING * self.least_gap;
+        let rises = gap.is_infinite() && TIGHTENING * advice.bounds.lower > self.greatest_lower;
+        self.active.settle(gap < TIGHTENING * self.least_gap || rises, advice);
         self.least_gap = self.least_gap.min(gap);
+        self.greatest_lower = self.greatest_lower.max(advice.bounds.lower);
         let others: Effort = self.waiting.iter().filter(|it| !it.is_auxiliary).map(Member::effort).sum();
         // An auxiliary member does not go on alone for much longer than the others did.
         if self.active.is_auxiliary

@@ -79,6 +79,8 @@ impl<'l, 'a> Propagation<'l, 'a> {
         self.boolean.provers.effort += Work::Predicate(observed.learned(symbolic).len()).effort();
         let new = observed.learn(&self.graph.machine.interpreter.terms, symbolic, term);
         if new {
+            let machine = &self.graph.machine;
+            log::trace!("{} observes {}", machine.describe(symbolic), machine.interpreter.terms.show(term));
             self.open.push_back((symbolic, term, depth));
             self.learned = true;
         }
@@ -115,6 +117,28 @@ impl<'l, 'a> Propagation<'l, 'a> {
             self.carry_back_guarded(questions);
         }
         self.learned |= before;
+    }
+
+    /// Carries the condition on which each of these states branches back for as long as its symbols keep their values.
+    /// Unlike further preconditions, that unrolls no loop.
+    pub(super) fn hoist_conditions(&mut self, symbolics: impl Iterator<Item = SymbolicId>) {
+        let mut open = VecDeque::from_iter(symbolics.filter_map(|it| Some((it, self.graph.question(it)?))));
+        open.retain(|it| self.terms().width(it.1) == 1);
+        while let Some((symbolic, term)) = open.pop_front().filter(|_| !self.interrupt.is_raised()) {
+            for Arrival { source, update, .. } in self.graph.arrivals(symbolic).to_vec() {
+                let machine = &self.graph.machine;
+                let (terms, definitions) = (&machine.interpreter.terms, &machine.update(update).definitions);
+                let is_copy = |symbol| {
+                    terms.old_index(symbol).and_then(|it| terms.old_index(definitions[it])).is_some()
+                };
+                if terms.symbols(&[term]).into_iter().all(is_copy) {
+                    let precondition = self.precondition(term, update);
+                    let precondition = normal_form(self.terms(), precondition);
+                    open.extend(self.learn(source, precondition, 0).then_some((source, precondition)));
+                }
+            }
+        }
+        self.open.clear();
     }
 
     /// As [`Self::carry_back`], but past a branch on its symbols a term is 0 unless the branch is taken.

@@ -174,6 +174,30 @@ impl Generaliser {
         terms.add_constant(named, constant)
     }
 
+    /// The term over the new symbols, if each of its own has been copied to one so far.
+    pub(super) fn over_copies(&self, terms: &mut Terms, term: TermId) -> Option<TermId> {
+        let copy = |terms: &mut Terms, symbol: TermId| {
+            let index = self.definitions.iter().position(|&it| it == symbol)?;
+            Some((symbol, terms.symbol(Symbol::Old(index as u32), terms.width(symbol))))
+        };
+        let copies: Option<Substitution> =
+            terms.symbols(&[term]).into_iter().map(|it| copy(terms, it)).collect();
+        Some(terms.substitute(term, &mut copies?))
+    }
+
+    /// A symbol of its own for a number, or for the offset of an address.
+    pub(super) fn forget(&mut self, terms: &mut Terms, term: TermId) -> TermId {
+        match terms.split_address(term) {
+            Some((object, offset)) => {
+                let base = terms.opaque(Opaque::Address(self.objects.number(object)), terms.width(term));
+                let offset = self.name(terms, offset);
+                terms.binary(BinaryOp::Add, base, offset)
+            }
+            None if terms.facts(term).has_opaque => self.generalise(terms, term),
+            None => self.name(terms, term),
+        }
+    }
+
     /// A new symbol that stands for `term`.
     pub(super) fn name(&mut self, terms: &mut Terms, term: TermId) -> TermId {
         self.definitions.push(term);

@@ -109,9 +109,25 @@ impl Machine<'_> {
         values
     }
 
-    /// The same by name.
+    /// The same by name, and the pointers whose offsets are not known, with those.
     pub(crate) fn named_values(&mut self, symbolic: SymbolicId) -> Vec<(String, TermId)> {
-        self.values(symbolic).into_iter().map(|(id, term)| (self.name(id), term)).collect()
+        let mut values = self.values(symbolic);
+        let offsets = self.offsets(symbolic).into_iter();
+        values.extend(
+            offsets.filter_map(
+                |(id, offset)| if let Value::Term(term) = offset { Some((id, term)) } else { None },
+            ),
+        );
+        values.into_iter().map(|(id, term)| (self.name(id), term)).collect()
+    }
+
+    /// The variables that hold an address, each with its offset.
+    pub(crate) fn offsets(&mut self, symbolic: SymbolicId) -> Vec<(ScalarId, Value)> {
+        let pointers = self.store.scalars(symbolic).filter(|it| it.1.kind == Kind::Pointer);
+        let offset = |(id, _, word)| {
+            Some((id, decode(&self.interpreter, word).as_address(&mut self.interpreter.terms)?.1))
+        };
+        pointers.filter_map(offset).collect()
     }
 
     /// The best name of what holds a symbol.

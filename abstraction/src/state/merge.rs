@@ -6,7 +6,7 @@ use dashu::rational::RBig;
 use frontend::cfg::{BinaryOp, Width};
 
 use super::canonical::Generaliser;
-use super::store::{OBJECT_WORDS, Scalars, StateStore, SymbolicId, decode, encode, whole};
+use super::store::{Rest, Scalars, StateStore, SymbolicId, decode, encode, whole};
 use super::{Machine, Target};
 use crate::execute::{Block, Branching, Byte, Cause, Cell, Interpreter, Pause, Precision, Tree, Value};
 use crate::term::{Substitution, TermId};
@@ -91,9 +91,9 @@ impl Merge<'_, '_> {
         for ((_, x), (_, y)) in store.objects(a).zip(store.objects(b)) {
             words.push(self.trees(x, y.node)?);
         }
-        let answers = rest.first().map_or(0, |&count| 1 + 3 * count as usize);
-        (rest[..answers] == other_rest[..answers]).then(|| words.extend(&rest[..answers]))?;
-        let [objects, others] = [rest, other_rest].map(|rest| rest[answers..].as_chunks::<OBJECT_WORDS>().0);
+        let [objects, others] = [rest, other_rest].map(|rest| Rest::of(rest).others);
+        let before = rest.len() - objects.as_flattened().len();
+        (rest[..before] == other_rest[..before]).then(|| words.extend(&rest[..before]))?;
         for (&[life, layout, node, low, high], other) in objects.iter().zip(others) {
             (*other == [life, layout, other[2], low, high]).then_some(())?;
             let node = self.trees(Tree { node, level: Tree::level_for(whole(low, high)) }, other[2])?;

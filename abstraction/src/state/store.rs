@@ -1,11 +1,11 @@
 //! The store of symbolic states, each an interned string of words.
 //!
-//! A state is its call stack's number, a word for each live scalar and for each live declared object, and then the
-//! pending answers and the other objects that can be reached, if there are any.
+//! A state is its call stack's number, a word for each live scalar and for each live declared object, and then its
+//! [`Rest`], if it has any.
 
 use std::rc::Rc;
 
-use frontend::cfg::{FunctionId, NodeId, Object as Declaration, Program, Variable};
+use frontend::cfg::{FunctionId, Kind, NodeId, Object as Declaration, Program, Variable};
 use frontend::{Live, Liveness};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashSet;
@@ -13,7 +13,9 @@ use rustc_hash::FxHashSet;
 use super::canonical::{Generaliser, Numbering};
 use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
-use crate::execute::{Byte, Cell, Interpreter, Life, Memory, Object, Tree, Value, Working, first_dynamic};
+use crate::execute::{
+    Byte, Cell, Interpreter, Life, Memory, Object, Read, Tree, Value, Working, first_dynamic,
+};
 use crate::interner::Interner;
 use crate::term::{ObjectId, TermId, Terms};
 
@@ -33,7 +35,25 @@ const FORGOTTEN: u32 = FIRST_TERM | TermId::FORGOTTEN_BYTE.raw();
 /// The input that the adversary has picked is stored as an answer at this place.
 const INPUT: u32 = u32::MAX;
 /// The words for an object that is not declared.
-pub(super) const OBJECT_WORDS: usize = 5;
+const OBJECT_WORDS: usize = 5;
+
+/// The pending answers of a state, its remembered reads, and the other objects that can be reached. A first word has
+/// the numbers of the former two.
+#[derive(Default)]
+pub(super) struct Rest<'w> {
+    pub(super) answers: &'w [[u32; 3]],
+    pub(super) reads: &'w [[u32; 3]],
+    pub(super) others: &'w [[u32; OBJECT_WORDS]],
+}
+
+impl<'w> Rest<'w> {
+    pub(super) fn of(words: &'w [u32]) -> Self {
+        let Some((&counts, words)) = words.split_first() else { return Self::default() };
+        let (answers, words) = words.split_at(3 * usize::from(counts as u16));
+        let (reads, others) = words.split_at(3 * (counts >> u16::BITS) as usize);
+        Self { answers: answers.as_chunks().0, reads: reads.as_chunks().0, others: others.as_chunks().0 }
+    }
+}
 
 /// A global, or a local in every call of its function.
 pub(crate) type ScalarId = (Option<FunctionId>, usize);
@@ -45,6 +65,8 @@ struct LiveScalar<'a> {
     id: ScalarId,
     variable: &'a Variable,
     tracked: bool,
+    /// Whether, if it holds an address, the offset is a symbol.
+    is_cursor: bool,
 }
 
 impl LiveScalar<'_> {
@@ -176,6 +198,7 @@ impl<'a> StateStore<'a> {
             frame,
             id,
             variable,
+            is_cursor: variable.kind == Kind::Pointer && self.untracked.contains(&id),
             tracked: !self.untracked.contains(&id)
                 && interpreter.precision.tracks(variable, || name(program, id)),
         };
@@ -213,7 +236,10 @@ impl<'a> StateStore<'a> {
     ) -> (SymbolicId, Vec<TermId>) {
         let stack = self.current_stack(interpreter);
         generaliser.keeps_terms = self.keeps_terms;
-        generaliser.most_kept = if interpreter.precision.has_path_conditions { MOST_KEPT_DEPTH } else { 0 };
+        // To end a block early must lose nothing of what it knew.
+        let keeps_operators =
+            interpreter.precision.has_path_conditions || interpreter.block.skipped_turns > 0;
+        generaliser.most_kept = if keeps_operators { MOST_KEPT_DEPTH } else { 0 };
         self.encode(interpreter, stack, &mut generaliser, forgotten);
         if generaliser.start_again(&mut interpreter.terms) {
             self.encode(interpreter, stack, &mut generaliser, forgotten);
@@ -234,22 +260,22 @@ impl<'a> StateStore<'a> {
         generaliser.objects = Numbering::new(first, &state.slots, state.objects.len());
         words.clear();
         words.push(stack.raw());
-        for scalar @ &LiveScalar { id, tracked, variable, .. } in &self.live[stack].scalars {
+        for scalar @ &LiveScalar { id, tracked, is_cursor, variable, .. } in &self.live[stack].scalars {
             let untracked = !tracked || !forgotten.is_empty() && forgotten.contains(&id);
             let term = match state.registers[scalar.register(state)] {
-                Value::Known(bits) if !untracked && bits < FIRST_TERM.into() => {
+                Value::Known(bits) if (!untracked || is_cursor) && bits < FIRST_TERM.into() => {
                     words.push(bits as u32);
                     continue;
                 }
-                Value::Pointer(object, offset) => {
+                Value::Pointer(object, offset) if !is_cursor => {
                     words.push(memory.pointer_cell(generaliser.objects.number(object), offset).0);
                     continue;
                 }
                 value => value.term(terms, variable.width),
             };
-            let is_named = untracked && !terms.facts(term).has_opaque;
+            let is_named = untracked && (is_cursor || !terms.facts(term).has_opaque);
             let term =
-                if is_named { generaliser.name(terms, term) } else { generaliser.generalise(terms, term) };
+                if is_named { generaliser.forget(terms, term) } else { generaliser.generalise(terms, term) };
             words.push(encode(memory, terms, term));
         }
         for &LiveObject { number, declaration, mask } in &self.live[stack].objects {
@@ -265,14 +291,31 @@ impl<'a> StateStore<'a> {
             }
             words.push(canonical(memory, terms, generaliser, tree).node);
         }
-        if generaliser.objects.others.is_empty() && state.answers.is_empty() && state.input.is_none() {
+        let lasting = |read: &Read| {
+            let offset = generaliser
+                .over_copies(terms, read.offset)
+                .filter(|_| state.objects[read.object].size > 0)?;
+            Some((generaliser.objects.number(read.object), offset, read.value))
+        };
+        let mut reads = Vec::from_iter(state.reads.iter().filter_map(lasting));
+        reads.sort_unstable();
+        if generaliser.objects.others.is_empty()
+            && state.answers.is_empty()
+            && state.input.is_none()
+            && reads.is_empty()
+        {
             return;
         }
         let input = state.input.map(|[number, next]| (INPUT, whole(number, next)));
-        words.push(state.answers.len() as u32 + u32::from(input.is_some()));
+        words.push(
+            (reads.len() as u32) << u16::BITS | (state.answers.len() as u32 + u32::from(input.is_some())),
+        );
         for (place, answer) in state.answers.iter().copied().chain(input) {
             words.push(place);
             words.extend(halves(answer));
+        }
+        for (object, offset, value) in reads {
+            words.extend([object.raw(), offset.raw(), generaliser.name(terms, value).raw()]);
         }
         for index in 0.. {
             let Some(&id) = generaliser.objects.others.get(index) else { break };
@@ -301,15 +344,17 @@ impl<'a> StateStore<'a> {
             .iter()
             .zip(objects)
             .for_each(|(it, &node)| state.objects[it.number].contents.node = node);
-        let Some((&answers, rest)) = rest.split_first() else { return };
-        let (answers, others) = rest.split_at(3 * answers as usize);
-        state
-            .answers
-            .extend(answers.as_chunks().0.iter().map(|&[place, low, high]| (place, whole(low, high))));
+        let Rest { answers, reads, others } = Rest::of(rest);
+        state.answers.extend(answers.iter().map(|&[place, low, high]| (place, whole(low, high))));
+        state.reads.extend(reads.iter().map(|&[object, offset, value]| Read {
+            object: ObjectId::from_raw(object),
+            offset: TermId::from_raw(offset),
+            value: TermId::from_raw(value),
+        }));
         if state.answers.last().is_some_and(|it| it.0 == INPUT) {
             state.input = state.answers.pop().map(|it| halves(it.1));
         }
-        for &[life, layout, node, low, high] in others.as_chunks::<OBJECT_WORDS>().0 {
+        for &[life, layout, node, low, high] in others {
             let (size, aligned_bits, layout) = (whole(low, high), layout as u8, layout >> u8::BITS);
             let contents = Tree { node, level: Tree::level_for(size) };
             state.objects.push(Object {
@@ -353,8 +398,8 @@ impl<'a> StateStore<'a> {
     }
 
     /// The words for its objects that are not declared.
-    pub(super) fn other_objects(&self, symbolic: SymbolicId) -> &[u32] {
-        self.parts(symbolic).3.split_first().map_or(&[], |(&answers, rest)| &rest[3 * answers as usize..])
+    pub(super) fn other_objects(&self, symbolic: SymbolicId) -> &[[u32; OBJECT_WORDS]] {
+        Rest::of(self.parts(symbolic).3).others
     }
 
     /// A state's stack, and its words for scalars, for declared objects, and for the rest.

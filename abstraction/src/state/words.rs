@@ -7,7 +7,7 @@ use frontend::cfg::{Kind, Layout, Variable, Width};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::store::{OBJECT_WORDS, whole};
+use super::store::whole;
 use super::{Machine, ScalarId, Scalars, SymbolicId};
 use crate::execute::{Cell, Tree, Value};
 use crate::term::{ObjectId, Substitution, Symbol, TermId};
@@ -99,7 +99,7 @@ impl<'a> Machine<'a> {
             layout: Some(&object.layout),
             name: &object.name,
         });
-        let others = self.store.other_objects(symbolic).as_chunks::<OBJECT_WORDS>().0.iter().enumerate();
+        let others = self.store.other_objects(symbolic).iter().enumerate();
         declared.chain(others.map(|(place, &[_, layout, node, low, high])| Stored {
             home: Home::Allocated(place, layout),
             contents: Tree { node, level: Tree::level_for(whole(low, high)) },
@@ -203,7 +203,7 @@ impl<'a> Machine<'a> {
             let object = match home {
                 Home::Declared(number) => number,
                 Home::Allocated(place, _) => {
-                    ObjectId::new(objects - self.store.other_objects(symbolic).len() / OBJECT_WORDS + place)
+                    ObjectId::new(objects - self.store.other_objects(symbolic).len() + place)
                 }
             };
             let width = self.interpreter.terms.width(value);

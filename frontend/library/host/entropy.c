@@ -1,4 +1,4 @@
-// Sources of random numbers other than `rand` and `random`. The adversary picks what they give.
+// Sources of random numbers other than `rand`, `random` and `drand48`. The adversary picks what they give.
 
 enum { MOST_ENTROPY = 256 };
 
@@ -20,17 +20,14 @@ static inline long draw_32_bits(void *state, size_t size)
     return (__attribute__((mode(SI))) int)__qprover_pick(RESULT, 0, 0xffffffff);
 }
 
-static inline double draw_fraction(void *state, size_t size)
-{
-    __qprover_fill(0, state, size, size);
-    return __qprover_pick(RESULT, 0, (1ll << 48) - 1) * 0x1p-48;
-}
-
 int rand_r(unsigned *state) { return draw_31_bits(state, sizeof *state) & INT_MAX; }
 long lrand48(void) { return draw_31_bits(0, 0); }
 long nrand48(unsigned short state[3]) { return draw_31_bits(state, 6); }
 long mrand48(void) { return draw_32_bits(0, 0); }
 long jrand48(unsigned short state[3]) { return draw_32_bits(state, 6); }
-double drand48(void) { return draw_fraction(0, 0); }
-double erand48(unsigned short state[3]) { return draw_fraction(state, 6); }
-void srand48(long seed) {}
+
+double erand48(unsigned short state[3])
+{
+    __qprover_fill(0, state, 6, 6);
+    return __qprover_pick(RESULT, 0, (1ll << 48) - 1) * 0x1p-48;
+}

@@ -28,8 +28,8 @@ pub(crate) use values::{Facts, Site};
 
 use crate::cfg::{Op, Program, Step, Var};
 use transform::{
-    Inliner, distinguish_names, fold, forward, insert_checks, keep_distances, localise_globals,
-    merge_returns, open_conditions, remove_implied_checks, slice, split, tidy,
+    Inliner, convert_branches, distinguish_names, fold, forward, insert_checks, keep_distances,
+    localise_globals, merge_returns, open_conditions, remove_implied_checks, slice, split, tidy,
 };
 
 /// Each round opens chances for the next, but those after so many are seldom worth their time.
@@ -51,6 +51,8 @@ pub(crate) fn reduce(program: Program) -> Program {
     }
     remove_implied_checks(&mut program);
     simplify(&mut program);
+    program.functions.iter_mut().for_each(convert_branches);
+    tidy(&mut program);
     remove_dead_choices(&mut program);
     program.functions.iter_mut().for_each(distinguish_names);
     program.is_reduced = true;

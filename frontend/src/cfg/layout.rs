@@ -45,15 +45,15 @@ impl Layout {
         if offset + extent < own { extent.min(rest) } else { rest }
     }
 
-    /// The entries before that offset of the outermost array around it whose entries are no arrays, and their size.
-    pub fn entries_before(&self, offset: u64) -> Option<(Range<u64>, u64)> {
+    /// The bytes of the outermost array around that offset whose entries are no arrays, and the size of those.
+    pub fn array_around(&self, offset: u64) -> Option<(Range<u64>, u64)> {
         let (start, inner) = match self {
             _ if offset >= self.size() => return None,
             Self::Scalar(..) => return None,
             Self::Array(entry, _) => {
                 let start = offset - offset % entry.size();
                 if !matches!(**entry, Self::Array(..)) {
-                    return Some((0..start, entry.size()));
+                    return Some((0..self.size(), entry.size()));
                 }
                 (start, &**entry)
             }
@@ -62,7 +62,7 @@ impl Layout {
                 (*start, member)
             }
         };
-        let (entries, size) = inner.entries_before(offset - start)?;
+        let (entries, size) = inner.array_around(offset - start)?;
         Some((start + entries.start..start + entries.end, size))
     }
 

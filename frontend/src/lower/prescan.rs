@@ -23,8 +23,10 @@ pub(super) enum Hook {
     SignalMask,
     /// `abort` runs the handler of `SIGABRT`.
     SignalHandlers,
-    /// `rand` minds its seed.
+    /// `rand` and `drand48` mind their seeds.
     Seeds,
+    /// `drand48` is not modelled, since the program may set its state or its multiplier.
+    RawState,
     /// What may take time minds the timer.
     Timer,
     /// `printf` counts what it prints. A string with `%n` gives this hook.
@@ -34,7 +36,8 @@ pub(super) enum Hook {
 impl Hook {
     fn given_by(function: &str) -> Option<Self> {
         Some(match function {
-            "srand" | "srandom" | "initstate" | "setstate" => Self::Seeds,
+            "srand" | "srandom" | "initstate" | "setstate" | "srand48" => Self::Seeds,
+            "seed48" | "lcong48" => Self::RawState,
             "signal" | "sigaction" | "bsd_signal" | "sysv_signal" | "__sysv_signal" | "ssignal"
             | "sigset" => Self::SignalHandlers,
             "atexit" | "on_exit" => Self::ExitHandlers,

@@ -197,7 +197,7 @@ impl Advisor<'_> {
                 _ => {}
             }
         }
-        advice.agreed.retain(|pivot| pivot.gap > 0.0 && !advice.frontier.is_empty());
+        advice.agreed.retain(|pivot| pivot.gap > 0.0);
         Ok(advice)
     }
 }

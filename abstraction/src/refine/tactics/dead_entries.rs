@@ -1,5 +1,5 @@
 //! What a program leaves in the entries of a queue that it has passed tells states apart, and no static analysis sees
-//! that it is dead. So each load is guessed to be past the earlier entries of its array for good. Random runs refute
+//! that it is dead. So each step that may leave entries dead is guessed to (see [`crate::execute`]). Random runs refute
 //! most of the guesses, and games any others.
 
 use games::Interrupt;
@@ -13,7 +13,7 @@ use crate::tuning::{CONFIRMING_RUNS, MOST_SAMPLED_STRETCHES};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "dead-entries",
-    summary: "forget the entries of an array before the one that is read, where no run goes back to them",
+    summary: "forget the entries of a queue, a buffer or a bitmap that no run goes back to",
     make: |_| Box::<DeadEntries>::default(),
 };
 
@@ -30,10 +30,10 @@ impl Tactic<'_> for DeadEntries {
             return;
         }
         self.is_tried = true;
-        let loads = forgetting_loads(builder.machine(), round.interrupt);
-        if !loads.is_empty() {
-            log::info!("{} loads are taken to be past the earlier entries of their arrays", loads.len());
-            round.member.builder.space.graph.machine.interpreter.precision.forgetting_loads = loads;
+        let sites = forgetting_sites(builder.machine(), round.interrupt);
+        if !sites.is_empty() {
+            log::info!("{} steps are taken to leave entries dead", sites.len());
+            round.member.builder.space.graph.machine.interpreter.precision.forgetting = sites;
             round.member.builder.forget_edges();
             round.learned = true;
         }
@@ -41,9 +41,9 @@ impl Tactic<'_> for DeadEntries {
 }
 
 /// Those that some runs in a row do not refute, and that forget what differs from run to run.
-fn forgetting_loads(machine: &Machine, interrupt: &Interrupt) -> FxHashSet<SiteId> {
+fn forgetting_sites(machine: &Machine, interrupt: &Interrupt) -> FxHashSet<SiteId> {
     let mut precision = machine.interpreter.precision.clone();
-    precision.forgetting_loads = machine.interpreter.loads();
+    precision.forgetting = machine.interpreter.may_forget();
     let (mut sampler, mut confirming) = (Sampler::new(machine.sibling(precision, Scalars::default()), 0), 0);
     while confirming < CONFIRMING_RUNS {
         sampler.run(MOST_SAMPLED_STRETCHES / (2 * CONFIRMING_RUNS), interrupt);
@@ -55,5 +55,5 @@ fn forgetting_loads(machine: &Machine, interrupt: &Interrupt) -> FxHashSet<SiteI
     }
     let Interpreter { precision, feedback, .. } = sampler.machine.interpreter;
     let varied = feedback.dead_entries.into_iter().filter(|(_, contents)| contents.len() > 1);
-    varied.map(|((site, _), _)| site).filter(|site| precision.forgetting_loads.contains(site)).collect()
+    varied.map(|((site, _), _)| site).filter(|site| precision.forgetting.contains(site)).collect()
 }

@@ -6,7 +6,7 @@ use games::Interrupt;
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::merging::InputSearch;
 use crate::state::Scalars;
-use crate::tuning::{COSTLY_PREDICATES, MOST_INPUTS, SEARCH_SHARE};
+use crate::tuning::{COSTLY_PREDICATES, MOST_INPUTS, PARSER_SEARCH_SHARE, SEARCH_SHARE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "find-inputs",
@@ -40,8 +40,10 @@ impl<'a> Tactic<'a> for FindInputs<'a> {
             return None;
         }
         let effort = first.effort_of_all + if is_last_resort { 20 * COSTLY_PREDICATES } else { 0 };
+        let share =
+            if machine.interpreter.feedback.has_unknown_index { PARSER_SEARCH_SHARE } else { SEARCH_SHARE };
         let search = self.search.get_or_insert_with(|| InputSearch::new(machine));
-        self.is_over = !search.run(effort / SEARCH_SHARE, interrupt) || search.found.len() >= MOST_INPUTS;
+        self.is_over = !search.run(effort / share, interrupt) || search.found.len() >= MOST_INPUTS;
         log::debug!(
             "effort for the search for inputs: {}, which has found {}",
             search.effort,

@@ -24,10 +24,11 @@ impl<'a> Tactic<'a> for ListChoices {
             return None;
         }
         self.has_member = true;
-        let member = first.sibling(settings, Scalars::default(), |precision| {
+        let mut member = first.sibling(settings, Scalars::default(), |precision| {
             (precision.most_listed_draws, precision.most_listed_choices) = (MODERATE_CHOICE, MODERATE_CHOICE);
             (precision.lists_results, precision.offers_small_values) = (true, true);
         });
+        member.builder.counts_turns = true;
         Some(member.auxiliary())
     }
 }

@@ -1,10 +1,12 @@
 //! That a parser stays within its buffer rests on how its cursor and its lengths are related, and not on the bytes or
 //! on their values. So a further member knows nothing of what is read at an index that is not known, or of the
-//! adversary's bytes, and has predicates alone for its integers.
+//! adversary's bytes, and has predicates alone for its integers and its moving pointers.
 
+use frontend::cfg::{Expr, Kind, Op, Program, Step, Var};
 use games::Interrupt;
 
-use super::{Member, Settings, Tactic, TacticEntry};
+use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::boolean_program::{equations, normal_form};
 use crate::execute::Precision;
 use crate::state::Scalars;
 use crate::tuning::HEAD_START;
@@ -21,12 +23,55 @@ struct SmashArrays {
 }
 
 impl<'a> Tactic<'a> for SmashArrays {
+    /// The parser's own tests are most of the proof, and the equations between its cursors and counts most of the rest.
+    /// So they come before the preconditions of any pivot.
+    fn refine(&mut self, round: &mut Round) {
+        if !round.member.comes_from(&ENTRY) {
+            return;
+        }
+        round.propagate(|propagation, built| {
+            propagation.hoist_conditions(built.states().map(|it| it.symbolic))
+        });
+        if round.learned {
+            let Member { builder, boolean, .. } = &mut *round.member;
+            for (symbolic, equation) in equations(&mut builder.space.graph) {
+                let terms = &mut builder.space.graph.machine.interpreter.terms;
+                if terms.symbols(&[equation]).len() > 1 {
+                    let equation = normal_form(terms, equation);
+                    boolean.predicates.learn(terms, symbolic, equation);
+                }
+            }
+        } else {
+            // The lower bound can give up at any read, so it may well share a spurious move with the upper one.
+            round.split(round.advice.pivots.iter().chain(&round.advice.agreed).collect());
+        }
+    }
+
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
         let has_unknown_index = first.builder.machine().interpreter.feedback.has_unknown_index;
         if self.has_member || !has_unknown_index || first.boolean.provers.effort < HEAD_START {
             return None;
         }
         self.has_member = true;
-        Some(first.sibling(settings, Scalars::default(), Precision::smash_arrays))
+        Some(first.sibling(settings, cursors(first.builder.machine().program()), Precision::smash_arrays))
     }
+}
+
+/// The pointers that the program moves: it adds to them, or subtracts from them.
+fn cursors(program: &Program) -> Scalars {
+    let mut cursors = Scalars::default();
+    for (id, function) in program.functions.iter_enumerated() {
+        for node in &function.nodes {
+            if let Step::Do(Op::Assign(var, Expr::Binary(_, ref before, _)), _) = node.step
+                && matches!(**before, Expr::Var(read, _) if read == var)
+                && program.variable(id, var).kind == Kind::Pointer
+            {
+                cursors.insert(match var {
+                    Var::Global(global) => (None, global.index()),
+                    Var::Local(local) => (Some(id), local.index()),
+                });
+            }
+        }
+    }
+    cursors
 }

@@ -48,7 +48,7 @@ impl<'a> Tactic<'a> for Values {
             precision.listed_results.clone_from(&own.interpreter.feedback.narrowings);
             precision.lists_results = !precision.listed_results.is_empty();
         });
-        member.prefers_values = true;
+        (member.prefers_values, member.builder.counts_turns) = (true, true);
         Some(member)
     }
 }

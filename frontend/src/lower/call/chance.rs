@@ -1,12 +1,13 @@
 //! The calls that make a program an MDP: random draws, the adversary's choices, and rewards.
 
-use crate::cfg::{Choice, Expr, Kind, Op, RealRange, signed};
+use crate::cfg::{Choice, Expr, Kind, Op, RealRange, Role, signed};
 use crate::lower::bits::equals;
 use crate::lower::expression::literal::Text;
 use crate::lower::graph::Note;
+use crate::lower::prescan::Hook;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
-use crate::types::Type;
+use crate::types::{Rank, Type};
 
 impl Lowerer<'_> {
     /// An argument that breaks its rule is an input error if it is a constant, and otherwise undefined.
@@ -27,6 +28,27 @@ impl Lowerer<'_> {
             self.refuse(format!("the argument of `{name}` must be at least 1"));
         }
         Ok(self.pick(&self.target.int(), choice(n)))
+    }
+
+    /// Comes before a draw from one of the library's generators, whose model has the function `check` for its seed.
+    pub(super) fn take_for_random(&mut self, name: &str, check: &'static str) -> Result<()> {
+        self.assume(format!("each result of `{name}` is uniform, and independent of the others"));
+        if self.linker.has(Hook::Seeds) {
+            self.call_library(check, Vec::new())?;
+        }
+        Ok(())
+    }
+
+    /// `drand48()`, which is uniform on the multiples of 2^-48 below 1.
+    pub(super) fn fraction(&mut self, name: &str) -> Result<Value> {
+        if self.linker.has(Hook::RawState) {
+            self.call_library("__qprover_draw_raw", Vec::new())?;
+        }
+        self.take_for_random(name, "__qprover_draw_48")?;
+        let count = Choice::Uniform(Expr::Const(1 << 48, 64));
+        let ty = self.target.integer(Rank::LongLong, false).into();
+        let bits = self.labelled(name, Role::Draw, |this| this.pick(&ty, count));
+        self.call_library("__qprover_fraction", vec![bits])
     }
 
     /// `rand()` or `random()`, which is uniform on the values of `ty` that have no sign and at most 31 bits.

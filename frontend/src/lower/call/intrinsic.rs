@@ -19,6 +19,7 @@ enum Intrinsic {
     Uniform,
     Rand,
     Random,
+    Drand48,
     Reward,
     NamedReward,
     Nondet,
@@ -52,6 +53,7 @@ impl Intrinsic {
             "uniform" => Self::Uniform,
             "rand" => Self::Rand,
             "random" => Self::Random,
+            "drand48" => Self::Drand48,
             "reward" => Self::Reward,
             "named_reward" => Self::NamedReward,
             "__VERIFIER_assume" => Self::Assume,
@@ -183,13 +185,11 @@ impl Lowerer<'_> {
                 self.labelled(name, Role::Draw, |this| this.draw(name, argument(0), Choice::Uniform))?
             }
             Intrinsic::Rand | Intrinsic::Random => {
-                self.assume(format!("each result of `{name}` is uniform, and independent of the others"));
-                if self.linker.has(Hook::Seeds) {
-                    self.call_library("__qprover_draw", Vec::new())?;
-                }
+                self.take_for_random(name, "__qprover_draw")?;
                 let ty = if intrinsic == Intrinsic::Rand { Target::int } else { Target::long };
                 self.labelled(name, Role::Draw, |this| this.random(ty(&this.target.of_library())))
             }
+            Intrinsic::Drand48 => self.fraction(name)?,
             Intrinsic::Nondet => {
                 let ty = declared
                     .cloned()
