@@ -17,6 +17,11 @@ use super::negative;
 use crate::expr::{Node, Op, Type, Value};
 use crate::{Diagnostic, Expr};
 
+/// A part that reads just one variable, of at most so many bits, is looked up in a table.
+const TABLE_BITS: u32 = 8;
+/// The most parts that one compiler tries that for, which bounds the time and the memory that tables take.
+const MOST_TABLES: usize = 1024;
+
 /// It is boxed because results pass through the inner loops.
 pub(crate) type Fault = Box<Diagnostic>;
 
@@ -41,6 +46,8 @@ enum Code {
         first: u32,
         count: u32,
     },
+    /// The value for each raw value of the field.
+    Table(Field, Box<[i32]>),
     Apply(Op, Box<[Code]>),
     Call(Box<Function>),
 }
@@ -60,6 +67,7 @@ type Call = SmallVec<[i32; 4]>;
 pub(crate) struct Compiler<'a> {
     pub(super) layout: &'a Layout,
     functions: i32,
+    tables: usize,
 }
 
 /// Runs compiled code on one thread, and caches the results of its functions.
@@ -72,7 +80,7 @@ pub(crate) struct Evaluator<'a> {
 
 impl<'a> Compiler<'a> {
     pub(crate) fn new(layout: &'a Layout) -> Self {
-        Self { layout, functions: 0 }
+        Self { layout, functions: 0, tables: 0 }
     }
 
     pub(crate) fn integer(&mut self, expr: &Expr) -> Integer {
@@ -92,6 +100,18 @@ impl<'a> Compiler<'a> {
     }
 
     fn code(&mut self, expr: &Expr) -> Code {
+        let code = self.operations(expr);
+        let is_leaf = |it: &Code| !matches!(it, Code::Apply(..) | Code::Call(_));
+        let is_shallow = matches!(&code, Code::Apply(_, operands) if operands.iter().all(is_leaf));
+        if !is_shallow || self.tables == MOST_TABLES {
+            return code;
+        }
+        self.tables += 1;
+        let table = self.layout.tabulate(expr, TABLE_BITS);
+        table.map_or(code, |(variable, values)| Code::Table(self.layout.fields[variable], values.into()))
+    }
+
+    fn operations(&mut self, expr: &Expr) -> Code {
         let (op, operands) = match &expr.node {
             Node::Constant(value) => return Code::Constant(value.int()),
             Node::Variable(index) => return Code::Variable(self.layout.fields[*index]),
@@ -211,6 +231,7 @@ impl<'a> Evaluator<'a> {
             Code::Constant(value) => *value,
             Code::Variable(field) => field.get(state),
             Code::Within { field, first, count } => (field.raw(state).wrapping_sub(*first) < *count).into(),
+            Code::Table(field, values) => values[field.raw(state) as usize],
             Code::Apply(op, operands) => self.apply(*op, operands, state),
             Code::Call(function) => self.recall(function, state),
         }

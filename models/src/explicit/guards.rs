@@ -4,9 +4,11 @@
 //! guards that their bits allow. The other conjuncts are evaluated only for guards that every table allows. The time
 //! for that grows with the number of guards, so a long list gets an [`Index`] instead, where that pays.
 
+use std::ops::Range;
+
 use super::code::{Compiler, Evaluator, Fault, Integer};
 use super::index::Index;
-use super::layout::{Field, Layout};
+use super::layout::Field;
 use crate::Expr;
 
 /// The most bits that index one table.
@@ -31,7 +33,8 @@ pub(super) struct Candidates {
 }
 
 impl Guards {
-    pub(super) fn new(guards: &[&Expr], compiler: &mut Compiler) -> Self {
+    /// Each of the `groups` is a list of ranges of the `guards`. Those matter only where one of each range holds.
+    pub(super) fn new(guards: &[&Expr], groups: &[&[Range<usize>]], compiler: &mut Compiler) -> Self {
         let layout = compiler.layout;
         if let index @ Some(_) = Index::new(guards, layout) {
             let rests =
@@ -45,7 +48,7 @@ impl Guards {
         for (index, guard) in guards.iter().enumerate() {
             let mut rest = Vec::new();
             for conjunct in guard.conjuncts() {
-                let Some((variable, truths)) = tabulate(&conjunct, layout) else {
+                let Some((variable, truths)) = layout.tabulate(&conjunct, INDEX_BITS) else {
                     rest.push(compiler.integer(&conjunct));
                     continue;
                 };
@@ -54,10 +57,13 @@ impl Guards {
                     *table = all.repeat(layout.fields[variable].mask as usize + 1);
                 }
                 for (set, holds) in table.chunks_mut(all.len()).zip(truths) {
-                    set[index / 64] &= !(u64::from(!holds) << (index % 64));
+                    set[index / 64] &= !(u64::from(holds == 0) << (index % 64));
                 }
             }
             rests.push(rest);
+        }
+        for set in tables.iter_mut().flat_map(|table| table.chunks_mut(all.len().max(1))) {
+            groups.iter().for_each(|ranges| drop_if_blocked(set, ranges));
         }
         let tables = layout.fields.iter().copied().zip(tables).filter(|(_, table)| !table.is_empty());
         Self { index: None, tables: merge(tables, all.len()), all, rests }
@@ -68,13 +74,31 @@ impl Guards {
         if let Some(index) = &self.index {
             return index.candidates(state, list);
         }
-        let width = self.all.len();
-        set.resize(width, 0);
-        for (index, (word, &all)) in set.iter_mut().zip(&self.all).enumerate() {
-            let allowed =
-                self.tables.iter().map(|(field, table)| table[field.raw(state) as usize * width + index]);
-            *word = allowed.fold(all, |set, allowed| set & allowed);
+        set.resize(self.all.len(), 0);
+        let mut done = 0;
+        // Words that are looked up together share the work on each field.
+        while done < set.len() {
+            done += match set.len() - done {
+                1 => self.look_up::<1>(state, set, done),
+                2 | 3 => self.look_up::<2>(state, set, done),
+                _ => self.look_up::<4>(state, set, done),
+            };
         }
+    }
+
+    /// Fills in `N` words of the `set`, from the `first` on, and returns `N`.
+    #[inline]
+    fn look_up<const N: usize>(&self, state: &[u64], set: &mut [u64], first: usize) -> usize {
+        let words = |table: &[u64], row: usize| -> [u64; N] {
+            *table[row * set.len() + first..].first_chunk().expect("each set has these words")
+        };
+        let mut allowed = words(&self.all, 0);
+        for (field, table) in &self.tables {
+            let own = words(table, field.raw(state) as usize);
+            allowed = std::array::from_fn(|index| allowed[index] & own[index]);
+        }
+        set[first..first + N].copy_from_slice(&allowed);
+        N
     }
 
     /// Whether the candidate with this index holds.
@@ -114,18 +138,11 @@ impl Candidates {
     }
 }
 
-/// The one small variable that `formula` reads, and its truth for each value, if it has one for each.
-fn tabulate(formula: &Expr, layout: &Layout) -> Option<(usize, Vec<bool>)> {
-    let &[variable] = &formula.variables()[..] else { return None };
-    if layout.fields[variable].mask >> INDEX_BITS != 0 {
-        return None;
+/// Takes all the `ranges` out of the `set`, if it has nothing of one of them.
+fn drop_if_blocked(set: &mut [u64], ranges: &[Range<usize>]) {
+    if ranges.iter().any(|range| range.clone().all(|index| set[index / 64] >> (index % 64) & 1 == 0)) {
+        ranges.iter().cloned().flatten().for_each(|index| set[index / 64] &= !(1 << (index % 64)));
     }
-    let mut values = vec![0; variable + 1];
-    let truths = (layout.variables[variable].low..=layout.variables[variable].high).map(|value| {
-        values[variable] = value;
-        formula.evaluate(&values).ok().map(|it| it.is_true())
-    });
-    Some((variable, truths.collect::<Option<_>>()?))
 }
 
 /// Joins the tables of fields that are close together. A set has `width` words.

@@ -1,7 +1,7 @@
 //! Where each variable is in the words of a state.
 
-use crate::Diagnostic;
 use crate::system::Variable;
+use crate::{Diagnostic, Expr};
 
 /// The bits of one word that hold a variable. They store its value minus `low`.
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +74,21 @@ impl Layout {
 
     pub(crate) fn unpack(&self, state: &[u64]) -> Vec<i32> {
         self.fields.iter().map(|field| field.get(state)).collect()
+    }
+
+    /// The one variable that an `expr` of the type bool or int reads, and its value for each raw value of that. None if
+    /// the variable has more than so many `bits`, or some value is a fault.
+    pub(super) fn tabulate(&self, expr: &Expr, bits: u32) -> Option<(usize, Vec<i32>)> {
+        let &[variable] = &expr.variables()[..] else { return None };
+        if self.fields[variable].mask >> bits != 0 {
+            return None;
+        }
+        let mut values = vec![0; variable + 1];
+        let table = (self.variables[variable].low..=self.variables[variable].high).map(|value| {
+            values[variable] = value;
+            expr.evaluate(&values).ok().map(|it| it.int())
+        });
+        Some((variable, table.collect::<Option<_>>()?))
     }
 
     /// As in `(x=1, done=false)`.

@@ -52,6 +52,8 @@ struct Command {
     branches: Vec<Branch>,
     /// Whether its weights need to add up to 1, and are not known to.
     needs_sum_check: bool,
+    /// Its weight, if it always has one outcome, with that weight and no reward.
+    sole_weight: Option<NumberId>,
     has_rates: bool,
     place: Place,
 }
@@ -138,7 +140,9 @@ impl Commands {
             synchronisations.push(Synchronisation { action: own.action, parts, end: slots.len() });
         }
         let guards: Vec<_> = slots.iter().map(|slot| &system.commands[slot.command].guard).collect();
-        let guards = Guards::new(&guards, compiler);
+        let joint: Vec<_> =
+            synchronisations.iter().map(|it| &it.parts[..]).filter(|it| it.len() > 1).collect();
+        let guards = Guards::new(&guards, &joint, compiler);
         let commands: Vec<_> =
             system.commands.iter().map(|it| Command::new(it, rewards, compiler, calculator)).collect();
         let earns = commands.iter().flat_map(|it| &it.branches).any(|it| !it.rewards.is_empty());
@@ -174,9 +178,12 @@ impl Command {
         let branches: Vec<_> = own.branches.iter().map(&mut compile).collect();
         let constant = |it: &Branch| if let Amount::Constant(id) = it.weight { Some(id) } else { None };
         let sum = branches.iter().map(constant).collect::<Option<Vec<_>>>().map(|all| calculator.sum(&all));
+        let needs_sum_check = !own.has_rates && sum != Some(NumberId::ONE);
+        let is_plain = !needs_sum_check && matches!(&branches[..], [only] if only.rewards.is_empty());
         Self {
             branches,
-            needs_sum_check: !own.has_rates && sum != Some(NumberId::ONE),
+            needs_sum_check,
+            sole_weight: sum.filter(|&sum| is_plain && sum != NumberId::ZERO),
             has_rates: own.has_rates,
             place: own.place,
         }
@@ -205,6 +212,20 @@ impl Branch {
         }
         let constants = (0..*width).filter(|&word| kept[word] != u64::MAX).map(|it| (it, kept[it], set[it]));
         Self { weight, constants: constants.collect(), assignments, rewards: Vec::new() }
+    }
+
+    /// Gives the variables that it assigns in `state` their values in `next`.
+    #[inline]
+    fn apply(&self, state: &[u64], next: &mut [u64], evaluator: &mut Evaluator) -> Result<(), Fault> {
+        self.constants.iter().for_each(|&(word, kept, set)| next[word] = next[word] & kept | set);
+        for &Assignment { ref value, field, high, variable, place } in &self.assignments {
+            let (value, layout) = (evaluator.integer(value, state)?, evaluator.layout);
+            if !(field.low..=high).contains(&value) {
+                return Err(layout.in_state(out_of_range(&layout.variables[variable], value, place), state));
+            }
+            field.set(next, value);
+        }
+        Ok(())
     }
 }
 
@@ -278,7 +299,11 @@ impl<'a> Mover<'a> {
             if synchronisation.parts.len() > 1 {
                 from = synchronisation.end;
                 if slot < synchronisation.parts[0].end && self.is_enabled(synchronisation, state)? {
-                    self.synchronise(synchronisation.action, state, moves, outcomes)?;
+                    let action = synchronisation.action;
+                    match self.sole_weight() {
+                        Some(weight) => moves.push(self.move_as_one(action, weight, state, outcomes)?),
+                        None => self.synchronise(action, state, moves, outcomes)?,
+                    }
                 }
             } else {
                 from = slot + 1;
@@ -316,6 +341,31 @@ impl<'a> Mover<'a> {
             self.parts.push((first..self.enabled.len(), first));
         }
         Ok(true)
+    }
+
+    /// The weight of the one outcome that the enabled commands have together, if each part has one such command.
+    #[inline]
+    fn sole_weight(&mut self) -> Option<NumberId> {
+        let mut weights = self.enabled.iter().map(|it| self.commands.commands[it.0].sole_weight);
+        let one = (self.enabled.len() == self.parts.len()).then_some(NumberId::ONE)?;
+        weights.try_fold(one, |product, own| Some(self.calculator.times(product, own?)))
+    }
+
+    /// Adds that outcome. Most moves are of this kind, and it saves multiplying them out.
+    #[inline]
+    fn move_as_one(
+        &mut self,
+        action: Option<usize>,
+        weight: NumberId,
+        state: &[u64],
+        outcomes: &mut Outcomes,
+    ) -> Result<Move, Fault> {
+        let next = outcomes.push(weight, state);
+        for &(command, _) in &self.enabled {
+            self.commands.commands[command].branches[0].apply(state, next, &mut self.evaluator)?;
+        }
+        outcomes.pad_rewards(self.commands.stride);
+        Ok(Move { action, command: self.enabled[0].0, outcomes: outcomes.len() - 1..outcomes.len() })
     }
 
     /// Adds a move for each way to take one enabled command from each part.
@@ -378,19 +428,7 @@ impl<'a> Mover<'a> {
             if weight == NumberId::ZERO {
                 continue;
             }
-            let next = outcomes.push(weight, state);
-            branch.constants.iter().for_each(|&(word, kept, set)| next[word] = next[word] & kept | set);
-            for assignment in &branch.assignments {
-                let value = self.evaluator.integer(&assignment.value, state)?;
-                if !(assignment.field.low..=assignment.high).contains(&value) {
-                    let layout = self.evaluator.layout;
-                    return Err(layout.in_state(
-                        out_of_range(&layout.variables[assignment.variable], value, assignment.place),
-                        state,
-                    ));
-                }
-                assignment.field.set(next, value);
-            }
+            branch.apply(state, outcomes.push(weight, state), &mut self.evaluator)?;
             outcomes.pad_rewards(self.commands.stride);
             for (structure, amount) in &branch.rewards {
                 let place = (outcomes.len() - 1) * self.commands.stride + structure;

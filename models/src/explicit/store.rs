@@ -70,17 +70,46 @@ impl Store {
         (hash >> self.shift) as usize
     }
 
+    /// Doubles the table where it is, from the end backwards. An entry whose search would come upon one that has not
+    /// moved yet waits until all have.
     #[cold]
     fn grow(&mut self) {
-        let size = 2 * self.table.len();
-        let old = std::mem::replace(&mut self.table, vec![0; size]);
+        let (old, mut waiting) = (self.table.len(), Vec::new());
+        self.table.resize(2 * old, 0);
         self.shift -= 1;
-        for entry in old.into_iter().filter(|&entry| entry != 0) {
+        for index in (0..old).rev() {
+            let entry = std::mem::take(&mut self.table[index]);
+            if entry != 0 {
+                let place = self.place((entry >> 32) as u32);
+                match self.table[place..].iter_mut().find(|it| **it == 0).filter(|_| place >= index) {
+                    Some(free) => *free = entry,
+                    None => waiting.push(entry),
+                }
+            }
+        }
+        for entry in waiting {
             let mut place = self.place((entry >> 32) as u32);
             while self.table[place] != 0 {
-                place = (place + 1) & (size - 1);
+                place = (place + 1) % (2 * old);
             }
             self.table[place] = entry;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn states_keep_their_numbers_as_the_table_grows_even_if_they_crowd_its_ends() {
+        let hashes: [fn(u64) -> u32; 3] =
+            [|it| hash(&[it]), |it| (it as u32) << 16, |it| !((it as u32) << 16)];
+        for hash in hashes {
+            let mut store = Store::new(1);
+            for state in (0..4000).chain(0..4000) {
+                assert_eq!(u64::from(store.number(&[state], hash(state))), state);
+            }
         }
     }
 }
