@@ -32,6 +32,7 @@ mod query;
 mod refine;
 pub mod self_check;
 mod solve;
+mod threads;
 
 pub use abstraction::{Abstraction, Advice, Pivot, Size};
 pub use arithmetic::{Exact, Interval};

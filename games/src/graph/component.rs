@@ -1,7 +1,7 @@
 //! A part of a game, copied out so that it can be solved by itself.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::{Direction, NodeId, NumberId};
 
@@ -25,7 +25,7 @@ pub(crate) struct Component {
     targets: Vec<u32>,
     probabilities: Vec<NumberId>,
     exits: usize,
-    predecessors: OnceCell<Predecessors>,
+    predecessors: OnceLock<Predecessors>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +45,7 @@ impl Component {
             targets: Vec::with_capacity(2 * nodes),
             probabilities: Vec::with_capacity(2 * nodes),
             exits,
-            predecessors: OnceCell::new(),
+            predecessors: OnceLock::new(),
         }
     }
 
@@ -217,6 +217,38 @@ impl Component {
     }
 }
 
+/// Some nodes of a game, whose edges still lead to nodes of the game.
+pub(crate) struct Excerpt(Component);
+
+impl Excerpt {
+    /// That of the `members`, whose owner, reward and edges `describe` gives.
+    pub(crate) fn new<I: Iterator<Item = (NumberId, NodeId)>>(
+        members: &[u32],
+        describe: impl Fn(NodeId) -> (Owner, NumberId, I),
+    ) -> Self {
+        let mut rows = Component::with_capacity(members.len(), 0);
+        for &member in members {
+            let (owner, reward, edges) = describe(NodeId::from_raw(member));
+            rows.push(owner, reward, edges.map(|(probability, next)| (probability, next.raw())));
+        }
+        Self(rows)
+    }
+
+    /// Its nodes, and then the `later` ones.
+    pub(crate) fn followed_by(self, Self(later): Self) -> Self {
+        let Self(mut rows) = self;
+        if later.has_rewards() {
+            rows.rewards.resize(rows.len(), NumberId::ZERO);
+            rows.rewards.extend(later.rewards);
+        }
+        rows.owners.extend(later.owners);
+        rows.first_edge.extend(later.first_edge[1..].iter().map(|end| end + rows.targets.len() as u32));
+        rows.targets.extend(later.targets);
+        rows.probabilities.extend(later.probabilities);
+        Self(rows)
+    }
+}
+
 /// Copies components out of one game.
 pub(crate) struct Extractor {
     /// For each node of the game, its number in the last component plus 1, or 0.
@@ -236,16 +268,15 @@ impl Extractor {
         members: &[u32],
         describe: impl Fn(NodeId) -> (Owner, NumberId, I),
     ) -> Component {
-        for node in self.origins.drain(..) {
-            self.numbers[node.index()] = 0;
-        }
+        self.renumber(members, Excerpt::new(members, describe))
+    }
+
+    /// The component of `members`, given their excerpt.
+    pub(crate) fn renumber(&mut self, members: &[u32], Excerpt(mut component): Excerpt) -> Component {
+        self.take_origins();
+        self.origins.reserve(2 * members.len());
         for &member in members {
             self.number(NodeId::from_raw(member));
-        }
-        let mut component = Component::with_capacity(members.len(), 0);
-        for &member in members {
-            let (owner, reward, edges) = describe(NodeId::from_raw(member));
-            component.push(owner, reward, edges.map(|(probability, next)| (probability, next.raw())));
         }
         // In a loop of their own, the cache misses of these overlap.
         component.targets.iter_mut().for_each(|target| *target = self.number(NodeId::from_raw(*target)));
@@ -265,6 +296,12 @@ impl Extractor {
     /// The game's node for each inner node and exit of the last component.
     pub(crate) fn origins(&self) -> &[NodeId] {
         &self.origins
+    }
+
+    /// The same, after which the last component is forgotten.
+    pub(crate) fn take_origins(&mut self) -> Vec<NodeId> {
+        self.origins.iter().for_each(|node| self.numbers[node.index()] = 0);
+        std::mem::take(&mut self.origins)
     }
 
     /// Copies the game's `moves` into `strategy`, where they are edges of `component`. That must be the component last

@@ -8,8 +8,8 @@ mod qualitative;
 mod scc;
 
 pub(crate) use attractor::{Opponent, ensure_progress};
-pub(crate) use component::{Component, Extractor, Owner};
+pub(crate) use component::{Component, Excerpt, Extractor, Owner};
 pub(crate) use end_components::{collapse_end_components, end_components};
-pub(crate) use order::{breadth_first_order, likely_first_order};
-pub(crate) use qualitative::{Class, classify};
+pub(crate) use order::{back_edge_targets, breadth_first_order, likely_first_order};
+pub(crate) use qualitative::{Class, Classes, classify};
 pub(crate) use scc::{Sccs, Segment};

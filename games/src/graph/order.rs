@@ -55,18 +55,27 @@ pub(crate) fn likely_first_order(
     Ok((largest < len).then_some(order))
 }
 
-/// The reverse of a breadth-first search from the last node, which is the component's root.
-pub(crate) fn breadth_first_order(component: &Component) -> Vec<u32> {
+/// How many nodes a back edge leads to, if they are swept in the order of their numbers.
+pub(crate) fn back_edge_targets(component: &Component) -> usize {
+    let mut is_target = vec![false; component.len_with_exits()];
+    for node in component.nodes() {
+        component.successors(node).iter().for_each(|&next| is_target[next as usize] |= next as usize >= node);
+    }
+    component.nodes().filter(|&node| is_target[node]).count()
+}
+
+/// The reverse of a breadth-first search from the `entry`.
+pub(crate) fn breadth_first_order(component: &Component, entry: u32) -> Vec<u32> {
     let len = component.len();
-    let (mut is_found, mut order, mut done) = (vec![false; len], vec![len as u32 - 1], 0);
-    is_found[len - 1] = true;
+    let (mut is_found, mut order, mut done) = (vec![false; len], vec![entry], 0);
+    is_found[entry as usize] = true;
     while let Some(&node) = order.get(done) {
         let is_new =
             |&&next: &&u32| is_found.get_mut(next as usize).is_some_and(|it| !std::mem::replace(it, true));
         order.extend(component.successors(node as usize).iter().filter(is_new));
         done += 1;
     }
-    // Some nodes may have been reachable only through moves that were dropped as surely worse.
+    // Some nodes may have been reachable only within an end component that was collapsed.
     order.extend((0..len as u32).filter(|&node| !is_found[node as usize]));
     order.reverse();
     order

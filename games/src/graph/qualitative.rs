@@ -39,7 +39,8 @@ impl Classes {
     }
 }
 
-/// Classifies the nodes of a strongly connected component, given the class of each exit.
+/// Classifies the nodes of a strongly connected component, given the class of each exit. A play can get from each
+/// node to each exit unless a player prevents it, which often saves a search.
 pub(crate) fn classify(
     component: &Component,
     objective: &Objective,
@@ -49,7 +50,9 @@ pub(crate) fn classify(
     let len = component.len();
     let mut result = Classes { classes: vec![Class::Between; len], strategy: component.any_strategy() };
     let exit = |node: usize| (node >= len).then(|| exit_class(node));
-    let has_exit = |class| (len..component.len_with_exits()).any(|node| exit_class(node) == class);
+    let exits = || (len..component.len_with_exits()).map(&exit_class);
+    let has_exit = |class| exits().any(|it| it == class);
+    let has_only = |class| exits().all(|it| it == class);
     let reach = |player: Direction, wanted: &dyn Fn(Class) -> bool, for_free: bool| {
         let role = |node| match exit(node) {
             Some(class) if wanted(class) => Role::Won,
@@ -66,16 +69,18 @@ pub(crate) fn classify(
             } else {
                 (Class::Top, Class::Zero)
             };
-            let hopeful = positive(component, reachability_player, |node| {
-                exit(node).is_some_and(|class| class != worst)
-            });
-            result.settle(&hopeful, false, worst);
-            if has_exit(best) {
+            if component.has_player(reachability_player.opposite()) || has_only(worst) {
+                let is_hopeful = |node| exit(node).is_some_and(|class| class != worst);
+                result.settle(&positive(component, reachability_player, is_hopeful), false, worst);
+            }
+            if has_exit(best) && (component.has_player(reachability_player) || has_only(best)) {
                 result.settle(&reach(reachability_player, &|class| class == best, false)?, true, best);
             }
         }
         Objective::RewardToGoal => {
-            result.settle(&reach(Minimise, &|class| class != Class::Top, false)?, false, Class::Top);
+            if component.has_player(Maximise) || has_exit(Class::Top) || exits().len() == 0 {
+                result.settle(&reach(Minimise, &|class| class != Class::Top, false)?, false, Class::Top);
+            }
             if has_exit(Class::Zero) {
                 result.settle(&reach(Minimise, &|class| class == Class::Zero, true)?, true, Class::Zero);
             }

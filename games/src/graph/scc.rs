@@ -19,6 +19,14 @@ pub(crate) struct Segment<'a> {
     pub(crate) cyclic: bool,
 }
 
+impl Segment<'_> {
+    /// Each of its components by itself, in order.
+    pub(crate) fn components(self) -> impl Iterator<Item = Self> {
+        let Self { nodes, cyclic } = self;
+        nodes.chunks(if cyclic { nodes.len() } else { 1 }).map(move |nodes| Self { nodes, cyclic })
+    }
+}
+
 struct Frame<I> {
     node: u32,
     entered: u32,
@@ -110,13 +118,11 @@ impl Sccs {
 
     /// Each component by itself, in order.
     pub(crate) fn components(&self) -> impl Iterator<Item = Segment<'_>> {
-        self.segments().flat_map(|Segment { nodes, cyclic }| {
-            nodes.chunks(if cyclic { nodes.len() } else { 1 }).map(move |nodes| Segment { nodes, cyclic })
-        })
+        self.segments().flat_map(Segment::components)
     }
 
     /// The order, cut before and after each component with a cycle.
-    pub(crate) fn segments(&self) -> impl DoubleEndedIterator<Item = Segment<'_>> {
+    pub(crate) fn segments(&self) -> impl DoubleEndedIterator<Item = Segment<'_>> + Clone {
         let cut = |index: usize| match self.cyclic.get(index / 2) {
             Some(&(start, end)) => (if index.is_multiple_of(2) { start } else { end }) as usize,
             None => self.nodes.len(),

@@ -8,7 +8,10 @@
 //!   A Gauss-Seidel sweep applies the stochastic matrix `M = (I - L)^-1 U`. Let `x` and `y` be `(I - L)^-1`
 //!   times the reward and the time of a visit. The Poisson equation becomes `h = x - g y + M h`, so
 //!   `g = πx / πy` for a stationary `π` of `M`, and the gain `g` lies among the ratios `x[s] / y[s]`. Sweeps
-//!   keep `πx` and `πy`, and draw the ratios together.
+//!   keep `πx` and `πy`, and draw the ratios together. A large chain is swept in two [`Part`]s side by side, and
+//!   the edges between those are in `U`.
+
+use std::ops::Range;
 
 use dashu::rational::RBig;
 
@@ -17,7 +20,7 @@ use crate::arithmetic::{Interval, Scalar, Wide};
 use crate::graph::{Component, Extractor, Owner};
 use crate::interrupt::Deadline;
 use crate::solve::{Budget, Factors, Failure};
-use crate::{Game, NodeId, NumberId};
+use crate::{Game, NodeId, NumberId, threads};
 
 /// With more states than this, iteration goes first.
 const LARGE: usize = 200;
@@ -27,6 +30,8 @@ const LAZINESS: f64 = 1.0 / 32.0;
 /// `UNDERFLOW`.
 const RANGE: f64 = 1e50;
 const UNDERFLOW: f64 = 1e-200;
+/// With so many edges, a sweep has two parts. That takes more sweeps, but each takes half the time.
+const MANY_EDGES: usize = 1 << 17;
 /// The sweeps between two looks at the ratios.
 const STRIDE: usize = 4;
 
@@ -130,36 +135,42 @@ enum Progress {
 
 /// The chain without its self-loops, made lazy, in the order of a sweep.
 struct Sweeper {
-    degrees: Vec<u32>,
-    targets: Vec<u32>,
-    weights: Vec<f64>,
-    /// `x` and `y`.
-    vectors: Vec<[f64; 2]>,
+    /// There are one or two.
+    parts: Vec<Part>,
     /// A bound on the relative error that one sweep adds to a ratio. The next field bounds the error so far.
     rounding: f64,
     error: f64,
 }
 
-impl Sweeper {
-    /// None if some number is out of range.
-    fn new(bottom: &Bottom) -> Option<Self> {
+/// The states at some successive places of the order.
+struct Part {
+    places: Range<usize>,
+    /// Holds those and all targets.
+    span: Range<usize>,
+    degrees: Vec<u32>,
+    targets: Vec<u32>,
+    weights: Vec<f64>,
+    /// `x` and `y`, by place. In the rest of the span, they are a copy from the end of the last sweep.
+    vectors: Vec<[f64; 2]>,
+    /// The most updates of one sweep that an error passes through.
+    depth: u32,
+}
+
+impl Part {
+    /// `place_of` is the inverse of the `order`. None if some number is out of range.
+    fn new(
+        bottom: &Bottom,
+        (order, place_of): (&[u32], impl Fn(NodeId) -> u32),
+        places: Range<usize>,
+    ) -> Option<Self> {
         let (game, numbers) = (bottom.game, &bottom.game.numbers);
         let float = |id| Some(numbers.up(id)).filter(|&it| it == 0.0 || (1.0 / RANGE..RANGE).contains(&it));
-        // States are numbered breadth first, so in this order many edges lead to a state that has been passed.
-        let mut order = bottom.nodes.to_vec();
-        order.sort_unstable_by(|a, b| b.cmp(a));
-        let least = order[order.len() - 1];
-        let mut places = vec![0; (order[0] - least) as usize + 1];
-        order.iter().enumerate().for_each(|(place, &raw)| places[(raw - least) as usize] = place as u32);
-
         let (mut degrees, mut targets, mut weights) = (Vec::new(), Vec::new(), Vec::new());
-        let mut vectors = vec![[0.0; 2]; order.len()];
-        // The most updates of one sweep that an error passes through on its way to each state.
-        let mut depths = vec![0u32; order.len()];
-        for (place, &raw) in order.iter().enumerate() {
-            let first = targets.len();
+        let (mut vectors, mut depths) = (vec![[0.0; 2]; order.len()], vec![0u32; order.len()]);
+        for place in places.clone() {
+            let (raw, first) = (order[place], targets.len());
             for (weight, next) in game.edges(NodeId::from_raw(raw)).filter(|it| it.1.raw() != raw) {
-                targets.push(places[(next.raw() - least) as usize]);
+                targets.push(place_of(next));
                 weights.push(float(weight)?);
             }
             degrees.push((targets.len() - first) as u32);
@@ -171,20 +182,60 @@ impl Sweeper {
                 mean([float(rate)? * time, time], &targets[first..], &weights[first..], &vectors);
             depths[place] = 1 + targets[first..].iter().map(|&next| depths[next as usize]).max()?;
         }
-        let update = f64::from(2 * degrees.iter().max()? + 12) * f64::EPSILON;
-        let rounding = 1.1 * update * f64::from(depths.iter().max()? + 1);
-        Some(Self { degrees, targets, weights, vectors, rounding, error: rounding })
+        let widen =
+            |span: Range<usize>, &it: &u32| span.start.min(it as usize)..span.end.max(it as usize + 1);
+        let span = targets.iter().fold(places.clone(), widen);
+        Some(Self { places, span, degrees, targets, weights, vectors, depth: depths.into_iter().max()? })
     }
 
     fn sweep(&mut self) {
         let mut first = 0;
-        for (place, &degree) in self.degrees.iter().enumerate() {
+        for (place, &degree) in self.places.clone().zip(&self.degrees) {
             let edges = first..first + degree as usize;
             first = edges.end;
             let own = self.vectors[place].map(|value| LAZINESS * value);
             self.vectors[place] =
                 mean(own, &self.targets[edges.clone()], &self.weights[edges], &self.vectors);
         }
+    }
+
+    /// The hull of the ratios of its states.
+    fn ratios(&self) -> Interval {
+        let ratios = self.vectors[self.places.clone()].iter().map(|[x, y]| Interval::point(x / y));
+        ratios.fold(Interval::EMPTY, Interval::hull)
+    }
+}
+
+impl Sweeper {
+    /// None if some number is out of range.
+    fn new(bottom: &Bottom) -> Option<Self> {
+        // States are numbered breadth first, so in this order many edges lead to a state that has been passed.
+        let mut order = bottom.nodes.to_vec();
+        order.sort_unstable_by(|a, b| b.cmp(a));
+        let (len, least) = (order.len(), order[order.len() - 1]);
+        let mut places = vec![0; (order[0] - least) as usize + 1];
+        order.iter().enumerate().for_each(|(place, &raw)| places[(raw - least) as usize] = place as u32);
+        let place_of = |node: NodeId| places[(node.raw() - least) as usize];
+
+        let edges: usize = order.iter().map(|&raw| bottom.game.successors(NodeId::from_raw(raw)).len()).sum();
+        let share = if edges < MANY_EDGES { len } else { len.div_ceil(2) };
+        let part = |first: usize| Part::new(bottom, (&order, place_of), first..len.min(first + share));
+        let parts = threads::map((0..len).step_by(share), part).into_iter().collect::<Option<Vec<_>>>()?;
+        let update = f64::from(2 * parts.iter().flat_map(|it| &it.degrees).max()? + 12) * f64::EPSILON;
+        let rounding = 1.1 * update * f64::from(parts.iter().map(|it| it.depth).max()? + 1);
+        Some(Self { parts, rounding, error: rounding })
+    }
+
+    fn sweep(&mut self) {
+        if let [first, second] = &mut self.parts[..] {
+            let (cut, start, end) = (second.places.start, second.span.start, first.span.end);
+            let [first, second] = [first, second].map(|it| it.vectors.split_at_mut(cut));
+            threads::join(
+                || second.0[start..].copy_from_slice(&first.0[start..]),
+                || first.1[..end - cut].copy_from_slice(&second.1[..end - cut]),
+            );
+        }
+        threads::map(&mut self.parts, Part::sweep);
         self.error += self.rounding;
     }
 
@@ -204,8 +255,8 @@ impl Sweeper {
                 if self.error > 0.01 {
                     return Progress::Spent;
                 }
-                let ratios = self.vectors.iter().map(|[x, y]| Interval::point(x / y));
-                let ratios = ratios.fold(Interval::EMPTY, Interval::hull);
+                let ratios = threads::map(&self.parts, Part::ratios);
+                let ratios = ratios.into_iter().fold(Interval::EMPTY, Interval::hull);
                 let lo = (ratios.lo * (1.0 - self.error) - UNDERFLOW).max(0.0);
                 *bounds = bounds.intersect(Interval { lo, hi: ratios.hi * (1.0 + self.error) + UNDERFLOW });
                 if bounds.relative_width() <= accuracy.tolerance() {

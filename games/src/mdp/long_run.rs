@@ -54,7 +54,7 @@ impl Solver<'_> {
             };
             let coins: Vec<_> = shares.iter().map(coin).collect();
             let replace = |state: usize| coins.get(bottom_of[state] as usize).copied();
-            Ok(self.altered(replace, &Rewards::default(), |it| it.solve(Objective::Reach, wanted))?.0)
+            self.altered(replace, &Rewards::default(), |it| it.solve(Objective::Reach, wanted))
         })
     }
 

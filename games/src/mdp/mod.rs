@@ -214,6 +214,9 @@ impl Mdp {
     }
 
     /// The components that the `wanted` states reach. A node that `moves` rejects counts as having no edges.
+    ///
+    /// Most edges lead to a later state. So searches that start from the last state and go backwards are short, and
+    /// both they and the passes in the resulting order read memory nearly in sequence.
     fn sccs(
         &self,
         wanted: Wanted,
@@ -225,8 +228,25 @@ impl Mdp {
             let all = if raw < FIRST || moves(state_of(from)) { self.game.successors(from) } else { &[] };
             all.iter().map(|next| next.raw())
         };
-        let roots = wanted.states(self.states).map(|state| node(state).raw());
-        Sccs::new(self.game.nodes().len(), roots, successors, deadline)
+        let (len, states) = (self.game.nodes().len(), FIRST..FIRST + self.states as u32);
+        let mut is_reached = vec![false; len];
+        wanted.states(self.states).for_each(|state| is_reached[node(state).index()] = true);
+        let mut passed = Vec::new();
+        for own in states.clone() {
+            deadline.check_at(own as usize)?;
+            let mut from = is_reached[own as usize].then_some(own);
+            while let Some(node) = from {
+                for next in successors(node) {
+                    if !std::mem::replace(&mut is_reached[next as usize], true)
+                        && !(own..states.end).contains(&next)
+                    {
+                        passed.push(next);
+                    }
+                }
+                from = passed.pop();
+            }
+        }
+        Sccs::new(len, states.rev().filter(|&raw| is_reached[raw as usize]), successors, deadline)
     }
 }
 

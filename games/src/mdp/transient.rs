@@ -5,16 +5,19 @@
 //! and the greatest entry of the present one. That bounds the rest of the sum, and lets the work end early once the
 //! chain has converged. If the values that change all start as the least, they just rise, so each is also a bound on its
 //! own later ones. The same holds downwards.
+//!
+//! Runs often stay near the start, as they do where failures are rare. So the first states are tried alone. Each other
+//! state then counts as constant, at either end of the values that it can reach, which encloses its true value.
 
 use dashu::rational::RBig;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::poisson::Weights;
-use super::{Accuracy, Interrupted, Mdp, Solver, Wanted, node, state_of};
+use super::{Interrupted, Mdp, Solver, Wanted, node, state_of};
 use crate::arithmetic::Interval;
 use crate::interrupt::{Deadline, Grace};
-use crate::{NodeId, NumberId};
+use crate::{NodeId, NumberId, threads};
 
 /// Rows are multiplied side by side, which hides the latency of each sum.
 const LANES: usize = 4;
@@ -22,6 +25,9 @@ const LANES: usize = 4;
 const SHARE: usize = 2048;
 /// The steps between two looks at the bounds.
 const STRIDE: u64 = 16;
+/// The first states are tried alone if they are one in so many, and at least [`FEWEST_TRIED`].
+const TRIALS: [usize; 2] = [256, 16];
+const FEWEST_TRIED: usize = 64;
 /// Covers the weights that are left out and all underflow, as a share of the greatest value.
 const NEGLECTED: f64 = 1e-280;
 
@@ -55,29 +61,31 @@ impl Solver<'_> {
         }
         let hulls = mdp.reachable_hulls(&values, &moves, wanted, grace.for_passes())?;
         let mut result: Vec<_> = states.clone().map(|state| hulls[state]).collect();
-        let role = |(state, hull): (usize, &Interval)| match hull {
-            &Interval::EMPTY => Role::Unreached,
-            Interval { lo, hi } if lo < hi && moves(state) => Role::Changing,
-            _ => Role::Constant,
+        let changes = |&state: &u32| {
+            let Interval { lo, hi } = hulls[state as usize];
+            lo < hi && moves(state as usize)
         };
-        let roles: Vec<_> = hulls.iter().enumerate().map(role).collect();
-        drop(hulls);
-        // If the intervals are only one rounding wide, one run gives both bounds.
-        let is_narrow = values.iter().all(|it| it.hi <= it.lo.next_up() && (it.lo > 0.0 || it.hi == 0.0));
-        let lows: Option<Vec<_>> = (!is_narrow).then(|| values.iter().map(|it| it.lo).collect());
-        let highs: Vec<_> = values.iter().map(|it| it.hi).collect();
-        drop(values);
-        if let Some(chain) = Uniformised::new(mdp, horizon, &roles) {
-            let run = |ends: Vec<f64>| {
-                let first = chain.states.iter().map(|&state| ends[state as usize]).collect();
-                drop(ends);
-                let wanted = states.clone().map(|state| chain.places[state]).collect();
-                chain.run(first, wanted, self.accuracy, grace.for_numerics())
-            };
-            let (upper, lower) = (run(highs), lows.map(run));
-            for ((known, lower), upper) in result.iter_mut().zip(lower.as_ref().unwrap_or(&upper)).zip(&upper)
-            {
-                *known = known.intersect(Interval { lo: lower.lo, hi: upper.hi });
+        let changing: Vec<_> = (0..mdp.states as u32).filter(changes).collect();
+        let last_wanted = states.clone().max().unwrap_or(0);
+        let is_promising = |&len: &usize| len >= FEWEST_TRIED && changing[len] as usize > last_wanted;
+        for len in
+            TRIALS.map(|it| changing.len() / it).into_iter().filter(is_promising).chain([changing.len()])
+        {
+            let Some(chain) = Uniformised::new(mdp, horizon, &changing[..len]) else { continue };
+            let is_left_out =
+                |state: u32| changing.get(len).is_some_and(|&first| state >= first) && changes(&state);
+            let first = |&state: &u32| if is_left_out(state) { &hulls } else { &values }[state as usize];
+            let tolerance = self.accuracy.tolerance();
+            let own = if len < changing.len() { tolerance / 2.0 } else { tolerance };
+            chain.narrow(
+                &mut result,
+                states.clone(),
+                chain.states.iter().map(first),
+                own,
+                grace.for_numerics(),
+            );
+            if result.iter().all(|it| it.relative_width() <= tolerance) {
+                break;
             }
         }
         if horizon.cumulative {
@@ -111,19 +119,12 @@ impl Mdp {
     }
 }
 
-/// How the value of a state changes over time.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Unreached,
-    Constant,
-    Changing,
-}
-
 /// The uniformised chain, in the sliced ELLPACK format.
 struct Uniformised {
     /// The state at each place of a vector: those whose values change, padded to whole slices, and then the
-    /// others that are reached.
+    /// others that those lead to.
     states: Vec<u32>,
+    /// The place of each state, or [`NOWHERE`].
     places: Vec<u32>,
     slices: Vec<Slice>,
     columns: Vec<[u32; LANES]>,
@@ -132,6 +133,8 @@ struct Uniformised {
     /// A bound on the relative error that a step adds.
     rounding: f64,
 }
+
+const NOWHERE: u32 = u32::MAX;
 
 type Lanes = [f64; LANES];
 
@@ -142,19 +145,22 @@ struct Slice {
 
 impl Uniformised {
     /// None if no value changes, or if floats cannot hold the number of steps.
-    fn new(mdp: &Mdp, horizon: Horizon, roles: &[Role]) -> Option<Self> {
+    fn new(mdp: &Mdp, horizon: Horizon, changing: &[u32]) -> Option<Self> {
         let (game, numbers) = (&mdp.game, mdp.numbers());
         let degree = |state: u32| game.successors(node(state as usize)).len();
-        let reached = (0..mdp.states as u32).filter(|&state| roles[state as usize] != Role::Unreached);
-        let (mut rows, others): (Vec<u32>, Vec<u32>) =
-            reached.partition(|&state| roles[state as usize] == Role::Changing);
+        let mut rows = changing.to_vec();
         // Rows are sorted by length, so that a slice needs little padding. They are sorted only within windows, since
         // states with nearby numbers share cache lines.
         rows.chunks_mut(SHARE).for_each(|window| window.sort_by_key(|&state| degree(state)));
         rows.resize(rows.len().next_multiple_of(LANES), *rows.last()?);
-        let states = [&rows[..], &others].concat();
-        let mut places = vec![0; mdp.states];
-        states.iter().enumerate().for_each(|(place, &state)| places[state as usize] = place as u32);
+        let (mut states, mut places) = (rows.clone(), vec![NOWHERE; mdp.states]);
+        (0..).zip(&states).for_each(|(place, &state)| places[state as usize] = place);
+        for &next in changing.iter().flat_map(|&state| game.successors(node(state as usize))) {
+            if places[state_of(next)] == NOWHERE {
+                places[state_of(next)] = states.len() as u32;
+                states.push(state_of(next) as u32);
+            }
+        }
 
         // The margin leaves every state a self-loop, so that the chain has no period and can settle.
         let fastest = rows.iter().map(|&it| numbers.up(horizon.exit_rates[it as usize])).fold(0.0, f64::max);
@@ -213,15 +219,32 @@ impl Uniformised {
         }
     }
 
+    /// Narrows what is `known` of the weighted sum at each of the `wanted` states whose value changes, given the `first`
+    /// value at each place.
+    fn narrow(
+        &self,
+        known: &mut [Interval],
+        wanted: impl Iterator<Item = usize>,
+        first: impl Iterator<Item = Interval> + Clone,
+        tolerance: f64,
+        deadline: Deadline,
+    ) {
+        let changes = |&(_, place): &(_, u32)| (place as usize) < LANES * self.slices.len();
+        let (known, places): (Vec<_>, Vec<_>) =
+            known.iter_mut().zip(wanted.map(|state| self.places[state])).filter(changes).unzip();
+        // If the intervals are only one rounding wide, one run gives both bounds.
+        let is_narrow = first.clone().all(|it| it.hi <= it.lo.next_up() && (it.lo > 0.0 || it.hi == 0.0));
+        let lows = (!is_narrow).then(|| first.clone().map(|it| it.lo).collect());
+        let ends = lows.into_iter().chain([first.map(|it| it.hi).collect()]);
+        let runs = threads::map(ends, |ends| self.run(ends, &places, tolerance, deadline));
+        for ((known, lower), upper) in known.into_iter().zip(&runs[0]).zip(&runs[runs.len() - 1]) {
+            *known = known.intersect(Interval { lo: lower.lo, hi: upper.hi });
+        }
+    }
+
     /// Bounds on the weighted sum at the `wanted` places. They also hold if each of the first values is one unit in the
     /// last place too high.
-    fn run(
-        &self,
-        mut values: Vec<f64>,
-        wanted: Vec<u32>,
-        accuracy: Accuracy,
-        deadline: Deadline,
-    ) -> Vec<Interval> {
+    fn run(&self, mut values: Vec<f64>, wanted: &[u32], tolerance: f64, deadline: Deadline) -> Vec<Interval> {
         let range =
             |values: &[f64]| values.iter().fold(Interval::EMPTY, |all, &it| all.hull(Interval::point(it)));
         let neglected = NEGLECTED * range(&values).hi.max(1.0);
@@ -239,27 +262,24 @@ impl Uniformised {
                     Interval { lo: if rises { own } else { all.lo }, hi: if falls { own } else { all.hi } }
                 };
                 let error = self.weights.error() + (steps + 1) as f64 * self.rounding;
-                let allowed = accuracy.tolerance().max(error) / 2.0;
+                let allowed = tolerance.max(error) / 2.0;
                 let is_close = |(sum, &place): (&f64, &u32)| {
                     let later = later(place);
-                    place as usize >= LANES * self.slices.len()
-                        || rest * (later.hi - later.lo) <= allowed * (sum + rest * later.lo)
+                    rest * (later.hi - later.lo) <= allowed * (sum + rest * later.lo)
                 };
                 if !(error < 0.01 && neglected < 1e20) {
                     return vec![Interval { lo: 0.0, hi: f64::INFINITY }; wanted.len()];
-                } else if is_over || sums.iter().zip(&wanted).all(is_close) {
+                } else if is_over || sums.iter().zip(wanted).all(is_close) {
                     let bounds = |(sum, &place): (&f64, &u32)| Interval {
                         lo: ((sum + rest * later(place).lo) * (1.0 - error) - neglected).max(0.0),
                         hi: (sum + rest * later(place).hi) * (1.0 + error) + neglected,
                     };
-                    return sums.iter().zip(&wanted).map(bounds).collect();
+                    return sums.iter().zip(wanted).map(bounds).collect();
                 }
             }
             let weight = self.weights.at(steps);
             if weight > 0.0 {
-                sums.iter_mut()
-                    .zip(&wanted)
-                    .for_each(|(sum, &place)| *sum += weight * values[place as usize]);
+                sums.iter_mut().zip(wanted).for_each(|(sum, &place)| *sum += weight * values[place as usize]);
             }
             self.step(&values, &mut next);
             std::mem::swap(&mut values, &mut next);

@@ -30,7 +30,7 @@ impl Solver<'_> {
         wanted: Wanted,
     ) -> Result<Values, Interrupted> {
         let replace = |state| end(state).map(Node::end);
-        self.altered(replace, rewards, |solver| Ok(solver.solve(objective, wanted)?.0))
+        self.altered(replace, rewards, |solver| solver.solve(objective, wanted))
     }
 
     /// The same values, with the index of an optimal one of its [choices](super::Mdp::choices) for each state at which
@@ -45,7 +45,10 @@ impl Solver<'_> {
         self.altered(
             |state| end(state).map(Node::end),
             rewards,
-            |solver| solver.solve(objective, wanted).map(|(values, it)| (values, solver.choices_of(&it))),
+            |solver| {
+                let (values, solution) = solver.solve_within(objective, wanted, usize::MAX, true)?;
+                Ok((values, solver.choices_of(&solution)))
+            },
         )
     }
 
@@ -97,12 +100,8 @@ impl Solver<'_> {
         result
     }
 
-    pub(super) fn solve(
-        &self,
-        objective: Objective,
-        wanted: Wanted,
-    ) -> Result<(Values, Solution), Interrupted> {
-        self.solve_within(objective, wanted, usize::MAX)
+    pub(super) fn solve(&self, objective: Objective, wanted: Wanted) -> Result<Values, Interrupted> {
+        Ok(self.solve_within(objective, wanted, usize::MAX, false)?.0)
     }
 
     /// The bounds are those reached in so many [turns](solve::Solver::most_turns).
@@ -111,6 +110,7 @@ impl Solver<'_> {
         objective: Objective,
         wanted: Wanted,
         most_turns: usize,
+        wants_strategy: bool,
     ) -> Result<(Values, Solution), Interrupted> {
         let (game, grace, tolerance) =
             (&self.mdp.game, Grace::new(self.interrupt), self.accuracy.tolerance());
@@ -122,6 +122,9 @@ impl Solver<'_> {
         let effort = Effort { tolerance, gives_up_early: self.accuracy == Accuracy::Qualitative };
         let mut solver = solve::Solver::new(problem, effort, &grace);
         solver.most_turns = solver.most_turns.min(most_turns);
+        if wants_strategy || self.accuracy == Accuracy::Exact || self_check::is_enabled() {
+            solver = solver.with_strategy();
+        }
         let mut solution = solver.solve(&sccs)?;
 
         let roots = wanted.states(self.mdp.states).map(node);

@@ -44,23 +44,32 @@ pub(crate) enum Quality {
 
 pub(super) struct Cyclic<'a> {
     system: System<'a>,
+    /// Where plays first come into the component.
+    entry: u32,
     exits: &'a [Interval],
     deadline: Deadline<'a>,
+    wants_strategy: bool,
     bounds: Bounds,
     strategy: Vec<u32>,
 }
 
 impl<'a> Cyclic<'a> {
-    pub(super) fn new(system: System<'a>, exits: &'a [Interval], deadline: Deadline<'a>) -> Self {
-        let component = system.component;
-        let bounds = Bounds::new(component, exits);
-        Self { system, exits, deadline, bounds, strategy: component.any_strategy() }
+    pub(super) fn new(
+        system: System<'a>,
+        (entry, exits): (u32, &'a [Interval]),
+        wants_strategy: bool,
+        deadline: Deadline<'a>,
+    ) -> Self {
+        let (bounds, strategy) = (Bounds::new(system.component, exits), system.component.any_strategy());
+        Self { system, entry, exits, deadline, wants_strategy, bounds, strategy }
     }
 
-    /// The bounds, a strategy, and how far it got.
+    /// The bounds, a strategy, and how far it got. The strategy is any, unless one is wanted.
     pub(super) fn solve(mut self, effort: Effort, most_turns: usize) -> (Bounds, Vec<u32>, Quality) {
         let quality = self.alternate(effort, most_turns);
-        self.system.make_proper(&mut self.strategy);
+        if self.wants_strategy {
+            self.system.make_proper(&mut self.strategy);
+        }
         (self.bounds, self.strategy, quality)
     }
 
@@ -115,12 +124,13 @@ impl<'a> Cyclic<'a> {
         lead: bool,
     ) -> bool {
         if iteration.is_none() {
-            *iteration =
-                Optimistic::new((self.system, &self.strategy), self.exits, tolerance, self.deadline).ok();
+            let ends = (self.entry, self.exits);
+            *iteration = Optimistic::new((self.system, &self.strategy), ends, tolerance, self.deadline).ok();
         }
         let Some(iteration) = iteration else { return false };
         let is_done = iteration.narrow(&mut self.bounds, tolerance, patience);
-        if (is_done || lead) && !self.system.component.is_chain() {
+        let needs_strategy = if is_done { self.wants_strategy } else { lead };
+        if needs_strategy && !self.system.component.is_chain() {
             self.strategy = iteration.strategy(&self.bounds);
         }
         is_done

@@ -17,8 +17,11 @@ use super::sweep::{Pair, Sweep};
 use super::value_iteration::{LEAST_SLACK, first_slack};
 use crate::Direction::{Maximise, Minimise};
 use crate::arithmetic::{Interval, greater, less};
-use crate::graph::{Component, Opponent, breadth_first_order, ensure_progress, likely_first_order};
+use crate::graph::{
+    Component, Opponent, back_edge_targets, breadth_first_order, ensure_progress, likely_first_order,
+};
 use crate::interrupt::{Deadline, Expired};
+use crate::threads;
 
 /// Acceleration starts once so many sweeps do not shrink the change to a quarter.
 const PLAIN_PATIENCE: usize = 8;
@@ -26,8 +29,8 @@ const PLAIN_PATIENCE: usize = 8;
 const WIDE_PATIENCE: usize = 128;
 /// The sweeps between two Anderson extrapolations.
 const STRIDE: usize = 8;
-/// With more than one input for so many nodes, cycles are everywhere.
-const NODES_PER_INPUT: usize = 16;
+/// If back edges lead to more than one in so many nodes, cycles are everywhere.
+const NODES_PER_TARGET: usize = 16;
 /// From this many sweeps on, each doubling is followed by an eighth as many that narrow the bounds for certain.
 const LONG: usize = 512;
 
@@ -41,8 +44,10 @@ pub(super) struct Optimistic<'a> {
     sweeps: usize,
     slack: f64,
     acceleration: Option<Anderson>,
-    /// Whether cycles are everywhere, and not just through a few nodes or by unlikely edges.
-    is_tangled: bool,
+    /// Where plays first come into the component.
+    entry: u32,
+    /// Whether the order is that of the nodes, since unlikely edges do not break up the cycles.
+    is_plain: bool,
     /// Whether the last sweep has proved lower bounds, and upper ones.
     is_proved: [bool; 2],
 }
@@ -51,19 +56,40 @@ impl<'a> Optimistic<'a> {
     /// At most one player has nodes in the component. The `strategy` is any.
     pub(super) fn new(
         (system, strategy): (System<'a>, &[u32]),
-        exits: &'a [Interval],
+        (entry, exits): (u32, &'a [Interval]),
         tolerance: f64,
         deadline: Deadline<'a>,
     ) -> Result<Self, Expired> {
         let player = if system.component.has_player(Minimise) { Minimise } else { Maximise };
-        let mdp = system.mdp(player, strategy, deadline)?;
-        let order = likely_first_order(&mdp, system.numbers, deadline)?;
-        let is_plain = order.is_none();
-        let order = order.unwrap_or_else(|| (0..mdp.len() as u32).collect());
-        let mut sweep = Sweep::new((&mdp, system.numbers), exits, order, |_| [0.0; 2]);
-        let is_tangled = is_plain && NODES_PER_INPUT * sweep.inputs().len() > mdp.len();
+        let prepare = |mdp: &Component| {
+            let order = likely_first_order(mdp, system.numbers, deadline)?;
+            let is_plain = order.is_none();
+            let order = order.unwrap_or_else(|| (0..mdp.len() as u32).collect());
+            Ok((Sweep::new((mdp, system.numbers), exits, &order, |_| [0.0; 2]), is_plain))
+        };
+        // There is seldom an end component to collapse, so a second thread need not wait for the search.
+        let collapse = || system.mdp(player, strategy, deadline);
+        let (early, mdp) = match threads::would_share(system.component.len()) {
+            true => threads::join(|| Some(prepare(system.component)), collapse),
+            false => (None, collapse()),
+        };
+        let mdp = mdp?;
+        let (sweep, is_plain) =
+            early.filter(|_| matches!(mdp, Cow::Borrowed(_))).unwrap_or_else(|| prepare(&mdp))?;
         let (slack, (sweeps, acceleration, is_proved)) = (first_slack(tolerance), Default::default());
-        Ok(Self { system, mdp, exits, deadline, sweep, sweeps, slack, acceleration, is_tangled, is_proved })
+        Ok(Self {
+            system,
+            mdp,
+            exits,
+            deadline,
+            sweep,
+            sweeps,
+            slack,
+            acceleration,
+            entry,
+            is_plain,
+            is_proved,
+        })
     }
 
     /// Narrows the `bounds`, and returns whether they are as near as it gets them. It gives up when `patience`
@@ -144,10 +170,10 @@ impl<'a> Optimistic<'a> {
     /// converges several times as fast.
     fn accelerate(&mut self) {
         self.acceleration = Some(Anderson::default());
-        if self.is_tangled {
-            let (old, order) = (&self.sweep, breadth_first_order(&self.mdp));
+        if self.is_plain && NODES_PER_TARGET * back_edge_targets(&self.mdp) > self.mdp.len() {
+            let (old, order) = (&self.sweep, breadth_first_order(&self.mdp, self.entry));
             self.sweep =
-                Sweep::new((&self.mdp, self.system.numbers), self.exits, order, |node| old.value(node));
+                Sweep::new((&self.mdp, self.system.numbers), self.exits, &order, |node| old.value(node));
             self.is_proved = [false; 2];
         }
     }

@@ -3,10 +3,13 @@
 //! An edge to a node that does not come earlier in the order is a *back edge*. It reads an *input*, which stands for
 //! the old value of its target. So the nodes' values depend on just the inputs and the exits, and the nodes may be
 //! evaluated level by level. Those of one level are sorted by shape, which leaves few branches to predict.
+//! Threads share a large level.
+
+use std::ops::Range;
 
 use crate::arithmetic::{Interval, greater, less};
 use crate::graph::{Component, Owner};
-use crate::{Direction, NumberId, Numbers};
+use crate::{Direction, NumberId, Numbers, threads};
 
 /// Covers all underflow in the value of one node.
 const FLOOR: f64 = 1e-290;
@@ -14,23 +17,19 @@ const FLOOR: f64 = 1e-290;
 const MOST_SORTED: usize = 31;
 /// The mean length of a run in a wide sweep.
 const WIDE: usize = 16;
-const NONE: u32 = u32::MAX;
+/// A level with so many edges is shared among threads. A run ends at a quarter of that, so the shares are near equal.
+const SHARED: usize = 4096;
 
 /// A value rounded down, and one rounded up. The two never meet, so they share vector instructions.
 pub(super) type Pair = [f64; 2];
 
 pub(super) struct Sweep<'a> {
-    numbers: &'a Numbers,
     runs: Vec<Run>,
-    /// The slot that each edge reads, in the order of evaluation.
-    reads: Vec<u32>,
-    /// Likewise, for each edge of a draw, and for each node that earns.
-    weights: Vec<NumberId>,
-    rewards: Vec<NumberId>,
+    tables: Tables<'a>,
     /// The slot of each node.
     slots: Vec<u32>,
-    /// The node that each input stands for.
-    targets: Vec<u32>,
+    /// The node that each input stands for, with its slot. The slots ascend.
+    targets: Vec<[u32; 2]>,
     /// By slot: the inputs, then the exits, and then the nodes.
     values: Vec<Pair>,
 }
@@ -38,7 +37,19 @@ pub(super) struct Sweep<'a> {
 /// Successive nodes of one level and one shape.
 struct Run {
     shape: Shape,
+    level: u32,
     len: u32,
+    first_edge: u32,
+}
+
+/// The edges and nodes, in the order of evaluation.
+struct Tables<'a> {
+    numbers: &'a Numbers,
+    /// The slot that each edge reads.
+    reads: Vec<u32>,
+    weights: Vec<NumberId>,
+    /// By node. It is empty if nothing is earned.
+    rewards: Vec<NumberId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,12 +65,15 @@ impl Shape {
         Self { owner: component.owner(node), earns: component.earns(node), degree }
     }
 
-    fn rank(self) -> usize {
-        4 * MOST_SORTED.min(self.degree as usize) + 2 * usize::from(self.earns) + usize::from(self.is_draw())
+    fn key(self) -> usize {
+        let is_draw = self.owner == Owner::Chance;
+        4 * MOST_SORTED.min(self.degree as usize) + 2 * usize::from(self.earns) + usize::from(is_draw)
     }
+}
 
-    fn is_draw(self) -> bool {
-        self.owner == Owner::Chance && self.degree > 1
+impl Run {
+    fn edges(&self) -> Range<usize> {
+        self.first_edge as usize..(self.first_edge + self.len * self.shape.degree) as usize
     }
 }
 
@@ -68,53 +82,45 @@ impl<'a> Sweep<'a> {
     pub(super) fn new(
         (component, numbers): (&Component, &'a Numbers),
         exits: &[Interval],
-        order: Vec<u32>,
+        order: &[u32],
         start: impl Fn(usize) -> Pair,
     ) -> Self {
         let len = component.len();
-        let (mut places, mut levels, mut inputs) = (vec![NONE; len], vec![0; len], vec![NONE; len]);
-        let mut targets = Vec::new();
-        for (place, node) in order.iter().map(|&node| node as usize).enumerate() {
-            for next in component.successors(node).iter().map(|&it| it as usize).filter(|&it| it < len) {
-                if places[next] != NONE {
-                    levels[node] = levels[node].max(levels[next] + 1);
-                } else if inputs[next] == NONE {
-                    inputs[next] = targets.len() as u32;
-                    targets.push(next as u32);
-                }
+        let mut places = vec![0; len];
+        (0..).zip(order).for_each(|(place, &node)| places[node as usize] = place);
+        let Plan { runs, nodes, first_edges, is_target } = Plan::new(component, order, &places);
+        let first_exit = is_target.iter().filter(|&&it| it).count();
+        let (mut slots, mut inputs, mut targets) = (vec![0; len], vec![0; len], Vec::new());
+        for (slot, &node) in ((first_exit + exits.len()) as u32..).zip(&nodes) {
+            slots[node as usize] = slot;
+            if is_target[node as usize] {
+                inputs[node as usize] = targets.len() as u32;
+                targets.push([node, slot]);
             }
-            places[node] = place as u32;
         }
-        let order = sorted_by(order, |node| Shape::of(component, node).rank());
-        let order = sorted_by(order, |node| levels[node] as usize);
-        let (first_exit, mut slots) = (targets.len(), vec![0; len]);
-        (first_exit + exits.len()..).zip(&order).for_each(|(slot, &node)| slots[node as usize] = slot as u32);
+        let earners = nodes.into_iter().take_while(|_| component.has_rewards());
+        let rewards = earners.map(|node| component.reward(node as usize)).collect();
 
-        let (mut runs, mut weights, mut rewards) = (Vec::<Run>::new(), Vec::new(), Vec::new());
-        let (mut reads, mut level) = (Vec::with_capacity(component.edge_count()), 0);
-        for node in order.into_iter().map(|node| node as usize) {
-            let shape = Shape::of(component, node);
-            match runs.last_mut().filter(|run| run.shape == shape && levels[node] == level) {
-                Some(run) => run.len += 1,
-                None => runs.push(Run { shape, len: 1 }),
+        let edges = component.edge_count();
+        let (mut reads, mut weights) = (vec![0; edges], vec![NumberId::ZERO; edges]);
+        // In the order of the nodes, only the writes are scattered, and nothing waits for those.
+        for (&place, (_, own, successors)) in places.iter().zip(component.rows()) {
+            let first = first_edges[place as usize] as usize;
+            for (edge, (&weight, &next)) in (first..).zip(own.iter().zip(successors)) {
+                weights[edge] = weight;
+                reads[edge] = match next as usize {
+                    exit if exit >= len => (first_exit + exit - len) as u32,
+                    next if places[next] < place => slots[next],
+                    next => inputs[next],
+                };
             }
-            level = levels[node];
-            reads.extend(component.successors(node).iter().map(|&next| match next as usize {
-                exit if exit >= len => (first_exit + exit - len) as u32,
-                next if places[next] < places[node] => slots[next],
-                next => inputs[next],
-            }));
-            if shape.is_draw() {
-                weights.extend(component.edges(node).map(|(weight, _)| weight));
-            }
-            rewards.extend(shape.earns.then(|| component.reward(node)));
         }
-        drop((places, levels, inputs));
-        let mut values = Vec::with_capacity(first_exit + exits.len() + len);
-        values.extend(targets.iter().map(|&node| start(node as usize)));
-        values.extend(exits.iter().map(|exit| [exit.lo.min(f64::MAX), exit.hi]));
-        values.resize(values.len() + len, [0.0; 2]);
-        Self { numbers, runs, reads, weights, rewards, slots, targets, values }
+        drop((places, first_edges, inputs));
+        let mut values = vec![[0.0; 2]; first_exit + exits.len() + len];
+        let given = targets.iter().map(|&[node, _]| start(node as usize));
+        let given = given.chain(exits.iter().map(|exit| [exit.lo.min(f64::MAX), exit.hi]));
+        values.iter_mut().zip(given).for_each(|(value, given)| *value = given);
+        Self { runs, tables: Tables { numbers, reads, weights, rewards }, slots, targets, values }
     }
 
     /// The value of a node in the last sweep.
@@ -135,36 +141,101 @@ impl<'a> Sweep<'a> {
     /// Replaces each input by what `next` makes of it, given its node, itself, and that node's value.
     #[inline]
     pub(super) fn feed_back(&mut self, mut next: impl FnMut(usize, Pair, Pair) -> Pair) {
-        for (input, &node) in self.targets.iter().enumerate() {
-            self.values[input] = next(node as usize, self.values[input], self.value(node as usize));
+        for (input, &[node, slot]) in self.targets.iter().enumerate() {
+            self.values[input] = next(node as usize, self.values[input], self.values[slot as usize]);
         }
     }
 
     /// Gives each node its value.
     pub(super) fn run(&mut self) {
-        let Self { numbers, runs, values, .. } = self;
-        let (mut reads, mut weights, mut rewards) = (&self.reads[..], &self.weights[..], &self.rewards[..]);
-        let mut done = values.len() - self.slots.len();
-        for &Run { shape, len } in runs.iter() {
-            let (len, degree) = (len as usize, shape.degree as usize);
-            let (known, rest) = values.split_at_mut(done);
-            let (new, reads) = (&mut rest[..len], take(&mut reads, len * degree));
-            let weights = take(&mut weights, if shape.is_draw() { len * degree } else { 0 });
-            let edges = Edges { owner: shape.owner, numbers, known, reads, weights };
+        let (first, mut done) = (self.values.len() - self.slots.len(), 0);
+        for level in self.runs.chunk_by(|a, b| a.level == b.level) {
+            let (known, new) = self.values.split_at_mut(first + done);
+            done = self.tables.evaluate(level, known, (done, new));
+        }
+    }
+}
+
+/// The order in which the nodes are evaluated.
+struct Plan {
+    runs: Vec<Run>,
+    nodes: Vec<u32>,
+    /// By place in the sweep: how many edges are evaluated before those of the node there.
+    first_edges: Vec<u32>,
+    /// By node: whether a back edge leads to it.
+    is_target: Vec<bool>,
+}
+
+impl Plan {
+    /// `places` is the inverse of the `order`.
+    fn new(component: &Component, order: &[u32], places: &[u32]) -> Self {
+        let (len, mut is_target) = (order.len(), vec![false; order.len()]);
+        let (mut levels, mut shapes) = (Vec::with_capacity(len), Vec::with_capacity(len));
+        for node in order.iter().map(|&node| node as usize) {
+            let mut level = 0u32;
+            for next in component.successors(node).iter().map(|&it| it as usize).filter(|&it| it < len) {
+                match levels.get(places[next] as usize) {
+                    Some(below) => level = level.max(below + 1),
+                    None => is_target[next] = true,
+                }
+            }
+            levels.push(level);
+            shapes.push(Shape::of(component, node));
+        }
+        let sorted = sorted_by((0..len as u32).collect(), |place| shapes[place].key());
+        let mut nodes = sorted_by(sorted, |place| levels[place] as usize);
+
+        let (mut runs, mut edges) = (Vec::<Run>::new(), 0);
+        for entry in &mut nodes {
+            let place = *entry as usize;
+            // The level is not needed again, so its entry is reused.
+            let (shape, level) = (shapes[place], std::mem::replace(&mut levels[place], edges));
+            match runs.last_mut().filter(|it| (it.shape, it.level) == (shape, level)) {
+                Some(run) if run.edges().len() < SHARED / 4 => run.len += 1,
+                _ => runs.push(Run { shape, level, len: 1, first_edge: edges }),
+            }
+            (*entry, edges) = (order[place], edges + shape.degree);
+        }
+        Self { runs, nodes, first_edges: levels, is_target }
+    }
+}
+
+impl Tables<'_> {
+    /// Writes the values of the `runs`, which have one level, to the start of `new`. So many nodes are `done` before
+    /// them. Returns how many are after them.
+    fn evaluate(&self, runs: &[Run], known: &[Pair], (mut done, mut new): (usize, &mut [Pair])) -> usize {
+        if let [first, .., last] = runs
+            && last.edges().end - first.edges().start >= SHARED
+        {
+            let middle = first.edges().start.midpoint(last.edges().end);
+            let (left, right) = runs.split_at(runs.partition_point(|it| it.edges().end <= middle).max(1));
+            let len = left.iter().map(|run| run.len as usize).sum();
+            let (new, later) = new.split_at_mut(len);
+            let left = || self.evaluate(left, known, (done, new));
+            return threads::join(left, || self.evaluate(right, known, (done + len, later))).1;
+        }
+        for run in runs {
+            let (Shape { owner, earns, degree }, numbers) = (run.shape, self.numbers);
+            let new = new.split_off_mut(..run.len as usize).expect("each node has a slot");
+            let (reads, weights) = (&self.reads[run.edges()], &self.weights[run.edges()]);
+            let edges = Edges { owner, numbers, known, reads, weights };
             // A constant degree lets the compiler unroll the loop over the edges.
             match degree {
                 1 => new.iter_mut().zip(reads).for_each(|(new, &slot)| *new = known[slot as usize]),
                 2 => edges.evaluate(new, 2),
                 3 => edges.evaluate(new, 3),
                 4 => edges.evaluate(new, 4),
-                _ => edges.evaluate(new, degree),
+                _ => edges.evaluate(new, degree as usize),
             }
-            for (new, &reward) in new.iter_mut().zip(take(&mut rewards, if shape.earns { len } else { 0 })) {
-                let reward = numbers.interval(reward);
-                *new = rounded([new[0] + reward.lo, new[1] + reward.hi], 1);
+            if earns {
+                for (new, &reward) in new.iter_mut().zip(&self.rewards[done..]) {
+                    let reward = numbers.interval(reward);
+                    *new = rounded([new[0] + reward.lo, new[1] + reward.hi], 1);
+                }
             }
-            done += len;
+            done += new.len();
         }
+        done
     }
 }
 
@@ -219,11 +290,6 @@ fn rounded(sum: Pair, terms: usize) -> Pair {
     [end(0), end(1)]
 }
 
-#[inline]
-fn take<'a, T>(rest: &mut &'a [T], len: usize) -> &'a [T] {
-    rest.split_off(..len).expect("each run has its own")
-}
-
 /// A stable counting sort.
 fn sorted_by(nodes: Vec<u32>, key: impl Fn(usize) -> usize) -> Vec<u32> {
     let keys: Vec<_> = nodes.iter().map(|&node| key(node as usize) as u32).collect();
@@ -256,7 +322,7 @@ mod tests {
             let component = Extractor::new(width + 1).extract(&[0], edges);
             for value in [f64::MAX.next_down(), 0.1, 3e-323] {
                 let exits = vec![Interval::point(value); width];
-                let mut sweep = Sweep::new((&component, &numbers), &exits, vec![0], |_| [0.0; 2]);
+                let mut sweep = Sweep::new((&component, &numbers), &exits, &[0], |_| [0.0; 2]);
                 sweep.run();
                 let [lo, hi] = sweep.value(0);
                 assert!(lo <= value && value <= hi, "{width} times {value}");

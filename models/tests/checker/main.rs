@@ -5,5 +5,6 @@ mod automata;
 mod cases;
 mod exchange;
 mod jani;
+mod large;
 mod refusals;
 mod support;

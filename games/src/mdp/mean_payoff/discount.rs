@@ -41,7 +41,8 @@ impl<'a> Discount<'a> {
         let mut solver = Solver { accuracy: Accuracy::Relative(tolerance / 4.0), ..self.solver.on(&mut mdp) };
         let end = |state| (state == self.component.mdp.states).then(|| Node::end(Kind::Goal));
         let (totals, quality, strategy) = solver.altered(end, &rewards, |solver| {
-            let (totals, solution) = solver.solve_within(Objective::RewardToGoal, Wanted::All, turns)?;
+            let (totals, solution) =
+                solver.solve_within(Objective::RewardToGoal, Wanted::All, turns, true)?;
             Ok::<_, Interrupted>((totals.into_floats(), solution.quality, solver.choices_of(&solution)))
         })?;
         let timed = totals.into_iter().zip(&self.component.exit_rates).filter(|it| *it.1 != NumberId::ZERO);

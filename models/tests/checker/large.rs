@@ -1,0 +1,76 @@
+//! Models that are large enough for threads to share the work, and for shortcuts to be tried.
+
+use dashu::rational::RBig;
+use games::{Bounds, Status};
+use models::explicit::Needs;
+use rayon::ThreadPoolBuilder;
+
+use crate::support::{answer, explore, instance};
+
+/// Those of each property, which must converge, and be the same with one thread and with several.
+fn bounds(model: &str, properties: &str) -> Vec<Bounds> {
+    let instance = instance(model, properties).unwrap();
+    let check = || {
+        let mut space = explore(&instance, &Needs::of(&instance.properties)).unwrap();
+        let answers = instance.properties.iter().map(|it| answer(&mut space, it, false).unwrap());
+        answers.inspect(|it| assert_eq!(it.status, Status::Converged)).map(|it| it.bounds).collect::<Vec<_>>()
+    };
+    let [one, several] =
+        [1, 3].map(|it| ThreadPoolBuilder::new().num_threads(it).build().unwrap().install(check));
+    assert_eq!(one, several);
+    one
+}
+
+#[track_caller]
+fn assert_values(found: &[Bounds], values: &[&str]) {
+    assert_eq!(found.len(), values.len());
+    for (bounds, value) in found.iter().zip(values) {
+        let [lower, upper] = [bounds.lower, bounds.upper].map(|end| RBig::try_from(end).unwrap());
+        assert!((lower..=upper).contains(&value.parse::<RBig>().unwrap()), "{bounds:?} misses {value}");
+    }
+}
+
+#[test]
+fn components_that_do_not_depend_on_each_other() {
+    let registers = "
+        mdp
+        const N = 8192;
+        module registers
+            copy : [0..3]; x : [0..N-1]; done : bool;
+            [] copy=0 -> 1/3 : (copy'=1) + 1/3 : (copy'=2) + 1/3 : (copy'=3);
+            [] copy>0 & !done -> 0.1 : (done'=true) + 0.45 : (x'=mod(2*x,N)) + 0.45 : (x'=mod(2*x+1,N));
+            [] copy>0 & !done -> 0.1 : (done'=true) + 0.3 : (x'=mod(2*x,N)) + 0.6 : (x'=mod(2*x+1,N));
+            [] copy=3 & !done & mod(x,5)=0 -> true;
+            [] done -> true;
+        endmodule
+        rewards copy>0 & !done : copy; endrewards";
+    let properties =
+        "Pmax=? [ F done & mod(x,2)=1 ]; Pmin=? [ F done & copy<3 & mod(x,2)=1 ]; Rmin=? [ F done ]";
+    assert_values(&bounds(registers, properties), &["3/5", "3/10", "20"]);
+}
+
+#[test]
+fn a_long_run_average_that_is_swept_in_two_parts() {
+    let register = "
+        ctmc
+        const N = 65536;
+        module register
+            x : [0..N-1];
+            [] true -> 1 : (x'=mod(2*x,N)) + 2 : (x'=mod(2*x+1,N)) + 1 : (x'=0);
+        endmodule";
+    assert_values(&bounds(register, "S=? [ mod(x,4)=3 ]"), &["1/4"]);
+}
+
+#[test]
+fn the_first_states_stand_for_a_chain_only_while_runs_stay_among_them() {
+    let counter = "
+        ctmc
+        module counter
+            x : [0..20000];
+            [] x<20000 -> 1 : (x'=x+1);
+        endmodule
+        rewards true : x; endrewards";
+    let properties = "R=? [ I=10 ]; R=? [ I=70 ]; R=? [ C<=80 ]; R=? [ I=1300 ]";
+    // The counter is all but sure to stay below its limit, so these are the values to thousands of digits.
+    assert_values(&bounds(counter, properties), &["10", "70", "3200", "1300"]);
+}
