@@ -12,7 +12,7 @@
 //! | any, for a tie or a fraction | strategy iteration in rationals | nothing is rounded |
 //!
 //! Each module depends only on those after it: `refine` (the loop and its [`Advice`]) and [`mdp`] (every state of a
-//! concrete model), [`self_check`], `solve`, `graph` and `arithmetic`.
+//! concrete model), [`self_check`], `solve`, `graph`, `arithmetic` and `threads`.
 //!
 //! Three words recur. A play ends at the *goal*, or at a *miss*, which is any other end. The *frontier* is the nodes
 //! that have not been explored, and may be worth anything. A *side* is one of the two bounds, named by the direction in

@@ -7,7 +7,7 @@
 //! | module | question |
 //! | --- | --- |
 //! | `unbounded` | reachability, and rewards to a goal or in total |
-//! | `bounded`, `transient`, `deadline` | the same within some steps, or some time in a CTMC or a Markov automaton |
+//! | `bounded`, `transient` with `uniformised`, `deadline` | the same within some steps, or some time in a CTMC or a Markov automaton |
 //! | `reward_bounded` | reachability with bounds on what is earned |
 //! | `long_run`, with `gain` or `mean_payoff` | long-run averages, without choices or with them |
 //! | `temporal`, `conditional` | LTL, on a `product` with an automaton |
@@ -33,6 +33,7 @@ mod rows;
 mod temporal;
 mod transient;
 mod unbounded;
+mod uniformised;
 
 use dashu::rational::RBig;
 

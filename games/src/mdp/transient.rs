@@ -1,35 +1,26 @@
-//! A CTMC up to a time, by uniformisation.
-//!
-//! The result is a weighted sum of the vectors after each number of steps. Every term is positive, so the relative
-//! rounding error has a bound that is known in advance. A step takes means, so all later vectors lie between the least
-//! and the greatest entry of the present one. That bounds the rest of the sum, and lets the work end early once the
-//! chain has converged. If the values that change all start as the least, they just rise, so each is also a bound on its
-//! own later ones. The same holds downwards.
+//! A CTMC up to a time.
 //!
 //! Runs often stay near the start, as they do where failures are rare. So the first states are tried alone. Each other
 //! state then counts as constant, at either end of the values that it can reach, which encloses its true value.
 
-use dashu::rational::RBig;
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
 
-use super::poisson::Weights;
+use dashu::rational::RBig;
+
+use super::uniformised::{Limits, Uniformised};
 use super::{Interrupted, Mdp, Solver, Wanted, node, state_of};
 use crate::arithmetic::Interval;
 use crate::interrupt::{Deadline, Grace};
-use crate::{NodeId, NumberId, threads};
+use crate::{NodeId, NumberId};
 
-/// Rows are multiplied side by side, which hides the latency of each sum.
-const LANES: usize = 4;
-/// The slices that one thread takes at a time.
-const SHARE: usize = 2048;
-/// The steps between two looks at the bounds.
-const STRIDE: u64 = 16;
 /// The first states are tried alone if they are one in so many, and at least [`FEWEST_TRIED`].
-const TRIALS: [usize; 2] = [256, 16];
+const TRIALS: [usize; 3] = [256, 64, 16];
 const FEWEST_TRIED: usize = 64;
-/// Covers the weights that are left out and all underflow, as a share of the greatest value.
-const NEGLECTED: f64 = 1e-280;
+/// The last trial is left out unless the others have come within this relative width.
+const HOPEFUL: f64 = 0.5;
+/// The whole chain may converge long before the horizon, which a part of it never does. So if a trial costs more than
+/// so many steps of the whole, that gets as much work first.
+const COSTLY: u64 = 256;
 
 /// The time up to which a CTMC is followed.
 #[derive(Clone, Copy, Debug)]
@@ -60,38 +51,67 @@ impl Solver<'_> {
                 .collect());
         }
         let hulls = mdp.reachable_hulls(&values, &moves, wanted, grace.for_passes())?;
-        let mut result: Vec<_> = states.clone().map(|state| hulls[state]).collect();
         let changes = |&state: &u32| {
             let Interval { lo, hi } = hulls[state as usize];
             lo < hi && moves(state as usize)
         };
-        let changing: Vec<_> = (0..mdp.states as u32).filter(changes).collect();
-        let last_wanted = states.clone().max().unwrap_or(0);
-        let is_promising = |&len: &usize| len >= FEWEST_TRIED && changing[len] as usize > last_wanted;
-        for len in
-            TRIALS.map(|it| changing.len() / it).into_iter().filter(is_promising).chain([changing.len()])
-        {
-            let Some(chain) = Uniformised::new(mdp, horizon, &changing[..len]) else { continue };
-            let is_left_out =
-                |state: u32| changing.get(len).is_some_and(|&first| state >= first) && changes(&state);
-            let first = |&state: &u32| if is_left_out(state) { &hulls } else { &values }[state as usize];
-            let tolerance = self.accuracy.tolerance();
-            let own = if len < changing.len() { tolerance / 2.0 } else { tolerance };
-            chain.narrow(
-                &mut result,
-                states.clone(),
-                chain.states.iter().map(first),
-                own,
-                grace.for_numerics(),
-            );
-            if result.iter().all(|it| it.relative_width() <= tolerance) {
-                break;
-            }
-        }
+        let changing = (0..mdp.states as u32).filter(changes).collect();
+        let mut result: Vec<_> = states.map(|state| hulls[state]).collect();
+        let limits =
+            Limits { tolerance: self.accuracy.tolerance(), steps: u64::MAX, deadline: grace.for_numerics() };
+        Question { mdp, horizon, values, hulls, changing, wanted }.narrow(&mut result, limits);
         if horizon.cumulative {
             result.iter_mut().for_each(|average| *average = average.weighted(Interval::around(horizon.time)));
         }
         Ok(result)
+    }
+}
+
+struct Question<'a> {
+    mdp: &'a Mdp,
+    horizon: Horizon<'a>,
+    /// By state: its value at the start, and the hull of the values that it reaches.
+    values: Vec<Interval>,
+    hulls: Vec<Interval>,
+    /// The states whose values change over time, in ascending order.
+    changing: Vec<u32>,
+    wanted: Wanted<'a>,
+}
+
+impl Question<'_> {
+    /// Narrows what is `known` of each wanted state.
+    fn narrow(&self, known: &mut [Interval], limits: Limits) {
+        let (changing, wanted) = (&self.changing, self.wanted.states(self.mdp.states));
+        let whole = LazyCell::new(|| Uniformised::new(self.mdp, self.horizon, changing));
+        let follow_whole = |known: &mut [Interval], steps| {
+            let first = |state: u32| self.values[state as usize];
+            whole
+                .as_ref()
+                .is_none_or(|it| it.narrow(known, wanted.clone(), first, Limits { steps, ..limits }))
+        };
+        let is_within = |known: &[Interval], width| known.iter().all(|it| it.relative_width() <= width);
+        for share in TRIALS {
+            let (tried, left_out) = changing.split_at(changing.len() / share);
+            if tried.len() < FEWEST_TRIED || wanted.clone().any(|state| state >= left_out[0] as usize) {
+                continue;
+            } else if share == TRIALS[2] && !is_within(known, HOPEFUL) {
+                break;
+            }
+            let Some(part) = Uniformised::new(self.mdp, self.horizon, tried) else { break };
+            let cost = 2 * part.steps() / share as u64;
+            if cost > COSTLY && follow_whole(known, cost) {
+                return;
+            }
+            let first = |state: u32| match left_out.binary_search(&state) {
+                Ok(_) => self.hulls[state as usize],
+                Err(_) => self.values[state as usize],
+            };
+            part.narrow(known, wanted.clone(), first, Limits { tolerance: limits.tolerance / 2.0, ..limits });
+            if is_within(known, limits.tolerance) {
+                return;
+            }
+        }
+        follow_whole(known, u64::MAX);
     }
 }
 
@@ -116,174 +136,5 @@ impl Mdp {
             members.for_each(|state| hulls[state] = hull);
         }
         Ok(hulls)
-    }
-}
-
-/// The uniformised chain, in the sliced ELLPACK format.
-struct Uniformised {
-    /// The state at each place of a vector: those whose values change, padded to whole slices, and then the
-    /// others that those lead to.
-    states: Vec<u32>,
-    /// The place of each state, or [`NOWHERE`].
-    places: Vec<u32>,
-    slices: Vec<Slice>,
-    columns: Vec<[u32; LANES]>,
-    entries: Vec<Lanes>,
-    weights: Weights,
-    /// A bound on the relative error that a step adds.
-    rounding: f64,
-}
-
-const NOWHERE: u32 = u32::MAX;
-
-type Lanes = [f64; LANES];
-
-struct Slice {
-    diagonal: Lanes,
-    range: std::ops::Range<u32>,
-}
-
-impl Uniformised {
-    /// None if no value changes, or if floats cannot hold the number of steps.
-    fn new(mdp: &Mdp, horizon: Horizon, changing: &[u32]) -> Option<Self> {
-        let (game, numbers) = (&mdp.game, mdp.numbers());
-        let degree = |state: u32| game.successors(node(state as usize)).len();
-        let mut rows = changing.to_vec();
-        // Rows are sorted by length, so that a slice needs little padding. They are sorted only within windows, since
-        // states with nearby numbers share cache lines.
-        rows.chunks_mut(SHARE).for_each(|window| window.sort_by_key(|&state| degree(state)));
-        rows.resize(rows.len().next_multiple_of(LANES), *rows.last()?);
-        let (mut states, mut places) = (rows.clone(), vec![NOWHERE; mdp.states]);
-        (0..).zip(&states).for_each(|(place, &state)| places[state as usize] = place);
-        for &next in changing.iter().flat_map(|&state| game.successors(node(state as usize))) {
-            if places[state_of(next)] == NOWHERE {
-                places[state_of(next)] = states.len() as u32;
-                states.push(state_of(next) as u32);
-            }
-        }
-
-        // The margin leaves every state a self-loop, so that the chain has no period and can settle.
-        let fastest = rows.iter().map(|&it| numbers.up(horizon.exit_rates[it as usize])).fold(0.0, f64::max);
-        let mean = (1.02 * fastest * Interval::around(horizon.time).hi).max(1.0);
-        let step = horizon.time / RBig::try_from(mean).ok()?;
-        let mut known = FxHashMap::default();
-        let mut leave_or_stay = |state: u32| {
-            *known.entry(horizon.exit_rates[state as usize]).or_insert_with_key(|&rate| {
-                let leave = numbers.exact(rate) * &step;
-                (leave.to_f64().value(), (RBig::ONE - leave).to_f64().value())
-            })
-        };
-        let (mut slices, mut columns, mut entries) = (Vec::new(), Vec::new(), Vec::new());
-        let mut widest = 0;
-        for slice in rows.as_chunks::<LANES>().0 {
-            let (first, width) = (columns.len(), slice.map(degree).into_iter().max()?);
-            columns.resize(first + width, slice.map(|state| places[state as usize]));
-            entries.resize(first + width, [0.0; LANES]);
-            let mut diagonal = [0.0; LANES];
-            for (lane, &state) in slice.iter().enumerate() {
-                let leave;
-                (leave, diagonal[lane]) = leave_or_stay(state);
-                for (index, (probability, next)) in game.edges(node(state as usize)).enumerate() {
-                    columns[first + index][lane] = places[state_of(next)];
-                    entries[first + index][lane] = leave * numbers.up(probability);
-                }
-            }
-            slices.push(Slice { diagonal, range: first as u32..columns.len() as u32 });
-            widest = widest.max(width);
-        }
-        let (weights, rounding) =
-            (Weights::new(mean, horizon.cumulative), (widest + 8) as f64 * f64::EPSILON);
-        Some(Self { states, places, slices, columns, entries, weights, rounding })
-    }
-
-    fn step(&self, old: &[f64], new: &mut [f64]) {
-        let share = |((new, own), slices): ((&mut [Lanes], &[Lanes]), &[Slice])| {
-            for ((new, own), Slice { diagonal, range }) in new.iter_mut().zip(own).zip(slices) {
-                let range = range.start as usize..range.end as usize;
-                let mut sums: Lanes = std::array::from_fn(|lane| diagonal[lane] * own[lane]);
-                for (columns, entries) in self.columns[range.clone()].iter().zip(&self.entries[range]) {
-                    sums =
-                        std::array::from_fn(|lane| sums[lane] + entries[lane] * old[columns[lane] as usize]);
-                }
-                *new = sums;
-            }
-        };
-        let (new, own) = (new.as_chunks_mut().0, old.as_chunks().0);
-        if self.slices.len() <= SHARE {
-            share(((new, own), &self.slices));
-        } else {
-            new.par_chunks_mut(SHARE)
-                .zip(own.par_chunks(SHARE))
-                .zip(self.slices.par_chunks(SHARE))
-                .for_each(share);
-        }
-    }
-
-    /// Narrows what is `known` of the weighted sum at each of the `wanted` states whose value changes, given the `first`
-    /// value at each place.
-    fn narrow(
-        &self,
-        known: &mut [Interval],
-        wanted: impl Iterator<Item = usize>,
-        first: impl Iterator<Item = Interval> + Clone,
-        tolerance: f64,
-        deadline: Deadline,
-    ) {
-        let changes = |&(_, place): &(_, u32)| (place as usize) < LANES * self.slices.len();
-        let (known, places): (Vec<_>, Vec<_>) =
-            known.iter_mut().zip(wanted.map(|state| self.places[state])).filter(changes).unzip();
-        // If the intervals are only one rounding wide, one run gives both bounds.
-        let is_narrow = first.clone().all(|it| it.hi <= it.lo.next_up() && (it.lo > 0.0 || it.hi == 0.0));
-        let lows = (!is_narrow).then(|| first.clone().map(|it| it.lo).collect());
-        let ends = lows.into_iter().chain([first.map(|it| it.hi).collect()]);
-        let runs = threads::map(ends, |ends| self.run(ends, &places, tolerance, deadline));
-        for ((known, lower), upper) in known.into_iter().zip(&runs[0]).zip(&runs[runs.len() - 1]) {
-            *known = known.intersect(Interval { lo: lower.lo, hi: upper.hi });
-        }
-    }
-
-    /// Bounds on the weighted sum at the `wanted` places. They also hold if each of the first values is one unit in the
-    /// last place too high.
-    fn run(&self, mut values: Vec<f64>, wanted: &[u32], tolerance: f64, deadline: Deadline) -> Vec<Interval> {
-        let range =
-            |values: &[f64]| values.iter().fold(Interval::EMPTY, |all, &it| all.hull(Interval::point(it)));
-        let neglected = NEGLECTED * range(&values).hi.max(1.0);
-        let (first, changing) = (range(&values), range(&values[..LANES * self.slices.len()]));
-        let (rises, falls) = (changing.hi == first.lo, changing.lo == first.hi);
-        let mut next = values.clone();
-        let mut sums = vec![0.0; wanted.len()];
-        let mut steps = 0;
-        loop {
-            let is_over = steps == self.weights.len() || deadline.check().is_err();
-            if is_over || steps % STRIDE == 0 {
-                let (rest, all) = (self.weights.from(steps), range(&values));
-                let later = |place: u32| {
-                    let own = values[place as usize];
-                    Interval { lo: if rises { own } else { all.lo }, hi: if falls { own } else { all.hi } }
-                };
-                let error = self.weights.error() + (steps + 1) as f64 * self.rounding;
-                let allowed = tolerance.max(error) / 2.0;
-                let is_close = |(sum, &place): (&f64, &u32)| {
-                    let later = later(place);
-                    rest * (later.hi - later.lo) <= allowed * (sum + rest * later.lo)
-                };
-                if !(error < 0.01 && neglected < 1e20) {
-                    return vec![Interval { lo: 0.0, hi: f64::INFINITY }; wanted.len()];
-                } else if is_over || sums.iter().zip(wanted).all(is_close) {
-                    let bounds = |(sum, &place): (&f64, &u32)| Interval {
-                        lo: ((sum + rest * later(place).lo) * (1.0 - error) - neglected).max(0.0),
-                        hi: (sum + rest * later(place).hi) * (1.0 + error) + neglected,
-                    };
-                    return sums.iter().zip(wanted).map(bounds).collect();
-                }
-            }
-            let weight = self.weights.at(steps);
-            if weight > 0.0 {
-                sums.iter_mut().zip(wanted).for_each(|(sum, &place)| *sum += weight * values[place as usize]);
-            }
-            self.step(&values, &mut next);
-            std::mem::swap(&mut values, &mut next);
-            steps += 1;
-        }
     }
 }

@@ -64,7 +64,7 @@ impl<'a> Cyclic<'a> {
         Self { system, entry, exits, deadline, wants_strategy, bounds, strategy }
     }
 
-    /// The bounds, a strategy, and how far it got. The strategy is any, unless one is wanted.
+    /// The bounds, a strategy, and how far it got. Unless a strategy is wanted, it may be any.
     pub(super) fn solve(mut self, effort: Effort, most_turns: usize) -> (Bounds, Vec<u32>, Quality) {
         let quality = self.alternate(effort, most_turns);
         if self.wants_strategy {

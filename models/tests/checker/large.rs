@@ -70,7 +70,7 @@ fn the_first_states_stand_for_a_chain_only_while_runs_stay_among_them() {
             [] x<20000 -> 1 : (x'=x+1);
         endmodule
         rewards true : x; endrewards";
-    let properties = "R=? [ I=10 ]; R=? [ I=70 ]; R=? [ C<=80 ]; R=? [ I=1300 ]";
+    let properties = "R=? [ I=10 ]; R=? [ I=70 ]; R=? [ C<=80 ]; R=? [ I=300 ]; R=? [ I=3000 ]";
     // The counter is all but sure to stay below its limit, so these are the values to thousands of digits.
-    assert_values(&bounds(counter, properties), &["10", "70", "3200", "1300"]);
+    assert_values(&bounds(counter, properties), &["10", "70", "3200", "300", "3000"]);
 }
