@@ -229,6 +229,13 @@ impl Game {
         &(if own.kind() == Kind::Chance { successors } else { options })[own.edges()]
     }
 
+    /// Brings the edges of the `nodes` into the cache. In a loop of their own, the misses overlap.
+    #[inline]
+    pub(crate) fn read_ahead(&self, nodes: &[u32]) {
+        let first = |&node: &u32| self.successors(NodeId::from_raw(node)).first().map_or(0, |it| it.raw());
+        std::hint::black_box(nodes.iter().map(first).fold(0, u32::wrapping_add));
+    }
+
     /// The probability of each successor of a chance node.
     #[inline]
     pub fn probabilities(&self, node: NodeId) -> &[NumberId] {

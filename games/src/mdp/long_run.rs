@@ -37,7 +37,10 @@ impl Solver<'_> {
                 (component.nodes.iter().map(|&raw| NodeId::from_raw(raw)), gains.len() as u32);
             members.clone().for_each(|member| bottom_of[state_of(member)] = number);
             let mut successors = members.clone().flat_map(|member| mdp.game.successors(member));
-            if successors.all(|&next| bottom_of[state_of(next)] == number) {
+            // The first component has none before it to lead to.
+            if component.nodes[0] == sccs.nodes()[0]
+                || successors.all(|&next| bottom_of[state_of(next)] == number)
+            {
                 let bottom = Bottom { game: &mdp.game, nodes: component.nodes, rates, exit_rates };
                 gains.push(bottom.gain(self.accuracy, &mut extractor, grace.for_numerics()));
             } else {

@@ -20,7 +20,7 @@ const FEWEST_TRIED: usize = 64;
 const HOPEFUL: f64 = 0.5;
 /// The whole chain may converge long before the horizon, which a part of it never does. So if a trial costs more than
 /// so many steps of the whole, that gets as much work first.
-const COSTLY: u64 = 256;
+const COSTLY: u64 = 512;
 
 /// The time up to which a CTMC is followed.
 #[derive(Clone, Copy, Debug)]

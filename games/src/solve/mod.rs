@@ -35,7 +35,7 @@ use crate::graph::{Class, Classes, Component, Excerpt, Extractor, Owner, Sccs, c
 use crate::interrupt::{Expired, Grace};
 use crate::{Direction, Game, Kind, NodeId, NumberId, threads};
 
-/// The edges of so many nodes are read ahead of an extraction, so that their cache misses overlap.
+/// The edges of so many nodes of a component are [read ahead](Game::read_ahead).
 const AHEAD: usize = 32;
 
 /// How hard to work on a component with cycles.
@@ -234,10 +234,7 @@ impl<'a> Solver<'a> {
             Excerpt::new(nodes, |node| {
                 let place = done.replace(done.get() + 1);
                 if place.is_multiple_of(AHEAD) {
-                    let first = |&node: &u32| problem.game.successors(NodeId::from_raw(node))[0].raw();
-                    std::hint::black_box(
-                        nodes[place..].iter().take(AHEAD).map(first).fold(0, u32::wrapping_add),
-                    );
+                    problem.game.read_ahead(&nodes[place..nodes.len().min(place + AHEAD)]);
                 }
                 problem.describe(node, problem.viable_edges(node, value))
             })

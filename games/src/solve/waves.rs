@@ -1,5 +1,6 @@
 //! Groups of components that do not depend on each other, and so can be solved side by side.
 
+use super::AHEAD;
 use crate::graph::Segment;
 use crate::{Game, NodeId, threads};
 
@@ -33,8 +34,7 @@ pub(super) fn of<'a>(
 ) -> Vec<Wave<'a>> {
     let mut waves = Vec::<Wave>::new();
     for Segment { nodes, cyclic } in segments.clone().flat_map(Segment::components) {
-        let successors = nodes.iter().flat_map(|&node| game.successors(NodeId::from_raw(node)));
-        let wave = successors.fold(0, |wave, next| ready[next.index()].max(wave));
+        let wave = latest(game, nodes, ready);
         nodes.iter().for_each(|&node| ready[node as usize] = wave + u32::from(cyclic));
         if waves.len() == wave as usize {
             waves.push(Wave::default());
@@ -44,4 +44,21 @@ pub(super) fn of<'a>(
     }
     segments.flat_map(|it| it.nodes).for_each(|&node| ready[node as usize] = 0);
     waves
+}
+
+/// The latest wave in which a successor of the `nodes` is `ready`.
+fn latest(game: &Game, nodes: &[u32], ready: &[u32]) -> u32 {
+    if nodes.len() > AHEAD {
+        let (early, late) = nodes.split_at(nodes.len() / 2);
+        let (early, late) = (|| latest(game, early, ready), || latest(game, late, ready));
+        let (early, late) = if threads::would_share(nodes.len() / 8) {
+            threads::join(early, late)
+        } else {
+            (early(), late())
+        };
+        return early.max(late);
+    }
+    game.read_ahead(&nodes[1..]);
+    let successors = nodes.iter().flat_map(|&node| game.successors(NodeId::from_raw(node)));
+    successors.fold(0, |wave, next| ready[next.index()].max(wave))
 }

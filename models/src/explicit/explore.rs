@@ -15,10 +15,10 @@ use super::store::Store;
 use super::{Earnings, Needs, Origin, Space, deadlock_warning, initial, scaling_assumptions};
 use crate::{Diagnostic, Stop, System};
 
-/// The transitions that a chunk should have, so that it stays in the cache.
-const CHUNK_EDGES: usize = 2048;
+/// The transitions that a chunk should have, so that it stays in the cache, and a narrow search has several.
+const CHUNK_EDGES: usize = 512;
 /// The most chunks of a batch, for each thread.
-const BATCH_CHUNKS: usize = 16;
+const BATCH_CHUNKS: usize = 64;
 /// The fewest chunks that are worth sharing among threads.
 const SHARED_CHUNKS: usize = 2;
 
