@@ -194,10 +194,13 @@ impl<'a> InputSearch<'a> {
         let (place, mut numbers) =
             (self.machine.place(state), Vec::from_iter(self.machine.known_integers(state)));
         let offsets = self.machine.offsets(state).into_iter();
-        numbers
-            .extend(offsets.filter_map(|(id, it)| {
-                if let Value::Known(offset) = it { Some((id, offset)) } else { None }
-            }));
+        numbers.extend(
+            offsets.filter_map(
+                |(id, it)| {
+                    if let Value::Known(offset) = it { Some((id, offset)) } else { None }
+                },
+            ),
+        );
         // A node may ask for several values, one after the other.
         let has_moved = self.machine.interpreter.block.has_moved;
         if !self.seen.insert((self.machine.stack(state).to_vec(), numbers.clone())) && has_moved {

@@ -90,6 +90,14 @@ fn standard_calls_are_replayed_by_their_models() {
     assert_follows(&replay(&project, arguments, 1), 7);
 }
 
+#[test]
+fn a_fraction_is_replayed() {
+    let project = Project::new(
+        "#include <stdlib.h>\nint main(void) { srand48(3); return (int)(drand48() * 8) == 5 ? 7 : 0; }",
+    );
+    assert_follows(&replay(&project, "main.c --prop 'P<=0 exit_status == 7'", 1), 7);
+}
+
 /// They share one file there, so their own names must differ.
 #[test]
 fn all_models_of_the_host_fit_one_witness() {
