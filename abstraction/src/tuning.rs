@@ -102,6 +102,12 @@ pub(crate) const CONFIRMING_RUNS: usize = 16;
 pub(crate) const MOST_SAMPLED_STRETCHES: usize = 1024;
 /// Whether those runs forget different contents is seen from so many bytes.
 pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
+/// Unusual contents of buffers are forgotten where so many states differ in nothing else. So many contents count as usual.
+pub(crate) const STATES_PER_OUTLINE: usize = 2;
+pub(crate) const USUAL_CONTENTS: usize = 2;
+/// The bytes of such a buffer, and the most entries of an array that is searched for them.
+pub(crate) const BUFFER_SIZES: RangeInclusive<u64> = 8..=4096;
+pub(crate) const MOST_NESTED_BUFFERS: u64 = 16;
 /// Where values are preferred, a choice is listed once predicates split it into this many classes.
 pub(crate) const SOME_CLASSES: usize = 3;
 /// The same for the extremes of a choice that is too wide to list.
@@ -231,6 +237,8 @@ pub(crate) const LARGE_PROGRAM: usize = 2500;
 /// It then has this effort to itself, and from there on so many times the effort of each other loop.
 pub(crate) const CHECKED_HEAD_START: Effort = 1_500_000;
 pub(crate) const CHECKED_SHARE: Effort = 3;
+/// The same while its bounds are the closest.
+pub(crate) const LEADING_SHARE: Effort = 8;
 /// Undefined behaviour is not looked into while it widens the gap by less than this share.
 pub(crate) const MINOR_SHARE: f64 = 1.0 / 16.0;
 /// The most places whose probability is asked for. Each costs one solution of a game.

@@ -72,12 +72,12 @@ static void expect_new_seed(_Bool repeats)
     if (repeats)
         __qprover_give_up("a draw after a seed that may have been used before");
     if (__qprover_shares_seed())
-        __qprover_give_up("a draw after two nodes have given `srand` one seed");
+        __qprover_give_up("a draw after two nodes have set one seed");
 }
 
 // These come before each draw, in a program that sets a seed.
 void __qprover_draw(void) { expect_new_seed(repeats), has_drawn = 1; }
 void __qprover_draw_48(void) { expect_new_seed(repeats_48); }
-void __qprover_draw_raw(void) { __qprover_give_up("`drand48` beside `seed48` or `lcong48`"); }
+void __qprover_draw_raw(void) { __qprover_give_up("`drand48` beside a call such as `seed48` or `erand48`"); }
 
 double __qprover_fraction(unsigned long long bits) { return bits * 0x1p-48; }

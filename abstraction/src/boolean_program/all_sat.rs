@@ -138,7 +138,7 @@ impl Query<'_> {
             splits_remainders: self.provers.splits_remainders,
         };
         let outcomes = count.distribution(self.terms, &mut steps, self.interrupt);
-        self.provers.effort += Work::Count(steps).effort();
+        self.provers.effort += Work::WholeCount(steps).effort();
         let outcomes = outcomes.filter(|outcomes| !outcomes.is_empty())?;
         let (rows, chances) =
             outcomes.into_iter().map(|(values, chance)| (self.row(places, &values), chance)).unzip();

@@ -116,7 +116,7 @@ impl<'a> Interpreter<'a> {
             self.store_wide(object, offset, value, size);
             return Ok(());
         }
-        if self.store_smashed(address, size)? {
+        if self.store_smashed(address, value, size)? {
             return Ok(());
         }
         let (object, offset) = self.locate(TO, address, size.into(), true)?;
@@ -440,7 +440,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn room(&mut self, address: Value) -> Result<Value, Pause> {
-        let Some((object, offset)) = address.as_address(&mut self.terms) else { return Ok(Known(0)) };
+        let Some((object, offset)) = self.address_or_number(address)? else { return Ok(Known(0)) };
         if offset == Known(0) {
             return Ok(self.size_of(object));
         }

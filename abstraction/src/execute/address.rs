@@ -109,8 +109,25 @@ impl Interpreter<'_> {
         let width = self.pointer_width();
         let known = u32::from(self.state.objects[object].aligned_bits).min(width - 1);
         let high = self.unknown(Cause::Address, width - known)?;
+        self.state.has_exposed_address = true;
         let low = (known > 0).then(|| self.terms.extract(offset, 0, known));
         Ok(self.terms.concat(&low.into_iter().chain([high]).collect::<Vec<_>>()))
+    }
+
+    /// The object and the offset of an address, or none for a plain number. A play stops at a number that may have
+    /// been computed from an address, since nothing tells where that points.
+    pub(super) fn address_or_number(&mut self, value: Value) -> Result<Option<Address>, Pause> {
+        match (value.as_address(&mut self.terms), value) {
+            (None, Value::Term(term)) if self.may_hide_address(term) => {
+                Err(self.give_up(Cause::StrayPointer))
+            }
+            (found, _) => Ok(found),
+        }
+    }
+
+    pub(super) fn may_hide_address(&self, term: TermId) -> bool {
+        let facts = self.terms.facts(term);
+        facts.has_address || self.state.has_exposed_address && facts.has_symbol()
     }
 
     /// The fault of an access at something that is no address. A number that may be one is not modelled.

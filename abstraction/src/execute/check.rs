@@ -19,7 +19,7 @@ type Verdict = Result<Option<Fault>, Pause>;
 impl Interpreter<'_> {
     /// The fault, if the condition does not hold of these operands.
     pub(super) fn violation(&mut self, condition: &Condition, operands: &[Value]) -> Verdict {
-        let object = |this: &mut Self, address: Value| address.as_address(&mut this.terms).map(|it| it.0);
+        let object = |this: &mut Self, address| this.address_or_number(address).map(|it| it.map(|it| it.0));
         match (condition, operands) {
             (&Condition::Holds(_, fault), &[holds]) => {
                 let holds = self.number(holds, 1)?;
@@ -35,11 +35,11 @@ impl Interpreter<'_> {
                 Err(fault) => Some(fault),
             }),
             (Condition::SameObject(..), &[a, b]) => {
-                Ok((object(self, a) != object(self, b)).then_some(Fault::PointerDifference))
+                Ok((object(self, a)? != object(self, b)?).then_some(Fault::PointerDifference))
             }
             (Condition::Disjoint(..), &[a, b, size]) => self.disjoint(a, b, size),
             (Condition::Device(_), &[address]) => {
-                let is_device = match object(self, address) {
+                let is_device = match object(self, address)? {
                     Some(object) => self.state.objects[object].life == Life::External,
                     None => !matches!(address, Known(number) if number < self.program.architecture.guard),
                 };

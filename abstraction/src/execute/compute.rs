@@ -37,7 +37,11 @@ impl Interpreter<'_> {
         {
             return Ok(result);
         }
+        let (is_comparison, was_exposed) =
+            (matches!(op, BinaryOp::Eq | BinaryOp::ULt | BinaryOp::SLt), self.state.has_exposed_address);
         let (a, mut b) = (self.operand(a, width)?, self.operand(b, width)?);
+        // No address can be made again from the outcome of a comparison.
+        self.state.has_exposed_address &= was_exposed || !is_comparison;
         if let (Value::Term(_), Value::Term(divisor)) = (a, b)
             && NARROWING[..DIVISIONS].contains(&op)
             && self.precision.lists_divisors
@@ -48,9 +52,7 @@ impl Interpreter<'_> {
         let result = self.apply(op, a, b, width);
         match (result, b) {
             (Value::Term(term), Value::Known(_)) if NARROWING.contains(&op) => self.narrowed(term),
-            (Value::Term(term), _) if matches!(op, BinaryOp::Eq | BinaryOp::ULt | BinaryOp::SLt) => {
-                self.compared(term)
-            }
+            (Value::Term(term), _) if is_comparison => self.compared(term),
             _ => Ok(result),
         }
     }

@@ -58,7 +58,7 @@ impl Interpreter<'_> {
         pointee: PointeeId,
         most: Value,
     ) -> Result<(), Pause> {
-        let Some((object, offset)) = address.as_address(&mut self.terms) else { return Ok(()) };
+        let Some((object, offset)) = self.address_or_number(address)? else { return Ok(()) };
         let size = self.state.objects[object].size;
         let offset = self.at_most(TO, offset, size)?;
         let given = match most {
@@ -81,7 +81,7 @@ impl Interpreter<'_> {
             self.expect_live(object, start.min(size)..end.min(size))?;
             let stride = pointee.size.filter(|&size| size > 0).unwrap_or(u64::MAX);
             let type_at = |offset: u64| pointee.pointers.iter().find(|it| it.0 == (offset - start) % stride);
-            reached.extend(self.pointers_in(object, start..end).into_iter().map(|(offset, target, at)| {
+            reached.extend(self.pointers_in(object, start..end)?.into_iter().map(|(offset, target, at)| {
                 (target, at, type_at(offset).map_or(PointeeId::VOID, |it| it.1))
             }));
             if self.state.objects[object].writable && !pointee.constant {
@@ -111,8 +111,14 @@ impl Interpreter<'_> {
     }
 
     /// The offset, the object and the offset in that of each pointer. One whose offset is not known has 0.
-    fn pointers_in(&self, object: ObjectId, offsets: Range<u64>) -> Vec<(u64, ObjectId, u64)> {
+    /// A play stops where a number may hide one.
+    fn pointers_in(
+        &mut self,
+        object: ObjectId,
+        offsets: Range<u64>,
+    ) -> Result<Vec<(u64, ObjectId, u64)>, Pause> {
         let (mut found, size) = (vec![], u64::from(self.pointer_width() / 8));
+        let (has_room, mut is_hidden) = (offsets.end - offsets.start >= size, false);
         let first = self.program.architecture.significance(0, size) as u32;
         self.memory.for_each_term_or_pointer(
             self.state.objects[object].contents,
@@ -124,10 +130,13 @@ impl Interpreter<'_> {
                 {
                     found.extend(self.terms.addresses(term).into_iter().map(|target| (offset, target, 0)));
                 }
+                Byte::Term(term) if !self.terms.facts(term).has_address => {
+                    is_hidden |= self.may_hide_address(term)
+                }
                 _ => {}
             },
         );
-        found
+        if is_hidden && has_room { Err(self.give_up(Cause::StrayPointer)) } else { Ok(found) }
     }
 
     pub(super) fn admit_adversary_bytes(&mut self) -> Result<(), Pause> {

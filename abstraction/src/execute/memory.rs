@@ -219,7 +219,7 @@ impl Memory {
         }
     }
 
-    pub(super) fn write(&mut self, tree: &mut Tree, start: u64, cells: &[Cell]) {
+    pub(crate) fn write(&mut self, tree: &mut Tree, start: u64, cells: &[Cell]) {
         for part in pages(start..start + cells.len() as u64) {
             let source = &cells[(part.start - start) as usize..(part.end - start) as usize];
             let target = &mut self.page_mut(tree, part.start)[part.start as usize % FANOUT..];
@@ -319,6 +319,19 @@ impl Memory {
     pub(crate) fn plain_references(&self, tree: Tree) -> Option<&[ObjectId]> {
         let summary = self.summaries.get(tree.node as usize).filter(|summary| !summary.has_terms)?;
         Some(self.references.get(summary.references))
+    }
+
+    /// Whether any cell of the tree is part of an address.
+    pub(super) fn has_address(&self, tree: Tree, terms: &Terms) -> bool {
+        let runs = self.entries(tree.node).chunk_by(u32::eq);
+        runs.map(|run| run[0]).any(|entry| match tree.level {
+            0 => match self.decode(Cell(entry)) {
+                Byte::Term(term) => terms.facts(term).has_address,
+                Byte::Pointer(..) => true,
+                Byte::Unread(..) => false,
+            },
+            _ => self.has_address(tree.child(entry), terms),
+        })
     }
 
     /// Visits each cell of the tree, in order, that is neither a constant nor unread, with its offset.

@@ -2,6 +2,8 @@
 //!
 //! What it reads is unknown. But a parser tests `p[1]` and then uses `p[1]`, so the state remembers the latest reads,
 //! until their object is written or their cursor moves.
+//!
+//! Invariant: no address is lost, since a function with no body writes just through those that it can see.
 
 use frontend::cfg::{Op, Width};
 
@@ -30,7 +32,10 @@ impl Interpreter<'_> {
             return Ok(None);
         };
         self.feedback.has_unknown_index |= !self.precision.read.is_empty();
-        if !self.precision.smashes_arrays {
+        if !self.precision.smashes_arrays
+            || self.state.has_exposed_address
+            || self.memory.has_address(self.state.objects[object].contents, &self.terms)
+        {
             return Ok(None);
         }
         let fault = self.accessible(address, Known(size.into()), writes)?;
@@ -53,7 +58,14 @@ impl Interpreter<'_> {
     }
 
     /// Returns whether the store is smashed.
-    pub(super) fn store_smashed(&mut self, address: Value, size: Width) -> Result<bool, Pause> {
+    pub(super) fn store_smashed(&mut self, address: Value, value: Value, size: Width) -> Result<bool, Pause> {
+        let is_address = match value {
+            Value::Term(term) => self.terms.facts(term).has_address,
+            other => matches!(other, Value::Pointer(..)),
+        };
+        if is_address {
+            return Ok(false);
+        }
         let Some((object, _)) = self.smashed(address, size, true)? else { return Ok(false) };
         let object = &mut self.state.objects[object];
         self.memory.fill(&mut object.contents, 0..object.size, Cell::FORGOTTEN, &self.terms);

@@ -75,6 +75,8 @@ pub(crate) struct Working {
     pub(crate) reads: Vec<super::Read>,
     /// Which of the given inputs the adversary has picked, and how far it has been read.
     pub(crate) input: Option<[u32; 2]>,
+    /// Whether the run has computed a number from an address. Any unknown number may then be an address in disguise.
+    pub(crate) has_exposed_address: bool,
     /// How many objects have been put on the heap.
     pub(crate) allocations: u32,
     /// How many calls of each function are under way.
@@ -185,7 +187,7 @@ impl<'a> Interpreter<'a> {
         state.slots.clear();
         state.answers.clear();
         state.reads.clear();
-        state.input = None;
+        (state.input, state.has_exposed_address) = (None, false);
         state.allocations = 1;
         self.memory.clear_scratch();
         for &id in &self.writable_statics {

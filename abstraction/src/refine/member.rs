@@ -28,6 +28,8 @@ pub(crate) struct Member<'a> {
     pub(super) is_auxiliary: bool,
     /// Whether it also observes the values that its predicates compare, and lists the choices that they split.
     pub(super) prefers_values: bool,
+    /// Whether no predicate settles its pivots, so that exploring is all that it can do.
+    pub(super) just_explores: bool,
     /// Whether, in its last game, a play passed a pivot.
     pub(super) has_pivots: bool,
     /// Whether its last game lacked states, or the values of an index.
@@ -37,6 +39,8 @@ pub(crate) struct Member<'a> {
     /// The part of its effort that does not count, and what did count when its last game was solved.
     discount: Effort,
     settled: Effort,
+    /// How many unexplored states the plays of that game reached.
+    frontier: usize,
     /// Whether it has found no way to a more precise game.
     pub(super) stuck: bool,
     /// Whether it has a game that has not been solved yet, and is to be before any other.
@@ -117,11 +121,13 @@ impl<'a> Member<'a> {
             origin: None,
             is_auxiliary: false,
             prefers_values: false,
+            just_explores: false,
             has_pivots: false,
             lacks_states: false,
             effort_of_all: 0,
             discount: 0,
             settled: 0,
+            frontier: 0,
             stuck: false,
             goes_first: false,
             tactics: vec![],
@@ -140,12 +146,15 @@ impl<'a> Member<'a> {
 
     /// Follows the solution of each of its games, which has `tightened` the portfolio's bounds or not. A member that
     /// does so by listing alone is likely to get there, so the others wait for it, and little of its effort counts.
+    /// None does once it is running out of states.
     pub(super) fn settle(&mut self, tightened: bool, advice: &Advice) {
-        if tightened && self.builder.counts_turns && advice.pivots.iter().all(|pivot| pivot.weight == 0.0) {
-            let recent = self.effort() - self.settled;
-            self.discount += recent - recent / TIGHTENING_SHARE;
+        let lists = self.builder.counts_turns && advice.pivots.iter().all(|pivot| pivot.weight == 0.0);
+        if tightened && (lists || self.just_explores) {
+            let (recent, is_running_out) =
+                (self.effort() - self.settled, advice.frontier.len() < self.frontier);
+            self.discount += if is_running_out { recent } else { recent - recent / TIGHTENING_SHARE };
         }
-        self.settled = self.effort();
+        (self.settled, self.frontier) = (self.effort(), advice.frontier.len());
     }
 
     /// Its effort, as it counts when members take turns.
@@ -156,7 +165,7 @@ impl<'a> Member<'a> {
             let early = self.effort().min(AUXILIARY_HEAD_START);
             return early * EARLY_AUXILIARY_SHARE + (self.effort() - early) * AUXILIARY_SHARE;
         }
-        self.effort() / if self.has_pivots { 1 } else { EXPLORING_SHARE }
+        self.effort() / if self.has_pivots && !self.just_explores { 1 } else { EXPLORING_SHARE }
     }
 
     /// Gives each tactic its turn at the solved game. If none helps, it is stuck, and keeps that game.

@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Word;
+use super::buffers::UsualContents;
 use super::canonical::Generaliser;
 use super::store::{ScalarId, Scalars, StateStore, SymbolicId};
 use crate::execute::{
@@ -59,6 +60,8 @@ pub(crate) struct Machine<'a> {
     pub(super) store: StateStore<'a>,
     updates: IndexSet<Update, FxBuildHasher>,
     pub(super) watched: Vec<Word>,
+    /// If it is there, edges forget all other contents of buffers.
+    pub(super) usual: Option<UsualContents>,
 }
 
 impl<'a> Machine<'a> {
@@ -80,7 +83,13 @@ impl<'a> Machine<'a> {
     }
 
     fn with(interpreter: Interpreter<'a>, store: StateStore<'a>) -> Self {
-        Self { interpreter, store, updates: [Update::default()].into_iter().collect(), watched: vec![] }
+        Self {
+            interpreter,
+            store,
+            updates: [Update::default()].into_iter().collect(),
+            watched: vec![],
+            usual: None,
+        }
     }
 
     pub(crate) fn program(&self) -> &'a Program {
@@ -251,6 +260,8 @@ impl<'a> Machine<'a> {
         let turns = if self.interpreter.precision.tracking == Tracking::Auto { MOST_TURNS } else { 1 };
         let pause = self.interpreter.run(turns);
         let (edge, branching) = self.finish(pause);
+        let (edge, branching) =
+            self.without_unusual_contents(edge).map_or((edge, branching), |it| (it, None));
         // Without a step taken, this would be a cycle that the program does not have.
         if !self.interpreter.block.has_moved && source.map(Target::State) == Some(edge.target) {
             let pause = self.interpreter.give_up(Cause::Forgotten);
@@ -276,7 +287,7 @@ impl<'a> Machine<'a> {
         (Edge { target: Target::State(target), reward, update }, settled.then_some(branching))
     }
 
-    fn intern_update(&mut self, definitions: Vec<TermId>) -> UpdateId {
+    pub(super) fn intern_update(&mut self, definitions: Vec<TermId>) -> UpdateId {
         if definitions.is_empty() {
             return UpdateId::NONE;
         }

@@ -3,6 +3,7 @@
 //! An abstract state has two parts. Its *symbolic state* is a call stack, with a constant or a term over symbols
 //! in each live cell. Its *valuation* gives the values of that symbolic state's predicates.
 
+mod buffers;
 mod canonical;
 mod contents;
 mod graph;

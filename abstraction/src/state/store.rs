@@ -34,6 +34,8 @@ const FIRST_TERM: u32 = 1 << 30;
 const FORGOTTEN: u32 = FIRST_TERM | TermId::FORGOTTEN_BYTE.raw();
 /// The input that the adversary has picked is stored as an answer at this place.
 const INPUT: u32 = u32::MAX;
+/// A state that has exposed an address has an answer at this place.
+const EXPOSED: u32 = INPUT - 1;
 /// The words for an object that is not declared.
 const OBJECT_WORDS: usize = 5;
 
@@ -299,18 +301,19 @@ impl<'a> StateStore<'a> {
         };
         let mut reads = Vec::from_iter(state.reads.iter().filter_map(lasting));
         reads.sort_unstable();
-        if generaliser.objects.others.is_empty()
-            && state.answers.is_empty()
-            && state.input.is_none()
-            && reads.is_empty()
-        {
+        let input = state.input.map(|[number, next]| (INPUT, whole(number, next)));
+        let answers = state
+            .answers
+            .iter()
+            .copied()
+            .chain(state.has_exposed_address.then_some((EXPOSED, 0)))
+            .chain(input);
+        let counts = (reads.len() as u32) << u16::BITS | answers.clone().count() as u32;
+        if counts == 0 && generaliser.objects.others.is_empty() {
             return;
         }
-        let input = state.input.map(|[number, next]| (INPUT, whole(number, next)));
-        words.push(
-            (reads.len() as u32) << u16::BITS | (state.answers.len() as u32 + u32::from(input.is_some())),
-        );
-        for (place, answer) in state.answers.iter().copied().chain(input) {
+        words.push(counts);
+        for (place, answer) in answers {
             words.push(place);
             words.extend(halves(answer));
         }
@@ -353,6 +356,9 @@ impl<'a> StateStore<'a> {
         }));
         if state.answers.last().is_some_and(|it| it.0 == INPUT) {
             state.input = state.answers.pop().map(|it| halves(it.1));
+        }
+        if state.answers.last().is_some_and(|it| it.0 == EXPOSED) {
+            state.has_exposed_address = state.answers.pop().is_some();
         }
         for &[life, layout, node, low, high] in others {
             let (size, aligned_bits, layout) = (whole(low, high), layout as u8, layout >> u8::BITS);

@@ -20,11 +20,15 @@ pub(super) enum Operation {
 }
 
 /// A direct-mapped cache.
-pub(super) struct Recent(Vec<Option<(Operation, TermId)>>);
+pub(super) struct Recent {
+    slots: Vec<Option<(Operation, TermId)>>,
+    /// Whether an operation is under way.
+    is_nested: bool,
+}
 
 impl Default for Recent {
     fn default() -> Self {
-        Self(vec![None; FEWEST_SLOTS])
+        Self { slots: vec![None; FEWEST_SLOTS], is_nested: false }
     }
 }
 
@@ -35,17 +39,23 @@ impl Terms {
         operation: Operation,
         compute: impl FnOnce(&mut Self) -> TermId,
     ) -> TermId {
-        let slots = self.recent.0.len();
+        // The wiring within an operation is shallow, and would just push the operations themselves out.
+        if self.recent.is_nested && !matches!(operation, Operation::Binary(..)) {
+            return compute(self);
+        }
+        let slots = self.recent.slots.len();
         if 4 * self.facts.len() > slots && slots < MOST_SLOTS {
             // Each entry is copied to both slots that it may now belong in.
-            self.recent.0.extend_from_within(..);
+            self.recent.slots.extend_from_within(..);
         }
-        let slot = FxBuildHasher.hash_one(operation) as usize & (self.recent.0.len() - 1);
-        match self.recent.0[slot] {
+        let slot = FxBuildHasher.hash_one(operation) as usize & (self.recent.slots.len() - 1);
+        match self.recent.slots[slot] {
             Some((known, result)) if known == operation => result,
             _ => {
+                let was_nested = std::mem::replace(&mut self.recent.is_nested, true);
                 let result = compute(self);
-                self.recent.0[slot] = Some((operation, result));
+                self.recent.is_nested = was_nested;
+                self.recent.slots[slot] = Some((operation, result));
                 result
             }
         }

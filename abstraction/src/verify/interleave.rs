@@ -12,7 +12,9 @@ use super::{OpenChecks, Progress};
 use crate::engine::Engine;
 use crate::game::Aim;
 use crate::trace::diagnosis;
-use crate::tuning::{CHECKED_HEAD_START, CHECKED_SHARE, MINOR_SHARE, NEGLIGIBLE_CHANCE, SAFETY_HEAD_START};
+use crate::tuning::{
+    CHECKED_HEAD_START, CHECKED_SHARE, LEADING_SHARE, MINOR_SHARE, NEGLIGIBLE_CHANCE, SAFETY_HEAD_START,
+};
 
 const HAS_GAME: &str = "a decision is that of a loop which has had a turn";
 
@@ -61,6 +63,12 @@ impl Loops<'_> {
 
     fn knowledge(&self) -> Knowledge {
         self.widened().meet(self.checked.knowledge())
+    }
+
+    /// Whether the checked loop knows more than the other would, even if nothing were undefined.
+    fn checked_leads(&self) -> bool {
+        let (own, other) = (self.checked.knowledge().bounds(), self.unchecked.knowledge().bounds());
+        own != other && own.lower >= other.lower && own.upper <= other.upper
     }
 
     /// Whether the slack is a part of what is missing.
@@ -170,7 +178,13 @@ impl<'i, 'a> Inquiry<'i, 'a> {
             turns.extend(safety.map(|safety| (safety.effort(), Turn::Safety)));
             if can_check {
                 let wait = if safety.is_some() { SAFETY_HEAD_START } else { 0 };
-                turns.push((wait + effort(&self.checked), Turn::Checked));
+                // Where both other loops have work left, this one does it in one go.
+                let share = match turns.len() {
+                    2 if loops.checked_leads() => LEADING_SHARE,
+                    2 => CHECKED_SHARE,
+                    _ => 1,
+                };
+                turns.push((wait + effort(&self.checked) / share, Turn::Checked));
             }
         }
         turns.into_iter().min_by_key(|&(effort, _)| effort).map(|(_, turn)| turn)

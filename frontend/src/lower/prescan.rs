@@ -25,7 +25,7 @@ pub(super) enum Hook {
     SignalHandlers,
     /// `rand` and `drand48` mind their seeds.
     Seeds,
-    /// `drand48` is not modelled, since the program may set its state or its multiplier.
+    /// `drand48` is not modelled, since the program may set its state or its multiplier, or run a copy of it.
     RawState,
     /// What may take time minds the timer.
     Timer,
@@ -37,7 +37,8 @@ impl Hook {
     fn given_by(function: &str) -> Option<Self> {
         Some(match function {
             "srand" | "srandom" | "initstate" | "setstate" | "srand48" => Self::Seeds,
-            "seed48" | "lcong48" => Self::RawState,
+            "seed48" | "lcong48" | "erand48" | "nrand48" | "jrand48" | "srand48_r" | "seed48_r"
+            | "drand48_r" | "lrand48_r" | "mrand48_r" => Self::RawState,
             "signal" | "sigaction" | "bsd_signal" | "sysv_signal" | "__sysv_signal" | "ssignal"
             | "sigset" => Self::SignalHandlers,
             "atexit" | "on_exit" => Self::ExitHandlers,

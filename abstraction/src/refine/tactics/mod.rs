@@ -66,6 +66,7 @@ schedule![
     known_times,
     wide_objects,
     harder_queries,
+    forget_buffers,
     forget_counters,
     counters,
     martingales,

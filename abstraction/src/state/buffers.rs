@@ -1,0 +1,133 @@
+//! Forgets the unusual contents of buffers.
+//!
+//! A state's *outline* is that state with all its buffers forgotten. Likely states are explored first, so the first few
+//! contents that a buffer has under one outline are the usual ones, such as a packet that noise has not touched. Those are
+//! kept. Any other is forgotten, which is sound since player 1 then picks what is read there.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use frontend::cfg::Layout;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::canonical::Generaliser;
+use super::{Edge, Machine, Scalars, SymbolicId, Target, UpdateId};
+use crate::execute::{Byte, Cell};
+use crate::term::ObjectId;
+use crate::tuning::{BUFFER_SIZES, MOST_NESTED_BUFFERS, USUAL_CONTENTS};
+
+/// For each outline and each of its buffers in turn, the hashes of the contents that are kept. An entry never leaves, so
+/// an edge has the same target whenever it is run.
+pub(crate) type UsualContents = FxHashMap<(SymbolicId, usize), SmallVec<[u64; USUAL_CONTENTS]>>;
+
+/// An array of small integers in the working state.
+struct Buffer {
+    object: ObjectId,
+    offsets: Range<u64>,
+    hash: u64,
+}
+
+/// Visits the offsets of each buffer in the layout.
+fn arrays(layout: &Layout, start: u64, visit: &mut impl FnMut(Range<u64>)) {
+    match layout {
+        Layout::Array(entry, _) if matches!(**entry, Layout::Scalar(..=4, _)) => {
+            visit(start..start + layout.size())
+        }
+        Layout::Array(entry, count @ ..=MOST_NESTED_BUFFERS) => {
+            (0..*count).for_each(|index| arrays(entry, start + index * entry.size(), visit))
+        }
+        Layout::Record(_, members) => {
+            members.iter().for_each(|(offset, _, member)| arrays(member, start + offset, visit))
+        }
+        Layout::Scalar(..) | Layout::Array(..) => {}
+    }
+}
+
+impl Machine<'_> {
+    /// From now on, each edge forgets unusual contents.
+    pub(crate) fn forget_unusual_contents(&mut self) {
+        self.usual = Some(UsualContents::default());
+    }
+
+    /// How many outlines the `states` have.
+    pub(crate) fn count_outlines(&mut self, states: &[SymbolicId]) -> usize {
+        let outline = |&state: &SymbolicId| {
+            let buffers = self.load_buffers(state);
+            self.store_without(&buffers).0
+        };
+        FxHashSet::from_iter(states.iter().map(outline)).len()
+    }
+
+    /// The edge with the unusual contents of its target forgotten, if there are any.
+    pub(super) fn without_unusual_contents(&mut self, edge: Edge) -> Option<Edge> {
+        let (Target::State(target), Some(_)) = (edge.target, &self.usual) else { return None };
+        let block = std::mem::take(&mut self.interpreter.block);
+        let mut buffers = self.load_buffers(target);
+        let (outline, _) = self.store_without(&buffers);
+        let (usual, mut places) = (self.usual.get_or_insert_default(), 0..);
+        buffers.retain(|buffer| {
+            let kept = usual.entry((outline, places.next().unwrap_or_default())).or_default();
+            if kept.len() < USUAL_CONTENTS && !kept.contains(&buffer.hash) {
+                kept.push(buffer.hash);
+            }
+            !kept.contains(&buffer.hash)
+        });
+        let coarse = (!buffers.is_empty()).then(|| {
+            self.load(target);
+            let (coarse, update) = self.store_without(&buffers);
+            let update = if update == UpdateId::NONE { update } else { self.compose(edge.update, update) };
+            Edge { target: Target::State(coarse), update, ..edge }
+        });
+        self.interpreter.block = block;
+        coarse.filter(|it| it.target != edge.target)
+    }
+
+    /// Makes the state the working one, and returns its buffers.
+    fn load_buffers(&mut self, symbolic: SymbolicId) -> Vec<Buffer> {
+        self.load(symbolic);
+        // An address in disguise must not be forgotten either.
+        if self.interpreter.state.has_exposed_address {
+            return vec![];
+        }
+        let objects = &self.interpreter.state.objects;
+        let allocated = objects.indices().skip(objects.len() - self.store.other_objects(symbolic).len());
+        let (mut buffers, mut cells) = (vec![], vec![]);
+        for id in self.store.numbered_objects(symbolic).map(|it| it.0).chain(allocated) {
+            let object = &objects[id];
+            let mut visit = |offsets: Range<u64>| {
+                if BUFFER_SIZES.contains(&(offsets.end - offsets.start)) && offsets.end <= object.size {
+                    cells.clear();
+                    self.interpreter.memory.read(object.contents, offsets.clone(), &mut cells);
+                    buffers.push(Buffer { object: id, offsets, hash: FxBuildHasher.hash_one(&cells) });
+                }
+            };
+            match self.interpreter.layout(object.layout) {
+                _ if object.is_wide || !object.writable => {}
+                None | Some(Layout::Scalar(..=4, _)) => visit(0..object.size),
+                Some(layout) => arrays(layout, 0, &mut visit),
+            }
+        }
+        buffers
+    }
+
+    /// Stores the working state without the numbers in the `buffers`. Addresses stay, since a function with no body may
+    /// write through them.
+    fn store_without(&mut self, buffers: &[Buffer]) -> (SymbolicId, UpdateId) {
+        let (interpreter, mut cells) = (&mut self.interpreter, vec![]);
+        for Buffer { object, offsets, .. } in buffers {
+            let contents = &mut interpreter.state.objects[*object].contents;
+            cells.clear();
+            interpreter.memory.read(*contents, offsets.clone(), &mut cells);
+            for cell in &mut cells {
+                if matches!(interpreter.memory.decode(*cell), Byte::Term(it) if !interpreter.terms.facts(it).has_opaque)
+                {
+                    *cell = Cell::FORGOTTEN;
+                }
+            }
+            interpreter.memory.write(contents, offsets.start, &cells);
+        }
+        let (state, definitions) = self.store.store(interpreter, Generaliser::default(), &Scalars::default());
+        (state, self.intern_update(definitions))
+    }
+}
