@@ -154,6 +154,7 @@ impl<'a> Member<'a> {
                 (self.effort() - self.settled, advice.frontier.len() < self.frontier);
             self.discount += if is_running_out { recent } else { recent - recent / TIGHTENING_SHARE };
         }
+        self.is_auxiliary |= self.just_explores && !tightened;
         (self.settled, self.frontier) = (self.effort(), advice.frontier.len());
     }
 

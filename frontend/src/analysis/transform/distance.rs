@@ -2,7 +2,7 @@
 //!
 //! With both, a loop that counts up has the square of the states of one that counts down. The distance is a new
 //! variable, which is set whenever either number is, but for the steps of the counter: those follow a test that it has
-//! passed, so they just take 1 from the distance. The tests read the distance, and slicing removes the rest.
+//! passed, so they just take their 1 or 0 from the distance. The tests read the distance, and slicing removes the rest.
 
 use rustc_hash::FxHashSet;
 
@@ -44,16 +44,24 @@ pub(in crate::analysis) fn keep_distances(function: &mut Function) -> bool {
     comparisons.iter().filter(|comparison| comparison.apply(function).is_some()).count() > 0
 }
 
-/// The local to which the step adds 1 or -1, and whether that is 1.
-fn step_of(step: &Step) -> Option<(LocalId, bool)> {
+/// The local that the step moves by at most 1, whether that is upwards, and the bit that tells if it does.
+fn step_of(step: &Step) -> Option<(LocalId, bool, Expr)> {
     let (var, op, a, b) = match step {
         Step::Do(Op::Assign(var, Expr::Binary(op, a, b)), _) => (var, op, &**a, &**b),
         Step::Do(Op::Signed(var, op, a, b), _) => (var, op, a, b),
         _ => return None,
     };
-    let is_one = b.as_constant().filter(|&it| it == 1 || it == mask(b.width()))? == 1;
-    (*a == Expr::Var(*var, a.width()) && matches!(op, Add | Sub))
-        .then_some((local(*var)?, is_one == (*op == Add)))
+    let (is_positive, moves) = match b {
+        Expr::Resize(bit, _) if bit.width() == 1 && !mentions(bit, |it| it == *var) => {
+            (true, (**bit).clone())
+        }
+        _ => (b.as_constant().filter(|&it| it == 1 || it == mask(b.width()))? == 1, Expr::Const(1, 1)),
+    };
+    (*a == Expr::Var(*var, a.width()) && matches!(op, Add | Sub)).then_some((
+        local(*var)?,
+        is_positive == (*op == Add),
+        moves,
+    ))
 }
 
 fn mentions(expr: &Expr, wanted: impl Fn(Var) -> bool) -> bool {
@@ -104,6 +112,13 @@ impl Comparison {
         }
     }
 
+    /// Whether the step gives the counter a value with which the comparison is false for every bound, as before a `do`.
+    fn starts_at_extreme(&self, step: &Step) -> bool {
+        let least = u128::from(self.op == SLt) << (self.low.width() - 1);
+        let extreme = if self.is_low { least ^ mask(self.low.width()) } else { least };
+        matches!(step, Step::Do(Op::Assign(var, value), _) if *var == Var::Local(self.counter) && value.as_constant() == Some(extreme))
+    }
+
     /// Whether every way to the node has found the comparison to be `wanted`, and not changed its operands since.
     fn guards(&self, function: &Function, flow: &Flow, node: NodeId, wanted: bool) -> bool {
         let (mut open, mut seen) = (vec![node], FxHashSet::default());
@@ -115,6 +130,7 @@ impl Comparison {
                 match &function.nodes[from].step {
                     Step::Branch(it, then, otherwise)
                         if then != otherwise && self.follows(it, *then == node, wanted) => {}
+                    step if !wanted && self.starts_at_extreme(step) => {}
                     step if step.result().is_some_and(|var| self.is_operand(var)) => return false,
                     _ => open.extend(seen.insert(from).then_some(from)),
                 }
@@ -127,7 +143,7 @@ impl Comparison {
     fn steps(&self, function: &Function) -> Option<(Vec<NodeId>, bool)> {
         let (mut steps, mut directions) = (Vec::new(), FxHashSet::default());
         for (id, node) in function.nodes.iter_enumerated() {
-            if let Some((_, is_up)) = step_of(&node.step).filter(|it| it.0 == self.counter) {
+            if let Some((_, is_up, _)) = step_of(&node.step).filter(|it| it.0 == self.counter) {
                 steps.push(id);
                 directions.insert(is_up);
                 continue;
@@ -185,20 +201,22 @@ impl Comparison {
             node.step.for_each_operand_mut(|operand| *operand = self.replaced(operand, &test));
         }
         for node in steps {
+            let Some((.., moves)) = step_of(&function.nodes[node].step) else { continue };
             let Node { step: Step::Do(op, _), position, .. } = &mut function.nodes[node] else { continue };
-            let fits = Expr::binary(And, is_endless.clone(), is(1)).inverted();
+            let fits =
+                Expr::binary(And, Expr::binary(And, is_endless.clone(), is(1)), moves.clone()).inverted();
             let (position, may_overflow) = (*position, !is_strict && matches!(op, Op::Signed(..)));
             *op = if may_overflow {
                 Op::Check(Box::new(Condition::Holds(fits, Fault::Overflow)))
             } else {
                 Op::Skip
             };
-            let by = constant(if is_up { 1 } else { u128::MAX });
-            let counter =
-                Op::Assign(Var::Local(self.counter), Expr::binary(Add, read(function, self.counter), by));
-            for op in
-                [counter, Op::Assign(Var::Local(left), Expr::binary(Sub, distance.clone(), constant(1)))]
-            {
+            let (op, by) = (if is_up { Add } else { Sub }, moves.resized(width));
+            let counter = Op::Assign(
+                Var::Local(self.counter),
+                Expr::binary(op, read(function, self.counter), by.clone()),
+            );
+            for op in [counter, Op::Assign(Var::Local(left), Expr::binary(Sub, distance.clone(), by))] {
                 append(function, node, |it, next| it.nodes.push(Node::new(Step::Do(op, next), position)));
             }
         }
