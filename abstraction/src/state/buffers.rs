@@ -4,28 +4,60 @@
 //! contents that a buffer has under one outline are the usual ones, such as a packet that noise has not touched. Those are
 //! kept. Any other is forgotten, which is sound since player 1 then picks what is read there.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
 use frontend::cfg::Layout;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::canonical::Generaliser;
 use super::{Edge, Machine, Scalars, SymbolicId, Target, UpdateId};
-use crate::execute::{Byte, Cell};
+use crate::execute::{Byte, Cell, Memory, Tree};
 use crate::term::ObjectId;
 use crate::tuning::{BUFFER_SIZES, MOST_NESTED_BUFFERS, USUAL_CONTENTS};
 
-/// For each outline and each of its buffers in turn, the hashes of the contents that are kept. An entry never leaves, so
-/// an edge has the same target whenever it is run.
-pub(crate) type UsualContents = FxHashMap<(SymbolicId, usize), SmallVec<[u64; USUAL_CONTENTS]>>;
+/// For each outline and each of its buffers in turn, what is kept. An entry never leaves, so an edge has the same target
+/// whenever it is run.
+pub(crate) type UsualContents = FxHashMap<(SymbolicId, usize), Usual>;
+
+#[derive(Default)]
+pub(crate) struct Usual {
+    contents: SmallVec<[Tree; USUAL_CONTENTS]>,
+    /// The lengths of the first of those that others may keep. What follows is often left over from an earlier packet.
+    prefixes: SmallVec<[usize; USUAL_CONTENTS]>,
+}
 
 /// An array of small integers in the working state.
 struct Buffer {
     object: ObjectId,
     offsets: Range<u64>,
-    hash: u64,
+    /// Those of the whole object.
+    contents: Tree,
+}
+
+impl Usual {
+    /// How many bytes the buffer keeps, unless it keeps all.
+    fn admit(&mut self, buffer: &Buffer, memory: &Memory) -> Option<usize> {
+        let read = |tree| {
+            let mut cells: Vec<Cell> = vec![];
+            memory.read(tree, buffer.offsets.clone(), &mut cells);
+            cells
+        };
+        let own = read(buffer.contents);
+        let mut prefix = None;
+        for &usual in &self.contents {
+            let common = own.iter().zip(read(usual)).position(|(&a, b)| a != b)?;
+            prefix.get_or_insert(common);
+        }
+        let Some(prefix) = prefix.filter(|_| self.contents.len() == USUAL_CONTENTS) else {
+            self.contents.push(buffer.contents);
+            return None;
+        };
+        if self.prefixes.len() < USUAL_CONTENTS && !self.prefixes.contains(&prefix) {
+            self.prefixes.push(prefix);
+        }
+        Some(if self.prefixes.contains(&prefix) { prefix } else { 0 })
+    }
 }
 
 /// Visits the offsets of each buffer in the layout.
@@ -66,12 +98,10 @@ impl Machine<'_> {
         let mut buffers = self.load_buffers(target);
         let (outline, _) = self.store_without(&buffers);
         let (usual, mut places) = (self.usual.get_or_insert_default(), 0..);
-        buffers.retain(|buffer| {
-            let kept = usual.entry((outline, places.next().unwrap_or_default())).or_default();
-            if kept.len() < USUAL_CONTENTS && !kept.contains(&buffer.hash) {
-                kept.push(buffer.hash);
-            }
-            !kept.contains(&buffer.hash)
+        buffers.retain_mut(|buffer| {
+            let usual = usual.entry((outline, places.next().unwrap_or_default())).or_default();
+            let kept = usual.admit(buffer, &self.interpreter.memory);
+            kept.inspect(|&kept| buffer.offsets.start += kept as u64).is_some()
         });
         let coarse = (!buffers.is_empty()).then(|| {
             self.load(target);
@@ -92,14 +122,12 @@ impl Machine<'_> {
         }
         let objects = &self.interpreter.state.objects;
         let allocated = objects.indices().skip(objects.len() - self.store.other_objects(symbolic).len());
-        let (mut buffers, mut cells) = (vec![], vec![]);
+        let mut buffers = vec![];
         for id in self.store.numbered_objects(symbolic).map(|it| it.0).chain(allocated) {
             let object = &objects[id];
             let mut visit = |offsets: Range<u64>| {
                 if BUFFER_SIZES.contains(&(offsets.end - offsets.start)) && offsets.end <= object.size {
-                    cells.clear();
-                    self.interpreter.memory.read(object.contents, offsets.clone(), &mut cells);
-                    buffers.push(Buffer { object: id, offsets, hash: FxBuildHasher.hash_one(&cells) });
+                    buffers.push(Buffer { object: id, offsets, contents: object.contents });
                 }
             };
             match self.interpreter.layout(object.layout) {
