@@ -67,6 +67,11 @@ impl GameEngine<'_> {
         search.take(extent.paths).filter_map(confirm).take(wanted.count).collect()
     }
 
+    /// The work so far, in the units of [`Settings::patience`](crate::Settings::patience).
+    pub fn effort(&self) -> u64 {
+        self.portfolio.members().map(Member::effort).sum()
+    }
+
     /// Whether the last game is the decision diagram of merged paths.
     pub fn is_merged(&self) -> bool {
         self.portfolio.active.is_merged()

@@ -108,7 +108,7 @@ impl<'a> Engine<'a> {
 
     pub(crate) fn effort(&self) -> Effort {
         match self {
-            Self::Game(engine) => engine.portfolio.members().map(|member| member.effort()).sum(),
+            Self::Game(engine) => engine.effort(),
             Self::Explicit(engine) => engine.builder.effort,
         }
     }

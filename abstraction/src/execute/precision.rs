@@ -141,7 +141,7 @@ impl Precision {
     }
 
     pub(crate) fn smash_arrays(&mut self) {
-        self.smashes_arrays = true;
+        (self.smashes_arrays, self.has_path_conditions) = (true, true);
         self.track(Tracking::Off);
         self.read.clear();
         self.listed.clear();

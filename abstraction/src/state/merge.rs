@@ -126,13 +126,42 @@ impl Merge<'_, '_> {
         Some(self.interpreter.terms.ite(self.condition, a?, b?))
     }
 
+    /// Where either page has the bytes of one term, merges those as a whole, and puts the result in both. So a variable in
+    /// memory has the term that it would have in a register.
+    fn words(&mut self, page: &mut [u32], other: &mut [u32]) {
+        let Interpreter { memory, terms, .. } = self.interpreter;
+        for size in [8, 4, 2] {
+            for (own, other) in page.chunks_mut(size).zip(other.chunks_mut(size)).filter(|(a, b)| a != b) {
+                let mut word = |cells: &[u32]| {
+                    let byte = |&cell: &u32| match memory.decode(Cell(cell)) {
+                        Byte::Term(term) if !terms.facts(term).has_opaque => Some(term),
+                        _ => None,
+                    };
+                    let bytes: Vec<TermId> = cells.iter().map(byte).collect::<Option<_>>()?;
+                    Some(terms.concat(&bytes))
+                };
+                let (Some(a), Some(b)) = (word(own), word(other)) else { continue };
+                if [a, b].iter().any(|&it| terms.facts(it).has_symbol() && terms.parts(it).len() == 1) {
+                    let merged = terms.ite(self.condition, a, b);
+                    for ((own, other), place) in own.iter_mut().zip(other).zip(0..) {
+                        *own = Cell::of_term(terms.extract(merged, 8 * place, 8)).0;
+                        *other = *own;
+                    }
+                }
+            }
+        }
+    }
+
     /// `other` is a node of the same level.
     fn trees(&mut self, tree: Tree, other: u32) -> Option<u32> {
         if tree.node == other {
             return Some(other);
         }
-        let (mut entries, others) =
+        let (mut entries, mut others) =
             (*self.interpreter.memory.entries(tree.node), *self.interpreter.memory.entries(other));
+        if tree.level == 0 {
+            self.words(&mut entries, &mut others);
+        }
         for (entry, other) in entries.iter_mut().zip(others).filter(|(entry, other)| **entry != *other) {
             *entry = match [*entry, other]
                 .map(|cell| (tree.level == 0).then(|| self.interpreter.memory.decode(Cell(cell))))

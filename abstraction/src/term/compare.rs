@@ -178,13 +178,18 @@ impl Terms {
 
     /// Whether `a` is the greatest of some terms and `b` the least of some, and one term is among both.
     fn is_at_least(&self, less: BinaryOp, a: TermId, b: TermId) -> bool {
+        let is_less = |condition, x, y| match *self.get(condition) {
+            Term::Extract(whole, from) => {
+                (less, whole, from + 1, self.as_constant(y)) == (BinaryOp::SLt, x, self.width(x), Some(0))
+            }
+            ref other => *other == Term::Binary(less, x, y),
+        };
         let operands = |whole, is_greatest: bool| {
             let mut found = Parts::from_slice(&[whole]);
             for index in 0..MOST_EXTREMES {
                 let Some(&term) = found.get(index) else { break };
                 if let Term::Ite(condition, x, y) = *self.get(term)
-                    && *self.get(condition)
-                        == if is_greatest { Term::Binary(less, y, x) } else { Term::Binary(less, x, y) }
+                    && if is_greatest { is_less(condition, y, x) } else { is_less(condition, x, y) }
                 {
                     found.extend([x, y]);
                 }

@@ -3,7 +3,7 @@
 use frontend::cfg::{BinaryOp, Width, mask};
 
 use super::wiring::Parts;
-use super::{Term, TermId, Terms};
+use super::{Operation, Term, TermId, Terms};
 
 /// A mask with more runs of equal bits than this stays one operand, rather than becoming wiring.
 const MOST_RUNS: usize = 8;
@@ -118,6 +118,12 @@ impl Terms {
     }
 
     pub(crate) fn ite(&mut self, condition: TermId, then: TermId, otherwise: TermId) -> TermId {
+        self.recalling(Operation::Ite(condition, then, otherwise), |terms| {
+            terms.select(condition, then, otherwise)
+        })
+    }
+
+    fn select(&mut self, condition: TermId, then: TermId, otherwise: TermId) -> TermId {
         let width = self.width(then);
         match (self.as_constant(condition), self.as_constant(then), self.as_constant(otherwise)) {
             (Some(0), ..) => otherwise,

@@ -10,6 +10,9 @@ use super::{TermId, Terms};
 /// Between these, there are a few slots for each term, so that a long computation is still there when it is repeated.
 const FEWEST_SLOTS: usize = 1 << 13;
 const MOST_SLOTS: usize = 1 << 22;
+const SLOTS_PER_TERM: usize = 4;
+/// The operations on one term are spread over so many slots.
+const SPREAD: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
@@ -17,6 +20,19 @@ pub(super) enum Operation {
     Extract(TermId, Width, Width),
     Resize(TermId, Width),
     Pair(TermId, TermId),
+    Ite(TermId, TermId, TermId),
+}
+
+impl Operation {
+    /// It lies near the slots of its youngest operand, so a computation that is repeated reads them nearly in sequence.
+    fn slot(self) -> usize {
+        let youngest = match self {
+            Self::Binary(_, a, b) | Self::Pair(a, b) => a.max(b),
+            Self::Ite(condition, a, b) => condition.max(a).max(b),
+            Self::Extract(term, ..) | Self::Resize(term, _) => term,
+        };
+        SLOTS_PER_TERM * youngest.index() + FxBuildHasher.hash_one(self) as usize % SPREAD
+    }
 }
 
 /// A direct-mapped cache.
@@ -40,15 +56,15 @@ impl Terms {
         compute: impl FnOnce(&mut Self) -> TermId,
     ) -> TermId {
         // The wiring within an operation is shallow, and would just push the operations themselves out.
-        if self.recent.is_nested && !matches!(operation, Operation::Binary(..)) {
+        if self.recent.is_nested && !matches!(operation, Operation::Binary(..) | Operation::Ite(..)) {
             return compute(self);
         }
         let slots = self.recent.slots.len();
-        if 4 * self.facts.len() > slots && slots < MOST_SLOTS {
+        if SLOTS_PER_TERM * self.facts.len() > slots && slots < MOST_SLOTS {
             // Each entry is copied to both slots that it may now belong in.
             self.recent.slots.extend_from_within(..);
         }
-        let slot = FxBuildHasher.hash_one(operation) as usize & (self.recent.slots.len() - 1);
+        let slot = operation.slot() & (self.recent.slots.len() - 1);
         match self.recent.slots[slot] {
             Some((known, result)) if known == operation => result,
             _ => {

@@ -118,7 +118,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// The edges that a state with these values can take, each with its answer and its cost.
     fn edges(&mut self, node: NodeId, values: &[u128]) -> Vec<(Option<u64>, Edge, Cost)> {
         let graph = &mut self.space.graph;
-        let Some(State { symbolic, .. }) = self.built.state(node) else {
+        let Some(State { symbolic, valuation: known }) = self.built.state(node) else {
             return vec![(None, graph.start(), 0)];
         };
         let costs = match graph.branching(symbolic) {
@@ -129,7 +129,10 @@ impl<'s, 'a> Search<'s, 'a> {
             Branching::On(term) => {
                 let terms = &mut graph.machine.interpreter.terms;
                 let mut valuation = valuation(terms, &[term], values, &[]);
-                let answer = Some(evaluate(terms, term, &mut valuation) as u64);
+                // A term with too many values has one edge for them all, as where a draw becomes a `double`.
+                let is_listed =
+                    terms.width(term) == 1 || matches!(self.space.valuations.get(known), [Some(_), ..]);
+                let answer = is_listed.then(|| evaluate(terms, term, &mut valuation) as u64);
                 return vec![(answer, graph.edge(symbolic, answer), 0)];
             }
         };

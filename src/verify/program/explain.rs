@@ -2,7 +2,7 @@
 
 use abstraction::{Answer, Engine, GameEngine, Settings, Wanted};
 use frontend::cfg::{Program, Role, Step};
-use games::{Bounds, Status};
+use games::{Bounds, Reason, Status};
 use indexmap::IndexMap;
 
 use super::check::Instance;
@@ -25,6 +25,8 @@ const PATIENCE: u64 = 30_000_000;
 const UNASKED_DIVISOR: usize = 20;
 /// Where paths had to be merged, the games may grow without end. Runs that were asked for get the second number.
 const REFINEMENTS_AFTER_MERGING: [usize; 2] = [2, 4];
+/// More follow up to this effort, which takes about a second, since a game that has not converged may show a weak adversary.
+const SMALL_EFFORT: u64 = 500_000;
 
 impl Instance<'_> {
     pub(super) fn explain(&self, attempt: &Attempt, answer: &mut Answer) {
@@ -62,13 +64,22 @@ impl Instance<'_> {
         let settings =
             Settings { patience: PATIENCE / self.divisor() as u64, ..self.settings.without_merging() };
         let mut engine = GameEngine::new(answer.engine.program(), &settings);
-        games::verify(
-            &mut engine,
-            &self.goals[index].query,
-            Some(refinements),
-            attempt.interrupt,
-            &mut |_| {},
-        );
+        let mut most = refinements;
+        for _ in refinements..=MOST_REFINEMENTS {
+            let outcome = games::verify(
+                &mut engine,
+                &self.goals[index].query,
+                Some(most),
+                attempt.interrupt,
+                &mut |_| {},
+            );
+            if outcome.status != Status::Unknown(Reason::RefinementLimit)
+                || engine.effort() > SMALL_EFFORT / self.divisor() as u64
+            {
+                break;
+            }
+            most = 1;
+        }
         self.find_runs(attempt, &mut engine, answer.outcome.bounds);
     }
 

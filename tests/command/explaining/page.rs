@@ -62,7 +62,7 @@ fn the_page_has_every_part_and_needs_no_other_file() {
 #[test]
 fn merged_paths_still_give_runs() {
     let project = Project::new(GUESS);
-    project.run("main.c --prop 'Pmax hit' --without split-pivots --report page.html", 0);
+    project.run("main.c --prop 'Pmax hit' --report page.html", 0);
     assert_has(&project.read("page.html"), &["are merged", "guess() is always 9", "Run 1, with"]);
 }
 
