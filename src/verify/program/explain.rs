@@ -64,7 +64,9 @@ impl Instance<'_> {
         let settings =
             Settings { patience: PATIENCE / self.divisor() as u64, ..self.settings.without_merging() };
         let mut engine = GameEngine::new(answer.engine.program(), &settings);
-        let mut most = refinements;
+        let is_asked = wanted.explains() || wanted.detail == Detail::Everything;
+        let (mut most, allowance) =
+            (refinements, if is_asked { SMALL_EFFORT } else { SMALL_EFFORT / UNASKED_DIVISOR as u64 });
         for _ in refinements..=MOST_REFINEMENTS {
             let outcome = games::verify(
                 &mut engine,
@@ -73,9 +75,7 @@ impl Instance<'_> {
                 attempt.interrupt,
                 &mut |_| {},
             );
-            if outcome.status != Status::Unknown(Reason::RefinementLimit)
-                || engine.effort() > SMALL_EFFORT / self.divisor() as u64
-            {
+            if outcome.status != Status::Unknown(Reason::RefinementLimit) || engine.effort() > allowance {
                 break;
             }
             most = 1;
