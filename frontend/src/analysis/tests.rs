@@ -167,6 +167,7 @@ fn liveness_depends_on_the_stack() {
     )
     .whole(Some(0));
     tidy(&mut program);
+    program.is_reduced = true;
     let calls = nodes(&program, "main", |op| matches!(op, Op::Call { .. }));
     let coin = nodes(&program, "pause", |op| matches!(op, Op::Choose(..)))[0];
     let x = program.globals.iter().position(|it| it.variable.name == "x").unwrap();

@@ -110,7 +110,7 @@ pub struct Automaton {
 pub struct Distribution {
     /// A chance is zero just if the outcome is impossible.
     pub chances: Vec<Weight>,
-    /// The expected reward.
+    /// The expected reward. It means nothing if a run may earn for ever.
     pub reward: Weight,
     /// The relative error of each number.
     pub error: f64,
@@ -294,7 +294,8 @@ impl<'a> Solver<'a> {
         };
         let [first, second] = [found, &second].map(Distribution::enclosure);
         let neglected = &first.chances[NEGLECTED][1] + &second.chances[NEGLECTED][1];
-        let rewards = neglected.is_zero().then_some((&first.reward, &second.reward));
+        let has_reward = neglected.is_zero() && found.chances[EARNS_FOR_EVER] == Weight::ZERO;
+        let rewards = has_reward.then_some((&first.reward, &second.reward));
         for (a, b) in first.chances.iter().zip(&second.chances).chain(rewards) {
             if a[0] > &b[1] + &neglected || b[0] > &a[1] + &neglected {
                 self_check::fail("a loop's summary differs from that of its mirror image");

@@ -61,9 +61,21 @@ fn the_page_has_every_part_and_needs_no_other_file() {
 
 #[test]
 fn merged_paths_still_give_runs() {
+    let project = Project::new(
+        "unsigned long lost; int main(void) { for (int i = 0; i < 40; i++) if (coin(0.1)) lost ^= 7ul << i; }",
+    );
+    project.run(
+        "main.c --prop 'Pmax (lost & 1) && (lost & lost >> 4) == 0' --report page.html --first-states 1000",
+        0,
+    );
+    assert_has(&project.read("page.html"), &["are merged", "Run 1, with"]);
+}
+
+#[test]
+fn the_runs_are_those_of_the_best_adversary_whichever_game_gave_the_value() {
     let project = Project::new(GUESS);
     project.run("main.c --prop 'Pmax hit' --report page.html", 0);
-    assert_has(&project.read("page.html"), &["are merged", "guess() is always 9", "Run 1, with"]);
+    assert_has(&project.read("page.html"), &["guess() is always 9", "Run 1, with"]);
 }
 
 #[test]
