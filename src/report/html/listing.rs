@@ -24,6 +24,7 @@ pub(super) enum Mark {
     Step,
     Predicate,
     Assumption,
+    Note,
 }
 
 impl Mark {
@@ -34,6 +35,7 @@ impl Mark {
             Self::Step => "run",
             Self::Predicate => "predicate",
             Self::Assumption => "assumption",
+            Self::Note => "note",
         }
     }
 }

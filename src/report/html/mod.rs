@@ -31,6 +31,7 @@ pub(crate) fn findings(request: &Request, findings: &Findings) -> String {
         @if sections != [0] || findings.answers.len() > 1 { (table(request, findings, &sections)) }
         @if let Ok(layout) = Layout::new(&findings.sweep) { figure { (PreEscaped(layout.render(findings))) } }
         @for &row in &sections { (result::section(row, request, findings, &mut listing)) }
+        (messages("Notes", &remarks.notes, Mark::Note, &mut listing))
         (messages("Warnings", &remarks.warnings, Mark::Warning, &mut listing))
         (messages("Assumptions", &remarks.assumptions, Mark::Assumption, &mut listing))
         (listing.render())

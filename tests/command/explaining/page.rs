@@ -72,6 +72,15 @@ fn merged_paths_still_give_runs() {
 }
 
 #[test]
+fn the_page_gives_the_argument_for_a_loop() {
+    let project = Project::new(
+        "bool hit; int main(void) { for (long left = 1000000000; left > 0 && !hit; left--) hit = coin(1e-9); }",
+    );
+    project.run("main.c --prop 'Pmax hit' --report page.html", 0);
+    assert_has(&project.read("page.html"), &["<h2>Notes", "main::left", "by doubling"]);
+}
+
+#[test]
 fn the_runs_are_those_of_the_best_adversary_whichever_game_gave_the_value() {
     let project = Project::new(GUESS);
     project.run("main.c --prop 'Pmax hit' --report page.html", 0);
