@@ -25,7 +25,7 @@ const PATIENCE: u64 = 30_000_000;
 const UNASKED_DIVISOR: usize = 20;
 /// Where paths had to be merged, the games may grow without end. Runs that were asked for get the second number.
 const REFINEMENTS_AFTER_MERGING: [usize; 2] = [2, 4];
-/// More follow up to this effort, which takes about a second, since a game that has not converged may show a weak adversary.
+/// More follow up to this effort, which takes about a second.
 const SMALL_EFFORT: u64 = 500_000;
 
 impl Instance<'_> {
@@ -64,23 +64,23 @@ impl Instance<'_> {
         let settings =
             Settings { patience: PATIENCE / self.divisor() as u64, ..self.settings.without_merging() };
         let mut engine = GameEngine::new(answer.engine.program(), &settings);
-        let is_asked = wanted.explains() || wanted.detail == Detail::Everything;
-        let (mut most, allowance) =
-            (refinements, if is_asked { SMALL_EFFORT } else { SMALL_EFFORT / UNASKED_DIVISOR as u64 });
-        for _ in refinements..=MOST_REFINEMENTS {
-            let outcome = games::verify(
-                &mut engine,
-                &self.goals[index].query,
-                Some(most),
-                attempt.interrupt,
-                &mut |_| {},
-            );
-            if outcome.status != Status::Unknown(Reason::RefinementLimit) || engine.effort() > allowance {
-                break;
-            }
-            most = 1;
-        }
+        let query = &self.goals[index].query;
+        let refine = |engine: &mut GameEngine, most| {
+            games::verify(engine, query, Some(most), attempt.interrupt, &mut |_| {}).status
+        };
+        let status = refine(&mut engine, refinements);
         self.find_runs(attempt, &mut engine, answer.outcome.bounds);
+        // A game that has not converged may show a weak adversary, or no run.
+        let is_asked = wanted.explains() || wanted.detail == Detail::Everything;
+        if is_asked && status == Status::Unknown(Reason::RefinementLimit) {
+            for _ in refinements..MOST_REFINEMENTS {
+                match (engine.effort() < SMALL_EFFORT).then(|| refine(&mut engine, 1)) {
+                    Some(Status::Unknown(Reason::RefinementLimit)) => {}
+                    None | Some(Status::Unknown(_)) => return,
+                    Some(_) => return self.find_runs(attempt, &mut engine, answer.outcome.bounds),
+                }
+            }
+        }
     }
 
     fn divisor(&self) -> usize {
