@@ -31,6 +31,11 @@ fn every_round_contains_the_value_where_one_tactic_is_forced() {
 }
 
 #[test]
+fn every_round_contains_the_value_from_running_every_path_of_a_system() {
+    check(&judge::systems::judge(&prover(), 0, 8).unwrap(), 8);
+}
+
+#[test]
 fn no_answer_is_refuted_by_a_run_under_the_sanitizers() {
     check(&judge::undefined::judge(&prover(), 0, 100).unwrap(), 97);
 }

@@ -10,6 +10,8 @@ mod prover;
 pub mod random;
 mod report;
 pub mod suite;
+pub mod systems;
+mod tree;
 pub mod undefined;
 mod value;
 

@@ -46,6 +46,8 @@ enum Programs {
     },
     /// Random programs with undefined behaviour, library calls and endless runs, against the sanitizers
     Undefined(Seeds),
+    /// Random systems of datagram and stream sockets, against compiled nodes on every path
+    Systems(Seeds),
     /// Csmith's programs, against their native checksums
     Csmith {
         #[command(flatten)]
@@ -93,6 +95,7 @@ fn run(options: Options) -> io::Result<Report> {
             judge::random::tactics::judge(&prover, &name, seeds.seed.into(), seeds.count)
         }
         Programs::Undefined(seeds) => judge::undefined::judge(&prover, seeds.seed.into(), seeds.count),
+        Programs::Systems(seeds) => judge::systems::judge(&prover, seeds.seed.into(), seeds.count),
         Programs::Csmith { seeds, headers, options } => {
             judge::csmith::judge(&prover, seeds.seed.into(), seeds.count, &headers, &options)
         }

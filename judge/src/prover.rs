@@ -103,8 +103,12 @@ impl Prover {
         claims: &[Claim],
         seconds: f64,
     ) -> io::Result<Run> {
+        self.run_file(&self.write("case.c", text)?, flags, claims, seconds)
+    }
+
+    pub(crate) fn run_file(&self, file: &Path, flags: &[String], claims: &[Claim], seconds: f64) -> io::Result<Run> {
         let properties: Vec<_> = claims.iter().map(|claim| claim.property.as_str()).collect();
-        Ok(match self.ask(text, flags, &properties, seconds)? {
+        Ok(match self.ask(file, flags, &properties, seconds)? {
             Ok(document) => judge(&document, claims),
             Err((verdict, reason)) => Run::whole(verdict, reason),
         })
@@ -113,13 +117,13 @@ impl Prover {
     /// An answer for each property, or else why there is none.
     pub(crate) fn ask(
         &self,
-        text: &str,
+        file: &Path,
         flags: &[String],
         properties: &[&str],
         seconds: f64,
     ) -> io::Result<Result<Document, (Verdict, String)>> {
         let mut command = Command::new(&self.binary);
-        command.arg(self.write("case.c", text)?).args(flags);
+        command.arg(file).args(flags);
         command.args(["--json", "--timeout", &seconds.to_string()]).env("NO_COLOR", "1");
         command.args(properties.iter().flat_map(|property| ["--prop", property]));
         let failed = |error| Error::other(format!("cannot run {}: {error}", self.binary.display()));

@@ -16,11 +16,7 @@ fn paths(names: &[&str]) -> Vec<PathBuf> {
 }
 
 pub(crate) fn seeds() -> Range<u32> {
-    seeds_or(0..300)
-}
-
-pub(crate) fn seeds_or(usual: Range<u32>) -> Range<u32> {
-    let Ok(text) = env::var("QPROVER_SEEDS") else { return usual };
+    let Ok(text) = env::var("QPROVER_SEEDS") else { return 0..300 };
     let (first, end) = text.split_once("..").expect("QPROVER_SEEDS is a range such as 300..5000");
     first.parse().unwrap()..end.parse().unwrap()
 }

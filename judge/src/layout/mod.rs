@@ -189,7 +189,7 @@ fn failed_checks(prover: &Prover, text: &str, flags: &[String]) -> io::Result<St
     let flags = [flags, &["--exact".into()]].concat();
     let (mut lines, mut failed) = (text.lines().collect::<Vec<_>>(), String::new());
     for _ in 0..MOST_FAILED_CHECKS {
-        let document = prover.ask(&lines.join("\n"), &flags, &["Emax line"], prover.seconds)?.ok();
+        let document = prover.ask(&prover.write("case.c", lines.join("\n"))?, &flags, &["Emax line"], prover.seconds)?.ok();
         let line = document.and_then(|document| document.results[0].exact.as_ref()?.parse::<usize>().ok());
         let Some(line) = line.and_then(|line| lines.get_mut(line.checked_sub(1)?)) else { break };
         let _ = write!(failed, "\n    it fails {}", std::mem::take(line).trim());

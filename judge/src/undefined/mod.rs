@@ -44,7 +44,7 @@ fn judge_program(
     let questions = question::ask(&mut SmallRng::seed_from_u64(!seed), tree, program.is_open);
     let (source, properties) = (program.source(), questions.each_ref().map(|it| it.property.as_str()));
     let mut worst = (Verdict::Converged, String::new());
-    match prover.ask(&source, &[], &properties, prover.seconds)? {
+    match prover.ask(&prover.write("case.c", &source)?, &[], &properties, prover.seconds)? {
         Err((_, reason)) => worst = (Verdict::Wrong, reason),
         Ok(document) => {
             for (question, answer) in questions.iter().zip(&document.results) {

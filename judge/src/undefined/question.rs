@@ -85,8 +85,8 @@ impl Target {
     }
 
     fn range(self, maximises: bool, tree: &Tree) -> [RBig; 2] {
-        let least = |runs: &[Run]| runs.iter().map(|&run| self.worth(run)[0]).min().unwrap_or(0);
-        let most = |runs: &[Run]| runs.iter().map(|&run| self.worth(run)[1]).max().unwrap_or(0);
+        let least = |runs: &Vec<Run>| runs.iter().map(|&run| self.worth(run)[0]).min().unwrap_or(0);
+        let most = |runs: &Vec<Run>| runs.iter().map(|&run| self.worth(run)[1]).max().unwrap_or(0);
         [tree.value(maximises, &least), tree.value(maximises, &most)]
     }
 }

@@ -4,8 +4,6 @@ use std::fmt::Write;
 use std::io::{self, Error};
 use std::process::Command;
 
-use dashu::rational::RBig;
-
 use super::generate::{HEADERS, Program};
 use crate::{Prover, native};
 
@@ -47,13 +45,8 @@ pub(super) struct Run {
     pub(super) overflowed: bool,
 }
 
-#[derive(Debug)]
-pub(super) enum Tree {
-    Chance(Vec<(RBig, Tree)>),
-    Adversary(Vec<Tree>),
-    /// A run of each build.
-    Leaf(Vec<Run>),
-}
+/// A leaf has a run of each build.
+pub(super) type Tree = crate::tree::Tree<Vec<Run>>;
 
 /// The tree of each program. All are compiled together, once for each level of optimisation.
 pub(super) fn explore(prover: &Prover, programs: &[Program]) -> io::Result<Vec<Tree>> {
@@ -78,29 +71,16 @@ pub(super) fn explore(prover: &Prover, programs: &[Program]) -> io::Result<Vec<T
         native::output(cc.args([&binary, &source, &harness]).arg("-lm"))?;
         let output = native::output(Command::new(binary).env_clear())?;
         let mut lines = output.lines();
-        let trees: Option<_> = programs.iter().map(|_| Tree::read(&mut lines)).collect();
+        let trees: Option<_> = programs.iter().map(|_| Tree::read(&mut lines, &read_run)).collect();
         trees.ok_or_else(|| Error::other("the harness could not finish a run"))
     });
     let trees: Option<_> = first?.into_iter().zip(second?).map(|(one, other)| one.merge(other)).collect();
     trees.ok_or_else(|| Error::other("two builds of a program make different choices"))
 }
 
-impl Tree {
-    fn read<'a>(lines: &mut impl Iterator<Item = &'a str>) -> Option<Self> {
-        let (kind, numbers) = lines.next()?.split_once(' ')?;
-        let numbers: Vec<u32> = numbers.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let mut chance = |weights: Vec<u32>| {
-            let total = RBig::from(weights.iter().sum::<u32>());
-            let branch = |weight| Some((RBig::from(weight) / &total, Self::read(lines)?));
-            weights.into_iter().map(branch).collect::<Option<_>>().map(Self::Chance)
-        };
-        let fate = match (kind, &numbers[..]) {
-            ("coin", &[percent]) => return chance(vec![100 - percent, percent]),
-            ("uniform", &[count]) => return chance(vec![1; count as usize]),
-            ("ndet", &[count]) => {
-                return (0..count).map(|_| Self::read(lines)).collect::<Option<_>>().map(Self::Adversary);
-            }
-            ("end", &[status, sum, _]) => Fate::End { status, sum },
+fn read_run(kind: &str, numbers: &[u32]) -> Option<Vec<Run>> {
+ let fate = match (kind, numbers) {
+ ("end", &[status, sum, _]) => Fate::End { status, sum },
             ("error", _) => Fate::Error,
             ("abort", _) => Fate::Abort,
             ("killed", _) => Fate::Killed,
@@ -108,9 +88,10 @@ impl Tree {
             ("undefined", _) => Fate::Undefined,
             _ => return None,
         };
-        Some(Self::Leaf(vec![Run { fate, overflowed: numbers.last() == Some(&1) }]))
-    }
+        Some(vec![Run { fate, overflowed: numbers.last() == Some(&1) }])
+}
 
+impl Tree {
     /// A run is undefined if either build says so, since an optimiser may remove the operation.
     fn merge(self, other: Self) -> Option<Self> {
         match (self, other) {
@@ -145,19 +126,5 @@ impl Tree {
 
     pub(super) fn has_undefined(&self) -> bool {
         self.runs().iter().any(|run| run.fate == Fate::Undefined || run.overflowed)
-    }
-
-    /// The expected worth of a leaf, under the adversary that `maximises` it, or else minimises it.
-    pub(super) fn value(&self, maximises: bool, worth: &dyn Fn(&[Run]) -> u32) -> RBig {
-        match self {
-            Self::Chance(branches) => branches
-                .iter()
-                .fold(RBig::ZERO, |sum, (weight, tree)| sum + weight * tree.value(maximises, worth)),
-            Self::Adversary(branches) => {
-                let values = branches.iter().map(|tree| tree.value(maximises, worth));
-                if maximises { values.max() } else { values.min() }.expect("a choice has an outcome")
-            }
-            Self::Leaf(runs) => worth(runs).into(),
-        }
     }
 }

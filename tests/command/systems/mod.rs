@@ -3,7 +3,6 @@
 mod bad_input;
 mod explaining;
 mod linux;
-mod random;
 mod starting;
 
 use crate::common::project::Project;
