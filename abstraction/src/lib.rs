@@ -31,11 +31,11 @@ mod trace;
 mod tuning;
 mod verify;
 
-pub use boolean_program::{PrintedProgram, Seed};
+pub use boolean_program::{PrintedProgram, UserPredicate};
 pub use engine::{Engine, ExplicitEngine, GameEngine, Method};
 pub use execute::Tracking;
 pub use refine::{Settings, TACTICS, TacticEntry, heuristics};
 pub use trace::{
-    Held, Integer, Pick, Picked, Reliance, Run, SampleEnd, Simulator, TraceStep, Traced, Wanted,
+    Integer, NamedValue, Pick, Picked, Run, SampleEnd, Simulator, TraceStep, Traced, UsedFunction, Wanted,
 };
-pub use verify::{Answer, Manner, OpenChecks, Progress, Question, Unfinished, Verifier};
+pub use verify::{Answer, OpenChecks, Progress, Question, Unfinished, UnfinishedKind, Verifier};

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use dashu::rational::RBig;
 
 use crate::analysis::{self, Checks};
-use crate::cfg::{Fate, FunctionId, Program, Step, Stop};
+use crate::cfg::{FunctionId, Program, Step, Stop, StopReason};
 use crate::{Diagnostic, Monitor};
 
 /// A monitor, with what lowering has found out about it.
@@ -85,10 +85,12 @@ impl Lowered {
         &self.properties[monitor].monitor
     }
 
-    /// The fate at each place where the program stops by itself.
-    pub fn fates(&self) -> impl Iterator<Item = Fate> {
+    /// The reason at each place where the program stops by itself.
+    pub fn stop_reasons(&self) -> impl Iterator<Item = StopReason> {
         let nodes = self.program.functions.iter().flat_map(|function| &function.nodes);
-        nodes.filter_map(|node| if let Step::Stop(Stop::Fate(fate)) = node.step { Some(fate) } else { None })
+        nodes.filter_map(
+            |node| if let Step::Stop(Stop::Reason(reason)) = node.step { Some(reason) } else { None },
+        )
     }
 
     /// Whether undefined behaviour stops a run under the monitor, so that it needs no checks.

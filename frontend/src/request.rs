@@ -94,8 +94,8 @@ pub struct Monitor {
     /// Whether the target counts just where `"end"` holds too, as in the short forms.
     pub at_end: bool,
     /// Whether it matters how the program stops short of the target. If so, that is a
-    /// [`Stop::Fate`](crate::cfg::Stop::Fate).
-    pub fates: bool,
+    /// [`Stop::Reason`](crate::cfg::Stop::Reason).
+    pub stop_reasons: bool,
     /// Whether the target just steers refinement, so that a name in it may stand for several variables.
     pub is_hint: bool,
     /// The left side of `U`.

@@ -135,7 +135,9 @@ impl Prover {
         condition: &str,
         report: &mut Report,
     ) -> io::Result<()> {
-        let sure = |aim| [Claim { property: format!("P{aim} {condition}"), value: Value::ONE, holds: None }];
+        let sure = |direction| {
+            [Claim { property: format!("P{direction} {condition}"), value: Value::ONE, holds: None }]
+        };
         let claims = sure("min");
         let Run { mut verdict, mut reason, assumes, .. } = self.run(text, flags, &claims, self.seconds)?;
         // The native run is then one of the adversary's options, so only the greatest probability is known.

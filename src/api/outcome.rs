@@ -265,6 +265,6 @@ impl Run {
 impl Unfinished {
     fn new(runs: &abstraction::Unfinished) -> Self {
         let location = runs.place.as_ref().and_then(Place::line).map(|(file, line)| (file.to_owned(), line));
-        Self { kind: unfinished::words(runs.manner).0, location, probability: range(runs.probability) }
+        Self { kind: unfinished::words(runs.kind).0, location, probability: range(runs.probability) }
     }
 }

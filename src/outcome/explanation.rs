@@ -1,6 +1,6 @@
 //! Why a result is what it is: the likeliest runs under the worst adversary.
 
-use abstraction::{Held, Integer, Pick, Picked, Run};
+use abstraction::{Integer, NamedValue, Pick, Picked, Run};
 use frontend::Input;
 use frontend::cfg::{self, Role};
 use frontend::system::System;
@@ -176,7 +176,7 @@ fn memory(bytes: &[u8]) -> String {
 }
 
 /// Such as `tries = 2`.
-pub(crate) fn equation(held: &Held) -> String {
+pub(crate) fn equation(held: &NamedValue) -> String {
     format!("{} = {}", held.name, integer(held.value))
 }
 

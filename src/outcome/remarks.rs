@@ -17,7 +17,7 @@ pub(crate) enum Remark {
     Caused(Diagnostic, String),
     Assumption(Diagnostic),
     /// The function with no body of that name is one of which the adversary makes use, as the text says.
-    Reliance(String, String),
+    UsedFunction(String, String),
     /// Such as the states that a filter lists.
     Note(Diagnostic),
     /// A stage of the method, as text.
@@ -49,18 +49,18 @@ impl Remarks {
         let mut warn = |warning, setting, cause: Option<&String>| {
             warnings.entry(warning).or_default().entry(setting).or_default().extend(cause.cloned());
         };
-        let mut reliances = IndexMap::new();
+        let mut used_functions = IndexMap::new();
         for (setting, remark) in remarks {
             match remark {
                 Remark::Warning(warning) => warn(warning.clone(), setting, None),
                 Remark::Caused(warning, cause) => warn(warning.clone(), setting, Some(cause)),
                 Remark::Assumption(assumption) => _ = all.assumptions.insert(assumption.clone()),
-                Remark::Reliance(function, note) => _ = reliances.entry(&**function).or_insert(note),
+                Remark::UsedFunction(function, note) => _ = used_functions.entry(&**function).or_insert(note),
                 Remark::Note(note) => all.notes.push(note.clone().maybe_note(sweep.note_on(&[setting]))),
                 Remark::Dump(text) => all.dump += text,
             }
         }
-        all.assumptions = ranked(all.assumptions, &reliances);
+        all.assumptions = ranked(all.assumptions, &used_functions);
         for (answer, setting) in answers {
             answer.open.iter().flat_map(unfinished::open_checks).for_each(|it| warn(it, setting, None));
         }
@@ -69,11 +69,18 @@ impl Remarks {
     }
 }
 
-fn ranked(assumptions: IndexSet<Diagnostic>, reliances: &IndexMap<&str, &String>) -> IndexSet<Diagnostic> {
-    let rank = |assumption: &Diagnostic| reliances.get_index_of(frontend::bodiless_function(assumption)?);
+fn ranked(
+    assumptions: IndexSet<Diagnostic>,
+    used_functions: &IndexMap<&str, &String>,
+) -> IndexSet<Diagnostic> {
+    let rank =
+        |assumption: &Diagnostic| used_functions.get_index_of(frontend::bodiless_function(assumption)?);
     let mut ranked = Vec::from_iter(assumptions.into_iter().map(|it| (rank(&it), it)));
     ranked.sort_by_key(|&(rank, _)| rank.unwrap_or(usize::MAX));
-    ranked.into_iter().map(|(rank, it)| it.maybe_note(rank.map(|rank| reliances[rank].clone()))).collect()
+    ranked
+        .into_iter()
+        .map(|(rank, it)| it.maybe_note(rank.map(|rank| used_functions[rank].clone())))
+        .collect()
 }
 
 fn annotated(warning: Diagnostic, occasions: &Occasions, sweep: &Sweep) -> Diagnostic {

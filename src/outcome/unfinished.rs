@@ -1,8 +1,8 @@
 //! Words for the runs that do not end, and for undefined behaviour that is not ruled out.
 
-use abstraction::{Manner, OpenChecks, Unfinished};
+use abstraction::{OpenChecks, Unfinished, UnfinishedKind};
 use diagnostics::Place;
-use frontend::cfg::Fate;
+use frontend::cfg::StopReason;
 use games::Bounds;
 
 use crate::format::decimal;
@@ -12,27 +12,29 @@ const DIGITS: usize = 3;
 const MOST_CHECKS: usize = 10;
 
 /// Its name in JSON, and what the runs do.
-pub(crate) fn words(manner: Manner) -> (&'static str, &'static str) {
-    match manner {
-        Manner::Stops(Fate::End) => ("end", "end without the target"),
-        Manner::Stops(Fate::Error) => ("error", "fail an `assert` or call `reach_error`"),
-        Manner::Stops(Fate::Abort) => ("abort", "call `abort` or trap"),
-        Manner::Stops(Fate::Killed) => ("killed", "are killed by a signal"),
-        Manner::Stops(Fate::NoReturn) => ("noreturn", "call a function that has no body and does not return"),
-        Manner::Stops(Fate::Blocked) => ("blocked", "are stopped by a false assumption"),
-        Manner::Stops(Fate::Deadlock) => ("deadlock", "wait in a deadlock"),
-        Manner::Hangs => ("hang", "go on for ever"),
+pub(crate) fn words(kind: UnfinishedKind) -> (&'static str, &'static str) {
+    match kind {
+        UnfinishedKind::Stops(StopReason::End) => ("end", "end without the target"),
+        UnfinishedKind::Stops(StopReason::Error) => ("error", "fail an `assert` or call `reach_error`"),
+        UnfinishedKind::Stops(StopReason::Abort) => ("abort", "call `abort` or trap"),
+        UnfinishedKind::Stops(StopReason::Killed) => ("killed", "are killed by a signal"),
+        UnfinishedKind::Stops(StopReason::NoReturn) => {
+            ("noreturn", "call a function that has no body and does not return")
+        }
+        UnfinishedKind::Stops(StopReason::Blocked) => ("blocked", "are stopped by a false assumption"),
+        UnfinishedKind::Stops(StopReason::Deadlock) => ("deadlock", "wait in a deadlock"),
+        UnfinishedKind::Hangs => ("hang", "go on for ever"),
     }
 }
 
 /// The warning that a short form, such as `Pmax fail`, leaves these runs out. It lacks the probability, which may differ from setting to setting.
 pub(crate) fn warning(runs: &Unfinished) -> Diagnostic {
-    let hint = if runs.manner == Manner::Stops(Fate::Blocked) {
+    let hint = if runs.kind == UnfinishedKind::Stops(StopReason::Blocked) {
         "an assumption discards such runs, and does not make the others more likely; draw just the values that are meant"
     } else {
         "a short form counts just the runs that end; `Pmin=? [ F \"end\" ]` gives the probability of that"
     };
-    let message = format!("some runs {} here, and never end", words(runs.manner).1);
+    let message = format!("some runs {} here, and never end", words(runs.kind).1);
     Diagnostic::new(message, runs.place.clone()).hint(hint)
 }
 
@@ -50,12 +52,12 @@ pub(crate) fn chance(Bounds { lower, upper }: Bounds) -> String {
 /// the same for all.
 pub(crate) fn sentence(runs: &Unfinished) -> String {
     let place = match &runs.place {
-        Some(Place::Line { file, line }) if runs.manner != Manner::Stops(Fate::End) => {
+        Some(Place::Line { file, line }) if runs.kind != UnfinishedKind::Stops(StopReason::End) => {
             format!(" at {file}:{line}")
         }
         _ => String::new(),
     };
-    format!("some runs {}{place}, {}", words(runs.manner).1, chance(runs.probability))
+    format!("some runs {}{place}, {}", words(runs.kind).1, chance(runs.probability))
 }
 
 /// A warning for each check that is open, up to a limit.

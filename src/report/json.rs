@@ -177,7 +177,7 @@ fn entry(answer: &Answer) -> Entry<'_> {
 fn unfinished_entry(runs: &Unfinished) -> UnfinishedEntry<'_> {
     let (file, line) = runs.place.as_ref().and_then(Place::line).unzip();
     UnfinishedEntry {
-        kind: unfinished::words(runs.manner).0,
+        kind: unfinished::words(runs.kind).0,
         file,
         line,
         probability: Interval::new(runs.probability),

@@ -5,18 +5,18 @@ use frontend::cfg::Width;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Seed;
+use super::UserPredicate;
 use crate::state::{Machine, SymbolicId};
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
 #[derive(Default)]
-pub(crate) struct Shared {
+pub(crate) struct GlobalPredicates {
     /// In a predicate, old symbol `i` is variable `i`.
     variables: IndexSet<(String, Width), FxBuildHasher>,
     predicates: IndexSet<TermId, FxBuildHasher>,
 }
 
-impl Shared {
+impl GlobalPredicates {
     fn variable(&mut self, terms: &mut Terms, name: String, width: Width) -> TermId {
         terms.symbol(Symbol::Old(self.variables.insert_full((name, width)).0 as u32), width)
     }
@@ -31,8 +31,8 @@ impl Shared {
         self.predicates.insert(terms.below(high, low));
     }
 
-    pub(crate) fn seed(&mut self, terms: &mut Terms, seed: &Seed) {
-        let term = seed.term(terms, &mut |terms, name, width| self.variable(terms, name.into(), width));
+    pub(crate) fn add_user_predicate(&mut self, terms: &mut Terms, predicate: &UserPredicate) {
+        let term = predicate.term(terms, &mut |terms, name, width| self.variable(terms, name.into(), width));
         self.predicates.extend(term);
     }
 

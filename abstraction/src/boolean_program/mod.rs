@@ -38,7 +38,7 @@ pub(crate) use self::predicates::{ListId, Predicates, normal_form};
 pub use self::print::PrintedProgram;
 pub(crate) use self::print::show_values;
 use self::provers::Provers;
-pub use self::user_predicates::Seed;
+pub use self::user_predicates::UserPredicate;
 use crate::effort::Work;
 use crate::state::UpdateId;
 use crate::state::{Move, StateSpace, ValuationId};

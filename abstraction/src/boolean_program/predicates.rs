@@ -3,7 +3,7 @@
 use index_vec::define_index_type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::global_predicates::Shared;
+use super::global_predicates::GlobalPredicates;
 use crate::interner::Interner;
 use crate::state::{BlockGraph, Move, SymbolicId};
 use crate::term::{Substitution, Term, TermId, Terms};
@@ -23,7 +23,7 @@ pub(crate) struct Predicates {
     /// Each symbolic state's list: its question, if it has one, and then what was learned.
     current: FxHashMap<SymbolicId, ListId>,
     learned: FxHashMap<SymbolicId, Vec<TermId>>,
-    pub(crate) shared: Shared,
+    pub(crate) global: GlobalPredicates,
     distinct: FxHashSet<TermId>,
     most_learned: usize,
 }
@@ -54,7 +54,7 @@ impl Predicates {
         if let Some(&list) = self.current.get(&symbolic) {
             return list;
         }
-        for instance in self.shared.instances(&mut graph.machine, symbolic) {
+        for instance in self.global.instances(&mut graph.machine, symbolic) {
             let instance = normal_form(&mut graph.machine.interpreter.terms, instance);
             self.learn(&graph.machine.interpreter.terms, symbolic, instance);
         }

@@ -93,7 +93,7 @@ fn show_location(machine: &Machine, boolean: &BooleanProgram, location: Location
     match location {
         Location::Start => "start".into(),
         Location::At(Target::Halt(Halt::Goal)) => "goal".into(),
-        Location::At(Target::Halt(Halt::Miss | Halt::Fate(_))) => "miss".into(),
+        Location::At(Target::Halt(Halt::Miss | Halt::Stopped(_))) => "miss".into(),
         Location::At(Target::Halt(Halt::Unmodelled(gap))) => {
             format!("not modelled, at line {}", machine.interpreter.unmodelled(gap).position.line)
         }

@@ -6,13 +6,13 @@ use crate::term::{TermId, Terms};
 
 /// A predicate over named integer variables, which is observed wherever those are live.
 #[derive(Clone, Debug)]
-pub struct Seed {
+pub struct UserPredicate {
     condition: Expr,
     /// The names of the globals that `condition` may mention. The copy of a local is named as that is.
     names: Vec<String>,
 }
 
-impl Seed {
+impl UserPredicate {
     /// The conditions of a formula, given the unreduced program that has it as its target. None if it reads
     /// memory or nothing.
     pub fn of_target(program: &Program) -> Option<Vec<Self>> {
@@ -24,7 +24,7 @@ impl Seed {
         });
         let mut open: Vec<_> =
             first.find(|step| matches!(step, Step::Do(Op::Call { .. }, _)))?.successors().collect();
-        let (mut seen, mut seeds) = (vec![false; start.nodes.len()], vec![]);
+        let (mut seen, mut predicates) = (vec![false; start.nodes.len()], vec![]);
         while let Some(node) = open.pop() {
             let step = &start.nodes[node].step;
             match step {
@@ -32,15 +32,17 @@ impl Seed {
                 Step::Do(Op::Load(..), _) => return None,
                 Step::Do(Op::Call { .. }, _) => continue,
                 Step::Branch(condition, ..) => {
-                    seeds.push(Self { condition: condition.clone(), names: names.clone() })
+                    predicates.push(Self { condition: condition.clone(), names: names.clone() })
                 }
                 _ => {}
             }
             open.extend(step.successors());
         }
         let mut terms = Terms::default();
-        seeds.retain(|seed| seed.term(&mut terms, &mut |terms, _, width| terms.constant(0, width)).is_some());
-        Some(seeds).filter(|seeds| !seeds.is_empty())
+        predicates.retain(|predicate| {
+            predicate.term(&mut terms, &mut |terms, _, width| terms.constant(0, width)).is_some()
+        });
+        Some(predicates).filter(|predicates| !predicates.is_empty())
     }
 
     /// The predicate as a term over what `variable` gives for each name.

@@ -12,9 +12,9 @@ use crate::execute::Halt;
 use crate::game::GameBuilder;
 use crate::refine::Member;
 use crate::state::{name, scalar_ids};
-use crate::trace::reliance::reliances;
 use crate::trace::replay::Replayer;
 use crate::trace::search::{Extent, Path, Search};
+use crate::trace::used_functions::used_functions;
 use crate::trace::{Run, Wanted};
 
 /// So many paths through the game are tried besides one for each run that is wanted.
@@ -48,13 +48,13 @@ impl GameEngine<'_> {
             let mut plays = [0, 1].into_iter().filter_map(|filler| replayer.play(script.clone(), filler));
             let played = plays.find(|played| match played.halt {
                 Halt::Goal => reaches,
-                Halt::Miss | Halt::Fate(_) => !reaches,
+                Halt::Miss | Halt::Stopped(_) => !reaches,
                 Halt::Unmodelled(_) => false,
             })?;
             Some(Run {
                 log_probability,
                 reaches,
-                reliances: reliances(&mut replayer, &script, &played),
+                used_functions: used_functions(&mut replayer, &script, &played),
                 reward: played.reward,
                 picks: played.picks,
                 traced: played.traced,

@@ -13,7 +13,7 @@ pub use predicate::GameEngine;
 
 use crate::Settings;
 use crate::effort::Effort;
-use crate::game::{Aim, GameBuilder};
+use crate::game::{GameBuilder, GoalSet};
 use crate::trace::diagnosis;
 
 /// Which engine to use.
@@ -86,23 +86,23 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub(crate) fn set_aim(&mut self, aim: Aim) {
+    pub(crate) fn set_goal_set(&mut self, goal_set: GoalSet) {
         match self {
-            Self::Game(engine) => engine.portfolio.set_aim(aim),
-            Self::Explicit(engine) => engine.builder.set_aim(aim),
+            Self::Game(engine) => engine.portfolio.set_goal_set(goal_set),
+            Self::Explicit(engine) => engine.builder.set_goal_set(goal_set),
         }
     }
 
-    /// The bounds that the last game gives if it has `aim` for a moment.
-    pub(crate) fn bounds(&mut self, aim: Aim, query: &Query, interrupt: &Interrupt) -> Bounds {
+    /// The bounds that the last game gives if it has `goal_set` for a moment.
+    pub(crate) fn bounds(&mut self, goal_set: GoalSet, query: &Query, interrupt: &Interrupt) -> Bounds {
         let builder = match self {
             Self::Game(engine) => &mut engine.portfolio.active.builder,
             Self::Explicit(engine) => &mut engine.builder,
         };
-        let own = builder.aim().expect("just a game that has an aim is given another");
-        builder.set_aim(aim);
+        let own = builder.goal_set().expect("just a game that has a goal set is given another");
+        builder.set_goal_set(goal_set);
         let bounds = games::bounds(&builder.built.game, query, interrupt).bounds();
-        builder.set_aim(own);
+        builder.set_goal_set(own);
         bounds
     }
 

@@ -210,9 +210,9 @@ impl Interpreter<'_> {
         let term = value.term(&mut self.terms, width);
         let mut parts = self.terms.parts(term);
         for part in &mut parts {
-            let is_wiring =
+            let is_rearrangement =
                 |id| self.terms.facts(id).has_opaque && !matches!(self.terms.get(id), Term::Sum(..));
-            let leaves = self.terms.subterms(&[*part], is_wiring);
+            let leaves = self.terms.subterms(&[*part], is_rearrangement);
             let is_leaf = |&id: &TermId| {
                 self.terms.facts(id).has_opaque
                     && matches!(self.terms.get(id), Term::Opaque(_) | Term::Sum(..))

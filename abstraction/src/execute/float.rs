@@ -144,7 +144,7 @@ impl Interpreter<'_> {
 
     /// If the next nodes just convert an integer and earn an affine function of it, runs them for this `integer`, and
     /// forgets the floats. Returns whether it is read with a sign.
-    pub(crate) fn earn_in_proportion(&mut self, integer: u64) -> Option<bool> {
+    pub(crate) fn earn_affine(&mut self, integer: u64) -> Option<bool> {
         use FloatOp::{Add, Convert, Div, FromSigned, FromUnsigned, Mul};
         let &Step::Do(Op::Float(first, reading @ (FromSigned | FromUnsigned), _), _) = self.current_step()
         else {

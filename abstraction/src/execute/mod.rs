@@ -32,7 +32,7 @@ mod working;
 use std::rc::Rc;
 
 use dashu::rational::RBig;
-use frontend::cfg::{Fate, FloatOp, OFFSET_BITS, Op, Position, Program, Step, Storage, Width};
+use frontend::cfg::{FloatOp, OFFSET_BITS, Op, Position, Program, Step, StopReason, Storage, Width};
 use games::{NumberId, Numbers};
 use index_vec::define_index_type;
 use indexmap::IndexSet;
@@ -52,8 +52,8 @@ pub(crate) use self::working::{Life, Object, Working, first_dynamic};
 use crate::term::{ObjectId, SiteId, TermId, Terms};
 
 define_index_type! {
-    /// A [`Fate`] at a position.
-    pub(crate) struct FateId = u32;
+    /// A [`StopReason`] at a position.
+    pub(crate) struct StopId = u32;
 }
 
 /// How a state branches, and so what must be said for execution to go on.
@@ -76,7 +76,7 @@ pub(crate) enum Branching {
 pub(crate) enum Halt {
     Goal,
     Miss,
-    Fate(FateId),
+    Stopped(StopId),
     /// The interpreter cannot go on, and anything may follow.
     Unmodelled(UnmodelledId),
 }
@@ -151,7 +151,7 @@ pub(crate) struct Interpreter<'a> {
     /// If there is one, each chosen byte is added to it, after its key.
     pub(crate) record: Option<Vec<(u64, TermId)>>,
     unmodelled: IndexSet<Unmodelled, FxBuildHasher>,
-    fates: IndexSet<(Fate, Position), FxBuildHasher>,
+    stop_reasons: IndexSet<(StopReason, Position), FxBuildHasher>,
     /// Rational arithmetic is slow, and programs repeat it.
     coins: FxHashMap<Value, [NumberId; 2]>,
     float_results: FxHashMap<(FloatOp, [Width; 2], [Value; 2]), Value>,
@@ -191,7 +191,7 @@ impl<'a> Interpreter<'a> {
             oracle: None,
             record: None,
             unmodelled: IndexSet::default(),
-            fates: IndexSet::default(),
+            stop_reasons: IndexSet::default(),
             coins: FxHashMap::default(),
             float_results: FxHashMap::default(),
             writable_statics: statics.filter(|it| !it.1.read_only).map(|it| ObjectId::new(it.0)).collect(),
@@ -200,15 +200,17 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub(crate) fn fate(&self, id: FateId) -> (Fate, Position) {
-        self.fates[id.index()]
+    pub(crate) fn stop_reason(&self, id: StopId) -> (StopReason, Position) {
+        self.stop_reasons[id.index()]
     }
 
     /// What `halt` of another interpreter for the same program is called in this one.
     pub(crate) fn same_halt(&mut self, other: &Interpreter, halt: Halt) -> Halt {
         match halt {
             Halt::Goal | Halt::Miss => halt,
-            Halt::Fate(id) => Halt::Fate(FateId::new(self.fates.insert_full(other.fate(id)).0)),
+            Halt::Stopped(id) => {
+                Halt::Stopped(StopId::new(self.stop_reasons.insert_full(other.stop_reason(id)).0))
+            }
             Halt::Unmodelled(id) => Halt::Unmodelled(UnmodelledId::new(
                 self.unmodelled.insert_full(other.unmodelled(id).clone()).0,
             )),

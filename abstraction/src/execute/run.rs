@@ -1,11 +1,11 @@
 //! The interpreter's loop, with a fast path for known words and addresses, and control flow.
 
-use frontend::cfg::{BinaryOp, Callee, Extent, Fate, Fault, FunctionId, Op, Step, Stop, Var, Width};
+use frontend::cfg::{BinaryOp, Callee, Extent, Fault, FunctionId, Op, Step, Stop, StopReason, Var, Width};
 use smallvec::SmallVec;
 
 use super::bytecode::{Instruction, Pc, Register};
 use super::value::Value::{self, Known, Pointer};
-use super::{Branching, Cause, FateId, Halt, Interpreter, Pause};
+use super::{Branching, Cause, Halt, Interpreter, Pause, StopId};
 
 use crate::term::SiteId;
 
@@ -373,10 +373,16 @@ impl<'a> Interpreter<'a> {
         Pause::Halt(match *stop {
             Stop::Goal => Halt::Goal,
             Stop::Miss => Halt::Miss,
-            Stop::Fate(fate) => {
-                let ended = self.fates.iter().position(|it| it.0 == Fate::End).filter(|_| fate == Fate::End);
+            Stop::Reason(reason) => {
+                let ended = self
+                    .stop_reasons
+                    .iter()
+                    .position(|it| it.0 == StopReason::End)
+                    .filter(|_| reason == StopReason::End);
                 let position = super::user_position(self.program, self.stack());
-                Halt::Fate(FateId::new(ended.unwrap_or_else(|| self.fates.insert_full((fate, position)).0)))
+                Halt::Stopped(StopId::new(
+                    ended.unwrap_or_else(|| self.stop_reasons.insert_full((reason, position)).0),
+                ))
             }
             Stop::Unmodelled(ref what) => return self.give_up(Cause::Construct(what.clone())),
         })

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::nodes::{AbstractGame, Entry};
 use super::worklist::Cost;
-use super::{Aim, Domain, Ending, Imprecision, Menu};
+use super::{Domain, Ending, GoalSet, Imprecision, Menu};
 use crate::effort::Effort;
 use crate::execute::{Branching, Cause, Halt};
 use crate::loops::Summariser;
@@ -31,7 +31,7 @@ pub(super) struct Expansion<'e, 'a> {
     pub(super) counts_turns: bool,
     /// Whether those may be states that the last strategies passed by.
     pub(super) expands_idle: bool,
-    pub(super) aim: Option<Aim>,
+    pub(super) goal_set: Option<GoalSet>,
     pub(super) interrupt: &'e Interrupt,
 }
 
@@ -199,18 +199,18 @@ impl Expansion<'_, '_> {
 
     pub(super) fn halt_node(&mut self, halt: Halt) -> NodeId {
         let interpreter = &self.space.graph.machine.interpreter;
-        match (halt, self.aim) {
+        match (halt, self.goal_set) {
             (Halt::Goal, None) => Game::GOAL,
-            (Halt::Miss, _) | (Halt::Fate(_), None) => Game::MISS,
-            (Halt::Goal, Some(aim)) => self.built.ending_node(Ending::Target, aim),
-            (Halt::Fate(id), Some(aim)) => {
-                let (fate, position) = interpreter.fate(id);
-                self.built.ending_node(Ending::Fate(fate, position), aim)
+            (Halt::Miss, _) | (Halt::Stopped(_), None) => Game::MISS,
+            (Halt::Goal, Some(goal_set)) => self.built.ending_node(Ending::Target, goal_set),
+            (Halt::Stopped(id), Some(goal_set)) => {
+                let (reason, position) = interpreter.stop_reason(id);
+                self.built.ending_node(Ending::Stopped(reason, position), goal_set)
             }
-            (Halt::Unmodelled(id), Some(aim @ Aim::Undefined))
+            (Halt::Unmodelled(id), Some(goal_set @ GoalSet::Undefined))
                 if matches!(interpreter.unmodelled(id).cause, Cause::Undefined(_)) =>
             {
-                self.built.ending_node(Ending::Undefined(id), aim)
+                self.built.ending_node(Ending::Undefined(id), goal_set)
             }
             (Halt::Unmodelled(id), _) => self.built.unmodelled_node(id),
         }

@@ -20,7 +20,7 @@ pub(crate) struct Offer {
     /// For each part of the plan, the row that player 1 picks, or 0 where it does not pick.
     pub(crate) rows: Vec<usize>,
     /// Whether the adversary gets the rows that it cannot count on, too.
-    pub(crate) generous: bool,
+    pub(crate) has_may_successors: bool,
 }
 
 impl Transition {
@@ -31,10 +31,12 @@ impl Transition {
             Pick::Adversary(_) | Pick::Chance(_) => vec![0],
         };
         let doubtful = |relation: &Rc<Relation>| matches!(&relation.pick, Pick::Adversary(must) if must.len() < relation.rows.len());
-        let generosities: &[bool] =
+        let alternatives: &[bool] =
             if self.relations.iter().any(doubtful) { &[false, true] } else { &[false] };
         let offers = |rows: Vec<usize>| {
-            generosities.iter().map(move |&generous| Offer { rows: rows.clone(), generous })
+            alternatives
+                .iter()
+                .map(move |&has_may_successors| Offer { rows: rows.clone(), has_may_successors })
         };
         product(self.relations.iter().map(own)).into_iter().flat_map(offers).collect()
     }
@@ -42,7 +44,7 @@ impl Transition {
     fn menu(&self, space: &mut StateSpace, step: Move, offer: &Offer) -> Menu {
         let open = self.relations.iter().zip(&offer.rows).map(|(relation, &row)| match &relation.pick {
             Pick::Abstraction => vec![row],
-            Pick::Adversary(must) if !offer.generous => must.clone(),
+            Pick::Adversary(must) if !offer.has_may_successors => must.clone(),
             Pick::Adversary(_) | Pick::Chance(_) => (0..relation.rows.len()).collect(),
         });
         let outcomes = product(open);

@@ -6,9 +6,9 @@
 //! Exploration stops at a budget. What is left stays on the frontier, which is sound, and is explored when
 //! the solved game shows that it matters.
 
-mod aim;
 mod diagram;
 mod expansion;
+mod goal_set;
 mod menus;
 mod nodes;
 mod summary;
@@ -24,8 +24,8 @@ use crate::interner::Interner;
 use crate::loops::Summariser;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
 use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, MOST_STATES, SAMPLED_STATES};
-pub(crate) use aim::{Aim, Ending};
 use expansion::Expansion;
+pub(crate) use goal_set::{Ending, GoalSet};
 pub(crate) use menus::Offer;
 pub(crate) use nodes::AbstractGame;
 use worklist::{Cost, IDLE};
@@ -77,7 +77,7 @@ pub(crate) struct GameBuilder<'a> {
     /// If there are any, the states beyond the budget are explored too, but forget these variables.
     diverging: Option<Scalars>,
     /// With none, the goal is the target, and no ending has a node of its own.
-    aim: Option<Aim>,
+    goal_set: Option<GoalSet>,
     /// If there is one, loops are summarised where they can be.
     pub(crate) summariser: Option<Summariser>,
     /// Whether long blocks count against the budget. Listed choices multiply those, with few states to show for it.
@@ -96,7 +96,7 @@ impl<'a> GameBuilder<'a> {
             first_states,
             is_built: false,
             diverging: None,
-            aim: None,
+            goal_set: None,
             summariser: None,
             counts_turns: false,
             built: AbstractGame::default(),
@@ -108,15 +108,15 @@ impl<'a> GameBuilder<'a> {
         &self.space.graph.machine
     }
 
-    pub(crate) fn aim(&self) -> Option<Aim> {
-        self.aim
+    pub(crate) fn goal_set(&self) -> Option<GoalSet> {
+        self.goal_set
     }
 
-    /// Makes `aim` the goal, of this game too. A builder that has had no aim must not have built a game.
-    pub(crate) fn set_aim(&mut self, aim: Aim) {
-        self.aim = Some(aim);
+    /// Makes `goal_set` the goal, of this game too. A builder that has had no goal set must not have built a game.
+    pub(crate) fn set_goal_set(&mut self, goal_set: GoalSet) {
+        self.goal_set = Some(goal_set);
         for (&ending, &node) in &self.built.endings {
-            self.built.game.redirect(node, aim.end(ending));
+            self.built.game.redirect(node, goal_set.end(ending));
         }
     }
 
@@ -145,7 +145,7 @@ impl<'a> GameBuilder<'a> {
             budget: self.budget,
             counts_turns: self.counts_turns,
             expands_idle: !std::mem::replace(&mut self.is_built, true),
-            aim: self.aim,
+            goal_set: self.goal_set,
             interrupt,
         }
     }

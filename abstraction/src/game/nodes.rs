@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::worklist::{Cost, Worklist};
-use super::{Aim, Ending, Imprecision};
+use super::{Ending, GoalSet, Imprecision};
 use crate::execute::UnmodelledId;
 use crate::state::{State, SymbolicId, UpdateId, ValuationId};
 
@@ -85,10 +85,10 @@ impl AbstractGame {
         }
     }
 
-    pub(super) fn ending_node(&mut self, ending: Ending, aim: Aim) -> NodeId {
+    pub(super) fn ending_node(&mut self, ending: Ending, goal_set: GoalSet) -> NodeId {
         self.endings.get(&ending).copied().unwrap_or_else(|| {
             let node = self.add_node(None);
-            self.game.define_choice(node, Player::Adversary, [aim.end(ending)]);
+            self.game.define_choice(node, Player::Adversary, [goal_set.end(ending)]);
             self.endings.insert(ending, node);
             node
         })

@@ -5,7 +5,7 @@ use games::counter::Weight;
 use games::martingale::{Ranges, moment};
 
 use super::pieces::values_of_choice;
-use crate::state::{BlockGraph, Edge, Machine, Proportion, SymbolicId, Target, UpdateId};
+use crate::state::{AffineReward, BlockGraph, Edge, Machine, SymbolicId, Target, UpdateId};
 use crate::term::TermId;
 use crate::tuning::FEW_RESULTS;
 
@@ -69,7 +69,7 @@ pub(super) fn mean_reward(
 ) -> Option<(Weight, Edge)> {
     let (question, machine) = (graph.question(target)?, &mut graph.machine);
     let width = Some(machine.interpreter.terms.width(question)).filter(|&width| width > 1)?;
-    let Proportion { is_signed, offset, slope, edge } = machine.proportion(target, width)?;
+    let AffineReward { is_signed, offset, slope, edge } = machine.affine_reward(target, width)?;
     let amount = question_before(machine, (question, update), chosen, &[edge.update])?;
     let values = drawn_values(machine, amount, update, is_signed)?;
     values
@@ -100,7 +100,7 @@ pub(super) fn past_conversion(
         let (question, machine) = (graph.question(target)?, &mut graph.machine);
         let facts = *machine.interpreter.terms.facts(question);
         let width = machine.interpreter.terms.width(question);
-        (facts.greatest - facts.least >= FEW_RESULTS && machine.proportion(target, width).is_none())
+        (facts.greatest - facts.least >= FEW_RESULTS && machine.affine_reward(target, width).is_none())
             .then_some(())?;
         let Edge { target: Target::State(next), reward: NumberId::ZERO, update: second } =
             graph.edge(target, None)

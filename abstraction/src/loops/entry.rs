@@ -23,11 +23,11 @@ pub(super) enum Start {
     /// The same, where the other known counters keep their distances to it, as sequence numbers do.
     Tied(ScalarId),
     /// The counter is the difference of two variables, which is known, such as the tail and the head of a queue.
-    Gap(ScalarId, ScalarId),
+    Difference(ScalarId, ScalarId),
     /// The edge draws or picks it.
     Chosen(Along),
     /// It is what the edge draws or picks, less this known variable.
-    ChosenGap(ScalarId, Along),
+    ChosenDifference(ScalarId, Along),
     /// This variable has a known one along the edge.
     KnownAlong(ScalarId, Along),
     /// The state branches on it, and may have any.
@@ -44,36 +44,40 @@ pub(super) struct Entry {
 }
 
 impl Start {
-    /// Those to try in a state with these `known` counters, and a `gap` between two. That is refuted soonest, so it comes first.
-    pub(super) fn all_at(known: &[ScalarId], gap: Option<Self>, has_question: bool) -> Vec<Self> {
+    /// Those to try in a state with these `known` counters, and a `difference` between two. That is refuted soonest, so it comes first.
+    pub(super) fn all_at(known: &[ScalarId], difference: Option<Self>, has_question: bool) -> Vec<Self> {
         let singles = known.iter().map(|&scalar| Self::Known(scalar));
         let tied = known.first_chunk().map(|&[leader, _]| Self::Tied(leader));
-        gap.into_iter().chain(singles).chain(tied).chain(has_question.then_some(Self::Any)).collect()
+        difference.into_iter().chain(singles).chain(tied).chain(has_question.then_some(Self::Any)).collect()
     }
 
-    /// The gap between the first two of the `counters`, if the state knows it.
-    pub(super) fn gap(machine: &mut Machine, symbolic: SymbolicId, counters: &[ScalarId]) -> Option<Self> {
+    /// The difference between the first two of the `counters`, if the state knows it.
+    pub(super) fn difference(
+        machine: &mut Machine,
+        symbolic: SymbolicId,
+        counters: &[ScalarId],
+    ) -> Option<Self> {
         let (&[a, b], values) = (counters.first_chunk()?, machine.values(symbolic));
         let terms = &mut machine.interpreter.terms;
         let [x, y] = [a, b].map(|scalar| values.iter().find(|it| it.0 == scalar).map(|it| it.1));
         let (x, y) = x.zip(y).filter(|&(x, y)| terms.width(x) == terms.width(y))?;
-        let gap = terms.binary(BinaryOp::Sub, x, y);
-        terms.as_constant(gap).map(|_| Self::Gap(a, b))
+        let difference = terms.binary(BinaryOp::Sub, x, y);
+        terms.as_constant(difference).map(|_| Self::Difference(a, b))
     }
 
     /// The same along an edge.
     pub(super) fn all_along(known: &[ScalarId], edge: Along) -> Vec<Self> {
-        let gaps = known.iter().map(|&scalar| Self::ChosenGap(scalar, edge));
+        let differences = known.iter().map(|&scalar| Self::ChosenDifference(scalar, edge));
         let singles = known.iter().map(|&scalar| Self::KnownAlong(scalar, edge));
-        gaps.chain([Self::Chosen(edge)]).chain(singles).collect()
+        differences.chain([Self::Chosen(edge)]).chain(singles).collect()
     }
 
     pub(super) fn scalar(self) -> Option<ScalarId> {
         match self {
             Self::Known(it)
             | Self::Tied(it)
-            | Self::Gap(it, _)
-            | Self::ChosenGap(it, _)
+            | Self::Difference(it, _)
+            | Self::ChosenDifference(it, _)
             | Self::KnownAlong(it, _) => Some(it),
             Self::Chosen(_) | Self::Any => None,
         }
@@ -82,8 +86,8 @@ impl Start {
     /// That of its edge, if it has one.
     pub(super) fn target(self) -> Option<SymbolicId> {
         match self {
-            Self::Chosen(edge) | Self::ChosenGap(_, edge) | Self::KnownAlong(_, edge) => Some(edge.0),
-            Self::Known(_) | Self::Tied(_) | Self::Gap(..) | Self::Any => None,
+            Self::Chosen(edge) | Self::ChosenDifference(_, edge) | Self::KnownAlong(_, edge) => Some(edge.0),
+            Self::Known(_) | Self::Tied(_) | Self::Difference(..) | Self::Any => None,
         }
     }
 
@@ -92,12 +96,12 @@ impl Start {
         let machine = &mut graph.machine;
         match (self, mode.symbolic) {
             (Self::Chosen(edge), _) => defined(machine, mode, edge, true),
-            (Self::ChosenGap(less, (target, update)), _) => {
+            (Self::ChosenDifference(less, (target, update)), _) => {
                 let (values, terms) = (machine.values(target), &machine.interpreter.terms);
                 let holders = Vec::from_iter(values.into_iter().filter(|it| terms.facts(it.1).has_symbol()));
                 holders
                     .into_iter()
-                    .filter_map(|it| gap(machine, target, Some(update), [it.0, less]))
+                    .filter_map(|it| difference(machine, target, Some(update), [it.0, less]))
                     .collect()
             }
             (Self::KnownAlong(scalar, (target, update)), _) => {
@@ -118,7 +122,9 @@ impl Start {
                 let tied = machine.forget_together(symbolic, scalar, counters);
                 tied.map_or(vec![], |edge| defined(machine, mode, edge, false))
             }
-            (Self::Gap(a, b), Some(symbolic)) => Vec::from_iter(gap(machine, symbolic, None, [a, b])),
+            (Self::Difference(a, b), Some(symbolic)) => {
+                Vec::from_iter(difference(machine, symbolic, None, [a, b]))
+            }
             (Self::Any, Some(symbolic)) => at_any_value(graph, symbolic),
             (_, None) => vec![],
         }
@@ -201,7 +207,7 @@ fn range(
 }
 
 /// The counter is the difference of two variables of a state, which may have been entered with `choices`.
-fn gap(
+fn difference(
     machine: &mut Machine,
     symbolic: SymbolicId,
     choices: Option<UpdateId>,

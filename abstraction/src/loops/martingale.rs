@@ -19,7 +19,7 @@ use super::lifting::{Lifter, cases, span};
 use super::modes::{Exit, Loss, Mode};
 use super::pieces::values_of_choice;
 use crate::execute::{Branching, Chooser};
-use crate::state::{BlockGraph, Edge, Proportion, ScalarId, Scalars, SymbolicId, Target, UpdateId};
+use crate::state::{AffineReward, BlockGraph, Edge, ScalarId, Scalars, SymbolicId, Target, UpdateId};
 use crate::term::{Substitution, Symbol, TermId};
 use crate::tuning::{FEW_COUNTS, MOST_DIMENSIONS, MOST_LOOP_NODES, MOST_PATH_STEPS};
 
@@ -68,7 +68,7 @@ struct Region<'r, 'a> {
     places: FxHashSet<(FunctionId, NodeId)>,
     beyond: FxHashMap<SymbolicId, bool>,
     forgotten: FxHashMap<SymbolicId, (SymbolicId, Edge)>,
-    proportions: FxHashMap<SymbolicId, Option<Proportion>>,
+    affine_rewards: FxHashMap<SymbolicId, Option<AffineReward>>,
 }
 
 /// A summary of the runs from `target` on, whose symbols `update` defines. More
@@ -95,7 +95,7 @@ fn attempt(
     interrupt: &Interrupt,
 ) -> Option<Summary> {
     loop {
-        let (nodes, sides, exits, places, beyond, forgotten, proportions) = Default::default();
+        let (nodes, sides, exits, places, beyond, forgotten, affine_rewards) = Default::default();
         let mut region = Region {
             graph,
             counters,
@@ -106,7 +106,7 @@ fn attempt(
             places,
             beyond,
             forgotten,
-            proportions,
+            affine_rewards,
         };
         let Some(program) = region.program(target, update, work, interrupt) else {
             let further = Some(region.further_counters()).filter(|it| !it.is_empty())?;
@@ -274,9 +274,11 @@ impl Region<'_, '_> {
             }
             return Some(self.graph.edge(state, Some(holds.into())));
         }
-        let proportion =
-            self.proportions.entry(state).or_insert_with(|| self.graph.machine.proportion(state, width));
-        let Proportion { is_signed, offset, slope, edge } = proportion.clone()?;
+        let affine_reward = self
+            .affine_rewards
+            .entry(state)
+            .or_insert_with(|| self.graph.machine.affine_reward(state, width));
+        let AffineReward { is_signed, offset, slope, edge } = affine_reward.clone()?;
         let value = lifter.value(&mut self.graph.machine.interpreter.terms, term, is_signed);
         let least = RBig::from((-&offset / &slope).ceil());
         let amounts = match value {

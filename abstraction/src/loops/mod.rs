@@ -186,7 +186,7 @@ impl Summariser {
                 let mode = Mode { symbolic: Some(symbolic), ..Mode::OUTSIDE };
                 let starts = Start::all_at(
                     &known,
-                    Start::gap(&mut graph.machine, symbolic, &self.counters),
+                    Start::difference(&mut graph.machine, symbolic, &self.counters),
                     has_question,
                 );
                 starts.into_iter().find_map(|start| self.summarise(graph, &mode, start, interrupt))

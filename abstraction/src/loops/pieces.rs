@@ -71,18 +71,17 @@ pub(super) fn values_of_choice(
     is_signed: bool,
 ) -> Option<Ranges> {
     let count = i128::from(u64::try_from(greatest).ok()?) + 1;
-    let mut stretches = vec![(0..count, 1)];
+    let mut ranges = vec![(0..count, 1)];
     if let [symbol] = terms.symbols(&[value])[..]
         && let Some((remainder, divisor)) =
             sole_remainder(terms, symbol, &[value]).filter(|it| it.1 <= greatest)
     {
         let (itself, divisor) = (terms.resize(symbol, terms.width(remainder)), divisor as i128);
         value = terms.substitute(value, &mut Substitution::from_iter([(remainder, itself)]));
-        stretches =
-            vec![(0..count % divisor, count / divisor + 1), (count % divisor..divisor, count / divisor)];
+        ranges = vec![(0..count % divisor, count / divisor + 1), (count % divisor..divisor, count / divisor)];
     }
     let mut found = vec![];
-    for (mut left, often) in stretches {
+    for (mut left, often) in ranges {
         while !left.is_empty() {
             let mut scan = Scan::new(terms, left.start, 1, left.end - left.start, None);
             let Form::Linear { first, slope } = scan.value(value, is_signed)? else { return None };
@@ -110,7 +109,7 @@ impl<'t> Scan<'t> {
         Self { terms, first, stride, length, period }
     }
 
-    /// None if the term is not linear or periodic for any stretch. It must have just one symbol.
+    /// None if the term is not linear or periodic on any range. It must have just one symbol.
     pub(super) fn form(&mut self, term: TermId) -> Option<Form> {
         let width = Some(self.terms.width(term)).filter(|&width| width <= WIDEST)?;
         let all = (1 << width) - 1;
@@ -191,7 +190,7 @@ impl<'t> Scan<'t> {
         }
     }
 
-    /// A test for overflow looks at the top bit of a bitwise operation, which is linear in no stretch.
+    /// A test for overflow looks at the top bit of a bitwise operation, which is linear on no range.
     fn slice(&mut self, whole: TermId, from: Width, width: Width) -> Option<Form> {
         match *self.terms.get(whole) {
             Term::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), a, b) => {

@@ -27,7 +27,7 @@ enum Measure {
     Falls(ScalarId, Reading),
     Rises(ScalarId, Reading),
     /// The first less the second.
-    Gap(ScalarId, ScalarId),
+    Difference(ScalarId, ScalarId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,9 +38,9 @@ enum Reading {
 
 /// What a path is to reach.
 #[derive(Clone, Copy)]
-enum Aim<'r> {
+enum Obligation<'r> {
     /// No exit but this one, whatever chance does, before it comes to a head.
-    Just(Target),
+    ExitAt(Target),
     /// An exit, or a head at which the measures are below these values.
     Below(&'r [Measure], &'r [TermId]),
 }
@@ -74,7 +74,7 @@ pub(super) fn summarise(
     let parts = rank.into_iter().map(|measure| match measure {
         Measure::Falls(scalar, _) => format!("`{}` falls", show(scalar)),
         Measure::Rises(scalar, _) => format!("`{}` rises", show(scalar)),
-        Measure::Gap(a, b) => format!("`{} - {}` falls", show(a), show(b)),
+        Measure::Difference(a, b) => format!("`{} - {}` falls", show(a), show(b)),
     });
     let argument = format!(
         "the loop ends almost surely, since in each turn there is a chance that {}",
@@ -162,7 +162,7 @@ impl Proof<'_, '_> {
                 measures.extend([Measure::Falls(scalar, reading), Measure::Rises(scalar, reading)]);
                 let others =
                     values.iter().filter(|it| it.0 != scalar && terms.width(it.1) == terms.width(value));
-                measures.extend(others.map(|it| Measure::Gap(scalar, it.0)));
+                measures.extend(others.map(|it| Measure::Difference(scalar, it.0)));
             }
         }
         measures.into_iter().take(MOST_RANKED).collect()
@@ -182,7 +182,9 @@ impl Proof<'_, '_> {
         let operands = measures.iter().map(|&measure| match measure {
             Measure::Falls(scalar, reading) => (Some(value(scalar, reading)), None),
             Measure::Rises(scalar, reading) => (None, Some(value(scalar, reading))),
-            Measure::Gap(a, b) => (Some(value(a, Reading::Unsigned)), Some(value(b, Reading::Unsigned))),
+            Measure::Difference(a, b) => {
+                (Some(value(a, Reading::Unsigned)), Some(value(b, Reading::Unsigned)))
+            }
         });
         let operands: Vec<_> = operands.collect();
         let terms = &mut machine.interpreter.terms;
@@ -199,19 +201,19 @@ impl Proof<'_, '_> {
         Vec::from_iter(self.heads.iter().copied()).into_iter().all(|head| {
             let Some(values) = self.rank(head, measures) else { return false };
             (self.steps_left, self.choices) = (MOST_PATH_STEPS, 0);
-            let aim = exit.map_or(Aim::Below(measures, &values), Aim::Just);
-            let holds = self.reaches(head, &Substitution::default(), aim, &mut vec![]);
+            let obligation = exit.map_or(Obligation::Below(measures, &values), Obligation::ExitAt);
+            let holds = self.reaches(head, &Substitution::default(), obligation, &mut vec![]);
             let terms = &self.graph.machine.interpreter.terms;
             holds.is_some_and(|holds| self.solver.model(terms, &[(holds, 0)], &[]) == Ok(None))
         })
     }
 
-    /// The condition that the aim is reached from a state, whose symbols have these values. None if paths are too many.
+    /// The condition that the obligation is met from a state, whose symbols have these values. None if paths are too many.
     fn reaches(
         &mut self,
         symbolic: SymbolicId,
         values: &Substitution,
-        aim: Aim,
+        obligation: Obligation,
         path: &mut Vec<SymbolicId>,
     ) -> Option<TermId> {
         self.steps_left = self.steps_left.checked_sub(1)?;
@@ -219,14 +221,16 @@ impl Proof<'_, '_> {
         path.push(symbolic);
         let edges = self.states[&symbolic].clone();
         let after: Vec<TermId> =
-            edges.iter().map(|edge| self.along(edge, values, aim, path)).collect::<Option<_>>()?;
+            edges.iter().map(|edge| self.along(edge, values, obligation, path)).collect::<Option<_>>()?;
         path.pop();
         if let Branching::On(condition) = branching {
             let condition = self.instances(&[condition], values)[0];
             return Some(self.graph.machine.interpreter.terms.ite(condition, after[1], after[0]));
         }
-        let is_enough =
-            matches!((branching, aim), (Branching::Coin(_) | Branching::Uniform(_), Aim::Below(..)));
+        let is_enough = matches!(
+            (branching, obligation),
+            (Branching::Coin(_) | Branching::Uniform(_), Obligation::Below(..))
+        );
         let terms = &mut self.graph.machine.interpreter.terms;
         after.into_iter().reduce(|a, b| terms.binary(if is_enough { Or } else { And }, a, b))
     }
@@ -235,24 +239,27 @@ impl Proof<'_, '_> {
         &mut self,
         edge: &Edge,
         values: &Substitution,
-        aim: Aim,
+        obligation: Obligation,
         path: &mut Vec<SymbolicId>,
     ) -> Option<TermId> {
         let Some(target) = self.inner(edge) else {
-            let is_allowed = !matches!(aim, Aim::Just(exit) if exit != edge.target);
+            let is_allowed = !matches!(obligation, Obligation::ExitAt(exit) if exit != edge.target);
             return Some(self.graph.machine.interpreter.terms.truth(is_allowed));
         };
         let definitions = self.instances(&self.graph.machine.update(edge.update).definitions.clone(), values);
         let values = self.graph.machine.interpreter.terms.defining(&definitions);
-        let (measures, before) = match aim {
-            _ if !self.heads.contains(&target) => return self.reaches(target, &values, aim, path),
-            Aim::Just(_) => return Some(self.graph.machine.interpreter.terms.truth(true)),
-            Aim::Below(measures, before) => (measures, before),
+        let (measures, before) = match obligation {
+            _ if !self.heads.contains(&target) => return self.reaches(target, &values, obligation, path),
+            Obligation::ExitAt(_) => return Some(self.graph.machine.interpreter.terms.truth(true)),
+            Obligation::Below(measures, before) => (measures, before),
         };
         let rank = self.rank(target, measures)?;
         let rank = self.instances(&rank, &values);
-        let further =
-            if path.contains(&target) { None } else { Some(self.reaches(target, &values, aim, path)?) };
+        let further = if path.contains(&target) {
+            None
+        } else {
+            Some(self.reaches(target, &values, obligation, path)?)
+        };
         let terms = &mut self.graph.machine.interpreter.terms;
         let mut is_lower = terms.truth(false);
         for (&now, &before) in rank.iter().zip(before).rev() {

@@ -101,7 +101,7 @@ impl<'a> InputSearch<'a> {
     }
 
     fn fork(&mut self, path: &Path, interrupt: &Interrupt) {
-        let term = match self.machine.stretch(Some(path.state), None, |it| it.run(1)).branching {
+        let term = match self.machine.run_block(Some(path.state), None, |it| it.run(1)).branching {
             Some(Branching::On(term)) => term,
             Some(Branching::Coin(_)) => {
                 return (0..2).for_each(|it| self.go(Some(path), Some(it), path.condition.clone(), vec![]));
@@ -178,12 +178,12 @@ impl<'a> InputSearch<'a> {
     ) {
         let first = self.machine.interpreter.block.fresh.len();
         let run = |interpreter: &mut Interpreter| interpreter.run(MOST_TURNS);
-        let stretch = self.machine.stretch(from.map(|it| it.state), answer.map(Some), run);
+        let end = self.machine.run_block(from.map(|it| it.state), answer.map(Some), run);
         let block = &self.machine.interpreter.block;
         let picks = first..if block.chooser == Some(Chooser::Adversary) { block.fresh.len() } else { first };
         let last = Rc::new(Step { earlier: from.map(|it| it.last.clone()), picks, values });
         self.effort += Work::Modes(2).effort() + condition.len() as Effort / 4;
-        let state = match stretch.target {
+        let state = match end.target {
             Target::State(state) => state,
             Target::Halt(halt) if self.found.contains_key(&halt) => return,
             Target::Halt(halt) => {

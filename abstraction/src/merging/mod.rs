@@ -24,7 +24,7 @@ use self::order::Ranks;
 use crate::effort::{Effort, Work};
 use crate::execute::{Branching, Chooser, Halt, Interpreter, Pause};
 use crate::solver::{Race, Solver, Source, Usage, projected};
-use crate::state::{Machine, Stretch, SymbolicId, Target};
+use crate::state::{BlockEnd, Machine, SymbolicId, Target};
 use crate::term::{TermId, Terms};
 use crate::tuning::{
     MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED, MOST_WAITING,
@@ -44,7 +44,7 @@ struct Path {
 type Answer = (Option<u64>, Vec<TermId>);
 
 /// Some run may not end, or there are more paths or symbols than merging can bear.
-pub(crate) struct Unfit;
+pub(crate) struct Unmergeable;
 
 pub(crate) struct Merger<'a> {
     pub(crate) machine: Machine<'a>,
@@ -84,14 +84,14 @@ impl<'a> Merger<'a> {
             rewards,
             effort,
         };
-        let start = merger.machine.stretch(None, None, |_| Pause::Branching(Branching::None));
+        let start = merger.machine.run_block(None, None, |_| Pause::Branching(Branching::None));
         merger.arrive(start, vec![]);
         merger
     }
 
     /// Goes on until all paths have stopped, or its effort has reached `most`. The values of the race's terms are the
     /// place of the halt among [`Self::halts`], and the counts of [`Self::rewards`].
-    pub(crate) fn run(&mut self, most: Effort, interrupt: &Interrupt) -> Result<Option<Race>, Unfit> {
+    pub(crate) fn run(&mut self, most: Effort, interrupt: &Interrupt) -> Result<Option<Race>, Unmergeable> {
         while self.effort < most && !interrupt.is_raised() {
             let Some((_, mut paths)) = self.waiting.pop_first() else { return Ok(Some(self.race())) };
             paths.sort_by(|a, b| a.condition.cmp(&b.condition));
@@ -102,7 +102,7 @@ impl<'a> Merger<'a> {
             }
             self.effort += sat_effort(self.solver.take_usage(), &self.solver);
             if self.sources.len() > MOST_MERGED_SYMBOLS {
-                return Err(Unfit);
+                return Err(Unmergeable);
             }
         }
         Ok(None)
@@ -137,7 +137,7 @@ impl<'a> Merger<'a> {
     }
 
     /// Runs the path until it forks, or has caught up with another.
-    fn advance(&mut self, path: Path, is_alone: bool, interrupt: &Interrupt) -> Result<(), Unfit> {
+    fn advance(&mut self, path: Path, is_alone: bool, interrupt: &Interrupt) -> Result<(), Unmergeable> {
         let (ranks, next, mut steps) = (&self.ranks, self.waiting.keys().next(), 0);
         let run = |interpreter: &mut Interpreter| match next {
             None if is_alone => {
@@ -157,29 +157,34 @@ impl<'a> Merger<'a> {
                 }
             },
         };
-        let stretch = self.machine.stretch(Some(path.state), None, run);
+        let end = self.machine.run_block(Some(path.state), None, run);
         self.effort += Work::Steps(steps.into()).effort();
-        self.fork(stretch, path.condition, interrupt)
+        self.fork(end, path.condition, interrupt)
     }
 
     /// Takes each way on from a stretch that has completed no node. One node may ask for several values.
-    fn fork(&mut self, stretch: Stretch, condition: Vec<TermId>, interrupt: &Interrupt) -> Result<(), Unfit> {
-        let (Target::State(state), Some(branching)) = (stretch.target, stretch.branching) else {
-            self.arrive(stretch, condition);
+    fn fork(
+        &mut self,
+        end: BlockEnd,
+        condition: Vec<TermId>,
+        interrupt: &Interrupt,
+    ) -> Result<(), Unmergeable> {
+        let (Target::State(state), Some(branching)) = (end.target, end.branching) else {
+            self.arrive(end, condition);
             return Ok(());
         };
         self.note_symbols();
         self.position.get_or_insert(self.machine.position(state));
-        self.forked.insert(state).then_some(()).ok_or(Unfit)?;
+        self.forked.insert(state).then_some(()).ok_or(Unmergeable)?;
         for (answer, conjuncts) in self.answers((state, branching), &condition, interrupt)? {
             let step = |it: &mut Interpreter| it.step().err().unwrap_or(Pause::Branching(Branching::None));
-            let mut stretch = self.machine.stretch(Some(state), Some(answer), step);
+            let mut end = self.machine.run_block(Some(state), Some(answer), step);
             // A chooser that has to wait for the next stretch is no question.
-            stretch.branching.take_if(|it| *it == Branching::None);
+            end.branching.take_if(|it| *it == Branching::None);
             (self.waiting.values().map(Vec::len).sum::<usize>() <= MOST_WAITING)
                 .then_some(())
-                .ok_or(Unfit)?;
-            self.fork(stretch, [&condition[..], &conjuncts].concat(), interrupt)?;
+                .ok_or(Unmergeable)?;
+            self.fork(end, [&condition[..], &conjuncts].concat(), interrupt)?;
         }
         Ok(())
     }
@@ -190,7 +195,7 @@ impl<'a> Merger<'a> {
         (state, branching): (SymbolicId, Branching),
         condition: &[TermId],
         interrupt: &Interrupt,
-    ) -> Result<Vec<Answer>, Unfit> {
+    ) -> Result<Vec<Answer>, Unmergeable> {
         let streak = self.streaks.entry(self.machine.place(state)).or_default();
         let interpreter = &mut self.machine.interpreter;
         let mut known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)));
@@ -224,7 +229,7 @@ impl<'a> Merger<'a> {
                     None => return Ok(vec![(None, vec![])]),
                 }
             }
-            Branching::None | Branching::Uniform(_) | Branching::Ndet(_) => return Err(Unfit),
+            Branching::None | Branching::Uniform(_) | Branching::Ndet(_) => return Err(Unmergeable),
         };
         let mut answers = vec![];
         bisect(self.terms(), term, &values, vec![], &mut answers);
@@ -241,7 +246,7 @@ impl<'a> Merger<'a> {
         }));
     }
 
-    fn arrive(&mut self, Stretch { target, earned, .. }: Stretch, condition: Vec<TermId>) {
+    fn arrive(&mut self, BlockEnd { target, earned, .. }: BlockEnd, condition: Vec<TermId>) {
         self.note_symbols();
         self.effort += Work::Modes(1).effort() + Work::Propagations(condition.len() as u64).effort();
         let terms = &mut self.machine.interpreter.terms;
@@ -265,7 +270,7 @@ impl<'a> Merger<'a> {
     }
 
     /// The paths are sorted by their conditions. Those that forked last are merged first, so that their conjuncts cancel.
-    fn merge(&mut self, mut paths: Vec<Path>) -> Result<Vec<Path>, Unfit> {
+    fn merge(&mut self, mut paths: Vec<Path>) -> Result<Vec<Path>, Unmergeable> {
         let [first, .., last] = &paths[..] else { return Ok(paths) };
         let shared = shared_conjuncts(first, last);
         let middle = paths.partition_point(|it| it.condition.get(shared) == first.condition.get(shared));
@@ -276,7 +281,7 @@ impl<'a> Merger<'a> {
                 merged.push(path);
             }
         }
-        (merged.len() <= MOST_UNMERGED).then_some(merged).ok_or(Unfit)
+        (merged.len() <= MOST_UNMERGED).then_some(merged).ok_or(Unmergeable)
     }
 
     fn absorb(&mut self, into: &mut Path, path: &Path) -> bool {

@@ -55,7 +55,7 @@ impl<'a> Member<'a> {
         Self::new(Machine::new(program, precision), settings)
     }
 
-    /// One with the same aim that has explored nothing yet. It does not track `untracked`, and `adjust` makes its
+    /// One with the same goal set that has explored nothing yet. It does not track `untracked`, and `adjust` makes its
     /// precision of this one's.
     pub(super) fn sibling(
         &self,
@@ -66,7 +66,7 @@ impl<'a> Member<'a> {
         let mut precision = self.builder.machine().interpreter.precision.clone();
         adjust(&mut precision);
         let mut sibling = Self::new(self.builder.machine().sibling(precision, untracked), settings);
-        self.builder.aim().into_iter().for_each(|aim| sibling.builder.set_aim(aim));
+        self.builder.goal_set().into_iter().for_each(|goal_set| sibling.builder.set_goal_set(goal_set));
         sibling
     }
 
@@ -111,8 +111,8 @@ impl<'a> Member<'a> {
 
     fn new(mut machine: Machine<'a>, settings: &Settings) -> Self {
         let mut boolean = BooleanProgram::new(settings.heuristics.approximation.method);
-        for seed in &settings.seeds {
-            boolean.predicates.shared.seed(&mut machine.interpreter.terms, seed);
+        for predicate in &settings.user_predicates {
+            boolean.predicates.global.add_user_predicate(&mut machine.interpreter.terms, predicate);
         }
         let mut member = Self {
             builder: GameBuilder::new(machine, settings.first_states),

@@ -76,7 +76,9 @@ impl Split {
             let differs = |&place: &usize| {
                 rivals.iter().any(|rival| match relation.pick {
                     Pick::Abstraction => value(lower, place) != value(rival, place),
-                    Pick::Adversary(_) => lower.generous != rival.generous && !relation.enabling.is_empty(),
+                    Pick::Adversary(_) => {
+                        lower.has_may_successors != rival.has_may_successors && !relation.enabling.is_empty()
+                    }
                     Pick::Chance(_) => false,
                 })
             };

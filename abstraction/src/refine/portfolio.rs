@@ -10,7 +10,7 @@ use games::{Advice, Interrupt};
 
 use super::{Member, Settings};
 use crate::effort::Effort;
-use crate::game::Aim;
+use crate::game::GoalSet;
 use crate::tuning::{
     AUXILIARY_HEAD_START, CLOSING, PROMOTING, TIGHTENING, UNREDUCED_EFFORT, UNREDUCED_UNEXPLORED,
 };
@@ -64,9 +64,9 @@ impl<'a> Portfolio<'a> {
     }
 
     /// Turns every member to another question, at which none is stuck yet.
-    pub(crate) fn set_aim(&mut self, aim: Aim) {
+    pub(crate) fn set_goal_set(&mut self, goal_set: GoalSet) {
         for member in std::iter::once(&mut self.active).chain(&mut self.waiting) {
-            member.builder.set_aim(aim);
+            member.builder.set_goal_set(goal_set);
             member.stuck = false;
         }
         (self.milestone.0, self.least_gap, self.greatest_lower) = (f64::INFINITY, f64::INFINITY, 0.0);

@@ -191,7 +191,7 @@ impl NewPredicates for Propagation<'_, '_> {
 
     fn share(&mut self) {
         for (symbolic, term, _) in self.open.drain(..) {
-            self.boolean.predicates.shared.share(&mut self.graph.machine, symbolic, term);
+            self.boolean.predicates.global.share(&mut self.graph.machine, symbolic, term);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! How an engine works. No setting bears on soundness.
 
-use crate::boolean_program::Seed;
+use crate::boolean_program::UserPredicate;
 use crate::execute::Tracking;
 use crate::refine::heuristics::Heuristics;
 
@@ -16,7 +16,7 @@ pub struct Settings {
     /// The names of the [`TACTICS`](crate::TACTICS) that it does without.
     pub without: Vec<&'static str>,
     /// The predicates that it starts with.
-    pub seeds: Vec<Seed>,
+    pub user_predicates: Vec<UserPredicate>,
     /// How much work that engine spends on predicates while the bounds stay where they are, before it gives
     /// up. A unit takes roughly a microsecond, but is counted, so that every run stops at the same point.
     pub patience: u64,
@@ -31,7 +31,7 @@ impl Default for Settings {
             tracking: Tracking::Auto,
             heuristics: Heuristics::default(),
             without: vec![],
-            seeds: vec![],
+            user_predicates: vec![],
             patience: 30_000_000,
             first_states: crate::tuning::FIRST_STATES,
         }

@@ -1,7 +1,7 @@
-//! Forgets the unusual contents of buffers.
+//! Forgets the unlikely contents of buffers.
 //!
 //! A state's *outline* is that state with all its buffers forgotten. Likely states are explored first, so the first few
-//! contents that a buffer has under one outline are the usual ones, such as a packet that noise has not touched. Those are
+//! contents that a buffer has under one outline are the likely ones, such as a packet that noise has not touched. Those are
 //! kept. Any other is forgotten, which is sound since player 1 then picks what is read there.
 
 use std::ops::Range;
@@ -18,10 +18,10 @@ use crate::tuning::{BUFFER_SIZES, MOST_NESTED_BUFFERS, USUAL_CONTENTS};
 
 /// For each outline and each of its buffers in turn, what is kept. An entry never leaves, so an edge has the same target
 /// whenever it is run.
-pub(crate) type UsualContents = FxHashMap<(SymbolicId, usize), Usual>;
+pub(crate) type LikelyContents = FxHashMap<(SymbolicId, usize), KeptContents>;
 
 #[derive(Default)]
-pub(crate) struct Usual {
+pub(crate) struct KeptContents {
     contents: SmallVec<[Tree; USUAL_CONTENTS]>,
     /// The lengths of the first of those that others may keep. What follows is often left over from an earlier packet.
     prefixes: SmallVec<[usize; USUAL_CONTENTS]>,
@@ -35,7 +35,7 @@ struct Buffer {
     contents: Tree,
 }
 
-impl Usual {
+impl KeptContents {
     /// How many bytes the buffer keeps, unless it keeps all.
     fn admit(&mut self, buffer: &Buffer, memory: &Memory) -> Option<usize> {
         let read = |tree| {
@@ -45,8 +45,8 @@ impl Usual {
         };
         let own = read(buffer.contents);
         let mut prefix = None;
-        for &usual in &self.contents {
-            let common = own.iter().zip(read(usual)).position(|(&a, b)| a != b)?;
+        for &likely in &self.contents {
+            let common = own.iter().zip(read(likely)).position(|(&a, b)| a != b)?;
             prefix.get_or_insert(common);
         }
         let Some(prefix) = prefix.filter(|_| self.contents.len() == USUAL_CONTENTS) else {
@@ -77,30 +77,30 @@ fn arrays(layout: &Layout, start: u64, visit: &mut impl FnMut(Range<u64>)) {
 }
 
 impl Machine<'_> {
-    /// From now on, each edge forgets unusual contents.
-    pub(crate) fn forget_unusual_contents(&mut self) {
-        self.usual = Some(UsualContents::default());
+    /// From now on, each edge forgets unlikely contents.
+    pub(crate) fn forget_unlikely_contents(&mut self) {
+        self.likely = Some(LikelyContents::default());
     }
 
     /// How many outlines the `states` have.
-    pub(crate) fn count_outlines(&mut self, states: &[SymbolicId]) -> usize {
-        let outline = |&state: &SymbolicId| {
+    pub(crate) fn count_ignoring_buffers(&mut self, states: &[SymbolicId]) -> usize {
+        let without_buffers = |&state: &SymbolicId| {
             let buffers = self.load_buffers(state);
             self.store_without(&buffers).0
         };
-        FxHashSet::from_iter(states.iter().map(outline)).len()
+        FxHashSet::from_iter(states.iter().map(without_buffers)).len()
     }
 
-    /// The edge with the unusual contents of its target forgotten, if there are any.
-    pub(super) fn without_unusual_contents(&mut self, edge: Edge) -> Option<Edge> {
-        let (Target::State(target), Some(_)) = (edge.target, &self.usual) else { return None };
+    /// The edge with the unlikely contents of its target forgotten, if there are any.
+    pub(super) fn without_unlikely_contents(&mut self, edge: Edge) -> Option<Edge> {
+        let (Target::State(target), Some(_)) = (edge.target, &self.likely) else { return None };
         let block = std::mem::take(&mut self.interpreter.block);
         let mut buffers = self.load_buffers(target);
-        let (outline, _) = self.store_without(&buffers);
-        let (usual, mut places) = (self.usual.get_or_insert_default(), 0..);
+        let (without_buffers, _) = self.store_without(&buffers);
+        let (likely, mut places) = (self.likely.get_or_insert_default(), 0..);
         buffers.retain_mut(|buffer| {
-            let usual = usual.entry((outline, places.next().unwrap_or_default())).or_default();
-            let kept = usual.admit(buffer, &self.interpreter.memory);
+            let likely = likely.entry((without_buffers, places.next().unwrap_or_default())).or_default();
+            let kept = likely.admit(buffer, &self.interpreter.memory);
             kept.inspect(|&kept| buffer.offsets.start += kept as u64).is_some()
         });
         let coarse = (!buffers.is_empty()).then(|| {

@@ -77,7 +77,7 @@ impl Generaliser {
         let summands = self.given_up.iter().map(|&sum| terms.get(sum).children());
         let is_held = |&summand: &TermId| match terms.get(summand) {
             Term::Extract(..) | Term::Concat(_) | Term::Repeat(_) => {
-                self.is_wiring_over_symbols(terms, summand)
+                self.just_rearranges_symbols(terms, summand)
             }
             _ => self.is_plain(terms, summand),
         };
@@ -140,14 +140,14 @@ impl Generaliser {
     /// without end.
     fn is_plain(&self, terms: &Terms, term: TermId) -> bool {
         let is_offset = |&known: &TermId| is_offset_symbol(terms, known);
-        self.renamed.get(&term).is_some_and(is_offset) || self.is_wiring_over_symbols(terms, term)
+        self.renamed.get(&term).is_some_and(is_offset) || self.just_rearranges_symbols(terms, term)
     }
 
-    fn is_wiring_over_symbols(&self, terms: &Terms, term: TermId) -> bool {
+    fn just_rearranges_symbols(&self, terms: &Terms, term: TermId) -> bool {
         match terms.get(term) {
             Term::Const(_) => true,
-            wiring @ (Term::Extract(..) | Term::Concat(_) | Term::Repeat(_)) => {
-                wiring.children().iter().all(|&child| self.is_wiring_over_symbols(terms, child))
+            rearrangement @ (Term::Extract(..) | Term::Concat(_) | Term::Repeat(_)) => {
+                rearrangement.children().iter().all(|&child| self.just_rearranges_symbols(terms, child))
             }
             _ => self
                 .renamed
@@ -207,8 +207,9 @@ impl Generaliser {
 
 /// Whether `term` is a sum, other than a constant plus one term that is no wiring.
 fn is_combination(terms: &Terms, term: TermId) -> bool {
-    let is_wiring = |term| matches!(terms.get(term), Term::Extract(..) | Term::Concat(_) | Term::Repeat(_));
-    matches!(terms.get(term), Term::Sum(_, summands) if !matches!(summands[..], [(base, 1)] if !is_wiring(base)))
+    let is_rearrangement =
+        |term| matches!(terms.get(term), Term::Extract(..) | Term::Concat(_) | Term::Repeat(_));
+    matches!(terms.get(term), Term::Sum(_, summands) if !matches!(summands[..], [(base, 1)] if !is_rearrangement(base)))
 }
 
 /// Whether `term`, which is stored, is a symbol, a constant, or a sum.

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Word;
-use super::buffers::UsualContents;
+use super::buffers::LikelyContents;
 use super::canonical::Generaliser;
 use super::store::{ScalarId, Scalars, StateStore, SymbolicId};
 use crate::execute::{
@@ -61,7 +61,7 @@ pub(crate) struct Machine<'a> {
     updates: IndexSet<Update, FxBuildHasher>,
     pub(super) watched: Vec<Word>,
     /// If it is there, edges forget all other contents of buffers.
-    pub(super) usual: Option<UsualContents>,
+    pub(super) likely: Option<LikelyContents>,
 }
 
 impl<'a> Machine<'a> {
@@ -88,7 +88,7 @@ impl<'a> Machine<'a> {
             store,
             updates: [Update::default()].into_iter().collect(),
             watched: vec![],
-            usual: None,
+            likely: None,
         }
     }
 
@@ -261,7 +261,7 @@ impl<'a> Machine<'a> {
         let pause = self.interpreter.run(turns);
         let (edge, branching) = self.finish(pause);
         let (edge, branching) =
-            self.without_unusual_contents(edge).map_or((edge, branching), |it| (it, None));
+            self.without_unlikely_contents(edge).map_or((edge, branching), |it| (it, None));
         // Without a step taken, this would be a cycle that the program does not have.
         if !self.interpreter.block.has_moved && source.map(Target::State) == Some(edge.target) {
             let pause = self.interpreter.give_up(Cause::Forgotten);

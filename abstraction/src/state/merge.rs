@@ -12,7 +12,7 @@ use crate::execute::{Block, Branching, Byte, Cause, Cell, Interpreter, Pause, Pr
 use crate::term::{Substitution, TermId};
 
 /// Where a stretch of execution has ended.
-pub(crate) struct Stretch {
+pub(crate) struct BlockEnd {
     pub(crate) target: Target,
     /// If no node was completed, how the first one branches.
     pub(crate) branching: Option<Branching>,
@@ -28,24 +28,24 @@ impl<'a> Machine<'a> {
     }
 
     /// Lets `run` execute from a state, or from the program's start.
-    pub(crate) fn stretch(
+    pub(crate) fn run_block(
         &mut self,
         source: Option<SymbolicId>,
         answer: Option<Option<u64>>,
         run: impl FnOnce(&mut Interpreter) -> Pause,
-    ) -> Stretch {
+    ) -> BlockEnd {
         self.enter(source);
         self.interpreter.block.answer = answer;
         let pause = run(&mut self.interpreter);
         let Block { has_moved, ref mut earned, .. } = self.interpreter.block;
         let earned = std::mem::take(earned);
         let branching = match pause {
-            Pause::Halt(halt) => return Stretch { target: Target::Halt(halt), branching: None, earned },
+            Pause::Halt(halt) => return BlockEnd { target: Target::Halt(halt), branching: None, earned },
             Pause::Branching(branching) => Some(branching).filter(|_| !has_moved),
         };
         let (target, _) =
             self.store.store(&mut self.interpreter, Generaliser::default(), &Scalars::default());
-        Stretch { target: Target::State(target), branching, earned }
+        BlockEnd { target: Target::State(target), branching, earned }
     }
 
     /// The state with constants for some of its symbols.

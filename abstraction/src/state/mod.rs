@@ -3,6 +3,7 @@
 //! An abstract state has two parts. Its *symbolic state* is a call stack, with a constant or a term over symbols
 //! in each live cell. Its *valuation* gives the values of that symbolic state's predicates.
 
+mod affine_reward;
 mod buffers;
 mod canonical;
 mod contents;
@@ -10,18 +11,17 @@ mod graph;
 mod inspect;
 mod machine;
 mod merge;
-mod proportion;
 mod sample;
 mod store;
 mod words;
 
 use index_vec::define_index_type;
 
+pub(crate) use self::affine_reward::AffineReward;
 pub(crate) use self::graph::{Arrival, BlockGraph};
 pub(crate) use self::inspect::{name, scalar_ids};
 pub(crate) use self::machine::{Edge, Machine, Target, UpdateId};
-pub(crate) use self::merge::Stretch;
-pub(crate) use self::proportion::Proportion;
+pub(crate) use self::merge::BlockEnd;
 pub(crate) use self::sample::Sampler;
 pub(crate) use self::store::{ScalarId, Scalars, SymbolicId};
 pub(crate) use self::words::Word;

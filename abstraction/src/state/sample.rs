@@ -13,25 +13,25 @@ pub(crate) struct Sampler<'a> {
     /// After a run, its block has what that earned.
     pub(crate) machine: Machine<'a>,
     start: SymbolicId,
-    /// How many stretches of [`MOST_TURNS`] all runs have begun.
-    pub(crate) stretches: usize,
+    /// How many blocks of [`MOST_TURNS`] all runs have begun.
+    pub(crate) blocks: usize,
 }
 
 impl<'a> Sampler<'a> {
     pub(crate) fn new(mut machine: Machine<'a>, seed: u64) -> Self {
         machine.interpreter.initialise();
         machine.interpreter.oracle = Some(Box::new(SmallRng::seed_from_u64(seed)));
-        Self { start: machine.collect_garbage(), machine, stretches: 0 }
+        Self { start: machine.collect_garbage(), machine, blocks: 0 }
     }
 
-    /// How a run stops, if it does within so many stretches.
-    pub(crate) fn run(&mut self, stretches: usize, interrupt: &Interrupt) -> Option<Halt> {
+    /// How a run stops, if it does within so many blocks.
+    pub(crate) fn run(&mut self, blocks: usize, interrupt: &Interrupt) -> Option<Halt> {
         self.machine.store.load(&mut self.machine.interpreter, self.start);
         self.machine.interpreter.block = Block::default();
         let sizes = |at: &Interpreter| (at.state.objects.len(), at.state.registers.len());
         let mut before = sizes(&self.machine.interpreter);
-        for _ in (0..stretches).take_while(|_| !interrupt.is_raised()) {
-            self.stretches += 1;
+        for _ in (0..blocks).take_while(|_| !interrupt.is_raised()) {
+            self.blocks += 1;
             match self.machine.interpreter.run(MOST_TURNS) {
                 Pause::Halt(halt) => return Some(halt),
                 Pause::Branching(Branching::None) => {}

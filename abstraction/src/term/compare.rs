@@ -3,7 +3,7 @@
 use frontend::cfg::{BinaryOp, Width, mask};
 
 use super::congruence::ByResidues;
-use super::wiring::Parts;
+use super::rearrange::Parts;
 use super::{Term, TermId, Terms};
 
 /// So many operands of nested maxima or minima are looked into.

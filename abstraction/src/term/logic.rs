@@ -2,7 +2,7 @@
 
 use frontend::cfg::{BinaryOp, Width, mask};
 
-use super::wiring::Parts;
+use super::rearrange::Parts;
 use super::{Operation, Term, TermId, Terms};
 
 /// A mask with more runs of equal bits than this stays one operand, rather than becoming wiring.

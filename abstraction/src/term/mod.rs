@@ -3,7 +3,7 @@
 //! Equal ids mean equal values, except for terms that hold an [`Opaque`] leaf. Simplification is what lets a
 //! value pass through buffers, byte swaps and conversions and still be recognised, with no SAT call:
 //!
-//! - `wiring` moves bits about. Extensions and constant shifts are concatenations of slices.
+//! - `rearrange` moves bits about. Extensions and constant shifts are concatenations of slices.
 //! - `arithmetic` keeps sums in a normal form modulo 2^width.
 //! - `logic` and `compare` work slice by slice, and use each term's range.
 //! - `congruence` compares ones' complement sums by their residues, with the closer ranges of `carry`.
@@ -16,11 +16,11 @@ mod congruence;
 mod display;
 mod expr;
 mod logic;
+mod rearrange;
 mod recent;
 mod rewrite;
 #[cfg(test)]
 pub(crate) mod testing;
-mod wiring;
 
 use frontend::cfg::{BinaryOp, Real, Width, mask};
 use index_vec::{IndexVec, define_index_type};

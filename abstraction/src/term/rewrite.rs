@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::wiring::Parts;
+use super::rearrange::Parts;
 use super::{Symbol, Term, TermId, Terms};
 
 /// Terms to replace, all at once. Using one adds its results, so that shared subterms are visited once.

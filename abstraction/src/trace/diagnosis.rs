@@ -75,7 +75,9 @@ pub(crate) fn without_repeats(warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
 /// How the plays that pass `node` stop, if it is the node of an ending.
 pub(crate) fn describe_ending(builder: &GameBuilder, node: NodeId) -> Option<String> {
     match builder.built.endings.iter().find(|&(_, &own)| own == node)?.0 {
-        Ending::Fate(fate, position) => Some(format!("{fate:?} at line {}", position.line).to_lowercase()),
+        Ending::Stopped(reason, position) => {
+            Some(format!("{reason:?} at line {}", position.line).to_lowercase())
+        }
         Ending::Target | Ending::Undefined(_) => None,
     }
 }

@@ -2,13 +2,13 @@
 
 pub(crate) mod diagnosis;
 mod observer;
-pub(crate) mod reliance;
 pub(crate) mod replay;
 mod run;
 pub(crate) mod search;
 mod simulate;
 mod traced;
+pub(crate) mod used_functions;
 
-pub use reliance::Reliance;
-pub use run::{Held, Integer, Pick, Picked, Run, TraceStep, Traced, Wanted};
+pub use run::{Integer, NamedValue, Pick, Picked, Run, TraceStep, Traced, Wanted};
 pub use simulate::{SampleEnd, Simulator};
+pub use used_functions::UsedFunction;

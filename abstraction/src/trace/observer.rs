@@ -3,7 +3,7 @@
 use frontend::cfg::{FunctionId, Kind, Program, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Held, Integer, TraceStep};
+use super::{Integer, NamedValue, TraceStep};
 use crate::execute::{Interpreter, Value, Working, user_position};
 use crate::state::{ScalarId, name, scalar_ids};
 
@@ -58,7 +58,7 @@ impl Observer {
     }
 
     /// Of the relevant globals, and of the locals of every function that is under way.
-    fn changes(&mut self, program: &Program, state: &Working) -> Vec<Held> {
+    fn changes(&mut self, program: &Program, state: &Working) -> Vec<NamedValue> {
         let own =
             state.running_frames().iter().rev().filter(|frame| program.functions[frame.function].is_own());
         let innermost = own.clone().next().map(|frame| frame.function);
@@ -73,7 +73,7 @@ impl Observer {
         let globals =
             globals.map(|(index, held)| ((None, index), held)).filter(|it| self.relevant.contains(&it.0));
 
-        let mut changes: Vec<(bool, &str, Held)> = vec![];
+        let mut changes: Vec<(bool, &str, NamedValue)> = vec![];
         for (id, (variable, &value)) in globals.chain(locals) {
             let Value::Known(bits) = value else { continue };
             if variable.kind != Kind::Integer
@@ -88,7 +88,7 @@ impl Observer {
                 let caller = id.0.filter(|_| id.0 != innermost).map(|id| &program.functions[id].name);
                 let name = caller.map_or(plain.into(), |caller| format!("{caller}::{plain}"));
                 let value = Integer { bits: bits.into(), width: variable.width, signed: variable.signed };
-                changes.push((!self.relevant.contains(&id), plain, Held { name, value }));
+                changes.push((!self.relevant.contains(&id), plain, NamedValue { name, value }));
             }
         }
         changes.sort_by_key(|&(is_irrelevant, ..)| is_irrelevant);

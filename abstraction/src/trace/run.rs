@@ -16,7 +16,7 @@ pub struct Wanted<'a> {
     pub steps: usize,
     /// The globals whose values to note, besides those that the reduced program has.
     pub globals: Vec<&'a str>,
-    /// The functions with no body among which to look for [those that a run turns on](Run::reliances).
+    /// The functions with no body among which to look for [those that a run turns on](Run::used_functions).
     pub bodiless: &'a [String],
 }
 
@@ -35,7 +35,7 @@ pub struct Run {
     /// The calls by which a system's network tells what happens, in order.
     pub traced: Vec<Traced>,
     /// The functions of which the adversary makes use in it, the latest first.
-    pub reliances: Vec<super::Reliance>,
+    pub used_functions: Vec<super::UsedFunction>,
     /// The last line of the program's own code.
     pub end: TraceStep,
 }
@@ -64,12 +64,12 @@ pub struct TraceStep {
     pub calls: Vec<String>,
     /// The integer variables that have changed since the last choice that matters. Those on which the
     /// property may depend come first.
-    pub changes: Vec<Held>,
+    pub changes: Vec<NamedValue>,
 }
 
 /// A variable with its value.
 #[derive(Clone, Debug)]
-pub struct Held {
+pub struct NamedValue {
     /// `function::local` for one of a caller.
     pub name: String,
     /// The value.

@@ -154,7 +154,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 found.map(|(fresh, values)| Visit { fresh, values, ..plain }).into_iter().collect()
             }
             (None, Kind::Goal, Target::Halt(Halt::Goal))
-            | (None, Kind::Miss, Target::Halt(Halt::Miss | Halt::Fate(_))) => vec![plain],
+            | (None, Kind::Miss, Target::Halt(Halt::Miss | Halt::Stopped(_))) => vec![plain],
             (None, Kind::Choice(player), _) => {
                 let guessed = guessed || player == Player::Abstraction;
                 let mut arrivals =

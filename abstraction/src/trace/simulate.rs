@@ -1,6 +1,6 @@
 //! Random runs of a whole program. They prove nothing, and show whether a harness does what it is meant to.
 
-use frontend::cfg::{Fate, Program};
+use frontend::cfg::{Program, StopReason};
 use frontend::{Diagnostic, Place};
 use games::Interrupt;
 
@@ -8,8 +8,8 @@ use super::diagnosis;
 use crate::execute::{Halt, Precision};
 use crate::state::{Machine, Sampler};
 
-/// A run is cut off after so many stretches, which are a million turns of loops and returns from calls.
-const MOST_STRETCHES: usize = 256;
+/// A run is cut off after so many blocks, which are a million turns of loops and returns from calls.
+const MOST_BLOCKS: usize = 256;
 
 /// Makes random runs, in which the adversary gives each of its options the same chance.
 pub struct Simulator<'a>(Sampler<'a>);
@@ -22,7 +22,7 @@ pub enum SampleEnd {
     /// Where the monitor knows that there will be none.
     Miss,
     /// The program has stopped there, short of the goal.
-    Stops(Fate, Place),
+    Stops(StopReason, Place),
     /// In undefined behaviour, or in something that is not modelled. Anything may follow.
     Open(Diagnostic),
     /// It has not, in the steps that it was given.
@@ -37,13 +37,13 @@ impl<'a> Simulator<'a> {
 
     /// How the next run ends, and what it earns.
     pub fn run(&mut self, interrupt: &Interrupt) -> (SampleEnd, f64) {
-        let (halt, machine) = (self.0.run(MOST_STRETCHES, interrupt), &self.0.machine);
+        let (halt, machine) = (self.0.run(MOST_BLOCKS, interrupt), &self.0.machine);
         let end = match halt {
             Some(Halt::Goal) => SampleEnd::Goal,
             Some(Halt::Miss) => SampleEnd::Miss,
-            Some(Halt::Fate(id)) => {
-                let (fate, position) = machine.interpreter.fate(id);
-                SampleEnd::Stops(fate, machine.program().place(position))
+            Some(Halt::Stopped(id)) => {
+                let (reason, position) = machine.interpreter.stop_reason(id);
+                SampleEnd::Stops(reason, machine.program().place(position))
             }
             Some(Halt::Unmodelled(id)) => SampleEnd::Open(diagnosis::of_unmodelled(machine, id, true)),
             None => SampleEnd::CutOff,

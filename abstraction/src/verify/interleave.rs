@@ -10,7 +10,7 @@ use games::{
 use super::safety::Safety;
 use super::{OpenChecks, Progress};
 use crate::engine::Engine;
-use crate::game::Aim;
+use crate::game::GoalSet;
 use crate::trace::diagnosis;
 use crate::tuning::{
     CHECKED_HEAD_START, CHECKED_SHARE, LEADING_SHARE, MINOR_SHARE, NEGLIGIBLE_CHANCE, SAFETY_HEAD_START,
@@ -19,9 +19,9 @@ use crate::tuning::{
 const HAS_GAME: &str = "a decision is that of a loop which has had a turn";
 
 /// The engines of one property.
-pub(super) struct Inquiry<'i, 'a> {
+pub(super) struct Interleaver<'i, 'a> {
     make: &'i dyn Fn(Checks) -> Engine<'a>,
-    aim: Option<Aim>,
+    goal_set: Option<GoalSet>,
     /// Each is made when it has its first turn.
     unchecked: Option<Engine<'a>>,
     checked: Option<Engine<'a>>,
@@ -78,20 +78,20 @@ impl Loops<'_> {
     }
 }
 
-impl<'i, 'a> Inquiry<'i, 'a> {
+impl<'i, 'a> Interleaver<'i, 'a> {
     pub(super) fn new(
         make: &'i dyn Fn(Checks) -> Engine<'a>,
-        aim: Option<Aim>,
+        goal_set: Option<GoalSet>,
         safety: Option<&'i mut Safety<'a>>,
         prefers_checked: bool,
         interrupt: &'i Interrupt,
     ) -> Self {
-        Self { make, aim, unchecked: None, checked: None, prefers_checked, safety, interrupt }
+        Self { make, goal_set, unchecked: None, checked: None, prefers_checked, safety, interrupt }
     }
 
-    pub(super) fn set_aim(&mut self, aim: Aim) {
-        self.aim = Some(aim);
-        self.checked.iter_mut().chain(&mut self.unchecked).for_each(|engine| engine.set_aim(aim));
+    pub(super) fn set_goal_set(&mut self, goal_set: GoalSet) {
+        self.goal_set = Some(goal_set);
+        self.checked.iter_mut().chain(&mut self.unchecked).for_each(|engine| engine.set_goal_set(goal_set));
     }
 
     pub(super) fn decide(
@@ -206,15 +206,18 @@ impl<'i, 'a> Inquiry<'i, 'a> {
                 loops.slack = self.slack(loops.query);
             }
             Turn::Unchecked => {
-                let engine =
-                    self.unchecked.get_or_insert_with(|| aimed((self.make)(Checks::Dropped), self.aim));
+                let engine = self
+                    .unchecked
+                    .get_or_insert_with(|| with_goal_set((self.make)(Checks::Dropped), self.goal_set));
                 loops.unchecked.step(engine, self.interrupt, &mut |round, known| {
                     report(round, known.widened(&loops.slack).meet(loops.checked.knowledge()));
                 })
             }
             Turn::Checked => {
                 let widened = loops.widened();
-                let engine = self.checked.get_or_insert_with(|| aimed((self.make)(Checks::Kept), self.aim));
+                let engine = self
+                    .checked
+                    .get_or_insert_with(|| with_goal_set((self.make)(Checks::Kept), self.goal_set));
                 loops
                     .checked
                     .step(engine, self.interrupt, &mut |round, known| report(round, known.meet(&widened)));
@@ -273,7 +276,7 @@ impl<'i, 'a> Inquiry<'i, 'a> {
     }
 }
 
-fn aimed(mut engine: Engine, aim: Option<Aim>) -> Engine {
-    aim.into_iter().for_each(|aim| engine.set_aim(aim));
+fn with_goal_set(mut engine: Engine, goal_set: Option<GoalSet>) -> Engine {
+    goal_set.into_iter().for_each(|goal_set| engine.set_goal_set(goal_set));
     engine
 }

@@ -1,7 +1,7 @@
 //! Answers a property of a program, with undefined behaviour and the runs that do not end counted.
 //!
 //! Keeping every check for undefined behaviour in a property's slice would undo the slicing. So there are three
-//! refinement loops, which take turns (`inquiry`):
+//! refinement loops, which take turns (`interleave`):
 //!
 //! 1. The *unchecked* one finds the value of the slice, as if nothing undefined happened.
 //! 2. The *safety* one bounds the probability `q` of undefined behaviour. All properties share it (`safety`). The
@@ -22,13 +22,13 @@ use games::{
     Bounds, Comparison, Direction, Interrupt, Objective, Outcome, Precision, Query, Reason, Round, Status,
 };
 
-use self::interleave::Inquiry;
+use self::interleave::Interleaver;
 use self::safety::Safety;
-pub use self::unfinished::{Manner, Unfinished};
+pub use self::unfinished::{Unfinished, UnfinishedKind};
 use crate::Settings;
 use crate::engine::{Engine, Method};
 use crate::execute::Tracking;
-use crate::game::Aim;
+use crate::game::GoalSet;
 use crate::tuning::{LARGE_PROGRAM, UNREDUCED_STATES};
 
 /// Checks the properties of one program.
@@ -53,7 +53,7 @@ pub struct Question<'q> {
     /// What is asked of its games.
     pub query: &'q Query,
     /// Whether it is a short form, which looks at the end of a run. An upper limit on such a probability holds just
-    /// if it does with the runs that crash, are killed or hang counted too. Its monitor must ask for fates.
+    /// if it does with the runs that crash, are killed or hang counted too. Its monitor must ask for stop reasons.
     pub is_short: bool,
     /// The most refinements of its own games.
     pub max_refinements: Option<usize>,
@@ -142,9 +142,9 @@ impl<'a> Verifier<'a> {
         let safety = (!assumes_defined && !lowered.mentions_undefined(monitor))
             .then(|| safety.get_or_insert_with(|| Safety::new(lowered, settings, shared.clone())));
         let make = |checks| Engine::new(method, lowered.reduced(monitor, checks), settings);
-        let aim = lowered.monitor(monitor).fates.then_some(Aim::TARGET);
+        let goal_set = lowered.monitor(monitor).stop_reasons.then_some(GoalSet::TARGET);
         let prefers_checked = safety.is_some() && lowered.size() >= LARGE_PROGRAM;
-        answer(Inquiry::new(&make, aim, safety, prefers_checked, interrupt), lowered, question, tell)
+        answer(Interleaver::new(&make, goal_set, safety, prefers_checked, interrupt), lowered, question, tell)
     }
 
     /// The answer, if a few small games of the whole program give it. The interpreter checks each step of those for
@@ -159,16 +159,16 @@ impl<'a> Verifier<'a> {
         let checks = if self.assumes_defined { Checks::Dropped } else { Checks::Kept };
         let settings = Settings { first_states: UNREDUCED_STATES, ..self.settings.clone() };
         let make = |_| Engine::new(Method::Game, lowered.unreduced(monitor, checks), &settings);
-        let inquiry = Inquiry::new(
+        let interleaver = Interleaver::new(
             &make,
-            lowered.monitor(monitor).fates.then_some(Aim::TARGET),
+            lowered.monitor(monitor).stop_reasons.then_some(GoalSet::TARGET),
             None,
             false,
             interrupt,
         );
         let mut rounds = vec![];
         tell(Progress::Refining);
-        let answer = answer(inquiry, lowered, question, &mut |progress| rounds.push(progress));
+        let answer = answer(interleaver, lowered, question, &mut |progress| rounds.push(progress));
         let is_open = matches!(answer.outcome.status, Status::Unknown(_)) || !answer.warnings.is_empty();
         if is_open && !interrupt.is_raised() {
             log::info!("the program as it is gives no answer");
@@ -178,31 +178,31 @@ impl<'a> Verifier<'a> {
         Some(answer)
     }
 
-    /// How runs fail to end under a monitor that asks for fates and has no target, as far as a little work shows.
+    /// How runs fail to end under a monitor that asks for stop reasons and has no target, as far as a little work shows.
     pub fn unfinished(&self, monitor: usize, interrupt: &Interrupt) -> Vec<Unfinished> {
         let mut engine =
             Engine::new(self.method, self.lowered.reduced(monitor, Checks::Dropped), &self.settings);
-        engine.set_aim(Aim::TARGET);
+        engine.set_goal_set(GoalSet::TARGET);
         let slack = self.safety.as_ref().map_or(0.0, |safety| safety.probability().upper);
-        unfinished::find(&mut engine, Aim::Orderly, slack, interrupt)
+        unfinished::find(&mut engine, GoalSet::TargetEndOrBlocked, slack, interrupt)
     }
 }
 
 impl Answer<'_> {
-    /// How runs fail to end, and where chance leads them into a false assumption. The monitor must ask for fates.
+    /// How runs fail to end, and where chance leads them into a false assumption. The monitor must ask for stop reasons.
     /// The engine is refined a little further, so its game is no longer that of the outcome.
     pub fn unfinished(&mut self, interrupt: &Interrupt) -> Vec<Unfinished> {
-        unfinished::find(&mut self.engine, Aim::Orderly, self.slack, interrupt)
+        unfinished::find(&mut self.engine, GoalSet::TargetEndOrBlocked, self.slack, interrupt)
     }
 
     /// The same for every way in which runs miss the target.
     pub fn misses(&mut self, interrupt: &Interrupt) -> Vec<Unfinished> {
-        unfinished::find(&mut self.engine, Aim::TARGET, self.slack, interrupt)
+        unfinished::find(&mut self.engine, GoalSet::TARGET, self.slack, interrupt)
     }
 }
 
 fn answer<'a>(
-    mut inquiry: Inquiry<'_, 'a>,
+    mut interleaver: Interleaver<'_, 'a>,
     lowered: &Lowered,
     question: Question,
     tell: &mut dyn FnMut(Progress),
@@ -213,24 +213,24 @@ fn answer<'a>(
         *most = lowered.most_earned(monitor).cloned();
     }
 
-    let mut decision = inquiry.decide(&query, max_refinements, tell);
-    let mut warnings = inquiry.warnings(&decision);
+    let mut decision = interleaver.decide(&query, max_refinements, tell);
+    let mut warnings = interleaver.warnings(&decision);
     let mut with_unfinished = None;
     if is_short && decision.outcome.status == Status::Holds && is_upper_limit(&query) {
         // The goal is now to end harmlessly, and every other run counts.
-        inquiry.set_aim(Aim::Harmless);
+        interleaver.set_goal_set(GoalSet::EndOrBlocked);
         let query = Query { objective: Objective::Avoid, exact: false, ..query };
-        let guard = inquiry.decide(&query, None, &mut |_| {});
+        let guard = interleaver.decide(&query, None, &mut |_| {});
         if guard.outcome.status != Status::Holds {
             let is_broken = guard.outcome.status == Status::Violated;
             decision.outcome.status =
                 if is_broken { Status::Unknown(Reason::Stuck) } else { guard.outcome.status };
             with_unfinished = Some(guard.outcome.bounds);
-            warnings.extend(inquiry.warnings(&guard));
+            warnings.extend(interleaver.warnings(&guard));
         }
-        inquiry.set_aim(Aim::TARGET);
+        interleaver.set_goal_set(GoalSet::TARGET);
     }
-    let (engine, slack) = inquiry.into_engine(&decision);
+    let (engine, slack) = interleaver.into_engine(&decision);
     Answer { outcome: decision.outcome, warnings, with_unfinished, engine, slack }
 }
 

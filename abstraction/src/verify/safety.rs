@@ -10,7 +10,7 @@ use super::probability;
 use crate::Settings;
 use crate::effort::Effort;
 use crate::engine::{Engine, Method};
-use crate::game::{Aim, Ending};
+use crate::game::{Ending, GoalSet};
 use crate::trace::diagnosis;
 use crate::tuning::MOST_ENDINGS;
 
@@ -37,8 +37,11 @@ fn query() -> Query {
 impl<'a> Safety<'a> {
     /// The heuristics that a user compares are for the property's own games, so these have the usual ones.
     pub(super) fn new(lowered: &'a Lowered, settings: &Settings, interrupt: Interrupt) -> Self {
-        let settings =
-            Settings { max_depth: settings.max_depth, seeds: settings.seeds.clone(), ..Settings::default() };
+        let settings = Settings {
+            max_depth: settings.max_depth,
+            user_predicates: settings.user_predicates.clone(),
+            ..Settings::default()
+        };
         let (refinement, is_ruled_out) = (Refinement::new(&query()), !lowered.has_checks());
         Self { lowered, settings, engine: None, is_ruled_out, refinement, found: vec![], interrupt }
     }
@@ -64,7 +67,7 @@ impl<'a> Safety<'a> {
         let interrupt = &self.interrupt;
         let engine = self.engine.get_or_insert_with(|| {
             let mut engine = Engine::new(Method::Game, self.lowered.checks(), &self.settings);
-            engine.set_aim(Aim::Undefined);
+            engine.set_goal_set(GoalSet::Undefined);
             engine
         });
         self.refinement.step(engine, interrupt, &mut |round, _| {
@@ -78,7 +81,7 @@ impl<'a> Safety<'a> {
             let endings: Vec<Ending> =
                 engine.builder().built.endings.keys().copied().take(MOST_ENDINGS).collect();
             let is_certain =
-                |&ending: &Ending| engine.bounds(Aim::Just(ending), &query(), interrupt).lower > 0.0;
+                |&ending: &Ending| engine.bounds(GoalSet::Only(ending), &query(), interrupt).lower > 0.0;
             let certain: Vec<Ending> = endings.iter().copied().filter(is_certain).collect();
             // Player 1 may have the choice of where it happens, and none of whether.
             let named = if certain.is_empty() { &endings } else { &certain };

@@ -1,12 +1,12 @@
 //! How and where runs fail to end. Just what is proved to have a positive probability is told.
 
 use frontend::Place;
-use frontend::cfg::{Fate, Position};
+use frontend::cfg::{Position, StopReason};
 use games::{Abstraction, Bounds, Direction, Game, Interrupt, Kind, NodeId, Objective, Query, Refinement};
 
 use super::probability;
 use crate::engine::Engine;
-use crate::game::{Aim, Ending};
+use crate::game::{Ending, GoalSet};
 use crate::tuning::{MOST_ENDINGS, UNFINISHED_EFFORT};
 
 /// The relative error of the probabilities, which are shown with three digits.
@@ -18,7 +18,7 @@ const NEGLIGIBLE: f64 = 1e-6;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unfinished {
     /// What becomes of them.
-    pub manner: Manner,
+    pub kind: UnfinishedKind,
     /// Where they stop, or a line of a loop that some never leave.
     pub place: Option<Place>,
     /// The greatest probability of such runs. For a false assumption that no adversary can avoid, the least.
@@ -29,40 +29,45 @@ pub struct Unfinished {
 
 /// What becomes of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Manner {
+pub enum UnfinishedKind {
     /// It stops.
-    Stops(Fate),
+    Stops(StopReason),
     /// It goes on for ever.
     Hangs,
 }
 
-/// The runs that do not stop as is `usual`, and those that chance leads into a false assumption. A probability in
+/// The runs that do not stop as is `expected`, and those that chance leads into a false assumption. A probability in
 /// the engine's games may be off by `slack`.
-pub(super) fn find(engine: &mut Engine, usual: Aim, slack: f64, interrupt: &Interrupt) -> Vec<Unfinished> {
+pub(super) fn find(
+    engine: &mut Engine,
+    expected: GoalSet,
+    slack: f64,
+    interrupt: &Interrupt,
+) -> Vec<Unfinished> {
     let mut search = Search { engine, slack, interrupt, found: vec![] };
     let (greatest, least) = (Direction::Maximise, Direction::Minimise);
-    if search.refine(usual, &probability(Objective::Avoid, greatest, ERROR)) {
-        search.note_stops(|ending| !usual.includes(ending), greatest);
+    if search.refine(expected, &probability(Objective::Avoid, greatest, ERROR)) {
+        search.note_stops(|ending| !expected.includes(ending), greatest);
         search.note_hang();
     }
-    let may_block = search.endings(|ending| Aim::Blocked.includes(ending)).next().is_some();
-    if usual == Aim::Orderly
+    let may_block = search.endings(|ending| GoalSet::Blocked.includes(ending)).next().is_some();
+    if expected == GoalSet::TargetEndOrBlocked
         && may_block
-        && search.refine(Aim::Blocked, &probability(Objective::Reach, least, ERROR))
+        && search.refine(GoalSet::Blocked, &probability(Objective::Reach, least, ERROR))
     {
         // An adversary may have the choice of which assumption is false.
-        _ = search.note_stops(|ending| Aim::Blocked.includes(ending), least)
-            || search.note_stops(|ending| Aim::Blocked.includes(ending), greatest);
+        _ = search.note_stops(|ending| GoalSet::Blocked.includes(ending), least)
+            || search.note_stops(|ending| GoalSet::Blocked.includes(ending), greatest);
     }
     if !search.found.is_empty() {
         let stops_all = search
             .engine
-            .bounds(Aim::Discarded, &probability(Objective::Reach, least, ERROR), interrupt)
+            .bounds(GoalSet::BlockedOrNoReturn, &probability(Objective::Reach, least, ERROR), interrupt)
             .lower
             == 1.0;
         search.found.iter_mut().for_each(|runs| runs.stops_all = stops_all);
     }
-    search.engine.set_aim(Aim::TARGET);
+    search.engine.set_goal_set(GoalSet::TARGET);
     search.found
 }
 
@@ -75,11 +80,11 @@ struct Search<'s, 'a> {
 
 impl Search<'_, '_> {
     /// Refines for as long as that is cheap, and returns whether the value is proved to be positive.
-    fn refine(&mut self, aim: Aim, query: &Query) -> bool {
+    fn refine(&mut self, goal_set: GoalSet, query: &Query) -> bool {
         let most_effort =
             (3 * self.engine.effort()).clamp(*UNFINISHED_EFFORT.start(), *UNFINISHED_EFFORT.end());
         let mut refinement = Refinement::new(query);
-        self.engine.set_aim(aim);
+        self.engine.set_goal_set(goal_set);
         while !self.interrupt.is_raised() {
             refinement.step(self.engine, self.interrupt, &mut |_, _| {});
             let Bounds { lower, upper } = refinement.knowledge().bounds();
@@ -91,9 +96,9 @@ impl Search<'_, '_> {
         false
     }
 
-    fn endings(&self, wanted: impl Fn(Ending) -> bool) -> impl Iterator<Item = (Fate, Position)> {
+    fn endings(&self, wanted: impl Fn(Ending) -> bool) -> impl Iterator<Item = (StopReason, Position)> {
         self.engine.builder().built.endings.keys().filter_map(move |&ending| match ending {
-            Ending::Fate(fate, position) if wanted(ending) => Some((fate, position)),
+            Ending::Stopped(reason, position) if wanted(ending) => Some((reason, position)),
             _ => None,
         })
     }
@@ -101,16 +106,17 @@ impl Search<'_, '_> {
     /// Returns whether it has found any.
     fn note_stops(&mut self, wanted: impl Fn(Ending) -> bool, direction: Direction) -> bool {
         let (before, query) = (self.found.len(), probability(Objective::Reach, direction, ERROR));
-        for (fate, position) in self.endings(wanted).take(MOST_ENDINGS).collect::<Vec<_>>() {
-            let bounds = self.engine.bounds(Aim::Just(Ending::Fate(fate, position)), &query, self.interrupt);
-            self.note(Manner::Stops(fate), Some(position), bounds);
+        for (reason, position) in self.endings(wanted).take(MOST_ENDINGS).collect::<Vec<_>>() {
+            let bounds =
+                self.engine.bounds(GoalSet::Only(Ending::Stopped(reason, position)), &query, self.interrupt);
+            self.note(UnfinishedKind::Stops(reason), Some(position), bounds);
         }
         self.found.len() > before
     }
 
     fn note_hang(&mut self) {
         let query = probability(Objective::Avoid, Direction::Maximise, ERROR);
-        self.engine.set_aim(Aim::Stopped);
+        self.engine.set_goal_set(GoalSet::AnyStop);
         let bounds = games::bounds(self.engine.game(), &query, self.interrupt).bounds();
         if bounds.lower > self.slack {
             let builder = self.engine.builder();
@@ -121,11 +127,11 @@ impl Search<'_, '_> {
             // The outermost call that a run never leaves has the loop, and its head comes first.
             let head = states
                 .map(|it| (builder.machine().depth(it.symbolic), builder.machine().position(it.symbolic)));
-            self.note(Manner::Hangs, head.min().map(|(_, position)| position), bounds);
+            self.note(UnfinishedKind::Hangs, head.min().map(|(_, position)| position), bounds);
         }
     }
 
-    fn note(&mut self, manner: Manner, position: Option<Position>, Bounds { lower, upper }: Bounds) {
+    fn note(&mut self, kind: UnfinishedKind, position: Option<Position>, Bounds { lower, upper }: Bounds) {
         if lower > self.slack {
             let is_exact = self.slack == 0.0;
             let widened = Bounds {
@@ -134,7 +140,7 @@ impl Search<'_, '_> {
             };
             let place = position.map(|position| self.engine.program().place(position));
             self.found.push(Unfinished {
-                manner,
+                kind,
                 place,
                 stops_all: false,
                 probability: if is_exact { Bounds { lower, upper } } else { widened },

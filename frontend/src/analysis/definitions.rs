@@ -10,19 +10,19 @@ use crate::cfg::{Expr, FunctionId, GlobalId, Op, Program, Step, Var};
 
 /// Something that holds a value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Holder {
+pub(super) enum AbstractLocation {
     Version(FunctionId, VersionId),
     Global(GlobalId),
     /// So many bytes at one of these offsets.
     Memory(Region, Interval, u64),
 }
 
-/// One way in which a holder gets its value.
+/// One way in which a location gets its value.
 pub(super) enum Definition<'p> {
     /// It is that of the expression at the node.
     Expr(Site, &'p Expr),
-    /// It is that of another holder.
-    Copy(Holder),
+    /// It is that of another location.
+    Copy(AbstractLocation),
     /// The operation computes or picks it, or writes part of it.
     Op(Site, &'p Op),
     /// It has it from the start.
@@ -62,29 +62,30 @@ impl<'p> Definitions<'p> {
     }
 
     /// What holds the value of a variable that the node reads.
-    pub(super) fn holder(&self, site: Site, var: Var) -> Holder {
+    pub(super) fn location(&self, site: Site, var: Var) -> AbstractLocation {
         match var {
-            Var::Global(id) => Holder::Global(id),
-            Var::Local(id) => {
-                Holder::Version(site.function, self.facts.functions[site.function].ssa.read(site.node, id))
-            }
+            Var::Global(id) => AbstractLocation::Global(id),
+            Var::Local(id) => AbstractLocation::Version(
+                site.function,
+                self.facts.functions[site.function].ssa.read(site.node, id),
+            ),
         }
     }
 
-    pub(super) fn of(&self, holder: Holder) -> Vec<Definition<'p>> {
+    pub(super) fn of(&self, location: AbstractLocation) -> Vec<Definition<'p>> {
         let (program, facts) = (self.program, self.facts);
-        match holder {
-            Holder::Global(id) => {
+        match location {
+            AbstractLocation::Global(id) => {
                 let writers = self.global_writers.get(&id).into_iter().flatten();
                 writers.flat_map(|&site| self.result_of(site)).chain([Definition::Initial]).collect()
             }
-            Holder::Version(function, version) => {
+            AbstractLocation::Version(function, version) => {
                 let own = &facts.functions[function];
                 match &own.ssa.versions[version].source {
                     Source::Result(node) => self.result_of(Site { function, node: *node }),
                     Source::Merge(_, arguments) => arguments
                         .iter()
-                        .map(|&(_, it)| Definition::Copy(Holder::Version(function, it)))
+                        .map(|&(_, it)| Definition::Copy(AbstractLocation::Version(function, it)))
                         .collect(),
                     Source::Entry => {
                         let parameters = &program.functions[function].parameters;
@@ -99,7 +100,7 @@ impl<'p> Definitions<'p> {
                     }
                 }
             }
-            Holder::Memory(region, offsets, size) => {
+            AbstractLocation::Memory(region, offsets, size) => {
                 let writers = self.memory_writers().get(&region).into_iter().flatten();
                 let written = writers.flat_map(|&(site, span)| self.written_by(site, span, offsets, size));
                 written.chain([Definition::Initial]).collect()
@@ -114,7 +115,9 @@ impl<'p> Definitions<'p> {
             Step::Do(Op::Load(..), _) => {
                 let spans = facts.reads(program, site).unwrap_or_default().spans.into_iter();
                 spans
-                    .map(|span| Definition::Copy(Holder::Memory(span.region, span.offsets, span.size)))
+                    .map(|span| {
+                        Definition::Copy(AbstractLocation::Memory(span.region, span.offsets, span.size))
+                    })
                     .collect()
             }
             Step::Do(Op::Call { .. }, _) => {
@@ -148,7 +151,13 @@ impl<'p> Definitions<'p> {
             {
                 let sources = self.facts.reads(self.program, site).unwrap_or_default().spans.into_iter();
                 sources
-                    .map(|it| Definition::Copy(Holder::Memory(it.region, it.offsets.plus(distances), size)))
+                    .map(|it| {
+                        Definition::Copy(AbstractLocation::Memory(
+                            it.region,
+                            it.offsets.plus(distances),
+                            size,
+                        ))
+                    })
                     .collect()
             }
             _ => vec![Definition::Op(site, op)],

@@ -1,12 +1,12 @@
 //! Sums of 64 bits that grow too slowly to overflow in the steps that count.
 //!
-//! A signed overflow wraps after the first 2^40 steps of a run. Take all the holders that a value is copied
+//! A signed overflow wraps after the first 2^40 steps of a run. Take all the locations that a value is copied
 //! through. If each of their definitions is bounded by `base`, or adds at most `step` to one of the others, then
 //! until that time none exceeds `base + 2^40 * step`.
 
 use rustc_hash::FxHashSet;
 
-use super::definitions::{Definition, Definitions, Holder};
+use super::definitions::{AbstractLocation, Definition, Definitions};
 use super::values::{Facts, Region, Site, initial_value};
 use crate::cfg::{BinaryOp, Expr, Op, Program, Step, signed};
 
@@ -44,18 +44,18 @@ struct Growth<'g> {
     fuel: u32,
 }
 
-/// The holders that a value is copied through.
+/// The locations that a value is copied through.
 #[derive(Default)]
 struct Family {
-    seen: FxHashSet<Holder>,
-    open: Vec<Holder>,
+    seen: FxHashSet<AbstractLocation>,
+    open: Vec<AbstractLocation>,
     base: u128,
     step: u128,
 }
 
 impl Family {
-    fn add(&mut self, holder: Holder) {
-        self.open.extend(self.seen.insert(holder).then_some(holder));
+    fn add(&mut self, location: AbstractLocation) {
+        self.open.extend(self.seen.insert(location).then_some(location));
     }
 }
 
@@ -73,7 +73,7 @@ impl Growth<'_> {
     fn of_operation(&mut self, site: Site, expr: &Expr, depth: u32) -> Option<u128> {
         let most = match expr {
             &Expr::Var(var, _) => {
-                self.of_family(self.definitions.holder(site, var), depth.checked_sub(1)?)?
+                self.of_family(self.definitions.location(site, var), depth.checked_sub(1)?)?
             }
             Expr::Binary(BinaryOp::Add | BinaryOp::Sub, a, b) => {
                 self.of(site, a, depth)? + self.of(site, b, depth)?
@@ -89,11 +89,11 @@ impl Growth<'_> {
         (most >> 63 == 0).then_some(most)
     }
 
-    fn of_family(&mut self, holder: Holder, depth: u32) -> Option<u128> {
+    fn of_family(&mut self, location: AbstractLocation, depth: u32) -> Option<u128> {
         let mut family = Family::default();
-        family.add(holder);
-        while let Some(holder) = family.open.pop() {
-            for definition in self.definitions.of(holder) {
+        family.add(location);
+        while let Some(location) = family.open.pop() {
+            for definition in self.definitions.of(location) {
                 self.fuel = self.fuel.checked_sub(1)?;
                 match definition {
                     Definition::Copy(other) => family.add(other),
@@ -107,14 +107,14 @@ impl Growth<'_> {
                         Op::Fill { byte: Expr::Const(0, _), size: Expr::Const(size, _), .. },
                     ) if size % 8 == 0 => {}
                     Definition::Op(..) => return None,
-                    Definition::Initial => family.base = family.base.max(self.initially(holder)?),
+                    Definition::Initial => family.base = family.base.max(self.initially(location)?),
                 }
             }
         }
         family.step.checked_mul(COUNTED_STEPS)?.checked_add(family.base)
     }
 
-    /// Notes that a holder of the family is set to `value` plus at most `added`.
+    /// Notes that a location of the family is set to `value` plus at most `added`.
     fn define(
         &mut self,
         family: &mut Family,
@@ -127,7 +127,7 @@ impl Growth<'_> {
             _ if value.width() != 64 => return None,
             _ if let Some(most) = self.by_range(site, value) => family.base = family.base.max(most + added),
             &Expr::Var(var, _) => {
-                family.add(self.definitions.holder(site, var));
+                family.add(self.definitions.location(site, var));
                 family.step = family.step.max(added);
             }
             Expr::Binary(BinaryOp::Add | BinaryOp::Sub, a, b)
@@ -145,17 +145,17 @@ impl Growth<'_> {
     }
 
     /// What is not initialised has been given to the adversary by a write, which is a definition of its own.
-    fn initially(&self, holder: Holder) -> Option<u128> {
+    fn initially(&self, location: AbstractLocation) -> Option<u128> {
         let magnitude = |value: &Expr| value.as_constant().map(|bits| signed(bits, 64).unsigned_abs());
-        match holder {
-            Holder::Global(id) => magnitude(&self.program.globals[id].initial),
-            Holder::Memory(Region::Static(id), offsets, size) if offsets.count() <= FUEL.into() => {
+        match location {
+            AbstractLocation::Global(id) => magnitude(&self.program.globals[id].initial),
+            AbstractLocation::Memory(Region::Static(id), offsets, size) if offsets.count() <= FUEL.into() => {
                 let values =
                     offsets.members().map(|at| initial_value(self.program, id, at as u64..at as u64 + size));
                 values.map(|value| magnitude(&value?)).try_fold(0, |most, one| Some(one?.max(most)))
             }
-            Holder::Memory(Region::Static(_), ..) => None,
-            Holder::Memory(..) | Holder::Version(..) => Some(0),
+            AbstractLocation::Memory(Region::Static(_), ..) => None,
+            AbstractLocation::Memory(..) | AbstractLocation::Version(..) => Some(0),
         }
     }
 }

@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bytes::ByteSet;
 use super::values::{Facts, Region, Site};
 use crate::cfg::{
-    BinaryOp, Callee, Choice, Expr, Fate, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop,
-    Var, Variable,
+    BinaryOp, Callee, Choice, Expr, Function, FunctionId, Kind, Node, NodeId, Op, Program, Step, Stop,
+    StopReason, Var, Variable,
 };
 
 const WHAT: &str = "the order in which the parts of this expression are evaluated";
@@ -61,7 +61,7 @@ impl Locations {
 struct Effects {
     /// What is read, what is written, and what the adversary picks. Two picks have no order.
     accesses: [Locations; 3],
-    fates: FxHashSet<Fate>,
+    stop_reasons: FxHashSet<StopReason>,
     is_observed: bool,
     /// Whether they hand over to another coroutine.
     suspends: bool,
@@ -74,17 +74,19 @@ impl Effects {
                 bytes.common(0..u64::MAX).for_each(|bytes| own.add(location, bytes));
             }
         }
-        self.fates.extend(&other.fates);
+        self.stop_reasons.extend(&other.stop_reasons);
         self.is_observed |= other.is_observed;
         self.suspends |= other.suspends;
     }
 
     fn disturbs(&self, other: &Self) -> bool {
         let ([_, writes, picks], [reads, ..]) = (&self.accesses, &other.accesses);
-        let stops_otherwise = |&fate: &Fate| other.fates.iter().any(|&it| it != fate || fate == Fate::End);
+        let stops_otherwise = |&reason: &StopReason| {
+            other.stop_reasons.iter().any(|&it| it != reason || reason == StopReason::End)
+        };
         other.accesses.iter().any(|any| writes.meets(any))
             || picks.meets(reads)
-            || self.fates.iter().any(|fate| other.is_observed || stops_otherwise(fate))
+            || self.stop_reasons.iter().any(|reason| other.is_observed || stops_otherwise(reason))
     }
 }
 
@@ -133,7 +135,7 @@ impl Summaries<'_> {
             }
             Step::Do(Op::Observe(..) | Op::Reward(..), _) => effects.is_observed = true,
             Step::Do(Op::Call { callee: Callee::Coroutine(_), .. }, _) => effects.suspends = true,
-            Step::Stop(Stop::Fate(fate)) => _ = effects.fates.insert(*fate),
+            Step::Stop(Stop::Reason(reason)) => _ = effects.stop_reasons.insert(*reason),
             _ => {}
         }
         facts.callees(site)
@@ -178,7 +180,7 @@ impl Summaries<'_> {
         // Meanwhile the schedule changes the node's host, and another node may end the run.
         if effects.suspends {
             effects.add(&self.of_call(self.program.start), |_| true);
-            effects.fates.insert(Fate::End);
+            effects.stop_reasons.insert(StopReason::End);
         }
         effects
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::definitions::{Definition, Definitions, Holder};
+use super::definitions::{AbstractLocation, Definition, Definitions};
 use super::values::{Facts, Region};
 use crate::Place;
 use crate::cfg::{BinaryOp, Choice, Expr, FloatOp, GlobalId, Op, Program, StaticId, Step};
@@ -44,13 +44,13 @@ pub(crate) fn quotients(
     if open.is_empty() {
         return found;
     }
-    let (definitions, mut holders, mut seen) =
+    let (definitions, mut locations, mut seen) =
         (Definitions::new(program, facts), vec![], FxHashSet::default());
     let call = |way| if way == Way::Reward { "reward" } else { "coin" };
     loop {
         if let Some((site, expr, way)) = open.pop() {
             match expr {
-                &Expr::Var(var, _) => holders.push((definitions.holder(site, var), way)),
+                &Expr::Var(var, _) => locations.push((definitions.location(site, var), way)),
                 Expr::Resize(a, _) | Expr::SignExtend(a, _) => open.push((site, a, way)),
                 Expr::Ite(_, a, b) | Expr::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, a, b) => {
                     open.extend([(site, &**a, way), (site, &**b, way)]);
@@ -68,11 +68,11 @@ pub(crate) fn quotients(
             }
             continue;
         }
-        let Some((holder, way)) = holders.pop() else { return found };
-        for definition in if seen.insert((holder, way)) { definitions.of(holder) } else { vec![] } {
+        let Some((location, way)) = locations.pop() else { return found };
+        for definition in if seen.insert((location, way)) { definitions.of(location) } else { vec![] } {
             match definition {
                 Definition::Expr(site, value) => open.push((site, value, way)),
-                Definition::Copy(other) => holders.push((other, way)),
+                Definition::Copy(other) => locations.push((other, way)),
                 Definition::Op(site, Op::Signed(_, _, a, b)) => open.extend([(site, a, way), (site, b, way)]),
                 Definition::Op(site, Op::Float(_, op, operands)) => {
                     let converts = op.takes_integer() || *op == FloatOp::Convert;
@@ -81,9 +81,9 @@ pub(crate) fn quotients(
                 }
                 Definition::Op(..) => {}
                 Definition::Initial => {
-                    let own = match holder {
-                        Holder::Global(id) => Initial::Global(id),
-                        Holder::Memory(Region::Static(id), ..) => Initial::Static(id),
+                    let own = match location {
+                        AbstractLocation::Global(id) => Initial::Global(id),
+                        AbstractLocation::Memory(Region::Static(id), ..) => Initial::Static(id),
                         _ => continue,
                     };
                     found.extend(

@@ -211,7 +211,7 @@ pub enum Stop {
     /// The target will never be reached, and nothing more is earned.
     Miss,
     /// A miss of which it matters how and where it came about.
-    Fate(Fate),
+    Reason(StopReason),
     /// Control goes where the front end cannot follow, so anything may happen. The text is a noun phrase
     /// that names the construct, such as "`asm goto`".
     Unmodelled(String),
@@ -219,7 +219,7 @@ pub enum Stop {
 
 /// How a program stops by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Fate {
+pub enum StopReason {
     /// The entry function returns, or `exit` is called.
     End,
     /// An assertion fails, or `reach_error` is called.

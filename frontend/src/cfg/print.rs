@@ -99,7 +99,7 @@ impl Scope<'_> {
             Step::Return(None) => "return".into(),
             Step::Stop(Stop::Goal) => "goal".into(),
             Step::Stop(Stop::Miss) => "miss".into(),
-            Step::Stop(Stop::Fate(fate)) => format!("miss: {fate:?}"),
+            Step::Stop(Stop::Reason(reason)) => format!("miss: {reason:?}"),
             Step::Stop(Stop::Unmodelled(what)) => format!("unmodelled: {what}"),
         }
     }

@@ -8,7 +8,7 @@ use super::monitor::Event;
 use super::scope::Origin;
 use super::value::Value;
 use super::{Lowerer, Result};
-use crate::cfg::{BinaryOp, Expr, Fate};
+use crate::cfg::{BinaryOp, Expr, StopReason};
 use crate::syntax::Unit;
 use crate::system::Parts;
 
@@ -90,7 +90,7 @@ impl<'a> Lowerer<'a> {
     /// A signal kills the process.
     pub(super) fn killed(&mut self, signal: Expr) -> Result<()> {
         if self.nodes.is_empty() {
-            return self.observe(Event::Stop(Fate::Killed));
+            return self.observe(Event::Stop(StopReason::Killed));
         }
         let status = Expr::binary(BinaryOp::Add, Expr::Const(KILLED, signal.width()), signal);
         self.end(Ending::AtOnce, Value::new(status, self.target.int()))

@@ -6,7 +6,7 @@ use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 
 use super::mdp::{Kind, Mdp};
-use super::solve::{Aim, Objective, solve};
+use super::solve::{Direction, Objective, solve};
 use crate::prover::Claim;
 use crate::value::Value;
 
@@ -33,7 +33,7 @@ enum Measure {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Question {
     measure: Measure,
-    aim: Aim,
+    direction: Direction,
     threshold: Option<Threshold>,
 }
 
@@ -65,23 +65,25 @@ impl Event {
 }
 
 impl Measure {
-    fn value(self, mdp: &Mdp, aim: Aim) -> Value {
+    fn value(self, mdp: &Mdp, direction: Direction) -> Value {
         let total = |payoff: &dyn Fn(&Kind) -> Option<Value>, with_rewards, must_arrive| {
-            solve(mdp, &Objective { payoff, with_rewards, must_arrive }, aim)
+            solve(mdp, &Objective { payoff, with_rewards, must_arrive }, direction)
         };
         match self {
             Self::Probability(event) => {
                 total(&|kind| event.happens(kind).then_some(Value::ONE), false, false)
             }
             Self::NeverSeen => {
-                let opposite = if aim == Aim::Max { Aim::Min } else { Aim::Max };
+                let opposite = if direction == Direction::Max { Direction::Min } else { Direction::Max };
                 Value::ONE.plus(&RBig::NEG_ONE, &Self::Probability(Event::Seen).value(mdp, opposite))
             }
             Self::RewardUntil(event) => {
-                if aim == Aim::Max && Self::Probability(event).value(mdp, Aim::Min) != Value::ONE {
+                if direction == Direction::Max
+                    && Self::Probability(event).value(mdp, Direction::Min) != Value::ONE
+                {
                     return Value::Infinite;
                 }
-                total(&|kind| event.happens(kind).then_some(Value::ZERO), true, aim == Aim::Min)
+                total(&|kind| event.happens(kind).then_some(Value::ZERO), true, direction == Direction::Min)
             }
             Self::TotalReward => total(&|_| None, true, false),
             Self::Expectation => {
@@ -99,7 +101,8 @@ impl Question {
     /// A random question, with a second try if the answer is 0, 1 or infinity.
     pub(super) fn telling(rng: &mut SmallRng, mdp: &Mdp) -> Self {
         let first = Self::random(rng, mdp);
-        let plain = [Value::ZERO, Value::ONE, Value::Infinite].contains(&first.measure.value(mdp, first.aim));
+        let plain =
+            [Value::ZERO, Value::ONE, Value::Infinite].contains(&first.measure.value(mdp, first.direction));
         if plain { Self::random(rng, mdp) } else { first }
     }
 
@@ -123,29 +126,33 @@ impl Question {
             weighted.choose_weighted(rng, |(_, weight)| *weight).expect("some weight is positive").0;
         let threshold =
             Threshold { strict: rng.random(), percent: [90, 100, 100, 101][rng.random_range(0..4)] };
-        let aim = if rng.random() { Aim::Max } else { Aim::Min };
-        Self { measure, aim, threshold: rng.random_bool(0.2).then_some(threshold) }
+        let direction = if rng.random() { Direction::Max } else { Direction::Min };
+        Self { measure, direction, threshold: rng.random_bool(0.2).then_some(threshold) }
     }
 
     pub(super) fn claim(self, mdp: &Mdp) -> Claim {
-        let value = self.measure.value(mdp, self.aim);
-        let (aim, relation) = if self.aim == Aim::Max { ("max", '<') } else { ("min", '>') };
+        let value = self.measure.value(mdp, self.direction);
+        let (direction, relation) =
+            if self.direction == Direction::Max { ("max", '<') } else { ("min", '>') };
         let (letter, path) = match self.measure {
             Measure::Probability(event) => ('P', event.path()),
             Measure::NeverSeen => ('P', "[ G !seen ]"),
             Measure::RewardUntil(event) => ('R', event.path()),
             Measure::TotalReward => ('R', "[ C ]"),
-            Measure::Expectation => return Claim { property: format!("E{aim} result"), value, holds: None },
+            Measure::Expectation => {
+                return Claim { property: format!("E{direction} result"), value, holds: None };
+            }
         };
         let Some(Threshold { strict, percent }) = self.threshold else {
-            return Claim { property: format!("{letter}{aim}=? {path}"), value, holds: None };
+            return Claim { property: format!("{letter}{direction}=? {path}"), value, holds: None };
         };
         let bound = match &value {
             Value::Finite(value) => Value::Finite(value * RBig::from_parts(percent.into(), 100u8.into())),
             Value::Infinite => Value::Finite(percent.into()),
         };
         let bound = if letter == 'P' { bound.min(Value::ONE) } else { bound };
-        let holds = if value == bound { !strict } else { (value < bound) == (self.aim == Aim::Max) };
+        let holds =
+            if value == bound { !strict } else { (value < bound) == (self.direction == Direction::Max) };
         let property = format!("{letter}{relation}{}{bound} {path}", if strict { "" } else { "=" });
         Claim { property, value, holds: Some(holds) }
     }
@@ -157,7 +164,7 @@ mod tests {
 
     fn extremes(measure: Measure, nodes: &str) -> [String; 2] {
         let mdp = Mdp::read(nodes.split(", ")).unwrap();
-        [Aim::Min, Aim::Max].map(|aim| measure.value(&mdp, aim).to_string())
+        [Direction::Min, Direction::Max].map(|direction| measure.value(&mdp, direction).to_string())
     }
 
     #[test]

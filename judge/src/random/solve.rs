@@ -13,7 +13,7 @@ use super::mdp::{Kind, Mdp};
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Aim {
+pub(super) enum Direction {
     Min,
     Max,
 }
@@ -30,16 +30,17 @@ pub(super) struct Objective<'a> {
 struct Solver<'a> {
     mdp: &'a Mdp,
     objective: &'a Objective<'a>,
-    aim: Aim,
+    direction: Direction,
     /// Final for the settled nodes, and the strategy's for the open ones.
     values: Vec<Value>,
     /// A successor for each node of the adversary.
     strategy: Vec<usize>,
 }
 
-pub(super) fn solve(mdp: &Mdp, objective: &Objective, aim: Aim) -> Value {
+pub(super) fn solve(mdp: &Mdp, objective: &Objective, direction: Direction) -> Value {
     let strategy = mdp.nodes.iter().map(|node| node.successors.first().copied().unwrap_or(0)).collect();
-    let mut solver = Solver { mdp, objective, aim, values: vec![Value::ZERO; mdp.nodes.len()], strategy };
+    let mut solver =
+        Solver { mdp, objective, direction, values: vec![Value::ZERO; mdp.nodes.len()], strategy };
     for component in &mdp.components {
         let open: Vec<_> = component.iter().copied().filter(|&node| !solver.settle_last(node)).collect();
         match open[..] {
@@ -69,7 +70,7 @@ impl Solver<'_> {
     }
 
     fn iterate(&mut self, mut open: Vec<usize>) {
-        if self.aim == Aim::Min {
+        if self.direction == Direction::Min {
             if !self.objective.must_arrive {
                 self.settle_zeros(&mut open);
             }
@@ -140,7 +141,7 @@ impl Solver<'_> {
         if self.mdp.nodes[node].kind == Kind::Choice {
             for &to in &self.mdp.nodes[node].successors {
                 let (offered, taken) = (&self.values[to], &self.values[self.strategy[node]]);
-                if if self.aim == Aim::Max { offered > taken } else { offered < taken } {
+                if if self.direction == Direction::Max { offered > taken } else { offered < taken } {
                     self.strategy[node] = to;
                 }
             }

@@ -13,7 +13,7 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
 use self::generate::Program;
-use self::tree::{Fate, Tree};
+use self::tree::{Ending, Tree};
 use crate::report::DEFAULT;
 use crate::{Finding, Prover, Report, Verdict};
 
@@ -75,7 +75,7 @@ fn judge_program(
 fn kind(tree: &Tree) -> &'static str {
     if tree.has_undefined() {
         "undefined"
-    } else if tree.runs().iter().all(|run| matches!(run.fate, Fate::End { .. })) {
+    } else if tree.runs().iter().all(|run| matches!(run.ending, Ending::End { .. })) {
         "ending"
     } else {
         "unfinished"

@@ -8,7 +8,7 @@ use rand::Rng;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 
-use super::tree::{Fate, Run, Tree};
+use super::tree::{Ending, Run, Tree};
 use crate::Verdict;
 use crate::prover::Answer;
 use crate::value::Value;
@@ -39,8 +39,8 @@ pub(super) struct Question {
 
 /// Whether there is undefined behaviour, one other value, and a threshold that ties with the native value.
 pub(super) fn ask(rng: &mut SmallRng, tree: &Tree, is_open: bool) -> [Question; 3] {
-    let ends = tree.runs().into_iter().filter_map(|run| match run.fate {
-        Fate::End { status, sum } => Some((status, sum)),
+    let ends = tree.runs().into_iter().filter_map(|run| match run.ending {
+        Ending::End { status, sum } => Some((status, sum)),
         _ => None,
     });
     let (status, sum) = ends.collect::<Vec<_>>().choose(rng).copied().unwrap_or_default();
@@ -67,18 +67,18 @@ impl Target {
     }
 
     /// The least and the most. Every signed overflow of a fragment flows into `sum`.
-    fn worth(self, Run { fate, overflowed }: Run) -> [u32; 2] {
-        let is_met = match (self, fate) {
-            (Self::Undefined, _) => overflowed || fate == Fate::Undefined,
-            (Self::LowBits, Fate::End { sum, .. }) if !overflowed => return [sum % 8; 2],
-            (Self::LowBits, Fate::End { .. } | Fate::Undefined) => return [0, 7],
-            (_, Fate::Undefined) => return [0, 1],
-            (Self::SumIs(_), Fate::End { .. }) if overflowed => return [0, 1],
-            (Self::SumIs(wanted), Fate::End { sum, .. }) => sum == wanted,
-            (Self::StatusIs(wanted), Fate::End { status, .. }) => status == wanted,
-            (Self::Label("end"), Fate::End { .. })
-            | (Self::Label("error"), Fate::Error)
-            | (Self::Label("abort"), Fate::Abort) => true,
+    fn worth(self, Run { ending, overflowed }: Run) -> [u32; 2] {
+        let is_met = match (self, ending) {
+            (Self::Undefined, _) => overflowed || ending == Ending::Undefined,
+            (Self::LowBits, Ending::End { sum, .. }) if !overflowed => return [sum % 8; 2],
+            (Self::LowBits, Ending::End { .. } | Ending::Undefined) => return [0, 7],
+            (_, Ending::Undefined) => return [0, 1],
+            (Self::SumIs(_), Ending::End { .. }) if overflowed => return [0, 1],
+            (Self::SumIs(wanted), Ending::End { sum, .. }) => sum == wanted,
+            (Self::StatusIs(wanted), Ending::End { status, .. }) => status == wanted,
+            (Self::Label("end"), Ending::End { .. })
+            | (Self::Label("error"), Ending::Error)
+            | (Self::Label("abort"), Ending::Abort) => true,
             _ => false,
         };
         [is_met.into(); 2]
@@ -108,7 +108,7 @@ impl Question {
     /// `P<=` if `is_upper`, and else `P>=`. The limit is the tightest that the runs which end would allow.
     fn threshold(target: Target, is_upper: bool, tree: &Tree, is_open: bool) -> Self {
         let [least, greatest] = target.range(is_upper, tree);
-        let counts = |&run: &Run| target.worth(run)[1] == 1 || !matches!(run.fate, Fate::End { .. });
+        let counts = |&run: &Run| target.worth(run)[1] == 1 || !matches!(run.ending, Ending::End { .. });
         let (comparison, limit, may_hold) = match is_upper {
             true => ("<=", &least, tree.value(true, &|runs| runs.iter().any(counts).into()) == least),
             false => (">=", &greatest, least == greatest),

@@ -30,7 +30,7 @@ extern unsigned sum;
 
 /// How a run stops, or that it does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum Ending {
     End { status: u32, sum: u32 },
     Error,
     Abort,
@@ -42,7 +42,7 @@ pub(super) enum Fate {
 /// What one build does on one outcome of the choices.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run {
-    pub(super) fate: Fate,
+    pub(super) ending: Ending,
     /// Whether a signed overflow came first.
     pub(super) overflowed: bool,
 }
@@ -94,28 +94,28 @@ impl Tree {
             let branch = |weight| Some((RBig::from(weight) / &total, Self::read(lines)?));
             weights.into_iter().map(branch).collect::<Option<_>>().map(Self::Chance)
         };
-        let fate = match (kind, &numbers[..]) {
+        let ending = match (kind, &numbers[..]) {
             ("coin", &[percent]) => return chance(vec![100 - percent, percent]),
             ("uniform", &[count]) => return chance(vec![1; count as usize]),
             ("ndet", &[count]) => {
                 return (0..count).map(|_| Self::read(lines)).collect::<Option<_>>().map(Self::Adversary);
             }
-            ("end", &[status, sum, _]) => Fate::End { status, sum },
-            ("error", _) => Fate::Error,
-            ("abort", _) => Fate::Abort,
-            ("killed", _) => Fate::Killed,
-            ("hang", _) => Fate::Hang,
-            ("undefined", _) => Fate::Undefined,
+            ("end", &[status, sum, _]) => Ending::End { status, sum },
+            ("error", _) => Ending::Error,
+            ("abort", _) => Ending::Abort,
+            ("killed", _) => Ending::Killed,
+            ("hang", _) => Ending::Hang,
+            ("undefined", _) => Ending::Undefined,
             _ => return None,
         };
-        Some(Self::Leaf(vec![Run { fate, overflowed: numbers.last() == Some(&1) }]))
+        Some(Self::Leaf(vec![Run { ending, overflowed: numbers.last() == Some(&1) }]))
     }
 
     /// A run is undefined if either build says so, since an optimiser may remove the operation.
     fn merge(self, other: Self) -> Option<Self> {
         match (self, other) {
             (leaf @ Self::Leaf(_), _) | (_, leaf @ Self::Leaf(_))
-                if leaf.runs().iter().any(|run| run.fate == Fate::Undefined) =>
+                if leaf.runs().iter().any(|run| run.ending == Ending::Undefined) =>
             {
                 Some(leaf)
             }
@@ -144,7 +144,7 @@ impl Tree {
     }
 
     pub(super) fn has_undefined(&self) -> bool {
-        self.runs().iter().any(|run| run.fate == Fate::Undefined || run.overflowed)
+        self.runs().iter().any(|run| run.ending == Ending::Undefined || run.overflowed)
     }
 
     /// The expected worth of a leaf, under the adversary that `maximises` it, or else minimises it.

@@ -65,12 +65,15 @@ pub(super) fn check(worker: &Worker, subject: &Subject, reading: &Reading) -> Re
 }
 
 fn lower(worker: &Worker, sources: &Sources, goals: &[Goal]) -> Result<Lowered, Diagnostic> {
-    let last = Monitor { fates: true, ..Monitor::default() };
-    let fates = worker.request.simulation.is_some();
+    let last = Monitor { stop_reasons: true, ..Monitor::default() };
+    let stop_reasons = worker.request.simulation.is_some();
     let others = goals.iter().filter_map(|goal| Some(goal.other_side.as_ref()?.0.clone()));
     let monitors: Vec<Monitor> = goals
         .iter()
-        .map(|goal| Monitor { fates: fates || goal.monitor.fates, ..goal.monitor.clone() })
+        .map(|goal| Monitor {
+            stop_reasons: stop_reasons || goal.monitor.stop_reasons,
+            ..goal.monitor.clone()
+        })
         .chain([last])
         .chain(others)
         .collect();

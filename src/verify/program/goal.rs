@@ -88,7 +88,7 @@ impl Goal {
                 (compile(measure, text), None)
             }
         };
-        monitor.fates = is_short || objective == Objective::RewardToGoal;
+        monitor.stop_reasons = is_short || objective == Objective::RewardToGoal;
         let query =
             Query { objective, direction, threshold, precision: request.precision(), exact: request.exact };
         let task = Task {

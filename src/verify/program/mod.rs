@@ -5,13 +5,13 @@ mod explain;
 mod export;
 mod goal;
 mod macros;
-mod reliance;
 mod settings;
 mod simulate;
 mod subject;
 mod surprise;
 mod temporal;
 mod two_sided;
+mod used_functions;
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};

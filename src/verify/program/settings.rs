@@ -1,6 +1,6 @@
 //! The settings of the engines, once the predicates and the variables that they name have been found in the program.
 
-use abstraction::{Seed, Settings, Tracking};
+use abstraction::{Settings, Tracking, UserPredicate};
 use frontend::{Monitor, Sources};
 
 use crate::request::Request;
@@ -13,7 +13,7 @@ pub(super) fn settings(request: &Request, sources: &Sources) -> Result<Settings,
         let lowered =
             sources.lower(&[Monitor { target: Some(text.clone()), is_hint: true, ..Monitor::default() }]);
         let program = lowered.map_err(|error| error.maybe_note(note()))?.whole(Some(0));
-        settings.seeds.extend(Seed::of_target(&program).ok_or_else(|| {
+        settings.user_predicates.extend(UserPredicate::of_target(&program).ok_or_else(|| {
             Diagnostic::plain("a predicate must be about integer variables")
                 .hint("it cannot read members, elements, or variables whose address is taken")
                 .maybe_note(note())

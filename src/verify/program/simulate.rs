@@ -1,8 +1,8 @@
 //! `--simulate` for a program: an estimate from random runs, and the lines at which those go wrong.
 
-use abstraction::{Manner, SampleEnd, Simulator};
+use abstraction::{SampleEnd, Simulator, UnfinishedKind};
 use diagnostics::Diagnostic;
-use frontend::cfg::Fate;
+use frontend::cfg::StopReason;
 use games::Objective;
 use indexmap::IndexMap;
 use models::explicit::Estimate;
@@ -54,9 +54,9 @@ impl Instance<'_> {
 
 fn warning(end: SampleEnd) -> Option<Diagnostic> {
     match end {
-        SampleEnd::Goal | SampleEnd::Miss | SampleEnd::CutOff | SampleEnd::Stops(Fate::End, _) => None,
-        SampleEnd::Stops(fate, place) => Some(Diagnostic::new(
-            format!("some runs {} here", unfinished::words(Manner::Stops(fate)).1),
+        SampleEnd::Goal | SampleEnd::Miss | SampleEnd::CutOff | SampleEnd::Stops(StopReason::End, _) => None,
+        SampleEnd::Stops(reason, place) => Some(Diagnostic::new(
+            format!("some runs {} here", unfinished::words(UnfinishedKind::Stops(reason)).1),
             place,
         )),
         SampleEnd::Open(warning) => Some(warning),

@@ -2,7 +2,7 @@
 
 use abstraction::{Answer, Unfinished};
 use diagnostics::suggestion;
-use frontend::cfg::Fate;
+use frontend::cfg::StopReason;
 use frontend::{Earnings, Monitor};
 use games::{Abstraction, Bounds, Comparison, Direction, Game, Kind, Objective, Query};
 
@@ -26,7 +26,7 @@ impl Instance<'_> {
             return;
         }
         let found = match warning {
-            Some(warning) if surprise == Some(Surprise::Infinite) && goal.monitor.fates => {
+            Some(warning) if surprise == Some(Surprise::Infinite) && goal.monitor.stop_reasons => {
                 let found = answer.misses(interrupt);
                 attempt.remark(|runs| Remark::Caused(warning.clone(), unfinished::sentence(runs)), &found);
                 found
@@ -39,7 +39,10 @@ impl Instance<'_> {
                 found
             }
             _ if surprise.is_some()
-                && self.lowered.fates().any(|it| matches!(it, Fate::Blocked | Fate::NoReturn)) =>
+                && self
+                    .lowered
+                    .stop_reasons()
+                    .any(|it| matches!(it, StopReason::Blocked | StopReason::NoReturn)) =>
             {
                 // All properties share this result, so it gets the time of the whole part.
                 let find = || self.verifier.unfinished(self.goals.len(), self.worker.interrupt());

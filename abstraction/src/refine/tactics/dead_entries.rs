@@ -49,7 +49,7 @@ fn forgetting_sites(machine: &Machine, interrupt: &Interrupt) -> FxHashSet<SiteI
         sampler.run(MOST_SAMPLED_STRETCHES / (2 * CONFIRMING_RUNS), interrupt);
         let Interpreter { precision, feedback, .. } = &mut sampler.machine.interpreter;
         confirming = if precision.meet_demands(feedback) { 0 } else { confirming + 1 };
-        if sampler.stretches > MOST_SAMPLED_STRETCHES || confirming > 1 && feedback.dead_entries.is_empty() {
+        if sampler.blocks > MOST_SAMPLED_STRETCHES || confirming > 1 && feedback.dead_entries.is_empty() {
             return FxHashSet::default();
         }
     }

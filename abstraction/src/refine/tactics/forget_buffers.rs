@@ -1,5 +1,5 @@
 //! Noise on each byte of a packet gives more contents than can be listed, though a protocol treats nearly all of them alike.
-//! So a further member keeps just the usual contents of each buffer. Player 1 decides what comes of any other, such as
+//! So a further member keeps just the likely contents of each buffer. Player 1 decides what comes of any other, such as
 //! whether its checksum is right.
 
 use games::Interrupt;
@@ -31,9 +31,9 @@ impl<'a> Tactic<'a> for ForgetBuffers {
             let mut latest = Vec::from_iter(latest.map(|state| state.symbolic));
             latest.sort_unstable();
             latest.dedup();
-            let outlines = builder.space.graph.machine.count_outlines(&latest);
-            log::debug!("{} states have {outlines} outlines", latest.len());
-            self.is_wanted = outlines > 0 && outlines * STATES_PER_OUTLINE <= latest.len();
+            let distinct = builder.space.graph.machine.count_ignoring_buffers(&latest);
+            log::debug!("{} states become {distinct} without their buffers", latest.len());
+            self.is_wanted = distinct > 0 && distinct * STATES_PER_OUTLINE <= latest.len();
         }
     }
 
@@ -43,7 +43,7 @@ impl<'a> Tactic<'a> for ForgetBuffers {
         }
         self.trials = MOST_TRIALS;
         let mut member = first.sibling(settings, Scalars::default(), |_| {});
-        member.builder.space.graph.machine.forget_unusual_contents();
+        member.builder.space.graph.machine.forget_unlikely_contents();
         member.just_explores = true;
         Some(member)
     }

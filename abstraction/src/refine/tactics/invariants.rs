@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::boolean_program::{equations, normal_form};
-use crate::game::Aim;
+use crate::game::GoalSet;
 use crate::state::Scalars;
 use crate::term::{Term, TermId, Terms};
 use crate::tuning::{HEAD_START, MANY_PREDICATES, MOST_GUESSED_STATES, MOST_GUESSES, MOST_TRIALS};
@@ -71,30 +71,30 @@ fn extremes(terms: &mut Terms, question: TermId) -> Vec<TermId> {
 
 /// Returns whether there is a new predicate.
 fn guess(Member { builder, boolean, .. }: &mut Member) -> bool {
-    let aims_at_undefined = builder.aim() == Some(Aim::Undefined);
+    let seeks_undefined = builder.goal_set() == Some(GoalSet::Undefined);
     let graph = &mut builder.space.graph;
     let states: IndexSet<_> = builder.built.states().map(|state| state.symbolic).collect();
     if states.len() > MOST_GUESSED_STATES {
         return false;
     }
-    let before = boolean.predicates.shared.len();
+    let before = boolean.predicates.global.len();
     for &symbolic in &states {
         if let Some(question) = graph.question(symbolic)
             && graph.machine.interpreter.terms.width(question) == 1
-            && boolean.predicates.shared.len() < MOST_GUESSES
+            && boolean.predicates.global.len() < MOST_GUESSES
         {
-            let extremes = if aims_at_undefined {
+            let extremes = if seeks_undefined {
                 vec![]
             } else {
                 extremes(&mut graph.machine.interpreter.terms, question)
             };
             for guess in [question].into_iter().chain(extremes) {
                 let guess = normal_form(&mut graph.machine.interpreter.terms, guess);
-                boolean.predicates.shared.share(&mut graph.machine, symbolic, guess);
+                boolean.predicates.global.share(&mut graph.machine, symbolic, guess);
             }
         }
     }
-    let mut is_new = boolean.predicates.shared.len() > before;
+    let mut is_new = boolean.predicates.global.len() > before;
     for (symbolic, equation) in equations(graph) {
         let terms = &mut graph.machine.interpreter.terms;
         let equation = normal_form(terms, equation);

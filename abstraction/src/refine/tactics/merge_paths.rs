@@ -5,7 +5,7 @@ use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
-use crate::merging::{Merger, Unfit};
+use crate::merging::{Merger, Unmergeable};
 use crate::solver::Race;
 use crate::state::Scalars;
 use crate::tuning::{
@@ -50,7 +50,7 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         if self.race.is_none() {
             match merger.run(most(MERGING_SHARE, MERGING_DELAY), interrupt) {
                 Ok(race) => self.race = race,
-                Err(Unfit) => (self.merger, self.is_over) = (None, true),
+                Err(Unmergeable) => (self.merger, self.is_over) = (None, true),
             }
         }
         log::debug!("effort for merging: {:?}", self.merger.as_ref().map(|it| it.effort));

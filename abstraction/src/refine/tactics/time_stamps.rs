@@ -46,7 +46,7 @@ impl<'a> Tactic<'a> for TimeStamps {
         for (stamp, clock) in stamps {
             let (names, width) =
                 ([stamp, clock].map(|it| name(machine.program(), it)), machine.variable(clock).width);
-            member.boolean.predicates.shared.order(&mut machine.interpreter.terms, names, width);
+            member.boolean.predicates.global.order(&mut machine.interpreter.terms, names, width);
         }
         Some(member)
     }

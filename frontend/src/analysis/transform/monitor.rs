@@ -61,7 +61,7 @@ pub(crate) fn apply_monitor(program: &mut Program, property: Option<(usize, &Pro
                     }
                     continue;
                 }
-                Step::Stop(Stop::Fate(_)) if !monitor.fates => Step::Stop(Stop::Miss),
+                Step::Stop(Stop::Reason(_)) if !monitor.stop_reasons => Step::Stop(Stop::Miss),
                 _ => continue,
             };
             function.nodes[id].step = step;

@@ -35,7 +35,9 @@ impl Lowerer<'_> {
         let name = self.linker.symbols[id].name;
         if self.linker.symbols[id].noreturn {
             self.assume(format!("`{name}` has no body and does not return, so it stops the run"));
-            self.labelled(name, Role::Stop, |this| this.observe(Event::Stop(crate::cfg::Fate::NoReturn)))?;
+            self.labelled(name, Role::Stop, |this| {
+                this.observe(Event::Stop(crate::cfg::StopReason::NoReturn))
+            })?;
             return Ok(self.zero(&signature.result));
         }
         self.assume(format!(

@@ -3,7 +3,7 @@
 use lang_c::ast::Expression;
 
 use crate::cfg::BinaryOp::{self, Add, Eq, LShr, Mul, Shl, Sub, Xor};
-use crate::cfg::{Expr, Fate, Fault, Kind, Real, Width};
+use crate::cfg::{Expr, Fault, Kind, Real, StopReason, Width};
 use crate::lower::bits::{extended, nonzero, or};
 use crate::lower::expression::{Operand, Syntax};
 use crate::lower::prescan::identifier;
@@ -116,7 +116,7 @@ impl<'a> Lowerer<'a> {
                 self.integer(units.iter().take_while(|&&unit| unit != 0).count() as u128, self.target.size())
             }
             ("trap", []) => {
-                self.observe(crate::lower::monitor::Event::Stop(Fate::Abort))?;
+                self.observe(crate::lower::monitor::Event::Stop(StopReason::Abort))?;
                 Value::void()
             }
             ("unreachable", []) => {

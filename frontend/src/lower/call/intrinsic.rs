@@ -3,7 +3,7 @@
 use super::primitive::{PREFIX, is_primitive};
 use super::print::Printer;
 use crate::Target;
-use crate::cfg::{BinaryOp, Choice, Condition, Expr, Fate, Kind, Op, Role, Storage};
+use crate::cfg::{BinaryOp, Choice, Condition, Expr, Kind, Op, Role, StopReason, Storage};
 use crate::lower::bits::{and, base_of, below, equals};
 use crate::lower::monitor::Event;
 use crate::lower::prescan::Hook;
@@ -245,18 +245,18 @@ impl Lowerer<'_> {
             Intrinsic::Assume | Intrinsic::Assert => {
                 let holds = self.graph.split(equals(argument(0), 0));
                 self.observe(Event::Stop(if intrinsic == Intrinsic::Assume {
-                    Fate::Blocked
+                    StopReason::Blocked
                 } else {
-                    Fate::Error
+                    StopReason::Error
                 }))?;
                 self.graph.at = holds;
             }
-            Intrinsic::Error => self.observe(Event::Stop(Fate::Error))?,
+            Intrinsic::Error => self.observe(Event::Stop(StopReason::Error))?,
             Intrinsic::Abort => {
                 if self.linker.has(Hook::SignalHandlers) {
                     self.call_library("__qprover_raise_abort", Vec::new())?;
                 }
-                self.observe(Event::Stop(Fate::Abort))?;
+                self.observe(Event::Stop(StopReason::Abort))?;
             }
             Intrinsic::Exit => self.exit(Value::new(argument(0), self.target.int()), true)?,
             Intrinsic::ExitAtOnce => self.end(Ending::AtOnce, self.status_byte(argument(0)))?,

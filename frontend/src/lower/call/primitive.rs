@@ -1,7 +1,9 @@
 //! The calls with which the library's models say what C cannot. `library/prelude.h` describes them, and
 //! `include/qprover_net/system/hosts.h` those of a system.
 
-use crate::cfg::{Callee, Choice, Condition, Expr, Extent, Fate, Fault, Kind, Op, Role, Step, Stop, Storage};
+use crate::cfg::{
+    Callee, Choice, Condition, Expr, Extent, Fault, Kind, Op, Role, Step, Stop, StopReason, Storage,
+};
 use crate::lower::bits::{FALSE, nonzero};
 use crate::lower::graph::Graph;
 use crate::lower::monitor::Event;
@@ -96,8 +98,8 @@ impl Lowerer<'_> {
             }
             ("observe", _, []) => self.observe(Event::Step)?,
             ("end", _, []) => self.observe(Event::End(self.zero(&self.target.int())))?,
-            ("deadlock", _, []) => self.observe(Event::Stop(Fate::Deadlock))?,
-            ("abort", _, []) => self.observe(Event::Stop(Fate::Abort))?,
+            ("deadlock", _, []) => self.observe(Event::Stop(StopReason::Deadlock))?,
+            ("abort", _, []) => self.observe(Event::Stop(StopReason::Abort))?,
             ("hang", _, []) => self.hang(),
             ("wait", _, []) => self.time_passes()?,
             ("readable", _, [address, size]) => {

@@ -5,7 +5,7 @@ use lang_c::span::Span;
 use lang_c::visit::{self, Visit};
 
 use super::Event;
-use crate::cfg::Fate;
+use crate::cfg::StopReason;
 use crate::lower::expression::Syntax;
 use crate::lower::prescan::{Prescan, identifier, is_errno_location};
 use crate::lower::scope::Binding;
@@ -210,9 +210,9 @@ impl<'a> Lowerer<'a> {
         }
         match (name.strip_prefix(QUOTED), event) {
             (Some("end"), Event::End(_))
-            | (Some("error"), Event::Stop(Fate::Error))
-            | (Some("abort"), Event::Stop(Fate::Abort))
-            | (Some("deadlock"), Event::Stop(Fate::Deadlock))
+            | (Some("error"), Event::Stop(StopReason::Error))
+            | (Some("abort"), Event::Stop(StopReason::Abort))
+            | (Some("deadlock"), Event::Stop(StopReason::Deadlock))
             | (Some("ub"), Event::Undefined) => return truth(true),
             (Some(_), _) => return truth(false),
             (None, _) => {}

@@ -21,7 +21,7 @@ use super::link::Home;
 use super::place::{Location, Place};
 use super::value::Value;
 use super::{Lowerer, Result};
-use crate::cfg::{Base, Expr, Fate, FileId, FunctionId, Observation, Op, Position, Step, Stop, Var};
+use crate::cfg::{Base, Expr, FileId, FunctionId, Observation, Op, Position, Step, Stop, StopReason, Var};
 use crate::types::Type;
 use crate::{Earnings, Monitor};
 
@@ -34,7 +34,7 @@ pub(super) enum Event<'a> {
     /// With the exit status.
     End(Value),
     /// The program stops in another way.
-    Stop(Fate),
+    Stop(StopReason),
     Undefined,
 }
 
@@ -233,8 +233,8 @@ impl<'a> Lowerer<'a> {
         (0..self.watch.monitors.len()).try_for_each(|monitor| self.observe_for(monitor, &event))?;
         match event {
             Event::Step | Event::Label(_) => {}
-            Event::End(_) => self.graph.end(Step::Stop(Stop::Fate(Fate::End))),
-            Event::Stop(fate) => self.graph.end(Step::Stop(Stop::Fate(fate))),
+            Event::End(_) => self.graph.end(Step::Stop(Stop::Reason(StopReason::End))),
+            Event::Stop(reason) => self.graph.end(Step::Stop(Stop::Reason(reason))),
             Event::Undefined => self.graph.end(Step::Stop(Stop::Miss)),
         }
         Ok(())
@@ -246,7 +246,8 @@ impl<'a> Lowerer<'a> {
             self.run_automaton(index, event)?;
         }
         // These change no variable and make no label true.
-        if self.watch.learning || matches!(event, Event::Stop(Fate::Killed | Fate::NoReturn | Fate::Blocked))
+        if self.watch.learning
+            || matches!(event, Event::Stop(StopReason::Killed | StopReason::NoReturn | StopReason::Blocked))
         {
             return Ok(());
         }

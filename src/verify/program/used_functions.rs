@@ -1,6 +1,6 @@
 //! Tells which of the functions with no body the worst adversary makes use of, so that the user knows where to start.
 
-use abstraction::{Answer, Engine, Reliance, Wanted};
+use abstraction::{Answer, Engine, UsedFunction, Wanted};
 use games::{Abstraction, Direction, Game, Objective};
 
 use super::check::Instance;
@@ -31,13 +31,13 @@ impl Instance<'_> {
         };
         let wanted = Wanted { ends, count: 1, steps: STEPS, globals: vec![], bodiless: &self.bodiless };
         let runs = engine.runs(&goal.query, &wanted, &self.lowered.whole(Some(index)), attempt.interrupt);
-        let remark = |Reliance { function, step }| {
+        let remark = |UsedFunction { function, step }| {
             let (property, file, line) = (&goal.task.text, step.file, step.line);
-            Remark::Reliance(
+            Remark::UsedFunction(
                 function,
                 format!("the worst adversary for `{property}` uses it, last at {file}:{line}"),
             )
         };
-        attempt.remark(remark, runs.into_iter().flat_map(|run| run.reliances));
+        attempt.remark(remark, runs.into_iter().flat_map(|run| run.used_functions));
     }
 }

@@ -8,7 +8,7 @@ use crate::execute::{Branching, Pause};
 
 /// A state that branches on an integer just to earn `offset + slope * integer`.
 #[derive(Clone)]
-pub(crate) struct Proportion {
+pub(crate) struct AffineReward {
     pub(crate) is_signed: bool,
     /// It is not negative.
     pub(crate) offset: RBig,
@@ -20,10 +20,10 @@ pub(crate) struct Proportion {
 
 impl Machine<'_> {
     /// The integer has that width.
-    pub(crate) fn proportion(&mut self, symbolic: SymbolicId, width: Width) -> Option<Proportion> {
+    pub(crate) fn affine_reward(&mut self, symbolic: SymbolicId, width: Width) -> Option<AffineReward> {
         let mut earned = |integer: u128| {
             self.load(symbolic);
-            let is_signed = self.interpreter.earn_in_proportion(integer as u64)?;
+            let is_signed = self.interpreter.earn_affine(integer as u64)?;
             Some((is_signed, std::mem::take(&mut self.interpreter.block.earned)))
         };
         let (is_signed, offset) = earned(0)?;
@@ -31,7 +31,7 @@ impl Machine<'_> {
         let is_finite = earned(greatest)?.1 == &offset + &slope * RBig::from(greatest);
         let fails_if_negative = !is_signed || offset < &slope * RBig::from(greatest);
         let edge = self.finish(Pause::Branching(Branching::None)).0;
-        (slope > RBig::ZERO && is_finite && fails_if_negative).then_some(Proportion {
+        (slope > RBig::ZERO && is_finite && fails_if_negative).then_some(AffineReward {
             is_signed,
             offset,
             slope,

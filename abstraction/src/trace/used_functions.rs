@@ -13,7 +13,7 @@ const LONGER: (usize, usize) = (2, 10_000);
 
 /// A function with no body of which the adversary makes use.
 #[derive(Clone, Debug)]
-pub struct Reliance {
+pub struct UsedFunction {
     /// Its name.
     pub function: String,
     /// Its last call at which the adversary picks something that the property may depend on.
@@ -21,7 +21,7 @@ pub struct Reliance {
 }
 
 /// The latest comes first, since it is the nearest to where the run ends.
-pub(crate) fn reliances(replayer: &mut Replayer, script: &Script, played: &Played) -> Vec<Reliance> {
+pub(crate) fn used_functions(replayer: &mut Replayer, script: &Script, played: &Played) -> Vec<UsedFunction> {
     let (mut tried, mut found) = (vec![], vec![]);
     for pick in played.picks.iter().rev().filter(|pick| pick.matters) {
         let Some(function) = pick.function.as_ref().filter(|function| !tried.contains(function)) else {
@@ -38,7 +38,7 @@ pub(crate) fn reliances(replayer: &mut Replayer, script: &Script, played: &Playe
             other.is_none_or(|other| course(&other) != course(played))
         };
         if FILLERS.into_iter().any(differs) && !replayer.is_exhausted() {
-            found.push(Reliance { function: function.clone(), step: pick.step.clone() });
+            found.push(UsedFunction { function: function.clone(), step: pick.step.clone() });
         }
     }
     found
