@@ -106,7 +106,13 @@ impl Prover {
         self.run_file(&self.write("case.c", text)?, flags, claims, seconds)
     }
 
-    pub(crate) fn run_file(&self, file: &Path, flags: &[String], claims: &[Claim], seconds: f64) -> io::Result<Run> {
+    pub(crate) fn run_file(
+        &self,
+        file: &Path,
+        flags: &[String],
+        claims: &[Claim],
+        seconds: f64,
+    ) -> io::Result<Run> {
         let properties: Vec<_> = claims.iter().map(|claim| claim.property.as_str()).collect();
         Ok(match self.ask(file, flags, &properties, seconds)? {
             Ok(document) => judge(&document, claims),
@@ -139,7 +145,9 @@ impl Prover {
         condition: &str,
         report: &mut Report,
     ) -> io::Result<()> {
-        let sure = |aim| [Claim { property: format!("P{aim} {condition}"), value: Value::ONE, holds: None }];
+        let sure = |direction| {
+            [Claim { property: format!("P{direction} {condition}"), value: Value::ONE, holds: None }]
+        };
         let claims = sure("min");
         let Run { mut verdict, mut reason, assumes, .. } = self.run(text, flags, &claims, self.seconds)?;
         // The native run is then one of the adversary's options, so only the greatest probability is known.

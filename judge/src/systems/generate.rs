@@ -132,7 +132,10 @@ impl System {
              short_reads = {short_reads}\ndelay_ms = {delays}\n"
         );
         if let Some([enter, leave, loss]) = self.burst {
-            let _ = writeln!(text, "burst = {{ enter = '{enter}/100', leave = '{leave}/100', loss = '{loss}/100' }}");
+            let _ = writeln!(
+                text,
+                "burst = {{ enter = '{enter}/100', leave = '{leave}/100', loss = '{loss}/100' }}"
+            );
         }
         let _ = writeln!(text, "[[link]]\nfrom = 'n1'\nto = 'n0'\nloss = '{loss_back}/100'");
         for (index, Node { start, is_daemon, steps }) in self.nodes.iter().enumerate() {

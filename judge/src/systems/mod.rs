@@ -93,7 +93,8 @@ fn explore(prover: &Prover, system: &System) -> io::Result<Option<Tree<Stop>>> {
 
 /// A probability, an expectation or a reward.
 fn claim(random: &mut SmallRng, system: &System, tree: &Tree<Stop>) -> Claim {
-    let (kind, reward, maximises) = (random.random_range(0..4), random.random_range(0..REWARDS.len()), random.random());
+    let (kind, reward, maximises) =
+        (random.random_range(0..4), random.random_range(0..REWARDS.len()), random.random());
     let terms = (0..system.nodes.len()).map(|it| format!("n{it}::digest + n{it}::exit_status + 1"));
     let sum = terms.collect::<Vec<_>>().join(" + ");
     let claim = |letter: &str, rest: &str, worth: &dyn Fn(&Stop) -> u32| {

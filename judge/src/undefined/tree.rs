@@ -28,7 +28,7 @@ extern unsigned sum;
 
 /// How a run stops, or that it does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum Ending {
     End { status: u32, sum: u32 },
     Error,
     Abort,
@@ -40,7 +40,7 @@ pub(super) enum Fate {
 /// What one build does on one outcome of the choices.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run {
-    pub(super) fate: Fate,
+    pub(super) ending: Ending,
     /// Whether a signed overflow came first.
     pub(super) overflowed: bool,
 }
@@ -79,16 +79,16 @@ pub(super) fn explore(prover: &Prover, programs: &[Program]) -> io::Result<Vec<T
 }
 
 fn read_run(kind: &str, numbers: &[u32]) -> Option<Vec<Run>> {
- let fate = match (kind, numbers) {
- ("end", &[status, sum, _]) => Fate::End { status, sum },
-            ("error", _) => Fate::Error,
-            ("abort", _) => Fate::Abort,
-            ("killed", _) => Fate::Killed,
-            ("hang", _) => Fate::Hang,
-            ("undefined", _) => Fate::Undefined,
-            _ => return None,
-        };
-        Some(vec![Run { fate, overflowed: numbers.last() == Some(&1) }])
+    let ending = match (kind, numbers) {
+        ("end", &[status, sum, _]) => Ending::End { status, sum },
+        ("error", _) => Ending::Error,
+        ("abort", _) => Ending::Abort,
+        ("killed", _) => Ending::Killed,
+        ("hang", _) => Ending::Hang,
+        ("undefined", _) => Ending::Undefined,
+        _ => return None,
+    };
+    Some(vec![Run { ending, overflowed: numbers.last() == Some(&1) }])
 }
 
 impl Tree {
@@ -96,7 +96,7 @@ impl Tree {
     fn merge(self, other: Self) -> Option<Self> {
         match (self, other) {
             (leaf @ Self::Leaf(_), _) | (_, leaf @ Self::Leaf(_))
-                if leaf.runs().iter().any(|run| run.fate == Fate::Undefined) =>
+                if leaf.runs().iter().any(|run| run.ending == Ending::Undefined) =>
             {
                 Some(leaf)
             }
@@ -125,6 +125,6 @@ impl Tree {
     }
 
     pub(super) fn has_undefined(&self) -> bool {
-        self.runs().iter().any(|run| run.fate == Fate::Undefined || run.overflowed)
+        self.runs().iter().any(|run| run.ending == Ending::Undefined || run.overflowed)
     }
 }
