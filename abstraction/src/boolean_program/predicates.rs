@@ -30,8 +30,8 @@ pub(crate) struct Predicates {
 
 impl Default for Predicates {
     fn default() -> Self {
-        let (current, learned, shared, distinct) = Default::default();
-        Self { lists: Interner::with_empty(), current, learned, shared, distinct, most_learned: 0 }
+        let (current, learned, global, distinct) = Default::default();
+        Self { lists: Interner::with_empty(), current, learned, global, distinct, most_learned: 0 }
     }
 }
 
