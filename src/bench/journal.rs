@@ -75,8 +75,8 @@ impl Journal {
         self.file.write_all(if contents.lacks_line_end { b"\n" } else { b"" })
     }
 
-    /// Whether to keep a record. Among those of one job, build and set of files, the first is kept, unless it is of a
-    /// failure. A retry differs from a copy of that failure in its time.
+    /// Whether to keep a record. Of those for one job, build and set of files, the first is kept, but a retry replaces
+    /// a failure. A retry is told from a mere copy of the failure by its running time.
     fn is_new(&self, record: &Record) -> bool {
         let old =
             self.records.get(&record.job).into_iter().flatten().find(|old| old.has_provenance_of(record));

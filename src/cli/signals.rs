@@ -35,8 +35,8 @@ impl Signals {
 }
 
 impl Drop for Signals {
-    /// Printing can block, so signals end the process again, unless one has already come. That is since the command
-    /// `timeout` sends two at once, and the second must not cost the results.
+    /// Printing can block, so signals end the process again. They do not if one has already come: the command `timeout`
+    /// sends two at once, and the second must not kill the process before it prints the results.
     fn drop(&mut self) {
         self.kill.store(!self.has_arrived(), Ordering::Relaxed);
     }

@@ -19,8 +19,9 @@ pub(crate) struct Relation {
     /// Every outcome that may occur: at least one.
     pub(crate) rows: Vec<Row>,
     pub(crate) pick: Pick,
-    /// For outcomes that the adversary or a draw may reach, though not from every state: sets of conditions on the
-    /// source, of which each set is enough to reach one. The better sets come first.
+    /// Candidate predicates for the outcomes that are reachable from some states of the source, but not from all. Each
+    /// inner list is a conjunction of conditions on the source that suffices to reach one such outcome. The better
+    /// conjunctions come first.
     pub(crate) enabling: Vec<Vec<Vec<TermId>>>,
     /// Whether a budget ran out or cut points were trusted, so that a better relation may exist.
     pub(crate) cut_short: bool,
@@ -30,7 +31,8 @@ pub(crate) struct Relation {
 pub(crate) enum Pick {
     /// Player 1.
     Abstraction,
-    /// Player 2, who can count on these rows, of which there is at least one. Player 1 may add the others.
+    /// Player 2. The listed rows, at least one, are must-successors. Player 1 decides whether the other rows are
+    /// offered too.
     Adversary(Vec<usize>),
     /// Each has this probability, in every concrete state.
     Chance(Vec<RBig>),
@@ -159,7 +161,8 @@ impl Query<'_> {
         }
         let with_cuts = self.provers.models_with_cuts(self.terms, &self.known, &wanted, self.interrupt);
         if let Some(models) = with_cuts.filter(|models| models.len() <= most) {
-            // One model is exact. More may be too many, which is sound for player 1 alone.
+            // Cut points over-approximate the models. A single model is still exact. Of several, some may be spurious,
+            // which is sound only if player 1 picks among them.
             if models.len() == 1 || self.cluster.chooser.is_none() && !self.provers.was_raised {
                 self.cut_short |= models.len() > 1;
                 return Some(models);

@@ -26,9 +26,9 @@ define_index_type! {
 /// Terms over an edge's symbols that depend on one another.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Cluster {
-    /// Those whose values the source knows.
+    /// The terms whose values the source state knows.
     pub(crate) known: Vec<TermId>,
-    /// The weakest preconditions of those that the target observes.
+    /// The weakest preconditions of the terms that the target observes.
     pub(crate) wanted: Vec<TermId>,
     /// The fresh symbols in `wanted`, each with its greatest value.
     pub(crate) fresh: Vec<(TermId, u128)>,
@@ -114,7 +114,8 @@ impl Plan {
     }
 }
 
-/// The places in `open`, grouped by the symbols that link them, each group after its places in `known`.
+/// Groups the indices into `open` whose terms are linked by shared symbols. Each group is paired with the indices of
+/// its terms in `known`, which come first.
 fn components(
     machine: &Machine,
     known: &[TermId],

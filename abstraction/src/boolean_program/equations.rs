@@ -12,7 +12,7 @@ use crate::term::{Symbol, Term, TermId, Terms};
 /// A state with more symbols of one width is not looked at.
 const MOST_SYMBOLS: usize = 16;
 const LEAST_TRUNCATED: Width = 32;
-/// An equation is given small factors if it has such with one below this.
+/// To make an equation's factors small, each in turn is scaled to a power of two times an odd number below this.
 const MOST_FACTOR: u128 = 128;
 
 /// The combinations of some vectors modulo `2^width`, in Howell's form: the row at each index starts there.
@@ -65,7 +65,7 @@ impl Module {
     }
 }
 
-/// Of an odd number, by Newton's method.
+/// The multiplicative inverse of an odd number modulo a power of two, by Newton's method.
 fn inverse(odd: u128) -> u128 {
     (0..7).fold(odd, |guess, _| guess.wrapping_mul(2_u128.wrapping_sub(odd.wrapping_mul(guess))))
 }

@@ -4,9 +4,10 @@
 //! predicate is an observed term of one bit. A wider one, such as an index, is a value that is known although
 //! the symbols in it are not.
 //!
-//! - `predicates`, `shared` and `seed`: which terms each symbolic state observes. `equations` guesses some.
-//! - `clusters`: an edge's effect on them, split into independent parts.
-//! - `relation`: one cluster's outcomes, by ALL-SAT or counting, from the `provers`.
+//! - `predicates`, `global_predicates` and `user_predicates`: which terms each symbolic state observes.
+//! - `equations`: linear invariants, as guesses at further predicates.
+//! - `clusters`: an edge's effect on the observed terms, split into independent parts.
+//! - `all_sat`: one cluster's outcomes, by ALL-SAT or counting, from the `provers`.
 //! - `must`: which of those outcomes the adversary can force.
 //!
 //! Relations are filled in just for the valuations that a game reaches, and are kept from round to round.
@@ -53,7 +54,8 @@ pub(crate) struct BooleanProgram {
     pub(crate) provers: Provers,
     /// The approximation, until refinement has stalled.
     approximation: Option<&'static dyn Approximation>,
-    /// The most classes into which each cluster has split the choices of an update.
+    /// For each cluster that reads a choice of an update, the most rows that its relation has had. That is the number
+    /// of classes into which predicates split the choice.
     pub(crate) classes: IndexMap<(ClusterId, UpdateId), usize, FxBuildHasher>,
 }
 

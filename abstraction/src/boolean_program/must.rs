@@ -15,7 +15,8 @@ const MOST_HINTS: usize = 64;
 
 pub(super) enum Forcing {
     Always,
-    /// Not shown for all states. Each set of conditions on the source is enough.
+    /// The outcome is not proved reachable from every state. Each inner list is a conjunction of conditions on the
+    /// source under which it is.
     Given(Vec<Vec<TermId>>),
 }
 
@@ -32,7 +33,7 @@ struct Hint {
 enum Variant {
     Plus(u128),
     Inverted,
-    /// Plus whatever gives the solver's own choice in the state at hand.
+    /// The hint plus a constant, which makes it equal to the solver's own choice in the state at hand.
     Shifted,
 }
 

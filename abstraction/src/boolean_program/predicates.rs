@@ -20,7 +20,7 @@ impl ListId {
 
 pub(crate) struct Predicates {
     pub(crate) lists: Interner<ListId, TermId>,
-    /// Each symbolic state's list: its question, if it has one, and then what was learned.
+    /// Each symbolic state's list: the term on which it branches, if any, and then the terms that refinement has added.
     current: FxHashMap<SymbolicId, ListId>,
     learned: FxHashMap<SymbolicId, Vec<TermId>>,
     pub(crate) global: GlobalPredicates,
@@ -96,7 +96,8 @@ impl Predicates {
         self.learned.get(&symbolic).map_or(&[], Vec::as_slice)
     }
 
-    /// Makes `symbolic` observe `term`, an [`normal_form`], from the next game on. Returns whether it is new there.
+    /// Makes `symbolic` observe `term`, which is in [`normal_form`], from the next game on. Returns whether it is new
+    /// there.
     pub(crate) fn learn(&mut self, terms: &Terms, symbolic: SymbolicId, term: TermId) -> bool {
         let fits = || terms.width(term) <= 64 && terms.subterms(&[term], |_| true).len() <= MOST_SUBTERMS;
         if !terms.facts(term).has_old
@@ -111,7 +112,7 @@ impl Predicates {
         true
     }
 
-    /// Lets what was learned take effect. The states of the current game then mean nothing.
+    /// Makes the new predicates take effect. That invalidates the valuations of the current game's states.
     pub(crate) fn commit(&mut self) {
         self.current.clear();
     }

@@ -9,7 +9,7 @@ use crate::solver::{self, Constraint, Intervals, Solver, TruthTable, Usage};
 use crate::term::{TermId, Terms};
 use crate::tuning::{FIRST_SAT_BUDGET, MOST_MODELS_WITH_CUTS, MOST_SOLVERS};
 
-/// What is known, and what is wanted.
+/// An ALL-SAT query: the constraints, and the terms whose values are to be listed.
 type Question = (Vec<Constraint>, Vec<TermId>);
 
 pub(crate) struct Provers {
@@ -55,7 +55,7 @@ impl Provers {
         self.solvers.entry(cluster).or_insert_with(|| Solver::new(self.budget))
     }
 
-    /// Books the work of a cluster's solver. Returns whether it ran out of budget.
+    /// Adds the work of a cluster's solver to the effort. Returns whether it ran out of budget.
     pub(crate) fn settle(&mut self, cluster: ClusterId) -> bool {
         let usage = self.solvers.get_mut(&cluster).map(Solver::take_usage);
         self.book(usage.unwrap_or_default())

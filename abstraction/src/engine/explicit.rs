@@ -133,7 +133,7 @@ impl Listing {
         Some(outcomes.into_iter().map(instance).collect())
     }
 
-    /// The target's states if they know the answer to its question, and nothing else.
+    /// The target's states, if each knows the value of the term on which it branches, and nothing else.
     fn answers(&mut self, space: &mut StateSpace, step: Move, interrupt: &Interrupt) -> Option<Vec<Outcome>> {
         let question = space.graph.question(step.target)?;
         let machine = &mut space.graph.machine;

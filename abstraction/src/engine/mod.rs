@@ -78,7 +78,7 @@ impl<'a> Engine<'a> {
         engine.portfolio.obstacle().cloned()
     }
 
-    /// That of the last game.
+    /// The builder of the last game.
     pub(crate) fn builder(&self) -> &GameBuilder<'a> {
         match self {
             Self::Game(engine) => &engine.portfolio.active.builder,
@@ -93,7 +93,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// The bounds that the last game gives if it has `goal_set` for a moment.
+    /// The bounds that the last game gives for `goal_set`. The game has its own goal set again afterwards.
     pub(crate) fn bounds(&mut self, goal_set: GoalSet, query: &Query, interrupt: &Interrupt) -> Bounds {
         let builder = match self {
             Self::Game(engine) => &mut engine.portfolio.active.builder,

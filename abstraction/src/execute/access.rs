@@ -12,7 +12,7 @@ use super::{Branching, Cause, Interpreter, Pause};
 use crate::term::{ObjectId, Opaque, Term, TermId};
 use crate::tuning::{TABLE_SIZES, WIDE_OBJECT_FRONT};
 
-/// The places under which an instruction asks for its operands.
+/// Keys that tell an instruction's operands apart, when it asks for their values (see [`Interpreter::ask`]).
 pub(super) const TO: u8 = 0;
 pub(super) const FROM: u8 = 1;
 pub(super) const SIZE: u8 = 2;
@@ -124,7 +124,7 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    /// What is no address is left as it is, since an access to it fails in any case.
+    /// Adds a displacement to an address. Any other value is left as it is, since an access through it fails anyway.
     fn displaced(&mut self, address: Value, displacement: u32) -> Value {
         let Some((object, offset)) = address.as_address(&mut self.terms) else { return address };
         let offset = self.apply(Add, offset, Known(displacement.into()), self.pointer_width());

@@ -14,7 +14,7 @@ const NARROWING: [BinaryOp; 7] = {
     [URem, SRem, UDiv, SDiv, And, LShr, AShr]
 };
 
-/// So many of those divide.
+/// The number of divisions and remainders at the start of [`NARROWING`].
 const DIVISIONS: usize = 4;
 
 impl Interpreter<'_> {
@@ -77,8 +77,8 @@ impl Interpreter<'_> {
         Ok(self.list_if(is_due, value)?.map_or(value, Value::Known))
     }
 
-    /// Asks for a value if that `is_due`, or was before the block ended here. The state itself remembers that, so that
-    /// it always branches on the same term.
+    /// Branches on `value` if `is_due`, or if it was due when the last block ended at this instruction. That decision
+    /// is stored in the state, so a state always branches on the same term.
     fn list_if(&mut self, is_due: bool, value: Value) -> Result<Option<u64>, Pause> {
         let mark = (self.state.frame().pc << u8::BITS | u32::from(u8::MAX), 0);
         if !self.state.answers.contains(&mark) {

@@ -4,8 +4,8 @@
 //! - a store, for the later ones, as in a buffer that is filled again;
 //! - the setting of a bit, for the lower bits of its word, as in a bitmap of sequence numbers.
 //!
-//! That is a guess, on which soundness does not rest. Such a step leaves its site in the entries, as if it had picked
-//! bytes that are unread. A run that does read one is not followed exactly, and the site is then guessed no more.
+//! That is a guess, on which soundness does not rest. Such a step overwrites the entries with unread bytes that carry
+//! its site. If a run does read one, it is over-approximated, and that site forgets nothing in later games.
 
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
@@ -19,7 +19,7 @@ use crate::term::{ObjectId, Opaque, SiteId, Term};
 use crate::tuning::MOST_COMPARED_BYTES;
 
 impl Interpreter<'_> {
-    /// The sites of which that can be guessed.
+    /// The loads, stores and settings of bits that may be guessed to leave entries dead.
     pub(crate) fn may_forget(&self) -> FxHashSet<SiteId> {
         let sites = (0..self.code.instructions.len()).map(SiteId::new);
         let sets_bits = |site: SiteId| {

@@ -1,7 +1,7 @@
 //! Inputs that are given beforehand. At its first wide choice the adversary picks one of them, and keeps to it.
 //!
-//! That is one of its strategies, whatever the inputs are. So a further option, after which anything may follow, stands
-//! for the others.
+//! Keeping to an input is a valid strategy, whatever the input is. One further option leads to the frontier, and stands
+//! for all other strategies, so both bounds stay sound.
 
 use super::{Branching, Cause, Interpreter, Pause};
 use crate::term::SiteId;
@@ -23,8 +23,8 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// The next value that the picked input has for this site. A run may differ from the one that the input is from, so
-    /// the search goes round.
+    /// The next value that the picked input has for this site. This run may differ from the one that gave the input, so
+    /// the search wraps around to the input's start.
     pub(super) fn next_of_input(&mut self, greatest: u128) -> Option<u128> {
         let (site, [number, next]) = (self.site(), self.state.input?);
         let input = &self.precision.inputs[number as usize];

@@ -108,7 +108,8 @@ pub(crate) enum Origin {
     Unmodelled(UnmodelledId),
 }
 
-/// Why a block ends. A node changes nothing that it would change again before it pauses.
+/// Why a block ends. A node that pauses is executed again from its start, so its effects before the pause must be safe
+/// to repeat.
 #[derive(Clone, Copy)]
 pub(crate) enum Pause {
     Branching(Branching),

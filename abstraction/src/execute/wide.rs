@@ -1,7 +1,7 @@
 //! Objects whose size is a term.
 //!
-//! Such an object has the size 0, so that no step takes an access to it for valid unless it knows better. Its cells
-//! hold the term, and pointers to two further objects, so states store it as they do any other:
+//! The `size` of such an object is 0, so a step that does not handle such objects never takes an access to one for
+//! valid. Its cells hold the term, and pointers to two further objects, so states store it as they do any other:
 //!
 //! - the *front*, which has the first bytes, as they were written at known offsets;
 //! - the *log* of the other writes, and of all that came after the first of those. A read is an if-then-else over it.
@@ -18,7 +18,7 @@ use super::{Cause, Cell, Interpreter, Life, Object, Pause, Value};
 use crate::term::{ObjectId, TermId};
 use crate::tuning::{MOST_LOGGED_BYTES, WIDE_OBJECT_FRONT};
 
-/// An instruction asks whether an operand stays within such an object under its place plus this.
+/// Added to an operand's key, this gives the key for the branch on whether that operand stays within the object.
 const FITS: u8 = SIZE + 1;
 /// The cells for a word in the object, or for an offset in the log.
 const WORD: u64 = 8;

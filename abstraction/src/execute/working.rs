@@ -75,7 +75,7 @@ pub(crate) struct Working {
     pub(crate) reads: Vec<super::Read>,
     /// Which of the given inputs the adversary has picked, and how far it has been read.
     pub(crate) input: Option<[u32; 2]>,
-    /// Whether the run has computed a number from an address. Any unknown number may then be an address in disguise.
+    /// Whether the run has computed a number from an address. Any unknown number may then encode an address.
     pub(crate) has_exposed_address: bool,
     /// How many objects have been put on the heap.
     pub(crate) allocations: u32,

@@ -29,24 +29,26 @@ pub(super) struct Expansion<'e, 'a> {
     /// The most states to expand.
     pub(super) budget: usize,
     pub(super) counts_turns: bool,
-    /// Whether those may be states that the last strategies passed by.
+    /// Whether states that the last game's strategies do not reach may be expanded too.
     pub(super) expands_idle: bool,
     pub(super) goal_set: Option<GoalSet>,
     pub(super) interrupt: &'e Interrupt,
 }
 
 impl Expansion<'_, '_> {
-    /// Expands states up to the budget. If there are `diverging`, a state first forgets those.
+    /// Expands states up to the budget. If `diverging` is given, each state first forgets the values of those
+    /// variables.
     pub(super) fn run(&mut self, diverging: Option<&Scalars>) {
         if self.built.game.kind(Game::START) == Kind::Frontier {
             let edge = self.space.graph.start();
             let next = self.follow(None, edge, 0.0);
             self.built.game.define_choice(Game::START, Player::Adversary, [next]);
         }
-        // The next strategies often turn to a state that the last ones passed by, so some of those are expanded
-        // too. Otherwise each could cost a round.
+        // The next game's strategies often move to a state that the last ones did not reach, so some such states are
+        // expanded too. Otherwise each could cost a round.
         let idle_budget = if self.expands_idle { 2 * self.built.expanded } else { 0 };
-        // These are expanded as they are, so that forgetting, which takes no step, makes no cycle.
+        // The states that result from forgetting. They do not forget again: forgetting takes no step of the program, so
+        // that could make a spurious cycle.
         let mut coarse = FxHashSet::default();
         while self.built.expanded < self.budget
             && self.domain.effort() < self.most_effort
@@ -76,8 +78,8 @@ impl Expansion<'_, '_> {
         }
     }
 
-    /// Whether the game would just be that of the first member, since summaries need a greater budget, or
-    /// none has turned up while predicates have grown costly.
+    /// Whether to stop a game that was meant to have loop summaries and has none, since it would repeat the first
+    /// member's work. Either summaries need a greater budget, or predicates have already grown costly.
     fn lacks_summaries(&self) -> bool {
         let is_hopeless =
             self.summariser.as_ref().is_some_and(|it| it.is_cut_short || self.domain.effort() > HEAD_START);
@@ -157,7 +159,7 @@ impl Expansion<'_, '_> {
 
     /// The node at which a play goes along `edge`.
     pub(super) fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
-        // An edge with very many draws has taken as long as so many states.
+        // An edge with very many draws is slow to execute, so it counts as several states against the budget.
         let draws = self.space.graph.machine.update(edge.update).fresh.len();
         self.built.expanded += if draws > MANY_DRAWS { draws / EDGES_PER_STATE } else { 0 };
         let next = match edge.target {

@@ -1,7 +1,7 @@
 //! What counts as the goal of a game.
 //!
-//! Each way in which a run stops has a node of its own, so a game is turned to another question by redirecting
-//! those few nodes, and keeps its states and its predicates.
+//! Each way in which a run stops has a node of its own, with one edge, to the goal or to the miss. To ask another
+//! question of a game, just those edges are redirected. Its states and its predicates are kept.
 
 use frontend::cfg::{Position, StopReason};
 use games::{Game, NodeId};
@@ -21,15 +21,16 @@ pub(crate) enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GoalSet {
     Only(Ending),
-    /// Undefined behaviour. Under every other goal set that is on the frontier, so a game cannot change to this one.
+    /// Undefined behaviour. Under every other goal set, undefined behaviour is a frontier node. So a game that has been
+    /// built cannot be changed to this set.
     Undefined,
     /// The program ends short of the target, or an assumption stops it.
     EndOrBlocked,
-    /// The same, or the run reaches the target.
+    /// The run reaches the target, the program ends, or an assumption is false.
     TargetEndOrBlocked,
     /// An assumption is false.
     Blocked,
-    /// The same, or a function with no body does not return.
+    /// An assumption is false, or a function with no body does not return.
     BlockedOrNoReturn,
     /// The run stops in any way.
     AnyStop,

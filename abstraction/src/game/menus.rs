@@ -1,8 +1,8 @@
 //! Combines the relations of an edge's clusters into the choices of the two players.
 //!
-//! Player 1 picks a row of each cluster that is its own. For the adversary's clusters it then offers either
-//! the rows that every concrete state has, or all that some state has: each concrete state's own menu lies
-//! between the two, and player 2 never loses by a longer menu.
+//! Player 1 picks a row of each cluster that is its own. For the adversary's clusters it then offers either the
+//! must-successors alone, or all may-successors. These two menus suffice: the menu of each concrete state lies between
+//! them, and a longer menu is never worse for player 2.
 
 use std::rc::Rc;
 
@@ -19,7 +19,7 @@ use crate::state::{Move, State, StateSpace, ValuationId};
 pub(crate) struct Offer {
     /// For each part of the plan, the row that player 1 picks, or 0 where it does not pick.
     pub(crate) rows: Vec<usize>,
-    /// Whether the adversary gets the rows that it cannot count on, too.
+    /// Whether the adversary is offered all may-successors, and not just the must-successors.
     pub(crate) has_may_successors: bool,
 }
 

@@ -39,8 +39,8 @@ pub(crate) enum Menu {
 
 /// An abstract domain: what an engine knows about symbols.
 pub(crate) trait Domain {
-    /// The menus among which player 1 picks: at least one, and for each concrete state that the source
-    /// stands for, a mixture of them that is no better for player 2, and one that is no worse.
+    /// The menus among which player 1 picks, at least one. For soundness they must enclose the true menu of each
+    /// concrete state of the source: some mixture of them is no better for player 2, and some mixture is no worse.
     fn menus(&mut self, space: &mut StateSpace, step: Move, interrupt: &Interrupt) -> Vec<Menu>;
 
     /// The effort that the menus have taken so far.
@@ -80,7 +80,8 @@ pub(crate) struct GameBuilder<'a> {
     goal_set: Option<GoalSet>,
     /// If there is one, loops are summarised where they can be.
     pub(crate) summariser: Option<Summariser>,
-    /// Whether long blocks count against the budget. Listed choices multiply those, with few states to show for it.
+    /// Whether the turns of loops within a block count against the budget. With listed choices, long blocks can take
+    /// much time and yield few states.
     pub(crate) counts_turns: bool,
     pub(crate) built: AbstractGame,
     /// The effort for the states of all games so far.

@@ -33,9 +33,10 @@ pub(crate) struct AbstractGame {
     pub(crate) imprecisions: FxHashMap<NodeId, Imprecision>,
     /// The node of each edge that leads into the summary of a loop.
     pub(super) summarised: FxHashMap<(SymbolicId, UpdateId), NodeId>,
-    /// The argument for each part that stands for many states, at a line of that part.
+    /// For each part of the game that stands for many states, such as a loop summary: a source line, and the
+    /// justification that the user is shown.
     pub(crate) arguments: IndexSet<(Position, String)>,
-    /// The symbolic states in which some state had too many answers to its question.
+    /// The symbolic states that branch on a term which, in some abstract state, had too many values to list.
     pub(crate) overflowed: IndexSet<SymbolicId, FxBuildHasher>,
 }
 

@@ -61,7 +61,7 @@ impl Expansion<'_, '_> {
 
     /// The same for the chances alone. The outcomes are sorted by their least chances.
     fn among(&mut self, outcomes: &[Outcome]) -> NodeId {
-        // The likeliest takes what the others leave, so that a small chance keeps its relative precision.
+        // The likeliest outcome gets 1 minus the other chances, so that a small chance keeps its relative precision.
         let ((likeliest, _), others) = outcomes.split_last().expect("a run has an outcome");
         let mut shares = Vec::from_iter(others.iter().map(|(node, [least, _])| (least.clone(), *node)));
         let rest = if others.iter().fold(RBig::ZERO, |sum, (_, [_, most])| sum + most) <= RBig::ONE {
@@ -95,7 +95,8 @@ fn left(shares: &[Share]) -> RBig {
     shares.iter().fold(RBig::ONE, |left, (share, _)| left - share)
 }
 
-/// The vertices of an enclosure: what the `shares` leave goes to the `open` outcomes in some order, as much to each as it takes.
+/// The vertices of the polytope of distributions. Each gives the probability that the `shares` leave to the `open`
+/// outcomes greedily, in one of their orders, each up to its greatest chance.
 fn vertices(open: &[Outcome], shares: Vec<Share>) -> Vec<Vec<Share>> {
     let left = left(&shares);
     if left.is_zero() {

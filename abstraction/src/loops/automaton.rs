@@ -96,7 +96,8 @@ impl Modes<'_, '_> {
         }
         let mut automaton =
             Automaton { pieces, outcomes: FIRST_OUTCOME + exits.len(), error: self.error, neglects: false };
-        // Where modes were left out, what is unlikely enough is lost in any case.
+        // If modes were left out, the summary loses some probability anyway, so very unlikely runs may be neglected
+        // too.
         automaton.neglects = self.is_cut_short && !automaton.has_choices() && !self.earns();
         Some((automaton, Vec::from_iter(exits)))
     }

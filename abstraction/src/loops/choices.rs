@@ -61,7 +61,7 @@ fn question_before(
     Some(terms.substitute(question, &mut precondition))
 }
 
-/// If `target` just earns in proportion to what the edge into it has drawn: the mean of that, and the edge on from there.
+/// If `target` just earns an affine function of what the edge into it has drawn: the mean reward, and the next edge.
 pub(super) fn mean_reward(
     graph: &mut BlockGraph,
     (target, update): (SymbolicId, UpdateId),

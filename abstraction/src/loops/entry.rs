@@ -44,7 +44,8 @@ pub(super) struct Entry {
 }
 
 impl Start {
-    /// Those to try in a state with these `known` counters, and a `difference` between two. That is refuted soonest, so it comes first.
+    /// The starts to try in a state with these `known` counters. The `difference` of two comes first, since it is the
+    /// quickest to refute.
     pub(super) fn all_at(known: &[ScalarId], difference: Option<Self>, has_question: bool) -> Vec<Self> {
         let singles = known.iter().map(|&scalar| Self::Known(scalar));
         let tied = known.first_chunk().map(|&[leader, _]| Self::Tied(leader));
@@ -65,7 +66,7 @@ impl Start {
         terms.as_constant(difference).map(|_| Self::Difference(a, b))
     }
 
-    /// The same along an edge.
+    /// The starts to try along an edge that draws or picks something.
     pub(super) fn all_along(known: &[ScalarId], edge: Along) -> Vec<Self> {
         let differences = known.iter().map(|&scalar| Self::ChosenDifference(scalar, edge));
         let singles = known.iter().map(|&scalar| Self::KnownAlong(scalar, edge));
@@ -83,7 +84,7 @@ impl Start {
         }
     }
 
-    /// That of its edge, if it has one.
+    /// The target of its edge, if it has one.
     pub(super) fn target(self) -> Option<SymbolicId> {
         match self {
             Self::Chosen(edge) | Self::ChosenDifference(_, edge) | Self::KnownAlong(_, edge) => Some(edge.0),
@@ -167,7 +168,8 @@ impl Entry {
             (Some(Chooser::Abstraction), false) => (vec![solver.extremes(&ranges)?.swap_remove(0)], None),
             (Some(_), true) => return None,
         };
-        // Where the counter may have any value, the state is coarse already.
+        // If player 1 picks the counter's first value, the state is imprecise already, so losing other symbols is
+        // tolerated.
         let harmless = if self.chooser == Some(Chooser::Abstraction) { Loss::Others } else { Loss::Nothing };
         let chances = options.iter().flat_map(|option| exits.iter().zip(&option.chances[FIRST_OUTCOME..]));
         let lost: f64 = chances.filter(|it| it.0.loss > harmless).map(|it| it.1[1].to_f64().value()).sum();

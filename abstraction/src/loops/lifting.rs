@@ -21,7 +21,8 @@ pub(super) struct Lifter<'l> {
     sides: &'l mut Vec<bool>,
     forks: usize,
     questions: usize,
-    /// For each equation that has failed, where it could have on either side: whether the difference is positive.
+    /// For each test for equality that was false, and whose difference could have had either sign: whether it is
+    /// positive.
     pub(super) signs: Vec<bool>,
     /// Whether the last value that has wrapped was too great, rather than too small.
     pub(super) overflows: Option<bool>,

@@ -1,8 +1,8 @@
 //! A loop as a program over the integers, which [`games::martingale`] bounds.
 //!
-//! Its counters are forgotten in every state, so the variables are the states' symbols. A node is a state that draws or
-//! lets the adversary pick, and a move runs through all the tests up to the next such state. That keeps the values with
-//! which a loop is left out of the nodes, whose polynomials would not fit those.
+//! The loop's counters are symbols in every state, and the symbols are the program's variables. A node is a state that
+//! draws or lets the adversary pick. A move runs through all the tests up to the next such state. So a node never has
+//! the values with which the loop exits, which its polynomial would not fit.
 
 use std::collections::BTreeMap;
 

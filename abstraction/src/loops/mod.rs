@@ -49,7 +49,8 @@ pub(crate) struct Summary {
     pub(crate) options: Vec<Enclosure>,
     /// If no player has a say, the one distribution.
     distribution: Option<Distribution>,
-    /// Whether its bounds are apart, or runs are likely to leave it with less known of them than is needed.
+    /// Whether it is imprecise: its bounds are apart, or runs are likely to lose values at their exit that are needed
+    /// later.
     is_lossy: bool,
     /// The argument, in the program's names.
     pub(crate) argument: String,
@@ -117,7 +118,8 @@ impl Summary {
         self.exits.iter().map(Exit::edge)
     }
 
-    /// Adds the options of a summary for some of the adversary's strategies, which makes up for what is lost.
+    /// Adds the options of `other`, a precise summary under one fixed strategy of the adversary. This summary then no
+    /// longer counts as lossy.
     fn offer(&mut self, other: Self) {
         let known = self.exits.len();
         self.exits.extend(other.exits);
@@ -158,7 +160,7 @@ impl Summariser {
     /// Raises the budget if a summary has failed for want of it. Returns whether it has.
     pub(crate) fn grow(&mut self) -> bool {
         let grows = self.is_cut_short && self.most_modes < MOST_MODES;
-        // The cost grows with the cube, so this nearly triples it.
+        // The cost is cubic in the number of modes, so two fifths more modes nearly triple it.
         self.most_modes += if grows { 2 * self.most_modes / 5 } else { 0 };
         grows
     }
@@ -296,7 +298,7 @@ impl Summariser {
         let place = graph.machine.place(start.target().or(mode.symbolic)?);
         let (depth, scalar) = (mode.counters.len(), start.scalar());
         let attempt = Attempt::Counter { place, depth, scalar, start: std::mem::discriminant(&start) };
-        // Known values are what makes the modes many.
+        // Variables with known values multiply the modes, so they are no longer tried once much effort has been wasted.
         let is_costly = scalar.is_some() && self.wasted > Work::most_for_modes(self.most_modes) / 2;
         if self.has_failed(attempt) || is_costly {
             return None;
@@ -356,7 +358,8 @@ impl Summariser {
         let (has_open_picks, mut lossy) = (modes.has_open_picks, None);
         // A counter wraps between its greatest value and its least, and those depend on how it is read.
         let found = [false, true].into_iter().find_map(|is_signed| {
-            // From some of many first values, runs are likely to meet the modes that were left out.
+            // If the first value is chosen, runs from some of its values are likely to reach the modes that were left
+            // out.
             if is_cut_short && (is_signed || entry.chooser.is_some()) {
                 return None;
             }

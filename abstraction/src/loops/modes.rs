@@ -369,7 +369,8 @@ impl<'m, 'a> Modes<'m, 'a> {
                 ..self.arc_after((&mode, value), edge, Weight::ONE)
             }]));
         }
-        // A draw that is too wide to list is taken to matter just for the next branch. Should it matter later, runs exit there.
+        // A draw that is too wide to list is assumed to matter just for the next branch. If it is read later, the run
+        // exits the summary at that point.
         let mut ranges = chosen.iter().map(|&it| self.machine().interpreter.terms.facts(it));
         let is_wide = is_draw && ranges.any(|it| it.greatest - it.least >= MOST_DRAWN_IN_LOOP as u128);
         let question = last_use(self.graph, target, update, if is_wide { &[] } else { &symbols });

@@ -39,7 +39,7 @@ enum Reading {
 /// What a path is to reach.
 #[derive(Clone, Copy)]
 enum Obligation<'r> {
-    /// No exit but this one, whatever chance does, before it comes to a head.
+    /// Whatever chance does, the path takes no exit but this one before it comes to a loop head.
     ExitAt(Target),
     /// An exit, or a head at which the measures are below these values.
     Below(&'r [Measure], &'r [TermId]),
@@ -270,8 +270,8 @@ impl Proof<'_, '_> {
         Some(further.map_or(is_lower, |further| terms.binary(Or, is_lower, further)))
     }
 
-    /// Terms with values for their old symbols, and for the fresh ones, symbols that no other step has. What is to
-    /// hold must hold for every value of those, whoever picks it.
+    /// Substitutes `values` for the old symbols, and renames the fresh symbols apart from those of every other step.
+    /// The proof obligation must hold for all values of the fresh symbols, whoever picks them.
     fn instances(&mut self, roots: &[TermId], values: &Substitution) -> Vec<TermId> {
         let (terms, mut values) = (&mut self.graph.machine.interpreter.terms, values.clone());
         for symbol in terms.symbols(roots) {

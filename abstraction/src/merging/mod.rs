@@ -89,8 +89,8 @@ impl<'a> Merger<'a> {
         merger
     }
 
-    /// Goes on until all paths have stopped, or its effort has reached `most`. The values of the race's terms are the
-    /// place of the halt among [`Self::halts`], and the counts of [`Self::rewards`].
+    /// Runs until all paths have stopped, or the effort has reached `most`. Once they have stopped, returns the search
+    /// for a decision diagram of these terms: the index into [`Self::halts`], and the counts of [`Self::rewards`].
     pub(crate) fn run(&mut self, most: Effort, interrupt: &Interrupt) -> Result<Option<Race>, Unmergeable> {
         while self.effort < most && !interrupt.is_raised() {
             let Some((_, mut paths)) = self.waiting.pop_first() else { return Ok(Some(self.race())) };
@@ -162,7 +162,8 @@ impl<'a> Merger<'a> {
         self.fork(end, path.condition, interrupt)
     }
 
-    /// Takes each way on from a stretch that has completed no node. One node may ask for several values.
+    /// If the block has paused before completing a node, forks the path for each value on which that node branches.
+    /// This recurses, since one node may branch on several terms.
     fn fork(
         &mut self,
         end: BlockEnd,
@@ -179,7 +180,7 @@ impl<'a> Merger<'a> {
         for (answer, conjuncts) in self.answers((state, branching), &condition, interrupt)? {
             let step = |it: &mut Interpreter| it.step().err().unwrap_or(Pause::Branching(Branching::None));
             let mut end = self.machine.run_block(Some(state), Some(answer), step);
-            // A chooser that has to wait for the next stretch is no question.
+            // A pause that just starts a new block for another chooser is no branch, so the path does not fork on it.
             end.branching.take_if(|it| *it == Branching::None);
             (self.waiting.values().map(Vec::len).sum::<usize>() <= MOST_WAITING)
                 .then_some(())
@@ -207,7 +208,8 @@ impl<'a> Merger<'a> {
             // To follow a path that no run takes is harmless, and a bare bit can seldom be ruled out.
             Branching::On(term) if interpreter.terms.is_bit_of_symbol(term) => (term, vec![0, 1]),
             Branching::On(term) if interpreter.terms.width(term) == 1 => {
-                // A loop that has ended in truth goes on for at most as long again.
+                // After a streak, SAT is asked just at powers of two. So a loop is unrolled at most twice as far as it
+                // really runs.
                 let is_open = *streak >= OPEN_BRANCH && !streak.is_power_of_two();
                 self.solver.budget = MERGING_SAT_BUDGET.min(QUICK_SAT_BUDGET * Effort::from(1 + *streak));
                 let is_possible = |&value: &u128| {
@@ -299,7 +301,7 @@ impl<'a> Merger<'a> {
     }
 }
 
-/// Each call gives a value to every gate so far.
+/// The effort of SAT calls. Each call assigns every gate so far, so it costs more as the circuit grows.
 fn sat_effort(usage: Usage, solver: &Solver) -> Effort {
     usage.effort + Work::Propagations(usage.calls * solver.gates() as u64).effort()
 }

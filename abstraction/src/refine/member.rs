@@ -32,11 +32,12 @@ pub(crate) struct Member<'a> {
     pub(super) just_explores: bool,
     /// Whether, in its last game, a play passed a pivot.
     pub(super) has_pivots: bool,
-    /// Whether its last game lacked states, or the values of an index.
+    /// Whether its last game was imprecise because states were unexplored, or an index had too many values to list.
     pub(super) lacks_states: bool,
     /// In the first member, the effort of the whole portfolio.
     pub(super) effort_of_all: Effort,
-    /// The part of its effort that does not count, and what did count when its last game was solved.
+    /// The part of its effort that is ignored when members take turns. `settled` is the remaining effort, as it was
+    /// when its last game was solved.
     discount: Effort,
     settled: Effort,
     /// How many unexplored states the plays of that game reached.
@@ -55,8 +56,8 @@ impl<'a> Member<'a> {
         Self::new(Machine::new(program, precision), settings)
     }
 
-    /// One with the same goal set that has explored nothing yet. It does not track `untracked`, and `adjust` makes its
-    /// precision of this one's.
+    /// A new member with the same goal set, which has explored nothing yet. It does not track `untracked`. Its
+    /// precision is a copy of this member's, changed by `adjust`.
     pub(super) fn sibling(
         &self,
         settings: &Settings,
@@ -70,7 +71,7 @@ impl<'a> Member<'a> {
         sibling
     }
 
-    /// A sibling whose states are as summaries need them, and the counters of the loop in its terms.
+    /// A sibling with the precision that loop summaries need, and the loop's counters as that sibling numbers them.
     pub(super) fn summarising_sibling(&self, settings: &Settings, signs: &LongLoop) -> (Self, Vec<ScalarId>) {
         let mut sibling = self.sibling(settings, Scalars::default(), Precision::expose_loops);
         let words = sibling.builder.space.graph.machine.watch(&signs.words);
@@ -144,9 +145,9 @@ impl<'a> Member<'a> {
         self.boolean.provers.effort + self.builder.effort - self.discount
     }
 
-    /// Follows the solution of each of its games, which has `tightened` the portfolio's bounds or not. A member that
-    /// does so by listing alone is likely to get there, so the others wait for it, and little of its effort counts.
-    /// None does once it is running out of states.
+    /// Updates the member's share of the effort after one of its games is solved. If it has `tightened` the portfolio's
+    /// bounds just by listing states, it is likely to converge, so most of that effort is discounted and it gets the
+    /// next turns. All of it is discounted if the frontier is shrinking too.
     pub(super) fn settle(&mut self, tightened: bool, advice: &Advice) {
         let lists = self.builder.counts_turns && advice.pivots.iter().all(|pivot| pivot.weight == 0.0);
         if tightened && (lists || self.just_explores) {

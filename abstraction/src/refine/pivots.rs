@@ -91,7 +91,7 @@ impl Split {
         }
     }
 
-    /// Makes the source of the move know more of the terms `apart`.
+    /// Adds predicates to the source of the move, so that it knows more about the terms `apart`.
     fn separate(
         &self,
         propagation: &mut Propagation,

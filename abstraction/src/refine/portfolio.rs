@@ -20,7 +20,7 @@ pub(crate) struct Portfolio<'a> {
     /// The member whose turn it is.
     pub(crate) active: Member<'a>,
     waiting: Vec<Member<'a>>,
-    /// The last gap that showed the bounds to be closing, and the effort for predicates by then.
+    /// The gap when it last shrank noticeably, and the effort that predicates had taken by then.
     milestone: (f64, Effort),
     least_gap: f64,
     greatest_lower: f64,
@@ -128,7 +128,7 @@ impl<'a> Portfolio<'a> {
         let first = members.find(|member| member.is_first()).expect("the first member stays");
         first.effort_of_all = effort;
         let members = first.new_members(&self.settings, interrupt);
-        // If those do not help, the first member has a last turn, since its game shows best what is missing.
+        // If the new members do not help, the first member gets a last turn, since its game gives the best diagnosis.
         first.stuck &= members.is_empty();
         self.waiting.extend(members);
     }

@@ -47,7 +47,7 @@ pub(super) enum Frontier {
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct LongLoop {
     pub(super) diverging: Vec<ScalarId>,
-    /// The same in memory.
+    /// The words of memory that keep taking new values.
     pub(super) words: Vec<Word>,
     is_forgetting: bool,
     predicates_multiply: bool,

@@ -114,7 +114,7 @@ impl Bdds {
     /// If `f` then `g` else `h`. After a failure, it may be asked again with more steps.
     pub(super) fn ite(&mut self, f: Bdd, g: Bdd, h: Bdd, interrupt: &Interrupt) -> Option<Bdd> {
         let known = |it: Bdd, holds: Bdd| if it.0 >> 1 == f.0 >> 1 { holds.negated_if(it != f) } else { it };
-        // Each triple is brought to the one of its equivalents that the cache has.
+        // Equivalent triples are normalised to one, so that they share an entry of the cache.
         let (f, g, h) = match (known(g, Bdd::TRUE), known(h, Bdd::FALSE)) {
             _ if f.is_constant() => return Some(if f == Bdd::TRUE { g } else { h }),
             (g, h) if g == h => return Some(g),
@@ -147,7 +147,8 @@ impl Bdds {
         let next = [self.ite(f[0], g[0], h[0], interrupt)?, self.ite(f[1], g[1], h[1], interrupt)?];
         let result = self.node(variable, next);
         if self.cache.len() < self.nodes.len().max(self.steps as usize / 8) {
-            // Each entry is then at its new place, and at one where it is never looked for.
+            // Doubling by a copy puts each entry in both slots that its hash may now select. The spare copy is never
+            // looked up.
             self.cache.extend_from_within(..);
         }
         let place = hash & (self.cache.len() - 1);

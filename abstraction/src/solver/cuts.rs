@@ -1,7 +1,7 @@
 //! Cut points: long sums, replaced by symbols.
 //!
-//! That a checksum verifies does not depend on what was summed, but a SAT solver loses its way in the adders.
-//! The terms with cut points have every model that the originals have, and maybe more.
+//! A checksum verifies whatever was summed, but that is hard for a SAT solver to prove through the adders. Cut points
+//! over-approximate: the new terms have every model that the originals have, and maybe more.
 
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
@@ -27,7 +27,7 @@ pub(crate) fn cut_points(terms: &mut Terms, roots: &[TermId]) -> Option<Substitu
         let symbol = terms.resize(symbol, width);
         replacements.extend(family.members.into_iter().map(|sum| (sum, common, symbol)));
     }
-    // A term is younger than its operands, so those are cut by the time that it is.
+    // Operands have smaller ids than their terms, so in this order they are cut first.
     replacements.sort_unstable();
     let mut substitution = Substitution::default();
     for (sum, common, symbol) in replacements {

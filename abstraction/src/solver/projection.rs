@@ -49,7 +49,7 @@ pub(crate) fn projected(
         wanted = by_cases(terms, &wanted, &coins);
     }
     let mut subterms = terms.subterms(&wanted, |_| true);
-    // A term is younger than its operands.
+    // Sorting by id puts each term after its operands.
     subterms.sort_unstable();
     for &term in &subterms {
         let all = terms

@@ -147,8 +147,8 @@ impl Solver {
         self.attempt(enumerate).unwrap_or_default()
     }
 
-    /// With the gates of earlier questions about, a solver can fail on one that it answers at once when it is
-    /// new. So a used solver gets a small budget, and a new one the whole.
+    /// The gates of earlier queries can make a solver fail on a query that a new solver answers at once. So a used
+    /// solver gets a small budget, and if it fails, a new one gets the whole budget.
     fn attempt<T>(&mut self, ask: impl Fn(&mut Self, Effort) -> Result<T, TooHard>) -> Result<T, TooHard> {
         let quick = if self.used { ask(self, self.budget / 8) } else { Err(TooHard) };
         quick.or_else(|_| ask(self, self.budget)).inspect_err(|_| self.usage.failures += 1)
@@ -208,7 +208,7 @@ impl Solver {
 fn confirm(terms: &Terms, claims: &[Constraint], mut model: impl FnMut(TermId) -> u128) {
     let roots: Vec<TermId> = claims.iter().map(|&(term, _)| term).collect();
     let mut subterms = terms.subterms(&roots, |_| true);
-    // A term is younger than its operands.
+    // Sorting by id puts each term after its operands.
     subterms.sort_unstable();
     let mut values = FxHashMap::<TermId, u128>::default();
     for term in subterms {

@@ -30,7 +30,7 @@ impl TruthTable {
         let roots = Vec::from_iter(known.iter().map(|it| it.0).chain(wanted.iter().copied()));
         roots.iter().any(|&it| terms.facts(it).depth >= LEAST_DEPTH).then_some(())?;
         let mut subterms = terms.subterms(&roots, |_| true);
-        // A term is younger than its operands.
+        // Sorting by id puts each term after its operands.
         subterms.sort_unstable();
         let (mut starts, mut bits) = (FxHashMap::default(), 0);
         for &symbol in

@@ -19,7 +19,7 @@ pub(crate) struct AffineReward {
 }
 
 impl Machine<'_> {
-    /// The integer has that width.
+    /// The reward, if `symbolic` branches on an integer of this `width` just to earn an affine function of it.
     pub(crate) fn affine_reward(&mut self, symbolic: SymbolicId, width: Width) -> Option<AffineReward> {
         let mut earned = |integer: u128| {
             self.load(symbolic);

@@ -1,8 +1,8 @@
 //! Forgets the unlikely contents of buffers.
 //!
-//! A state's *outline* is that state with all its buffers forgotten. Likely states are explored first, so the first few
-//! contents that a buffer has under one outline are the likely ones, such as a packet that noise has not touched. Those are
-//! kept. Any other is forgotten, which is sound since player 1 then picks what is read there.
+//! States are grouped by what is left when all their buffers are forgotten. Likely states are explored first, so the
+//! first few contents that a buffer has within a group are the likely ones, such as a packet that noise has not
+//! touched. Those are kept. Any other is forgotten, which is sound since player 1 then picks what is read there.
 
 use std::ops::Range;
 
@@ -16,14 +16,15 @@ use crate::execute::{Byte, Cell, Memory, Tree};
 use crate::term::ObjectId;
 use crate::tuning::{BUFFER_SIZES, MOST_NESTED_BUFFERS, USUAL_CONTENTS};
 
-/// For each outline and each of its buffers in turn, what is kept. An entry never leaves, so an edge has the same target
-/// whenever it is run.
+/// The contents that are kept, by the state without its buffers and the index of the buffer. No entry is ever removed,
+/// so an edge has the same target whenever it is run.
 pub(crate) type LikelyContents = FxHashMap<(SymbolicId, usize), KeptContents>;
 
 #[derive(Default)]
 pub(crate) struct KeptContents {
     contents: SmallVec<[Tree; USUAL_CONTENTS]>,
-    /// The lengths of the first of those that others may keep. What follows is often left over from an earlier packet.
+    /// Other contents may keep a prefix that they share with the first of `contents`, if it has one of these lengths.
+    /// What follows such a prefix is often left over from an earlier packet.
     prefixes: SmallVec<[usize; USUAL_CONTENTS]>,
 }
 
@@ -82,7 +83,7 @@ impl Machine<'_> {
         self.likely = Some(LikelyContents::default());
     }
 
-    /// How many outlines the `states` have.
+    /// How many distinct states are left of `states` when all their buffers are forgotten.
     pub(crate) fn count_ignoring_buffers(&mut self, states: &[SymbolicId]) -> usize {
         let without_buffers = |&state: &SymbolicId| {
             let buffers = self.load_buffers(state);
@@ -116,7 +117,7 @@ impl Machine<'_> {
     /// Makes the state the working one, and returns its buffers.
     fn load_buffers(&mut self, symbolic: SymbolicId) -> Vec<Buffer> {
         self.load(symbolic);
-        // An address in disguise must not be forgotten either.
+        // Any number may encode an address now, and addresses must not be forgotten.
         if self.interpreter.state.has_exposed_address {
             return vec![];
         }

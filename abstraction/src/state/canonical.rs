@@ -72,7 +72,8 @@ impl Generaliser {
         Self { ties, ..Self::default() }
     }
 
-    /// If a combination was met before its summands, forgets everything but for those, and returns true.
+    /// If a linear combination became a symbol just because its summands were met later, resets the numbering to those
+    /// summands alone and returns true. The caller then encodes the state again.
     pub(super) fn start_again(&mut self, terms: &mut Terms) -> bool {
         let summands = self.given_up.iter().map(|&sum| terms.get(sum).children());
         let is_held = |&summand: &TermId| match terms.get(summand) {
@@ -136,8 +137,8 @@ impl Generaliser {
         result
     }
 
-    /// Whether the summand `term` needs no new symbol, and will put no sum inside wiring, which could nest
-    /// without end.
+    /// Whether the summand `term` needs no new symbol, and will put no sum inside a slice or a concatenation. Those
+    /// could nest without end.
     fn is_plain(&self, terms: &Terms, term: TermId) -> bool {
         let is_offset = |&known: &TermId| is_offset_symbol(terms, known);
         self.renamed.get(&term).is_some_and(is_offset) || self.just_rearranges_symbols(terms, term)
@@ -162,7 +163,7 @@ impl Generaliser {
         let (base, constant) = terms.split_constant(term);
         let named = match self.renamed.get(&base) {
             Some(&known) if is_offset_symbol(terms, known) => known,
-            // Wiring inside a sum could nest without end.
+            // Slices and concatenations inside a sum could nest without end.
             Some(_) => return self.name(terms, term),
             None => {
                 let symbol = self.name(terms, term);
@@ -205,7 +206,8 @@ impl Generaliser {
     }
 }
 
-/// Whether `term` is a sum, other than a constant plus one term that is no wiring.
+/// Whether `term` is a sum. A constant plus one term counts just if that term is a slice, a concatenation or a
+/// repetition.
 fn is_combination(terms: &Terms, term: TermId) -> bool {
     let is_rearrangement =
         |term| matches!(terms.get(term), Term::Extract(..) | Term::Concat(_) | Term::Repeat(_));

@@ -79,7 +79,7 @@ impl<'a> BlockGraph<'a> {
         *self.entry(symbolic).branching.insert(branching)
     }
 
-    /// The term whose value `symbolic` waits for, if a state can know it.
+    /// The *question* of `symbolic`: the term on which it branches, if an abstract state can know its value.
     pub(crate) fn question(&mut self, symbolic: SymbolicId) -> Option<TermId> {
         match self.branching(symbolic) {
             Branching::On(term) if !self.machine.interpreter.terms.facts(term).has_fresh => Some(term),

@@ -60,7 +60,7 @@ pub(crate) struct Machine<'a> {
     pub(super) store: StateStore<'a>,
     updates: IndexSet<Update, FxBuildHasher>,
     pub(super) watched: Vec<Word>,
-    /// If it is there, edges forget all other contents of buffers.
+    /// If present, edges forget all contents of buffers other than these.
     pub(super) likely: Option<LikelyContents>,
 }
 

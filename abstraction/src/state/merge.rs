@@ -11,7 +11,7 @@ use super::{Machine, Target};
 use crate::execute::{Block, Branching, Byte, Cause, Cell, Interpreter, Pause, Precision, Tree, Value};
 use crate::term::{Substitution, TermId};
 
-/// Where a stretch of execution has ended.
+/// Where a block has ended, and what it has earned.
 pub(crate) struct BlockEnd {
     pub(crate) target: Target,
     /// If no node was completed, how the first one branches.

@@ -13,7 +13,7 @@ pub(crate) struct Sampler<'a> {
     /// After a run, its block has what that earned.
     pub(crate) machine: Machine<'a>,
     start: SymbolicId,
-    /// How many blocks of [`MOST_TURNS`] all runs have begun.
+    /// How many blocks, of up to [`MOST_TURNS`] turns each, all runs have begun.
     pub(crate) blocks: usize,
 }
 

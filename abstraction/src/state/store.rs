@@ -238,7 +238,7 @@ impl<'a> StateStore<'a> {
     ) -> (SymbolicId, Vec<TermId>) {
         let stack = self.current_stack(interpreter);
         generaliser.keeps_terms = self.keeps_terms;
-        // To end a block early must lose nothing of what it knew.
+        // A block that was ended early keeps its terms whole, so that ending it loses no precision.
         let keeps_operators =
             interpreter.precision.has_path_conditions || interpreter.block.skipped_turns > 0;
         generaliser.most_kept = if keeps_operators { MOST_KEPT_DEPTH } else { 0 };

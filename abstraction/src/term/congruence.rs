@@ -35,7 +35,7 @@ pub(super) enum ByResidues {
 struct Form {
     modulus: u128,
     constant: u128,
-    /// The factor of each bit of some terms that are no wiring.
+    /// The factor of each bit of some terms, none of which is a slice, a concatenation or a repetition.
     factors: BTreeMap<TermId, Vec<u128>>,
 }
 
@@ -95,7 +95,7 @@ impl Form {
     /// Opens up all that it can, and gives the bits that are left, each with its factor.
     fn reduce(&mut self, terms: &mut Terms, ranges: &mut Ranges) -> Vec<((TermId, usize), u128)> {
         let (mut left, mut opened) = (vec![], 0);
-        // A term is younger than its operands, so all of its bits are in by its turn.
+        // Terms are taken by falling id, so all that contributes to a term's factors has been added before it is taken.
         while let Some((term, mut factors)) = self.factors.pop_last() {
             factors.truncate((u128::BITS - ranges.of(terms, term).1.leading_zeros()) as usize);
             if opened < MOST_OPENED && self.open(terms, ranges, term, &factors).is_some() {

@@ -5,7 +5,7 @@ use frontend::cfg::{BinaryOp, Width, mask};
 use super::rearrange::Parts;
 use super::{Operation, Term, TermId, Terms};
 
-/// A mask with more runs of equal bits than this stays one operand, rather than becoming wiring.
+/// A mask with more runs of equal bits than this stays one operand, rather than becoming a concatenation of slices.
 const MOST_RUNS: usize = 8;
 /// A longer chain of exclusive-ors is not opened up.
 const MOST_XORED: usize = 32;

@@ -1,4 +1,5 @@
-//! Terms that move bits without computing any. These alone may hold opaque leaves.
+//! Slices, concatenations and repetitions: the terms that rearrange bits without computing any. These alone may hold
+//! opaque leaves.
 
 use frontend::cfg::{BinaryOp, Width, mask};
 use smallvec::{SmallVec, smallvec};

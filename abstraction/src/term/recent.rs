@@ -7,7 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::{TermId, Terms};
 
-/// Between these, there are a few slots for each term, so that a long computation is still there when it is repeated.
+/// Within these limits the cache has a few slots for each term, so a long computation is still cached when it is
+/// repeated.
 const FEWEST_SLOTS: usize = 1 << 13;
 const MOST_SLOTS: usize = 1 << 22;
 const SLOTS_PER_TERM: usize = 4;
@@ -55,7 +56,8 @@ impl Terms {
         operation: Operation,
         compute: impl FnOnce(&mut Self) -> TermId,
     ) -> TermId {
-        // The wiring within an operation is shallow, and would just push the operations themselves out.
+        // Slices and concatenations within an operation are cheap, and caching them would evict the operations
+        // themselves.
         if self.recent.is_nested && !matches!(operation, Operation::Binary(..) | Operation::Ite(..)) {
             return compute(self);
         }

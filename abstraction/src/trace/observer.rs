@@ -33,7 +33,7 @@ impl Observer {
         }
     }
 
-    /// Takes it that `var` holding `bits` is no news, as for a variable that is not yet initialised.
+    /// Records that `var` holds `bits` without reporting it, as for a variable that is not yet initialised.
     pub(super) fn overlook(&mut self, function: FunctionId, var: Var, bits: u64) {
         if let Var::Local(id) = var {
             self.known.insert((Some(function), id.index()), bits);
@@ -52,7 +52,7 @@ impl Observer {
         TraceStep { file, line: position.line, calls, changes }
     }
 
-    /// The line and the calls, but no values, which are then still news for the next step.
+    /// The line and the calls, but no values. Any changed values are reported at the next step.
     pub(super) fn place(&mut self, at: &Interpreter) -> TraceStep {
         TraceStep { calls: calls(at.program, &at.state), ..self.step(at, false) }
     }

@@ -16,7 +16,7 @@ pub struct Wanted<'a> {
     pub steps: usize,
     /// The globals whose values to note, besides those that the reduced program has.
     pub globals: Vec<&'a str>,
-    /// The functions with no body among which to look for [those that a run turns on](Run::used_functions).
+    /// The functions with no body among which to look for [those that the adversary uses](Run::used_functions).
     pub bodiless: &'a [String],
 }
 

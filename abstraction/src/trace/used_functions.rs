@@ -1,4 +1,4 @@
-//! Which of the calls that the adversary plays a run turns on.
+//! Finds the functions with no body whose behaviour, as the adversary picks it, decides the course of a run.
 //!
 //! The run is played again for each function, with plain values in place of all that the adversary picked in it. If it
 //! then goes another way, the adversary has made use of that function.
@@ -6,9 +6,10 @@
 use super::TraceStep;
 use super::replay::{Played, Replayer, Script};
 
-/// What the adversary picks instead. Zero is mostly success, but a null pointer or the end of a file.
+/// The bytes that replace the adversary's picks. Zero mostly means success, but can be a null pointer or the end of a
+/// file, so 1 is tried too.
 const FILLERS: [u8; 2] = [0, 1];
-/// A run that takes so many times the steps, and so many more, has gone another way.
+/// A replay has gone another way if it takes more than `LONGER.0 * steps + LONGER.1` steps.
 const LONGER: (usize, usize) = (2, 10_000);
 
 /// A function with no body of which the adversary makes use.

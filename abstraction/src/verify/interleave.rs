@@ -165,7 +165,8 @@ impl<'i, 'a> Interleaver<'i, 'a> {
         let is_found = self.safety.as_deref().is_some_and(Safety::is_found);
         let (known, slack) = (loops.unchecked.knowledge(), loops.slack.enclosure().hi);
         let mut turns = vec![];
-        // While the checks are open, the bounds without them are worth having.
+        // While undefined behaviour is neither found nor ruled out, the bounds that assume none are still worth
+        // refining.
         if loops.unchecked.stopped().is_none()
             && !is_at_limit
             && (known.bounds().gap() > slack || !known.suffices() && !is_found)
@@ -173,12 +174,13 @@ impl<'i, 'a> Interleaver<'i, 'a> {
             turns.push((effort(&self.unchecked), Turn::Unchecked));
         }
         if loops.slack_matters() {
-            // No smaller probability helps a reward that has no bound.
+            // If the reward has no upper bound and undefined behaviour is certain to be possible, the slack stays
+            // infinite however small its probability is.
             let safety = safety.filter(|_| slack.is_finite() || !is_found);
             turns.extend(safety.map(|safety| (safety.effort(), Turn::Safety)));
             if can_check {
                 let wait = if safety.is_some() { SAFETY_HEAD_START } else { 0 };
-                // Where both other loops have work left, this one does it in one go.
+                // The checked loop does the work of both others, so it gets a larger share while both have work left.
                 let share = match turns.len() {
                     2 if loops.checked_leads() => LEADING_SHARE,
                     2 => CHECKED_SHARE,
@@ -247,7 +249,8 @@ impl<'i, 'a> Interleaver<'i, 'a> {
         let safety = self.safety.as_deref().filter(|safety| !safety.is_found() && !is_just_checked)?;
         let bounds = loops.unchecked.knowledge().bounds();
         let matters = loops.slack_matters() && !loops.knowledge().suffices();
-        // The checked engine may have come as close as the other, and then something else is in the way.
+        // If the overall bounds are about as close as the unchecked ones, undefined behaviour is not what keeps them
+        // apart.
         (matters
             && (loops.unchecked.rounds() == 0
                 || loops.knowledge().bounds().gap() > bounds.gap() * (1.0 + MINOR_SHARE)))

@@ -52,8 +52,9 @@ pub struct Question<'q> {
     pub monitor: usize,
     /// What is asked of its games.
     pub query: &'q Query,
-    /// Whether it is a short form, which looks at the end of a run. An upper limit on such a probability holds just
-    /// if it does with the runs that crash, are killed or hang counted too. Its monitor must ask for stop reasons.
+    /// Whether it is a short form, which looks at the end of a run. An upper limit on such a probability holds only if
+    /// it still holds when the runs that crash, are killed or hang are counted too. Its monitor must ask for stop
+    /// reasons.
     pub is_short: bool,
     /// The most refinements of its own games.
     pub max_refinements: Option<usize>,
@@ -217,7 +218,8 @@ fn answer<'a>(
     let mut warnings = interleaver.warnings(&decision);
     let mut with_unfinished = None;
     if is_short && decision.outcome.status == Status::Holds && is_upper_limit(&query) {
-        // The goal is now to end harmlessly, and every other run counts.
+        // Checks the threshold again, counting every run that neither ends short of the target nor is stopped by an
+        // assumption.
         interleaver.set_goal_set(GoalSet::EndOrBlocked);
         let query = Query { objective: Objective::Avoid, exact: false, ..query };
         let guard = interleaver.decide(&query, None, &mut |_| {});

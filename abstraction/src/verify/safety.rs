@@ -35,7 +35,7 @@ fn query() -> Query {
 }
 
 impl<'a> Safety<'a> {
-    /// The heuristics that a user compares are for the property's own games, so these have the usual ones.
+    /// Uses the default heuristics, since those that the user picks are meant for the property's own games.
     pub(super) fn new(lowered: &'a Lowered, settings: &Settings, interrupt: Interrupt) -> Self {
         let settings = Settings {
             max_depth: settings.max_depth,
@@ -83,7 +83,8 @@ impl<'a> Safety<'a> {
             let is_certain =
                 |&ending: &Ending| engine.bounds(GoalSet::Only(ending), &query(), interrupt).lower > 0.0;
             let certain: Vec<Ending> = endings.iter().copied().filter(is_certain).collect();
-            // Player 1 may have the choice of where it happens, and none of whether.
+            // Undefined behaviour may have a positive lower bound although no single place has, since player 1 picks
+            // the place.
             let named = if certain.is_empty() { &endings } else { &certain };
             self.found = undefined(engine, named, !certain.is_empty());
         }

@@ -1,4 +1,4 @@
-//! How and where runs fail to end. Just what is proved to have a positive probability is told.
+//! How and where runs fail to end. Only what is proved to have a positive probability is reported.
 
 use frontend::Place;
 use frontend::cfg::{Position, StopReason};
@@ -36,8 +36,8 @@ pub enum UnfinishedKind {
     Hangs,
 }
 
-/// The runs that do not stop as is `expected`, and those that chance leads into a false assumption. A probability in
-/// the engine's games may be off by `slack`.
+/// The runs that hang or stop outside the `expected` endings, and those that chance leads into a false assumption. A
+/// probability in the engine's games may be off by `slack`.
 pub(super) fn find(
     engine: &mut Engine,
     expected: GoalSet,

@@ -8,7 +8,7 @@ use super::ssa::{Source, VersionId};
 use super::values::{Facts, Interval, Region, Site, Span};
 use crate::cfg::{Expr, FunctionId, GlobalId, Op, Program, Step, Var};
 
-/// Something that holds a value.
+/// A place that holds a value: a version of a local, a global, or bytes of memory.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum AbstractLocation {
     Version(FunctionId, VersionId),

@@ -29,7 +29,7 @@ pub(super) struct Instance<'a> {
     /// The functions with no body that a run may call.
     pub(super) bodiless: Vec<String>,
     pub(super) verifier: Verifier<'a>,
-    /// What that next monitor has found.
+    /// The runs that do not end, as found by the monitor that tells how runs stop.
     pub(super) unfinished: OnceCell<Vec<Unfinished>>,
 }
 
@@ -131,7 +131,7 @@ impl<'a> Instance<'a> {
         attempt.dispose(answer);
     }
 
-    /// Checks one `monitor`. `shown` makes bounds on the property of those on the `query`.
+    /// Checks one `monitor`. `shown` converts bounds on the `query` into bounds on the property.
     fn ask(
         &mut self,
         attempt: &Attempt,

@@ -21,9 +21,11 @@ const MOST_REFINEMENTS: usize = 20;
 const STEPS: usize = 200_000_000;
 /// The [`Settings::patience`] of a game that is built just for its runs.
 const PATIENCE: u64 = 30_000_000;
-/// An explanation that nobody asked for gets this many times less of both, so that it does not delay the result.
+/// For an explanation that the user has not asked for, [`STEPS`] and [`PATIENCE`] are divided by this, so that it does
+/// not delay the result.
 const UNASKED_DIVISOR: usize = 20;
-/// Where paths had to be merged, the games may grow without end. Runs that were asked for get the second number.
+/// The most refinements of the game in which runs are sought, if the result came from merging paths. Such games may
+/// grow without end. The second number is for runs that the user has asked for.
 const REFINEMENTS_AFTER_MERGING: [usize; 2] = [2, 4];
 /// More follow up to this effort, which takes about a second.
 const SMALL_EFFORT: u64 = 500_000;

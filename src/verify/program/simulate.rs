@@ -87,7 +87,8 @@ impl Tally {
                 let margin = Z * (variance / (n - 1.0)).sqrt();
                 (least, [(least - margin).max(0.0), if open > 0.0 { f64::INFINITY } else { least + margin }])
             }
-            // Runs that all earn the same tell nothing of what a rare one earns.
+            // If all samples earn the same, their variance says nothing about rare runs, so the interval stays
+            // unbounded.
             _ => (least, [if least.is_finite() { 0.0 } else { least }, f64::INFINITY]),
         };
         Estimate { mean, interval, runs: self.runs, cut_off: self.open }

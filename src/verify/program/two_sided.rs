@@ -2,7 +2,7 @@
 
 use games::{Bounds, Comparison, Objective, Outcome, Precision, Query, Reason, Status};
 
-/// What the two have shown so far.
+/// What the checks of the two monitors have shown so far.
 pub(super) struct TwoSided {
     query: Query,
     pub(super) bounds: Bounds,

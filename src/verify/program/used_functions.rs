@@ -8,7 +8,8 @@ use crate::outcome::Remark;
 use crate::request::Detail;
 use crate::verify::worker::Attempt;
 
-/// Nobody has asked for this, so it is left out for a larger game, and gets so many steps of the program.
+/// The user has not asked for this ranking, so it must be cheap. It is skipped for a game with more states than this,
+/// and replays at most [`STEPS`] steps of the program.
 const MOST_STATES: usize = 100_000;
 const STEPS: usize = 5_000_000;
 

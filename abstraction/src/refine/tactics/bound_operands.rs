@@ -1,5 +1,6 @@
-//! An address or a size with too many possible values stops a play. It may have few where its symbols are
-//! chosen, or under the branches that lead to it. If it comes from one choice of a size that can be listed, that is.
+//! A play stops at an address or a size that has too many possible values. This tactic adds predicates that bound the
+//! operand where its symbols are chosen, and under the branches that lead to it. If the operand depends on a single
+//! choice that is narrow enough, that choice is listed.
 
 use super::{Round, Tactic, TacticEntry};
 use crate::execute::Origin;
@@ -27,7 +28,8 @@ impl Tactic<'_> for BoundOperands {
     }
 }
 
-/// For each edge into the state, the choice on which its question then depends alone, if that can be listed.
+/// For each edge into the state: the one choice on which the state's branch depends, if there is one and it can be
+/// listed.
 fn sole_choices(graph: &mut BlockGraph, symbolic: SymbolicId) -> Vec<SiteId> {
     let Some(question) = graph.question(symbolic) else { return vec![] };
     let updates: Vec<_> = graph.updates_into(symbolic).collect();

@@ -18,7 +18,7 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 #[derive(Default)]
 struct Counters<'a> {
     signs: LongLoop,
-    /// The signs with which a member has been tried.
+    /// The evidence of a long loop for which a member has already been tried.
     tried: Vec<LongLoop>,
     /// Whether a member has had summaries from its start, and whether one is to find them with a greater budget.
     has_summaries: bool,
@@ -60,7 +60,7 @@ impl<'a> Tactic<'a> for Counters<'a> {
         }
         self.tried.push(self.signs.clone());
         let (mut member, mut counters) = first.summarising_sibling(settings, &self.signs);
-        // That of an inner loop may have had all its values by now.
+        // An inner loop's counter may have stopped taking new values by now, so any variable with many values is added.
         let inner = first.builder.values().into_iter().filter(|it| it.1.count > FIRST_MODES).map(|it| it.0);
         let inner = Vec::from_iter(inner.filter(|it| !counters.is_empty() && !counters.contains(it)));
         counters.extend(inner);
@@ -86,8 +86,8 @@ impl<'a> Tactic<'a> for Counters<'a> {
     }
 }
 
-/// Gives the summaries the counters of outer loops, or a greater budget. With neither, a game that has none is no
-/// better than that of the first member.
+/// Adds the counters of outer loops to the summariser, or raises its budget. If neither is possible, a game without
+/// summaries is no better than the first member's.
 fn extend(round: &mut Round) {
     let found = round.diverging().to_vec();
     round.member.is_auxiliary &= round.member.builder.built.arguments.is_empty();

@@ -1,4 +1,5 @@
-//! That a checksum verifies does not depend on what was summed, but a SAT solver loses its way in the adders.
+//! Replaces long sums by symbols (cut points) in ALL-SAT. A checksum verifies whatever was summed, but that is hard for
+//! a SAT solver to prove through the adders.
 
 use super::{Member, Tactic, TacticEntry};
 

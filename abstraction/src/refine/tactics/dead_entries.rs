@@ -1,6 +1,6 @@
-//! What a program leaves in the entries of a queue that it has passed tells states apart, and no static analysis sees
-//! that it is dead. So each step that may leave entries dead is guessed to (see [`crate::execute`]). Random runs refute
-//! most of the guesses, and games any others.
+//! Stale entries of a queue tell states apart, and no static analysis sees that they are dead. So this tactic guesses
+//! that each step which may leave entries dead does so (see [`crate::execute`]). Random runs refute most wrong guesses,
+//! and games refute the rest.
 
 use games::Interrupt;
 use rustc_hash::FxHashSet;
@@ -40,7 +40,7 @@ impl Tactic<'_> for DeadEntries {
     }
 }
 
-/// Those that some runs in a row do not refute, and that forget what differs from run to run.
+/// The sites whose guess survives several random runs in a row, and whose forgotten contents differ between runs.
 fn forgetting_sites(machine: &Machine, interrupt: &Interrupt) -> FxHashSet<SiteId> {
     let mut precision = machine.interpreter.precision.clone();
     precision.forgetting = machine.interpreter.may_forget();

@@ -19,7 +19,8 @@ struct Explore {
 impl Tactic<'_> for Explore {
     fn refine(&mut self, round: &mut Round) {
         if round.frontier.is_none() && (round.has_progress() || round.frontier_matters()) {
-            // Where the frontier recedes fast, a large game would be far larger than is needed.
+            // If the chance of reaching the frontier is falling fast, a large game is nearly large enough, so it grows
+            // slowly.
             let is_near =
                 round.unexplored < RECEDING * self.unexplored && round.member.builder.budget() >= LARGE_GAME;
             self.unexplored = round.unexplored;

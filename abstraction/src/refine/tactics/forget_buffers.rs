@@ -1,6 +1,6 @@
-//! Noise on each byte of a packet gives more contents than can be listed, though a protocol treats nearly all of them alike.
-//! So a further member keeps just the likely contents of each buffer. Player 1 decides what comes of any other, such as
-//! whether its checksum is right.
+//! Noise on each byte of a packet gives more contents than can be listed, though a protocol treats nearly all of them
+//! alike. So a further member keeps just the likeliest contents of each buffer. For any other contents, player 1
+//! decides what is read, such as whether the checksum is right.
 
 use games::Interrupt;
 

@@ -1,4 +1,4 @@
-//! Where no predicate is left to add, those that there are may have been decided too roughly.
+//! When no predicate is left to add, abstracts the edges again without approximation, or with a greater SAT budget.
 
 use super::{Round, Tactic, TacticEntry};
 

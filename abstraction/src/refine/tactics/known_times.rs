@@ -1,5 +1,6 @@
-//! In a system, a time-out that is not known would soon be in every other, and each comparison of two would need a
-//! predicate. So a play stops at one, which has it carried back as a size is. If that does not help, it stays a term.
+//! Keeps the times in a system concrete where it can. One symbolic time-out would spread to every other time, and each
+//! comparison of two times would need a predicate. So a play stops at a time that is not known, and refinement bounds
+//! it as it does a size. If that does not help, times are allowed to be terms.
 
 use super::{Member, Round, Tactic, TacticEntry};
 

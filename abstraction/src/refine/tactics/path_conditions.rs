@@ -1,6 +1,6 @@
-//! A random id or port is copied all over a protocol stack, and tested at many places. A game that forgets each outcome
-//! takes branches that no run does, and spends its states there. So a further member is as symbolic execution is: its
-//! states keep their terms, and what they know of their symbols, for as long as they hold those.
+//! A random id or port is copied all over a protocol stack, and tested at many places. A game that forgets the outcome
+//! of each test wastes its states on infeasible branches. So a further member keeps path conditions, as symbolic
+//! execution does: a state keeps its terms, and what is known of a symbol, for as long as it holds that symbol.
 
 use games::Interrupt;
 

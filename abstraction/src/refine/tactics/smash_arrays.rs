@@ -1,6 +1,6 @@
-//! That a parser stays within its buffer rests on how its cursor and its lengths are related, and not on the bytes or
-//! on their values. So a further member knows nothing of what is read at an index that is not known, or of the
-//! adversary's bytes, and has predicates alone for its integers and its moving pointers.
+//! Whether a parser stays within its buffer depends on how its cursor and its lengths are related, and not on the
+//! bytes. So a further member smashes arrays: it treats the adversary's bytes, and whatever is read at an unknown
+//! index, as unknown. It tracks integers and moving pointers by predicates alone.
 
 use frontend::cfg::{Expr, Kind, Op, Program, Step, Var};
 use games::Interrupt;
@@ -42,7 +42,8 @@ impl<'a> Tactic<'a> for SmashArrays {
                 }
             }
         } else {
-            // The lower bound can give up at any read, so it may well share a spurious move with the upper one.
+            // Player 1 decides every smashed read, so both bounds' strategies may share a spurious move. The nodes at
+            // which they agree are therefore split too.
             round.split(round.advice.pivots.iter().chain(&round.advice.agreed).collect());
         }
     }

@@ -1,4 +1,5 @@
-//! Listing the index of each look-up in the table of a CRC would multiply the states by 256 for each byte.
+//! Keeps a look-up in a table of constants as a term. Listing its index would, for a CRC, multiply the states by 256
+//! for each byte.
 
 use super::{Member, Tactic, TacticEntry};
 

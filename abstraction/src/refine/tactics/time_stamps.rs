@@ -1,5 +1,5 @@
-//! A clock and its time stamps have the product of their values, though all that matters of a stamp may be that it is
-//! not ahead of the clock. So a further member keeps the clock, and of each stamp just that.
+//! Tracking a clock and its time stamps gives a state for each combination of their values. Often it just matters that
+//! no stamp is ahead of the clock. So a further member tracks the clock, and has that one predicate for each stamp.
 
 use games::Interrupt;
 use indexmap::IndexMap;

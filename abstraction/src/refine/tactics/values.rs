@@ -19,7 +19,7 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 
 #[derive(Default)]
 struct Values {
-    /// As the last game shows. Which choices the predicates of this round split is not known before the next.
+    /// Whether predicates multiply in the last game. The effect of this round's predicates shows only in the next game.
     predicates_multiply: bool,
     has_member: bool,
 }
