@@ -30,6 +30,8 @@ pub(crate) enum Work {
     Predicate(usize),
     /// Interpreting so many nodes, one by one.
     Steps(u64),
+    /// Building and simplifying so many new terms.
+    Terms(usize),
     /// Exploring or merging so many states, for a summary.
     Modes(usize),
     /// So many multiplications in a summary.
@@ -53,6 +55,7 @@ impl Work {
             Self::Successors(count, predicates) => (count * (1 + predicates / 32)) as Effort,
             Self::Predicate(present) => 1 + present as Effort / 256,
             Self::Steps(count) => count / 16,
+            Self::Terms(count) => 2 * count as Effort,
             Self::Modes(count) => 10 * count as Effort,
             Self::Multiplications(count) => count / 128,
             Self::LongProducts(count) => count / LONG_PRODUCTS_PER_UNIT,

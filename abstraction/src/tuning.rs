@@ -19,6 +19,8 @@ pub(crate) const FEW_DIVISORS: u128 = 64;
 /// The sizes of the tables whose look-ups are kept as terms. A smaller table is cheaper to list, and the term
 /// for a larger one is too much for SAT.
 pub(crate) const TABLE_SIZES: RangeInclusive<u128> = 33..=1024;
+/// The store of a compound assignment lies within this many steps of its load.
+pub(crate) const MOST_STEPS_TO_STORE: usize = 8;
 /// A stored state keeps a sum of at most so many symbols. Longer ones would tell too many states apart.
 pub(crate) const MOST_COMBINED: usize = 3;
 /// With path conditions it keeps any term up to this depth, which is enough for a checksum over a pseudo-header.
@@ -97,17 +99,22 @@ pub(crate) const MOST_WATCHED: usize = 10;
 /// How many rounds of predicates forgotten counters get, before they are tracked again.
 pub(crate) const COARSE_ROUNDS: u32 = 6;
 /// Entries are taken for dead once so many random runs in a row have not read them, if that takes at most so many
-/// stretches of `MOST_TURNS`.
+/// blocks of `MOST_TURNS`.
 pub(crate) const CONFIRMING_RUNS: usize = 16;
-pub(crate) const MOST_SAMPLED_STRETCHES: usize = 1024;
+pub(crate) const MOST_SAMPLED_BLOCKS: usize = 1024;
 /// Whether those runs forget different contents is seen from so many bytes.
 pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
-/// Unusual contents of buffers are forgotten where so many states differ in nothing else. So many contents count as usual.
-pub(crate) const STATES_PER_OUTLINE: usize = 2;
-pub(crate) const USUAL_CONTENTS: usize = 2;
+/// Unlikely contents of buffers are forgotten where this many states differ in nothing else.
+pub(crate) const STATES_PER_BUFFERLESS_STATE: usize = 2;
+/// The number of contents of a buffer that are then kept.
+pub(crate) const LIKELY_CONTENTS: usize = 2;
 /// The bytes of such a buffer, and the most entries of an array that is searched for them.
 pub(crate) const BUFFER_SIZES: RangeInclusive<u64> = 8..=4096;
 pub(crate) const MOST_NESTED_BUFFERS: u64 = 16;
+/// With this many turns of loops for each state, it pays to save even a few states.
+pub(crate) const LONG_BLOCK: u64 = 256;
+/// A loop with more tries is left to the summaries, which need its counter to be known.
+pub(crate) const MOST_SHARED_TRIES: i128 = 64;
 /// Where values are preferred, a choice is listed once predicates split it into this many classes.
 pub(crate) const SOME_CLASSES: usize = 3;
 /// The same for the extremes of a choice that is too wide to list.
@@ -121,6 +128,8 @@ pub(crate) const MOST_DEPENDENT_VALUES: u128 = 1 << 12;
 pub(crate) const MANY_PREDICATES: usize = 8;
 /// The effort that predicates get before values have a turn.
 pub(crate) const HEAD_START: Effort = 20_000;
+/// No further member is made until the latest has had this effort.
+pub(crate) const NEW_MEMBER_EFFORT: Effort = 2_000;
 /// A member that has nothing left to do but explore is the likelier to end, and gets this many times the effort.
 pub(crate) const EXPLORING_SHARE: Effort = 4;
 /// The bounds count as closing while each gap is below this share of an earlier one.
@@ -198,6 +207,8 @@ pub(crate) const EARLY_STATES: usize = 512;
 /// likelier to help, and counting has more.
 pub(crate) const MERGING_SHARE: Effort = 5;
 pub(crate) const COUNTING_SHARE: Effort = 3;
+/// Merging has this smaller part where neither the states multiply nor a draw is wide.
+pub(crate) const UNLIKELY_MERGING_SHARE: Effort = 20;
 /// Beyond these efforts of the portfolio, they have as much as all else.
 pub(crate) const MERGING_DELAY: Effort = 700_000;
 pub(crate) const COUNTING_DELAY: Effort = 150_000;
@@ -206,16 +217,20 @@ pub(crate) const LAST_RESORT_SHARE: Effort = 3;
 /// A branch that SAT cannot decide is taken both ways. It has the first effort at first, and at most the second.
 pub(crate) const QUICK_SAT_BUDGET: Effort = 8_000;
 pub(crate) const MERGING_SAT_BUDGET: Effort = 400_000;
+/// With each so many gates, a conflict of the SAT solver takes as long again.
+pub(crate) const GATES_PER_SLOWDOWN: Effort = 10_000;
 pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;
 /// Once a branch has gone both ways so often in a row, SAT is asked just when that number has doubled.
 pub(crate) const OPEN_BRANCH: u32 = 4;
 /// The search for inputs has one part in so many of the portfolio's effort, or more where the adversary's bytes give an
 /// index, and ends with so many.
-pub(crate) const SEARCH_SHARE: Effort = 5;
+pub(crate) const SEARCH_SHARE: Effort = 16;
 pub(crate) const PARSER_SEARCH_SHARE: Effort = 2;
 pub(crate) const MOST_INPUTS: usize = 12;
 /// The most values of an index for which a path forks.
 pub(crate) const MOST_FORKED: usize = 300;
+/// The search for inputs drops the remaining values of an index once their paths have taken this effort.
+pub(crate) const MOST_FORK_EFFORT: Effort = 60_000;
 /// The most paths that wait, and the most at one place that cannot be merged.
 pub(crate) const MOST_WAITING: usize = 1 << 14;
 pub(crate) const MOST_UNMERGED: usize = 64;
@@ -234,6 +249,10 @@ pub(crate) const UNREDUCED_EFFORT: Effort = 20_000;
 pub(crate) const UNREDUCED_UNEXPLORED: f64 = 1e-3;
 /// With so many nodes after the shared reduction, the checked loop goes first, and path conditions are worth a try.
 pub(crate) const LARGE_PROGRAM: usize = 2500;
+/// It also goes first where ruling out undefined behaviour has taken this effort,
+pub(crate) const COSTLY_SAFETY: Effort = 50_000;
+/// and its program has less than this many times the nodes of either other loop's.
+pub(crate) const SIMILAR_SIZE: f64 = 1.25;
 /// It then has this effort to itself, and from there on so many times the effort of each other loop.
 pub(crate) const CHECKED_HEAD_START: Effort = 1_500_000;
 pub(crate) const CHECKED_SHARE: Effort = 3;

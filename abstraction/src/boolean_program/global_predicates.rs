@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::UserPredicate;
-use crate::state::{Machine, SymbolicId};
+use crate::state::{Machine, ScalarId, SymbolicId};
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
 #[derive(Default)]
@@ -29,6 +29,13 @@ impl GlobalPredicates {
     pub(crate) fn order(&mut self, terms: &mut Terms, names: [String; 2], width: Width) {
         let [low, high] = names.map(|name| self.variable(terms, name, width));
         self.predicates.insert(terms.below(high, low));
+    }
+
+    /// Adds the whole value of a variable.
+    pub(crate) fn observe(&mut self, machine: &mut Machine, scalar: ScalarId) {
+        let (name, width) = (machine.name(scalar), machine.variable(scalar).width);
+        let value = self.variable(&mut machine.interpreter.terms, name, width);
+        self.predicates.insert(value);
     }
 
     pub(crate) fn add_user_predicate(&mut self, terms: &mut Terms, predicate: &UserPredicate) {

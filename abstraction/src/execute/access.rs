@@ -1,7 +1,7 @@
 //! Loads, stores, copies and allocation. Each resolves its offsets and sizes before it changes anything.
 
 use frontend::cfg::BinaryOp::{Add, ULt};
-use frontend::cfg::{Fault, Layout, OFFSET_BITS, Storage, Width};
+use frontend::cfg::{Fault, Layout, OFFSET_BITS, Op, Step, Storage, Width};
 use smallvec::SmallVec;
 
 use super::memory::{Byte, Cell, FANOUT};
@@ -10,7 +10,7 @@ use super::value::Value::{self, Known, Pointer};
 use super::working::Life;
 use super::{Branching, Cause, Interpreter, Pause};
 use crate::term::{ObjectId, Opaque, Term, TermId};
-use crate::tuning::{TABLE_SIZES, WIDE_OBJECT_FRONT};
+use crate::tuning::{MOST_STEPS_TO_STORE, TABLE_SIZES, WIDE_OBJECT_FRONT};
 
 /// Keys that tell an instruction's operands apart, when it asks for their values (see [`Interpreter::ask`]).
 pub(super) const TO: u8 = 0;
@@ -277,6 +277,7 @@ impl<'a> Interpreter<'a> {
         if !self.precision.table_terms
             || self.precision.listed_results.contains(&self.site())
             || !TABLE_SIZES.contains(&count)
+            || self.is_written_back()
             || end()? > self.state.objects[object].size.into()
         {
             return None;
@@ -297,6 +298,22 @@ impl<'a> Interpreter<'a> {
         }
         self.feedback.narrowings.insert(self.site());
         Some(level[0])
+    }
+
+    /// Whether a store to the same address follows this load, as in `buffer[i] ^= mask`. The store needs the index's
+    /// value anyway, and a term for the entry would hide how the two are related.
+    fn is_written_back(&self) -> bool {
+        let frame = self.state.frame();
+        let nodes = &self.program.functions[frame.function].nodes;
+        let Step::Do(Op::Load(_, loaded), next) = &nodes[self.code.nodes[frame.pc as usize]].step else {
+            return false;
+        };
+        let following = std::iter::successors(Some(&nodes[*next].step), |step| match step {
+            Step::Do(_, next) => Some(&nodes[*next].step),
+            _ => None,
+        });
+        let mut following = following.take(MOST_STEPS_TO_STORE);
+        following.any(|step| matches!(step, Step::Do(Op::Store { address, .. }, _) if address == loaded))
     }
 
     pub(super) fn copy(&mut self, to: Value, from: Value, size: Value) -> Result<(), Pause> {

@@ -179,6 +179,7 @@ impl Interpreter<'_> {
                 return Err(Pause::Branching(Branching::None));
             }
             self.feedback.has_wide_choice |= !drawn;
+            self.feedback.has_wide_draw |= drawn;
             let symbol = self.fresh(Fresh { greatest, origin: Origin::Site(site) }, bits);
             self.terms.up_to(symbol, greatest)
         };

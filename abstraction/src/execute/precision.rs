@@ -78,6 +78,8 @@ pub(crate) struct Feedback {
     pub(crate) has_unknown_index: bool,
     /// Whether a block has made very many draws.
     pub(crate) has_many_draws: bool,
+    /// Whether a draw has been a symbol.
+    pub(crate) has_wide_draw: bool,
     /// Whether the adversary has had a symbol for a value or a byte.
     pub(crate) has_wide_choice: bool,
     /// Whether a play has stopped since the precision [needs constants](Precision::needs_constants).

@@ -23,7 +23,7 @@ use crate::execute::Interpreter;
 use crate::interner::Interner;
 use crate::loops::Summariser;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
-use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, MOST_STATES, SAMPLED_STATES};
+use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, LONG_BLOCK, MOST_STATES, SAMPLED_STATES};
 use expansion::Expansion;
 pub(crate) use goal_set::{Ending, GoalSet};
 pub(crate) use menus::Offer;
@@ -219,6 +219,11 @@ impl<'a> GameBuilder<'a> {
     /// Goes back to the first budget, with nothing forgotten.
     pub(crate) fn start_small(&mut self) {
         (self.budget, self.diverging) = (self.first_states, None);
+    }
+
+    /// Whether running the blocks is most of the work.
+    pub(crate) fn has_long_blocks(&self) -> bool {
+        self.machine().interpreter.turns >= LONG_BLOCK * self.built.states as u64
     }
 
     pub(crate) fn budget(&self) -> usize {

@@ -55,6 +55,27 @@ impl AbstractGame {
         self.game.kind(node) == Kind::Frontier && self.state(node).is_some()
     }
 
+    /// Whether a play can go round a cycle in which player 1 has no choice. A run of the program can then do so too,
+    /// from any of its states there, for as long as it likes.
+    pub(crate) fn has_concrete_cycle(&self) -> bool {
+        let game = &self.game;
+        let edges = |node| match game.kind(node) {
+            Kind::Choice(Player::Abstraction) => &[],
+            _ => game.successors(node),
+        };
+        // Kahn's topological sort leaves the nodes on and behind a cycle.
+        let mut in_degrees: IndexVec<NodeId, u32> = game.nodes().map(|_| 0).collect();
+        game.nodes().flat_map(edges).for_each(|&next| in_degrees[next] += 1);
+        let mut sources = Vec::from_iter(game.nodes().filter(|&node| in_degrees[node] == 0));
+        while let Some(node) = sources.pop() {
+            for &next in edges(node) {
+                in_degrees[next] -= 1;
+                sources.extend((in_degrees[next] == 0).then_some(next));
+            }
+        }
+        in_degrees.iter().any(|&degree| degree > 0)
+    }
+
     pub(super) fn add_node(&mut self, state: Option<State>) -> NodeId {
         let node = self.game.add_node();
         self.entries.resize(node.index(), Entry { state: None, cost: Cost::INFINITY });

@@ -15,12 +15,13 @@ use games::Interrupt;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::sat_effort;
 use crate::effort::{Effort, Work};
 use crate::execute::{Branching, Chooser, Halt, Input, Interpreter, Origin, Value};
 use crate::solver::{Constraint, Solver};
 use crate::state::{Machine, ScalarId, SymbolicId, Target};
 use crate::term::{Substitution, TermId};
-use crate::tuning::{FIRST_SAT_BUDGET, MOST_FORKED, MOST_TURNS};
+use crate::tuning::{FIRST_SAT_BUDGET, MOST_FORK_EFFORT, MOST_FORKED, MOST_TURNS};
 
 type Place = (FunctionId, NodeId);
 /// A variable with its known value, or a pointer with its known offset.
@@ -125,8 +126,12 @@ impl<'a> InputSearch<'a> {
         let (mut solver, symbols) = (Solver::new(FIRST_SAT_BUDGET), terms.symbols(&[term]));
         let (related, wanted) = (self.related(&path.condition, term), [&[term], &symbols[..]].concat());
         let models = solver.some_models(terms, &related, (&wanted, 1), MOST_FORKED, interrupt).0;
-        self.effort += solver.take_usage().effort;
+        self.effort += sat_effort(solver.take_usage(), &solver);
+        let most = self.effort + MOST_FORK_EFFORT;
         for model in models {
+            if self.effort > most {
+                break;
+            }
             let values = Vec::from_iter(symbols.iter().copied().zip(model[1..].iter().copied()));
             let terms = &mut self.machine.interpreter.terms;
             let mut constants = Substitution::from_iter(
@@ -162,7 +167,7 @@ impl<'a> InputSearch<'a> {
             let mut solver = Solver::new(FIRST_SAT_BUDGET);
             let symbols = terms.symbols(&Vec::from_iter(constraints.iter().map(|it| it.0)));
             let values = solver.model(terms, constraints, &symbols).ok().flatten();
-            self.effort += solver.take_usage().effort + solver.gates() as Effort;
+            self.effort += sat_effort(solver.take_usage(), &solver) + solver.gates() as Effort;
             Some(symbols.into_iter().zip(values?).collect())
         };
         self.models.entry(constraints).or_insert_with_key(solve).clone()
@@ -178,11 +183,14 @@ impl<'a> InputSearch<'a> {
     ) {
         let first = self.machine.interpreter.block.fresh.len();
         let run = |interpreter: &mut Interpreter| interpreter.run(MOST_TURNS);
+        let work = |it: &Interpreter| Work::Steps(it.turns).effort() + Work::Terms(it.terms.len()).effort();
+        let before = work(&self.machine.interpreter);
         let end = self.machine.run_block(from.map(|it| it.state), answer.map(Some), run);
         let block = &self.machine.interpreter.block;
         let picks = first..if block.chooser == Some(Chooser::Adversary) { block.fresh.len() } else { first };
         let last = Rc::new(Step { earlier: from.map(|it| it.last.clone()), picks, values });
         self.effort += Work::Modes(2).effort() + condition.len() as Effort / 4;
+        self.effort += work(&self.machine.interpreter) - before;
         let state = match end.target {
             Target::State(state) => state,
             Target::Halt(halt) if self.found.contains_key(&halt) => return,

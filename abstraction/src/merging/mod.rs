@@ -27,8 +27,8 @@ use crate::solver::{Race, Solver, Source, Usage, projected};
 use crate::state::{BlockEnd, Machine, SymbolicId, Target};
 use crate::term::{TermId, Terms};
 use crate::tuning::{
-    MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED, MOST_WAITING,
-    OPEN_BRANCH, QUICK_SAT_BUDGET,
+    GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED,
+    MOST_WAITING, OPEN_BRANCH, QUICK_SAT_BUDGET,
 };
 
 /// The width of a count of rewards, and of the number of a halt.
@@ -301,9 +301,12 @@ impl<'a> Merger<'a> {
     }
 }
 
-/// The effort of SAT calls. Each call assigns every gate so far, so it costs more as the circuit grows.
+/// Each call gives a value to every gate so far, and with many gates each conflict takes longer too.
 fn sat_effort(usage: Usage, solver: &Solver) -> Effort {
-    usage.effort + Work::Propagations(usage.calls * solver.gates() as u64).effort()
+    let gates = solver.gates() as u64;
+    usage.effort
+        + usage.effort * gates / GATES_PER_SLOWDOWN
+        + Work::Propagations(usage.calls * gates).effort()
 }
 
 fn shared_conjuncts(a: &Path, b: &Path) -> usize {

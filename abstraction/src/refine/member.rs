@@ -15,7 +15,7 @@ use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EARLY_STATES, EXPLORING_SHARE,
-    TIGHTENING_SHARE,
+    NEW_MEMBER_EFFORT, TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -36,6 +36,8 @@ pub(crate) struct Member<'a> {
     pub(super) lacks_states: bool,
     /// In the first member, the effort of the whole portfolio.
     pub(super) effort_of_all: Effort,
+    /// In the first member, whether a game of any member has shown that the length of runs has no bound.
+    pub(super) has_unbounded_runs: bool,
     /// The part of its effort that is ignored when members take turns. `settled` is the remaining effort, as it was
     /// when its last game was solved.
     discount: Effort,
@@ -126,6 +128,7 @@ impl<'a> Member<'a> {
             has_pivots: false,
             lacks_states: false,
             effort_of_all: 0,
+            has_unbounded_runs: false,
             discount: 0,
             settled: 0,
             frontier: 0,
@@ -186,21 +189,22 @@ impl<'a> Member<'a> {
         );
     }
 
-    /// The members that its tactics would add to the portfolio now.
-    pub(super) fn new_members(&mut self, settings: &Settings, interrupt: &Interrupt) -> Vec<Self> {
+    /// Whether it has had too little effort to show what it is worth.
+    pub(super) fn is_new(&self) -> bool {
+        !self.is_first() && !self.stuck && self.effort() < NEW_MEMBER_EFFORT
+    }
+
+    /// The member that the earliest of its tactics would add to the portfolio now.
+    pub(super) fn new_member(&mut self, settings: &Settings, interrupt: &Interrupt) -> Option<Self> {
         let mut tactics = std::mem::take(&mut self.tactics);
-        let mut members: Vec<Self> = vec![];
-        for (name, tactic) in &mut tactics {
-            let Some(member) = tactic.new_member(self, settings, interrupt) else { continue };
+        let member = tactics.iter_mut().find_map(|(name, tactic)| {
+            let member = tactic.new_member(self, settings, interrupt)?;
             log::info!("the tactic `{name}` adds a member to the portfolio");
-            // A game with a summary is likely to be the last, so it goes first and the other tactics wait.
-            let has_summaries = !member.builder.built.arguments.is_empty();
-            members.push(Self { origin: Some(name), goes_first: has_summaries, ..member });
-            if has_summaries {
-                break;
-            }
-        }
+            // A game with a summary is likely to be the last, so it goes first.
+            let goes_first = !member.builder.built.arguments.is_empty();
+            Some(Self { origin: Some(name), goes_first, ..member })
+        });
         self.tactics = tactics;
-        members
+        member
     }
 }

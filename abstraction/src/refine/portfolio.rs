@@ -23,6 +23,7 @@ pub(crate) struct Portfolio<'a> {
     /// The gap when it last shrank noticeably, and the effort that predicates had taken by then.
     milestone: (f64, Effort),
     least_gap: f64,
+    has_unbounded_runs: bool,
     greatest_lower: f64,
 }
 
@@ -35,6 +36,7 @@ impl<'a> Portfolio<'a> {
             waiting: vec![],
             milestone: (f64::INFINITY, 0),
             least_gap: f64::INFINITY,
+            has_unbounded_runs: false,
             greatest_lower: 0.0,
         }
     }
@@ -81,6 +83,7 @@ impl<'a> Portfolio<'a> {
         if !self.active.builder.machine().program().is_reduced {
             return self.refine_unreduced(advice, interrupt);
         }
+        self.has_unbounded_runs = self.has_unbounded_runs || self.active.builder.built.has_concrete_cycle();
         let gap = advice.bounds.gap();
         self.active.is_auxiliary &= gap >= PROMOTING * self.least_gap;
         let rises = gap.is_infinite() && TIGHTENING * advice.bounds.lower > self.greatest_lower;
@@ -100,7 +103,10 @@ impl<'a> Portfolio<'a> {
         if interrupt.is_raised() {
             return false;
         }
-        self.add_members(interrupt);
+        // A new member often ends the work with a few small games, and a further one can be costly to make.
+        if !self.members().any(Member::is_new) {
+            self.add_member(interrupt);
+        }
         let others = self.waiting.iter_mut().filter(|other| !other.stuck);
         if let Some(other) = others.min_by_key(|other| (!other.goes_first, other.share_used()))
             && (self.active.stuck || other.share_used() < self.active.share_used())
@@ -122,15 +128,15 @@ impl<'a> Portfolio<'a> {
         !member.stuck
     }
 
-    fn add_members(&mut self, interrupt: &Interrupt) {
+    fn add_member(&mut self, interrupt: &Interrupt) {
         let effort = self.members().map(Member::effort).sum();
         let mut members = std::iter::once(&mut self.active).chain(&mut self.waiting);
         let first = members.find(|member| member.is_first()).expect("the first member stays");
-        first.effort_of_all = effort;
-        let members = first.new_members(&self.settings, interrupt);
-        // If the new members do not help, the first member gets a last turn, since its game gives the best diagnosis.
-        first.stuck &= members.is_empty();
-        self.waiting.extend(members);
+        (first.effort_of_all, first.has_unbounded_runs) = (effort, self.has_unbounded_runs);
+        let member = first.new_member(&self.settings, interrupt);
+        // If the new member does not help, the first one gets a last turn, since its game gives the best diagnosis.
+        first.stuck &= member.is_none();
+        self.waiting.extend(member);
     }
 
     /// Whether the bounds have stayed where they are for more effort than the settings allow.

@@ -12,6 +12,7 @@ use super::bdd::{Bdd, Bdds};
 use super::blast::{Blaster, Gates};
 use super::circuit::{Circuit, Gate, Wire};
 use super::draw::{Draw, joined};
+use super::lift::lifted;
 use super::order::{Order, Variable, orders};
 use super::symmetry::renamed;
 use crate::effort::{Effort, Work};
@@ -215,6 +216,7 @@ fn with_plain_draws(
         }
     }
     let wanted: Vec<_> = wanted.iter().map(|&term| terms.substitute(term, &mut substitution)).collect();
+    let wanted = lifted(terms, &wanted);
     let wanted = joined(terms, &wanted, &mut symbols);
     let wanted = renamed(terms, &wanted, &Vec::from_iter(symbols.iter().map(|it| (it.1, it.2))));
     let mut substitution = Substitution::default();

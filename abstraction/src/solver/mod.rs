@@ -19,6 +19,7 @@ mod cuts;
 mod diagram;
 mod draw;
 mod intervals;
+mod lift;
 mod order;
 mod projection;
 mod sat;

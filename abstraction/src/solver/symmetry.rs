@@ -3,15 +3,21 @@
 //! Their values can be renamed. Take `k` distinct values among which are the constants and all earlier draws. The next
 //! draw is each of those with the chance `1 / n`, and else is new. So the constants become 0, 1 and so on, and a draw
 //! with `k` values before it becomes the lesser of itself and `k`. A diagram then need not remember whole draws.
+//!
+//! A subformula such as "the new id is among the earlier ones" may still have a vast diagram, although the whole has a
+//! small one. So the terms are expanded by the names, from the first draw on, for as long as they soon become constants.
 
 use frontend::cfg::BinaryOp;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use crate::term::{Substitution, Term, TermId, Terms};
+use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
 /// With fewer draws than this, the diagram is small as it is.
 const FEWEST_DRAWS: usize = 3;
+/// The expansion is given up once it has more nodes than this for each draw, or has rewritten this many subterms.
+const NODES_PER_DRAW: usize = 2;
+const MOST_REWRITTEN: usize = 1 << 24;
 
 /// Terms with the same joint distribution as `wanted`. `draws` are symbols, in their order, with their greatest values.
 pub(super) fn renamed(terms: &mut Terms, wanted: &[TermId], draws: &[(TermId, u128)]) -> Vec<TermId> {
@@ -49,7 +55,7 @@ pub(super) fn renamed(terms: &mut Terms, wanted: &[TermId], draws: &[(TermId, u1
             break;
         }
     }
-    let mut substitution = Substitution::default();
+    let (mut substitution, mut renamed_draws, mut definitions) = (Substitution::default(), vec![], vec![]);
     for count in IndexSet::<u128>::from_iter(counts.values().copied()) {
         let alike = Vec::from_iter(counts.iter().filter(|it| *it.1 == count).map(|it| *it.0));
         let comparisons =
@@ -70,11 +76,55 @@ pub(super) fn renamed(terms: &mut Terms, wanted: &[TermId], draws: &[(TermId, u1
         for (before, &term) in (0..).zip(constants.iter().chain(&alike)) {
             let [name, limit] = [width, terms.width(term)].map(|width| terms.constant(before, width));
             let (is_old, old) = (terms.below(term, limit), terms.resize(term, width));
-            names.insert(term, if constants.contains(&term) { name } else { terms.ite(is_old, old, name) });
+            if constants.contains(&term) {
+                names.insert(term, name);
+                continue;
+            }
+            // A symbol stands for the name during the expansion, since simplification would take its term apart.
+            let symbol = terms.symbol(Symbol::Old(renamed_draws.len() as u32), width);
+            names.insert(term, symbol);
+            definitions.push(terms.ite(is_old, old, name));
+            renamed_draws.push((symbol, before));
         }
         for (comparison, a, b) in comparisons {
             substitution.insert(comparison, terms.equal(names[&a], names[&b]));
         }
     }
-    wanted.iter().map(|&term| terms.substitute(term, &mut substitution)).collect()
+    let wanted = Vec::from_iter(wanted.iter().map(|&term| terms.substitute(term, &mut substitution)));
+    let mut budget = Budget { nodes: NODES_PER_DRAW * renamed_draws.len(), subterms: MOST_REWRITTEN };
+    let wanted = expanded(terms, &wanted, &renamed_draws, &mut budget).unwrap_or(wanted);
+    let mut definitions = terms.defining(&definitions);
+    wanted.iter().map(|&term| terms.substitute(term, &mut definitions)).collect()
+}
+
+struct Budget {
+    nodes: usize,
+    subterms: usize,
+}
+
+/// Shannon's expansion of the terms by `names`, each of which comes with its greatest value.
+fn expanded(
+    terms: &mut Terms,
+    wanted: &[TermId],
+    names: &[(TermId, u128)],
+    budget: &mut Budget,
+) -> Option<Vec<TermId>> {
+    let is_open = wanted.iter().any(|&term| terms.facts(term).has_symbol());
+    let Some((&(name, greatest), later)) = names.split_first().filter(|_| is_open) else {
+        return Some(wanted.into());
+    };
+    budget.nodes = budget.nodes.checked_sub(1)?;
+    let mut results: Option<Vec<TermId>> = None;
+    for value in 0..=greatest {
+        let value = terms.constant(value, terms.width(name));
+        let mut substitution = Substitution::from_iter([(name, value)]);
+        let cofactors = Vec::from_iter(wanted.iter().map(|&term| terms.substitute(term, &mut substitution)));
+        budget.subterms = budget.subterms.checked_sub(substitution.len())?;
+        let (cofactors, is_value) = (expanded(terms, &cofactors, later, budget)?, terms.equal(name, value));
+        let others = results.unwrap_or_else(|| cofactors.clone());
+        results = Some(
+            cofactors.into_iter().zip(others).map(|(own, other)| terms.ite(is_value, own, other)).collect(),
+        );
+    }
+    results
 }

@@ -14,7 +14,7 @@ use super::canonical::Generaliser;
 use super::{Edge, Machine, Scalars, SymbolicId, Target, UpdateId};
 use crate::execute::{Byte, Cell, Memory, Tree};
 use crate::term::ObjectId;
-use crate::tuning::{BUFFER_SIZES, MOST_NESTED_BUFFERS, USUAL_CONTENTS};
+use crate::tuning::{BUFFER_SIZES, LIKELY_CONTENTS, MOST_NESTED_BUFFERS};
 
 /// The contents that are kept, by the state without its buffers and the index of the buffer. No entry is ever removed,
 /// so an edge has the same target whenever it is run.
@@ -22,10 +22,10 @@ pub(crate) type LikelyContents = FxHashMap<(SymbolicId, usize), KeptContents>;
 
 #[derive(Default)]
 pub(crate) struct KeptContents {
-    contents: SmallVec<[Tree; USUAL_CONTENTS]>,
+    contents: SmallVec<[Tree; LIKELY_CONTENTS]>,
     /// Other contents may keep a prefix that they share with the first of `contents`, if it has one of these lengths.
     /// What follows such a prefix is often left over from an earlier packet.
-    prefixes: SmallVec<[usize; USUAL_CONTENTS]>,
+    prefixes: SmallVec<[usize; LIKELY_CONTENTS]>,
 }
 
 /// An array of small integers in the working state.
@@ -50,11 +50,11 @@ impl KeptContents {
             let common = own.iter().zip(read(likely)).position(|(&a, b)| a != b)?;
             prefix.get_or_insert(common);
         }
-        let Some(prefix) = prefix.filter(|_| self.contents.len() == USUAL_CONTENTS) else {
+        let Some(prefix) = prefix.filter(|_| self.contents.len() == LIKELY_CONTENTS) else {
             self.contents.push(buffer.contents);
             return None;
         };
-        if self.prefixes.len() < USUAL_CONTENTS && !self.prefixes.contains(&prefix) {
+        if self.prefixes.len() < LIKELY_CONTENTS && !self.prefixes.contains(&prefix) {
             self.prefixes.push(prefix);
         }
         Some(if self.prefixes.contains(&prefix) { prefix } else { 0 })

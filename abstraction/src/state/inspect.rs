@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use frontend::cfg::{FunctionId, Kind, NodeId, Position, Program, Variable, signed};
+use frontend::cfg::{FunctionId, Kind, NodeId, Position, Program, Var, Variable, signed};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -11,6 +11,14 @@ use super::store::{ScalarId, SymbolicId, decode};
 use super::words::known;
 use crate::execute::{Byte, Cell, Value, user_position};
 use crate::term::TermId;
+
+/// The id of a variable as `function` mentions it.
+pub(crate) fn scalar_id(function: FunctionId, var: Var) -> ScalarId {
+    match var {
+        Var::Global(global) => (None, global.index()),
+        Var::Local(local) => (Some(function), local.index()),
+    }
+}
 
 /// A variable as a property names it: `global` or `function::local`.
 pub(crate) fn name(program: &Program, (function, index): ScalarId) -> String {

@@ -92,6 +92,11 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Makes these integers symbols in the targets of all later edges.
+    pub(crate) fn untrack(&mut self, integers: &Scalars) {
+        self.store.untrack(integers);
+    }
+
     pub(crate) fn program(&self) -> &'a Program {
         self.interpreter.program
     }

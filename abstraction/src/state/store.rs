@@ -180,6 +180,13 @@ impl<'a> StateStore<'a> {
         Self { untracked, ..Self::new(self.liveness.clone()) }
     }
 
+    /// Makes these integers symbols in every state that is stored from now on.
+    pub(super) fn untrack(&mut self, integers: &Scalars) {
+        self.untracked.extend(integers);
+        let scalars = self.live.iter_mut().flat_map(|cells| &mut cells.scalars);
+        scalars.for_each(|scalar| scalar.tracked &= !integers.contains(&scalar.id));
+    }
+
     fn current_stack(&mut self, interpreter: &Interpreter<'a>) -> StackId {
         self.stack_buffer.clear();
         self.stack_buffer.extend(interpreter.stacks());

@@ -165,6 +165,10 @@ impl Terms {
         &self.terms[id.index()].0
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.facts.len()
+    }
+
     pub(crate) fn width(&self, id: TermId) -> Width {
         self.terms[id.index()].1
     }

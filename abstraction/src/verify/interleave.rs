@@ -13,7 +13,8 @@ use crate::engine::Engine;
 use crate::game::GoalSet;
 use crate::trace::diagnosis;
 use crate::tuning::{
-    CHECKED_HEAD_START, CHECKED_SHARE, LEADING_SHARE, MINOR_SHARE, NEGLIGIBLE_CHANCE, SAFETY_HEAD_START,
+    CHECKED_HEAD_START, CHECKED_SHARE, COSTLY_SAFETY, LEADING_SHARE, MINOR_SHARE, NEGLIGIBLE_CHANCE,
+    SAFETY_HEAD_START, SIMILAR_SIZE,
 };
 
 const HAS_GAME: &str = "a decision is that of a loop which has had a turn";
@@ -22,7 +23,7 @@ const HAS_GAME: &str = "a decision is that of a loop which has had a turn";
 pub(super) struct Interleaver<'i, 'a> {
     make: &'i dyn Fn(Checks) -> Engine<'a>,
     goal_set: Option<GoalSet>,
-    /// Each is made when it has its first turn.
+    /// Each is made when it is first needed.
     unchecked: Option<Engine<'a>>,
     checked: Option<Engine<'a>>,
     prefers_checked: bool,
@@ -206,6 +207,9 @@ impl<'i, 'a> Interleaver<'i, 'a> {
             Turn::Safety => {
                 self.safety.iter_mut().for_each(|safety| safety.step());
                 loops.slack = self.slack(loops.query);
+                if self.checked.is_none() && self.unchecked.is_none() {
+                    self.compare_slices();
+                }
             }
             Turn::Unchecked => {
                 let engine = self
@@ -224,6 +228,21 @@ impl<'i, 'a> Interleaver<'i, 'a> {
                     .checked
                     .step(engine, self.interrupt, &mut |round, known| report(round, known.meet(&widened)));
             }
+        }
+    }
+
+    /// Where one game has not settled undefined behaviour, and the three programs are much alike, each loop would repeat
+    /// the work of the others. The checked loop then goes first.
+    fn compare_slices(&mut self) {
+        let Some(safety) = self.safety.as_deref().filter(|it| it.can_go_on() && !it.is_found()) else {
+            return;
+        };
+        if safety.effort() >= COSTLY_SAFETY && safety.probability().upper > NEGLIGIBLE_CHANCE {
+            let [checked, unchecked] =
+                [Checks::Kept, Checks::Dropped].map(|it| with_goal_set((self.make)(it), self.goal_set));
+            let least = safety.program_size().min(unchecked.program_size());
+            self.prefers_checked |= (checked.program_size() as f64) < SIMILAR_SIZE * least as f64;
+            (self.checked, self.unchecked) = (Some(checked), Some(unchecked));
         }
     }
 

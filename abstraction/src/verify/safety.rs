@@ -63,6 +63,10 @@ impl<'a> Safety<'a> {
         self.engine.as_ref().map_or(0, Engine::effort)
     }
 
+    pub(super) fn program_size(&self) -> usize {
+        self.engine.as_ref().map_or(0, Engine::program_size)
+    }
+
     pub(super) fn step(&mut self) {
         let interrupt = &self.interrupt;
         let engine = self.engine.get_or_insert_with(|| {

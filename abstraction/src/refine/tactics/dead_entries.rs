@@ -9,7 +9,7 @@ use super::{Round, Tactic, TacticEntry};
 use crate::execute::Interpreter;
 use crate::state::{Machine, Sampler, Scalars};
 use crate::term::SiteId;
-use crate::tuning::{CONFIRMING_RUNS, MOST_SAMPLED_STRETCHES};
+use crate::tuning::{CONFIRMING_RUNS, MOST_SAMPLED_BLOCKS};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "dead-entries",
@@ -25,8 +25,8 @@ struct DeadEntries {
 impl Tactic<'_> for DeadEntries {
     fn refine(&mut self, round: &mut Round) {
         let builder = &round.member.builder;
-        let is_large = builder.built.states >= builder.budget() / 2 && round.frontier_matters();
-        if self.is_tried || !is_large || !round.member.is_first() {
+        let is_large = builder.built.states >= builder.budget() / 2 || builder.has_long_blocks();
+        if self.is_tried || !is_large || !round.frontier_matters() || !round.member.is_first() {
             return;
         }
         self.is_tried = true;
@@ -46,10 +46,10 @@ fn forgetting_sites(machine: &Machine, interrupt: &Interrupt) -> FxHashSet<SiteI
     precision.forgetting = machine.interpreter.may_forget();
     let (mut sampler, mut confirming) = (Sampler::new(machine.sibling(precision, Scalars::default()), 0), 0);
     while confirming < CONFIRMING_RUNS {
-        sampler.run(MOST_SAMPLED_STRETCHES / (2 * CONFIRMING_RUNS), interrupt);
+        sampler.run(MOST_SAMPLED_BLOCKS / (2 * CONFIRMING_RUNS), interrupt);
         let Interpreter { precision, feedback, .. } = &mut sampler.machine.interpreter;
         confirming = if precision.meet_demands(feedback) { 0 } else { confirming + 1 };
-        if sampler.blocks > MOST_SAMPLED_STRETCHES || confirming > 1 && feedback.dead_entries.is_empty() {
+        if sampler.blocks > MOST_SAMPLED_BLOCKS || confirming > 1 && feedback.dead_entries.is_empty() {
             return FxHashSet::default();
         }
     }

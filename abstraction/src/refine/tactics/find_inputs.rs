@@ -51,8 +51,9 @@ impl<'a> Tactic<'a> for FindInputs<'a> {
         );
         let inputs = Vec::from_iter(search.found.values().take(MOST_INPUTS).cloned());
         (std::mem::replace(&mut self.offered, inputs.len()) < inputs.len()).then(|| {
-            first
-                .sibling(settings, Scalars::default(), |precision| *precision = precision.with_inputs(inputs))
+            let mut member = first.sibling(settings, Scalars::default(), |it| *it = it.with_inputs(inputs));
+            member.builder.counts_turns = true;
+            member
         })
     }
 }

@@ -6,7 +6,7 @@ use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::state::Scalars;
-use crate::tuning::{MOST_TRIALS, SAMPLED_STATES, STATES_PER_OUTLINE};
+use crate::tuning::{MOST_TRIALS, SAMPLED_STATES, STATES_PER_BUFFERLESS_STATE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "forget-buffers",
@@ -33,7 +33,7 @@ impl<'a> Tactic<'a> for ForgetBuffers {
             latest.dedup();
             let distinct = builder.space.graph.machine.count_ignoring_buffers(&latest);
             log::debug!("{} states become {distinct} without their buffers", latest.len());
-            self.is_wanted = distinct > 0 && distinct * STATES_PER_OUTLINE <= latest.len();
+            self.is_wanted = distinct > 0 && distinct * STATES_PER_BUFFERLESS_STATE <= latest.len();
         }
     }
 

@@ -10,6 +10,7 @@ use crate::solver::Race;
 use crate::state::Scalars;
 use crate::tuning::{
     COUNTING_DELAY, COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, MERGING_DELAY, MERGING_SHARE,
+    UNLIKELY_MERGING_SHARE,
 };
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -40,15 +41,22 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
         let is_last_resort = first.stuck && (first.has_pivots || first.lacks_states);
+        if first.has_unbounded_runs && self.race.is_none() {
+            (self.merger, self.is_over) = (None, true);
+        }
         if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort_of_all < HEAD_START {
             return None;
         }
         let effort =
             first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE;
         let most = |share: Effort, delay| (effort / share).max(first.effort_of_all.saturating_sub(delay));
+        let is_likely =
+            first.lacks_states || first.stuck || first.builder.machine().interpreter.feedback.has_wide_draw;
+        let share = if is_likely { MERGING_SHARE } else { UNLIKELY_MERGING_SHARE };
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
-            match merger.run(most(MERGING_SHARE, MERGING_DELAY), interrupt) {
+            match merger.run(most(share, MERGING_DELAY + Effort::from(!is_likely) * MERGING_DELAY), interrupt)
+            {
                 Ok(race) => self.race = race,
                 Err(Unmergeable) => (self.merger, self.is_over) = (None, true),
             }

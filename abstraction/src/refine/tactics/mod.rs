@@ -56,6 +56,7 @@ schedule![
     table_terms,
     remainders,
     dead_entries,
+    share_blocks,
     path_conditions,
     values,
     invariants,

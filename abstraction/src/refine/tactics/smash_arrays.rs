@@ -2,13 +2,13 @@
 //! bytes. So a further member smashes arrays: it treats the adversary's bytes, and whatever is read at an unknown
 //! index, as unknown. It tracks integers and moving pointers by predicates alone.
 
-use frontend::cfg::{Expr, Kind, Op, Program, Step, Var};
+use frontend::cfg::{Expr, Kind, Op, Program, Step};
 use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::boolean_program::{equations, normal_form};
 use crate::execute::Precision;
-use crate::state::Scalars;
+use crate::state::{Scalars, scalar_id};
 use crate::tuning::HEAD_START;
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -67,10 +67,7 @@ fn cursors(program: &Program) -> Scalars {
                 && matches!(**before, Expr::Var(read, _) if read == var)
                 && program.variable(id, var).kind == Kind::Pointer
             {
-                cursors.insert(match var {
-                    Var::Global(global) => (None, global.index()),
-                    Var::Local(local) => (Some(id), local.index()),
-                });
+                cursors.insert(scalar_id(id, var));
             }
         }
     }
