@@ -128,8 +128,6 @@ pub(crate) const MOST_DEPENDENT_VALUES: u128 = 1 << 12;
 pub(crate) const MANY_PREDICATES: usize = 8;
 /// The effort that predicates get before values have a turn.
 pub(crate) const HEAD_START: Effort = 20_000;
-/// No further member is made until the latest has had this effort.
-pub(crate) const NEW_MEMBER_EFFORT: Effort = 2_000;
 /// A member that has nothing left to do but explore is the likelier to end, and gets this many times the effort.
 pub(crate) const EXPLORING_SHARE: Effort = 4;
 /// The bounds count as closing while each gap is below this share of an earlier one.
@@ -186,6 +184,8 @@ pub(crate) const MOST_PATH_STEPS: usize = 2000;
 /// Summaries that seldom help wait until the portfolio has had this effort: supermartingales for a probability, and
 /// large automata where no known variable keeps growing.
 pub(crate) const SUMMARY_DELAY: Effort = 1_500_000;
+/// Where just predicates multiply, an invariant is likelier to help than a summary, and has this effort first.
+pub(crate) const INVARIANT_HEAD_START: Effort = 2_000;
 /// For a reward, supermartingales are looked for once the portfolio has had this effort. They get one part in so
 /// many of it, or the first allowance.
 pub(crate) const MARTINGALE_HEAD_START: Effort = 30_000;

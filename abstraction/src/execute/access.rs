@@ -303,9 +303,8 @@ impl<'a> Interpreter<'a> {
     /// Whether a store to the same address follows this load, as in `buffer[i] ^= mask`. The store needs the index's
     /// value anyway, and a term for the entry would hide how the two are related.
     fn is_written_back(&self) -> bool {
-        let frame = self.state.frame();
-        let nodes = &self.program.functions[frame.function].nodes;
-        let Step::Do(Op::Load(_, loaded), next) = &nodes[self.code.nodes[frame.pc as usize]].step else {
+        let nodes = &self.program.functions[self.state.frame().function].nodes;
+        let Step::Do(Op::Load(_, loaded), next) = self.current_step() else {
             return false;
         };
         let following = std::iter::successors(Some(&nodes[*next].step), |step| match step {

@@ -256,12 +256,7 @@ impl Interpreter<'_> {
 
     pub(super) fn concretise(&mut self, value: Value, width: Width) -> Result<Value, Pause> {
         let number = self.number(value, width)?;
-        let answer = self.ask(0, number)?;
-        if answer.is_none() && self.precision.needs_constants {
-            self.feedback.lacks_constant = true;
-            return Err(self.give_up(Cause::TooManyValues));
-        }
-        Ok(answer.map_or(number, Value::Known))
+        Ok(self.ask(0, number)?.map_or(number, Value::Known))
     }
 
     /// As [`Self::ask`], for a step that cannot do without the constant.

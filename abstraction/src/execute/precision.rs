@@ -41,8 +41,6 @@ pub(crate) struct Precision {
     pub(super) reads_all: bool,
     /// Whether they stay unread, and an access at an index that is not known is just checked against the bounds.
     pub(super) smashes_arrays: bool,
-    /// Whether a play stops at an `Op::Concretise` whose operand has too many values, rather than go on with a term.
-    pub(crate) needs_constants: bool,
     /// Whether a state keeps its terms, and observes what the state before it did of the symbols that both have.
     pub(crate) has_path_conditions: bool,
     /// The allocations whose sizes are kept as terms.
@@ -82,8 +80,6 @@ pub(crate) struct Feedback {
     pub(crate) has_wide_draw: bool,
     /// Whether the adversary has had a symbol for a value or a byte.
     pub(crate) has_wide_choice: bool,
-    /// Whether a play has stopped since the precision [needs constants](Precision::needs_constants).
-    pub(crate) lacks_constant: bool,
     /// The allocations at which a play has stopped since the size has too many values.
     pub(crate) wide_allocations: FxHashSet<SiteId>,
     /// In random runs, the hashes of what each step has forgotten beside each place.
@@ -104,7 +100,6 @@ impl Precision {
             offers_small_values: false,
             reads_all: false,
             smashes_arrays: false,
-            needs_constants: false,
             forgetting: FxHashSet::default(),
             has_path_conditions: false,
             wide_allocations: FxHashSet::default(),

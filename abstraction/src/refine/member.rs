@@ -15,7 +15,7 @@ use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EARLY_STATES, EXPLORING_SHARE,
-    NEW_MEMBER_EFFORT, TIGHTENING_SHARE,
+    TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -189,22 +189,21 @@ impl<'a> Member<'a> {
         );
     }
 
-    /// Whether it has had too little effort to show what it is worth.
-    pub(super) fn is_new(&self) -> bool {
-        !self.is_first() && !self.stuck && self.effort() < NEW_MEMBER_EFFORT
-    }
-
-    /// The member that the earliest of its tactics would add to the portfolio now.
-    pub(super) fn new_member(&mut self, settings: &Settings, interrupt: &Interrupt) -> Option<Self> {
+    /// The members that its tactics would add to the portfolio now.
+    pub(super) fn new_members(&mut self, settings: &Settings, interrupt: &Interrupt) -> Vec<Self> {
         let mut tactics = std::mem::take(&mut self.tactics);
-        let member = tactics.iter_mut().find_map(|(name, tactic)| {
-            let member = tactic.new_member(self, settings, interrupt)?;
+        let mut members: Vec<Self> = vec![];
+        for (name, tactic) in &mut tactics {
+            let Some(member) = tactic.new_member(self, settings, interrupt) else { continue };
             log::info!("the tactic `{name}` adds a member to the portfolio");
-            // A game with a summary is likely to be the last, so it goes first.
-            let goes_first = !member.builder.built.arguments.is_empty();
-            Some(Self { origin: Some(name), goes_first, ..member })
-        });
+            // A game with a summary is likely to be the last, so it goes first and the other tactics wait.
+            let has_summaries = !member.builder.built.arguments.is_empty();
+            members.push(Self { origin: Some(name), goes_first: has_summaries, ..member });
+            if has_summaries {
+                break;
+            }
+        }
         self.tactics = tactics;
-        member
+        members
     }
 }

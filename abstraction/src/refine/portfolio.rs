@@ -103,10 +103,7 @@ impl<'a> Portfolio<'a> {
         if interrupt.is_raised() {
             return false;
         }
-        // A new member often ends the work with a few small games, and a further one can be costly to make.
-        if !self.members().any(Member::is_new) {
-            self.add_member(interrupt);
-        }
+        self.add_members(interrupt);
         let others = self.waiting.iter_mut().filter(|other| !other.stuck);
         if let Some(other) = others.min_by_key(|other| (!other.goes_first, other.share_used()))
             && (self.active.stuck || other.share_used() < self.active.share_used())
@@ -128,15 +125,15 @@ impl<'a> Portfolio<'a> {
         !member.stuck
     }
 
-    fn add_member(&mut self, interrupt: &Interrupt) {
+    fn add_members(&mut self, interrupt: &Interrupt) {
         let effort = self.members().map(Member::effort).sum();
         let mut members = std::iter::once(&mut self.active).chain(&mut self.waiting);
         let first = members.find(|member| member.is_first()).expect("the first member stays");
         (first.effort_of_all, first.has_unbounded_runs) = (effort, self.has_unbounded_runs);
-        let member = first.new_member(&self.settings, interrupt);
-        // If the new member does not help, the first one gets a last turn, since its game gives the best diagnosis.
-        first.stuck &= member.is_none();
-        self.waiting.extend(member);
+        let members = first.new_members(&self.settings, interrupt);
+        // If the new members do not help, the first member gets a last turn, since its game gives the best diagnosis.
+        first.stuck &= members.is_empty();
+        self.waiting.extend(members);
     }
 
     /// Whether the bounds have stayed where they are for more effort than the settings allow.

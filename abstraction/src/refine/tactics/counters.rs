@@ -4,10 +4,11 @@ use frontend::Diagnostic;
 use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::effort::Effort;
 use crate::execute::Interpreter;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
-use crate::tuning::{FIRST_MODES, MOST_TRIALS, SUMMARY_DELAY};
+use crate::tuning::{FIRST_MODES, HEAD_START, INVARIANT_HEAD_START, MOST_TRIALS, SUMMARY_DELAY};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "counters",
@@ -25,6 +26,8 @@ struct Counters<'a> {
     has_growing_member: bool,
     /// That member, while it waits until the portfolio has had some effort.
     waiting: Option<Member<'a>>,
+    /// The effort of the portfolio when there was first a sign of a long loop.
+    noticed_at: Option<Effort>,
     obstacle: Option<Diagnostic>,
 }
 
@@ -55,6 +58,16 @@ impl<'a> Tactic<'a> for Counters<'a> {
             return self.waiting.take();
         }
         if self.signs == LongLoop::default() || self.tried.contains(&self.signs) || !settings.tracks_freely()
+        {
+            return None;
+        }
+        let has_waited =
+            first.effort_of_all >= *self.noticed_at.get_or_insert(first.effort_of_all) + INVARIANT_HEAD_START;
+        if !has_waited
+            && !first.stuck
+            && self.signs.diverging.is_empty()
+            && self.signs.words.is_empty()
+            && first.effort_of_all > HEAD_START
         {
             return None;
         }

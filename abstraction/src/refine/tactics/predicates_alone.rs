@@ -2,10 +2,10 @@
 
 use games::Interrupt;
 
-use super::{Member, Settings, Tactic, TacticEntry};
+use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::execute::Tracking;
 use crate::state::Scalars;
-use crate::tuning::COSTLY_VALUES;
+use crate::tuning::{COSTLY_VALUES, MOST_TRIALS};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "predicates-alone",
@@ -16,11 +16,19 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 #[derive(Default)]
 struct PredicatesAlone {
     has_member: bool,
+    /// For how many rounds in a row the first member has just listed states, and most runs have gone on beyond those.
+    fruitless_rounds: usize,
 }
 
 impl<'a> Tactic<'a> for PredicatesAlone {
+    fn refine(&mut self, round: &mut Round) {
+        let is_fruitless = round.unexplored > 0.5 && round.member.boolean.provers.effort == 0;
+        self.fruitless_rounds = if is_fruitless { self.fruitless_rounds + 1 } else { 0 };
+    }
+
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
-        if self.has_member || first.effort() < COSTLY_VALUES || !settings.tracks_freely() {
+        let is_due = first.effort() >= COSTLY_VALUES || self.fruitless_rounds >= MOST_TRIALS;
+        if self.has_member || !is_due || !settings.tracks_freely() {
             return None;
         }
         self.has_member = true;
