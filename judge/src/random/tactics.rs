@@ -11,25 +11,25 @@ use super::{Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, genera
 use crate::prover::case;
 use crate::{Finding, Prover, Report, Verdict};
 
-/// A tactic, the states of the first game, and programs that suit it.
-type Forcing = (&'static str, usize, fn(u64) -> Program);
+/// A tactic, the states of the first game, programs that suit it, and the largest component that their MDPs may have.
+type Forcing = (&'static str, usize, fn(u64) -> Program, usize);
 
 const FORCINGS: [Forcing; 5] = [
-    ("counters", 60, loops::with_one_counter),
-    ("martingales", 60, loops::with_two_counters),
-    ("ranking", 1000, loops::with_any_bound),
-    ("merge-paths", 1, generate::generate),
-    ("find-inputs", 60, generate::generate),
+    ("counters", 60, loops::with_one_counter, LARGEST_COMPONENT),
+    ("martingales", 60, loops::with_two_counters, LARGEST_COMPONENT),
+    ("ranking", 1000, loops::with_any_bound, LARGEST_COMPONENT),
+    ("merge-paths", 1, generate::generate, 1),
+    ("find-inputs", 60, generate::generate, LARGEST_COMPONENT),
 ];
 
-/// A program whose MDP has a larger component is replaced.
+/// With larger components, the exact solution would take longer than qprover.
 const LARGEST_COMPONENT: usize = 700;
 
 /// Judges `count` programs on which the tactic adds a game, from the seed `first` on, up to the first failure.
 pub fn judge(prover: &Prover, tactic: &str, first: u64, count: usize) -> io::Result<Report> {
     let unknown =
         || io::Error::other(format!("the tactic must be one of {}", FORCINGS.map(|it| it.0).join(", ")));
-    let &(name, states, generate) = FORCINGS.iter().find(|it| it.0 == tactic).ok_or_else(unknown)?;
+    let &(name, states, generate, largest) = FORCINGS.iter().find(|it| it.0 == tactic).ok_or_else(unknown)?;
     let mut others = prover.heuristics()?.into_iter().find(|it| it.0 == "--without").ok_or_else(unknown)?.1;
     others.retain(|other| other != name);
     let flags = vec![format!("--without={}", others.join(",")), format!("--first-states={states}")];
@@ -38,7 +38,7 @@ pub fn judge(prover: &Prover, tactic: &str, first: u64, count: usize) -> io::Res
     while judged < count && report.is_sound() {
         let batch = Vec::from_iter(seeds.by_ref().take(PROGRAMS_PER_COMPILATION.min(4 * count)));
         let programs = Vec::from_iter(batch.iter().copied().map(generate));
-        let mdps = mdp::explore(prover, &programs, LARGEST_COMPONENT)?;
+        let mdps = mdp::explore(prover, &programs, largest)?;
         for ((seed, program), mdp) in batch.into_iter().zip(programs).zip(mdps) {
             let Some(mdp) = mdp.filter(|_| judged < count) else {
                 report.replaced += usize::from(judged < count);
