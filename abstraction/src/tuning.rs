@@ -145,6 +145,8 @@ pub(crate) const EARLY_AUXILIARY_SHARE: Effort = 4;
 pub(crate) const AUXILIARY_SHARE: Effort = 12;
 /// It gets a full share once one of its games has left less than this part of the least gap so far.
 pub(crate) const PROMOTING: f64 = 0.1;
+/// It keeps the turn if that part is below this one.
+pub(crate) const CONVERGING: f64 = 1e-3;
 /// A game tightens the bounds if it leaves less than this part of the gap, or if with no upper bound the lower one was
 /// less than this part of its own. Of the effort for such a game of listed values, one part in so many counts.
 pub(crate) const TIGHTENING: f64 = 0.95;

@@ -35,7 +35,7 @@ impl Tactic<'_> for DeadEntries {
             log::info!("{} steps are taken to leave entries dead", sites.len());
             round.member.builder.space.graph.machine.interpreter.precision.forgetting = sites;
             round.member.builder.forget_edges();
-            round.learned = true;
+            (round.learned, round.member.goes_first) = (true, true);
         }
     }
 }
