@@ -113,8 +113,7 @@ impl<'a> Interpreter<'a> {
     ) -> Result<(), Pause> {
         let address = self.displaced(address, displacement);
         if let Some((object, offset)) = self.within_wide_object(TO, address, size.into())? {
-            self.store_wide(object, offset, value, size);
-            return Ok(());
+            return self.store_wide(object, offset, value, size);
         }
         if self.store_smashed(address, value, size)? {
             return Ok(());

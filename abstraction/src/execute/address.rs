@@ -121,6 +121,13 @@ impl Interpreter<'_> {
             (None, Value::Term(term)) if self.may_hide_address(term) => {
                 Err(self.give_up(Cause::StrayPointer))
             }
+            (None, Value::Forgotten) if self.state.has_exposed_address => {
+                Err(self.give_up(Cause::StrayPointer))
+            }
+            // On a small target an address has so few values that its number may have been listed.
+            (None, Known(1..)) if self.state.has_exposed_address && self.pointer_width() <= 16 => {
+                Err(self.give_up(Cause::StrayPointer))
+            }
             (found, _) => Ok(found),
         }
     }

@@ -26,8 +26,8 @@ impl Interpreter<'_> {
         width: Width,
     ) -> Result<Value, Pause> {
         let (x, y) = (*self.register(a), *self.register(b));
-        // A dead counter is still added to, and stays forgotten.
-        if (op, x) == (BinaryOp::Add, Value::Forgotten) {
+        // A dead counter is still added to, and stays forgotten. An address must not be lost in that way.
+        if (op, x) == (BinaryOp::Add, Value::Forgotten) && matches!(y, Value::Known(_) | Value::Forgotten) {
             return Ok(x);
         } else if let Some(result) = self.on_forgotten_bits(op, [x, y], width) {
             return Ok(result);
@@ -40,7 +40,7 @@ impl Interpreter<'_> {
         let (is_comparison, was_exposed) =
             (matches!(op, BinaryOp::Eq | BinaryOp::ULt | BinaryOp::SLt), self.state.has_exposed_address);
         let (a, mut b) = (self.operand(a, width)?, self.operand(b, width)?);
-        // No address can be made again from the outcome of a comparison.
+        // A program is taken not to piece an address together from the outcomes of comparisons.
         self.state.has_exposed_address &= was_exposed || !is_comparison;
         if let (Value::Term(_), Value::Term(divisor)) = (a, b)
             && NARROWING[..DIVISIONS].contains(&op)

@@ -126,7 +126,10 @@ impl Interpreter<'_> {
             (Some(byte), _) => byte,
             (None, Known(at)) if at < WIDE_OBJECT_FRONT => self.read_value(object.front, at, 1),
             _ if front == self.memory.uniform(Cell(0), front.level, &self.terms) => Known(0),
-            _ => Value::Forgotten,
+            _ => {
+                self.expect_no_address(object.front)?;
+                Value::Forgotten
+            }
         };
         for (is_there, later) in candidates.into_iter().rev() {
             let [later, earlier] =
@@ -137,11 +140,19 @@ impl Interpreter<'_> {
         Ok(byte.term(&mut self.terms, 8))
     }
 
-    pub(super) fn store_wide(&mut self, mut object: WideObject, offset: Value, value: Value, size: Width) {
+    pub(super) fn store_wide(
+        &mut self,
+        mut object: WideObject,
+        offset: Value,
+        value: Value,
+        size: Width,
+    ) -> Result<(), Pause> {
         if let Some((front, offset)) = object.in_front(offset, size.into()) {
-            return self.write_value(front, offset, value, size);
+            self.write_value(front, offset, value, size);
+            return Ok(());
         }
         if object.logged + u64::from(size) > MOST_LOGGED_BYTES {
+            [object.front, object.log].into_iter().try_for_each(|part| self.expect_no_address(part))?;
             object = self.refill(object, Cell::FORGOTTEN);
         }
         let (width, value) = (self.pointer_width(), value.term(&mut self.terms, 8 * size));
@@ -153,6 +164,17 @@ impl Interpreter<'_> {
             object.logged += 1;
         }
         self.write_wide_object(object);
+        Ok(())
+    }
+
+    /// Forgotten bytes are taken for no address. So a play stops before it would forget bytes that may be one.
+    fn expect_no_address(&mut self, part: ObjectId) -> Result<(), Pause> {
+        let has_address = self.memory.has_address(self.state.objects[part].contents, &self.terms);
+        if has_address || self.state.has_exposed_address {
+            Err(self.give_up(Cause::TooManyValues))
+        } else {
+            Ok(())
+        }
     }
 
     /// Puts `cell` everywhere in the object.

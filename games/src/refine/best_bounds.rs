@@ -39,7 +39,8 @@ impl Knowledge {
         if side.prefers(known, &limit) {
             *known = limit;
         }
-        debug_assert!(self.lower <= self.upper, "the games contradict each other: {:?}", self.bounds());
+        // That would be a bug, and no such interval must be reported.
+        assert!(self.lower <= self.upper, "the games contradict each other: {:?}", self.bounds());
     }
 
     /// This together with what `other` knows of the same value.
