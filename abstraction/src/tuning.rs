@@ -186,7 +186,7 @@ pub(crate) const MOST_PATH_STEPS: usize = 2000;
 /// Summaries that seldom help wait until the portfolio has had this effort: supermartingales for a probability, and
 /// large automata where no known variable keeps growing.
 pub(crate) const SUMMARY_DELAY: Effort = 1_500_000;
-/// Where just predicates multiply, an invariant is likelier to help than a summary, and has this effort first.
+/// Where predicates are costly, an invariant is likelier to help than a summary, and has this effort first.
 pub(crate) const INVARIANT_HEAD_START: Effort = 2_000;
 /// For a reward, supermartingales are looked for once the portfolio has had this effort. They get one part in so
 /// many of it, or the first allowance.

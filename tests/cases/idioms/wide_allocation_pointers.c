@@ -3,15 +3,12 @@
 #include <stdlib.h>
 
 void fill(char *);
-unsigned size(void);
 
 char out[4], other[4];
 
 int main(void)
 {
-    unsigned count = size();
-    if (count < 400000 || count > 10000000)
-        return 0;
+    size_t count = 400000 + ndet(1 << 24);
     char **table = malloc(count * sizeof *table);
     if (!table)
         return 0;

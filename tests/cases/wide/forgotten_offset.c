@@ -21,7 +21,7 @@ int main(void)
     return out[2] != 0;
 }
 
-// RUN: --prop 'Pmax exit_status == 1' --max-refinements 5
+// RUN: --prop 'Pmax exit_status == 1' --max-refinements 3
 // ENGINE: game
 // ENCLOSES: 1
 // WHY: the offset is 0 or 1, and the adversary writes what follows it

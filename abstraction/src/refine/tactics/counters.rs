@@ -31,6 +31,18 @@ struct Counters<'a> {
     obstacle: Option<Diagnostic>,
 }
 
+impl Counters<'_> {
+    /// The effort of the portfolio at which to try. Where predicates are costly, they or an invariant are likelier to help.
+    fn next_trial(&mut self, first: &Member) -> Effort {
+        let noticed_at = *self.noticed_at.get_or_insert(first.effort_of_all);
+        match first.boolean.provers.effort > HEAD_START {
+            false => 0,
+            true if self.tried.is_empty() => noticed_at + INVARIANT_HEAD_START,
+            true => SUMMARY_DELAY / 2,
+        }
+    }
+}
+
 impl<'a> Tactic<'a> for Counters<'a> {
     fn refine(&mut self, round: &mut Round) {
         if round.member.comes_from(&ENTRY) {
@@ -61,14 +73,7 @@ impl<'a> Tactic<'a> for Counters<'a> {
         {
             return None;
         }
-        let has_waited =
-            first.effort_of_all >= *self.noticed_at.get_or_insert(first.effort_of_all) + INVARIANT_HEAD_START;
-        if !has_waited
-            && !first.stuck
-            && self.signs.diverging.is_empty()
-            && self.signs.words.is_empty()
-            && first.effort_of_all > HEAD_START
-        {
+        if !first.stuck && first.effort_of_all < self.next_trial(first) {
             return None;
         }
         self.tried.push(self.signs.clone());
