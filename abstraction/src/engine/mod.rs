@@ -106,11 +106,6 @@ impl<'a> Engine<'a> {
         bounds
     }
 
-    /// The nodes of its CFG.
-    pub(crate) fn program_size(&self) -> usize {
-        self.builder().machine().program().functions.iter().map(|it| it.nodes.len()).sum()
-    }
-
     pub(crate) fn effort(&self) -> Effort {
         match self {
             Self::Game(engine) => engine.effort(),

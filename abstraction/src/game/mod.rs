@@ -221,6 +221,11 @@ impl<'a> GameBuilder<'a> {
         (self.budget, self.diverging) = (self.first_states, None);
     }
 
+    /// The nodes of the CFG.
+    pub(crate) fn program_size(&self) -> usize {
+        self.machine().program().functions.iter().map(|it| it.nodes.len()).sum()
+    }
+
     /// Whether running the blocks is most of the work.
     pub(crate) fn has_long_blocks(&self) -> bool {
         self.machine().interpreter.turns >= LONG_BLOCK * self.built.states as u64

@@ -88,6 +88,11 @@ impl<'a> Member<'a> {
         self.origin.is_none()
     }
 
+    /// Whether it is stuck for want of precision or of states, so that even a costly tactic is worth a try.
+    pub(super) fn needs_last_resort(&self) -> bool {
+        self.stuck && (self.has_pivots || self.lacks_states)
+    }
+
     pub(crate) fn is_merged(&self) -> bool {
         self.origin == Some(MERGING)
     }

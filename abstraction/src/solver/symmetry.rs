@@ -81,6 +81,7 @@ pub(super) fn renamed(terms: &mut Terms, wanted: &[TermId], draws: &[(TermId, u1
                 continue;
             }
             // A symbol stands for the name during the expansion, since simplification would take its term apart.
+            // The terms of a whole run have just fresh symbols, so an old one is free for that.
             let symbol = terms.symbol(Symbol::Old(renamed_draws.len() as u32), width);
             names.insert(term, symbol);
             definitions.push(terms.ite(is_old, old, name));

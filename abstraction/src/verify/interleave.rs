@@ -240,8 +240,8 @@ impl<'i, 'a> Interleaver<'i, 'a> {
         if safety.effort() >= COSTLY_SAFETY && safety.probability().upper > NEGLIGIBLE_CHANCE {
             let [checked, unchecked] =
                 [Checks::Kept, Checks::Dropped].map(|it| with_goal_set((self.make)(it), self.goal_set));
-            let least = safety.program_size().min(unchecked.program_size());
-            self.prefers_checked |= (checked.program_size() as f64) < SIMILAR_SIZE * least as f64;
+            let least = safety.program_size().min(unchecked.builder().program_size());
+            self.prefers_checked |= (checked.builder().program_size() as f64) < SIMILAR_SIZE * least as f64;
             (self.checked, self.unchecked) = (Some(checked), Some(unchecked));
         }
     }

@@ -10,6 +10,7 @@
 //! 3. Where `q` stays too large, the *checked* one finds the value with the checks kept.
 //!
 //! In a large program the two slices are most of it, and each is costly to make. There the checked loop goes first.
+//! It does too where the three programs are much alike, and the second loop does not end at once.
 //!
 //! `unfinished` then turns the last game to the question of how runs stop.
 

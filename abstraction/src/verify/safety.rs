@@ -64,7 +64,7 @@ impl<'a> Safety<'a> {
     }
 
     pub(super) fn program_size(&self) -> usize {
-        self.engine.as_ref().map_or(0, Engine::program_size)
+        self.engine.as_ref().map_or(0, |engine| engine.builder().program_size())
     }
 
     pub(super) fn step(&mut self) {

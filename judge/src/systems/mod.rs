@@ -23,6 +23,9 @@ const NODE: &str = include_str!("node.c");
 /// Every so many systems go to the explicit engine too.
 const EXPLICIT_EVERY: u64 = 5;
 
+/// About one system in three is replaced. Many more for each that is judged would be a fault of the network.
+const MOST_REPLACED: usize = 10;
+
 /// How a native run stops.
 struct Stop {
     has_ended: bool,
@@ -44,6 +47,8 @@ pub fn judge(prover: &Prover, first: u64, count: usize) -> io::Result<Report> {
     for seed in first.. {
         if report.programs() == count {
             break;
+        } else if report.replaced > MOST_REPLACED * count {
+            return Err(Error::other("too few systems have a tree of runs"));
         }
         let mut random = SmallRng::seed_from_u64(seed);
         let system = System::random(&mut random);

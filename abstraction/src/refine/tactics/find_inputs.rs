@@ -33,8 +33,7 @@ impl<'a> Tactic<'a> for FindInputs<'a> {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
-        let (machine, is_last_resort) =
-            (first.builder.machine(), first.stuck && (first.has_pivots || first.lacks_states));
+        let (machine, is_last_resort) = (first.builder.machine(), first.needs_last_resort());
         let is_costly = first.effort_of_all >= COSTLY_PREDICATES && first.boolean.provers.effort > 0;
         if self.is_over || !machine.interpreter.feedback.has_wide_choice || !(is_costly || is_last_resort) {
             return None;

@@ -40,7 +40,7 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
-        let is_last_resort = first.stuck && (first.has_pivots || first.lacks_states);
+        let is_last_resort = first.needs_last_resort();
         if first.has_unbounded_runs && self.race.is_none() {
             (self.merger, self.is_over) = (None, true);
         }

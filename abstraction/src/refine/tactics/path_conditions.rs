@@ -28,9 +28,7 @@ impl<'a> Tactic<'a> for PathConditions {
     }
 
     fn refine(&mut self, round: &mut Round) {
-        let nodes: usize =
-            round.member.builder.machine().program().functions.iter().map(|it| it.nodes.len()).sum();
-        self.is_worth_trying = nodes >= LARGE_PROGRAM
+        self.is_worth_trying = round.member.builder.program_size() >= LARGE_PROGRAM
             && round.frontier_matters()
             && !round.member.builder.built.imprecisions.is_empty();
     }
