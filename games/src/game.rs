@@ -5,7 +5,10 @@
 
 use index_vec::{IndexVec, define_index_type};
 
-use crate::{NumberId, Numbers};
+use crate::{NumberId, Numbers, prefetch};
+
+/// The nodes that a pass visits in about the time that memory takes to answer.
+const AHEAD: usize = 8;
 
 define_index_type! {
     /// A node of a [`Game`].
@@ -229,11 +232,15 @@ impl Game {
         &(if own.kind() == Kind::Chance { successors } else { options })[own.edges()]
     }
 
-    /// Brings the edges of the `nodes` into the cache. In a loop of their own, the misses overlap.
+    /// For a pass that has `nodes` still to visit. It fetches a later node, and the edges of one that has arrived.
     #[inline]
-    pub(crate) fn read_ahead(&self, nodes: &[u32]) {
-        let first = |&node: &u32| self.successors(NodeId::from_raw(node)).first().map_or(0, |it| it.raw());
-        std::hint::black_box(nodes.iter().map(first).fold(0, u32::wrapping_add));
+    pub(crate) fn fetch_ahead(&self, nodes: &[u32]) {
+        if let Some(&far) = nodes.get(2 * AHEAD) {
+            let near = NodeId::from_raw(nodes[AHEAD]);
+            prefetch(&self.nodes[NodeId::from_raw(far)]);
+            self.successors(near).first().into_iter().for_each(prefetch);
+            self.probabilities(near).first().into_iter().for_each(prefetch);
+        }
     }
 
     /// The probability of each successor of a chance node.

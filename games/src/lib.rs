@@ -20,6 +20,7 @@
 
 mod abstraction;
 mod arithmetic;
+mod cache;
 pub mod counter;
 mod game;
 mod graph;
@@ -36,6 +37,7 @@ mod threads;
 
 pub use abstraction::{Abstraction, Advice, Pivot, Size};
 pub use arithmetic::{Exact, Interval};
+pub use cache::prefetch;
 pub use game::{Game, Kind, NodeId, Player};
 pub use interrupt::Interrupt;
 pub use number::{NumberId, Numbers};

@@ -320,3 +320,14 @@ impl Extractor {
         self.numbers[node.index()].checked_sub(1)
     }
 }
+
+#[cfg(test)]
+impl Component {
+    /// One node, which draws one of `width` exits with equal probabilities.
+    pub(crate) fn fair_draw(width: usize) -> (Self, crate::Numbers) {
+        let mut numbers = crate::Numbers::default();
+        let share = numbers.intern(&(dashu::rational::RBig::ONE / dashu::rational::RBig::from(width)));
+        let edges = |_| (Owner::Chance, NumberId::ZERO, (1..=width).map(|exit| (share, NodeId::new(exit))));
+        (Extractor::new(width + 1).extract(&[0], edges), numbers)
+    }
+}

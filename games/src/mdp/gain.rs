@@ -9,16 +9,18 @@
 //!   times the reward and the time of a visit. The Poisson equation becomes `h = x - g y + M h`, so
 //!   `g = πx / πy` for a stationary `π` of `M`, and the gain `g` lies among the ratios `x[s] / y[s]`. Sweeps
 //!   keep `πx` and `πy`, and draw the ratios together. A large chain is swept in two [`Part`]s side by side, and
-//!   the edges between those are in `U`.
+//!   the edges between those are in `U`. An affine combination of the vectors after several sweeps keeps `πx` and `πy`
+//!   too, so the one whose ratios are nearest to each other is taken now and then (minimal residual extrapolation).
 
 use std::ops::Range;
 
 use dashu::rational::RBig;
 
 use super::{Accuracy, state_of};
-use crate::arithmetic::{Interval, Scalar, Wide};
+use crate::arithmetic::{Interval, Scalar, Wide, greater, less};
 use crate::graph::{Component, Extractor, Owner};
 use crate::interrupt::Deadline;
+use crate::solve::anderson::{DEPTH, SAMPLES, least_squares};
 use crate::solve::{Budget, Factors, Failure};
 use crate::{Game, NodeId, NumberId, threads};
 
@@ -33,7 +35,11 @@ const UNDERFLOW: f64 = 1e-200;
 /// With so many edges, a sweep has two parts. That takes more sweeps, but each takes half the time.
 const MANY_EDGES: usize = 1 << 17;
 /// The sweeps between two looks at the ratios.
-const STRIDE: usize = 4;
+const STRIDE: usize = 2;
+/// An extrapolation may add this share of the tolerance to the error.
+const EXTRAPOLATION_ERROR: f64 = 1.0 / 1024.0;
+/// It leaves each entry at least this share of its value.
+const LEAST_KEPT: f64 = 1.0 / 16.0;
 
 pub(super) struct Bottom<'a> {
     pub(super) game: &'a Game,
@@ -140,6 +146,8 @@ struct Sweeper {
     /// A bound on the relative error that one sweep adds to a ratio. The next field bounds the error so far.
     rounding: f64,
     error: f64,
+    /// How many of each part's earlier vectors are in use. They are `STRIDE` sweeps apart.
+    kept: usize,
 }
 
 /// The states at some successive places of the order.
@@ -152,6 +160,8 @@ struct Part {
     weights: Vec<f64>,
     /// `x` and `y`, by place. In the rest of the span, they are a copy from the end of the last sweep.
     vectors: Vec<[f64; 2]>,
+    /// The vectors of its own places, after earlier sweeps.
+    earlier: [Vec<[f64; 2]>; DEPTH],
     /// The most updates of one sweep that an error passes through.
     depth: u32,
 }
@@ -185,7 +195,8 @@ impl Part {
         let widen =
             |span: Range<usize>, &it: &u32| span.start.min(it as usize)..span.end.max(it as usize + 1);
         let span = targets.iter().fold(places.clone(), widen);
-        Some(Self { places, span, degrees, targets, weights, vectors, depth: depths.into_iter().max()? })
+        let (earlier, depth) = (Default::default(), depths.into_iter().max()?);
+        Some(Self { places, span, degrees, targets, weights, vectors, earlier, depth })
     }
 
     fn sweep(&mut self) {
@@ -199,10 +210,33 @@ impl Part {
         }
     }
 
+    fn own(&self) -> &[[f64; 2]] {
+        &self.vectors[self.places.clone()]
+    }
+
+    /// Overwrites the first of the earlier vectors with the sum of their `shares` of the way from each to the present
+    /// ones. Returns how much of that may be added to these, which is at most 1.
+    fn find_shifts(&mut self, shares: [f64; DEPTH]) -> f64 {
+        let mut most = 1.0;
+        for (index, now) in self.vectors[self.places.clone()].iter().enumerate() {
+            let mut shift = [0.0; 2];
+            for (earlier, share) in self.earlier.iter().zip(shares) {
+                shift = [0, 1].map(|lane| shift[lane] + share * (now[lane] - earlier[index][lane]));
+            }
+            for lane in [0, 1] {
+                if now[lane] + most * shift[lane] < LEAST_KEPT * now[lane] {
+                    most = (LEAST_KEPT - 1.0) * now[lane] / shift[lane];
+                }
+            }
+            self.earlier[0][index] = shift;
+        }
+        most
+    }
+
     /// The hull of the ratios of its states.
     fn ratios(&self) -> Interval {
-        let ratios = self.vectors[self.places.clone()].iter().map(|[x, y]| Interval::point(x / y));
-        ratios.fold(Interval::EMPTY, Interval::hull)
+        let widen = |all: Interval, it: f64| Interval { lo: less(it, all.lo), hi: greater(it, all.hi) };
+        self.own().iter().map(|[x, y]| x / y).fold(Interval::EMPTY, widen)
     }
 }
 
@@ -223,7 +257,7 @@ impl Sweeper {
         let parts = threads::map((0..len).step_by(share), part).into_iter().collect::<Option<Vec<_>>>()?;
         let update = f64::from(2 * parts.iter().flat_map(|it| &it.degrees).max()? + 12) * f64::EPSILON;
         let rounding = 1.1 * update * f64::from(parts.iter().map(|it| it.depth).max()? + 1);
-        Some(Self { parts, rounding, error: rounding })
+        Some(Self { parts, rounding, error: rounding, kept: 0 })
     }
 
     fn sweep(&mut self) {
@@ -239,6 +273,59 @@ impl Sweeper {
         self.error += self.rounding;
     }
 
+    /// Keeps the present vectors, or extrapolates from them once there are enough.
+    fn accelerate(&mut self, tolerance: f64) {
+        if self.kept == DEPTH {
+            self.extrapolate(tolerance);
+            self.kept = 0;
+        }
+        threads::map(&mut self.parts, |part| {
+            part.earlier[self.kept].clear();
+            part.earlier[self.kept].extend_from_slice(&part.vectors[part.places.clone()]);
+        });
+        self.kept += 1;
+    }
+
+    /// Since the earliest vectors, rounding has moved `πx` and `πy` by a known share. A combination multiplies just that
+    /// share, and its own rounding, by the size of its coefficients. The error from before is common to all its terms.
+    fn extrapolate(&mut self, tolerance: f64) {
+        let shares = self.best_shares();
+        let size: f64 = shares.iter().map(|share| share.abs()).sum();
+        let drift = (DEPTH * STRIDE) as f64 * self.rounding + (2 * DEPTH + 8) as f64 * f64::EPSILON;
+        let error = 3.0 * (size + 1.0) * drift;
+        if error > EXTRAPOLATION_ERROR * tolerance {
+            return;
+        }
+        let most = threads::map(&mut self.parts, |part| part.find_shifts(shares)).into_iter().fold(1.0, less);
+        threads::map(&mut self.parts, |part| {
+            let entries = part.vectors[part.places.clone()].as_flattened_mut().iter_mut();
+            // Only underflow can take an entry below 0.
+            entries.zip(part.earlier[0].as_flattened()).for_each(|(it, shift)| *it = greater(*it + most * shift, 0.0));
+        });
+        self.error += error;
+    }
+
+    /// The shares for [`Part::find_shifts`] with which the ratios of a sample of the states have the least variance.
+    fn best_shares(&self) -> [f64; DEPTH] {
+        let places = self.parts.iter().flat_map(|part| {
+            (0..part.places.len()).step_by((part.places.len() / SAMPLES) | 1).map(move |index| (part, index))
+        });
+        let count = places.clone().count() as f64;
+        let gain = places.clone().map(|(part, index)| part.own()[index]).map(|[x, y]| x / y).sum::<f64>() / count;
+        let sample = |(part, index): (&Part, usize)| -> [f64; DEPTH + 1] {
+            let now = part.own()[index];
+            let residual = |[x, y]: [f64; 2]| (x / gain - y) / now[1];
+            std::array::from_fn(|age| match part.earlier.get(age) {
+                Some(earlier) => residual(earlier[index]) - residual(now),
+                None => residual(now),
+            })
+        };
+        let samples: Vec<_> = places.map(sample).collect();
+        let means: [f64; DEPTH + 1] =
+            std::array::from_fn(|term| samples.iter().map(|it| it[term]).sum::<f64>() / count);
+        least_squares(samples.iter().map(|it| std::array::from_fn(|term| it[term] - means[term])))
+    }
+
     /// Sweeps for as long as that makes progress. Every `patience` sweeps must halve the width of `bounds`, or the
     /// ratio of its ends.
     fn narrow(
@@ -251,6 +338,7 @@ impl Sweeper {
         loop {
             let before = *bounds;
             for _ in 0..patience / STRIDE {
+                self.accelerate(accuracy.tolerance());
                 (0..STRIDE).for_each(|_| self.sweep());
                 if self.error > 0.01 {
                     return Progress::Spent;
@@ -260,6 +348,7 @@ impl Sweeper {
                 let lo = (ratios.lo * (1.0 - self.error) - UNDERFLOW).max(0.0);
                 *bounds = bounds.intersect(Interval { lo, hi: ratios.hi * (1.0 + self.error) + UNDERFLOW });
                 if bounds.relative_width() <= accuracy.tolerance() {
+                    log::trace!("the ratios have met, with a rounding error of {:e}", self.error);
                     return Progress::Done;
                 } else if ratios.relative_width() <= self.error || ratios.hi < UNDERFLOW {
                     return Progress::Spent;

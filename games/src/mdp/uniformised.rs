@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::poisson::Weights;
 use super::{Horizon, Mdp, node, state_of};
-use crate::arithmetic::Interval;
+use crate::arithmetic::{Interval, greater, less};
 use crate::interrupt::Deadline;
 use crate::threads;
 
@@ -166,8 +166,6 @@ impl Uniformised {
     /// Bounds on the weighted sum at the `wanted` places, and the steps that they took. They also hold if each of the
     /// first values is one unit in the last place too high.
     fn run(&self, mut values: Vec<f64>, wanted: &[u32], limits: Limits) -> (Vec<Interval>, u64) {
-        let range =
-            |values: &[f64]| values.iter().fold(Interval::EMPTY, |all, &it| all.hull(Interval::point(it)));
         let neglected = NEGLECTED * range(&values).hi.max(1.0);
         let (first, changing) = (range(&values), range(&values[..LANES * self.slices.len()]));
         let (rises, falls) = (changing.hi == first.lo, changing.lo == first.hi);
@@ -207,4 +205,16 @@ impl Uniformised {
             steps += 1;
         }
     }
+}
+
+/// The hull of the `values`. Lanes side by side let the compiler use vector instructions.
+fn range(values: &[f64]) -> Interval {
+    let (slices, rest) = values.as_chunks::<LANES>();
+    let (mut lows, mut highs) = ([f64::INFINITY; LANES], [0.0; LANES]);
+    for slice in slices {
+        lows = std::array::from_fn(|lane| less(slice[lane], lows[lane]));
+        highs = std::array::from_fn(|lane| greater(slice[lane], highs[lane]));
+    }
+    let lanes = lows.into_iter().zip(highs).map(|(lo, hi)| Interval { lo, hi });
+    lanes.chain(rest.iter().map(|&it| Interval::point(it))).fold(Interval::EMPTY, Interval::hull)
 }

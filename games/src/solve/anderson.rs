@@ -5,9 +5,9 @@
 use std::collections::VecDeque;
 
 /// How many differences are combined.
-const DEPTH: usize = 6;
+pub(crate) const DEPTH: usize = 6;
 /// About how many of the nodes decide the combination.
-const SAMPLES: usize = 1 << 13;
+pub(crate) const SAMPLES: usize = 1 << 13;
 /// Keeps the normal equations solvable when the differences are nearly parallel.
 const RIDGE: f64 = 1e-11;
 
@@ -33,7 +33,7 @@ impl Anderson {
         self.last.extend(now);
         if !difference.is_empty() {
             self.differences.push_front(difference);
-            let shares = self.least_squares();
+            let shares = least_squares(self.samples());
             for (node, value) in values.iter_mut().enumerate() {
                 let shift: f64 =
                     self.differences.iter().zip(shares).map(|(it, share)| share * it[node][1]).sum();
@@ -45,35 +45,37 @@ impl Anderson {
         self.start.extend_from_slice(values);
     }
 
-    fn least_squares(&self) -> [f64; DEPTH] {
-        let mut rows = [[0.0; DEPTH + 1]; DEPTH];
-        for (node, &[residual, value]) in self
-            .last
-            .iter()
-            .enumerate()
-            .step_by((self.last.len() / SAMPLES) | 1)
-            .filter(|(_, it)| it[1].is_normal())
-        {
+    /// For some nodes, the differences of the residuals and then the last residual, as shares of the value.
+    fn samples(&self) -> impl Iterator<Item = [f64; DEPTH + 1]> {
+        let nodes = self.last.iter().enumerate().step_by((self.last.len() / SAMPLES) | 1);
+        nodes.filter(|(_, it)| it[1].is_normal()).map(|(node, &[residual, value])| {
             let mut terms = [0.0; DEPTH + 1];
             terms.iter_mut().zip(&self.differences).for_each(|(term, it)| *term = it[node][0]);
             terms[DEPTH] = residual;
             let scale = 1.0 / value;
-            let terms = terms.map(|term| term * scale);
-            for (row, own) in rows.iter_mut().zip(terms) {
-                row.iter_mut().zip(terms).for_each(|(sum, other)| *sum += own * other);
-            }
-        }
-        for (index, row) in rows.iter_mut().enumerate() {
-            row[index] = row[index] * (1.0 + RIDGE) + f64::MIN_POSITIVE;
-        }
-        for pivot in 0..DEPTH {
-            let own = rows[pivot];
-            for (_, row) in rows.iter_mut().enumerate().filter(|&(index, _)| index != pivot) {
-                let factor = row[pivot] / own[pivot];
-                row.iter_mut().zip(own).for_each(|(entry, above)| *entry -= factor * above);
-            }
-        }
-        let shares: [f64; DEPTH] = std::array::from_fn(|index| rows[index][DEPTH] / rows[index][index]);
-        if shares.iter().all(|share| share.is_finite()) { shares } else { [0.0; DEPTH] }
+            terms.map(|term| term * scale)
+        })
     }
+}
+
+/// The shares with which the other terms of each sample add up nearest to its last. They are finite.
+pub(crate) fn least_squares(samples: impl Iterator<Item = [f64; DEPTH + 1]>) -> [f64; DEPTH] {
+    let mut rows = [[0.0; DEPTH + 1]; DEPTH];
+    for terms in samples {
+        for (row, own) in rows.iter_mut().zip(terms) {
+            row.iter_mut().zip(terms).for_each(|(sum, other)| *sum += own * other);
+        }
+    }
+    for (index, row) in rows.iter_mut().enumerate() {
+        row[index] = row[index] * (1.0 + RIDGE) + f64::MIN_POSITIVE;
+    }
+    for pivot in 0..DEPTH {
+        let own = rows[pivot];
+        for (_, row) in rows.iter_mut().enumerate().filter(|&(index, _)| index != pivot) {
+            let factor = row[pivot] / own[pivot];
+            row.iter_mut().zip(own).for_each(|(entry, above)| *entry -= factor * above);
+        }
+    }
+    let shares: [f64; DEPTH] = std::array::from_fn(|index| rows[index][DEPTH] / rows[index][index]);
+    if shares.iter().all(|share| share.is_finite()) { shares } else { [0.0; DEPTH] }
 }

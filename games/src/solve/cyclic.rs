@@ -14,6 +14,7 @@ use super::Effort;
 use super::bounds::Bounds;
 use super::elimination::{Budget, Factors, Failure};
 use super::optimistic::Optimistic;
+use super::repeated::Repeated;
 use super::strategy_iteration::System;
 use super::value_iteration::{Guess, LEAST_SLACK, first_slack};
 use crate::Direction::{self, Maximise, Minimise};
@@ -65,15 +66,15 @@ impl<'a> Cyclic<'a> {
     }
 
     /// The bounds, a strategy, and how far it got. Unless a strategy is wanted, it may be any.
-    pub(super) fn solve(mut self, effort: Effort, most_turns: usize) -> (Bounds, Vec<u32>, Quality) {
-        let quality = self.alternate(effort, most_turns);
+    pub(super) fn solve(mut self, effort: Effort, most_turns: usize, repeated: &Repeated) -> (Bounds, Vec<u32>, Quality) {
+        let quality = self.alternate(effort, most_turns, repeated);
         if self.wants_strategy {
             self.system.make_proper(&mut self.strategy);
         }
         (self.bounds, self.strategy, quality)
     }
 
-    fn alternate(&mut self, effort: Effort, most_turns: usize) -> Quality {
+    fn alternate(&mut self, effort: Effort, most_turns: usize, repeated: &Repeated) -> Quality {
         let component = self.system.component;
         if !component.has_rewards() && self.exits.iter().all(|&exit| exit == self.exits[0]) {
             return Quality::Final;
@@ -103,7 +104,7 @@ impl<'a> Cyclic<'a> {
                 patience = patience.saturating_mul(4);
             } else if feasible {
                 log::trace!("{} nodes: eliminating", component.len());
-                match self.eliminate(&mut Budget { work, deadline: self.deadline }) {
+                match self.eliminate(repeated, &mut Budget { work, deadline: self.deadline }) {
                     Ok(()) if self.bounds.is_within(effort.tolerance) => return Quality::Final,
                     Ok(()) | Err(Failure::TooFine) if effort.gives_up_early => break,
                     Ok(()) | Err(Failure::TooFine) => return self.use_rationals(),
@@ -186,16 +187,17 @@ impl<'a> Cyclic<'a> {
         bound.map(|bound| self.bounds.narrow(side, bound)).is_some()
     }
 
-    fn eliminate(&mut self, budget: &mut Budget) -> Result<(), Failure> {
+    fn eliminate(&mut self, repeated: &Repeated, budget: &mut Budget) -> Result<(), Failure> {
         let system = self.system;
         let lows: Vec<Wide> = self.exits.iter().map(|exit| Wide::of_float(exit.lo)).collect();
         let highs: Vec<Wide> = self.exits.iter().map(|exit| Wide::of_float(exit.hi)).collect();
         let (lower, upper) = if system.component.is_chain() {
-            let factors =
-                Factors::new(system.component, system.numbers, &self.strategy, |_| Wide::ZERO, budget)?;
+            let factors = repeated.factors(system, budget)?;
             let solve =
                 |exits| system.evaluate(&factors, &self.strategy, exits, |_| Wide::ZERO, self.deadline);
-            (solve(&lows)?, Some(solve(&highs)?))
+            let lower = solve(&lows)?;
+            let upper = if highs == lows { lower.clone() } else { solve(&highs)? };
+            (lower, Some(upper))
         } else {
             let guess = system.optimise(&mut self.strategy, &highs, budget)?;
             system.make_proper(&mut self.strategy);

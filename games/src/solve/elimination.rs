@@ -51,7 +51,7 @@ pub(crate) struct Budget<'a> {
 
 impl Budget<'_> {
     #[inline]
-    fn spend(&mut self, work: usize) -> Result<(), Failure> {
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), Failure> {
         self.work = self.work.checked_sub(work).ok_or(Failure::OverBudget)?;
         Ok(self.deadline.check()?)
     }

@@ -6,13 +6,14 @@
 //! Invariant: a solved node's interval contains its value, and tells the value's [`Class`]. The interval is the point
 //! 0, 1 or infinity if and only if that is the value.
 
-mod anderson;
+pub(crate) mod anderson;
 mod bounds;
 mod cyclic;
 mod elimination;
 mod exact;
 mod optimistic;
 mod problem;
+mod repeated;
 mod strategy_iteration;
 mod sweep;
 mod value_iteration;
@@ -29,14 +30,12 @@ pub(crate) use strategy_iteration::System;
 
 use self::bounds::Bounds;
 use self::cyclic::Cyclic;
+use self::repeated::Repeated;
 use self::waves::Wave;
 use crate::arithmetic::Interval;
 use crate::graph::{Class, Classes, Component, Excerpt, Extractor, Owner, Sccs, classify};
 use crate::interrupt::{Expired, Grace};
 use crate::{Direction, Game, Kind, NodeId, NumberId, threads};
-
-/// The edges of so many nodes of a component are [read ahead](Game::read_ahead).
-const AHEAD: usize = 32;
 
 /// How hard to work on a component with cycles.
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +80,7 @@ pub(crate) struct Solver<'a> {
     final_values: [Interval; 3],
     /// Those that no thread is using.
     extractors: Mutex<Vec<Extractor>>,
+    repeated: Repeated,
     /// Marks the nodes of the components that are being solved. It is all false at other times.
     is_member: Vec<bool>,
     /// Space for [`waves::of`].
@@ -114,6 +114,7 @@ impl<'a> Solver<'a> {
             final_values: [Kind::Goal, Kind::Miss, Kind::Frontier]
                 .map(|kind| problem.final_value(kind).enclosure()),
             extractors: Mutex::default(),
+            repeated: Repeated::default(),
             is_member: vec![false; len],
             ready: vec![0; len],
             // Zeroed pages take no memory until they are written, which is after a component's working copy is freed.
@@ -159,6 +160,7 @@ impl<'a> Solver<'a> {
         let deadline = self.grace.for_passes();
         for (index, &node) in nodes.iter().enumerate() {
             deadline.check_at(index)?;
+            self.problem.game.fetch_ahead(&nodes[index..]);
             self.solution.values[node as usize] = self.step(NodeId::from_raw(node));
         }
         Ok(())
@@ -183,6 +185,11 @@ impl<'a> Solver<'a> {
             (_, &[only]) => {
                 choice.into_iter().for_each(|it| *it = only);
                 value(only)
+            }
+            (Some(Owner::Chance), &[first, ref others @ ..])
+                if value(first).is_point() && others.iter().all(|&next| value(next) == value(first)) =>
+            {
+                value(first)
             }
             (Some(Owner::Chance), _) => Interval::mean(
                 game.edges(node).map(|(weight, next)| (game.numbers.interval(weight), value(next))),
@@ -233,9 +240,7 @@ impl<'a> Solver<'a> {
             let done = Cell::new(0usize);
             Excerpt::new(nodes, |node| {
                 let place = done.replace(done.get() + 1);
-                if place.is_multiple_of(AHEAD) {
-                    problem.game.read_ahead(&nodes[place..nodes.len().min(place + AHEAD)]);
-                }
+                problem.game.fetch_ahead(&nodes[place..]);
                 problem.describe(node, problem.viable_edges(node, value))
             })
         };
@@ -279,7 +284,7 @@ impl<'a> Solver<'a> {
         let system = System { component: &component, numbers: &game.numbers, reachability_player };
         let wants_strategy = !self.solution.strategy.is_empty();
         let cyclic = Cyclic::new(system, (entry, &exits), wants_strategy, self.grace.for_numerics());
-        let (bounds, moves, quality) = cyclic.solve(self.effort, self.most_turns);
+        let (bounds, moves, quality) = cyclic.solve(self.effort, self.most_turns, &self.repeated);
         Ok((origins, Finding::Solved(bounds, moves, quality)))
     }
 

@@ -306,20 +306,12 @@ fn sorted_by(nodes: Vec<u32>, key: impl Fn(usize) -> usize) -> Vec<u32> {
 
 #[cfg(test)]
 mod tests {
-    use dashu::rational::RBig;
-
     use super::*;
-    use crate::NodeId;
-    use crate::graph::Extractor;
 
     #[test]
     fn a_mean_of_equal_values_encloses_them_at_the_ends_of_the_floats() {
         for width in 2..200 {
-            let mut numbers = Numbers::default();
-            let share = numbers.intern(&(RBig::ONE / RBig::from(width)));
-            let edges =
-                |_| (Owner::Chance, NumberId::ZERO, (1..=width).map(|exit| (share, NodeId::new(exit))));
-            let component = Extractor::new(width + 1).extract(&[0], edges);
+            let (component, numbers) = Component::fair_draw(width);
             for value in [f64::MAX.next_down(), 0.1, 3e-323] {
                 let exits = vec![Interval::point(value); width];
                 let mut sweep = Sweep::new((&component, &numbers), &exits, &[0], |_| [0.0; 2]);

@@ -180,20 +180,12 @@ impl<'a> Guess<'a> {
 
 #[cfg(test)]
 mod tests {
-    use dashu::rational::RBig;
-
     use super::*;
-    use crate::NodeId;
-    use crate::graph::Extractor;
 
     #[test]
     fn a_mean_that_overflows_by_rounding_is_no_lower_bound() {
         for width in 2..200 {
-            let mut numbers = Numbers::default();
-            let share = numbers.intern(&(RBig::ONE / RBig::from(width)));
-            let edges =
-                |_| (Owner::Chance, NumberId::ZERO, (1..=width).map(|exit| (share, NodeId::new(exit))));
-            let component = Extractor::new(width + 1).extract(&[0], edges);
+            let (component, numbers) = Component::fair_draw(width);
             let mut values = vec![f64::MAX.next_down(); width + 1];
             Operator::new(&component, &numbers, false).sweep(&mut values, 0.0);
             assert!(values[0] <= values[1], "{width}");

@@ -1,6 +1,5 @@
 //! Groups of components that do not depend on each other, and so can be solved side by side.
 
-use super::AHEAD;
 use crate::graph::Segment;
 use crate::{Game, NodeId, threads};
 
@@ -48,17 +47,14 @@ pub(super) fn of<'a>(
 
 /// The latest wave in which a successor of the `nodes` is `ready`.
 fn latest(game: &Game, nodes: &[u32], ready: &[u32]) -> u32 {
-    if nodes.len() > AHEAD {
+    if threads::would_share(nodes.len() / 8) {
         let (early, late) = nodes.split_at(nodes.len() / 2);
-        let (early, late) = (|| latest(game, early, ready), || latest(game, late, ready));
-        let (early, late) = if threads::would_share(nodes.len() / 8) {
-            threads::join(early, late)
-        } else {
-            (early(), late())
-        };
+        let (early, late) = threads::join(|| latest(game, early, ready), || latest(game, late, ready));
         return early.max(late);
     }
-    game.read_ahead(&nodes[1..]);
-    let successors = nodes.iter().flat_map(|&node| game.successors(NodeId::from_raw(node)));
+    let successors = (0..nodes.len()).flat_map(|index| {
+        game.fetch_ahead(&nodes[index..]);
+        game.successors(NodeId::from_raw(nodes[index]))
+    });
     successors.fold(0, |wave, next| ready[next.index()].max(wave))
 }

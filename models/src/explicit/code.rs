@@ -21,6 +21,8 @@ use crate::{Diagnostic, Expr};
 const TABLE_BITS: u32 = 8;
 /// The most parts that one compiler tries that for, which bounds the time and the memory that tables take.
 const MOST_TABLES: usize = 1024;
+/// The most patterns that are all tested, with no branch between them.
+const MOST_PATTERNS: usize = 32;
 
 /// It is boxed because results pass through the inner loops.
 pub(crate) type Fault = Box<Diagnostic>;
@@ -48,8 +50,18 @@ enum Code {
     },
     /// The value for each raw value of the field.
     Table(Field, Box<[i32]>),
+    /// Whether the state has one of the patterns.
+    Matches(Vec<Pattern>),
     Apply(Op, Box<[Code]>),
     Call(Box<Function>),
+}
+
+/// A conjunction of equations on the variables of one word: the bits of `mask` are those of `bits`.
+#[derive(Clone, Copy)]
+struct Pattern {
+    word: u32,
+    mask: u64,
+    bits: u64,
 }
 
 /// An expression whose variables stand for the values of `arguments`.
@@ -103,6 +115,7 @@ impl<'a> Compiler<'a> {
         let code = self.operations(expr);
         let is_leaf = |it: &Code| !matches!(it, Code::Apply(..) | Code::Call(_));
         let is_shallow = matches!(&code, Code::Apply(_, operands) if operands.iter().all(is_leaf));
+        let is_shallow = is_shallow || matches!(&code, Code::Matches(all) if all.len() > 1);
         if !is_shallow || self.tables == MOST_TABLES {
             return code;
         }
@@ -130,6 +143,7 @@ impl<'a> Compiler<'a> {
                 within(field, op, bound).unwrap_or_else(|| Code::Apply(op, operands.into()))
             }
             (Op::Not, &[Code::Variable(field)]) => Code::Within { field, first: 0, count: 1 },
+            (Op::And | Op::Or, _) => junction(op, operands),
             _ => Code::Apply(op, operands.into()),
         }
     }
@@ -154,6 +168,38 @@ impl<'a> Compiler<'a> {
     }
 }
 
+/// A conjunction or a disjunction, in which neighbouring equations are tested at once. The operands keep their order,
+/// since an earlier one may guard a later one against a fault.
+fn junction(op: Op, operands: Vec<Code>) -> Code {
+    let mut joined = Vec::<Code>::new();
+    for operand in operands {
+        let both = joined.last().and_then(patterns).zip(patterns(&operand));
+        let merged = both.and_then(|(earlier, later)| match (op, &earlier[..], &later[..]) {
+            (Op::Or, ..) => Some([earlier, later].concat()).filter(|all| all.len() <= MOST_PATTERNS),
+            (_, [a], [b]) if a.word == b.word && a.mask & b.mask == 0 => {
+                Some(vec![Pattern { word: a.word, mask: a.mask | b.mask, bits: a.bits | b.bits }])
+            }
+            _ => None,
+        });
+        match (merged, joined.last_mut()) {
+            (Some(all), Some(last)) => *last = Code::Matches(all),
+            _ => joined.push(operand),
+        }
+    }
+    if joined.len() == 1 { joined.remove(0) } else { Code::Apply(op, joined.into()) }
+}
+
+/// The formula as a disjunction of patterns, if it is an equation or such a disjunction.
+fn patterns(formula: &Code) -> Option<Vec<Pattern>> {
+    let (field, raw) = match *formula {
+        Code::Matches(ref all) => return Some(all.clone()),
+        Code::Variable(field @ Field { mask: 1, low: 0, .. }) => (field, 1),
+        Code::Within { field, first, count: 1 } if first <= field.mask => (field, first),
+        _ => return None,
+    };
+    Some(vec![Pattern { word: field.word, mask: field.bits(), bits: u64::from(raw) << field.shift }])
+}
+
 /// The comparison as one test of a range. None if it holds of all 2^32 values, whose count does not fit.
 fn within(field: Field, op: Op, bound: i32) -> Option<Code> {
     let all = 1 << u32::BITS;
@@ -175,13 +221,13 @@ impl<'a> Evaluator<'a> {
         Self { layout, integers: FxHashMap::default(), amounts: FxHashMap::default(), gave_up: false }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn integer(&mut self, integer: &Integer, state: &[u64]) -> Result<i32, Fault> {
         let value = self.run(&integer.code, state);
         if self.gave_up { self.exactly(&integer.expr, state).map(|it| it.int()) } else { Ok(value) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&mut self, formula: &Integer, state: &[u64]) -> Result<bool, Fault> {
         self.integer(formula, state).map(|value| value != 0)
     }
@@ -232,6 +278,9 @@ impl<'a> Evaluator<'a> {
             Code::Variable(field) => field.get(state),
             Code::Within { field, first, count } => (field.raw(state).wrapping_sub(*first) < *count).into(),
             Code::Table(field, values) => values[field.raw(state) as usize],
+            Code::Matches(all) => {
+                all.iter().fold(false, |any, it| any | (state[it.word as usize] & it.mask == it.bits)).into()
+            }
             Code::Apply(op, operands) => self.apply(*op, operands, state),
             Code::Call(function) => self.recall(function, state),
         }

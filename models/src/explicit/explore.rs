@@ -58,7 +58,7 @@ pub fn explore_while(
 
     let scaled = expanders
         .into_iter()
-        .flat_map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner).mover.scaled);
+        .flat_map(|it| it.into_inner().unwrap_or_else(PoisonError::into_inner).mover.effects.scaled);
     let assumptions = scaling_assumptions(system, scaled);
     let Recorder { store: Store { words, .. }, builder, exit_rates, deadlocks, earnings, origins, .. } =
         recorder;

@@ -21,25 +21,39 @@ pub(super) struct Guards {
     all: Vec<u64>,
     /// Each table has a set for each raw value of its field.
     tables: Vec<(Field, Vec<u64>)>,
+    groups: Groups,
     /// For each guard, the conjuncts that are in no table.
     rests: Vec<Vec<Integer>>,
 }
 
-/// The guards that may hold in a state: as bits if they come from tables, and as a list if from an index.
+/// The guards that may hold in a state.
 #[derive(Default)]
 pub(super) struct Candidates {
+    /// In ascending order.
+    pub(super) list: Vec<u32>,
+    /// Those that the tables allow, as bits.
     set: Vec<u64>,
-    list: Vec<u32>,
+}
+
+/// Finds the groups in which each range has a candidate, by two long additions on the set of the candidates. A guard
+/// in no group counts as a group of one range.
+#[derive(Default)]
+struct Groups {
+    /// For each word of a set: the last bit of each range, the first bit of each group, and its last bit.
+    masks: Vec<[u64; 3]>,
+    /// For each guard, the first of its group.
+    firsts: Vec<u32>,
 }
 
 impl Guards {
     /// Each of the `groups` is a list of ranges of the `guards`. Those matter only where one of each range holds.
-    pub(super) fn new(guards: &[&Expr], groups: &[&[Range<usize>]], compiler: &mut Compiler) -> Self {
+    pub(super) fn new(guards: &[&Expr], groups: &[Vec<Range<usize>>], compiler: &mut Compiler) -> Self {
         let layout = compiler.layout;
         if let index @ Some(_) = Index::new(guards, layout) {
             let rests =
                 guards.iter().map(|guard| guard.conjuncts().iter().map(|it| compiler.integer(it)).collect());
-            return Self { index, all: Vec::new(), tables: Vec::new(), rests: rests.collect() };
+            let (all, tables, groups) = Default::default();
+            return Self { index, all, tables, groups, rests: rests.collect() };
         }
         let mut all = vec![0; guards.len().div_ceil(64)];
         (0..guards.len()).for_each(|guard| all[guard / 64] |= 1 << (guard % 64));
@@ -62,14 +76,12 @@ impl Guards {
             }
             rests.push(rest);
         }
-        for set in tables.iter_mut().flat_map(|table| table.chunks_mut(all.len().max(1))) {
-            groups.iter().for_each(|ranges| drop_if_blocked(set, ranges));
-        }
+        let groups = Groups::new(guards.len(), groups);
         let tables = layout.fields.iter().copied().zip(tables).filter(|(_, table)| !table.is_empty());
-        Self { index: None, tables: merge(tables, all.len()), all, rests }
+        Self { index: None, tables: merge(tables, all.len()), all, groups, rests }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_candidates(&self, state: &[u64], Candidates { set, list }: &mut Candidates) {
         if let Some(index) = &self.index {
             return index.candidates(state, list);
@@ -84,10 +96,11 @@ impl Guards {
                 _ => self.look_up::<4>(state, set, done),
             };
         }
+        self.groups.list(set, list);
     }
 
     /// Fills in `N` words of the `set`, from the `first` on, and returns `N`.
-    #[inline]
+    #[inline(always)]
     fn look_up<const N: usize>(&self, state: &[u64], set: &mut [u64], first: usize) -> usize {
         let words = |table: &[u64], row: usize| -> [u64; N] {
             *table[row * set.len() + first..].first_chunk().expect("each set has these words")
@@ -102,7 +115,7 @@ impl Guards {
     }
 
     /// Whether the candidate with this index holds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn confirm(
         &self,
         guard: usize,
@@ -118,31 +131,60 @@ impl Guards {
     }
 }
 
-impl Candidates {
-    /// The least of them that is at least `from`.
-    #[inline]
-    pub(super) fn next(&self, from: usize) -> Option<usize> {
-        let mut index = from / 64;
-        let Some(first) = self.set.get(index) else {
-            return self
-                .list
-                .get(self.list.partition_point(|&it| (it as usize) < from))
-                .map(|&it| it as usize);
-        };
-        let mut word = first & u64::MAX << (from % 64);
-        while word == 0 {
-            index += 1;
-            word = *self.set.get(index)?;
+impl Groups {
+    fn new(guards: usize, groups: &[Vec<Range<usize>>]) -> Self {
+        let (mut firsts, mut ends_range): (Vec<_>, _) = ((0..guards as u32).collect(), vec![true; guards]);
+        for ranges in groups {
+            for range in ranges {
+                firsts[range.clone()].fill(ranges[0].start as u32);
+                ends_range[range.start..range.end - 1].fill(false);
+            }
         }
-        Some(64 * index + word.trailing_zeros() as usize)
+        let mut masks = vec![[0; 3]; guards.div_ceil(64)];
+        for (guard, &first) in firsts.iter().enumerate() {
+            let bits = [ends_range[guard], first as usize == guard, firsts.get(guard + 1) != Some(&first)];
+            let masks = masks[guard / 64].iter_mut().zip(bits);
+            masks.for_each(|(mask, bit)| *mask |= u64::from(bit) << (guard % 64));
+        }
+        Self { masks, firsts }
+    }
+
+    /// Makes `list` the members of `set`, without those of a group in which some range has none.
+    #[inline(always)]
+    fn list(&self, set: &[u64], list: &mut Vec<u32>) {
+        list.clear();
+        let mut carries = [false; 2];
+        for (index, (&word, &[range_ends, starts, ends])) in set.iter().zip(&self.masks).enumerate() {
+            // Any member of a range carries into its last bit. That bit is 0 in both terms, so the carry stops there.
+            let (any, all);
+            (any, carries[0]) = (word & !range_ends).carrying_add(!range_ends, carries[0]);
+            // The only zeros here are the last bits of empty ranges, and one of those stops its group's carry.
+            let filled = any | word | !range_ends;
+            (all, carries[1]) = (filled & !ends).carrying_add(starts, carries[1]);
+            for last in members(all & filled & ends, index) {
+                let first = self.firsts[last as usize];
+                if first == last {
+                    list.push(last);
+                    continue;
+                }
+                let mut mask = u64::MAX << (first % 64);
+                for (earlier, word) in set[..index].iter().enumerate().skip(first as usize / 64) {
+                    members(word & std::mem::replace(&mut mask, u64::MAX), earlier).for_each(|it| list.push(it));
+                }
+                members(word & mask & u64::MAX >> (63 - last % 64), index).for_each(|it| list.push(it));
+            }
+        }
     }
 }
 
-/// Takes all the `ranges` out of the `set`, if it has nothing of one of them.
-fn drop_if_blocked(set: &mut [u64], ranges: &[Range<usize>]) {
-    if ranges.iter().any(|range| range.clone().all(|index| set[index / 64] >> (index % 64) & 1 == 0)) {
-        ranges.iter().cloned().flatten().for_each(|index| set[index / 64] &= !(1 << (index % 64)));
-    }
+/// Those of the `word` of a set that has this `index`, in ascending order.
+#[inline(always)]
+fn members(mut word: u64, index: usize) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let least = (word != 0).then(|| 64 * index as u32 + word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        least
+    })
 }
 
 /// Joins the tables of fields that are close together. A set has `width` words.
@@ -164,4 +206,39 @@ fn merge(tables: impl Iterator<Item = (Field, Vec<u64>)>, width: usize) -> Vec<(
         }
     }
     merged
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::SmallRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn a_group_is_listed_just_if_each_of_its_ranges_has_a_member() {
+        let rng = &mut SmallRng::seed_from_u64(0);
+        for _ in 0..2000 {
+            let (mut groups, mut len, longest) = (Vec::new(), 0, [1, 3, 90][rng.random_range(0..3)]);
+            for _ in 0..rng.random_range(1..12) {
+                len += rng.random_range(0..3);
+                let ranges = (0..rng.random_range(2..5)).map(|_| {
+                    let start = len;
+                    len += rng.random_range(1..=longest);
+                    start..len
+                });
+                groups.push(ranges.collect::<Vec<_>>());
+            }
+            let mut holds: Vec<_> = (0..len).map(|_| rng.random_bool(0.8 / longest as f64)).collect();
+            let (mut set, mut list) = (vec![0; len.div_ceil(64)], Vec::new());
+            (0..len).for_each(|it| set[it / 64] |= u64::from(holds[it]) << (it % 64));
+            Groups::new(len, &groups).list(&set, &mut list);
+            for ranges in &groups {
+                if ranges.iter().any(|range| !holds[range.clone()].contains(&true)) {
+                    ranges.iter().for_each(|range| holds[range.clone()].fill(false));
+                }
+            }
+            assert_eq!(list, (0..len as u32).filter(|&it| holds[it as usize]).collect::<Vec<_>>());
+        }
+    }
 }

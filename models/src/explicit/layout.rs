@@ -37,7 +37,13 @@ impl Field {
     #[inline]
     pub(super) fn set(self, state: &mut [u64], value: i32) {
         let word = &mut state[self.word as usize];
-        *word = *word & !self.bits() | u64::from(value.wrapping_sub(self.low) as u32) << self.shift;
+        *word = *word & !self.bits() | self.placed(value);
+    }
+
+    /// The bits of a word that stand for a `value` in the variable's range.
+    #[inline]
+    pub(super) fn placed(self, value: i32) -> u64 {
+        u64::from(value.wrapping_sub(self.low) as u32) << self.shift
     }
 
     /// Its bits, in place.

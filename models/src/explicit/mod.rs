@@ -1,13 +1,14 @@
 //! The reachable states of a [`System`](crate::System), one by one.
 //!
 //! A state is a few machine words (`layout`). Expressions are compiled to read those (`code`), and guards to tables
-//! (`guards`) or an `index`. `moves` gives what the commands can do in a state, `rows` makes distributions and rewards
-//! of that, and `explore` numbers the successors (`store`) while other threads expand further states.
+//! (`guards`) or an `index`. `effects` caches what each command does, `moves` joins those of a state, `rows` makes
+//! distributions and rewards of them, and `explore` numbers the successors (`store`) while other threads expand further states.
 //!
 //! Invariant: states are numbered breadth first, whatever the number of threads.
 
 mod calculator;
 pub(crate) mod code;
+mod effects;
 mod explore;
 mod guards;
 mod index;
@@ -26,7 +27,7 @@ use games::{NumberId, Numbers};
 pub(crate) use calculator::Calculator;
 pub use explore::{explore, explore_while};
 pub(crate) use initial::initial_values;
-pub(crate) use moves::is_rounded_one;
+pub(crate) use effects::is_rounded_one;
 pub use needs::Needs;
 pub(crate) use remarks::{
     deadlock_warning, fault_in, negative, no_initial_state, out_of_range, scaling_assumptions,

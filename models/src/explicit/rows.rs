@@ -123,13 +123,24 @@ impl<'a> Expander<'a> {
         costs.resize_with(self.rules.rewards.len(), Default::default);
         rewards.iter_mut().flatten().chain(costs).chain([exit_rates]).for_each(Vec::clear);
         outcomes.clear();
-        let width = self.mover.evaluator.layout.width;
-        words.chunks_exact(width).try_for_each(|state| self.add(state, chunk))?;
+        // A constant width lets the compiler unroll each loop over the words of a state.
+        match self.mover.evaluator.layout.width {
+            1 => self.add_all(words, 1, chunk),
+            2 => self.add_all(words, 2, chunk),
+            width => self.add_all(words, width, chunk),
+        }
+    }
+
+    #[inline(always)]
+    fn add_all(&mut self, words: &[u64], width: usize, chunk: &mut Chunk) -> Result<(), Fault> {
+        for state in words.chunks_exact(width) {
+            self.add(&state[..width], chunk)?;
+        }
         chunk.hashes.extend(chunk.outcomes.words.chunks_exact(width).map(hash));
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, state: &[u64], chunk: &mut Chunk) -> Result<(), Fault> {
         let Self { rules, mover, moves, candidates } = self;
         for (structure, [earned, _]) in rules.rewards.iter().zip(&mut chunk.rewards) {
@@ -149,7 +160,7 @@ impl<'a> Expander<'a> {
         mover.find(state, moves, &mut chunk.outcomes)?;
         if moves.is_empty() {
             chunk.deadlocks.push(chunk.choices.len() as u32);
-            chunk.outcomes.push(NumberId::ONE, state);
+            chunk.outcomes.push(NumberId::ONE, state.iter().copied());
             chunk.outcomes.pad_rewards(rules.commands.stride);
         }
         let is_race =

@@ -1,7 +1,11 @@
 //! The number of each state that has been found.
 
-/// So many entries of the table are read ahead, so that their cache misses overlap.
-const AHEAD: usize = 32;
+use std::slice::ChunksExact;
+
+use games::prefetch;
+
+/// The entry of a state is fetched while so many before it are looked up, so that the cache misses overlap.
+const AHEAD: usize = 24;
 
 /// A hash table with linear probing.
 ///
@@ -37,20 +41,31 @@ impl Store {
 
     /// Makes `numbers` those of the states with these `words` and `hashes`. A new state gets the next number.
     pub(super) fn number_all(&mut self, words: &[u64], hashes: &[u32], numbers: &mut Vec<u32>) {
-        numbers.clear();
-        for (words, hashes) in words.chunks(AHEAD * self.width).zip(hashes.chunks(AHEAD)) {
-            std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ self.table[self.place(hash)]));
-            numbers.extend(
-                words.chunks_exact(self.width).zip(hashes).map(|(state, &hash)| self.number(state, hash)),
-            );
+        numbers.resize(hashes.len(), 0);
+        // A constant width lets the compiler unroll each loop over the words of a state.
+        match self.width {
+            1 => self.number_each(words.chunks_exact(1), hashes, numbers),
+            2 => self.number_each(words.chunks_exact(2), hashes, numbers),
+            width => self.number_each(words.chunks_exact(width), hashes, numbers),
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn number_each(&mut self, states: ChunksExact<u64>, hashes: &[u32], numbers: &mut [u32]) {
+        hashes.iter().take(AHEAD).for_each(|&hash| prefetch(&self.table[self.place(hash)]));
+        for (index, ((state, &hash), number)) in states.zip(hashes).zip(numbers).enumerate() {
+            if let Some(&later) = hashes.get(index + AHEAD) {
+                prefetch(&self.table[self.place(later)]);
+            }
+            *number = self.number(state, hash);
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn number(&mut self, state: &[u64], hash: u32) -> u32 {
         let mut place = self.place(hash);
         while let Some(number) = (self.table[place] as u32).checked_sub(1) {
-            let known = || &self.words[number as usize * self.width..][..self.width];
+            let known = || &self.words[number as usize * state.len()..][..state.len()];
             if (self.table[place] >> 32) as u32 == hash && known().iter().zip(state).all(|(a, b)| a == b) {
                 return number;
             }
@@ -58,7 +73,7 @@ impl Store {
         }
         self.len += 1;
         self.table[place] = u64::from(hash) << 32 | self.len as u64;
-        state.iter().for_each(|&word| self.words.push(word));
+        self.words.extend(state.iter().copied());
         if self.len > self.table.len() / 4 * 3 {
             self.grow();
         }
