@@ -232,12 +232,18 @@ impl Game {
         &(if own.kind() == Kind::Chance { successors } else { options })[own.edges()]
     }
 
-    /// For a pass that has `nodes` still to visit. It fetches a later node, and the edges of one that has arrived.
+    /// Starts to bring `node` into the cache.
     #[inline]
+    pub(crate) fn fetch(&self, node: NodeId) {
+        prefetch(&self.nodes[node]);
+    }
+
+    /// For a pass that has `nodes` still to visit. It fetches a later node, and the edges of one that has arrived.
+    #[inline(always)]
     pub(crate) fn fetch_ahead(&self, nodes: &[u32]) {
         if let Some(&far) = nodes.get(2 * AHEAD) {
             let near = NodeId::from_raw(nodes[AHEAD]);
-            prefetch(&self.nodes[NodeId::from_raw(far)]);
+            self.fetch(NodeId::from_raw(far));
             self.successors(near).first().into_iter().for_each(prefetch);
             self.probabilities(near).first().into_iter().for_each(prefetch);
         }

@@ -55,13 +55,18 @@ pub(crate) fn likely_first_order(
     Ok((largest < len).then_some(order))
 }
 
-/// How many nodes a back edge leads to, if they are swept in the order of their numbers.
-pub(crate) fn back_edge_targets(component: &Component) -> usize {
-    let mut is_target = vec![false; component.len_with_exits()];
-    for node in component.nodes() {
-        component.successors(node).iter().for_each(|&next| is_target[next as usize] |= next as usize >= node);
+/// How many nodes a back edge leads to, if they are swept in this `order`.
+pub(crate) fn back_edge_targets(component: &Component, order: &[u32]) -> usize {
+    // A node is open until it is passed or counted. No exit is.
+    let (mut is_open, mut count) = (vec![true; component.len()], 0);
+    is_open.resize(component.len_with_exits(), false);
+    for node in order.iter().map(|&node| node as usize) {
+        for &next in component.successors(node) {
+            count += usize::from(std::mem::take(&mut is_open[next as usize]));
+        }
+        is_open[node] = false;
     }
-    component.nodes().filter(|&node| is_target[node]).count()
+    count
 }
 
 /// The reverse of a breadth-first search from the `entry`.

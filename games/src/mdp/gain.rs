@@ -36,8 +36,8 @@ const UNDERFLOW: f64 = 1e-200;
 const MANY_EDGES: usize = 1 << 17;
 /// The sweeps between two looks at the ratios.
 const STRIDE: usize = 2;
-/// An extrapolation may add this share of the tolerance to the error.
-const EXTRAPOLATION_ERROR: f64 = 1.0 / 1024.0;
+/// The share of the tolerance that one extrapolation may add to the error, and the share past which there are no more.
+const EXTRAPOLATION_ERROR: [f64; 2] = [1.0 / 32.0, 1.0 / 4.0];
 /// It leaves each entry at least this share of its value.
 const LEAST_KEPT: f64 = 1.0 / 16.0;
 
@@ -292,8 +292,8 @@ impl Sweeper {
         let shares = self.best_shares();
         let size: f64 = shares.iter().map(|share| share.abs()).sum();
         let drift = (DEPTH * STRIDE) as f64 * self.rounding + (2 * DEPTH + 8) as f64 * f64::EPSILON;
-        let error = 3.0 * (size + 1.0) * drift;
-        if error > EXTRAPOLATION_ERROR * tolerance {
+        let (error, tolerance) = (3.0 * (size + 1.0) * drift, tolerance.min(1e-4));
+        if error > EXTRAPOLATION_ERROR[0] * tolerance || self.error > EXTRAPOLATION_ERROR[1] * tolerance {
             return;
         }
         let most = threads::map(&mut self.parts, |part| part.find_shifts(shares)).into_iter().fold(1.0, less);
@@ -348,7 +348,6 @@ impl Sweeper {
                 let lo = (ratios.lo * (1.0 - self.error) - UNDERFLOW).max(0.0);
                 *bounds = bounds.intersect(Interval { lo, hi: ratios.hi * (1.0 + self.error) + UNDERFLOW });
                 if bounds.relative_width() <= accuracy.tolerance() {
-                    log::trace!("the ratios have met, with a rounding error of {:e}", self.error);
                     return Progress::Done;
                 } else if ratios.relative_width() <= self.error || ratios.hi < UNDERFLOW {
                     return Progress::Spent;

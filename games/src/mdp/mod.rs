@@ -247,7 +247,11 @@ impl Mdp {
                 from = passed.pop();
             }
         }
-        Sccs::new(len, states.rev().filter(|&raw| is_reached[raw as usize]), successors, deadline)
+        let fetching = |raw| {
+            successors(raw).for_each(|next| self.game.fetch(NodeId::from_raw(next)));
+            successors(raw)
+        };
+        Sccs::new(len, states.rev().filter(|&raw| is_reached[raw as usize]), fetching, deadline)
     }
 }
 

@@ -21,7 +21,7 @@ use crate::graph::{
     Component, Opponent, back_edge_targets, breadth_first_order, ensure_progress, likely_first_order,
 };
 use crate::interrupt::{Deadline, Expired};
-use crate::threads;
+use crate::{Numbers, threads};
 
 /// Acceleration starts once so many sweeps do not shrink the change to a quarter.
 const PLAIN_PATIENCE: usize = 8;
@@ -44,12 +44,24 @@ pub(super) struct Optimistic<'a> {
     sweeps: usize,
     slack: f64,
     acceleration: Option<Anderson>,
-    /// Where plays first come into the component.
-    entry: u32,
-    /// Whether the order is that of the nodes, since unlikely edges do not break up the cycles.
-    is_plain: bool,
     /// Whether the last sweep has proved lower bounds, and upper ones.
     is_proved: [bool; 2],
+}
+
+/// Where cycles are everywhere, there will be many sweeps. A depth-first order then has back edges all along a play, and
+/// scatters the nodes in memory. A breadth-first one, from where plays come in, does neither.
+fn first_sweep<'a>(
+    (component, numbers): (&Component, &'a Numbers),
+    (entry, exits): (u32, &[Interval]),
+    deadline: Deadline,
+) -> Result<Sweep<'a>, Expired> {
+    let likely = likely_first_order(component, numbers, deadline)?;
+    let plain: Vec<_> = (0..component.len() as u32).take_while(|_| likely.is_none()).collect();
+    let depth_first = likely.as_ref().unwrap_or(&plain);
+    let has_many_cycles = NODES_PER_TARGET * back_edge_targets(component, depth_first) > component.len();
+    let breadth_first = has_many_cycles.then(|| breadth_first_order(component, entry));
+    let layout = breadth_first.as_ref().unwrap_or(depth_first);
+    Ok(Sweep::new((component, numbers), exits, (likely.as_ref().unwrap_or(layout), layout)))
 }
 
 impl<'a> Optimistic<'a> {
@@ -61,12 +73,7 @@ impl<'a> Optimistic<'a> {
         deadline: Deadline<'a>,
     ) -> Result<Self, Expired> {
         let player = if system.component.has_player(Minimise) { Minimise } else { Maximise };
-        let prepare = |mdp: &Component| {
-            let order = likely_first_order(mdp, system.numbers, deadline)?;
-            let is_plain = order.is_none();
-            let order = order.unwrap_or_else(|| (0..mdp.len() as u32).collect());
-            Ok((Sweep::new((mdp, system.numbers), exits, &order, |_| [0.0; 2]), is_plain))
-        };
+        let prepare = |mdp: &Component| first_sweep((mdp, system.numbers), (entry, exits), deadline);
         // There is seldom an end component to collapse, so a second thread need not wait for the search.
         let collapse = || system.mdp(player, strategy, deadline);
         let (early, mdp) = match threads::would_share(system.component.len()) {
@@ -74,7 +81,7 @@ impl<'a> Optimistic<'a> {
             false => (None, collapse()),
         };
         let mdp = mdp?;
-        let (sweep, is_plain) =
+        let sweep =
             early.filter(|_| matches!(mdp, Cow::Borrowed(_))).unwrap_or_else(|| prepare(&mdp))?;
         let (slack, (sweeps, acceleration, is_proved)) = (first_slack(tolerance), Default::default());
         Ok(Self {
@@ -86,8 +93,6 @@ impl<'a> Optimistic<'a> {
             sweeps,
             slack,
             acceleration,
-            entry,
-            is_plain,
             is_proved,
         })
     }
@@ -127,7 +132,7 @@ impl<'a> Optimistic<'a> {
             if !is_plain {
                 return false;
             }
-            self.accelerate();
+            self.acceleration = Some(Anderson::default());
             earlier = f64::INFINITY;
         }
     }
@@ -164,18 +169,6 @@ impl<'a> Optimistic<'a> {
     fn restart_near_the_middle(&mut self) {
         self.sweep.feed_back(|_, _, [lo, hi]| [less(lo / 2.0 + hi / 2.0, f64::MAX); 2]);
         self.acceleration.iter_mut().for_each(|history| *history = Anderson::default());
-    }
-
-    /// Where cycles are everywhere, a depth-first order has back edges all along a play, and a breadth-first one
-    /// converges several times as fast.
-    fn accelerate(&mut self) {
-        self.acceleration = Some(Anderson::default());
-        if self.is_plain && NODES_PER_TARGET * back_edge_targets(&self.mdp) > self.mdp.len() {
-            let (old, order) = (&self.sweep, breadth_first_order(&self.mdp, self.entry));
-            self.sweep =
-                Sweep::new((&self.mdp, self.system.numbers), self.exits, &order, |node| old.value(node));
-            self.is_proved = [false; 2];
-        }
     }
 
     /// Interval iteration on the `bounds`. Accelerated sweeps prove nothing until they converge, so without this a

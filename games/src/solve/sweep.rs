@@ -78,17 +78,17 @@ impl Run {
 }
 
 impl<'a> Sweep<'a> {
-    /// The `order` has each inner node once. Each input starts with the value that `start` gives its node.
+    /// The `order` has each inner node once. Each input starts as 0. Nodes that
+    /// are near each other in the `layout`, which is another order, get near slots where their levels allow.
     pub(super) fn new(
         (component, numbers): (&Component, &'a Numbers),
         exits: &[Interval],
-        order: &[u32],
-        start: impl Fn(usize) -> Pair,
+        (order, layout): (&[u32], &[u32]),
     ) -> Self {
         let len = component.len();
         let mut places = vec![0; len];
         (0..).zip(order).for_each(|(place, &node)| places[node as usize] = place);
-        let Plan { runs, nodes, first_edges, is_target } = Plan::new(component, order, &places);
+        let Plan { runs, nodes, first_edges, is_target } = Plan::new(component, (order, layout), &places);
         let first_exit = is_target.iter().filter(|&&it| it).count();
         let (mut slots, mut inputs, mut targets) = (vec![0; len], vec![0; len], Vec::new());
         for (slot, &node) in ((first_exit + exits.len()) as u32..).zip(&nodes) {
@@ -117,9 +117,9 @@ impl<'a> Sweep<'a> {
         }
         drop((places, first_edges, inputs));
         let mut values = vec![[0.0; 2]; first_exit + exits.len() + len];
-        let given = targets.iter().map(|&[node, _]| start(node as usize));
-        let given = given.chain(exits.iter().map(|exit| [exit.lo.min(f64::MAX), exit.hi]));
-        values.iter_mut().zip(given).for_each(|(value, given)| *value = given);
+        let exits = in_order_of_use(exits, first_exit as u32, &mut reads);
+        let given = exits.iter().map(|exit| [exit.lo.min(f64::MAX), exit.hi]);
+        values[first_exit..].iter_mut().zip(given).for_each(|(value, given)| *value = given);
         Self { runs, tables: Tables { numbers, reads, weights, rewards }, slots, targets, values }
     }
 
@@ -168,7 +168,7 @@ struct Plan {
 
 impl Plan {
     /// `places` is the inverse of the `order`.
-    fn new(component: &Component, order: &[u32], places: &[u32]) -> Self {
+    fn new(component: &Component, (order, layout): (&[u32], &[u32]), places: &[u32]) -> Self {
         let (len, mut is_target) = (order.len(), vec![false; order.len()]);
         let (mut levels, mut shapes) = (Vec::with_capacity(len), Vec::with_capacity(len));
         for node in order.iter().map(|&node| node as usize) {
@@ -182,7 +182,7 @@ impl Plan {
             levels.push(level);
             shapes.push(Shape::of(component, node));
         }
-        let sorted = sorted_by((0..len as u32).collect(), |place| shapes[place].key());
+        let sorted = sorted_by(layout.iter().map(|&node| places[node as usize]).collect(), |place| shapes[place].key());
         let mut nodes = sorted_by(sorted, |place| levels[place] as usize);
 
         let (mut runs, mut edges) = (Vec::<Run>::new(), 0);
@@ -290,6 +290,22 @@ fn rounded(sum: Pair, terms: usize) -> Pair {
     [end(0), end(1)]
 }
 
+/// The `exits`, whose slots start at `first`, in the order in which they are first read. The `reads` are changed to
+/// match.
+fn in_order_of_use(exits: &[Interval], first: u32, reads: &mut [u32]) -> Vec<Interval> {
+    let (mut slots, mut ordered) = (vec![None; exits.len()], Vec::with_capacity(exits.len()));
+    for read in reads {
+        let exit = read.wrapping_sub(first) as usize;
+        if let Some(slot) = slots.get_mut(exit) {
+            *read = *slot.get_or_insert_with(|| {
+                ordered.push(exits[exit]);
+                first + ordered.len() as u32 - 1
+            });
+        }
+    }
+    ordered
+}
+
 /// A stable counting sort.
 fn sorted_by(nodes: Vec<u32>, key: impl Fn(usize) -> usize) -> Vec<u32> {
     let keys: Vec<_> = nodes.iter().map(|&node| key(node as usize) as u32).collect();
@@ -314,7 +330,7 @@ mod tests {
             let (component, numbers) = Component::fair_draw(width);
             for value in [f64::MAX.next_down(), 0.1, 3e-323] {
                 let exits = vec![Interval::point(value); width];
-                let mut sweep = Sweep::new((&component, &numbers), &exits, &[0], |_| [0.0; 2]);
+                let mut sweep = Sweep::new((&component, &numbers), &exits, (&[0], &[0]));
                 sweep.run();
                 let [lo, hi] = sweep.value(0);
                 assert!(lo <= value && value <= hi, "{width} times {value}");
