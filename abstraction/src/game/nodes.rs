@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::worklist::{Cost, Worklist};
-use super::{Aim, Ending, Imprecision};
+use super::{Ending, GoalSet, Imprecision};
 use crate::execute::UnmodelledId;
 use crate::state::{State, SymbolicId, UpdateId, ValuationId};
 
@@ -33,9 +33,10 @@ pub(crate) struct AbstractGame {
     pub(crate) imprecisions: FxHashMap<NodeId, Imprecision>,
     /// The node of each edge that leads into the summary of a loop.
     pub(super) summarised: FxHashMap<(SymbolicId, UpdateId), NodeId>,
-    /// The argument for each part that stands for many states, at a line of that part.
+    /// For each part of the game that stands for many states, such as a loop summary: a source line, and the
+    /// justification that the user is shown.
     pub(crate) arguments: IndexSet<(Position, String)>,
-    /// The symbolic states in which some state had too many answers to its question.
+    /// The symbolic states that branch on a term which, in some abstract state, had too many values to list.
     pub(crate) overflowed: IndexSet<SymbolicId, FxBuildHasher>,
 }
 
@@ -85,10 +86,10 @@ impl AbstractGame {
         }
     }
 
-    pub(super) fn ending_node(&mut self, ending: Ending, aim: Aim) -> NodeId {
+    pub(super) fn ending_node(&mut self, ending: Ending, goal_set: GoalSet) -> NodeId {
         self.endings.get(&ending).copied().unwrap_or_else(|| {
             let node = self.add_node(None);
-            self.game.define_choice(node, Player::Adversary, [aim.end(ending)]);
+            self.game.define_choice(node, Player::Adversary, [goal_set.end(ending)]);
             self.endings.insert(ending, node);
             node
         })

@@ -76,7 +76,9 @@ impl Split {
             let differs = |&place: &usize| {
                 rivals.iter().any(|rival| match relation.pick {
                     Pick::Abstraction => value(lower, place) != value(rival, place),
-                    Pick::Adversary(_) => lower.generous != rival.generous && !relation.enabling.is_empty(),
+                    Pick::Adversary(_) => {
+                        lower.has_may_successors != rival.has_may_successors && !relation.enabling.is_empty()
+                    }
                     Pick::Chance(_) => false,
                 })
             };
@@ -89,7 +91,7 @@ impl Split {
         }
     }
 
-    /// Makes the source of the move know more of the terms `apart`.
+    /// Adds predicates to the source of the move, so that it knows more about the terms `apart`.
     fn separate(
         &self,
         propagation: &mut Propagation,

@@ -10,7 +10,7 @@ use games::{Advice, Interrupt};
 
 use super::{Member, Settings};
 use crate::effort::Effort;
-use crate::game::Aim;
+use crate::game::GoalSet;
 use crate::tuning::{
     AUXILIARY_HEAD_START, CLOSING, PROMOTING, TIGHTENING, UNREDUCED_EFFORT, UNREDUCED_UNEXPLORED,
 };
@@ -20,7 +20,7 @@ pub(crate) struct Portfolio<'a> {
     /// The member whose turn it is.
     pub(crate) active: Member<'a>,
     waiting: Vec<Member<'a>>,
-    /// The last gap that showed the bounds to be closing, and the effort for predicates by then.
+    /// The gap when it last shrank noticeably, and the effort that predicates had taken by then.
     milestone: (f64, Effort),
     least_gap: f64,
     greatest_lower: f64,
@@ -64,9 +64,9 @@ impl<'a> Portfolio<'a> {
     }
 
     /// Turns every member to another question, at which none is stuck yet.
-    pub(crate) fn set_aim(&mut self, aim: Aim) {
+    pub(crate) fn set_goal_set(&mut self, goal_set: GoalSet) {
         for member in std::iter::once(&mut self.active).chain(&mut self.waiting) {
-            member.builder.set_aim(aim);
+            member.builder.set_goal_set(goal_set);
             member.stuck = false;
         }
         (self.milestone.0, self.least_gap, self.greatest_lower) = (f64::INFINITY, f64::INFINITY, 0.0);
@@ -128,7 +128,7 @@ impl<'a> Portfolio<'a> {
         let first = members.find(|member| member.is_first()).expect("the first member stays");
         first.effort_of_all = effort;
         let members = first.new_members(&self.settings, interrupt);
-        // If those do not help, the first member has a last turn, since its game shows best what is missing.
+        // If the new members do not help, the first member gets a last turn, since its game gives the best diagnosis.
         first.stuck &= members.is_empty();
         self.waiting.extend(members);
     }

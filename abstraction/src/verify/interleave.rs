@@ -10,7 +10,7 @@ use games::{
 use super::safety::Safety;
 use super::{OpenChecks, Progress};
 use crate::engine::Engine;
-use crate::game::Aim;
+use crate::game::GoalSet;
 use crate::trace::diagnosis;
 use crate::tuning::{
     CHECKED_HEAD_START, CHECKED_SHARE, LEADING_SHARE, MINOR_SHARE, NEGLIGIBLE_CHANCE, SAFETY_HEAD_START,
@@ -19,9 +19,9 @@ use crate::tuning::{
 const HAS_GAME: &str = "a decision is that of a loop which has had a turn";
 
 /// The engines of one property.
-pub(super) struct Inquiry<'i, 'a> {
+pub(super) struct Interleaver<'i, 'a> {
     make: &'i dyn Fn(Checks) -> Engine<'a>,
-    aim: Option<Aim>,
+    goal_set: Option<GoalSet>,
     /// Each is made when it has its first turn.
     unchecked: Option<Engine<'a>>,
     checked: Option<Engine<'a>>,
@@ -78,20 +78,20 @@ impl Loops<'_> {
     }
 }
 
-impl<'i, 'a> Inquiry<'i, 'a> {
+impl<'i, 'a> Interleaver<'i, 'a> {
     pub(super) fn new(
         make: &'i dyn Fn(Checks) -> Engine<'a>,
-        aim: Option<Aim>,
+        goal_set: Option<GoalSet>,
         safety: Option<&'i mut Safety<'a>>,
         prefers_checked: bool,
         interrupt: &'i Interrupt,
     ) -> Self {
-        Self { make, aim, unchecked: None, checked: None, prefers_checked, safety, interrupt }
+        Self { make, goal_set, unchecked: None, checked: None, prefers_checked, safety, interrupt }
     }
 
-    pub(super) fn set_aim(&mut self, aim: Aim) {
-        self.aim = Some(aim);
-        self.checked.iter_mut().chain(&mut self.unchecked).for_each(|engine| engine.set_aim(aim));
+    pub(super) fn set_goal_set(&mut self, goal_set: GoalSet) {
+        self.goal_set = Some(goal_set);
+        self.checked.iter_mut().chain(&mut self.unchecked).for_each(|engine| engine.set_goal_set(goal_set));
     }
 
     pub(super) fn decide(
@@ -165,7 +165,8 @@ impl<'i, 'a> Inquiry<'i, 'a> {
         let is_found = self.safety.as_deref().is_some_and(Safety::is_found);
         let (known, slack) = (loops.unchecked.knowledge(), loops.slack.enclosure().hi);
         let mut turns = vec![];
-        // While the checks are open, the bounds without them are worth having.
+        // While undefined behaviour is neither found nor ruled out, the bounds that assume none are still worth
+        // refining.
         if loops.unchecked.stopped().is_none()
             && !is_at_limit
             && (known.bounds().gap() > slack || !known.suffices() && !is_found)
@@ -173,12 +174,13 @@ impl<'i, 'a> Inquiry<'i, 'a> {
             turns.push((effort(&self.unchecked), Turn::Unchecked));
         }
         if loops.slack_matters() {
-            // No smaller probability helps a reward that has no bound.
+            // If the reward has no upper bound and undefined behaviour is certain to be possible, the slack stays
+            // infinite however small its probability is.
             let safety = safety.filter(|_| slack.is_finite() || !is_found);
             turns.extend(safety.map(|safety| (safety.effort(), Turn::Safety)));
             if can_check {
                 let wait = if safety.is_some() { SAFETY_HEAD_START } else { 0 };
-                // Where both other loops have work left, this one does it in one go.
+                // The checked loop does the work of both others, so it gets a larger share while both have work left.
                 let share = match turns.len() {
                     2 if loops.checked_leads() => LEADING_SHARE,
                     2 => CHECKED_SHARE,
@@ -206,15 +208,18 @@ impl<'i, 'a> Inquiry<'i, 'a> {
                 loops.slack = self.slack(loops.query);
             }
             Turn::Unchecked => {
-                let engine =
-                    self.unchecked.get_or_insert_with(|| aimed((self.make)(Checks::Dropped), self.aim));
+                let engine = self
+                    .unchecked
+                    .get_or_insert_with(|| with_goal_set((self.make)(Checks::Dropped), self.goal_set));
                 loops.unchecked.step(engine, self.interrupt, &mut |round, known| {
                     report(round, known.widened(&loops.slack).meet(loops.checked.knowledge()));
                 })
             }
             Turn::Checked => {
                 let widened = loops.widened();
-                let engine = self.checked.get_or_insert_with(|| aimed((self.make)(Checks::Kept), self.aim));
+                let engine = self
+                    .checked
+                    .get_or_insert_with(|| with_goal_set((self.make)(Checks::Kept), self.goal_set));
                 loops
                     .checked
                     .step(engine, self.interrupt, &mut |round, known| report(round, known.meet(&widened)));
@@ -244,7 +249,8 @@ impl<'i, 'a> Inquiry<'i, 'a> {
         let safety = self.safety.as_deref().filter(|safety| !safety.is_found() && !is_just_checked)?;
         let bounds = loops.unchecked.knowledge().bounds();
         let matters = loops.slack_matters() && !loops.knowledge().suffices();
-        // The checked engine may have come as close as the other, and then something else is in the way.
+        // If the overall bounds are about as close as the unchecked ones, undefined behaviour is not what keeps them
+        // apart.
         (matters
             && (loops.unchecked.rounds() == 0
                 || loops.knowledge().bounds().gap() > bounds.gap() * (1.0 + MINOR_SHARE)))
@@ -273,7 +279,7 @@ impl<'i, 'a> Inquiry<'i, 'a> {
     }
 }
 
-fn aimed(mut engine: Engine, aim: Option<Aim>) -> Engine {
-    aim.into_iter().for_each(|aim| engine.set_aim(aim));
+fn with_goal_set(mut engine: Engine, goal_set: Option<GoalSet>) -> Engine {
+    goal_set.into_iter().for_each(|goal_set| engine.set_goal_set(goal_set));
     engine
 }

@@ -13,7 +13,7 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
 use self::generate::Program;
-use self::tree::{Fate, Tree};
+use self::tree::{Ending, Tree};
 use crate::report::DEFAULT;
 use crate::{Finding, Prover, Report, Verdict};
 
@@ -44,7 +44,7 @@ fn judge_program(
     let questions = question::ask(&mut SmallRng::seed_from_u64(!seed), tree, program.is_open);
     let (source, properties) = (program.source(), questions.each_ref().map(|it| it.property.as_str()));
     let mut worst = (Verdict::Converged, String::new());
-    match prover.ask(&source, &[], &properties, prover.seconds)? {
+    match prover.ask(&prover.write("case.c", &source)?, &[], &properties, prover.seconds)? {
         Err((_, reason)) => worst = (Verdict::Wrong, reason),
         Ok(document) => {
             for (question, answer) in questions.iter().zip(&document.results) {
@@ -75,7 +75,7 @@ fn judge_program(
 fn kind(tree: &Tree) -> &'static str {
     if tree.has_undefined() {
         "undefined"
-    } else if tree.runs().iter().all(|run| matches!(run.fate, Fate::End { .. })) {
+    } else if tree.runs().iter().all(|run| matches!(run.ending, Ending::End { .. })) {
         "ending"
     } else {
         "unfinished"

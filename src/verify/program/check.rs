@@ -29,7 +29,7 @@ pub(super) struct Instance<'a> {
     /// The functions with no body that a run may call.
     pub(super) bodiless: Vec<String>,
     pub(super) verifier: Verifier<'a>,
-    /// What that next monitor has found.
+    /// The runs that do not end, as found by the monitor that tells how runs stop.
     pub(super) unfinished: OnceCell<Vec<Unfinished>>,
 }
 
@@ -65,12 +65,15 @@ pub(super) fn check(worker: &Worker, subject: &Subject, reading: &Reading) -> Re
 }
 
 fn lower(worker: &Worker, sources: &Sources, goals: &[Goal]) -> Result<Lowered, Diagnostic> {
-    let last = Monitor { fates: true, ..Monitor::default() };
-    let fates = worker.request.simulation.is_some();
+    let last = Monitor { stop_reasons: true, ..Monitor::default() };
+    let stop_reasons = worker.request.simulation.is_some();
     let others = goals.iter().filter_map(|goal| Some(goal.other_side.as_ref()?.0.clone()));
     let monitors: Vec<Monitor> = goals
         .iter()
-        .map(|goal| Monitor { fates: fates || goal.monitor.fates, ..goal.monitor.clone() })
+        .map(|goal| Monitor {
+            stop_reasons: stop_reasons || goal.monitor.stop_reasons,
+            ..goal.monitor.clone()
+        })
         .chain([last])
         .chain(others)
         .collect();
@@ -128,7 +131,7 @@ impl<'a> Instance<'a> {
         attempt.dispose(answer);
     }
 
-    /// Checks one `monitor`. `shown` makes bounds on the property of those on the `query`.
+    /// Checks one `monitor`. `shown` converts bounds on the `query` into bounds on the property.
     fn ask(
         &mut self,
         attempt: &Attempt,

@@ -1,8 +1,8 @@
 //! `--simulate` for a program: an estimate from random runs, and the lines at which those go wrong.
 
-use abstraction::{Manner, SampleEnd, Simulator};
+use abstraction::{SampleEnd, Simulator, UnfinishedKind};
 use diagnostics::Diagnostic;
-use frontend::cfg::Fate;
+use frontend::cfg::StopReason;
 use games::Objective;
 use indexmap::IndexMap;
 use models::explicit::Estimate;
@@ -54,9 +54,9 @@ impl Instance<'_> {
 
 fn warning(end: SampleEnd) -> Option<Diagnostic> {
     match end {
-        SampleEnd::Goal | SampleEnd::Miss | SampleEnd::CutOff | SampleEnd::Stops(Fate::End, _) => None,
-        SampleEnd::Stops(fate, place) => Some(Diagnostic::new(
-            format!("some runs {} here", unfinished::words(Manner::Stops(fate)).1),
+        SampleEnd::Goal | SampleEnd::Miss | SampleEnd::CutOff | SampleEnd::Stops(StopReason::End, _) => None,
+        SampleEnd::Stops(reason, place) => Some(Diagnostic::new(
+            format!("some runs {} here", unfinished::words(UnfinishedKind::Stops(reason)).1),
             place,
         )),
         SampleEnd::Open(warning) => Some(warning),
@@ -87,7 +87,8 @@ impl Tally {
                 let margin = Z * (variance / (n - 1.0)).sqrt();
                 (least, [(least - margin).max(0.0), if open > 0.0 { f64::INFINITY } else { least + margin }])
             }
-            // Runs that all earn the same tell nothing of what a rare one earns.
+            // If all samples earn the same, their variance says nothing about rare runs, so the interval stays
+            // unbounded.
             _ => (least, [if least.is_finite() { 0.0 } else { least }, f64::INFINITY]),
         };
         Estimate { mean, interval, runs: self.runs, cut_off: self.open }

@@ -1,5 +1,5 @@
-//! A clock and its time stamps have the product of their values, though all that matters of a stamp may be that it is
-//! not ahead of the clock. So a further member keeps the clock, and of each stamp just that.
+//! Tracking a clock and its time stamps gives a state for each combination of their values. Often it just matters that
+//! no stamp is ahead of the clock. So a further member tracks the clock, and has that one predicate for each stamp.
 
 use games::Interrupt;
 use indexmap::IndexMap;
@@ -46,7 +46,7 @@ impl<'a> Tactic<'a> for TimeStamps {
         for (stamp, clock) in stamps {
             let (names, width) =
                 ([stamp, clock].map(|it| name(machine.program(), it)), machine.variable(clock).width);
-            member.boolean.predicates.shared.order(&mut machine.interpreter.terms, names, width);
+            member.boolean.predicates.global.order(&mut machine.interpreter.terms, names, width);
         }
         Some(member)
     }

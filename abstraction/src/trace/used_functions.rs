@@ -1,4 +1,4 @@
-//! Which of the calls that the adversary plays a run turns on.
+//! Finds the functions with no body whose behaviour, as the adversary picks it, decides the course of a run.
 //!
 //! The run is played again for each function, with plain values in place of all that the adversary picked in it. If it
 //! then goes another way, the adversary has made use of that function.
@@ -6,14 +6,15 @@
 use super::TraceStep;
 use super::replay::{Played, Replayer, Script};
 
-/// What the adversary picks instead. Zero is mostly success, but a null pointer or the end of a file.
+/// The bytes that replace the adversary's picks. Zero mostly means success, but can be a null pointer or the end of a
+/// file, so 1 is tried too.
 const FILLERS: [u8; 2] = [0, 1];
-/// A run that takes so many times the steps, and so many more, has gone another way.
+/// A replay has gone another way if it takes more than `LONGER.0 * steps + LONGER.1` steps.
 const LONGER: (usize, usize) = (2, 10_000);
 
 /// A function with no body of which the adversary makes use.
 #[derive(Clone, Debug)]
-pub struct Reliance {
+pub struct UsedFunction {
     /// Its name.
     pub function: String,
     /// Its last call at which the adversary picks something that the property may depend on.
@@ -21,7 +22,7 @@ pub struct Reliance {
 }
 
 /// The latest comes first, since it is the nearest to where the run ends.
-pub(crate) fn reliances(replayer: &mut Replayer, script: &Script, played: &Played) -> Vec<Reliance> {
+pub(crate) fn used_functions(replayer: &mut Replayer, script: &Script, played: &Played) -> Vec<UsedFunction> {
     let (mut tried, mut found) = (vec![], vec![]);
     for pick in played.picks.iter().rev().filter(|pick| pick.matters) {
         let Some(function) = pick.function.as_ref().filter(|function| !tried.contains(function)) else {
@@ -38,7 +39,7 @@ pub(crate) fn reliances(replayer: &mut Replayer, script: &Script, played: &Playe
             other.is_none_or(|other| course(&other) != course(played))
         };
         if FILLERS.into_iter().any(differs) && !replayer.is_exhausted() {
-            found.push(Reliance { function: function.clone(), step: pick.step.clone() });
+            found.push(UsedFunction { function: function.clone(), step: pick.step.clone() });
         }
     }
     found
