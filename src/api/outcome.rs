@@ -103,6 +103,8 @@ pub struct Run {
     pub reward: f64,
     /// Its choices, in order.
     pub steps: Vec<Step>,
+    /// If it never ends, how many of the last steps can repeat for ever.
+    pub repeats: Option<usize>,
 }
 
 /// One choice of a run.
@@ -258,7 +260,8 @@ impl Run {
             choice: explanation::subject(pick),
             outcome: explanation::outcome(pick),
         });
-        Self { probability: run.log_probability.exp(), reward: run.reward, steps: steps.collect() }
+        let repeats = explanation::repeated_steps(run);
+        Self { probability: run.log_probability.exp(), reward: run.reward, steps: steps.collect(), repeats }
     }
 }
 

@@ -108,6 +108,11 @@ pub(crate) fn steps(run: &Run) -> impl Iterator<Item = &Pick> {
     run.picks.iter().filter(|pick| pick.matters)
 }
 
+/// If the run never ends, how many of its last [`steps`] can repeat for ever. A loop may have none.
+pub(crate) fn repeated_steps(run: &Run) -> Option<usize> {
+    Some(run.picks[run.loop_start?..].iter().filter(|pick| pick.matters).count())
+}
+
 pub(crate) fn is_drawn(pick: &Pick) -> bool {
     matches!(pick.what, Picked::Coin { .. } | Picked::Below { drawn: true, .. })
 }

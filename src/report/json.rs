@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::format::decimal::{Decimal, Rounding};
-use crate::outcome::explanation::{Explanation, is_drawn, outcome, steps, subject};
+use crate::outcome::explanation::{Explanation, is_drawn, outcome, repeated_steps, steps, subject};
 use crate::outcome::unfinished;
 use crate::outcome::{Answer, Findings};
 
@@ -103,6 +103,8 @@ struct RunEntry<'a> {
     probability: f64,
     reward: f64,
     steps: Vec<StepEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeats: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -216,7 +218,7 @@ fn explanation_entry(explanation: &Explanation, bounds: Bounds) -> ExplanationEn
             choice: subject(pick),
             outcome: outcome(pick),
         });
-        RunEntry { probability: run.log_probability.exp(), reward: run.reward, steps: steps.collect() }
+        RunEntry { probability: run.log_probability.exp(), reward: run.reward, steps: steps.collect(), repeats: repeated_steps(run) }
     });
     ExplanationEntry { coverage: explanation.coverage(explanation.runs.len(), bounds), runs: runs.collect() }
 }

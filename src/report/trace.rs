@@ -6,7 +6,7 @@ use games::Bounds;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::outcome::explanation::{
-    Explanation, Sought, chance, equation, is_drawn, outcome, probability, rounded, steps, subject,
+    Explanation, Sought, chance, equation, is_drawn, outcome, probability, repeated_steps, rounded, steps, subject,
 };
 
 /// The longest sequence of choices that is recognised when it repeats.
@@ -68,7 +68,8 @@ pub(super) fn rows<'r>(
     }
     let picks: Vec<&Pick> = steps(run).collect();
     let shared = first.into_iter().flat_map(steps).zip(&picks).take_while(|(a, b)| alike(a, b)).count();
-    let (mut rows, mut rest) = (vec![], &picks[..]);
+    let (mut rest, cycle) = picks.split_at(picks.len() - repeated_steps(run).unwrap_or(0));
+    let (mut rows, shared) = (vec![], shared.min(rest.len()));
     if shared > FEWEST_FOLDED {
         rows.push(Row::remark(format!("the first {shared} choices of run 1")));
         rest = &rest[shared..];
@@ -90,7 +91,9 @@ pub(super) fn rows<'r>(
         }
         rest = &rest[period * times..];
     }
-    rows.push(row(&run.end, ending(explanation, run).into()));
+    rows.extend(loop_remark(cycle));
+    rows.extend(cycle.iter().map(|pick| row(&pick.step, choice(pick))));
+    rows.push(row(&run.end, ending(explanation, run)));
     abridge(rows, most)
 }
 
@@ -103,11 +106,25 @@ pub(super) fn choice(pick: &Pick) -> String {
 /// The time line, if it is a run of a system.
 fn timed_rows<'r>(explanation: &'r Explanation, run: &'r Run) -> Option<Vec<Row<'r>>> {
     let place = Some(place(&run.end)).filter(|it| it.0 != NETWORK_FILE);
-    let last = Row { place, what: ending(explanation, run).into(), ..Row::default() };
+    let last = Row { place, what: ending(explanation, run), ..Row::default() };
     Some(super::timeline::rows(&explanation.timeline(run)?, last))
 }
 
-fn ending(explanation: &Explanation, run: &Run) -> &'static str {
+/// The row before the choices of a `cycle`, if it has any.
+fn loop_remark<'r>(cycle: &[&Pick]) -> Option<Row<'r>> {
+    (!cycle.is_empty()).then(|| Row::remark("the loop starts".into()))
+}
+
+fn ending(explanation: &Explanation, run: &Run) -> String {
+    match repeated_steps(run) {
+        None => end_of_finite_run(explanation, run).into(),
+        Some(0) => "the run goes on for ever".into(),
+        Some(1) => "the last choice can repeat for ever".into(),
+        Some(count) => format!("the last {count} choices can repeat for ever"),
+    }
+}
+
+fn end_of_finite_run(explanation: &Explanation, run: &Run) -> &'static str {
     match explanation.sought {
         Sought::Reaching => "the target is reached",
         Sought::Missing | Sought::NeverReaching => "the target is missed",
@@ -160,8 +177,11 @@ pub(super) fn by_place<'r>(explanation: &'r Explanation, run: &'r Run, most: usi
         }
         Row { place: Some(place), what: format!("{subject} is {}", groups.join(", ")), ..Row::default() }
     };
-    let end = Row { place: Some(place(&run.end)), what: ending(explanation, run).into(), ..Row::default() };
-    abridge(by_site(steps(run)).into_iter().map(site).chain([end]).collect(), most)
+    let end = Row { place: Some(place(&run.end)), what: ending(explanation, run), ..Row::default() };
+    let picks: Vec<&Pick> = steps(run).collect();
+    let (stem, cycle) = picks.split_at(picks.len() - repeated_steps(run).unwrap_or(0));
+    let sites = |picks: &[&'r Pick]| by_site(picks.iter().copied()).into_iter().map(site).collect::<Vec<_>>();
+    abridge(sites(stem).into_iter().chain(loop_remark(cycle)).chain(sites(cycle)).chain([end]).collect(), most)
 }
 
 /// What the adversary does in all the runs, with one row for each place where it chooses.

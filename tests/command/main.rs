@@ -26,4 +26,5 @@ mod ping;
 mod sharing;
 mod stored;
 mod systems;
+mod temporal;
 mod warnings;

@@ -42,10 +42,13 @@ impl GameEngine<'_> {
             self.portfolio.unsummarised(interrupt);
         let Some(strategy) = games::strategy(&built.game, query, interrupt) else { return vec![] };
 
-        let confirm = |Path { log_probability, end, script }| {
+        let confirm = |Path { log_probability, end, script, lasso }| {
             let reaches = end == Game::GOAL;
             // A choice that slicing dropped may lead to undefined behaviour, as a null result does.
-            let mut plays = [0, 1].into_iter().filter_map(|filler| replayer.play(script.clone(), filler));
+            let mut plays = [0, 1].into_iter().filter_map(|filler| match lasso {
+ Some(lasso) => replayer.play_lasso(script.clone(), lasso, filler),
+ None => replayer.play(script.clone(), filler),
+});
             let played = plays.find(|played| match played.halt {
                 Halt::Goal => reaches,
                 Halt::Miss | Halt::Stopped(_) => !reaches,
@@ -54,6 +57,7 @@ impl GameEngine<'_> {
             Some(Run {
                 log_probability,
                 reaches,
+                loop_start: played.loop_start,
                 used_functions: used_functions(&mut replayer, &script, &played),
                 reward: played.reward,
                 picks: played.picks,
@@ -63,7 +67,7 @@ impl GameEngine<'_> {
         };
         let extent = Extent { paths: 2 * wanted.count + SPARE_PATHS, visits: wanted.steps / STEPS_PER_VISIT };
         let parts = (space, &*built, &boolean.predicates);
-        let search = Search::new(parts, &strategy, wanted.ends, extent, interrupt);
+        let search = Search::new(parts, &strategy, (wanted.ends, wanted.lassos), extent, interrupt);
         search.take(extent.paths).filter_map(confirm).take(wanted.count).collect()
     }
 

@@ -19,6 +19,19 @@ use crate::tuning::{MOST_NEW_OBJECTS, MOST_NEW_REGISTERS};
 
 pub(crate) type Script = FxHashMap<u64, VecDeque<u8>>;
 
+/// How many bytes of a script come before the loop of a run that never ends, and how many one turn takes.
+#[derive(Clone, Copy)]
+pub(crate) struct Lasso {
+    pub(crate) stem: usize,
+    pub(crate) cycle: usize,
+}
+
+/// A loop in which no choice matters is followed for so many steps, and so many of its traced calls are kept.
+const IDLE_STEPS: usize = 1 << 16;
+const IDLE_CALLS: usize = 32;
+/// A lasso may take one in so many of the steps that are left.
+const LASSO_SHARE: usize = 16;
+
 /// Plays scripts on one program.
 pub(crate) struct Replayer<'a> {
     machine: Machine<'a>,
@@ -31,9 +44,12 @@ pub(crate) struct Replayer<'a> {
     interrupt: &'a Interrupt,
 }
 
-/// A run that was played to its end.
+/// A run that was played to its end, or round its loop.
 pub(crate) struct Played {
+    /// A lasso counts as a miss.
     pub(crate) halt: Halt,
+    /// For a lasso, the index of the first pick of its loop.
+    pub(crate) loop_start: Option<usize>,
     pub(crate) reward: f64,
     pub(crate) picks: Vec<Pick>,
     pub(crate) traced: Vec<Traced>,
@@ -50,6 +66,9 @@ struct Player {
     /// A function in which the script is not followed, and what the adversary picks there.
     altered: Option<(String, u8)>,
     picks: Vec<Pick>,
+    /// How many bytes of the script have been used, and how many had been at each pick.
+    used: usize,
+    used_at: Vec<usize>,
     observer: Observer,
 }
 
@@ -72,10 +91,17 @@ impl<'a> Replayer<'a> {
 
     /// Runs the program from its start on constants alone.
     pub(crate) fn play(&mut self, script: Script, filler: u8) -> Option<Played> {
-        self.play_within(script, filler, None, usize::MAX)
+        self.play_within((script, None), filler, None, usize::MAX)
     }
 
-    /// The same for at most so many steps, with another filler in place of all that is picked in one function.
+    /// The same for a `script` that goes twice round the loop of a `lasso`. The run must not end, and is cut after the
+    /// first turn.
+    pub(crate) fn play_lasso(&mut self, script: Script, lasso: Lasso, filler: u8) -> Option<Played> {
+        let played = self.play_within((script, Some(lasso)), filler, None, self.steps_left / LASSO_SHARE);
+        played.filter(|it| it.loop_start.is_some())
+    }
+
+    /// As [`Self::play`], for at most so many steps, with another filler in place of all that is picked in one function.
     pub(crate) fn play_altered(
         &mut self,
         script: Script,
@@ -83,7 +109,7 @@ impl<'a> Replayer<'a> {
         (function, other): (&str, u8),
         steps: usize,
     ) -> Option<Played> {
-        self.play_within(script, filler, Some((function.into(), other)), steps)
+        self.play_within((script, None), filler, Some((function.into(), other)), steps)
     }
 
     pub(crate) fn is_exhausted(&self) -> bool {
@@ -92,7 +118,7 @@ impl<'a> Replayer<'a> {
 
     fn play_within(
         &mut self,
-        script: Script,
+        (script, lasso): (Script, Option<Lasso>),
         filler: u8,
         altered: Option<(String, u8)>,
         most: usize,
@@ -101,8 +127,9 @@ impl<'a> Replayer<'a> {
         let interpreter = &mut self.machine.interpreter;
         interpreter.initialise();
         let observer = Observer::new(interpreter, &self.relevant);
-        let player =
-            Rc::new(RefCell::new(Player { script, filler, bodiless, altered, picks: vec![], observer }));
+        let (picks, used, used_at) = Default::default();
+        let player = Player { script, filler, bodiless, altered, picks, used, used_at, observer };
+        let (player, mut idle) = (Rc::new(RefCell::new(player)), 0);
         interpreter.block = Block::default();
         interpreter.oracle = Some(Box::new(player.clone()));
         let (mut returned, mut objects) = (None, interpreter.state.objects.len());
@@ -113,6 +140,14 @@ impl<'a> Replayer<'a> {
                 return None;
             }
             self.steps_left -= 1;
+            if let Some(Lasso { stem, cycle }) = lasso
+                && player.borrow().used == stem + 2 * cycle
+            {
+                idle += 1;
+                if cycle > 0 || idle > IDLE_STEPS {
+                    break None;
+                }
+            }
             let state = &self.machine.interpreter.state;
             if state.objects.len() > objects + MOST_NEW_OBJECTS
                 || state.registers.len() > registers + MOST_NEW_REGISTERS
@@ -137,16 +172,21 @@ impl<'a> Replayer<'a> {
             }
             match interpreter.step() {
                 Ok(()) => {}
-                Err(Pause::Halt(halt)) => break halt,
+                Err(Pause::Halt(halt)) => break Some(halt),
                 Err(Pause::Branching(_)) => return None,
             }
         };
         let (interpreter, mut player) = (&self.machine.interpreter, player.borrow_mut());
-        let end = returned
+        let mut end = returned
             .filter(|_| !is_in_own_code(interpreter))
             .unwrap_or_else(|| player.observer.step(interpreter, true));
+        let loop_start = lasso.filter(|_| halt.is_none()).map(|it| player.cut_after_a_turn(it, &mut traced));
+        if let Some(first) = loop_start.and_then(|start| player.picks.get(start)) {
+            end = TraceStep { changes: Vec::new(), ..first.step.clone() };
+        }
         Some(Played {
-            halt,
+            halt: halt.unwrap_or(Halt::Miss),
+            loop_start,
             reward: interpreter.block.earned.to_f64().value(),
             picks: std::mem::take(&mut player.picks),
             traced,
@@ -170,6 +210,21 @@ fn is_in_start(at: &Interpreter) -> bool {
 }
 
 impl Player {
+    /// Drops the picks and the `traced` calls after the first turn of the `lasso`, and returns where its loop starts.
+    fn cut_after_a_turn(&mut self, Lasso { stem, cycle }: Lasso, traced: &mut Vec<Traced>) -> usize {
+        let within = |bytes| self.used_at.partition_point(|&used| used <= bytes);
+        let (start, end) = (within(stem), within(stem + cycle));
+        if cycle > 0 {
+            self.picks.truncate(end);
+            traced.retain(|call| call.picks <= end);
+            return start;
+        }
+        let chosen = self.picks.iter().rposition(|pick| pick.matters).map_or(0, |last| last + 1);
+        traced.truncate(traced.partition_point(|call| call.picks < chosen) + IDLE_CALLS);
+        self.picks.truncate(traced.last().map_or(0, |call| call.picks).max(chosen));
+        self.picks.len()
+    }
+
     /// The outermost function with no body that is under way, be it a model or just a step with its name.
     fn function(&self, at: &Interpreter) -> Option<&String> {
         let mut names = at.stack().flat_map(|(function, node)| {
@@ -188,7 +243,10 @@ impl Player {
     /// The next bytes of the script for the current step, each if it has one.
     fn scripted(&mut self, at: &Interpreter, offsets: std::ops::Range<u64>) -> Vec<Option<u8>> {
         let key = at.key();
-        offsets.map(|offset| self.script.get_mut(&key.wrapping_add(offset))?.pop_front()).collect()
+        let bytes: Vec<_> =
+            offsets.map(|offset| self.script.get_mut(&key.wrapping_add(offset))?.pop_front()).collect();
+        self.used += bytes.iter().flatten().count();
+        bytes
     }
 
     fn note(&mut self, at: &Interpreter, what: Picked, matters: bool) {
@@ -198,6 +256,7 @@ impl Player {
         if matters || label.as_ref().is_some_and(|label| label.role != Role::Uninitialised) {
             let call = (at.program.files[node.position.file].clone(), node.position.line);
             let function = self.function(at).cloned();
+            self.used_at.push(self.used);
             self.picks.push(Pick {
                 call,
                 function,

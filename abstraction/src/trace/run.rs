@@ -10,6 +10,8 @@ use games::NodeId;
 pub struct Wanted<'a> {
     /// The goal, the miss, or both.
     pub ends: &'a [NodeId],
+    /// Whether a run that never ends will do as well.
+    pub lassos: bool,
     /// How many runs, at most.
     pub count: usize,
     /// How many steps of the program to spend on confirming them all. Finding them may take as long again.
@@ -28,6 +30,9 @@ pub struct Run {
     pub log_probability: f64,
     /// Whether it ends in the goal.
     pub reaches: bool,
+    /// If it never ends, the index among its picks from which they can repeat for ever. Its probability is then that of
+    /// the choices after which it cannot end.
+    pub loop_start: Option<usize>,
     /// What it earns.
     pub reward: f64,
     /// The choices that matter, and all that a call makes, in order.

@@ -5,6 +5,9 @@
 //! is A*, and its estimate is the likeliest path on in the game alone. The `k` likeliest paths pass only
 //! the `k` likeliest visits of each state with its values, so no more are expanded, and a loop that these values
 //! never leave is given up.
+//!
+//! A run that never ends is found as a *lasso*: a path to a node from which no end can be reached, and on from there
+//! until a state comes back with the same values.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,7 +15,7 @@ use std::collections::BinaryHeap;
 use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
 use rustc_hash::FxHashMap;
 
-use super::replay::Script;
+use super::replay::{Lasso, Script};
 use crate::boolean_program::Predicates;
 use crate::execute::{Branching, Chooser, Halt};
 use crate::game::AbstractGame;
@@ -24,6 +27,9 @@ use crate::term::{Substitution, TermId, Terms};
 const SAT_BUDGET: u64 = 1 << 20;
 /// Costs are whole multiples of this, so that equally likely paths tie, and the deepest goes on.
 const COST_UNIT: f64 = 1e-9;
+
+/// The most edges of a lasso after its likeliest path.
+const LONGEST_LASSO: usize = 1 << 12;
 
 /// Minus the logarithm of a probability.
 type Cost = u64;
@@ -38,11 +44,13 @@ struct Visit {
     cost: Cost,
 }
 
-/// A path through the game from the start to an end.
+/// A path through the game from the start to an end, or a lasso, which counts as a miss.
 pub(crate) struct Path {
     pub(crate) log_probability: f64,
     pub(crate) end: NodeId,
+    /// That of a lasso goes round its loop twice.
     pub(crate) script: Script,
+    pub(crate) lasso: Option<Lasso>,
 }
 
 /// How far a search goes.
@@ -63,6 +71,8 @@ pub(crate) struct Search<'s, 'a> {
     /// How often each node has come up with these values.
     turns: FxHashMap<(NodeId, Vec<u128>), usize>,
     estimates: Vec<Cost>,
+    /// By node: whether no end can be reached from it. It is empty unless lassos are wanted.
+    is_endless: Vec<bool>,
     visits: Vec<Visit>,
     open: BinaryHeap<(Reverse<Cost>, usize)>,
 }
@@ -71,25 +81,41 @@ impl<'s, 'a> Search<'s, 'a> {
     pub(crate) fn new(
         (space, built, observed): (&'s mut StateSpace<'a>, &'s AbstractGame, &'s Predicates),
         strategy: &'s [NodeId],
-        ends: &[NodeId],
+        (ends, wants_lassos): (&[NodeId], bool),
         extent: Extent,
         interrupt: &'s Interrupt,
     ) -> Self {
         let start =
             Visit { parent: 0, answer: None, fresh: vec![], node: Game::START, values: vec![], cost: 0 };
-        let (estimates, open) = (estimates(&built.game, strategy, ends), [(Reverse(0), 0)].into());
+        let game = &built.game;
+        let is_endless = if wants_lassos { endless(game, strategy) } else { Vec::new() };
+        let endless = game.nodes().zip(&is_endless).filter(|it| *it.1).map(|it| it.0);
+        let ends: Vec<_> = ends.iter().copied().chain(endless).collect();
+        let (estimates, open) = (estimates(game, strategy, &ends), [(Reverse(0), 0)].into());
         let (turns, visits) = (FxHashMap::default(), vec![start]);
-        Self { space, built, observed, strategy, interrupt, extent, turns, estimates, visits, open }
+        Self { space, built, observed, strategy, interrupt, extent, turns, estimates, is_endless, visits, open }
     }
 
     fn expand(&mut self, index: usize) {
-        let Visit { node, ref values, cost, .. } = self.visits[index];
+        let Visit { node, ref values, .. } = self.visits[index];
         let turns = self.turns.entry((node, values.clone())).or_default();
         *turns += 1;
         if *turns > self.extent.paths {
             return;
         }
-        let values = values.clone();
+        for visit in self.successors(index) {
+            if let Some(total) =
+                visit.cost.checked_add(self.estimates[visit.node.index()]).filter(|&it| it < Cost::MAX)
+            {
+                self.open.push((Reverse(total), self.visits.len()));
+                self.visits.push(visit);
+            }
+        }
+    }
+
+    fn successors(&mut self, index: usize) -> Vec<Visit> {
+        let Visit { node, ref values, cost, .. } = self.visits[index];
+        let (values, mut found) = (values.clone(), Vec::new());
         for (answer, edge, chance) in self.edges(node, &values) {
             // A coin's sides are among the successors, but may have been merged.
             let successors = match self.built.game.kind(node) {
@@ -100,19 +126,33 @@ impl<'s, 'a> Search<'s, 'a> {
             let reached =
                 successors.into_iter().map(|next| self.arrive(next, step, false)).find(|it| !it.is_empty());
             let is_done = reached.is_some() && self.built.game.kind(node) != Kind::Chance;
-            for mut visit in reached.into_iter().flatten() {
-                visit = Visit { parent: index, answer, cost: cost + chance + visit.cost, ..visit };
-                if let Some(total) =
-                    visit.cost.checked_add(self.estimates[visit.node.index()]).filter(|&it| it < Cost::MAX)
-                {
-                    self.open.push((Reverse(total), self.visits.len()));
-                    self.visits.push(visit);
-                }
-            }
+            let follow = |visit: Visit| Visit { parent: index, answer, cost: cost + chance + visit.cost, ..visit };
+            found.extend(reached.into_iter().flatten().map(follow));
             if is_done {
                 break;
             }
         }
+        found
+    }
+
+    /// Takes the likeliest edge from an endless visit, again and again. No run from there ends, so the lasso has the
+    /// probability of that visit, and stands for them all.
+    fn lasso_from(&mut self, entry: usize) -> Option<Path> {
+        let (mut seen, mut last) = (FxHashMap::default(), entry);
+        while seen.len() < LONGEST_LASSO && !self.interrupt.is_raised() {
+            let Visit { node, ref values, .. } = self.visits[last];
+            if let Some(first) = seen.insert((node, values.clone()), last) {
+                let mut script = Script::default();
+                let stem = self.record(0, first, &mut script);
+                let [cycle, _] = [(); 2].map(|()| self.record(first, last, &mut script));
+                let log_probability = -(self.visits[entry].cost as f64) * COST_UNIT;
+                return Some(Path { log_probability, end: Game::MISS, script, lasso: Some(Lasso { stem, cycle }) });
+            }
+            let next = self.successors(last).into_iter().min_by_key(|it| it.cost)?;
+            last = self.visits.len();
+            self.visits.push(next);
+        }
+        None
     }
 
     /// The edges that a state with these values can take, each with its answer and its cost.
@@ -212,9 +252,16 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn path_to(&mut self, end: usize) -> Path {
-        let indices =
-            std::iter::successors(Some(end), |&index| Some(self.visits[index].parent).filter(|&it| it > 0));
-        let mut script = Script::default();
+        let (Visit { node, cost, .. }, mut script) = (&self.visits[end], Script::default());
+        let (node, log_probability) = (*node, -(*cost as f64) * COST_UNIT);
+        self.record(0, end, &mut script);
+        Path { log_probability, end: node, script, lasso: None }
+    }
+
+    /// Adds the choices between the visits `first` and `last` to the `script`, and returns how many bytes they are.
+    fn record(&mut self, first: usize, last: usize, script: &mut Script) -> usize {
+        let indices = std::iter::successors(Some(last), |&index| Some(self.visits[index].parent));
+        let (indices, mut count) = (indices.take_while(|&index| index != first), 0);
         for index in indices.collect::<Vec<_>>().into_iter().rev() {
             let (visit, machine) = (&self.visits[index], &mut self.space.graph.machine);
             let source = &self.visits[visit.parent];
@@ -223,6 +270,7 @@ impl<'s, 'a> Search<'s, 'a> {
             let roots: Vec<TermId> = bytes.iter().map(|&(_, byte)| byte).collect();
             let mut valuation =
                 valuation(&mut machine.interpreter.terms, &roots, &source.values, &visit.fresh);
+            count += bytes.len();
             for (key, byte) in bytes {
                 script.entry(key).or_default().push_back(evaluate(
                     &mut machine.interpreter.terms,
@@ -231,8 +279,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 ) as u8);
             }
         }
-        let Visit { node, cost, .. } = self.visits[end];
-        Path { log_probability: -(cost as f64) * COST_UNIT, end: node, script }
+        count
     }
 }
 
@@ -242,9 +289,15 @@ impl Iterator for Search<'_, '_> {
     fn next(&mut self) -> Option<Path> {
         while self.visits.len() < self.extent.visits && !self.interrupt.is_raised() {
             let (_, index) = self.open.pop()?;
-            match self.built.game.kind(self.visits[index].node) {
+            let node = self.visits[index].node;
+            match self.built.game.kind(node) {
                 Kind::Goal | Kind::Miss => return Some(self.path_to(index)),
                 Kind::Frontier => {}
+                _ if self.is_endless.get(node.index()) == Some(&true) => {
+                    if let lasso @ Some(_) = self.lasso_from(index) {
+                        return lasso;
+                    }
+                }
                 Kind::Chance | Kind::Choice(_) => self.expand(index),
             }
         }
@@ -270,6 +323,12 @@ fn moves(game: &Game, strategy: &[NodeId], node: NodeId) -> Vec<NodeId> {
         (Kind::Choice(Player::Abstraction), all) => [&[strategy[node.index()]], all].concat(),
         _ => vec![strategy[node.index()]],
     }
+}
+
+/// For each node, whether every play from it goes on for ever.
+fn endless(game: &Game, strategy: &[NodeId]) -> Vec<bool> {
+    let ends: Vec<_> = game.nodes().filter(|&node| game.successors(node).is_empty()).collect();
+    estimates(game, strategy, &ends).into_iter().map(|cost| cost == Cost::MAX).collect()
 }
 
 /// For each node, the least cost of a path to one of `ends`, by Dijkstra's algorithm from those.

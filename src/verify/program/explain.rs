@@ -2,7 +2,7 @@
 
 use abstraction::{Answer, Engine, GameEngine, Settings, Wanted};
 use frontend::cfg::{Program, Role, Step};
-use games::{Bounds, Reason, Status};
+use games::{Bounds, Game, Reason, Status};
 use indexmap::IndexMap;
 
 use super::check::Instance;
@@ -95,6 +95,7 @@ impl Instance<'_> {
         let sought = Sought::of(&goal.query, bounds);
         let wanted = Wanted {
             ends: sought.ends(),
+            lassos: sought.ends() == [Game::MISS],
             count: asked.runs.unwrap_or(if asked.detail == Detail::OneRun { 1 } else { FEW_RUNS }),
             steps: STEPS / self.divisor(),
             globals: goal.task.words().collect(),

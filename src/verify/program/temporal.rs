@@ -20,6 +20,8 @@ const MOST_STATES: usize = 64;
 /// `<=>` and `W` repeat their operands.
 const MOST_PARTS: usize = 1 << 12;
 
+const NO_NEXT: &str = "a program has no `X`: C does not say what one step is, so the value would depend on how the \
+                       code is written; for the next change of `a`, write `a U (!a && b)`";
 const TOO_LARGE: &str = "the automaton for this path is too large";
 
 pub(super) struct Temporal {
@@ -40,7 +42,7 @@ impl Temporal {
         let (always, never) = (Formula::Constant(true).into(), Formula::Constant(false).into());
         Ok(match path {
             _ if self.parts > MOST_PARTS => return Err(TOO_LARGE),
-            Path::Next(_) => return Err("a program has no `X`, since C does not say what one step is"),
+            Path::Next(_) => return Err(NO_NEXT),
             Path::Eventually(windows, _) | Path::Always(windows, _) | Path::Binary(_, _, windows, _)
                 if !windows.is_empty() =>
             {

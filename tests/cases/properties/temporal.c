@@ -24,7 +24,7 @@
 // VALUE: 0
 // WHY: a label holds for one observation
 // RUN: --prop 'Pmax=? [ X delivered == 1 ]'
-// REFUSED: has no `X`
+// REFUSED: has no `X`: C does not say what one step is
 // RUN: --prop 'Pmax=? [ G (@loss => F<=3 @again) ]'
 // REFUSED: a bound is not supported
 // RUN: --prop 'Pmax=? [ G F deliverd ]'

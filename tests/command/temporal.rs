@@ -1,0 +1,120 @@
+//! LTL for programs: its values beside those of models, and its lassos.
+
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+use serde_json::Value;
+
+use crate::common::project::{Project, assert_has};
+use crate::common::{self, Interval, finish};
+
+/// The last of the states ends the program.
+const STATES: usize = 6;
+
+/// One random MDP, in C and in the PRISM language. If it `ends`, each choice may lead to a later state.
+fn random_mdp(rng: &mut SmallRng, ends: bool) -> [String; 2] {
+    let (mut cases, mut commands) = (String::new(), String::new());
+    for state in 0..STATES - 1 {
+        let choices = [(); 2].map(|()| {
+            let onward = rng.random_range(if ends { state + 1 } else { 0 }..STATES);
+            let (other, tenths) = (rng.random_range(0..STATES - 1), rng.random_range(1..10));
+            commands += &format!("[] s={state} -> 0.{tenths}:(s'={onward}) + 1-0.{tenths}:(s'={other});\n");
+            format!("s = coin(0.{tenths}) ? {onward} : {other};")
+        });
+        cases += &format!("case {state}: if (ndet(2)) {} else {} break;\n", choices[0], choices[1]);
+    }
+    [
+        format!("int s; int main(void) {{ for (;;) switch (s) {{\n{cases}default: return 0; }} }}"),
+        format!("mdp module m s : [0..{0}];\n{commands}[] s={0} -> true; endmodule", STATES - 1),
+    ]
+}
+
+/// In the syntax of programs.
+fn random_formula(rng: &mut SmallRng, depth: usize) -> String {
+    if depth == 0 {
+        return ["(s == 1)", "(s == 2 || s == 4)", "(s < 3)", "(s > 0)"][rng.random_range(0..4)].into();
+    }
+    let (operator, left) = (rng.random_range(0..9), random_formula(rng, depth - 1));
+    match ["F", "G", "!", "U", "W", "R", "&&", "||", "=>"][operator] {
+        unary if operator < 3 => format!("({unary} {left})"),
+        binary => {
+            let depth = rng.random_range(0..depth);
+            format!("({left} {binary} {})", random_formula(rng, depth))
+        }
+    }
+}
+
+fn random_property(rng: &mut SmallRng) -> String {
+    let (optimum, outer) = (["min", "max"][rng.random_range(0..2)], ["F", "G", "(s < 3) U"][rng.random_range(0..3)]);
+    format!("P{optimum}=? [ {outer} {} ]", random_formula(rng, 2))
+}
+
+fn fraction(project: &Project, arguments: &str) -> String {
+    project.json(&format!("{arguments} --exact"), 0)["results"][0]["exact"].as_str().unwrap().into()
+}
+
+/// The model checker builds its own product, so this value owes nothing to the program's monitor.
+fn value_in_model(project: &Project, property: &str) -> String {
+    let property = property.replace("==", "=").replace("&&", "&").replace("||", "|");
+    fraction(project, &format!("model.nm --prop '{property}'"))
+}
+
+#[test]
+fn a_program_agrees_with_its_export_and_with_the_same_mdp_as_a_model() {
+    let (rng, mut between) = (&mut SmallRng::seed_from_u64(18), 0);
+    for _ in 0..40 {
+        let ([program, model], property) = (random_mdp(rng, true), random_property(rng));
+        let project = Project::new(&program).with("model.nm", model);
+        let run = project.run(&format!("main.c --prop '{property}' --exact --json --export out.drn"), 0);
+        let own = &serde_json::from_str::<Value>(&run.stdout).unwrap()["results"][0]["exact"];
+        let noted = run.stderr.split_once("the value is ").unwrap().1.split_inclusive(']').next().unwrap();
+        assert_eq!(*own, fraction(&project, &format!("out.drn --prop '{noted}'")), "{property}\n{program}");
+        assert_eq!(*own, value_in_model(&project, &property), "{property}\n{program}");
+        between += usize::from(own.as_str().unwrap().contains('/'));
+    }
+    assert!(between >= 10, "just {between} values are between 0 and 1");
+}
+
+#[test]
+fn the_bounds_of_a_program_that_may_never_end_hold_the_value_of_the_model() {
+    let rng = &mut SmallRng::seed_from_u64(19);
+    for _ in 0..30 {
+        let ([program, model], property) = (random_mdp(rng, false), random_property(rng));
+        let project = Project::new(&program).with("model.nm", model);
+        let run = finish(&mut project.command(&format!("main.c --prop '{property}' --json")));
+        let value = common::Value::read(&value_in_model(&project, &property));
+        assert!(Interval::of_results(&run.stdout)[0].always_contains(&value), "{property}\n{program}");
+    }
+}
+
+#[test]
+fn a_run_that_never_ends_is_shown_as_a_lasso() {
+    let program = "int sent, acked;
+        int main(void) {
+            sent = 1;
+            if (coin(0.25))
+                while (!acked) {
+                    if (ndet(2)) acked = 1;
+                    else if (ndet(3) != 2) acked = 1;
+                }
+            acked = 1;
+            return 0;
+        }";
+    let (project, arguments) = (Project::new(program), "main.c --prop 'P>=0.9 [ F (sent && F acked) ]'");
+    let explanation = &project.json(&format!("{arguments} --explain"), 1)["results"][0]["explanation"];
+    let [run] = &explanation["runs"].as_array().unwrap()[..] else { panic!("{explanation}") };
+    let outcomes: Vec<_> = run["steps"].as_array().unwrap().iter().map(|it| &it["outcome"]).collect();
+    assert_eq!(outcomes, ["true", "0", "2"]);
+    assert_eq!(run["repeats"], 2);
+    assert!((run["probability"].as_f64().unwrap() - 0.25).abs() < 1e-6);
+    let parts = ["(the loop starts)", "the last 2 choices can repeat for ever", "100% of the probability"];
+    assert_has(&project.run(arguments, 1).stdout, &parts);
+}
+
+#[test]
+fn the_loop_of_a_lasso_need_not_choose() {
+    for body in ["", "busy = !busy;"] {
+        let program = format!("int busy, done; int main(void) {{ if (coin(0.5)) for (;;) {{ {body} }} done = 1; }}");
+        let run = Project::new(program).run("main.c --prop 'P>=1 [ busy < 2 U F done ]'", 1);
+        assert_has(&run.stdout, &["coin(0.5) is true", "the run goes on for ever"]);
+    }
+}
