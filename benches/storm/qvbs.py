@@ -9,6 +9,7 @@ import argparse
 import json
 import math
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -75,8 +76,10 @@ def run(command: list[str], seconds: int) -> tuple[subprocess.CompletedProcess[s
 
 def time_storm(query: Query, limit: int) -> float | None:
     """Infinity if time runs out, and None if Storm refuses."""
-    done, used = run([sys.executable, __file__, CHILD, *map(str, query)], limit + START_SECONDS)
-    return float(done.stdout.split()[-1]) if done.returncode == 0 else math.inf if used >= limit else None
+    done, _ = run([sys.executable, __file__, CHILD, *map(str, query)], limit + START_SECONDS)
+    if done.returncode == 0:
+        return float(done.stdout.split()[-1])
+    return math.inf if done.returncode == -signal.SIGKILL else None
 
 
 def time_qprover(query: Query, binary: Path, limit: int) -> float:

@@ -218,7 +218,12 @@ fn explanation_entry(explanation: &Explanation, bounds: Bounds) -> ExplanationEn
             choice: subject(pick),
             outcome: outcome(pick),
         });
-        RunEntry { probability: run.log_probability.exp(), reward: run.reward, steps: steps.collect(), repeats: repeated_steps(run) }
+        RunEntry {
+            probability: run.log_probability.exp(),
+            reward: run.reward,
+            steps: steps.collect(),
+            repeats: repeated_steps(run),
+        }
     });
     ExplanationEntry { coverage: explanation.coverage(explanation.runs.len(), bounds), runs: runs.collect() }
 }

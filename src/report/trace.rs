@@ -6,7 +6,8 @@ use games::Bounds;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::outcome::explanation::{
-    Explanation, Sought, chance, equation, is_drawn, outcome, probability, repeated_steps, rounded, steps, subject,
+    Explanation, Sought, chance, equation, is_drawn, outcome, probability, repeated_steps, rounded, steps,
+    subject,
 };
 
 /// The longest sequence of choices that is recognised when it repeats.
@@ -181,7 +182,10 @@ pub(super) fn by_place<'r>(explanation: &'r Explanation, run: &'r Run, most: usi
     let picks: Vec<&Pick> = steps(run).collect();
     let (stem, cycle) = picks.split_at(picks.len() - repeated_steps(run).unwrap_or(0));
     let sites = |picks: &[&'r Pick]| by_site(picks.iter().copied()).into_iter().map(site).collect::<Vec<_>>();
-    abridge(sites(stem).into_iter().chain(loop_remark(cycle)).chain(sites(cycle)).chain([end]).collect(), most)
+    abridge(
+        sites(stem).into_iter().chain(loop_remark(cycle)).chain(sites(cycle)).chain([end]).collect(),
+        most,
+    )
 }
 
 /// What the adversary does in all the runs, with one row for each place where it chooses.

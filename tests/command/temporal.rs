@@ -44,7 +44,8 @@ fn random_formula(rng: &mut SmallRng, depth: usize) -> String {
 }
 
 fn random_property(rng: &mut SmallRng) -> String {
-    let (optimum, outer) = (["min", "max"][rng.random_range(0..2)], ["F", "G", "(s < 3) U"][rng.random_range(0..3)]);
+    let (optimum, outer) =
+        (["min", "max"][rng.random_range(0..2)], ["F", "G", "(s < 3) U"][rng.random_range(0..3)]);
     format!("P{optimum}=? [ {outer} {} ]", random_formula(rng, 2))
 }
 
@@ -113,7 +114,8 @@ fn a_run_that_never_ends_is_shown_as_a_lasso() {
 #[test]
 fn the_loop_of_a_lasso_need_not_choose() {
     for body in ["", "busy = !busy;"] {
-        let program = format!("int busy, done; int main(void) {{ if (coin(0.5)) for (;;) {{ {body} }} done = 1; }}");
+        let program =
+            format!("int busy, done; int main(void) {{ if (coin(0.5)) for (;;) {{ {body} }} done = 1; }}");
         let run = Project::new(program).run("main.c --prop 'P>=1 [ busy < 2 U F done ]'", 1);
         assert_has(&run.stdout, &["coin(0.5) is true", "the run goes on for ever"]);
     }

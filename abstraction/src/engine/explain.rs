@@ -46,9 +46,9 @@ impl GameEngine<'_> {
             let reaches = end == Game::GOAL;
             // A choice that slicing dropped may lead to undefined behaviour, as a null result does.
             let mut plays = [0, 1].into_iter().filter_map(|filler| match lasso {
- Some(lasso) => replayer.play_lasso(script.clone(), lasso, filler),
- None => replayer.play(script.clone(), filler),
-});
+                Some(lasso) => replayer.play_lasso(script.clone(), lasso, filler),
+                None => replayer.play(script.clone(), filler),
+            });
             let played = plays.find(|played| match played.halt {
                 Halt::Goal => reaches,
                 Halt::Miss | Halt::Stopped(_) => !reaches,

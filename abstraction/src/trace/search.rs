@@ -93,7 +93,19 @@ impl<'s, 'a> Search<'s, 'a> {
         let ends: Vec<_> = ends.iter().copied().chain(endless).collect();
         let (estimates, open) = (estimates(game, strategy, &ends), [(Reverse(0), 0)].into());
         let (turns, visits) = (FxHashMap::default(), vec![start]);
-        Self { space, built, observed, strategy, interrupt, extent, turns, estimates, is_endless, visits, open }
+        Self {
+            space,
+            built,
+            observed,
+            strategy,
+            interrupt,
+            extent,
+            turns,
+            estimates,
+            is_endless,
+            visits,
+            open,
+        }
     }
 
     fn expand(&mut self, index: usize) {
@@ -126,7 +138,8 @@ impl<'s, 'a> Search<'s, 'a> {
             let reached =
                 successors.into_iter().map(|next| self.arrive(next, step, false)).find(|it| !it.is_empty());
             let is_done = reached.is_some() && self.built.game.kind(node) != Kind::Chance;
-            let follow = |visit: Visit| Visit { parent: index, answer, cost: cost + chance + visit.cost, ..visit };
+            let follow =
+                |visit: Visit| Visit { parent: index, answer, cost: cost + chance + visit.cost, ..visit };
             found.extend(reached.into_iter().flatten().map(follow));
             if is_done {
                 break;
@@ -146,7 +159,12 @@ impl<'s, 'a> Search<'s, 'a> {
                 let stem = self.record(0, first, &mut script);
                 let [cycle, _] = [(); 2].map(|()| self.record(first, last, &mut script));
                 let log_probability = -(self.visits[entry].cost as f64) * COST_UNIT;
-                return Some(Path { log_probability, end: Game::MISS, script, lasso: Some(Lasso { stem, cycle }) });
+                return Some(Path {
+                    log_probability,
+                    end: Game::MISS,
+                    script,
+                    lasso: Some(Lasso { stem, cycle }),
+                });
             }
             let next = self.successors(last).into_iter().min_by_key(|it| it.cost)?;
             last = self.visits.len();

@@ -20,7 +20,7 @@ use super::{Accuracy, state_of};
 use crate::arithmetic::{Interval, Scalar, Wide, greater, less};
 use crate::graph::{Component, Extractor, Owner};
 use crate::interrupt::Deadline;
-use crate::solve::anderson::{DEPTH, SAMPLES, least_squares};
+use crate::solve::anderson::{DEPTH, NormalEquations, SAMPLES};
 use crate::solve::{Budget, Factors, Failure};
 use crate::{Game, NodeId, NumberId, threads};
 
@@ -38,8 +38,8 @@ const MANY_EDGES: usize = 1 << 17;
 const STRIDE: usize = 2;
 /// The share of the tolerance that one extrapolation may add to the error, and the share past which there are no more.
 const EXTRAPOLATION_ERROR: [f64; 2] = [1.0 / 32.0, 1.0 / 4.0];
-/// It leaves each entry at least this share of its value.
-const LEAST_KEPT: f64 = 1.0 / 16.0;
+/// It takes the first of these ridges with which its coefficients are small enough for that.
+const RIDGES: [f64; 5] = [1e-11, 1e-9, 1e-7, 1e-5, 1e-3];
 
 pub(super) struct Bottom<'a> {
     pub(super) game: &'a Game,
@@ -214,29 +214,18 @@ impl Part {
         &self.vectors[self.places.clone()]
     }
 
-    /// Overwrites the first of the earlier vectors with the sum of their `shares` of the way from each to the present
-    /// ones. Returns how much of that may be added to these, which is at most 1.
-    fn find_shifts(&mut self, shares: [f64; DEPTH]) -> f64 {
-        let mut most = 1.0;
+    /// Overwrites the first of the earlier vectors with the present ones, plus the `shares` of the way that they have
+    /// come from each earlier one. Returns the hull of those ratios, or None if an entry has fallen below half its value.
+    fn combine(&mut self, shares: [f64; DEPTH]) -> Option<Interval> {
         for (index, now) in self.vectors[self.places.clone()].iter().enumerate() {
-            let mut shift = [0.0; 2];
+            let mut new = *now;
             for (earlier, share) in self.earlier.iter().zip(shares) {
-                shift = [0, 1].map(|lane| shift[lane] + share * (now[lane] - earlier[index][lane]));
+                new = [0, 1].map(|lane| new[lane] + share * (now[lane] - earlier[index][lane]));
             }
-            for lane in [0, 1] {
-                if now[lane] + most * shift[lane] < LEAST_KEPT * now[lane] {
-                    most = (LEAST_KEPT - 1.0) * now[lane] / shift[lane];
-                }
-            }
-            self.earlier[0][index] = shift;
+            (2.0 * new[0] >= now[0] && 2.0 * new[1] >= now[1]).then_some(())?;
+            self.earlier[0][index] = new;
         }
-        most
-    }
-
-    /// The hull of the ratios of its states.
-    fn ratios(&self) -> Interval {
-        let widen = |all: Interval, it: f64| Interval { lo: less(it, all.lo), hi: greater(it, all.hi) };
-        self.own().iter().map(|[x, y]| x / y).fold(Interval::EMPTY, widen)
+        Some(ratios(&self.earlier[0]))
     }
 }
 
@@ -273,6 +262,10 @@ impl Sweeper {
         self.error += self.rounding;
     }
 
+    fn ratios(&self) -> Interval {
+        threads::map(&self.parts, |part| ratios(part.own())).into_iter().fold(Interval::EMPTY, Interval::hull)
+    }
+
     /// Keeps the present vectors, or extrapolates from them once there are enough.
     fn accelerate(&mut self, tolerance: f64) {
         if self.kept == DEPTH {
@@ -289,29 +282,33 @@ impl Sweeper {
     /// Since the earliest vectors, rounding has moved `πx` and `πy` by a known share. A combination multiplies just that
     /// share, and its own rounding, by the size of its coefficients. The error from before is common to all its terms.
     fn extrapolate(&mut self, tolerance: f64) {
-        let shares = self.best_shares();
-        let size: f64 = shares.iter().map(|share| share.abs()).sum();
+        let [most, most_in_all] = EXTRAPOLATION_ERROR.map(|share| share * tolerance.min(1e-4));
         let drift = (DEPTH * STRIDE) as f64 * self.rounding + (2 * DEPTH + 8) as f64 * f64::EPSILON;
-        let (error, tolerance) = (3.0 * (size + 1.0) * drift, tolerance.min(1e-4));
-        if error > EXTRAPOLATION_ERROR[0] * tolerance || self.error > EXTRAPOLATION_ERROR[1] * tolerance {
+        let error = |shares: &[f64; DEPTH]| 3.0 * drift * shares.iter().fold(1.0, |sum, it| sum + it.abs());
+        let equations = (self.error <= most_in_all).then(|| self.least_variance());
+        let mut candidates = equations.iter().flat_map(|it| RIDGES.map(|ridge| it.solve(ridge)));
+        let Some(shares) = candidates.find(|shares| error(shares) <= most) else { return };
+        // Where values travel through the chain as a wave, sweeps alone do better, and a combination would blur it.
+        let hulls = threads::map(&mut self.parts, |part| part.combine(shares));
+        let hull = hulls.into_iter().try_fold(Interval::EMPTY, |all, own| Some(all.hull(own?)));
+        let now = self.ratios();
+        if hull.is_none_or(|hull| hull.hi - hull.lo >= 2.0 * (now.hi - now.lo)) {
             return;
         }
-        let most = threads::map(&mut self.parts, |part| part.find_shifts(shares)).into_iter().fold(1.0, less);
         threads::map(&mut self.parts, |part| {
-            let entries = part.vectors[part.places.clone()].as_flattened_mut().iter_mut();
-            // Only underflow can take an entry below 0.
-            entries.zip(part.earlier[0].as_flattened()).for_each(|(it, shift)| *it = greater(*it + most * shift, 0.0));
+            part.vectors[part.places.clone()].copy_from_slice(&part.earlier[0])
         });
-        self.error += error;
+        self.error += error(&shares);
     }
 
-    /// The shares for [`Part::find_shifts`] with which the ratios of a sample of the states have the least variance.
-    fn best_shares(&self) -> [f64; DEPTH] {
+    /// Asks for the shares for [`Part::combine`] with which the ratios of a sample of the states have the least variance.
+    fn least_variance(&self) -> NormalEquations {
         let places = self.parts.iter().flat_map(|part| {
             (0..part.places.len()).step_by((part.places.len() / SAMPLES) | 1).map(move |index| (part, index))
         });
         let count = places.clone().count() as f64;
-        let gain = places.clone().map(|(part, index)| part.own()[index]).map(|[x, y]| x / y).sum::<f64>() / count;
+        let gain =
+            places.clone().map(|(part, index)| part.own()[index]).map(|[x, y]| x / y).sum::<f64>() / count;
         let sample = |(part, index): (&Part, usize)| -> [f64; DEPTH + 1] {
             let now = part.own()[index];
             let residual = |[x, y]: [f64; 2]| (x / gain - y) / now[1];
@@ -323,7 +320,7 @@ impl Sweeper {
         let samples: Vec<_> = places.map(sample).collect();
         let means: [f64; DEPTH + 1] =
             std::array::from_fn(|term| samples.iter().map(|it| it[term]).sum::<f64>() / count);
-        least_squares(samples.iter().map(|it| std::array::from_fn(|term| it[term] - means[term])))
+        NormalEquations::new(samples.iter().map(|it| std::array::from_fn(|term| it[term] - means[term])))
     }
 
     /// Sweeps for as long as that makes progress. Every `patience` sweeps must halve the width of `bounds`, or the
@@ -343,8 +340,7 @@ impl Sweeper {
                 if self.error > 0.01 {
                     return Progress::Spent;
                 }
-                let ratios = threads::map(&self.parts, Part::ratios);
-                let ratios = ratios.into_iter().fold(Interval::EMPTY, Interval::hull);
+                let ratios = self.ratios();
                 let lo = (ratios.lo * (1.0 - self.error) - UNDERFLOW).max(0.0);
                 *bounds = bounds.intersect(Interval { lo, hi: ratios.hi * (1.0 + self.error) + UNDERFLOW });
                 if bounds.relative_width() <= accuracy.tolerance() {
@@ -360,6 +356,12 @@ impl Sweeper {
             }
         }
     }
+}
+
+/// The hull of the ratios `x / y`.
+fn ratios(vectors: &[[f64; 2]]) -> Interval {
+    let widen = |all: Interval, it: f64| Interval { lo: less(it, all.lo), hi: greater(it, all.hi) };
+    vectors.iter().map(|[x, y]| x / y).fold(Interval::EMPTY, widen)
 }
 
 #[inline]

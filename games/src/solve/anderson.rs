@@ -33,7 +33,7 @@ impl Anderson {
         self.last.extend(now);
         if !difference.is_empty() {
             self.differences.push_front(difference);
-            let shares = least_squares(self.samples());
+            let shares = NormalEquations::new(self.samples()).solve(RIDGE);
             for (node, value) in values.iter_mut().enumerate() {
                 let shift: f64 =
                     self.differences.iter().zip(shares).map(|(it, share)| share * it[node][1]).sum();
@@ -58,24 +58,34 @@ impl Anderson {
     }
 }
 
-/// The shares with which the other terms of each sample add up nearest to its last. They are finite.
-pub(crate) fn least_squares(samples: impl Iterator<Item = [f64; DEPTH + 1]>) -> [f64; DEPTH] {
-    let mut rows = [[0.0; DEPTH + 1]; DEPTH];
-    for terms in samples {
-        for (row, own) in rows.iter_mut().zip(terms) {
-            row.iter_mut().zip(terms).for_each(|(sum, other)| *sum += own * other);
+/// Those of a least-squares problem: the shares with which the other terms of each sample add up nearest to its last.
+pub(crate) struct NormalEquations([[f64; DEPTH + 1]; DEPTH]);
+
+impl NormalEquations {
+    pub(crate) fn new(samples: impl Iterator<Item = [f64; DEPTH + 1]>) -> Self {
+        let mut rows = [[0.0; DEPTH + 1]; DEPTH];
+        for terms in samples {
+            for (row, own) in rows.iter_mut().zip(terms) {
+                row.iter_mut().zip(terms).for_each(|(sum, other)| *sum += own * other);
+            }
         }
+        Self(rows)
     }
-    for (index, row) in rows.iter_mut().enumerate() {
-        row[index] = row[index] * (1.0 + RIDGE) + f64::MIN_POSITIVE;
-    }
-    for pivot in 0..DEPTH {
-        let own = rows[pivot];
-        for (_, row) in rows.iter_mut().enumerate().filter(|&(index, _)| index != pivot) {
-            let factor = row[pivot] / own[pivot];
-            row.iter_mut().zip(own).for_each(|(entry, above)| *entry -= factor * above);
+
+    /// The shares, which are finite. A greater `ridge` makes them smaller.
+    pub(crate) fn solve(&self, ridge: f64) -> [f64; DEPTH] {
+        let mut rows = self.0;
+        for (index, row) in rows.iter_mut().enumerate() {
+            row[index] = row[index] * (1.0 + ridge) + f64::MIN_POSITIVE;
         }
+        for pivot in 0..DEPTH {
+            let own = rows[pivot];
+            for (_, row) in rows.iter_mut().enumerate().filter(|&(index, _)| index != pivot) {
+                let factor = row[pivot] / own[pivot];
+                row.iter_mut().zip(own).for_each(|(entry, above)| *entry -= factor * above);
+            }
+        }
+        let shares: [f64; DEPTH] = std::array::from_fn(|index| rows[index][DEPTH] / rows[index][index]);
+        if shares.iter().all(|share| share.is_finite()) { shares } else { [0.0; DEPTH] }
     }
-    let shares: [f64; DEPTH] = std::array::from_fn(|index| rows[index][DEPTH] / rows[index][index]);
-    if shares.iter().all(|share| share.is_finite()) { shares } else { [0.0; DEPTH] }
 }

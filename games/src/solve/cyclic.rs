@@ -66,7 +66,12 @@ impl<'a> Cyclic<'a> {
     }
 
     /// The bounds, a strategy, and how far it got. Unless a strategy is wanted, it may be any.
-    pub(super) fn solve(mut self, effort: Effort, most_turns: usize, repeated: &Repeated) -> (Bounds, Vec<u32>, Quality) {
+    pub(super) fn solve(
+        mut self,
+        effort: Effort,
+        most_turns: usize,
+        repeated: &Repeated,
+    ) -> (Bounds, Vec<u32>, Quality) {
         let quality = self.alternate(effort, most_turns, repeated);
         if self.wants_strategy {
             self.system.make_proper(&mut self.strategy);

@@ -81,20 +81,9 @@ impl<'a> Optimistic<'a> {
             false => (None, collapse()),
         };
         let mdp = mdp?;
-        let sweep =
-            early.filter(|_| matches!(mdp, Cow::Borrowed(_))).unwrap_or_else(|| prepare(&mdp))?;
+        let sweep = early.filter(|_| matches!(mdp, Cow::Borrowed(_))).unwrap_or_else(|| prepare(&mdp))?;
         let (slack, (sweeps, acceleration, is_proved)) = (first_slack(tolerance), Default::default());
-        Ok(Self {
-            system,
-            mdp,
-            exits,
-            deadline,
-            sweep,
-            sweeps,
-            slack,
-            acceleration,
-            is_proved,
-        })
+        Ok(Self { system, mdp, exits, deadline, sweep, sweeps, slack, acceleration, is_proved })
     }
 
     /// Narrows the `bounds`, and returns whether they are as near as it gets them. It gives up when `patience`

@@ -182,7 +182,9 @@ impl Plan {
             levels.push(level);
             shapes.push(Shape::of(component, node));
         }
-        let sorted = sorted_by(layout.iter().map(|&node| places[node as usize]).collect(), |place| shapes[place].key());
+        let sorted = sorted_by(layout.iter().map(|&node| places[node as usize]).collect(), |place| {
+            shapes[place].key()
+        });
         let mut nodes = sorted_by(sorted, |place| levels[place] as usize);
 
         let (mut runs, mut edges) = (Vec::<Run>::new(), 0);

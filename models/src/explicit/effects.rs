@@ -90,7 +90,11 @@ impl Command {
                 note(value);
                 rewards.push((*index, compiler.amount(value, "reward", calculator)));
             }
-            branches.push(Branch { weight: compiler.amount(&branch.weight, noun, calculator), assignments, rewards });
+            branches.push(Branch {
+                weight: compiler.amount(&branch.weight, noun, calculator),
+                assignments,
+                rewards,
+            });
         }
         Self { branches, reads, has_rates: own.has_rates, place: own.place }
     }
@@ -195,7 +199,8 @@ impl Effects {
                 (*kept, *set) = (*kept & !field.bits(), *set & !field.bits() | field.placed(value));
             }
             for (structure, amount) in &branch.rewards {
-                self.rewards[effect * self.stride + structure] = evaluator.amount(amount, state, calculator)?;
+                self.rewards[effect * self.stride + structure] =
+                    evaluator.amount(amount, state, calculator)?;
             }
         }
         let weights = &mut self.weights[first..];

@@ -169,7 +169,8 @@ impl Groups {
                 }
                 let mut mask = u64::MAX << (first % 64);
                 for (earlier, word) in set[..index].iter().enumerate().skip(first as usize / 64) {
-                    members(word & std::mem::replace(&mut mask, u64::MAX), earlier).for_each(|it| list.push(it));
+                    members(word & std::mem::replace(&mut mask, u64::MAX), earlier)
+                        .for_each(|it| list.push(it));
                 }
                 members(word & mask & u64::MAX >> (63 - last % 64), index).for_each(|it| list.push(it));
             }

@@ -25,9 +25,9 @@ use games::mdp::{Builder, Mdp, Rewards};
 use games::{NumberId, Numbers};
 
 pub(crate) use calculator::Calculator;
+pub(crate) use effects::is_rounded_one;
 pub use explore::{explore, explore_while};
 pub(crate) use initial::initial_values;
-pub(crate) use effects::is_rounded_one;
 pub use needs::Needs;
 pub(crate) use remarks::{
     deadlock_warning, fault_in, negative, no_initial_state, out_of_range, scaling_assumptions,

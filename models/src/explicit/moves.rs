@@ -147,7 +147,17 @@ impl<'a> Mover<'a> {
     pub(super) fn new(commands: &'a Commands, evaluator: Evaluator<'a>, calculator: Calculator<'a>) -> Self {
         let (has_too_many_outcomes, candidates, enabled, factors, parts) = Default::default();
         let effects = Effects::new(evaluator.layout.width, commands.stride);
-        Self { commands, evaluator, calculator, effects, has_too_many_outcomes, candidates, enabled, factors, parts }
+        Self {
+            commands,
+            evaluator,
+            calculator,
+            effects,
+            has_too_many_outcomes,
+            candidates,
+            enabled,
+            factors,
+            parts,
+        }
     }
 
     /// Makes `moves` those of `state`, and adds to the `outcomes`.
@@ -218,7 +228,12 @@ impl<'a> Mover<'a> {
 
     /// Adds a move for each way to take one enabled command from each part.
     #[inline(always)]
-    fn synchronise(&mut self, state: &[u64], moves: &mut Vec<Move>, outcomes: &mut Outcomes) -> Result<(), Fault> {
+    fn synchronise(
+        &mut self,
+        state: &[u64],
+        moves: &mut Vec<Move>,
+        outcomes: &mut Outcomes,
+    ) -> Result<(), Fault> {
         let Commands { slots, stride, .. } = self.commands;
         let Slot { command, action, parts, .. } = slots[self.enabled[0] as usize];
         let mut is_single = *stride == 0 && self.enabled.len() == parts as usize;
@@ -245,7 +260,12 @@ impl<'a> Mover<'a> {
     }
 
     /// The part of [`Self::synchronise`] for any number of commands and effects.
-    fn multiply_out(&mut self, state: &[u64], moves: &mut Vec<Move>, outcomes: &mut Outcomes) -> Result<(), Fault> {
+    fn multiply_out(
+        &mut self,
+        state: &[u64],
+        moves: &mut Vec<Move>,
+        outcomes: &mut Outcomes,
+    ) -> Result<(), Fault> {
         let slot = |index: &u32| &self.commands.slots[*index as usize];
         self.parts.clear();
         for part in self.enabled.chunk_by(|a, b| slot(a).part == slot(b).part) {
@@ -300,7 +320,9 @@ fn multiply(
         let stride = rows.len() / range.len();
         let earlier = outcomes.rewards.split_off(first * stride);
         for row in rows.chunks(stride) {
-            outcomes.rewards.extend(earlier.iter().zip(row.iter().cycle()).map(|(&a, &b)| calculator.plus(a, b)));
+            outcomes
+                .rewards
+                .extend(earlier.iter().zip(row.iter().cycle()).map(|(&a, &b)| calculator.plus(a, b)));
         }
     }
     let mut own = first;

@@ -62,6 +62,39 @@ fn a_long_run_average_that_is_swept_in_two_parts() {
 }
 
 #[test]
+fn a_long_run_average_whose_sweeps_are_slow_enough_to_be_extrapolated() {
+    let queue = |name: &str, arrivals: usize| {
+        format!(
+            "module queue_{name} {name} : [0..9];
+                [] {name}<9 -> {arrivals} : ({name}'={name}+1);
+                [] {name}>0 -> 2 : ({name}'={name}-1);
+            endmodule\n"
+        )
+    };
+    let queues = format!("ctmc\n{}{}{}{}", queue("a", 2), queue("b", 1), queue("c", 2), queue("d", 4));
+    // The queues are independent, and the length of each is uniform or geometric.
+    let properties = "S=? [ a<3 & c>4 ]; S=? [ b=0 & a=9 ]; S=? [ b=9 & d=0 ]";
+    assert_values(&bounds(&queues, properties), &["3/20", "256/5115", "1/1046529"]);
+}
+
+#[test]
+fn components_that_repeat_with_other_exits_rewards_and_probabilities() {
+    let rounds = "
+        dtmc
+        module rounds
+            round : [0..300]; side : bool;
+            [] round<300 & !side -> (side'=true);
+            [] round<300 & side -> 1/(2+mod(round,20)) : (round'=round+1) & (side'=false)
+                + 1-1/(2+mod(round,20)) : (side'=false);
+            [] round=300 -> true;
+        endmodule
+        rewards side : round; endrewards";
+    let total: usize = (0..300).map(|round| round * (2 + round % 20)).sum();
+    assert_values(&bounds(rounds, "R=? [ F round=300 ]"), &[&total.to_string()]);
+    assert_values(&bounds(&rounds.replace("mod(round,20)", "0"), "R=? [ F round=300 ]"), &["89700"]);
+}
+
+#[test]
 fn the_first_states_stand_for_a_chain_only_while_runs_stay_among_them() {
     let counter = "
         ctmc

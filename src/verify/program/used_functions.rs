@@ -30,7 +30,8 @@ impl Instance<'_> {
             (Objective::Reach | Objective::Avoid, _) => &[Game::MISS],
             _ => &[Game::GOAL, Game::MISS],
         };
-        let wanted = Wanted { ends, lassos: false, count: 1, steps: STEPS, globals: vec![], bodiless: &self.bodiless };
+        let wanted =
+            Wanted { ends, lassos: false, count: 1, steps: STEPS, globals: vec![], bodiless: &self.bodiless };
         let runs = engine.runs(&goal.query, &wanted, &self.lowered.whole(Some(index)), attempt.interrupt);
         let remark = |UsedFunction { function, step }| {
             let (property, file, line) = (&goal.task.text, step.file, step.line);
