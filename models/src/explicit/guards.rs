@@ -220,7 +220,7 @@ mod tests {
     fn a_group_is_listed_just_if_each_of_its_ranges_has_a_member() {
         let rng = &mut SmallRng::seed_from_u64(0);
         for _ in 0..2000 {
-            let (mut groups, mut len, longest) = (Vec::new(), 0, [1, 3, 90][rng.random_range(0..3)]);
+            let (mut groups, mut len, longest) = (Vec::new(), 0usize, [1, 3, 90][rng.random_range(0..3)]);
             for _ in 0..rng.random_range(1..12) {
                 len += rng.random_range(0..3);
                 let ranges = (0..rng.random_range(2..5)).map(|_| {
