@@ -80,17 +80,19 @@ const SHORT_READ: u64 = 15;
 pub(crate) struct Timeline<'r> {
     pub(crate) system: &'r System,
     pub(crate) events: Vec<Event<'r>>,
+    /// If the run never ends, the index of the first event of its loop.
+    pub(crate) loop_start: Option<usize>,
     /// When the run stops.
     pub(crate) end: u64,
 }
 
 impl<'r> Timeline<'r> {
     pub(crate) fn new(system: &'r System, run: &'r Run) -> Self {
-        let (mut timeline, mut picks) = (Self { system, events: Vec::new(), end: 0 }, 0);
+        let (mut timeline, mut picks) = (Self { system, events: Vec::new(), loop_start: None, end: 0 }, 0);
         // For each node, the call whose time has just run out.
         let mut expired = IndexMap::new();
         for traced in &run.traced {
-            timeline.add_picks(&run.picks[std::mem::replace(&mut picks, traced.picks)..traced.picks]);
+            timeline.add_picks(run, std::mem::replace(&mut picks, traced.picks)..traced.picks);
             let step = traced.step.as_ref();
             let call = step.map(|step| (&step.file, step.line, &step.calls));
             let what = match traced.numbers[..] {
@@ -111,18 +113,24 @@ impl<'r> Timeline<'r> {
             };
             timeline.events.extend(what.map(|what| Event { time: timeline.end, step, what }));
         }
-        timeline.add_picks(&run.picks[picks..]);
+        timeline.add_picks(run, picks..run.picks.len());
         timeline
     }
 
     /// What the network picks shows in its packets.
-    fn add_picks(&mut self, picks: &'r [Pick]) {
-        let own = picks.iter().filter(|pick| pick.matters && pick.call.0 != NETWORK_FILE);
-        self.events.extend(own.map(|it| Event {
-            time: self.end,
-            step: Some(&it.step),
-            what: Happening::Picks(it),
-        }));
+    fn add_picks(&mut self, run: &'r Run, indices: std::ops::Range<usize>) {
+        for (index, pick) in indices.clone().zip(&run.picks[indices]) {
+            if run.loop_start == Some(index) {
+                self.loop_start = Some(self.events.len());
+            }
+            if pick.matters && pick.call.0 != NETWORK_FILE {
+                self.events.push(Event {
+                    time: self.end,
+                    step: Some(&pick.step),
+                    what: Happening::Picks(pick),
+                });
+            }
+        }
     }
 
     pub(crate) fn name(&self, node: usize) -> &'r str {

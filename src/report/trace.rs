@@ -19,6 +19,7 @@ const MOST_CALLS: usize = 3;
 const MOST_CHANGES: usize = 5;
 /// Bounds that differ by less than this share give the same percentage.
 const CLOSE: f64 = 1e-4;
+const LOOP_STARTS: &str = "the loop starts";
 
 #[derive(Default)]
 pub(super) struct Row<'r> {
@@ -94,7 +95,7 @@ pub(super) fn rows<'r>(
     }
     rows.extend(loop_remark(cycle));
     rows.extend(cycle.iter().map(|pick| row(&pick.step, choice(pick))));
-    rows.push(row(&run.end, ending(explanation, run)));
+    rows.push(row(&run.end, ending(explanation, run).into()));
     abridge(rows, most)
 }
 
@@ -107,26 +108,24 @@ pub(super) fn choice(pick: &Pick) -> String {
 /// The time line, if it is a run of a system.
 fn timed_rows<'r>(explanation: &'r Explanation, run: &'r Run) -> Option<Vec<Row<'r>>> {
     let place = Some(place(&run.end)).filter(|it| it.0 != NETWORK_FILE);
-    let last = Row { place, what: ending(explanation, run), ..Row::default() };
-    Some(super::timeline::rows(&explanation.timeline(run)?, last))
+    let last = Row { place, what: ending(explanation, run).into(), ..Row::default() };
+    let timeline = explanation.timeline(run)?;
+    let mut rows = super::timeline::rows(&timeline, last);
+    if let Some(first) = timeline.loop_start {
+        rows.insert(first, Row::remark(LOOP_STARTS.into()));
+    }
+    Some(rows)
 }
 
 /// The row before the choices of a `cycle`, if it has any.
 fn loop_remark<'r>(cycle: &[&Pick]) -> Option<Row<'r>> {
-    (!cycle.is_empty()).then(|| Row::remark("the loop starts".into()))
+    (!cycle.is_empty()).then(|| Row::remark(LOOP_STARTS.into()))
 }
 
-fn ending(explanation: &Explanation, run: &Run) -> String {
-    match repeated_steps(run) {
-        None => end_of_finite_run(explanation, run).into(),
-        Some(0) => "the run goes on for ever".into(),
-        Some(1) => "the last choice can repeat for ever".into(),
-        Some(count) => format!("the last {count} choices can repeat for ever"),
-    }
-}
-
-fn end_of_finite_run(explanation: &Explanation, run: &Run) -> &'static str {
+fn ending(explanation: &Explanation, run: &Run) -> &'static str {
     match explanation.sought {
+        _ if repeated_steps(run) == Some(0) => "the run goes on for ever",
+        _ if run.loop_start.is_some() => "the loop can repeat for ever",
         Sought::Reaching => "the target is reached",
         Sought::Missing | Sought::NeverReaching => "the target is missed",
         Sought::Unsafe => "the condition is broken",
@@ -178,7 +177,7 @@ pub(super) fn by_place<'r>(explanation: &'r Explanation, run: &'r Run, most: usi
         }
         Row { place: Some(place), what: format!("{subject} is {}", groups.join(", ")), ..Row::default() }
     };
-    let end = Row { place: Some(place(&run.end)), what: ending(explanation, run), ..Row::default() };
+    let end = Row { place: Some(place(&run.end)), what: ending(explanation, run).into(), ..Row::default() };
     let picks: Vec<&Pick> = steps(run).collect();
     let (stem, cycle) = picks.split_at(picks.len() - repeated_steps(run).unwrap_or(0));
     let sites = |picks: &[&'r Pick]| by_site(picks.iter().copied()).into_iter().map(site).collect::<Vec<_>>();

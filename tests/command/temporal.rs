@@ -49,41 +49,55 @@ fn random_property(rng: &mut SmallRng) -> String {
     format!("P{optimum}=? [ {outer} {} ]", random_formula(rng, 2))
 }
 
-fn fraction(project: &Project, arguments: &str) -> String {
-    project.json(&format!("{arguments} --exact"), 0)["results"][0]["exact"].as_str().unwrap().into()
+/// The exact value of each property.
+fn fractions(project: &Project, arguments: &str) -> Vec<String> {
+    let results = &project.json(&format!("{arguments} --exact"), 0)["results"];
+    results.as_array().unwrap().iter().map(|it| it["exact"].as_str().unwrap().into()).collect()
 }
 
-/// The model checker builds its own product, so this value owes nothing to the program's monitor.
-fn value_in_model(project: &Project, property: &str) -> String {
-    let property = property.replace("==", "=").replace("&&", "&").replace("||", "|");
-    fraction(project, &format!("model.nm --prop '{property}'"))
+/// A program, and a few properties with their values. Those come from the model checker's own product, so they owe
+/// nothing to the program's monitor. Most random formulas have the value 0 or 1, so just one such is kept.
+fn random_case(rng: &mut SmallRng, ends: bool) -> (Project, Vec<(String, String)>) {
+    let [program, model] = random_mdp(rng, ends);
+    let properties: Vec<_> = (0..40).map(|_| random_property(rng)).collect();
+    let text = properties.join("\n").replace("==", "=").replace("&&", "&").replace("||", "|");
+    let project = Project::new(program).with("model.nm", model).with("model.props", text);
+    let all = properties.into_iter().zip(fractions(&project, "model.nm model.props"));
+    let (between, others): (Vec<_>, Vec<_>) = all.partition(|(_, value)| value.contains('/'));
+    (project, between.into_iter().take(3).chain(others.into_iter().take(1)).collect())
 }
 
 #[test]
 fn a_program_agrees_with_its_export_and_with_the_same_mdp_as_a_model() {
     let (rng, mut between) = (&mut SmallRng::seed_from_u64(18), 0);
-    for _ in 0..40 {
-        let ([program, model], property) = (random_mdp(rng, true), random_property(rng));
-        let project = Project::new(&program).with("model.nm", model);
-        let run = project.run(&format!("main.c --prop '{property}' --exact --json --export out.drn"), 0);
-        let own = &serde_json::from_str::<Value>(&run.stdout).unwrap()["results"][0]["exact"];
-        let noted = run.stderr.split_once("the value is ").unwrap().1.split_inclusive(']').next().unwrap();
-        assert_eq!(*own, fraction(&project, &format!("out.drn --prop '{noted}'")), "{property}\n{program}");
-        assert_eq!(*own, value_in_model(&project, &property), "{property}\n{program}");
-        between += usize::from(own.as_str().unwrap().contains('/'));
+    for (project, properties) in (0..16).map(|_| random_case(rng, true)) {
+        for (property, value) in properties {
+            let run = project.run(&format!("main.c --prop '{property}' --exact --json --export out.drn"), 0);
+            let own = &serde_json::from_str::<Value>(&run.stdout).unwrap()["results"][0]["exact"];
+            let noted =
+                run.stderr.split_once("the value is ").unwrap().1.split_inclusive(']').next().unwrap();
+            let exported = fractions(&project, &format!("out.drn --prop '{noted}'"));
+            assert_eq!(
+                [own.as_str().unwrap(), &exported[0]],
+                [&value; 2],
+                "{property}\n{}",
+                project.read("main.c")
+            );
+            between += usize::from(value.contains('/'));
+        }
     }
-    assert!(between >= 10, "just {between} values are between 0 and 1");
+    assert!(between >= 20, "just {between} values are between 0 and 1");
 }
 
 #[test]
 fn the_bounds_of_a_program_that_may_never_end_hold_the_value_of_the_model() {
     let rng = &mut SmallRng::seed_from_u64(19);
-    for _ in 0..30 {
-        let ([program, model], property) = (random_mdp(rng, false), random_property(rng));
-        let project = Project::new(&program).with("model.nm", model);
-        let run = finish(&mut project.command(&format!("main.c --prop '{property}' --json")));
-        let value = common::Value::read(&value_in_model(&project, &property));
-        assert!(Interval::of_results(&run.stdout)[0].always_contains(&value), "{property}\n{program}");
+    for (project, properties) in (0..10).map(|_| random_case(rng, false)) {
+        for (property, value) in properties {
+            let run = finish(&mut project.command(&format!("main.c --prop '{property}' --json")));
+            let holds = Interval::of_results(&run.stdout)[0].always_contains(&common::Value::read(&value));
+            assert!(holds, "{property}\n{}", project.read("main.c"));
+        }
     }
 }
 
@@ -107,7 +121,7 @@ fn a_run_that_never_ends_is_shown_as_a_lasso() {
     assert_eq!(outcomes, ["true", "0", "2"]);
     assert_eq!(run["repeats"], 2);
     assert!((run["probability"].as_f64().unwrap() - 0.25).abs() < 1e-6);
-    let parts = ["(the loop starts)", "the last 2 choices can repeat for ever", "100% of the probability"];
+    let parts = ["(the loop starts)", "the loop can repeat for ever", "100% of the probability"];
     assert_has(&project.run(arguments, 1).stdout, &parts);
 }
 
@@ -119,4 +133,19 @@ fn the_loop_of_a_lasso_need_not_choose() {
         let run = Project::new(program).run("main.c --prop 'P>=1 [ busy < 2 U F done ]'", 1);
         assert_has(&run.stdout, &["coin(0.5) is true", "the run goes on for ever"]);
     }
+}
+
+#[test]
+fn the_time_line_of_a_system_marks_the_loop() {
+    let program = "#include <unistd.h>
+        int stuck;
+        int main(void) {
+            stuck = coin(0.25);
+            while (stuck && ndet(2)) sleep(1);
+        }";
+    let project = Project::new(program).with("system.toml", "[[node]]\nname = 'a'\nsources = ['main.c']");
+    let shown = project.run("system.toml --prop 'P>=1 [ a::stuck < 2 U F \"end\" ]'", 1).stdout;
+    let (stem, cycle) = shown.split_once("(the loop starts)").expect(&shown);
+    assert_has(stem, &["coin(0.25) is true"]);
+    assert_has(cycle, &["ndet(2) is 1", "the loop can repeat for ever"]);
 }

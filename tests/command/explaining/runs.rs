@@ -140,7 +140,15 @@ fn values_are_those_of_their_types() {
 
 #[test]
 fn no_run_is_made_up() {
-    let endless = Project::new("bool done; int main(void) { if (coin(0.5)) for (;;); done = true; }");
+    // The loop takes too long to come back to a state.
+    let endless = Project::new(
+        "bool done;
+        int main(void) {
+            if (coin(0.5))
+                for (int n = 0; n != 7001 && ndet(2); n = (n + 2) % 10000);
+            done = true;
+        }",
+    );
     assert_has(
         &endless.run("main.c --prop 'P>=1 done'", 1).stdout,
         &["No runs that miss the target were found"],
