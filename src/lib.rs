@@ -39,6 +39,9 @@ pub use api::{
     tactics,
 };
 pub use request::Engine;
+/// The allocator, for the binary alone. It is no part of the interface.
+#[doc(hidden)]
+pub use verify::HugePages as __Allocator;
 
 /// The command, for the binary alone. It is no part of the interface.
 #[doc(hidden)]

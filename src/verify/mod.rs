@@ -25,6 +25,7 @@ use diagnostics::{Diagnostic, Document};
 use crate::outcome::{Answer, Task};
 use crate::request::{FileKind, Request, Setting, Sweep};
 pub(crate) use job::Job;
+pub use limits::HugePages;
 pub(crate) use limits::{Limits, end_preprocessors, return_freed_tables};
 pub(crate) use supervisor::run;
 use worker::Worker;

@@ -6,11 +6,9 @@
 //! chain has converged. If the values that change all start as the least, they just rise, so each is also a bound on its
 //! own later ones. The same holds downwards.
 
-use std::hash::BuildHasher;
-
 use dashu::rational::RBig;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::poisson::Weights;
 use super::{Horizon, Mdp, node, state_of};
@@ -22,8 +20,6 @@ use crate::threads;
 const LANES: usize = 4;
 /// The slices that one thread takes at a time.
 const SHARE: usize = 2048;
-/// How many entries a [`Pool`] remembers.
-const RECENT: usize = 1 << 10;
 /// The steps between two looks at the bounds.
 const STRIDE: u64 = 16;
 /// Covers the weights that are left out and all underflow, as a share of the greatest value.
@@ -47,9 +43,7 @@ pub(super) struct Uniformised {
     places: Vec<u32>,
     slices: Vec<Slice>,
     columns: Vec<[u32; LANES]>,
-    /// Parallel to `columns`: an index into the `pool`.
-    entries: Vec<u32>,
-    pool: Vec<Lanes>,
+    entries: Vec<Lanes>,
     weights: Weights,
     /// A bound on the relative error that a step adds.
     rounding: f64,
@@ -60,32 +54,8 @@ const NOWHERE: u32 = u32::MAX;
 type Lanes = [f64; LANES];
 
 struct Slice {
-    /// An index, as for an entry.
-    diagonal: u32,
+    diagonal: Lanes,
     range: std::ops::Range<u32>,
-}
-
-/// Lets equal entries share their memory, since a step is as slow as the memory that it reads. Just recent ones are
-/// shared, which are still in the cache when a step comes to them again.
-struct Pool {
-    all: Vec<Lanes>,
-    /// By hash: the index of the last entry that had it.
-    recent: [u32; RECENT],
-}
-
-impl Pool {
-    fn new() -> Self {
-        Self { all: vec![[0.0; LANES]], recent: [0; RECENT] }
-    }
-
-    fn index_of(&mut self, lanes: Lanes) -> u32 {
-        let last = &mut self.recent[FxBuildHasher.hash_one(lanes.map(f64::to_bits)) as usize % RECENT];
-        if self.all[*last as usize] != lanes {
-            *last = self.all.len() as u32;
-            self.all.push(lanes);
-        }
-        *last
-    }
 }
 
 impl Uniformised {
@@ -119,28 +89,26 @@ impl Uniformised {
             })
         };
         let (mut slices, mut columns, mut entries) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut widest, mut own, mut pool) = (0, Vec::new(), Pool::new());
+        let mut widest = 0;
         for slice in rows.as_chunks::<LANES>().0 {
             let (first, width) = (columns.len(), slice.map(degree).into_iter().max()?);
             columns.resize(first + width, slice.map(|state| places[state as usize]));
-            own.resize(width, [0.0; LANES]);
+            entries.resize(first + width, [0.0; LANES]);
             let mut diagonal = [0.0; LANES];
             for (lane, &state) in slice.iter().enumerate() {
                 let leave;
                 (leave, diagonal[lane]) = leave_or_stay(state);
                 for (index, (probability, next)) in game.edges(node(state as usize)).enumerate() {
                     columns[first + index][lane] = places[state_of(next)];
-                    own[index][lane] = leave * numbers.up(probability);
+                    entries[first + index][lane] = leave * numbers.up(probability);
                 }
             }
-            entries.extend(own.drain(..).map(|lanes| pool.index_of(lanes)));
-            slices
-                .push(Slice { diagonal: pool.index_of(diagonal), range: first as u32..columns.len() as u32 });
+            slices.push(Slice { diagonal, range: first as u32..columns.len() as u32 });
             widest = widest.max(width);
         }
         let (weights, rounding) =
             (Weights::new(mean, horizon.cumulative), (widest + 8) as f64 * f64::EPSILON);
-        Some(Self { states, places, slices, columns, entries, pool: pool.all, weights, rounding })
+        Some(Self { states, places, slices, columns, entries, weights, rounding })
     }
 
     /// The most that a run takes.
@@ -151,11 +119,9 @@ impl Uniformised {
     fn step(&self, old: &[f64], new: &mut [f64]) {
         let share = |((new, own), slices): ((&mut [Lanes], &[Lanes]), &[Slice])| {
             for ((new, own), Slice { diagonal, range }) in new.iter_mut().zip(own).zip(slices) {
-                let (range, diagonal) =
-                    (range.start as usize..range.end as usize, &self.pool[*diagonal as usize]);
+                let range = range.start as usize..range.end as usize;
                 let mut sums: Lanes = std::array::from_fn(|lane| diagonal[lane] * own[lane]);
-                for (columns, &entry) in self.columns[range.clone()].iter().zip(&self.entries[range]) {
-                    let entries = &self.pool[entry as usize];
+                for (columns, entries) in self.columns[range.clone()].iter().zip(&self.entries[range]) {
                     sums =
                         std::array::from_fn(|lane| sums[lane] + entries[lane] * old[columns[lane] as usize]);
                 }

@@ -1,6 +1,7 @@
 //! The limits on time and memory.
 
 mod cgroup;
+mod huge_pages;
 mod memory;
 mod preprocessors;
 mod processor;
@@ -11,6 +12,7 @@ use diagnostics::Diagnostic;
 
 use crate::outcome::Limit;
 use crate::request::Request;
+pub use huge_pages::HugePages;
 use memory::Gauge;
 pub(crate) use memory::return_freed_tables;
 pub(crate) use preprocessors::end_preprocessors;
