@@ -18,9 +18,11 @@ const MOST_CHAINS: usize = 16;
 /// The source, the probability and the target of each edge. All exits count as one.
 type Chain = Vec<(u32, NumberId, u32)>;
 
-/// Each chain has its factors, and the work that they took.
+/// The factors of a chain, and the work that they took.
+type Kept = (Arc<Factors<Wide>>, usize);
+
 #[derive(Default)]
-pub(super) struct Repeated(Mutex<FxHashMap<Chain, (Arc<Factors<Wide>>, usize)>>);
+pub(super) struct Repeated(Mutex<FxHashMap<Chain, Kept>>);
 
 impl Repeated {
     /// Those of a component without players. Factors that were kept cost the `budget` as much as new ones, so no
