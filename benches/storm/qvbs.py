@@ -39,10 +39,12 @@ def queries(folder: Path) -> Iterator[Query]:
     benchmark, found = read(folder / "index.json"), []
     for file in benchmark["files"] if benchmark["type"] != "pta" else []:
         for instance in file["open-parameter-values"] if (folder / file["file"]).is_file() else []:
-            size = max((float(it["number"]) for it in instance.get("states", []) if it["number"] != "∞"), default=math.inf)
+            sizes = (it["number"] for it in instance.get("states", []))
+            size = max((float(it) for it in sizes if it != "∞"), default=math.inf)
             pairs = ((it["name"], str(it["value"]).lower().removesuffix(".0")) for it in instance.get("values", []))
             constants = ",".join(f"{name}={value}" for name, value in pairs)
-            found += [(size, Query(folder / file["file"], it["property"], constants)) for it in instance.get("results", [])]
+            names = (it["property"] for it in instance.get("results", []))
+            found += [(size, Query(folder / file["file"], name, constants)) for name in names]
     smallest: dict[str, Query] = {}
     for _, query in sorted(found, key=lambda it: it[0]):
         smallest.setdefault(query.name, query)
