@@ -9,16 +9,18 @@
 //!   times the reward and the time of a visit. The Poisson equation becomes `h = x - g y + M h`, so
 //!   `g = πx / πy` for a stationary `π` of `M`, and the gain `g` lies among the ratios `x[s] / y[s]`. Sweeps
 //!   keep `πx` and `πy`, and draw the ratios together. A large chain is swept in two [`Part`]s side by side, and
-//!   the edges between those are in `U`.
+//!   the edges between those are in `U`. An affine combination of the vectors after several sweeps keeps `πx` and `πy`
+//!   too, so the one whose ratios are nearest to each other is taken now and then (minimal residual extrapolation).
 
 use std::ops::Range;
 
 use dashu::rational::RBig;
 
 use super::{Accuracy, state_of};
-use crate::arithmetic::{Interval, Scalar, Wide};
+use crate::arithmetic::{Interval, Scalar, Wide, greater, less};
 use crate::graph::{Component, Extractor, Owner};
 use crate::interrupt::Deadline;
+use crate::solve::anderson::{DEPTH, NormalEquations, SAMPLES};
 use crate::solve::{Budget, Factors, Failure};
 use crate::{Game, NodeId, NumberId, threads};
 
@@ -33,7 +35,11 @@ const UNDERFLOW: f64 = 1e-200;
 /// With so many edges, a sweep has two parts. That takes more sweeps, but each takes half the time.
 const MANY_EDGES: usize = 1 << 17;
 /// The sweeps between two looks at the ratios.
-const STRIDE: usize = 4;
+const STRIDE: usize = 2;
+/// The share of the tolerance that one extrapolation may add to the error, and the share past which there are no more.
+const EXTRAPOLATION_ERROR: [f64; 2] = [1.0 / 32.0, 1.0 / 4.0];
+/// It takes the first of these ridges with which its coefficients are small enough for that.
+const RIDGES: [f64; 5] = [1e-11, 1e-9, 1e-7, 1e-5, 1e-3];
 
 pub(super) struct Bottom<'a> {
     pub(super) game: &'a Game,
@@ -140,6 +146,8 @@ struct Sweeper {
     /// A bound on the relative error that one sweep adds to a ratio. The next field bounds the error so far.
     rounding: f64,
     error: f64,
+    /// How many of each part's earlier vectors are in use. They are `STRIDE` sweeps apart.
+    kept: usize,
 }
 
 /// The states at some successive places of the order.
@@ -152,6 +160,8 @@ struct Part {
     weights: Vec<f64>,
     /// `x` and `y`, by place. In the rest of the span, they are a copy from the end of the last sweep.
     vectors: Vec<[f64; 2]>,
+    /// The vectors of its own places, after earlier sweeps.
+    earlier: [Vec<[f64; 2]>; DEPTH],
     /// The most updates of one sweep that an error passes through.
     depth: u32,
 }
@@ -185,7 +195,8 @@ impl Part {
         let widen =
             |span: Range<usize>, &it: &u32| span.start.min(it as usize)..span.end.max(it as usize + 1);
         let span = targets.iter().fold(places.clone(), widen);
-        Some(Self { places, span, degrees, targets, weights, vectors, depth: depths.into_iter().max()? })
+        let (earlier, depth) = (Default::default(), depths.into_iter().max()?);
+        Some(Self { places, span, degrees, targets, weights, vectors, earlier, depth })
     }
 
     fn sweep(&mut self) {
@@ -199,10 +210,22 @@ impl Part {
         }
     }
 
-    /// The hull of the ratios of its states.
-    fn ratios(&self) -> Interval {
-        let ratios = self.vectors[self.places.clone()].iter().map(|[x, y]| Interval::point(x / y));
-        ratios.fold(Interval::EMPTY, Interval::hull)
+    fn own(&self) -> &[[f64; 2]] {
+        &self.vectors[self.places.clone()]
+    }
+
+    /// Overwrites the first of the earlier vectors with the present ones, plus the `shares` of the way that they have
+    /// come from each earlier one. Returns the hull of those ratios, or None if an entry has fallen below half its value.
+    fn combine(&mut self, shares: [f64; DEPTH]) -> Option<Interval> {
+        for (index, now) in self.vectors[self.places.clone()].iter().enumerate() {
+            let mut new = *now;
+            for (earlier, share) in self.earlier.iter().zip(shares) {
+                new = [0, 1].map(|lane| new[lane] + share * (now[lane] - earlier[index][lane]));
+            }
+            (2.0 * new[0] >= now[0] && 2.0 * new[1] >= now[1]).then_some(())?;
+            self.earlier[0][index] = new;
+        }
+        Some(ratios(&self.earlier[0]))
     }
 }
 
@@ -223,7 +246,7 @@ impl Sweeper {
         let parts = threads::map((0..len).step_by(share), part).into_iter().collect::<Option<Vec<_>>>()?;
         let update = f64::from(2 * parts.iter().flat_map(|it| &it.degrees).max()? + 12) * f64::EPSILON;
         let rounding = 1.1 * update * f64::from(parts.iter().map(|it| it.depth).max()? + 1);
-        Some(Self { parts, rounding, error: rounding })
+        Some(Self { parts, rounding, error: rounding, kept: 0 })
     }
 
     fn sweep(&mut self) {
@@ -239,6 +262,67 @@ impl Sweeper {
         self.error += self.rounding;
     }
 
+    fn ratios(&self) -> Interval {
+        threads::map(&self.parts, |part| ratios(part.own())).into_iter().fold(Interval::EMPTY, Interval::hull)
+    }
+
+    /// Keeps the present vectors, or extrapolates from them once there are enough.
+    fn accelerate(&mut self, tolerance: f64) {
+        if self.kept == DEPTH {
+            self.extrapolate(tolerance);
+            self.kept = 0;
+        }
+        threads::map(&mut self.parts, |part| {
+            part.earlier[self.kept].clear();
+            part.earlier[self.kept].extend_from_slice(&part.vectors[part.places.clone()]);
+        });
+        self.kept += 1;
+    }
+
+    /// Since the earliest vectors, rounding has moved `πx` and `πy` by a known share. A combination multiplies just that
+    /// share, and its own rounding, by the size of its coefficients. The error from before is common to all its terms.
+    fn extrapolate(&mut self, tolerance: f64) {
+        let [most, most_in_all] = EXTRAPOLATION_ERROR.map(|share| share * tolerance.min(1e-4));
+        let drift = (DEPTH * STRIDE) as f64 * self.rounding + (2 * DEPTH + 8) as f64 * f64::EPSILON;
+        let error = |shares: &[f64; DEPTH]| 3.0 * drift * shares.iter().fold(1.0, |sum, it| sum + it.abs());
+        let equations = (self.error <= most_in_all).then(|| self.least_variance());
+        let mut candidates = equations.iter().flat_map(|it| RIDGES.map(|ridge| it.solve(ridge)));
+        let Some(shares) = candidates.find(|shares| error(shares) <= most) else { return };
+        // Where values travel through the chain as a wave, sweeps alone do better, and a combination would blur it.
+        let hulls = threads::map(&mut self.parts, |part| part.combine(shares));
+        let hull = hulls.into_iter().try_fold(Interval::EMPTY, |all, own| Some(all.hull(own?)));
+        let now = self.ratios();
+        if hull.is_none_or(|hull| hull.hi - hull.lo >= 2.0 * (now.hi - now.lo)) {
+            return;
+        }
+        threads::map(&mut self.parts, |part| {
+            part.vectors[part.places.clone()].copy_from_slice(&part.earlier[0])
+        });
+        self.error += error(&shares);
+    }
+
+    /// Asks for the shares for [`Part::combine`] with which the ratios of a sample of the states have the least variance.
+    fn least_variance(&self) -> NormalEquations {
+        let places = self.parts.iter().flat_map(|part| {
+            (0..part.places.len()).step_by((part.places.len() / SAMPLES) | 1).map(move |index| (part, index))
+        });
+        let count = places.clone().count() as f64;
+        let gain =
+            places.clone().map(|(part, index)| part.own()[index]).map(|[x, y]| x / y).sum::<f64>() / count;
+        let sample = |(part, index): (&Part, usize)| -> [f64; DEPTH + 1] {
+            let now = part.own()[index];
+            let residual = |[x, y]: [f64; 2]| (x / gain - y) / now[1];
+            std::array::from_fn(|age| match part.earlier.get(age) {
+                Some(earlier) => residual(earlier[index]) - residual(now),
+                None => residual(now),
+            })
+        };
+        let samples: Vec<_> = places.map(sample).collect();
+        let means: [f64; DEPTH + 1] =
+            std::array::from_fn(|term| samples.iter().map(|it| it[term]).sum::<f64>() / count);
+        NormalEquations::new(samples.iter().map(|it| std::array::from_fn(|term| it[term] - means[term])))
+    }
+
     /// Sweeps for as long as that makes progress. Every `patience` sweeps must halve the width of `bounds`, or the
     /// ratio of its ends.
     fn narrow(
@@ -251,12 +335,12 @@ impl Sweeper {
         loop {
             let before = *bounds;
             for _ in 0..patience / STRIDE {
+                self.accelerate(accuracy.tolerance());
                 (0..STRIDE).for_each(|_| self.sweep());
                 if self.error > 0.01 {
                     return Progress::Spent;
                 }
-                let ratios = threads::map(&self.parts, Part::ratios);
-                let ratios = ratios.into_iter().fold(Interval::EMPTY, Interval::hull);
+                let ratios = self.ratios();
                 let lo = (ratios.lo * (1.0 - self.error) - UNDERFLOW).max(0.0);
                 *bounds = bounds.intersect(Interval { lo, hi: ratios.hi * (1.0 + self.error) + UNDERFLOW });
                 if bounds.relative_width() <= accuracy.tolerance() {
@@ -272,6 +356,12 @@ impl Sweeper {
             }
         }
     }
+}
+
+/// The hull of the ratios `x / y`.
+fn ratios(vectors: &[[f64; 2]]) -> Interval {
+    let widen = |all: Interval, it: f64| Interval { lo: less(it, all.lo), hi: greater(it, all.hi) };
+    vectors.iter().map(|[x, y]| x / y).fold(Interval::EMPTY, widen)
 }
 
 #[inline]
