@@ -11,8 +11,8 @@ use std::borrow::Cow;
 use dashu::rational::RBig;
 
 use super::Effort;
-use super::bounds::Bounds;
 use super::elimination::{Budget, Factors, Failure};
+use super::node_values::Bounds;
 use super::optimistic::Optimistic;
 use super::repeated::Repeated;
 use super::strategy_iteration::System;

@@ -7,10 +7,10 @@
 //! 0, 1 or infinity if and only if that is the value.
 
 pub(crate) mod anderson;
-mod bounds;
 mod cyclic;
 mod elimination;
 mod exact;
+mod node_values;
 mod optimistic;
 mod problem;
 mod repeated;
@@ -28,8 +28,8 @@ pub(crate) use exact::{Derivation, solve_exactly};
 pub(crate) use problem::Problem;
 pub(crate) use strategy_iteration::System;
 
-use self::bounds::Bounds;
 use self::cyclic::Cyclic;
+use self::node_values::Bounds;
 use self::repeated::Repeated;
 use self::waves::Wave;
 use crate::arithmetic::Interval;

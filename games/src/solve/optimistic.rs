@@ -11,7 +11,7 @@
 use std::borrow::Cow;
 
 use super::anderson::Anderson;
-use super::bounds::Bounds;
+use super::node_values::Bounds;
 use super::strategy_iteration::System;
 use super::sweep::{Pair, Sweep};
 use super::value_iteration::{LEAST_SLACK, first_slack};
