@@ -1,8 +1,8 @@
 """Times qprover and Storm on the Quantitative Verification Benchmark Set, in processor time. Needs stormpy 2.
 
-Each property is asked of the smallest JANI instance that has a reference result for it. Timed automata are left out,
-since Storm does not check them. A row is printed for each query on which Storm takes over a second, and the exit
-status is 1 if qprover takes longer on one of those.
+Each property is asked of the smallest JANI instance that has a reference result for it. Timed automata are
+left out, since Storm does not check them. A row is printed for each query on which Storm takes over a
+second, and the exit status is 1 if qprover takes longer on one of those.
 """
 
 import argparse
@@ -41,7 +41,9 @@ def queries(folder: Path) -> Iterator[Query]:
         for instance in file["open-parameter-values"] if (folder / file["file"]).is_file() else []:
             sizes = (it["number"] for it in instance.get("states", []))
             size = max((float(it) for it in sizes if it != "∞"), default=math.inf)
-            pairs = ((it["name"], str(it["value"]).lower().removesuffix(".0")) for it in instance.get("values", []))
+            pairs = (
+                (it["name"], str(it["value"]).lower().removesuffix(".0")) for it in instance.get("values", [])
+            )
             constants = ",".join(f"{name}={value}" for name, value in pairs)
             names = (it["property"] for it in instance.get("results", []))
             found += [(size, Query(folder / file["file"], name, constants)) for name in names]
@@ -59,7 +61,12 @@ def check_with_storm(file: str, name: str, constants: str) -> None:
     model, properties = stormpy.parse_jani_model(file, property_filter=[name])
     model, properties = stormpy.instantiate_constants(model, constants, properties)
     built = stormpy.build_model(model, properties)
-    stormpy.model_checking(built, properties[0], only_initial_states=True, environment=stormpy.environments.sound())
+    stormpy.model_checking(
+        built,
+        properties[0],
+        only_initial_states=True,
+        environment=stormpy.environments.sound(),
+    )
     print(time.process_time() - start)
 
 
@@ -72,7 +79,14 @@ def run(command: list[str], seconds: int) -> tuple[subprocess.CompletedProcess[s
         resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
     before = used()
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", preexec_fn=confine, check=False)
+    done = subprocess.run(
+        command,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        preexec_fn=confine,
+        check=False,
+    )
     return done, used() - before
 
 
@@ -87,7 +101,18 @@ def time_storm(query: Query, limit: int) -> float | None:
 def time_qprover(query: Query, binary: Path, limit: int) -> float:
     """Infinity if there is no answer in time."""
     constants = ["--const", query.constants] if query.constants else []
-    done, used = run([str(binary), str(query.file), "--property", query.name, *constants, "--threads", "1"], limit)
+    done, used = run(
+        [
+            str(binary),
+            str(query.file),
+            "--property",
+            query.name,
+            *constants,
+            "--threads",
+            "1",
+        ],
+        limit,
+    )
     return used if done.returncode in (0, 1) else math.inf
 
 
@@ -96,12 +121,20 @@ def main() -> int:
     parser.add_argument("root", type=Path, help="the folder `benchmarks` of the set")
     parser.add_argument("--bin", type=Path, default=Path("target/release/qprover"))
     parser.add_argument("--seconds", type=int, default=30, help="the limit of each run")
-    parser.add_argument("--storm-times", type=Path, help="a file that keeps Storm's times from one call to the next")
+    parser.add_argument(
+        "--storm-times",
+        type=Path,
+        help="a file that keeps Storm's times from one call to the next",
+    )
     parser.add_argument("--storm-only", action="store_true", help="just fill that file")
     options = parser.parse_args()
     kept, limit = options.storm_times, options.seconds
     storm = json.loads(kept.read_text()) if kept and kept.is_file() else {}
-    every = [query for entry in read(options.root / "index.json") for query in queries(options.root / entry["path"])]
+    every = [
+        query
+        for entry in read(options.root / "index.json")
+        for query in queries(options.root / entry["path"])
+    ]
     slower = 0
     for query in every:
         if str(query) not in storm:
@@ -114,7 +147,7 @@ def main() -> int:
             cells = (f"over {limit}" if it == math.inf else f"{it:.1f}" for it in (theirs, ours))
             print(f"| {query} | {' | '.join(cells)} |", flush=True)
     refused = sum(storm[str(query)] is None for query in every)
-    print(f"Of {len(every)} queries Storm refused {refused}, and qprover took longer on {slower} of the rows above.")
+    print(f"Of {len(every)} queries Storm refused {refused}. qprover took longer on {slower} rows.")
     return 1 if slower else 0
 
 
