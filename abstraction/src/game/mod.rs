@@ -228,7 +228,10 @@ impl<'a> GameBuilder<'a> {
 
     /// Whether running the blocks is most of the work.
     pub(crate) fn has_long_blocks(&self) -> bool {
-        self.machine().interpreter.turns >= LONG_BLOCK * self.built.states as u64
+        // The edges of listed choices are blocks too. The count of expansions has those, unless it has the turns as well.
+        let blocks =
+            if self.counts_turns { self.built.states } else { self.built.states.max(self.built.expanded) };
+        self.machine().interpreter.turns >= LONG_BLOCK * blocks as u64
     }
 
     pub(crate) fn budget(&self) -> usize {

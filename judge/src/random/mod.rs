@@ -106,7 +106,9 @@ pub fn judge(prover: &Prover, plan: &Plan) -> io::Result<Report> {
 
 impl Mode {
     fn new(name: &'static str, flags: &[&str], share_of_time: f64) -> Self {
-        Self { name, flags: flags.iter().map(|&flag| flag.into()).collect(), share_of_time }
+        // Signed overflow wraps in the native build. `undefined` judges the default.
+        let flags = flags.iter().chain(&["--wrapv"]).map(|&flag| flag.into()).collect();
+        Self { name, flags, share_of_time }
     }
 
     fn other(rng: &mut SmallRng, heuristics: &[(String, Vec<String>)]) -> Self {
