@@ -32,6 +32,8 @@ pub(super) struct Ssa {
     results: IndexVec<NodeId, Option<VersionId>>,
     merges: Lists<VersionId>,
     reads: Lists<VersionId>,
+    /// Each node's place in the preorder of the dominator tree, by which the arguments of a merge are sorted.
+    preorder: IndexVec<NodeId, u32>,
 }
 
 /// For each local, the nodes that read it and those that set it, once for each mention.
@@ -85,7 +87,8 @@ impl Ssa {
         });
         let merges = Lists::new(function.nodes.len(), merges.collect());
         let results = index_vec![None; function.nodes.len()];
-        let mut ssa = Self { versions, results, merges, reads: Lists::new(0, Vec::new()) };
+        let preorder = index_vec![u32::MAX; function.nodes.len()];
+        let mut ssa = Self { versions, results, merges, reads: Lists::new(0, Vec::new()), preorder };
         ssa.rename(function, flow);
         ssa
     }
@@ -96,7 +99,8 @@ impl Ssa {
         let mut hidden: Vec<(NodeId, VersionId)> = Vec::new();
         let mut reads = Vec::new();
         self.pass_arguments(None, function.entry, &current);
-        for node in flow.preorder() {
+        for (place, node) in (0..).zip(flow.preorder()) {
+            self.preorder[node] = place;
             while let Some((_, version)) = hidden.pop_if(|&mut (above, _)| !flow.dominates(above, node)) {
                 current[self.versions[version].local] = version;
             }
@@ -138,6 +142,13 @@ impl Ssa {
     /// Those of a merge, and none otherwise.
     pub(super) fn arguments(&self, version: VersionId) -> &[(Option<NodeId>, VersionId)] {
         if let Source::Merge(_, arguments) = &self.versions[version].source { arguments } else { &[] }
+    }
+
+    /// The argument of a merge on the edges from a predecessor. A `switch` can have thousands of those.
+    pub(super) fn argument_from(&self, version: VersionId, from: NodeId) -> Option<VersionId> {
+        let (arguments, place) = (self.arguments(version), Some(self.preorder[from]));
+        let first = arguments.partition_point(|it| it.0.map(|node| self.preorder[node]) < place);
+        arguments.get(first).filter(|it| it.0 == Some(from)).map(|it| it.1)
     }
 
     pub(super) fn reads(&self, node: NodeId) -> &[VersionId] {

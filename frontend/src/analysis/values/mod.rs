@@ -121,13 +121,9 @@ impl Facts {
         let facts = &self.functions[site.function];
         self.evaluate_with(site.function, expr, &|local| {
             let version = facts.ssa.read(site.node, local);
-            let arguments = if facts.ssa.merges(site.node).contains(&version) {
-                facts.ssa.arguments(version)
-            } else {
-                &[]
-            };
-            match arguments.iter().find(|it| it.0 == Some(from)) {
-                Some(&(from, argument)) => self.along(program, from, site, argument),
+            let is_merged_here = facts.ssa.merges(site.node).contains(&version);
+            match facts.ssa.argument_from(version, from).filter(|_| is_merged_here) {
+                Some(argument) => self.along(program, Some(from), site, argument),
                 None => facts.values[version].clone(),
             }
         })
