@@ -4,6 +4,7 @@
 pub(crate) type Effort = u64;
 
 const LONG_PRODUCTS_PER_UNIT: u64 = 16;
+const STEPS_PER_UNIT: u64 = 16;
 
 /// What an engine spends its time on.
 #[derive(Clone, Copy)]
@@ -38,6 +39,10 @@ pub(crate) enum Work {
     Multiplications(u64),
     /// The same for integers of any length.
     LongProducts(u64),
+    /// Working on polyhedra of this size in all.
+    Polyhedra(usize),
+    /// Picking so many values in a random run.
+    Picks(usize),
 }
 
 impl Work {
@@ -54,12 +59,18 @@ impl Work {
             Self::Relation(values) => (8 + values as Effort) / 4,
             Self::Successors(count, predicates) => (count * (1 + predicates / 32)) as Effort,
             Self::Predicate(present) => 1 + present as Effort / 256,
-            Self::Steps(count) => count / 16,
+            Self::Steps(count) => count / STEPS_PER_UNIT,
             Self::Terms(count) => 2 * count as Effort,
             Self::Modes(count) => 10 * count as Effort,
             Self::Multiplications(count) => count / 128,
             Self::LongProducts(count) => count / LONG_PRODUCTS_PER_UNIT,
+            Self::Polyhedra(size) => size as Effort / 16,
+            Self::Picks(count) => count as Effort / 32,
         }
+    }
+
+    pub(crate) fn most_steps(effort: Effort) -> u64 {
+        effort * STEPS_PER_UNIT
     }
 
     pub(crate) fn most_long_products(effort: Effort) -> u64 {

@@ -69,10 +69,15 @@ pub(crate) const FIRST_STATES: usize = 1 << 14;
 pub(crate) const MOST_STATES: usize = 1 << 25;
 /// One game takes at most this effort for its predicates, or as much as all games before it.
 pub(crate) const FIRST_ALLOWANCE: Effort = 100_000;
+/// Likewise it takes at most so many turns of loops, or three times as many as all games before it.
+pub(crate) const FIRST_TURNS: u64 = 1 << 21;
 /// Against the budget, so many edges of a listed choice count as one more state.
 pub(crate) const EDGES_PER_STATE: usize = 4;
 /// The same for the turns of loops within an edge.
 pub(crate) const TURNS_PER_STATE: u64 = 64;
+/// And for the objects on the heap, beyond the first few.
+pub(crate) const OBJECTS_PER_STATE: usize = 4;
+pub(crate) const FEW_OBJECTS: usize = 64;
 
 // Refinement
 
@@ -104,7 +109,10 @@ pub(crate) const CONFIRMING_RUNS: usize = 16;
 pub(crate) const MOST_SAMPLED_BLOCKS: usize = 1024;
 /// Whether those runs forget different contents is seen from so many bytes.
 pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
-/// Unlikely contents of buffers are forgotten where this many states differ in nothing else.
+/// Dead buffers are guessed from the accesses in so many blocks, and from so many bytes of each access.
+pub(crate) const MOST_LOGGED_BLOCKS: usize = 32;
+pub(crate) const MOST_LOGGED_SIZE: usize = 1 << 12;
+/// Dead or unlikely contents of buffers are forgotten where this many states differ in nothing else.
 pub(crate) const STATES_PER_BUFFERLESS_STATE: usize = 2;
 /// The number of contents of a buffer that are then kept.
 pub(crate) const LIKELY_CONTENTS: usize = 2;
@@ -136,6 +144,8 @@ pub(crate) const CLOSING: f64 = 0.99;
 pub(crate) const COSTLY_PREDICATES: Effort = 150_000;
 /// That lists the choices among so many values.
 pub(crate) const MODERATE_CHOICE: u32 = 1 << 10;
+/// The tests that narrow a wide choice are looked for in so many nodes after it.
+pub(crate) const MOST_NODES_TO_TEST: usize = 48;
 /// With this much effort in all, tracking no values is worth a try.
 pub(crate) const COSTLY_VALUES: Effort = 1_000_000;
 /// A member that seldom helps has one part in so many of the effort of each other: a larger part up to this effort, and
@@ -203,13 +213,43 @@ pub(crate) const FEW_COUNTS: usize = 8;
 /// A loop that can be summarised is among so many states from the start.
 pub(crate) const EARLY_STATES: usize = 512;
 
+// Polyhedra
+
+/// The analysis gets one part in so many of the portfolio's effort, or the first allowance.
+pub(crate) const POLYHEDRA_SHARE: Effort = 2;
+pub(crate) const FIRST_POLYHEDRA_ALLOWANCE: Effort = 100_000;
+/// The most symbolic states, and the most symbols of one that are variables of its polyhedra.
+pub(crate) const MOST_ANALYSED_STATES: usize = 800;
+pub(crate) const MOST_VARIABLES: usize = 20;
+/// The range of a variable with at most so many bits is part of a polyhedron.
+pub(crate) const NARROW_VARIABLE: u32 = 16;
+/// A deeper term may have any value.
+pub(crate) const MOST_AFFINE_DEPTH: u8 = 16;
+/// The most cases into which a condition or an update splits a polyhedron.
+pub(crate) const MOST_POLYHEDRON_CASES: usize = 24;
+/// If more polyhedra than this reach a state, they are joined.
+pub(crate) const MOST_DISJUNCTS: usize = 6;
+/// So many widenings of one loop stop at thresholds. After the second number, its variables may have any values.
+pub(crate) const LIMITED_WIDENINGS: u32 = 10;
+pub(crate) const MOST_WIDENINGS: u32 = 20;
+
+// Fuzzing
+
+/// Random runs get one part in so many of the portfolio's effort. They pause once they have found no new coverage for
+/// this effort and three times that before.
+pub(crate) const FUZZING_SHARE: Effort = 6;
+pub(crate) const FUZZING_PATIENCE: Effort = 50_000;
+/// Most runs are cut off after the first number of steps, and all after the second.
+pub(crate) const FIRST_FUZZED_STEPS: u64 = 1 << 12;
+pub(crate) const MOST_FUZZED_STEPS: u64 = 1 << 20;
+
 // Merging
 
 /// Merging has one part in so many of the portfolio's effort. Once all runs are known to be finite, it is the
 /// likelier to help, and counting has more.
 pub(crate) const MERGING_SHARE: Effort = 5;
 pub(crate) const COUNTING_SHARE: Effort = 3;
-/// Merging has this smaller part where neither the states multiply nor a draw is wide.
+/// Merging has this smaller part where the value is not 0, and neither the states multiply nor a draw is wide.
 pub(crate) const UNLIKELY_MERGING_SHARE: Effort = 20;
 /// Beyond these efforts of the portfolio, they have as much as all else.
 pub(crate) const MERGING_DELAY: Effort = 700_000;
@@ -224,6 +264,8 @@ pub(crate) const GATES_PER_SLOWDOWN: Effort = 10_000;
 pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;
 /// Once a branch has gone both ways so often in a row, SAT is asked just when that number has doubled.
 pub(crate) const OPEN_BRANCH: u32 = 4;
+/// The same holds for the branches that paths meet for the first time, once so many of those have gone both ways.
+pub(crate) const OPEN_NEW_BRANCHES: u32 = 16;
 /// The search for inputs has one part in so many of the portfolio's effort, or more where the adversary's bytes give an
 /// index, and ends with so many.
 pub(crate) const SEARCH_SHARE: Effort = 16;

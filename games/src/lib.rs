@@ -28,6 +28,7 @@ mod interrupt;
 pub mod martingale;
 pub mod mdp;
 mod number;
+pub mod polyhedra;
 mod print;
 mod query;
 mod refine;

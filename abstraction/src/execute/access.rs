@@ -325,6 +325,8 @@ impl<'a> Interpreter<'a> {
             return Err(self.give_up(Cause::TooLarge));
         }
         self.expect_live(source, from..from + size)?;
+        self.log_access(None, source, from..from + size, false);
+        self.log_access(None, target, to..to + size, true);
         let (mut cells, mut last) = (self.cells(source, from, size), (Cell::FORGOTTEN, Cell::FORGOTTEN));
         for cell in cells.iter_mut().filter(|cell| cell.is_unread()) {
             if *cell != last.0
@@ -353,6 +355,7 @@ impl<'a> Interpreter<'a> {
         let size = self.size_at(size, to)?;
         if size > 0 {
             let (object, offset) = self.locate(TO, to, size, true)?;
+            self.log_access(None, object, offset..offset + size, true);
             let cell = Cell::of_term(byte.term(&mut self.terms, 8));
             self.memory.fill(
                 &mut self.state.objects[object].contents,

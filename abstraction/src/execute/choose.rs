@@ -1,5 +1,7 @@
 //! Choices. A state branches on a narrow one, with an edge for each value. A wide one is a fresh symbol.
 
+use std::ops::RangeInclusive;
+
 use dashu::rational::RBig;
 use frontend::cfg::{BinaryOp, Choice, Fault, Width, mask, signed};
 use games::NumberId;
@@ -85,6 +87,7 @@ impl Interpreter<'_> {
                 let value = self.pick(Chooser::Adversary, most.abs_diff(least).into(), width, false)?;
                 self.apply(BinaryOp::Add, value, Value::Known(least as u64 & mask(width) as u64), width)
             }
+            Request::Any if let Some(listed) = self.listed_range() => self.pick_by_range(listed, width)?,
             Request::Any => self.pick(Chooser::Adversary, mask(width), width, true)?,
         };
         self.record_choice(0, value, width);
@@ -184,6 +187,33 @@ impl Interpreter<'_> {
             self.terms.up_to(symbol, greatest)
         };
         let term = self.terms.resize(term, width);
+        Ok(Value::of(&self.terms, term))
+    }
+
+    fn listed_range(&self) -> Option<RangeInclusive<i64>> {
+        self.precision.listed_ranges.get(&self.stack().next_back()?).cloned()
+    }
+
+    /// The adversary's pick of any value: one of those `listed`, a greater one or a less one. There must be some of each.
+    fn pick_by_range(&mut self, listed: RangeInclusive<i64>, width: Width) -> Result<Value, Pause> {
+        let (first, last, half) = (*listed.start(), *listed.end(), 1 << (width - 1));
+        let count = last.abs_diff(first) + 1;
+        let (least, others) = match self.answer(Branching::Ndet(count as u32 + 2))? {
+            answer if answer < count => {
+                return Ok(Value::constant(
+                    &mut self.terms,
+                    (first + answer as i64) as u128 & mask(width),
+                    width,
+                ));
+            }
+            answer if answer == count => (last as u128 + 1, half - last as u128 - 1),
+            _ => (half, half - u128::from(first.unsigned_abs())),
+        };
+        self.admit(Chooser::Adversary)?;
+        let symbol = self.fresh(Fresh { greatest: others - 1, origin: Origin::Choice }, width - 1);
+        let offset = self.terms.up_to(symbol, others - 1);
+        let offset = self.terms.resize(offset, width);
+        let term = self.terms.add_constant(offset, least);
         Ok(Value::of(&self.terms, term))
     }
 

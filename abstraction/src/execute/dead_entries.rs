@@ -21,7 +21,7 @@ use crate::tuning::MOST_COMPARED_BYTES;
 impl Interpreter<'_> {
     /// The loads, stores and settings of bits that may be guessed to leave entries dead.
     pub(crate) fn may_forget(&self) -> FxHashSet<SiteId> {
-        let sites = (0..self.code.instructions.len()).map(SiteId::new);
+        let sites = (0..self.sites()).map(SiteId::new);
         let sets_bits = |site: SiteId| {
             matches!(self.code.instructions[site.index()], Instruction::Binary { op: BinaryOp::Or, .. })
         };
@@ -54,10 +54,10 @@ impl Interpreter<'_> {
             let size = entry.end - entry.start;
             let cells = self.cells(id, entry.start - size, size);
             if self.forgetter(&cells).is_none() {
-                self.note_forgotten(entry.start, &cells);
+                self.note_forgotten(self.site(), entry.start, &cells);
             }
         }
-        self.forget_bytes(id, array.start..entry.start);
+        self.forget_bytes(self.site(), id, array.start..entry.start);
     }
 
     /// Follows the running store likewise. Returns whether the block should end, so that runs which differed in those
@@ -71,10 +71,10 @@ impl Interpreter<'_> {
             let cells = self.cells(id, entry.end, (array.end - entry.end).min(MOST_COMPARED_BYTES));
             // To fill a buffer that is still blank forgets nothing.
             if cells.iter().any(|&cell| cell != cells[0]) {
-                self.note_forgotten(entry.end, &cells);
+                self.note_forgotten(self.site(), entry.end, &cells);
             }
         }
-        self.forget_bytes(id, entry.end..array.end);
+        self.forget_bytes(self.site(), id, entry.end..array.end);
         self.oracle.is_none()
     }
 
@@ -90,7 +90,7 @@ impl Interpreter<'_> {
         if lower == 0 {
             return result;
         } else if self.oracle.is_some() {
-            self.note_forgotten(lower.into(), top);
+            self.note_forgotten(site, lower.into(), top);
         }
         let unread = self.terms.opaque(Opaque::Unread(site, 0), 8);
         let unread = self.terms.concat(&vec![unread; lower.div_ceil(8) as usize]);
@@ -121,20 +121,19 @@ impl Interpreter<'_> {
         (is_one_bit && self.terms.parts(word).into_iter().all(is_plain)).then(|| self.apply(op, a, b, width))
     }
 
-    fn note_forgotten(&mut self, place: u64, contents: impl Hash) {
-        let site = self.site();
+    pub(super) fn note_forgotten(&mut self, site: SiteId, place: u64, contents: impl Hash) {
         self.feedback.dead_entries.entry((site, place)).or_default().insert(FxBuildHasher.hash_one(contents));
     }
 
-    fn forget_bytes(&mut self, object: ObjectId, offsets: Range<u64>) {
-        let cell = self.memory.unread_cell(self.site(), 0);
+    pub(super) fn forget_bytes(&mut self, site: SiteId, object: ObjectId, offsets: Range<u64>) {
+        let cell = self.memory.unread_cell(site, 0);
         self.memory.fill(&mut self.state.objects[object].contents, offsets, cell, &self.terms);
     }
 
-    /// The access that has forgotten one of these.
+    /// The access that has forgotten one of these, or the label of their buffers.
     fn forgetter(&self, cells: &[Cell]) -> Option<SiteId> {
         cells.iter().find_map(|&cell| match self.memory.decode(cell) {
-            Byte::Unread(site, _) if self.is_access(site) => Some(site),
+            Byte::Unread(site, _) if site.index() >= self.sites() || self.is_access(site) => Some(site),
             _ => None,
         })
     }

@@ -16,6 +16,7 @@ mod check;
 mod choose;
 mod compute;
 mod coroutine;
+mod dead_buffers;
 mod dead_entries;
 mod float;
 mod havoc;
@@ -40,6 +41,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::bytecode::Code;
 pub(crate) use self::choose::{Oracle, Request};
+pub(crate) use self::dead_buffers::{Access, Buffers, Labelled};
 use self::float::Monotone;
 pub(crate) use self::input::Input;
 pub(crate) use self::memory::{Byte, Cell, FANOUT, Memory, Tree};
@@ -223,7 +225,12 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The instruction that is being executed.
-    fn site(&self) -> SiteId {
+    pub(crate) fn site(&self) -> SiteId {
         SiteId::from_raw(self.state.frame().pc)
+    }
+
+    /// How many instructions there are.
+    pub(crate) fn sites(&self) -> usize {
+        self.code.instructions.len()
     }
 }

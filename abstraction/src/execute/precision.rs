@@ -1,11 +1,13 @@
 //! How much the interpreter tracks. Every precision is sound, and refinement moves it.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-use frontend::cfg::{Kind, Variable};
+use frontend::cfg::{FunctionId, Kind, NodeId, Variable};
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Input;
+use super::{Access, Input, Labelled};
 use crate::term::SiteId;
 use crate::tuning::NARROW_CHOICE;
 
@@ -45,10 +47,15 @@ pub(crate) struct Precision {
     pub(crate) has_path_conditions: bool,
     /// The allocations whose sizes are kept as terms.
     pub(crate) wide_allocations: FxHashSet<SiteId>,
-    /// The steps that forget entries of their tables (see [`super::dead_entries`]).
+    /// The steps that forget entries of their tables (see [`super::dead_entries`]), and the labels of the buffers that
+    /// are forgotten.
     pub(crate) forgetting: FxHashSet<SiteId>,
+    /// The buffers that may be forgotten after each step, with their labels (see [`super::dead_buffers`]).
+    pub(crate) dead_buffers: IndexVec<SiteId, Option<Labelled>>,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
+    /// The choices of any value of which some signed values around 0 are listed. A symbol stands for the others.
+    pub(crate) listed_ranges: FxHashMap<(FunctionId, NodeId), RangeInclusive<i64>>,
     /// Whether every operation that leaves as few values of a wide draw as are listed has its results listed.
     pub(crate) lists_results: bool,
     /// Whether it branches on a divisor that has few values.
@@ -84,6 +91,8 @@ pub(crate) struct Feedback {
     pub(crate) wide_allocations: FxHashSet<SiteId>,
     /// In random runs, the hashes of what each step has forgotten beside each place.
     pub(crate) dead_entries: FxHashMap<(SiteId, u64), FxHashSet<u64>>,
+    /// If present, each access to memory is added to it.
+    pub(crate) accesses: Option<Vec<Access>>,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
     pub(super) demanded: FxHashSet<(SiteId, u32)>,
 }
@@ -101,9 +110,11 @@ impl Precision {
             reads_all: false,
             smashes_arrays: false,
             forgetting: FxHashSet::default(),
+            dead_buffers: IndexVec::new(),
             has_path_conditions: false,
             wide_allocations: FxHashSet::default(),
             listed: FxHashSet::default(),
+            listed_ranges: FxHashMap::default(),
             lists_results: false,
             lists_divisors: false,
             isolates_draws: false,

@@ -57,6 +57,11 @@ fn apply_signed(op: BinaryOp, a: u64, b: u64, width: u8) -> Option<u64> {
     (signed(result as u64, width) == result).then(|| low_bits(result as u64, width))
 }
 
+/// The bytes of an access, counted from its address.
+fn bytes(displacement: u32, size: u8) -> std::ops::Range<u64> {
+    displacement.into()..u64::from(displacement) + u64::from(size)
+}
+
 impl<'a> Interpreter<'a> {
     /// Runs until a node pauses, or has jumped backwards `turns` times. Every cycle of nodes has such a jump, and a
     /// return counts as one, so that a vast tree of calls also ends its block.
@@ -91,6 +96,7 @@ impl<'a> Interpreter<'a> {
         let code = self.code.clone();
         let (instructions, forgets) = (&code.instructions[..], !self.precision.forgetting.is_empty());
         let smashes = self.precision.smashes_arrays;
+        let has_dead_buffers = !self.precision.dead_buffers.is_empty() || self.feedback.accesses.is_some();
         let (mut pc, mut base) = (self.state.frame().pc, self.state.frame().first_local);
         macro_rules! get {
             ($register:expr) => {
@@ -187,6 +193,9 @@ impl<'a> Interpreter<'a> {
                     if forgets_here!() {
                         self.forget_earlier_entries(address, displacement);
                     }
+                    if has_dead_buffers {
+                        self.forget_buffers(SiteId::from_raw(pc), address, bytes(displacement, size), false);
+                    }
                 }
                 Instruction::Store { size, value, address, displacement } => {
                     if smashes {
@@ -197,6 +206,14 @@ impl<'a> Interpreter<'a> {
                     }
                     if forgets_here!() && self.forget_later_entries(get!(address), displacement) {
                         self.block.skipped_turns += std::mem::replace(turns, 1) - 1;
+                    }
+                    if has_dead_buffers {
+                        self.forget_buffers(
+                            SiteId::from_raw(pc),
+                            get!(address),
+                            bytes(displacement, size),
+                            true,
+                        );
                     }
                 }
                 Instruction::Jump(target) => go_to!(target, target <= pc),

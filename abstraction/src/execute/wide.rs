@@ -112,6 +112,7 @@ impl Interpreter<'_> {
         for entry in (0..object.logged).rev().map(|index| index * ENTRY) {
             let (at, byte) =
                 (self.read_value(object.log, entry, width / 8), self.read_value(object.log, entry + WORD, 1));
+            let at = self.number(at, width)?;
             match self.apply(Eq, at, offset, width) {
                 Known(0) => {}
                 Value::Term(is_there) => candidates.push((is_there, byte)),
@@ -151,11 +152,15 @@ impl Interpreter<'_> {
             self.write_value(front, offset, value, size);
             return Ok(());
         }
-        if object.logged + u64::from(size) > MOST_LOGGED_BYTES {
+        let (width, value) = (self.pointer_width(), value.term(&mut self.terms, 8 * size));
+        let is_smashed = self.precision.smashes_arrays && !self.terms.facts(value).has_address;
+        if is_smashed || object.logged + u64::from(size) > MOST_LOGGED_BYTES {
             [object.front, object.log].into_iter().try_for_each(|part| self.expect_no_address(part))?;
             object = self.refill(object, Cell::FORGOTTEN);
         }
-        let (width, value) = (self.pointer_width(), value.term(&mut self.terms, 8 * size));
+        if is_smashed {
+            return Ok(());
+        }
         for at in 0..size.into() {
             let from = 8 * self.program.architecture.significance(at, size.into()) as Width;
             let (at, byte) = (self.apply(Add, offset, Known(at), width), self.terms.extract(value, from, 8));

@@ -7,13 +7,14 @@ use smallvec::SmallVec;
 
 use super::nodes::{AbstractGame, Entry};
 use super::worklist::Cost;
-use super::{Domain, Ending, GoalSet, Imprecision, Menu};
+use super::{Domain, GoalSet, Imprecision, Menu};
 use crate::effort::Effort;
-use crate::execute::{Branching, Cause, Halt};
+use crate::execute::{Branching, Halt};
 use crate::loops::Summariser;
 use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
 use crate::tuning::{
-    EARLY_STATES, EDGES_PER_STATE, HEAD_START, MANY_DRAWS, STATES_PER_SUMMARY, TURNS_PER_STATE,
+    EARLY_STATES, EDGES_PER_STATE, FEW_OBJECTS, HEAD_START, MANY_DRAWS, OBJECTS_PER_STATE,
+    STATES_PER_SUMMARY, TURNS_PER_STATE,
 };
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
@@ -25,6 +26,8 @@ pub(super) struct Expansion<'e, 'a> {
     pub(super) domain: &'e mut dyn Domain,
     /// It stops when `domain` has taken this effort.
     pub(super) most_effort: Effort,
+    /// The same for the turns of loops that the interpreter has made.
+    pub(super) most_turns: u64,
     pub(super) summariser: Option<&'e mut Summariser>,
     /// The most states to expand.
     pub(super) budget: usize,
@@ -52,6 +55,7 @@ impl Expansion<'_, '_> {
         let mut coarse = FxHashSet::default();
         while self.built.expanded < self.budget
             && self.domain.effort() < self.most_effort
+            && self.space.graph.machine.interpreter.turns < self.most_turns
             && !self.interrupt.is_raised()
             && !self.lacks_summaries()
         {
@@ -60,7 +64,8 @@ impl Expansion<'_, '_> {
             if self.built.game.kind(node) != Kind::Frontier {
                 continue;
             }
-            self.built.expanded += 1;
+            let objects = self.space.graph.machine.allocated_objects(state.symbolic);
+            self.built.expanded += 1 + objects.saturating_sub(FEW_OBJECTS) / OBJECTS_PER_STATE;
             let turns = self.space.graph.machine.interpreter.turns;
             let diverging = diverging.filter(|_| !coarse.contains(&state.symbolic));
             match diverging.and_then(|diverging| self.space.graph.forgetting(state.symbolic, diverging)) {
@@ -201,20 +206,11 @@ impl Expansion<'_, '_> {
 
     pub(super) fn halt_node(&mut self, halt: Halt) -> NodeId {
         let interpreter = &self.space.graph.machine.interpreter;
-        match (halt, self.goal_set) {
-            (Halt::Goal, None) => Game::GOAL,
-            (Halt::Miss, _) | (Halt::Stopped(_), None) => Game::MISS,
-            (Halt::Goal, Some(goal_set)) => self.built.ending_node(Ending::Target, goal_set),
-            (Halt::Stopped(id), Some(goal_set)) => {
-                let (reason, position) = interpreter.stop_reason(id);
-                self.built.ending_node(Ending::Stopped(reason, position), goal_set)
-            }
-            (Halt::Unmodelled(id), Some(goal_set @ GoalSet::Undefined))
-                if matches!(interpreter.unmodelled(id).cause, Cause::Undefined(_)) =>
-            {
-                self.built.ending_node(Ending::Undefined(id), goal_set)
-            }
-            (Halt::Unmodelled(id), _) => self.built.unmodelled_node(id),
+        match (self.goal_set.and_then(|it| Some((it.ending(interpreter, halt)?, it))), halt) {
+            (Some((ending, goal_set)), _) => self.built.ending_node(ending, goal_set),
+            (None, Halt::Goal) => Game::GOAL,
+            (None, Halt::Miss | Halt::Stopped(_)) => Game::MISS,
+            (None, Halt::Unmodelled(id)) => self.built.unmodelled_node(id),
         }
     }
 

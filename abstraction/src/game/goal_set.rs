@@ -6,7 +6,7 @@
 use frontend::cfg::{Position, StopReason};
 use games::{Game, NodeId};
 
-use crate::execute::UnmodelledId;
+use crate::execute::{Cause, Halt, Interpreter, UnmodelledId};
 
 /// How a run stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +53,30 @@ impl GoalSet {
         }
     }
 
+    /// None for a halt that is a miss or a frontier under this goal set, and under any that it may be changed to.
+    pub(super) fn ending(self, interpreter: &Interpreter, halt: Halt) -> Option<Ending> {
+        match halt {
+            Halt::Goal => Some(Ending::Target),
+            Halt::Miss => None,
+            Halt::Stopped(id) => {
+                let (reason, position) = interpreter.stop_reason(id);
+                Some(Ending::Stopped(reason, position))
+            }
+            Halt::Unmodelled(id) => {
+                let is_undefined = matches!(interpreter.unmodelled(id).cause, Cause::Undefined(_));
+                (self == Self::Undefined && is_undefined).then_some(Ending::Undefined(id))
+            }
+        }
+    }
+
     pub(super) fn end(self, ending: Ending) -> NodeId {
         if self.includes(ending) { Game::GOAL } else { Game::MISS }
     }
+}
+
+/// Whether a run that halts so has reached the goal. None if anything may follow.
+pub(crate) fn is_goal(goal_set: Option<GoalSet>, interpreter: &Interpreter, halt: Halt) -> Option<bool> {
+    let goal_set = goal_set.unwrap_or(GoalSet::TARGET);
+    let ending = goal_set.ending(interpreter, halt);
+    ending.map(|ending| goal_set.includes(ending)).or((halt == Halt::Miss).then_some(false))
 }

@@ -23,9 +23,9 @@ use crate::execute::Interpreter;
 use crate::interner::Interner;
 use crate::loops::Summariser;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
-use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, LONG_BLOCK, MOST_STATES, SAMPLED_STATES};
+use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, FIRST_TURNS, LONG_BLOCK, MOST_STATES, SAMPLED_STATES};
 use expansion::Expansion;
-pub(crate) use goal_set::{Ending, GoalSet};
+pub(crate) use goal_set::{Ending, GoalSet, is_goal};
 pub(crate) use menus::Offer;
 pub(crate) use nodes::AbstractGame;
 use worklist::{Cost, IDLE};
@@ -137,7 +137,9 @@ impl<'a> GameBuilder<'a> {
         domain: &'e mut dyn Domain,
         interrupt: &'e Interrupt,
     ) -> Expansion<'e, 'a> {
+        let turns = self.machine().interpreter.turns;
         Expansion {
+            most_turns: if self.budget < MOST_STATES { FIRST_TURNS.max(4 * turns) } else { u64::MAX },
             space: &mut self.space,
             built: &mut self.built,
             most_effort: domain.effort() + domain.effort().max(FIRST_ALLOWANCE),

@@ -28,7 +28,7 @@ use crate::state::{BlockEnd, Machine, SymbolicId, Target};
 use crate::term::{TermId, Terms};
 use crate::tuning::{
     GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED,
-    MOST_WAITING, OPEN_BRANCH, QUICK_SAT_BUDGET,
+    MOST_WAITING, OPEN_BRANCH, OPEN_NEW_BRANCHES, QUICK_SAT_BUDGET,
 };
 
 /// The width of a count of rewards, and of the number of a halt.
@@ -55,6 +55,8 @@ pub(crate) struct Merger<'a> {
     forked: FxHashSet<SymbolicId>,
     /// How often in a row the branch at each place has gone both ways, or was costly to decide.
     streaks: FxHashMap<(FunctionId, NodeId), u32>,
+    /// The same for all the places at which a path has forked for the first time.
+    first_streak: u32,
     /// Where paths first forked.
     pub(crate) position: Option<Position>,
     sources: Vec<Source>,
@@ -77,6 +79,7 @@ impl<'a> Merger<'a> {
             waiting,
             forked,
             streaks,
+            first_streak: 0,
             position,
             sources,
             solver,
@@ -197,6 +200,7 @@ impl<'a> Merger<'a> {
         condition: &[TermId],
         interrupt: &Interrupt,
     ) -> Result<Vec<Answer>, Unmergeable> {
+        let is_first = !self.streaks.contains_key(&self.machine.place(state));
         let streak = self.streaks.entry(self.machine.place(state)).or_default();
         let interpreter = &mut self.machine.interpreter;
         let mut known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)));
@@ -210,7 +214,9 @@ impl<'a> Merger<'a> {
             Branching::On(term) if interpreter.terms.width(term) == 1 => {
                 // After a streak, SAT is asked just at powers of two. So a loop is unrolled at most twice as far as it
                 // really runs.
-                let is_open = *streak >= OPEN_BRANCH && !streak.is_power_of_two();
+                let is_skipped = |streak: u32, least| streak >= least && !streak.is_power_of_two();
+                let is_open = is_skipped(*streak, OPEN_BRANCH)
+                    || is_first && is_skipped(self.first_streak, OPEN_NEW_BRANCHES);
                 self.solver.budget = MERGING_SAT_BUDGET.min(QUICK_SAT_BUDGET * Effort::from(1 + *streak));
                 let is_possible = |&value: &u128| {
                     known.truncate(condition.len());
@@ -221,8 +227,10 @@ impl<'a> Merger<'a> {
                 let usage = self.solver.take_usage();
                 self.solver.budget = MERGING_SAT_BUDGET;
                 self.effort += sat_effort(usage, &self.solver);
-                *streak =
-                    if values.len() == 2 || usage.effort > QUICK_SAT_BUDGET / 2 { *streak + 1 } else { 0 };
+                let goes_on = values.len() == 2 || usage.effort > QUICK_SAT_BUDGET / 2;
+                for streak in [streak].into_iter().chain(is_first.then_some(&mut self.first_streak)) {
+                    *streak = if goes_on { *streak + 1 } else { 0 };
+                }
                 (term, values)
             }
             Branching::On(term) => {

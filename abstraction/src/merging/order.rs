@@ -1,13 +1,12 @@
-//! A weak topological order of each function's nodes (Bourdoncle), with the head of a loop after its body.
+//! A weak topological order of each function's nodes, with the head of a loop after its body.
 //!
 //! If the path that is earliest in this order always moves next, then paths wait for each other wherever they can meet:
 //! where branches rejoin, at the end of a turn, and behind a loop.
 
 use frontend::cfg::{Function, FunctionId, NodeId, Program};
 use index_vec::IndexVec;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graphmap::DiGraphMap;
-use petgraph::visit::{Dfs, Walker};
+
+use crate::loop_nest::loop_nest;
 
 pub(super) struct Ranks(IndexVec<FunctionId, IndexVec<NodeId, usize>>);
 
@@ -26,42 +25,12 @@ impl Ranks {
 }
 
 fn ranks(function: &Function) -> IndexVec<NodeId, usize> {
-    let mut ranks: IndexVec<NodeId, usize> = vec![0; function.nodes.len()].into();
+    let (mut ranks, mut next): (IndexVec<NodeId, usize>, _) = (vec![0; function.nodes.len()].into(), 0);
     if !function.nodes.is_empty() {
-        let graph = subgraph(function, &Vec::from_iter(function.nodes.indices()));
-        let (reached, mut order) = (Vec::from_iter(Dfs::new(&graph, function.entry).iter(&graph)), vec![]);
-        reached.iter().enumerate().for_each(|(rank, &node)| ranks[node] = rank);
-        arrange(function, &reached, &ranks, &mut order);
-        order.iter().enumerate().for_each(|(rank, &node)| ranks[node] = rank);
+        let successors = |node: NodeId| function.nodes[node].step.successors();
+        for element in loop_nest(&Vec::from_iter(function.nodes.indices()), function.entry, &successors) {
+            element.for_each_node(&mut |node| (ranks[node], next) = (next, next + 1));
+        }
     }
     ranks
-}
-
-/// The head of a loop is its node that a depth-first search reaches first.
-fn arrange(
-    function: &Function,
-    nodes: &[NodeId],
-    reached: &IndexVec<NodeId, usize>,
-    order: &mut Vec<NodeId>,
-) {
-    for mut component in kosaraju_scc(&subgraph(function, nodes)).into_iter().rev() {
-        component.sort_by_key(|&node| reached[node]);
-        if component.len() > 1 {
-            arrange(function, &component[1..], reached, order);
-        }
-        order.push(component[0]);
-    }
-}
-
-fn subgraph(function: &Function, nodes: &[NodeId]) -> DiGraphMap<NodeId, ()> {
-    let mut graph = DiGraphMap::new();
-    nodes.iter().for_each(|&node| _ = graph.add_node(node));
-    for &node in nodes {
-        for next in function.nodes[node].step.successors() {
-            if graph.contains_node(next) {
-                graph.add_edge(node, next, ());
-            }
-        }
-    }
-    graph
 }

@@ -38,6 +38,8 @@ pub(crate) struct Member<'a> {
     pub(super) effort_of_all: Effort,
     /// In the first member, whether a game of any member has shown that the length of runs has no bound.
     pub(super) has_unbounded_runs: bool,
+    /// In the first member, whether a game of any member has shown that the value is not 0.
+    pub(super) is_positive: bool,
     /// The part of its effort that is ignored when members take turns. `settled` is the remaining effort, as it was
     /// when its last game was solved.
     discount: Effort,
@@ -105,6 +107,11 @@ impl<'a> Member<'a> {
         Self { is_auxiliary: true, ..self }
     }
 
+    /// The same member with no tactics, so that its first game is its last. That is solved before any other.
+    pub(super) fn final_game(self) -> Self {
+        Self { tactics: vec![], goes_first: true, ..self }
+    }
+
     /// Builds its game, and returns whether a loop is summarised in it.
     pub(super) fn has_summaries(&mut self, interrupt: &Interrupt) -> bool {
         self.builder.build(&mut self.boolean, interrupt);
@@ -134,6 +141,7 @@ impl<'a> Member<'a> {
             lacks_states: false,
             effort_of_all: 0,
             has_unbounded_runs: false,
+            is_positive: false,
             discount: 0,
             settled: 0,
             frontier: 0,
@@ -203,7 +211,11 @@ impl<'a> Member<'a> {
             log::info!("the tactic `{name}` adds a member to the portfolio");
             // A game with a summary is likely to be the last, so it goes first and the other tactics wait.
             let has_summaries = !member.builder.built.arguments.is_empty();
-            members.push(Self { origin: Some(name), goes_first: has_summaries, ..member });
+            members.push(Self {
+                origin: Some(name),
+                goes_first: member.goes_first || has_summaries,
+                ..member
+            });
             if has_summaries {
                 break;
             }

@@ -35,6 +35,7 @@ pub(crate) struct BlockGraph<'a> {
     forgetting: FxHashSet<(SymbolicId, SymbolicId)>,
     /// The states that branch on something which is not modelled and is made on the spot.
     unmodelled: FxHashMap<SymbolicId, UnmodelledId>,
+    is_frozen: bool,
 }
 
 impl<'a> BlockGraph<'a> {
@@ -49,6 +50,7 @@ impl<'a> BlockGraph<'a> {
             arrivals,
             forgetting,
             unmodelled,
+            is_frozen: false,
         }
     }
 
@@ -60,6 +62,17 @@ impl<'a> BlockGraph<'a> {
         self.answered.clear();
         self.arrivals.clear();
         self.forgetting.clear();
+        self.is_frozen = false;
+    }
+
+    /// Makes each of the `settled` states go on along its edge, whatever it would branch on. That rests on how runs get
+    /// there, so the graph must have all its edges. No state has a question from now on, and none forgets.
+    pub(crate) fn freeze(&mut self, settled: impl Iterator<Item = (SymbolicId, Edge)>) {
+        for (symbolic, edge) in settled {
+            *self.entry(symbolic) = Entry { branching: Some(Branching::None), first_edge: None };
+            self.answered.insert((symbolic, None), edge);
+        }
+        self.is_frozen = true;
     }
 
     fn entry(&mut self, symbolic: SymbolicId) -> &mut Entry {
@@ -82,6 +95,7 @@ impl<'a> BlockGraph<'a> {
     /// The *question* of `symbolic`: the term on which it branches, if an abstract state can know its value.
     pub(crate) fn question(&mut self, symbolic: SymbolicId) -> Option<TermId> {
         match self.branching(symbolic) {
+            _ if self.is_frozen => None,
             Branching::On(term) if !self.machine.interpreter.terms.facts(term).has_fresh => Some(term),
             _ => None,
         }
@@ -118,7 +132,7 @@ impl<'a> BlockGraph<'a> {
     /// The edge that takes no step but forgets the values of `scalars`, with its target, if that is another.
     pub(crate) fn forgetting(&mut self, source: SymbolicId, scalars: &Scalars) -> Option<(SymbolicId, Edge)> {
         let (target, edge) = self.machine.forget(source, scalars);
-        if target == source {
+        if target == source || self.is_frozen {
             return None;
         }
         let arrival = Arrival { source, answer: None, update: edge.update };
@@ -129,6 +143,7 @@ impl<'a> BlockGraph<'a> {
     }
 
     fn run(&mut self, source: SymbolicId, answer: Option<u64>) -> Edge {
+        assert!(!self.is_frozen, "a frozen graph has all its edges");
         let (edge, branching) = self.machine.resume(source, answer);
         if let Target::State(target) = edge.target {
             if branching.is_some() {

@@ -77,6 +77,11 @@ impl Machine<'_> {
         function.map_or_else(|| &program.globals[index].variable, |id| &program.functions[id].locals[index])
     }
 
+    /// How many objects it has that are not declared.
+    pub(crate) fn allocated_objects(&self, symbolic: SymbolicId) -> usize {
+        self.store.other_objects(symbolic).len()
+    }
+
     /// How many calls are open.
     pub(crate) fn depth(&self, symbolic: SymbolicId) -> usize {
         self.running_stack(symbolic).len()
@@ -117,8 +122,8 @@ impl Machine<'_> {
         values
     }
 
-    /// The same by name, and the pointers whose offsets are not known, with those.
-    pub(crate) fn named_values(&mut self, symbolic: SymbolicId) -> Vec<(String, TermId)> {
+    /// The same, and the pointers whose offsets are not known, with those.
+    pub(crate) fn numbers(&mut self, symbolic: SymbolicId) -> Vec<(ScalarId, TermId)> {
         let mut values = self.values(symbolic);
         let offsets = self.offsets(symbolic).into_iter();
         values.extend(
@@ -126,7 +131,12 @@ impl Machine<'_> {
                 |(id, offset)| if let Value::Term(term) = offset { Some((id, term)) } else { None },
             ),
         );
-        values.into_iter().map(|(id, term)| (self.name(id), term)).collect()
+        values
+    }
+
+    /// The same by name.
+    pub(crate) fn named_values(&mut self, symbolic: SymbolicId) -> Vec<(String, TermId)> {
+        self.numbers(symbolic).into_iter().map(|(id, term)| (self.name(id), term)).collect()
     }
 
     /// The variables that hold an address, each with its offset.

@@ -255,7 +255,8 @@ impl<'a> Machine<'a> {
         state
     }
 
-    pub(super) fn load(&mut self, symbolic: SymbolicId) {
+    /// Makes a stored state the working one.
+    pub(crate) fn load(&mut self, symbolic: SymbolicId) {
         self.store.load(&mut self.interpreter, symbolic);
         self.interpreter.block = Block::default();
     }

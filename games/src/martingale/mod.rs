@@ -19,7 +19,6 @@ mod solver;
 mod templates;
 #[cfg(test)]
 mod tests;
-mod vector;
 
 use std::ops::Range;
 

@@ -1,70 +1,14 @@
-//! Convex polytopes, by the double description method (Motzkin, Chernikova).
-//!
-//! Vectors are homogeneous. A point has its denominator first, and a constraint has its constant first, so the point
-//! meets the constraint if their product is not negative.
+//! Convex polytopes, with polynomials for their constraints and rationals for their points.
 
-use dashu::base::DivEuclid;
 use dashu::rational::RBig;
-use fixedbitset::FixedBitSet;
 
 use super::polynomial::{Polynomial, Span};
-use super::vector::{Vector, divisor, dot, eliminated, integral, negated, unit};
-
-/// The sums of multiples of lines and of positive multiples of rays.
-#[derive(Clone)]
-struct Cone {
-    lines: Vec<Vector>,
-    /// None is a sum of others. Each has the constraints that it meets with equality.
-    rays: Vec<(Vector, FixedBitSet)>,
-    constraints: Vec<Vector>,
-}
+use crate::polyhedra::Cone;
+use crate::polyhedra::vector::{Vector, integral, tightened, unit};
 
 /// A bounded convex set, of which just the points with integer coordinates matter.
 #[derive(Clone)]
 pub struct Polytope(Cone);
-
-impl Cone {
-    fn new(length: usize, constraints: impl IntoIterator<Item = Vector>) -> Self {
-        let lines = (0..length).map(|index| unit(length, index)).collect();
-        let mut cone = Self { lines, rays: vec![], constraints: vec![] };
-        constraints.into_iter().for_each(|constraint| cone.add(constraint));
-        cone
-    }
-
-    fn add(&mut self, constraint: Vector) {
-        let index = self.constraints.len();
-        let values = Vec::from_iter(self.rays.iter().map(|ray| dot(&constraint, &ray.0)));
-        if let Some(at) = self.lines.iter().position(|line| !dot(&constraint, line).is_zero()) {
-            let line = self.lines.swap_remove(at);
-            let value = dot(&constraint, &line);
-            for other in self.lines.iter_mut().chain(self.rays.iter_mut().map(|ray| &mut ray.0)) {
-                *other = eliminated((other, &dot(&constraint, other)), (&line, &value));
-            }
-            self.rays.iter_mut().for_each(|ray| ray.1.grow_and_insert(index));
-            self.rays.push((if value < 0.into() { negated(&line) } else { line }, (0..index).collect()));
-        } else if values.iter().any(|value| *value < 0.into()) {
-            let (rays, zero) = (std::mem::take(&mut self.rays), 0.into());
-            for (at, (ray, tight)) in rays.iter().enumerate().filter(|it| values[it.0] >= zero) {
-                self.rays
-                    .push((ray.clone(), tight.ones().chain(values[at].is_zero().then_some(index)).collect()));
-                for outside in (0..rays.len()).filter(|&it| values[it] < zero && values[at] > zero) {
-                    let mut shared = tight & &rays[outside].1;
-                    // Two rays are neighbours if no third one lies on the least face that has both.
-                    if rays.iter().filter(|other| shared.is_subset(&other.1)).count() == 2 {
-                        shared.grow_and_insert(index);
-                        self.rays.push((
-                            eliminated((&rays[outside].0, &values[outside]), (ray, &values[at])),
-                            shared,
-                        ));
-                    }
-                }
-            }
-        } else {
-            return;
-        }
-        self.constraints.push(constraint);
-    }
-}
 
 /// The constraint that an affine polynomial is not negative, moved inwards until it touches a point of integers.
 fn constraint(affine: &Polynomial, dimension: usize) -> Vector {
@@ -72,9 +16,7 @@ fn constraint(affine: &Polynomial, dimension: usize) -> Vector {
     affine
         .terms()
         .for_each(|(monomial, factor)| numbers[monomial.first().map_or(0, |it| it + 1)] = factor.clone());
-    let constraint = integral(&numbers);
-    let divisor = divisor(&constraint[1..]);
-    constraint.iter().map(|it| it.div_euclid(&divisor)).collect()
+    tightened(integral(&numbers))
 }
 
 impl Polytope {
@@ -95,9 +37,7 @@ impl Polytope {
     /// The convex hull.
     pub(super) fn around(dimension: usize, points: impl Iterator<Item = Vec<RBig>>) -> Self {
         let homogeneous = |point: Vec<RBig>| integral(&[&[RBig::ONE], &point[..]].concat());
-        let Cone { lines, rays, .. } = Cone::new(dimension + 1, points.map(homogeneous));
-        let equations = lines.into_iter().flat_map(|line| [negated(&line), line]);
-        Self::of_constraints(dimension, equations.chain(rays.into_iter().map(|ray| ray.0)))
+        Self::of_constraints(dimension, Cone::new(dimension + 1, points.map(homogeneous)).generators())
     }
 
     pub(super) fn dimension(&self) -> usize {
@@ -139,28 +79,13 @@ impl Polytope {
         self
     }
 
-    fn satisfies(&self, constraint: &Vector) -> bool {
-        self.0.rays.iter().all(|ray| dot(constraint, &ray.0) >= 0.into())
-    }
-
     pub(super) fn contains(&self, other: &Self) -> bool {
-        other.is_empty() || !self.is_empty() && self.0.constraints.iter().all(|it| other.satisfies(it))
+        other.is_empty() || !self.is_empty() && self.0.constraints.iter().all(|it| other.0.satisfies(it))
     }
 
-    /// The widening of Cousot and Halbwachs, up to the constraints of `limits`. One of those must contain `next`.
+    /// The widening, up to the constraints of `limits`. One of those must contain `next`.
     pub(super) fn widened(&self, next: &Self, limits: &[Self]) -> Self {
-        let touched = |constraint: &Vector| {
-            Vec::from_iter(self.0.rays.iter().map(|ray| dot(constraint, &ray.0).is_zero()))
-        };
-        let faces = Vec::from_iter(self.0.constraints.iter().map(touched));
-        // A flat polytope can be written in many ways, and `next` may show the one that lasts.
-        let alike = next
-            .0
-            .constraints
-            .iter()
-            .filter(|it| faces.contains(&touched(it)) && touched(it).contains(&true));
-        let stable =
-            limits.iter().chain([self]).flat_map(|it| &it.0.constraints).filter(|it| next.satisfies(it));
-        Self::of_constraints(self.dimension(), stable.chain(alike).cloned())
+        let limits = limits.iter().flat_map(|it| &it.0.constraints).filter(|it| next.0.satisfies(it));
+        Self::of_constraints(self.dimension(), limits.chain(self.0.lasting(&next.0)).cloned())
     }
 }

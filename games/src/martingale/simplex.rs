@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Work;
-use super::vector::{Vector, eliminated, integral, negated, unit};
+use crate::polyhedra::vector::{Vector, eliminated, integral, negated, unit};
 
 /// The unknown that stands for the number 1.
 pub(super) const ONE: usize = 0;

@@ -6,7 +6,7 @@ use games::Interrupt;
 use rustc_hash::FxHashSet;
 
 use super::{Round, Tactic, TacticEntry};
-use crate::execute::Interpreter;
+use crate::execute::{Interpreter, Precision};
 use crate::state::{Machine, Sampler, Scalars};
 use crate::term::SiteId;
 use crate::tuning::{CONFIRMING_RUNS, MOST_SAMPLED_BLOCKS};
@@ -30,10 +30,12 @@ impl Tactic<'_> for DeadEntries {
             return;
         }
         self.is_tried = true;
-        let sites = forgetting_sites(builder.machine(), round.interrupt);
+        let mut precision = builder.machine().interpreter.precision.clone();
+        precision.forgetting = builder.machine().interpreter.may_forget();
+        let sites = confirmed(builder.machine(), precision, round.interrupt);
         if !sites.is_empty() {
             log::info!("{} steps are taken to leave entries dead", sites.len());
-            round.member.builder.space.graph.machine.interpreter.precision.forgetting = sites;
+            round.member.builder.space.graph.machine.interpreter.precision.forgetting.extend(sites);
             round.member.builder.forget_edges();
             (round.learned, round.member.goes_first) = (true, true);
         }
@@ -41,9 +43,7 @@ impl Tactic<'_> for DeadEntries {
 }
 
 /// The sites whose guess survives several random runs in a row, and whose forgotten contents differ between runs.
-fn forgetting_sites(machine: &Machine, interrupt: &Interrupt) -> FxHashSet<SiteId> {
-    let mut precision = machine.interpreter.precision.clone();
-    precision.forgetting = machine.interpreter.may_forget();
+pub(super) fn confirmed(machine: &Machine, precision: Precision, interrupt: &Interrupt) -> FxHashSet<SiteId> {
     let (mut sampler, mut confirming) = (Sampler::new(machine.sibling(precision, Scalars::default()), 0), 0);
     while confirming < CONFIRMING_RUNS {
         sampler.run(MOST_SAMPLED_BLOCKS / (2 * CONFIRMING_RUNS), interrupt);

@@ -3,7 +3,7 @@
 
 use games::Interrupt;
 
-use super::{Member, Round, Settings, Tactic, TacticEntry};
+use super::{Member, Settings, Tactic, TacticEntry};
 use crate::merging::InputSearch;
 use crate::state::Scalars;
 use crate::tuning::{COSTLY_PREDICATES, MOST_INPUTS, PARSER_SEARCH_SHARE, SEARCH_SHARE};
@@ -23,10 +23,6 @@ struct FindInputs<'a> {
 }
 
 impl<'a> Tactic<'a> for FindInputs<'a> {
-    fn refine(&mut self, round: &mut Round) {
-        round.gives_up |= round.member.comes_from(&ENTRY);
-    }
-
     fn new_member(
         &mut self,
         first: &Member<'a>,
@@ -52,7 +48,7 @@ impl<'a> Tactic<'a> for FindInputs<'a> {
         (std::mem::replace(&mut self.offered, inputs.len()) < inputs.len()).then(|| {
             let mut member = first.sibling(settings, Scalars::default(), |it| *it = it.with_inputs(inputs));
             member.builder.counts_turns = true;
-            member
+            member.final_game()
         })
     }
 }

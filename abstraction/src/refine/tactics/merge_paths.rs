@@ -3,7 +3,7 @@
 
 use games::Interrupt;
 
-use super::{Member, Round, Settings, Tactic, TacticEntry};
+use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
 use crate::merging::{Merger, Unmergeable};
 use crate::solver::Race;
@@ -30,10 +30,6 @@ struct MergePaths<'a> {
 }
 
 impl<'a> Tactic<'a> for MergePaths<'a> {
-    fn refine(&mut self, round: &mut Round) {
-        round.gives_up |= round.member.comes_from(&ENTRY);
-    }
-
     fn new_member(
         &mut self,
         first: &Member<'a>,
@@ -50,8 +46,10 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         let effort =
             first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE;
         let most = |share: Effort, delay| (effort / share).max(first.effort_of_all.saturating_sub(delay));
-        let is_likely =
-            first.lacks_states || first.stuck || first.builder.machine().interpreter.feedback.has_wide_draw;
+        let is_likely = first.lacks_states
+            || first.stuck
+            || !first.is_positive
+            || first.builder.machine().interpreter.feedback.has_wide_draw;
         let share = if is_likely { MERGING_SHARE } else { UNLIKELY_MERGING_SHARE };
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
@@ -77,6 +75,6 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         let decisions = decisions?;
         let mut member = first.sibling(settings, Scalars::default(), |_| {});
         member.builder.adopt(merger, &decisions, &mut member.boolean, interrupt);
-        Some(member)
+        Some(member.final_game())
     }
 }

@@ -1,7 +1,7 @@
 //! The tactics: every means by which a game is made more precise, or an edge cheaper to abstract.
 //!
-//! A tactic decides just what is tracked, listed or explored, so none can make a bound wrong. To add one, write
-//! a file here with an `ENTRY`, and name the file in the schedule below.
+//! A tactic decides just what is tracked, listed, explored or summarised, so none can make a bound wrong. To add one,
+//! write a file here with an `ENTRY`, and name the file in the schedule below.
 
 use frontend::Diagnostic;
 use frontend::cfg::Program;
@@ -57,7 +57,11 @@ schedule![
     remainders,
     share_blocks,
     dead_entries,
+    dead_buffers,
     path_conditions,
+    fuzz,
+    polyhedra,
+    list_ranges,
     values,
     invariants,
     smash_arrays,

@@ -59,7 +59,7 @@ impl<'a> Tactic<'a> for SmashArrays {
 }
 
 /// The pointers that the program moves: it adds to them, or subtracts from them.
-fn cursors(program: &Program) -> Scalars {
+pub(super) fn cursors(program: &Program) -> Scalars {
     let mut cursors = Scalars::default();
     for (id, function) in program.functions.iter_enumerated() {
         for node in &function.nodes {

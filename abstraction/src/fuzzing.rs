@@ -1,0 +1,253 @@
+//! A search for an input with which some run reaches the goal, by random runs on constants.
+//!
+//! As in coverage-guided fuzzing, a run is kept if it executes a node for the first time, or a new number of times.
+//! Each further run repeats the picks of one that was kept, with a few changed. An input is just offered to the
+//! adversary, so nothing rests on the search.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use frontend::cfg::{Expr, Program, Width, mask, signed};
+use games::Interrupt;
+use rand::prelude::*;
+
+use crate::effort::{Effort, Work};
+use crate::execute::{Chooser, Halt, Input, Interpreter, Oracle, Pause, Request};
+use crate::state::{Machine, Scalars, SymbolicId};
+use crate::term::SiteId;
+use crate::tuning::{FIRST_FUZZED_STEPS, MOST_EAGER_BYTES, MOST_FUZZED_STEPS};
+
+/// A run that has left its parent's path looks so far ahead for the parent's pick at a site.
+const LOOKAHEAD: usize = 8;
+/// So many of the runs that were kept last, and of a run's last picks, are changed more often than the others.
+const LATEST: usize = 4;
+
+/// What one step has picked or drawn: a value, or bytes.
+#[derive(Clone)]
+struct Pick {
+    site: SiteId,
+    values: Vec<u128>,
+    is_adversary: bool,
+}
+
+/// Makes the choices of the current run.
+struct Player {
+    rng: SmallRng,
+    /// The program's constants.
+    dictionary: Vec<u128>,
+    parent: Rc<[Pick]>,
+    /// The parent's pick that is next in turn, the one that is changed, and the chance that each later one is.
+    next: usize,
+    changed: usize,
+    change_rate: f64,
+    /// The chance that a new value repeats the last one at its site, as it must for a loop to go on long.
+    persistence: f64,
+    picks: Vec<Pick>,
+}
+
+pub(crate) struct Fuzzer<'a> {
+    machine: Machine<'a>,
+    start: SymbolicId,
+    player: Rc<RefCell<Player>>,
+    corpus: Vec<Rc<[Pick]>>,
+    /// For each site, a bit for each order of magnitude of the times that some run has executed it.
+    coverage: Vec<u32>,
+    /// The times that the current run has.
+    counts: Vec<u32>,
+    pub(crate) effort: Effort,
+    /// The effort when a run was last kept.
+    pub(crate) kept_at: Effort,
+}
+
+impl<'a> Fuzzer<'a> {
+    pub(crate) fn new(like: &Machine<'a>) -> Self {
+        let mut machine = like.sibling(like.interpreter.precision.for_inputs(), Scalars::default());
+        let player = Rc::new(RefCell::new(Player {
+            rng: SmallRng::seed_from_u64(0),
+            dictionary: constants(like.program()),
+            parent: Rc::default(),
+            next: 0,
+            changed: 0,
+            change_rate: 0.0,
+            persistence: 0.0,
+            picks: vec![],
+        }));
+        machine.interpreter.initialise();
+        machine.interpreter.oracle = Some(Box::new(player.clone()));
+        let (start, sites) = (machine.collect_garbage(), machine.interpreter.sites());
+        let (coverage, counts) = (vec![0; sites], vec![0; sites]);
+        Self { machine, start, player, corpus: vec![], coverage, counts, effort: 0, kept_at: 0 }
+    }
+
+    /// Whether the adversary has had no choice in any run that was kept.
+    pub(crate) fn is_pointless(&self) -> bool {
+        !self.corpus.is_empty() && !self.corpus.iter().any(|run| run.iter().any(|pick| pick.is_adversary))
+    }
+
+    /// Goes on until its effort has reached `most`, or a run halts in a way that is `wanted`.
+    pub(crate) fn run(
+        &mut self,
+        wanted: impl Fn(&Interpreter, Halt) -> bool,
+        most: Effort,
+        interrupt: &Interrupt,
+    ) -> Option<Input> {
+        while self.effort < most && !interrupt.is_raised() {
+            let steps = self.player.borrow_mut().plan(&self.corpus, most - self.effort);
+            let (halt, is_new) = self.play(steps);
+            let picks = std::mem::take(&mut self.player.borrow_mut().picks);
+            self.effort += Work::Picks(picks.iter().map(|it| 4 + it.values.len()).sum()).effort();
+            if halt.is_some_and(|halt| wanted(&self.machine.interpreter, halt)) {
+                let own = picks.into_iter().filter(|pick| pick.is_adversary);
+                return Some(
+                    own.flat_map(|pick| pick.values.into_iter().map(move |it| (pick.site, it))).collect(),
+                );
+            } else if is_new {
+                self.corpus.push(picks.into());
+                self.kept_at = self.effort;
+            }
+        }
+        None
+    }
+
+    /// Runs for at most so many steps. Returns how the run halts, and whether it has added to the coverage.
+    fn play(&mut self, most: u64) -> (Option<Halt>, bool) {
+        self.machine.load(self.start);
+        let (interpreter, mut sites, mut steps) = (&mut self.machine.interpreter, vec![], 0);
+        let halt = loop {
+            let site = interpreter.site().index();
+            sites.extend((self.counts[site] == 0).then_some(site));
+            (self.counts[site], steps) = (self.counts[site] + 1, steps + 1);
+            match interpreter.step() {
+                Ok(()) if steps < most => {}
+                Err(Pause::Halt(halt)) => break Some(halt),
+                _ => break None,
+            }
+        };
+        self.effort += Work::Modes(1).effort() / 4 + Work::Steps(steps).effort();
+        let mut is_new = false;
+        for site in sites {
+            let magnitude = 1 << std::mem::take(&mut self.counts[site]).ilog2();
+            is_new |= self.coverage[site] & magnitude == 0;
+            self.coverage[site] |= magnitude;
+        }
+        (halt, is_new)
+    }
+}
+
+fn constants(program: &Program) -> Vec<u128> {
+    let mut constants = vec![0];
+    for node in program.functions.iter().flat_map(|function| &function.nodes) {
+        node.step.for_each_operand(|operand| {
+            operand.for_each_leaf(&mut |leaf| {
+                if let Expr::Const(bits, width) = *leaf {
+                    constants.push(signed(bits, width) as u128);
+                }
+            });
+        });
+    }
+    constants.sort_unstable();
+    constants.dedup();
+    constants
+}
+
+impl Player {
+    /// Sets the next run up, and returns the most steps for it. Each length has about the same share of the effort.
+    fn plan(&mut self, corpus: &[Rc<[Pick]>], left: Effort) -> u64 {
+        let rng = &mut self.rng;
+        let mut favouring_latest = |count: usize| {
+            let first = if rng.random() { count.saturating_sub(LATEST) } else { 0 };
+            rng.random_range(first..count.max(1))
+        };
+        self.parent = corpus.get(favouring_latest(corpus.len())).cloned().unwrap_or_default();
+        (self.next, self.changed) = (0, favouring_latest(self.parent.len()));
+        self.change_rate = [0.0, 0.0, 0.1, 1.0][rng.random_range(0..4)];
+        self.persistence = [0.0, 0.0, 0.5, 0.9, 0.999][rng.random_range(0..5)];
+        let steps = FIRST_FUZZED_STEPS << (rng.random::<u32>().trailing_zeros() / 2 * 2);
+        steps.min(MOST_FUZZED_STEPS).min(FIRST_FUZZED_STEPS + Work::most_steps(left))
+    }
+
+    /// What the parent has picked at this site in its turn, and whether that is to be changed.
+    fn inherited(&mut self, site: SiteId) -> Option<(Vec<u128>, bool)> {
+        let at = (self.next..self.parent.len()).take(LOOKAHEAD).find(|&at| self.parent[at].site == site)?;
+        self.next = at + 1;
+        let changes = at == self.changed || at > self.changed && self.rng.random_bool(self.change_rate);
+        Some((self.parent[at].values.clone(), changes))
+    }
+
+    /// A value that is likelier than most to pass some test, as bits of any width.
+    fn telling(&mut self, site: SiteId, old: Option<u128>) -> u128 {
+        let (rng, recent) = (&mut self.rng, &self.picks[self.picks.len().saturating_sub(8 * LOOKAHEAD)..]);
+        let own =
+            Vec::from_iter(recent.iter().filter(|it| it.site == site).filter_map(|it| it.values.first()));
+        let nudge = [0, 0, 1, u128::MAX][rng.random_range(0..4)];
+        let known = match rng.random_range(0..12) {
+            _ if old.is_none() && !own.is_empty() && rng.random_bool(self.persistence) => {
+                own.last().map(|it| **it)
+            }
+            0..=2 => Some(rng.random_range(0..2)),
+            3 | 4 => Some(rng.random_range(0..12)),
+            5 | 6 => self.dictionary.choose(rng).map(|it| it.wrapping_add(nudge)),
+            7 => old.map(|it| it.wrapping_add(nudge)),
+            8 => own.choose(rng).map(|it| **it),
+            9 => recent.choose(rng).and_then(|it| it.values.first()).map(|it| it.wrapping_add(nudge)),
+            _ => None,
+        };
+        known.unwrap_or_else(|| {
+            let magnitude = rng.random::<u128>() & mask(rng.random_range(1..=34));
+            [magnitude, magnitude, !magnitude, rng.random()][rng.random_range(0..4)]
+        })
+    }
+}
+
+impl Oracle for Rc<RefCell<Player>> {
+    fn choose(&mut self, at: &Interpreter, request: Request, width: Width) -> Option<u128> {
+        let (player, site) = (&mut *self.borrow_mut(), at.site());
+        let (least, greatest, is_adversary) = match request {
+            Request::Coin(sides)
+                if let Some(side) = sides.iter().position(|&it| it == games::NumberId::ONE) =>
+            {
+                return Some(side as u128);
+            }
+            Request::Coin(_) => (0, 1, false),
+            Request::Below(count, chooser) => (0, u128::from(count) - 1, chooser == Chooser::Adversary),
+            Request::Between(least, most) => (least as u128, most.abs_diff(least).into(), true),
+            Request::Any => (0, mask(width), true),
+        };
+        if greatest == 0 {
+            return Some(least & mask(width));
+        }
+        let bits =
+            match player.inherited(site).and_then(|(values, changes)| Some((*values.first()?, changes))) {
+                Some((old, false)) => old,
+                old => player.telling(site, old.map(|it| it.0)),
+            };
+        let value = greatest.checked_add(1).map_or(bits, |count| bits % count);
+        player.picks.push(Pick { site, values: vec![value], is_adversary });
+        Some(least.wrapping_add(value) & mask(width))
+    }
+
+    fn bytes(&mut self, at: &Interpreter, _: u64, size: u64) -> Vec<u8> {
+        let (player, site, size) = (&mut *self.borrow_mut(), at.site(), MOST_EAGER_BYTES.min(size as usize));
+        // Zeros make a run easier to read, so other bytes get in just where they add to the coverage.
+        let (mut values, changes) = player.inherited(site).unwrap_or_default();
+        let filler = if changes && player.rng.random_bool(0.2) {
+            values.clear();
+            player.telling(site, None)
+        } else {
+            0
+        };
+        values.resize(size, filler);
+        if changes && size > 0 {
+            // Most tests are of a header, so a change is as likely within each order of magnitude of the offset.
+            for _ in 0..1 << player.rng.random_range(0..4) {
+                let within = size.min(2 << player.rng.random_range(0..=size.ilog2()));
+                let at = player.rng.random_range(0..within);
+                values[at] = player.telling(site, Some(values[at]));
+            }
+        }
+        values.iter_mut().for_each(|it| *it &= mask(8));
+        let bytes = values.iter().map(|&it| it as u8).collect();
+        player.picks.push(Pick { site, values, is_adversary: true });
+        bytes
+    }
+}

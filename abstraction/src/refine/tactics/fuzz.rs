@@ -1,0 +1,51 @@
+//! While the value may be 0, random runs look for an input that reaches the goal (see [`crate::fuzzing`]). They get far
+//! deeper than a game in which every choice is explored. In a further member the adversary may use that input.
+
+use games::Interrupt;
+
+use super::{Member, Settings, Tactic, TacticEntry};
+use crate::effort::Effort;
+use crate::fuzzing::Fuzzer;
+use crate::game::is_goal;
+use crate::state::Scalars;
+use crate::tuning::{FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START};
+
+pub(super) const ENTRY: TacticEntry = TacticEntry {
+    name: "fuzz",
+    summary: "look for a run that reaches the goal by changing the picks of random runs, and offer it to the adversary",
+    make: |_| Box::<Fuzz>::default(),
+};
+
+#[derive(Default)]
+struct Fuzz<'a> {
+    fuzzer: Option<Fuzzer<'a>>,
+    is_over: bool,
+}
+
+impl<'a> Tactic<'a> for Fuzz<'a> {
+    fn new_member(
+        &mut self,
+        first: &Member<'a>,
+        settings: &Settings,
+        interrupt: &Interrupt,
+    ) -> Option<Member<'a>> {
+        let is_last_resort = first.needs_last_resort();
+        if self.is_over || first.is_positive || first.effort_of_all < HEAD_START && !is_last_resort {
+            return None;
+        }
+        let fuzzer = self.fuzzer.get_or_insert_with(|| Fuzzer::new(first.builder.machine()));
+        let share = first.effort_of_all / FUZZING_SHARE + Effort::from(is_last_resort) * FUZZING_PATIENCE;
+        let most = share.min(4 * fuzzer.kept_at + FUZZING_PATIENCE);
+        let goal_set = first.builder.goal_set();
+        let input = fuzzer.run(|at, halt| is_goal(goal_set, at, halt) == Some(true), most, interrupt);
+        log::debug!("effort for fuzzing: {}, and {} at the last new coverage", fuzzer.effort, fuzzer.kept_at);
+        self.is_over = input.is_some() || fuzzer.is_pointless();
+        let inputs = vec![input.filter(|input| !input.is_empty())?];
+        let mut member = first.sibling(settings, Scalars::default(), |precision| {
+            *precision = precision.with_inputs(inputs);
+            precision.most_listed_choices = 0;
+        });
+        member.builder.counts_turns = true;
+        Some(member.final_game())
+    }
+}
