@@ -75,6 +75,8 @@ pub(crate) const FIRST_TURNS: u64 = 1 << 21;
 pub(crate) const EDGES_PER_STATE: usize = 4;
 /// The same for the turns of loops within an edge.
 pub(crate) const TURNS_PER_STATE: u64 = 64;
+/// The same for the symbols that an edge defines.
+pub(crate) const SYMBOLS_PER_STATE: usize = 24;
 /// And for the objects on the heap, beyond the first few.
 pub(crate) const OBJECTS_PER_STATE: usize = 4;
 pub(crate) const FEW_OBJECTS: usize = 64;
@@ -136,7 +138,8 @@ pub(crate) const MOST_DEPENDENT_VALUES: u128 = 1 << 12;
 pub(crate) const MANY_PREDICATES: usize = 8;
 /// The effort that predicates get before values have a turn.
 pub(crate) const HEAD_START: Effort = 20_000;
-/// A member that has nothing left to do but explore is the likelier to end, and gets this many times the effort.
+/// A member that has nothing left to do but explore is the likelier to end, and gets this many times the effort
+/// for its states.
 pub(crate) const EXPLORING_SHARE: Effort = 4;
 /// The bounds count as closing while each gap is below this share of an earlier one.
 pub(crate) const CLOSING: f64 = 0.99;

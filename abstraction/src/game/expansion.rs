@@ -14,7 +14,7 @@ use crate::loops::Summariser;
 use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
 use crate::tuning::{
     EARLY_STATES, EDGES_PER_STATE, FEW_OBJECTS, HEAD_START, MANY_DRAWS, OBJECTS_PER_STATE,
-    STATES_PER_SUMMARY, TURNS_PER_STATE,
+    STATES_PER_SUMMARY, SYMBOLS_PER_STATE, TURNS_PER_STATE,
 };
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
@@ -164,8 +164,10 @@ impl Expansion<'_, '_> {
 
     /// The node at which a play goes along `edge`.
     pub(super) fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
-        // An edge with very many draws is slow to execute, so it counts as several states against the budget.
-        let draws = self.space.graph.machine.update(edge.update).fresh.len();
+        // An edge with many symbols or very many draws is slow to execute, so it counts as several states against the budget.
+        let update = self.space.graph.machine.update(edge.update);
+        let (draws, symbols) = (update.fresh.len(), update.definitions.len());
+        self.built.expanded += symbols / SYMBOLS_PER_STATE;
         self.built.expanded += if draws > MANY_DRAWS { draws / EDGES_PER_STATE } else { 0 };
         let next = match edge.target {
             Target::Halt(halt) => self.halt_node(halt),

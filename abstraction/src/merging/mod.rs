@@ -22,10 +22,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub(crate) use self::inputs::InputSearch;
 use self::order::Ranks;
 use crate::effort::{Effort, Work};
-use crate::execute::{Branching, Chooser, Halt, Interpreter, Pause};
+use crate::execute::{Branching, Chooser, Halt, Input, Interpreter, Origin, Pause};
 use crate::solver::{Race, Solver, Source, Usage, projected};
 use crate::state::{BlockEnd, Machine, SymbolicId, Target};
-use crate::term::{TermId, Terms};
+use crate::term::{Symbol, TermId, Terms};
 use crate::tuning::{
     GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED,
     MOST_WAITING, OPEN_BRANCH, OPEN_NEW_BRANCHES, QUICK_SAT_BUDGET,
@@ -60,6 +60,8 @@ pub(crate) struct Merger<'a> {
     /// Where paths first forked.
     pub(crate) position: Option<Position>,
     sources: Vec<Source>,
+    /// For each symbol, the path condition under which it is made.
+    made_under: Vec<TermId>,
     solver: Solver,
     /// Each way to stop, with its condition.
     pub(crate) halts: IndexMap<Halt, TermId, FxBuildHasher>,
@@ -82,6 +84,7 @@ impl<'a> Merger<'a> {
             first_streak: 0,
             position,
             sources,
+            made_under: vec![],
             solver,
             halts,
             rewards,
@@ -127,6 +130,35 @@ impl<'a> Merger<'a> {
         let wanted = projected(terms, (&self.sources, &wanted), &mut solver, interrupt);
         self.effort += solver.take_usage().effort + solver.gates() as Effort;
         Some(Race::new(terms, self.sources.clone(), &wanted?))
+    }
+
+    /// The adversary's picks in a run that has halted so far in a way that is `wanted`, if SAT finds one within the
+    /// `budget`. This is bounded model checking, so the other paths need never stop.
+    pub(crate) fn input_for(
+        &mut self,
+        wanted: impl Fn(&Interpreter, Halt) -> bool,
+        budget: Effort,
+    ) -> Option<Input> {
+        let conditions = self.halts.iter().filter(|it| wanted(&self.machine.interpreter, *it.0));
+        let conditions = Vec::from_iter(conditions.map(|it| *it.1));
+        let Interpreter { terms, block, .. } = &mut self.machine.interpreter;
+        let any = conditions.into_iter().reduce(|a, b| terms.binary(BinaryOp::Or, a, b))?;
+        let (mut sites, mut asked) = (vec![], vec![]);
+        for (index, (fresh, &condition)) in block.fresh.iter().zip(&self.made_under).enumerate() {
+            if let (Origin::Site(site) | Origin::Byte(site), Source::Adversary) =
+                (fresh.origin, &self.sources[index])
+            {
+                let symbol = terms.symbol(Symbol::Fresh(index as u32), fresh.greatest.ilog2() + 1);
+                sites.push(site);
+                asked.extend([condition, terms.up_to(symbol, fresh.greatest)]);
+            }
+        }
+        let mut solver = Solver::new(budget);
+        let model = (!sites.is_empty()).then(|| solver.model(terms, &[(any, 1)], &asked));
+        self.effort += sat_effort(solver.take_usage(), &solver) + solver.gates() as Effort;
+        let model = model?.ok()??;
+        let picks = sites.into_iter().zip(model.as_chunks().0);
+        Some(picks.filter_map(|(site, &[is_made, value])| (is_made == 1).then_some((site, value))).collect())
     }
 
     fn outcome(&mut self) -> Vec<TermId> {
@@ -177,7 +209,7 @@ impl<'a> Merger<'a> {
             self.arrive(end, condition);
             return Ok(());
         };
-        self.note_symbols();
+        self.note_symbols(&condition);
         self.position.get_or_insert(self.machine.position(state));
         self.forked.insert(state).then_some(()).ok_or(Unmergeable)?;
         for (answer, conjuncts) in self.answers((state, branching), &condition, interrupt)? {
@@ -246,8 +278,13 @@ impl<'a> Merger<'a> {
         Ok(answers)
     }
 
-    /// Says who picks the symbols that the interpreter has just made.
-    fn note_symbols(&mut self) {
+    /// Says who picks the symbols that the interpreter has just made, on a path with that condition.
+    fn note_symbols(&mut self, condition: &[TermId]) {
+        let made = self.machine.interpreter.block.fresh.len();
+        if self.made_under.len() < made {
+            let holds = conjunction(self.terms(), condition);
+            self.made_under.resize(made, holds);
+        }
         let block = &self.machine.interpreter.block;
         self.sources.extend(block.fresh[self.sources.len()..].iter().map(|fresh| match block.chooser {
             Some(Chooser::Chance) => Source::Draw(fresh.greatest),
@@ -257,7 +294,7 @@ impl<'a> Merger<'a> {
     }
 
     fn arrive(&mut self, BlockEnd { target, earned, .. }: BlockEnd, condition: Vec<TermId>) {
-        self.note_symbols();
+        self.note_symbols(&condition);
         self.effort += Work::Modes(1).effort() + Work::Propagations(condition.len() as u64).effort();
         let terms = &mut self.machine.interpreter.terms;
         if !earned.is_zero() {
@@ -298,7 +335,7 @@ impl<'a> Merger<'a> {
         let shared = shared_conjuncts(into, path);
         let [own, other] = [&*into, path].map(|it| conjunction(self.terms(), &it.condition[shared..]));
         let state = self.machine.merge(own, [into.state, path.state]);
-        self.note_symbols();
+        self.note_symbols(&[]);
         self.effort += Work::Modes(1).effort();
         let Some(state) = state else { return false };
         let terms = self.terms();

@@ -10,7 +10,7 @@ use super::round::{LongLoop, Round};
 use super::tactics::{MERGING, TACTICS, Tactic, TacticEntry};
 use crate::boolean_program::BooleanProgram;
 use crate::effort::Effort;
-use crate::execute::Precision;
+use crate::execute::{Input, Precision};
 use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
@@ -73,6 +73,16 @@ impl<'a> Member<'a> {
         let mut sibling = Self::new(self.builder.machine().sibling(precision, untracked), settings);
         self.builder.goal_set().into_iter().for_each(|goal_set| sibling.builder.set_goal_set(goal_set));
         sibling
+    }
+
+    /// A sibling with one game, in which the adversary may take all its picks from the input, the narrow ones too.
+    pub(super) fn keeping_to(&self, settings: &Settings, input: Input) -> Self {
+        let mut sibling = self.sibling(settings, Scalars::default(), |precision| {
+            *precision = precision.with_inputs(vec![input]);
+            precision.most_listed_choices = 0;
+        });
+        sibling.builder.counts_turns = true;
+        sibling.final_game()
     }
 
     /// A sibling with the precision that loop summaries need, and the loop's counters as that sibling numbers them.
@@ -183,7 +193,12 @@ impl<'a> Member<'a> {
             let early = self.effort().min(AUXILIARY_HEAD_START);
             return early * EARLY_AUXILIARY_SHARE + (self.effort() - early) * AUXILIARY_SHARE;
         }
-        self.effort() / if self.has_pivots && !self.just_explores { 1 } else { EXPLORING_SHARE }
+        let for_predicates = if self.has_pivots && !self.just_explores {
+            self.effort()
+        } else {
+            self.boolean.provers.effort.min(self.effort())
+        };
+        for_predicates + (self.effort() - for_predicates) / EXPLORING_SHARE
     }
 
     /// Gives each tactic its turn at the solved game. If none helps, it is stuck, and keeps that game.

@@ -28,7 +28,7 @@ pub(crate) use values::{Facts, Site};
 
 use crate::cfg::{Op, Program, Step, Var};
 use transform::{
-    Inliner, convert_branches, distinguish_names, fold, forward, insert_checks, keep_distances,
+    Inliner, convert_branches, distinguish_names, fold, forward, insert_checks, keep_distances, keep_offsets,
     localise_globals, merge_returns, open_conditions, remove_implied_checks, slice, split, tidy,
 };
 
@@ -40,6 +40,9 @@ const MOST_WORK: usize = 150_000;
 /// A smaller program with the same value. Each function's nodes are numbered in reverse postorder.
 pub(crate) fn reduce(program: Program) -> Program {
     let mut program = in_rounds(program, false);
+    if program.functions.iter_mut().map(keep_offsets).filter(|&has_changed| has_changed).count() > 0 {
+        simplify(&mut program);
+    }
     if program.functions.iter_mut().map(keep_distances).filter(|&has_changed| has_changed).count() > 0 {
         simplify(&mut program);
         let facts = Facts::of(&program);

@@ -7,7 +7,6 @@ use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
 use crate::fuzzing::Fuzzer;
 use crate::game::is_goal;
-use crate::state::Scalars;
 use crate::tuning::{FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -40,12 +39,6 @@ impl<'a> Tactic<'a> for Fuzz<'a> {
         let input = fuzzer.run(|at, halt| is_goal(goal_set, at, halt) == Some(true), most, interrupt);
         log::debug!("effort for fuzzing: {}, and {} at the last new coverage", fuzzer.effort, fuzzer.kept_at);
         self.is_over = input.is_some() || fuzzer.is_pointless();
-        let inputs = vec![input.filter(|input| !input.is_empty())?];
-        let mut member = first.sibling(settings, Scalars::default(), |precision| {
-            *precision = precision.with_inputs(inputs);
-            precision.most_listed_choices = 0;
-        });
-        member.builder.counts_turns = true;
-        Some(member.final_game())
+        Some(first.keeping_to(settings, input.filter(|input| !input.is_empty())?))
     }
 }

@@ -1,10 +1,12 @@
 //! Where the states or the predicates multiply although all runs are finite, a further member gets its game from
-//! [`crate::merging`]. That work is done bit by bit, in proportion to the effort of the portfolio.
+//! [`crate::merging`]. That work is done bit by bit, in proportion to the effort of the portfolio. While the value may be 0,
+//! the paths that have stopped so far are also searched for a run that reaches the goal.
 
 use games::Interrupt;
 
 use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
+use crate::game::is_goal;
 use crate::merging::{Merger, Unmergeable};
 use crate::solver::Race;
 use crate::state::Scalars;
@@ -26,6 +28,8 @@ struct MergePaths<'a> {
     /// The effort for counting that was allowed when the adversary's choices were last projected. It is the
     /// greatest number once that has worked.
     projected_at: Effort,
+    /// The same for the last search for a run that reaches the goal.
+    searched_at: Effort,
     is_over: bool,
 }
 
@@ -56,10 +60,20 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
             match merger.run(most(share, MERGING_DELAY + Effort::from(!is_likely) * MERGING_DELAY), interrupt)
             {
                 Ok(race) => self.race = race,
-                Err(Unmergeable) => (self.merger, self.is_over) = (None, true),
+                Err(Unmergeable) => self.is_over = true,
             }
         }
-        log::debug!("effort for merging: {:?}", self.merger.as_ref().map(|it| it.effort));
+        log::debug!("effort for merging: {}", merger.effort);
+        if !first.is_positive && (merger.effort / 2 >= self.searched_at || self.is_over) {
+            let goal_set = first.builder.goal_set();
+            let input =
+                merger.input_for(|at, halt| is_goal(goal_set, at, halt) == Some(true), merger.effort / 2);
+            self.searched_at = if input.is_some() { Effort::MAX } else { merger.effort };
+            if let Some(input) = input {
+                return Some(first.keeping_to(settings, input));
+            }
+        }
+        self.merger.take_if(|_| self.is_over);
         let (merger, race) = (self.merger.as_mut()?, self.race.as_mut()?);
         let budget = most(COUNTING_SHARE, COUNTING_DELAY);
         // A diagram of the adversary's bytes may be vast, so SAT has a try at each doubling of the effort.
