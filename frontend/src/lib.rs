@@ -21,7 +21,7 @@ pub use host::HEADERS;
 pub use library::{Model, PRELUDE};
 pub use lower::bodiless_function;
 pub use lowered::Lowered;
-pub use request::{Automaton, Deadline, Earnings, Entry, Input, Monitor, Move, Test};
+pub use request::{Automaton, Deadline, Earnings, Entry, Input, Marking, Monitor, Move, Test};
 pub use syntax::{names_before_brackets, read_text};
 pub use target::Target;
 

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use dashu::rational::RBig;
+use ltl::Acceptance;
 
 use crate::target::Overflow;
 use crate::{Compilation, Diagnostic, Target};
@@ -117,6 +118,14 @@ pub struct Automaton {
     pub step: Move,
     /// What it does where the run stops.
     pub stop: Move,
+    /// If there is one, a run that is observed infinitely often counts as reaching the goal if this accepts the marks
+    /// of its moves. Without one, no run that goes on for ever does.
+    pub acceptance: Option<Acceptance>,
+}
+
+impl Automaton {
+    /// Its marks are below this. The monitor's pass adds some of its own.
+    pub const MOST_MARKS: usize = 28;
 }
 
 /// What an [`Automaton`] does, as a decision tree.
@@ -124,12 +133,21 @@ pub struct Automaton {
 pub enum Move {
     /// The first move if the test fails, and else the second.
     If(Test, Box<[Move; 2]>),
-    /// It goes to this state.
-    Go(u32),
+    /// It goes to this state. The marks are there if it has an [acceptance condition](Automaton::acceptance).
+    Go(u32, Option<Marking>),
     /// The run stops in the goal.
     Reach,
     /// The run stops in a miss.
     Miss,
+}
+
+/// What a [`Move`] means to a run that never ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Marking {
+    /// Its marks, with a bit for each.
+    pub marks: u32,
+    /// Whether the run counts as reaching the goal if this is its last move.
+    pub accepts_if_last: bool,
 }
 
 /// What a [`Move`] depends on.

@@ -4,6 +4,7 @@
 //! without nodes of either player is a Markov chain.
 
 use index_vec::{IndexVec, define_index_type};
+use ltl::Acceptance;
 
 use crate::{NumberId, Numbers, prefetch};
 
@@ -14,6 +15,9 @@ define_index_type! {
     /// A node of a [`Game`].
     pub struct NodeId = u32;
 }
+
+/// Some marks, with a bit for each.
+pub type MarkSet = u32;
 
 /// Who resolves a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +136,12 @@ pub struct Game {
     edges: Edges,
     /// By node. A node past the end of the list earns 0, so a game without rewards spends no memory on them.
     pub(crate) rewards: Vec<NumberId>,
+    /// By node, and as short as `rewards`.
+    marks: Vec<MarkSet>,
+    /// If there is one, a play that never ends counts as reaching the goal if this accepts the marks that it sees
+    /// infinitely often. If those are none, or some are [unknown](Self::UNKNOWN_MARKS), it may count either way. The
+    /// query must be for a probability, in which the adversary seeks the goal.
+    pub acceptance: Option<Acceptance>,
     /// The probabilities and rewards that nodes refer to.
     pub numbers: Numbers,
 }
@@ -149,6 +159,8 @@ impl Game {
     pub const GOAL: NodeId = NodeId::from_raw_unchecked(1);
     /// A node of kind [`Kind::Miss`].
     pub const MISS: NodeId = NodeId::from_raw_unchecked(2);
+    /// The marks of a node that stands for many steps, which may have any.
+    pub const UNKNOWN_MARKS: MarkSet = 1 << (MarkSet::BITS - 1);
 
     /// A game of the three fixed nodes, of which the start is on the frontier.
     pub fn new(numbers: Numbers) -> Self {
@@ -160,7 +172,7 @@ impl Game {
     }
 
     pub(crate) fn from_parts(nodes: Vec<Node>, edges: Edges, numbers: Numbers) -> Self {
-        Self { nodes: nodes.into(), edges, rewards: Vec::new(), numbers }
+        Self { nodes: nodes.into(), edges, rewards: Vec::new(), marks: Vec::new(), acceptance: None, numbers }
     }
 
     pub(crate) fn node_mut(&mut self, node: NodeId) -> &mut Node {
@@ -203,6 +215,12 @@ impl Game {
         }
     }
 
+    /// Sets the marks that a play sees at `node`.
+    pub fn set_marks(&mut self, node: NodeId, marks: MarkSet) {
+        self.marks.resize(self.marks.len().max(node.index() + 1), 0);
+        self.marks[node.index()] = marks;
+    }
+
     /// Stores the edges of a chance node, and returns the node for the caller to put in place.
     pub(crate) fn add_edges(&mut self, edges: impl Iterator<Item = (NumberId, NodeId)>) -> Node {
         self.edges.add_chance(edges)
@@ -223,6 +241,11 @@ impl Game {
     #[inline]
     pub fn reward(&self, node: NodeId) -> NumberId {
         self.rewards.get(node.index()).copied().unwrap_or(NumberId::ZERO)
+    }
+
+    /// The marks that a play sees at `node`.
+    pub fn marks(&self, node: NodeId) -> MarkSet {
+        self.marks.get(node.index()).copied().unwrap_or(0)
     }
 
     /// Where a play may go from `node`.

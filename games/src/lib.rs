@@ -12,7 +12,7 @@
 //! | any, for a tie or a fraction | strategy iteration in rationals | nothing is rounded |
 //!
 //! Each module depends only on those after it: `refine` (the loop and its [`Advice`]) and [`mdp`] (every state of a
-//! concrete model), [`self_check`], `solve`, `graph`, `arithmetic` and `threads`.
+//! concrete model), `endless` (plays that never end, and yet count), [`self_check`], `solve`, `graph`, `arithmetic` and `threads`.
 //!
 //! Three words recur. A play ends at the *goal*, or at a *miss*, which is any other end. The *frontier* is the nodes
 //! that have not been explored, and may be worth anything. A *side* is one of the two bounds, named by the direction in
@@ -22,6 +22,7 @@ mod abstraction;
 mod arithmetic;
 mod cache;
 pub mod counter;
+mod endless;
 mod game;
 mod graph;
 mod interrupt;
@@ -38,8 +39,9 @@ mod threads;
 pub use abstraction::{Abstraction, Advice, Pivot, Size};
 pub use arithmetic::{Exact, Interval};
 pub use cache::prefetch;
-pub use game::{Game, Kind, NodeId, Player};
+pub use endless::{Leg, Tour};
+pub use game::{Game, Kind, MarkSet, NodeId, Player};
 pub use interrupt::Interrupt;
 pub use number::{NumberId, Numbers};
 pub use query::{Comparison, Direction, Objective, Precision, Query, Threshold};
-pub use refine::{Bounds, Knowledge, Outcome, Reason, Refinement, Round, Status, bounds, strategy, verify};
+pub use refine::{Bounds, Knowledge, Outcome, Reason, Refinement, Round, Status, Strategy, bounds, strategy, verify};

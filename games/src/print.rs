@@ -8,8 +8,8 @@ impl Game {
         let mut text = String::new();
         for node in self.breadth_first(|_, _| {}) {
             text += &format!("n{}: {}", node.index(), name(self.kind(node)));
-            if let Some(reward) = self.reward_text(node) {
-                text += &format!(", {reward}");
+            for effect in [self.reward_text(node), self.marks_text(node)].into_iter().flatten() {
+                text += &format!(", {effect}");
             }
             for (index, (probability, next)) in self.edges(node).enumerate() {
                 text += if index == 0 { " -> " } else { ", " };
@@ -36,7 +36,7 @@ impl Game {
             let kind = self.kind(node);
             let title = format!("n{}: {}", node.index(), name(kind));
             let lines: Vec<String> =
-                [Some(title), label(node), self.reward_text(node)].into_iter().flatten().collect();
+                [Some(title), label(node), self.reward_text(node), self.marks_text(node)].into_iter().flatten().collect();
             dot +=
                 &format!("  n{} [{}, label=\"{}\"];\n", node.index(), style(kind), escape(&lines.join("\n")));
             for (probability, next) in self.edges(node) {
@@ -53,6 +53,11 @@ impl Game {
     fn reward_text(&self, node: NodeId) -> Option<String> {
         let reward = self.reward(node);
         (reward != NumberId::ZERO).then(|| format!("earns {}", self.numbers.exact(reward)))
+    }
+
+    fn marks_text(&self, node: NodeId) -> Option<String> {
+        let marks = self.marks(node);
+        (marks != 0 && self.acceptance.is_some()).then(|| format!("marks {marks:#b}"))
     }
 }
 

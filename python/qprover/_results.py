@@ -101,6 +101,8 @@ class Run:
     probability: float
     reward: float
     steps: tuple[Step, ...]
+    repeats: int | None
+    """If it never ends, how many of the last steps can repeat for ever."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,15 @@ def test_a_result_has_its_runs_warnings_and_assumptions(tmp_path: Path) -> None:
     assert [(it.kind, it.line) for it in result.unfinished] == [("abort", 4)]
     assert result.runs[0].probability == pytest.approx(3 / 8)
     assert result.runs[0].steps[-1] == qprover.Step(str(file), 5, True, "coin(0.5)", "true")
+    assert result.runs[0].repeats is None
     assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_a_run_that_never_ends_says_how_many_steps_repeat(tmp_path: Path) -> None:
+    text = "bool done; int main(void) { if (coin(0.25)) while (ndet(2) && ndet(3) == 2) {} done = 1; }"
+    [run] = qprover.load(write(tmp_path / "main.c", text)).check("P>=1 [ F done ]", explain=1).runs
+    assert [step.outcome for step in run.steps] == ["true", "1", "2"]
+    assert run.repeats == 2
 
 
 def test_exact_values_may_be_infinite_or_long(tmp_path: Path) -> None:

@@ -128,6 +128,7 @@ fn show_effect(
     let reward = machine.interpreter.numbers.exact(edge.reward);
     let mut effects: Vec<String> =
         (!reward.is_zero()).then(|| format!("earn {reward}")).into_iter().collect();
+    effects.extend((edge.marks != 0).then(|| format!("mark {:#b}", edge.marks)));
     let Target::State(target) = edge.target else { return effects };
     let lists = [source, Some(target)].map(|symbolic| boolean.predicates.built_list(symbolic));
     let Some(plan) = boolean.plans.get(&(lists[0], edge.update, lists[1])) else { return effects };

@@ -50,6 +50,7 @@ impl GameEngine<'_> {
                 None => replayer.play(script.clone(), filler),
             });
             let played = plays.find(|played| match played.halt {
+                _ if lasso.is_some() => true,
                 Halt::Goal => reaches,
                 Halt::Miss | Halt::Stopped(_) => !reaches,
                 Halt::Unmodelled(_) => false,

@@ -33,7 +33,7 @@ use std::rc::Rc;
 
 use dashu::rational::RBig;
 use frontend::cfg::{FloatOp, OFFSET_BITS, Op, Position, Program, Step, StopReason, Storage, Width};
-use games::{NumberId, Numbers};
+use games::{MarkSet, NumberId, Numbers};
 use index_vec::define_index_type;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -129,6 +129,7 @@ pub(crate) struct Block {
     /// The fresh symbols that stand for monotone functions of integers.
     pub(crate) monotone: FxHashMap<TermId, Monotone>,
     pub(crate) earned: RBig,
+    pub(crate) marks: MarkSet,
     /// How many more turns it could have made, had it not been ended early.
     pub(crate) skipped_turns: u32,
     /// Whether the answer has gone to the conversion of an integer to floating point.

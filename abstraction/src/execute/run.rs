@@ -359,6 +359,10 @@ impl<'a> Interpreter<'a> {
             }
             (Op::Free(_), &[address]) => return self.free(address),
             (Op::Earn(_), &[amount]) => return self.earn(amount),
+            (&Op::Mark(marks), _) => {
+                self.block.marks |= marks;
+                return Ok(());
+            }
             (&Op::Expire(slot), _) => {
                 self.expire(slot);
                 return Ok(());

@@ -82,6 +82,7 @@ impl Interpreter<'_> {
     pub(super) fn outdate_reads_by(&mut self, op: &Op, operands: &[Value]) {
         match op {
             Op::Choose(..) | Op::Float(..) | Op::Test(..) | Op::Check(_) | Op::Room(..) | Op::Earn(_) => {}
+            Op::Mark(_) => {}
             Op::Copy { .. } | Op::Fill { .. } => self.outdate_reads(operands[0]),
             _ => self.state.reads.clear(),
         }

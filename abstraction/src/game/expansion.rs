@@ -170,7 +170,14 @@ impl Expansion<'_, '_> {
             Target::State(target) if let Some(node) = self.summary_along(target, edge, cost) => node,
             Target::State(target) => self.follow_move(Move { source, update: edge.update, target }, cost),
         };
-        self.earning(edge.reward, next)
+        let next = self.earning(edge.reward, next);
+        if edge.marks == 0 {
+            return next;
+        }
+        let node = self.built.add_node(None);
+        self.built.game.define_choice(node, Player::Adversary, [next]);
+        self.built.game.set_marks(node, edge.marks);
+        node
     }
 
     /// The node at which a play earns `reward`, and goes on to `next`.

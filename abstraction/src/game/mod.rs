@@ -171,6 +171,7 @@ impl<'a> GameBuilder<'a> {
             self.restart();
         }
         self.built.game.numbers = self.machine().interpreter.numbers.clone();
+        self.built.game.acceptance = self.machine().program().acceptance.clone();
     }
 
     /// Whether a play of `advice` reaches something that is not modelled.

@@ -2,7 +2,7 @@
 
 use dashu::rational::RBig;
 use games::counter::{EARNS_FOR_EVER, Enclosure, FIRST_OUTCOME, NEGLECTED};
-use games::{NodeId, NumberId, Player};
+use games::{Game, NodeId, NumberId, Player};
 
 use super::expansion::Expansion;
 use super::worklist::Cost;
@@ -34,6 +34,8 @@ impl Expansion<'_, '_> {
         }
         let options: Vec<_> = summary.options.iter().map(|option| self.within(option, &outcomes)).collect();
         self.built.game.define_choice(node, Player::Adversary, options);
+        // A summary says nothing of the marks that the loop gives.
+        self.built.game.set_marks(node, Game::UNKNOWN_MARKS);
     }
 
     fn endless(&mut self, earns: bool) -> NodeId {

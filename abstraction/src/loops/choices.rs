@@ -102,7 +102,7 @@ pub(super) fn past_conversion(
         let width = machine.interpreter.terms.width(question);
         (facts.greatest - facts.least >= FEW_RESULTS && machine.affine_reward(target, width).is_none())
             .then_some(())?;
-        let Edge { target: Target::State(next), reward: NumberId::ZERO, update: second } =
+        let Edge { target: Target::State(next), reward: NumberId::ZERO, update: second, .. } =
             graph.edge(target, None)
         else {
             return None;

@@ -101,7 +101,7 @@ pub(super) struct Modes<'m, 'a> {
 
 impl Exit {
     pub(super) fn edge(&self) -> Edge {
-        Edge { target: self.target, reward: NumberId::ZERO, update: self.update }
+        Edge { target: self.target, reward: NumberId::ZERO, marks: 0, update: self.update }
     }
 
     /// An edge with no update does not depend on its source, so such exits to one target are equal.
@@ -344,7 +344,7 @@ impl<'m, 'a> Modes<'m, 'a> {
     /// or values that are few enough to list. Any others stay symbols.
     fn choices(&mut self, source: &Mode, target: SymbolicId, update: UpdateId) -> Option<Body> {
         let (target, update) = past_conversion(self.graph, (target, update));
-        let edge = Edge { target: Target::State(target), reward: NumberId::ZERO, update };
+        let edge = Edge { target: Target::State(target), reward: NumberId::ZERO, marks: 0, update };
         if source.counters.len() < MOST_NESTED
             && !self.bodies.is_empty()
             && let Some(body) = self.inner(source, Start::Chosen((target, update)))
@@ -400,7 +400,7 @@ impl<'m, 'a> Modes<'m, 'a> {
         };
         if let Some(question) = question.filter(|_| !has_old) {
             for (answer, chance) in count(self.graph, &[question])? {
-                let Edge { target, reward, update } = self.graph.edge(target, Some(answer[0] as u64));
+                let Edge { target, reward, update, .. } = self.graph.edge(target, Some(answer[0] as u64));
                 *outcomes.entry((target, reward, update)).or_default() += chance;
             }
         } else if let Some(listed) = count(self.graph, &chosen).or_else(|| {
@@ -412,7 +412,7 @@ impl<'m, 'a> Modes<'m, 'a> {
                 let constants =
                     symbols.iter().zip(values).map(|(&it, bits)| (it, terms.constant(bits, terms.width(it))));
                 let constants = constants.collect();
-                let Edge { target, reward, update } = self.graph.machine.instantiate(target, constants).1;
+                let Edge { target, reward, update, .. } = self.graph.machine.instantiate(target, constants).1;
                 *outcomes.entry((target, reward, update)).or_default() += chance;
             }
         } else {
@@ -428,7 +428,7 @@ impl<'m, 'a> Modes<'m, 'a> {
         }
         let arc = |((target, reward, update), chance)| {
             let probability = if is_draw { Weight::of_rational(&chance) } else { Weight::ONE };
-            self.arc_after((&mode, value), Edge { target, reward, update }, probability)
+            self.arc_after((&mode, value), Edge { target, reward, marks: 0, update }, probability)
         };
         let arcs = outcomes.into_iter().map(arc).collect();
         Some(if is_draw { Body::Draw(arcs) } else { Body::Choice(arcs) })

@@ -80,7 +80,7 @@ pub(super) fn summarise(
         "the loop ends almost surely, since in each turn there is a chance that {}",
         Vec::from_iter(parts).join(", or else that ")
     );
-    let edge = Edge { target, reward: NumberId::ZERO, update: UpdateId::NONE };
+    let edge = Edge { target, reward: NumberId::ZERO, marks: 0, update: UpdateId::NONE };
     let mut chances = vec![[RBig::ZERO; 2]; FIRST_OUTCOME];
     chances.push([RBig::ONE; 2]);
     let options = vec![Enclosure { chances, reward: [RBig::ZERO; 2] }];

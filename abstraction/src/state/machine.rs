@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use frontend::Liveness;
 use frontend::cfg::{BinaryOp, Program};
-use games::NumberId;
+use games::{MarkSet, NumberId};
 use index_vec::define_index_type;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -34,6 +34,8 @@ impl UpdateId {
 pub(crate) struct Edge {
     pub(crate) target: Target,
     pub(crate) reward: NumberId,
+    /// They matter just to a run that goes on.
+    pub(crate) marks: MarkSet,
     pub(crate) update: UpdateId,
 }
 
@@ -245,7 +247,7 @@ impl<'a> Machine<'a> {
                 .for_each(|it| *it = self.interpreter.terms.substitute(*it, &mut stand_ins));
         }
         let update = self.intern_update(definitions);
-        (target, Edge { target: Target::State(target), reward: NumberId::ZERO, update })
+        (target, Edge { target: Target::State(target), reward: NumberId::ZERO, marks: 0, update })
     }
 
     /// Drops the dead objects of a working state that has no symbols, by way of the stored state that it gives.
@@ -278,9 +280,10 @@ impl<'a> Machine<'a> {
     pub(super) fn finish(&mut self, pause: Pause) -> (Edge, Option<Branching>) {
         let Interpreter { block, numbers, .. } = &mut self.interpreter;
         let reward = if block.earned.is_zero() { NumberId::ZERO } else { numbers.intern(&block.earned) };
+        let marks = block.marks;
         let branching = match pause {
             Pause::Halt(halt) => {
-                return (Edge { target: Target::Halt(halt), reward, update: UpdateId::NONE }, None);
+                return (Edge { target: Target::Halt(halt), reward, marks: 0, update: UpdateId::NONE }, None);
             }
             Pause::Branching(branching) => branching,
         };
@@ -289,7 +292,7 @@ impl<'a> Machine<'a> {
         let update = self.intern_update(definitions);
         // With symbols, the stored state may know less than the block did, and so branch on something else.
         let settled = update == UpdateId::NONE && !matches!(branching, Branching::None | Branching::On(_));
-        (Edge { target: Target::State(target), reward, update }, settled.then_some(branching))
+        (Edge { target: Target::State(target), reward, marks, update }, settled.then_some(branching))
     }
 
     pub(super) fn intern_update(&mut self, definitions: Vec<TermId>) -> UpdateId {

@@ -28,10 +28,10 @@ pub struct Run {
     /// The natural logarithm of the probability that the coins which matter fall so, and that the wide draws
     /// take the same branches.
     pub log_probability: f64,
-    /// Whether it ends in the goal.
+    /// Whether it ends in the goal, or never ends and counts as if it did.
     pub reaches: bool,
     /// If it never ends, the index among its picks from which they can repeat for ever. Its probability is then that of
-    /// the choices after which it cannot end.
+    /// the choices after which the adversary can be sure of such a run.
     pub loop_start: Option<usize>,
     /// What it earns.
     pub reward: f64,

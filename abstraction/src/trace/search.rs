@@ -7,13 +7,14 @@
 //! never leave is given up.
 //!
 //! A run that never ends is found as a *lasso*: a path to a node from which no end can be reached, and on from there
-//! until a state comes back with the same values.
+//! until a state comes back with the same values. In a game with marks, it is a path to a node where the adversary's
+//! tour starts, and along that until such a loop has marks that are accepted.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
-use rustc_hash::FxHashMap;
+use games::{Game, Interrupt, Kind, NodeId, NumberId, Player, Strategy, Tour};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::replay::{Lasso, Script};
 use crate::boolean_program::Predicates;
@@ -39,12 +40,20 @@ struct Visit {
     parent: usize,
     answer: Option<u64>,
     fresh: Vec<Constraint>,
+    /// The successor of the parent's node by which it is reached. That has the marks of the edge.
+    via: NodeId,
     node: NodeId,
     values: Vec<u128>,
     cost: Cost,
 }
 
-/// A path through the game from the start to an end, or a lasso, which counts as a miss.
+impl Visit {
+    fn at(node: NodeId) -> Self {
+        Self { parent: 0, answer: None, fresh: vec![], via: node, node, values: vec![], cost: 0 }
+    }
+}
+
+/// A path through the game from the start to an end, or a lasso, which counts as a miss unless its marks are accepted.
 pub(crate) struct Path {
     pub(crate) log_probability: f64,
     pub(crate) end: NodeId,
@@ -66,12 +75,13 @@ pub(crate) struct Search<'s, 'a> {
     built: &'s AbstractGame,
     observed: &'s Predicates,
     strategy: &'s [NodeId],
+    tour: Option<&'s Tour>,
     interrupt: &'s Interrupt,
     extent: Extent,
     /// How often each node has come up with these values.
     turns: FxHashMap<(NodeId, Vec<u128>), usize>,
     estimates: Vec<Cost>,
-    /// By node: whether no end can be reached from it. It is empty unless lassos are wanted.
+    /// By node: whether a lasso starts there. It is empty unless lassos are wanted.
     is_endless: Vec<bool>,
     visits: Vec<Visit>,
     open: BinaryHeap<(Reverse<Cost>, usize)>,
@@ -80,15 +90,17 @@ pub(crate) struct Search<'s, 'a> {
 impl<'s, 'a> Search<'s, 'a> {
     pub(crate) fn new(
         (space, built, observed): (&'s mut StateSpace<'a>, &'s AbstractGame, &'s Predicates),
-        strategy: &'s [NodeId],
+        Strategy { moves: strategy, tour }: &'s Strategy,
         (ends, wants_lassos): (&[NodeId], bool),
         extent: Extent,
         interrupt: &'s Interrupt,
     ) -> Self {
-        let start =
-            Visit { parent: 0, answer: None, fresh: vec![], node: Game::START, values: vec![], cost: 0 };
-        let game = &built.game;
-        let is_endless = if wants_lassos { endless(game, strategy) } else { Vec::new() };
+        let (start, game, tour) = (Visit::at(Game::START), &built.game, tour.as_ref());
+        let is_endless = match tour {
+            _ if !wants_lassos => Vec::new(),
+            Some(tour) => tour.is_won.clone(),
+            None => endless(game, strategy),
+        };
         let endless = game.nodes().zip(&is_endless).filter(|it| *it.1).map(|it| it.0);
         let ends: Vec<_> = ends.iter().copied().chain(endless).collect();
         let (estimates, open) = (estimates(game, strategy, &ends), [(Reverse(0), 0)].into());
@@ -98,6 +110,7 @@ impl<'s, 'a> Search<'s, 'a> {
             built,
             observed,
             strategy,
+            tour,
             interrupt,
             extent,
             turns,
@@ -135,40 +148,71 @@ impl<'s, 'a> Search<'s, 'a> {
                 _ => moves(&self.built.game, self.strategy, node),
             };
             let step = Step { edge, values: &values };
-            let reached =
-                successors.into_iter().map(|next| self.arrive(next, step, false)).find(|it| !it.is_empty());
-            let is_done = reached.is_some() && self.built.game.kind(node) != Kind::Chance;
+            let game = &self.built.game;
+            let fitting = successors.into_iter().filter(|&via| game.marks(via) == edge.marks);
+            let reached = fitting.map(|via| (via, self.arrive(via, step, false))).find(|it| !it.1.is_empty());
+            let Some((via, visits)) = reached else { continue };
             let follow =
-                |visit: Visit| Visit { parent: index, answer, cost: cost + chance + visit.cost, ..visit };
-            found.extend(reached.into_iter().flatten().map(follow));
-            if is_done {
+                |visit: Visit| Visit { parent: index, answer, via, cost: cost + chance + visit.cost, ..visit };
+            found.extend(visits.into_iter().map(follow));
+            if game.kind(node) != Kind::Chance {
                 break;
             }
         }
         found
     }
 
-    /// Takes the likeliest edge from an endless visit, again and again. No run from there ends, so the lasso has the
-    /// probability of that visit, and stands for them all.
+    /// The lasso from an endless visit. Almost all runs from there are as good, so it has the probability of that visit,
+    /// and stands for them all.
     fn lasso_from(&mut self, entry: usize) -> Option<Path> {
-        let (mut seen, mut last) = (FxHashMap::default(), entry);
-        while seen.len() < LONGEST_LASSO && !self.interrupt.is_raised() {
+        let strategy = self.strategy;
+        let found = self.find_loop(entry);
+        self.strategy = strategy;
+        let ((first, last), mut script) = (found?, Script::default());
+        let stem = self.record(0, first, &mut script);
+        let [cycle, _] = [(); 2].map(|()| self.record(first, last, &mut script));
+        let log_probability = -(self.visits[entry].cost as f64) * COST_UNIT;
+        let end = if self.tour.is_some() { Game::GOAL } else { Game::MISS };
+        Some(Path { log_probability, end, script, lasso: Some(Lasso { stem, cycle }) })
+    }
+
+    /// Takes the likeliest edge again and again, or the likeliest of the shortest ways along each leg of the tour in turn.
+    /// Returns the visits at which a loop starts and ends.
+    fn find_loop(&mut self, entry: usize) -> Option<(usize, usize)> {
+        let (mut seen, mut last, mut turn) = (FxHashSet::default(), entry, 0);
+        let legs = self.tour.map_or(&[][..], |tour| &tour.legs);
+        for _ in (0..LONGEST_LASSO).take_while(|_| !self.interrupt.is_raised()) {
             let Visit { node, ref values, .. } = self.visits[last];
-            if let Some(first) = seen.insert((node, values.clone()), last) {
-                let mut script = Script::default();
-                let stem = self.record(0, first, &mut script);
-                let [cycle, _] = [(); 2].map(|()| self.record(first, last, &mut script));
-                let log_probability = -(self.visits[entry].cost as f64) * COST_UNIT;
-                return Some(Path {
-                    log_probability,
-                    end: Game::MISS,
-                    script,
-                    lasso: Some(Lasso { stem, cycle }),
-                });
+            if !seen.insert((node, values.clone()))
+                && let Some(first) = self.loop_start(entry, last)
+            {
+                return Some((first, last));
             }
-            let next = self.successors(last).into_iter().min_by_key(|it| it.cost)?;
+            let mut ahead = (turn..turn + legs.len()).map(|turn| (turn, &legs[turn % legs.len()]));
+            let leg = ahead.find(|(_, leg)| leg.distances[node.index()].is_some());
+            if let Some((own, leg)) = leg {
+                (turn, self.strategy) = (own, &leg.moves);
+            }
+            let distance = |node: NodeId| leg.and_then(|it| it.1.distances[node.index()]).unwrap_or(u32::MAX);
+            let successors = self.successors(last).into_iter();
+            let next = successors.min_by_key(|it| (distance(it.via), distance(it.node), it.cost))?;
+            turn += usize::from(distance(next.via) == 0);
             last = self.visits.len();
             self.visits.push(next);
+        }
+        None
+    }
+
+    /// The latest visit since the `entry` that is like the `last`, with marks between them that are accepted.
+    fn loop_start(&self, entry: usize, last: usize) -> Option<usize> {
+        let (Visit { node, values, .. }, mut first, mut marks) = (&self.visits[last], last, 0);
+        while first != entry {
+            marks |= self.built.game.marks(self.visits[first].via);
+            first = self.visits[first].parent;
+            let earlier = &self.visits[first];
+            if (&earlier.node, &earlier.values) == (node, values) && self.tour.is_none_or(|it| it.accepts(marks)) {
+                return Some(first);
+            }
         }
         None
     }
@@ -205,7 +249,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// has picked on the path, which for a draw means that its probability is not known.
     fn arrive(&mut self, node: NodeId, step: Step, guessed: bool) -> Vec<Visit> {
         let game = &self.built.game;
-        let plain = Visit { parent: 0, answer: None, fresh: vec![], node, values: vec![], cost: 0 };
+        let plain = Visit::at(node);
         match (self.built.state(node), game.kind(node), step.edge.target) {
             (Some(state), _, target) if target == Target::State(state.symbolic) => {
                 let found = self.enter(state, step, guessed);

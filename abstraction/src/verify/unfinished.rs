@@ -122,7 +122,7 @@ impl Search<'_, '_> {
             let builder = self.engine.builder();
             let strategy = games::strategy(&builder.built.game, &query, self.interrupt);
             let cycle =
-                strategy.map(|strategy| endless_cycle(&builder.built.game, &strategy)).unwrap_or_default();
+                strategy.map(|strategy| endless_cycle(&builder.built.game, &strategy.moves)).unwrap_or_default();
             let states = cycle.into_iter().filter_map(|node| builder.built.state(node));
             // The outermost call that a run never leaves has the loop, and its head comes first.
             let head = states

@@ -113,6 +113,9 @@ pub struct Program {
     pub pointees: IndexVec<PointeeId, Pointee>,
     /// The most that a run can earn in total, where that is known.
     pub most_earned: Option<RBig>,
+    /// If there is one, a run that never ends counts as reaching the goal if this accepts the [marks](Op::Mark) that it
+    /// gets infinitely often.
+    pub acceptance: Option<ltl::Acceptance>,
     /// Whether it has been sliced and simplified. One that has not is meant to be run without any analysis of its values.
     pub is_reduced: bool,
 }

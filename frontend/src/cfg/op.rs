@@ -80,6 +80,8 @@ pub enum Op {
     Reward(Option<String>, Expr),
     /// Earn the exact value of a `double`. Undefined if it is negative.
     Earn(Expr),
+    /// Give the run these marks, with a bit for each. [`Program::acceptance`](super::Program::acceptance) counts them.
+    Mark(u32),
     /// Call a function.
     Call {
         /// Where the returned value goes. A function that returns none leaves it holding nothing.
@@ -100,6 +102,8 @@ pub enum Observation {
     Leaves(usize),
     /// The value whose expectation it asks for, as a `double`.
     FinalValue(usize),
+    /// Its automaton makes a move with these marks. The value is [whether that accepts](crate::Marking) as the last.
+    Moves(usize, u32),
 }
 
 /// Who picks a value, and from what.

@@ -141,6 +141,7 @@ impl Scope<'_> {
             Op::Reward(name, amount) => {
                 call(&format!("reward {:?}", name.as_deref().unwrap_or_default()), &[amount])
             }
+            Op::Mark(marks) => format!("mark {marks:#b}"),
             Op::Earn(amount) => call("earn", &[amount]),
             Op::Call { callee: Callee::Direct(id), arguments, .. } => {
                 self.call(&format!("call {}", self.program.functions[*id].name), arguments)

@@ -134,6 +134,7 @@ impl<'a> Lowerer<'a> {
             architecture: target.architecture,
             pointees: IndexVec::from_vec(vec![Pointee::default()]),
             most_earned: None,
+            acceptance: None,
             is_reduced: false,
         };
         Self {

@@ -175,7 +175,7 @@ impl Component {
 
     /// The source of each edge to `node`, which may be an exit.
     #[inline]
-    pub(super) fn predecessors(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn predecessors(&self, node: usize) -> impl Iterator<Item = usize> {
         let Predecessors { first, sources } = self.predecessors.get_or_init(|| self.reverse());
         sources[first[node] as usize..first[node + 1] as usize].iter().map(|&source| source as usize)
     }

@@ -1,5 +1,6 @@
 //! What can be learnt from the edges of a game, without arithmetic.
 
+mod accepting;
 mod attractor;
 mod component;
 mod end_components;
@@ -7,6 +8,7 @@ mod order;
 mod qualitative;
 mod scc;
 
+pub(crate) use accepting::Marked;
 pub(crate) use attractor::{Opponent, ensure_progress};
 pub(crate) use component::{Component, Excerpt, Extractor, Owner};
 pub(crate) use end_components::{collapse_end_components, end_components};

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::end_components::Finder;
 use super::product::{Monitor, Product, Sink, ends};
 use super::{Mdp, Memory, Rewards, Solver, Strategy, Unsolved, Values, Wanted, node, state_of};
+use crate::graph::Marked;
 use crate::interrupt::{Deadline, Expired, Grace};
 use crate::{Direction, Kind, NodeId, NumberId, Objective, self_check};
 
@@ -78,8 +79,7 @@ impl Monitor for Observer<'_> {
     }
 }
 
-/// The search for accepting end components (Baier, Blahoudek, Duret-Lutz, Klein, Müller and Strejček's generic
-/// emptiness check).
+/// The search for accepting end components.
 pub(super) struct Search<'a> {
     product: &'a Product,
     observer: &'a Observer<'a>,
@@ -96,63 +96,31 @@ impl<'a> Search<'a> {
     pub(super) fn accepting(&mut self, condition: &Acceptance) -> Result<Vec<Vec<u32>>, Expired> {
         let mut all = Vec::new();
         for states in self.finder.maximal(&self.product.inner_states(), |_, _| true)? {
-            all.extend(self.within(&states, condition)?);
+            all.extend(self.accepting_within(&states, condition)?);
         }
         let is_accepting =
-            |it: &Vec<u32>| self.product.mdp.is_end_component(it) && condition.accepts(&self.all_marks(it));
+            |it: &Vec<u32>| self.product.mdp.is_end_component(it) && condition.accepts(&self.marks(it));
         if self_check::is_enabled() && !self.finder.picks_outcomes && !all.iter().all(is_accepting) {
             self_check::fail("a set of states is no accepting end component");
         }
         Ok(all)
     }
 
-    fn marks(&self, state: u32) -> &Marks {
+    fn own_marks(&self, state: u32) -> &Marks {
         &self.observer.edge(self.product.pair(state as usize)).marks
     }
+}
 
-    fn all_marks(&self, states: &[u32]) -> Marks {
+impl Marked for Search<'_> {
+    fn marks(&self, states: &[u32]) -> Marks {
         let mut all = Marks::new();
-        states.iter().for_each(|&state| all.union_with(self.marks(state)));
+        states.iter().for_each(|&state| all.union_with(self.own_marks(state)));
         all
     }
 
-    /// An accepting end component within the end component `states`.
-    fn within(&mut self, states: &[u32], condition: &Acceptance) -> Result<Option<Vec<u32>>, Expired> {
-        self.finder.deadline.check()?;
-        let marks = self.all_marks(states);
-        if condition.accepts(&marks) {
-            return Ok(Some(states.to_vec()));
-        }
-        // A smaller component sees no further mark, so it can do better only by avoiding the mark of some `Fin`.
-        let condition = condition.assuming(&|mark| (!marks.contains(mark)).then_some(false));
-        let fin = |part: &Acceptance| if let Acceptance::Fin(mark) = part { Some(*mark) } else { None };
-        match &condition {
-            Acceptance::Or(parts) => {
-                parts.iter().find_map(|it| self.within(states, it).transpose()).transpose()
-            }
-            Acceptance::And(parts) if parts.iter().any(|it| fin(it).is_some()) => {
-                self.avoiding(states, &parts.iter().filter_map(fin).collect(), &condition)
-            }
-            _ => {
-                let Some(mark) = condition.leaves().into_iter().find_map(fin) else { return Ok(None) };
-                if let found @ Some(_) = self.avoiding(states, &[mark].into_iter().collect(), &condition)? {
-                    return Ok(found);
-                }
-                let with_mark = condition.assuming(&|other| (other == mark).then_some(true));
-                self.within(states, &Acceptance::all([Acceptance::Inf(mark), with_mark]))
-            }
-        }
-    }
-
-    fn avoiding(
-        &mut self,
-        states: &[u32],
-        avoided: &Marks,
-        condition: &Acceptance,
-    ) -> Result<Option<Vec<u32>>, Expired> {
-        let rest: Vec<_> = states.iter().copied().filter(|&it| self.marks(it).is_disjoint(avoided)).collect();
-        let components = self.finder.maximal(&rest, |_, _| true)?;
-        components.iter().find_map(|it| self.within(it, condition).transpose()).transpose()
+    fn end_components(&mut self, states: &[u32], avoided: &Marks) -> Result<Vec<Vec<u32>>, Expired> {
+        let rest = Vec::from_iter(states.iter().copied().filter(|&it| self.own_marks(it).is_disjoint(avoided)));
+        self.finder.maximal(&rest, |_, _| true)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::graph::{Class, Sccs};
 use crate::interrupt::{Expired, Grace};
 use crate::self_check::{self, Claims};
 use crate::solve::{Derivation, Effort, Problem, Quality, Solution, solve, solve_exactly};
-use crate::{Exact, Game, Kind, NodeId, Player, Precision, Query};
+use crate::{Bounds, Exact, Game, Kind, NodeId, Player, Precision, Query};
 
 /// A game with fewer nodes than this is solved before a second thread would be of use.
 const WORTH_A_THREAD: usize = 10_000;
@@ -125,6 +125,11 @@ impl Analysis {
 
     pub(super) fn solution(&self, side: Direction) -> &Solution {
         &self.solutions[self.index(side)]
+    }
+
+    pub(super) fn bounds(&self, node: NodeId) -> Bounds {
+        let [lower, upper] = [Minimise, Maximise].map(|side| self.solution(side).values[node.index()]);
+        Bounds { lower: lower.lo, upper: upper.hi }
     }
 
     fn quality(&self) -> Quality {

@@ -2,6 +2,7 @@
 
 mod best_bounds;
 mod both_bounds;
+mod doubts;
 mod outcome;
 mod pivots;
 mod single_game;
@@ -11,12 +12,13 @@ use std::time::{Duration, Instant};
 
 pub use best_bounds::Knowledge;
 pub use outcome::{Bounds, Outcome, Reason, Round, Status};
-pub use single_game::{bounds, strategy};
+pub use single_game::{Strategy, bounds, strategy};
 
 use self::both_bounds::{Analysis, Task};
 use self::pivots::advise;
-use crate::interrupt::Grace;
-use crate::{Abstraction, Advice, Interrupt, Query};
+use crate::endless::Reduction;
+use crate::interrupt::{Expired, Grace};
+use crate::{Abstraction, Advice, Game, Interrupt, Query};
 
 /// Refines `abstraction` until its games answer `query`, and calls `on_round` after each.
 ///
@@ -49,6 +51,8 @@ pub struct Refinement {
     query: Query,
     knowledge: Knowledge,
     rounds: Vec<Round>,
+    /// What is solved in place of the last game, if that has marks.
+    reduction: Option<Reduction>,
     /// The last game, solved.
     analysis: Option<Analysis>,
     /// What holds its bounds apart, if that has been looked for.
@@ -65,6 +69,7 @@ impl Refinement {
             query: query.clone(),
             knowledge: Knowledge::new(query),
             rounds: vec![],
+            reduction: None,
             analysis: None,
             advice: None,
             refining: Duration::ZERO,
@@ -110,17 +115,16 @@ impl Refinement {
             }
             self.refining += started.elapsed();
         }
-        (self.analysis, self.advice) = (None, None);
+        (self.reduction, self.analysis, self.advice) = (None, None, None);
 
         let started = Instant::now();
         abstraction.build(interrupt);
         let building = started.elapsed();
-        let task = Task { game: abstraction.game(), query: &self.query, grace: &grace };
-        self.analysis = Analysis::new(task, &mut self.knowledge).ok();
+        self.analysis = self.solve(abstraction.game(), &grace).ok();
         let round = Round {
             bounds: self.knowledge.bounds(),
             size: abstraction.size(),
-            nodes: task.game.nodes().len(),
+            nodes: abstraction.game().nodes().len(),
             building,
             solving: started.elapsed() - building,
             refining: std::mem::take(&mut self.refining),
@@ -136,11 +140,19 @@ impl Refinement {
         }
     }
 
+    fn solve(&mut self, game: &Game, grace: &Grace) -> Result<Analysis, Expired> {
+        self.reduction = Reduction::of(game, grace.for_passes())?;
+        let game = solved(game, &self.reduction);
+        Analysis::new(Task { game, query: &self.query, grace }, &mut self.knowledge)
+    }
+
     fn find_advice(&mut self, abstraction: &dyn Abstraction, grace: &Grace) {
         if let (Some(analysis), None) = (&mut self.analysis, &self.advice) {
-            let (started, task) =
-                (Instant::now(), Task { game: abstraction.game(), query: &self.query, grace });
-            self.advice = advise(task, analysis, &mut self.knowledge).ok();
+            let (started, game) = (Instant::now(), solved(abstraction.game(), &self.reduction));
+            self.advice = advise(Task { game, query: &self.query, grace }, analysis, &mut self.knowledge).ok();
+            if let (Some(advice), Some(reduction)) = (&mut self.advice, &self.reduction) {
+                doubts::blame_choices(advice, abstraction.game(), reduction, analysis, self.query.direction);
+            }
             self.refining += started.elapsed();
         }
     }
@@ -149,7 +161,8 @@ impl Refinement {
     pub fn stop(&mut self, abstraction: &dyn Abstraction, reason: Reason, interrupt: &Interrupt) {
         // An interrupted refinement may have dropped the game.
         if let Some(mut analysis) = self.analysis.take().filter(|_| !interrupt.is_raised()) {
-            let task = Task { game: abstraction.game(), query: &self.query, grace: &Grace::new(interrupt) };
+            let game = solved(abstraction.game(), &self.reduction);
+            let task = Task { game, query: &self.query, grace: &Grace::new(interrupt) };
             // It fails just if it is interrupted.
             _ = analysis.exhaust(task, &mut self.knowledge);
         }
@@ -160,4 +173,9 @@ impl Refinement {
         let advice = self.advice.filter(|_| !self.knowledge.suffices()).unwrap_or_default();
         Outcome::new(&self.knowledge, self.stopped.unwrap_or(Reason::Stuck), self.rounds, advice)
     }
+}
+
+/// The game that is solved for `game`.
+fn solved<'a>(game: &'a Game, reduction: &'a Option<Reduction>) -> &'a Game {
+    reduction.as_ref().map_or(game, |it| &it.game)
 }

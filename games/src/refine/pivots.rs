@@ -11,7 +11,7 @@ use super::weights::weights;
 use crate::Direction::{self, Maximise, Minimise};
 use crate::graph::{Class, Extractor, Opponent, ensure_progress};
 use crate::interrupt::Expired;
-use crate::{Advice, Bounds, Game, Kind, NodeId, Pivot, Player};
+use crate::{Advice, Game, Kind, NodeId, Pivot, Player};
 
 /// The strategies for the lower bound and for the upper one.
 type Strategies = [Vec<NodeId>; 2];
@@ -162,10 +162,7 @@ impl Advisor<'_> {
         });
         let (low, high) = (low?, high?);
         let weight = |node: NodeId| low[node.index()].max(high[node.index()]).min(1.0);
-        let bounds = |node: NodeId| Bounds {
-            lower: analysis.solution(Minimise).values[node.index()].lo,
-            upper: analysis.solution(Maximise).values[node.index()].hi,
-        };
+        let bounds = |node: NodeId| analysis.bounds(node);
         let frontier_worth = task.problem(Maximise).top;
         let mut advice = Advice { bounds: bounds(Game::START), frontier_worth, ..Advice::default() };
         let mut distances = None;

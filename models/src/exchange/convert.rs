@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use dashu::base::Abs;
 use dashu::rational::RBig;
 use games::mdp::{Builder, Rewards};
-use games::{Game, Interrupt, Kind, NumberId, Player};
+use games::{Game, Interrupt, Kind, MarkSet, NumberId, Player};
 use indexmap::IndexSet;
 
 use super::{Choice, DEADLOCK, INITIAL, Listing, State, distinct_words, earned};
@@ -104,9 +104,18 @@ impl Listing {
             ("unmodelled", unmodelled),
         ];
         listing.labels = labels.into_iter().map(|(name, states)| (name.to_owned(), states)).collect();
+        for mark in (0..MarkSet::BITS as usize).filter(|_| game.acceptance.is_some()) {
+            let marked = Vec::from_iter(nodes.iter().filter(|&&it| game.marks(it) >> mark & 1 == 1).map(number));
+            listing.labels.extend((!marked.is_empty()).then(|| (Self::mark_label(mark), marked)));
+        }
         (listing.rewards, listing.numbers) = (vec![None], calculator.finish());
         listing.number_states();
         listing
+    }
+
+    /// The label of the states that have this mark in a game.
+    pub fn mark_label(mark: usize) -> String {
+        format!("mark{mark}")
     }
 
     /// How many states have the `label`.

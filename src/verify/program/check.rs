@@ -6,10 +6,9 @@ use abstraction::{Answer, Engine, Method, Progress, Question, Settings, Unfinish
 use diagnostics::Diagnostic;
 use frontend::cfg::Program;
 use frontend::{Checks, Lowered, Monitor, Sources, bodiless_function};
-use games::{Abstraction, Bounds, Objective, Query, Round};
+use games::Abstraction;
 
 use super::subject::{Reading, Subject};
-use super::two_sided::TwoSided;
 use super::{Goal, export, settings, surprise};
 use crate::outcome::Remark;
 use crate::outcome::explanation::Built;
@@ -21,8 +20,7 @@ use crate::verify::worker::{Attempt, Worker};
 pub(super) struct Instance<'a> {
     pub(super) worker: &'a Worker<'a>,
     pub(super) built: &'a Built,
-    /// One for each selected task, with the index of its monitor. The next monitor tells how runs stop,
-    /// and those for the [other sides](Goal::other_side) follow.
+    /// One for each selected task, with the index of its monitor. The next monitor tells how runs stop.
     pub(super) goals: &'a [Goal],
     pub(super) lowered: &'a Lowered,
     pub(super) settings: Settings,
@@ -67,7 +65,6 @@ pub(super) fn check(worker: &Worker, subject: &Subject, reading: &Reading) -> Re
 fn lower(worker: &Worker, sources: &Sources, goals: &[Goal]) -> Result<Lowered, Diagnostic> {
     let last = Monitor { stop_reasons: true, ..Monitor::default() };
     let stop_reasons = worker.request.simulation.is_some();
-    let others = goals.iter().filter_map(|goal| Some(goal.other_side.as_ref()?.0.clone()));
     let monitors: Vec<Monitor> = goals
         .iter()
         .map(|goal| Monitor {
@@ -75,7 +72,6 @@ fn lower(worker: &Worker, sources: &Sources, goals: &[Goal]) -> Result<Lowered, 
             ..goal.monitor.clone()
         })
         .chain([last])
-        .chain(others)
         .collect();
     let locate = |it: Diagnostic| goals.iter().find_map(|goal| goal.locate(&it)).unwrap_or(it);
     let mut lowered = sources.lower(&monitors).map_err(locate)?;
@@ -114,11 +110,7 @@ impl<'a> Instance<'a> {
     }
 
     fn verify(&mut self, attempt: &Attempt) {
-        let (request, index) = (self.worker.request, self.index(attempt));
-        let mut answer = match &self.goals[index] {
-            Goal { query, other_side: None, .. } => self.ask(attempt, index, query, &|bounds| bounds),
-            Goal { query, other_side: Some((_, other)), .. } => self.ask_both_sides(attempt, query, other),
-        };
+        let (request, mut answer) = (self.worker.request, self.ask(attempt));
         let Answer { ref outcome, ref mut warnings, with_unfinished, .. } = answer;
         attempt.update(move |answer| answer.with_unfinished = with_unfinished);
         attempt.remark(Remark::Warning, warnings.drain(..));
@@ -131,15 +123,9 @@ impl<'a> Instance<'a> {
         attempt.dispose(answer);
     }
 
-    /// Checks one `monitor`. `shown` converts bounds on the `query` into bounds on the property.
-    fn ask(
-        &mut self,
-        attempt: &Attempt,
-        monitor: usize,
-        query: &Query,
-        shown: &dyn Fn(Bounds) -> Bounds,
-    ) -> Answer<'a> {
-        let (request, is_short) = (self.worker.request, self.goals[self.index(attempt)].is_short);
+    fn ask(&mut self, attempt: &Attempt) -> Answer<'a> {
+        let (request, monitor) = (self.worker.request, self.index(attempt));
+        let Goal { ref query, is_short, .. } = self.goals[monitor];
         let max_refinements = request.max_refinements.filter(|_| request.refines());
         let question = Question { monitor, query, is_short, max_refinements };
         self.verifier.check(question, attempt.interrupt, &mut |progress| match progress {
@@ -147,40 +133,10 @@ impl<'a> Instance<'a> {
             Progress::Refining => {
                 attempt.phase(if request.refines() { Phase::Refining } else { Phase::Solving })
             }
-            Progress::Round(round) => attempt.round(Round { bounds: shown(round.bounds), ..round }),
-            Progress::Bounds(bounds) => {
-                let bounds = shown(bounds);
-                attempt.update(move |answer| answer.bounds = bounds)
-            }
-            Progress::Open(mut open) => {
-                open.iter_mut().for_each(|open| open.bounds = shown(open.bounds));
-                attempt.update(|answer| answer.open = open)
-            }
+            Progress::Round(round) => attempt.round(round),
+            Progress::Bounds(bounds) => attempt.update(move |answer| answer.bounds = bounds),
+            Progress::Open(open) => attempt.update(|answer| answer.open = open),
         })
-    }
-
-    /// The answer has the engine of the goal's own monitor. The `other` objective is that of its other side.
-    fn ask_both_sides(&mut self, attempt: &Attempt, query: &Query, other: &Objective) -> Answer<'a> {
-        let (index, own, mut known) = (self.index(attempt), &query.objective, TwoSided::new(query));
-        let mut answer = self.ask(attempt, index, &known.query(own.clone()), &|it| known.with(own, it));
-        if !known.learn(own, &answer.outcome) && !attempt.interrupt.is_raised() {
-            let earlier = self.goals[..index].iter().filter(|goal| goal.other_side.is_some()).count();
-            let monitor = self.goals.len() + 1 + earlier;
-            let second = self.ask(attempt, monitor, &known.query(other.clone()), &|it| known.with(other, it));
-            known.learn(other, &second.outcome);
-            let fresh: Vec<_> =
-                second.warnings.into_iter().filter(|it| !answer.warnings.contains(it)).collect();
-            answer.warnings.extend(fresh);
-        }
-        if known.is_apart() && answer.warnings.is_empty() {
-            let warning =
-                self.goals[index].task.message("runs that go on for ever may leave this path undecided");
-            answer.warnings.push(
-                warning.hint("each such run widens the bounds; let the program end, or bound its loop"),
-            );
-        }
-        known.apply_to(&mut answer.outcome);
-        answer
     }
 }
 

@@ -92,10 +92,11 @@ impl Instance<'_> {
     fn find_runs(&self, attempt: &Attempt, engine: &mut GameEngine, bounds: Bounds) {
         let (asked, index) = (&self.worker.request.wanted, self.index(attempt));
         let (goal, whole) = (&self.goals[index], &self.lowered.whole(Some(index)));
+        let has_marks = whole.acceptance.is_some();
         let sought = Sought::of(&goal.query, bounds);
         let wanted = Wanted {
             ends: sought.ends(),
-            lassos: sought.ends() == [Game::MISS],
+            lassos: has_marks || sought.ends() == [Game::MISS],
             count: asked.runs.unwrap_or(if asked.detail == Detail::OneRun { 1 } else { FEW_RUNS }),
             steps: STEPS / self.divisor(),
             globals: goal.task.words().collect(),

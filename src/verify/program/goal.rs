@@ -23,8 +23,6 @@ pub(super) struct Goal {
     pub(super) query: Query,
     /// Whether it is a short form, which is about the runs that end.
     pub(super) is_short: bool,
-    /// If the monitor bounds the value on just one side, that for the other side.
-    pub(super) other_side: Option<(Monitor, Objective)>,
     formulas: Vec<Formula>,
 }
 
@@ -74,7 +72,7 @@ impl Goal {
                 | Measure::Reward { until: Until::End, .. }
         );
         let mut formulas = Vec::new();
-        let ((mut monitor, objective), other_side) = match property.measure {
+        let (mut monitor, objective) = match property.measure {
             Measure::Probability(path) if !is_simple(&path) => {
                 compile_temporal(&path, direction, &mut formulas).map_err(|message| {
                     Diagnostic::plain(message).at(Place::Text(document.clone(), property.span.clone()))
@@ -85,7 +83,7 @@ impl Goal {
                     formulas.push(formula.clone());
                     formula.text
                 };
-                (compile(measure, text), None)
+                compile(measure, text)
             }
         };
         monitor.stop_reasons = is_short || objective == Objective::RewardToGoal;
@@ -99,7 +97,7 @@ impl Goal {
             document: document.clone(),
             span: property.span,
         };
-        Ok(Self { task, monitor, query, is_short, other_side, formulas })
+        Ok(Self { task, monitor, query, is_short, formulas })
     }
 
     /// `diagnostic` at its place in the whole property, if it is about one of the formulas.
@@ -136,23 +134,18 @@ fn is_simple(path: &Path<Formula, RBig>) -> bool {
     }
 }
 
-/// If there are two monitors, the first has the runs that the adversary seeks as its goal, since it explains the result.
+/// The goal is the runs that the adversary seeks, unless just the others are all settled, and so need no marks.
 fn compile_temporal(
     path: &Path<Formula, RBig>,
     direction: Direction,
     formulas: &mut Vec<Formula>,
-) -> Result<(Watch, Option<Watch>), &'static str> {
+) -> Result<Watch, &'static str> {
     let temporal = Temporal::new(path)?;
     formulas.clone_from(&temporal.atoms);
-    let watch = |truth: bool| {
-        let monitor = Monitor { automaton: Some(temporal.automaton(truth)?), ..Monitor::default() };
-        Ok((monitor, if truth { Objective::Reach } else { Objective::Avoid }))
-    };
     let sought = direction == Direction::Maximise;
-    match [sought, !sought].into_iter().find(|&truth| temporal.is_settled_when(truth)) {
-        Some(truth) => Ok((watch(truth)?, None)),
-        None => Ok((watch(sought)?, Some(watch(!sought)?))),
-    }
+    let truth = [sought, !sought].into_iter().find(|&truth| temporal.is_settled_when(truth)).unwrap_or(sought);
+    let monitor = Monitor { automaton: Some(temporal.automaton(truth)?), ..Monitor::default() };
+    Ok((monitor, if truth { Objective::Reach } else { Objective::Avoid }))
 }
 
 fn compile(measure: Measure<Formula, RBig>, mut text: impl FnMut(Formula) -> String) -> Watch {

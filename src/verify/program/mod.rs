@@ -10,7 +10,6 @@ mod simulate;
 mod subject;
 mod surprise;
 mod temporal;
-mod two_sided;
 mod used_functions;
 
 use std::cell::Cell;

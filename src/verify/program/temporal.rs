@@ -1,15 +1,15 @@
 //! LTL for a program, by a deterministic automaton that is compiled into it.
 //!
-//! A run is *settled* once it stops, or once its past decides the formula. Reaching a state that settles it as true
-//! gives a lower bound, and avoiding those that settle it as false an upper one. The first is the value of a co-safe
-//! formula, and the second that of a safe one. For any other they meet if almost all runs are settled.
+//! A run is *settled* once it stops, or once its past decides the formula. For a co-safe formula it is enough to reach a
+//! state that settles it as true, and for a safe one to avoid those that settle it as false. For any other, the marks of
+//! the automaton judge the runs that are never settled.
 //!
 //! There is no `X`, so repeating an observation changes no formula's truth. That lets the program leave out the
-//! observations in which no atom can have changed, and settles a run that has stopped.
+//! observations in which no atom can have changed, and decides a run that has stopped or is observed no more.
 
 use dashu::rational::RBig;
-use frontend::{Automaton, Move, Test};
-use ltl::{Edge, Formula, Marks, State, Steps};
+use frontend::{Automaton, Marking, Move, Test};
+use ltl::{Acceptance, Edge, Formula, Marks, State, Steps};
 use property::{Connective, Logic};
 
 type Path = property::Path<property::Formula, RBig>;
@@ -88,7 +88,7 @@ impl Temporal {
         if truth { self.formula.is_co_safe() } else { (!self.formula.clone()).is_co_safe() }
     }
 
-    /// The automaton that reaches the target where a run is settled with this `truth`.
+    /// The automaton whose target is the runs on which the formula has this `truth`.
     pub(super) fn automaton(&self, truth: bool) -> Result<Automaton, &'static str> {
         let mut automaton = ltl::Automaton::new(&[&self.formula]).map_err(|_| TOO_LARGE)?;
         // By state and letter. A letter has a bit for each atom.
@@ -104,20 +104,32 @@ impl Temporal {
                 return Err(TOO_LARGE);
             }
         }
-        let end = |holds: bool| if holds == truth { Move::Reach } else { Move::Miss };
-        let step = |state: usize, letter: usize| {
-            let next = edges[state][letter].target;
-            automaton.verdict(0, next).map_or(Move::Go(next), end)
-        };
+        let holds = automaton.acceptance(0);
+        let sought = if truth { holds.clone() } else { holds.negated() };
+        let acceptance = (!self.is_settled_when(truth)).then(|| sought.clone());
+        let is_too_high = |leaf: &&Acceptance| matches!(leaf, Acceptance::Inf(mark) | Acceptance::Fin(mark) if *mark >= Automaton::MOST_MARKS);
+        if acceptance.iter().any(|it| it.leaves().iter().any(is_too_high)) {
+            return Err(TOO_LARGE);
+        }
         // A run that repeats one letter is on its cycle after as many steps as there are states.
-        let stop = |state: usize, letter: usize| {
+        let accepts_repeated = |state: usize, letter: usize| {
             let run = std::iter::successors(Some(&edges[state][letter]), |it| {
                 Some(&edges[it.target as usize][letter])
             });
             let mut marks = Marks::new();
             run.skip(states).take(states).for_each(|edge| marks.union_with(&edge.marks));
-            end(automaton.acceptance(0).accepts(&marks))
+            sought.accepts(&marks)
         };
+        let end = |is_sought: bool| if is_sought { Move::Reach } else { Move::Miss };
+        let step = |state: usize, letter: usize| {
+            let Edge { target, marks } = &edges[state][letter];
+            let marking = acceptance.is_some().then(|| Marking {
+                marks: marks.ones().filter(|&mark| mark < Automaton::MOST_MARKS).map(|mark| 1 << mark).sum(),
+                accepts_if_last: accepts_repeated(state, letter),
+            });
+            automaton.verdict(0, *target).map_or(Move::Go(*target, marking), |holds| end(holds == truth))
+        };
+        let stop = |state: usize, letter: usize| end(accepts_repeated(state, letter));
         let tree = |own: &dyn Fn(usize, usize) -> Move| {
             by_state(0..states, &|state| by_letter(self.atoms.len(), 0, &|letter| own(state, letter)))
         };
@@ -125,6 +137,7 @@ impl Temporal {
             atoms: self.atoms.iter().map(|it| it.text.clone()).collect(),
             step: tree(&step),
             stop: tree(&stop),
+            acceptance,
         })
     }
 }

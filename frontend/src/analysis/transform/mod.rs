@@ -7,6 +7,7 @@ mod fold;
 mod forward;
 mod inline;
 mod localise;
+mod marks;
 mod monitor;
 mod selects;
 mod slice;

@@ -1,5 +1,6 @@
 //! The monitor's pass: picks one property, and turns what it observes into stops and rewards.
 
+use super::marks::add_marks;
 use super::prepend;
 use crate::cfg::{
     Base, Condition, Expr, FloatOp, Function, Global, IfUnknown, Kind, Node, NodeId, Observation, Op,
@@ -45,6 +46,7 @@ pub(crate) fn apply_monitor(program: &mut Program, property: Option<(usize, &Pro
                 Step::Do(Op::Observe(Observation::FinalValue(_), value), _) => {
                     Step::Do(Op::Earn(value), next)
                 }
+                Step::Do(Op::Observe(Observation::Moves(..), _), _) => continue,
                 Step::Do(Op::Observe(observation, holds), _) => {
                     let stop =
                         if matches!(observation, Observation::Target(_)) { Stop::Goal } else { Stop::Miss };
@@ -66,6 +68,9 @@ pub(crate) fn apply_monitor(program: &mut Program, property: Option<(usize, &Pro
             };
             function.nodes[id].step = step;
         }
+    }
+    if let Some(acceptance) = monitor.automaton.as_ref().and_then(|it| it.acceptance.as_ref()) {
+        add_marks(program, acceptance);
     }
 }
 

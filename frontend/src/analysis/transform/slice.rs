@@ -1,7 +1,7 @@
 //! Slicing to the cone of influence, after Weiser, as marking over data and control dependences.
 //!
 //! What a run shows is how it stops, what it earns, and whether it stops at all. So the marking starts from
-//! each stop, reward, observation and check, each recursion, and the header of each loop that is not proved to end. A branch that
+//! each stop, reward, mark, observation and check, each recursion, and the header of each loop that is not proved to end. A branch that
 //! stays unmarked then leads to its immediate postdominator after finitely many unmarked nodes, and becomes a
 //! jump there. Marked nodes keep their order, so no choice moves across a coin.
 
@@ -78,6 +78,19 @@ pub(in crate::analysis) fn slice(program: &mut Program, facts: &Facts) {
     }
 }
 
+/// The headers of the function's loops that may not end.
+pub(super) fn endless_headers(program: &Program, facts: &Facts, function: FunctionId) -> Vec<NodeId> {
+    let (own, nodes) = (&facts.functions[function], &program.functions[function].nodes);
+    // A model's loops end, as those of the function that it models do, unless the program has a say.
+    let is_model = facts.calls.within_library[function];
+    let ends = |node: NodeId| {
+        nodes[node].tag.ends
+            || is_model && own.loops.contains_key(&node)
+            || facts.ends(program, Site { function, node })
+    };
+    own.flow.order.iter().copied().filter(|&it| own.flow.is_header(it) && !ends(it)).collect()
+}
+
 /// The control dependences of a function.
 struct Control {
     /// The reversed graph, whose root is one more node, at which all runs of the function end.
@@ -89,17 +102,8 @@ struct Control {
 
 impl Control {
     fn of(program: &Program, facts: &Facts, function: FunctionId) -> Self {
-        let (own, nodes) = (&facts.functions[function], &program.functions[function].nodes);
-        let flow = &own.flow;
-        // A model's loops end, as those of the function that it models do, unless the program has a say.
-        let is_model = facts.calls.within_library[function];
-        let ends = |node: NodeId| {
-            nodes[node].tag.ends
-                || is_model && own.loops.contains_key(&node)
-                || facts.ends(program, Site { function, node })
-        };
-        let endless: Vec<NodeId> =
-            flow.order.iter().copied().filter(|&it| flow.is_header(it) && !ends(it)).collect();
+        let (flow, nodes) = (&facts.functions[function].flow, &program.functions[function].nodes);
+        let endless = endless_headers(program, facts, function);
 
         let root = nodes.next_idx();
         let mut ends: Vec<NodeId> = flow.order.clone();
@@ -188,7 +192,7 @@ impl<'a> Marker<'a> {
             }
         }
         match step {
-            Step::Stop(_) | Step::Do(Op::Earn(_) | Op::Check(_) | Op::Observe(..) | Op::Reward(..), _) => {
+            Step::Stop(_) | Step::Do(Op::Earn(_) | Op::Mark(_) | Op::Check(_) | Op::Observe(..) | Op::Reward(..), _) => {
                 self.pending.push(Need::Effect(site));
             }
             Step::Return(_) => {

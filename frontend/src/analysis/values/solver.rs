@@ -381,6 +381,7 @@ impl<'a> Solver<'a> {
             | Op::Free(_)
             | Op::Check(_)
             | Op::Earn(_)
+            | Op::Mark(_)
             | Op::Expire(_)
             | Op::Observe(..)
             | Op::Reward(..) => return true,

@@ -3,7 +3,7 @@
 use super::{Event, Lowerer, Result};
 use crate::cfg::{Expr, Observation, Op, Var};
 use crate::lower::bits::{TRUE, below, nonzero};
-use crate::{Move, Test};
+use crate::{Marking, Move, Test};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn prepare_automata(&mut self) {
@@ -42,7 +42,11 @@ impl<'a> Lowerer<'a> {
     fn make(&mut self, own: &Move, (index, state): (usize, &Expr), atoms: &[Expr]) {
         let (test, [no, yes]) = match (own, state) {
             (Move::If(test, cases), _) => (test, &**cases),
-            (Move::Go(next), &Expr::Var(var, width)) => {
+            (Move::Go(next, marking), &Expr::Var(var, width)) => {
+                if let Some(Marking { marks, accepts_if_last }) = *marking {
+                    let verdict = Expr::Const(accepts_if_last.into(), 1);
+                    self.graph.emit(Op::Observe(Observation::Moves(index, marks), verdict));
+                }
                 return self.graph.emit(Op::Assign(var, Expr::constant((*next).into(), width)));
             }
             (Move::Reach, _) => return self.graph.emit(Op::Observe(Observation::Target(index), TRUE)),
