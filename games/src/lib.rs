@@ -44,4 +44,6 @@ pub use game::{Game, Kind, MarkSet, NodeId, Player};
 pub use interrupt::Interrupt;
 pub use number::{NumberId, Numbers};
 pub use query::{Comparison, Direction, Objective, Precision, Query, Threshold};
-pub use refine::{Bounds, Knowledge, Outcome, Reason, Refinement, Round, Status, Strategy, bounds, strategy, verify};
+pub use refine::{
+    Bounds, Knowledge, Outcome, Reason, Refinement, Round, Status, Strategy, bounds, strategy, verify,
+};

@@ -36,7 +36,10 @@ impl Game {
             let kind = self.kind(node);
             let title = format!("n{}: {}", node.index(), name(kind));
             let lines: Vec<String> =
-                [Some(title), label(node), self.reward_text(node), self.marks_text(node)].into_iter().flatten().collect();
+                [Some(title), label(node), self.reward_text(node), self.marks_text(node)]
+                    .into_iter()
+                    .flatten()
+                    .collect();
             dot +=
                 &format!("  n{} [{}, label=\"{}\"];\n", node.index(), style(kind), escape(&lines.join("\n")));
             for (probability, next) in self.edges(node) {

@@ -74,7 +74,10 @@ pub(crate) fn pivot<'py>(py: Python<'py>, pivot: &Pivot) -> Object<'py> {
 
 fn run<'py>(py: Python<'py>, run: &Run) -> Object<'py> {
     let Run { probability, reward, steps, repeats, .. } = run;
-    call!(py, Run { probability: probability, reward: reward, steps: all(py, steps, step)?, repeats: repeats })
+    call!(
+        py,
+        Run { probability: probability, reward: reward, steps: all(py, steps, step)?, repeats: repeats }
+    )
 }
 
 fn step<'py>(py: Python<'py>, step: &Step) -> Object<'py> {

@@ -15,6 +15,8 @@ pub(super) struct Record {
     pub(super) active: BTreeMap<usize, Activity>,
     /// For each row that has run out of time, the attempt that got furthest.
     postponed: HashMap<usize, Answer>,
+    /// For some rows, what is known apart from the engine.
+    enclosures: HashMap<usize, (Status, Bounds)>,
     /// Each with the number of its part, and the index of its setting.
     remarks: Vec<(usize, usize, Remark)>,
     /// Up to when time has been counted.
@@ -30,8 +32,8 @@ pub(super) struct Activity {
 
 impl Record {
     pub(super) fn new(findings: Findings) -> Self {
-        let (active, postponed, remarks) = Default::default();
-        Self { findings, active, postponed, remarks, counted: Instant::now() }
+        let (active, postponed, enclosures, remarks) = Default::default();
+        Self { findings, active, postponed, enclosures, remarks, counted: Instant::now() }
     }
 
     pub(super) fn note(&mut self, part: usize, event: Event, caller: &mut dyn Caller) {
@@ -49,6 +51,10 @@ impl Record {
                 let change =
                     |it: &mut Answer| (it.size.states, it.bounds) = (states, bounds.unwrap_or(it.bounds));
                 caller.on_progress(phase, Some(self.change(row, change)));
+            }
+            Event::Enclosed(row, status, bounds) => {
+                let known = self.enclosures.entry(row).or_insert((status, bounds));
+                *known = (if is_open(known.0) { status } else { known.0 }, intersection(known.1, bounds));
             }
             Event::Round(row, round, _) => {
                 let answer = self.change(row, |it| (it.size, it.bounds) = (round.size, round.bounds));
@@ -76,6 +82,13 @@ impl Record {
         for row in self.postponed.keys().copied().collect::<Vec<_>>() {
             self.findings.answers[row] = self.take_furthest(row);
         }
+        for (&row, &(status, bounds)) in &self.enclosures {
+            let answer = &mut self.findings.answers[row];
+            if answer.status == Status::Unknown(Reason::Interrupted) {
+                answer.bounds = intersection(answer.bounds, bounds);
+                answer.status = if is_open(status) { answer.status } else { status };
+            }
+        }
         self.remarks.sort_by_key(|&(part, ..)| part);
         self.remarks.into_iter().for_each(|(_, setting, remark)| self.findings.remarks[setting].push(remark));
         self.findings
@@ -86,8 +99,7 @@ impl Record {
         let answer = &mut self.findings.answers[row];
         change(answer);
         if let Some(Answer { bounds: earlier, .. }) = self.postponed.get(&row) {
-            let Bounds { lower, upper } = answer.bounds;
-            answer.bounds = Bounds { lower: lower.max(earlier.lower), upper: upper.min(earlier.upper) };
+            answer.bounds = intersection(answer.bounds, *earlier);
         }
         answer
     }
@@ -114,4 +126,12 @@ impl Record {
             self.findings.answers[row].time += self.counted - since;
         }
     }
+}
+
+fn is_open(status: Status) -> bool {
+    matches!(status, Status::Unknown(_))
+}
+
+fn intersection(a: Bounds, b: Bounds) -> Bounds {
+    Bounds { lower: a.lower.max(b.lower), upper: a.upper.min(b.upper) }
 }

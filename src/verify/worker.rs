@@ -22,6 +22,8 @@ pub(super) enum Event {
     Change(usize, Box<dyn FnOnce(&mut Answer) + Send>),
     /// An engine that has no rounds has so many states, and perhaps bounds.
     Progress(usize, usize, Option<Bounds>),
+    /// What is known apart from the engine. It counts if that is interrupted.
+    Enclosed(usize, Status, Bounds),
     /// The worker may wait until the sender is dropped.
     Round(usize, Round, Sender<()>),
     /// An attempt has run out of time, so that another may follow.
@@ -98,6 +100,10 @@ impl<'a> Worker<'a> {
         &self.slot().interrupt
     }
 
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        self.slot().time_left()
+    }
+
     fn slot(&self) -> &TimeSlot {
         self.slot.get_or_init(|| self.within(&self.pool.slot, self.allowance))
     }
@@ -151,6 +157,16 @@ impl<'a> Worker<'a> {
     /// Tells how many states have been found for the tasks to share.
     pub(super) fn progress(&self, states: usize) {
         self.first_row().into_iter().for_each(|row| self.tell(Event::Progress(row, states, None)));
+    }
+
+    /// Whether the `task` has no final answer yet.
+    pub(super) fn is_pending(&self, task: usize) -> bool {
+        lock(&self.pending).contains(&task)
+    }
+
+    /// Tells what is known of the `task` apart from its engine.
+    pub(super) fn enclose(&self, task: usize, status: Status, bounds: Bounds) {
+        self.tell(Event::Enclosed(self.row(task), status, bounds));
     }
 
     /// Makes remarks that are about no one task.

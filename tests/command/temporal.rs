@@ -5,18 +5,22 @@ use rand::{Rng, SeedableRng};
 use serde_json::Value;
 
 use crate::common::project::{Project, assert_has};
-use crate::common::{self, Interval, finish};
 
 /// The last of the states ends the program.
 const STATES: usize = 6;
+/// Unless the program is to end, a run that comes to one of these states, or to the next, stays with those two.
+const TRAPS: [usize; 2] = [1, 3];
 
 /// One random MDP, in C and in the PRISM language. If it `ends`, each choice may lead to a later state.
 fn random_mdp(rng: &mut SmallRng, ends: bool) -> [String; 2] {
     let (mut cases, mut commands) = (String::new(), String::new());
     for state in 0..STATES - 1 {
         let choices = [(); 2].map(|()| {
-            let onward = rng.random_range(if ends { state + 1 } else { 0 }..STATES);
-            let (other, tenths) = (rng.random_range(0..STATES - 1), rng.random_range(1..10));
+            let trap = TRAPS.into_iter().rfind(|&first| first <= state).filter(|_| !ends);
+            let among = trap.map_or(0..STATES, |first| first..first + 2);
+            let onward = rng.random_range(if ends { state + 1..STATES } else { among.clone() });
+            let (other, tenths) =
+                (rng.random_range(among.start..among.end.min(STATES - 1)), rng.random_range(1..10));
             commands += &format!("[] s={state} -> 0.{tenths}:(s'={onward}) + 1-0.{tenths}:(s'={other});\n");
             format!("s = coin(0.{tenths}) ? {onward} : {other};")
         });
@@ -67,38 +71,72 @@ fn random_case(rng: &mut SmallRng, ends: bool) -> (Project, Vec<(String, String)
     (project, between.into_iter().take(3).chain(others.into_iter().take(1)).collect())
 }
 
-#[test]
-fn a_program_agrees_with_its_export_and_with_the_same_mdp_as_a_model() {
-    let (rng, mut between) = (&mut SmallRng::seed_from_u64(18), 0);
-    for (project, properties) in (0..16).map(|_| random_case(rng, true)) {
+/// Checks random cases with both engines, and returns how many values are between 0 and 1.
+fn assert_agreement(seed: u64, ends: bool) -> usize {
+    let (rng, mut between) = (&mut SmallRng::seed_from_u64(seed), 0);
+    for (project, properties) in (0..16).map(|_| random_case(rng, ends)) {
         for (property, value) in properties {
             let run = project.run(&format!("main.c --prop '{property}' --exact --json --export out.drn"), 0);
             let own = &serde_json::from_str::<Value>(&run.stdout).unwrap()["results"][0]["exact"];
             let noted =
                 run.stderr.split_once("the value is ").unwrap().1.split_inclusive(']').next().unwrap();
             let exported = fractions(&project, &format!("out.drn --prop '{noted}'"));
+            let explicit = fractions(&project, &format!("main.c --prop '{property}' --engine explicit"));
             assert_eq!(
-                [own.as_str().unwrap(), &exported[0]],
-                [&value; 2],
+                [own.as_str().unwrap(), &exported[0], &explicit[0]],
+                [&value; 3],
                 "{property}\n{}",
                 project.read("main.c")
             );
             between += usize::from(value.contains('/'));
         }
     }
+    between
+}
+
+#[test]
+fn a_program_agrees_with_its_export_and_with_the_same_mdp_as_a_model() {
+    let between = assert_agreement(18, true);
     assert!(between >= 20, "just {between} values are between 0 and 1");
 }
 
 #[test]
-fn the_bounds_of_a_program_that_may_never_end_hold_the_value_of_the_model() {
-    let rng = &mut SmallRng::seed_from_u64(19);
-    for (project, properties) in (0..10).map(|_| random_case(rng, false)) {
-        for (property, value) in properties {
-            let run = finish(&mut project.command(&format!("main.c --prop '{property}' --json")));
-            let holds = Interval::of_results(&run.stdout)[0].always_contains(&common::Value::read(&value));
-            assert!(holds, "{property}\n{}", project.read("main.c"));
-        }
-    }
+fn so_does_a_program_that_may_never_end() {
+    let between = assert_agreement(19, false);
+    assert!(between >= 20, "just {between} values are between 0 and 1");
+}
+
+#[test]
+fn a_lasso_takes_turns_between_all_that_must_recur() {
+    let program = "int lamp;
+        int main(void) {
+            if (coin(0.75)) return 0;
+            for (;;) { lamp = ndet(4); lamp = 0; }
+        }";
+    let path = "(G F lamp == 1) && (G F lamp == 3) && (F G lamp != 2)";
+    let result =
+        &Project::new(program).json(&format!("main.c --prop 'Pmax=? [ {path} ]' --explain"), 0)["results"][0];
+    let [run] = &result["explanation"]["runs"].as_array().unwrap()[..] else { panic!("{result}") };
+    let (steps, repeats) = (run["steps"].as_array().unwrap(), run["repeats"].as_u64().unwrap() as usize);
+    let mut cycle: Vec<_> =
+        steps[steps.len() - repeats..].iter().map(|it| it["outcome"].as_str().unwrap()).collect();
+    cycle.sort_unstable();
+    assert_eq!(cycle, ["1", "3"]);
+    assert!((run["probability"].as_f64().unwrap() - 0.25).abs() < 1e-6);
+}
+
+#[test]
+fn a_lasso_does_not_stay_in_a_loop_that_chance_ends() {
+    let program = "int lamp;
+        int main(void) {
+            while (coin(0.9)) {}
+            lamp = 1;
+            for (;;) lamp = uniform(2) + 2;
+        }";
+    let shown = Project::new(program).run("main.c --prop 'P>=1 [ G F lamp == 1 ]'", 1).stdout;
+    let (stem, cycle) = shown.split_once("(the loop starts)").expect(&shown);
+    assert_has(stem, &["coin(0.9) is false"]);
+    assert_has(cycle, &["uniform(2) is", "the loop can repeat for ever"]);
 }
 
 #[test]

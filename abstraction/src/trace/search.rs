@@ -152,8 +152,13 @@ impl<'s, 'a> Search<'s, 'a> {
             let fitting = successors.into_iter().filter(|&via| game.marks(via) == edge.marks);
             let reached = fitting.map(|via| (via, self.arrive(via, step, false))).find(|it| !it.1.is_empty());
             let Some((via, visits)) = reached else { continue };
-            let follow =
-                |visit: Visit| Visit { parent: index, answer, via, cost: cost + chance + visit.cost, ..visit };
+            let follow = |visit: Visit| Visit {
+                parent: index,
+                answer,
+                via,
+                cost: cost + chance + visit.cost,
+                ..visit
+            };
             found.extend(visits.into_iter().map(follow));
             if game.kind(node) != Kind::Chance {
                 break;
@@ -210,7 +215,9 @@ impl<'s, 'a> Search<'s, 'a> {
             marks |= self.built.game.marks(self.visits[first].via);
             first = self.visits[first].parent;
             let earlier = &self.visits[first];
-            if (&earlier.node, &earlier.values) == (node, values) && self.tour.is_none_or(|it| it.accepts(marks)) {
+            if (&earlier.node, &earlier.values) == (node, values)
+                && self.tour.is_none_or(|it| it.accepts(marks))
+            {
                 return Some(first);
             }
         }

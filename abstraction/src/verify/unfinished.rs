@@ -121,8 +121,9 @@ impl Search<'_, '_> {
         if bounds.lower > self.slack {
             let builder = self.engine.builder();
             let strategy = games::strategy(&builder.built.game, &query, self.interrupt);
-            let cycle =
-                strategy.map(|strategy| endless_cycle(&builder.built.game, &strategy.moves)).unwrap_or_default();
+            let cycle = strategy
+                .map(|strategy| endless_cycle(&builder.built.game, &strategy.moves))
+                .unwrap_or_default();
             let states = cycle.into_iter().filter_map(|node| builder.built.state(node));
             // The outermost call that a run never leaves has the loop, and its head comes first.
             let head = states

@@ -9,7 +9,10 @@ macro_rules! operands {
             Step::Branch(operand, ..) | Step::Return(Some(operand)) => $visit(operand),
             Step::Return(None) | Step::Stop(_) => {}
             Step::Do(op, _) => match op {
-                Op::Skip | Op::Expire(_) | Op::Mark(_) | Op::Choose(_, Choice::Any | Choice::Unmodelled(_)) => {}
+                Op::Skip
+                | Op::Expire(_)
+                | Op::Mark(_)
+                | Op::Choose(_, Choice::Any | Choice::Unmodelled(_)) => {}
                 Op::Assign(_, operand)
                 | Op::Choose(
                     _,

@@ -49,7 +49,8 @@ fn greatest(game: &Game, moves: &[Vec<usize>], end: NodeId, condition: &Acceptan
             sources.flat_map(|&node| &moves[node]).fold(0, |all, next| all | 1 << next) & set
         };
         let spans = |node| (0..INNER).fold(step(1 << node), |seen, _| seen | step(seen)) == set;
-        let is_component = members.iter().all(|&it| (!is_chance(it) || moves[it].iter().all(has)) && spans(it));
+        let is_component =
+            members.iter().all(|&it| (!is_chance(it) || moves[it].iter().all(has)) && spans(it));
         let marks = members.iter().fold(0, |all, &node| all | game.marks(NodeId::new(node)));
         if is_component && condition.accepts(&listed(marks.into())) {
             won |= set;
@@ -69,7 +70,8 @@ fn fixings(game: &Game, fixed: Option<Player>) -> Vec<Vec<Vec<usize>>> {
         let all = Vec::from_iter(game.successors(node).iter().map(|next| next.index()));
         let size = if fixed.map(Kind::Choice) == Some(game.kind(node)) { 1 } else { 2 };
         let options = if all.is_empty() { vec![vec![]] } else { all.chunks(size).map(Vec::from).collect() };
-        let longer = |way: Vec<_>| options.clone().into_iter().map(move |it| [way.clone(), vec![it]].concat());
+        let longer =
+            |way: Vec<_>| options.clone().into_iter().map(move |it| [way.clone(), vec![it]].concat());
         ways.into_iter().flat_map(longer).collect()
     })
 }
@@ -77,7 +79,8 @@ fn fixings(game: &Game, fixed: Option<Player>) -> Vec<Vec<Vec<usize>>> {
 #[test]
 fn the_bounds_are_those_of_brute_force_wherever_the_reduction_is_exact() {
     let rabin = Acceptance::any([Acceptance::all([Fin(0), Inf(1)]), Acceptance::all([Fin(2), Inf(3)])]);
-    let (objective, direction, precision) = (Objective::Reach, Direction::Maximise, Precision::Absolute(1e-9));
+    let (objective, direction, precision) =
+        (Objective::Reach, Direction::Maximise, Precision::Absolute(1e-9));
     let query = Query { objective, direction, threshold: None, precision, exact: false };
     let (rng, mut between, mut apart) = (&mut SmallRng::seed_from_u64(1), 0, 0);
     for round in 0..900 {
@@ -94,7 +97,10 @@ fn the_bounds_are_those_of_brute_force_wherever_the_reduction_is_exact() {
         game.acceptance = Some(condition);
         let Bounds { lower, upper } = crate::bounds(&game, &query, &Interrupt::default()).bounds();
         let text = game.to_text(&|_| None);
-        assert!((upper - most).abs() < 1e-6 && lower < least + 1e-6, "{lower} {least} {most} {upper}\n{text}");
+        assert!(
+            (upper - most).abs() < 1e-6 && lower < least + 1e-6,
+            "{lower} {least} {most} {upper}\n{text}"
+        );
         assert!(lower > least - 1e-6 || has_player_1 && least < 1.0 - 1e-6, "{lower} {least}\n{text}");
         between += usize::from(0.0 < lower && lower < 1.0);
         apart += usize::from(least + 1e-6 < most);
@@ -104,7 +110,8 @@ fn the_bounds_are_those_of_brute_force_wherever_the_reduction_is_exact() {
 
 #[test]
 fn a_play_with_no_marks_or_with_unknown_ones_may_count_either_way() {
-    let (objective, direction, precision) = (Objective::Reach, Direction::Maximise, Precision::Absolute(1e-9));
+    let (objective, direction, precision) =
+        (Objective::Reach, Direction::Maximise, Precision::Absolute(1e-9));
     let query = Query { objective, direction, threshold: None, precision, exact: false };
     for (marks, expected) in [(0, (0.0, 1.0)), (Game::UNKNOWN_MARKS | 1, (0.0, 1.0)), (1, (1.0, 1.0))] {
         let mut game = Game::default();

@@ -55,16 +55,19 @@ impl Arena<'_> {
         let mut arrivals = Vec::new();
         for node in game.nodes().filter(|node| is_won[node.index()]) {
             let home = homes[node.index()];
-            let stays = |next: &&NodeId| is_won[next.index()] && (home.is_none() || homes[next.index()] == home);
+            let stays =
+                |next: &&NodeId| is_won[next.index()] && (home.is_none() || homes[next.index()] == home);
             arrivals.extend(game.successors(node).iter().filter(stays).map(|&next| (next, node)));
         }
         arrivals.sort_unstable();
         let leaves = game.acceptance.iter().flat_map(Acceptance::leaves);
-        let wanted: Marks =
-            leaves.filter_map(|leaf| if let Acceptance::Inf(mark) = leaf { Some(*mark) } else { None }).collect();
+        let wanted: Marks = leaves
+            .filter_map(|leaf| if let Acceptance::Inf(mark) = leaf { Some(*mark) } else { None })
+            .collect();
         let leg = |mark: usize| {
             self.deadline.check()?;
-            let has_mark = |node: &NodeId| homes[node.index()].is_some() && game.marks(*node) >> mark & 1 == 1;
+            let has_mark =
+                |node: &NodeId| homes[node.index()].is_some() && game.marks(*node) >> mark & 1 == 1;
             Ok(Leg::new(game, 1 << mark, game.nodes().filter(has_mark).collect(), &arrivals))
         };
         let legs = wanted.ones().map(leg).collect::<Result<_, _>>()?;

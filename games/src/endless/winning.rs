@@ -44,13 +44,15 @@ impl Arena<'_> {
                 continue;
             }
             let graph = &extractor.extract(scc.nodes, |node| (owner(node), NumberId::ZERO, game.edges(node)));
-            let marks = extractor.origins().iter().enumerate().map(|(local, &node)| match won[node.index()] {
-                _ if local < graph.len() => game.marks(node).into(),
-                true => WON,
-                false => LOST,
-            });
+            let marks =
+                extractor.origins().iter().enumerate().map(|(local, &node)| match won[node.index()] {
+                    _ if local < graph.len() => game.marks(node).into(),
+                    true => WON,
+                    false => LOST,
+                });
             let (marks, missing) = (marks.collect(), vec![0; graph.len_with_exits()]);
-            let mut muller = Muller { graph, marks, conditions: &conditions, missing, deadline: self.deadline };
+            let mut muller =
+                Muller { graph, marks, conditions: &conditions, missing, deadline: self.deadline };
             for local in muller.almost_sure((0..graph.len_with_exits() as u32).collect(), Maximise)? {
                 won[extractor.origins()[local as usize].index()] = true;
             }
@@ -88,12 +90,14 @@ impl Muller<'_> {
         let all = subgame.iter().fold(0, |all, &node| all | self.marks[node as usize]);
         let opponent = player.opposite();
         // Unless the opponent can keep the play within one of these sets, the player leaves each in turn, for ever.
-        let sets = greatest_accepted(&self.conditions[usize::from(opponent == Maximise)], all, self.deadline)?;
+        let sets =
+            greatest_accepted(&self.conditions[usize::from(opponent == Maximise)], all, self.deadline)?;
         if sets == [all] {
             return self.almost_sure(subgame.to_vec(), opponent);
         }
         for set in sets {
-            let beyond = Vec::from_iter(subgame.iter().copied().filter(|&it| self.marks[it as usize] & !set != 0));
+            let beyond =
+                Vec::from_iter(subgame.iter().copied().filter(|&it| self.marks[it as usize] & !set != 0));
             let rest = self.without_attractor(subgame, player, &beyond);
             let lost = self.almost_sure(rest, opponent)?;
             if !lost.is_empty() {

@@ -119,7 +119,8 @@ impl Marked for Search<'_> {
     }
 
     fn end_components(&mut self, states: &[u32], avoided: &Marks) -> Result<Vec<Vec<u32>>, Expired> {
-        let rest = Vec::from_iter(states.iter().copied().filter(|&it| self.own_marks(it).is_disjoint(avoided)));
+        let rest =
+            Vec::from_iter(states.iter().copied().filter(|&it| self.own_marks(it).is_disjoint(avoided)));
         self.finder.maximal(&rest, |_, _| true)
     }
 }

@@ -149,7 +149,8 @@ impl Refinement {
     fn find_advice(&mut self, abstraction: &dyn Abstraction, grace: &Grace) {
         if let (Some(analysis), None) = (&mut self.analysis, &self.advice) {
             let (started, game) = (Instant::now(), solved(abstraction.game(), &self.reduction));
-            self.advice = advise(Task { game, query: &self.query, grace }, analysis, &mut self.knowledge).ok();
+            self.advice =
+                advise(Task { game, query: &self.query, grace }, analysis, &mut self.knowledge).ok();
             if let (Some(advice), Some(reduction)) = (&mut self.advice, &self.reduction) {
                 doubts::blame_choices(advice, abstraction.game(), reduction, analysis, self.query.direction);
             }

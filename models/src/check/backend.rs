@@ -25,6 +25,11 @@ pub(crate) trait Backend {
 
     fn deadlocks(&self) -> Self::States;
 
+    /// Whether there are states whose successors have been left out. In [`Self::solve`], each formula is undecided there.
+    fn has_frontier(&self) -> bool {
+        false
+    }
+
     fn count(&self, states: &Self::States) -> UBig;
 
     /// The one of the `states` whose variables are least, in the order of their declarations.

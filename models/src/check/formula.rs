@@ -5,8 +5,9 @@ use games::mdp::Accuracy;
 
 use super::backend::{Backend, Threshold};
 use super::filter::Selection;
+use super::partial::is_unlimited;
 use super::verdict::Estimate;
-use crate::expr::{Node, Op, Range, Type};
+use crate::expr::{End, Node, Op, Range, Type};
 use crate::query::{Filter, Fold, Measure, Quantity, Query};
 use crate::{Diagnostic, Expr, Stop};
 
@@ -114,10 +115,15 @@ impl<B: Backend> Checker<B> {
         let formulas =
             quantity.measure.formulas().into_iter().map(|formula| self.evaluate(formula, &reachable));
         let formulas = formulas.collect::<Result<Vec<_>, _>>()?;
-        let is_undecided = !formulas.iter().all(|truths| self.backend.is_decided(truths));
+        let has_frontier = self.backend.has_frontier();
+        let is_undecided = has_frontier || !formulas.iter().all(|truths| self.backend.is_decided(truths));
         if is_undecided && matches!(quantity.measure, Measure::Conditional(..)) {
             let [least, most] = [0, 1].map(|end| self.backend.uniform(Range::of_count(end), states));
             return Ok((least, Some(most)));
+        }
+        if has_frontier && is_unlimited(&quantity.measure) {
+            let least = self.backend.solve(quantity, formulas, false, accuracy, states)?;
+            return Ok((least, Some(self.backend.uniform(Range::point(End::Infinity), states))));
         }
         let mut solve = |formulas, guess| self.backend.solve(quantity, formulas, guess, accuracy, states);
         let others = is_undecided.then(|| solve(formulas.clone(), true)).transpose()?;

@@ -3,7 +3,7 @@
 //! `formula` evaluates an expression in some states, and leaves filters to `filter` and `fold`. `verdict` repeats
 //! that, more accurately, until the answer is settled. These work on any `backend`. The one for a [`Space`] is
 //! `sparse`, which has a `vector` of ranges for each expression and leaves `P`, `S` and `R` to `measure`. The
-//! [symbolic engine](crate::symbolic) has the other.
+//! [symbolic engine](crate::symbolic) has the other. `partial` bounds a value from a part of the states.
 //!
 //! Invariant: each range holds its value. A formula that the bounds do not decide is neither true nor false, and
 //! whatever depends on it covers both cases.
@@ -13,6 +13,7 @@ mod filter;
 mod fold;
 mod formula;
 mod measure;
+mod partial;
 mod rewards;
 mod sparse;
 mod tables;
@@ -27,6 +28,7 @@ pub(crate) use filter::Selection;
 pub(crate) use fold::Member;
 pub(crate) use formula::Checker;
 pub(crate) use measure::{end, steps, values};
+pub use partial::{has_partial_bounds, partial_answer};
 pub(crate) use rewards::rewards_by_step;
 pub use tables::{Decision, Table, distribution, strategy};
 pub(crate) use tables::{satisfying, sets};

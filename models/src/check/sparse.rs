@@ -99,6 +99,10 @@ impl Backend for Sparse<'_> {
         States::Listed(self.space.deadlocks.clone())
     }
 
+    fn has_frontier(&self) -> bool {
+        !self.space.is_whole()
+    }
+
     fn count(&self, states: &States) -> UBig {
         self.each(states).len().into()
     }
@@ -168,7 +172,10 @@ impl Backend for Sparse<'_> {
         let len = self.space.states();
         let set =
             |truths: Vector| truths.into_truths(len).into_iter().map(|it| it.unwrap_or(guess)).collect();
-        let sets: Vec<Vec<bool>> = formulas.into_iter().map(set).collect();
+        let mut sets: Vec<Vec<bool>> = formulas.into_iter().map(set).collect();
+        for set in &mut sets {
+            self.space.frontier.iter().for_each(|&state| set[state as usize] = guess);
+        }
         Ok(super::measure::values(self.space, quantity, &sets, accuracy, self.interrupt, states.wanted())?
             .into())
     }

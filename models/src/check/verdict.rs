@@ -91,7 +91,7 @@ impl Estimate {
         Self { least, greatest, truth: self.truth.or(better.truth), listings: better.listings }
     }
 
-    fn answer(&self, property: &Expr, demand: Demand) -> Answer {
+    pub(super) fn answer(&self, property: &Expr, demand: Demand) -> Answer {
         let (is_formula, query) = (property.ty == Type::Bool, property.as_query());
         let range = match query {
             Some(Query::Threshold(_, op, _)) if op.accepts(std::cmp::Ordering::Less) => self.greatest.clone(),

@@ -105,7 +105,8 @@ impl Listing {
         ];
         listing.labels = labels.into_iter().map(|(name, states)| (name.to_owned(), states)).collect();
         for mark in (0..MarkSet::BITS as usize).filter(|_| game.acceptance.is_some()) {
-            let marked = Vec::from_iter(nodes.iter().filter(|&&it| game.marks(it) >> mark & 1 == 1).map(number));
+            let marked =
+                Vec::from_iter(nodes.iter().filter(|&&it| game.marks(it) >> mark & 1 == 1).map(number));
             listing.labels.extend((!marked.is_empty()).then(|| (Self::mark_label(mark), marked)));
         }
         (listing.rewards, listing.numbers) = (vec![None], calculator.finish());

@@ -1,7 +1,7 @@
 //! Breadth-first search, in two stages that overlap: states are expanded on all threads, while one of them
 //! numbers the successors of the batch before.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use games::mdp::{Builder, Target};
 use games::{Interrupt, NumberId, Numbers};
@@ -12,7 +12,7 @@ use super::code::{Compiler, Fault};
 use super::layout::Layout;
 use super::rows::{Chunk, Expander, Rules};
 use super::store::Store;
-use super::{Earnings, Needs, Origin, Space, deadlock_warning, initial, scaling_assumptions};
+use super::{Earnings, Needs, Origin, Space, deadlock_warning, initial, likeliest, scaling_assumptions};
 use crate::{Diagnostic, Stop, System};
 
 /// The transitions that a chunk should have, so that it stays in the cache, and a narrow search has several.
@@ -42,19 +42,45 @@ pub fn explore_while(
     interrupt: &Interrupt,
     goes_on: &mut dyn FnMut(usize, usize) -> bool,
 ) -> Result<Space, Stop> {
+    build(system, needs, None, interrupt, goes_on)
+}
+
+/// The `count` states that runs are likeliest to visit, and their successors, which are a frontier. Just
+/// [`partial_answer`](crate::check::partial_answer) may be given this.
+pub fn explore_likeliest(
+    system: &System,
+    needs: &Needs,
+    count: usize,
+    interrupt: &Interrupt,
+) -> Result<Space, Stop> {
+    build(system, needs, Some(count), interrupt, &mut |_, _| true)
+}
+
+fn build(
+    system: &System,
+    needs: &Needs,
+    count: Option<usize>,
+    interrupt: &Interrupt,
+    goes_on: &mut dyn FnMut(usize, usize) -> bool,
+) -> Result<Space, Stop> {
     let (layout, numbers) = (Layout::new(system.variables.clone()), Mutex::new(Numbers::default()));
     let rules = Rules::new(system, needs, &mut Compiler::new(&layout), &mut Calculator::new(&numbers));
     let expander = |_| Mutex::new(Expander::new(&rules, &layout, &numbers));
     let expanders: Vec<_> = (0..rayon::current_num_threads()).map(expander).collect();
-    let store = initial::states(
+    let mut store = initial::states(
         &system.initial,
         &layout,
         needs.most_bytes / bytes_of_a_state(layout.width),
         interrupt,
     )?;
     let initial = store.len();
+    if let Some(count) = count {
+        store = likeliest::states(store, &mut lock(&expanders[0]), (count, needs.most_bytes), interrupt)?;
+    }
+    let inner = count.map_or(usize::MAX, |_| store.len());
     let mut recorder = Recorder::new(store, system.rewards.len());
-    search(&mut recorder, &expanders, (layout.width, needs.most_bytes), interrupt, goes_on)?;
+    search(&mut recorder, &expanders, (layout.width, needs.most_bytes, inner), interrupt, goes_on)?;
+    let frontier = recorder.split_off_frontier(inner);
 
     let scaled = expanders
         .into_iter()
@@ -64,8 +90,18 @@ pub fn explore_while(
         recorder;
     let mdp = builder.finish(numbers.into_inner().unwrap_or_else(PoisonError::into_inner));
     let (actions, empty) = (system.actions.clone(), Space::empty(system.kind, layout, initial));
-    let mut space =
-        Space { words, mdp, exit_rates, deadlocks, earnings, origins, actions, assumptions, ..empty };
+    let mut space = Space {
+        words,
+        mdp,
+        exit_rates,
+        deadlocks,
+        frontier,
+        earnings,
+        origins,
+        actions,
+        assumptions,
+        ..empty
+    };
     if let Some(&first) = space.deadlocks.first().filter(|_| !system.may_stop) {
         let example = space.layout.describe(space.state(first as usize));
         space.warnings.push(deadlock_warning(space.deadlocks.len().into(), &example));
@@ -73,16 +109,20 @@ pub fn explore_while(
     Ok(space)
 }
 
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Just the first `inner` states get their moves.
 fn search(
     recorder: &mut Recorder,
     expanders: &[Mutex<Expander>],
-    (width, most_bytes): (usize, usize),
+    (width, most_bytes, inner): (usize, usize, usize),
     interrupt: &Interrupt,
     goes_on: &mut dyn FnMut(usize, usize) -> bool,
 ) -> Result<(), Stop> {
     let fill = |(words, chunk): (&[u64], &mut Chunk)| {
-        let expander = &expanders[rayon::current_thread_index().unwrap_or(0)];
-        expander.lock().unwrap_or_else(PoisonError::into_inner).fill(words, chunk)
+        lock(&expanders[rayon::current_thread_index().unwrap_or(0)]).fill(words, chunk)
     };
     let most = BATCH_CHUNKS * expanders.len();
     let [mut pending, mut fresh] = [(); 2].map(|()| (0..most).map(|_| Chunk::default()).collect::<Vec<_>>());
@@ -102,7 +142,10 @@ fn search(
             return Err(too_large());
         }
         let size = (CHUNK_EDGES * recorder.states / recorder.edges.max(1)).clamp(1, CHUNK_EDGES);
-        let known = recorder.store.len() - expanded;
+        if expanded == inner {
+            expanders.iter().for_each(|it| lock(it).halts = true);
+        }
+        let known = recorder.store.len().min(if expanded < inner { inner } else { usize::MAX }) - expanded;
         let is_shared = expanders.len() > 1 && known >= SHARED_CHUNKS * size;
         // Half of the unexpanded states are left for the next batch, so that it can be expanded while this one is
         // numbered.
@@ -173,6 +216,15 @@ impl Recorder {
             successors,
             targets,
         }
+    }
+
+    /// The states from the number `inner` on that were taken for deadlocks. They are made to earn nothing.
+    fn split_off_frontier(&mut self, inner: usize) -> Vec<u32> {
+        let frontier = self.deadlocks.split_off(self.deadlocks.partition_point(|&it| (it as usize) < inner));
+        for Earnings { states, .. } in self.earnings.iter_mut().filter(|it| !it.states.is_empty()) {
+            frontier.iter().for_each(|&state| states[state as usize] = NumberId::ZERO);
+        }
+        frontier
     }
 
     fn record(&mut self, chunk: &Chunk) {

@@ -3,8 +3,9 @@
 //! A state is a few machine words (`layout`). Expressions are compiled to read those (`code`), and guards to tables
 //! (`guards`) or an `index`. `effects` caches what each command does, `moves` joins those of a state, `rows` makes
 //! distributions and rewards of them, and `explore` numbers the successors (`store`) while other threads expand further states.
+//! Of a model that is too large, `likeliest` picks a part.
 //!
-//! Invariant: states are numbered breadth first, whatever the number of threads.
+//! Invariant: the states of a whole model are numbered breadth first, whatever the number of threads.
 
 mod calculator;
 pub(crate) mod code;
@@ -14,6 +15,7 @@ mod guards;
 mod index;
 mod initial;
 pub(crate) mod layout;
+mod likeliest;
 mod moves;
 mod needs;
 mod remarks;
@@ -26,7 +28,7 @@ use games::{NumberId, Numbers};
 
 pub(crate) use calculator::Calculator;
 pub(crate) use effects::is_rounded_one;
-pub use explore::{explore, explore_while};
+pub use explore::{explore, explore_likeliest, explore_while};
 pub(crate) use initial::initial_values;
 pub use needs::Needs;
 pub(crate) use remarks::{
@@ -55,6 +57,8 @@ pub struct Space {
     pub(crate) exit_rates: Vec<NumberId>,
     /// The states that were given a self-loop, in ascending order.
     pub(crate) deadlocks: Vec<u32>,
+    /// The states whose moves have been left out. Each has a self-loop too, and earns nothing.
+    pub(crate) frontier: Vec<u32>,
     /// For each reward structure. One that was not needed is empty.
     pub(crate) earnings: Vec<Earnings>,
     /// For each distribution of each state, in order, in a model with an adversary and, if they were needed.
@@ -107,6 +111,7 @@ impl Space {
             mdp,
             exit_rates,
             deadlocks,
+            frontier: Vec::new(),
             earnings,
             origins,
             actions,
@@ -118,6 +123,11 @@ impl Space {
     /// How many states it has.
     pub fn states(&self) -> usize {
         self.mdp.states()
+    }
+
+    /// Whether it has all that its properties need, and not just [a part](explore_likeliest).
+    pub fn is_whole(&self) -> bool {
+        self.frontier.is_empty()
     }
 
     #[inline]

@@ -65,6 +65,8 @@ pub(super) struct Chunk {
 pub(super) struct Expander<'a> {
     rules: &'a Rules,
     pub(super) mover: Mover<'a>,
+    /// Whether each state is taken for a deadlock, unless it needs no successors.
+    pub(super) halts: bool,
     moves: Vec<Move>,
     candidates: Vec<u32>,
 }
@@ -111,7 +113,7 @@ fn place_of(action: Option<usize>) -> usize {
 impl<'a> Expander<'a> {
     pub(super) fn new(rules: &'a Rules, layout: &'a Layout, numbers: &'a Mutex<Numbers>) -> Self {
         let mover = Mover::new(&rules.commands, Evaluator::new(layout), Calculator::new(numbers));
-        Self { rules, mover, moves: Vec::new(), candidates: Vec::new() }
+        Self { rules, mover, halts: false, moves: Vec::new(), candidates: Vec::new() }
     }
 
     /// Makes `chunk` that of the states with these `words`.
@@ -142,7 +144,7 @@ impl<'a> Expander<'a> {
 
     #[inline(always)]
     fn add(&mut self, state: &[u64], chunk: &mut Chunk) -> Result<(), Fault> {
-        let Self { rules, mover, moves, candidates } = self;
+        let Self { rules, mover, halts, moves, candidates } = self;
         for (structure, [earned, _]) in rules.rewards.iter().zip(&mut chunk.rewards) {
             if !structure.states.list.is_empty() {
                 earned.push(structure.states.total(state, mover, candidates)?);
@@ -157,7 +159,11 @@ impl<'a> Expander<'a> {
         }
 
         let first = chunk.outcomes.len();
-        mover.find(state, moves, &mut chunk.outcomes)?;
+        if *halts {
+            moves.clear();
+        } else {
+            mover.find(state, moves, &mut chunk.outcomes)?;
+        }
         if moves.is_empty() {
             chunk.deadlocks.push(chunk.choices.len() as u32);
             chunk.outcomes.push(NumberId::ONE, state.iter().copied());
@@ -207,7 +213,7 @@ impl<'a> Expander<'a> {
         has_choice: bool,
         chunk: &mut Chunk,
     ) -> Result<(), Fault> {
-        let Self { rules, mover, moves, candidates } = self;
+        let Self { rules, mover, moves, candidates, .. } = self;
         let (structure, stride) = (&rules.rewards[index], rules.commands.stride);
         let (outcomes, earned, costs) =
             (&chunk.outcomes, &mut chunk.rewards[index][1], &mut chunk.costs[index]);

@@ -6,5 +6,6 @@ mod cases;
 mod exchange;
 mod jani;
 mod large;
+mod partial;
 mod refusals;
 mod support;

@@ -63,11 +63,13 @@ impl Instance<'_> {
             _ if tasks.is_empty() => Ok(()),
             _ if let Some(simulation) = request.simulation => self.simulate(tasks, simulation),
             _ if is_timed => self.check_timed(tasks),
-            Engine::Auto => self.check_by_either(tasks),
-            Engine::Symbolic => self.check_symbolically(&mut tasks.clone(), usize::MAX),
-            Engine::Explicit | Engine::Game => {
-                self.check_listed(self.explore(None, tasks, &self.needs(tasks))?, tasks)
-            }
+            engine => self.with_partial_bounds(|| match engine {
+                Engine::Auto => self.check_by_either(tasks),
+                Engine::Symbolic => self.check_symbolically(&mut tasks.clone(), usize::MAX),
+                Engine::Explicit | Engine::Game => {
+                    self.check_listed(self.explore(None, tasks, &self.needs(tasks))?, tasks)
+                }
+            }),
         }
     }
 

@@ -5,6 +5,7 @@ mod explicit;
 mod export;
 mod game;
 mod parsed;
+mod partial;
 mod symbolic;
 
 use std::path::{Path, PathBuf};

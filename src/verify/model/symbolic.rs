@@ -101,7 +101,7 @@ impl Instance<'_> {
         result
     }
 
-    fn memory(&self) -> usize {
+    pub(super) fn memory(&self) -> usize {
         let limit = self.request.memory_limit.map(|mebibytes| (mebibytes as usize).saturating_mul(1 << 20));
         limit.unwrap_or(USUAL_MEMORY) / self.request.parallel_jobs().min(self.worker.job.sweep.len())
     }

@@ -143,7 +143,8 @@ fn compile_temporal(
     let temporal = Temporal::new(path)?;
     formulas.clone_from(&temporal.atoms);
     let sought = direction == Direction::Maximise;
-    let truth = [sought, !sought].into_iter().find(|&truth| temporal.is_settled_when(truth)).unwrap_or(sought);
+    let truth =
+        [sought, !sought].into_iter().find(|&truth| temporal.is_settled_when(truth)).unwrap_or(sought);
     let monitor = Monitor { automaton: Some(temporal.automaton(truth)?), ..Monitor::default() };
     Ok((monitor, if truth { Objective::Reach } else { Objective::Avoid }))
 }

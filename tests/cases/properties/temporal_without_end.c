@@ -1,15 +1,16 @@
 // A quarter of the runs blink for ever, a quarter hang with the lamp on, a quarter are stopped by an assumption with the
-// lamp on, and a quarter end with it off. Runs that never end do not settle `G F` or `F G`, so they widen the bounds.
+// lamp on, and a quarter end with it off.
 //
 // RUN: --prop 'Pmax=? [ F (lamp && F !lamp) ]'
 // VALUE: 1/2
 // RUN: --prop 'Pmax=? [ G (lamp => G lamp) ]'
 // VALUE: 1/2
 // RUN: --prop 'Pmax=? [ G F lamp ]'
-// ENCLOSES: 3/4
-// SAYS: may leave this path undecided
+// VALUE: 3/4
 // RUN: --prop 'Pmin=? [ F G lamp ]'
-// ENCLOSES: 1/2
+// VALUE: 1/2
+// RUN: --prop 'Pmin=? [ (G F lamp) && (G F !lamp) ]'
+// VALUE: 1/4
 // RUN: --prop 'P>=0.25 [ F G lamp ]'
 // VERDICT: holds
 // RUN: --prop 'P>0.75 [ G F lamp ]'

@@ -35,8 +35,8 @@ pub(super) fn add_marks(program: &mut Program, acceptance: &Acceptance) {
         for header in headers {
             let position = function.nodes[header].position;
             let moved = function.nodes.push(function.nodes[header].clone());
-            let [no, yes] =
-                WAITS.map(|mark| function.nodes.push(Node::new(Step::Do(Op::Mark(1 << mark), moved), position)));
+            let [no, yes] = WAITS
+                .map(|mark| function.nodes.push(Node::new(Step::Do(Op::Mark(1 << mark), moved), position)));
             function.nodes[header] = Node::new(Step::Branch(Expr::Var(accepts, 1), yes, no), position);
         }
     }

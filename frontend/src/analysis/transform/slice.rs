@@ -192,7 +192,8 @@ impl<'a> Marker<'a> {
             }
         }
         match step {
-            Step::Stop(_) | Step::Do(Op::Earn(_) | Op::Mark(_) | Op::Check(_) | Op::Observe(..) | Op::Reward(..), _) => {
+            Step::Stop(_)
+            | Step::Do(Op::Earn(_) | Op::Mark(_) | Op::Check(_) | Op::Observe(..) | Op::Reward(..), _) => {
                 self.pending.push(Need::Effect(site));
             }
             Step::Return(_) => {
