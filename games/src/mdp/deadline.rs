@@ -6,6 +6,10 @@
 //!
 //! Here the time is cut into *periods*, which are solved from the last. Both know when a period starts, so their gap
 //! shrinks with the square of the work. With one period and faster ticks, it would shrink only in proportion.
+//!
+//! The first pass has one period, and gives bounds on its way, in case time runs out. If the values that change all start
+//! as the least, they just rise. So the value after some ticks is a lower bound, but for the runs that have fewer. The same
+//! holds downwards.
 
 use dashu::rational::RBig;
 use rustc_hash::FxHashMap;
@@ -25,6 +29,8 @@ const TICKS: f64 = 8.0;
 const FIRST_CUTOFF: f64 = 1e-12;
 /// Covers the rounding of a sum of two products, and of their weights.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
+/// The ticks of the first pass between two looks at the bounds.
+const STRIDE: usize = 16;
 
 /// The time for which a Markov automaton is followed.
 #[derive(Clone, Debug)]
@@ -62,6 +68,18 @@ struct Period {
     rest: f64,
     /// For each changing state, the probabilities that it stays at a tick, and that it leaves.
     shares: Vec<[f64; 2]>,
+}
+
+/// The bounds so far on each of the `wanted` states.
+struct Known {
+    wanted: Vec<usize>,
+    bounds: Vec<Interval>,
+}
+
+impl Known {
+    fn learn(&mut self, bounds: impl Fn(usize) -> Interval) {
+        self.bounds.iter_mut().zip(&self.wanted).for_each(|(it, &state)| *it = it.intersect(bounds(state)));
+    }
 }
 
 impl Solver<'_> {
@@ -158,9 +176,9 @@ impl Automaton<'_> {
             self.changing.iter().for_each(|&(state, _)| values[state] = self.range);
         }
         self.instantaneous.solve(&mut values)?;
-        let mut known: Vec<_> = wanted.iter().map(|&state| values[state]).collect();
+        let mut known = Known { bounds: wanted.iter().map(|&state| values[state]).collect(), wanted };
         if time.is_zero() || self.changing.is_empty() || accuracy == Accuracy::Qualitative {
-            return Ok(known);
+            return Ok(known.bounds);
         }
         let fastest = self.changing.iter().map(|it| Interval::around(&it.1).hi).fold(0.0, f64::max);
         let (ticks, tolerance) = (fastest * Interval::around(time).hi, accuracy.tolerance());
@@ -168,13 +186,15 @@ impl Automaton<'_> {
         while let Some(period) = self.period(&(time / RBig::from(periods)), fastest, cutoff / periods as f64)
         {
             values.copy_from_slice(&last);
-            let pass = (0..periods).try_for_each(|_| self.go_back(&period, &mut values));
+            let pass = (0..periods).try_for_each(|_| {
+                self.go_back(&period, &mut values, Some(&mut known).filter(|_| periods == 1))
+            });
             if pass.and_then(|()| self.instantaneous.solve(&mut values)).is_err() {
                 break;
             }
-            known.iter_mut().zip(&wanted).for_each(|(it, &state)| *it = it.intersect(values[state]));
+            known.learn(|state| values[state]);
             let worst =
-                known.iter().copied().max_by(|a, b| a.relative_width().total_cmp(&b.relative_width()));
+                known.bounds.iter().copied().max_by(|a, b| a.relative_width().total_cmp(&b.relative_width()));
             let Some(worst) = worst.filter(|it| it.relative_width() > tolerance) else { break };
             let (width, steps) = (worst.relative_width(), (periods * period.weights.len()) as f64);
             log::debug!("{periods} periods and {steps} steps leave a relative width of {width:e}");
@@ -189,7 +209,7 @@ impl Automaton<'_> {
                 periods = (enough.ceil() as usize).clamp(2 * periods, 16 * periods);
             }
         }
-        Ok(known)
+        Ok(known.bounds)
     }
 
     /// None if floats cannot hold the number of ticks.
@@ -208,17 +228,43 @@ impl Automaton<'_> {
         Some(Period { rest: clock.rest(weights.len() as u64), weights, shares: shares.collect() })
     }
 
-    /// Takes the `values` of the changing states from the end of a period to its start.
-    fn go_back(&mut self, period: &Period, values: &mut [Interval]) -> Result<(), Expired> {
+    /// Takes the `values` of the changing states from the end of a period to its start. If that is all the time, it
+    /// adds to what is `known` as it goes.
+    fn go_back(
+        &mut self,
+        period: &Period,
+        values: &mut [Interval],
+        mut known: Option<&mut Known>,
+    ) -> Result<(), Expired> {
         let (top, one) = (self.range.hi, Interval::point(1.0));
         let (rest, mut onward) = (Interval { lo: 0.0, hi: period.rest * top }, Vec::new());
         // The prophet's value is the mean, over the number of ticks, of the best value after so many steps.
         let (mut after, mut prophet) = (values.to_vec(), vec![rest; self.changing.len()]);
-        for &weight in &period.weights {
+        let start = self.changing.iter().map(|it| values[it.0]).fold(Interval::EMPTY, Interval::hull);
+        let (rises, falls) = (start.hi == self.range.lo, start.lo == top);
+        // The probability of fewer ticks than have been taken. It starts with the weights that are left out.
+        let mut fewer = Interval { lo: 0.0, hi: 1e-280 };
+        for (index, &weight) in period.weights.iter().enumerate() {
             for (sum, &(state, _)) in prophet.iter_mut().zip(&self.changing) {
                 *sum = weighted_sum((one, *sum), (weight, after[state]), top);
             }
             self.tick(period, &mut after, &mut onward)?;
+            fewer = fewer.plus(weight);
+            if let Some(known) = known.as_mut().filter(|_| index % STRIDE == 0 && fewer.hi < 1.0) {
+                let enough = Interval { lo: (1.0 - fewer.hi).next_down(), hi: 1.0 };
+                known.learn(|state| {
+                    let sum =
+                        weighted_sum((enough, after[state]), (fewer, Interval { lo: 0.0, hi: top }), top);
+                    Interval { lo: if rises { sum.lo } else { 0.0 }, hi: if falls { sum.hi } else { top } }
+                });
+            }
+        }
+        if let Some(known) = known {
+            for (&prophet, &(state, _)) in prophet.iter().zip(&self.changing) {
+                after[state] = self.between(self.range, prophet);
+            }
+            self.instantaneous.solve(&mut after)?;
+            known.learn(|state| after[state]);
         }
         // The other's value after some ticks has two parts: there are no more, or there is another.
         let mut counter = after;
@@ -230,12 +276,17 @@ impl Automaton<'_> {
             }
         }
         for (prophet, &(state, _)) in prophet.into_iter().zip(&self.changing) {
-            values[state] = match self.direction {
-                Direction::Maximise => Interval { lo: counter[state].lo, hi: prophet.hi },
-                Direction::Minimise => Interval { lo: prophet.lo, hi: counter[state].hi },
-            };
+            values[state] = self.between(counter[state], prophet);
         }
         Ok(())
+    }
+
+    /// The best value is between that of some strategy and the `prophet`'s.
+    fn between(&self, strategy: Interval, prophet: Interval) -> Interval {
+        match self.direction {
+            Direction::Maximise => Interval { lo: strategy.lo, hi: prophet.hi },
+            Direction::Minimise => Interval { lo: prophet.lo, hi: strategy.hi },
+        }
     }
 
     /// Takes the `values` of the changing states back by one tick. `onward` is space to work in.

@@ -13,8 +13,8 @@ use super::rows::{Chunk, Expander};
 use super::store::{Store, hash};
 use crate::Stop;
 
-/// For each threshold. One sweep takes the flow along all edges that lead to later states.
-const SWEEPS: usize = 3;
+/// For one threshold. Fewer do, once a sweep moves less than that.
+const MOST_SWEEPS: usize = 64;
 
 struct Flow {
     store: Store,
@@ -39,9 +39,9 @@ pub(super) fn states(
     let (waiting, rows) = (vec![1.0; initial.len()], vec![None; initial.len()]);
     let (edges, picked, chunk, successors) = Default::default();
     let mut flow = Flow { store: initial, waiting, rows, edges, picked, chunk, successors };
-    let thresholds = std::iter::successors(Some(1.0), |it| Some(it / 2.0));
-    for threshold in thresholds.flat_map(|it| [it; SWEEPS]) {
-        let mut state = 0;
+    let (mut threshold, mut sweeps) = (1.0, 0);
+    while flow.picked.len() < count.min(flow.store.len()) {
+        let (mut state, mut moved) = (0, 0.0);
         while state < flow.store.len() && flow.picked.len() < count {
             if interrupt.is_raised() {
                 return Err(Stop::Interrupted);
@@ -51,11 +51,12 @@ pub(super) fn states(
                     return Err(too_large());
                 }
             }
-            flow.pass_on(state);
+            moved += flow.pass_on(state);
             state += 1;
         }
-        if flow.picked.len() == count.min(flow.store.len()) {
-            break;
+        sweeps += 1;
+        if moved < threshold || sweeps == MOST_SWEEPS {
+            (threshold, sweeps) = (threshold / 2.0, 0);
         }
     }
     let mut picked = Store::new(width);
@@ -83,11 +84,13 @@ impl Flow {
         Ok(())
     }
 
-    fn pass_on(&mut self, state: usize) {
-        let Some(row) = self.rows[state].as_ref().filter(|_| self.waiting[state] > 0.0) else { return };
+    /// Returns how much has left the `state`.
+    fn pass_on(&mut self, state: usize) -> f64 {
+        let Some(row) = self.rows[state].as_ref().filter(|_| self.waiting[state] > 0.0) else { return 0.0 };
         let amount = std::mem::take(&mut self.waiting[state]);
         for &(next, share) in &self.edges[row.start as usize..row.end as usize] {
             self.waiting[next as usize] += amount * f64::from(share);
         }
+        amount
     }
 }

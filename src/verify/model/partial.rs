@@ -96,6 +96,7 @@ impl Instance<'_> {
                 Err(Stop::Interrupted) => return,
                 Err(Stop::Refused(_) | Stop::Outgrown(_)) => return part.states = None,
             };
+            log::debug!("the {states} likeliest states give {bounds:?}");
             self.worker.enclose(part.task, status, bounds);
             if interrupt.is_raised() {
                 return;
