@@ -131,12 +131,12 @@ fn a_lasso_does_not_stay_in_a_loop_that_chance_ends() {
         int main(void) {
             while (coin(0.9)) {}
             lamp = 1;
-            for (;;) lamp = uniform(2) + 2;
+            for (;;) if (coin(0.5)) lamp = 2;
         }";
     let shown = Project::new(program).run("main.c --prop 'P>=1 [ G F lamp == 1 ]'", 1).stdout;
     let (stem, cycle) = shown.split_once("(the loop starts)").expect(&shown);
     assert_has(stem, &["coin(0.9) is false"]);
-    assert_has(cycle, &["uniform(2) is", "the loop can repeat for ever"]);
+    assert_has(cycle, &["coin(0.5) is", "the loop can repeat for ever"]);
 }
 
 #[test]
@@ -182,8 +182,10 @@ fn the_time_line_of_a_system_marks_the_loop() {
             while (stuck && ndet(2)) sleep(1);
         }";
     let project = Project::new(program).with("system.toml", "[[node]]\nname = 'a'\nsources = ['main.c']");
-    let shown = project.run("system.toml --prop 'P>=1 [ a::stuck < 2 U F \"end\" ]'", 1).stdout;
-    let (stem, cycle) = shown.split_once("(the loop starts)").expect(&shown);
-    assert_has(stem, &["coin(0.25) is true"]);
-    assert_has(cycle, &["ndet(2) is 1", "the loop can repeat for ever"]);
+    for path in ["a::stuck < 2 U F \"end\"", "G F (\"end\" || a::stuck == 2)"] {
+        let shown = project.run(&format!("system.toml --prop 'P>=1 [ {path} ]'"), 1).stdout;
+        let (stem, cycle) = shown.split_once("(the loop starts)").expect(&shown);
+        assert_has(stem, &["coin(0.25) is true"]);
+        assert_has(cycle, &["ndet(2) is 1", "the loop can repeat for ever"]);
+    }
 }

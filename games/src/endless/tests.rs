@@ -40,7 +40,7 @@ fn random_game(rng: &mut SmallRng, has_player_1: bool) -> Game {
 /// The greatest probability of the `end` or of marks that the `condition` accepts, where each node has these `moves`.
 fn greatest(game: &Game, moves: &[Vec<usize>], end: NodeId, condition: &Acceptance) -> f64 {
     let is_chance = |node| game.kind(NodeId::new(node)) == Kind::Chance;
-    let mut won = 1 << end.index();
+    let mut won = 1_u32 << end.index();
     for set in 1..1_u32 << moves.len() {
         let has = |node: &usize| set >> node & 1 == 1;
         let members = Vec::from_iter((0..moves.len()).filter(has));
@@ -48,7 +48,7 @@ fn greatest(game: &Game, moves: &[Vec<usize>], end: NodeId, condition: &Acceptan
             let sources = members.iter().filter(|&&node| from >> node & 1 == 1);
             sources.flat_map(|&node| &moves[node]).fold(0, |all, next| all | 1 << next) & set
         };
-        let spans = |node| (0..INNER).fold(step(1 << node), |seen, _| seen | step(seen)) == set;
+        let spans = |node: usize| (0..INNER).fold(step(1_u32 << node), |seen, _| seen | step(seen)) == set;
         let is_component =
             members.iter().all(|&it| (!is_chance(it) || moves[it].iter().all(has)) && spans(it));
         let marks = members.iter().fold(0, |all, &node| all | game.marks(NodeId::new(node)));

@@ -15,7 +15,6 @@
 // WHY: the adversary takes turns between two links, which needs memory
 // RUN: --prop 'P>=1 [ G (@loss => F @resend) ]'
 // VERDICT: violated
-// SAYS: the loop can repeat for ever
 static const double loss_rate[] = {0.1, 0.3, 0.5};
 int link;
 unsigned long blocks;
