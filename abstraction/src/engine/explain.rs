@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::GameEngine;
 use crate::boolean_program::normal_form;
+use crate::effort::Work;
 use crate::execute::Halt;
 use crate::game::GameBuilder;
 use crate::refine::Member;
@@ -74,7 +75,8 @@ impl GameEngine<'_> {
 
     /// The work so far, in the units of [`Settings::patience`](crate::Settings::patience).
     pub fn effort(&self) -> u64 {
-        self.portfolio.members().map(Member::effort).sum()
+        let turns = self.portfolio.members().map(|member| member.builder.machine().interpreter.turns).sum();
+        self.portfolio.members().map(Member::effort).sum::<u64>() + Work::Steps(turns).effort()
     }
 
     /// Whether the last game is the decision diagram of merged paths.

@@ -7,7 +7,7 @@ use frontend::cfg::{BinaryOp, Program};
 use games::{MarkSet, NumberId};
 use index_vec::define_index_type;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Word;
 use super::buffers::LikelyContents;
@@ -144,14 +144,18 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The bytes that are chosen along an edge, each after its key, as terms over its symbols. The start has no source.
-    pub(crate) fn record(&mut self, source: Option<SymbolicId>, answer: Option<u64>) -> Vec<(u64, TermId)> {
+    /// The bytes that are chosen along an edge, each after its key, as terms over its symbols. One has none if the edge's
+    /// target does not depend on it. The start has no source.
+    pub(crate) fn record(&mut self, source: Option<SymbolicId>, answer: Option<u64>) -> Vec<(u64, Option<TermId>)> {
         self.interpreter.record = Some(vec![]);
-        match source {
+        let (edge, _) = match source {
             Some(source) => self.resume(source, answer),
             None => self.start(),
         };
-        self.interpreter.record.take().unwrap_or_default()
+        let (record, terms) = (self.interpreter.record.take().unwrap_or_default(), &self.interpreter.terms);
+        let kept = FxHashSet::from_iter(terms.symbols(&self.update(edge.update).definitions));
+        let is_kept = |&byte: &TermId| !terms.facts(byte).has_fresh || terms.symbols(&[byte]).iter().any(|it| kept.contains(it));
+        record.into_iter().map(|(key, byte)| (key, Some(byte).filter(is_kept))).collect()
     }
 
     /// The state with constants for some of its symbols, and the edge to it.

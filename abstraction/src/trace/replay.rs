@@ -1,7 +1,7 @@
 //! Confirms a run: its choices were recorded on the reduced CFG, and are played on the whole one.
 //!
 //! A script holds a queue of bytes for each key (see [`frontend::cfg::Tag`]). The whole CFG also makes the
-//! choices that slicing dropped. Those have no bytes, and any value will do for them.
+//! choices that slicing dropped. Those have no bytes, and any value will do for them, as for one that nothing reads.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -17,7 +17,7 @@ use crate::execute::{Block, Chooser, Halt, Interpreter, Oracle, Pause, Precision
 use crate::state::Machine;
 use crate::tuning::{MOST_NEW_OBJECTS, MOST_NEW_REGISTERS};
 
-pub(crate) type Script = FxHashMap<u64, VecDeque<u8>>;
+pub(crate) type Script = FxHashMap<u64, VecDeque<Option<u8>>>;
 
 /// How many bytes of a script come before the loop of a run that never ends, and how many one turn takes.
 #[derive(Clone, Copy)]
@@ -244,7 +244,7 @@ impl Player {
     fn scripted(&mut self, at: &Interpreter, offsets: std::ops::Range<u64>) -> Vec<Option<u8>> {
         let key = at.key();
         let bytes: Vec<_> =
-            offsets.map(|offset| self.script.get_mut(&key.wrapping_add(offset))?.pop_front()).collect();
+            offsets.map(|offset| self.script.get_mut(&key.wrapping_add(offset))?.pop_front()?).collect();
         self.used += bytes.iter().flatten().count();
         bytes
     }

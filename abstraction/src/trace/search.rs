@@ -336,16 +336,13 @@ impl<'s, 'a> Search<'s, 'a> {
             let source = &self.visits[visit.parent];
             let bytes =
                 machine.record(self.built.state(source.node).map(|state| state.symbolic), visit.answer);
-            let roots: Vec<TermId> = bytes.iter().map(|&(_, byte)| byte).collect();
+            let roots: Vec<TermId> = bytes.iter().filter_map(|&(_, byte)| byte).collect();
             let mut valuation =
                 valuation(&mut machine.interpreter.terms, &roots, &source.values, &visit.fresh);
-            count += bytes.len();
+            count += roots.len();
             for (key, byte) in bytes {
-                script.entry(key).or_default().push_back(evaluate(
-                    &mut machine.interpreter.terms,
-                    byte,
-                    &mut valuation,
-                ) as u8);
+                let byte = byte.map(|it| evaluate(&mut machine.interpreter.terms, it, &mut valuation) as u8);
+                script.entry(key).or_default().push_back(byte);
             }
         }
         count
