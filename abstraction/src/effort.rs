@@ -5,6 +5,9 @@ pub(crate) type Effort = u64;
 
 const LONG_PRODUCTS_PER_UNIT: u64 = 16;
 const STEPS_PER_UNIT: u64 = 16;
+/// To store a word of a state, or to build a term, takes as long as so many instructions on known values.
+pub(crate) const INSTRUCTIONS_PER_WORD: u64 = 8;
+pub(crate) const INSTRUCTIONS_PER_TERM: u64 = 64;
 
 /// What an engine spends its time on.
 #[derive(Clone, Copy)]
@@ -31,6 +34,8 @@ pub(crate) enum Work {
     Predicate(usize),
     /// Interpreting so many nodes, one by one.
     Steps(u64),
+    /// Executing so many instructions on known values.
+    Instructions(u64),
     /// Building and simplifying so many new terms.
     Terms(usize),
     /// Exploring or merging so many states, for a summary.
@@ -60,6 +65,7 @@ impl Work {
             Self::Successors(count, predicates) => (count * (1 + predicates / 32)) as Effort,
             Self::Predicate(present) => 1 + present as Effort / 256,
             Self::Steps(count) => count / STEPS_PER_UNIT,
+            Self::Instructions(count) => count / 256,
             Self::Terms(count) => 2 * count as Effort,
             Self::Modes(count) => 10 * count as Effort,
             Self::Multiplications(count) => count / 128,

@@ -69,17 +69,16 @@ pub(crate) const FIRST_STATES: usize = 1 << 14;
 pub(crate) const MOST_STATES: usize = 1 << 25;
 /// One game takes at most this effort for its predicates, or as much as all games before it.
 pub(crate) const FIRST_ALLOWANCE: Effort = 100_000;
-/// Likewise it takes at most so many turns of loops, or three times as many as all games before it.
-pub(crate) const FIRST_TURNS: u64 = 1 << 21;
+/// Likewise for running its blocks, with three times as much as all games before it.
+pub(crate) const FIRST_BLOCK_ALLOWANCE: Effort = 200_000;
 /// Against the budget, so many edges of a listed choice count as one more state.
 pub(crate) const EDGES_PER_STATE: usize = 4;
 /// The same for the turns of loops within an edge.
 pub(crate) const TURNS_PER_STATE: u64 = 64;
-/// The same for the symbols that an edge defines.
-pub(crate) const SYMBOLS_PER_STATE: usize = 24;
-/// And for the objects on the heap, beyond the first few.
-pub(crate) const OBJECTS_PER_STATE: usize = 4;
-pub(crate) const FEW_OBJECTS: usize = 64;
+/// Once one answer has this share of the adversary's advantages at a place, the other answers there count as less likely
+/// by so many factors of e.
+pub(crate) const PREFERRED_SHARE: f64 = 0.67;
+pub(crate) const DISCREPANCY: f32 = 3.0;
 
 // Refinement
 
@@ -158,8 +157,9 @@ pub(crate) const EARLY_AUXILIARY_SHARE: Effort = 4;
 pub(crate) const AUXILIARY_SHARE: Effort = 12;
 /// It gets a full share once one of its games has left less than this part of the least gap so far.
 pub(crate) const PROMOTING: f64 = 0.1;
-/// It keeps the turn if that part is below this one.
+/// It keeps the turn if that part is below the first of these, or below the second and it has no predicates.
 pub(crate) const CONVERGING: f64 = 1e-3;
+pub(crate) const CONVERGING_BY_LISTING: f64 = 0.4;
 /// A game tightens the bounds if it leaves less than this part of the gap, or if with no upper bound the lower one was
 /// less than this part of its own. Of the effort for such a game of listed values, one part in so many counts.
 pub(crate) const TIGHTENING: f64 = 0.95;

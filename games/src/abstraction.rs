@@ -48,6 +48,9 @@ pub struct Advice {
     /// The frontier nodes that a play reaches under the strategies of either bound, each with an estimate
     /// of the chance of that. It is positive even where the chance is below the least float.
     pub frontier: Vec<(NodeId, f64)>,
+    /// Some nodes of the adversary at which it is sure of more by one move than by another. Each has the index of its best
+    /// successor, and by how much that beats the worst.
+    pub advantages: Vec<(NodeId, usize, f64)>,
     /// The most that a frontier node may be worth.
     pub frontier_worth: f64,
     /// The bounds of this game.

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 
 use super::GameEngine;
 use crate::boolean_program::normal_form;
-use crate::effort::Work;
 use crate::execute::Halt;
 use crate::game::GameBuilder;
 use crate::refine::Member;
@@ -75,8 +74,7 @@ impl GameEngine<'_> {
 
     /// The work so far, in the units of [`Settings::patience`](crate::Settings::patience).
     pub fn effort(&self) -> u64 {
-        let turns = self.portfolio.members().map(|member| member.builder.machine().interpreter.turns).sum();
-        self.portfolio.members().map(Member::effort).sum::<u64>() + Work::Steps(turns).effort()
+        self.portfolio.members().map(Member::effort).sum()
     }
 
     /// Whether the last game is the decision diagram of merged paths.

@@ -109,7 +109,7 @@ impl<'a> Engine<'a> {
     pub(crate) fn effort(&self) -> Effort {
         match self {
             Self::Game(engine) => engine.effort(),
-            Self::Explicit(engine) => engine.builder.effort,
+            Self::Explicit(engine) => engine.builder.effort(),
         }
     }
 }

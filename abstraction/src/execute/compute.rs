@@ -5,6 +5,7 @@ use frontend::cfg::{BinaryOp, Expr, Fault, GlobalId, Var, Width};
 use super::bytecode::Register;
 use super::value::Value;
 use super::{Branching, Cause, Chooser, Interpreter, Pause};
+use crate::effort::INSTRUCTIONS_PER_TERM;
 use crate::term::{Opaque, Substitution, Term, TermId};
 use crate::tuning::{FEW_DIVISORS, FEW_RESULTS, MODERATE_CHOICE};
 
@@ -62,6 +63,7 @@ impl Interpreter<'_> {
         if let (Value::Known(a), Value::Known(b)) = (a, b) {
             return Value::Known(super::run::apply(op, a, b, width as u8));
         }
+        self.executed += INSTRUCTIONS_PER_TERM;
         let (a, b) = (a.term(&mut self.terms, width), b.term(&mut self.terms, width));
         let term = self.terms.binary(op, a, b);
         Value::of(&self.terms, term)

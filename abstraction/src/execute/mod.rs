@@ -150,6 +150,8 @@ pub(crate) struct Interpreter<'a> {
     pub(crate) block: Block,
     /// How often all blocks so far have jumped backwards.
     pub(crate) turns: u64,
+    /// About how many instructions they have executed. One that builds a term counts as many.
+    pub(crate) executed: u64,
     /// If there is one, it makes every choice, and no symbol is made.
     pub(crate) oracle: Option<Box<dyn Oracle + 'a>>,
     /// If there is one, each chosen byte is added to it, after its key.
@@ -192,6 +194,7 @@ impl<'a> Interpreter<'a> {
             state: Working::default(),
             block: Block::default(),
             turns: 0,
+            executed: 0,
             oracle: None,
             record: None,
             unmodelled: IndexSet::default(),

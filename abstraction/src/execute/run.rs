@@ -98,6 +98,7 @@ impl<'a> Interpreter<'a> {
         let smashes = self.precision.smashes_arrays;
         let has_dead_buffers = !self.precision.dead_buffers.is_empty() || self.feedback.accesses.is_some();
         let (mut pc, mut base) = (self.state.frame().pc, self.state.frame().first_local);
+        let mut last_target = pc;
         macro_rules! get {
             ($register:expr) => {
                 self.state.registers[$register.index(base)]
@@ -121,7 +122,8 @@ impl<'a> Interpreter<'a> {
         macro_rules! go_to {
             ($target:expr, $is_backwards:expr) => {{
                 let (target, is_backwards): (Pc, bool) = ($target, $is_backwards);
-                pc = target;
+                self.executed += u64::from(pc - last_target + 1);
+                (pc, last_target) = (target, target);
                 *turns -= u32::from(is_backwards);
                 if ONE_NODE || *turns == 0 {
                     break;

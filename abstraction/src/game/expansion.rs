@@ -5,6 +5,7 @@ use games::{Game, Interrupt, Kind, NodeId, NumberId, Player};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::guidance::Guidance;
 use super::nodes::{AbstractGame, Entry};
 use super::worklist::Cost;
 use super::{Domain, GoalSet, Imprecision, Menu};
@@ -12,10 +13,7 @@ use crate::effort::Effort;
 use crate::execute::{Branching, Halt};
 use crate::loops::Summariser;
 use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
-use crate::tuning::{
-    EARLY_STATES, EDGES_PER_STATE, FEW_OBJECTS, HEAD_START, MANY_DRAWS, OBJECTS_PER_STATE,
-    STATES_PER_SUMMARY, SYMBOLS_PER_STATE, TURNS_PER_STATE,
-};
+use crate::tuning::{EARLY_STATES, EDGES_PER_STATE, HEAD_START, MANY_DRAWS, STATES_PER_SUMMARY, TURNS_PER_STATE};
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
 const STEP_COST: Cost = 1.0 / 1024.0;
@@ -26,8 +24,9 @@ pub(super) struct Expansion<'e, 'a> {
     pub(super) domain: &'e mut dyn Domain,
     /// It stops when `domain` has taken this effort.
     pub(super) most_effort: Effort,
-    /// The same for the turns of loops that the interpreter has made.
-    pub(super) most_turns: u64,
+    /// The same for the machine that runs the blocks.
+    pub(super) most_for_blocks: Effort,
+    pub(super) guidance: &'e Guidance,
     pub(super) summariser: Option<&'e mut Summariser>,
     /// The most states to expand.
     pub(super) budget: usize,
@@ -55,7 +54,7 @@ impl Expansion<'_, '_> {
         let mut coarse = FxHashSet::default();
         while self.built.expanded < self.budget
             && self.domain.effort() < self.most_effort
-            && self.space.graph.machine.interpreter.turns < self.most_turns
+            && self.space.graph.machine.effort() < self.most_for_blocks
             && !self.interrupt.is_raised()
             && !self.lacks_summaries()
         {
@@ -64,8 +63,7 @@ impl Expansion<'_, '_> {
             if self.built.game.kind(node) != Kind::Frontier {
                 continue;
             }
-            let objects = self.space.graph.machine.allocated_objects(state.symbolic);
-            self.built.expanded += 1 + objects.saturating_sub(FEW_OBJECTS) / OBJECTS_PER_STATE;
+            self.built.expanded += 1;
             let turns = self.space.graph.machine.interpreter.turns;
             let diverging = diverging.filter(|_| !coarse.contains(&state.symbolic));
             match diverging.and_then(|diverging| self.space.graph.forgetting(state.symbolic, diverging)) {
@@ -110,13 +108,15 @@ impl Expansion<'_, '_> {
                 self.draw(node, state, cost, &vec![each; count as usize]);
             }
             Branching::Ndet(count) => {
-                let mut among: SmallVec<[NodeId; 4]> = SmallVec::new();
+                let (mut among, place) = (SmallVec::<[NodeId; 4]>::new(), self.space.graph.machine.place(symbolic));
                 for answer in 0..count {
                     let edge = self.space.graph.listed_edge(symbolic, answer, count);
-                    among.push(self.follow(Some(state), edge, cost));
+                    among.push(self.follow(Some(state), edge, cost + self.guidance.cost(place, answer)));
                 }
-                among.sort_unstable();
-                among.dedup();
+                let mut distinct = among.clone();
+                distinct.sort_unstable();
+                distinct.dedup();
+                let among = if distinct.len() < among.len() { distinct } else { among };
                 self.built.game.define_choice(node, Player::Adversary, among);
             }
             Branching::None => self.answer(node, state, cost, &[None]),
@@ -164,10 +164,8 @@ impl Expansion<'_, '_> {
 
     /// The node at which a play goes along `edge`.
     pub(super) fn follow(&mut self, source: Option<State>, edge: Edge, cost: Cost) -> NodeId {
-        // An edge with many symbols or very many draws is slow to execute, so it counts as several states against the budget.
-        let update = self.space.graph.machine.update(edge.update);
-        let (draws, symbols) = (update.fresh.len(), update.definitions.len());
-        self.built.expanded += symbols / SYMBOLS_PER_STATE;
+        // An edge with very many draws is slow to execute, so it counts as several states against the budget.
+        let draws = self.space.graph.machine.update(edge.update).fresh.len();
         self.built.expanded += if draws > MANY_DRAWS { draws / EDGES_PER_STATE } else { 0 };
         let next = match edge.target {
             Target::Halt(halt) => self.halt_node(halt),

@@ -9,6 +9,7 @@
 mod diagram;
 mod expansion;
 mod goal_set;
+mod guidance;
 mod menus;
 mod nodes;
 mod summary;
@@ -23,9 +24,10 @@ use crate::execute::Interpreter;
 use crate::interner::Interner;
 use crate::loops::Summariser;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
-use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, FIRST_TURNS, LONG_BLOCK, MOST_STATES, SAMPLED_STATES};
+use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, FIRST_BLOCK_ALLOWANCE, LONG_BLOCK, MOST_STATES, SAMPLED_STATES};
 use expansion::Expansion;
 pub(crate) use goal_set::{Ending, GoalSet, is_goal};
+use guidance::Guidance;
 pub(crate) use menus::Offer;
 pub(crate) use nodes::AbstractGame;
 use worklist::{Cost, IDLE};
@@ -83,9 +85,10 @@ pub(crate) struct GameBuilder<'a> {
     /// Whether the turns of loops within a block count against the budget. With listed choices, long blocks can take
     /// much time and yield few states.
     pub(crate) counts_turns: bool,
+    guidance: Guidance,
     pub(crate) built: AbstractGame,
-    /// The effort for the states of all games so far.
-    pub(crate) effort: Effort,
+    /// The effort for the states of all games so far, without that for their blocks.
+    effort: Effort,
 }
 
 impl<'a> GameBuilder<'a> {
@@ -100,6 +103,7 @@ impl<'a> GameBuilder<'a> {
             goal_set: None,
             summariser: None,
             counts_turns: false,
+            guidance: Guidance::default(),
             built: AbstractGame::default(),
             effort: 0,
         }
@@ -107,6 +111,10 @@ impl<'a> GameBuilder<'a> {
 
     pub(crate) fn machine(&self) -> &Machine<'a> {
         &self.space.graph.machine
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        self.effort + self.machine().effort()
     }
 
     pub(crate) fn goal_set(&self) -> Option<GoalSet> {
@@ -137,9 +145,10 @@ impl<'a> GameBuilder<'a> {
         domain: &'e mut dyn Domain,
         interrupt: &'e Interrupt,
     ) -> Expansion<'e, 'a> {
-        let turns = self.machine().interpreter.turns;
+        let most_for_blocks = FIRST_BLOCK_ALLOWANCE.max(4 * self.machine().effort());
         Expansion {
-            most_turns: if self.budget < MOST_STATES { FIRST_TURNS.max(4 * turns) } else { u64::MAX },
+            most_for_blocks: if self.budget < MOST_STATES { most_for_blocks } else { Effort::MAX },
+            guidance: &self.guidance,
             space: &mut self.space,
             built: &mut self.built,
             most_effort: domain.effort() + domain.effort().max(FIRST_ALLOWANCE),
@@ -194,6 +203,7 @@ impl<'a> GameBuilder<'a> {
     /// Raises the budget by `factor`, and turns exploration to the states that `advice` weighs. Returns
     /// false if there are none, or if the game is as large as it may be.
     pub(crate) fn widen_search(&mut self, advice: &Advice, factor: f64) -> bool {
+        self.guidance = Guidance::of(advice, &self.built, &self.space.graph);
         let built = &mut self.built;
         let wanted: Vec<_> = advice.frontier.iter().filter(|&&(node, _)| built.is_unexplored(node)).collect();
         if wanted.is_empty() || built.expanded >= MOST_STATES {

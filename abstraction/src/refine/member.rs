@@ -14,7 +14,7 @@ use crate::execute::{Input, Precision};
 use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
-    AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EARLY_STATES, EXPLORING_SHARE,
+    AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE, FIRST_BLOCK_ALLOWANCE, MARTINGALE_SHARE,
     TIGHTENING_SHARE,
 };
 
@@ -122,16 +122,14 @@ impl<'a> Member<'a> {
         Self { tactics: vec![], goes_first: true, ..self }
     }
 
-    /// Builds its game, and returns whether a loop is summarised in it.
-    pub(super) fn has_summaries(&mut self, interrupt: &Interrupt) -> bool {
+    /// Builds its game, and returns whether a loop is summarised in it. None if its blocks take too long, as they do
+    /// where a loop over data has lost its counter. The member is then of no use.
+    pub(super) fn has_summaries(&mut self, first: &Self, interrupt: &Interrupt) -> Option<bool> {
+        let most = FIRST_BLOCK_ALLOWANCE + first.effort_of_all / MARTINGALE_SHARE;
+        self.builder.space.graph.machine.most_effort = most;
         self.builder.build(&mut self.boolean, interrupt);
-        !self.builder.built.arguments.is_empty()
-    }
-
-    /// The same for a game of few states.
-    pub(super) fn has_early_summaries(&mut self, interrupt: &Interrupt) -> bool {
-        self.builder.limit_budget(EARLY_STATES);
-        self.has_summaries(interrupt)
+        self.builder.space.graph.machine.most_effort = Effort::MAX;
+        (self.builder.machine().effort() <= most).then_some(!self.builder.built.arguments.is_empty())
     }
 
     fn new(mut machine: Machine<'a>, settings: &Settings) -> Self {
@@ -168,7 +166,7 @@ impl<'a> Member<'a> {
     }
 
     pub(crate) fn effort(&self) -> Effort {
-        self.boolean.provers.effort + self.builder.effort - self.discount
+        self.boolean.provers.effort + self.builder.effort() - self.discount
     }
 
     /// Updates the member's share of the effort after one of its games is solved. If it has `tightened` the portfolio's
@@ -213,7 +211,7 @@ impl<'a> Member<'a> {
             "effort of the member `{}`: {} for predicates, {} for states",
             self.origin.unwrap_or("first"),
             self.boolean.provers.effort,
-            self.builder.effort
+            self.builder.effort()
         );
     }
 

@@ -12,7 +12,7 @@ use super::{Member, Settings};
 use crate::effort::Effort;
 use crate::game::GoalSet;
 use crate::tuning::{
-    AUXILIARY_HEAD_START, CLOSING, CONVERGING, PROMOTING, TIGHTENING, UNREDUCED_EFFORT, UNREDUCED_UNEXPLORED,
+    AUXILIARY_HEAD_START, CLOSING, CONVERGING, CONVERGING_BY_LISTING, PROMOTING, TIGHTENING, UNREDUCED_EFFORT, UNREDUCED_UNEXPLORED,
 };
 
 pub(crate) struct Portfolio<'a> {
@@ -88,7 +88,8 @@ impl<'a> Portfolio<'a> {
         self.active.is_auxiliary &= gap >= PROMOTING * self.least_gap;
         let rises = gap.is_infinite() && TIGHTENING * advice.bounds.lower > self.greatest_lower;
         self.active.settle(gap < TIGHTENING * self.least_gap || rises, advice);
-        let is_converging = self.least_gap.is_finite() && gap < CONVERGING * self.least_gap;
+        let share = if self.active.boolean.provers.effort == 0 { CONVERGING_BY_LISTING } else { CONVERGING };
+        let is_converging = self.least_gap.is_finite() && gap < share * self.least_gap;
         self.least_gap = self.least_gap.min(gap);
         self.greatest_lower = self.greatest_lower.max(advice.bounds.lower);
         let others: Effort = self.waiting.iter().filter(|it| !it.is_auxiliary).map(Member::effort).sum();

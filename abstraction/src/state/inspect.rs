@@ -77,11 +77,6 @@ impl Machine<'_> {
         function.map_or_else(|| &program.globals[index].variable, |id| &program.functions[id].locals[index])
     }
 
-    /// How many objects it has that are not declared.
-    pub(crate) fn allocated_objects(&self, symbolic: SymbolicId) -> usize {
-        self.store.other_objects(symbolic).len()
-    }
-
     /// How many calls are open.
     pub(crate) fn depth(&self, symbolic: SymbolicId) -> usize {
         self.running_stack(symbolic).len()

@@ -13,6 +13,7 @@ use super::Word;
 use super::buffers::LikelyContents;
 use super::canonical::Generaliser;
 use super::store::{ScalarId, Scalars, StateStore, SymbolicId};
+use crate::effort::{Effort, Work};
 use crate::execute::{
     Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Tracking,
 };
@@ -64,6 +65,8 @@ pub(crate) struct Machine<'a> {
     pub(super) watched: Vec<Word>,
     /// If present, edges forget all contents of buffers other than these.
     pub(super) likely: Option<LikelyContents>,
+    /// Past this effort, every block stops at once as one that is not modelled.
+    pub(crate) most_effort: Effort,
 }
 
 impl<'a> Machine<'a> {
@@ -91,12 +94,18 @@ impl<'a> Machine<'a> {
             updates: [Update::default()].into_iter().collect(),
             watched: vec![],
             likely: None,
+            most_effort: Effort::MAX,
         }
     }
 
     /// Makes these integers symbols in the targets of all later edges.
     pub(crate) fn untrack(&mut self, integers: &Scalars) {
         self.store.untrack(integers);
+    }
+
+    /// That for running all blocks so far, and for storing their states.
+    pub(crate) fn effort(&self) -> Effort {
+        Work::Instructions(self.interpreter.executed + self.store.stored).effort()
     }
 
     pub(crate) fn program(&self) -> &'a Program {
@@ -270,7 +279,8 @@ impl<'a> Machine<'a> {
     /// Runs from the working state, which is that of `source`.
     fn run(&mut self, source: Option<SymbolicId>) -> (Edge, Option<Branching>) {
         let turns = if self.interpreter.precision.tracking == Tracking::Auto { MOST_TURNS } else { 1 };
-        let pause = self.interpreter.run(turns);
+        let is_spent = self.effort() > self.most_effort;
+        let pause = if is_spent { self.interpreter.give_up(Cause::TooLarge) } else { self.interpreter.run(turns) };
         let (edge, branching) = self.finish(pause);
         let (edge, branching) =
             self.without_unlikely_contents(edge).map_or((edge, branching), |it| (it, None));

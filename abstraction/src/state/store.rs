@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 use super::canonical::{Generaliser, Numbering};
 use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
+use crate::effort::{INSTRUCTIONS_PER_TERM, INSTRUCTIONS_PER_WORD};
 use crate::execute::{
     Byte, Cell, Interpreter, Life, Memory, Object, Read, Tree, Value, Working, first_dynamic,
 };
@@ -103,6 +104,8 @@ pub(super) struct StateStore<'a> {
     stacks: Interner<StackId, (FunctionId, NodeId)>,
     live: IndexVec<StackId, LiveCells<'a>>,
     masks: Masks,
+    /// The work of storing states so far, as a number of instructions that would take as long.
+    pub(super) stored: u64,
     word_buffer: Vec<u32>,
     stack_buffer: Vec<(FunctionId, NodeId)>,
 }
@@ -170,6 +173,7 @@ impl<'a> StateStore<'a> {
             stacks,
             live,
             masks,
+            stored: 0,
             word_buffer,
             stack_buffer,
         }
@@ -253,6 +257,8 @@ impl<'a> StateStore<'a> {
         if generaliser.start_again(&mut interpreter.terms) {
             self.encode(interpreter, stack, &mut generaliser, forgotten);
         }
+        let (words, symbols) = (self.word_buffer.len() as u64, generaliser.definitions.len() as u64);
+        self.stored += words * INSTRUCTIONS_PER_WORD + symbols * INSTRUCTIONS_PER_TERM;
         (self.words.intern(&self.word_buffer), generaliser.definitions)
     }
 

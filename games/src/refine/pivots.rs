@@ -13,6 +13,9 @@ use crate::graph::{Class, Extractor, Opponent, ensure_progress};
 use crate::interrupt::Expired;
 use crate::{Advice, Game, Kind, NodeId, Pivot, Player};
 
+/// The nodes that come first are the likeliest, and so many of them show what serves the adversary.
+const MOST_ADVANTAGES: usize = 1 << 12;
+
 /// The strategies for the lower bound and for the upper one.
 type Strategies = [Vec<NodeId>; 2];
 
@@ -154,6 +157,16 @@ impl Advisor<'_> {
         }
     }
 
+    fn advantage(&self, node: NodeId) -> Option<(NodeId, usize, f64)> {
+        let sure = self.task.game.successors(node).iter().map(|&next| match self.task.query.direction {
+            Maximise => self.analysis.bounds(next).lower,
+            Minimise => -self.analysis.bounds(next).upper,
+        });
+        let (index, best) = sure.clone().enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let advantage = best - sure.fold(best, f64::min);
+        (advantage > 0.0 && advantage.is_finite()).then_some((node, index, advantage))
+    }
+
     fn compare(&self, strategies: &Strategies) -> Result<Advice, Expired> {
         let Self { task, analysis } = *self;
         let deadline = task.grace.for_passes();
@@ -170,6 +183,9 @@ impl Advisor<'_> {
             deadline.check_at(node.index())?;
             match task.game.kind(node) {
                 Kind::Frontier if weight(node) > 0.0 => advice.frontier.push((node, weight(node))),
+                Kind::Choice(Player::Adversary) if advice.advantages.len() < MOST_ADVANTAGES => {
+                    advice.advantages.extend(self.advantage(node));
+                }
                 Kind::Choice(Player::Abstraction) => {
                     let successors = task.game.successors(node);
                     let [lower, upper] = strategies.each_ref().map(|strategy| strategy[node.index()]);

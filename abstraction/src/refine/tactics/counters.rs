@@ -84,7 +84,7 @@ impl<'a> Tactic<'a> for Counters<'a> {
         counters.extend(inner);
         member.builder.summariser = Some(Summariser::for_counters(counters));
         member.builder.forget(first.builder.forgotten().cloned());
-        let has_summaries = member.has_summaries(interrupt);
+        let has_summaries = member.has_summaries(first, interrupt)?;
         member.is_auxiliary = !has_summaries && self.signs.diverging.is_empty();
         let summariser = member.builder.summariser.as_mut()?;
         let grows = !has_summaries

@@ -9,7 +9,7 @@ use crate::effort::Effort;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
 use crate::tuning::{
-    FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT,
+    EARLY_STATES, FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT,
     SUMMARY_DELAY,
 };
 
@@ -61,7 +61,9 @@ impl<'a> Tactic<'a> for Martingales {
         let (mut member, counters) = first.summarising_sibling(settings, &self.signs);
         let allowance = FIRST_MARTINGALE_ALLOWANCE.max(effort / MARTINGALE_SHARE);
         member.builder.summariser = Some(Summariser::for_martingales(counters, allowance));
-        let has_summaries = member.has_early_summaries(interrupt);
+        member.builder.limit_budget(EARLY_STATES);
+        self.next_trial = None;
+        let has_summaries = member.has_summaries(first, interrupt)?;
         let goes_on = !has_summaries
             && member.builder.summariser.as_ref()?.is_cut_short
             && effort < MOST_MARTINGALE_EFFORT;

@@ -43,6 +43,6 @@ impl<'a> Tactic<'a> for Ranking {
         self.is_tried = true;
         let mut member = first.sibling(settings, std::mem::take(&mut self.counters), |_| {}).auxiliary();
         member.builder.summariser = Some(Summariser::for_ranking());
-        member.has_summaries(interrupt).then_some(member)
+        member.has_summaries(first, interrupt)?.then_some(member)
     }
 }
