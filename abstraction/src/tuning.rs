@@ -110,10 +110,11 @@ pub(crate) const CONFIRMING_RUNS: usize = 16;
 pub(crate) const MOST_SAMPLED_BLOCKS: usize = 1024;
 /// Whether those runs forget different contents is seen from so many bytes.
 pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
-/// Dead buffers are guessed from the accesses in so many blocks, and from so many bytes of each access.
+/// Dead memory is guessed from the accesses in so many blocks, and from so many bytes of each access.
 pub(crate) const MOST_LOGGED_BLOCKS: usize = 32;
 pub(crate) const MOST_LOGGED_SIZE: usize = 1 << 12;
-/// Dead or unlikely contents of buffers are forgotten where this many states differ in nothing else.
+pub(crate) const MOST_DEAD_COUNTERS: usize = 64;
+/// Unlikely contents of buffers are forgotten where this many states differ in nothing else.
 pub(crate) const STATES_PER_BUFFERLESS_STATE: usize = 2;
 /// The number of contents of a buffer that are then kept.
 pub(crate) const LIKELY_CONTENTS: usize = 2;
@@ -310,6 +311,6 @@ pub(crate) const MINOR_SHARE: f64 = 1.0 / 16.0;
 /// The most places whose probability is asked for. Each costs one solution of a game.
 pub(crate) const MOST_ENDINGS: usize = 12;
 /// To find the runs that do not end, a property's games are refined up to three times their effort, within these limits.
-pub(crate) const UNFINISHED_EFFORT: RangeInclusive<Effort> = 100_000..=1_000_000;
+pub(crate) const UNFINISHED_EFFORT: RangeInclusive<Effort> = 100_000..=400_000;
 /// The most integers to which a wide value is scaled exactly through a `double`.
 pub(crate) const MOST_STEPS: usize = 1 << 10;

@@ -100,7 +100,9 @@ impl<'a> Interpreter<'a> {
             return Ok(value);
         }
         let (object, offset) = self.locate(FROM, address, size.into(), false)?;
-        self.expect_live(object, offset..offset + u64::from(size))?;
+        if !self.loads_dead_counter() {
+            self.expect_live(object, offset..offset + u64::from(size))?;
+        }
         Ok(self.read_value(object, offset, size))
     }
 

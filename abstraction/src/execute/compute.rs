@@ -30,6 +30,10 @@ impl Interpreter<'_> {
         // A dead counter is still added to, and stays forgotten. An address must not be lost in that way.
         if (op, x) == (BinaryOp::Add, Value::Forgotten) && matches!(y, Value::Known(_) | Value::Forgotten) {
             return Ok(x);
+        } else if let (BinaryOp::Add | BinaryOp::Sub, Value::Known(_)) = (op, y)
+            && let Some(result) = self.add_to_dead_counter(x, width)
+        {
+            return Ok(result);
         } else if let Some(result) = self.on_forgotten_bits(op, [x, y], width) {
             return Ok(result);
         }

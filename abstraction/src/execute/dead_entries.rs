@@ -130,7 +130,7 @@ impl Interpreter<'_> {
         self.memory.fill(&mut self.state.objects[object].contents, offsets, cell, &self.terms);
     }
 
-    /// The access that has forgotten one of these, or the label of their buffers.
+    /// The access that has forgotten one of these, or the label of their part of memory.
     fn forgetter(&self, cells: &[Cell]) -> Option<SiteId> {
         cells.iter().find_map(|&cell| match self.memory.decode(cell) {
             Byte::Unread(site, _) if site.index() >= self.sites() || self.is_access(site) => Some(site),

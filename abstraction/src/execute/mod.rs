@@ -16,8 +16,8 @@ mod check;
 mod choose;
 mod compute;
 mod coroutine;
-mod dead_buffers;
 mod dead_entries;
+mod dead_memory;
 mod float;
 mod havoc;
 mod input;
@@ -41,7 +41,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::bytecode::Code;
 pub(crate) use self::choose::{Oracle, Request};
-pub(crate) use self::dead_buffers::{Access, Buffers, Labelled};
+pub(crate) use self::dead_memory::{Access, Dead, Deaths, Part};
 use self::float::Monotone;
 pub(crate) use self::input::Input;
 pub(crate) use self::memory::{Byte, Cell, FANOUT, Memory, Tree};

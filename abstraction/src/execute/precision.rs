@@ -7,7 +7,7 @@ use frontend::cfg::{FunctionId, Kind, NodeId, Variable};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Access, Input, Labelled};
+use super::{Access, Deaths, Input};
 use crate::term::SiteId;
 use crate::tuning::NARROW_CHOICE;
 
@@ -47,11 +47,11 @@ pub(crate) struct Precision {
     pub(crate) has_path_conditions: bool,
     /// The allocations whose sizes are kept as terms.
     pub(crate) wide_allocations: FxHashSet<SiteId>,
-    /// The steps that forget entries of their tables (see [`super::dead_entries`]), and the labels of the buffers that
-    /// are forgotten.
+    /// The steps that forget entries of their tables (see [`super::dead_entries`]), and the labels of the other
+    /// memory that is forgotten.
     pub(crate) forgetting: FxHashSet<SiteId>,
-    /// The buffers that may be forgotten after each step, with their labels (see [`super::dead_buffers`]).
-    pub(crate) dead_buffers: IndexVec<SiteId, Option<Labelled>>,
+    /// Empty, or the memory that is forgotten after each step (see [`super::dead_memory`]).
+    pub(crate) dead_memory: IndexVec<SiteId, Deaths>,
     /// Choices that are listed although they are wide. If they are too wide for that, their extremes are.
     pub(crate) listed: FxHashSet<SiteId>,
     /// The choices of any value of which some signed values around 0 are listed. A symbol stands for the others.
@@ -110,7 +110,7 @@ impl Precision {
             reads_all: false,
             smashes_arrays: false,
             forgetting: FxHashSet::default(),
-            dead_buffers: IndexVec::new(),
+            dead_memory: IndexVec::new(),
             has_path_conditions: false,
             wide_allocations: FxHashSet::default(),
             listed: FxHashSet::default(),

@@ -96,7 +96,7 @@ impl<'a> Interpreter<'a> {
         let code = self.code.clone();
         let (instructions, forgets) = (&code.instructions[..], !self.precision.forgetting.is_empty());
         let smashes = self.precision.smashes_arrays;
-        let has_dead_buffers = !self.precision.dead_buffers.is_empty() || self.feedback.accesses.is_some();
+        let has_dead_memory = !self.precision.dead_memory.is_empty() || self.feedback.accesses.is_some();
         let (mut pc, mut base) = (self.state.frame().pc, self.state.frame().first_local);
         let mut last_target = pc;
         macro_rules! get {
@@ -195,8 +195,8 @@ impl<'a> Interpreter<'a> {
                     if forgets_here!() {
                         self.forget_earlier_entries(address, displacement);
                     }
-                    if has_dead_buffers {
-                        self.forget_buffers(SiteId::from_raw(pc), address, bytes(displacement, size), false);
+                    if has_dead_memory {
+                        self.after_access(SiteId::from_raw(pc), address, bytes(displacement, size), false);
                     }
                 }
                 Instruction::Store { size, value, address, displacement } => {
@@ -209,8 +209,8 @@ impl<'a> Interpreter<'a> {
                     if forgets_here!() && self.forget_later_entries(get!(address), displacement) {
                         self.block.skipped_turns += std::mem::replace(turns, 1) - 1;
                     }
-                    if has_dead_buffers {
-                        self.forget_buffers(
+                    if has_dead_memory {
+                        self.after_access(
                             SiteId::from_raw(pc),
                             get!(address),
                             bytes(displacement, size),

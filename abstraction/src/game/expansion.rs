@@ -13,7 +13,9 @@ use crate::effort::Effort;
 use crate::execute::{Branching, Halt};
 use crate::loops::Summariser;
 use crate::state::{Edge, Move, Scalars, State, StateSpace, SymbolicId, Target, UpdateId, ValuationId};
-use crate::tuning::{EARLY_STATES, EDGES_PER_STATE, HEAD_START, MANY_DRAWS, STATES_PER_SUMMARY, TURNS_PER_STATE};
+use crate::tuning::{
+    EARLY_STATES, EDGES_PER_STATE, HEAD_START, MANY_DRAWS, STATES_PER_SUMMARY, TURNS_PER_STATE,
+};
 
 /// Each step adds this to a state's cost, so that endless choices of the players starve no other state.
 const STEP_COST: Cost = 1.0 / 1024.0;
@@ -108,7 +110,8 @@ impl Expansion<'_, '_> {
                 self.draw(node, state, cost, &vec![each; count as usize]);
             }
             Branching::Ndet(count) => {
-                let (mut among, place) = (SmallVec::<[NodeId; 4]>::new(), self.space.graph.machine.place(symbolic));
+                let (mut among, place) =
+                    (SmallVec::<[NodeId; 4]>::new(), self.space.graph.machine.place(symbolic));
                 for answer in 0..count {
                     let edge = self.space.graph.listed_edge(symbolic, answer, count);
                     among.push(self.follow(Some(state), edge, cost + self.guidance.cost(place, answer)));

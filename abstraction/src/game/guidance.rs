@@ -26,9 +26,14 @@ impl Guidance {
         for &(node, index, advantage) in &advice.advantages {
             // The successors are in the order of the answers, unless some are the same.
             if let Some(state) = built.state(node)
-                && graph.known_branching(state.symbolic) == Some(Branching::Ndet(built.game.successors(node).len() as u32))
+                && graph.known_branching(state.symbolic)
+                    == Some(Branching::Ndet(built.game.successors(node).len() as u32))
             {
-                *votes.entry(graph.machine.place(state.symbolic)).or_default().entry(index as u32).or_default() += advantage;
+                *votes
+                    .entry(graph.machine.place(state.symbolic))
+                    .or_default()
+                    .entry(index as u32)
+                    .or_default() += advantage;
             }
         }
         let preferred = votes.into_iter().filter_map(|(place, votes)| {

@@ -24,7 +24,9 @@ use crate::execute::Interpreter;
 use crate::interner::Interner;
 use crate::loops::Summariser;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
-use crate::tuning::{FEW_VALUES, FIRST_ALLOWANCE, FIRST_BLOCK_ALLOWANCE, LONG_BLOCK, MOST_STATES, SAMPLED_STATES};
+use crate::tuning::{
+    FEW_VALUES, FIRST_ALLOWANCE, FIRST_BLOCK_ALLOWANCE, LONG_BLOCK, MOST_STATES, SAMPLED_STATES,
+};
 use expansion::Expansion;
 pub(crate) use goal_set::{Ending, GoalSet, is_goal};
 use guidance::Guidance;
@@ -239,7 +241,12 @@ impl<'a> GameBuilder<'a> {
         self.machine().program().functions.iter().map(|it| it.nodes.len()).sum()
     }
 
-    /// Whether running the blocks is most of the work.
+    /// Whether running the blocks and storing their states is most of the work.
+    pub(crate) fn has_costly_blocks(&self) -> bool {
+        self.machine().effort() > self.effort
+    }
+
+    /// Whether the blocks have long loops in them.
     pub(crate) fn has_long_blocks(&self) -> bool {
         // The edges of listed choices are blocks too. The count of expansions has those, unless it has the turns as well.
         let blocks =

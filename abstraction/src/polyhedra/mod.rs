@@ -68,7 +68,8 @@ pub(crate) fn rule_out(
     });
     let invariants = invariants.collect();
     // No run gets to such an edge, so it may lead anywhere.
-    let dead_end = Edge { target: Target::Halt(Halt::Miss), reward: NumberId::ZERO, marks: 0, update: UpdateId::NONE };
+    let dead_end =
+        Edge { target: Target::Halt(Halt::Miss), reward: NumberId::ZERO, marks: 0, update: UpdateId::NONE };
     graph.freeze(flow.locations.iter().filter_map(|(&symbolic, location)| {
         let mut edges = location.edges.iter().enumerate().filter(|it| taken.contains(&(symbolic, it.0)));
         match (edges.next(), edges.next()) {

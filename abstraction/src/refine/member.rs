@@ -14,8 +14,8 @@ use crate::execute::{Input, Precision};
 use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
-    AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE, FIRST_BLOCK_ALLOWANCE, MARTINGALE_SHARE,
-    TIGHTENING_SHARE,
+    AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE, FIRST_BLOCK_ALLOWANCE,
+    MARTINGALE_SHARE, TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {

@@ -8,7 +8,7 @@ use super::preconditions::Propagation;
 use crate::game::AbstractGame;
 use crate::state::{ScalarId, Word};
 use crate::term::SiteId;
-use crate::tuning::{MANY_PREDICATES, NEGLIGIBLE_SHARE, SAMPLED_STATES, STATES_PER_BUFFERLESS_STATE};
+use crate::tuning::{MANY_PREDICATES, NEGLIGIBLE_SHARE};
 
 /// A solved game, and what the tactics so far have decided for the next one.
 pub(super) struct Round<'r, 'a> {
@@ -31,7 +31,6 @@ pub(super) struct Round<'r, 'a> {
     /// Whether the member is not worth another game.
     pub(super) gives_up: bool,
     diverging: Option<Vec<ScalarId>>,
-    buffers_multiply: Option<bool>,
 }
 
 /// What becomes of the unexplored states.
@@ -74,7 +73,6 @@ impl<'r, 'a> Round<'r, 'a> {
             frontier: None,
             gives_up: false,
             diverging: None,
-            buffers_multiply: None,
         }
     }
 
@@ -94,21 +92,6 @@ impl<'r, 'a> Round<'r, 'a> {
         let matters = self.frontier_matters();
         self.diverging
             .get_or_insert_with(|| if matters { self.member.builder.find_diverging() } else { vec![] })
-    }
-
-    /// Whether the unexplored states matter, and many of the latest ones differ just in what their buffers hold.
-    pub(super) fn buffers_multiply(&mut self) -> bool {
-        let (matters, builder) = (self.frontier_matters(), &mut self.member.builder);
-        matters
-            && *self.buffers_multiply.get_or_insert_with(|| {
-                let latest = builder.built.states().skip(builder.built.states.saturating_sub(SAMPLED_STATES));
-                let mut latest = Vec::from_iter(latest.map(|state| state.symbolic));
-                latest.sort_unstable();
-                latest.dedup();
-                let distinct = builder.space.graph.machine.count_ignoring_buffers(&latest);
-                log::debug!("{} states become {distinct} without their buffers", latest.len());
-                distinct > 0 && distinct * STATES_PER_BUFFERLESS_STATE <= latest.len()
-            })
     }
 
     pub(super) fn long_loop(&mut self) -> LongLoop {

@@ -155,7 +155,11 @@ impl<'a> Machine<'a> {
 
     /// The bytes that are chosen along an edge, each after its key, as terms over its symbols. One has none if the edge's
     /// target does not depend on it. The start has no source.
-    pub(crate) fn record(&mut self, source: Option<SymbolicId>, answer: Option<u64>) -> Vec<(u64, Option<TermId>)> {
+    pub(crate) fn record(
+        &mut self,
+        source: Option<SymbolicId>,
+        answer: Option<u64>,
+    ) -> Vec<(u64, Option<TermId>)> {
         self.interpreter.record = Some(vec![]);
         let (edge, _) = match source {
             Some(source) => self.resume(source, answer),
@@ -163,7 +167,9 @@ impl<'a> Machine<'a> {
         };
         let (record, terms) = (self.interpreter.record.take().unwrap_or_default(), &self.interpreter.terms);
         let kept = FxHashSet::from_iter(terms.symbols(&self.update(edge.update).definitions));
-        let is_kept = |&byte: &TermId| !terms.facts(byte).has_fresh || terms.symbols(&[byte]).iter().any(|it| kept.contains(it));
+        let is_kept = |&byte: &TermId| {
+            !terms.facts(byte).has_fresh || terms.symbols(&[byte]).iter().any(|it| kept.contains(it))
+        };
         record.into_iter().map(|(key, byte)| (key, Some(byte).filter(is_kept))).collect()
     }
 
@@ -280,7 +286,8 @@ impl<'a> Machine<'a> {
     fn run(&mut self, source: Option<SymbolicId>) -> (Edge, Option<Branching>) {
         let turns = if self.interpreter.precision.tracking == Tracking::Auto { MOST_TURNS } else { 1 };
         let is_spent = self.effort() > self.most_effort;
-        let pause = if is_spent { self.interpreter.give_up(Cause::TooLarge) } else { self.interpreter.run(turns) };
+        let pause =
+            if is_spent { self.interpreter.give_up(Cause::TooLarge) } else { self.interpreter.run(turns) };
         let (edge, branching) = self.finish(pause);
         let (edge, branching) =
             self.without_unlikely_contents(edge).map_or((edge, branching), |it| (it, None));

@@ -1,7 +1,7 @@
 //! Random runs on constants alone. The adversary plays at random too, and what is not modelled is 0.
 
 use frontend::cfg::{Width, mask};
-use games::Interrupt;
+use games::{Interrupt, NumberId};
 use rand::rngs::SmallRng;
 use rand::{Rng, RngCore, SeedableRng};
 
@@ -18,9 +18,18 @@ pub(crate) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    pub(crate) fn new(mut machine: Machine<'a>, seed: u64) -> Self {
+    pub(crate) fn new(machine: Machine<'a>, seed: u64) -> Self {
+        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: false })
+    }
+
+    /// One in whose runs each coin that has two sides shows them equally often.
+    pub(crate) fn with_fair_coins(machine: Machine<'a>, seed: u64) -> Self {
+        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: true })
+    }
+
+    fn with(mut machine: Machine<'a>, dice: Dice) -> Self {
         machine.interpreter.initialise();
-        machine.interpreter.oracle = Some(Box::new(SmallRng::seed_from_u64(seed)));
+        machine.interpreter.oracle = Some(Box::new(dice));
         Self { start: machine.collect_garbage(), machine, blocks: 0 }
     }
 
@@ -47,20 +56,28 @@ impl<'a> Sampler<'a> {
     }
 }
 
-impl Oracle for SmallRng {
+struct Dice {
+    rng: SmallRng,
+    is_fair: bool,
+}
+
+impl Oracle for Dice {
     fn choose(&mut self, at: &Interpreter, request: Request, width: Width) -> Option<u128> {
         let bits = match request {
-            Request::Coin([_, heads]) => (self.random::<f64>() < at.numbers.up(heads)).into(),
-            Request::Below(count, _) => self.random_range(0..count).into(),
-            Request::Between(least, most) => self.random_range(least..=most) as u128,
-            Request::Any => self.random(),
+            Request::Coin(sides) if self.is_fair && !sides.contains(&NumberId::ONE) => {
+                self.rng.random::<bool>().into()
+            }
+            Request::Coin([_, heads]) => (self.rng.random::<f64>() < at.numbers.up(heads)).into(),
+            Request::Below(count, _) => self.rng.random_range(0..count).into(),
+            Request::Between(least, most) => self.rng.random_range(least..=most) as u128,
+            Request::Any => self.rng.random(),
         };
         Some(bits & mask(width))
     }
 
     fn bytes(&mut self, _: &Interpreter, _: u64, size: u64) -> Vec<u8> {
         let mut bytes = vec![0; size as usize];
-        self.fill_bytes(&mut bytes);
+        self.rng.fill_bytes(&mut bytes);
         bytes
     }
 }

@@ -13,8 +13,8 @@ use crate::engine::Engine;
 use crate::game::GoalSet;
 use crate::trace::diagnosis;
 use crate::tuning::{
-    CHECKED_HEAD_START, CHECKED_SHARE, COSTLY_SAFETY, LEADING_SHARE, MINOR_SHARE, NEGLIGIBLE_CHANCE,
-    SAFETY_HEAD_START, SIMILAR_SIZE,
+    CHECKED_HEAD_START, CHECKED_SHARE, CONVERGING_BY_LISTING, COSTLY_SAFETY, LEADING_SHARE, MINOR_SHARE,
+    NEGLIGIBLE_CHANCE, SAFETY_HEAD_START, SIMILAR_SIZE,
 };
 
 const HAS_GAME: &str = "a decision is that of a loop which has had a turn";
@@ -55,6 +55,8 @@ struct Loops<'q> {
     checked: Refinement,
     /// By how much the value may differ from the unchecked one.
     slack: Exact,
+    /// Whether the last round of the checked loop has brought its bounds much closer.
+    is_checked_closing: bool,
 }
 
 impl Loops<'_> {
@@ -102,7 +104,8 @@ impl<'i, 'a> Interleaver<'i, 'a> {
         tell: &mut dyn FnMut(Progress),
     ) -> Decision {
         let (unchecked, checked) = (Refinement::new(query), Refinement::new(query));
-        let mut loops = Loops { query, unchecked, checked, slack: self.slack(query) };
+        let mut loops =
+            Loops { query, unchecked, checked, slack: self.slack(query), is_checked_closing: false };
         let (mut rounds, mut open) = (vec![], None);
         let mut reason = Reason::Stuck;
         while let Some(turn) = self.next_turn(&loops, reason == Reason::RefinementLimit) {
@@ -153,7 +156,10 @@ impl<'i, 'a> Interleaver<'i, 'a> {
         let can_check = loops.checked.stopped().is_none() && !is_at_limit;
         if self.prefers_checked && can_check {
             let others = effort(&self.unchecked).max(self.safety.as_deref().map_or(0, Safety::effort));
-            if !has_game || effort(&self.checked) < CHECKED_HEAD_START + CHECKED_SHARE * others {
+            if !has_game
+                || loops.is_checked_closing
+                || effort(&self.checked) < CHECKED_HEAD_START + CHECKED_SHARE * others
+            {
                 return Some(Turn::Checked);
             }
         }
@@ -220,13 +226,15 @@ impl<'i, 'a> Interleaver<'i, 'a> {
                 })
             }
             Turn::Checked => {
-                let widened = loops.widened();
+                let (widened, gap) = (loops.widened(), loops.checked.knowledge().bounds().gap());
                 let engine = self
                     .checked
                     .get_or_insert_with(|| with_goal_set((self.make)(Checks::Kept), self.goal_set));
                 loops
                     .checked
                     .step(engine, self.interrupt, &mut |round, known| report(round, known.meet(&widened)));
+                loops.is_checked_closing =
+                    loops.checked.knowledge().bounds().gap() < CONVERGING_BY_LISTING * gap;
             }
         }
     }

@@ -6,7 +6,7 @@ use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::state::Scalars;
-use crate::tuning::{FAST_GROWTH, MOST_TRIALS};
+use crate::tuning::{MOST_TRIALS, SAMPLED_STATES, STATES_PER_BUFFERLESS_STATE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "forget-buffers",
@@ -18,23 +18,26 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 struct ForgetBuffers {
     trials: usize,
     is_wanted: bool,
-    /// The chance of reaching an unexplored state in the last game.
-    unexplored: f64,
 }
 
 impl<'a> Tactic<'a> for ForgetBuffers {
     fn refine(&mut self, round: &mut Round) {
-        let is_receding =
-            round.unexplored < std::mem::replace(&mut self.unexplored, round.unexplored) / FAST_GROWTH;
         if round.member.comes_from(&ENTRY) {
             round.gives_up |= !round.frontier_matters();
         } else if round.member.is_first()
             && !round.member.goes_first
-            && !is_receding
             && self.trials < MOST_TRIALS
+            && round.frontier_matters()
         {
-            self.trials += usize::from(round.frontier_matters());
-            self.is_wanted = round.buffers_multiply();
+            self.trials += 1;
+            let builder = &mut round.member.builder;
+            let latest = builder.built.states().skip(builder.built.states.saturating_sub(SAMPLED_STATES));
+            let mut latest = Vec::from_iter(latest.map(|state| state.symbolic));
+            latest.sort_unstable();
+            latest.dedup();
+            let distinct = builder.space.graph.machine.count_ignoring_buffers(&latest);
+            log::debug!("{} states become {distinct} without their buffers", latest.len());
+            self.is_wanted = distinct > 0 && distinct * STATES_PER_BUFFERLESS_STATE <= latest.len();
         }
     }
 

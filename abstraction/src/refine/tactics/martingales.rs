@@ -9,8 +9,8 @@ use crate::effort::Effort;
 use crate::loops::Summariser;
 use crate::refine::round::{Frontier, LongLoop};
 use crate::tuning::{
-    EARLY_STATES, FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE, MOST_MARTINGALE_EFFORT,
-    SUMMARY_DELAY,
+    EARLY_STATES, FIRST_MARTINGALE_ALLOWANCE, MARTINGALE_HEAD_START, MARTINGALE_SHARE,
+    MOST_MARTINGALE_EFFORT, SUMMARY_DELAY,
 };
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {

@@ -57,7 +57,7 @@ schedule![
     remainders,
     share_blocks,
     dead_entries,
-    dead_buffers,
+    dead_memory,
     path_conditions,
     fuzz,
     polyhedra,
