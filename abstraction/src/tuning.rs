@@ -70,7 +70,7 @@ pub(crate) const MOST_STATES: usize = 1 << 25;
 /// One game takes at most this effort for its predicates, or as much as all games before it.
 pub(crate) const FIRST_ALLOWANCE: Effort = 100_000;
 /// Likewise for running its blocks, with three times as much as all games before it.
-pub(crate) const FIRST_BLOCK_ALLOWANCE: Effort = 200_000;
+pub(crate) const FIRST_BLOCK_ALLOWANCE: Effort = 100_000;
 /// Against the budget, so many edges of a listed choice count as one more state.
 pub(crate) const EDGES_PER_STATE: usize = 4;
 /// The same for the turns of loops within an edge.
@@ -110,10 +110,13 @@ pub(crate) const CONFIRMING_RUNS: usize = 16;
 pub(crate) const MOST_SAMPLED_BLOCKS: usize = 1024;
 /// Whether those runs forget different contents is seen from so many bytes.
 pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
-/// Dead memory is guessed from the accesses in so many blocks, and from so many bytes of each access.
-pub(crate) const MOST_LOGGED_BLOCKS: usize = 32;
+/// Dead memory is guessed from about so many accesses, and from so many bytes of each.
+pub(crate) const MOST_LOGGED_ACCESSES: usize = 1 << 17;
 pub(crate) const MOST_LOGGED_SIZE: usize = 1 << 12;
 pub(crate) const MOST_DEAD_COUNTERS: usize = 64;
+/// It is forgotten if at most this share of so many states would be left without it.
+pub(crate) const DISTINCT_WITHOUT_DEAD_MEMORY: f64 = 0.8;
+pub(crate) const COMPARED_STATES: usize = 1 << 12;
 /// Unlikely contents of buffers are forgotten where this many states differ in nothing else.
 pub(crate) const STATES_PER_BUFFERLESS_STATE: usize = 2;
 /// The number of contents of a buffer that are then kept.
@@ -291,7 +294,7 @@ pub(crate) const MOST_EAGER_BYTES: usize = 2048;
 /// are put into the property's own games.
 pub(crate) const SAFETY_HEAD_START: Effort = 500_000;
 /// A program that is costly to reduce is first tried as it is, with a game of so many states. That is given up
-/// past this effort, or if plays go beyond those states with this chance.
+/// past this effort beside that for its blocks, or if plays go beyond those states with this chance.
 pub(crate) const UNREDUCED_STATES: usize = 1 << 11;
 pub(crate) const UNREDUCED_EFFORT: Effort = 20_000;
 pub(crate) const UNREDUCED_UNEXPLORED: f64 = 1e-3;

@@ -96,7 +96,9 @@ impl Interpreter<'_> {
         }
         let (buffer, is_static) =
             (self.buffer_at(object, offsets.start), object < first_dynamic(self.program));
-        let member = self.part(object, offsets.clone()).filter(|_| !self.cells(object, offsets.start, 1)[0].is_pointer());
+        let member = self
+            .part(object, offsets.clone())
+            .filter(|_| !self.cells(object, offsets.start, 1)[0].is_pointer());
         let access = Access { site, object, is_static, offsets, writes, buffer, member };
         self.feedback.accesses.get_or_insert_default().push(access);
     }
@@ -116,34 +118,40 @@ impl Interpreter<'_> {
     fn forget_dead_memory(&mut self, site: SiteId, accessed: ObjectId, offsets: Range<u64>) {
         let Some(deaths) = self.precision.dead_memory.get(site).cloned().flatten() else { return };
         for Dead { part, is_counter, label } in deaths.iter() {
-            let objects = match part.only.or(is_counter.then_some(accessed)) {
-                _ if !self.precision.forgetting.contains(label)
-                    || *is_counter && part.offsets != offsets =>
-                {
-                    continue;
-                }
-                Some(id) => id.index()..id.index() + 1,
-                None => first_dynamic(self.program).index()..self.state.objects.len(),
-            };
-            for id in objects.map(ObjectId::new) {
-                if self.state.objects[id].size == part.size
-                    && self.part(id, part.offsets.clone()).as_ref() == Some(part)
-                {
-                    self.forget_part(*label, id, part.offsets.clone());
-                }
+            if self.precision.forgetting.contains(label) && (!is_counter || part.offsets == offsets) {
+                self.forget_in_all(part, *label, is_counter.then_some(accessed));
+            }
+        }
+    }
+
+    /// Forgets the part in each object that has it, or in the `only` one if that does.
+    pub(crate) fn forget_in_all(&mut self, part: &Part, label: SiteId, only: Option<ObjectId>) {
+        let others = first_dynamic(self.program).index()..self.state.objects.len();
+        for id in only.or(part.only).map_or(others, |it| it.index()..it.index() + 1).map(ObjectId::new) {
+            if self.state.objects[id].size == part.size
+                && self.part(id, part.offsets.clone()).as_ref() == Some(part)
+            {
+                self.forget_part(label, id, part.offsets.clone());
             }
         }
     }
 
     /// Whether the running load may give a forgotten counter, which is just to be added to.
     pub(super) fn loads_dead_counter(&self) -> bool {
-        self.precision.dead_memory.get(self.site()).into_iter().flatten().any(|all| all.iter().any(|it| it.is_counter))
+        self.precision
+            .dead_memory
+            .get(self.site())
+            .into_iter()
+            .flatten()
+            .any(|all| all.iter().any(|it| it.is_counter))
     }
 
     /// The sum of a number and this value, if that is a forgotten counter. It is forgotten too.
     pub(super) fn add_to_dead_counter(&mut self, value: Value, width: Width) -> Option<Value> {
         let Value::Term(term) = value else { return None };
-        let is_plain = !self.precision.dead_memory.is_empty() && width.is_multiple_of(8) && !self.terms.facts(term).has_address;
+        let is_plain = !self.precision.dead_memory.is_empty()
+            && width.is_multiple_of(8)
+            && !self.terms.facts(term).has_address;
         let lowest = is_plain.then(|| self.terms.parts(term)[0])?;
         let label = match *self.terms.get(lowest) {
             Term::Opaque(Opaque::Unread(label, _)) if label.index() >= self.sites() => label,

@@ -94,6 +94,8 @@ struct Summary {
     level: u8,
     /// Whether it has a term with a symbol or an address in it.
     has_terms: bool,
+    /// Whether such a term has an address in it.
+    has_address_terms: bool,
     /// The objects, other than statics and functions, that its pointers refer to, in order.
     references: ReferencesId,
 }
@@ -295,14 +297,17 @@ impl Memory {
 
     fn summarise(&mut self, entries: &Node, level: u8, terms: &Terms) -> Summary {
         let (mut has_terms, mut references) = (false, IndexSet::<ObjectId, FxBuildHasher>::default());
+        let mut has_address_terms = false;
         for &entry in entries {
             if level > 0 {
+                has_address_terms |= self.summaries[entry as usize].has_address_terms;
                 has_terms |= self.summaries[entry as usize].has_terms;
                 references.extend(self.references.get(self.summaries[entry as usize].references));
             } else if entry > Cell::FORGOTTEN.0 {
                 match self.decode(Cell(entry)) {
                     Byte::Term(term) => {
-                        has_terms |= terms.facts(term).has_symbol() || terms.facts(term).has_address
+                        has_address_terms |= terms.facts(term).has_address;
+                        has_terms |= terms.facts(term).has_symbol() || has_address_terms;
                     }
                     Byte::Pointer(object, ..) if object >= self.first_dynamic => {
                         _ = references.insert(object)
@@ -312,12 +317,14 @@ impl Memory {
             }
         }
         let references = self.references.intern(&references.into_iter().collect::<SmallVec<[_; 8]>>());
-        Summary { level, has_terms, references }
+        Summary { level, has_terms, has_address_terms, references }
     }
 
-    /// The objects that a tree refers to, other than statics and functions, if it is shared and has no symbols.
-    pub(crate) fn plain_references(&self, tree: Tree) -> Option<&[ObjectId]> {
-        let summary = self.summaries.get(tree.node as usize).filter(|summary| !summary.has_terms)?;
+    /// The objects that a tree refers to, other than statics and functions, if it is shared and just its pointers do so.
+    /// Unless it `may_have_symbols`, it must have none.
+    pub(crate) fn plain_references(&self, tree: Tree, may_have_symbols: bool) -> Option<&[ObjectId]> {
+        let is_plain = |it: &&Summary| !if may_have_symbols { it.has_address_terms } else { it.has_terms };
+        let summary = self.summaries.get(tree.node as usize).filter(is_plain)?;
         Some(self.references.get(summary.references))
     }
 

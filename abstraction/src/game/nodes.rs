@@ -50,6 +50,15 @@ impl AbstractGame {
         self.entries.iter().filter_map(|entry| entry.state)
     }
 
+    /// The distinct symbolic states among so many that were reached last.
+    pub(crate) fn latest(&self, count: usize) -> Vec<SymbolicId> {
+        let latest = self.states().skip(self.states.saturating_sub(count));
+        let mut latest = Vec::from_iter(latest.map(|state| state.symbolic));
+        latest.sort_unstable();
+        latest.dedup();
+        latest
+    }
+
     /// Whether `node` is a state that has been reached and not expanded.
     pub(crate) fn is_unexplored(&self, node: NodeId) -> bool {
         self.game.kind(node) == Kind::Frontier && self.state(node).is_some()

@@ -18,6 +18,7 @@ use super::choices::{drawn_values, last_use, past_conversion};
 use super::lifting::{Lifter, cases, span};
 use super::modes::{Exit, Loss, Mode};
 use super::pieces::values_of_choice;
+use crate::effort::INSTRUCTIONS_PER_TERM;
 use crate::execute::{Branching, Chooser};
 use crate::state::{AffineReward, BlockGraph, Edge, ScalarId, Scalars, SymbolicId, Target, UpdateId};
 use crate::term::{Substitution, Symbol, TermId};
@@ -196,7 +197,7 @@ impl Region<'_, '_> {
         reward: &mut [Polynomial; 2],
     ) -> Option<Next> {
         let mut path = vec![];
-        while path.len() < MOST_PATH_STEPS {
+        while path.len() < MOST_PATH_STEPS && !self.graph.machine.is_spent() {
             let (coarse, forgetting) = self.forgetting(state);
             if is_new {
                 (state, values) = (coarse, self.after(forgetting.update, &values));
@@ -245,7 +246,9 @@ impl Region<'_, '_> {
         let definitions = self.graph.machine.update(update).definitions.clone();
         let terms = &mut self.graph.machine.interpreter.terms;
         let mut values = terms.defining(values);
-        definitions.iter().map(|&it| terms.substitute(it, &mut values)).collect()
+        let after = definitions.iter().map(|&it| terms.substitute(it, &mut values)).collect();
+        self.graph.machine.interpreter.executed += values.len() as u64 * INSTRUCTIONS_PER_TERM;
+        after
     }
 
     fn exit(&mut self, edge: Edge) -> Next {

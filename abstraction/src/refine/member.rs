@@ -125,7 +125,7 @@ impl<'a> Member<'a> {
     /// Builds its game, and returns whether a loop is summarised in it. None if its blocks take too long, as they do
     /// where a loop over data has lost its counter. The member is then of no use.
     pub(super) fn has_summaries(&mut self, first: &Self, interrupt: &Interrupt) -> Option<bool> {
-        let most = FIRST_BLOCK_ALLOWANCE + first.effort_of_all / MARTINGALE_SHARE;
+        let most = 2 * FIRST_BLOCK_ALLOWANCE + first.effort_of_all / MARTINGALE_SHARE;
         self.builder.space.graph.machine.most_effort = most;
         self.builder.build(&mut self.boolean, interrupt);
         self.builder.space.graph.machine.most_effort = Effort::MAX;
@@ -173,7 +173,9 @@ impl<'a> Member<'a> {
     /// bounds just by listing states, it is likely to converge, so most of that effort is discounted and it gets the
     /// next turns. All of it is discounted if the frontier is shrinking too.
     pub(super) fn settle(&mut self, tightened: bool, advice: &Advice) {
-        let lists = self.builder.counts_turns && advice.pivots.iter().all(|pivot| pivot.weight == 0.0);
+        let is_costly = self.boolean.provers.effort == 0 && self.builder.has_costly_blocks();
+        let lists =
+            (self.builder.counts_turns || is_costly) && advice.pivots.iter().all(|pivot| pivot.weight == 0.0);
         if tightened && (lists || self.just_explores) {
             let (recent, is_running_out) =
                 (self.effort() - self.settled, advice.frontier.len() < self.frontier);

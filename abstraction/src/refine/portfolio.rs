@@ -123,7 +123,7 @@ impl<'a> Portfolio<'a> {
     /// Beyond a few small games of one member, it is quicker to reduce the program.
     fn refine_unreduced(&mut self, advice: &Advice, interrupt: &Interrupt) -> bool {
         let member = &mut self.active;
-        if member.effort() > UNREDUCED_EFFORT
+        if member.effort().saturating_sub(member.builder.machine().effort()) > UNREDUCED_EFFORT
             || member.builder.unexplored_weight(advice) > UNREDUCED_UNEXPLORED
         {
             return false;

@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 
 use super::canonical::Generaliser;
 use super::{Edge, Machine, Scalars, SymbolicId, Target, UpdateId};
-use crate::execute::{Byte, Cell, Memory, Tree};
-use crate::term::ObjectId;
+use crate::execute::{Byte, Cell, Memory, Part, Tree};
+use crate::term::{ObjectId, SiteId};
 use crate::tuning::{BUFFER_SIZES, LIKELY_CONTENTS, MOST_NESTED_BUFFERS};
 
 /// The contents that are kept, by the state without its buffers and the index of the buffer. No entry is ever removed,
@@ -90,6 +90,16 @@ impl Machine<'_> {
             self.store_without(&buffers).0
         };
         FxHashSet::from_iter(states.iter().map(without_buffers)).len()
+    }
+
+    /// The same when these parts of memory are forgotten.
+    pub(crate) fn count_ignoring(&mut self, states: &[SymbolicId], parts: &[(&Part, SiteId)]) -> usize {
+        let without_parts = |&state: &SymbolicId| {
+            self.load(state);
+            parts.iter().for_each(|&(part, label)| self.interpreter.forget_in_all(part, label, None));
+            self.store_without(&[]).0
+        };
+        FxHashSet::from_iter(states.iter().map(without_parts)).len()
     }
 
     /// The edge with the unlikely contents of its target forgotten, if there are any.

@@ -72,6 +72,10 @@ impl Generaliser {
         Self { ties, ..Self::default() }
     }
 
+    pub(super) fn changes_no_symbol(&self) -> bool {
+        self.keeps_terms && self.constants.is_empty() && self.ties.is_empty()
+    }
+
     /// If a linear combination became a symbol just because its summands were met later, resets the numbering to those
     /// summands alone and returns true. The caller then encodes the state again.
     pub(super) fn start_again(&mut self, terms: &mut Terms) -> bool {

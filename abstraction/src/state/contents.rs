@@ -83,7 +83,7 @@ pub(super) fn canonical(
     tree: Tree,
 ) -> Tree {
     if memory
-        .plain_references(tree)
+        .plain_references(tree, generaliser.changes_no_symbol())
         .is_some_and(|objects| objects.iter().all(|&it| generaliser.objects.number(it) == it))
     {
         return tree;

@@ -108,6 +108,10 @@ impl<'a> Machine<'a> {
         Work::Instructions(self.interpreter.executed + self.store.stored).effort()
     }
 
+    pub(crate) fn is_spent(&self) -> bool {
+        self.effort() > self.most_effort
+    }
+
     pub(crate) fn program(&self) -> &'a Program {
         self.interpreter.program
     }
@@ -285,9 +289,11 @@ impl<'a> Machine<'a> {
     /// Runs from the working state, which is that of `source`.
     fn run(&mut self, source: Option<SymbolicId>) -> (Edge, Option<Branching>) {
         let turns = if self.interpreter.precision.tracking == Tracking::Auto { MOST_TURNS } else { 1 };
-        let is_spent = self.effort() > self.most_effort;
-        let pause =
-            if is_spent { self.interpreter.give_up(Cause::TooLarge) } else { self.interpreter.run(turns) };
+        let pause = if self.is_spent() {
+            self.interpreter.give_up(Cause::TooLarge)
+        } else {
+            self.interpreter.run(turns)
+        };
         let (edge, branching) = self.finish(pause);
         let (edge, branching) =
             self.without_unlikely_contents(edge).map_or((edge, branching), |it| (it, None));

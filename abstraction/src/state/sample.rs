@@ -35,11 +35,21 @@ impl<'a> Sampler<'a> {
 
     /// How a run stops, if it does within so many blocks.
     pub(crate) fn run(&mut self, blocks: usize, interrupt: &Interrupt) -> Option<Halt> {
+        self.run_until(blocks, |_| interrupt.is_raised())
+    }
+
+    /// The same for a run that is given up before a block if it `is_enough`.
+    pub(crate) fn run_until(
+        &mut self,
+        blocks: usize,
+        is_enough: impl Fn(&Interpreter) -> bool,
+    ) -> Option<Halt> {
         self.machine.store.load(&mut self.machine.interpreter, self.start);
         self.machine.interpreter.block = Block::default();
         let sizes = |at: &Interpreter| (at.state.objects.len(), at.state.registers.len());
         let mut before = sizes(&self.machine.interpreter);
-        for _ in (0..blocks).take_while(|_| !interrupt.is_raised()) {
+        for _ in 0..blocks {
+            (!is_enough(&self.machine.interpreter)).then_some(())?;
             self.blocks += 1;
             match self.machine.interpreter.run(MOST_TURNS) {
                 Pause::Halt(halt) => return Some(halt),

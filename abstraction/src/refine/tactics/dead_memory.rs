@@ -8,10 +8,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::dead_entries::confirmed;
 use super::{Round, Tactic, TacticEntry};
-use crate::execute::{Access, Dead, Part, Precision};
+use crate::execute::{Access, Dead, Interpreter, Part, Precision};
 use crate::state::{Machine, Sampler, Scalars};
 use crate::term::{ObjectId, SiteId};
-use crate::tuning::{CONFIRMING_RUNS, MOST_DEAD_COUNTERS, MOST_LOGGED_BLOCKS, MOST_LOGGED_SIZE};
+use crate::tuning::{
+    COMPARED_STATES, CONFIRMING_RUNS, DISTINCT_WITHOUT_DEAD_MEMORY, MOST_DEAD_COUNTERS, MOST_LOGGED_ACCESSES,
+    MOST_LOGGED_SIZE, MOST_SAMPLED_BLOCKS,
+};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "dead-memory",
@@ -36,12 +39,18 @@ impl Tactic<'_> for DeadMemory {
             return;
         }
         self.is_tried = true;
-        let machine = round.member.builder.machine();
-        let (mut precision, earlier) =
-            (guessed(machine, round.interrupt), &machine.interpreter.precision.forgetting);
-        if precision.forgetting == *earlier {
+        let builder = &mut round.member.builder;
+        let (mut precision, latest) =
+            (guessed(builder.machine(), round.interrupt), builder.built.latest(COMPARED_STATES));
+        let deaths = precision.dead_memory.iter().flatten().flat_map(|all| all.iter());
+        let parts = Vec::from_iter(IndexSet::<_>::from_iter(deaths.map(|it| (&it.part, it.label))));
+        if parts.is_empty()
+            || builder.space.graph.machine.count_ignoring(&latest, &parts) as f64
+                > DISTINCT_WITHOUT_DEAD_MEMORY * latest.len() as f64
+        {
             return;
         }
+        let (machine, earlier) = (builder.machine(), &builder.machine().interpreter.precision.forgetting);
         precision.forgetting = &confirmed(machine, precision.clone(), round.interrupt) | earlier;
         if precision.forgetting != *earlier {
             log::info!(
@@ -64,18 +73,23 @@ fn guessed(machine: &Machine, interrupt: &Interrupt) -> Precision {
     // Fair coins lead to the rare branches, which may be the only ones to read something.
     for sampler in [Sampler::new, Sampler::with_fair_coins] {
         let mut sampler = sampler(machine.sibling(precision.clone(), Scalars::default()), 1);
+        let mut left = MOST_LOGGED_ACCESSES / 2;
         for _ in 0..CONFIRMING_RUNS {
-            if sampler.blocks < MOST_LOGGED_BLOCKS {
+            if left > 0 {
                 sampler.machine.interpreter.feedback.accesses = Some(vec![]);
-                sampler.run(MOST_LOGGED_BLOCKS / 4, interrupt);
+                let is_full =
+                    |at: &Interpreter| at.feedback.accesses.as_ref().is_some_and(|it| it.len() > left);
+                sampler.run_until(MOST_SAMPLED_BLOCKS / CONFIRMING_RUNS, |at| {
+                    is_full(at) || interrupt.is_raised()
+                });
                 runs.extend(sampler.machine.interpreter.feedback.accesses.take());
+                left = left.saturating_sub(runs.last().map_or(0, Vec::len));
             }
         }
     }
     let buffers = dead_buffers(&runs).into_iter().map(|it| (it, false));
     let (mut parts, mut deaths) = (IndexSet::<&Part>::new(), IndexMap::<SiteId, Vec<Dead>>::new());
-    for ((site, part), is_counter) in buffers.chain(dead_counters(&runs).into_iter().map(|it| (it, true)))
-    {
+    for ((site, part), is_counter) in buffers.chain(dead_counters(&runs).into_iter().map(|it| (it, true))) {
         let label = SiteId::new(machine.interpreter.sites() + parts.insert_full(part).0);
         precision.forgetting.insert(label);
         deaths.entry(site).or_default().push(Dead { part: part.clone(), is_counter, label });
@@ -92,7 +106,9 @@ fn dead_counters(runs: &[Vec<Access>]) -> IndexSet<(SiteId, &Part)> {
         for (time, read) in run.iter().enumerate().filter(|it| !it.1.writes) {
             let is_back = |it: &Access| it.writes && (it.object, &it.offsets) == (read.object, &read.offsets);
             match &read.member {
-                Some(part) if read.site.is_some() && run[time..].iter().take(3).any(is_back) => counters.extend([part]),
+                Some(part) if read.site.is_some() && run[time..].iter().take(3).any(is_back) => {
+                    counters.extend([part])
+                }
                 other => used.extend(other),
             }
         }

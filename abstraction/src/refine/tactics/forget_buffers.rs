@@ -31,10 +31,7 @@ impl<'a> Tactic<'a> for ForgetBuffers {
         {
             self.trials += 1;
             let builder = &mut round.member.builder;
-            let latest = builder.built.states().skip(builder.built.states.saturating_sub(SAMPLED_STATES));
-            let mut latest = Vec::from_iter(latest.map(|state| state.symbolic));
-            latest.sort_unstable();
-            latest.dedup();
+            let latest = builder.built.latest(SAMPLED_STATES);
             let distinct = builder.space.graph.machine.count_ignoring_buffers(&latest);
             log::debug!("{} states become {distinct} without their buffers", latest.len());
             self.is_wanted = distinct > 0 && distinct * STATES_PER_BUFFERLESS_STATE <= latest.len();
