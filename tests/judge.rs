@@ -25,7 +25,16 @@ fn every_round_contains_the_value_from_running_every_path() {
 
 #[test]
 fn every_round_contains_the_value_where_one_tactic_is_forced() {
-    for tactic in ["counters", "martingales", "ranking", "merge-paths", "find-inputs"] {
+    for tactic in [
+        "counters",
+        "martingales",
+        "ranking",
+        "polyhedra",
+        "list-ranges",
+        "merge-paths",
+        "find-inputs",
+        "fuzz",
+    ] {
         check(&judge::random::tactics::judge(&prover(), tactic, 0, 15).unwrap(), 0);
     }
 }

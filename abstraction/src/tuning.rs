@@ -114,6 +114,8 @@ pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
 pub(crate) const MOST_LOGGED_ACCESSES: usize = 1 << 17;
 pub(crate) const MOST_LOGGED_SIZE: usize = 1 << 12;
 pub(crate) const MOST_DEAD_COUNTERS: usize = 64;
+/// A counter may add up the lengths of packets.
+pub(crate) const LARGEST_COUNTER_STEP: u64 = 1 << 16;
 /// It is forgotten if at most this share of so many states would be left without it.
 pub(crate) const DISTINCT_WITHOUT_DEAD_MEMORY: f64 = 0.8;
 pub(crate) const COMPARED_STATES: usize = 1 << 12;

@@ -14,6 +14,8 @@
 //! Each module depends only on those after it: `refine` (the loop and its [`Advice`]) and [`mdp`] (every state of a
 //! concrete model), `endless` (plays that never end, and yet count), [`self_check`], `solve`, `graph`, `arithmetic` and `threads`.
 //!
+//! [`counter`], [`martingale`] and [`polyhedra`] have the mathematics with which an engine summarises a loop.
+//!
 //! Three words recur. A play ends at the *goal*, or at a *miss*, which is any other end. The *frontier* is the nodes
 //! that have not been explored, and may be worth anything. A *side* is one of the two bounds, named by the direction in
 //! which player 1 plays for it.

@@ -1,6 +1,8 @@
 //! Arithmetic on addresses, as far as it means the same wherever objects lie.
 
-use frontend::cfg::BinaryOp::{self, Add, And, Eq, Or, SLt, Sub, ULt, URem, Xor};
+use std::ops::Range;
+
+use frontend::cfg::BinaryOp::{self, Add, And, Eq, Or, PLt, SLt, Sub, ULt, URem, Xor};
 use frontend::cfg::{Fault, mask};
 
 use super::value::Value::{self, Known};
@@ -18,7 +20,10 @@ impl Interpreter<'_> {
             (None, None) => None,
             (Some((one, x)), Some((other, y))) if one == other => match op {
                 Sub | Eq => Some(self.apply(op, x, y, width)),
-                ULt | SLt => Some(self.apply(SLt, x, y, width)),
+                PLt => Some(self.apply(SLt, x, y, width)),
+                ULt => Some(self.order_as_numbers(one, x, y)?),
+                // On a narrower target, an object may span the place where the sign changes.
+                SLt if width == 64 => Some(self.order_as_numbers(one, x, y)?),
                 _ => None,
             },
             (Some(one), Some(other)) if op == Eq => Some(self.coincide(one, other)?),
@@ -26,6 +31,25 @@ impl Interpreter<'_> {
             (Some(address), None) => self.with_number(op, address, b, true)?,
             (None, Some(address)) => self.with_number(op, address, a, false)?,
         })
+    }
+
+    /// Whether the address at offset `x` is a smaller integer than that at `y`. Far outside the object, either may have
+    /// wrapped around, and the abstraction picks the answer.
+    fn order_as_numbers(&mut self, object: ObjectId, x: Value, y: Value) -> Result<Value, Pause> {
+        let (width, guard) = (self.pointer_width(), self.program.architecture.guard);
+        // With 64 bits, all objects lie in the lowest quarter of the addresses.
+        let room = if width == 64 { Known(1 << 62) } else { self.size_of(object) };
+        let [x_is_far, y_is_far] = [x, y].map(|offset| {
+            let [from_guard, last] = [offset, room].map(|it| self.apply(Add, it, Known(guard), width));
+            self.apply(ULt, last, from_guard, width)
+        });
+        let (is_far, order) = (self.apply(Or, x_is_far, y_is_far, 1), self.apply(SLt, x, y, width));
+        if is_far == Known(0) {
+            return Ok(order);
+        }
+        let picked = self.unknown(Cause::Address, 1)?;
+        let has_wrapped = self.apply(And, is_far, Value::of(&self.terms, picked), 1);
+        Ok(self.apply(Xor, order, has_wrapped, 1))
     }
 
     fn with_number(
@@ -42,7 +66,7 @@ impl Interpreter<'_> {
             (Add, _) => true,
             (Sub, _) if is_left => true,
             (Eq, Known(number)) if is_unused(number) => return Ok(Some(Known(0))),
-            (ULt, Known(number)) if is_unused(number) => {
+            (ULt | PLt, Known(number)) if is_unused(number) => {
                 return Ok(Some(Known(((number < guard) != is_left).into())));
             }
             (And, Known(bits)) if bits | low == all => true,
@@ -130,6 +154,13 @@ impl Interpreter<'_> {
             }
             (found, _) => Ok(found),
         }
+    }
+
+    /// Whether these bytes may be forgotten. What is forgotten or unread is taken for a plain number, so it must never
+    /// have been an address: a function with no body writes just through those that it can see.
+    pub(super) fn is_plain_data(&self, object: ObjectId, offsets: Range<u64>) -> bool {
+        !self.state.has_exposed_address
+            && !self.memory.has_address(self.state.objects[object].contents, offsets, &self.terms)
     }
 
     pub(super) fn may_hide_address(&self, term: TermId) -> bool {

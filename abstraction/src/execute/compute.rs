@@ -42,8 +42,7 @@ impl Interpreter<'_> {
         {
             return Ok(result);
         }
-        let (is_comparison, was_exposed) =
-            (matches!(op, BinaryOp::Eq | BinaryOp::ULt | BinaryOp::SLt), self.state.has_exposed_address);
+        let (is_comparison, was_exposed) = (op.compares(), self.state.has_exposed_address);
         let (a, mut b) = (self.operand(a, width)?, self.operand(b, width)?);
         // A program is taken not to piece an address together from the outcomes of comparisons.
         self.state.has_exposed_address &= was_exposed || !is_comparison;

@@ -74,13 +74,14 @@ impl Interpreter<'_> {
                 self.note_forgotten(self.site(), entry.end, &cells);
             }
         }
-        self.forget_bytes(self.site(), id, entry.end..array.end);
-        self.oracle.is_none()
+        self.forget_bytes(self.site(), id, entry.end..array.end) && self.oracle.is_none()
     }
 
     /// The `result` of the running `|`. If one of its `operands` is a single bit, the bits below the highest are forgotten.
     pub(super) fn without_lower_bits(&mut self, result: Value, operands: [Value; 2], width: Width) -> Value {
-        if !operands.iter().any(|it| matches!(it, Value::Known(bits) if bits.is_power_of_two())) {
+        if self.state.has_exposed_address
+            || !operands.iter().any(|it| matches!(it, Value::Known(bits) if bits.is_power_of_two()))
+        {
             return result;
         }
         let (site, whole) = (self.site(), result.term(&mut self.terms, width));
@@ -125,15 +126,20 @@ impl Interpreter<'_> {
         self.feedback.dead_entries.entry((site, place)).or_default().insert(FxBuildHasher.hash_one(contents));
     }
 
-    pub(super) fn forget_bytes(&mut self, site: SiteId, object: ObjectId, offsets: Range<u64>) {
-        let cell = self.memory.unread_cell(site, 0);
-        self.memory.fill(&mut self.state.objects[object].contents, offsets, cell, &self.terms);
+    /// Returns false, and keeps them all, if an address may be among them.
+    pub(super) fn forget_bytes(&mut self, site: SiteId, object: ObjectId, offsets: Range<u64>) -> bool {
+        let is_plain = self.is_plain_data(object, offsets.clone());
+        if is_plain {
+            let cell = self.memory.unread_cell(site, 0);
+            self.memory.fill(&mut self.state.objects[object].contents, offsets, cell, &self.terms);
+        }
+        is_plain
     }
 
     /// The access that has forgotten one of these, or the label of their part of memory.
     fn forgetter(&self, cells: &[Cell]) -> Option<SiteId> {
         cells.iter().find_map(|&cell| match self.memory.decode(cell) {
-            Byte::Unread(site, _) if site.index() >= self.sites() || self.is_access(site) => Some(site),
+            Byte::Unread(site, _) if self.is_label(site) || self.is_access(site) => Some(site),
             _ => None,
         })
     }

@@ -45,8 +45,10 @@ pub(crate) struct Access {
     pub(crate) writes: bool,
     /// The array that it starts in. An object with no layout counts as one.
     pub(crate) buffer: Option<Part>,
-    /// Its own bytes, unless they hold an address.
+    /// Its own bytes.
     pub(crate) member: Option<Part>,
+    /// What they hold after the access, if that is a number of one word.
+    pub(crate) number: Option<u64>,
 }
 
 /// The outermost array around the offset.
@@ -69,6 +71,11 @@ impl Interpreter<'_> {
             && offsets.start < offsets.end
             && offsets.end <= object.size)
             .then_some(Part { only, layout: object.layout, size: object.size, offsets })
+    }
+
+    /// Whether it is the label of a [`Dead`] part, and no instruction's.
+    pub(super) fn is_label(&self, site: SiteId) -> bool {
+        site.index() >= self.sites()
     }
 
     fn buffer_at(&self, id: ObjectId, offset: u64) -> Option<Part> {
@@ -96,10 +103,11 @@ impl Interpreter<'_> {
         }
         let (buffer, is_static) =
             (self.buffer_at(object, offsets.start), object < first_dynamic(self.program));
-        let member = self
-            .part(object, offsets.clone())
-            .filter(|_| !self.cells(object, offsets.start, 1)[0].is_pointer());
-        let access = Access { site, object, is_static, offsets, writes, buffer, member };
+        let (member, size) = (self.part(object, offsets.clone()), offsets.end.wrapping_sub(offsets.start));
+        let value =
+            (member.is_some() && size <= 8).then(|| self.read_value(object, offsets.start, size as Width));
+        let number = if let Some(Value::Known(bits)) = value { Some(bits) } else { None };
+        let access = Access { site, object, is_static, offsets, writes, buffer, member, number };
         self.feedback.accesses.get_or_insert_default().push(access);
     }
 
@@ -149,12 +157,11 @@ impl Interpreter<'_> {
     /// The sum of a number and this value, if that is a forgotten counter. It is forgotten too.
     pub(super) fn add_to_dead_counter(&mut self, value: Value, width: Width) -> Option<Value> {
         let Value::Term(term) = value else { return None };
-        let is_plain = !self.precision.dead_memory.is_empty()
-            && width.is_multiple_of(8)
-            && !self.terms.facts(term).has_address;
+        let is_plain =
+            !self.precision.dead_memory.is_empty() && width.is_multiple_of(8) && !self.may_hide_address(term);
         let lowest = is_plain.then(|| self.terms.parts(term)[0])?;
         let label = match *self.terms.get(lowest) {
-            Term::Opaque(Opaque::Unread(label, _)) if label.index() >= self.sites() => label,
+            Term::Opaque(Opaque::Unread(label, _)) if self.is_label(label) => label,
             _ => return None,
         };
         let byte = self.terms.opaque(Opaque::Unread(label, 0), 8);

@@ -1,4 +1,4 @@
-//! Inputs that are given beforehand. At its first wide choice the adversary picks one of them, and keeps to it.
+//! Inputs that are given beforehand. At the first choice that is not listed, the adversary picks one of them, and keeps to it.
 //!
 //! Keeping to an input is a valid strategy, whatever the input is. One further option leads to the frontier, and stands
 //! for all other strategies, so both bounds stay sound.

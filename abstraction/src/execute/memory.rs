@@ -96,6 +96,8 @@ struct Summary {
     has_terms: bool,
     /// Whether such a term has an address in it.
     has_address_terms: bool,
+    /// Whether it has such a term or a pointer.
+    has_address: bool,
     /// The objects, other than statics and functions, that its pointers refer to, in order.
     references: ReferencesId,
 }
@@ -297,11 +299,12 @@ impl Memory {
 
     fn summarise(&mut self, entries: &Node, level: u8, terms: &Terms) -> Summary {
         let (mut has_terms, mut references) = (false, IndexSet::<ObjectId, FxBuildHasher>::default());
-        let mut has_address_terms = false;
+        let (mut has_address_terms, mut has_pointer) = (false, false);
         for &entry in entries {
             if level > 0 {
                 has_address_terms |= self.summaries[entry as usize].has_address_terms;
                 has_terms |= self.summaries[entry as usize].has_terms;
+                has_pointer |= self.summaries[entry as usize].has_address;
                 references.extend(self.references.get(self.summaries[entry as usize].references));
             } else if entry > Cell::FORGOTTEN.0 {
                 match self.decode(Cell(entry)) {
@@ -309,15 +312,22 @@ impl Memory {
                         has_address_terms |= terms.facts(term).has_address;
                         has_terms |= terms.facts(term).has_symbol() || has_address_terms;
                     }
-                    Byte::Pointer(object, ..) if object >= self.first_dynamic => {
-                        _ = references.insert(object)
+                    Byte::Pointer(object, ..) => {
+                        has_pointer = true;
+                        references.extend((object >= self.first_dynamic).then_some(object));
                     }
-                    Byte::Pointer(..) | Byte::Unread(..) => {}
+                    Byte::Unread(..) => {}
                 }
             }
         }
         let references = self.references.intern(&references.into_iter().collect::<SmallVec<[_; 8]>>());
-        Summary { level, has_terms, has_address_terms, references }
+        Summary {
+            level,
+            has_terms,
+            has_address_terms,
+            has_address: has_pointer || has_address_terms,
+            references,
+        }
     }
 
     /// The objects that a tree refers to, other than statics and functions, if it is shared and just its pointers do so.
@@ -328,16 +338,24 @@ impl Memory {
         Some(self.references.get(summary.references))
     }
 
-    /// Whether any cell of the tree is part of an address.
-    pub(super) fn has_address(&self, tree: Tree, terms: &Terms) -> bool {
-        let runs = self.entries(tree.node).chunk_by(u32::eq);
-        runs.map(|run| run[0]).any(|entry| match tree.level {
-            0 => match self.decode(Cell(entry)) {
-                Byte::Term(term) => terms.facts(term).has_address,
-                Byte::Pointer(..) => true,
-                Byte::Unread(..) => false,
-            },
-            _ => self.has_address(tree.child(entry), terms),
+    /// Whether any cell at the offsets is part of an address.
+    pub(super) fn has_address(&self, tree: Tree, offsets: Range<u64>, terms: &Terms) -> bool {
+        if self.summaries.get(tree.node as usize).is_some_and(|it| !it.has_address) {
+            return false;
+        }
+        let stride = tree.stride();
+        (offsets.start / stride..offsets.end.div_ceil(stride).min(FANOUT as u64)).any(|place| {
+            let (entry, start) = (self.entries(tree.node)[place as usize], place * stride);
+            if tree.level > 0 {
+                let within = offsets.start.saturating_sub(start)..offsets.end - start;
+                return self.has_address(tree.child(entry), within, terms);
+            }
+            entry > Cell::FORGOTTEN.0
+                && match self.decode(Cell(entry)) {
+                    Byte::Term(term) => terms.facts(term).has_address,
+                    Byte::Pointer(..) => true,
+                    Byte::Unread(..) => false,
+                }
         })
     }
 

@@ -31,7 +31,7 @@ pub(super) fn apply(op: BinaryOp, a: u64, b: u64, width: u8) -> u64 {
         BinaryOp::Or => return a | b,
         BinaryOp::Xor => return a ^ b,
         BinaryOp::Eq => return (a == b).into(),
-        BinaryOp::ULt => return (a < b).into(),
+        BinaryOp::ULt | BinaryOp::PLt => return (a < b).into(),
         BinaryOp::SLt => return (signed(a, width) < signed(b, width)).into(),
         BinaryOp::Shl if b < 64 => a << b,
         BinaryOp::LShr if b < 64 => return a >> b,

@@ -2,8 +2,6 @@
 //!
 //! What it reads is unknown. But a parser tests `p[1]` and then uses `p[1]`, so the state remembers the latest reads,
 //! until their object is written or their cursor moves.
-//!
-//! Invariant: no address is lost, since a function with no body writes just through those that it can see.
 
 use frontend::cfg::{Op, Width};
 
@@ -32,10 +30,7 @@ impl Interpreter<'_> {
             return Ok(None);
         };
         self.feedback.has_unknown_index |= !self.precision.read.is_empty();
-        if !self.precision.smashes_arrays
-            || self.state.has_exposed_address
-            || self.memory.has_address(self.state.objects[object].contents, &self.terms)
-        {
+        if !self.precision.smashes_arrays || !self.is_plain_data(object, 0..u64::MAX) {
             return Ok(None);
         }
         let fault = self.accessible(address, Known(size.into()), writes)?;

@@ -172,14 +172,9 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// Forgotten bytes are taken for no address. So a play stops before it would forget bytes that may be one.
+    /// Stops a play before it would forget bytes that may be an address.
     fn expect_no_address(&mut self, part: ObjectId) -> Result<(), Pause> {
-        let has_address = self.memory.has_address(self.state.objects[part].contents, &self.terms);
-        if has_address || self.state.has_exposed_address {
-            Err(self.give_up(Cause::TooManyValues))
-        } else {
-            Ok(())
-        }
+        if self.is_plain_data(part, 0..u64::MAX) { Ok(()) } else { Err(self.give_up(Cause::TooManyValues)) }
     }
 
     /// Puts `cell` everywhere in the object.

@@ -224,14 +224,10 @@ impl<'a> Member<'a> {
         for (name, tactic) in &mut tactics {
             let Some(member) = tactic.new_member(self, settings, interrupt) else { continue };
             log::info!("the tactic `{name}` adds a member to the portfolio");
-            // A game with a summary is likely to be the last, so it goes first and the other tactics wait.
-            let has_summaries = !member.builder.built.arguments.is_empty();
-            members.push(Self {
-                origin: Some(name),
-                goes_first: member.goes_first || has_summaries,
-                ..member
-            });
-            if has_summaries {
+            // A game with a summary or an input is likely to be the last, so it goes first and the other tactics wait.
+            let goes_first = member.goes_first || !member.builder.built.arguments.is_empty();
+            members.push(Self { origin: Some(name), goes_first, ..member });
+            if goes_first {
                 break;
             }
         }

@@ -114,7 +114,7 @@ impl<G: Gates> Blaster<G> {
                 }
                 vec![self.gates.not(&differ)]
             }
-            BinaryOp::ULt | BinaryOp::SLt => {
+            BinaryOp::ULt | BinaryOp::SLt | BinaryOp::PLt => {
                 let mut less = self.gates.constant(false);
                 for (index, (a, b)) in a.iter().zip(b).enumerate() {
                     let differ = self.gates.xor(a, b);

@@ -152,6 +152,10 @@ impl Terms {
         if op == BinaryOp::ULt || self.is_non_negative(a) && self.is_non_negative(b) {
             return self.below(a, b);
         }
+        let is_negative = |term| self.facts(term).least > mask(self.width(term)) >> 1;
+        if is_negative(a) && self.is_non_negative(b) || self.is_non_negative(a) && is_negative(b) {
+            return self.truth(is_negative(a));
+        }
         if self.as_constant(b) == Some(0) {
             return self.top_bit(a);
         }

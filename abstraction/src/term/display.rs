@@ -78,7 +78,7 @@ fn spelling(op: BinaryOp) -> &'static str {
         BinaryOp::LShr => ">>u",
         BinaryOp::AShr => ">>",
         BinaryOp::Eq => "==",
-        BinaryOp::ULt => "<u",
+        BinaryOp::ULt | BinaryOp::PLt => "<u",
         BinaryOp::SLt => "<",
     }
 }

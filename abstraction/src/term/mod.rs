@@ -221,7 +221,9 @@ impl Terms {
     }
 
     fn simplify_binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
-        use BinaryOp::{AShr, Add, And, Eq, LShr, Mul, Or, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor};
+        use BinaryOp::{
+            AShr, Add, And, Eq, LShr, Mul, Or, PLt, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor,
+        };
         let width = self.width(a);
         debug_assert_eq!(width, self.width(b));
         if let (Some(a), Some(b)) = (self.as_constant(a), self.as_constant(b)) {
@@ -236,6 +238,7 @@ impl Terms {
             Shl | LShr | AShr => self.shift(op, a, b),
             Eq => self.equal(a, b),
             ULt | SLt => self.less(op, a, b),
+            PLt => self.less(ULt, a, b),
         }
     }
 
@@ -287,6 +290,12 @@ impl Terms {
             Term::Binary(BinaryOp::UDiv, a, b) => (0, range(a).1.checked_div(range(b).0)?),
             Term::Binary(BinaryOp::And, a, b) => (0, range(a).1.min(range(b).1)),
             Term::Binary(BinaryOp::LShr, a, _) => (0, range(a).1),
+            Term::Ite(beyond, a, b)
+                if let Term::Binary(BinaryOp::ULt, limit, tested) = *self.get(beyond)
+                    && tested == b =>
+            {
+                (range(a).0.min(range(b).0), range(a).1.max(range(b).1.min(range(limit).1)))
+            }
             Term::Ite(_, a, b) => (range(a).0.min(range(b).0), range(a).1.max(range(b).1)),
             _ => return None,
         };

@@ -37,7 +37,9 @@ impl Terms {
                 }
                 self.concat(&kept)
             }
-            _ if self.facts(whole).greatest >> from == 0 => self.constant(0, width),
+            _ if self.facts(whole).least >> from == self.facts(whole).greatest >> from => {
+                self.constant(self.facts(whole).least >> from, width)
+            }
             _ => self.intern(Term::Extract(whole, from), width),
         }
     }

@@ -87,7 +87,7 @@ impl Test {
             return (gap.low % step == 0 && gap.stride % step == 0).then(|| gap.high / step.abs());
         };
         // An unsigned comparison sees a negative counter as huge.
-        if signed && relation.op == BinaryOp::ULt && high > all.high {
+        if signed && relation.op != BinaryOp::SLt && high > all.high {
             return None;
         }
         let (low, high, first) = (low.max(all.low), high.min(all.high), first.view(width, signed));

@@ -60,6 +60,9 @@ pub enum BinaryOp {
     Eq,
     ULt,
     SLt,
+    /// The order of two pointers. On numbers it is `ULt`. On addresses in one object it is the signed order of their
+    /// offsets, as compilers take it: unlike an integer, a pointer does not wrap around.
+    PLt,
 }
 
 /// The largest unsigned value of a width.
@@ -75,7 +78,7 @@ pub const fn signed(bits: u128, width: Width) -> i128 {
 impl BinaryOp {
     /// Whether the result is a condition, rather than as wide as the operands.
     pub fn compares(self) -> bool {
-        matches!(self, Self::Eq | Self::ULt | Self::SLt)
+        matches!(self, Self::Eq | Self::ULt | Self::SLt | Self::PLt)
     }
 
     /// The result for two operands of `width` bits.
@@ -101,7 +104,7 @@ impl BinaryOp {
             Self::LShr => a >> b,
             Self::AShr => (sa >> b.min(127)) as u128,
             Self::Eq => u128::from(a == b),
-            Self::ULt => u128::from(a < b),
+            Self::ULt | Self::PLt => u128::from(a < b),
             Self::SLt => u128::from(sa < sb),
         };
         result & mask(width)

@@ -224,7 +224,7 @@ fn symbol(op: BinaryOp) -> &'static str {
         BinaryOp::LShr => ">>",
         BinaryOp::AShr => ">>s",
         BinaryOp::Eq => "==",
-        BinaryOp::ULt => "<",
+        BinaryOp::ULt | BinaryOp::PLt => "<",
         BinaryOp::SLt => "<s",
     }
 }

@@ -1,4 +1,4 @@
-//! Random loops over counters of 8 bits, which are short enough to run path by path, and often wrap.
+//! Random loops over counters, which are short enough to run path by path, and often wrap.
 
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
@@ -15,8 +15,14 @@ fn coin(rng: &mut SmallRng) -> String {
 }
 
 /// A loop between two statements, whose body has up to three more before its step.
-fn program(
+fn program(rng: &mut SmallRng, texts: [String; 4], statement: fn(&mut SmallRng) -> String) -> Program {
+    program_over(rng, &["signed char", "unsigned char"], texts, statement)
+}
+
+/// The same with counters of one of these types.
+fn program_over(
     rng: &mut SmallRng,
+    types: &[&str],
     [before, condition, step, after]: [String; 4],
     statement: fn(&mut SmallRng) -> String,
 ) -> Program {
@@ -30,15 +36,14 @@ fn program(
         "{before}\nwhile ({condition}) {{\n@head(__LINE__);\n{}{step}\n}}\n{after}\n",
         "$".repeat(body.len())
     );
-    let sign = pick(rng, &["signed", "unsigned"]);
+    let counter = pick(rng, types);
     let variable = |(name, kind): (&'static str, &str)| Variable {
         name,
         declaration: format!("{kind} {name};"),
         global: true,
     };
-    let counter = format!("{sign} char");
     let variables =
-        [("result", "unsigned char"), ("seen", "_Bool"), ("mode", "_Bool"), ("i", &counter), ("j", &counter)];
+        [("result", "unsigned char"), ("seen", "_Bool"), ("mode", "_Bool"), ("i", counter), ("j", counter)];
     Program {
         variables: variables.map(variable).into(),
         step: line(String::new()),
@@ -150,5 +155,63 @@ pub(super) fn with_any_bound(seed: u64) -> Program {
             4 => "if (coin(0.025)) break;".into(),
             _ => format!("if ({coin}) continue;"),
         }
+    })
+}
+
+/// Counters of any width, with a test of them that leads to an error. Often it holds in no run, or in just a few.
+pub(super) fn with_an_assertion(seed: u64) -> Program {
+    fn number(rng: &mut SmallRng) -> String {
+        let small = rng.random_range(2..9);
+        match rng.random_range(0..16) {
+            0 => format!("i % {small}"),
+            1 => format!("j / {small}"),
+            2 => format!("(j - i) % {small}"),
+            3 => format!("((j - {small}) >> 1)"),
+            4 => format!("(i & {small})"),
+            5 => format!(
+                "({}) (j - i)",
+                pick(rng, &["unsigned char", "signed char", "unsigned", "unsigned short"])
+            ),
+            6 => format!("(i < j ? i : {small})"),
+            7 => "i * j".into(),
+            8 => "~j".into(),
+            9 => format!("j % (i + {small} | 1)"),
+            10 | 11 => format!("j - {} * i", small / 2),
+            _ => pick(rng, &["i", "j", "i + j", "i - j"]).into(),
+        }
+    }
+    fn assertion(rng: &mut SmallRng) -> String {
+        let (relation, level) = (pick(rng, &["<", ">", "==", "==", ">="]), rng.random_range(-6..30));
+        let guard = pick(rng, &["", "", "", "mode && ", "i != j && "]);
+        format!("if ({guard}{} {relation} {level}) reach_error();", number(rng))
+    }
+    let rng = &mut SmallRng::seed_from_u64(seed);
+    let high = rng.random_range(4..15);
+    let (before, condition, step) = match rng.random_range(0..6) {
+        0 => (format!("j = ndet({high});"), "i < j && i < 20".into(), "i++;"),
+        1 => (
+            format!("j = nondet_uchar();\n__VERIFIER_assume(j >= 2 && j < {high});"),
+            "i != 12".into(),
+            "i++;",
+        ),
+        2 => (format!("i = {high};"), "i > 0".into(), "i--;"),
+        3 => (format!("i = -{high};"), "i != 2".into(), "i++;"),
+        4 => (format!("j = {high};"), format!("i < {high} && ndet(2)"), "i += 1 + ndet(2);"),
+        _ => (String::new(), format!("i <= {high}"), "i++;"),
+    };
+    let (types, after) = (
+        ["signed char", "unsigned char", "short", "int", "unsigned", "long", "unsigned long"],
+        assertion(rng),
+    );
+    program_over(rng, &types, [before, condition, step.into(), after], |rng| match rng.random_range(0..9) {
+        0 => assertion(rng),
+        1 => format!("if ({}) j++;", coin(rng)),
+        2 => "if (ndet(2)) j--;".into(),
+        3 => format!("j += {};", rng.random_range(1..4)),
+        4 => format!("j = {};", number(rng)),
+        5 => "if (mode) j++;\nmode = !mode;".into(),
+        6 => format!("if (j > {}) j = 0;", rng.random_range(2..9)),
+        7 => "if (coin(0.1)) break;".into(),
+        _ => "j += ndet(3);".into(),
     })
 }

@@ -106,6 +106,12 @@ impl Question {
         if plain { Self::random(rng, mdp) } else { first }
     }
 
+    /// The chance of an error, be it 0 or not.
+    pub(super) fn of_error(rng: &mut SmallRng, _: &Mdp) -> Self {
+        let direction = if rng.random() { Direction::Max } else { Direction::Min };
+        Self { measure: Measure::Probability(Event::Error), direction, threshold: None }
+    }
+
     /// A question on something that happens in `mdp`.
     fn random(rng: &mut SmallRng, mdp: &Mdp) -> Self {
         let has = |event: Event| mdp.nodes.iter().any(|node| event.happens(&node.kind));

@@ -5,21 +5,26 @@ use std::io;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
+use super::mdp::Mdp;
 use super::program::Program;
 use super::question::Question;
 use super::{Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, generate, loops, mdp};
 use crate::prover::case;
 use crate::{Finding, Prover, Report, Verdict};
 
-/// A tactic, the states of the first game, programs that suit it, and the largest component that their MDPs may have.
-type Forcing = (&'static str, usize, fn(u64) -> Program, usize);
+/// A tactic, the states of the first game, programs and questions that suit it, and the largest component that their MDPs
+/// may have.
+type Forcing = (&'static str, usize, fn(u64) -> Program, fn(&mut SmallRng, &Mdp) -> Question, usize);
 
-const FORCINGS: [Forcing; 5] = [
-    ("counters", 60, loops::with_one_counter, LARGEST_COMPONENT),
-    ("martingales", 60, loops::with_two_counters, LARGEST_COMPONENT),
-    ("ranking", 1000, loops::with_any_bound, LARGEST_COMPONENT),
-    ("merge-paths", 1, generate::generate, 1),
-    ("find-inputs", 60, generate::generate, LARGEST_COMPONENT),
+const FORCINGS: [Forcing; 8] = [
+    ("counters", 60, loops::with_one_counter, Question::telling, LARGEST_COMPONENT),
+    ("martingales", 60, loops::with_two_counters, Question::telling, LARGEST_COMPONENT),
+    ("ranking", 1000, loops::with_any_bound, Question::telling, LARGEST_COMPONENT),
+    ("polyhedra", 1, loops::with_an_assertion, Question::of_error, LARGEST_COMPONENT),
+    ("list-ranges", 8, loops::with_an_assertion, Question::telling, LARGEST_COMPONENT),
+    ("merge-paths", 1, generate::generate, Question::telling, 1),
+    ("find-inputs", 60, generate::generate, Question::telling, LARGEST_COMPONENT),
+    ("fuzz", 1, generate::generate, Question::telling, LARGEST_COMPONENT),
 ];
 
 /// With larger components, the exact solution would take longer than qprover.
@@ -29,10 +34,13 @@ const LARGEST_COMPONENT: usize = 700;
 pub fn judge(prover: &Prover, tactic: &str, first: u64, count: usize) -> io::Result<Report> {
     let unknown =
         || io::Error::other(format!("the tactic must be one of {}", FORCINGS.map(|it| it.0).join(", ")));
-    let &(name, states, generate, largest) = FORCINGS.iter().find(|it| it.0 == tactic).ok_or_else(unknown)?;
+    let &(name, states, generate, ask, largest) =
+        FORCINGS.iter().find(|it| it.0 == tactic).ok_or_else(unknown)?;
     let mut others = prover.heuristics()?.into_iter().find(|it| it.0 == "--without").ok_or_else(unknown)?.1;
     others.retain(|other| other != name);
-    let flags = vec![format!("--without={}", others.join(",")), format!("--first-states={states}")];
+    // Signed overflow wraps in the native build.
+    let flags =
+        vec![format!("--without={}", others.join(",")), format!("--first-states={states}"), "--wrapv".into()];
     let (mut report, mut seeds, mut judged) = (Report::default(), first.., 0);
     let mode = Mode { name, flags, share_of_time: 1.0 };
     while judged < count && report.is_sound() {
@@ -45,7 +53,7 @@ pub fn judge(prover: &Prover, tactic: &str, first: u64, count: usize) -> io::Res
                 continue;
             };
             let mut rng = SmallRng::seed_from_u64(!seed);
-            let questions = (0..QUESTIONS_PER_PROGRAM).map(|_| Question::telling(&mut rng, &mdp)).collect();
+            let questions = (0..QUESTIONS_PER_PROGRAM).map(|_| ask(&mut rng, &mdp)).collect();
             let trial = Trial::new(program, questions, &mdp);
             let run = trial.run(prover, &mode)?;
             // Each property has the bounds of its first game, and its final ones.

@@ -26,7 +26,7 @@ fn is_bounded(query: &Query) -> bool {
         (Query::Filter(Filter { states, .. }), _) => matches!(states.as_query(), Some(Query::Initial)),
         // No run at the frontier earns its way up to a lower limit.
         (_, Some(Measure::RewardBounded(_, bounds))) => bounds.iter().all(|it| it.from.is_none()),
-        // A formula of LTL may negate its atoms.
+        // An automaton reads every atom, and no atom is decided at the frontier.
         (_, measure) => measure.is_none_or(|it| !it.needs_automaton()),
     }
 }

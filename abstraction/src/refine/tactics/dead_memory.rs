@@ -12,8 +12,8 @@ use crate::execute::{Access, Dead, Interpreter, Part, Precision};
 use crate::state::{Machine, Sampler, Scalars};
 use crate::term::{ObjectId, SiteId};
 use crate::tuning::{
-    COMPARED_STATES, CONFIRMING_RUNS, DISTINCT_WITHOUT_DEAD_MEMORY, MOST_DEAD_COUNTERS, MOST_LOGGED_ACCESSES,
-    MOST_LOGGED_SIZE, MOST_SAMPLED_BLOCKS,
+    COMPARED_STATES, CONFIRMING_RUNS, DISTINCT_WITHOUT_DEAD_MEMORY, LARGEST_COUNTER_STEP, MOST_DEAD_COUNTERS,
+    MOST_LOGGED_ACCESSES, MOST_LOGGED_SIZE, MOST_SAMPLED_BLOCKS,
 };
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -99,12 +99,17 @@ fn guessed(machine: &Machine, interrupt: &Interrupt) -> Precision {
     precision
 }
 
-/// The members that are read just to be written at once, each with the steps that access it.
+/// The members that are read just to be written back at once, a little greater or smaller, each with the steps that access it.
 fn dead_counters(runs: &[Vec<Access>]) -> IndexSet<(SiteId, &Part)> {
     let (mut counters, mut used) = (IndexSet::<&Part, FxBuildHasher>::default(), FxHashSet::default());
     for run in runs {
         for (time, read) in run.iter().enumerate().filter(|it| !it.1.writes) {
-            let is_back = |it: &Access| it.writes && (it.object, &it.offsets) == (read.object, &read.offsets);
+            let is_back = |it: &Access| {
+                let step = it.number.zip(read.number).map(|(new, old)| new.abs_diff(old));
+                it.writes
+                    && (it.object, &it.offsets) == (read.object, &read.offsets)
+                    && step.is_some_and(|step| step <= LARGEST_COUNTER_STEP)
+            };
             match &read.member {
                 Some(part) if read.site.is_some() && run[time..].iter().take(3).any(is_back) => {
                     counters.extend([part])

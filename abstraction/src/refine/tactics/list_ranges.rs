@@ -57,14 +57,15 @@ fn ranges(program: &Program) -> FxHashMap<(FunctionId, NodeId), RangeInclusive<i
     ranges
 }
 
-/// The constants in the conditions on `var` on which runs stop or return, soon after `start`.
+/// The constants in the conditions on `var` or a copy of it on which runs stop or return, soon after `start`.
 fn assumed_constants(function: &Function, var: Var, start: NodeId) -> Vec<i128> {
     let leaves = |node: NodeId| matches!(function.nodes[node].step, Step::Stop(_) | Step::Return(_));
     let (mut reached, mut constants) = (IndexSet::from([start]), vec![]);
+    let mut copies = vec![var];
     for index in 0..MOST_NODES_TO_TEST {
         let Some(step) = reached.get_index(index).map(|&node| &function.nodes[node].step) else { break };
         let mut is_read = false;
-        step.for_each_read(|it| is_read |= it == var);
+        step.for_each_read(|it| is_read |= copies.contains(&it));
         match step {
             Step::Branch(condition, ..) if is_read && step.successors().any(leaves) => {
                 condition.for_each_leaf(&mut |leaf| {
@@ -72,6 +73,11 @@ fn assumed_constants(function: &Function, var: Var, start: NodeId) -> Vec<i128> 
                         constants.push(signed(bits, width));
                     }
                 });
+            }
+            Step::Do(Op::Assign(copy, Expr::Var(..) | Expr::Resize(..) | Expr::SignExtend(..)), _)
+                if is_read =>
+            {
+                copies.push(*copy);
             }
             // An assumption comes before the value is put to use.
             _ if is_read || step.result() == Some(var) => continue,

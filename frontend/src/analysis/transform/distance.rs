@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{is_temporary, read, rewrite};
 use crate::analysis::flow::Flow;
 use crate::analysis::ssa::local;
-use crate::cfg::BinaryOp::{self, Add, And, Eq, Or, SLt, Sub, ULt};
+use crate::cfg::BinaryOp::{self, Add, And, Eq, Or, PLt, SLt, Sub, ULt};
 use crate::cfg::{
     Condition, Expr, Fault, Function, Kind, LocalId, Node, NodeId, Op, Step, Var, Variable, mask,
 };
@@ -79,7 +79,7 @@ fn append(function: &mut Function, node: NodeId, build: impl FnOnce(&mut Functio
 
 impl Comparison {
     fn of(expr: &Expr) -> Vec<Self> {
-        let Expr::Binary(op @ (ULt | SLt), low, high) = expr else { return Vec::new() };
+        let Expr::Binary(op @ (ULt | SLt | PLt), low, high) = expr else { return Vec::new() };
         let with = |(own, bound, is_low): (&Expr, &Expr, bool)| {
             let &Expr::Var(var @ Var::Local(counter), 2..=64) = own else { return None };
             let is_bound =

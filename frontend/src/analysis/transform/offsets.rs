@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::rewrite;
 use crate::analysis::ssa::local;
-use crate::cfg::BinaryOp::{Add, Eq, SLt, Sub, ULt};
+use crate::cfg::BinaryOp::{Add, Eq, PLt, SLt, Sub};
 use crate::cfg::{Base, Expr, Function, Kind, LocalId, Op, Step, Var};
 
 /// The pointers that become offsets, each with its object.
@@ -29,10 +29,9 @@ pub(in crate::analysis) fn keep_offsets(function: &mut Function) -> bool {
                 Expr::Var(_, width) => {
                     split(part).map(|(base, offset)| Expr::binary(Add, Expr::Address(base, width), offset))
                 }
-                // Addresses in one object are ordered as their offsets are, with a sign.
-                Expr::Binary(op @ (Sub | Eq | ULt | SLt), ref a, ref b) => {
+                Expr::Binary(op @ (Sub | Eq | PLt), ref a, ref b) => {
                     let ((one, x), (other, y)) = (split(a)?, split(b)?);
-                    (one == other).then(|| Expr::binary(if op == ULt { SLt } else { op }, x, y))
+                    (one == other).then(|| Expr::binary(if op == PLt { SLt } else { op }, x, y))
                 }
                 _ => None,
             });

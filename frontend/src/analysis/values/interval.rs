@@ -165,7 +165,9 @@ impl Interval {
 
     /// A cover of `a op b`, for operands of at most [`WIDEST`] bits.
     pub(crate) fn apply(op: BinaryOp, a: Self, b: Self, width: Width) -> Self {
-        use BinaryOp::{AShr, Add, And, Eq, LShr, Mul, Or, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor};
+        use BinaryOp::{
+            AShr, Add, And, Eq, LShr, Mul, Or, PLt, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor,
+        };
         if let (Some(a), Some(b)) = (a.constant(width), b.constant(width)) {
             return Self::point(op.apply(a, b, width) as i128).wrapped(if op.compares() { 1 } else { width });
         }
@@ -173,7 +175,7 @@ impl Interval {
         let (x, y) = (a.view(width, signed), b.view(width, signed));
         let shift = b.constant(width).filter(|&by| by < width.into());
         let result = match (op, shift) {
-            (Eq | ULt | SLt, _) => {
+            (Eq | ULt | SLt | PLt, _) => {
                 let possible = |holds| a.satisfying(Relation { op, holds, left: true }, b, width).is_some();
                 return Self::truth(possible(false), possible(true));
             }

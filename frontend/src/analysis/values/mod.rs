@@ -259,8 +259,12 @@ impl Facts {
             let (first, bound) =
                 (self.on_entry(program, header, counter.version), self.evaluate(site, &test.bound));
             let (first, bound, op) = match first.bounded_pointer().zip(bound.bounded_pointer()) {
-                Some((a, b)) if a.0 == b.0 && self.is_single(a.0) && test.relation.op != BinaryOp::SLt => {
-                    (a.1, b.1, if test.relation.op == BinaryOp::Eq { BinaryOp::Eq } else { BinaryOp::SLt })
+                Some((a, b))
+                    if a.0 == b.0
+                        && self.is_single(a.0)
+                        && let Some(op) = value::on_offsets(test.relation.op) =>
+                {
+                    (a.1, b.1, op)
                 }
                 _ => (first.interval(width), bound.interval(width), test.relation.op),
             };

@@ -187,7 +187,7 @@ impl Value {
         match (op, same_object) {
             _ if width > WIDEST => Self::derived(Interval::any(result_width), [a, b]),
             (BinaryOp::Sub | BinaryOp::Eq, Some((a, b))) => Interval::apply(op, a.1, b.1, width).into(),
-            (BinaryOp::ULt, Some((a, b))) => Interval::apply(BinaryOp::SLt, a.1, b.1, width).into(),
+            (BinaryOp::PLt, Some((a, b))) => Interval::apply(BinaryOp::SLt, a.1, b.1, width).into(),
             (BinaryOp::Eq, _) if a.is_null_and_not(b) || b.is_null_and_not(a) => Interval::point(0).into(),
             _ if op.compares() => Interval::apply(op, a.interval(width), b.interval(width), width).into(),
             (BinaryOp::Add, _) if a.targets.is_empty() && !b.targets.is_empty() => {
@@ -224,16 +224,24 @@ impl Value {
             self.targets.retain(|it| !is_bounded(it.1));
         }
         if let Some((region, limits)) = other.bounded_pointer().filter(|it| is_single(it.0))
-            && relation.op != BinaryOp::SLt
+            && let Some(op) = on_offsets(relation.op)
             && let Ok(at) = self.targets.binary_search_by_key(&region, |it| it.0)
         {
-            let op = if relation.op == BinaryOp::ULt { BinaryOp::SLt } else { relation.op };
             match self.targets[at].1.satisfying(Relation { op, ..relation }, limits, 64) {
                 Some(offsets) => self.targets[at].1 = offsets,
                 None => drop(self.targets.remove(at)),
             }
         }
         self
+    }
+}
+
+/// The comparison of their offsets that a comparison of two addresses in one object comes to, wherever that lies.
+pub(crate) fn on_offsets(op: BinaryOp) -> Option<BinaryOp> {
+    match op {
+        BinaryOp::Eq => Some(BinaryOp::Eq),
+        BinaryOp::PLt => Some(BinaryOp::SLt),
+        _ => None,
     }
 }
 

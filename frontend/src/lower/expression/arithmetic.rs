@@ -3,7 +3,7 @@
 use lang_c::ast::{BinaryOperator as C, UnaryOperator};
 
 use crate::cfg::BinaryOp::{
-    self, AShr, Add, And, Eq, LShr, Mul, Or, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor,
+    self, AShr, Add, And, Eq, LShr, Mul, Or, PLt, SDiv, SLt, SRem, Shl, Sub, UDiv, ULt, URem, Xor,
 };
 use crate::cfg::{Condition, Expr, Fault, FloatOp, Kind, Op, mask};
 use crate::lower::bits::{
@@ -202,7 +202,7 @@ impl Lowerer<'_> {
                 let pointer = self.target.pointer();
                 let (a, b) = (self.convert(a, &pointer)?.expr, self.convert(b, &pointer)?.expr);
                 let (a, b) = relative(a, b);
-                Ok(self.truth(comparison(operator, ULt, a, b)))
+                Ok(self.truth(comparison(operator, PLt, a, b)))
             }
             (C::Plus | C::Minus, Some(pointee), Some(index)) => {
                 let bytes =
