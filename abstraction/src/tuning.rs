@@ -197,6 +197,8 @@ pub(crate) const FEW_LEVELS: i128 = 16;
 pub(crate) const NEGLIGIBLE_LOSS: f64 = 1e-15;
 /// After so many failures at one place, no further state there is tried.
 pub(crate) const MOST_FAILURES: usize = 2;
+/// So many symbols of one state are tried as a counter. If it has more, as a packet does, no byte is tried.
+pub(crate) const MOST_TRIED_SYMBOLS: usize = 8;
 /// Against the budget, a summary counts as so many states.
 pub(crate) const STATES_PER_SUMMARY: usize = 64;
 /// The most parts from which ranks are made, and the most steps on all the paths from one state.
@@ -248,6 +250,8 @@ pub(crate) const MOST_WIDENINGS: u32 = 20;
 /// this effort and three times that before.
 pub(crate) const FUZZING_SHARE: Effort = 6;
 pub(crate) const FUZZING_PATIENCE: Effort = 50_000;
+/// They start after at most so many times the head start.
+pub(crate) const LATEST_FUZZING: f64 = 16.0;
 /// Most runs are cut off after the first number of steps, and all after the second.
 pub(crate) const FIRST_FUZZED_STEPS: u64 = 1 << 12;
 pub(crate) const MOST_FUZZED_STEPS: u64 = 1 << 20;

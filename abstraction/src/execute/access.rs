@@ -100,8 +100,9 @@ impl<'a> Interpreter<'a> {
             return Ok(value);
         }
         let (object, offset) = self.locate(FROM, address, size.into(), false)?;
-        if !self.loads_dead_counter() {
-            self.expect_live(object, offset..offset + u64::from(size))?;
+        let offsets = offset..offset + u64::from(size);
+        if !self.loads_dead_counter() || !self.is_plain_data(object, offsets.clone()) {
+            self.expect_live(object, offsets)?;
         }
         Ok(self.read_value(object, offset, size))
     }

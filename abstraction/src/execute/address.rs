@@ -156,8 +156,8 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Whether these bytes may be forgotten. What is forgotten or unread is taken for a plain number, so it must never
-    /// have been an address: a function with no body writes just through those that it can see.
+    /// Whether no address can be among these bytes. Other bytes must never become a forgotten value that a run can read:
+    /// that is taken for a plain number, and a function with no body writes just through the addresses that it can see.
     pub(super) fn is_plain_data(&self, object: ObjectId, offsets: Range<u64>) -> bool {
         !self.state.has_exposed_address
             && !self.memory.has_address(self.state.objects[object].contents, offsets, &self.terms)

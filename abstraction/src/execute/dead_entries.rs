@@ -14,6 +14,7 @@ use frontend::cfg::{BinaryOp, Width};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::bytecode::Instruction;
+use super::memory::WAS_ADDRESS;
 use super::{Byte, Cause, Cell, Interpreter, Life, Pause, Value};
 use crate::term::{ObjectId, Opaque, SiteId, Term};
 use crate::tuning::MOST_COMPARED_BYTES;
@@ -74,7 +75,8 @@ impl Interpreter<'_> {
                 self.note_forgotten(self.site(), entry.end, &cells);
             }
         }
-        self.forget_bytes(self.site(), id, entry.end..array.end) && self.oracle.is_none()
+        self.forget_bytes(self.site(), id, entry.end..array.end);
+        self.oracle.is_none()
     }
 
     /// The `result` of the running `|`. If one of its `operands` is a single bit, the bits below the highest are forgotten.
@@ -126,14 +128,10 @@ impl Interpreter<'_> {
         self.feedback.dead_entries.entry((site, place)).or_default().insert(FxBuildHasher.hash_one(contents));
     }
 
-    /// Returns false, and keeps them all, if an address may be among them.
-    pub(super) fn forget_bytes(&mut self, site: SiteId, object: ObjectId, offsets: Range<u64>) -> bool {
-        let is_plain = self.is_plain_data(object, offsets.clone());
-        if is_plain {
-            let cell = self.memory.unread_cell(site, 0);
-            self.memory.fill(&mut self.state.objects[object].contents, offsets, cell, &self.terms);
-        }
-        is_plain
+    pub(super) fn forget_bytes(&mut self, site: SiteId, object: ObjectId, offsets: Range<u64>) {
+        let mark = if self.is_plain_data(object, offsets.clone()) { 0 } else { WAS_ADDRESS };
+        let cell = self.memory.unread_cell(site, mark);
+        self.memory.fill(&mut self.state.objects[object].contents, offsets, cell, &self.terms);
     }
 
     /// The access that has forgotten one of these, or the label of their part of memory.

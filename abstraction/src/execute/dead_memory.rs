@@ -169,7 +169,9 @@ impl Interpreter<'_> {
     }
 
     fn forget_part(&mut self, label: SiteId, object: ObjectId, offsets: Range<u64>) {
-        if self.oracle.is_some() {
+        if !self.is_plain_data(object, offsets.clone()) {
+            return;
+        } else if self.oracle.is_some() {
             let cells =
                 self.cells(object, offsets.start, (offsets.end - offsets.start).min(MOST_COMPARED_BYTES));
             self.note_forgotten(label, 0, &cells);

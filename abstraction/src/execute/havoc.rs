@@ -24,7 +24,11 @@ impl Interpreter<'_> {
             return Ok(());
         }
         let (object, start) = self.locate(TO, to, size, true)?;
-        let count = self.number(count.unwrap_or(Known(size)), self.pointer_width())?;
+        let mut count = self.number(count.unwrap_or(Known(size)), self.pointer_width())?;
+        // An address beyond the count stays, and no term stands for either it or the adversary's bytes.
+        if self.memory.has_address(self.state.objects[object].contents, start..start + size, &self.terms) {
+            count = Known(self.at_most(FROM, count, size)?);
+        }
         self.admit_adversary_bytes()?;
         if let Known(count) = count {
             self.write_adversary_bytes(object, start..start + count.min(size), 0);

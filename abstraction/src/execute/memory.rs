@@ -36,9 +36,13 @@ pub(crate) enum Byte {
     /// The byte of a pointer that has so many less significant ones.
     Pointer(ObjectId, u64, u32),
     /// What the adversary has picked at that site, for the offset of this cell plus this number. So a buffer that
-    /// it has filled is one cell over and over.
+    /// it has filled is one cell over and over. What a step has forgotten is such a cell too, with the number 0 or
+    /// [`WAS_ADDRESS`].
     Unread(SiteId, u32),
 }
+
+/// Marks forgotten bytes among which there may have been an address. They count as one, so no run gets to read them.
+pub(super) const WAS_ADDRESS: u32 = 1 << 31;
 
 const UNREAD: u32 = 1 << 30;
 const POINTER: u32 = 1 << 31;
@@ -316,7 +320,7 @@ impl Memory {
                         has_pointer = true;
                         references.extend((object >= self.first_dynamic).then_some(object));
                     }
-                    Byte::Unread(..) => {}
+                    Byte::Unread(_, distance) => has_pointer |= distance == WAS_ADDRESS,
                 }
             }
         }
@@ -338,7 +342,7 @@ impl Memory {
         Some(self.references.get(summary.references))
     }
 
-    /// Whether any cell at the offsets is part of an address.
+    /// Whether any cell at the offsets is or was part of an address.
     pub(super) fn has_address(&self, tree: Tree, offsets: Range<u64>, terms: &Terms) -> bool {
         if self.summaries.get(tree.node as usize).is_some_and(|it| !it.has_address) {
             return false;
@@ -354,7 +358,7 @@ impl Memory {
                 && match self.decode(Cell(entry)) {
                     Byte::Term(term) => terms.facts(term).has_address,
                     Byte::Pointer(..) => true,
-                    Byte::Unread(..) => false,
+                    Byte::Unread(_, distance) => distance == WAS_ADDRESS,
                 }
         })
     }

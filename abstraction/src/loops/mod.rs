@@ -40,7 +40,7 @@ use self::pieces::values_of_choice;
 use crate::effort::{Effort, Work};
 use crate::execute::Chooser;
 use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
-use crate::tuning::{FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES};
+use crate::tuning::{FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES, MOST_TRIED_SYMBOLS};
 
 /// What becomes of the runs that enter a loop.
 pub(crate) struct Summary {
@@ -303,7 +303,11 @@ impl Summariser {
         if self.has_failed(attempt) || is_costly {
             return None;
         }
-        let entries = start.entries(graph, mode, &self.counters);
+        let mut entries = start.entries(graph, mode, &self.counters);
+        if entries.len() > MOST_TRIED_SYMBOLS {
+            entries.retain(|it| graph.machine.interpreter.terms.width(it.value.0) > 8);
+            entries.truncate(MOST_TRIED_SYMBOLS);
+        }
         let was_cut_short = self.is_cut_short;
         let solve = |entry: &Entry| {
             let found = self.solve(graph, entry, interrupt);

@@ -40,6 +40,8 @@ pub(crate) struct Member<'a> {
     pub(super) has_unbounded_runs: bool,
     /// In the first member, whether a game of any member has shown that the value is not 0.
     pub(super) is_positive: bool,
+    /// In the first member, the least gap between the bounds of any game.
+    pub(super) least_gap: f64,
     /// The part of its effort that is ignored when members take turns. `settled` is the remaining effort, as it was
     /// when its last game was solved.
     discount: Effort,
@@ -150,6 +152,7 @@ impl<'a> Member<'a> {
             effort_of_all: 0,
             has_unbounded_runs: false,
             is_positive: false,
+            least_gap: f64::INFINITY,
             discount: 0,
             settled: 0,
             frontier: 0,

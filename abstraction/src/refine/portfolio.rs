@@ -137,7 +137,7 @@ impl<'a> Portfolio<'a> {
         let mut members = std::iter::once(&mut self.active).chain(&mut self.waiting);
         let first = members.find(|member| member.is_first()).expect("the first member stays");
         (first.effort_of_all, first.has_unbounded_runs) = (effort, self.has_unbounded_runs);
-        first.is_positive = self.greatest_lower > 0.0;
+        (first.is_positive, first.least_gap) = (self.greatest_lower > 0.0, self.least_gap);
         let members = first.new_members(&self.settings, interrupt);
         // If the new members do not help, the first member gets a last turn, since its game gives the best diagnosis.
         first.stuck &= members.is_empty();

@@ -7,7 +7,7 @@ use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
 use crate::fuzzing::Fuzzer;
 use crate::game::is_goal;
-use crate::tuning::{FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START};
+use crate::tuning::{FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START, LATEST_FUZZING};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "fuzz",
@@ -29,7 +29,9 @@ impl<'a> Tactic<'a> for Fuzz<'a> {
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
         let is_last_resort = first.needs_last_resort();
-        if self.is_over || first.is_positive || first.effort_of_all < HEAD_START && !is_last_resort {
+        // Where the upper bound is small, it is chance that keeps runs from the goal, and an input is less likely to help.
+        let start = HEAD_START as f64 / first.least_gap.clamp(1.0 / LATEST_FUZZING, 1.0);
+        if self.is_over || first.is_positive || (first.effort_of_all as f64) < start && !is_last_resort {
             return None;
         }
         let fuzzer = self.fuzzer.get_or_insert_with(|| Fuzzer::new(first.builder.machine()));
