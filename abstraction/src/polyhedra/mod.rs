@@ -167,7 +167,7 @@ impl Analysis<'_, '_> {
             self.work += next.size() * next.dimension();
             invariant = match round {
                 0 => next,
-                ..LIMITED_WIDENINGS => {
+                1..LIMITED_WIDENINGS => {
                     invariant.widened(&next, self.limits.around(location, [&invariant, &next]).into_iter())
                 }
                 LIMITED_WIDENINGS..MOST_WIDENINGS => invariant.widened(&next, [].into_iter()),
