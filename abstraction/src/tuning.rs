@@ -204,6 +204,8 @@ pub(crate) const STATES_PER_SUMMARY: usize = 64;
 /// The most parts from which ranks are made, and the most steps on all the paths from one state.
 pub(crate) const MOST_RANKED: usize = 8;
 pub(crate) const MOST_PATH_STEPS: usize = 2000;
+/// The search for ranks ends once it has spent this in vain, as it may where a loop multiplies its variables.
+pub(crate) const MOST_RANKING_EFFORT: Effort = 6 * FIRST_SAT_BUDGET;
 /// Summaries that seldom help wait until the portfolio has had this effort: supermartingales for a probability, and
 /// large automata where no known variable keeps growing.
 pub(crate) const SUMMARY_DELAY: Effort = 1_500_000;

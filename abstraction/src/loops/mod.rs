@@ -40,7 +40,10 @@ use self::pieces::values_of_choice;
 use crate::effort::{Effort, Work};
 use crate::execute::Chooser;
 use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
-use crate::tuning::{FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES, MOST_TRIED_SYMBOLS};
+use crate::tuning::{
+    FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES, MOST_RANKING_EFFORT,
+    MOST_TRIED_SYMBOLS,
+};
 
 /// What becomes of the runs that enter a loop.
 pub(crate) struct Summary {
@@ -98,7 +101,7 @@ pub(crate) struct Summariser {
     /// Why the first counter that was tried has no summary.
     pub(crate) obstacle: Option<Diagnostic>,
     method: Method,
-    /// The multiplications that have given no summary under this budget.
+    /// The work that has given no summary under this budget: multiplications for counters, and effort for ranks.
     wasted: u64,
     /// The effort that is left for supermartingales.
     allowance: Effort,
@@ -197,10 +200,12 @@ impl Summariser {
                 let attempt = Attempt::Ranking(graph.machine.place(symbolic));
                 if let Some(known) = self.ranked.get(&symbolic) {
                     return known.clone();
-                } else if !has_question || self.has_failed(attempt) {
+                } else if !has_question || self.has_failed(attempt) || self.wasted >= MOST_RANKING_EFFORT {
                     return None;
                 }
+                let before = self.effort;
                 let summary = ranking::summarise(graph, symbolic, &mut self.effort, interrupt).map(Rc::new);
+                self.wasted += if summary.is_none() { self.effort - before } else { 0 };
                 *self.failures.entry(attempt).or_default() += usize::from(summary.is_none());
                 self.ranked.entry(symbolic).or_insert(summary).clone()
             }

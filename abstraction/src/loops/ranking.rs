@@ -19,7 +19,7 @@ use crate::execute::Branching;
 use crate::solver::Solver;
 use crate::state::{BlockGraph, Edge, ScalarId, SymbolicId, Target, UpdateId};
 use crate::term::{Substitution, Symbol, TermId};
-use crate::tuning::{FIRST_MODES, FIRST_SAT_BUDGET, MOST_PATH_STEPS, MOST_RANKED};
+use crate::tuning::{FIRST_MODES, FIRST_SAT_BUDGET, MOST_PATH_STEPS, MOST_RANKED, MOST_RANKING_EFFORT};
 
 /// One part of a rank, as a number with no sign.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,6 +52,8 @@ struct Proof<'p, 'a> {
     /// Every cycle passes through one of these.
     heads: IndexSet<SymbolicId, FxBuildHasher>,
     solver: Solver,
+    /// That of the solver.
+    effort: Effort,
     /// The choices along paths are numbered apart.
     choices: u32,
     steps_left: usize,
@@ -65,10 +67,10 @@ pub(super) fn summarise(
     interrupt: &Interrupt,
 ) -> Option<Summary> {
     let (states, heads) = Default::default();
-    let mut proof =
-        Proof { graph, states, heads, solver: Solver::new(FIRST_SAT_BUDGET), choices: 0, steps_left: 0 };
+    let solver = Solver::new(FIRST_SAT_BUDGET);
+    let mut proof = Proof { graph, states, heads, solver, effort: 0, choices: 0, steps_left: 0 };
     let found = proof.find(first, interrupt);
-    *effort += proof.solver.take_usage().effort + Work::Modes(proof.states.len()).effort();
+    *effort += proof.effort + Work::Modes(proof.states.len()).effort();
     let (target, rank) = found?;
     let show = |scalar| graph.machine.name(scalar);
     let parts = rank.into_iter().map(|measure| match measure {
@@ -106,9 +108,13 @@ impl Proof<'_, '_> {
         let pairs = measures
             .iter()
             .flat_map(|&a| measures.iter().filter(move |&&b| a != b).map(move |&b| vec![a, b]));
-        let mut ranks = singles.chain(pairs).take_while(|_| !interrupt.is_raised());
-        let rank = ranks.find(|rank| self.holds_at_heads(rank, None))?;
-        Some((exit, rank))
+        for rank in singles.chain(pairs) {
+            (self.effort < MOST_RANKING_EFFORT && !interrupt.is_raised()).then_some(())?;
+            if self.holds_at_heads(&rank, None) {
+                return Some((exit, rank));
+            }
+        }
+        None
     }
 
     fn inner(&self, edge: &Edge) -> Option<SymbolicId> {
@@ -204,7 +210,10 @@ impl Proof<'_, '_> {
             let obligation = exit.map_or(Obligation::Below(measures, &values), Obligation::ExitAt);
             let holds = self.reaches(head, &Substitution::default(), obligation, &mut vec![]);
             let terms = &self.graph.machine.interpreter.terms;
-            holds.is_some_and(|holds| self.solver.model(terms, &[(holds, 0)], &[]) == Ok(None))
+            let is_proved =
+                holds.is_some_and(|holds| self.solver.model(terms, &[(holds, 0)], &[]) == Ok(None));
+            self.effort += self.solver.take_usage().effort;
+            is_proved
         })
     }
 
