@@ -210,10 +210,12 @@ impl Proof<'_, '_> {
             let obligation = exit.map_or(Obligation::Below(measures, &values), Obligation::ExitAt);
             let holds = self.reaches(head, &Substitution::default(), obligation, &mut vec![]);
             let terms = &self.graph.machine.interpreter.terms;
-            let is_proved =
-                holds.is_some_and(|holds| self.solver.model(terms, &[(holds, 0)], &[]) == Ok(None));
+            let Some(holds) = holds else { return false };
+            let counterexample = self.solver.model(terms, &[(holds, 0)], &[]);
             self.effort += self.solver.take_usage().effort;
-            is_proved
+            // The queries for other ranks have the same paths in them, and would be as hard.
+            self.effort += Effort::from(counterexample.is_err()) * MOST_RANKING_EFFORT;
+            counterexample == Ok(None)
         })
     }
 

@@ -67,3 +67,40 @@ fn sees_earlier_draws(variables: &[Variable], sources: &[Source]) -> bool {
         !sources[it.time].is_chance() || it.time >= latest_choice
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    /// On a small program the first order wins the race, so the judge seldom sees the others.
+    #[test]
+    fn no_order_lets_a_player_see_more_or_less_than_it_may() {
+        let (rng, mut unfaithful) = (&mut SmallRng::seed_from_u64(0), 0);
+        let kinds = [Source::Coin(1.into()), Source::Draw(3), Source::Adversary, Source::Abstraction];
+        for _ in 0..2000 {
+            let sources = Vec::from_iter((0..5).map(|_| kinds.choose(rng).unwrap().clone()));
+            let variable =
+                |it: usize| Variable { symbol: TermId::new(it / 2), bit: it as Width % 2, time: it / 2 };
+            let mut by_need = Vec::from_iter((0..10).map(variable));
+            by_need.shuffle(rng);
+            by_need.truncate(rng.random_range(2..=10));
+            for Order { variables, is_faithful } in orders(&by_need, &sources) {
+                assert!(variables.len() == by_need.len() && by_need.iter().all(|it| variables.contains(it)));
+                unfaithful += usize::from(!is_faithful);
+                for (index, above) in variables.iter().enumerate() {
+                    for below in variables[index..].iter().filter(|below| below.time < above.time) {
+                        let (later, earlier) = (&sources[above.time], &sources[below.time]);
+                        assert!(later.is_chance() || !earlier.is_chance(), "a choice misses an earlier draw");
+                        assert!(
+                            !is_faithful || later.has_chooser_of(earlier),
+                            "two choosers have changed places"
+                        );
+                    }
+                }
+            }
+        }
+        assert!(unfaithful > 0);
+    }
+}
