@@ -3,11 +3,22 @@
 //! Keeping to an input is a valid strategy, whatever the input is. One further option leads to the frontier, and stands
 //! for all other strategies, so both bounds stay sound.
 
+use rustc_hash::FxHashMap;
+
 use super::{Branching, Cause, Interpreter, Pause};
 use crate::term::SiteId;
 
 /// The values of wide choices and of bytes, each with its site, in the order in which some run has picked them.
 pub(crate) type Input = Vec<(SiteId, u128)>;
+
+/// An input by its sites. Each value comes after its place in the input.
+pub(super) type Picks = FxHashMap<SiteId, Vec<(u32, u128)>>;
+
+pub(super) fn by_site(input: Input) -> Picks {
+    let mut picks = Picks::default();
+    (0..).zip(input).for_each(|(place, (site, value))| picks.entry(site).or_default().push((place, value)));
+    picks
+}
 
 impl Interpreter<'_> {
     /// If inputs are given and none has been picked yet, lets the adversary do so.
@@ -27,12 +38,9 @@ impl Interpreter<'_> {
     /// the search wraps around to the input's start.
     pub(super) fn next_of_input(&mut self, greatest: u128) -> Option<u128> {
         let (site, [number, next]) = (self.site(), self.state.input?);
-        let input = &self.precision.inputs[number as usize];
-        let Some(at) = (next as usize..input.len()).chain(0..next as usize).find(|&at| input[at].0 == site)
-        else {
-            return Some(0);
-        };
-        self.state.input = Some([number, at as u32 + 1]);
-        Some(input[at].1.min(greatest))
+        let Some(picks) = self.precision.inputs[number as usize].get(&site) else { return Some(0) };
+        let (place, value) = picks[picks.partition_point(|it| it.0 < next) % picks.len()];
+        self.state.input = Some([number, place + 1]);
+        Some(value.min(greatest))
     }
 }

@@ -7,6 +7,7 @@ use frontend::cfg::{FunctionId, Kind, NodeId, Variable};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::input;
 use super::{Access, Deaths, Input};
 use crate::term::SiteId;
 use crate::tuning::NARROW_CHOICE;
@@ -68,7 +69,7 @@ pub(crate) struct Precision {
     /// The operations among the [`Feedback::narrowings`] whose results are listed.
     pub(crate) listed_results: FxHashSet<SiteId>,
     /// If there are any, the adversary's wide choices are those of one of these.
-    pub(super) inputs: Vec<Input>,
+    pub(super) inputs: Vec<input::Picks>,
     /// The bytes of the adversary's choices that some run reads, by site. They are symbols from the choice on.
     pub(super) read: FxHashMap<SiteId, BTreeSet<u32>>,
 }
@@ -145,7 +146,7 @@ impl Precision {
 
     /// One under which they are those of an input.
     pub(crate) fn with_inputs(&self, inputs: Vec<Input>) -> Self {
-        Self { inputs, ..self.for_inputs() }
+        Self { inputs: inputs.into_iter().map(input::by_site).collect(), ..self.for_inputs() }
     }
 
     pub(crate) fn smash_arrays(&mut self) {

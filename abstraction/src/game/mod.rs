@@ -78,6 +78,8 @@ pub(crate) struct GameBuilder<'a> {
     first_states: usize,
     /// Whether the game has been built since the search was last widened.
     is_built: bool,
+    /// The machine's effort at which the latest expansion was to stop.
+    most_for_blocks: Effort,
     /// If there are any, the states beyond the budget are explored too, but forget these variables.
     diverging: Option<Scalars>,
     /// With none, the goal is the target, and no ending has a node of its own.
@@ -101,6 +103,7 @@ impl<'a> GameBuilder<'a> {
             budget: first_states,
             first_states,
             is_built: false,
+            most_for_blocks: Effort::MAX,
             diverging: None,
             goal_set: None,
             summariser: None,
@@ -148,8 +151,9 @@ impl<'a> GameBuilder<'a> {
         interrupt: &'e Interrupt,
     ) -> Expansion<'e, 'a> {
         let most_for_blocks = FIRST_BLOCK_ALLOWANCE.max(4 * self.machine().effort());
+        self.most_for_blocks = if self.budget < MOST_STATES { most_for_blocks } else { Effort::MAX };
         Expansion {
-            most_for_blocks: if self.budget < MOST_STATES { most_for_blocks } else { Effort::MAX },
+            most_for_blocks: self.most_for_blocks,
             guidance: &self.guidance,
             space: &mut self.space,
             built: &mut self.built,
@@ -239,6 +243,11 @@ impl<'a> GameBuilder<'a> {
     /// The nodes of the CFG.
     pub(crate) fn program_size(&self) -> usize {
         self.machine().program().functions.iter().map(|it| it.nodes.len()).sum()
+    }
+
+    /// Whether the game has stopped short of its budget, since its blocks have taken their allowance.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.machine().effort() >= self.most_for_blocks
     }
 
     /// Whether running the blocks and storing their states is most of the work.

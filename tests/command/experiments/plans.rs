@@ -66,7 +66,7 @@ fn a_job_that_ends_badly_leaves_the_others_alone() {
     let project = Project::new(SENDER)
         .with("plan.toml", plan)
         .with("slow.c", "#include \"gate.h\"")
-        .with("vague.c", "bool fail; int main(void) { fail = nondet_double() * 3 > 1; }")
+        .with("vague.c", "bool fail; int main(void) { fail = (unsigned long)&fail % 3; }")
         .with("broken.c", "#include \"missing.h\"\n");
     shut_gate(&project);
     let run = project.run("bench plan.toml --timeout 3 --jobs 2", 3);

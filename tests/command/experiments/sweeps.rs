@@ -52,7 +52,7 @@ fn the_plot_has_a_curve_for_each_setting_of_the_other_constants() {
 
 #[test]
 fn bounds_that_stay_apart_are_a_band() {
-    let project = Project::new("bool hit; int main(void) { hit = coin(P) && nondet_double() * 3 > 1; }");
+    let project = Project::new("bool hit; int main(void) { hit = coin(P) && (unsigned long)&hit % 3; }");
     project.run("main.c --prop 'Pmax hit' --const P=0.5:0.5:1 --plot out.svg", 3);
     let [band] = &shapes(&read(&project, "out.svg"), "polygon")[..] else { panic!("one band") };
     let heights: Vec<_> = band.iter().map(|(_, y)| (band[0].1 - y) / (band[0].1 - band[2].1)).collect();
