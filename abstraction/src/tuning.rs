@@ -71,8 +71,9 @@ pub(crate) const MOST_STATES: usize = 1 << 25;
 pub(crate) const FIRST_ALLOWANCE: Effort = 100_000;
 /// Likewise for running its blocks, with three times as much as all games before it.
 pub(crate) const FIRST_BLOCK_ALLOWANCE: Effort = 100_000;
-/// Up to this effort, a member that is cut short by that allowance goes on alone while its bounds improve.
+/// Up to this effort, a member with costly blocks goes on alone while each game leaves at most this share of the gap.
 pub(crate) const GAINING_EFFORT: Effort = 32 * FIRST_BLOCK_ALLOWANCE;
+pub(crate) const GAINING: f64 = 0.95;
 /// Against the budget, so many edges of a listed choice count as one more state.
 pub(crate) const EDGES_PER_STATE: usize = 4;
 /// The same for the turns of loops within an edge.

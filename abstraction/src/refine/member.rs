@@ -15,7 +15,7 @@ use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE, FIRST_BLOCK_ALLOWANCE,
-    MARTINGALE_SHARE, TIGHTENING_SHARE,
+    GAINING, GAINING_EFFORT, MARTINGALE_SHARE, TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -186,6 +186,14 @@ impl<'a> Member<'a> {
         }
         self.is_auxiliary |= self.just_explores && !tightened;
         (self.settled, self.frontier) = (self.effort(), advice.frontier.len());
+    }
+
+    /// Whether it should go on alone, now that its game has left this `share` of the gap. Any other member would have to run
+    /// the same costly blocks again. Early games that are cut short stand for one game, so there any gain will do.
+    pub(super) fn gains_by_costly_blocks(&self, share: f64) -> bool {
+        let just_lists = self.boolean.provers.effort == 0 && self.builder.has_costly_blocks();
+        self.effort() < GAINING_EFFORT
+            && (self.builder.is_cut_short() && share < 1.0 || just_lists && share < GAINING)
     }
 
     /// Its effort, as it counts when members take turns.

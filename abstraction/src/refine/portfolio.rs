@@ -12,7 +12,7 @@ use super::{Member, Settings};
 use crate::effort::Effort;
 use crate::game::GoalSet;
 use crate::tuning::{
-    AUXILIARY_HEAD_START, CLOSING, CONVERGING, CONVERGING_BY_LISTING, GAINING_EFFORT, PROMOTING, TIGHTENING,
+    AUXILIARY_HEAD_START, CLOSING, CONVERGING, CONVERGING_BY_LISTING, PROMOTING, TIGHTENING,
     UNREDUCED_EFFORT, UNREDUCED_UNEXPLORED,
 };
 
@@ -90,10 +90,7 @@ impl<'a> Portfolio<'a> {
         let rises = gap.is_infinite() && TIGHTENING * advice.bounds.lower > self.greatest_lower;
         self.active.settle(gap < TIGHTENING * self.least_gap || rises, advice);
         let share = if self.active.boolean.provers.effort == 0 { CONVERGING_BY_LISTING } else { CONVERGING };
-        // Early games that are cut short for their costly blocks stand for one game, as long as each gains something.
-        let is_gaining = self.active.builder.is_cut_short()
-            && self.active.effort() < GAINING_EFFORT
-            && gap < self.least_gap.min(1.0);
+        let is_gaining = self.active.gains_by_costly_blocks(gap / self.least_gap.min(1.0));
         let is_converging = is_gaining || self.least_gap.is_finite() && gap < share * self.least_gap;
         self.least_gap = self.least_gap.min(gap);
         self.greatest_lower = self.greatest_lower.max(advice.bounds.lower);

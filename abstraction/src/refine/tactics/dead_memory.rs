@@ -44,10 +44,12 @@ impl Tactic<'_> for DeadMemory {
             (guessed(builder.machine(), round.interrupt), builder.built.latest(COMPARED_STATES));
         let deaths = precision.dead_memory.iter().flatten().flat_map(|all| all.iter());
         let parts = Vec::from_iter(IndexSet::<_>::from_iter(deaths.map(|it| (&it.part, it.label))));
-        if parts.is_empty()
-            || builder.space.graph.machine.count_ignoring(&latest, &parts) as f64
-                > DISTINCT_WITHOUT_DEAD_MEMORY * latest.len() as f64
-        {
+        if parts.is_empty() {
+            return;
+        }
+        let distinct = builder.space.graph.machine.count_ignoring(&latest, &parts);
+        log::debug!("{} states become {distinct} without {} parts of memory", latest.len(), parts.len());
+        if distinct as f64 > DISTINCT_WITHOUT_DEAD_MEMORY * latest.len() as f64 {
             return;
         }
         let (machine, earlier) = (builder.machine(), &builder.machine().interpreter.precision.forgetting);
