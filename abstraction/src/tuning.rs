@@ -91,6 +91,8 @@ pub(crate) const LEAST_QUOTA: usize = 8;
 pub(crate) const FAST_GROWTH: f64 = 4.0;
 /// The same in a round that adds predicates, which multiply the states by themselves.
 pub(crate) const SLOW_GROWTH: f64 = 2.0;
+/// The same with costly blocks. A further round then takes little time beside exploring, and too large a game takes much.
+pub(crate) const COSTLY_GROWTH: f64 = 1.5;
 /// It is also that of a game with so many states, whose frontier's chance has just fallen to this share.
 pub(crate) const LARGE_GAME: usize = 1 << 17;
 pub(crate) const RECEDING: f64 = 1e-3;
@@ -116,11 +118,13 @@ pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
 /// Dead memory is guessed from about so many accesses, and from so many bytes of each.
 pub(crate) const MOST_LOGGED_ACCESSES: usize = 1 << 17;
 pub(crate) const MOST_LOGGED_SIZE: usize = 1 << 12;
+/// An entry of an array that has so many bytes is a buffer of its own.
+pub(crate) const SMALLEST_PACKET: u64 = 32;
 pub(crate) const MOST_DEAD_COUNTERS: usize = 64;
 /// A counter may add up the lengths of packets.
 pub(crate) const LARGEST_COUNTER_STEP: u64 = 1 << 16;
 /// It is forgotten if at most this share of so many states would be left without it.
-pub(crate) const DISTINCT_WITHOUT_DEAD_MEMORY: f64 = 0.8;
+pub(crate) const DISTINCT_WITHOUT_DEAD_MEMORY: f64 = 0.9;
 pub(crate) const COMPARED_STATES: usize = 1 << 12;
 /// Unlikely contents of buffers are forgotten where this many states differ in nothing else.
 pub(crate) const STATES_PER_BUFFERLESS_STATE: usize = 2;

@@ -11,7 +11,7 @@ use frontend::cfg::{Layout, Width};
 
 use super::{Interpreter, Life, Value, first_dynamic};
 use crate::term::{ObjectId, Opaque, SiteId, Term};
-use crate::tuning::{BUFFER_SIZES, MOST_COMPARED_BYTES};
+use crate::tuning::{BUFFER_SIZES, MOST_COMPARED_BYTES, MOST_NESTED_BUFFERS, SMALLEST_PACKET};
 
 /// Some bytes of a static, or of each other object that has one layout and size.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -51,9 +51,15 @@ pub(crate) struct Access {
     pub(crate) number: Option<u64>,
 }
 
-/// The outermost array around the offset.
+/// The outermost array around the offset. In a short queue of packets it is the entry, since one may be live and the others dead.
 fn array_around(layout: &Layout, offset: u64) -> Option<Range<u64>> {
     match layout {
+        Layout::Array(entry, ..=MOST_NESTED_BUFFERS) if entry.size() >= SMALLEST_PACKET => {
+            let start = offset - offset % entry.size();
+            let is_queue = matches!(**entry, Layout::Array(..));
+            let within = if is_queue { array_around(entry, offset - start)? } else { 0..entry.size() };
+            Some(start + within.start..start + within.end)
+        }
         Layout::Array(..) => Some(0..layout.size()),
         Layout::Record(_, members) => {
             let (start, _, member) = members.iter().rfind(|member| member.0 <= offset)?;
