@@ -91,8 +91,6 @@ pub(crate) const LEAST_QUOTA: usize = 8;
 pub(crate) const FAST_GROWTH: f64 = 4.0;
 /// The same in a round that adds predicates, which multiply the states by themselves.
 pub(crate) const SLOW_GROWTH: f64 = 2.0;
-/// The same with costly blocks. A further round then takes little time beside exploring, and too large a game takes much.
-pub(crate) const COSTLY_GROWTH: f64 = 1.5;
 /// It is also that of a game with so many states, whose frontier's chance has just fallen to this share.
 pub(crate) const LARGE_GAME: usize = 1 << 17;
 pub(crate) const RECEDING: f64 = 1e-3;

@@ -142,6 +142,12 @@ impl Interpreter<'_> {
         })
     }
 
+    /// Whether a run has read what a step forgot, so that the game is to be built again.
+    pub(crate) fn has_wrong_guess(&self) -> bool {
+        let forgetting = &self.precision.forgetting;
+        !forgetting.is_empty() && self.feedback.demanded.iter().any(|it| forgetting.contains(&it.0))
+    }
+
     /// Stops a play that reads what an access has forgotten.
     pub(super) fn expect_live(&mut self, object: ObjectId, offsets: Range<u64>) -> Result<(), Pause> {
         if self.precision.forgetting.is_empty() {

@@ -59,6 +59,7 @@ impl Expansion<'_, '_> {
             && self.space.graph.machine.effort() < self.most_for_blocks
             && !self.interrupt.is_raised()
             && !self.lacks_summaries()
+            && !self.space.graph.machine.interpreter.has_wrong_guess()
         {
             let Some(node) = self.built.worklist.pop(self.built.expanded < idle_budget) else { break };
             let Entry { state: Some(state), cost } = self.built.entries[node] else { continue };

@@ -2,7 +2,7 @@
 
 use super::{Round, Tactic, TacticEntry};
 use crate::refine::round::Frontier;
-use crate::tuning::{COSTLY_GROWTH, FAST_GROWTH, LARGE_GAME, RECEDING, SLOW_GROWTH};
+use crate::tuning::{FAST_GROWTH, LARGE_GAME, RECEDING, SLOW_GROWTH};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "explore",
@@ -24,13 +24,9 @@ impl Tactic<'_> for Explore {
             let is_near =
                 round.unexplored < RECEDING * self.unexplored && round.member.builder.budget() >= LARGE_GAME;
             self.unexplored = round.unexplored;
-            let growth = if round.has_progress() || is_near {
-                SLOW_GROWTH
-            } else if round.member.builder.has_costly_blocks() {
-                COSTLY_GROWTH
-            } else {
-                FAST_GROWTH
-            };
+            // With costly blocks a further round takes little time beside exploring, and too large a game takes much.
+            let is_slow = round.has_progress() || is_near || round.member.builder.has_costly_blocks();
+            let growth = if is_slow { SLOW_GROWTH } else { FAST_GROWTH };
             let recedes = round.member.builder.widen_search(round.advice, growth);
             round.frontier = Some(if recedes { Frontier::Explored } else { Frontier::Stays });
         }
