@@ -103,6 +103,11 @@ impl<'r, 'a> Round<'r, 'a> {
         }
     }
 
+    /// Whether all plays so far are one run, so that there are no states which forgetting could make equal.
+    pub(super) fn is_one_run(&self) -> bool {
+        self.advice.pivots.is_empty() && matches!(self.advice.frontier[..], [(_, 1.0)])
+    }
+
     /// Lets `work` add predicates and carry them back.
     pub(super) fn propagate(&mut self, work: impl FnOnce(&mut Propagation<'_, 'a>, &AbstractGame)) {
         let Member { builder, boolean, preconditions, prefers_values, .. } = self.member;

@@ -26,7 +26,12 @@ impl Tactic<'_> for DeadEntries {
     fn refine(&mut self, round: &mut Round) {
         let builder = &round.member.builder;
         let is_large = builder.built.states >= builder.budget() / 2 || builder.has_long_blocks();
-        if self.is_tried || !is_large || !round.frontier_matters() || !round.member.is_first() {
+        if self.is_tried
+            || !is_large
+            || round.is_one_run()
+            || !round.frontier_matters()
+            || !round.member.is_first()
+        {
             return;
         }
         self.is_tried = true;

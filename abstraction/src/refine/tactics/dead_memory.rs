@@ -33,6 +33,7 @@ impl Tactic<'_> for DeadMemory {
         if self.is_tried
             || !is_listing
             || round.learned
+            || round.is_one_run()
             || !round.frontier_matters()
             || !round.member.builder.has_costly_blocks()
         {
