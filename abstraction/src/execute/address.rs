@@ -36,20 +36,34 @@ impl Interpreter<'_> {
     /// Whether the address at offset `x` is a smaller integer than that at `y`. Far outside the object, either may have
     /// wrapped around, and the abstraction picks the answer.
     fn order_as_numbers(&mut self, object: ObjectId, x: Value, y: Value) -> Result<Value, Pause> {
-        let (width, guard) = (self.pointer_width(), self.program.architecture.guard);
+        let order = self.apply(SLt, x, y, self.pointer_width());
+        self.unless_wrapped(order, object, &[x, y], self.program.architecture.guard - 1)
+    }
+
+    /// The condition, if each offset is at most `margin` bytes outside the object. Otherwise the abstraction picks one.
+    fn unless_wrapped(
+        &mut self,
+        holds: Value,
+        object: ObjectId,
+        offsets: &[Value],
+        margin: u64,
+    ) -> Result<Value, Pause> {
+        let width = self.pointer_width();
         // With 64 bits, all objects lie in the lowest quarter of the addresses.
         let room = if width == 64 { Known(1 << 62) } else { self.size_of(object) };
-        let [x_is_far, y_is_far] = [x, y].map(|offset| {
-            let [from_guard, last] = [offset, room].map(|it| self.apply(Add, it, Known(guard), width));
-            self.apply(ULt, last, from_guard, width)
-        });
-        let (is_far, order) = (self.apply(Or, x_is_far, y_is_far, 1), self.apply(SLt, x, y, width));
+        let mut is_far = Known(0);
+        for &offset in offsets {
+            let [shifted, last] =
+                [(offset, margin), (room, 2 * margin)].map(|it| self.apply(Add, it.0, Known(it.1), width));
+            let is_beyond = self.apply(ULt, last, shifted, width);
+            is_far = self.apply(Or, is_far, is_beyond, 1);
+        }
         if is_far == Known(0) {
-            return Ok(order);
+            return Ok(holds);
         }
         let picked = self.unknown(Cause::Address, 1)?;
         let has_wrapped = self.apply(And, is_far, Value::of(&self.terms, picked), 1);
-        Ok(self.apply(Xor, order, has_wrapped, 1))
+        Ok(self.apply(Xor, holds, has_wrapped, 1))
     }
 
     fn with_number(
@@ -65,9 +79,10 @@ impl Interpreter<'_> {
         let is_address = match (op, number) {
             (Add, _) => true,
             (Sub, _) if is_left => true,
-            (Eq, Known(number)) if is_unused(number) => return Ok(Some(Known(0))),
-            (ULt | PLt, Known(number)) if is_unused(number) => {
-                return Ok(Some(Known(((number < guard) != is_left).into())));
+            (Eq | ULt | PLt, Known(number)) if is_unused(number) => {
+                let holds = Known((op != Eq && (number < guard) != is_left).into());
+                let margin = guard - 1 - number.min(all - number);
+                return self.unless_wrapped(holds, object, &[offset], margin).map(Some);
             }
             (And, Known(bits)) if bits | low == all => true,
             (And, Known(bits)) if bits <= low => false,

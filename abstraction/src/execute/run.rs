@@ -230,9 +230,15 @@ impl<'a> Interpreter<'a> {
                 Instruction::Compare { op, width, a, b, then, otherwise } => {
                     let holds = match (get!(a), get!(b)) {
                         (Known(a), Known(b)) if op == BinaryOp::Eq => (a == b).into(),
-                        (Known(a), Known(b)) if op == BinaryOp::ULt => (a < b).into(),
-                        (Known(a), Known(b)) => (signed(a, width) < signed(b, width)).into(),
-                        (Pointer(..), Known(0)) if op == BinaryOp::Eq => 0,
+                        (Known(a), Known(b)) if op == BinaryOp::SLt => {
+                            (signed(a, width) < signed(b, width)).into()
+                        }
+                        (Known(a), Known(b)) => (a < b).into(),
+                        (Pointer(object, offset), Known(0))
+                            if op == BinaryOp::Eq && offset <= self.state.objects[object].size =>
+                        {
+                            0
+                        }
                         _ => slowly!(
                             self.binary(op, a, b, width.into()).and_then(|holds| self.require(1, holds))
                         ),

@@ -13,6 +13,12 @@ int main(void)
 #elif STYLE == 1
     for (char *at = buffer; at < buffer + 4; at++)
         wraps |= (uintptr_t)(at + 0) + length <= (uintptr_t)at;
+#elif STYLE == 3
+    wraps = start + (length == 8 ? 8 : LENGTH - start) == LENGTH;
+#elif STYLE == 4
+    void *result = length == 8 ? (void *)-12L : (void *)0;
+    if (result >= (void *)-4095L)
+        wraps = true;
 #else
     wraps = (intptr_t)start > (intptr_t)(start + length);
 #endif
@@ -33,3 +39,15 @@ int main(void)
 // RUN: -D STYLE=2 -D LENGTH=0x7ffffffffffffff0 --prop 'Pmax wraps'
 // ENCLOSES: 1/2
 // WHY: gcc
+
+// RUN: -D STYLE=3 -D LENGTH=0 --prop 'Pmax wraps'
+// ENCLOSES: 1/2
+// WHY: the sum is LENGTH wherever the buffer lies
+
+// RUN: -D STYLE=3 -D LENGTH=UINTPTR_MAX --prop 'Pmax wraps'
+// ENCLOSES: 1/2
+// WHY: the same
+
+// RUN: -D STYLE=4 -D LENGTH=16 --prop 'Pmax wraps'
+// VALUE: 1/2
+// WHY: pointers that are just numbers compare without a sign

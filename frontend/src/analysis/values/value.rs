@@ -25,6 +25,11 @@ fn is_bounded(offsets: Interval) -> bool {
     -FAR / 2 < offsets.low && offsets.high < FAR / 2
 }
 
+/// Whether no address at these offsets has wrapped around to 0. A narrow target may have an object near its last address.
+fn cannot_reach_null(offsets: Interval, width: Width) -> bool {
+    offsets.low >= 0 && if width == 64 { is_bounded(offsets) } else { offsets.high == 0 }
+}
+
 /// The offsets, with those farther out than [`FAR`] brought in.
 fn saturated(offsets: Interval) -> Interval {
     offsets
@@ -188,7 +193,9 @@ impl Value {
             _ if width > WIDEST => Self::derived(Interval::any(result_width), [a, b]),
             (BinaryOp::Sub | BinaryOp::Eq, Some((a, b))) => Interval::apply(op, a.1, b.1, width).into(),
             (BinaryOp::PLt, Some((a, b))) => Interval::apply(BinaryOp::SLt, a.1, b.1, width).into(),
-            (BinaryOp::Eq, _) if a.is_null_and_not(b) || b.is_null_and_not(a) => Interval::point(0).into(),
+            (BinaryOp::Eq, _) if a.is_null_and_not(b, width) || b.is_null_and_not(a, width) => {
+                Interval::point(0).into()
+            }
             _ if op.compares() => Interval::apply(op, a.interval(width), b.interval(width), width).into(),
             (BinaryOp::Add, _) if a.targets.is_empty() && !b.targets.is_empty() => {
                 shifted(b, a.interval(width), a)
@@ -204,11 +211,11 @@ impl Value {
     }
 
     /// Whether this is null, and the other is surely a pointer that is not.
-    fn is_null_and_not(&self, other: &Self) -> bool {
+    fn is_null_and_not(&self, other: &Self, width: Width) -> bool {
         self.targets.is_empty()
             && self.number == Some(Interval::point(0))
             && other.number.is_none()
-            && other.targets.iter().all(|it| is_bounded(it.1))
+            && other.targets.iter().all(|it| cannot_reach_null(it.1, width))
     }
 
     /// A cover of the members that stand in the relation to some member of `other`.
@@ -221,7 +228,7 @@ impl Value {
     ) -> Self {
         self.number = self.number.and_then(|it| it.satisfying(relation, other.interval(width), width));
         if relation.op == BinaryOp::Eq && relation.holds && other.constant(width) == Some(0) {
-            self.targets.retain(|it| !is_bounded(it.1));
+            self.targets.retain(|it| !cannot_reach_null(it.1, width));
         }
         if let Some((region, limits)) = other.bounded_pointer().filter(|it| is_single(it.0))
             && let Some(op) = on_offsets(relation.op)
