@@ -251,6 +251,19 @@ pub(crate) const MOST_DISJUNCTS: usize = 6;
 pub(crate) const LIMITED_WIDENINGS: u32 = 10;
 pub(crate) const MOST_WIDENINGS: u32 = 20;
 
+// Property-directed reachability
+
+/// It starts once the portfolio has had this effort, and gets one part in so many of that. Beyond twice that effort, it
+/// has as much as all else.
+pub(crate) const PDR_DELAY: Effort = 450_000;
+pub(crate) const PDR_SHARE: Effort = 3;
+/// The most symbolic states, and the most effort to encode the paths among them.
+pub(crate) const MOST_PDR_STATES: usize = 1 << 13;
+pub(crate) const MOST_ENCODING_EFFORT: Effort = 1_000_000;
+/// The effort for one SAT call, after which it is put off, and for one that confirms the invariant.
+pub(crate) const PDR_SAT_BUDGET: Effort = 100_000;
+pub(crate) const CONFIRMING_BUDGET: Effort = 4_000_000;
+
 // Fuzzing
 
 /// Random runs get one part in so many of the portfolio's effort. They pause once they have found no new coverage for
@@ -274,6 +287,10 @@ pub(crate) const UNLIKELY_MERGING_SHARE: Effort = 20;
 /// Beyond these efforts of the portfolio, they have as much as all else.
 pub(crate) const MERGING_DELAY: Effort = 700_000;
 pub(crate) const COUNTING_DELAY: Effort = 150_000;
+/// A count has one part in so many of its effort before SAT tries to project the adversary's choices.
+pub(crate) const FIRST_COUNTING_SHARE: Effort = 8;
+/// A count goes on beyond its share if it expects to need less than so many times that.
+pub(crate) const MOST_EXPECTED: Effort = 8;
 /// When the first member is stuck, one part in so many of the patience counts as the portfolio's effort too.
 pub(crate) const LAST_RESORT_SHARE: Effort = 3;
 /// A branch that SAT cannot decide is taken both ways. It has the first effort at first, and at most the second.
@@ -284,7 +301,9 @@ pub(crate) const GATES_PER_SLOWDOWN: Effort = 10_000;
 pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;
 /// Once a branch has gone both ways so often in a row, SAT is asked just when that number has doubled.
 pub(crate) const OPEN_BRANCH: u32 = 4;
-/// The same holds for the branches that paths meet for the first time, once so many of those have gone both ways.
+/// After a costly call, that number has to grow by this factor.
+pub(crate) const COSTLY_BRANCH: u32 = 6;
+/// It has to double for the branches that paths meet for the first time, once so many of those have gone both ways.
 pub(crate) const OPEN_NEW_BRANCHES: u32 = 16;
 /// The search for inputs has one part in so many of the portfolio's effort, or more where the adversary's bytes give an
 /// index, and ends with so many.

@@ -7,9 +7,11 @@ static int compare_bytes(const unsigned char *a, const unsigned char *b, size_t 
     // It may read all of both, wherever they first differ.
     __qprover_readable(a, n);
     __qprover_readable(b, n);
-    for (size_t i = 0; i < n; i++)
-        if (a[i] != b[i])
-            return a[i] - b[i];
+    for (size_t i = 0; i < n; i++) {
+        unsigned char x = a[i], y = b[i];
+        if (x != y)
+            return x - y;
+    }
     return 0;
 }
 

@@ -52,7 +52,7 @@ struct Proof<'p, 'a> {
     /// Every cycle passes through one of these.
     heads: IndexSet<SymbolicId, FxBuildHasher>,
     solver: Solver,
-    /// That of the solver.
+    /// That for the paths and of the solver.
     effort: Effort,
     /// The choices along paths are numbered apart.
     choices: u32,
@@ -210,6 +210,8 @@ impl Proof<'_, '_> {
             let obligation = exit.map_or(Obligation::Below(measures, &values), Obligation::ExitAt);
             let holds = self.reaches(head, &Substitution::default(), obligation, &mut vec![]);
             let terms = &self.graph.machine.interpreter.terms;
+            // Other ranks have the same paths, which would be as many.
+            self.effort += Effort::from(self.steps_left == 0) * MOST_RANKING_EFFORT;
             let Some(holds) = holds else { return false };
             let counterexample = self.solver.model(terms, &[(holds, 0)], &[]);
             self.effort += self.solver.take_usage().effort;
@@ -228,6 +230,7 @@ impl Proof<'_, '_> {
         path: &mut Vec<SymbolicId>,
     ) -> Option<TermId> {
         self.steps_left = self.steps_left.checked_sub(1)?;
+        self.effort += Work::Terms(1 + values.len() / 8).effort();
         let branching = self.graph.branching(symbolic);
         path.push(symbolic);
         let edges = self.states[&symbolic].clone();

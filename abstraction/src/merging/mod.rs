@@ -8,6 +8,7 @@
 //!
 //! `inputs` runs the same machine path by path, where there are too many to merge.
 
+mod counters;
 mod inputs;
 mod order;
 
@@ -19,16 +20,17 @@ use games::Interrupt;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use self::counters::Counters;
 pub(crate) use self::inputs::InputSearch;
 use self::order::Ranks;
 use crate::effort::{Effort, Work};
 use crate::execute::{Branching, Chooser, Halt, Input, Interpreter, Origin, Pause};
 use crate::solver::{Race, Solver, Source, Usage, projected};
 use crate::state::{BlockEnd, Machine, SymbolicId, Target};
-use crate::term::{Symbol, TermId, Terms};
+use crate::term::{Substitution, Symbol, TermId, Terms};
 use crate::tuning::{
-    GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED,
-    MOST_WAITING, OPEN_BRANCH, OPEN_NEW_BRANCHES, QUICK_SAT_BUDGET,
+    COSTLY_BRANCH, GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS,
+    MOST_UNMERGED, MOST_WAITING, OPEN_BRANCH, OPEN_NEW_BRANCHES, QUICK_SAT_BUDGET,
 };
 
 /// The width of a count of rewards, and of the number of a halt.
@@ -40,8 +42,27 @@ struct Path {
     condition: Vec<TermId>,
 }
 
-/// The value on which a path forks, unless there are too many, with the conjuncts that it adds.
-type Answer = (Option<u64>, Vec<TermId>);
+/// One way for a path to go on from a fork.
+#[derive(Default)]
+struct Answer {
+    /// The value on which it forks, unless there are too many.
+    value: Option<u64>,
+    /// What it adds to the path condition.
+    conjuncts: Vec<TermId>,
+    /// A counter, and the constant that it is under those.
+    settled: Option<(TermId, TermId)>,
+}
+
+/// How a branch has gone so far.
+#[derive(Default)]
+struct History {
+    /// How often in a row it has gone both ways.
+    streak: u32,
+    /// How often in that streak SAT has been costly.
+    costly_calls: u32,
+    /// The streak at which SAT is next asked.
+    next_call: u32,
+}
 
 /// Some run may not end, or there are more paths or symbols than merging can bear.
 pub(crate) struct Unmergeable;
@@ -51,11 +72,13 @@ pub(crate) struct Merger<'a> {
     ranks: Ranks,
     /// By the ranks of their call stacks.
     waiting: BTreeMap<Vec<usize>, Vec<Path>>,
+    /// The key under which the paths that moved last had waited.
+    latest: Vec<usize>,
+    counters: Counters,
     /// The states at which paths have forked. To come back to one is the sign of a loop with no bound.
     forked: FxHashSet<SymbolicId>,
-    /// How often in a row the branch at each place has gone both ways, or was costly to decide.
-    streaks: FxHashMap<(FunctionId, NodeId), u32>,
-    /// The same for all the places at which a path has forked for the first time.
+    histories: FxHashMap<(FunctionId, NodeId), History>,
+    /// How often in a row a branch that paths have met for the first time has gone both ways, or was costly to decide.
     first_streak: u32,
     /// Where paths first forked.
     pub(crate) position: Option<Position>,
@@ -73,14 +96,16 @@ pub(crate) struct Merger<'a> {
 impl<'a> Merger<'a> {
     pub(crate) fn new(like: &Machine<'a>) -> Self {
         let machine = like.for_merging(like.interpreter.precision.all_symbolic());
-        let (waiting, forked, streaks, position, sources, halts, rewards, effort) = Default::default();
+        let (waiting, forked, histories, position, sources, halts, rewards, effort) = Default::default();
         let (ranks, solver) = (Ranks::of(like.program()), Solver::new(MERGING_SAT_BUDGET));
         let mut merger = Self {
             machine,
             ranks,
             waiting,
+            latest: vec![],
+            counters: Counters::default(),
             forked,
-            streaks,
+            histories,
             first_streak: 0,
             position,
             sources,
@@ -99,11 +124,18 @@ impl<'a> Merger<'a> {
     /// for a decision diagram of these terms: the index into [`Self::halts`], and the counts of [`Self::rewards`].
     pub(crate) fn run(&mut self, most: Effort, interrupt: &Interrupt) -> Result<Option<Race>, Unmergeable> {
         while self.effort < most && !interrupt.is_raised() {
-            let Some((_, mut paths)) = self.waiting.pop_first() else { return Ok(Some(self.race())) };
+            let Some((key, mut paths)) = self.waiting.pop_first() else { return Ok(Some(self.race())) };
             paths.sort_by(|a, b| a.condition.cmp(&b.condition));
             let paths = self.merge(paths)?;
             let is_alone = paths.len() == 1;
-            for path in paths {
+            let starts_turn = key <= std::mem::replace(&mut self.latest, key.clone());
+            for mut path in paths {
+                if starts_turn {
+                    let frozen = self.counters.frozen(&mut self.machine.interpreter.terms, &path.condition);
+                    if !frozen.is_empty() {
+                        path.state = self.machine.with_values(path.state, frozen);
+                    }
+                }
                 self.advance(path, is_alone, interrupt)?;
             }
             self.effort += sat_effort(self.solver.take_usage(), &self.solver);
@@ -124,11 +156,16 @@ impl<'a> Merger<'a> {
     }
 
     /// Once all paths have stopped: a race with fewer bits for the adversary, if SAT finds one within the `budget`.
-    pub(crate) fn projected_race(&mut self, budget: Effort, interrupt: &Interrupt) -> Option<Race> {
+    pub(crate) fn projected_race(
+        &mut self,
+        budget: Effort,
+        effort: &mut Effort,
+        interrupt: &Interrupt,
+    ) -> Option<Race> {
         let (wanted, mut solver) = (self.outcome(), Solver::new(budget));
         let terms = &mut self.machine.interpreter.terms;
         let wanted = projected(terms, (&self.sources, &wanted), &mut solver, interrupt);
-        self.effort += solver.take_usage().effort + solver.gates() as Effort;
+        *effort += solver.take_usage().effort + solver.gates() as Effort;
         Some(Race::new(terms, self.sources.clone(), &wanted?))
     }
 
@@ -143,6 +180,9 @@ impl<'a> Merger<'a> {
         let conditions = Vec::from_iter(conditions.map(|it| *it.1));
         let Interpreter { terms, block, .. } = &mut self.machine.interpreter;
         let any = conditions.into_iter().reduce(|a, b| terms.binary(BinaryOp::Or, a, b))?;
+        let is_picked =
+            |it| terms.fresh_index(it).is_some_and(|time| matches!(self.sources[time], Source::Adversary));
+        terms.symbols(&[any]).into_iter().any(is_picked).then_some(())?;
         let (mut sites, mut asked) = (vec![], vec![]);
         for (index, (fresh, &condition)) in block.fresh.iter().zip(&self.made_under).enumerate() {
             if let (Origin::Site(site) | Origin::Byte(site), Source::Adversary) =
@@ -212,11 +252,14 @@ impl<'a> Merger<'a> {
         self.note_symbols(&condition);
         self.position.get_or_insert(self.machine.position(state));
         self.forked.insert(state).then_some(()).ok_or(Unmergeable)?;
-        for (answer, conjuncts) in self.answers((state, branching), &condition, interrupt)? {
+        for Answer { value, conjuncts, settled } in self.answers((state, branching), &condition, interrupt)? {
             let step = |it: &mut Interpreter| it.step().err().unwrap_or(Pause::Branching(Branching::None));
-            let mut end = self.machine.run_block(Some(state), Some(answer), step);
+            let mut end = self.machine.run_block(Some(state), Some(value), step);
             // A pause that just starts a new block for another chooser is no branch, so the path does not fork on it.
             end.branching.take_if(|it| *it == Branching::None);
+            if let (Target::State(next), None, Some(settled)) = (&mut end.target, end.branching, settled) {
+                *next = self.machine.with_values(*next, Substitution::from_iter([settled]));
+            }
             (self.waiting.values().map(Vec::len).sum::<usize>() <= MOST_WAITING)
                 .then_some(())
                 .ok_or(Unmergeable)?;
@@ -232,10 +275,7 @@ impl<'a> Merger<'a> {
         condition: &[TermId],
         interrupt: &Interrupt,
     ) -> Result<Vec<Answer>, Unmergeable> {
-        let is_first = !self.streaks.contains_key(&self.machine.place(state));
-        let streak = self.streaks.entry(self.machine.place(state)).or_default();
         let interpreter = &mut self.machine.interpreter;
-        let mut known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)));
         let (term, values) = match branching {
             Branching::Coin([_, heads]) => {
                 self.sources.push(Source::Coin(interpreter.numbers.exact(heads).clone()));
@@ -244,45 +284,72 @@ impl<'a> Merger<'a> {
             // To follow a path that no run takes is harmless, and a bare bit can seldom be ruled out.
             Branching::On(term) if interpreter.terms.is_bit_of_symbol(term) => (term, vec![0, 1]),
             Branching::On(term) if interpreter.terms.width(term) == 1 => {
-                // After a streak, SAT is asked just at powers of two. So a loop is unrolled at most twice as far as it
-                // really runs.
-                let is_skipped = |streak: u32, least| streak >= least && !streak.is_power_of_two();
-                let is_open = is_skipped(*streak, OPEN_BRANCH)
-                    || is_first && is_skipped(self.first_streak, OPEN_NEW_BRANCHES);
-                self.solver.budget = MERGING_SAT_BUDGET.min(QUICK_SAT_BUDGET * Effort::from(1 + *streak));
-                let is_possible = |&value: &u128| {
-                    known.truncate(condition.len());
-                    known.push((term, value));
-                    is_open || !matches!(self.solver.model(&interpreter.terms, &known, &[]), Ok(None))
+                (term, self.sides(state, term, condition))
+            }
+            Branching::On(term)
+                if let Some((counter, cases)) = self.counters.cases(&mut interpreter.terms, term) =>
+            {
+                let terms = &mut interpreter.terms;
+                let each = bisect(terms, counter, &Vec::from_iter(cases.iter().map(|it| it[0])));
+                let answer = |(conjuncts, [value, result]): (_, [u128; 2])| Answer {
+                    value: Some(result as u64),
+                    conjuncts,
+                    settled: Some((counter, terms.constant(value, terms.width(counter)))),
                 };
-                let values = Vec::from_iter([0, 1].into_iter().filter(is_possible));
-                let usage = self.solver.take_usage();
-                self.solver.budget = MERGING_SAT_BUDGET;
-                self.effort += sat_effort(usage, &self.solver);
-                let goes_on = values.len() == 2 || usage.effort > QUICK_SAT_BUDGET / 2;
-                for streak in [streak].into_iter().chain(is_first.then_some(&mut self.first_streak)) {
-                    *streak = if goes_on { *streak + 1 } else { 0 };
-                }
-                (term, values)
+                return Ok(each.into_iter().zip(cases).map(answer).collect());
             }
             Branching::On(term) => {
+                let known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)));
                 match self.solver.all_models(&interpreter.terms, &known, &[term], MOST_FORKED, interrupt) {
                     Some(models) => (term, models.concat()),
-                    None => return Ok(vec![(None, vec![])]),
+                    None => return Ok(vec![Answer::default()]),
                 }
             }
             Branching::None | Branching::Uniform(_) | Branching::Ndet(_) => return Err(Unmergeable),
         };
-        let mut answers = vec![];
-        bisect(self.terms(), term, &values, vec![], &mut answers);
-        Ok(answers)
+        let answer = |(conjuncts, value)| Answer { value: Some(value as u64), conjuncts, settled: None };
+        Ok(bisect(self.terms(), term, &values).into_iter().zip(values).map(answer).collect())
+    }
+
+    /// The values of the one bit on which `state` branches, but for one that SAT rules out under the path condition.
+    ///
+    /// Once the branch has a streak, SAT is asked just when that has doubled, or later if it is costly. So a loop is
+    /// unrolled at most a few times as far as it really runs.
+    fn sides(&mut self, state: SymbolicId, bit: TermId, condition: &[TermId]) -> Vec<u128> {
+        let is_first = !self.histories.contains_key(&self.machine.place(state));
+        let history = self.histories.entry(self.machine.place(state)).or_default();
+        let is_open = history.streak < history.next_call
+            || is_first && self.first_streak >= OPEN_NEW_BRANCHES && !self.first_streak.is_power_of_two();
+        self.solver.budget = MERGING_SAT_BUDGET.min(QUICK_SAT_BUDGET << history.costly_calls);
+        let is_possible = |&value: &u128| {
+            let known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)).chain([(bit, value)]));
+            !matches!(self.solver.model(&self.machine.interpreter.terms, &known, &[]), Ok(None))
+        };
+        let values = if is_open { vec![0, 1] } else { [0, 1].into_iter().filter(is_possible).collect() };
+        let usage = self.solver.take_usage();
+        self.solver.budget = MERGING_SAT_BUDGET;
+        self.effort += sat_effort(usage, &self.solver);
+        let is_costly = usage.effort > QUICK_SAT_BUDGET / 2;
+        let goes_on = values.len() == 2 || is_costly;
+        if is_costly {
+            (history.costly_calls, history.next_call) =
+                (history.costly_calls + 1, COSTLY_BRANCH * (history.streak + 1));
+        } else if !is_open && history.streak >= OPEN_BRANCH {
+            history.next_call = 2 * history.streak;
+        }
+        *history =
+            if goes_on { History { streak: history.streak + 1, ..*history } } else { History::default() };
+        if is_first {
+            self.first_streak = if goes_on { self.first_streak + 1 } else { 0 };
+        }
+        values
     }
 
     /// Says who picks the symbols that the interpreter has just made, on a path with that condition.
     fn note_symbols(&mut self, condition: &[TermId]) {
         let made = self.machine.interpreter.block.fresh.len();
         if self.made_under.len() < made {
-            let holds = conjunction(self.terms(), condition);
+            let holds = self.terms().conjunction(condition);
             self.made_under.resize(made, holds);
         }
         let block = &self.machine.interpreter.block;
@@ -299,14 +366,14 @@ impl<'a> Merger<'a> {
         let terms = &mut self.machine.interpreter.terms;
         if !earned.is_zero() {
             let count = self.rewards.entry(earned).or_insert_with(|| terms.constant(0, COUNT_BITS));
-            let holds = conjunction(terms, &condition);
+            let holds = terms.conjunction(&condition);
             let once = terms.resize(holds, COUNT_BITS);
             *count = terms.binary(BinaryOp::Add, *count, once);
         }
         match target {
             Target::Halt(halt) => {
                 let (any, holds) =
-                    (self.halts.entry(halt).or_insert(terms.truth(false)), conjunction(terms, &condition));
+                    (self.halts.entry(halt).or_insert(terms.truth(false)), terms.conjunction(&condition));
                 *any = terms.binary(BinaryOp::Or, *any, holds);
             }
             Target::State(state) => {
@@ -333,7 +400,7 @@ impl<'a> Merger<'a> {
 
     fn absorb(&mut self, into: &mut Path, path: &Path) -> bool {
         let shared = shared_conjuncts(into, path);
-        let [own, other] = [&*into, path].map(|it| conjunction(self.terms(), &it.condition[shared..]));
+        let [own, other] = [&*into, path].map(|it| self.terms().conjunction(&it.condition[shared..]));
         let state = self.machine.merge(own, [into.state, path.state]);
         self.note_symbols(&[]);
         self.effort += Work::Modes(1).effort();
@@ -358,24 +425,10 @@ fn shared_conjuncts(a: &Path, b: &Path) -> usize {
     a.condition.iter().zip(&b.condition).take_while(|(a, b)| a == b).count()
 }
 
-fn conjunction(terms: &mut Terms, conjuncts: &[TermId]) -> TermId {
-    conjuncts
-        .iter()
-        .copied()
-        .reduce(|all, conjunct| terms.and(all, conjunct))
-        .unwrap_or_else(|| terms.truth(true))
-}
-
-/// Adds each of the sorted `values`, with the comparisons of `term` that tell it from the others.
-fn bisect(
-    terms: &mut Terms,
-    term: TermId,
-    values: &[u128],
-    conjuncts: Vec<TermId>,
-    answers: &mut Vec<Answer>,
-) {
+/// For each of the sorted `values`, the comparisons of `term` that tell it from the others.
+fn bisect(terms: &mut Terms, term: TermId, values: &[u128]) -> Vec<Vec<TermId>> {
     if values.len() <= 1 {
-        return answers.extend(values.first().map(|&value| (Some(value as u64), conjuncts)));
+        return vec![vec![]; values.len()];
     }
     let (low, high) = values.split_at(values.len() / 2);
     let is_high = if terms.width(term) == 1 {
@@ -384,7 +437,9 @@ fn bisect(
         let greatest = terms.constant(low[low.len() - 1], terms.width(term));
         terms.below(greatest, term)
     };
+    let mut each = vec![];
     for (half, conjunct) in [(low, terms.not(is_high)), (high, is_high)] {
-        bisect(terms, term, half, [&conjuncts[..], &[conjunct]].concat(), answers);
+        each.extend(bisect(terms, term, half).into_iter().map(|rest| [vec![conjunct], rest].concat()));
     }
+    each
 }

@@ -1,36 +1,36 @@
 //! Linear invariants, by abstract interpretation of the graph of symbolic states with convex polyhedra.
 //!
 //! Each state gets a few polyhedra, which together hold every value that its symbols have in some run. A branch that
-//! none of those values takes is cut from the graph. That is sound just for the edges that were analysed, so the graph
-//! is then frozen.
+//! none of those values takes is cut from the graph.
 //!
 //! A loop's first turn is analysed apart from the later ones, and an inner loop anew in each pass over an outer one. So
 //! a widening loses nothing of what its loop leaves alone.
 //!
-//! - `flow`: the graph.
+//! - `variables`: the dimensions of each state.
 //! - `case`: conditions and updates on machine words, as affine functions.
 //! - `limits`: where a widening may stop.
 
 mod case;
-mod flow;
 mod limits;
+mod variables;
 
 use dashu::base::Abs;
 use dashu::integer::IBig;
 use frontend::cfg::Position;
+use games::Interrupt;
 use games::polyhedra::{Affine, Polyhedron};
-use games::{Interrupt, NumberId};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::case::Case;
-use self::flow::{Flow, Location};
 use self::limits::Limits;
+use self::variables::Variables;
 use crate::effort::{Effort, Work};
 use crate::execute::{Halt, Interpreter};
-use crate::loop_nest::{Element, loop_nest};
-use crate::state::{BlockGraph, Edge, Machine, SymbolicId, Target, UpdateId};
-use crate::tuning::{LIMITED_WIDENINGS, MOST_DISJUNCTS, MOST_WIDENINGS};
+use crate::flow::Flow;
+use crate::loop_nest::Element;
+use crate::state::{BlockGraph, Edge, Machine, SymbolicId, Target};
+use crate::tuning::{LIMITED_WIDENINGS, MOST_ANALYSED_STATES, MOST_DISJUNCTS, MOST_WIDENINGS};
 
 /// Why the unwanted ends are not ruled out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,12 +48,26 @@ pub(crate) fn rule_out(
     most: Effort,
     interrupt: &Interrupt,
 ) -> Result<Vec<(Position, String)>, Failure> {
-    let flow = Flow::of(graph, interrupt).ok_or(Failure::TooManyStates)?;
+    let flow = Flow::of(graph, MOST_ANALYSED_STATES, interrupt).ok_or(Failure::TooManyStates)?;
+    let variables =
+        flow.locations.iter().map(|(&id, it)| (id, Variables::of(&mut graph.machine, id, it.entering)));
+    let variables = &variables.collect();
     let machine = &graph.machine;
     let (inbox, taken, invariants, work) = Default::default();
-    let limits = Limits::of(&flow, &machine.interpreter.terms);
-    let mut analysis =
-        Analysis { flow: &flow, machine, limits, unwanted, inbox, taken, invariants, work, most, interrupt };
+    let limits = Limits::of(&flow, variables, &machine.interpreter.terms);
+    let mut analysis = Analysis {
+        flow: &flow,
+        variables,
+        machine,
+        limits,
+        unwanted,
+        inbox,
+        taken,
+        invariants,
+        work,
+        most,
+        interrupt,
+    };
     let result = analysis.run();
     log::debug!(
         "polyhedra for {} states: {result:?} after an effort of {}",
@@ -63,23 +77,11 @@ pub(crate) fn rule_out(
     result?;
     let Analysis { taken, invariants, .. } = analysis;
     let invariants = invariants.iter().filter_map(|(&head, values)| {
-        let text = phrase(&flow.locations[&head], values)?;
+        let text = phrase(&variables[&head], values)?;
         Some((machine.position(head), format!("after each turn of this loop, `{text}`")))
     });
     let invariants = invariants.collect();
-    // No run gets to such an edge, so it may lead anywhere.
-    let dead_end =
-        Edge { target: Target::Halt(Halt::Miss), reward: NumberId::ZERO, marks: 0, update: UpdateId::NONE };
-    graph.freeze(flow.locations.iter().filter_map(|(&symbolic, location)| {
-        let mut edges = location.edges.iter().enumerate().filter(|it| taken.contains(&(symbolic, it.0)));
-        match (edges.next(), edges.next()) {
-            (None, _) => Some((symbolic, dead_end)),
-            (Some((_, &edge)), None) if location.condition.is_some() || location.asks_for_number => {
-                Some((symbolic, edge))
-            }
-            _ => None,
-        }
-    }));
+    flow.freeze(graph, |symbolic, answer| taken.contains(&(symbolic, answer)));
     Ok(invariants)
 }
 
@@ -89,6 +91,7 @@ type Trial<'t> = Option<&'t FxHashSet<SymbolicId>>;
 
 struct Analysis<'x, 'a> {
     flow: &'x Flow,
+    variables: &'x FxHashMap<SymbolicId, Variables>,
     machine: &'x Machine<'a>,
     limits: Limits<'x>,
     unwanted: &'x dyn Fn(&Interpreter, Halt) -> bool,
@@ -110,9 +113,7 @@ impl Analysis<'_, '_> {
     fn run(&mut self) -> Result<(), Failure> {
         let (flow, terms) = (self.flow, &self.machine.interpreter.terms);
         self.follow(Case::new(terms, Polyhedron::everything(0), &[]), flow.start, None)?;
-        let Target::State(entry) = flow.start.target else { return Ok(()) };
-        let states = Vec::from_iter(flow.locations.keys().copied());
-        self.pass(&loop_nest(&states, entry, &|symbolic| flow.successors(symbolic)), None)
+        self.pass(&flow.loop_nest(), None)
     }
 
     fn pass(&mut self, elements: &[Element<SymbolicId>], trial: Trial) -> Result<(), Failure> {
@@ -152,7 +153,7 @@ impl Analysis<'_, '_> {
         if returning.is_empty() {
             return Ok(());
         }
-        let (location, mut own) = (&self.flow.locations[&head], FxHashSet::from_iter([head]));
+        let (variables, mut own) = (&self.variables[&head], FxHashSet::from_iter([head]));
         body.iter().for_each(|element| element.for_each_node(&mut |symbolic| _ = own.insert(symbolic)));
         let mut invariant = self.hull(&returning);
         for round in 0.. {
@@ -168,7 +169,7 @@ impl Analysis<'_, '_> {
             invariant = match round {
                 0 => next,
                 1..LIMITED_WIDENINGS => {
-                    invariant.widened(&next, self.limits.around(location, [&invariant, &next]).into_iter())
+                    invariant.widened(&next, self.limits.around(variables, [&invariant, &next]).into_iter())
                 }
                 LIMITED_WIDENINGS..MOST_WIDENINGS => invariant.widened(&next, [].into_iter()),
                 _ => Polyhedron::everything(next.dimension()),
@@ -206,7 +207,7 @@ impl Analysis<'_, '_> {
     fn visit(&mut self, symbolic: SymbolicId, values: Vec<Polyhedron>, trial: Trial) -> Result<(), Failure> {
         let (location, terms) = (&self.flow.locations[&symbolic], &self.machine.interpreter.terms);
         for values in self.few(values) {
-            let whole = Case::new(terms, values, &location.symbols);
+            let whole = Case::new(terms, values, &self.variables[&symbolic].symbols);
             let cases = match location.condition.filter(|&term| !terms.facts(term).has_fresh) {
                 Some(condition) => whole.split(&mut self.work, |case| case.truth(condition)),
                 None => vec![(whole.clone(), None)],
@@ -238,7 +239,7 @@ impl Analysis<'_, '_> {
             Target::State(target) if trial.is_none_or(|states| states.contains(&target)) => target,
             _ => return Ok(()),
         };
-        let symbols = &self.flow.locations[&target].symbols;
+        let symbols = &self.variables[&target].symbols;
         let definitions = &machine.update(edge.update).definitions[..symbols.len()];
         let is_narrowed = |it: &(_, u128)| !it.1.wrapping_add(1).is_power_of_two() && it.1 != u128::MAX;
         for (symbol, greatest) in
@@ -264,11 +265,11 @@ fn conversion(size: usize, result: &Polyhedron) -> usize {
 }
 
 /// The constraints that are over named variables, as a condition in C. None if there are none.
-fn phrase(location: &Location, values: &Polyhedron) -> Option<String> {
+fn phrase(variables: &Variables, values: &Polyhedron) -> Option<String> {
     let side = |function: &Affine| {
         let mut summands = vec![];
         for (index, factor) in function.factors().filter(|it| *it.1 > IBig::ZERO) {
-            let name = location.names[index].as_ref().filter(|name| !name.contains('%'))?;
+            let name = variables.names[index].as_ref().filter(|name| !name.contains('%'))?;
             let name = if name.contains(' ') { format!("({name})") } else { name.clone() };
             summands.push(if factor.is_one() { name } else { format!("{factor} * {name}") });
         }

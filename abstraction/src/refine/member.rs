@@ -1,7 +1,7 @@
 //! A member of the portfolio: one sequence of ever more precise games.
 
 use frontend::Diagnostic;
-use frontend::cfg::Program;
+use frontend::cfg::{Position, Program};
 use games::{Advice, Interrupt};
 
 use super::Settings;
@@ -124,6 +124,14 @@ impl<'a> Member<'a> {
         Self { tactics: vec![], goes_first: true, ..self }
     }
 
+    /// The same, with the whole game of a graph that has been frozen for the sake of these `invariants`.
+    pub(super) fn frozen(mut self, invariants: Vec<(Position, String)>, interrupt: &Interrupt) -> Self {
+        self.builder.lift_budget();
+        self.builder.build(&mut self.boolean, interrupt);
+        self.builder.built.arguments.extend(invariants);
+        self.final_game()
+    }
+
     /// Builds its game, and returns whether a loop is summarised in it. None if its blocks take too long, as they do
     /// where a loop over data has lost its counter. The member is then of no use.
     pub(super) fn has_summaries(&mut self, first: &Self, interrupt: &Interrupt) -> Option<bool> {
@@ -189,11 +197,15 @@ impl<'a> Member<'a> {
     }
 
     /// Whether it should go on alone, now that its game has left this `share` of the gap. Any other member would have to run
-    /// the same costly blocks again. Early games that are cut short stand for one game, so there any gain will do.
+    /// the same costly blocks again. Early games that are cut short stand for one game, so there any gain will do, and the
+    /// first needs none.
     pub(super) fn gains_by_costly_blocks(&self, share: f64) -> bool {
         let just_lists = self.boolean.provers.effort == 0 && self.builder.has_costly_blocks();
+        let is_cut_short =
+            self.builder.is_cut_short() && self.boolean.provers.effort < self.builder.machine().effort();
         self.effort() < GAINING_EFFORT
-            && (self.builder.is_cut_short() && share < 1.0 || just_lists && share < GAINING)
+            && (is_cut_short && (share < 1.0 || self.effort() < 2 * FIRST_BLOCK_ALLOWANCE)
+                || just_lists && share < GAINING)
     }
 
     /// Its effort, as it counts when members take turns.

@@ -91,7 +91,8 @@ impl<'a> Portfolio<'a> {
         self.active.settle(gap < TIGHTENING * self.least_gap || rises, advice);
         let share = if self.active.boolean.provers.effort == 0 { CONVERGING_BY_LISTING } else { CONVERGING };
         let is_gaining = self.active.gains_by_costly_blocks(gap / self.least_gap.min(1.0));
-        let is_converging = is_gaining || self.least_gap.is_finite() && gap < share * self.least_gap;
+        let is_converging = is_gaining
+            || if self.least_gap.is_finite() { gap < share * self.least_gap } else { gap < CONVERGING };
         self.least_gap = self.least_gap.min(gap);
         self.greatest_lower = self.greatest_lower.max(advice.bounds.lower);
         let others: Effort = self.waiting.iter().filter(|it| !it.is_auxiliary).map(Member::effort).sum();

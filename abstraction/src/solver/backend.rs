@@ -14,7 +14,7 @@ pub(super) trait Backend {
 
     fn add_clause(&mut self, clause: &[Lit]);
 
-    /// Whether the clauses and the assumptions have a model. A solver that fails is not used again.
+    /// Whether the clauses and the assumptions have a model.
     fn solve(&mut self, assumptions: &[Lit], budget: Effort) -> Result<bool, TooHard>;
 
     /// The literal's value in the model that the last call of [`Self::solve`] found.
@@ -22,9 +22,4 @@ pub(super) trait Backend {
 
     /// All its effort so far, which must be the same on every run.
     fn effort(&self) -> Effort;
-}
-
-/// A solver with no clauses.
-pub(super) fn new() -> Box<dyn Backend> {
-    Box::new(super::varisat::Varisat::new())
 }

@@ -70,6 +70,7 @@ impl<N: Netlist> Gates for N {
             (Some(true), ..) => a,
             (Some(false), ..) => b,
             _ if a == b => a,
+            _ if a == !b => self.xor(&c, &b),
             (_, Some(flip), _) => self.and(&!c, &(b ^ flip)) ^ flip,
             (_, _, Some(flip)) => self.and(&c, &(a ^ flip)) ^ flip,
             _ => self.output(Gate::Ite(c, a, b)),
@@ -125,6 +126,26 @@ impl Circuit {
             }
         }
         cone
+    }
+
+    /// The values of `outputs` for 64 assignments at once. Bit `i` of every symbol has `inputs[i]`.
+    #[cfg(test)]
+    pub(super) fn simulate(&self, outputs: &[Lit], inputs: &[u64]) -> Vec<u64> {
+        let value = |values: &[u64], bit: Lit| {
+            if bit.is_negative() { !values[bit.index()] } else { values[bit.index()] }
+        };
+        let mut values = vec![];
+        for &wire in &self.wires {
+            let of = |bit| value(&values, bit);
+            values.push(match wire {
+                Wire::Truth => u64::MAX,
+                Wire::Input(_, bit) => inputs[bit as usize],
+                Wire::Output(Gate::And(a, b)) => of(a) & of(b),
+                Wire::Output(Gate::Xor(a, b)) => of(a) ^ of(b),
+                Wire::Output(Gate::Ite(c, a, b)) => of(c) & of(a) | !of(c) & of(b),
+            });
+        }
+        outputs.iter().map(|&bit| value(&values, bit)).collect()
     }
 }
 

@@ -8,12 +8,14 @@ use games::Interrupt;
 use rustc_hash::FxHashMap;
 
 use super::backend::Lit;
+use super::balance::balanced;
 use super::bdd::{Bdd, Bdds};
 use super::blast::{Blaster, Gates};
 use super::circuit::{Circuit, Gate, Wire};
 use super::draw::{Draw, joined};
 use super::lift::lifted;
 use super::order::{Order, Variable, orders};
+use super::parity::cancelled;
 use super::symmetry::renamed;
 use crate::effort::{Effort, Work};
 use crate::term::{Substitution, Symbol, TermId, Terms};
@@ -23,6 +25,8 @@ const MOST_VARIABLES: usize = 60_000;
 const MOST_NODES: usize = 1 << 23;
 /// The steps that a turn in the race takes at least.
 const FEWEST_STEPS: u64 = 1 << 12;
+/// The attempt that is furthest ahead may take so many times the steps of another for each wire.
+const LEAD: f64 = 4.0;
 const MOST_DECISIONS: usize = 1 << 20;
 /// A remainder of a draw with no more bits than this is cheap as it is.
 const NARROW_BITS: u32 = 8;
@@ -91,7 +95,7 @@ impl Race {
             .iter()
             .flat_map(|(time, draw)| draw.symbols.iter().map(|&symbol| (symbol, *time)))
             .collect();
-        let inputs = |circuit: &Circuit, cone: &[usize]| -> Vec<Variable> {
+        let inputs = |circuit: &Circuit, outputs: &[Lit]| -> Vec<Variable> {
             let variable = |&wire: &usize| {
                 let Wire::Input(symbol, bit) = circuit.wires[wire] else { return None };
                 Some(Variable {
@@ -100,22 +104,29 @@ impl Race {
                     time: times.get(&symbol).copied().or(terms.fresh_index(symbol))?,
                 })
             };
-            cone.iter().filter_map(variable).collect()
+            circuit.cone(outputs).iter().filter_map(variable).collect()
         };
-        let read = inputs(&blaster.gates, &blaster.gates.cone(&bits));
+        let read = inputs(&blaster.gates, &bits);
         let mut in_range = blaster.gates.constant(true);
         for (_, draw) in draws.iter().filter(|(time, _)| read.iter().any(|it| it.time == *time)) {
             let within = blaster.word(terms, draw.within)[0];
             in_range = blaster.gates.and(&in_range, &within);
         }
-        let circuit = blaster.gates;
-        let mut cone = circuit.cone(&[&bits[..], &[in_range]].concat());
-        // The bits that just bound a draw are summed out below all others.
-        let mut unread = inputs(&circuit, &cone).split_off(read.len());
-        unread.sort_by_key(|it| (it.time, std::cmp::Reverse(it.bit)));
-        cone.sort_unstable();
-
         let outputs = [&[in_range], &bits[..]].concat();
+        let chosen = |read: &[Variable]| read.iter().filter(|it| !sources[it.time].is_chance()).count();
+        let (circuit, outputs) = (chosen(&read) > 0)
+            .then(|| cancelled(&blaster.gates, &outputs))
+            .flatten()
+            .filter(|(circuit, outputs)| chosen(&inputs(circuit, outputs)) <= chosen(&read) / 2)
+            .unwrap_or((blaster.gates, outputs));
+        let read = inputs(&circuit, &outputs[1..]);
+        // The bits that just bound a draw are summed out below all others.
+        let mut unread = inputs(&circuit, &[&outputs[1..], &outputs[..1]].concat()).split_off(read.len());
+        unread.sort_by_key(|it| (it.time, std::cmp::Reverse(it.bit)));
+
+        let (circuit, outputs) = balanced(&circuit, &outputs);
+        let mut cone = circuit.cone(&outputs);
+        cone.sort_unstable();
         let attempt = |mut order: Order| {
             order.variables.extend(&unread);
             let variables = order.variables.iter().map(|it| (it.symbol, it.bit)).zip(0..).collect();
@@ -137,6 +148,17 @@ impl Race {
         self.attempts.is_empty()
     }
 
+    fn furthest(&self) -> Option<usize> {
+        (0..self.attempts.len()).rev().max_by_key(|&index| self.attempts[index].done)
+    }
+
+    /// The effort that is left if the attempt that is furthest ahead keeps its pace.
+    pub(crate) fn expected_effort(&self) -> Effort {
+        let Some(attempt) = self.furthest().map(|index| &self.attempts[index]) else { return 0 };
+        let share = 1.0 + (self.attempts.len() - 1) as f64 / LEAD;
+        Work::Count((attempt.pace() * share * (self.cone.len() - attempt.done) as f64) as u64).effort()
+    }
+
     /// Goes on until `effort` has reached `most`, or there is a diagram. The race is over once a faithful one is found.
     pub(crate) fn run(
         &mut self,
@@ -149,9 +171,10 @@ impl Race {
                 self.attempts
                     .remove((0..self.attempts.len()).max_by_key(|&index| self.attempts[index].bdds.len())?);
             }
-            let pace = |it: &Attempt| it.bdds.steps as f64 / (it.done + 1) as f64;
-            let leader = (0..self.attempts.len())
-                .min_by(|&a, &b| pace(&self.attempts[a]).total_cmp(&pace(&self.attempts[b])))?;
+            let furthest = self.furthest()?;
+            let pace =
+                |index: usize| self.attempts[index].pace() / if index == furthest { LEAD } else { 1.0 };
+            let leader = (0..self.attempts.len()).min_by(|&a, &b| pace(a).total_cmp(&pace(b)))?;
             let mut attempt = self.attempts.remove(leader);
             let (steps, done) = (attempt.bdds.steps, attempt.done);
             attempt.bdds.most_steps = steps + FEWEST_STEPS.max(steps / 4);
@@ -196,6 +219,10 @@ impl Race {
 }
 
 impl Attempt {
+    fn pace(&self) -> f64 {
+        self.bdds.steps as f64 / (self.done + 1) as f64
+    }
+
     fn bdd(&self, bit: Lit) -> Bdd {
         self.wires[bit.index()].negated_if(bit.is_negative())
     }

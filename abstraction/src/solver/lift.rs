@@ -2,7 +2,8 @@
 //! of those symbols.
 //!
 //! A maximum of several draws then needs no diagram for each of its bits, and ids that have passed through a merged
-//! table are seen to be just compared.
+//! table are seen to be just compared. Two values that one condition picks are compared arm by arm, whatever they are. So
+//! the bytes at which `memcmp` has stopped are seen to differ.
 
 use frontend::cfg::{BinaryOp, Width};
 use rustc_hash::FxHashMap;
@@ -12,35 +13,60 @@ use crate::term::{Substitution, Term, TermId, Terms};
 /// The bits of a narrower symbol are cheaper than its comparisons.
 const FEWEST_BITS: Width = 12;
 /// Beyond this many comparisons, the rest stay as they are.
-const MOST_COMPARISONS: usize = 1 << 14;
+const MOST_COMPARISONS: usize = 1 << 16;
 
 /// Terms with the same values as `wanted`.
 pub(super) fn lifted(terms: &mut Terms, wanted: &[TermId]) -> Vec<TermId> {
-    let mut subterms = terms.subterms(wanted, |_| true);
-    // Sorting by id puts each term after its operands.
-    subterms.sort_unstable();
-    let (mut results, mut lifter) = (Substitution::default(), Lifter::default());
-    for term in subterms {
-        let mut result = terms.map_children(term, &mut |_, child| results[&child]);
-        if let Term::Binary(op, a, b) = *terms.get(result)
-            && op.compares()
-            && let [Some(one), Some(other)] = [a, b].map(|it| lifter.widest_symbol(terms, it))
-            && one.max(other) >= FEWEST_BITS
-        {
-            result = lifter.compare(terms, op, a, b);
-        }
-        results.insert(term, result);
-    }
-    wanted.iter().map(|term| results[term]).collect()
+    let mut lifter = Lifter::default();
+    wanted.iter().map(|&term| lifter.lift(terms, term)).collect()
 }
 
 #[derive(Default)]
-struct Lifter {
+pub(crate) struct Lifter {
+    /// Whether it lifts the comparisons with constants instead, so that a state machine's number needs no gates.
+    is_of_constants: bool,
+    results: Substitution,
     widest: FxHashMap<TermId, Option<Width>>,
     comparisons: FxHashMap<(BinaryOp, TermId, TermId), TermId>,
 }
 
 impl Lifter {
+    pub(crate) fn of_constants() -> Self {
+        Self { is_of_constants: true, ..Self::default() }
+    }
+
+    /// A term with the same value.
+    pub(crate) fn lift(&mut self, terms: &mut Terms, whole: TermId) -> TermId {
+        if let Some(&known) = self.results.get(&whole) {
+            return known;
+        }
+        let mut subterms = terms.subterms(&[whole], |it| !self.results.contains_key(&it));
+        subterms.retain(|it| !self.results.contains_key(it));
+        // Sorting by id puts each term after its operands.
+        subterms.sort_unstable();
+        for term in subterms {
+            let mut result = terms.map_children(term, &mut |_, child| self.results[&child]);
+            if let Term::Binary(op, a, b) = *terms.get(result)
+                && op.compares()
+                && self.pays(terms, a, b)
+            {
+                result = self.compare(terms, op, a, b);
+            }
+            self.results.insert(term, result);
+            self.results.entry(result).or_insert(result);
+        }
+        self.results[&whole]
+    }
+
+    fn pays(&mut self, terms: &Terms, a: TermId, b: TermId) -> bool {
+        if self.is_of_constants {
+            return terms.as_constant(a).or(terms.as_constant(b)).is_some();
+        }
+        let widths = self.widest_symbol(terms, a).zip(self.widest_symbol(terms, b));
+        widths.is_some_and(|(one, other)| one.max(other) >= FEWEST_BITS)
+            || matches!([a, b].map(|it| terms.get(it)), [Term::Ite(one, ..), Term::Ite(other, ..)] if one == other)
+    }
+
     /// The width of the widest symbol among which `term` picks. None if it computes anything.
     fn widest_symbol(&mut self, terms: &Terms, term: TermId) -> Option<Width> {
         if let Some(&known) = self.widest.get(&term) {
@@ -62,13 +88,12 @@ impl Lifter {
             return known;
         }
         // The younger operand is likelier to be made of the older than the other way round.
-        let split = [a.max(b), a.min(b)].into_iter().find_map(|it| Some((it, cases(terms, it)?)));
+        let split = [a.max(b), a.min(b)].into_iter().find_map(|it| cases(terms, it));
         let result = match split.filter(|_| self.comparisons.len() < MOST_COMPARISONS) {
-            Some((whole, (condition, arms))) => {
-                let [then, otherwise] = arms.map(|arm| {
-                    let [a, b] = [a, b].map(|it| if it == whole { arm } else { it });
-                    self.compare(terms, op, a, b)
-                });
+            Some((condition, _)) => {
+                let [a, b] = [a, b]
+                    .map(|it| cases(terms, it).filter(|it| it.0 == condition).map_or([it; 2], |it| it.1));
+                let [then, otherwise] = [0, 1].map(|arm| self.compare(terms, op, a[arm], b[arm]));
                 terms.ite(condition, then, otherwise)
             }
             None => terms.binary(op, a, b),

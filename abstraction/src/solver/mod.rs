@@ -3,6 +3,7 @@
 //! | module | question | method |
 //! | --- | --- | --- |
 //! | `sat` | one model, or all (ALL-SAT) | bit-blasting (`blast`), and a SAT solver behind `backend` |
+//! | `incremental` | one model, or the assumptions that fail, under clauses that are kept | the same |
 //! | `intervals` | all models of comparisons with constants | sets of intervals |
 //! | `truth_table` | all models of deep terms over a few bits | evaluation |
 //! | `cuts` | the same, roughly, for terms with long sums | cut points, and then SAT |
@@ -11,16 +12,21 @@
 //! | `symmetry`, `projection` | terms that give the same game with a smaller diagram | renaming draws, and ALL-SAT |
 
 mod backend;
+mod balance;
+mod batsat;
 mod bdd;
 mod blast;
 mod circuit;
+mod clauses;
 mod count;
 mod cuts;
 mod diagram;
 mod draw;
+mod incremental;
 mod intervals;
 mod lift;
 mod order;
+mod parity;
 mod projection;
 mod sat;
 mod symmetry;
@@ -32,7 +38,9 @@ pub(crate) use count::Count;
 pub(crate) use cuts::cut_points;
 pub(crate) use diagram::{Decision, Race, Source};
 pub(crate) use draw::sole_remainder;
+pub(crate) use incremental::Incremental;
 pub(crate) use intervals::Intervals;
+pub(crate) use lift::Lifter;
 pub(crate) use projection::projected;
 pub(crate) use sat::{Constraint, Solver, Usage};
 pub(crate) use truth_table::TruthTable;

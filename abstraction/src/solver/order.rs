@@ -38,13 +38,16 @@ pub(super) fn orders(by_need: &[Variable], sources: &[Source]) -> Vec<Order> {
     let mut latest_first = by_time.clone();
     latest_first.sort_by_key(|it| Reverse(it.time));
 
+    // A chain of gates is cheapest if each new variable goes on top.
+    let last_needed_first = by_need.iter().rev().copied().collect();
+
     let mut turns = vec![0; sources.len()];
     for pair in by_time.windows(2).filter(|pair| pair[0].time != pair[1].time) {
         let changes = !sources[pair[0].time].has_chooser_of(&sources[pair[1].time]);
         turns[pair[1].time] = turns[pair[0].time] + usize::from(changes);
     }
     let mut orders = vec![];
-    for variables in [by_time, by_need.to_vec(), by_weight, latest_first] {
+    for variables in [by_time, by_need.to_vec(), by_weight, latest_first, last_needed_first] {
         let mut faithful = variables.clone();
         faithful.sort_by_key(|it| turns[it.time]);
         let free = (variables != faithful && sees_earlier_draws(&variables, sources))

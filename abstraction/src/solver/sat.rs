@@ -5,47 +5,19 @@
 //!
 //! Under the self-check, each model is tried on the terms themselves, with no circuit in between.
 
-use frontend::cfg::{Width, mask};
+use frontend::cfg::mask;
 use games::{Interrupt, self_check};
 use rustc_hash::FxHashMap;
 
-use super::backend::{self, Backend, Lit, TooHard};
+use super::backend::{Backend, Lit, TooHard};
 use super::blast::Blaster;
-use super::circuit::{Gate, Netlist};
+use super::clauses::Clauses;
+use super::varisat::Varisat;
 use crate::effort::{Effort, Work};
 use crate::term::{Term, TermId, Terms};
 
 /// That a term has a value.
 pub(crate) type Constraint = (TermId, u128);
-
-struct Clauses {
-    solver: Box<dyn Backend>,
-    truth: Lit,
-    outputs: FxHashMap<Gate, Lit>,
-}
-
-impl Netlist for Clauses {
-    fn truth(&self) -> Lit {
-        self.truth
-    }
-
-    fn variable(&mut self, _: TermId, _: Width) -> Lit {
-        self.solver.new_variable()
-    }
-
-    fn output(&mut self, gate: Gate) -> Lit {
-        *self.outputs.entry(gate).or_insert_with(|| {
-            let y = self.solver.new_variable();
-            let clauses: &[[Lit; 3]] = match gate {
-                Gate::And(a, b) => &[[!y, a, a], [!y, b, b], [y, !a, !b]],
-                Gate::Xor(a, b) => &[[!y, a, b], [!y, !a, !b], [y, !a, b], [y, a, !b]],
-                Gate::Ite(c, a, b) => &[[!c, !a, y], [!c, a, !y], [c, !b, y], [c, b, !y]],
-            };
-            clauses.iter().for_each(|clause| self.solver.add_clause(clause));
-            y
-        })
-    }
-}
 
 /// What solvers have done, in measures that are the same on every run.
 #[derive(Clone, Copy, Default)]
@@ -58,7 +30,7 @@ pub(crate) struct Usage {
 
 /// An incremental solver for terms.
 pub(crate) struct Solver {
-    blaster: Blaster<Clauses>,
+    blaster: Blaster<Clauses<Varisat>>,
     /// The most effort for one call.
     pub(crate) budget: Effort,
     used: bool,
@@ -67,10 +39,7 @@ pub(crate) struct Solver {
 
 impl Solver {
     pub(crate) fn new(budget: Effort) -> Self {
-        let mut solver = backend::new();
-        let truth = solver.new_variable();
-        solver.add_clause(&[truth]);
-        let blaster = Blaster::new(Clauses { solver, truth, outputs: FxHashMap::default() });
+        let blaster = Blaster::new(Clauses::new(Varisat::new()));
         Self { blaster, budget, used: false, usage: Usage::default() }
     }
 
@@ -186,21 +155,16 @@ impl Solver {
         if satisfiable == Ok(false) {
             return Ok(None);
         }
-        let values: Vec<u128> = words.iter().map(|word| self.value(word)).collect();
+        let values: Vec<u128> = words.iter().map(|word| self.blaster.gates.value(word)).collect();
         if self_check::is_enabled() {
             let claims =
                 constraints.iter().copied().chain(wanted.iter().copied().zip(values.iter().copied()));
             confirm(terms, &claims.collect::<Vec<_>>(), |symbol| {
                 let word = self.blaster.word(terms, symbol);
-                self.value(&word)
+                self.blaster.gates.value(&word)
             });
         }
         Ok(Some(values))
-    }
-
-    /// In the last model.
-    fn value(&self, word: &[Lit]) -> u128 {
-        word.iter().rev().fold(0, |bits, &bit| bits << 1 | u128::from(self.blaster.gates.solver.holds(bit)))
     }
 }
 
@@ -244,6 +208,7 @@ mod tests {
     use frontend::cfg::BinaryOp;
 
     use super::*;
+    use crate::solver::circuit::Gate;
     use crate::term::Symbol;
     use crate::term::testing::RandomTerms;
 

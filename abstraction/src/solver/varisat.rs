@@ -1,7 +1,7 @@
 //! varisat as the SAT back end. Its failed-assumption cores can be wrong, and are never read.
 //!
 //! It has no budget of its own. So it writes its proof to a meter, which throws the bytes away and fails once
-//! there are too many. That ends the search at the same point on every run.
+//! there are too many. That ends the search at the same point on every run, and the solver is of no further use.
 
 use std::cell::Cell;
 use std::io;

@@ -52,6 +52,7 @@ pub(super) struct Generaliser {
     /// A term that is no deeper than this keeps its operator.
     pub(super) most_kept: u8,
     constants: Substitution,
+    first_replaced: Option<TermId>,
     /// The old symbols that are replaced by terms over the others.
     ties: Substitution,
     /// From terms of the running block to terms over the new symbols.
@@ -65,7 +66,12 @@ pub(super) struct Generaliser {
 impl Generaliser {
     /// `constants` gives values to some of the old symbols.
     pub(super) fn new(constants: Substitution) -> Self {
-        Self { renamed: constants.clone(), constants, ..Self::default() }
+        Self {
+            renamed: constants.clone(),
+            first_replaced: constants.keys().min().copied(),
+            constants,
+            ..Self::default()
+        }
     }
 
     pub(super) fn with_ties(ties: Substitution) -> Self {
@@ -105,11 +111,9 @@ impl Generaliser {
         if !terms.facts(term).has_symbol() && !terms.facts(term).has_address {
             return term;
         } else if self.keeps_terms && !terms.facts(term).has_address {
-            return if self.constants.is_empty() {
-                term
-            } else {
-                terms.substitute(term, &mut self.constants)
-            };
+            return self
+                .first_replaced
+                .map_or(term, |first| terms.substitute_from(first, term, &mut self.constants));
         }
         if let Some(&known) = self.renamed.get(&term) {
             return known;

@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
         BlockEnd { target: Target::State(target), branching, earned }
     }
 
-    /// The state with constants for some of its symbols.
+    /// The state with other values for some of its terms.
     pub(crate) fn with_values(&mut self, state: SymbolicId, constants: Substitution) -> SymbolicId {
         self.enter(Some(state));
         self.store.store(&mut self.interpreter, Generaliser::new(constants), &Scalars::default()).0

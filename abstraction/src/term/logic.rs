@@ -48,6 +48,10 @@ impl Terms {
         self.binary(BinaryOp::And, a, b)
     }
 
+    pub(crate) fn conjunction(&mut self, conjuncts: &[TermId]) -> TermId {
+        conjuncts.iter().fold(self.truth(true), |all, &conjunct| self.and(all, conjunct))
+    }
+
     pub(super) fn bitwise(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
         let width = self.width(a);
         let mut runs: Vec<Width> = vec![];

@@ -10,10 +10,23 @@ pub(crate) type Substitution = FxHashMap<TermId, TermId>;
 
 impl Terms {
     pub(crate) fn substitute(&mut self, term: TermId, substitution: &mut Substitution) -> TermId {
-        if let Some(&known) = substitution.get(&term) {
+        self.substitute_from(TermId::new(0), term, substitution)
+    }
+
+    /// The same, if no term before `first` is replaced. A term comes after its operands, so those are not looked into.
+    pub(crate) fn substitute_from(
+        &mut self,
+        first: TermId,
+        term: TermId,
+        substitution: &mut Substitution,
+    ) -> TermId {
+        if term < first {
+            return term;
+        } else if let Some(&known) = substitution.get(&term) {
             return known;
         }
-        let result = self.map_children(term, &mut |terms, child| terms.substitute(child, substitution));
+        let result =
+            self.map_children(term, &mut |terms, child| terms.substitute_from(first, child, substitution));
         substitution.insert(term, result);
         result
     }

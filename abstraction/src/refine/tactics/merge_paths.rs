@@ -6,13 +6,14 @@ use games::Interrupt;
 
 use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
-use crate::game::is_goal;
+use crate::execute::Input;
+use crate::game::{GoalSet, is_goal};
 use crate::merging::{Merger, Unmergeable};
-use crate::solver::Race;
+use crate::solver::{Decision, Race};
 use crate::state::Scalars;
 use crate::tuning::{
-    COUNTING_DELAY, COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, MERGING_DELAY, MERGING_SHARE,
-    UNLIKELY_MERGING_SHARE,
+    COUNTING_DELAY, COUNTING_SHARE, FIRST_COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, MERGING_DELAY,
+    MERGING_SHARE, MOST_EXPECTED, UNLIKELY_MERGING_SHARE,
 };
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -25,6 +26,8 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 struct MergePaths<'a> {
     merger: Option<Merger<'a>>,
     race: Option<Race>,
+    /// The effort for counting so far.
+    counted: Effort,
     /// The effort for counting that was allowed when the adversary's choices were last projected. It is the
     /// greatest number once that has worked.
     projected_at: Effort,
@@ -64,31 +67,53 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
             }
         }
         log::debug!("effort for merging: {}", merger.effort);
-        if !first.is_positive && (merger.effort / 2 >= self.searched_at || self.is_over) {
-            let goal_set = first.builder.goal_set();
-            let input =
-                merger.input_for(|at, halt| is_goal(goal_set, at, halt) == Some(true), merger.effort / 2);
-            self.searched_at = if input.is_some() { Effort::MAX } else { merger.effort };
-            if let Some(input) = input {
-                return Some(first.keeping_to(settings, input));
-            }
+        if let Some(decisions) = self.count(most(COUNTING_SHARE, COUNTING_DELAY), interrupt) {
+            let mut member = first.sibling(settings, Scalars::default(), |_| {});
+            member.builder.adopt(self.merger.as_ref()?, &decisions, &mut member.boolean, interrupt);
+            return Some(member.final_game());
         }
-        self.merger.take_if(|_| self.is_over);
-        let (merger, race) = (self.merger.as_mut()?, self.race.as_mut()?);
-        let budget = most(COUNTING_SHARE, COUNTING_DELAY);
+        let input = (!first.is_positive).then(|| self.search(first.builder.goal_set())).flatten();
+        if input.is_none() && self.is_over {
+            (self.merger, self.race) = (None, None);
+        }
+        Some(first.keeping_to(settings, input?))
+    }
+}
+
+impl MergePaths<'_> {
+    /// Goes on with the diagram, if all paths have stopped.
+    fn count(&mut self, budget: Effort, interrupt: &Interrupt) -> Option<Vec<Decision>> {
+        let (merger, race, counted) = (self.merger.as_mut()?, self.race.as_mut()?, &mut self.counted);
+        let mut decisions =
+            race.run(counted, budget.min(*counted + budget / FIRST_COUNTING_SHARE), interrupt);
         // A diagram of the adversary's bytes may be vast, so SAT has a try at each doubling of the effort.
-        if budget / 2 >= self.projected_at && merger.effort < budget {
+        if decisions.is_none() && budget / 2 >= self.projected_at {
             self.projected_at = budget;
-            if let Some(smaller) = merger.projected_race(budget / 3, interrupt) {
+            if let Some(smaller) = merger.projected_race(budget / 3, counted, interrupt) {
                 (*race, self.projected_at) = (smaller, Effort::MAX);
+                decisions = race.run(counted, *counted + HEAD_START, interrupt);
             }
         }
-        let most = budget.max(merger.effort + HEAD_START * Effort::from(self.projected_at == Effort::MAX));
-        let decisions = race.run(&mut merger.effort, most, interrupt);
+        // A count that is well under way is not held up by the rounds of other members.
+        while decisions.is_none()
+            && !race.is_over()
+            && !interrupt.is_raised()
+            && (*counted < budget || *counted + race.expected_effort() < MOST_EXPECTED * budget)
+        {
+            decisions = race.run(counted, *counted + 1, interrupt);
+        }
+        log::debug!("effort for counting: {counted}");
         self.is_over = race.is_over();
-        let decisions = decisions?;
-        let mut member = first.sibling(settings, Scalars::default(), |_| {});
-        member.builder.adopt(merger, &decisions, &mut member.boolean, interrupt);
-        Some(member.final_game())
+        decisions
+    }
+
+    /// Looks for a run that reaches the goal, at each doubling of the effort and at the end.
+    fn search(&mut self, goal_set: Option<GoalSet>) -> Option<Input> {
+        let merger = self.merger.as_mut()?;
+        let effort = merger.effort + self.counted;
+        (effort / 2 >= self.searched_at || self.is_over).then_some(())?;
+        let input = merger.input_for(|at, halt| is_goal(goal_set, at, halt) == Some(true), effort / 2);
+        self.searched_at = if input.is_some() { Effort::MAX } else { merger.effort + self.counted };
+        input
     }
 }

@@ -77,6 +77,7 @@ schedule![
     ranking,
     time_stamps,
     merge_paths,
+    pdr,
     find_inputs,
     list_choices,
     predicates_alone,

@@ -47,24 +47,13 @@ impl<'a> Tactic<'a> for Polyhedra {
                 self.is_over = true;
                 break;
             }
-            let integers =
-                scalar_ids(program).filter(|&id| first.builder.machine().variable(id).kind == Kind::Integer);
-            let untracked = integers.filter(|id| !flags.contains(id)).chain(cursors(program)).collect();
-            let mut member = first.sibling(settings, untracked, |precision| {
-                precision.smash_arrays();
-                precision.has_path_conditions = false;
-                precision.forgetting.clear();
-                precision.track(Tracking::Named(flags.iter().map(|&id| name(program, id)).collect()));
-            });
+            let mut member = tracking_just(&flags, first, settings);
             let unwanted =
                 |interpreter: &Interpreter, halt| is_goal(goal_set, interpreter, halt) != Some(false);
             match rule_out(&mut member.builder.space.graph, &unwanted, allowance, interrupt) {
                 Ok(invariants) => {
                     self.is_over = true;
-                    member.builder.lift_budget();
-                    member.builder.build(&mut member.boolean, interrupt);
-                    member.builder.built.arguments.extend(invariants);
-                    return Some(member.final_game());
+                    return Some(member.frozen(invariants, interrupt));
                 }
                 Err(Failure::OutOfEffort) => {
                     self.too_little = allowance;
@@ -76,6 +65,20 @@ impl<'a> Tactic<'a> for Polyhedra {
         }
         None
     }
+}
+
+/// A sibling whose graph is about as small as the CFG: it tracks no other integers, and no contents of arrays.
+pub(super) fn tracking_just<'a>(flags: &Scalars, first: &Member<'a>, settings: &Settings) -> Member<'a> {
+    let program = first.builder.machine().program();
+    let integers =
+        scalar_ids(program).filter(|&id| first.builder.machine().variable(id).kind == Kind::Integer);
+    let untracked = integers.filter(|id| !flags.contains(id)).chain(cursors(program)).collect();
+    first.sibling(settings, untracked, |precision| {
+        precision.smash_arrays();
+        precision.has_path_conditions = false;
+        precision.forgetting.clear();
+        precision.track(Tracking::Named(flags.iter().map(|&id| name(program, id)).collect()));
+    })
 }
 
 /// The integers that are set just to constants, to the outcomes of comparisons, and to each other.

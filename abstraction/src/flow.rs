@@ -1,0 +1,108 @@
+//! The whole graph of symbolic states of a machine that tracks few values, if that is small.
+//!
+//! An analysis of all of it may show that no run takes some edges. They are then cut from the graph. That is sound just
+//! for the edges that were analysed, so the graph is frozen.
+
+use games::{Interrupt, NumberId};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::execute::{Branching, Halt, Interpreter};
+use crate::loop_nest::{Element, loop_nest};
+use crate::state::{BlockGraph, Edge, SymbolicId, Target, UpdateId};
+use crate::term::TermId;
+
+/// What an analysis needs of a symbolic state.
+pub(crate) struct Location {
+    /// That of some edge into it, which has a definition for each of its symbols.
+    pub(crate) entering: UpdateId,
+    /// The bit on which it branches, if it does.
+    pub(crate) condition: Option<TermId>,
+    /// Whether it branches on a wider term. It then has just the edge on which that is not known.
+    asks_for_number: bool,
+    /// By the answers.
+    pub(crate) edges: Vec<Edge>,
+}
+
+pub(crate) struct Flow {
+    pub(crate) start: Edge,
+    pub(crate) locations: IndexMap<SymbolicId, Location, FxBuildHasher>,
+}
+
+impl Flow {
+    /// None if there are more than `most` states.
+    pub(crate) fn of(graph: &mut BlockGraph, most: usize, interrupt: &Interrupt) -> Option<Self> {
+        loop {
+            let flow = Self::explore(graph, most, interrupt)?;
+            let Interpreter { precision, feedback, .. } = &mut graph.machine.interpreter;
+            let before = precision.wide_allocations.len();
+            precision.wide_allocations.extend(feedback.wide_allocations.drain());
+            if precision.wide_allocations.len() == before {
+                return Some(flow);
+            }
+            graph.forget_edges();
+        }
+    }
+
+    fn explore(graph: &mut BlockGraph, most: usize, interrupt: &Interrupt) -> Option<Self> {
+        let mut flow = Self { start: graph.start(), locations: IndexMap::default() };
+        let mut open = vec![flow.start];
+        while let Some(edge) = open.pop() {
+            let Target::State(symbolic) = edge.target else { continue };
+            if !flow.locations.contains_key(&symbolic) {
+                (flow.locations.len() < most && !interrupt.is_raised()).then_some(())?;
+                let location = Location::of(graph, symbolic, edge.update);
+                open.extend(&location.edges);
+                flow.locations.insert(symbolic, location);
+            }
+        }
+        Some(flow)
+    }
+
+    pub(crate) fn loop_nest(&self) -> Vec<Element<SymbolicId>> {
+        let Target::State(entry) = self.start.target else { return vec![] };
+        let successors = |symbolic| {
+            let targets = self.locations[&symbolic].edges.iter().map(|edge| edge.target);
+            targets.filter_map(|target| if let Target::State(next) = target { Some(next) } else { None })
+        };
+        loop_nest(&Vec::from_iter(self.locations.keys().copied()), entry, &successors)
+    }
+
+    /// Freezes the graph without the edges that no run takes. `may_be_taken` has an edge's source and its answer.
+    pub(crate) fn freeze(&self, graph: &mut BlockGraph, may_be_taken: impl Fn(SymbolicId, usize) -> bool) {
+        // No run gets to such an edge, so it may lead anywhere.
+        let dead_end = Edge {
+            target: Target::Halt(Halt::Miss),
+            reward: NumberId::ZERO,
+            marks: 0,
+            update: UpdateId::NONE,
+        };
+        graph.freeze(self.locations.iter().filter_map(|(&symbolic, location)| {
+            let mut edges = location.edges.iter().enumerate().filter(|it| may_be_taken(symbolic, it.0));
+            match (edges.next(), edges.next()) {
+                (None, _) => Some((symbolic, dead_end)),
+                (Some((_, &edge)), None) if location.condition.is_some() || location.asks_for_number => {
+                    Some((symbolic, edge))
+                }
+                _ => None,
+            }
+        }));
+    }
+}
+
+impl Location {
+    fn of(graph: &mut BlockGraph, symbolic: SymbolicId, entering: UpdateId) -> Self {
+        let branching = graph.branching(symbolic);
+        let asked = if let Branching::On(term) = branching { Some(term) } else { None };
+        let condition = asked.filter(|&term| graph.machine.interpreter.terms.width(term) == 1);
+        let mut listed =
+            |count| (0..count).map(|answer| graph.listed_edge(symbolic, answer, count)).collect();
+        let edges = match branching {
+            Branching::Coin(_) => listed(2),
+            Branching::Uniform(count) | Branching::Ndet(count) => listed(count),
+            _ if condition.is_some() => [0, 1].map(|answer| graph.edge(symbolic, Some(answer))).into(),
+            Branching::On(_) | Branching::None => vec![graph.edge(symbolic, None)],
+        };
+        Self { entering, condition, asks_for_number: asked != condition, edges }
+    }
+}
