@@ -5,6 +5,7 @@ pub(crate) type Effort = u64;
 
 const LONG_PRODUCTS_PER_UNIT: u64 = 16;
 const STEPS_PER_UNIT: u64 = 16;
+const COUNTED_PER_UNIT: u64 = 128;
 /// To store a word of a state, or to build a term, takes as long as so many instructions on known values.
 pub(crate) const INSTRUCTIONS_PER_WORD: u64 = 8;
 pub(crate) const INSTRUCTIONS_PER_TERM: u64 = 64;
@@ -36,6 +37,8 @@ pub(crate) enum Work {
     Steps(u64),
     /// Executing so many instructions on known values.
     Instructions(u64),
+    /// The same in a random run, which counts its jumps.
+    Counted(u64),
     /// Building and simplifying so many new terms.
     Terms(usize),
     /// Exploring or merging so many states, for a summary.
@@ -66,6 +69,7 @@ impl Work {
             Self::Predicate(present) => 1 + present as Effort / 256,
             Self::Steps(count) => count / STEPS_PER_UNIT,
             Self::Instructions(count) => count / 256,
+            Self::Counted(count) => count / COUNTED_PER_UNIT,
             Self::Terms(count) => 2 * count as Effort,
             Self::Modes(count) => 10 * count as Effort,
             Self::Multiplications(count) => count / 128,
@@ -75,8 +79,8 @@ impl Work {
         }
     }
 
-    pub(crate) fn most_steps(effort: Effort) -> u64 {
-        effort * STEPS_PER_UNIT
+    pub(crate) fn most_counted(effort: Effort) -> u64 {
+        effort * COUNTED_PER_UNIT
     }
 
     pub(crate) fn most_long_products(effort: Effort) -> u64 {

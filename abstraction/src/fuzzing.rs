@@ -1,6 +1,6 @@
 //! A search for an input with which some run reaches the goal, by random runs on constants.
 //!
-//! As in coverage-guided fuzzing, a run is kept if it executes a node for the first time, or a new number of times.
+//! As in coverage-guided fuzzing, a run is kept if it jumps to some site for the first time, or a new number of times.
 //! Each further run repeats the picks of one that was kept, with a few changed. An input is just offered to the
 //! adversary, so nothing rests on the search.
 
@@ -10,6 +10,7 @@ use std::rc::Rc;
 use frontend::cfg::{Expr, Program, Width, mask, signed};
 use games::Interrupt;
 use rand::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::effort::{Effort, Work};
 use crate::execute::{Chooser, Halt, Input, Interpreter, Oracle, Pause, Request};
@@ -21,6 +22,12 @@ use crate::tuning::{FIRST_FUZZED_STEPS, MOST_EAGER_BYTES, MOST_FUZZED_STEPS};
 const LOOKAHEAD: usize = 8;
 /// So many of the runs that were kept last, and of a run's last picks, are changed more often than the others.
 const LATEST: usize = 4;
+/// The length of a run is looked at after so many turns.
+const TURNS_AT_ONCE: u32 = 8;
+/// So many values are remembered for each site.
+const MOST_SURVIVORS: usize = 32;
+/// A run that is kept although it was cut off is repeated with so many times the steps.
+const LENGTHENING: u64 = 8;
 
 /// What one step has picked or drawn: a value, or bytes.
 #[derive(Clone)]
@@ -42,6 +49,11 @@ struct Player {
     change_rate: f64,
     /// The chance that a new value repeats the last one at its site, as it must for a loop to go on long.
     persistence: f64,
+    /// For each site, some values after which a run that was kept went on to another pick. Most others are refused by a
+    /// test of the input.
+    survivors: FxHashMap<SiteId, Vec<u128>>,
+    /// The chance that a new value is one of those.
+    conformity: f64,
     picks: Vec<Pick>,
 }
 
@@ -50,10 +62,12 @@ pub(crate) struct Fuzzer<'a> {
     start: SymbolicId,
     player: Rc<RefCell<Player>>,
     corpus: Vec<Rc<[Pick]>>,
-    /// For each site, a bit for each order of magnitude of the times that some run has executed it.
+    /// For each site, a bit for each order of magnitude of the times that some run has jumped to it.
     coverage: Vec<u32>,
-    /// The times that the current run has.
-    counts: Vec<u32>,
+    /// A run that is to be repeated, with its steps.
+    longer: Option<(Rc<[Pick]>, u64)>,
+    /// The most steps after which a run has been cut off and made longer.
+    longest: u64,
     pub(crate) effort: Effort,
     /// The effort when a run was last kept.
     pub(crate) kept_at: Effort,
@@ -61,7 +75,7 @@ pub(crate) struct Fuzzer<'a> {
 
 impl<'a> Fuzzer<'a> {
     pub(crate) fn new(like: &Machine<'a>) -> Self {
-        let mut machine = like.sibling(like.interpreter.precision.for_inputs(), Scalars::default());
+        let mut machine = like.sibling(like.interpreter.precision.for_inputs().deeper(), Scalars::default());
         let player = Rc::new(RefCell::new(Player {
             rng: SmallRng::seed_from_u64(0),
             dictionary: constants(like.program()),
@@ -70,13 +84,26 @@ impl<'a> Fuzzer<'a> {
             changed: 0,
             change_rate: 0.0,
             persistence: 0.0,
+            survivors: FxHashMap::default(),
+            conformity: 0.0,
             picks: vec![],
         }));
         machine.interpreter.initialise();
         machine.interpreter.oracle = Some(Box::new(player.clone()));
         let (start, sites) = (machine.collect_garbage(), machine.interpreter.sites());
-        let (coverage, counts) = (vec![0; sites], vec![0; sites]);
-        Self { machine, start, player, corpus: vec![], coverage, counts, effort: 0, kept_at: 0 }
+        let coverage = vec![0; sites];
+        machine.interpreter.feedback.arrivals = coverage.clone();
+        Self {
+            machine,
+            start,
+            player,
+            corpus: vec![],
+            coverage,
+            longer: None,
+            longest: 0,
+            effort: 0,
+            kept_at: 0,
+        }
     }
 
     /// Whether the adversary has had no choice in any run that was kept.
@@ -92,7 +119,11 @@ impl<'a> Fuzzer<'a> {
         interrupt: &Interrupt,
     ) -> Option<Input> {
         while self.effort < most && !interrupt.is_raised() {
-            let steps = self.player.borrow_mut().plan(&self.corpus, most - self.effort);
+            // A longer run may take as much effort as has been allowed in all, or it might never have its turn.
+            let steps = match self.longer.take_if(|it| it.1 <= Work::most_counted(most)) {
+                Some((parent, steps)) => self.player.borrow_mut().repeat(parent, steps),
+                None => self.player.borrow_mut().plan(&self.corpus, most - self.effort),
+            };
             let (halt, is_new) = self.play(steps);
             let picks = std::mem::take(&mut self.player.borrow_mut().picks);
             self.effort += Work::Picks(picks.iter().map(|it| 4 + it.values.len()).sum()).effort();
@@ -102,7 +133,12 @@ impl<'a> Fuzzer<'a> {
                     own.flat_map(|pick| pick.values.into_iter().map(move |it| (pick.site, it))).collect(),
                 );
             } else if is_new {
-                self.corpus.push(picks.into());
+                self.player.borrow_mut().note_survivors(&picks);
+                let picks = Rc::from(picks);
+                self.corpus.push(Rc::clone(&picks));
+                if halt.is_none() && steps > self.longest && steps * LENGTHENING <= MOST_FUZZED_STEPS {
+                    (self.longer, self.longest) = (Some((picks, steps * LENGTHENING)), steps);
+                }
                 self.kept_at = self.effort;
             }
         }
@@ -112,23 +148,24 @@ impl<'a> Fuzzer<'a> {
     /// Runs for at most so many steps. Returns how the run halts, and whether it has added to the coverage.
     fn play(&mut self, most: u64) -> (Option<Halt>, bool) {
         self.machine.load(self.start);
-        let (interpreter, mut sites, mut steps) = (&mut self.machine.interpreter, vec![], 0);
+        let interpreter = &mut self.machine.interpreter;
+        let before = interpreter.executed;
         let halt = loop {
-            let site = interpreter.site().index();
-            sites.extend((self.counts[site] == 0).then_some(site));
-            (self.counts[site], steps) = (self.counts[site] + 1, steps + 1);
-            match interpreter.step() {
-                Ok(()) if steps < most => {}
+            match interpreter.run_counting(TURNS_AT_ONCE) {
+                Ok(()) if interpreter.executed - before < most => {}
                 Err(Pause::Halt(halt)) => break Some(halt),
                 _ => break None,
             }
         };
-        self.effort += Work::Modes(1).effort() / 4 + Work::Steps(steps).effort();
+        let steps = interpreter.executed - before + self.coverage.len() as u64 / 4;
+        self.effort += Work::Modes(1).effort() / 4 + Work::Counted(steps).effort();
         let mut is_new = false;
-        for site in sites {
-            let magnitude = 1 << std::mem::take(&mut self.counts[site]).ilog2();
-            is_new |= self.coverage[site] & magnitude == 0;
-            self.coverage[site] |= magnitude;
+        for (count, known) in
+            interpreter.feedback.arrivals.iter_mut().zip(&mut self.coverage).filter(|it| *it.0 > 0)
+        {
+            let magnitude = 1 << std::mem::take(count).ilog2();
+            is_new |= *known & magnitude == 0;
+            *known |= magnitude;
         }
         (halt, is_new)
     }
@@ -162,8 +199,27 @@ impl Player {
         (self.next, self.changed) = (0, favouring_latest(self.parent.len()));
         self.change_rate = [0.0, 0.0, 0.1, 1.0][rng.random_range(0..4)];
         self.persistence = [0.0, 0.0, 0.5, 0.9, 0.999][rng.random_range(0..5)];
+        self.conformity = [0.0, 0.0, 0.9, 1.0][rng.random_range(0..4)];
         let steps = FIRST_FUZZED_STEPS << (rng.random::<u32>().trailing_zeros() / 2 * 2);
-        steps.min(MOST_FUZZED_STEPS).min(FIRST_FUZZED_STEPS + Work::most_steps(left))
+        steps.min(MOST_FUZZED_STEPS).min(FIRST_FUZZED_STEPS + Work::most_counted(left))
+    }
+
+    /// Sets the next run up to go on from where its parent was cut off, and returns its `steps`.
+    fn repeat(&mut self, parent: Rc<[Pick]>, steps: u64) -> u64 {
+        (self.parent, self.next, self.changed) = (parent, 0, usize::MAX);
+        steps
+    }
+
+    fn note_survivors(&mut self, picks: &[Pick]) {
+        for Pick { site, values, .. } in picks.iter().rev().skip(1) {
+            let known = self.survivors.entry(*site).or_default();
+            if let [value] = values[..]
+                && known.len() < MOST_SURVIVORS
+                && !known.contains(&value)
+            {
+                known.push(value);
+            }
+        }
     }
 
     /// What the parent has picked at this site in its turn, and whether that is to be changed.
@@ -183,6 +239,9 @@ impl Player {
         let known = match rng.random_range(0..12) {
             _ if old.is_none() && !own.is_empty() && rng.random_bool(self.persistence) => {
                 own.last().map(|it| **it)
+            }
+            _ if rng.random_bool(self.conformity) => {
+                self.survivors.get(&site).and_then(|it| it.choose(rng)).copied()
             }
             0..=2 => Some(rng.random_range(0..2)),
             3 | 4 => Some(rng.random_range(0..12)),

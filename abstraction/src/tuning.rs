@@ -270,11 +270,15 @@ pub(crate) const CONFIRMING_BUDGET: Effort = 4_000_000;
 /// this effort and three times that before.
 pub(crate) const FUZZING_SHARE: Effort = 6;
 pub(crate) const FUZZING_PATIENCE: Effort = 50_000;
+/// Beyond this effort of the portfolio, they have half as much.
+pub(crate) const FUZZING_DELAY: Effort = 600_000;
+/// They recurse up to so many times `--max-depth`, and so does a game that keeps to one input.
+pub(crate) const DEEPER_RUNS: usize = 32;
 /// They start after at most so many times the head start.
 pub(crate) const LATEST_FUZZING: f64 = 16.0;
-/// Most runs are cut off after the first number of steps, and all after the second.
-pub(crate) const FIRST_FUZZED_STEPS: u64 = 1 << 12;
-pub(crate) const MOST_FUZZED_STEPS: u64 = 1 << 20;
+/// Most runs are cut off after the first number of instructions, and all after the second.
+pub(crate) const FIRST_FUZZED_STEPS: u64 = 1 << 13;
+pub(crate) const MOST_FUZZED_STEPS: u64 = 1 << 25;
 
 // Merging
 

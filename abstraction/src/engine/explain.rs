@@ -36,7 +36,7 @@ impl GameEngine<'_> {
         let names = scalar_ids(reduced.program()).map(|id| name(reduced.program(), id));
         let relevant = names.chain(wanted.globals.iter().map(|&name| name.to_owned())).collect();
         let mut replayer =
-            Replayer::new(whole, self.portfolio.settings.max_depth, relevant, wanted, interrupt);
+            Replayer::new(whole, reduced.interpreter.precision.max_depth, relevant, wanted, interrupt);
 
         let Member { builder: GameBuilder { space, built, .. }, boolean, .. } =
             self.portfolio.unsummarised(interrupt);

@@ -1,5 +1,5 @@
-//! Floating-point operations. No term stands for one, so the result for an operand that is not known is the
-//! abstraction's pick.
+//! Floating-point operations. A comparison is a term over the bits of its operands. No term stands for arithmetic, so its
+//! result for an operand that is not known is the abstraction's pick.
 //!
 //! But `(double)rand() / RAND_MAX` is a monotone function of an integer, since rounding keeps order. So a comparison of
 //! it with a known value, or its conversion to an integer, is a step function, whose steps bisection finds exactly.
@@ -82,6 +82,29 @@ impl Monotone {
     }
 }
 
+/// IEEE 754's comparison. Apart from NaN, the order is that of the magnitudes as integers, negated where the sign is set.
+fn compare(terms: &mut Terms, op: FloatOp, operands: [TermId; 2]) -> TermId {
+    let width = terms.width(operands[0]);
+    let infinity = if width == 32 { f32::INFINITY.to_bits().into() } else { f64::INFINITY.to_bits() };
+    let (infinity, zero) = (terms.constant(infinity.into(), width), terms.constant(0, width));
+    let [(a, a_is_nan), (b, b_is_nan)] = operands.map(|bits| {
+        let (magnitude, is_negative) = (terms.extract(bits, 0, width - 1), terms.extract(bits, width - 1, 1));
+        let magnitude = terms.resize(magnitude, width);
+        let negated = terms.binary(BinaryOp::Sub, zero, magnitude);
+        (terms.ite(is_negative, negated, magnitude), terms.below(infinity, magnitude))
+    });
+    let holds = match op {
+        FloatOp::Eq => terms.equal(a, b),
+        FloatOp::Lt => terms.binary(BinaryOp::SLt, a, b),
+        _ => {
+            let is_greater = terms.binary(BinaryOp::SLt, b, a);
+            terms.not(is_greater)
+        }
+    };
+    let [a_is_number, b_is_number] = [a_is_nan, b_is_nan].map(|it| terms.not(it));
+    terms.conjunction(&[a_is_number, b_is_number, holds])
+}
+
 impl Interpreter<'_> {
     /// The floating-point value of that width, if it is a known one.
     pub(super) fn as_real(&self, value: Value, width: Width) -> Option<Real> {
@@ -136,7 +159,12 @@ impl Interpreter<'_> {
         {
             Some(Number::Integer(bits, _)) => Value::constant(&mut self.terms, bits, widths[1]),
             Some(Number::Real(real)) => Value::Term(self.terms.of_real(&real)),
-            None => return self.unknown_float(Operation { op, operands, width: widths[1] }, values),
+            None => {
+                return match self.compare_bits(op, values, widths[0])? {
+                    Some(holds) => Ok(Value::of(&self.terms, holds)),
+                    None => self.unknown_float(Operation { op, operands, width: widths[1] }, values),
+                };
+            }
         };
         self.float_results.insert((op, widths, values), result);
         Ok(result)
@@ -186,6 +214,26 @@ impl Interpreter<'_> {
         if let Value::Term(term) = value { self.block.monotone.get(&term) } else { None }
     }
 
+    /// None unless it is a comparison of values that are just what their bits say. With excess precision they are not.
+    fn compare_bits(
+        &mut self,
+        op: FloatOp,
+        values: [Value; 2],
+        width: Width,
+    ) -> Result<Option<TermId>, Pause> {
+        let has_bits =
+            |it| self.monotone(it).is_none() && self.as_real(it, width).is_none_or(|it| it.bits().is_some());
+        if !matches!((op, width), (FloatOp::Eq | FloatOp::Lt | FloatOp::Le, 32 | 64))
+            || self.program.architecture.rounding == Rounding::Extended
+            || !values.into_iter().all(has_bits)
+        {
+            return Ok(None);
+        }
+        let (a, b) = (self.number(values[0], width)?, self.number(values[1], width)?);
+        let operands = [a, b].map(|it| it.term(&mut self.terms, width));
+        Ok(Some(compare(&mut self.terms, op, operands)))
+    }
+
     fn unknown_float(&mut self, operation: Operation, values: [Value; 2]) -> Result<Value, Pause> {
         use FloatOp::{Le, Lt, ToSigned, ToUnsigned};
         let (op, width, rounding) = (operation.op, operation.width, self.program.architecture.rounding);
@@ -226,5 +274,26 @@ impl Interpreter<'_> {
         };
         function.operations.push(operation);
         Some(function)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comparisons_of_bits_are_those_of_the_processor() {
+        let magnitudes = [0.0, 5e-324, 1e-40, 1.0, 1.5, f64::MAX, f64::INFINITY, f64::NAN];
+        let (terms, values) = (&mut Terms::default(), magnitudes.map(|it| [it, -it]).concat());
+        for (a, b) in itertools::iproduct!(values.clone(), values) {
+            let narrow = [a, b].map(|it| it as f32);
+            let doubles = ([a, b].map(|it| terms.constant(it.to_bits().into(), 64)), [a, b]);
+            let floats = (narrow.map(|it| terms.constant(it.to_bits().into(), 32)), narrow.map(f64::from));
+            for (operands, [a, b]) in [doubles, floats] {
+                for (op, holds) in [(FloatOp::Eq, a == b), (FloatOp::Lt, a < b), (FloatOp::Le, a <= b)] {
+                    assert_eq!(compare(terms, op, operands), terms.truth(holds), "{a} {op:?} {b}");
+                }
+            }
+        }
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::input;
 use super::{Access, Deaths, Input};
 use crate::term::SiteId;
-use crate::tuning::NARROW_CHOICE;
+use crate::tuning::{DEEPER_RUNS, NARROW_CHOICE};
 
 /// Which integer variables keep their values in an abstract state.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,6 +92,8 @@ pub(crate) struct Feedback {
     pub(crate) wide_allocations: FxHashSet<SiteId>,
     /// In random runs, the hashes of what each step has forgotten beside each place.
     pub(crate) dead_entries: FxHashMap<(SiteId, u64), FxHashSet<u64>>,
+    /// For each site, how often a run that counts has jumped to it.
+    pub(crate) arrivals: Vec<u32>,
     /// If present, each access to memory is added to it.
     pub(crate) accesses: Option<Vec<Access>>,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
@@ -147,6 +149,11 @@ impl Precision {
     /// One under which they are those of an input.
     pub(crate) fn with_inputs(&self, inputs: Vec<Input>) -> Self {
         Self { inputs: inputs.into_iter().map(input::by_site).collect(), ..self.for_inputs() }
+    }
+
+    /// The same for following one run, which can afford to recurse much further.
+    pub(crate) fn deeper(self) -> Self {
+        Self { max_depth: self.max_depth.saturating_mul(DEEPER_RUNS), ..self }
     }
 
     pub(crate) fn smash_arrays(&mut self) {

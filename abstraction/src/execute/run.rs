@@ -69,9 +69,14 @@ impl<'a> Interpreter<'a> {
         let mut turns = most;
         let rest = self
             .step_within(&mut turns)
-            .and_then(|()| if turns > 0 { self.execute::<false>(&mut turns) } else { Ok(()) });
+            .and_then(|()| if turns > 0 { self.execute::<false, false>(&mut turns) } else { Ok(()) });
         self.turns += u64::from((most - turns).saturating_sub(self.block.skipped_turns));
         rest.err().unwrap_or(Pause::Branching(Branching::None))
+    }
+
+    /// Runs with an oracle for at most so many `turns`, and counts how often each jump's target is reached.
+    pub(crate) fn run_counting(&mut self, mut turns: u32) -> Result<(), Pause> {
+        self.execute::<false, true>(&mut turns)
     }
 
     /// Executes one node.
@@ -81,7 +86,7 @@ impl<'a> Interpreter<'a> {
 
     /// Just the first node of a block is given answers, so the loop over the others need not clear them.
     fn step_within(&mut self, turns: &mut u32) -> Result<(), Pause> {
-        self.execute::<true>(turns)?;
+        self.execute::<true, false>(turns)?;
         (self.block.answer, self.block.has_moved) = (None, true);
         self.state.answers.clear();
         Ok(())
@@ -92,7 +97,7 @@ impl<'a> Interpreter<'a> {
         &self.program.functions[frame.function].nodes[self.code.nodes[frame.pc as usize]].step
     }
 
-    fn execute<const ONE_NODE: bool>(&mut self, turns: &mut u32) -> Result<(), Pause> {
+    fn execute<const ONE_NODE: bool, const COUNTS: bool>(&mut self, turns: &mut u32) -> Result<(), Pause> {
         let code = self.code.clone();
         let (instructions, forgets) = (&code.instructions[..], !self.precision.forgetting.is_empty());
         let smashes = self.precision.smashes_arrays;
@@ -124,6 +129,9 @@ impl<'a> Interpreter<'a> {
                 let (target, is_backwards): (Pc, bool) = ($target, $is_backwards);
                 self.executed += u64::from(pc - last_target + 1);
                 (pc, last_target) = (target, target);
+                if COUNTS {
+                    self.feedback.arrivals[target as usize] += 1;
+                }
                 *turns -= u32::from(is_backwards);
                 if ONE_NODE || *turns == 0 {
                     break;

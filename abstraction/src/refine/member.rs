@@ -80,7 +80,7 @@ impl<'a> Member<'a> {
     /// A sibling with one game, in which the adversary may take all its picks from the input, the narrow ones too.
     pub(super) fn keeping_to(&self, settings: &Settings, input: Input) -> Self {
         let mut sibling = self.sibling(settings, Scalars::default(), |precision| {
-            *precision = precision.with_inputs(vec![input]);
+            *precision = precision.with_inputs(vec![input]).deeper();
             precision.most_listed_choices = 0;
         });
         sibling.builder.counts_turns = true;

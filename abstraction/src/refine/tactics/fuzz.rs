@@ -7,7 +7,7 @@ use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
 use crate::fuzzing::Fuzzer;
 use crate::game::is_goal;
-use crate::tuning::{FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START, LATEST_FUZZING};
+use crate::tuning::{FUZZING_DELAY, FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START, LATEST_FUZZING};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "fuzz",
@@ -36,6 +36,7 @@ impl<'a> Tactic<'a> for Fuzz<'a> {
         }
         let fuzzer = self.fuzzer.get_or_insert_with(|| Fuzzer::new(first.builder.machine()));
         let share = first.effort_of_all / FUZZING_SHARE + Effort::from(is_last_resort) * FUZZING_PATIENCE;
+        let share = share.max(first.effort_of_all.saturating_sub(FUZZING_DELAY) / 2);
         let most = share.min(4 * fuzzer.kept_at + FUZZING_PATIENCE);
         let goal_set = first.builder.goal_set();
         let input = fuzzer.run(|at, halt| is_goal(goal_set, at, halt) == Some(true), most, interrupt);
