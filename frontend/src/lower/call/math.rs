@@ -1,14 +1,17 @@
 //! Calls of `<math.h>`. Their results are never the adversary's: what is not computed is not modelled.
 
+use std::path::Path;
+
 use lang_c::ast::BinaryOperator as C;
 
 use crate::cfg::{FloatOp, Math, Real, Width};
 use crate::lower::bits::{and, nonzero, or};
+use crate::lower::link::SymbolId;
 use crate::lower::value::Value;
 use crate::lower::{Lowerer, Result};
 use crate::types::{Rank, Shape, Signature, Type};
 
-/// The functions whose values are not computed. None takes a pointer.
+/// Functions whose values are not computed, and that a program may call without their header.
 const NOT_COMPUTED: [&str; 17] = [
     "erfc",
     "fma",
@@ -64,17 +67,36 @@ impl Function {
 }
 
 impl Lowerer<'_> {
+    /// Whether the C library declares it in `<math.h>`, or among its conversions of text to floating point.
+    pub(super) fn is_numerical(&self, id: SymbolId, signature: &Signature) -> bool {
+        let symbol = &self.linker.symbols[id];
+        let unit = &self.files[symbol.file].unit;
+        let header =
+            Path::new(unit.locate(symbol.offset).0).file_name().unwrap_or_default().to_string_lossy();
+        let converts =
+            matches!(&*header, "stdlib.h" | "wchar.h") && matches!(signature.result.shape, Shape::Float(..));
+        unit.is_system(symbol.offset) && (header == "math.h" || header.starts_with("mathcalls") || converts)
+    }
+
+    pub(super) fn not_computed(&mut self, name: &str, result: &Type, arguments: &[Value]) -> Result<Value> {
+        let is_written =
+            |it: &Value| it.ty.pointee().is_some_and(|it| !it.constant) && it.expr.as_constant().is_none();
+        if result.is_void() || arguments.iter().any(is_written) {
+            self.graph.give_up(format!("`{name}`"));
+            return Ok(self.zero(result));
+        }
+        self.doubt_errno(name)?;
+        Ok(self.unmodelled(result, format!("the result of `{name}`")))
+    }
+
     pub(super) fn math(&mut self, name: &str, function: Function, arguments: Vec<Value>) -> Result<Value> {
         let ty = match function.suffix {
             Some('f') => Shape::float(32).into(),
             Some(_) => self.target.long_double(),
             None => self.target.double(),
         };
-        let (width, what) = (ty.width(&self.target), format!("the result of `{name}`"));
-        let Some(math) = function.math else {
-            self.doubt_errno(name)?;
-            return Ok(self.unmodelled(&ty, what));
-        };
+        let width = ty.width(&self.target);
+        let Some(math) = function.math else { return self.not_computed(name, &ty, &arguments) };
         if arguments.len() != math.arity() {
             return Err(self.wrong_count(&format!("`{name}`"), math.arity(), arguments.len()));
         }

@@ -182,6 +182,8 @@ impl<'a> Lowerer<'a> {
             self.intrinsic(name, declared.map(|declared| &declared.result), arguments, used)?
         } else if let Some(function) = math::Function::named(name).filter(|it| it.is_declared_by(&defined)) {
             self.math(name, function, arguments)?
+        } else if self.is_numerical(id, &defined) {
+            self.not_computed(name, &defined.result, &arguments)?
         } else {
             self.time_passes()?;
             self.bodiless(id, declared.unwrap_or(&defined), arguments, used)?
