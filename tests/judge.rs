@@ -30,6 +30,7 @@ fn every_round_contains_the_value_where_one_tactic_is_forced() {
         "martingales",
         "ranking",
         "polyhedra",
+        "pdr",
         "list-ranges",
         "merge-paths",
         "find-inputs",

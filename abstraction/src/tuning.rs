@@ -169,7 +169,7 @@ pub(crate) const AUXILIARY_SHARE: Effort = 12;
 /// It gets a full share once one of its games has left less than this part of the least gap so far.
 pub(crate) const PROMOTING: f64 = 0.1;
 /// It keeps the turn if that part is below the first of these, or below the second and it has no predicates.
-pub(crate) const CONVERGING: f64 = 1e-3;
+pub(crate) const CONVERGING: f64 = 0.05;
 pub(crate) const CONVERGING_BY_LISTING: f64 = 0.4;
 /// A game tightens the bounds if it leaves less than this part of the gap, or if with no upper bound the lower one was
 /// less than this part of its own. Of the effort for such a game of listed values, one part in so many counts.
@@ -260,7 +260,7 @@ pub(crate) const PDR_SHARE: Effort = 3;
 /// The most symbolic states, and the most effort to encode the paths among them.
 pub(crate) const MOST_PDR_STATES: usize = 1 << 13;
 pub(crate) const MOST_ENCODING_EFFORT: Effort = 1_000_000;
-/// The effort for one SAT call, after which it is put off, and for one that confirms the invariant.
+/// The effort for one SAT call, after which other work may have a turn, and for one that confirms the invariant.
 pub(crate) const PDR_SAT_BUDGET: Effort = 100_000;
 pub(crate) const CONFIRMING_BUDGET: Effort = 4_000_000;
 
@@ -286,6 +286,8 @@ pub(crate) const MOST_FUZZED_STEPS: u64 = 1 << 25;
 /// likelier to help, and counting has more.
 pub(crate) const MERGING_SHARE: Effort = 5;
 pub(crate) const COUNTING_SHARE: Effort = 3;
+/// Merging has this larger part while listing states, with no predicates, has told next to nothing.
+pub(crate) const LIKELY_MERGING_SHARE: Effort = 2;
 /// Merging has this smaller part where the value is not 0, and neither the states multiply nor a draw is wide.
 pub(crate) const UNLIKELY_MERGING_SHARE: Effort = 20;
 /// Beyond these efforts of the portfolio, they have as much as all else.
@@ -305,7 +307,7 @@ pub(crate) const GATES_PER_SLOWDOWN: Effort = 10_000;
 pub(crate) const MOST_MERGED_SYMBOLS: usize = 1 << 14;
 /// Once a branch has gone both ways so often in a row, SAT is asked just when that number has doubled.
 pub(crate) const OPEN_BRANCH: u32 = 4;
-/// After a costly call, that number has to grow by this factor.
+/// After a costly call, that number has to grow by this factor, or by its square in a loop that counts.
 pub(crate) const COSTLY_BRANCH: u32 = 6;
 /// It has to double for the branches that paths meet for the first time, once so many of those have gone both ways.
 pub(crate) const OPEN_NEW_BRANCHES: u32 = 16;

@@ -86,7 +86,7 @@ impl Provers {
         self.cut.entry(question).or_insert(models).clone()
     }
 
-    fn book(&mut self, Usage { calls, effort, failures }: Usage) -> bool {
+    fn book(&mut self, Usage { calls, effort, failures, .. }: Usage) -> bool {
         self.sat_calls += calls;
         self.effort += effort;
         failures > 0

@@ -8,7 +8,7 @@ use frontend::cfg::{BinaryOp, Condition, Expr, FloatOp, Number, Op, Real, RealRa
 
 use super::bytecode::Register;
 use super::value::Value;
-use super::{Cause, Interpreter, Pause};
+use super::{Cause, Interpreter, Origin, Pause};
 use crate::term::{Opaque, Term, TermId, Terms};
 use crate::tuning::MOST_STEPS;
 
@@ -214,15 +214,21 @@ impl Interpreter<'_> {
         if let Value::Term(term) = value { self.block.monotone.get(&term) } else { None }
     }
 
-    /// None unless it is a comparison of values that are just what their bits say. With excess precision they are not.
+    /// None unless it is a comparison of values that are just what their bits say. With excess precision they are
+    /// not. The bits of a result that is not modelled would just be costly.
     fn compare_bits(
         &mut self,
         op: FloatOp,
         values: [Value; 2],
         width: Width,
     ) -> Result<Option<TermId>, Pause> {
+        let is_unmodelled = |value| {
+            let Value::Term(term) = value else { return false };
+            let fresh = self.terms.fresh_index(term).and_then(|index| self.block.fresh.get(index));
+            fresh.is_some_and(|it| matches!(it.origin, Origin::Unmodelled(_)))
+        };
         let has_bits =
-            |it| self.monotone(it).is_none() && self.as_real(it, width).is_none_or(|it| it.bits().is_some());
+            |it| !is_unmodelled(it) && self.as_real(it, width).is_none_or(|it| it.bits().is_some());
         if !matches!((op, width), (FloatOp::Eq | FloatOp::Lt | FloatOp::Le, 32 | 64))
             || self.program.architecture.rounding == Rounding::Extended
             || !values.into_iter().all(has_bits)

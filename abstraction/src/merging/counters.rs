@@ -24,7 +24,7 @@ impl Counters {
     ///
     /// On the runs that have left a loop at its limit, the counter's term would go on counting. Those values never
     /// matter, but there are more with each turn, and a diagram has to tell them all apart.
-    pub(super) fn frozen(&mut self, terms: &mut Terms, condition: &[TermId]) -> Substitution {
+    pub(super) fn held_still(&mut self, terms: &mut Terms, condition: &[TermId]) -> Substitution {
         let is_selection = |it: TermId| matches!(terms.get(it), Term::Ite(..)) && terms.width(it) > 1;
         let old = condition.iter().rposition(|it| self.examined.contains(it)).map_or(0, |last| last + 1);
         let mut tested =

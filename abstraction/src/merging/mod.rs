@@ -26,7 +26,7 @@ use self::order::Ranks;
 use crate::effort::{Effort, Work};
 use crate::execute::{Branching, Chooser, Halt, Input, Interpreter, Origin, Pause};
 use crate::solver::{Race, Solver, Source, Usage, projected};
-use crate::state::{BlockEnd, Machine, SymbolicId, Target};
+use crate::state::{BlockEnd, Machine, ScalarId, SymbolicId, Target};
 use crate::term::{Substitution, Symbol, TermId, Terms};
 use crate::tuning::{
     COSTLY_BRANCH, GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS,
@@ -62,6 +62,8 @@ struct History {
     costly_calls: u32,
     /// The streak at which SAT is next asked.
     next_call: u32,
+    /// The known integers when SAT was last asked.
+    integers: Vec<(ScalarId, u64)>,
 }
 
 /// Some run may not end, or there are more paths or symbols than merging can bear.
@@ -131,9 +133,9 @@ impl<'a> Merger<'a> {
             let starts_turn = key <= std::mem::replace(&mut self.latest, key.clone());
             for mut path in paths {
                 if starts_turn {
-                    let frozen = self.counters.frozen(&mut self.machine.interpreter.terms, &path.condition);
-                    if !frozen.is_empty() {
-                        path.state = self.machine.with_values(path.state, frozen);
+                    let held = self.counters.held_still(&mut self.machine.interpreter.terms, &path.condition);
+                    if !held.is_empty() {
+                        path.state = self.machine.with_values(path.state, held);
                     }
                 }
                 self.advance(path, is_alone, interrupt)?;
@@ -331,14 +333,22 @@ impl<'a> Merger<'a> {
         self.effort += sat_effort(usage, &self.solver);
         let is_costly = usage.effort > QUICK_SAT_BUDGET / 2;
         let goes_on = values.len() == 2 || is_costly;
-        if is_costly {
-            (history.costly_calls, history.next_call) =
-                (history.costly_calls + 1, COSTLY_BRANCH * (history.streak + 1));
-        } else if !is_open && history.streak >= OPEN_BRANCH {
-            history.next_call = 2 * history.streak;
+        if !is_open {
+            let integers = Vec::from_iter(self.machine.known_integers(state));
+            // A loop that counts is likely to end by that count, with no help from SAT.
+            let counts = history.streak > 0 && integers != history.integers;
+            history.integers = integers;
+            if is_costly {
+                history.costly_calls += 1;
+                history.next_call = COSTLY_BRANCH.pow(1 + u32::from(counts)) * (history.streak + 1);
+            } else if history.streak >= OPEN_BRANCH {
+                history.next_call = 2 * history.streak;
+            }
         }
-        *history =
-            if goes_on { History { streak: history.streak + 1, ..*history } } else { History::default() };
+        history.streak += 1;
+        if !goes_on {
+            *history = History::default();
+        }
         if is_first {
             self.first_streak = if goes_on { self.first_streak + 1 } else { 0 };
         }
@@ -419,6 +429,7 @@ fn sat_effort(usage: Usage, solver: &Solver) -> Effort {
     usage.effort
         + usage.effort * gates / GATES_PER_SLOWDOWN
         + Work::Propagations(usage.calls * gates).effort()
+        + Work::Terms(usage.lost_gates).effort()
 }
 
 fn shared_conjuncts(a: &Path, b: &Path) -> usize {

@@ -4,8 +4,8 @@
 //! segments from the start, which is its *level*. To rule a cube out, the search rules out its predecessors one level
 //! down, and then drops the literals that did not matter. Once some level has no lemma, those above it are inductive.
 //!
-//! So flags that have nothing to do with each other add up in the proof, where they would multiply in a game. Nothing
-//! rests on the search: the invariant is confirmed afterwards, and a run that it finds is just offered to the adversary.
+//! So flags that have nothing to do with each other add up in the proof, where they would multiply in a game. The
+//! encoding is trusted, but the search is not: another solver confirms the invariant, and a run that it finds is just offered to the adversary.
 //!
 //! - `segments`: the paths between loop heads, as terms.
 //! - `implicant`: the predecessors of a cube.
@@ -19,6 +19,7 @@ use frontend::cfg::{BinaryOp, Position};
 use games::Interrupt;
 use index_vec::IndexVec;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use self::implicant::implicant;
 use self::segments::{Cut, Encoder, Segment};
@@ -26,11 +27,14 @@ use crate::effort::{Effort, Work};
 use crate::execute::{Halt, Input, Interpreter};
 use crate::flow::Flow;
 use crate::solver::{Incremental, Lifter, Solver, TooHard};
-use crate::state::{BlockGraph, Machine, Target};
+use crate::state::{BlockGraph, Edge, Machine, Target};
 use crate::term::{Substitution, TermId, Terms};
 use crate::tuning::{
     CONFIRMING_BUDGET, MOST_ENCODING_EFFORT, MOST_PDR_STATES, PDR_SAT_BUDGET, QUICK_SAT_BUDGET,
 };
+
+/// An explanation names so many variables of an invariant.
+const MOST_NAMES: usize = 5;
 
 /// Sorted literals.
 type Cube = Vec<TermId>;
@@ -129,7 +133,7 @@ impl Pdr {
                 }
             } else if let Some(level) = self.propagate(terms, interrupt) {
                 self.lemmas.iter_mut().for_each(|lemmas| lemmas.retain(|it| it.level > level));
-                return Some(self.conclude(graph, unwanted));
+                return Some(self.conclude(graph, unwanted, interrupt));
             } else {
                 self.top += 1;
                 log::debug!(
@@ -179,7 +183,7 @@ impl Pdr {
     fn leading_into(&mut self, terms: &mut Terms, source: Cut, cut: Cut, cube: &[TermId]) -> Vec<TermId> {
         let exit = self.segments[source].exits.get_mut(&cut).expect("a predecessor has the exit");
         let before = |&literal: &TermId| {
-            let literal = terms.substitute(literal, &mut exit.values);
+            let literal = terms.substitute(literal, &mut exit.before);
             self.lifter.lift(terms, literal)
         };
         [exit.guard].into_iter().chain(cube.iter().map(before)).collect()
@@ -264,55 +268,48 @@ impl Pdr {
     fn input(&self, terms: &mut Terms, mut index: usize) -> Input {
         let (mut input, mut state) = (vec![], Substitution::default());
         while let Obligation { cut, next: Some((ref choices, next)), .. } = self.obligations[index] {
-            let segment = &self.segments[cut];
-            let values = &segment.exits[&self.obligations[next].cut].values;
-            let held = Vec::from_iter(values.iter().filter(|it| terms.old_index(*it.0).is_some()));
-            let wanted =
-                segment.picks.iter().flat_map(|it| [it.is_made, it.value]).chain(held.iter().map(|it| *it.1));
+            let Segment { exits, picks, .. } = &self.segments[cut];
+            let values = &exits[&self.obligations[next].cut].values;
+            let wanted = picks.iter().flat_map(|it| [it.is_made, it.value]).chain(values.iter().copied());
             state.extend(choices);
             for symbol in terms.symbols(&Vec::from_iter(wanted)) {
                 state.entry(symbol).or_insert_with(|| terms.constant(0, terms.width(symbol)));
             }
-            for pick in &segment.picks {
+            for pick in picks {
                 let [is_made, value] = [pick.is_made, pick.value].map(|it| terms.substitute(it, &mut state));
-                input.extend(
-                    terms
-                        .as_constant(is_made)
-                        .filter(|&it| it == 1)
-                        .and(terms.as_constant(value))
-                        .map(|it| (pick.site, it)),
-                );
+                if let [Some(1), Some(value)] = [is_made, value].map(|it| terms.as_constant(it)) {
+                    input.push((pick.site, value));
+                }
             }
-            state = held
-                .into_iter()
-                .map(|(&symbol, &value)| (symbol, terms.substitute(value, &mut state)))
-                .collect();
-            index = next;
+            let values = Vec::from_iter(values.iter().map(|&it| terms.substitute(it, &mut state)));
+            (state, index) = (terms.defining(&values), next);
         }
         input
     }
 
     /// The lemmas that are left should be inductive.
-    fn conclude(&mut self, graph: &mut BlockGraph, unwanted: &dyn Fn(&Interpreter, Halt) -> bool) -> Verdict {
-        if !self.is_inductive(&mut graph.machine.interpreter.terms) {
+    fn conclude(
+        &mut self,
+        graph: &mut BlockGraph,
+        unwanted: &dyn Fn(&Interpreter, Halt) -> bool,
+        interrupt: &Interrupt,
+    ) -> Verdict {
+        if !self.is_inductive(&mut graph.machine.interpreter.terms, interrupt) {
             return Verdict::Unconfirmed;
         }
-        let is_wanted =
-            |target| !matches!(target, Target::Halt(halt) if unwanted(&graph.machine.interpreter, halt));
-        let edges = self
-            .flow
-            .locations
-            .values()
-            .map(|it| Vec::from_iter(it.edges.iter().map(|it| is_wanted(it.target))));
-        let may_be_taken: rustc_hash::FxHashMap<_, _> = self.flow.locations.keys().zip(edges).collect();
-        self.flow.freeze(graph, |state, answer| may_be_taken[&state][answer]);
+        let mut ruled_out = FxHashSet::default();
+        for (&state, location) in &self.flow.locations {
+            let is_unwanted = |it: &Edge| matches!(it.target, Target::Halt(halt) if unwanted(&graph.machine.interpreter, halt));
+            ruled_out.extend(location.edges.iter().positions(is_unwanted).map(|answer| (state, answer)));
+        }
+        self.flow.freeze(graph, |state, answer| !ruled_out.contains(&(state, answer)));
         Verdict::RuledOut(
             self.segments.indices().filter_map(|cut| self.phrase(&mut graph.machine, cut)).collect(),
         )
     }
 
     /// Whether no segment leads from a state that its lemmas allow to an unwanted halt, or to a state that others forbid.
-    fn is_inductive(&mut self, terms: &mut Terms) -> bool {
+    fn is_inductive(&mut self, terms: &mut Terms, interrupt: &Interrupt) -> bool {
         let mut is_forbidden = IndexVec::<Cut, TermId>::new();
         for (cut, lemmas) in self.lemmas.iter_enumerated() {
             let cubes = Vec::from_iter(lemmas.iter().map(|it| terms.conjunction(&it.cube)));
@@ -328,8 +325,9 @@ impl Pdr {
             let mut solver = Solver::new(CONFIRMING_BUDGET);
             Vec::from_iter(self.segments[source].exits.keys().copied()).into_iter().all(|cut| {
                 let wanted = self.leading_into(terms, source, cut, &[is_forbidden[cut]]);
-                solver.model(terms, &[(is_forbidden[source], 0), (wanted[0], 1), (wanted[1], 1)], &[])
-                    == Ok(None)
+                !interrupt.is_raised()
+                    && solver.model(terms, &[(is_forbidden[source], 0), (wanted[0], 1), (wanted[1], 1)], &[])
+                        == Ok(None)
             })
         })
     }
@@ -340,8 +338,9 @@ impl Pdr {
         let (symbols, mut values) =
             (machine.interpreter.terms.symbols(&literals), machine.named_values(head));
         values.retain(|(name, value)| symbols.contains(value) && !name.contains('%'));
-        let names = values.iter().map(|(name, _)| format!("`{name}`")).join(", ");
-        let text = format!("each turn of this loop keeps an inductive invariant of {names}");
+        let names = values.iter().take(MOST_NAMES).map(|(name, _)| format!("`{name}`")).join(", ");
+        let others = if values.len() > MOST_NAMES { " and others" } else { "" };
+        let text = format!("each turn of this loop keeps an inductive invariant of {names}{others}");
         (!values.is_empty()).then(|| (machine.position(head), text))
     }
 }

@@ -38,7 +38,9 @@ pub(super) struct Pick {
 pub(super) struct Exit {
     pub(super) guard: TermId,
     /// The values of the symbols there.
-    pub(super) values: Substitution,
+    pub(super) values: Vec<TermId>,
+    /// The same, for weakest preconditions.
+    pub(super) before: Substitution,
 }
 
 /// The paths from a cut point. Each choice on them is a fresh symbol of its own.
@@ -110,9 +112,9 @@ impl Encoder<'_, '_> {
                 match place {
                     Place::State(rank) => self.leave(&mut walk, order[rank], path),
                     Place::Cut(cut) => {
-                        let (guard, values) =
+                        let (guard, before) =
                             (terms.conjunction(&path.condition), terms.defining(&path.values));
-                        exits.insert(cut, Exit { guard, values });
+                        exits.insert(cut, Exit { guard, values: path.values, before });
                     }
                 }
             }

@@ -15,7 +15,7 @@ use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE, FIRST_BLOCK_ALLOWANCE,
-    GAINING, GAINING_EFFORT, MARTINGALE_SHARE, TIGHTENING_SHARE,
+    GAINING, GAINING_EFFORT, MARTINGALE_SHARE, NEGLIGIBLE_SHARE, TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -125,7 +125,11 @@ impl<'a> Member<'a> {
     }
 
     /// The same, with the whole game of a graph that has been frozen for the sake of these `invariants`.
-    pub(super) fn frozen(mut self, invariants: Vec<(Position, String)>, interrupt: &Interrupt) -> Self {
+    pub(super) fn with_whole_game(
+        mut self,
+        invariants: Vec<(Position, String)>,
+        interrupt: &Interrupt,
+    ) -> Self {
         self.builder.lift_budget();
         self.builder.build(&mut self.boolean, interrupt);
         self.builder.built.arguments.extend(invariants);
@@ -199,12 +203,14 @@ impl<'a> Member<'a> {
     /// Whether it should go on alone, now that its game has left this `share` of the gap. Any other member would have to run
     /// the same costly blocks again. Early games that are cut short stand for one game, so there any gain will do, and the
     /// first needs none.
-    pub(super) fn gains_by_costly_blocks(&self, share: f64) -> bool {
+    pub(super) fn gains_by_costly_blocks(&self, share: f64, is_first_game: bool) -> bool {
         let just_lists = self.boolean.provers.effort == 0 && self.builder.has_costly_blocks();
         let is_cut_short =
             self.builder.is_cut_short() && self.boolean.provers.effort < self.builder.machine().effort();
         self.effort() < GAINING_EFFORT
-            && (is_cut_short && (share < 1.0 || self.effort() < 2 * FIRST_BLOCK_ALLOWANCE)
+            && (is_cut_short
+                && (share < 1.0 - NEGLIGIBLE_SHARE
+                    || is_first_game && self.effort() < 2 * FIRST_BLOCK_ALLOWANCE)
                 || just_lists && share < GAINING)
     }
 

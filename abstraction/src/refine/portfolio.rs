@@ -90,7 +90,8 @@ impl<'a> Portfolio<'a> {
         let rises = gap.is_infinite() && TIGHTENING * advice.bounds.lower > self.greatest_lower;
         self.active.settle(gap < TIGHTENING * self.least_gap || rises, advice);
         let share = if self.active.boolean.provers.effort == 0 { CONVERGING_BY_LISTING } else { CONVERGING };
-        let is_gaining = self.active.gains_by_costly_blocks(gap / self.least_gap.min(1.0));
+        let is_gaining =
+            self.active.gains_by_costly_blocks(gap / self.least_gap.min(1.0), self.least_gap.is_infinite());
         let is_converging = is_gaining
             || if self.least_gap.is_finite() { gap < share * self.least_gap } else { gap < CONVERGING };
         self.least_gap = self.least_gap.min(gap);

@@ -2,7 +2,7 @@
 //! of those symbols.
 //!
 //! A maximum of several draws then needs no diagram for each of its bits, and ids that have passed through a merged
-//! table are seen to be just compared. Two values that one condition picks are compared arm by arm, whatever they are. So
+//! table are seen to be just compared. Two values that one condition picks are tested for equality arm by arm, whatever they are. So
 //! the bytes at which `memcmp` has stopped are seen to differ.
 
 use frontend::cfg::{BinaryOp, Width};
@@ -48,7 +48,7 @@ impl Lifter {
             let mut result = terms.map_children(term, &mut |_, child| self.results[&child]);
             if let Term::Binary(op, a, b) = *terms.get(result)
                 && op.compares()
-                && self.pays(terms, a, b)
+                && self.pays(terms, op, a, b)
             {
                 result = self.compare(terms, op, a, b);
             }
@@ -58,13 +58,14 @@ impl Lifter {
         self.results[&whole]
     }
 
-    fn pays(&mut self, terms: &Terms, a: TermId, b: TermId) -> bool {
+    fn pays(&mut self, terms: &Terms, op: BinaryOp, a: TermId, b: TermId) -> bool {
         if self.is_of_constants {
             return terms.as_constant(a).or(terms.as_constant(b)).is_some();
         }
         let widths = self.widest_symbol(terms, a).zip(self.widest_symbol(terms, b));
         widths.is_some_and(|(one, other)| one.max(other) >= FEWEST_BITS)
-            || matches!([a, b].map(|it| terms.get(it)), [Term::Ite(one, ..), Term::Ite(other, ..)] if one == other)
+            || op == BinaryOp::Eq
+                && matches!([a, b].map(|it| terms.get(it)), [Term::Ite(one, ..), Term::Ite(other, ..)] if one == other)
     }
 
     /// The width of the widest symbol among which `term` picks. None if it computes anything.
@@ -89,15 +90,16 @@ impl Lifter {
         }
         // The younger operand is likelier to be made of the older than the other way round.
         let split = [a.max(b), a.min(b)].into_iter().find_map(|it| cases(terms, it));
-        let result = match split.filter(|_| self.comparisons.len() < MOST_COMPARISONS) {
-            Some((condition, _)) => {
-                let [a, b] = [a, b]
-                    .map(|it| cases(terms, it).filter(|it| it.0 == condition).map_or([it; 2], |it| it.1));
-                let [then, otherwise] = [0, 1].map(|arm| self.compare(terms, op, a[arm], b[arm]));
-                terms.ite(condition, then, otherwise)
-            }
-            None => terms.binary(op, a, b),
-        };
+        let result =
+            match split.filter(|_| self.comparisons.len() < MOST_COMPARISONS && self.pays(terms, op, a, b)) {
+                Some((condition, _)) => {
+                    let [a, b] = [a, b]
+                        .map(|it| cases(terms, it).filter(|it| it.0 == condition).map_or([it; 2], |it| it.1));
+                    let [then, otherwise] = [0, 1].map(|arm| self.compare(terms, op, a[arm], b[arm]));
+                    terms.ite(condition, then, otherwise)
+                }
+                None => terms.binary(op, a, b),
+            };
         *self.comparisons.entry((op, a, b)).or_insert(result)
     }
 }

@@ -70,8 +70,8 @@ pub(crate) fn projected(
     let mut substitution = Substitution::default();
     for (time, greatest) in turns {
         let bits: u32 = terms.symbols(&greatest).iter().map(|&it| terms.width(it)).sum();
-        let options =
-            (bits >= FEWEST_BITS).then(|| solver.all_models(terms, &[], &greatest, MOST_OPTIONS, interrupt));
+        let options = (bits >= FEWEST_BITS && !solver.is_over_budget())
+            .then(|| solver.all_models(terms, &[], &greatest, MOST_OPTIONS, interrupt));
         let Some(options) = options.flatten() else { continue };
         let pick = terms.symbol(Symbol::Fresh(time as u32), MOST_OPTIONS.ilog2());
         for (index, &term) in greatest.iter().enumerate() {

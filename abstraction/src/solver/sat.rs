@@ -26,6 +26,8 @@ pub(crate) struct Usage {
     pub(crate) effort: Effort,
     /// The questions that ran out of budget.
     pub(crate) failures: u64,
+    /// The gates that were built for a call which failed, and went with its solver.
+    pub(crate) lost_gates: usize,
 }
 
 /// An incremental solver for terms.
@@ -45,6 +47,11 @@ impl Solver {
 
     pub(crate) fn gates(&self) -> usize {
         self.blaster.gates.outputs.len()
+    }
+
+    /// Whether what it has done since that was last asked is more than one call may do.
+    pub(crate) fn is_over_budget(&self) -> bool {
+        self.usage.effort > self.budget
     }
 
     /// What it has done since this was last asked.
@@ -149,6 +156,7 @@ impl Solver {
         self.usage.calls += 1;
         self.usage.effort += Work::SatCalls(1).effort() + solver.effort() - before;
         if satisfiable.is_err() {
+            self.usage.lost_gates += self.gates();
             *self = Self { usage: self.usage, ..Self::new(self.budget) };
             return Err(TooHard);
         }

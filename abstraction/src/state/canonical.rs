@@ -51,7 +51,8 @@ pub(super) struct Generaliser {
     pub(super) keeps_terms: bool,
     /// A term that is no deeper than this keeps its operator.
     pub(super) most_kept: u8,
-    constants: Substitution,
+    replacements: Substitution,
+    /// The oldest term that is replaced.
     first_replaced: Option<TermId>,
     /// The old symbols that are replaced by terms over the others.
     ties: Substitution,
@@ -64,12 +65,12 @@ pub(super) struct Generaliser {
 }
 
 impl Generaliser {
-    /// `constants` gives values to some of the old symbols.
-    pub(super) fn new(constants: Substitution) -> Self {
+    /// `replacements` gives constants for some of the old symbols. If it keeps its terms, any may replace any other.
+    pub(super) fn new(replacements: Substitution) -> Self {
         Self {
-            renamed: constants.clone(),
-            first_replaced: constants.keys().min().copied(),
-            constants,
+            renamed: replacements.clone(),
+            first_replaced: replacements.keys().min().copied(),
+            replacements,
             ..Self::default()
         }
     }
@@ -79,7 +80,7 @@ impl Generaliser {
     }
 
     pub(super) fn changes_no_symbol(&self) -> bool {
-        self.keeps_terms && self.constants.is_empty() && self.ties.is_empty()
+        self.keeps_terms && self.replacements.is_empty() && self.ties.is_empty()
     }
 
     /// If a linear combination became a symbol just because its summands were met later, resets the numbering to those
@@ -97,7 +98,7 @@ impl Generaliser {
             *self = Self {
                 most_kept: self.most_kept,
                 ties: std::mem::take(&mut self.ties),
-                ..Self::new(std::mem::take(&mut self.constants))
+                ..Self::new(std::mem::take(&mut self.replacements))
             };
             for &summand in &held {
                 self.generalise(terms, summand);
@@ -113,7 +114,7 @@ impl Generaliser {
         } else if self.keeps_terms && !terms.facts(term).has_address {
             return self
                 .first_replaced
-                .map_or(term, |first| terms.substitute_from(first, term, &mut self.constants));
+                .map_or(term, |first| terms.substitute_from(first, term, &mut self.replacements));
         }
         if let Some(&known) = self.renamed.get(&term) {
             return known;

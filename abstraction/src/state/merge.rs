@@ -49,9 +49,9 @@ impl<'a> Machine<'a> {
     }
 
     /// The state with other values for some of its terms.
-    pub(crate) fn with_values(&mut self, state: SymbolicId, constants: Substitution) -> SymbolicId {
+    pub(crate) fn with_values(&mut self, state: SymbolicId, values: Substitution) -> SymbolicId {
         self.enter(Some(state));
-        self.store.store(&mut self.interpreter, Generaliser::new(constants), &Scalars::default()).0
+        self.store.store(&mut self.interpreter, Generaliser::new(values), &Scalars::default()).0
     }
 
     /// The state that is the first where `condition` holds, and else the second. None if they differ in what no

@@ -16,11 +16,12 @@ use crate::{Finding, Prover, Report, Verdict};
 /// may have.
 type Forcing = (&'static str, usize, fn(u64) -> Program, fn(&mut SmallRng, &Mdp) -> Question, usize);
 
-const FORCINGS: [Forcing; 8] = [
+const FORCINGS: [Forcing; 9] = [
     ("counters", 60, loops::with_one_counter, Question::telling, LARGEST_COMPONENT),
     ("martingales", 60, loops::with_two_counters, Question::telling, LARGEST_COMPONENT),
     ("ranking", 1000, loops::with_any_bound, Question::telling, LARGEST_COMPONENT),
     ("polyhedra", 1, loops::with_an_assertion, Question::of_error, LARGEST_COMPONENT),
+    ("pdr", 1, loops::with_an_assertion, Question::of_error, LARGEST_COMPONENT),
     ("list-ranges", 8, loops::with_an_assertion, Question::telling, LARGEST_COMPONENT),
     ("merge-paths", 1, generate::generate, Question::telling, 1),
     ("find-inputs", 60, generate::generate, Question::telling, LARGEST_COMPONENT),

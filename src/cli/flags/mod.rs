@@ -149,7 +149,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "N", help_heading = "Limits")]
     max_refinements: Option<usize>,
 
-    /// Leave recursion deeper than N unmodelled
+    /// Leave recursion deeper than N unmodelled, but for single runs that reach the target
     #[arg(long, value_name = "N", default_value_t = Settings::default().max_depth, help_heading = "Limits")]
     max_depth: usize,
 

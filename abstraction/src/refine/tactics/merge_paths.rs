@@ -12,8 +12,8 @@ use crate::merging::{Merger, Unmergeable};
 use crate::solver::{Decision, Race};
 use crate::state::Scalars;
 use crate::tuning::{
-    COUNTING_DELAY, COUNTING_SHARE, FIRST_COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE, MERGING_DELAY,
-    MERGING_SHARE, MOST_EXPECTED, UNLIKELY_MERGING_SHARE,
+    CLOSING, COUNTING_DELAY, COUNTING_SHARE, FIRST_COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE,
+    LIKELY_MERGING_SHARE, MERGING_DELAY, MERGING_SHARE, MOST_EXPECTED, UNLIKELY_MERGING_SHARE,
 };
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -57,7 +57,11 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
             || first.stuck
             || !first.is_positive
             || first.builder.machine().interpreter.feedback.has_wide_draw;
-        let share = if is_likely { MERGING_SHARE } else { UNLIKELY_MERGING_SHARE };
+        let share = match is_likely {
+            true if first.least_gap > CLOSING && first.boolean.provers.effort == 0 => LIKELY_MERGING_SHARE,
+            true => MERGING_SHARE,
+            false => UNLIKELY_MERGING_SHARE,
+        };
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
             match merger.run(most(share, MERGING_DELAY + Effort::from(!is_likely) * MERGING_DELAY), interrupt)

@@ -56,7 +56,7 @@ impl<'a> Tactic<'a> for Reachability<'a> {
         );
         log::debug!("effort for property-directed reachability: {}", pdr.effort());
         match verdict {
-            Some(Verdict::RuledOut(invariants)) => Some(member.frozen(invariants, interrupt)),
+            Some(Verdict::RuledOut(invariants)) => Some(member.with_whole_game(invariants, interrupt)),
             Some(Verdict::Reached(input)) => (!input.is_empty()).then(|| first.keeping_to(settings, input)),
             Some(Verdict::Unconfirmed) => None,
             None => {

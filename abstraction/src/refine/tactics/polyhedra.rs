@@ -53,7 +53,7 @@ impl<'a> Tactic<'a> for Polyhedra {
             match rule_out(&mut member.builder.space.graph, &unwanted, allowance, interrupt) {
                 Ok(invariants) => {
                     self.is_over = true;
-                    return Some(member.frozen(invariants, interrupt));
+                    return Some(member.with_whole_game(invariants, interrupt));
                 }
                 Err(Failure::OutOfEffort) => {
                     self.too_little = allowance;
