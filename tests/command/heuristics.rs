@@ -43,7 +43,8 @@ fn every_listed_heuristic_is_accepted_and_converges() {
     }
     assert!(tried >= 14, "{list}");
     // No other tactic relates two wide values.
-    project.run("main.c --prop 'Pmax hit' --without split-pivots --without merge-paths,find-inputs,fuzz", 3);
+    project
+        .run("main.c --prop 'Pmax hit' --without split-pivots --without merge-paths,pdr,find-inputs,fuzz", 3);
 }
 
 #[test]

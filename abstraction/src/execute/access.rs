@@ -104,6 +104,9 @@ impl<'a> Interpreter<'a> {
         if !self.loads_dead_counter() || !self.is_plain_data(object, offsets.clone()) {
             self.expect_live(object, offsets)?;
         }
+        if !matches!(address, Pointer(..)) {
+            self.log_access(None, object, offset..offset + u64::from(size), false);
+        }
         Ok(self.read_value(object, offset, size))
     }
 

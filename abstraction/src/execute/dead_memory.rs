@@ -35,7 +35,7 @@ pub(crate) struct Dead {
 /// All that one step forgets, if anything.
 pub(crate) type Deaths = Option<Rc<[Dead]>>;
 
-/// A read or a write of memory in a run on constants.
+/// A read or a write of memory.
 pub(crate) struct Access {
     /// If it is a load or a store, which can forget.
     pub(crate) site: Option<SiteId>,

@@ -54,15 +54,7 @@ impl Counters {
     /// A counter of which `term` is a function that takes no value twice. Returns it, with each value that it may have
     /// and the value of `term` for that, in the order of the former.
     pub(super) fn cases(&mut self, terms: &mut Terms, term: TermId) -> Option<(TermId, Vec<[u128; 2]>)> {
-        let operand = |&it: &TermId| {
-            terms
-                .get(it)
-                .children()
-                .into_iter()
-                .find(|&it| terms.width(it) > 1 && terms.facts(it).has_symbol())
-        };
-        let chain = Vec::from_iter(std::iter::successors(Some(term), operand).take(MOST_OPERATORS));
-        let (counter, cases) = chain.into_iter().rev().find_map(|counter| {
+        let (counter, cases) = sources(terms, term).into_iter().rev().find_map(|counter| {
             let values = self.values(terms, counter)?;
             let case = |&value: &u128| {
                 let constant = terms.constant(value, terms.width(counter));
@@ -105,4 +97,12 @@ impl Counters {
             _ => None,
         }
     }
+}
+
+/// The term, the first wide operand that it is computed from, that of the operand, and so on.
+pub(super) fn sources(terms: &Terms, term: TermId) -> Vec<TermId> {
+    let operand = |&it: &TermId| {
+        terms.get(it).children().into_iter().find(|&it| terms.width(it) > 1 && terms.facts(it).has_symbol())
+    };
+    std::iter::successors(Some(term), operand).take(MOST_OPERATORS).collect()
 }

@@ -6,31 +6,34 @@
 //!
 //! The path conditions of the waiting paths and of the halts exclude each other, and one of them always holds.
 //!
-//! `inputs` runs the same machine path by path, where there are too many to merge.
+//! `order` and `cursor` say which path moves next. `inputs` runs the same machine path by path, where there are too many to merge.
 
 mod counters;
+mod cursor;
 mod inputs;
 mod order;
 
 use std::collections::BTreeMap;
 
 use dashu::rational::RBig;
-use frontend::cfg::{BinaryOp, FunctionId, NodeId, Position};
+use frontend::cfg::{BinaryOp, FunctionId, NodeId, Op, Position, Step};
 use games::Interrupt;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use self::counters::Counters;
+use self::counters::{Counters, sources};
+use self::cursor::{Cursor, Progress};
 pub(crate) use self::inputs::InputSearch;
 use self::order::Ranks;
 use crate::effort::{Effort, Work};
 use crate::execute::{Branching, Chooser, Halt, Input, Interpreter, Origin, Pause};
-use crate::solver::{Race, Solver, Source, Usage, projected};
+use crate::solver::{Constraint, Race, Solver, Source, Usage, projected};
 use crate::state::{BlockEnd, Machine, ScalarId, SymbolicId, Target};
 use crate::term::{Substitution, Symbol, TermId, Terms};
 use crate::tuning::{
-    COSTLY_BRANCH, GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_TURNS,
-    MOST_UNMERGED, MOST_WAITING, OPEN_BRANCH, OPEN_NEW_BRANCHES, QUICK_SAT_BUDGET,
+    COSTLY_BRANCH, GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_FORKED, MOST_MERGED_SYMBOLS, MOST_SUBTERMS,
+    MOST_TURNS, MOST_UNMERGED, MOST_WAITING, OPEN_BRANCH, OPEN_NEW_BRANCHES, QUICK_SAT_BUDGET,
 };
 
 /// The width of a count of rewards, and of the number of a halt.
@@ -40,6 +43,7 @@ struct Path {
     state: SymbolicId,
     /// The conjuncts of the path condition, the oldest first.
     condition: Vec<TermId>,
+    progress: Progress,
 }
 
 /// One way for a path to go on from a fork.
@@ -49,7 +53,7 @@ struct Answer {
     value: Option<u64>,
     /// What it adds to the path condition.
     conjuncts: Vec<TermId>,
-    /// A counter, and the constant that it is under those.
+    /// A term that the state may hold, and the constant that it is under those.
     settled: Option<(TermId, TermId)>,
 }
 
@@ -72,11 +76,12 @@ pub(crate) struct Unmergeable;
 pub(crate) struct Merger<'a> {
     pub(crate) machine: Machine<'a>,
     ranks: Ranks,
-    /// By the ranks of their call stacks.
+    /// By the ranks of their call stacks, and by their progress if a cursor is followed.
     waiting: BTreeMap<Vec<usize>, Vec<Path>>,
-    /// The key under which the paths that moved last had waited.
+    /// The ranks of the paths that moved last.
     latest: Vec<usize>,
     counters: Counters,
+    cursor: Cursor,
     /// The states at which paths have forked. To come back to one is the sign of a loop with no bound.
     forked: FxHashSet<SymbolicId>,
     histories: FxHashMap<(FunctionId, NodeId), History>,
@@ -106,6 +111,7 @@ impl<'a> Merger<'a> {
             waiting,
             latest: vec![],
             counters: Counters::default(),
+            cursor: Cursor::default(),
             forked,
             histories,
             first_streak: 0,
@@ -118,7 +124,7 @@ impl<'a> Merger<'a> {
             effort,
         };
         let start = merger.machine.run_block(None, None, |_| Pause::Branching(Branching::None));
-        merger.arrive(start, vec![]);
+        merger.arrive(start, vec![], Progress::default());
         merger
     }
 
@@ -126,11 +132,12 @@ impl<'a> Merger<'a> {
     /// for a decision diagram of these terms: the index into [`Self::halts`], and the counts of [`Self::rewards`].
     pub(crate) fn run(&mut self, most: Effort, interrupt: &Interrupt) -> Result<Option<Race>, Unmergeable> {
         while self.effort < most && !interrupt.is_raised() {
-            let Some((key, mut paths)) = self.waiting.pop_first() else { return Ok(Some(self.race())) };
+            let Some((_, mut paths)) = self.waiting.pop_first() else { return Ok(Some(self.race())) };
             paths.sort_by(|a, b| a.condition.cmp(&b.condition));
             let paths = self.merge(paths)?;
-            let is_alone = paths.len() == 1;
-            let starts_turn = key <= std::mem::replace(&mut self.latest, key.clone());
+            let (is_alone, had_cursor) = (paths.len() == 1, self.cursor.is_followed());
+            let ranks = Vec::from_iter(self.ranks.along(self.machine.stack(paths[0].state).iter().copied()));
+            let starts_turn = ranks <= std::mem::replace(&mut self.latest, ranks.clone());
             for mut path in paths {
                 if starts_turn {
                     let held = self.counters.held_still(&mut self.machine.interpreter.terms, &path.condition);
@@ -143,6 +150,11 @@ impl<'a> Merger<'a> {
             self.effort += sat_effort(self.solver.take_usage(), &self.solver);
             if self.sources.len() > MOST_MERGED_SYMBOLS {
                 return Err(Unmergeable);
+            } else if self.cursor.is_followed() && !had_cursor {
+                // Whatever moves with the cursor has become a term by now, so it starts again.
+                let cursor = std::mem::take(&mut self.cursor);
+                *self = Self { cursor, effort: self.effort, ..Self::new(&self.machine) };
+                self.machine.interpreter.feedback.accesses = Some(vec![]);
             }
         }
         Ok(None)
@@ -216,6 +228,7 @@ impl<'a> Merger<'a> {
     /// Runs the path until it forks, or has caught up with another.
     fn advance(&mut self, path: Path, is_alone: bool, interrupt: &Interrupt) -> Result<(), Unmergeable> {
         let (ranks, next, mut steps) = (&self.ranks, self.waiting.keys().next(), 0);
+        let is_alone = is_alone && (next.is_none() || !self.cursor.is_followed());
         let run = |interpreter: &mut Interpreter| match next {
             None if is_alone => {
                 let pause = interpreter.run(MOST_TURNS);
@@ -236,7 +249,7 @@ impl<'a> Merger<'a> {
         };
         let end = self.machine.run_block(Some(path.state), None, run);
         self.effort += Work::Steps(steps.into()).effort();
-        self.fork(end, path.condition, interrupt)
+        self.fork(end, path.condition, path.progress, interrupt)
     }
 
     /// If the block has paused before completing a node, forks the path for each value on which that node branches.
@@ -245,16 +258,19 @@ impl<'a> Merger<'a> {
         &mut self,
         end: BlockEnd,
         condition: Vec<TermId>,
+        progress: Progress,
         interrupt: &Interrupt,
     ) -> Result<(), Unmergeable> {
         let (Target::State(state), Some(branching)) = (end.target, end.branching) else {
-            self.arrive(end, condition);
+            self.arrive(end, condition, progress);
             return Ok(());
         };
         self.note_symbols(&condition);
         self.position.get_or_insert(self.machine.position(state));
         self.forked.insert(state).then_some(()).ok_or(Unmergeable)?;
-        for Answer { value, conjuncts, settled } in self.answers((state, branching), &condition, interrupt)? {
+        let answers = self.answers((state, branching), &condition, interrupt)?;
+        self.look_for_cursor(state, &answers);
+        for Answer { value, conjuncts, settled } in answers {
             let step = |it: &mut Interpreter| it.step().err().unwrap_or(Pause::Branching(Branching::None));
             let mut end = self.machine.run_block(Some(state), Some(value), step);
             // A pause that just starts a new block for another chooser is no branch, so the path does not fork on it.
@@ -265,9 +281,22 @@ impl<'a> Merger<'a> {
             (self.waiting.values().map(Vec::len).sum::<usize>() <= MOST_WAITING)
                 .then_some(())
                 .ok_or(Unmergeable)?;
-            self.fork(end, [&condition[..], &conjuncts].concat(), interrupt)?;
+            self.fork(end, [&condition[..], &conjuncts].concat(), progress, interrupt)?;
         }
         Ok(())
+    }
+
+    fn look_for_cursor(&mut self, state: SymbolicId, answers: &[Answer]) {
+        let (function, node) = self.machine.place(state);
+        if !self.cursor.is_followed()
+            && let Step::Do(Op::Load(..), _) = self.machine.program().functions[function].nodes[node].step
+            && let Some((least, greatest)) = answers.iter().filter_map(|it| it.value).minmax().into_option()
+        {
+            self.cursor.note_fork((function, node), least, greatest);
+            if self.cursor.is_followed() {
+                self.machine.interpreter.feedback.accesses = Some(vec![]);
+            }
+        }
     }
 
     /// The answers that are possible under the path condition, each with what it adds to that.
@@ -303,6 +332,9 @@ impl<'a> Merger<'a> {
             Branching::On(term) => {
                 let known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)));
                 match self.solver.all_models(&interpreter.terms, &known, &[term], MOST_FORKED, interrupt) {
+                    Some(models) if self.cursor.is_followed() => {
+                        return Ok(self.settling(term, &models.concat(), known, interrupt));
+                    }
                     Some(models) => (term, models.concat()),
                     None => return Ok(vec![Answer::default()]),
                 }
@@ -311,6 +343,36 @@ impl<'a> Merger<'a> {
         };
         let answer = |(conjuncts, value)| Answer { value: Some(value as u64), conjuncts, settled: None };
         Ok(bisect(self.terms(), term, &values).into_iter().zip(values).map(answer).collect())
+    }
+
+    /// An answer for each of the `values` of an offset. Where that leaves one value to the variable which the offset is
+    /// computed from, the state gets to know it.
+    fn settling(
+        &mut self,
+        offset: TermId,
+        values: &[u128],
+        known: Vec<Constraint>,
+        interrupt: &Interrupt,
+    ) -> Vec<Answer> {
+        let terms = &mut self.machine.interpreter.terms;
+        let sources = sources(terms, offset);
+        let is_scaled = |&it: &TermId| {
+            it == offset
+                || terms.get(it).children().iter().filter(|&&it| terms.facts(it).has_symbol()).count() == 1
+        };
+        let source =
+            sources.iter().copied().find(|it| !is_scaled(it)).or(sources.last().copied()).unwrap_or(offset);
+        let each = bisect(terms, offset, values);
+        let answer = |(conjuncts, &value): (_, &u128)| {
+            let known = [&known[..], &[(offset, value)]].concat();
+            let sole = self
+                .solver
+                .all_models(terms, &known, &[source], 1, interrupt)
+                .and_then(|it| it.concat().pop());
+            let settled = sole.map(|bits| (source, terms.constant(bits, terms.width(source))));
+            Answer { value: Some(value as u64), conjuncts, settled }
+        };
+        each.into_iter().zip(values).map(answer).collect()
     }
 
     /// The values of the one bit on which `state` branches, but for one that SAT rules out under the path condition.
@@ -322,21 +384,24 @@ impl<'a> Merger<'a> {
         let history = self.histories.entry(self.machine.place(state)).or_default();
         let is_open = history.streak < history.next_call
             || is_first && self.first_streak >= OPEN_NEW_BRANCHES && !self.first_streak.is_power_of_two();
+        let size = || self.machine.interpreter.terms.subterms(&[bit], |_| true).len();
+        let is_large = !is_open && history.costly_calls == 0 && size() > MOST_SUBTERMS;
         self.solver.budget = MERGING_SAT_BUDGET.min(QUICK_SAT_BUDGET << history.costly_calls);
         let is_possible = |&value: &u128| {
             let known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)).chain([(bit, value)]));
             !matches!(self.solver.model(&self.machine.interpreter.terms, &known, &[]), Ok(None))
         };
-        let values = if is_open { vec![0, 1] } else { [0, 1].into_iter().filter(is_possible).collect() };
+        let values =
+            if is_open || is_large { vec![0, 1] } else { [0, 1].into_iter().filter(is_possible).collect() };
         let usage = self.solver.take_usage();
         self.solver.budget = MERGING_SAT_BUDGET;
         self.effort += sat_effort(usage, &self.solver);
-        let is_costly = usage.effort > QUICK_SAT_BUDGET / 2;
+        let is_costly = is_large || usage.effort > QUICK_SAT_BUDGET / 2;
         let goes_on = values.len() == 2 || is_costly;
         if !is_open {
             let integers = Vec::from_iter(self.machine.known_integers(state));
             // A loop that counts is likely to end by that count, with no help from SAT.
-            let counts = history.streak > 0 && integers != history.integers;
+            let counts = !integers.is_empty() && integers != history.integers;
             history.integers = integers;
             if is_costly {
                 history.costly_calls += 1;
@@ -370,7 +435,15 @@ impl<'a> Merger<'a> {
         }));
     }
 
-    fn arrive(&mut self, BlockEnd { target, earned, .. }: BlockEnd, condition: Vec<TermId>) {
+    fn arrive(
+        &mut self,
+        BlockEnd { target, earned, .. }: BlockEnd,
+        condition: Vec<TermId>,
+        mut progress: Progress,
+    ) {
+        if let Some(accesses) = &mut self.machine.interpreter.feedback.accesses {
+            self.cursor.follow(&mut progress, accesses.drain(..));
+        }
         self.note_symbols(&condition);
         self.effort += Work::Modes(1).effort() + Work::Propagations(condition.len() as u64).effort();
         let terms = &mut self.machine.interpreter.terms;
@@ -386,11 +459,18 @@ impl<'a> Merger<'a> {
                     (self.halts.entry(halt).or_insert(terms.truth(false)), terms.conjunction(&condition));
                 *any = terms.binary(BinaryOp::Or, *any, holds);
             }
-            Target::State(state) => {
-                let key = self.ranks.along(self.machine.stack(state).iter().copied()).collect();
-                self.waiting.entry(key).or_default().push(Path { state, condition });
-            }
+            Target::State(state) => self.wait(Path { state, condition, progress }),
         }
+    }
+
+    fn wait(&mut self, mut path: Path) {
+        let stack = self.machine.stack(path.state);
+        let key = if self.cursor.is_followed() {
+            self.ranks.with_progress(stack, &mut path.progress)
+        } else {
+            self.ranks.along(stack.iter().copied()).collect()
+        };
+        self.waiting.entry(key).or_default().push(path);
     }
 
     /// The paths are sorted by their conditions. Those that forked last are merged first, so that their conjuncts cancel.

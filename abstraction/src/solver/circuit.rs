@@ -128,6 +128,17 @@ impl Circuit {
         cone
     }
 
+    /// The same wires, breadth first from the outputs.
+    pub(super) fn nearest_first(&self, outputs: &[Lit]) -> Vec<usize> {
+        let (mut wires, mut next) =
+            (IndexSet::<_, FxBuildHasher>::from_iter(outputs.iter().map(|it| it.index())), 0);
+        while let Some(&wire) = wires.get_index(next) {
+            wires.extend(self.wires[wire].operands());
+            next += 1;
+        }
+        wires.into_iter().collect()
+    }
+
     /// The values of `outputs` for 64 assignments at once. Bit `i` of every symbol has `inputs[i]`.
     #[cfg(test)]
     pub(super) fn simulate(&self, outputs: &[Lit], inputs: &[u64]) -> Vec<u64> {

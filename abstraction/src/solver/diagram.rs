@@ -95,7 +95,7 @@ impl Race {
             .iter()
             .flat_map(|(time, draw)| draw.symbols.iter().map(|&symbol| (symbol, *time)))
             .collect();
-        let inputs = |circuit: &Circuit, outputs: &[Lit]| -> Vec<Variable> {
+        let variables = |circuit: &Circuit, cone: Vec<usize>| -> Vec<Variable> {
             let variable = |&wire: &usize| {
                 let Wire::Input(symbol, bit) = circuit.wires[wire] else { return None };
                 Some(Variable {
@@ -104,8 +104,9 @@ impl Race {
                     time: times.get(&symbol).copied().or(terms.fresh_index(symbol))?,
                 })
             };
-            circuit.cone(outputs).iter().filter_map(variable).collect()
+            cone.iter().filter_map(variable).collect()
         };
+        let inputs = |circuit: &Circuit, outputs: &[Lit]| variables(circuit, circuit.cone(outputs));
         let read = inputs(&blaster.gates, &bits);
         let mut in_range = blaster.gates.constant(true);
         for (_, draw) in draws.iter().filter(|(time, _)| read.iter().any(|it| it.time == *time)) {
@@ -120,6 +121,7 @@ impl Race {
             .filter(|(circuit, outputs)| chosen(&inputs(circuit, outputs)) <= chosen(&read) / 2)
             .unwrap_or((blaster.gates, outputs));
         let read = inputs(&circuit, &outputs[1..]);
+        let backwards = variables(&circuit, circuit.nearest_first(&outputs[1..]));
         // The bits that just bound a draw are summed out below all others.
         let mut unread = inputs(&circuit, &[&outputs[1..], &outputs[..1]].concat()).split_off(read.len());
         unread.sort_by_key(|it| (it.time, std::cmp::Reverse(it.bit)));
@@ -139,7 +141,8 @@ impl Race {
             }
         };
         let is_possible = read.len() + unread.len() <= MOST_VARIABLES;
-        let attempts = orders(&read, &sources).into_iter().filter(|_| is_possible).map(attempt).collect();
+        let attempts =
+            orders([&read, &backwards], &sources).into_iter().filter(|_| is_possible).map(attempt).collect();
         let widths = words.iter().map(|word| word.len()).collect();
         Self { sources, circuit, outputs, widths, cone, attempts }
     }
@@ -180,6 +183,12 @@ impl Race {
             attempt.bdds.most_steps = steps + FEWEST_STEPS.max(steps / 4);
             self.advance(&mut attempt, interrupt);
             *effort += Work::Count(attempt.bdds.steps - steps + (attempt.done - done) as u64).effort();
+            log::trace!(
+                "order {leader}: {} steps for {} of {} wires",
+                attempt.bdds.steps,
+                attempt.done,
+                self.cone.len()
+            );
             if attempt.done < self.cone.len() {
                 self.attempts.insert(leader, attempt);
             } else if let Some(decisions) = self.read(&attempt) {

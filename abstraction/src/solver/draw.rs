@@ -52,6 +52,20 @@ pub(crate) fn sole_remainder(terms: &mut Terms, symbol: TermId, wanted: &[TermId
     (!terms.subterms(wanted, |term| term != reading).contains(&symbol)).then_some((reading, divisor))
 }
 
+/// A sum in which no two summands have a bit in common, such as `high * 256 + low`, as their bits side by side.
+fn without_sum(terms: &mut Terms, sum: TermId) -> Option<TermId> {
+    let Term::Sum(0, summands) = terms.get(sum).clone() else { return None };
+    let (width, mut taken) = (terms.width(sum), 0);
+    summands.iter().try_fold(terms.constant(0, width), |all, &(summand, factor)| {
+        let shift = factor.is_power_of_two().then(|| factor.ilog2())?;
+        let own = mask(terms.facts(summand).greatest.max(1).ilog2() + 1) << shift;
+        (taken & own == 0).then(|| taken |= own)?;
+        let shift = terms.constant(shift.into(), width);
+        let shifted = terms.binary(BinaryOp::Shl, summand, shift);
+        Some(terms.binary(BinaryOp::Or, all, shifted))
+    })
+}
+
 /// A draw with its time, its symbol and its greatest value.
 pub(super) type Timed = (u32, TermId, u128);
 
@@ -61,7 +75,10 @@ pub(super) fn joined(terms: &mut Terms, wanted: &[TermId], draws: &mut Vec<Timed
     let mut substitution = Substitution::default();
     for remainder in terms.subterms(wanted, |_| true) {
         let Term::Binary(BinaryOp::URem, dividend, divisor) = *terms.get(remainder) else { continue };
-        let mut parts = terms.parts(dividend).to_vec();
+        let parts =
+            Vec::from_iter(terms.parts(dividend).into_iter().map(|it| without_sum(terms, it).unwrap_or(it)));
+        let pieced = terms.concat(&parts);
+        let mut parts = terms.parts(pieced).to_vec();
         parts.pop_if(|top| terms.as_constant(*top) == Some(0));
         let source = |&part: &TermId| {
             draws.iter().copied().find(|it| it.1 == terms.as_slice(part).0 && it.2 == mask(terms.width(it.1)))

@@ -26,8 +26,9 @@ pub(super) struct Order {
     pub(super) is_faithful: bool,
 }
 
-/// The orders that are worth a try, for variables that are given as the circuit first needs them.
-pub(super) fn orders(by_need: &[Variable], sources: &[Source]) -> Vec<Order> {
+/// The orders that are worth a try, for variables that are given as the circuit needs them: from its oldest gate
+/// on, and from its outputs back. A chain of gates is cheapest under the latter, in which each new variable goes on top.
+pub(super) fn orders([by_need, backwards]: [&[Variable]; 2], sources: &[Source]) -> Vec<Order> {
     let mut by_time = by_need.to_vec();
     by_time.sort_by_key(|it| (it.time, Reverse(it.bit)));
     // Bits of one weight are neighbours, which keeps sums and comparisons linear in size.
@@ -38,16 +39,13 @@ pub(super) fn orders(by_need: &[Variable], sources: &[Source]) -> Vec<Order> {
     let mut latest_first = by_time.clone();
     latest_first.sort_by_key(|it| Reverse(it.time));
 
-    // A chain of gates is cheapest if each new variable goes on top.
-    let last_needed_first = by_need.iter().rev().copied().collect();
-
     let mut turns = vec![0; sources.len()];
     for pair in by_time.windows(2).filter(|pair| pair[0].time != pair[1].time) {
         let changes = !sources[pair[0].time].has_chooser_of(&sources[pair[1].time]);
         turns[pair[1].time] = turns[pair[0].time] + usize::from(changes);
     }
     let mut orders = vec![];
-    for variables in [by_time, by_need.to_vec(), by_weight, latest_first, last_needed_first] {
+    for variables in [by_time, by_need.to_vec(), by_weight, latest_first, backwards.to_vec()] {
         let mut faithful = variables.clone();
         faithful.sort_by_key(|it| turns[it.time]);
         let free = (variables != faithful && sees_earlier_draws(&variables, sources))
@@ -89,7 +87,9 @@ mod tests {
             let mut by_need = Vec::from_iter((0..10).map(variable));
             by_need.shuffle(rng);
             by_need.truncate(rng.random_range(2..=10));
-            for Order { variables, is_faithful } in orders(&by_need, &sources) {
+            let mut backwards = by_need.clone();
+            backwards.shuffle(rng);
+            for Order { variables, is_faithful } in orders([&by_need, &backwards], &sources) {
                 assert!(variables.len() == by_need.len() && by_need.iter().all(|it| variables.contains(it)));
                 unfaithful += usize::from(!is_faithful);
                 for (index, above) in variables.iter().enumerate() {
