@@ -257,6 +257,8 @@ pub(crate) const MOST_WIDENINGS: u32 = 20;
 /// has as much as all else.
 pub(crate) const PDR_DELAY: Effort = 450_000;
 pub(crate) const PDR_SHARE: Effort = 3;
+/// It has this smaller part once the upper bound has fallen.
+pub(crate) const UNLIKELY_PDR_SHARE: Effort = 10;
 /// The most symbolic states, and the most effort to encode the paths among them.
 pub(crate) const MOST_PDR_STATES: usize = 1 << 13;
 pub(crate) const MOST_ENCODING_EFFORT: Effort = 1_000_000;
@@ -270,7 +272,7 @@ pub(crate) const CONFIRMING_BUDGET: Effort = 4_000_000;
 /// this effort and three times that before.
 pub(crate) const FUZZING_SHARE: Effort = 6;
 pub(crate) const FUZZING_PATIENCE: Effort = 50_000;
-/// Beyond this effort of the portfolio, they have half as much.
+/// Beyond this effort of the portfolio, they have half as much, unless the upper bound has fallen.
 pub(crate) const FUZZING_DELAY: Effort = 600_000;
 /// They recurse up to so many times `--max-depth`, and so does a game that keeps to one input.
 pub(crate) const DEEPER_RUNS: usize = 32;

@@ -14,8 +14,8 @@ use crate::execute::{Input, Precision};
 use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
-    AUXILIARY_HEAD_START, AUXILIARY_SHARE, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE, FIRST_BLOCK_ALLOWANCE,
-    GAINING, GAINING_EFFORT, MARTINGALE_SHARE, NEGLIGIBLE_SHARE, TIGHTENING_SHARE,
+    AUXILIARY_HEAD_START, AUXILIARY_SHARE, CLOSING, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE,
+    FIRST_BLOCK_ALLOWANCE, GAINING, GAINING_EFFORT, MARTINGALE_SHARE, NEGLIGIBLE_SHARE, TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -105,6 +105,12 @@ impl<'a> Member<'a> {
     /// Whether it is stuck for want of precision or of states, so that even a costly tactic is worth a try.
     pub(super) fn needs_last_resort(&self) -> bool {
         self.stuck && (self.has_pivots || self.lacks_states)
+    }
+
+    /// In the first member, whether the games so far have told next to nothing. Chance then plays little part in what
+    /// holds the bounds apart.
+    pub(super) fn knows_nothing(&self) -> bool {
+        self.least_gap > CLOSING
     }
 
     pub(crate) fn is_merged(&self) -> bool {

@@ -36,8 +36,8 @@ impl<'a> Tactic<'a> for Fuzz<'a> {
         }
         let fuzzer = self.fuzzer.get_or_insert_with(|| Fuzzer::new(first.builder.machine()));
         let share = first.effort_of_all / FUZZING_SHARE + Effort::from(is_last_resort) * FUZZING_PATIENCE;
-        let share = share.max(first.effort_of_all.saturating_sub(FUZZING_DELAY) / 2);
-        let most = share.min(4 * fuzzer.kept_at + FUZZING_PATIENCE);
+        let late = if first.knows_nothing() { first.effort_of_all.saturating_sub(FUZZING_DELAY) } else { 0 };
+        let most = share.max(late / 2).min(4 * fuzzer.kept_at + FUZZING_PATIENCE);
         let goal_set = first.builder.goal_set();
         let input = fuzzer.run(|at, halt| is_goal(goal_set, at, halt) == Some(true), most, interrupt);
         log::debug!("effort for fuzzing: {}, and {} at the last new coverage", fuzzer.effort, fuzzer.kept_at);

@@ -12,7 +12,7 @@ use crate::merging::{Merger, Unmergeable};
 use crate::solver::{Decision, Race};
 use crate::state::Scalars;
 use crate::tuning::{
-    CLOSING, COUNTING_DELAY, COUNTING_SHARE, FIRST_COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE,
+    COUNTING_DELAY, COUNTING_SHARE, FIRST_COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE,
     LIKELY_MERGING_SHARE, MERGING_DELAY, MERGING_SHARE, MOST_EXPECTED, UNLIKELY_MERGING_SHARE,
 };
 
@@ -58,7 +58,7 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
             || !first.is_positive
             || first.builder.machine().interpreter.feedback.has_wide_draw;
         let share = match is_likely {
-            true if first.least_gap > CLOSING && first.boolean.provers.effort == 0 => LIKELY_MERGING_SHARE,
+            true if first.knows_nothing() && first.boolean.provers.effort == 0 => LIKELY_MERGING_SHARE,
             true => MERGING_SHARE,
             false => UNLIKELY_MERGING_SHARE,
         };

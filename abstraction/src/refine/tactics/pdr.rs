@@ -10,7 +10,7 @@ use crate::execute::Interpreter;
 use crate::game::is_goal;
 use crate::pdr::{Pdr, Verdict};
 use crate::state::Scalars;
-use crate::tuning::{LAST_RESORT_SHARE, PDR_DELAY, PDR_SHARE};
+use crate::tuning::{LAST_RESORT_SHARE, PDR_DELAY, PDR_SHARE, UNLIKELY_PDR_SHARE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "pdr",
@@ -48,12 +48,12 @@ impl<'a> Tactic<'a> for Reachability<'a> {
                 graph.machine.interpreter.precision.most_listed_draws = 0;
                 Some((Pdr::new(graph, &unwanted, interrupt)?, member))
             })?;
-        let verdict = pdr.run(
-            &mut member.builder.space.graph,
-            &unwanted,
-            (effort / PDR_SHARE).max(first.effort_of_all.saturating_sub(2 * PDR_DELAY)),
-            interrupt,
-        );
+        let most = if first.knows_nothing() {
+            (effort / PDR_SHARE).max(first.effort_of_all.saturating_sub(2 * PDR_DELAY))
+        } else {
+            effort / UNLIKELY_PDR_SHARE
+        };
+        let verdict = pdr.run(&mut member.builder.space.graph, &unwanted, most, interrupt);
         log::debug!("effort for property-directed reachability: {}", pdr.effort());
         match verdict {
             Some(Verdict::RuledOut(invariants)) => Some(member.with_whole_game(invariants, interrupt)),
