@@ -292,7 +292,8 @@ pub(crate) const COUNTING_SHARE: Effort = 3;
 pub(crate) const LIKELY_MERGING_SHARE: Effort = 2;
 /// Merging has this smaller part where the value is not 0, and neither the states multiply nor a draw is wide.
 pub(crate) const UNLIKELY_MERGING_SHARE: Effort = 20;
-/// Beyond these efforts of the portfolio, they have as much as all else.
+/// Beyond these efforts of the portfolio, they have as much as all else. Once the bounds have moved, merging has just the
+/// first of them beside its part.
 pub(crate) const MERGING_DELAY: Effort = 700_000;
 pub(crate) const COUNTING_DELAY: Effort = 150_000;
 /// A count has one part in so many of its effort before SAT tries to project the adversary's choices.

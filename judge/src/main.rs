@@ -39,7 +39,7 @@ enum Programs {
     },
     /// Random programs, on which one tactic is all that qprover has
     Tactic {
-        /// counters, martingales, ranking, merge-paths or find-inputs
+        /// counters, martingales, ranking, polyhedra, pdr, list-ranges, merge-paths, find-inputs or fuzz
         name: String,
         #[command(flatten)]
         seeds: Seeds,

@@ -133,6 +133,7 @@ impl<'a> Merger<'a> {
                 return Err(Unmergeable);
             } else if self.cursor.is_followed() && !had_cursor {
                 // Whatever moves with the cursor has become a term by now, so it starts again.
+                log::debug!("merging starts again, and follows a cursor");
                 let cursor = std::mem::take(&mut self.cursor);
                 *self = Self { cursor, effort: self.effort, ..Self::new(&self.machine) };
                 self.machine.interpreter.feedback.accesses = Some(vec![]);
@@ -214,6 +215,7 @@ impl<'a> Merger<'a> {
         {
             self.cursor.note_fork((function, node), least, greatest);
             if self.cursor.is_followed() {
+                // The reads of this fork show which buffer it is.
                 self.machine.interpreter.feedback.accesses = Some(vec![]);
             }
         }

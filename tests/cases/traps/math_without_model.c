@@ -25,3 +25,15 @@ int main(void)
 
 // RUN: -D 'RESULT=wcstod(L"1.5", 0)' --prop 'Pmax=? [ F "error" ]'
 // ENCLOSES: 0
+
+// RUN: -D 'RESULT=(signgam = 5, lgamma(3), signgam == 5 ? 0 : 10)' --prop 'Pmax=? [ F "error" ]'
+// ENCLOSES: 1
+
+// RUN: -D 'RESULT=nan(quotient ? "" : 0)' --prop 'Pmax=? [ F "ub" ]'
+// VALUE: 1
+
+// RUN: -D 'RESULT=(remquo(5.0, 2.0, 0), 0)' --prop 'Pmax=? [ F "ub" ]'
+// ENCLOSES: 1
+
+// RUN: -D 'RESULT=(wcstod(0, 0), 0)' --prop 'Pmax=? [ F "ub" ]'
+// ENCLOSES: 1

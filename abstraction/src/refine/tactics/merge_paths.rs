@@ -64,8 +64,11 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         };
         let merger = self.merger.get_or_insert_with(|| Merger::new(first.builder.machine()));
         if self.race.is_none() {
-            match merger.run(most(share, MERGING_DELAY + Effort::from(!is_likely) * MERGING_DELAY), interrupt)
-            {
+            let mut allowed = most(share, MERGING_DELAY + Effort::from(!is_likely) * MERGING_DELAY);
+            if !first.knows_nothing() {
+                allowed = allowed.min(MERGING_DELAY + effort / MERGING_SHARE);
+            }
+            match merger.run(allowed, interrupt) {
                 Ok(race) => self.race = race,
                 Err(Unmergeable) => self.is_over = true,
             }

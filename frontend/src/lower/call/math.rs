@@ -78,10 +78,12 @@ impl Lowerer<'_> {
         unit.is_system(symbol.offset) && (header == "math.h" || header.starts_with("mathcalls") || converts)
     }
 
+    /// Anything may follow a call that can write more than `errno`, as `lgamma` writes `signgam`.
     pub(super) fn not_computed(&mut self, name: &str, result: &Type, arguments: &[Value]) -> Result<Value> {
-        let is_written =
-            |it: &Value| it.ty.pointee().is_some_and(|it| !it.constant) && it.expr.as_constant().is_none();
-        if result.is_void() || arguments.iter().any(is_written) {
+        let has_pointer = arguments.iter().any(|it| it.ty.pointee().is_some());
+        if name.starts_with("nan") && has_pointer {
+            self.call_library("strlen", arguments.to_vec())?;
+        } else if has_pointer || result.is_void() || name.trim_start_matches('l').starts_with("gamma") {
             self.graph.give_up(format!("`{name}`"));
             return Ok(self.zero(result));
         }
