@@ -20,6 +20,9 @@ pub(crate) struct Location {
     pub(crate) condition: Option<TermId>,
     /// Whether it branches on a wider term. It then has just the edge on which that is not known.
     asks_for_number: bool,
+    /// Whether it branches on a coin or a listed draw.
+    pub(crate) is_chance: bool,
+    pub(crate) has_false_prophecy: bool,
     /// By the answers.
     pub(crate) edges: Vec<Edge>,
 }
@@ -33,12 +36,10 @@ impl Flow {
     /// None if there are more than `most` states.
     pub(crate) fn of(graph: &mut BlockGraph, most: usize, interrupt: &Interrupt) -> Option<Self> {
         loop {
-            let flow = Self::explore(graph, most, interrupt)?;
+            let flow = Self::explore(graph, most, interrupt);
             let Interpreter { precision, feedback, .. } = &mut graph.machine.interpreter;
-            let before = precision.wide_allocations.len();
-            precision.wide_allocations.extend(feedback.wide_allocations.drain());
-            if precision.wide_allocations.len() == before {
-                return Some(flow);
+            if !precision.adapt(feedback) {
+                return flow;
             }
             graph.forget_edges();
         }
@@ -103,6 +104,15 @@ impl Location {
             _ if condition.is_some() => [0, 1].map(|answer| graph.edge(symbolic, Some(answer))).into(),
             Branching::On(_) | Branching::None => vec![graph.edge(symbolic, None)],
         };
-        Self { entering, condition, asks_for_number: asked != condition, edges }
+        let has_false_prophecy = graph.machine.has_false_prophecy(symbolic);
+        let is_chance = matches!(branching, Branching::Coin(_) | Branching::Uniform(_));
+        Self {
+            entering,
+            condition,
+            asks_for_number: asked != condition,
+            is_chance,
+            has_false_prophecy,
+            edges,
+        }
     }
 }

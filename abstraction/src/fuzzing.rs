@@ -1,14 +1,15 @@
 //! A search for an input with which some run reaches the goal, by random runs on constants.
 //!
-//! As in coverage-guided fuzzing, a run is kept if it jumps to some site for the first time, or a new number of times.
-//! Each further run repeats the picks of one that was kept, with a few changed. An input is just offered to the
-//! adversary, so nothing rests on the search.
+//! As in coverage-guided fuzzing, a run is kept if it jumps to some site for the first time, or a new number of times,
+//! or if a comparison or an access comes nearer to its limit than ever before. Each further run repeats the picks of
+//! one that was kept, with a few changed. An input is just offered to the adversary, so nothing rests on the search.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use frontend::cfg::{Expr, Program, Width, mask, signed};
+use frontend::cfg::{Base, Expr, Program, Width, mask, signed};
 use games::Interrupt;
+use itertools::Itertools;
 use rand::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -24,6 +25,10 @@ const LOOKAHEAD: usize = 8;
 const LATEST: usize = 4;
 /// The length of a run is looked at after so many turns.
 const TURNS_AT_ONCE: u32 = 8;
+/// The chance that a changed value is the greatest that the step allows, such as the length that fills a buffer.
+const GREATEST_RATE: f64 = 0.3;
+/// So many offsets of loads are remembered for a run.
+const MOST_LOADS: usize = 16;
 /// So many values are remembered for each site.
 const MOST_SURVIVORS: usize = 32;
 /// A run that is kept although it was cut off is repeated with so many times the steps.
@@ -35,6 +40,8 @@ struct Pick {
     site: SiteId,
     values: Vec<u128>,
     is_adversary: bool,
+    /// In a run that is kept, the offsets of its last loads. A change of the bytes there is the likeliest to matter.
+    loaded: Rc<[usize]>,
 }
 
 /// Makes the choices of the current run.
@@ -42,6 +49,8 @@ struct Player {
     rng: SmallRng,
     /// The program's constants.
     dictionary: Vec<u128>,
+    /// Its string literals.
+    words: Vec<Vec<u8>>,
     parent: Rc<[Pick]>,
     /// The parent's pick that is next in turn, the one that is changed, and the chance that each later one is.
     next: usize,
@@ -64,6 +73,8 @@ pub(crate) struct Fuzzer<'a> {
     corpus: Vec<Rc<[Pick]>>,
     /// For each site, a bit for each order of magnitude of the times that some run has jumped to it.
     coverage: Vec<u32>,
+    /// The sum of the margins of all sites.
+    margin: u128,
     /// A run that is to be repeated, with its steps.
     longer: Option<(Rc<[Pick]>, u64)>,
     /// The most steps after which a run has been cut off and made longer.
@@ -79,6 +90,7 @@ impl<'a> Fuzzer<'a> {
         let player = Rc::new(RefCell::new(Player {
             rng: SmallRng::seed_from_u64(0),
             dictionary: constants(like.program()),
+            words: words(like.program()),
             parent: Rc::default(),
             next: 0,
             changed: 0,
@@ -93,12 +105,14 @@ impl<'a> Fuzzer<'a> {
         let (start, sites) = (machine.collect_garbage(), machine.interpreter.sites());
         let coverage = vec![0; sites];
         machine.interpreter.feedback.arrivals = coverage.clone();
+        machine.interpreter.feedback.margins = vec![u64::MAX; sites];
         Self {
             machine,
             start,
             player,
             corpus: vec![],
             coverage,
+            margin: u128::MAX,
             longer: None,
             longest: 0,
             effort: 0,
@@ -134,7 +148,7 @@ impl<'a> Fuzzer<'a> {
                 );
             } else if is_new {
                 self.player.borrow_mut().note_survivors(&picks);
-                let picks = Rc::from(picks);
+                let picks = self.with_loads(picks, steps);
                 self.corpus.push(Rc::clone(&picks));
                 if halt.is_none() && steps > self.longest && steps * LENGTHENING <= MOST_FUZZED_STEPS {
                     (self.longer, self.longest) = (Some((picks, steps * LENGTHENING)), steps);
@@ -143,6 +157,23 @@ impl<'a> Fuzzer<'a> {
             }
         }
         None
+    }
+
+    /// Repeats a run that has picked bytes, to note where it loads. Most buffers start where their objects do.
+    fn with_loads(&mut self, mut picks: Vec<Pick>, steps: u64) -> Rc<[Pick]> {
+        if picks.iter().any(|it| it.values.len() > MOST_LOADS) {
+            self.player.borrow_mut().repeat(picks.as_slice().into(), steps);
+            self.machine.interpreter.feedback.accesses = Some(vec![]);
+            self.play(steps);
+            self.player.borrow_mut().picks.clear();
+            let accesses = self.machine.interpreter.feedback.accesses.take().into_iter().flatten();
+            let loads = accesses.filter(|it| !it.writes && it.offsets.end - it.offsets.start <= 8);
+            let loaded = Rc::from_iter(
+                loads.rev().flat_map(|it| it.offsets).unique().take(MOST_LOADS).map(|it| it as usize),
+            );
+            picks.iter_mut().for_each(|it| it.loaded = Rc::clone(&loaded));
+        }
+        picks.into()
     }
 
     /// Runs for at most so many steps. Returns how the run halts, and whether it has added to the coverage.
@@ -159,7 +190,8 @@ impl<'a> Fuzzer<'a> {
         };
         let steps = interpreter.executed - before + self.coverage.len() as u64 / 4;
         self.effort += Work::Modes(1).effort() / 4 + Work::Counted(steps).effort();
-        let mut is_new = false;
+        let margin = interpreter.feedback.margins.iter().map(|&it| u128::from(it)).sum();
+        let mut is_new = margin < std::mem::replace(&mut self.margin, margin);
         for (count, known) in
             interpreter.feedback.arrivals.iter_mut().zip(&mut self.coverage).filter(|it| *it.0 > 0)
         {
@@ -185,6 +217,11 @@ fn constants(program: &Program) -> Vec<u128> {
     constants.sort_unstable();
     constants.dedup();
     constants
+}
+
+fn words(program: &Program) -> Vec<Vec<u8>> {
+    let texts = program.statics.indices().filter_map(|id| program.text(&program.address(Base::Static(id))));
+    texts.filter(|it| !it.is_empty()).collect()
 }
 
 impl Player {
@@ -275,13 +312,15 @@ impl Oracle for Rc<RefCell<Player>> {
         if greatest == 0 {
             return Some(least & mask(width));
         }
+        let is_bounded = matches!(request, Request::Between(..));
         let bits =
             match player.inherited(site).and_then(|(values, changes)| Some((*values.first()?, changes))) {
                 Some((old, false)) => old,
+                Some(_) if is_bounded && player.rng.random_bool(GREATEST_RATE) => greatest,
                 old => player.telling(site, old.map(|it| it.0)),
             };
         let value = greatest.checked_add(1).map_or(bits, |count| bits % count);
-        player.picks.push(Pick { site, values: vec![value], is_adversary });
+        player.picks.push(Pick { site, values: vec![value], is_adversary, loaded: Rc::default() });
         Some(least.wrapping_add(value) & mask(width))
     }
 
@@ -297,16 +336,29 @@ impl Oracle for Rc<RefCell<Player>> {
         };
         values.resize(size, filler);
         if changes && size > 0 {
+            if player.rng.random_bool(0.2) {
+                // A packet ends earlier, or goes on with other fields.
+                let (from, filler) = (player.rng.random_range(0..size), player.telling(site, None));
+                values[from..].fill(if player.rng.random() { 0 } else { filler });
+            }
             // Most tests are of a header, so a change is as likely within each order of magnitude of the offset.
             for _ in 0..1 << player.rng.random_range(0..4) {
                 let within = size.min(2 << player.rng.random_range(0..=size.ilog2()));
-                let at = player.rng.random_range(0..within);
-                values[at] = player.telling(site, Some(values[at]));
+                let loaded = player.parent[player.next - 1].loaded.choose(&mut player.rng).copied();
+                let at = loaded
+                    .filter(|&at| at < size && player.rng.random())
+                    .unwrap_or_else(|| player.rng.random_range(0..within));
+                match player.words.choose(&mut player.rng).filter(|_| player.rng.random_bool(0.2)) {
+                    Some(word) => {
+                        values[at..].iter_mut().zip(word).for_each(|(value, &byte)| *value = byte.into())
+                    }
+                    None => values[at] = player.telling(site, Some(values[at])),
+                }
             }
         }
         values.iter_mut().for_each(|it| *it &= mask(8));
         let bytes = values.iter().map(|&it| it as u8).collect();
-        player.picks.push(Pick { site, values, is_adversary: true });
+        player.picks.push(Pick { site, values, is_adversary: true, loaded: Rc::default() });
         bytes
     }
 }

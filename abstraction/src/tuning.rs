@@ -31,6 +31,14 @@ pub(crate) const WIDE_OBJECT_FRONT: u64 = (1 << 20) - 1;
 pub(crate) const MOST_LOGGED_BYTES: u64 = 32;
 /// Where arrays are smashed, a state remembers so many reads.
 pub(crate) const MOST_REMEMBERED_READS: usize = 4;
+/// A write at an unknown offset of a struct is compared with so many of its arrays, the longest first.
+pub(crate) const MOST_MEMBER_ARRAYS: usize = 3;
+/// A step that has stored more values than this is taken to keep a counter or a cursor in memory.
+pub(crate) const FEW_STORED_VALUES: usize = 4;
+/// A loop over a constant table of at most so many bytes, such as a format, is unrolled.
+pub(crate) const LONGEST_UNROLLED_TABLE: u64 = 100;
+/// A known zero among so many last bytes of an object is taken for the end of its string.
+pub(crate) const MOST_SEARCHED_FOR_ZERO: u64 = 1 << 12;
 
 /// A run on constants drops its dead objects once there are so many more, or so many more gaps that coroutines have left
 /// among the registers.
@@ -71,6 +79,9 @@ pub(crate) const MOST_STATES: usize = 1 << 25;
 pub(crate) const FIRST_ALLOWANCE: Effort = 100_000;
 /// Likewise for running its blocks, with three times as much as all games before it.
 pub(crate) const FIRST_BLOCK_ALLOWANCE: Effort = 100_000;
+/// All edges of a listed choice are run at once. After this effort, the others leave their loops to later blocks, which
+/// are within the allowance.
+pub(crate) const LISTING_ALLOWANCE: Effort = 2 * FIRST_BLOCK_ALLOWANCE;
 /// Up to this effort, a member with costly blocks goes on alone while each game leaves at most this share of the gap.
 pub(crate) const GAINING_EFFORT: Effort = 32 * FIRST_BLOCK_ALLOWANCE;
 pub(crate) const GAINING: f64 = 0.95;
@@ -236,8 +247,14 @@ pub(crate) const EARLY_STATES: usize = 512;
 /// The analysis gets one part in so many of the portfolio's effort, or the first allowance.
 pub(crate) const POLYHEDRA_SHARE: Effort = 2;
 pub(crate) const FIRST_POLYHEDRA_ALLOWANCE: Effort = 100_000;
-/// The most symbolic states, and the most symbols of one that are variables of its polyhedra.
-pub(crate) const MOST_ANALYSED_STATES: usize = 800;
+/// Under a prophecy, or for a value that is not 0, it is less likely to help and counts one part in so many of that effort.
+pub(crate) const UNLIKELY_POLYHEDRA_SHARE: Effort = 3;
+/// For such a value it is tried just while the bounds are so far apart.
+pub(crate) const WIDE_GAP: f64 = 0.25;
+/// Its graph may have a symbolic state for each such part of its allowance, up to the limit.
+pub(crate) const EFFORT_PER_ANALYSED_STATE: Effort = 125;
+pub(crate) const MOST_ANALYSED_STATES: usize = 8000;
+/// The most symbols of a state that are variables of its polyhedra.
 pub(crate) const MOST_VARIABLES: usize = 20;
 /// The range of a variable with at most so many bits is part of a polyhedron.
 pub(crate) const NARROW_VARIABLE: u32 = 16;
@@ -247,6 +264,8 @@ pub(crate) const MOST_AFFINE_DEPTH: u8 = 16;
 pub(crate) const MOST_POLYHEDRON_CASES: usize = 24;
 /// If more polyhedra than this reach a state, they are joined.
 pub(crate) const MOST_DISJUNCTS: usize = 6;
+/// A loop that is nested deeper is not analysed anew in each pass over the others.
+pub(crate) const MOST_PEELED_DEPTH: usize = 2;
 /// So many widenings of one loop stop at thresholds. After the second number, its variables may have any values.
 pub(crate) const LIMITED_WIDENINGS: u32 = 10;
 pub(crate) const MOST_WIDENINGS: u32 = 20;
@@ -325,6 +344,8 @@ pub(crate) const MOST_FORKED: usize = 300;
 pub(crate) const MOST_FORK_EFFORT: Effort = 60_000;
 /// The most paths that wait, and the most at one place that cannot be merged.
 pub(crate) const MOST_WAITING: usize = 1 << 14;
+/// Paths that follow a cursor may come back so often to a state at which others have forked.
+pub(crate) const MOST_RETURNS: u32 = 4;
 pub(crate) const MOST_UNMERGED: usize = 64;
 /// So many of the bytes that the adversary writes in one step are symbols.
 pub(crate) const MOST_EAGER_BYTES: usize = 2048;

@@ -38,13 +38,14 @@ static size_t read_integer(const char *s, const struct conversion *how, void *ta
     size_t n = *s == '-' || *s == '+';
     unsigned base = (kind | 32) == 'x' ? 16 : kind == 'o' || (kind == 'i' && s[n] == '0') ? 8 : 10;
     char prefix = n + 1 < how->width && s[n] == '0' ? s[n + 1] | 32 : 0;
-    if (prefix == 'x' && (kind == 'i' || base == 16))
+    int is_prefixed = prefix == 'x' && (kind == 'i' || base == 16);
+    if (is_prefixed)
         n += 2, base = 16;
     size_t first = n;
     while (n < how->width && is_digit(s[n], base))
         n++;
     // Versions of glibc differ on these.
-    if ((prefix == 'x' && n == first) || (prefix == 'b' && kind == 'i'))
+    if ((is_prefixed && n == first) || (prefix == 'b' && kind == 'i'))
         __qprover_give_up("`sscanf` of `0b`, or of `0x` with no digit");
     if (n == first)
         return 0;

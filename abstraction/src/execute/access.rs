@@ -96,9 +96,7 @@ impl<'a> Interpreter<'a> {
         if let Some(term) = self.look_up(address, size) {
             return Ok(Value::of(&self.terms, term));
         }
-        if let Some(value) = self.load_smashed(address, size)? {
-            return Ok(value);
-        }
+        self.note_unknown_index(address);
         let (object, offset) = self.locate(FROM, address, size.into(), false)?;
         let offsets = offset..offset + u64::from(size);
         if !self.loads_dead_counter() || !self.is_plain_data(object, offsets.clone()) {
@@ -121,16 +119,19 @@ impl<'a> Interpreter<'a> {
         if let Some((object, offset)) = self.within_wide_object(TO, address, size.into())? {
             return self.store_wide(object, offset, value, size);
         }
-        if self.store_smashed(address, value, size)? {
-            return Ok(());
-        }
+        self.note_unknown_index(address);
         let (object, offset) = self.locate(TO, address, size.into(), true)?;
         self.write_value(object, offset, value, size);
         Ok(())
     }
 
+    fn note_unknown_index(&mut self, address: Value) {
+        let is_unknown = matches!(address.as_address(&mut self.terms), Some((_, Value::Term(_))));
+        self.feedback.has_unknown_index |= is_unknown && !self.precision.read.is_empty();
+    }
+
     /// Adds a displacement to an address. Any other value is left as it is, since an access through it fails anyway.
-    fn displaced(&mut self, address: Value, displacement: u32) -> Value {
+    pub(super) fn displaced(&mut self, address: Value, displacement: u32) -> Value {
         let Some((object, offset)) = address.as_address(&mut self.terms) else { return address };
         let offset = self.apply(Add, offset, Known(displacement.into()), self.pointer_width());
         self.address(object, offset)
@@ -270,7 +271,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// What the address points to, if that is an entry of a large table of constants whatever the index.
-    fn look_up(&mut self, address: Value, size: Width) -> Option<TermId> {
+    pub(super) fn look_up(&mut self, address: Value, size: Width) -> Option<TermId> {
         let (object, Value::Term(offset)) = address.as_address(&mut self.terms)? else { return None };
         let (start, index, stride) = match *self.terms.get(offset) {
             Term::Sum(start, ref summands) if let [(index, stride)] = summands[..] => (start, index, stride),
@@ -446,7 +447,7 @@ impl<'a> Interpreter<'a> {
     /// The object that `free` of the address would end, which is none for null.
     pub(super) fn freeable(&mut self, address: Value) -> Result<Result<Option<ObjectId>, Fault>, Pause> {
         let Some((object, offset)) = address.as_address(&mut self.terms) else {
-            return Ok(if address == Known(0) {
+            return Ok(if self.is_null(TO, address)? {
                 Ok(None)
             } else {
                 Err(self.stray(address).map(|_| Fault::BadFree)?)

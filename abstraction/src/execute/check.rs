@@ -11,7 +11,7 @@ use super::working::Life;
 use super::{Cause, Interpreter, Pause};
 use crate::term::ObjectId;
 
-/// The places from this one on are for the strings of a format, two for each.
+/// The places from this one on are for the strings of a format, three for each.
 const FIRST_STRING: u8 = 2;
 
 type Verdict = Result<Option<Fault>, Pause>;
@@ -25,8 +25,8 @@ impl Interpreter<'_> {
                 let holds = self.number(holds, 1)?;
                 self.unless(TO, holds, fault)
             }
-            (Condition::Readable(..), &[address, size]) => self.accessible(address, size, false),
-            (Condition::Writable(..), &[address, size]) => self.accessible(address, size, true),
+            (Condition::Readable(..), &[address, size]) => self.accessible(TO, address, size, false),
+            (Condition::Writable(..), &[address, size]) => self.accessible(TO, address, size, true),
             (Condition::Terminated(..), &[text, most]) => self.terminated(TO, text, most),
             (Condition::Format(..), &[format, arguments]) => self.format(format, arguments),
             (Condition::Freeable(_), &[address]) => Ok(self.freeable(address)?.err()),
@@ -41,7 +41,7 @@ impl Interpreter<'_> {
             (Condition::Device(_), &[address]) => {
                 let is_device = match object(self, address)? {
                     Some(object) => self.state.objects[object].life == Life::External,
-                    None => !matches!(address, Known(number) if number < self.program.architecture.guard),
+                    None => !self.is_below(TO, address, self.program.architecture.guard)?,
                 };
                 Ok((!is_device).then_some(Fault::OutOfBounds))
             }
@@ -62,7 +62,20 @@ impl Interpreter<'_> {
         Ok((self.require(place, holds)? == 0).then_some(fault))
     }
 
-    fn at_least(&mut self, a: Value, b: Value) -> Value {
+    /// Branches on whether the number is below the limit.
+    fn is_below(&mut self, place: u8, number: Value, limit: u64) -> Result<bool, Pause> {
+        let number = self.number(number, self.pointer_width())?;
+        let holds = self.apply(ULt, number, Known(limit), self.pointer_width());
+        Ok(self.require(place, holds)? == 1)
+    }
+
+    /// Branches on whether a value that is no address is 0.
+    pub(super) fn is_null(&mut self, place: u8, value: Value) -> Result<bool, Pause> {
+        self.address_or_number(value)?;
+        self.is_below(place, value, 1)
+    }
+
+    pub(super) fn at_least(&mut self, a: Value, b: Value) -> Value {
         let less = self.apply(ULt, a, b, self.pointer_width());
         self.apply(Xor, less, Known(1), 1)
     }
@@ -74,18 +87,29 @@ impl Interpreter<'_> {
         self.apply(And, is_small, is_early, 1)
     }
 
-    pub(super) fn accessible(&mut self, address: Value, size: Value, writes: bool) -> Verdict {
+    pub(super) fn accessible(&mut self, place: u8, address: Value, size: Value, writes: bool) -> Verdict {
         let width = self.pointer_width();
         let size = self.number(size, width)?;
         let (is_empty, found) = (self.apply(Eq, size, Known(0), width), address.as_address(&mut self.terms));
+        if let (Some((id, Value::Term(offset))), Known(size), false) = (found, size, writes)
+            && self.remembered(id, offset, size).is_some()
+        {
+            return Ok(None);
+        }
         let mut holds = is_empty;
         if let Some((id, offset)) = found.filter(|it| !writes || self.state.objects[it.0].writable) {
             let whole = self.size_of(id);
             let fits = self.fits(whole, offset, size);
             holds = self.apply(Or, holds, fits, 1);
+            let site = self.site().index();
+            if let (Known(whole), Known(offset), Known(size), Known(1)) = (whole, offset, size, fits)
+                && let Some(least) = self.feedback.margins.get_mut(site)
+            {
+                *least = (whole - offset - size).min(*least);
+            }
         }
         match found {
-            _ if self.require(TO, holds)? == 1 => Ok(None),
+            _ if self.require(place, holds)? == 1 => Ok(None),
             Some((id, _)) => self.access_fault(id, writes && !self.state.objects[id].writable).map(Some),
             None => self.stray(address).map(Some),
         }
@@ -130,10 +154,13 @@ impl Interpreter<'_> {
     fn terminated(&mut self, place: u8, text: Value, most: Value) -> Verdict {
         let most = self.number(most, self.pointer_width())?;
         let Some((object, offset)) = text.as_address(&mut self.terms) else {
-            return if most == Known(0) { Ok(None) } else { self.stray(text).map(Some) };
+            return if self.is_below(place, most, 1)? { Ok(None) } else { self.stray(text).map(Some) };
         };
+        if self.meets_terminator(place, object, offset)? {
+            return Ok(None);
+        }
         let size = self.known_size(object)?;
-        let start = self.at_most(place, offset, size)?;
+        let start = self.at_most(place + 1, offset, size)?;
         let mut holds = self.at_least(Known(size - start), most);
         if holds == Known(1) {
             return Ok(None);
@@ -146,15 +173,14 @@ impl Interpreter<'_> {
             holds = self.apply(Or, holds, is_zero, 1);
         }
         let fault = if start == size { self.access_fault(object, false)? } else { Fault::Unterminated };
-        self.unless(place + 1, holds, fault)
+        self.unless(place + 2, holds, fault)
     }
 
     fn format(&mut self, format: Value, arguments: Value) -> Verdict {
-        if format == Known(0) {
-            return Ok(None);
-        }
-        if let Some((object, _)) = format.as_address(&mut self.terms) {
-            self.known_size(object)?;
+        match format.as_address(&mut self.terms) {
+            Some((object, _)) => _ = self.known_size(object)?,
+            None if self.is_null(TO, format)? => return Ok(None),
+            None => {}
         }
         let (object, start) = self.locate(FROM, format, 1, false)?;
         let (cells, is_terminated) = self.until_zero(object, start, u64::MAX)?;
@@ -164,12 +190,17 @@ impl Interpreter<'_> {
         if !is_terminated {
             return Ok(Some(Fault::Unterminated));
         }
-        let Value::Pointer(packed, mut at) = arguments else {
-            return Ok((!uses.is_empty()).then_some(Fault::BadCall));
+        if uses.is_empty() {
+            return Ok(None);
+        }
+        let Some((packed, at)) = arguments.as_address(&mut self.terms) else {
+            return self.stray(arguments).map(|_| Some(Fault::BadCall));
         };
+        let size = self.known_size(packed)?;
+        let mut at = self.at_most(TO, at, size)?;
         let (width, mut precision, mut place) = (self.pointer_width(), None, FIRST_STRING);
         for conversion in uses {
-            if at >= self.state.objects[packed].size {
+            if at >= size {
                 return Ok(Some(Fault::BadCall));
             }
             match conversion {
@@ -190,8 +221,8 @@ impl Interpreter<'_> {
                         return Ok(fault);
                     }
                     place = place
-                        .checked_add(2)
-                        .filter(|&it| it < u8::MAX)
+                        .checked_add(3)
+                        .filter(|&it| it < u8::MAX - 1)
                         .ok_or_else(|| self.give_up(Cause::TooLarge))?;
                 }
             }

@@ -1,6 +1,6 @@
 //! Arithmetic on values that are not known words, and branching on them.
 
-use frontend::cfg::{BinaryOp, Expr, Fault, GlobalId, Var, Width};
+use frontend::cfg::{BinaryOp, Expr, Fault, GlobalId, Step, Var, Width};
 
 use super::bytecode::Register;
 use super::value::Value;
@@ -254,7 +254,15 @@ impl Interpreter<'_> {
         if let Some(&(_, answer)) = self.state.answers.iter().find(|&&(asked, _)| asked == place) {
             return Ok(Some(answer));
         }
+        if let Some((_, answer)) = self.block.answered.filter(|it| it.0 == term) {
+            self.state.answers.push((place, answer));
+            return Ok(Some(answer));
+        }
         let answer = self.block.answer.take().ok_or(Pause::Branching(Branching::On(term)))?;
+        self.block.answered = answer.filter(|_| self.precision.smashes_arrays).map(|answer| (term, answer));
+        if self.precision.finds_zeros && matches!(self.current_step(), Step::Branch(..)) {
+            self.note_found_zero(term, answer);
+        }
         self.state.answers.extend(answer.map(|answer| (place, answer)));
         Ok(answer)
     }

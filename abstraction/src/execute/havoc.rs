@@ -8,7 +8,7 @@ use std::ops::Range;
 use frontend::cfg::{BinaryOp, PointeeId};
 use indexmap::IndexSet;
 
-use super::access::{FROM, MOST_BYTES, TO};
+use super::access::{FROM, MOST_BYTES, SIZE, TO};
 use super::memory::{Byte, Cell};
 use super::value::Value::{self, Known};
 use super::working::Life;
@@ -70,6 +70,7 @@ impl Interpreter<'_> {
             _ => Some(self.at_most(FROM, most, size - offset)?),
         };
         let (mut reached, mut written) = (IndexSet::from([(object, offset, pointee)]), vec![]);
+        let mut keys = SIZE..=u8::MAX;
         for index in 0.. {
             let Some(&(object, start, pointee)) = reached.get_index(index) else { break };
             if self.state.objects[object].life == Life::Function {
@@ -85,9 +86,18 @@ impl Interpreter<'_> {
             self.expect_live(object, start.min(size)..end.min(size))?;
             let stride = pointee.size.filter(|&size| size > 0).unwrap_or(u64::MAX);
             let type_at = |offset: u64| pointee.pointers.iter().find(|it| it.0 == (offset - start) % stride);
-            reached.extend(self.pointers_in(object, start..end)?.into_iter().map(|(offset, target, at)| {
-                (target, at, type_at(offset).map_or(PointeeId::VOID, |it| it.1))
-            }));
+            for (offset, target, at) in self.pointers_in(object, start..end)? {
+                // A known one takes a key too, so that the others keep theirs when one has become known.
+                let key = keys.next();
+                let at = match at {
+                    Known(at) => at,
+                    _ => {
+                        let key = key.ok_or_else(|| self.give_up(Cause::TooManyValues))?;
+                        self.at_most(key, at, self.state.objects[target].size)?
+                    }
+                };
+                reached.insert((target, at, type_at(offset).map_or(PointeeId::VOID, |it| it.1)));
+            }
             if self.state.objects[object].writable && !pointee.constant {
                 written.extend(
                     without(start..end, &pointee.constant_parts, stride).into_iter().map(|it| (object, it)),
@@ -114,13 +124,12 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The offset, the object and the offset in that of each pointer. One whose offset is not known has 0.
-    /// A play stops where a number may hide one.
+    /// The offset, the object and the offset in that of each pointer. A play stops where a number may hide one.
     fn pointers_in(
         &mut self,
         object: ObjectId,
         offsets: Range<u64>,
-    ) -> Result<Vec<(u64, ObjectId, u64)>, Pause> {
+    ) -> Result<Vec<(u64, ObjectId, Value)>, Pause> {
         let (mut found, size) = (vec![], u64::from(self.pointer_width() / 8));
         let (has_room, mut is_hidden) = (offsets.end - offsets.start >= size, false);
         let first = self.program.architecture.significance(0, size) as u32;
@@ -128,11 +137,13 @@ impl Interpreter<'_> {
             self.state.objects[object].contents,
             offsets,
             &mut |offset, byte| match byte {
-                Byte::Pointer(target, at, byte) if byte == first => found.push((offset, target, at)),
+                Byte::Pointer(target, at, byte) if byte == first => {
+                    found.push((offset, Value::Pointer(target, at)))
+                }
                 Byte::Term(term)
                     if self.terms.facts(term).has_address && self.terms.as_slice(term).1 == 8 * first =>
                 {
-                    found.extend(self.terms.addresses(term).into_iter().map(|target| (offset, target, 0)));
+                    found.push((offset, Value::Term(self.terms.as_slice(term).0)));
                 }
                 Byte::Term(term) if !self.terms.facts(term).has_address => {
                     is_hidden |= self.may_hide_address(term)
@@ -140,7 +151,11 @@ impl Interpreter<'_> {
                 _ => {}
             },
         );
-        if is_hidden && has_room { Err(self.give_up(Cause::StrayPointer)) } else { Ok(found) }
+        let split = |(offset, it): (u64, Value)| {
+            it.as_address(&mut self.terms).map(|(target, at)| (offset, target, at))
+        };
+        let found = found.into_iter().map(split).collect::<Option<_>>().filter(|_| !(is_hidden && has_room));
+        found.ok_or_else(|| self.give_up(Cause::StrayPointer))
     }
 
     pub(super) fn admit_adversary_bytes(&mut self) -> Result<(), Pause> {

@@ -16,6 +16,7 @@ mod check;
 mod choose;
 mod compute;
 mod coroutine;
+mod counter;
 mod dead_entries;
 mod dead_memory;
 mod float;
@@ -23,8 +24,10 @@ mod havoc;
 mod input;
 mod memory;
 mod precision;
+mod prophecy;
 mod run;
 mod smash;
+mod terminator;
 mod unmodelled;
 mod value;
 mod wide;
@@ -47,11 +50,13 @@ pub(crate) use self::input::Input;
 pub(crate) use self::memory::{Byte, Cell, FANOUT, Memory, Tree};
 pub use self::precision::Tracking;
 pub(crate) use self::precision::{Feedback, Precision};
+pub(crate) use self::prophecy::Prophecy;
 pub(crate) use self::smash::Read;
+pub(crate) use self::terminator::Terminator;
 pub(crate) use self::unmodelled::{Cause, Unmodelled, UnmodelledId, first_unmodelled, user_position};
 pub(crate) use self::value::Value;
 pub(crate) use self::working::{Life, Object, Working, first_dynamic};
-use crate::term::{ObjectId, SiteId, TermId, Terms};
+use crate::term::{ObjectId, SiteId, Substitution, TermId, Terms};
 
 define_index_type! {
     /// A [`StopReason`] at a position.
@@ -124,6 +129,10 @@ pub(crate) struct Block {
     /// The value on which its first node branches, until that takes it. None inside means that the term has too
     /// many values to list.
     pub(crate) answer: Option<Option<u64>>,
+    /// Where arrays are smashed, the term that has had the answer, and its value. A check and the access after it ask the same.
+    pub(crate) answered: Option<(TermId, u64)>,
+    /// What the symbols stand for that it has stored in place of counters.
+    pub(crate) stand_ins: Substitution,
     /// Whether a node has been completed.
     pub(crate) has_moved: bool,
     pub(crate) chooser: Option<Chooser>,

@@ -8,9 +8,9 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::input;
-use super::{Access, Deaths, Input};
+use super::{Access, Deaths, Input, Value};
 use crate::term::SiteId;
-use crate::tuning::{DEEPER_RUNS, NARROW_CHOICE};
+use crate::tuning::{DEEPER_RUNS, FEW_STORED_VALUES, NARROW_CHOICE};
 
 /// Which integer variables keep their values in an abstract state.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +44,14 @@ pub(crate) struct Precision {
     pub(super) reads_all: bool,
     /// Whether they stay unread, and an access at an index that is not known is just checked against the bounds.
     pub(super) smashes_arrays: bool,
+    /// The steps that store a symbol in place of their value (see [`super::counter`]).
+    pub(super) counting: FxHashSet<SiteId>,
+    /// Whether it is followed where their strings end (see [`super::terminator`]).
+    pub(crate) has_terminators: bool,
+    /// Whether the zero that a test has last found in each is followed too.
+    pub(crate) finds_zeros: bool,
+    /// If present, one element is followed (see [`super::prophecy`]) in each smashed array that one of these steps accesses.
+    pub(crate) indexing: Option<FxHashSet<SiteId>>,
     /// Whether a state keeps its terms, and observes what the state before it did of the symbols that both have.
     pub(crate) has_path_conditions: bool,
     /// The allocations whose sizes are kept as terms.
@@ -82,6 +90,15 @@ pub(crate) struct Feedback {
     pub(crate) narrowings: FxHashSet<SiteId>,
     /// Whether the adversary's bytes have been read at an index that is not known.
     pub(crate) has_unknown_index: bool,
+    /// Under a prophecy, the steps that have accessed memory at an offset that is not known.
+    pub(super) indexing: FxHashSet<SiteId>,
+    /// Whether a read has branched on being of the element at the prophecy, and whether one has on meeting a terminator.
+    pub(crate) has_read_element: bool,
+    pub(crate) has_read_string: bool,
+    /// Where arrays are smashed, the accesses at an unknown offset to a short table of constants or addresses.
+    pub(crate) table_accesses: FxHashSet<(FunctionId, NodeId)>,
+    /// There too, the first few numbers or offsets that each step has stored.
+    pub(super) stored: FxHashMap<SiteId, FxHashSet<Value>>,
     /// Whether a block has made very many draws.
     pub(crate) has_many_draws: bool,
     /// Whether a draw has been a symbol.
@@ -94,6 +111,9 @@ pub(crate) struct Feedback {
     pub(crate) dead_entries: FxHashMap<(SiteId, u64), FxHashSet<u64>>,
     /// For each site, how often a run that counts has jumped to it.
     pub(crate) arrivals: Vec<u32>,
+    /// For each site, the least distance in such runs between the operands of a comparison, or between an access and the
+    /// end of its object.
+    pub(crate) margins: Vec<u64>,
     /// If present, each access to memory is added to it.
     pub(crate) accesses: Option<Vec<Access>>,
     /// Bytes that were read while unread, so that the abstraction had to pick them.
@@ -112,6 +132,10 @@ impl Precision {
             offers_small_values: false,
             reads_all: false,
             smashes_arrays: false,
+            counting: FxHashSet::default(),
+            has_terminators: false,
+            finds_zeros: false,
+            indexing: None,
             forgetting: FxHashSet::default(),
             dead_memory: IndexVec::new(),
             has_path_conditions: false,
@@ -186,6 +210,20 @@ impl Precision {
     pub(crate) fn expose_loops(&mut self) {
         (self.isolates_draws, self.branches_on_conditions) = (true, true);
         self.listed.clear();
+    }
+
+    /// Makes a graph of smashed arrays smaller or more precise by what has come up in it. If it does, the edges made so
+    /// far are outdated.
+    pub(crate) fn adapt(&mut self, feedback: &mut Feedback) -> bool {
+        let sizes = |it: &Self| {
+            [it.wide_allocations.len(), it.counting.len(), it.indexing.as_ref().map_or(0, |it| it.len())]
+        };
+        let before = sizes(self);
+        self.wide_allocations.extend(feedback.wide_allocations.drain());
+        self.counting
+            .extend(feedback.stored.drain().filter(|it| it.1.len() > FEW_STORED_VALUES).map(|it| it.0));
+        self.indexing.iter_mut().for_each(|sites| sites.extend(feedback.indexing.drain()));
+        sizes(self) != before
     }
 
     /// Gives the demanded bytes to the adversary, or keeps them if a step forgot them. If there were any, the edges made so far are outdated.

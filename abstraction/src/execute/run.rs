@@ -3,6 +3,7 @@
 use frontend::cfg::{BinaryOp, Callee, Extent, Fault, FunctionId, Op, Step, Stop, StopReason, Var, Width};
 use smallvec::SmallVec;
 
+use super::access::TO;
 use super::bytecode::{Instruction, Pc, Register};
 use super::value::Value::{self, Known, Pointer};
 use super::{Branching, Cause, Halt, Interpreter, Pause, StopId};
@@ -197,6 +198,12 @@ impl<'a> Interpreter<'a> {
                 Instruction::Load { size, to, address, displacement } => {
                     let address = get!(address);
                     get!(to) = match self.load_quickly(address, displacement, size) {
+                        _ if smashes
+                            && let Some(value) =
+                                slowly!(self.load_smashed(address, displacement, size.into())) =>
+                        {
+                            value
+                        }
                         Some(value) => value,
                         None => slowly!(self.load(address, displacement, size.into())),
                     };
@@ -209,9 +216,8 @@ impl<'a> Interpreter<'a> {
                 }
                 Instruction::Store { size, value, address, displacement } => {
                     if smashes {
-                        self.outdate_reads(get!(address));
-                    }
-                    if !self.store_quickly(get!(address), displacement, get!(value), size) {
+                        slowly!(self.store_smashed(get!(address), displacement, get!(value), size.into()));
+                    } else if !self.store_quickly(get!(address), displacement, get!(value), size) {
                         slowly!(self.store(get!(address), displacement, get!(value), size.into()));
                     }
                     if forgets_here!() && self.forget_later_entries(get!(address), displacement) {
@@ -236,6 +242,10 @@ impl<'a> Interpreter<'a> {
                     go_to!(target, target <= pc)
                 }
                 Instruction::Compare { op, width, a, b, then, otherwise } => {
+                    if COUNTS && let (Known(a), Known(b)) = (get!(a), get!(b)) {
+                        let margin = &mut self.feedback.margins[pc as usize];
+                        *margin = signed(a.wrapping_sub(b), width).unsigned_abs().min(*margin);
+                    }
                     let holds = match (get!(a), get!(b)) {
                         (Known(a), Known(b)) if op == BinaryOp::Eq => (a == b).into(),
                         (Known(a), Known(b)) if op == BinaryOp::SLt => {
@@ -333,8 +343,10 @@ impl<'a> Interpreter<'a> {
             return self.stray(address).map(Err);
         };
         let index = object.index().checked_sub(self.program.statics.len());
-        let index = index.filter(|&index| offset == Known(0) && index < self.program.functions.len());
-        Ok(index.map(FunctionId::new).ok_or(Fault::BadCall))
+        let Some(index) = index.filter(|&index| index < self.program.functions.len()) else {
+            return Ok(Err(Fault::BadCall));
+        };
+        Ok(if self.at_most(TO, offset, 1)? == 0 { Ok(FunctionId::new(index)) } else { Err(Fault::BadCall) })
     }
 
     /// Returns to the caller, and gives the place at which that goes on.
@@ -358,8 +370,8 @@ impl<'a> Interpreter<'a> {
             Step::Branch(..) | Step::Return(_) => unreachable!("these have their own instructions"),
         };
         let values: SmallVec<[Value; 3]> = operands.iter().map(|&operand| *self.register(operand)).collect();
-        if !self.state.reads.is_empty() {
-            self.outdate_reads_by(op, &values);
+        if self.precision.smashes_arrays && self.operate_smashed(op, &values)? {
+            return Ok(());
         }
         let (var, value) = match (op, &values[..]) {
             (&Op::Choose(var, ref choice), _) => {

@@ -9,6 +9,8 @@
 //! Bytes beyond the front that the log lacks are forgotten, unless the front is all zeros, and then they are zeros too.
 //! The front has one more cell than is ever written at a known offset, so it is all zeros just if the whole was cleared.
 
+use std::ops::Range;
+
 use frontend::cfg::BinaryOp::{Add, Eq};
 use frontend::cfg::{Fault, Width};
 
@@ -153,13 +155,9 @@ impl Interpreter<'_> {
             return Ok(());
         }
         let (width, value) = (self.pointer_width(), value.term(&mut self.terms, 8 * size));
-        let is_smashed = self.precision.smashes_arrays && !self.terms.facts(value).has_address;
-        if is_smashed || object.logged + u64::from(size) > MOST_LOGGED_BYTES {
+        if object.logged + u64::from(size) > MOST_LOGGED_BYTES {
             [object.front, object.log].into_iter().try_for_each(|part| self.expect_no_address(part))?;
             object = self.refill(object, Cell::FORGOTTEN);
-        }
-        if is_smashed {
-            return Ok(());
         }
         for at in 0..size.into() {
             let from = 8 * self.program.architecture.significance(at, size.into()) as Width;
@@ -175,6 +173,24 @@ impl Interpreter<'_> {
     /// Stops a play before it would forget bytes that may be an address.
     fn expect_no_address(&mut self, part: ObjectId) -> Result<(), Pause> {
         if self.is_plain_data(part, 0..u64::MAX) { Ok(()) } else { Err(self.give_up(Cause::TooManyValues)) }
+    }
+
+    /// Whether [`Self::forget_in_wide`] would forget no address.
+    pub(super) fn is_plain_in_wide(&self, object: WideObject, offsets: Range<u64>) -> bool {
+        let offsets = if object.logged == 0 { offsets } else { 0..u64::MAX };
+        self.is_plain_data(object.front, self.clamped(object.front, offsets))
+            && self.is_plain_data(object.log, 0..u64::MAX)
+    }
+
+    /// Forgets these bytes and all beyond the front, or all bytes if any are in the log.
+    pub(super) fn forget_in_wide(&mut self, object: WideObject, offsets: Range<u64>) {
+        if object.logged == 0 {
+            [offsets, WIDE_OBJECT_FRONT..u64::MAX]
+                .into_iter()
+                .for_each(|it| self.forget_cells(object.front, it));
+        } else {
+            self.refill(object, Cell::FORGOTTEN);
+        }
     }
 
     /// Puts `cell` everywhere in the object.

@@ -73,6 +73,9 @@ pub(crate) struct Working {
     pub(crate) answers: SmallVec<[(u32, u64); 3]>,
     /// The latest smashed reads that still hold.
     pub(crate) reads: Vec<super::Read>,
+    /// At most two for each object: the last one, and then one that a test has found.
+    pub(crate) terminators: Vec<super::Terminator>,
+    pub(crate) prophecy: Option<super::Prophecy>,
     /// Which of the given inputs the adversary has picked, and how far it has been read.
     pub(crate) input: Option<[u32; 2]>,
     /// Whether the run has computed a number from an address. Any unknown number may then encode an address.
@@ -187,7 +190,8 @@ impl<'a> Interpreter<'a> {
         state.slots.clear();
         state.answers.clear();
         state.reads.clear();
-        (state.input, state.has_exposed_address) = (None, false);
+        state.terminators.clear();
+        (state.prophecy, state.input, state.has_exposed_address) = (None, None, false);
         state.allocations = 1;
         self.memory.clear_scratch();
         for &id in &self.writable_statics {
@@ -299,6 +303,8 @@ impl<'a> Interpreter<'a> {
 
     /// A dead object stays for as long as something points to it, so that its number is no other's.
     pub(super) fn kill(&mut self, id: ObjectId, life: Life) {
+        self.state.reads.retain(|it| it.object != id);
+        self.state.terminators.retain(|it| it.object != id);
         let object = &mut self.state.objects[id];
         self.memory.release(object.contents);
         *object = Object { contents: self.forgotten[0], size: 0, life, is_wide: false, layout: 0, ..*object };

@@ -17,7 +17,8 @@ impl GameBuilder<'_> {
         domain: &mut dyn Domain,
         interrupt: &Interrupt,
     ) {
-        let mut expansion = self.expansion(domain, interrupt);
+        let allowances = self.allowances(domain);
+        let mut expansion = self.expansion(domain, allowances, interrupt);
         let mut nodes: Vec<NodeId> = Vec::with_capacity(decisions.len());
         for decision in decisions {
             nodes.push(match decision {

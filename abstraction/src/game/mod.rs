@@ -148,16 +148,17 @@ impl<'a> GameBuilder<'a> {
     fn expansion<'e>(
         &'e mut self,
         domain: &'e mut dyn Domain,
+        [for_blocks, for_domain]: [Effort; 2],
         interrupt: &'e Interrupt,
     ) -> Expansion<'e, 'a> {
-        let most_for_blocks = FIRST_BLOCK_ALLOWANCE.max(4 * self.machine().effort());
+        let most_for_blocks = self.machine().effort() + for_blocks;
         self.most_for_blocks = if self.budget < MOST_STATES { most_for_blocks } else { Effort::MAX };
         Expansion {
             most_for_blocks: self.most_for_blocks,
             guidance: &self.guidance,
             space: &mut self.space,
             built: &mut self.built,
-            most_effort: domain.effort() + domain.effort().max(FIRST_ALLOWANCE),
+            most_effort: domain.effort() + for_domain,
             domain,
             summariser: self.summariser.as_mut(),
             budget: self.budget,
@@ -168,11 +169,19 @@ impl<'a> GameBuilder<'a> {
         }
     }
 
+    /// The further effort that the blocks and the domain may take in the next game.
+    fn allowances(&self, domain: &dyn Domain) -> [Effort; 2] {
+        let spent = self.machine().effort();
+        [FIRST_BLOCK_ALLOWANCE.max(4 * spent) - spent, domain.effort().max(FIRST_ALLOWANCE)]
+    }
+
     /// Explores up to the budget, and again for as long as that changes the precision.
     pub(crate) fn build(&mut self, domain: &mut dyn Domain, interrupt: &Interrupt) {
+        // Each new start gets the same, or the allowances would multiply within one game.
+        let allowances = self.allowances(domain);
         loop {
             let diverging = self.diverging.clone();
-            let mut expansion = self.expansion(domain, interrupt);
+            let mut expansion = self.expansion(domain, allowances, interrupt);
             expansion.run(None);
             if diverging.is_some() {
                 (expansion.budget, expansion.expands_idle) = (2 * expansion.budget, true);

@@ -51,8 +51,13 @@ impl Merger<'_> {
                 self.sources.push(Source::Coin(interpreter.numbers.exact(heads).clone()));
                 (interpreter.coin_symbol(), vec![0, 1])
             }
-            // A bare bit can seldom be ruled out.
-            Branching::On(term) if interpreter.terms.is_bit_of_symbol(term) => (term, vec![0, 1]),
+            // A bare bit can seldom be ruled out. But nested loops over a buffer test the entry between them twice, and would
+            // go round for ever if it had both values.
+            Branching::On(term) if interpreter.terms.is_bit_of_symbol(term) => {
+                let is_doubted =
+                    self.cursor.is_followed() && !self.tested.insert(interpreter.terms.strip_not(term).0);
+                (term, if is_doubted { self.possible(term, condition) } else { vec![0, 1] })
+            }
             Branching::On(term) if interpreter.terms.width(term) == 1 => {
                 (term, self.sides(state, term, condition))
             }
@@ -114,6 +119,15 @@ impl Merger<'_> {
         each.into_iter().zip(values).map(answer).collect()
     }
 
+    /// The values of the bit that SAT does not rule out under the path condition.
+    fn possible(&mut self, bit: TermId, condition: &[TermId]) -> Vec<u128> {
+        let is_possible = |&value: &u128| {
+            let known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)).chain([(bit, value)]));
+            !matches!(self.solver.model(&self.machine.interpreter.terms, &known, &[]), Ok(None))
+        };
+        [0, 1].into_iter().filter(is_possible).collect()
+    }
+
     /// The values of the one bit on which `state` branches, but for one that SAT rules out under the path condition.
     ///
     /// Once the branch has a streak, SAT is asked just when that has doubled, or later if it is costly. So a loop is
@@ -126,12 +140,8 @@ impl Merger<'_> {
         let size = || self.machine.interpreter.terms.subterms(&[bit], |_| true).len();
         let is_large = !is_open && history.costly_calls == 0 && size() > MOST_SUBTERMS;
         self.solver.budget = MERGING_SAT_BUDGET.min(QUICK_SAT_BUDGET << history.costly_calls);
-        let is_possible = |&value: &u128| {
-            let known = Vec::from_iter(condition.iter().map(|&conjunct| (conjunct, 1)).chain([(bit, value)]));
-            !matches!(self.solver.model(&self.machine.interpreter.terms, &known, &[]), Ok(None))
-        };
-        let values =
-            if is_open || is_large { vec![0, 1] } else { [0, 1].into_iter().filter(is_possible).collect() };
+        let values = if is_open || is_large { vec![0, 1] } else { self.possible(bit, condition) };
+        let history = self.histories.entry(self.machine.place(state)).or_default();
         let usage = self.solver.take_usage();
         self.solver.budget = MERGING_SAT_BUDGET;
         self.effort += sat_effort(usage, &self.solver);

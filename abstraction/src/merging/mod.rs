@@ -38,7 +38,8 @@ use crate::solver::{Race, Solver, Source, Usage};
 use crate::state::{BlockEnd, Machine, SymbolicId, Target};
 use crate::term::{Substitution, TermId, Terms};
 use crate::tuning::{
-    GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_MERGED_SYMBOLS, MOST_TURNS, MOST_UNMERGED, MOST_WAITING,
+    GATES_PER_SLOWDOWN, MERGING_SAT_BUDGET, MOST_MERGED_SYMBOLS, MOST_RETURNS, MOST_TURNS, MOST_UNMERGED,
+    MOST_WAITING,
 };
 
 /// The width of a count of rewards, and of the number of a halt.
@@ -63,8 +64,11 @@ pub(crate) struct Merger<'a> {
     latest: Vec<usize>,
     counters: Counters,
     cursor: Cursor,
-    /// The states at which paths have forked. To come back to one is the sign of a loop with no bound.
-    forked: FxHashSet<SymbolicId>,
+    /// How often paths have come back to each state at which some have forked. That is the sign of a loop with no bound,
+    /// but paths that follow a cursor may just have missed each other.
+    forked: FxHashMap<SymbolicId, u32>,
+    /// The bits of symbols on which such paths have forked.
+    tested: FxHashSet<TermId>,
     histories: FxHashMap<(FunctionId, NodeId), History>,
     /// How often in a row a branch that paths have met for the first time has gone both ways, or was costly to decide.
     first_streak: u32,
@@ -94,6 +98,7 @@ impl<'a> Merger<'a> {
             counters: Counters::default(),
             cursor: Cursor::default(),
             forked,
+            tested: FxHashSet::default(),
             histories,
             first_streak: 0,
             position,
@@ -188,7 +193,10 @@ impl<'a> Merger<'a> {
         };
         self.note_symbols(&condition);
         self.position.get_or_insert(self.machine.position(state));
-        self.forked.insert(state).then_some(()).ok_or(Unmergeable)?;
+        let returns = *self.forked.entry(state).and_modify(|it| *it += 1).or_default();
+        (returns == 0 || self.cursor.is_followed() && returns <= MOST_RETURNS)
+            .then_some(())
+            .ok_or(Unmergeable)?;
         let answers = self.answers((state, branching), &condition, interrupt)?;
         self.look_for_cursor(state, &answers);
         for Answer { value, conjuncts, settled } in answers {

@@ -6,13 +6,18 @@
 //!
 //! The range of a wide variable is kept out of the polyhedron, where it would double the vertices. It is used just
 //! to rule cases out.
+//!
+//! A *modular* variable has no range, and is just a residue of its symbol. So two sequence numbers that run on for ever
+//! keep their distance in one polyhedron.
 
-use dashu::base::DivEuclid;
+use dashu::base::{Abs, DivEuclid};
 use dashu::integer::IBig;
 use frontend::cfg::{BinaryOp, Width, signed};
 use games::polyhedra::{Affine, Polyhedron};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::strides::Stride;
+use super::variables::Variables;
 use crate::term::{Term, TermId, Terms};
 use crate::tuning::{MOST_AFFINE_DEPTH, MOST_POLYHEDRON_CASES, MOST_VARIABLES, NARROW_VARIABLE};
 
@@ -24,9 +29,13 @@ pub(super) type Reading = (TermId, bool);
 pub(super) struct Case<'t> {
     terms: &'t Terms,
     pub(super) values: Polyhedron,
-    /// For each variable, two functions that its range keeps from being negative.
-    ranges: Vec<Affine>,
+    /// For each variable, its least and its greatest value, if it has those.
+    ranges: Vec<Option<[IBig; 2]>>,
+    /// The modular variables that nothing constrains, each with its width. Any residue will do for such a one.
+    free: FxHashSet<(usize, Width)>,
     variables: FxHashMap<TermId, (usize, bool)>,
+    /// For each of the first variables, how its symbol's value comes from it.
+    strides: &'t [Stride],
     residues: FxHashMap<TermId, Affine>,
     numbers: FxHashMap<Reading, Affine>,
     truths: FxHashMap<TermId, Option<bool>>,
@@ -51,14 +60,16 @@ fn range(width: Width, is_signed: bool) -> [IBig; 2] {
 }
 
 impl<'t> Case<'t> {
-    /// `values` has a variable for each of the `symbols`.
-    pub(super) fn new(terms: &'t Terms, values: Polyhedron, symbols: &[Reading]) -> Self {
-        let (ranges, variables, residues, numbers, truths, quotients, sides) = Default::default();
+    /// `values` has the `given` variables.
+    pub(super) fn new(terms: &'t Terms, values: Polyhedron, given: &'t Variables) -> Self {
+        let (ranges, free, variables, residues, numbers, truths, quotients, sides) = Default::default();
         let mut case = Self {
             terms,
             values,
             ranges,
+            free,
             variables,
+            strides: &given.strides,
             residues,
             numbers,
             truths,
@@ -69,9 +80,13 @@ impl<'t> Case<'t> {
             is_empty: false,
             work: 0,
         };
-        for (index, &(symbol, is_signed)) in symbols.iter().enumerate() {
+        for (index, &reading @ (symbol, is_signed)) in given.symbols.iter().enumerate() {
+            let (width, is_modular) = (terms.width(symbol), given.is_modular(reading));
             case.variables.insert(symbol, (index, is_signed));
-            case.note_range(index, range(terms.width(symbol), is_signed));
+            case.ranges.push((!is_modular).then(|| given.strides[index].counts(range(width, is_signed))));
+            if is_modular && given.strides[index] == Stride::ANY && case.values.is_free(index) {
+                case.free.insert((index, width));
+            }
         }
         case
     }
@@ -91,11 +106,26 @@ impl<'t> Case<'t> {
         cases
     }
 
-    fn note_range(&mut self, index: usize, [least, greatest]: [IBig; 2]) {
-        self.ranges.extend([Affine::variable(index) - least, -Affine::variable(index) + greatest]);
+    /// The functions that a variable's range keeps from being negative.
+    fn sides(&self, index: usize) -> impl Iterator<Item = Affine> + use<> {
+        let sides = move |[least, greatest]: [IBig; 2]| {
+            [Affine::variable(index) - least, -Affine::variable(index) + greatest]
+        };
+        self.ranges[index].clone().into_iter().flat_map(sides)
+    }
+
+    /// The least and the greatest value that the ranges leave to the function.
+    fn extent(&self, function: &Affine) -> Option<[IBig; 2]> {
+        let start = [function.offset().clone(), function.offset().clone()];
+        function.factors().try_fold(start, |[least, greatest], (index, factor)| {
+            let ends = self.ranges[index].as_ref()?;
+            let low = usize::from(*factor < IBig::ZERO);
+            Some([least + factor * &ends[low], greatest + factor * &ends[1 - low]])
+        })
     }
 
     fn assume(&mut self, non_negative: Affine) {
+        self.free.retain(|free| non_negative.factors().all(|it| it.0 != free.0));
         self.values.meet(non_negative);
         self.work += self.values.size();
     }
@@ -105,17 +135,14 @@ impl<'t> Case<'t> {
     }
 
     fn may_be_non_negative(&mut self, function: &Affine) -> bool {
-        let most = |(index, factor): (usize, &IBig)| match *factor > IBig::ZERO {
-            true => factor * self.ranges[2 * index + 1].offset(),
-            false => -factor * self.ranges[2 * index].offset(),
-        };
-        if function.factors().map(most).sum::<IBig>() + function.offset() < IBig::ZERO {
+        if self.extent(function).is_some_and(|[_, greatest]| greatest < IBig::ZERO) {
             return false;
         }
         self.work += self.values.size();
         self.values.greatest(function).is_none_or(|most| most >= IBig::ZERO) && {
             self.work += 2 * self.values.size();
-            self.values.may_meet(&Vec::from_iter([function].into_iter().chain(&self.ranges)))
+            let sides = (0..self.ranges.len()).flat_map(|index| self.sides(index));
+            self.values.may_meet(&Vec::from_iter([function.clone()].into_iter().chain(sides)))
         }
     }
 
@@ -141,19 +168,22 @@ impl<'t> Case<'t> {
     }
 
     /// A further variable, of which nothing is known but its range.
-    fn add_variable(&mut self, range: [IBig; 2]) -> Affine {
-        self.note_range(self.values.dimension(), range);
+    fn add_variable(&mut self, range: impl Into<Option<[IBig; 2]>>) -> Affine {
+        self.ranges.push(range.into());
         self.values.add_variable()
     }
 
     /// Puts those bounds of a variable's range into the polyhedron that are small enough to tell something.
     fn bounded(&mut self, index: usize) -> Affine {
-        for side in [2 * index, 2 * index + 1] {
-            if *self.ranges[side].offset() <= power(NARROW_VARIABLE) {
-                self.assume(self.ranges[side].clone());
-            }
+        for side in self.sides(index).filter(|it| *it.offset() <= power(NARROW_VARIABLE)) {
+            self.assume(side);
         }
-        Affine::variable(index)
+        self.value(index)
+    }
+
+    /// The variable's value, with its stride applied.
+    fn value(&self, index: usize) -> Affine {
+        self.strides.get(index).unwrap_or(&Stride::ANY).number(Affine::variable(index))
     }
 
     fn unknown(&mut self, range: [IBig; 2]) -> Affine {
@@ -167,12 +197,16 @@ impl<'t> Case<'t> {
         self.add_variable([IBig::ZERO, greatest.into()]);
     }
 
-    /// As [`Self::number`]. A plain copy of a symbol does not put its range into the polyhedron.
-    pub(super) fn copy(&mut self, (term, is_signed): Reading) -> Affine {
-        if matches!(self.terms.get(term), Term::Symbol(_)) && self.variable(term, is_signed).1 == is_signed {
-            return Affine::variable(self.variables[&term].0);
+    /// As [`Self::number`], or any residue if the copy `is_modular`. A plain copy of a symbol does not put its range into
+    /// the polyhedron.
+    pub(super) fn copy(&mut self, (term, is_signed): Reading, is_modular: bool) -> Affine {
+        if matches!(self.terms.get(term), Term::Symbol(_))
+            && let (index, own_sign) = self.variable(term, is_signed)
+            && (is_modular || own_sign == is_signed && self.ranges[index].is_some())
+        {
+            return self.value(index);
         }
-        self.number(term, is_signed)
+        if is_modular { self.residue(term, true) } else { self.number(term, is_signed) }
     }
 
     /// The index and the sign of a symbol's variable. A new one has the sign that is wanted.
@@ -198,6 +232,14 @@ impl<'t> Case<'t> {
     /// The value of the word that has this residue.
     fn wrapped(&mut self, residue: Affine, width: Width, is_signed: bool) -> Affine {
         let ([least, greatest], modulus) = (range(width, is_signed), power(width));
+        if residue
+            .factors()
+            .any(|(index, factor)| factor.abs().is_one() && self.free.contains(&(index, width)))
+        {
+            self.assume(residue.clone() - least);
+            self.assume(-residue.clone() + greatest);
+            return residue;
+        }
         let far_end = self.least(&residue).filter(|it| *it > greatest);
         let far_end = far_end.or_else(|| self.values.greatest(&residue).filter(|it| *it < least));
         let residue =
@@ -225,13 +267,8 @@ impl<'t> Case<'t> {
         if let Some(known) = self.quotients.get(&(dividend.clone(), divisor.clone())) {
             return known.clone();
         }
-        let extent = |(index, factor): (usize, &IBig)| {
-            let ends =
-                [-factor * self.ranges[2 * index].offset(), factor * self.ranges[2 * index + 1].offset()];
-            if *factor > IBig::ZERO { ends } else { [ends[1].clone(), ends[0].clone()] }
-        };
-        let ends = [0, 1].map(|end| dividend.factors().map(|it| extent(it)[end].clone()).sum::<IBig>());
-        let quotient = self.add_variable(ends.map(|end| (end + dividend.offset()).div_euclid(&divisor)));
+        let range = self.extent(&dividend).map(|ends| ends.map(|end| end.div_euclid(&divisor)));
+        let quotient = self.add_variable(range);
         let remainder = dividend.clone() - quotient.clone() * &divisor;
         self.assume(remainder.clone());
         self.assume(-remainder + divisor.clone() - 1);
@@ -385,6 +422,7 @@ impl<'t> Case<'t> {
             _ if self.is_too_complex(term) => None,
             Term::Const(bits) => Some(bits >> index & 1 == 1),
             Term::Not(inner) => Some(!operand(self, inner)?),
+            Term::Extract(whole, from) => self.bit(whole, from + index),
             Term::Binary(Xor, a, b) => Some(operand(self, a)? != operand(self, b)?),
             Term::Binary(op @ (And | Or), a, b) => {
                 let decisive = Some(op == Or);
@@ -455,11 +493,24 @@ mod tests {
                 false => IBig::from(bits),
             };
             let used = terms.symbols(&[term]);
-            let given = random.values.iter().filter(|it| used.contains(&it.0));
+            let known = random.values.iter().filter(|it| used.contains(&it.0));
             let (symbols, bits): (Vec<Reading>, Vec<u128>) =
-                given.map(|it| ((it.0, rng.random()), it.1)).unzip();
+                known.map(|it| ((it.0, rng.random()), it.1)).unzip();
             let mut point = Vec::from_iter(symbols.iter().zip(bits).map(|(&it, bits)| integer(it, bits)));
+            let (strides, names) = (vec![Stride::ANY; symbols.len()], vec![None; symbols.len()]);
+            let given = Variables {
+                symbols: symbols.clone(),
+                strides,
+                names,
+                is_whole: true,
+                is_modular: seed % 4 == 0,
+            };
             let mut values = Polyhedron::everything(symbols.len());
+            for (index, &reading) in symbols.iter().enumerate().filter(|it| given.is_modular(*it.1)) {
+                // With a bound it is not free, and so keeps this residue.
+                point[index] += power(terms.width(reading.0)) * rng.random_range(-2..3);
+                values.meet(Affine::variable(index) - point[index].clone() + 1000);
+            }
             for (index, own) in point.iter().enumerate() {
                 let offset = Affine::variable(index) - own.clone();
                 for side in [offset.clone(), -offset] {
@@ -469,7 +520,7 @@ mod tests {
                         .for_each(|&it| values.meet(side.clone() + it));
                 }
             }
-            let images = Case::new(terms, values, &symbols).split(&mut 0, |case| {
+            let images = Case::new(terms, values, &given).split(&mut 0, |case| {
                 let own = (0..symbols.len()).map(Affine::variable);
                 let all = Vec::from_iter(own.chain([case.number(term, is_signed)]));
                 case.values.image(&all)

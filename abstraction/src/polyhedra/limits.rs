@@ -1,11 +1,12 @@
 //! The constraints that a widening keeps if they still hold: a variable's bounds, the constants with which the
-//! program compares it, and the order of two variables.
+//! program compares it, and the order of two variables, or of a sum of two and a third.
 
 use std::collections::BTreeSet;
 
 use dashu::integer::IBig;
-use frontend::cfg::signed;
+use frontend::cfg::{BinaryOp, signed};
 use games::polyhedra::{Affine, Polyhedron};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::variables::Variables;
@@ -16,12 +17,20 @@ use crate::term::{Term, Terms};
 /// A greater constant is likely to come from a test for overflow.
 const GREATEST_THRESHOLD: i128 = 1 << 30;
 
-/// The thresholds of each variable, by its name.
-pub(super) struct Limits<'f>(FxHashMap<&'f str, BTreeSet<i128>>);
+/// With more variables, sums of two are too many.
+const MOST_SUMMED: usize = 6;
+
+pub(super) struct Limits<'f> {
+    /// The thresholds of each variable, by its name. One in memory has no name, and is compared by way of others, so it has all.
+    thresholds: FxHashMap<Option<&'f str>, BTreeSet<i128>>,
+    /// Those of differences, from the equations between several variables.
+    distances: BTreeSet<i128>,
+}
 
 impl<'f> Limits<'f> {
     pub(super) fn of(flow: &Flow, variables: &'f FxHashMap<SymbolicId, Variables>, terms: &Terms) -> Self {
-        let mut thresholds = FxHashMap::<&str, BTreeSet<i128>>::default();
+        let mut thresholds = FxHashMap::<_, BTreeSet<i128>>::default();
+        let mut distances = BTreeSet::from([-1, 0, 1]);
         for (symbolic, location) in &flow.locations {
             let subterms = terms.subterms(location.condition.as_slice(), |_| true);
             let constants = subterms.iter().filter_map(|&term| match *terms.get(term) {
@@ -33,33 +42,49 @@ impl<'f> Limits<'f> {
             });
             let small =
                 constants.flatten().filter(|it| (-GREATEST_THRESHOLD..GREATEST_THRESHOLD).contains(it));
-            for name in subterms
+            let names = subterms
                 .iter()
-                .filter_map(|&it| variables[symbolic].names.get(terms.old_index(it)?)?.as_deref())
-            {
+                .filter_map(|&it| Some(variables[symbolic].names[variables[symbolic].place(it)?].as_deref()));
+            let is_equation =
+                subterms.iter().any(|&it| matches!(terms.get(it), Term::Binary(BinaryOp::Eq, ..)));
+            if terms.symbols(location.condition.as_slice()).len() > 1 && is_equation {
+                distances.extend(small.clone().flat_map(|it| [it, -it]));
+            }
+            for name in names.flat_map(|name| [name, None]) {
                 thresholds.entry(name).or_default().extend(small.clone().flat_map(|it| it - 1..=it + 1));
             }
         }
-        Self(thresholds)
+        Self { thresholds, distances }
     }
 
-    /// Functions that are not negative in `values`, which have grown from those `before`.
-    pub(super) fn around(&self, variables: &Variables, [before, values]: [&Polyhedron; 2]) -> Vec<Affine> {
-        let mut limits = vec![];
-        let mut bound = |function: Affine, thresholds: &mut dyn Iterator<Item = i128>| {
-            let Some(greatest) = values.greatest(&function) else { return };
-            let stable = before.greatest(&function).filter(|_| function.factors().count() == 1);
-            let threshold = thresholds.map(IBig::from).chain(stable).filter(|it| *it >= greatest).min();
-            limits.extend(threshold.map(|threshold| Affine::constant(threshold) - function));
+    /// The widening of the values `before` by those that they have grown to.
+    pub(super) fn widened(&self, variables: &Variables, [before, values]: [&Polyhedron; 2]) -> Polyhedron {
+        let limit = |function: Affine, thresholds: &mut dyn Iterator<Item = IBig>| {
+            let greatest = values.greatest(&function)?;
+            Some(Affine::constant(thresholds.filter(|it| *it >= greatest).min()?) - function)
         };
-        for (index, name) in variables.names.iter().enumerate() {
-            let own = name.as_deref().and_then(|name| self.0.get(name)).into_iter().flatten().copied();
-            bound(Affine::variable(index), &mut own.clone().chain([0, 1]));
-            bound(-Affine::variable(index), &mut own.chain([0, 1]).map(|it| -it));
-            for other in (0..variables.names.len()).filter(|&other| other != index) {
-                bound(Affine::variable(index) - Affine::variable(other), &mut (-1..=1));
-            }
-        }
-        limits
+        let (count, value) = (variables.names.len(), |index| variables.value(index));
+        let sides = Vec::from_iter((0..count).flat_map(|index| [(index, 1), (index, -1)]));
+        let side = |&(index, sign): &(usize, i128)| value(index) * &sign.into();
+        let stable =
+            sides.iter().filter_map(|it| limit(side(it), &mut before.greatest(&side(it)).into_iter()));
+        let sums = (0..count)
+            .tuple_combinations()
+            .filter(|_| count <= MOST_SUMMED)
+            .map(|(a, b)| value(a) + value(b));
+        let differences =
+            (0..count).map(value).chain(sums).cartesian_product(0..count).map(|(a, b)| a - value(b));
+        let orders =
+            differences.filter_map(|it| limit(it, &mut self.distances.iter().copied().map(IBig::from)));
+        let mut widened = before.widened(values, stable.chain(orders));
+        // Each threshold that is passed costs a turn, so they are just for variables that nothing else keeps in bounds.
+        let bounds = Vec::from_iter(sides.iter().filter_map(|it @ &(index, sign)| {
+            let own = self.thresholds.get(&variables.names[index].as_deref()).into_iter().flatten().copied();
+            let mut own = own.chain([0, 1]).map(|it| IBig::from(sign * it));
+            let is_bounded = widened.greatest(&side(it)).is_some_and(|most| own.clone().any(|it| most <= it));
+            limit(side(it), &mut own).filter(|_| !is_bounded)
+        }));
+        bounds.into_iter().for_each(|it| widened.meet(it));
+        widened
     }
 }

@@ -14,6 +14,7 @@ mod preconditions;
 mod round;
 mod settings;
 mod tactics;
+mod variables;
 
 pub(crate) use member::Member;
 pub(crate) use portfolio::Portfolio;

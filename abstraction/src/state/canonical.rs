@@ -184,6 +184,11 @@ impl Generaliser {
         terms.add_constant(named, constant)
     }
 
+    /// Whether the state so far has a symbol for the term.
+    pub(super) fn has_named(&self, term: TermId) -> bool {
+        self.definitions.contains(&term)
+    }
+
     /// The term over the new symbols, if each of its own has been copied to one so far.
     pub(super) fn over_copies(&self, terms: &mut Terms, term: TermId) -> Option<TermId> {
         let copy = |terms: &mut Terms, symbol: TermId| {

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Edge, Machine, Scalars, SymbolicId, Target, UpdateId};
 use crate::execute::{Branching, UnmodelledId, first_unmodelled};
 use crate::term::TermId;
+use crate::tuning::LISTING_ALLOWANCE;
 
 /// An edge into a symbolic state that has symbols.
 #[derive(Clone, Copy)]
@@ -108,8 +109,11 @@ impl<'a> BlockGraph<'a> {
     /// The edge for an answer to a choice that has `count` of them.
     pub(crate) fn listed_edge(&mut self, symbolic: SymbolicId, answer: u32, count: u32) -> Edge {
         let first = self.entry(symbolic).first_edge.unwrap_or_else(|| {
-            let first = self.listed.len() as u32;
+            let (first, most) = (self.listed.len() as u32, self.machine.effort() + LISTING_ALLOWANCE);
             for answer in 0..count {
+                if self.machine.effort() > most {
+                    self.machine.hurried.entry(symbolic).or_insert(answer.into());
+                }
                 let edge = self.run(symbolic, Some(answer.into()));
                 self.listed.push(edge);
             }

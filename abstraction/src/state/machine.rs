@@ -7,7 +7,7 @@ use frontend::cfg::{BinaryOp, Program};
 use games::{MarkSet, NumberId};
 use index_vec::define_index_type;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Word;
 use super::buffers::LikelyContents;
@@ -67,6 +67,8 @@ pub(crate) struct Machine<'a> {
     pub(super) likely: Option<LikelyContents>,
     /// Past this effort, every block stops at once as one that is not modelled.
     pub(crate) most_effort: Effort,
+    /// For some states, the answer from which on their blocks end at the first jump backwards.
+    pub(super) hurried: FxHashMap<SymbolicId, u64>,
 }
 
 impl<'a> Machine<'a> {
@@ -95,6 +97,7 @@ impl<'a> Machine<'a> {
             watched: vec![],
             likely: None,
             most_effort: Effort::MAX,
+            hurried: FxHashMap::default(),
         }
     }
 
@@ -154,6 +157,14 @@ impl<'a> Machine<'a> {
         match self.interpreter.step() {
             Err(Pause::Branching(branching)) => branching,
             Ok(()) | Err(Pause::Halt(_)) => Branching::None,
+        }
+    }
+
+    /// Whether the state has a prophecy, which has not come true.
+    pub(crate) fn has_false_prophecy(&mut self, symbolic: SymbolicId) -> bool {
+        self.interpreter.precision.indexing.is_some() && {
+            self.load(symbolic);
+            self.interpreter.state.prophecy.is_some_and(|it| !it.has_come_true())
         }
     }
 
@@ -262,13 +273,9 @@ impl<'a> Machine<'a> {
         forgotten: &Scalars,
     ) -> (SymbolicId, Edge) {
         self.load(symbolic);
-        let mut stand_ins = self.replace_words(symbolic, forgotten);
+        self.replace_words(symbolic, forgotten);
         let (target, mut definitions) = self.store.store(&mut self.interpreter, generaliser, forgotten);
-        if !stand_ins.is_empty() {
-            definitions
-                .iter_mut()
-                .for_each(|it| *it = self.interpreter.terms.substitute(*it, &mut stand_ins));
-        }
+        self.interpreter.resolve_stand_ins(&mut definitions);
         let update = self.intern_update(definitions);
         (target, Edge { target: Target::State(target), reward: NumberId::ZERO, marks: 0, update })
     }
@@ -288,13 +295,21 @@ impl<'a> Machine<'a> {
 
     /// Runs from the working state, which is that of `source`.
     fn run(&mut self, source: Option<SymbolicId>) -> (Edge, Option<Branching>) {
-        let turns = if self.interpreter.precision.tracking == Tracking::Auto { MOST_TURNS } else { 1 };
+        let first_hurried = source.and_then(|it| self.hurried.get(&it).copied());
+        let is_hurried = first_hurried.is_some() && self.interpreter.block.answer.flatten() >= first_hurried;
+        let is_large = self.interpreter.precision.tracking == Tracking::Auto && !is_hurried;
+        let turns = if is_large { MOST_TURNS } else { 1 };
         let pause = if self.is_spent() {
             self.interpreter.give_up(Cause::TooLarge)
         } else {
             self.interpreter.run(turns)
         };
-        let (edge, branching) = self.finish(pause);
+        // Whether the prophecy has come true at a halt must show in the source of the halt's edge.
+        let is_put_off = matches!(pause, Pause::Halt(_))
+            && self.interpreter.state.prophecy.is_some()
+            && self.interpreter.block.has_moved;
+        let (edge, branching) =
+            self.finish(if is_put_off { Pause::Branching(Branching::None) } else { pause });
         let (edge, branching) =
             self.without_unlikely_contents(edge).map_or((edge, branching), |it| (it, None));
         // Without a step taken, this would be a cycle that the program does not have.
@@ -315,8 +330,9 @@ impl<'a> Machine<'a> {
             }
             Pause::Branching(branching) => branching,
         };
-        let (target, definitions) =
+        let (target, mut definitions) =
             self.store.store(&mut self.interpreter, Generaliser::default(), &Scalars::default());
+        self.interpreter.resolve_stand_ins(&mut definitions);
         let update = self.intern_update(definitions);
         // With symbols, the stored state may know less than the block did, and so branch on something else.
         let settled = update == UpdateId::NONE && !matches!(branching, Branching::None | Branching::On(_));

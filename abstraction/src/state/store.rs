@@ -15,7 +15,8 @@ use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
 use crate::effort::{INSTRUCTIONS_PER_TERM, INSTRUCTIONS_PER_WORD};
 use crate::execute::{
-    Byte, Cell, Interpreter, Life, Memory, Object, Read, Tree, Value, Working, first_dynamic,
+    Byte, Cell, Interpreter, Life, Memory, Object, Prophecy, Read, Terminator, Tree, Value, Working,
+    first_dynamic,
 };
 use crate::interner::Interner;
 use crate::term::{ObjectId, TermId, Terms};
@@ -37,6 +38,10 @@ const FORGOTTEN: u32 = FIRST_TERM | TermId::FORGOTTEN_BYTE.raw();
 const INPUT: u32 = u32::MAX;
 /// A state that has exposed an address has an answer at this place.
 const EXPOSED: u32 = INPUT - 1;
+/// A prophecy is stored as an answer at this place.
+const PROPHECY: u32 = INPUT - 2;
+/// A terminator is stored as a read of this value.
+const TERMINATOR: u32 = u32::MAX;
 /// The words for an object that is not declared.
 const OBJECT_WORDS: usize = 5;
 
@@ -84,6 +89,13 @@ struct LiveObject<'a> {
     declaration: &'a Declaration,
     /// Its live bytes, unless all are.
     mask: Option<MaskId>,
+}
+
+impl LiveObject<'_> {
+    /// Its number in the working state, whose `first` object is neither a static nor a function. A slot may have none yet.
+    fn id(&self, first: ObjectId, state: &Working) -> Option<ObjectId> {
+        self.number.index().checked_sub(first.index()).map_or(Some(self.number), |place| state.slots[place])
+    }
 }
 
 /// What is live under one call stack.
@@ -270,7 +282,7 @@ impl<'a> StateStore<'a> {
         generaliser: &mut Generaliser,
         forgotten: &Scalars,
     ) {
-        let Interpreter { program, state, terms, memory, .. } = interpreter;
+        let Interpreter { program, state, terms, memory, precision, .. } = interpreter;
         let (words, first) = (&mut self.word_buffer, first_dynamic(program));
         generaliser.objects = Numbering::new(first, &state.slots, state.objects.len());
         words.clear();
@@ -293,11 +305,9 @@ impl<'a> StateStore<'a> {
                 if is_named { generaliser.forget(terms, term) } else { generaliser.generalise(terms, term) };
             words.push(encode(memory, terms, term));
         }
-        for &LiveObject { number, declaration, mask } in &self.live[stack].objects {
-            let id =
-                number.index().checked_sub(first.index()).map_or(Some(number), |place| state.slots[place]);
+        for object @ &LiveObject { declaration, mask, .. } in &self.live[stack].objects {
             let size = declaration.layout.size();
-            let mut tree = match id {
+            let mut tree = match object.id(first, state) {
                 Some(id) => state.objects[id].contents,
                 None => memory.uniform(Cell::FORGOTTEN, Tree::level_for(size), terms),
             };
@@ -306,19 +316,35 @@ impl<'a> StateStore<'a> {
             }
             words.push(canonical(memory, terms, generaliser, tree).node);
         }
+        let prophecy = state.prophecy.map(|it| {
+            let [low, high] = Prophecy { index: generaliser.name(terms, it.index), ..it }.words();
+            (PROPHECY, whole(low, high))
+        });
+        let is_used = |object| {
+            let Object { writable, life, .. } = state.objects[object];
+            !writable
+                || !matches!(life, Life::Static | Life::Slot)
+                || self.live[stack].objects.iter().any(|it| it.id(first, state) == Some(object))
+        };
         let lasting = |read: &Read| {
-            let offset = generaliser
-                .over_copies(terms, read.offset)
-                .filter(|_| state.objects[read.object].size > 0)?;
-            Some((generaliser.objects.number(read.object), offset, read.value))
+            is_used(read.object).then_some(())?;
+            // A byte that a variable holds may yet be found to be 0, although its cursor has moved on.
+            let is_awaited = precision.finds_zeros && generaliser.has_named(read.value);
+            let offset = generaliser.over_copies(terms, read.offset);
+            let offset = offset.or_else(|| is_awaited.then(|| generaliser.name(terms, read.offset)))?;
+            Some((generaliser.objects.number(read.object), offset, Some(read.value)))
         };
         let mut reads = Vec::from_iter(state.reads.iter().filter_map(lasting));
-        reads.sort_unstable();
+        let terminators = state.terminators.iter().filter(|it| is_used(it.object));
+        reads.extend(terminators.map(|it| (generaliser.objects.number(it.object), it.offset, None)));
+        // The sort is stable, which keeps an object's two terminators in their order.
+        reads.sort_by_key(|&(object, offset, value)| (object, value.map(|value| (offset, value))));
         let input = state.input.map(|[number, next]| (INPUT, whole(number, next)));
         let answers = state
             .answers
             .iter()
             .copied()
+            .chain(prophecy)
             .chain(state.has_exposed_address.then_some((EXPOSED, 0)))
             .chain(input);
         let counts = (reads.len() as u32) << u16::BITS | answers.clone().count() as u32;
@@ -331,7 +357,14 @@ impl<'a> StateStore<'a> {
             words.extend(halves(answer));
         }
         for (object, offset, value) in reads {
-            words.extend([object.raw(), offset.raw(), generaliser.name(terms, value).raw()]);
+            words.extend(match value {
+                // An element that kept its constant might take a new one in each turn.
+                Some(value) if state.prophecy.is_some() => {
+                    [object.raw(), offset.raw(), generaliser.name(terms, value).raw()]
+                }
+                Some(value) => [object.raw(), offset.raw(), generaliser.generalise(terms, value).raw()],
+                None => [object.raw(), generaliser.name(terms, offset).raw(), TERMINATOR],
+            });
         }
         for index in 0.. {
             let Some(&id) = generaliser.objects.others.get(index) else { break };
@@ -362,17 +395,20 @@ impl<'a> StateStore<'a> {
             .for_each(|(it, &node)| state.objects[it.number].contents.node = node);
         let Rest { answers, reads, others } = Rest::of(rest);
         state.answers.extend(answers.iter().map(|&[place, low, high]| (place, whole(low, high))));
-        state.reads.extend(reads.iter().map(|&[object, offset, value]| Read {
-            object: ObjectId::from_raw(object),
-            offset: TermId::from_raw(offset),
-            value: TermId::from_raw(value),
-        }));
-        if state.answers.last().is_some_and(|it| it.0 == INPUT) {
-            state.input = state.answers.pop().map(|it| halves(it.1));
+        for &[object, offset, value] in reads {
+            let (object, offset) = (ObjectId::from_raw(object), TermId::from_raw(offset));
+            match value {
+                TERMINATOR => state.terminators.push(Terminator { object, offset }),
+                _ => state.reads.push(Read { object, offset, value: TermId::from_raw(value) }),
+            }
         }
-        if state.answers.last().is_some_and(|it| it.0 == EXPOSED) {
-            state.has_exposed_address = state.answers.pop().is_some();
-        }
+        let mut take = |place| {
+            let (_, answer) = *state.answers.last().filter(|it| it.0 == place)?;
+            state.answers.pop();
+            Some(halves(answer))
+        };
+        (state.input, state.has_exposed_address) = (take(INPUT), take(EXPOSED).is_some());
+        state.prophecy = take(PROPHECY).map(Prophecy::of_words);
         for &[life, layout, node, low, high] in others {
             let (size, aligned_bits, layout) = (whole(low, high), layout as u8, layout >> u8::BITS);
             let contents = Tree { node, level: Tree::level_for(size) };

@@ -10,13 +10,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::store::whole;
 use super::{Machine, ScalarId, Scalars, SymbolicId};
 use crate::execute::{Cell, Tree, Value};
-use crate::term::{ObjectId, Substitution, Symbol, TermId};
+use crate::term::{ObjectId, TermId};
 use crate::tuning::{FEW_VALUES, MOST_WATCHED};
 
 /// The entries of a longer array are data.
 const MOST_ENTRIES: u64 = 8;
-/// While a state is stored, the symbols from this index on stand for the words that it forgets.
-const FIRST_STAND_IN: u32 = 1 << 29;
 
 /// Where an object is in a stored state.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -190,10 +188,9 @@ impl<'a> Machine<'a> {
         words.into_iter().filter_map(value).collect()
     }
 
-    /// In the working state, which is `symbolic`, gives each word among `scalars` a new symbol. Returns what those stand for.
-    pub(super) fn replace_words(&mut self, symbolic: SymbolicId, scalars: &Scalars) -> Substitution {
-        let mut stand_ins = Substitution::default();
-        for (index, (scalar, value)) in (FIRST_STAND_IN..).zip(self.word_values(symbolic)) {
+    /// In the working state, which is `symbolic`, gives each word among `scalars` a symbol that stands in for it.
+    pub(super) fn replace_words(&mut self, symbolic: SymbolicId, scalars: &Scalars) {
+        for (scalar, value) in self.word_values(symbolic) {
             let Some(&Word { home, offset, .. }) =
                 self.watched_word(scalar).filter(|_| scalars.contains(&scalar))
             else {
@@ -207,11 +204,9 @@ impl<'a> Machine<'a> {
                 }
             };
             let width = self.interpreter.terms.width(value);
-            let symbol = self.interpreter.terms.symbol(Symbol::Old(index), width);
+            let symbol = self.interpreter.stand_in(value);
             self.interpreter.write_value(object, offset, Value::Term(symbol), width / 8);
-            stand_ins.insert(symbol, value);
         }
-        stand_ins
     }
 }
 

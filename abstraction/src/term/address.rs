@@ -13,14 +13,4 @@ impl Terms {
         let Term::Opaque(Opaque::Address(object)) = *self.get(base) else { return None };
         Some((object, self.linear(0, &[(term, 1), (base, u128::MAX)], self.width(term))))
     }
-
-    /// The objects whose addresses are in the term.
-    pub(crate) fn addresses(&self, term: TermId) -> Vec<ObjectId> {
-        let leaves = self.subterms(&[term], |id| self.facts(id).has_address).into_iter();
-        leaves
-            .filter_map(|id| {
-                if let Term::Opaque(Opaque::Address(object)) = *self.get(id) { Some(object) } else { None }
-            })
-            .collect()
-    }
 }

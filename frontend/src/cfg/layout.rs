@@ -66,6 +66,21 @@ impl Layout {
         Some((start + entries.start..start + entries.end, size))
     }
 
+    /// The bytes of each array that is a member of this struct, or of a struct in it. A flexible one has no end.
+    pub fn member_arrays(&self) -> Vec<Range<u64>> {
+        let Self::Record(_, members) = self else { return vec![] };
+        let arrays = |(start, _, member): &(u64, String, Self)| {
+            let own = match member {
+                Self::Array(_, 0) => Some(0..u64::MAX),
+                Self::Array(..) => Some(0..member.size()),
+                _ => None,
+            };
+            let all = own.into_iter().chain(member.member_arrays());
+            Vec::from_iter(all.map(|it| start + it.start..start.saturating_add(it.end)))
+        };
+        members.iter().flat_map(arrays).collect()
+    }
+
     fn typed_extent(&self, offset: u64, size: u64) -> Option<u64> {
         match self {
             _ if offset >= self.size() => None,

@@ -117,7 +117,7 @@ impl Polyhedron {
 
     /// Whether it may have a point at which none of the functions is negative. They are met one by one, and just while
     /// every vertex breaks one, since all together may give very many vertices.
-    pub fn may_meet(&self, functions: &[&Affine]) -> bool {
+    pub fn may_meet(&self, functions: &[Affine]) -> bool {
         let mut part = std::borrow::Cow::Borrowed(self);
         for _ in 0..=functions.len() {
             let broken = |vertex| functions.iter().position(|it| dot(&it.0, vertex) < IBig::ZERO);
@@ -127,6 +127,11 @@ impl Polyhedron {
             }
         }
         true
+    }
+
+    /// Whether no constraint mentions the coordinate.
+    pub fn is_free(&self, index: usize) -> bool {
+        self.cone.constraints.iter().all(|it| it.get(index + 1).is_none_or(IBig::is_zero))
     }
 
     /// Functions that are not negative at its points, and that describe it.
@@ -188,6 +193,6 @@ mod tests {
         let mut strip = Polyhedron::everything(1);
         let double = Affine::variable(0) * &2.into();
         strip.meet(double.clone() - 1);
-        assert!(strip.may_meet(&[&(-double.clone() + 2)]) && !strip.may_meet(&[&(-double + 1)]));
+        assert!(strip.may_meet(&[-double.clone() + 2]) && !strip.may_meet(&[-double + 1]));
     }
 }

@@ -61,6 +61,8 @@ schedule![
     path_conditions,
     fuzz,
     polyhedra,
+    terminators,
+    prophecy,
     list_ranges,
     values,
     invariants,

@@ -1,18 +1,22 @@
 //! While the value may be 0, tries to show that it is, by linear invariants (see [`crate::polyhedra`]). Their cost does
 //! not grow with the bounds of loops or the sizes of buffers. If they rule the goal out, a further member has the game
-//! that shows it.
+//! that shows it. Once the value is known not to be 0, they may still rule out all ways to the goal but those of chance.
 
-use frontend::cfg::{Expr, Kind, Op, Program, Step};
+use frontend::cfg::Kind;
 use games::Interrupt;
 
-use super::smash_arrays::cursors;
 use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
-use crate::execute::{Interpreter, Tracking};
+use crate::execute::{Feedback, Interpreter, Tracking};
+use crate::flow::Flow;
 use crate::game::is_goal;
-use crate::polyhedra::{Failure, rule_out};
-use crate::state::{Scalars, name, scalar_id, scalar_ids};
-use crate::tuning::{FIRST_POLYHEDRA_ALLOWANCE, HEAD_START, LAST_RESORT_SHARE, POLYHEDRA_SHARE};
+use crate::polyhedra::{Claim, Failure, rule_out};
+use crate::refine::variables::{cursors, flags};
+use crate::state::{Scalars, name, scalar_ids};
+use crate::tuning::{
+    EFFORT_PER_ANALYSED_STATE, FIRST_POLYHEDRA_ALLOWANCE, HEAD_START, LAST_RESORT_SHARE,
+    MOST_ANALYSED_STATES, POLYHEDRA_SHARE, UNLIKELY_POLYHEDRA_SHARE, WIDE_GAP,
+};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "polyhedra",
@@ -24,9 +28,7 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 struct Polyhedra {
     /// Whether states tell the values of flags apart, since the analysis has been too coarse without.
     tracks_flags: bool,
-    /// The allowance with which it has last run out of effort.
-    too_little: Effort,
-    is_over: bool,
+    attempts: Attempts,
 }
 
 impl<'a> Tactic<'a> for Polyhedra {
@@ -36,35 +38,89 @@ impl<'a> Tactic<'a> for Polyhedra {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
-        let effort = first.effort_of_all
-            + Effort::from(first.needs_last_resort()) * settings.patience / LAST_RESORT_SHARE;
-        let allowance = FIRST_POLYHEDRA_ALLOWANCE.max(effort / POLYHEDRA_SHARE);
-        let is_due = effort >= HEAD_START && allowance > 3 * self.too_little;
-        let (program, goal_set) = (first.builder.machine().program(), first.builder.goal_set());
-        while !self.is_over && is_due && !first.is_positive && settings.tracks_freely() {
-            let flags = if self.tracks_flags { flags(program) } else { Scalars::default() };
+        if first.is_positive != self.attempts.is_for_positive {
+            *self = Self {
+                tracks_flags: false,
+                attempts: Attempts { is_for_positive: first.is_positive, ..Attempts::default() },
+            };
+        }
+        let share = if first.is_positive { UNLIKELY_POLYHEDRA_SHARE } else { 1 };
+        loop {
+            let allowance = self.attempts.allowance(first, settings, share)?;
+            let program = first.builder.machine().program();
+            let flags = if self.tracks_flags { flags(program, false) } else { Scalars::default() };
             if self.tracks_flags && flags.is_empty() {
-                self.is_over = true;
-                break;
+                self.attempts.is_over = true;
+                return None;
             }
-            let mut member = tracking_just(&flags, first, settings);
-            let unwanted =
-                |interpreter: &Interpreter, halt| is_goal(goal_set, interpreter, halt) != Some(false);
-            match rule_out(&mut member.builder.space.graph, &unwanted, allowance, interrupt) {
-                Ok(invariants) => {
-                    self.is_over = true;
-                    return Some(member.with_whole_game(invariants, interrupt));
+            match self.attempts.rule_out(
+                tracking_just(&flags, first, settings),
+                |_| true,
+                allowance,
+                interrupt,
+            ) {
+                Err(Failure::TooCoarse) => {
+                    self.attempts.is_over = std::mem::replace(&mut self.tracks_flags, true)
                 }
-                Err(Failure::OutOfEffort) => {
-                    self.too_little = allowance;
-                    break;
-                }
-                Err(Failure::TooManyStates) => self.is_over = true,
-                Err(Failure::TooCoarse) => self.is_over = std::mem::replace(&mut self.tracks_flags, true),
+                result => return result.ok(),
             }
         }
-        None
     }
+}
+
+/// When to run the analysis. One that runs out of effort is started again once it can have several times as much.
+#[derive(Default)]
+pub(super) struct Attempts {
+    /// The allowance with which it has last run out of effort.
+    too_little: Effort,
+    is_over: bool,
+    /// Whether the value is known not to be 0. Under a prophecy nothing would be shown then.
+    is_for_positive: bool,
+}
+
+impl Attempts {
+    /// None unless an attempt is due. It counts one part in `share` of the portfolio's effort.
+    pub(super) fn allowance(&self, first: &Member, settings: &Settings, share: Effort) -> Option<Effort> {
+        let effort = first.effort_of_all
+            + Effort::from(first.needs_last_resort()) * settings.patience / LAST_RESORT_SHARE;
+        let effort = effort / share;
+        let allowance = FIRST_POLYHEDRA_ALLOWANCE.max(effort / POLYHEDRA_SHARE);
+        let is_due = effort >= HEAD_START && allowance > 3 * self.too_little;
+        let is_of_use =
+            first.is_positive == self.is_for_positive && (!first.is_positive || first.least_gap > WIDE_GAP);
+        (!self.is_over && is_due && is_of_use && settings.tracks_freely()).then_some(allowance)
+    }
+
+    /// The member, with the game that shows that no run reaches its goal. Its graph is analysed just if what has come up
+    /// in building it `is_promising`.
+    pub(super) fn rule_out<'a>(
+        &mut self,
+        mut member: Member<'a>,
+        is_promising: fn(&Feedback) -> bool,
+        allowance: Effort,
+        interrupt: &Interrupt,
+    ) -> Result<Member<'a>, Failure> {
+        let goal_set = member.builder.goal_set();
+        let unwanted = |interpreter: &Interpreter, halt| is_goal(goal_set, interpreter, halt) != Some(false);
+        let claim = Claim { unwanted: &unwanted, but_by_chance: self.is_for_positive };
+        let graph = &mut member.builder.space.graph;
+        let result = match Flow::of(graph, most_states(allowance), interrupt) {
+            _ if !is_promising(&graph.machine.interpreter.feedback) => Err(Failure::TooCoarse),
+            Some(flow) => rule_out(graph, &flow, claim, allowance, interrupt),
+            None if most_states(allowance) < MOST_ANALYSED_STATES => Err(Failure::OutOfEffort),
+            None => Err(Failure::TooCoarse),
+        };
+        match result {
+            Err(Failure::OutOfEffort) => self.too_little = allowance,
+            _ => self.is_over = true,
+        }
+        Ok(member.with_whole_game(result?, interrupt))
+    }
+}
+
+/// How large a graph may be for an analysis with that allowance.
+pub(super) fn most_states(allowance: Effort) -> usize {
+    MOST_ANALYSED_STATES.min((allowance / EFFORT_PER_ANALYSED_STATE) as usize)
 }
 
 /// A sibling whose graph is about as small as the CFG: it tracks no other integers, and no contents of arrays.
@@ -72,40 +128,11 @@ pub(super) fn tracking_just<'a>(flags: &Scalars, first: &Member<'a>, settings: &
     let program = first.builder.machine().program();
     let integers =
         scalar_ids(program).filter(|&id| first.builder.machine().variable(id).kind == Kind::Integer);
-    let untracked = integers.filter(|id| !flags.contains(id)).chain(cursors(program)).collect();
+    let untracked = integers.chain(cursors(program)).filter(|id| !flags.contains(id)).collect();
     first.sibling(settings, untracked, |precision| {
         precision.smash_arrays();
         precision.has_path_conditions = false;
         precision.forgetting.clear();
         precision.track(Tracking::Named(flags.iter().map(|&id| name(program, id)).collect()));
     })
-}
-
-/// The integers that are set just to constants, to the outcomes of comparisons, and to each other.
-fn flags(program: &Program) -> Scalars {
-    fn is_flag(expr: &Expr, is_flag_variable: &impl Fn(frontend::cfg::Var) -> bool) -> bool {
-        match expr {
-            Expr::Var(var, width) => *width == 1 || is_flag_variable(*var),
-            Expr::Resize(inner, _) | Expr::SignExtend(inner, _) => is_flag(inner, is_flag_variable),
-            Expr::Ite(_, a, b) => is_flag(a, is_flag_variable) && is_flag(b, is_flag_variable),
-            _ => expr.width() == 1 || expr.as_constant().is_some(),
-        }
-    }
-    let functions = program.functions.iter_enumerated();
-    let steps = functions.flat_map(|(id, it)| it.nodes.iter().map(move |node| (id, &node.step)));
-    let setters = Vec::from_iter(steps.filter_map(|(id, step)| Some((id, step.result()?, step))));
-    let integers = setters.iter().filter(|&&(id, var, _)| program.variable(id, var).kind == Kind::Integer);
-    let mut flags: Scalars = integers.map(|&(id, var, _)| scalar_id(id, var)).collect();
-    loop {
-        let before = flags.len();
-        for &(function, var, step) in &setters {
-            let is_flag_variable = |var| flags.contains(&scalar_id(function, var));
-            if !matches!(step, Step::Do(Op::Assign(_, value), _) if is_flag(value, &is_flag_variable)) {
-                flags.remove(&scalar_id(function, var));
-            }
-        }
-        if flags.len() == before {
-            return flags;
-        }
-    }
 }

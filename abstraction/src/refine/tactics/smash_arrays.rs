@@ -2,13 +2,12 @@
 //! bytes. So a further member smashes arrays: it treats the adversary's bytes, and whatever is read at an unknown
 //! index, as unknown. It tracks integers and moving pointers by predicates alone.
 
-use frontend::cfg::{Expr, Kind, Op, Program, Step};
 use games::Interrupt;
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::boolean_program::{equations, normal_form};
 use crate::execute::Precision;
-use crate::state::{Scalars, scalar_id};
+use crate::refine::variables::cursors;
 use crate::tuning::HEAD_START;
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -56,20 +55,4 @@ impl<'a> Tactic<'a> for SmashArrays {
         self.has_member = true;
         Some(first.sibling(settings, cursors(first.builder.machine().program()), Precision::smash_arrays))
     }
-}
-
-/// The pointers that the program moves: it adds to them, or subtracts from them.
-pub(super) fn cursors(program: &Program) -> Scalars {
-    let mut cursors = Scalars::default();
-    for (id, function) in program.functions.iter_enumerated() {
-        for node in &function.nodes {
-            if let Step::Do(Op::Assign(var, Expr::Binary(_, ref before, _)), _) = node.step
-                && matches!(**before, Expr::Var(read, _) if read == var)
-                && program.variable(id, var).kind == Kind::Pointer
-            {
-                cursors.insert(scalar_id(id, var));
-            }
-        }
-    }
-    cursors
 }

@@ -1,0 +1,171 @@
+//! One element of each array is followed exactly, at an index that the abstraction picks at will: a *prophecy variable*.
+//!
+//! An access to an array branches on whether it is below that index, at it, or above it. So an invariant can say that
+//! the element is a copy, or at most the maximum, once the loop's counter has passed it.
+//!
+//! Other elements are unknown, and a test of one of those may seem to fail. But each run that really fails has a last
+//! access to an array, and the prophecy may be the index of that. So it is enough to rule out the failures before which
+//! the prophecy has [come true](Prophecy::has_come_true).
+//!
+//! "An access to an array" there is one by a step of [`Precision::indexing`](super::Precision::indexing), whether or not
+//! its element can be followed. So which access is the last does not depend on the prophecy.
+
+use std::cmp::Ordering;
+
+use frontend::cfg::BinaryOp::{And, Eq, Mul, SLt};
+use frontend::cfg::{OFFSET_BITS, Width};
+
+use super::Value::{self, Known};
+use super::smash::{IS_ABOVE, IS_ALIGNED, IS_BELOW, Place};
+use super::{Branching, Cause, Interpreter, Pause, Read};
+use crate::term::{ObjectId, Term, TermId};
+
+/// No offset has this width, so no other [`Read`] is taken for the element. An index times a size still fits in 64 bits.
+const INDEX_WIDTH: Width = 48;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Prophecy {
+    /// A [`Read`] that has this for its offset is of the element at this index.
+    pub(crate) index: TermId,
+    /// How the index of the last access compares with it. Equal too where that was not asked.
+    pub(crate) last_access: Ordering,
+    /// Whether any access has been to the element. This keeps a prophecy beyond the arrays' ends apart from the others.
+    pub(crate) was_met: bool,
+}
+
+impl Prophecy {
+    /// As a stored state has it.
+    pub(crate) fn words(self) -> [u32; 2] {
+        [self.index.raw(), (self.last_access as u32) << 1 | u32::from(self.was_met)]
+    }
+
+    pub(crate) fn of_words([index, rest]: [u32; 2]) -> Self {
+        Self {
+            index: TermId::from_raw(index),
+            last_access: (rest as i32 >> 1).cmp(&0),
+            was_met: rest & 1 == 1,
+        }
+    }
+
+    pub(crate) fn has_come_true(self) -> bool {
+        self.last_access.is_eq()
+    }
+}
+
+impl Interpreter<'_> {
+    /// None unless the load is of the element that is followed.
+    pub(super) fn load_prophesied(
+        &mut self,
+        address: Value,
+        place: Option<&Place>,
+        size: Width,
+    ) -> Result<Option<Value>, Pause> {
+        let Some(((index, order), place)) = self.compare_access(address, place, size)?.zip(place) else {
+            return Ok(None);
+        };
+        let value = self.prophesied(place.object, index, size)?;
+        self.feedback.has_read_element = true;
+        Ok(order.is_eq().then(|| Value::of(&self.terms, value)))
+    }
+
+    /// Returns whether the store is done. Its array is then forgotten, but for the element that is followed.
+    pub(super) fn store_prophesied(
+        &mut self,
+        address: Value,
+        place: Option<&Place>,
+        value: TermId,
+        size: Width,
+    ) -> Result<bool, Pause> {
+        let place = place.filter(|_| !self.terms.facts(value).has_opaque);
+        let Some(((index, order), place)) = self.compare_access(address, place, size)?.zip(place) else {
+            return Ok(false);
+        };
+        let value = if order.is_eq() { value } else { self.prophesied(place.object, index, size)? };
+        self.forget_around(place);
+        self.outdate(address);
+        self.state.reads.push(Read { object: place.object, offset: index, value });
+        Ok(true)
+    }
+
+    /// The value of the element that is followed, which is remembered from now on.
+    fn prophesied(&mut self, object: ObjectId, prophecy: TermId, size: Width) -> Result<TermId, Pause> {
+        if let Some(value) = self.remembered(object, prophecy, size.into()) {
+            return Ok(value);
+        }
+        let value = match self.is_cleared(object) {
+            true => self.terms.constant(0, 8 * size),
+            false => self.unknown(Cause::Forgotten, 8 * size)?,
+        };
+        self.state.reads.push(Read { object, offset: prophecy, value });
+        Ok(value)
+    }
+
+    /// The prophecy, and how the index of the access compares with it. None unless it is to a whole element of an array.
+    fn compare_access(
+        &mut self,
+        address: Value,
+        place: Option<&Place>,
+        size: Width,
+    ) -> Result<Option<(TermId, Ordering)>, Pause> {
+        let site = self.site();
+        let Some(is_indexing) = self.precision.indexing.as_ref().map(|it| it.contains(&site)) else {
+            return Ok(None);
+        };
+        let found = address.as_address(&mut self.terms);
+        self.feedback.indexing.extend(matches!(found, Some((_, Value::Term(_)))).then_some(site));
+        let Some(Prophecy { index, was_met, .. }) = self.state.prophecy else {
+            if !is_indexing {
+                return Ok(None);
+            }
+            let index = self.unknown(Cause::Forgotten, OFFSET_BITS)?;
+            let index = self.terms.resize(index, INDEX_WIDTH);
+            self.state.prophecy = Some(Prophecy { index, last_access: Ordering::Equal, was_met: false });
+            // The state must hold the index before it can branch on it.
+            return Err(Pause::Branching(Branching::None));
+        };
+        let is_followed =
+            |object| self.state.reads.iter().any(|it| (it.object, it.offset) == (object, index));
+        let order = match place.filter(|it| (is_indexing || is_followed(it.object)) && size.is_power_of_two())
+        {
+            Some(place) => self.compare_index(place.offset, size, index)?,
+            None => None,
+        };
+        if is_indexing {
+            let (last_access, was_met) =
+                (order.unwrap_or(Ordering::Equal), was_met || order == Some(Ordering::Equal));
+            self.state.prophecy = Some(Prophecy { index, last_access, was_met });
+        }
+        Ok(order.map(|order| (index, order)))
+    }
+
+    /// None if the offset is no multiple of the size, so that the access may overlap the element.
+    fn compare_index(
+        &mut self,
+        offset: Value,
+        size: Width,
+        index: TermId,
+    ) -> Result<Option<Ordering>, Pause> {
+        let offset = self.number(offset, self.pointer_width())?;
+        let is_multiple = |&number: &u128| number.is_multiple_of(size.into());
+        let is_scaled = matches!(offset, Value::Term(it) if matches!(self.terms.get(it), Term::Sum(start, summands)
+            if is_multiple(start) && summands.iter().all(|it| is_multiple(&it.1))));
+        let offset = self.convert(offset, self.pointer_width(), 64, false);
+        let within = self.apply(And, offset, Known((size - 1).into()), 64);
+        let is_aligned = self.apply(Eq, within, Known(0), 64);
+        if !is_scaled && self.require(IS_ALIGNED, is_aligned)? == 0 {
+            return Ok(None);
+        }
+        let index = self.convert(Value::of(&self.terms, index), INDEX_WIDTH, 64, true);
+        let followed = self.apply(Mul, index, Known(size.into()), 64);
+        for (key, [a, b], order) in [
+            (IS_BELOW, [offset, followed], Ordering::Less),
+            (IS_ABOVE, [followed, offset], Ordering::Greater),
+        ] {
+            let holds = self.apply(SLt, a, b, 64);
+            if self.require(key, holds)? == 1 {
+                return Ok(Some(order));
+            }
+        }
+        Ok(Some(Ordering::Equal))
+    }
+}

@@ -1,0 +1,331 @@
+//! One pass of abstract interpretation over the graph, with a given choice of variables.
+//!
+//! A loop's first turn is analysed apart from the later ones, and an inner loop anew in each pass over an outer one. So
+//! a widening loses nothing of what its loop leaves alone. That costs a factor for each level, so deeper loops go on
+//! from where they were.
+
+use dashu::integer::IBig;
+use games::Interrupt;
+use games::polyhedra::Polyhedron;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::case::Case;
+use super::limits::Limits;
+use super::packs::Branch;
+use super::variables::Variables;
+use super::{Claim, Failure};
+use crate::effort::{Effort, Work};
+use crate::execute::{Cause, Halt};
+use crate::flow::{Flow, Location};
+use crate::loop_nest::Element;
+use crate::state::{Edge, Machine, SymbolicId, Target};
+use crate::tuning::{LIMITED_WIDENINGS, MOST_DISJUNCTS, MOST_PEELED_DEPTH, MOST_WIDENINGS};
+
+/// While the invariant of a loop is being sought, its states. Such a pass shows nothing of what runs do, so nothing
+/// leaves the loop and nothing is noted.
+type Trial<'t> = Option<&'t FxHashSet<SymbolicId>>;
+
+/// What all analyses of one graph share.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'x> {
+    pub(super) flow: &'x Flow,
+    pub(super) claim: Claim<'x>,
+    /// If present, it is to rule out just these branches, which are a part of the claim.
+    pub(super) part: Option<&'x FxHashSet<Branch>>,
+    /// If present, earlier analyses have left just these edges.
+    pub(super) open: Option<&'x FxHashSet<Branch>>,
+    pub(super) most: Effort,
+    pub(super) interrupt: &'x Interrupt,
+}
+
+/// What an analysis has found so far.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// The edges that runs may take.
+    pub(super) taken: FxHashSet<Branch>,
+    pub(super) invariants: IndexMap<SymbolicId, Polyhedron>,
+    /// Whether an update has wrapped a variable around.
+    pub(super) has_wrapped: bool,
+}
+
+/// Why an analysis has not shown the claim.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Setback {
+    Failed(Failure),
+    /// A guess of a stride may be wrong.
+    OffStride,
+}
+
+pub(super) struct Analysis<'x, 'a> {
+    task: Task<'x>,
+    machine: &'x Machine<'a>,
+    variables: &'x FxHashMap<SymbolicId, Variables>,
+    limits: Limits<'x>,
+    /// What has come along the edges into each state since it was last visited.
+    inbox: FxHashMap<SymbolicId, Vec<Polyhedron>>,
+    /// How many loops the analysis is within, and what each deep one has come to in the current search for an invariant.
+    depth: usize,
+    deep: FxHashMap<SymbolicId, Polyhedron>,
+    pub(super) found: Findings,
+    pub(super) work: usize,
+}
+
+impl<'x, 'a> Analysis<'x, 'a> {
+    /// `work` is that of the earlier analyses.
+    pub(super) fn new(
+        task: Task<'x>,
+        machine: &'x Machine<'a>,
+        variables: &'x FxHashMap<SymbolicId, Variables>,
+        work: usize,
+    ) -> Self {
+        let (limits, (inbox, depth, deep, found)) =
+            (Limits::of(task.flow, variables, &machine.interpreter.terms), Default::default());
+        Self { task, machine, variables, limits, inbox, depth, deep, found, work }
+    }
+
+    pub(super) fn effort(&self) -> Effort {
+        Work::Polyhedra(self.work).effort()
+    }
+
+    pub(super) fn run(&mut self) -> Result<(), Setback> {
+        let (flow, terms) = (self.task.flow, &self.machine.interpreter.terms);
+        self.follow(Case::new(terms, Polyhedron::everything(0), &Variables::default()), flow.start, None)?;
+        self.pass(&flow.loop_nest(), None)
+    }
+
+    fn pass(&mut self, elements: &[Element<SymbolicId>], trial: Trial) -> Result<(), Setback> {
+        elements.iter().try_for_each(|element| match *element {
+            Element::Node(symbolic) => {
+                let arrived = self.take_arrived(symbolic);
+                self.visit(symbolic, arrived, trial)
+            }
+            Element::Loop(head, ref body) => {
+                self.depth += 1;
+                match trial {
+                    Some(_) if self.depth > MOST_PEELED_DEPTH => self.resume(head, body, trial)?,
+                    _ => self.iterate(head, body, trial)?,
+                }
+                self.depth -= 1;
+                Ok(())
+            }
+        })
+    }
+
+    fn take_arrived(&mut self, symbolic: SymbolicId) -> Vec<Polyhedron> {
+        self.inbox.remove(&symbolic).unwrap_or_default()
+    }
+
+    /// One turn of a loop. Returns what comes back to its head.
+    fn turn(
+        &mut self,
+        (head, body): (SymbolicId, &[Element<SymbolicId>]),
+        values: Vec<Polyhedron>,
+        trial: Trial,
+    ) -> Result<Vec<Polyhedron>, Setback> {
+        self.visit(head, values, trial)?;
+        self.pass(body, trial)?;
+        Ok(self.take_arrived(head))
+    }
+
+    fn iterate(
+        &mut self,
+        head: SymbolicId,
+        body: &[Element<SymbolicId>],
+        trial: Trial,
+    ) -> Result<(), Setback> {
+        let entering = self.take_arrived(head);
+        let mut returning = self.turn((head, body), entering, trial)?;
+        if returning.is_empty() {
+            return Ok(());
+        }
+        let mut own = FxHashSet::from_iter([head]);
+        body.iter().for_each(|element| element.for_each_node(&mut |symbolic| _ = own.insert(symbolic)));
+        if trial.is_none() {
+            self.deep.clear();
+        }
+        let mut invariant = self.hull(&returning);
+        for round in 0.. {
+            let later = self.turn((head, body), vec![invariant.clone()], Some(&own))?;
+            if later.iter().all(|it| invariant.contains(it)) {
+                // The invariant is inductive, so a run that comes back has made its first turn or one from there.
+                returning.extend(later);
+                break;
+            }
+            invariant = self.widened(head, invariant, later, round);
+        }
+        if trial.is_none() {
+            let all = Vec::from_iter(
+                self.found.invariants.get(&head).cloned().into_iter().chain(returning.clone()),
+            );
+            let hull = self.hull(&all);
+            self.found.invariants.insert(head, hull);
+        }
+        self.turn((head, body), returning, trial).map(drop)
+    }
+
+    /// As [`Self::iterate`], from the invariant that the loop had in the last pass.
+    fn resume(
+        &mut self,
+        head: SymbolicId,
+        body: &[Element<SymbolicId>],
+        trial: Trial,
+    ) -> Result<(), Setback> {
+        let mut values = self.take_arrived(head);
+        let mut invariant = self.deep.get(&head).filter(|_| !values.is_empty()).cloned();
+        values.extend(invariant.clone());
+        for round in 0.. {
+            let returning = self.turn((head, body), values, trial)?;
+            let next = match invariant {
+                _ if returning.iter().all(|it| invariant.as_ref().is_some_and(|all| all.contains(it))) => {
+                    break;
+                }
+                Some(invariant) => self.widened(head, invariant, returning, round / 2),
+                None => self.hull(&returning),
+            };
+            self.deep.insert(head, next.clone());
+            (values, invariant) = (vec![next.clone()], Some(next));
+        }
+        Ok(())
+    }
+
+    /// The next guess of an invariant, which holds the last one and what has come back from it.
+    fn widened(
+        &mut self,
+        head: SymbolicId,
+        invariant: Polyhedron,
+        mut later: Vec<Polyhedron>,
+        round: u32,
+    ) -> Polyhedron {
+        later.insert(0, invariant.clone());
+        let next = self.hull(&later);
+        self.work += next.size() * next.dimension();
+        match round {
+            0 => next,
+            1..LIMITED_WIDENINGS => self.limits.widened(&self.variables[&head], [&invariant, &next]),
+            LIMITED_WIDENINGS..MOST_WIDENINGS => invariant.widened(&next, [].into_iter()),
+            _ => Polyhedron::everything(next.dimension()),
+        }
+    }
+
+    /// There is at least one part.
+    fn hull(&mut self, parts: &[Polyhedron]) -> Polyhedron {
+        let hull = Polyhedron::hull(parts[0].dimension(), parts);
+        self.work += conversion(parts.iter().map(Polyhedron::size).sum(), &hull);
+        hull
+    }
+
+    /// The same points in few polyhedra.
+    fn few(&mut self, parts: Vec<Polyhedron>) -> Vec<Polyhedron> {
+        let mut kept: Vec<Polyhedron> = vec![];
+        for part in parts {
+            self.work += kept.len() * part.size();
+            if !kept.iter().any(|it| it.contains(&part)) {
+                kept.retain(|it| !part.contains(it));
+                kept.push(part);
+            }
+        }
+        if kept.len() > MOST_DISJUNCTS { vec![self.hull(&kept)] } else { kept }
+    }
+
+    fn visit(&mut self, symbolic: SymbolicId, values: Vec<Polyhedron>, trial: Trial) -> Result<(), Setback> {
+        let (location, terms) = (&self.task.flow.locations[&symbolic], &self.machine.interpreter.terms);
+        let is_followed = |term| {
+            let variables = &self.variables[&symbolic];
+            variables.is_whole || terms.symbols(&[term]).into_iter().any(|it| variables.place(it).is_some())
+        };
+        let condition = location.condition.filter(|&term| terms.facts(term).has_fresh || is_followed(term));
+        for values in self.few(values) {
+            let whole = Case::new(terms, values, &self.variables[&symbolic]);
+            let cases = match condition {
+                Some(condition) => whole.split(&mut self.work, |case| case.truth(condition)),
+                None => vec![(whole.clone(), None)],
+            };
+            // A condition that has one value tells nothing, and its cases would just crowd out others.
+            let cases = match cases.first() {
+                Some(&(_, truth)) if cases.iter().all(|it| it.1 == truth) => vec![(whole, truth)],
+                _ => cases,
+            };
+            for (case, truth) in cases {
+                for (answer, &edge) in location.edges.iter().enumerate() {
+                    if truth.is_some_and(|it| usize::from(it) != answer)
+                        || self.task.open.is_some_and(|it| !it.contains(&(symbolic, answer)))
+                        || self.fails_under_wrong_prophecy(location, edge)
+                    {
+                        continue;
+                    }
+                    if trial.is_none() && self.task.part.is_some_and(|it| it.contains(&(symbolic, answer))) {
+                        return Err(Setback::Failed(Failure::TooCoarse));
+                    }
+                    self.found.taken.extend(trial.is_none().then_some((symbolic, answer)));
+                    let is_spared =
+                        self.task.part.is_some() || self.task.claim.but_by_chance && location.is_chance;
+                    if !is_spared || matches!(edge.target, Target::State(_)) {
+                        self.follow(case.clone(), edge, trial)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a run that took the edge would fail under another prophecy too, and so be found there. That does not hold
+    /// where the interpreter gives up, since it may know more under the other.
+    fn fails_under_wrong_prophecy(&self, source: &Location, edge: Edge) -> bool {
+        let interpreter = &self.machine.interpreter;
+        let is_certain = |halt| match halt {
+            Halt::Unmodelled(id) => matches!(interpreter.unmodelled(id).cause, Cause::Undefined(_)),
+            Halt::Goal | Halt::Miss | Halt::Stopped(_) => true,
+        };
+        let fails = |halt| is_certain(halt) && (self.task.claim.unwanted)(interpreter, halt);
+        source.has_false_prophecy && matches!(edge.target, Target::Halt(halt) if fails(halt))
+    }
+
+    fn follow(&mut self, mut case: Case, edge: Edge, trial: Trial) -> Result<(), Setback> {
+        let machine = self.machine;
+        let target = match edge.target {
+            _ if self.effort() > self.task.most || self.task.interrupt.is_raised() => {
+                return Err(Setback::Failed(Failure::OutOfEffort));
+            }
+            Target::Halt(halt)
+                if trial.is_none() && (self.task.claim.unwanted)(&machine.interpreter, halt) =>
+            {
+                return Err(Setback::Failed(Failure::TooCoarse));
+            }
+            Target::State(target) if trial.is_none_or(|states| states.contains(&target)) => target,
+            _ => return Ok(()),
+        };
+        let variables @ Variables { symbols, strides, .. } = &self.variables[&target];
+        let (all, terms) = (&machine.update(edge.update).definitions, &machine.interpreter.terms);
+        let definitions = &Vec::from_iter(symbols.iter().filter_map(|it| Some(all[terms.old_index(it.0)?])));
+        let is_narrowed = |it: &(_, u128)| !it.1.wrapping_add(1).is_power_of_two() && it.1 != u128::MAX;
+        for (symbol, greatest) in
+            machine.fresh_symbols(edge.update, definitions).into_iter().filter(is_narrowed)
+        {
+            case.declare(symbol, greatest);
+        }
+        let update = |case: &mut Case| {
+            Vec::from_iter(
+                definitions
+                    .iter()
+                    .zip(symbols)
+                    .map(|(&term, &it)| case.copy((term, it.1), variables.is_modular(it))),
+            )
+        };
+        for (case, functions) in case.split(&mut self.work, update) {
+            self.found.has_wrapped |= symbols.iter().zip(&functions).any(|(&(symbol, _), value)| {
+                *value.offset() <= -(IBig::ONE << (terms.width(symbol) as usize - 1))
+            });
+            let counts = strides.iter().zip(functions).map(|(stride, number)| stride.count(number));
+            let image = case.values.image(&counts.collect::<Option<Vec<_>>>().ok_or(Setback::OffStride)?);
+            self.work += conversion(case.values.size(), &image);
+            self.inbox.entry(target).or_default().extend((!image.is_empty()).then_some(image));
+        }
+        Ok(())
+    }
+}
+
+/// The work to get a polyhedron from generators of that size.
+fn conversion(size: usize, result: &Polyhedron) -> usize {
+    (size + result.size()) * (2 + result.size() / (result.dimension() + 1))
+}
