@@ -30,6 +30,8 @@ fn every_round_contains_the_value_where_one_tactic_is_forced() {
         "martingales",
         "ranking",
         "polyhedra",
+        "terminators",
+        "prophecy",
         "pdr",
         "list-ranges",
         "merge-paths",

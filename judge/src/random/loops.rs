@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 
 use super::program::{Program, Sort, Tree, Variable};
 
-fn pick<'t>(rng: &mut SmallRng, texts: &[&'t str]) -> &'t str {
+pub(super) fn pick<'t>(rng: &mut SmallRng, texts: &[&'t str]) -> &'t str {
     texts.choose(rng).expect("there is one")
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A seed fixes a program, its properties and its flags.
 
+mod buffers;
 mod generate;
 mod loops;
 mod mdp;

@@ -8,7 +8,7 @@ use rand::rngs::SmallRng;
 use super::mdp::Mdp;
 use super::program::Program;
 use super::question::Question;
-use super::{Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, generate, loops, mdp};
+use super::{Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, buffers, generate, loops, mdp};
 use crate::prover::case;
 use crate::{Finding, Prover, Report, Verdict};
 
@@ -16,11 +16,13 @@ use crate::{Finding, Prover, Report, Verdict};
 /// may have.
 type Forcing = (&'static str, usize, fn(u64) -> Program, fn(&mut SmallRng, &Mdp) -> Question, usize);
 
-const FORCINGS: [Forcing; 9] = [
+const FORCINGS: [Forcing; 11] = [
     ("counters", 60, loops::with_one_counter, Question::telling, LARGEST_COMPONENT),
     ("martingales", 60, loops::with_two_counters, Question::telling, LARGEST_COMPONENT),
     ("ranking", 1000, loops::with_any_bound, Question::telling, LARGEST_COMPONENT),
     ("polyhedra", 1, loops::with_an_assertion, Question::of_error, LARGEST_COMPONENT),
+    ("terminators", 1, buffers::with_a_string, Question::of_error, LARGEST_COMPONENT),
+    ("prophecy", 1, buffers::with_elements, Question::of_error, LARGEST_COMPONENT),
     ("pdr", 1, loops::with_an_assertion, Question::of_error, LARGEST_COMPONENT),
     ("list-ranges", 8, loops::with_an_assertion, Question::telling, LARGEST_COMPONENT),
     ("merge-paths", 1, generate::generate, Question::telling, 1),
