@@ -85,6 +85,8 @@ pub(crate) const LISTING_ALLOWANCE: Effort = 2 * FIRST_BLOCK_ALLOWANCE;
 /// Up to this effort, a member with costly blocks goes on alone while each game leaves at most this share of the gap.
 pub(crate) const GAINING_EFFORT: Effort = 32 * FIRST_BLOCK_ALLOWANCE;
 pub(crate) const GAINING: f64 = 0.95;
+/// Its blocks must have taken so many times the effort of its predicates.
+pub(crate) const GAINING_BLOCKS: Effort = 4;
 /// Against the budget, so many edges of a listed choice count as one more state.
 pub(crate) const EDGES_PER_STATE: usize = 4;
 /// The same for the turns of loops within an edge.

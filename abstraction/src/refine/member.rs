@@ -15,7 +15,8 @@ use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, CLOSING, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE,
-    FIRST_BLOCK_ALLOWANCE, GAINING, GAINING_EFFORT, MARTINGALE_SHARE, NEGLIGIBLE_SHARE, TIGHTENING_SHARE,
+    FIRST_BLOCK_ALLOWANCE, GAINING, GAINING_BLOCKS, GAINING_EFFORT, MARTINGALE_SHARE, NEGLIGIBLE_SHARE,
+    TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -210,14 +211,15 @@ impl<'a> Member<'a> {
     /// the same costly blocks again. Early games that are cut short stand for one game, so there any gain will do, and the
     /// first needs none.
     pub(super) fn gains_by_costly_blocks(&self, share: f64, is_first_game: bool) -> bool {
-        let just_lists = self.boolean.provers.effort == 0 && self.builder.has_costly_blocks();
+        let mostly_lists = self.builder.has_costly_blocks()
+            && self.boolean.provers.effort * GAINING_BLOCKS <= self.builder.machine().effort();
         let is_cut_short =
             self.builder.is_cut_short() && self.boolean.provers.effort < self.builder.machine().effort();
         self.effort() < GAINING_EFFORT
             && (is_cut_short
                 && (share < 1.0 - NEGLIGIBLE_SHARE
                     || is_first_game && self.effort() < 2 * FIRST_BLOCK_ALLOWANCE)
-                || just_lists && share < GAINING)
+                || mostly_lists && share < GAINING)
     }
 
     /// Its effort, as it counts when members take turns.
