@@ -124,7 +124,8 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The offset, the object and the offset in that of each pointer. A play stops where a number may hide one.
+    /// Each pointer among these bytes: where it is stored, its target, and its offset in the target. A play stops where
+    /// a number may hide one.
     fn pointers_in(
         &mut self,
         object: ObjectId,

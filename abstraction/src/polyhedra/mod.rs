@@ -74,6 +74,7 @@ pub(crate) fn rule_out(
     let task = Task { flow, claim, part: None, open: None, most, interrupt };
     let by_packs =
         packs.iter().try_for_each(|it| proof.add(Task { part: Some(&it.failing), ..task }, Some(it)));
+    // An analysis with no variables shows whether the edges that are left still lead to a failure.
     match by_packs.and_then(|()| proof.add(task, Some(&Pack::default()))) {
         Err(Failure::TooCoarse) => proof.add(task, None),
         result => result,
@@ -87,15 +88,16 @@ pub(crate) fn rule_out(
 struct Proof<'p, 'a> {
     machine: &'p mut Machine<'a>,
     choice: Choice,
-    /// That of the others too.
+    /// The work of all analyses so far, the failed ones included.
     work: usize,
-    /// The edges that none has cut.
+    /// The edges that no analysis has cut, once one has succeeded.
     open: Option<FxHashSet<Branch>>,
     invariants: Vec<(Position, String)>,
 }
 
 impl Proof<'_, '_> {
-    /// Analyses the pack, or else all symbols. Where a guess has failed, it starts again without.
+    /// Analyses the pack, or else all symbols. It starts again without strides if one was guessed wrongly, and with
+    /// modular variables if it is too coarse and a variable has wrapped around.
     fn add(&mut self, task: Task, pack: Option<&Pack>) -> Result<(), Failure> {
         let (mut scope, task) =
             (Scope { pack, is_modular: false }, Task { open: self.open.as_ref(), ..task });

@@ -31,14 +31,14 @@ impl Pack {
     }
 }
 
-/// The largest first. Each branch on a condition that leads straight to an edge that `is_unwanted` is in one of them.
+/// The packs, the largest first. Each branch on a condition that leads straight to an edge that `is_unwanted` is in one of them.
 pub(super) fn packs(flow: &Flow, machine: &Machine, is_unwanted: impl Fn(&Edge) -> bool) -> Vec<Pack> {
     let connections = connections(flow, machine);
     let mut packs: Vec<Pack> = vec![];
     for (&state, location) in &flow.locations {
         let tested =
             location.condition.and_then(|it| symbols(&machine.interpreter.terms, Some(state), it).next());
-        let failing = location.edges.iter().positions(|edge| is_doomed(flow, edge, &is_unwanted));
+        let failing = location.edges.iter().positions(|edge| leads_to_failure(flow, edge, &is_unwanted));
         for (tested, answer) in tested.into_iter().cartesian_product(Vec::from_iter(failing)) {
             let place = packs.iter().position(|it| it.symbols.contains(&tested)).unwrap_or_else(|| {
                 let symbols = Dfs::new(&connections, tested).iter(&connections).collect();
@@ -100,7 +100,7 @@ fn symbols(terms: &Terms, state: Option<SymbolicId>, term: TermId) -> impl Itera
 }
 
 /// Whether the edge leads straight to one that `is_unwanted`.
-fn is_doomed(flow: &Flow, edge: &Edge, is_unwanted: &impl Fn(&Edge) -> bool) -> bool {
+fn leads_to_failure(flow: &Flow, edge: &Edge, is_unwanted: &impl Fn(&Edge) -> bool) -> bool {
     let path = std::iter::successors(Some(edge), |edge| match edge.target {
         Target::State(next) => flow.locations[&next].edges.iter().exactly_one().ok(),
         Target::Halt(_) => None,
@@ -108,7 +108,8 @@ fn is_doomed(flow: &Flow, edge: &Edge, is_unwanted: &impl Fn(&Edge) -> bool) -> 
     path.take(flow.locations.len() + 1).any(is_unwanted)
 }
 
-/// Whether the term computes a number from digits, or is a product, a quotient or an equation, as no cursor is.
+/// Whether the term is a product, a quotient, an equation, or a step in reading a decimal or hexadecimal number. A cursor
+/// is seldom computed so, and its pack leaves the operands out. That may cost precision, but never soundness.
 fn is_arithmetic(terms: &Terms, term: TermId) -> bool {
     match *terms.get(term) {
         Term::Binary(BinaryOp::Eq | BinaryOp::Mul | BinaryOp::UDiv | BinaryOp::SDiv, ..) => true,

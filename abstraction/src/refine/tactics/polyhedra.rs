@@ -74,7 +74,7 @@ pub(super) struct Attempts {
     /// The allowance with which it has last run out of effort.
     too_little: Effort,
     is_over: bool,
-    /// Whether the value is known not to be 0. Under a prophecy nothing would be shown then.
+    /// Whether these attempts are for a value that is known not to be 0. Under a prophecy they never are (see [`Claim`]).
     is_for_positive: bool,
 }
 

@@ -48,7 +48,7 @@ impl<'a> Tactic<'a> for Terminators {
             Flow::of(graph, most_states(allowance), interrupt);
             let before = accesses.len() + counters.len();
             accesses.extend(&graph.machine.interpreter.feedback.table_accesses);
-            counters.extend(running_away(graph));
+            counters.extend(diverging(graph));
             if accesses.len() + counters.len() == before {
                 break member;
             }
@@ -63,8 +63,9 @@ impl<'a> Tactic<'a> for Terminators {
     }
 }
 
-/// The variables with more values in the graph than a table has places. They steer a scan of other strings too.
-fn running_away(graph: &mut BlockGraph) -> Vec<ScalarId> {
+/// The variables with more values in the graph than a short table has entries. Such a one also indexes longer arrays, so
+/// tracking it would unroll the loops over those.
+fn diverging(graph: &mut BlockGraph) -> Vec<ScalarId> {
     let mut values = FxHashSet::default();
     for state in graph.edges().into_iter().filter_map(|it| it.0).dedup() {
         values.extend(graph.machine.known_integers(state).map(|(id, bits)| (id, Value::Known(bits))));
