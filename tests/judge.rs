@@ -25,19 +25,7 @@ fn every_round_contains_the_value_from_running_every_path() {
 
 #[test]
 fn every_round_contains_the_value_where_one_tactic_is_forced() {
-    for tactic in [
-        "counters",
-        "martingales",
-        "ranking",
-        "polyhedra",
-        "terminators",
-        "prophecy",
-        "pdr",
-        "list-ranges",
-        "merge-paths",
-        "find-inputs",
-        "fuzz",
-    ] {
+    for tactic in judge::random::tactics::names() {
         check(&judge::random::tactics::judge(&prover(), tactic, 0, 15).unwrap(), 0);
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{fs, io};
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 use judge::{Prover, Report};
 
@@ -37,9 +38,10 @@ enum Programs {
         #[arg(long)]
         shrink_unconverged: bool,
     },
-    /// Random programs, on which one tactic is all that qprover has
+    /// Random programs, on which one tactic is nearly all that qprover has
     Tactic {
-        /// counters, martingales, ranking, polyhedra, pdr, list-ranges, merge-paths, find-inputs or fuzz
+        /// The tactic
+        #[arg(value_parser = PossibleValuesParser::new(judge::random::tactics::names()))]
         name: String,
         #[command(flatten)]
         seeds: Seeds,

@@ -40,6 +40,8 @@ pub(crate) struct Run {
     pub(crate) culprit: Option<usize>,
     /// The bounds after every round of every property.
     pub(crate) bounds: Vec<[Value; 2]>,
+    /// The states, nodes, predicates and SAT calls of those rounds.
+    pub(crate) sizes: Vec<[u64; 4]>,
     /// Whether the output lists assumptions, such as that the adversary plays a function with no body.
     assumes: bool,
 }
@@ -63,6 +65,10 @@ pub(crate) struct Answer {
 struct Round {
     lower: Box<RawValue>,
     upper: Box<RawValue>,
+    states: u64,
+    nodes: u64,
+    predicates: u64,
+    sat_calls: u64,
 }
 
 impl Prover {
@@ -198,7 +204,7 @@ fn read(output: &Output, properties: usize) -> Result<Document, (Verdict, String
 impl Run {
     /// With a verdict that no single claim earned.
     fn whole(verdict: Verdict, reason: String) -> Self {
-        Self { verdict, reason, culprit: None, bounds: Vec::new(), assumes: false }
+        Self { verdict, reason, culprit: None, bounds: Vec::new(), sizes: Vec::new(), assumes: false }
     }
 }
 
@@ -215,6 +221,7 @@ fn judge(document: &Document, claims: &[Claim]) -> Run {
             (run.verdict, run.culprit) = (verdict, Some(position));
         }
         run.bounds.extend(bounds);
+        run.sizes.extend(answer.rounds.iter().map(|it| [it.states, it.nodes, it.predicates, it.sat_calls]));
     }
     run
 }

@@ -6,10 +6,14 @@ mod buffers;
 mod generate;
 mod loops;
 mod mdp;
+mod packets;
+mod pieces;
 mod program;
 mod question;
 mod solve;
+mod stale;
 pub mod tactics;
+mod terms;
 
 use std::io;
 
