@@ -36,6 +36,7 @@ impl Terms {
                 }
             }
             (Term::Sum(..), _) | (_, Term::Sum(..)) => self.equal_sums(a, b),
+            _ if self.has_product(a) || self.has_product(b) => self.equal_sums(a, b),
             (Term::Concat(_) | Term::Repeat(_), _) | (_, Term::Concat(_)) => self.equal_parts(a, b),
             (&Term::Not(x), Term::Const(_) | Term::Not(_)) => {
                 let inverted = self.not(b);
@@ -78,6 +79,9 @@ impl Terms {
     fn equal_sums(&mut self, a: TermId, b: TermId) -> TermId {
         let width = self.width(a);
         let mut difference = self.binary(BinaryOp::Sub, a, b);
+        if self.has_product(difference) {
+            difference = self.multiplied_out(difference);
+        }
         if matches!(self.get(difference), Term::Sum(_, summands) if summands[0].1 > mask(width) >> 1) {
             difference = self.linear(0, &[(difference, u128::MAX)], width);
         }
@@ -93,7 +97,8 @@ impl Terms {
             },
             _ => (rest, right),
         };
-        if [left, right].iter().any(|&side| matches!(self.get(side), Term::Sum(..))) {
+        if [left, right].iter().any(|&side| matches!(self.get(side), Term::Sum(..)) || self.has_product(side))
+        {
             self.equality(left, right)
         } else {
             self.equal(left, right)

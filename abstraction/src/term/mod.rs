@@ -4,7 +4,7 @@
 //! value pass through buffers, byte swaps and conversions and still be recognised, with no SAT call:
 //!
 //! - `rearrange` moves bits about. Extensions and constant shifts are concatenations of slices.
-//! - `arithmetic` keeps sums in a normal form modulo 2^width.
+//! - `arithmetic` keeps sums in a normal form modulo 2^width, and `polynomial` the products in an equation.
 //! - `logic` and `compare` work slice by slice, and use each term's range.
 //! - `congruence` compares ones' complement sums by their residues, with the closer ranges of `carry`.
 
@@ -16,6 +16,7 @@ mod congruence;
 mod display;
 mod expr;
 mod logic;
+mod polynomial;
 mod rearrange;
 mod recent;
 mod rewrite;
