@@ -23,6 +23,8 @@ pub(crate) enum Work {
     Count(u64),
     /// The same from the first step to the last. The later steps of a long count miss the processor's caches.
     WholeCount(u64),
+    /// Updating so many probabilities of beliefs.
+    Beliefs(usize),
     /// Working out so many values of terms, for a truth table.
     Evaluations(usize),
     /// Splitting an edge into clusters, with so many predicates at its two ends.
@@ -62,6 +64,7 @@ impl Work {
             Self::Propagations(count) => count / 10,
             Self::Count(steps) => 40 + steps / 10,
             Self::WholeCount(steps) => Self::Count(steps + 2 * steps.saturating_sub(1 << 18)).effort(),
+            Self::Beliefs(count) => count as Effort,
             Self::Evaluations(count) => count as Effort / 512,
             Self::Plan(predicates) => 2 * predicates as Effort,
             Self::Relation(values) => (8 + values as Effort) / 4,

@@ -80,6 +80,8 @@ impl Count<'_> {
         steps: &mut u64,
         interrupt: &Interrupt,
     ) -> Option<Vec<(Vec<u128>, RBig)>> {
+        let drawn_bits: Width = self.draws.iter().map(|it| terms.width(it.0)).sum();
+        (drawn_bits as usize <= MOST_VARIABLES).then_some(())?;
         let mut substitution = Substitution::default();
         let draw = |(index, &(symbol, greatest))| {
             Draw::new(

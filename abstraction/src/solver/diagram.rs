@@ -10,10 +10,12 @@ use rustc_hash::FxHashMap;
 use super::backend::Lit;
 use super::balance::balanced;
 use super::bdd::{Bdd, Bdds};
+use super::belief::{Beliefs, Incomplete, roles};
 use super::blast::{Blaster, Gates};
 use super::circuit::{Circuit, Gate, Wire};
 use super::draw::{Draw, joined};
 use super::lift::lifted;
+use super::oblivious::bounding_game;
 use super::order::{Order, Variable, orders};
 use super::parity::cancelled;
 use super::symmetry::renamed;
@@ -53,6 +55,7 @@ impl Source {
 }
 
 /// A node of a diagram. Its successors, for 0 and for 1, come before it, and the root comes last.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Decision {
     /// The values of the terms.
     Leaf(Vec<u128>),
@@ -60,6 +63,15 @@ pub(crate) enum Decision {
     Chance([usize; 2], RBig),
     Adversary([usize; 2]),
     Abstraction([usize; 2]),
+}
+
+impl Decision {
+    pub(super) fn successors(&self) -> Option<[usize; 2]> {
+        match *self {
+            Self::Leaf(_) => None,
+            Self::Chance(next, _) | Self::Adversary(next) | Self::Abstraction(next) => Some(next),
+        }
+    }
 }
 
 /// The diagrams of the wires under one order, as far as they are built.
@@ -81,6 +93,10 @@ pub(crate) struct Race {
     widths: Vec<usize>,
     cone: Vec<usize>,
     attempts: Vec<Attempt>,
+    /// The games of the diagrams that are complete, but not faithful.
+    beliefs: Vec<Beliefs>,
+    /// Whether one of those has given a game for bounds.
+    has_bounds: bool,
 }
 
 impl Race {
@@ -144,11 +160,11 @@ impl Race {
         let attempts =
             orders([&read, &backwards], &sources).into_iter().filter(|_| is_possible).map(attempt).collect();
         let widths = words.iter().map(|word| word.len()).collect();
-        Self { sources, circuit, outputs, widths, cone, attempts }
+        Self { sources, circuit, outputs, widths, cone, attempts, beliefs: vec![], has_bounds: false }
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.attempts.is_empty()
+        self.attempts.is_empty() && self.beliefs.is_empty()
     }
 
     fn furthest(&self) -> Option<usize> {
@@ -157,12 +173,14 @@ impl Race {
 
     /// The effort that is left if the attempt that is furthest ahead keeps its pace.
     pub(crate) fn expected_effort(&self) -> Effort {
-        let Some(attempt) = self.furthest().map(|index| &self.attempts[index]) else { return 0 };
+        let Some(attempt) = self.furthest().map(|index| &self.attempts[index]) else {
+            return Effort::MAX / 2;
+        };
         let share = 1.0 + (self.attempts.len() - 1) as f64 / LEAD;
         Work::Count((attempt.pace() * share * (self.cone.len() - attempt.done) as f64) as u64).effort()
     }
 
-    /// Goes on until `effort` has reached `most`, or there is a diagram. The race is over once a faithful one is found.
+    /// Goes on until `effort` has reached `most`, or there is a diagram. The race is over once one gives the exact game.
     pub(crate) fn run(
         &mut self,
         effort: &mut Effort,
@@ -170,6 +188,22 @@ impl Race {
         interrupt: &Interrupt,
     ) -> Option<Vec<Decision>> {
         while *effort < most && !interrupt.is_raised() {
+            // Beliefs take turns with the attempts, none of which has had much more effort than another.
+            let greatest = self.attempts.iter().map(|it| Work::Count(it.bdds.steps).effort()).max();
+            let least = (0..self.beliefs.len()).min_by_key(|&index| self.beliefs[index].effort());
+            if let Some(index) =
+                least.filter(|&it| greatest.is_none_or(|most| self.beliefs[it].effort() <= most))
+            {
+                let before = self.beliefs[index].effort();
+                let result = self.beliefs[index].run(FEWEST_STEPS as usize);
+                *effort += self.beliefs[index].effort() - before;
+                match result {
+                    Ok(game) => return Some(self.end_with(game)),
+                    Err(Incomplete::TooLarge) => drop(self.beliefs.remove(index)),
+                    Err(Incomplete::OutOfEffort) => {}
+                }
+                continue;
+            }
             if self.attempts.iter().map(|it| it.bdds.len()).sum::<usize>() > MOST_NODES {
                 self.attempts
                     .remove((0..self.attempts.len()).max_by_key(|&index| self.attempts[index].bdds.len())?);
@@ -191,13 +225,26 @@ impl Race {
             );
             if attempt.done < self.cone.len() {
                 self.attempts.insert(leader, attempt);
-            } else if let Some(decisions) = self.read(&attempt) {
+            } else if let Some((decisions, levels)) = self.read(&attempt) {
                 *effort += Work::Count(4 * decisions.len() as u64).effort();
-                self.attempts.retain(|it| it.order.is_faithful && !attempt.order.is_faithful);
-                return Some(decisions);
+                if attempt.order.is_faithful {
+                    return Some(self.end_with(decisions));
+                }
+                let roles = |attempt: &Attempt| roles(&attempt.order.variables, &self.sources);
+                let bounds = (!self.has_bounds).then(|| bounding_game(&decisions, &levels));
+                self.beliefs.extend(roles(&attempt).map(|roles| Beliefs::new(decisions, levels, roles)));
+                self.attempts.retain(|it| it.order.is_faithful || roles(it).is_some());
+                if !std::mem::replace(&mut self.has_bounds, true) {
+                    return bounds;
+                }
             }
         }
         None
+    }
+
+    fn end_with(&mut self, game: Vec<Decision>) -> Vec<Decision> {
+        (self.attempts, self.beliefs) = Default::default();
+        game
     }
 
     /// Builds diagrams until it has no steps left.
@@ -218,12 +265,20 @@ impl Race {
         Some(())
     }
 
-    fn read(&self, attempt: &Attempt) -> Option<Vec<Decision>> {
-        let (decisions, known, shares) = Default::default();
-        let mut product =
-            Product { race: self, order: &attempt.order, bdds: &attempt.bdds, decisions, known, shares };
+    /// The diagram, and the place in the order of each node's variable.
+    fn read(&self, attempt: &Attempt) -> Option<(Vec<Decision>, Vec<usize>)> {
+        let (decisions, levels, known, shares) = Default::default();
+        let mut product = Product {
+            race: self,
+            order: &attempt.order,
+            bdds: &attempt.bdds,
+            decisions,
+            levels,
+            known,
+            shares,
+        };
         product.decision(self.outputs.iter().map(|&output| attempt.bdd(output)).collect())?;
-        Some(product.decisions)
+        Some((product.decisions, product.levels))
     }
 }
 
@@ -270,6 +325,7 @@ struct Product<'p> {
     order: &'p Order,
     bdds: &'p Bdds,
     decisions: Vec<Decision>,
+    levels: Vec<usize>,
     known: FxHashMap<Vec<Bdd>, usize>,
     /// For each node of the first diagram, the share of all assignments in which the draws are within their ranges.
     shares: FxHashMap<Bdd, RBig>,
@@ -287,6 +343,7 @@ impl Product<'_> {
         let decision = if is_leaf {
             let mut bits = nodes[1..].iter().map(|&node| u128::from(node == Bdd::TRUE));
             let word = |&width: &usize| (0..width).zip(&mut bits).map(|(index, bit)| bit << index).sum();
+            self.levels.push(usize::MAX);
             Decision::Leaf(self.race.widths.iter().map(word).collect())
         } else {
             let variable = nodes.iter().map(|&node| self.bdds.top(node)).min()?;
@@ -297,6 +354,7 @@ impl Product<'_> {
             }
             let ranges = [low[0], high[0]];
             let next = [self.decision(low)?, self.decision(high)?];
+            self.levels.push(variable as usize);
             match &self.race.sources[self.order.variables[variable as usize].time] {
                 Source::Coin(heads) => Decision::Chance(next, heads.clone()),
                 Source::Draw(_) if ranges[0] == ranges[1] => {
@@ -306,8 +364,8 @@ impl Product<'_> {
                     let [low, high] = ranges.map(|node| self.share(node));
                     Decision::Chance(next, &high / (&high + low))
                 }
-                Source::Adversary if self.order.is_faithful => Decision::Adversary(next),
-                Source::Adversary | Source::Abstraction => Decision::Abstraction(next),
+                Source::Adversary => Decision::Adversary(next),
+                Source::Abstraction => Decision::Abstraction(next),
             }
         };
         self.decisions.push(decision);

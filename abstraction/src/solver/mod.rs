@@ -9,12 +9,14 @@
 //! | `cuts` | the same, roughly, for terms with long sums | cut points, and then SAT |
 //! | `count` | the distribution of terms over uniform draws | model counting on BDDs |
 //! | `diagram` | the values of terms over draws and choices, as a game | BDDs of a `circuit`, in each `order` |
+//! | `belief`, `oblivious` | that game, or bounds, from a diagram whose order shows the adversary too much | distributions over its nodes, and fixed strategies |
 //! | `symmetry`, `projection` | terms that give the same game with a smaller diagram | renaming draws, and ALL-SAT |
 
 mod backend;
 mod balance;
 mod batsat;
 mod bdd;
+mod belief;
 mod blast;
 mod circuit;
 mod clauses;
@@ -25,6 +27,7 @@ mod draw;
 mod incremental;
 mod intervals;
 mod lift;
+mod oblivious;
 mod order;
 mod parity;
 mod projection;

@@ -1,8 +1,8 @@
 //! Orders for the variables of a decision diagram that is read as a game, from the top down.
 //!
 //! A player who picks a variable sees those above it. So an order is *faithful* if it moves no variable across one of
-//! another chooser. Any other order gives every choice to player 1, who may see too much but must not see too little:
-//! each choice has to lie below all earlier draws.
+//! another chooser. Any other order may show a player too much, but not too little: each choice has to lie below all earlier
+//! draws. [`super::belief`] and [`super::oblivious`] make games of such diagrams.
 
 use std::cmp::Reverse;
 
