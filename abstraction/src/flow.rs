@@ -5,14 +5,15 @@
 
 use games::{Interrupt, NumberId};
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::execute::{Branching, Halt, Interpreter};
+use crate::execute::{Branching, Halt, Interpreter, Prophecy};
 use crate::loop_nest::{Element, loop_nest};
 use crate::state::{BlockGraph, Edge, SymbolicId, Target, UpdateId};
 use crate::term::TermId;
 
 /// What an analysis needs of a symbolic state.
+#[derive(Clone)]
 pub(crate) struct Location {
     /// That of some edge into it, which has a definition for each of its symbols.
     pub(crate) entering: UpdateId,
@@ -22,14 +23,22 @@ pub(crate) struct Location {
     asks_for_number: bool,
     /// Whether it branches on a coin or a listed draw.
     pub(crate) is_chance: bool,
-    pub(crate) has_false_prophecy: bool,
+    pub(crate) prophecy: Option<Prophecy>,
     /// By the answers.
     pub(crate) edges: Vec<Edge>,
 }
 
+/// An edge, by its source and its answer.
+pub(crate) type Branch = (SymbolicId, usize);
+
+#[derive(Clone)]
 pub(crate) struct Flow {
     pub(crate) start: Edge,
     pub(crate) locations: IndexMap<SymbolicId, Location, FxBuildHasher>,
+    /// If present, analyses have shown that runs take just these edges.
+    pub(crate) open: Option<FxHashSet<Branch>>,
+    /// The states whose conditions those analyses have made full use of. A further one may take both branches.
+    pub(crate) spent: FxHashSet<SymbolicId>,
 }
 
 impl Flow {
@@ -46,7 +55,12 @@ impl Flow {
     }
 
     fn explore(graph: &mut BlockGraph, most: usize, interrupt: &Interrupt) -> Option<Self> {
-        let mut flow = Self { start: graph.start(), locations: IndexMap::default() };
+        let mut flow = Self {
+            start: graph.start(),
+            locations: IndexMap::default(),
+            open: None,
+            spent: FxHashSet::default(),
+        };
         let mut open = vec![flow.start];
         while let Some(edge) = open.pop() {
             let Target::State(symbolic) = edge.target else { continue };
@@ -60,17 +74,23 @@ impl Flow {
         Some(flow)
     }
 
+    /// Each after its answer.
+    pub(crate) fn open_edges(&self, symbolic: SymbolicId) -> impl Iterator<Item = (usize, Edge)> {
+        let edges = self.locations[&symbolic].edges.iter().copied().enumerate();
+        edges.filter(move |&(answer, _)| self.open.as_ref().is_none_or(|it| it.contains(&(symbolic, answer))))
+    }
+
     pub(crate) fn loop_nest(&self) -> Vec<Element<SymbolicId>> {
         let Target::State(entry) = self.start.target else { return vec![] };
         let successors = |symbolic| {
-            let targets = self.locations[&symbolic].edges.iter().map(|edge| edge.target);
+            let targets = self.open_edges(symbolic).map(|(_, edge)| edge.target);
             targets.filter_map(|target| if let Target::State(next) = target { Some(next) } else { None })
         };
         loop_nest(&Vec::from_iter(self.locations.keys().copied()), entry, &successors)
     }
 
-    /// Freezes the graph without the edges that no run takes. `may_be_taken` has an edge's source and its answer.
-    pub(crate) fn freeze(&self, graph: &mut BlockGraph, may_be_taken: impl Fn(SymbolicId, usize) -> bool) {
+    /// Freezes the graph with just the open edges that `may_be_taken`.
+    pub(crate) fn freeze(&self, graph: &mut BlockGraph, may_be_taken: impl Fn(Branch) -> bool) {
         // No run gets to such an edge, so it may lead anywhere.
         let dead_end = Edge {
             target: Target::Halt(Halt::Miss),
@@ -79,10 +99,10 @@ impl Flow {
             update: UpdateId::NONE,
         };
         graph.freeze(self.locations.iter().filter_map(|(&symbolic, location)| {
-            let mut edges = location.edges.iter().enumerate().filter(|it| may_be_taken(symbolic, it.0));
+            let mut edges = self.open_edges(symbolic).filter(|it| may_be_taken((symbolic, it.0)));
             match (edges.next(), edges.next()) {
                 (None, _) => Some((symbolic, dead_end)),
-                (Some((_, &edge)), None) if location.condition.is_some() || location.asks_for_number => {
+                (Some((_, edge)), None) if location.condition.is_some() || location.asks_for_number => {
                     Some((symbolic, edge))
                 }
                 _ => None,
@@ -104,15 +124,8 @@ impl Location {
             _ if condition.is_some() => [0, 1].map(|answer| graph.edge(symbolic, Some(answer))).into(),
             Branching::On(_) | Branching::None => vec![graph.edge(symbolic, None)],
         };
-        let has_false_prophecy = graph.machine.has_false_prophecy(symbolic);
+        let prophecy = graph.machine.prophecy(symbolic);
         let is_chance = matches!(branching, Branching::Coin(_) | Branching::Uniform(_));
-        Self {
-            entering,
-            condition,
-            asks_for_number: asked != condition,
-            is_chance,
-            has_false_prophecy,
-            edges,
-        }
+        Self { entering, condition, asks_for_number: asked != condition, is_chance, prophecy, edges }
     }
 }

@@ -51,6 +51,11 @@ impl<I: Idx, T: Copy + Eq + Hash> Interner<I, T> {
         (I::from_usize(id), true)
     }
 
+    /// The number of the slice that was new last.
+    pub(crate) fn latest(&self) -> Option<I> {
+        self.bounds.len().checked_sub(2).map(I::from_usize)
+    }
+
     pub(crate) fn get(&self, id: I) -> &[T] {
         &self.items[self.bounds[id.index()]..self.bounds[id.index() + 1]]
     }

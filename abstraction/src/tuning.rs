@@ -40,6 +40,11 @@ pub(crate) const LONGEST_UNROLLED_TABLE: u64 = 100;
 /// A known zero among so many last bytes of an object is taken for the end of its string.
 pub(crate) const MOST_SEARCHED_FOR_ZERO: u64 = 1 << 12;
 
+/// The most bytes of a node that is folded into a list segment. A stored state has room for 4,096.
+pub(crate) const LARGEST_NODE: u64 = 2048;
+/// Where lists are folded, a longer row of nodes forgets the data in which they differ.
+pub(crate) const LONGEST_EXACT_LIST: usize = 8;
+
 /// A run on constants drops its dead objects once there are so many more, or so many more gaps that coroutines have left
 /// among the registers.
 pub(crate) const MOST_NEW_OBJECTS: usize = 1 << 16;
@@ -380,4 +385,4 @@ pub(crate) const MOST_ENDINGS: usize = 12;
 /// To find the runs that do not end, a property's games are refined up to three times their effort, within these limits.
 pub(crate) const UNFINISHED_EFFORT: RangeInclusive<Effort> = 100_000..=400_000;
 /// The most integers to which a wide value is scaled exactly through a `double`.
-pub(crate) const MOST_STEPS: usize = 1 << 10;
+pub(crate) const MOST_STEPS: usize = 1 << 16;

@@ -61,15 +61,30 @@ impl<'a> Engine<'a> {
 
     /// The undefined behaviour that was met, and what holds the gap open according to `advice`.
     pub fn warnings(&self, advice: &Advice) -> Vec<Diagnostic> {
-        let hint = match self {
+        diagnosis::warnings(self.builder(), advice, self.hint())
+    }
+
+    /// What may hold the gap open, where there is no advice.
+    pub(crate) fn likely_cause(&self) -> Diagnostic {
+        let builder = match self {
+            Self::Game(engine) => {
+                engine.portfolio.members().map(|it| &it.builder).max_by_key(|it| it.built.states)
+            }
+            Self::Explicit(_) => None,
+        };
+        diagnosis::of_game(builder.unwrap_or(self.builder()), self.hint())
+    }
+
+    /// What helps with a branch that it cannot decide.
+    fn hint(&self) -> &'static str {
+        match self {
             Self::Game(_) => {
                 "narrow the choices that these come from, stub the computation, or give a `--predicate` that decides it"
             }
             Self::Explicit(_) => {
                 "the engine `explicit` lists values one by one: narrow the choice, or use `--engine game`"
             }
-        };
-        diagnosis::warnings(self.builder(), advice, hint)
+        }
     }
 
     /// Why a loop whose turns are too many to list has no summary.

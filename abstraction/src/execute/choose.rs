@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use dashu::rational::RBig;
-use frontend::cfg::{BinaryOp, Choice, Fault, Width, mask, signed};
+use frontend::cfg::{BinaryOp, Choice, Fault, RealRange, Width, mask, signed};
 use games::NumberId;
 
 use super::value::Value;
@@ -112,26 +112,31 @@ impl Interpreter<'_> {
         self.record = Some(record);
     }
 
-    /// The exact reading of a floating-point value.
-    pub(super) fn exact(&mut self, value: Value) -> Result<RBig, Pause> {
-        let exact = self.as_real(value, 64).and_then(|real| real.exact().cloned());
-        exact.ok_or_else(|| self.give_up(Cause::Inexact))
+    /// The exact reading of a value that must lie in the `range`. If just an interval is known, player 1 picks one of its ends. A coin or a
+    /// reward in between is worth a mixture of the two, so that is sound.
+    pub(super) fn exact(&mut self, value: Value, range: RealRange) -> Result<RBig, Pause> {
+        let known = self.as_real(value, 64).and_then(|real| real.is_within(range).zip(real.exact_ends()));
+        let (is_within, [least, greatest]) = known.ok_or_else(|| self.give_up(Cause::Inexact))?;
+        if !is_within {
+            return Err(self.undefined(range.fault()));
+        } else if least == greatest {
+            return Ok(least);
+        }
+        let is_greatest = self.unknown(Cause::Inexact, 1)?;
+        Ok(if self.require(0, Value::of(&self.terms, is_greatest))? == 1 { greatest } else { least })
     }
 
     /// The probabilities of false and of true.
     fn sides(&mut self, probability: Value) -> Result<[NumberId; 2], Pause> {
-        Ok(match self.coins.get(&probability) {
-            Some(&sides) => sides,
-            None => {
-                let heads = self.exact(probability)?;
-                if heads < RBig::ZERO || heads > RBig::ONE {
-                    return Err(self.undefined(Fault::BadProbability));
-                }
-                let sides = [self.numbers.intern(&(RBig::ONE - &heads)), self.numbers.intern(&heads)];
-                self.coins.insert(probability, sides);
-                sides
-            }
-        })
+        if let Some(&sides) = self.coins.get(&probability) {
+            return Ok(sides);
+        }
+        let heads = self.exact(probability, RealRange::Probability)?;
+        let sides = [self.numbers.intern(&(RBig::ONE - &heads)), self.numbers.intern(&heads)];
+        if self.as_real(probability, 64).is_some_and(|real| real.exact().is_some()) {
+            self.coins.insert(probability, sides);
+        }
+        Ok(sides)
     }
 
     pub(super) fn answer(&mut self, branching: Branching) -> Result<u64, Pause> {

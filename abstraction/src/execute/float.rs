@@ -50,35 +50,42 @@ impl Monotone {
         Some([end(terms.facts(self.key).least)?, end(terms.facts(self.key).greatest)?])
     }
 
-    /// The term for a function to the integers, if it has few steps.
-    fn term(&self, terms: &mut Terms, rounding: Rounding) -> Option<TermId> {
-        let [mut from, last] = self.ends(terms, rounding)?;
-        let mut steps = vec![from.clone()];
+    /// The steps of a function to the integers, unless they are too many. Each has its least key, and its value unless
+    /// that depends on how the target rounds.
+    fn steps(&self, terms: &Terms, rounding: Rounding) -> Option<Vec<(u128, Option<u128>)>> {
+        let at = |key| match self.at(terms, key, rounding) {
+            Some(Number::Integer(bits, _)) => (key, Some(bits)),
+            _ => (key, None),
+        };
+        let (mut from, last) = (at(terms.facts(self.key).least), at(terms.facts(self.key).greatest));
+        let mut steps = vec![from];
         while from.1 != last.1 {
-            let mut after = last.clone();
+            // A step is likely to be as long as the last one with a value like its own.
+            let before = steps.windows(2).rfind(|pair| pair[0].1.is_some() == from.1.is_some());
+            let guess = from.0.saturating_add(before.map_or(0, |pair| pair[1].0 - pair[0].0));
+            let mut probes = [guess.saturating_sub(2), guess.saturating_add(2)].into_iter();
+            let mut after = last;
             while after.0 - from.0 > 1 {
-                let middle = from.0 + (after.0 - from.0) / 2;
-                let value = self.at(terms, middle, rounding)?;
-                let end = if value == from.1 { &mut from } else { &mut after };
-                *end = (middle, value);
+                let probe = probes.find(|&key| from.0 < key && key < after.0);
+                let middle = at(probe.unwrap_or(from.0 + (after.0 - from.0) / 2));
+                *(if middle.1 == from.1 { &mut from } else { &mut after }) = middle;
             }
             from = after;
-            steps.push(from.clone());
+            steps.push(from);
             (steps.len() <= MOST_STEPS).then_some(())?;
         }
-        self.tree(terms, &steps)
+        Some(steps)
     }
 
-    fn tree(&self, terms: &mut Terms, steps: &[(u128, Number)]) -> Option<TermId> {
-        if let [(_, value)] = steps {
-            let &Number::Integer(bits, width) = value else { return None };
-            return Some(terms.constant(bits, width));
+    fn tree(&self, terms: &mut Terms, steps: &[(u128, TermId)]) -> TermId {
+        if let [(_, value)] = *steps {
+            return value;
         }
         let (low, high) = steps.split_at(steps.len() / 2);
         let first_high = terms.constant(high[0].0, terms.width(self.key));
         let (is_low, low, high) =
-            (terms.below(self.key, first_high), self.tree(terms, low)?, self.tree(terms, high)?);
-        Some(terms.ite(is_low, low, high))
+            (terms.below(self.key, first_high), self.tree(terms, low), self.tree(terms, high));
+        terms.ite(is_low, low, high)
     }
 }
 
@@ -245,8 +252,10 @@ impl Interpreter<'_> {
         let (op, width, rounding) = (operation.op, operation.width, self.program.architecture.rounding);
         let function = self.followed_by(operation, values);
         if matches!(op, Lt | Le | ToSigned | ToUnsigned) {
-            let term = function.and_then(|function| function.term(&mut self.terms, rounding));
-            let term = term.map_or_else(|| self.unknown(Cause::Float, width), Ok)?;
+            let term = match function {
+                Some(function) => self.step_function(&function, width)?,
+                None => self.unknown(Cause::Float, width)?,
+            };
             return Ok(Value::of(&self.terms, term));
         }
         // Between finite ends no value is infinite, and so the next operation gives no NaN.
@@ -257,6 +266,22 @@ impl Interpreter<'_> {
         let symbol = self.unknown(Cause::Float, width)?;
         self.block.monotone.extend(function.map(|function| (symbol, function)));
         Ok(Value::of(&self.terms, symbol))
+    }
+
+    fn step_function(&mut self, function: &Monotone, width: Width) -> Result<TermId, Pause> {
+        let Some(steps) = function.steps(&self.terms, self.program.architecture.rounding) else {
+            return self.unknown(
+                Cause::Construct(format!("scaling a value to over {MOST_STEPS} integers in floating point")),
+                width,
+            );
+        };
+        let is_open = steps.iter().any(|it| it.1.is_none());
+        let open = if is_open { Some(self.unknown(Cause::Float, width)?) } else { None };
+        let term = |(key, bits): (u128, Option<u128>)| {
+            Some((key, bits.map(|it| self.terms.constant(it, width)).or(open)?))
+        };
+        let steps = Vec::from_iter(steps.into_iter().filter_map(term));
+        Ok(function.tree(&mut self.terms, &steps))
     }
 
     /// The result of the operation as a monotone function, if it is one.

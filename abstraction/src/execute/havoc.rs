@@ -73,6 +73,10 @@ impl Interpreter<'_> {
         let mut keys = SIZE..=u8::MAX;
         for index in 0.. {
             let Some(&(object, start, pointee)) = reached.get_index(index) else { break };
+            if self.segment(object).is_some() {
+                return Err(self
+                    .give_up(Cause::Construct("a change to a long list by a function with no body".into())));
+            }
             if self.state.objects[object].life == Life::Function {
                 return Err(self.give_up(Cause::Construct("a call back from a function with no body".into())));
             }

@@ -54,6 +54,8 @@ pub(crate) struct Precision {
     pub(crate) indexing: Option<FxHashSet<SiteId>>,
     /// Whether a state keeps its terms, and observes what the state before it did of the symbols that both have.
     pub(crate) has_path_conditions: bool,
+    /// Whether runs of like nodes are folded (see [`super::segment`]). No array is smashed then.
+    pub(crate) folds_lists: bool,
     /// The allocations whose sizes are kept as terms.
     pub(crate) wide_allocations: FxHashSet<SiteId>,
     /// The steps that forget entries of their tables (see [`super::dead_entries`]), and the labels of the other
@@ -139,6 +141,7 @@ impl Precision {
             forgetting: FxHashSet::default(),
             dead_memory: IndexVec::new(),
             has_path_conditions: false,
+            folds_lists: false,
             wide_allocations: FxHashSet::default(),
             listed: FxHashSet::default(),
             listed_ranges: FxHashMap::default(),

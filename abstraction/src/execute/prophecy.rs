@@ -18,7 +18,7 @@ use frontend::cfg::{OFFSET_BITS, Width};
 use super::Value::{self, Known};
 use super::smash::{IS_ABOVE, IS_ALIGNED, IS_BELOW, Place};
 use super::{Branching, Cause, Interpreter, Pause, Read};
-use crate::term::{ObjectId, Term, TermId};
+use crate::term::{ObjectId, SiteId, Term, TermId};
 
 /// No offset has this width, so no other [`Read`] is taken for the element. An index times a size still fits in 64 bits.
 const INDEX_WIDTH: Width = 48;
@@ -29,6 +29,10 @@ pub(crate) struct Prophecy {
     pub(crate) index: TermId,
     /// How the index of the last access compares with it. Equal too where that was not asked.
     pub(crate) last_access: Ordering,
+    /// The step that made it. This keeps the first turn of a loop apart from the later ones.
+    pub(crate) last_site: SiteId,
+    /// Whether the access before it was below the element. A loop may look back after it has passed that.
+    pub(crate) was_below: bool,
     /// Whether any access has been to the element. This keeps a prophecy beyond the arrays' ends apart from the others.
     pub(crate) was_met: bool,
 }
@@ -36,13 +40,21 @@ pub(crate) struct Prophecy {
 impl Prophecy {
     /// As a stored state has it.
     pub(crate) fn words(self) -> [u32; 2] {
-        [self.index.raw(), (self.last_access as u32) << 1 | u32::from(self.was_met)]
+        [
+            self.index.raw(),
+            self.last_site.raw() << 4
+                | u32::from(self.was_below) << 3
+                | (self.last_access as u32 & 3) << 1
+                | u32::from(self.was_met),
+        ]
     }
 
     pub(crate) fn of_words([index, rest]: [u32; 2]) -> Self {
         Self {
             index: TermId::from_raw(index),
-            last_access: (rest as i32 >> 1).cmp(&0),
+            last_access: ((rest << 29) as i32 >> 30).cmp(&0),
+            last_site: SiteId::from_raw(rest >> 4),
+            was_below: rest >> 3 & 1 == 1,
             was_met: rest & 1 == 1,
         }
     }
@@ -113,13 +125,19 @@ impl Interpreter<'_> {
         };
         let found = address.as_address(&mut self.terms);
         self.feedback.indexing.extend(matches!(found, Some((_, Value::Term(_)))).then_some(site));
-        let Some(Prophecy { index, was_met, .. }) = self.state.prophecy else {
+        let Some(Prophecy { index, last_access, last_site, was_below, was_met }) = self.state.prophecy else {
             if !is_indexing {
                 return Ok(None);
             }
             let index = self.unknown(Cause::Forgotten, OFFSET_BITS)?;
             let index = self.terms.resize(index, INDEX_WIDTH);
-            self.state.prophecy = Some(Prophecy { index, last_access: Ordering::Equal, was_met: false });
+            self.state.prophecy = Some(Prophecy {
+                index,
+                last_access: Ordering::Equal,
+                last_site: site,
+                was_below: false,
+                was_met: false,
+            });
             // The state must hold the index before it can branch on it.
             return Err(Pause::Branching(Branching::None));
         };
@@ -131,9 +149,10 @@ impl Interpreter<'_> {
             None => None,
         };
         if is_indexing {
+            let was_below = if last_site == site { was_below } else { last_access.is_lt() };
             let (last_access, was_met) =
                 (order.unwrap_or(Ordering::Equal), was_met || order == Some(Ordering::Equal));
-            self.state.prophecy = Some(Prophecy { index, last_access, was_met });
+            self.state.prophecy = Some(Prophecy { index, last_access, last_site: site, was_below, was_met });
         }
         Ok(order.map(|order| (index, order)))
     }

@@ -1,6 +1,8 @@
 //! The interpreter's loop, with a fast path for known words and addresses, and control flow.
 
-use frontend::cfg::{BinaryOp, Callee, Extent, Fault, FunctionId, Op, Step, Stop, StopReason, Var, Width};
+use frontend::cfg::{
+    BinaryOp, Callee, Extent, Fault, FunctionId, Op, RealRange, Step, Stop, StopReason, Var, Width,
+};
 use smallvec::SmallVec;
 
 use super::access::TO;
@@ -101,7 +103,7 @@ impl<'a> Interpreter<'a> {
     fn execute<const ONE_NODE: bool, const COUNTS: bool>(&mut self, turns: &mut u32) -> Result<(), Pause> {
         let code = self.code.clone();
         let (instructions, forgets) = (&code.instructions[..], !self.precision.forgetting.is_empty());
-        let smashes = self.precision.smashes_arrays;
+        let (smashes, folds) = (self.precision.smashes_arrays, self.precision.folds_lists);
         let has_dead_memory = !self.precision.dead_memory.is_empty() || self.feedback.accesses.is_some();
         let (mut pc, mut base) = (self.state.frame().pc, self.state.frame().first_local);
         let mut last_target = pc;
@@ -204,6 +206,8 @@ impl<'a> Interpreter<'a> {
                         {
                             value
                         }
+                        Some(value @ Known(_)) => value,
+                        _ if folds => slowly!(self.load_unfolding(address, displacement, size.into())),
                         Some(value) => value,
                         None => slowly!(self.load(address, displacement, size.into())),
                     };
@@ -438,10 +442,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn earn(&mut self, amount: Value) -> Result<(), Pause> {
-        let amount = self.exact(amount)?;
-        if amount < 0.into() {
-            return Err(self.undefined(Fault::NegativeReward));
-        }
+        let amount = self.exact(amount, RealRange::Reward)?;
         self.block.earned += amount;
         Ok(())
     }

@@ -34,6 +34,8 @@ pub(crate) enum Life {
     External,
     Slot,
     Heap,
+    /// It is on the heap, in a list segment.
+    Listed(super::Segment),
     /// It dies when the call at this place, by its coroutine and its depth, returns.
     Stack(u32),
     /// A function with no body has returned it.

@@ -62,6 +62,14 @@ pub(crate) enum Imprecision {
     Branch(SymbolicId),
 }
 
+impl Imprecision {
+    /// The symbolic state of which too little is known.
+    pub(crate) fn symbolic(self) -> SymbolicId {
+        let (Self::Move(Move { target: symbolic, .. }) | Self::Branch(symbolic)) = self;
+        symbolic
+    }
+}
+
 /// The values that a variable has in a game.
 #[derive(Default)]
 pub(crate) struct Values {

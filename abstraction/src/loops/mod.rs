@@ -41,8 +41,8 @@ use crate::effort::{Effort, Work};
 use crate::execute::Chooser;
 use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
 use crate::tuning::{
-    FIRST_MODES, MARTINGALE_SHARE, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES, MOST_RANKING_EFFORT,
-    MOST_TRIED_SYMBOLS,
+    FIRST_MODES, MARTINGALE_SHARE, MOST_EAGER_BYTES, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES,
+    MOST_RANKING_EFFORT, MOST_TRIED_SYMBOLS,
 };
 
 /// What becomes of the runs that enter a loop.
@@ -263,7 +263,9 @@ impl Summariser {
         interrupt: &Interrupt,
     ) -> Option<Rc<Summary>> {
         let Target::State(target) = edge.target else { return None };
-        let chooser = graph.machine.update(edge.update).chooser?;
+        // A block that chooses more than a packet has run through many turns, and so does not lead into a loop.
+        let update = graph.machine.update(edge.update);
+        let chooser = update.chooser.filter(|_| update.fresh.len() <= MOST_EAGER_BYTES)?;
         match self.method {
             Method::Counters => {
                 let mut known = self.known_counters(&graph.machine, target);

@@ -29,9 +29,7 @@ use crate::flow::Flow;
 use crate::solver::{Incremental, Lifter, Solver, TooHard};
 use crate::state::{BlockGraph, Edge, Machine, Target};
 use crate::term::{Substitution, TermId, Terms};
-use crate::tuning::{
-    CONFIRMING_BUDGET, MOST_ENCODING_EFFORT, MOST_PDR_STATES, PDR_SAT_BUDGET, QUICK_SAT_BUDGET,
-};
+use crate::tuning::{CONFIRMING_BUDGET, MOST_ENCODING_EFFORT, PDR_SAT_BUDGET, QUICK_SAT_BUDGET};
 
 /// An explanation names so many variables of an invariant.
 const MOST_NAMES: usize = 5;
@@ -89,10 +87,11 @@ impl Pdr {
     /// None if the graph is too large.
     pub(crate) fn new(
         graph: &mut BlockGraph,
+        flow: Flow,
         unwanted: &dyn Fn(&Interpreter, Halt) -> bool,
         interrupt: &Interrupt,
     ) -> Option<Self> {
-        let (flow, mut lifter) = (Flow::of(graph, MOST_PDR_STATES, interrupt)?, Lifter::of_constants());
+        let mut lifter = Lifter::of_constants();
         let (mut effort, machine) = (graph.machine.effort(), &mut graph.machine);
         let encoder = Encoder { machine, lifter: &mut lifter, flow: &flow, unwanted, effort: &mut effort };
         let segments = encoder.segments(MOST_ENCODING_EFFORT, interrupt)?;
@@ -302,7 +301,7 @@ impl Pdr {
             let is_unwanted = |it: &Edge| matches!(it.target, Target::Halt(halt) if unwanted(&graph.machine.interpreter, halt));
             ruled_out.extend(location.edges.iter().positions(is_unwanted).map(|answer| (state, answer)));
         }
-        self.flow.freeze(graph, |state, answer| !ruled_out.contains(&(state, answer)));
+        self.flow.freeze(graph, |branch| !ruled_out.contains(&branch));
         Verdict::RuledOut(
             self.segments.indices().filter_map(|cut| self.phrase(&mut graph.machine, cut)).collect(),
         )

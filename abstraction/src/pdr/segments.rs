@@ -133,17 +133,20 @@ impl Encoder<'_, '_> {
     fn leave(&mut self, walk: &mut Walk, state: SymbolicId, path: Path) {
         let (location, terms) = (&self.flow.locations[&state], &mut self.machine.interpreter.terms);
         let mut values = terms.defining(&path.values);
-        let answer = match location.condition.filter(|&it| !terms.facts(it).has_fresh) {
+        let answer = match location
+            .condition
+            .filter(|&it| !terms.facts(it).has_fresh && !self.flow.spent.contains(&state))
+        {
             Some(condition) => {
                 let condition = terms.substitute(condition, &mut values);
                 Some(self.lifter.lift(terms, condition))
             }
             None => (location.edges.len() - 1).checked_ilog2().map(|top| walk.symbol(terms, top + 1)),
         };
-        for (index, &edge) in (0..).zip(&location.edges) {
+        for (index, edge) in self.flow.open_edges(state) {
             let terms = &mut self.machine.interpreter.terms;
             let guard = answer.map(|answer| {
-                let index = terms.constant(index, terms.width(answer));
+                let index = terms.constant(index as u128, terms.width(answer));
                 terms.equal(answer, index)
             });
             match guard.map_or(Some(1), |guard| terms.as_constant(guard)) {

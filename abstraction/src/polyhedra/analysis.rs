@@ -12,12 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
 use super::limits::Limits;
-use super::packs::Branch;
 use super::variables::Variables;
 use super::{Claim, Failure};
 use crate::effort::{Effort, Work};
 use crate::execute::{Cause, Halt};
-use crate::flow::{Flow, Location};
+use crate::flow::{Branch, Flow, Location};
 use crate::loop_nest::Element;
 use crate::state::{Edge, Machine, SymbolicId, Target};
 use crate::tuning::{LIMITED_WIDENINGS, MOST_DISJUNCTS, MOST_PEELED_DEPTH, MOST_WIDENINGS};
@@ -33,8 +32,6 @@ pub(super) struct Task<'x> {
     pub(super) claim: Claim<'x>,
     /// If present, it is to rule out just these branches, which are a part of the claim.
     pub(super) part: Option<&'x FxHashSet<Branch>>,
-    /// If present, earlier analyses have left just these edges.
-    pub(super) open: Option<&'x FxHashSet<Branch>>,
     pub(super) most: Effort,
     pub(super) interrupt: &'x Interrupt,
 }
@@ -247,9 +244,8 @@ impl<'x, 'a> Analysis<'x, 'a> {
                 _ => cases,
             };
             for (case, truth) in cases {
-                for (answer, &edge) in location.edges.iter().enumerate() {
+                for (answer, edge) in self.task.flow.open_edges(symbolic) {
                     if truth.is_some_and(|it| usize::from(it) != answer)
-                        || self.task.open.is_some_and(|it| !it.contains(&(symbolic, answer)))
                         || self.fails_under_wrong_prophecy(location, edge)
                     {
                         continue;
@@ -278,7 +274,8 @@ impl<'x, 'a> Analysis<'x, 'a> {
             Halt::Goal | Halt::Miss | Halt::Stopped(_) => true,
         };
         let fails = |halt| is_certain(halt) && (self.task.claim.unwanted)(interpreter, halt);
-        source.has_false_prophecy && matches!(edge.target, Target::Halt(halt) if fails(halt))
+        source.prophecy.is_some_and(|it| !it.has_come_true())
+            && matches!(edge.target, Target::Halt(halt) if fails(halt))
     }
 
     fn follow(&mut self, mut case: Case, edge: Edge, trial: Trial) -> Result<(), Setback> {
@@ -312,13 +309,18 @@ impl<'x, 'a> Analysis<'x, 'a> {
                     .map(|(&term, &it)| case.copy((term, it.1), variables.is_modular(it))),
             )
         };
-        for (case, functions) in case.split(&mut self.work, update) {
+        for (mut case, functions) in case.split(&mut self.work, update) {
             self.found.has_wrapped |= symbols.iter().zip(&functions).any(|(&(symbol, _), value)| {
                 *value.offset() <= -(IBig::ONE << (terms.width(symbol) as usize - 1))
             });
-            let counts = strides.iter().zip(functions).map(|(stride, number)| stride.count(number));
-            let image = case.values.image(&counts.collect::<Option<Vec<_>>>().ok_or(Setback::OffStride)?);
-            self.work += conversion(case.values.size(), &image);
+            let counts = strides.iter().zip(functions).map(|(stride, number)| case.count(number, stride));
+            let counts: Vec<_> = counts.collect::<Option<_>>().ok_or(Setback::OffStride)?;
+            self.work += case.values.size();
+            let image = case.values.rearranged(&counts).unwrap_or_else(|| {
+                let image = case.values.image(&counts);
+                self.work += conversion(case.values.size(), &image);
+                image
+            });
             self.inbox.entry(target).or_default().extend((!image.is_empty()).then_some(image));
         }
         Ok(())

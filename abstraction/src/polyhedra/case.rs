@@ -16,7 +16,7 @@ use frontend::cfg::{BinaryOp, Width, signed};
 use games::polyhedra::{Affine, Polyhedron};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::strides::Stride;
+use super::strides::{Stride, divided};
 use super::variables::Variables;
 use crate::term::{Term, TermId, Terms};
 use crate::tuning::{MOST_AFFINE_DEPTH, MOST_POLYHEDRON_CASES, MOST_VARIABLES, NARROW_VARIABLE};
@@ -194,7 +194,9 @@ impl<'t> Case<'t> {
     /// Says that a symbol which has not been met yet is at most `greatest`.
     pub(super) fn declare(&mut self, symbol: TermId, greatest: u128) {
         self.variables.insert(symbol, (self.values.dimension(), false));
-        self.add_variable([IBig::ZERO, greatest.into()]);
+        let variable = self.add_variable([IBig::ZERO, greatest.into()]);
+        self.assume(variable.clone());
+        self.assume(-variable + IBig::from(greatest));
     }
 
     /// As [`Self::number`], or any residue if the copy `is_modular`. A plain copy of a symbol does not put its range into
@@ -262,9 +264,22 @@ impl<'t> Case<'t> {
         residue - quotient * &modulus
     }
 
+    /// The `k` for a number of that stride. None unless it has one in all of this case.
+    pub(super) fn count(&mut self, number: Affine, stride: &Stride) -> Option<Affine> {
+        let count = self.quotient(number.clone() - stride.start.clone(), stride.step.clone());
+        let excess = number - stride.number(count.clone());
+        if excess != Affine::constant(0) {
+            self.is_non_negative(&-excess).then_some(())?;
+            self.round_inwards(&count);
+        }
+        Some(count)
+    }
+
     /// Rounded down, for a positive divisor.
     fn quotient(&mut self, dividend: Affine, divisor: IBig) -> Affine {
-        if let Some(known) = self.quotients.get(&(dividend.clone(), divisor.clone())) {
+        if let Some(exact) = divided(&dividend, &divisor) {
+            return exact;
+        } else if let Some(known) = self.quotients.get(&(dividend.clone(), divisor.clone())) {
             return known.clone();
         }
         let range = self.extent(&dividend).map(|ends| ends.map(|end| end.div_euclid(&divisor)));
@@ -272,14 +287,18 @@ impl<'t> Case<'t> {
         let remainder = dividend.clone() - quotient.clone() * &divisor;
         self.assume(remainder.clone());
         self.assume(-remainder + divisor.clone() - 1);
-        // Rounding moves each bound of the quotient inwards.
+        self.round_inwards(&quotient);
+        self.quotients.insert((dividend, divisor), quotient.clone());
+        quotient
+    }
+
+    /// Moves each bound of the function to the nearest integer within it.
+    fn round_inwards(&mut self, function: &Affine) {
         for (side, bound) in
-            [quotient.clone(), -quotient.clone()].map(|it| (it.clone(), self.values.greatest(&it)))
+            [function.clone(), -function.clone()].map(|it| (it.clone(), self.values.greatest(&it)))
         {
             bound.into_iter().for_each(|bound| self.assume(-side.clone() + bound));
         }
-        self.quotients.insert((dividend, divisor), quotient.clone());
-        quotient
     }
 
     /// `is_signed` is the reading that will probably be wanted.

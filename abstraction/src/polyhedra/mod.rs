@@ -24,11 +24,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use self::analysis::{Analysis, Setback, Task};
-use self::packs::{Branch, Pack};
+use self::packs::Pack;
 use self::variables::{Choice, Scope, Variables};
 use crate::effort::Effort;
 use crate::execute::{Halt, Interpreter};
-use crate::flow::Flow;
+use crate::flow::{Branch, Flow};
 use crate::state::{BlockGraph, Edge, Machine, Target};
 
 /// That no run halts in a way that is `unwanted`.
@@ -47,63 +47,88 @@ pub(crate) enum Failure {
     TooCoarse,
 }
 
-/// Shows the claim, and freezes the graph without the branches that no run takes. Returns the invariants of the loops, in
-/// words.
-///
-/// Each pack of symbols cuts the branches that it can. If failures remain, an analysis of all symbols takes over.
-pub(crate) fn rule_out(
-    graph: &mut BlockGraph,
-    flow: &Flow,
-    claim: Claim,
-    most: Effort,
-    interrupt: &Interrupt,
-) -> Result<Vec<(Position, String)>, Failure> {
-    let machine = &mut graph.machine;
-    assert!(
-        !claim.but_by_chance || machine.interpreter.precision.indexing.is_none(),
-        "a prophecy needs the whole claim"
-    );
-    let is_unwanted = |edge: &Edge| matches!(edge.target, Target::Halt(halt) if (claim.unwanted)(&machine.interpreter, halt));
-    let packs = packs::packs(flow, machine, is_unwanted);
-    let choice = Choice {
-        live: packs::live(flow, machine),
-        strides: strides::guess(flow, machine),
-        signs: variables::signs(flow, machine),
-    };
-    let mut proof = Proof { machine, choice, work: 0, open: None, invariants: vec![] };
-    let task = Task { flow, claim, part: None, open: None, most, interrupt };
-    let by_packs =
-        packs.iter().try_for_each(|it| proof.add(Task { part: Some(&it.failing), ..task }, Some(it)));
-    // An analysis with no variables shows whether the edges that are left still lead to a failure.
-    match by_packs.and_then(|()| proof.add(task, Some(&Pack::default()))) {
-        Err(Failure::TooCoarse) => proof.add(task, None),
-        result => result,
-    }?;
-    let Proof { open, invariants, .. } = proof;
-    flow.freeze(graph, |symbolic, answer| open.as_ref().is_none_or(|it| it.contains(&(symbolic, answer))));
-    Ok(invariants)
-}
-
-/// The analyses that have succeeded.
-struct Proof<'p, 'a> {
-    machine: &'p mut Machine<'a>,
+/// The analyses of one graph. Each leaves just those edges of its flow open that runs may take.
+pub(crate) struct Proof<'p> {
+    claim: Claim<'p>,
     choice: Choice,
-    /// The work of all analyses so far, the failed ones included.
+    /// The work of all analyses so far, the failed ones included, and the most effort for that.
     work: usize,
-    /// The edges that no analysis has cut, once one has succeeded.
-    open: Option<FxHashSet<Branch>>,
-    invariants: Vec<(Position, String)>,
+    most: Effort,
+    interrupt: &'p Interrupt,
+    /// Those of the loops, in words.
+    pub(crate) invariants: Vec<(Position, String)>,
 }
 
-impl Proof<'_, '_> {
-    /// Analyses the pack, or else all symbols. It starts again without strides if one was guessed wrongly, and with
-    /// modular variables if it is too coarse and a variable has wrapped around.
-    fn add(&mut self, task: Task, pack: Option<&Pack>) -> Result<(), Failure> {
-        let (mut scope, task) =
-            (Scope { pack, is_modular: false }, Task { open: self.open.as_ref(), ..task });
+impl<'p> Proof<'p> {
+    pub(crate) fn new(
+        machine: &mut Machine,
+        flow: &Flow,
+        claim: Claim<'p>,
+        most: Effort,
+        interrupt: &'p Interrupt,
+    ) -> Self {
+        assert!(
+            !claim.but_by_chance || machine.interpreter.precision.indexing.is_none(),
+            "a prophecy needs the whole claim"
+        );
+        let choice = Choice {
+            live: packs::live(flow, machine),
+            strides: strides::guess(flow, machine),
+            signs: variables::signs(flow, machine),
+        };
+        Self { claim, choice, work: 0, most, interrupt, invariants: vec![] }
+    }
+
+    /// Shows the claim, and freezes the graph without the branches that no run takes.
+    ///
+    /// Each pack of symbols cuts the branches that it can. If failures remain, an analysis of all symbols takes over.
+    pub(crate) fn rule_out(
+        mut self,
+        graph: &mut BlockGraph,
+        mut flow: Flow,
+    ) -> Result<Vec<(Position, String)>, Failure> {
+        let machine = &mut graph.machine;
+        let is_unwanted = |edge: &Edge| matches!(edge.target, Target::Halt(halt) if (self.claim.unwanted)(&machine.interpreter, halt));
+        let packs = packs::packs(&flow, machine, is_unwanted);
+        let by_packs =
+            packs.iter().try_for_each(|it| self.add(machine, &mut flow, Some(it), Some(&it.failing)));
+        // An analysis with no variables shows whether the edges that are left still lead to a failure.
+        match by_packs.and_then(|()| self.add(machine, &mut flow, Some(&Pack::default()), None)) {
+            Err(Failure::TooCoarse) => self.add(machine, &mut flow, None, None),
+            result => result,
+        }?;
+        flow.freeze(graph, |_| true);
+        Ok(self.invariants)
+    }
+
+    /// Cuts the branches that the prophecy and the indices rule out. The open edges then show in which order a loop passes
+    /// the element that is followed, so a claim about its value needs no index.
+    pub(crate) fn cut_by_indices(&mut self, machine: &mut Machine, flow: &mut Flow) -> Result<(), Failure> {
+        let pack = packs::of_prophecy(flow, machine);
+        self.add(machine, flow, Some(&pack), Some(&pack.failing))?;
+        let terms = &machine.interpreter.terms;
+        let is_own = |state, symbol| terms.old_index(symbol).is_some_and(|index| pack.has(state, index));
+        let conditions =
+            flow.locations.iter().filter_map(|(&state, it)| Some((state, terms.symbols(&[it.condition?]))));
+        flow.spent =
+            conditions.filter(|(state, it)| it.iter().all(|&it| is_own(*state, it))).map(|it| it.0).collect();
+        Ok(())
+    }
+
+    /// Analyses the pack, or else all symbols, to rule out that `part` of the claim, or else all of it. It starts again
+    /// without strides if one was guessed wrongly, and with modular variables if it is too coarse and a variable has wrapped around.
+    fn add(
+        &mut self,
+        machine: &mut Machine,
+        flow: &mut Flow,
+        pack: Option<&Pack>,
+        part: Option<&FxHashSet<Branch>>,
+    ) -> Result<(), Failure> {
+        let mut scope = Scope { pack, is_modular: false };
+        let task = Task { flow, claim: self.claim, part, most: self.most, interrupt: self.interrupt };
         let (variables, found) = loop {
-            let variables = self.choice.variables(task.flow, self.machine, scope);
-            let mut analysis = Analysis::new(task, self.machine, &variables, self.work);
+            let variables = self.choice.variables(task.flow, machine, scope);
+            let mut analysis = Analysis::new(task, machine, &variables, self.work);
             let result = analysis.run();
             log::debug!(
                 "polyhedra for {} states: {result:?} after an effort of {}",
@@ -124,9 +149,9 @@ impl Proof<'_, '_> {
         let proviso = if scope.is_modular { ", but for wrapping around" } else { "" };
         self.invariants.extend(found.invariants.iter().filter_map(|(&head, values)| {
             let text = phrase(&variables[&head], values)?;
-            Some((self.machine.position(head), format!("after each turn of this loop, `{text}`{proviso}")))
+            Some((machine.position(head), format!("after each turn of this loop, `{text}`{proviso}")))
         }));
-        self.open = Some(found.taken);
+        flow.open = Some(found.taken);
         Ok(())
     }
 }

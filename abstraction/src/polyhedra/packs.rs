@@ -7,15 +7,12 @@ use petgraph::graphmap::{DiGraphMap, UnGraphMap};
 use petgraph::visit::{Dfs, Visitable, Walker};
 use rustc_hash::FxHashSet;
 
-use crate::flow::Flow;
+use crate::flow::{Branch, Flow};
 use crate::state::{Edge, Machine, SymbolicId, Target};
 use crate::term::{Term, TermId, Terms};
 
 /// A state, or none for the start, with the index of one of its symbols or else a fresh symbol of one of its edges.
 type Symbol = (Option<SymbolicId>, Result<usize, TermId>);
-
-/// An edge, by its source and its answer.
-pub(super) type Branch = (SymbolicId, usize);
 
 /// The symbols of some conditions that guard failures, and all that assignments and comparisons connect with them.
 #[derive(Default)]
@@ -50,6 +47,15 @@ pub(super) fn packs(flow: &Flow, machine: &Machine, is_unwanted: impl Fn(&Edge) 
     }
     packs.sort_by_key(|it| std::cmp::Reverse(it.symbols.len()));
     packs
+}
+
+/// The pack of the prophecy, which has the indices that are compared with it.
+pub(super) fn of_prophecy(flow: &Flow, machine: &Machine) -> Pack {
+    let mut connections = connections(flow, machine);
+    let indices = flow.locations.iter().filter_map(|(&state, it)| Some((state, it.prophecy?.index)));
+    let own = indices.flat_map(|(state, it)| symbols(&machine.interpreter.terms, Some(state), it));
+    let search = Dfs::from_parts(own.map(|it| connections.add_node(it)).collect(), connections.visit_map());
+    Pack { symbols: search.iter(&connections).collect(), failing: FxHashSet::default() }
 }
 
 /// The symbols that some condition reads, in their own state or after being copied. The others just add to the cost.

@@ -5,7 +5,7 @@
 
 use dashu::base::{DivEuclid, Gcd, RemEuclid, UnsignedAbs};
 use dashu::integer::{IBig, UBig};
-use frontend::cfg::signed;
+use frontend::cfg::{BinaryOp, signed};
 use games::polyhedra::Affine;
 use rustc_hash::FxHashMap;
 
@@ -14,11 +14,14 @@ use crate::state::{Machine, SymbolicId, Target};
 use crate::term::{Term, TermId, Terms};
 use crate::tuning::MOST_AFFINE_DEPTH;
 
+/// A test of more low bits than this allows is one of a narrower value.
+const MOST_TESTED_STEP: u128 = 128;
+
 /// The numbers `step * k + start`, for all integers `k`.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Stride {
-    step: IBig,
-    start: IBig,
+    pub(super) step: IBig,
+    pub(super) start: IBig,
 }
 
 impl Stride {
@@ -27,15 +30,6 @@ impl Stride {
     /// The number for a `k`.
     pub(super) fn number(&self, count: Affine) -> Affine {
         count * &self.step + self.start.clone()
-    }
-
-    /// The `k` for a number, if that is of this form whatever its variables are.
-    pub(super) fn count(&self, number: Affine) -> Option<Affine> {
-        let number = number - self.start.clone();
-        let divided = |it: &IBig| (it % &self.step).is_zero().then(|| it / &self.step);
-        number.factors().try_fold(Affine::constant(divided(number.offset())?), |sum, (index, factor)| {
-            Some(sum + Affine::variable(index) * &divided(factor)?)
-        })
     }
 
     /// The least and the greatest `k` whose numbers are in the range.
@@ -99,6 +93,32 @@ impl Stride {
     }
 }
 
+/// The quotient, rounded down, if the positive divisor divides each factor.
+pub(super) fn divided(dividend: &Affine, divisor: &IBig) -> Option<Affine> {
+    dividend.factors().try_fold(
+        Affine::constant(dividend.offset().div_euclid(divisor)),
+        |sum, (index, factor)| {
+            (factor % divisor).is_zero().then(|| sum + Affine::variable(index) * &(factor / divisor))
+        },
+    )
+}
+
+/// If the condition having that value gives the remainder of an old symbol, the index and the stride of that.
+fn tested(terms: &Terms, condition: TermId, holds: bool) -> Option<(usize, Stride)> {
+    let (remainder, start) = match *terms.get(condition) {
+        Term::Not(inner) => return tested(terms, inner, !holds),
+        Term::Binary(BinaryOp::Eq, remainder, start) if holds => (remainder, terms.as_constant(start)?),
+        _ => (condition, holds.into()),
+    };
+    let (symbol, step) = match *terms.get(remainder) {
+        Term::Binary(BinaryOp::URem | BinaryOp::SRem, symbol, step) => (symbol, terms.as_constant(step)?),
+        Term::Extract(symbol, 0) => (symbol, 1 << terms.width(remainder)),
+        _ => return None,
+    };
+    Some((terms.old_index(symbol)?, Stride { step: step.into(), start: start.into() }))
+        .filter(|_| start < step && step <= MOST_TESTED_STEP)
+}
+
 /// For each state, a stride with a positive step for each of its symbols.
 pub(super) fn guess(flow: &Flow, machine: &Machine) -> FxHashMap<SymbolicId, Vec<Stride>> {
     let (mut strides, mut open) = (FxHashMap::<_, Vec<Stride>>::default(), vec![(vec![], flow.start)]);
@@ -111,7 +131,17 @@ pub(super) fn guess(flow: &Flow, machine: &Machine) -> FxHashMap<SymbolicId, Vec
             after = known.iter().zip(&after).map(|(known, new)| known.joined(new)).collect();
         }
         if strides.insert(target, after.clone()).as_ref() != Some(&after) {
-            open.extend(flow.locations[&target].edges.iter().map(|&edge| (after.clone(), edge)));
+            let location = &flow.locations[&target];
+            for (answer, &edge) in location.edges.iter().enumerate() {
+                let mut known = after.clone();
+                if let Some((index, stride)) =
+                    location.condition.and_then(|it| tested(&machine.interpreter.terms, it, answer == 1))
+                    && known[index] == Stride::ANY
+                {
+                    known[index] = stride;
+                }
+                open.push((known, edge));
+            }
         }
     }
     strides.values_mut().flatten().filter(|it| it.step.is_zero()).for_each(|it| *it = Stride::ANY);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
-use frontend::cfg::Kind;
+use frontend::cfg::{BinaryOp, Kind};
 use games::polyhedra::Affine;
 use itertools::Itertools;
 use petgraph::graphmap::UnGraphMap;
@@ -14,7 +14,7 @@ use super::packs::Pack;
 use super::strides::Stride;
 use crate::flow::Flow;
 use crate::state::{Machine, SymbolicId, Target, UpdateId};
-use crate::term::{Symbol, TermId};
+use crate::term::{Symbol, Term, TermId};
 use crate::tuning::{MOST_VARIABLES, NARROW_VARIABLE};
 
 #[derive(Default)]
@@ -108,10 +108,11 @@ impl Variables {
 pub(super) type Signs = FxHashMap<(SymbolicId, usize), bool>;
 
 /// A symbol is read as the declared variable that holds it is, or else as the nearest one that it is copied from or to.
-/// Each change of reading splits a polyhedron.
+/// Failing that, two that are compared without a sign have none. Each change of reading splits a polyhedron.
 pub(super) fn signs(flow: &Flow, machine: &mut Machine) -> Signs {
     let (mut copies, mut open, mut temporaries) =
         (UnGraphMap::<_, ()>::new(), VecDeque::new(), Signs::default());
+    let mut compared = VecDeque::new();
     for (&state, location) in &flow.locations {
         for (holder, term) in machine.numbers(state) {
             let (variable, index) = (machine.variable(holder), machine.interpreter.terms.old_index(term));
@@ -122,6 +123,14 @@ pub(super) fn signs(flow: &Flow, machine: &mut Machine) -> Signs {
                 }
                 Kind::Integer => open.extend(reading),
                 _ => {}
+            }
+        }
+        let terms = &machine.interpreter.terms;
+        for term in terms.subterms(location.condition.as_slice(), |_| true) {
+            if let Term::Binary(BinaryOp::ULt, a, b) = *terms.get(term)
+                && let [Some(a), Some(b)] = [a, b].map(|it| terms.old_index(it))
+            {
+                compared.extend([((state, a), false), ((state, b), false)]);
             }
         }
         for edge in &location.edges {
@@ -135,7 +144,7 @@ pub(super) fn signs(flow: &Flow, machine: &mut Machine) -> Signs {
         }
     }
     let mut signs = Signs::default();
-    while let Some((symbol, is_signed)) = open.pop_front() {
+    while let Some((symbol, is_signed)) = open.pop_front().or_else(|| compared.pop_front()) {
         if let Entry::Vacant(entry) = signs.entry(symbol) {
             entry.insert(is_signed);
             open.extend(copies.neighbors(symbol).map(|copy| (copy, is_signed)));

@@ -51,6 +51,8 @@ pub(super) struct Generaliser {
     pub(super) keeps_terms: bool,
     /// A term that is no deeper than this keeps its operator.
     pub(super) most_kept: u8,
+    /// How many nodes of memory it has been applied to.
+    pub(super) rewritten_nodes: u64,
     replacements: Substitution,
     /// The oldest term that is replaced.
     first_replaced: Option<TermId>,

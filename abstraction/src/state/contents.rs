@@ -88,10 +88,15 @@ pub(super) fn canonical(
     {
         return tree;
     }
-    let mut entries = *memory.entries(tree.node);
+    generaliser.rewritten_nodes += 1;
+    let (mut entries, mut last) = (*memory.entries(tree.node), None);
     for entry in &mut entries {
         if tree.level > 0 {
-            *entry = canonical(memory, terms, generaliser, tree.child(*entry)).node;
+            // An array that is filled with one value has one subtree over and over.
+            let known = last.filter(|&(before, _)| before == *entry).map(|(_, after)| after);
+            let after =
+                known.unwrap_or_else(|| canonical(memory, terms, generaliser, tree.child(*entry)).node);
+            (last, *entry) = (Some((*entry, after)), after);
         } else if *entry > Cell::FORGOTTEN.0 {
             match memory.decode(Cell(*entry)) {
                 Byte::Term(term) => *entry = Cell::of_term(generaliser.generalise(terms, term)).0,

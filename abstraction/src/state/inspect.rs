@@ -32,7 +32,7 @@ pub(crate) fn name(program: &Program, (function, index): ScalarId) -> String {
     if name.contains("::") || id == program.start {
         name.into()
     } else {
-        format!("{}::{name}", function.name)
+        format!("{}::{}{name}", function.name, if function.library { "%" } else { "" })
     }
 }
 
@@ -75,6 +75,15 @@ impl Machine<'_> {
             return &word.variable;
         }
         function.map_or_else(|| &program.globals[index].variable, |id| &program.functions[id].locals[index])
+    }
+
+    /// The symbolic state that was reached last.
+    pub(crate) fn latest(&self) -> Option<SymbolicId> {
+        self.store.words.latest()
+    }
+
+    pub(crate) fn heap_objects(&self, symbolic: SymbolicId) -> usize {
+        self.store.other_objects(symbolic).len()
     }
 
     /// How many calls are open.

@@ -15,7 +15,7 @@ use super::canonical::Generaliser;
 use super::store::{ScalarId, Scalars, StateStore, SymbolicId};
 use crate::effort::{Effort, Work};
 use crate::execute::{
-    Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Tracking,
+    Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Prophecy, Tracking,
 };
 use crate::term::{Substitution, Symbol, TermId};
 use crate::tuning::MOST_TURNS;
@@ -160,12 +160,10 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Whether the state has a prophecy, which has not come true.
-    pub(crate) fn has_false_prophecy(&mut self, symbolic: SymbolicId) -> bool {
-        self.interpreter.precision.indexing.is_some() && {
-            self.load(symbolic);
-            self.interpreter.state.prophecy.is_some_and(|it| !it.has_come_true())
-        }
+    pub(crate) fn prophecy(&mut self, symbolic: SymbolicId) -> Option<Prophecy> {
+        self.interpreter.precision.indexing.as_ref()?;
+        self.load(symbolic);
+        self.interpreter.state.prophecy
     }
 
     /// The bytes that are chosen along an edge, each after its key, as terms over its symbols. One has none if the edge's
@@ -312,6 +310,7 @@ impl<'a> Machine<'a> {
             self.finish(if is_put_off { Pause::Branching(Branching::None) } else { pause });
         let (edge, branching) =
             self.without_unlikely_contents(edge).map_or((edge, branching), |it| (it, None));
+        let (edge, branching) = self.with_folded_lists(edge).map_or((edge, branching), |it| (it, None));
         // Without a step taken, this would be a cycle that the program does not have.
         if !self.interpreter.block.has_moved && source.map(Target::State) == Some(edge.target) {
             let pause = self.interpreter.give_up(Cause::Forgotten);

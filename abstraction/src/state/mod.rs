@@ -9,6 +9,7 @@ mod canonical;
 mod contents;
 mod graph;
 mod inspect;
+mod lists;
 mod machine;
 mod merge;
 mod sample;

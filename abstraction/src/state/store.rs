@@ -15,8 +15,8 @@ use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
 use crate::effort::{INSTRUCTIONS_PER_TERM, INSTRUCTIONS_PER_WORD};
 use crate::execute::{
-    Byte, Cell, Interpreter, Life, Memory, Object, Prophecy, Read, Terminator, Tree, Value, Working,
-    first_dynamic,
+    Byte, Cell, FANOUT, Interpreter, Life, Memory, Object, Prophecy, Read, Segment, Terminator, Tree, Value,
+    Working, first_dynamic,
 };
 use crate::interner::Interner;
 use crate::term::{ObjectId, TermId, Terms};
@@ -42,6 +42,11 @@ const EXPOSED: u32 = INPUT - 1;
 const PROPHECY: u32 = INPUT - 2;
 /// A terminator is stored as a read of this value.
 const TERMINATOR: u32 = u32::MAX;
+/// The first words for the life of a node in a list segment, and for that of an object on the stack.
+const LISTED: u32 = 5;
+const ON_STACK: u32 = LISTED + (1 << u16::BITS);
+/// The weight of a word covers the rewriting of so many nodes of memory.
+const FEW_NODES: u64 = 64;
 /// The words for an object that is not declared.
 const OBJECT_WORDS: usize = 5;
 
@@ -159,7 +164,8 @@ fn life_word(life: Life, allocations: u32) -> u32 {
         Life::Freed(when) => u32::from(when == allocations),
         Life::Expired => 2,
         Life::Foreign => 3,
-        Life::Stack(depth) => 4 + depth,
+        Life::Stack(depth) => ON_STACK + depth,
+        Life::Listed(segment) => LISTED + u32::from(segment.word()),
         _ => 4,
     }
 }
@@ -170,7 +176,8 @@ fn life_of(word: u32) -> Life {
         2 => Life::Expired,
         3 => Life::Foreign,
         4 => Life::Heap,
-        _ => Life::Stack(word - 4),
+        LISTED..ON_STACK => Life::Listed(Segment::of_word((word - LISTED) as u16)),
+        _ => Life::Stack(word - ON_STACK),
     }
 }
 
@@ -269,7 +276,8 @@ impl<'a> StateStore<'a> {
         if generaliser.start_again(&mut interpreter.terms) {
             self.encode(interpreter, stack, &mut generaliser, forgotten);
         }
-        let (words, symbols) = (self.word_buffer.len() as u64, generaliser.definitions.len() as u64);
+        let cells = generaliser.rewritten_nodes.saturating_sub(FEW_NODES) * FANOUT as u64;
+        let (words, symbols) = (self.word_buffer.len() as u64 + cells, generaliser.definitions.len() as u64);
         self.stored += words * INSTRUCTIONS_PER_WORD + symbols * INSTRUCTIONS_PER_TERM;
         (self.words.intern(&self.word_buffer), generaliser.definitions)
     }

@@ -14,6 +14,9 @@ use crate::term::TermId;
 /// The most lines that are named for player 1's choices, which are often many for one cause.
 const MOST_NAMED: usize = 3;
 const MOST_VARIABLES: usize = 6;
+/// So many open calls or allocated objects are taken to be what keeps making new states.
+const MANY: usize = 8;
+const UNEXPLORED: &str = "runs go on here past the states that were explored";
 const POSSIBLY: &str = "possibly ";
 
 /// `hint` is the engine's advice on a branch that it cannot decide.
@@ -36,8 +39,7 @@ pub(crate) fn warnings(builder: &GameBuilder, advice: &Advice, hint: &str) -> Ve
     let limit = found.len() + MOST_NAMED;
     let mut seen = FxHashSet::default();
     for imprecision in pivots.iter().filter_map(|pivot| built.imprecisions.get(&pivot.node)) {
-        let (Imprecision::Move(crate::state::Move { target: symbolic, .. }) | Imprecision::Branch(symbolic)) =
-            *imprecision;
+        let symbolic = imprecision.symbolic();
         if found.len() >= limit {
             break;
         }
@@ -119,16 +121,56 @@ fn of_frontier(builder: &GameBuilder, advice: &Advice, hint: &str) -> Option<Dia
     let (likeliest, _) = states.max_by(|a, b| a.1.total_cmp(&b.1))?;
     let Some(names) = listing(builder.find_diverging().into_iter().map(|id| machine.name(id)).collect())
     else {
-        return question(builder, likeliest.symbolic).map(|_| of_question(builder, likeliest.symbolic, hint));
+        return Some(match question(builder, likeliest.symbolic) {
+            Some(_) if growth(machine, likeliest.symbolic).is_none() => {
+                of_question(builder, likeliest.symbolic, hint)
+            }
+            _ => of_unexplored(machine, likeliest.symbolic),
+        });
     };
-    let message =
-        format!("runs go on here past the states that were explored, with ever new values in {names}");
-    Some(at(
-        machine,
-        machine.position(likeliest.symbolic),
-        &message,
-        "bound these variables; for a probability, a larger `--epsilon` may do",
-    ))
+    let message = format!("{UNEXPLORED}, with ever new values in {names}");
+    let hint = "bound these variables; for a probability, a larger `--epsilon` may do";
+    Some(at(machine, machine.position(likeliest.symbolic), &message, hint))
+}
+
+fn of_unexplored(machine: &Machine, symbolic: SymbolicId) -> Diagnostic {
+    let (growth, hint) =
+        growth(machine, symbolic).unwrap_or(("", "narrow the choices before this line, or allow more time"));
+    at(machine, machine.position(symbolic), &format!("{UNEXPLORED}{growth}"), hint)
+}
+
+/// What has grown in the state other than a variable, and what helps with that.
+fn growth(machine: &Machine, symbolic: SymbolicId) -> Option<(&'static str, &'static str)> {
+    if machine.depth(symbolic) >= MANY {
+        return Some((", in ever deeper calls", "bound the recursion"));
+    }
+    (machine.heap_objects(symbolic) >= MANY)
+        .then_some((", with ever more objects on the heap", "bound the number of allocations"))
+}
+
+/// What may hold the bounds apart where no strategy tells, as when time ran out before the last game was solved.
+pub(crate) fn of_game(builder: &GameBuilder, hint: &str) -> Diagnostic {
+    let (machine, built) = (builder.machine(), &builder.built);
+    let unexplored = built.game.nodes().filter(|&node| built.is_unexplored(node)).map(|node| (node, 1.0));
+    let frontier = Advice { frontier: unexplored.collect(), ..Advice::default() };
+    let undecided = || {
+        built.imprecisions.iter().min_by_key(|it| it.0).map(|it| of_question(builder, it.1.symbolic(), hint))
+    };
+    let unmodelled = || built.unmodelled.keys().next().map(|&id| of_unmodelled(machine, id, false));
+    of_frontier(builder, &frontier, hint).or_else(undecided).or_else(unmodelled).unwrap_or_else(|| {
+        match machine.latest() {
+            Some(symbolic) => of_unexplored(machine, symbolic),
+            None => {
+                let start = &machine.program().functions[machine.program().start];
+                at(
+                    machine,
+                    start.nodes[start.entry].position,
+                    "time ran out before the first step",
+                    "allow more time",
+                )
+            }
+        }
+    })
 }
 
 /// The frontier nodes that a play can reach without a choice of player 1, and so some run of the program.

@@ -17,6 +17,8 @@ use crate::tuning::{
     NEGLIGIBLE_CHANCE, SAFETY_HEAD_START, SIMILAR_SIZE,
 };
 
+/// A smaller relative gap comes from floating-point arithmetic, and from no line of the program.
+const ROUNDING: f64 = 1e-9;
 const HAS_GAME: &str = "a decision is that of a loop which has had a turn";
 
 /// The engines of one property.
@@ -294,6 +296,16 @@ impl<'i, 'a> Interleaver<'i, 'a> {
             if decision.is_open && warnings.is_empty() {
                 warnings = safety.obstacles();
             }
+        }
+        let Outcome { status, bounds, .. } = &decision.outcome;
+        let has_checks =
+            decision.is_open && self.safety.as_deref().is_some_and(|it| !it.open_checks().is_empty());
+        if warnings.is_empty()
+            && !has_checks
+            && matches!(status, Status::Unknown(_))
+            && bounds.gap() > ROUNDING * bounds.lower
+        {
+            warnings.push(engine.likely_cause());
         }
         diagnosis::without_repeats(warnings)
     }

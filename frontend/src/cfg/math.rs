@@ -98,16 +98,15 @@ impl Math {
 
     /// The result, unless too little is known of an argument. A function of one argument gets it twice.
     pub(super) fn apply(self, a: &Real, b: &Real, width: Width, rounding: Rounding) -> Option<Real> {
-        let Definition { name, accuracy, is_monotone, .. } = DEFINITIONS[self.0];
+        let Definition { name, accuracy, .. } = DEFINITIONS[self.0];
         let (x, y) = (a.ends(false), b.ends(false));
         let are_sure = x[0].to_bits() == x[1].to_bits() && y[0].to_bits() == y[1].to_bits();
-        let is_monotone = is_monotone || name == "pow" && x[0] > 0.0 || name == "fabs" && x[0] * x[1] > 0.0;
         // Libraries differ on which of two zeros is the lesser.
         let is_tie = matches!(name, "fmin" | "fmax") && x[0] == y[0] && x[0].to_bits() != y[0].to_bits();
         let value = self.evaluate(a.value(), b.value());
         let written = self.rational(a.exact(), b.exact());
         let has_unknown_sign = name == "copysign" && y[0].is_nan();
-        if is_tie || has_unknown_sign || !are_sure && !is_monotone {
+        if is_tie || has_unknown_sign || !are_sure && !self.is_monotone(x) {
             return None;
         }
         let corners = x.into_iter().flat_map(|x| y.map(|y| self.evaluate(x, y)));
@@ -138,6 +137,26 @@ impl Math {
         let enclosure = Enclosure::around(ends.iter().min()?, ends.iter().max()?, width);
         let ulps = if accuracy == Accuracy::Exact { 0 } else { MOST_ULPS };
         Some(Real::new(value, width, written).within(enclosure.widened(ulps, width)))
+    }
+
+    /// Whether the ends of the arguments' intervals bound its values, where the first is `x`.
+    fn is_monotone(self, x: [f64; 2]) -> bool {
+        let Definition { name, is_monotone, .. } = DEFINITIONS[self.0];
+        is_monotone || name == "pow" && x[0] > 0.0 || name == "fabs" && x[0] * x[1] > 0.0
+    }
+
+    /// An interval around the true results for arguments in these intervals. A function that rounds to an integer has none,
+    /// since it goes by what the program sees.
+    pub(super) fn near(self, x: [f64; 2], y: [f64; 2]) -> Option<Enclosure> {
+        let is_continuous = DEFINITIONS[self.0].accuracy != Accuracy::Exact
+            || matches!(self.name(), "fabs" | "fmin" | "fmax");
+        (is_continuous && (self.is_monotone(x) || x[0] == x[1] && y[0] == y[1])).then_some(())?;
+        let corners = x.into_iter().flat_map(|x| y.map(|y| self.evaluate(x, y)));
+        let corners: Vec<f64> = corners.map(|it| it.is_finite().then_some(it)).collect::<Option<_>>()?;
+        let [least, greatest] =
+            [f64::min, f64::max].map(|pick| corners.iter().copied().fold(corners[0], pick));
+        let slack = if DEFINITIONS[self.0].accuracy == Accuracy::Exact { 0 } else { MOST_ULPS };
+        Some(Enclosure::between(least, greatest).widened(slack, 64))
     }
 
     /// The true result, where it is rational for a plain reason.

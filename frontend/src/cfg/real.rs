@@ -1,7 +1,8 @@
 //! Floating-point values, read in two ways at once.
 //!
 //! The program sees IEEE 754 arithmetic. A probability or a reward is exact arithmetic on the numbers as
-//! written. So each value carries both results.
+//! written. So each value carries both results. Where a function of `<math.h>` has no rational result, or a vast one, the
+//! second is an interval.
 //!
 //! A `long double` that is wider than a `double` is known by the two doubles next to it, which are often the same.
 
@@ -21,6 +22,8 @@ pub struct Real {
     bits: u64,
     width: Width,
     exact: Option<RBig>,
+    /// Where the exact result lies, if just that is known of it.
+    near: Option<Enclosure>,
     /// What else the program may see, where the target rounds as it likes.
     enclosure: Option<Enclosure>,
 }
@@ -103,13 +106,13 @@ impl Real {
 
     /// The value that memory holds. Unless it is zero, nothing says what was written.
     pub fn from_bits(bits: u64, width: Width) -> Self {
-        Self { bits, width, exact: (bits == 0).then_some(RBig::ZERO), enclosure: None }
+        Self { bits, width, exact: (bits == 0).then_some(RBig::ZERO), near: None, enclosure: None }
     }
 
     pub(super) fn new(value: f64, width: Width, exact: Option<RBig>) -> Self {
         let bits = if width == 32 { (value as f32).to_bits().into() } else { value.to_bits() };
         let exact = exact.filter(|r| r.numerator().bit_len() + r.denominator().bit_len() <= MOST_EXACT_BITS);
-        Self { bits, width, exact, enclosure: None }
+        Self { bits, width, exact, near: None, enclosure: None }
     }
 
     /// The IEEE 754 encoding, unless it is that of a `long double`, or depends on how the target rounds.
@@ -127,11 +130,26 @@ impl Real {
         self.exact.as_ref()
     }
 
+    /// The least and the greatest that this result may be, if that is known.
+    pub fn exact_ends(&self) -> Option<[RBig; 2]> {
+        let Some(near) = self.near else { return self.exact.clone().map(|it| [it.clone(), it]) };
+        let [least, greatest] = near.ends().map(|end| RBig::try_from(end).ok());
+        Some([least?, greatest?])
+    }
+
+    /// The nearest doubles around those.
+    pub(super) fn around_exact(&self) -> Option<[f64; 2]> {
+        self.near.or_else(|| self.exact().map(|it| Enclosure::around(it, it, 64))).map(Enclosure::ends)
+    }
+
     /// Whether it lies in the range, if that is known.
     pub fn is_within(&self, range: RealRange) -> Option<bool> {
         match range {
-            RealRange::Probability => self.exact().map(|exact| (&RBig::ZERO..=&RBig::ONE).contains(&exact)),
-            RealRange::Reward => self.exact().map(|exact| *exact >= RBig::ZERO),
+            RealRange::Probability | RealRange::Reward => {
+                let side = |it| (it < RBig::ZERO, range == RealRange::Probability && it > RBig::ONE);
+                let [least, greatest] = self.exact_ends()?.map(side);
+                (least == greatest).then_some(least == (false, false))
+            }
             RealRange::Integer(width, signed) => {
                 let op = if signed { FloatOp::ToSigned } else { FloatOp::ToUnsigned };
                 let ends = self.ends(false);
@@ -157,6 +175,22 @@ impl FloatOp {
     /// The result, `width` bits wide, or none where neither C nor exact arithmetic gives one, or it depends on
     /// when the target rounds.
     pub fn apply(self, operands: &[Number], width: Width, rounding: Rounding) -> Option<Number> {
+        let mut result = self.seen(operands, width, rounding)?;
+        if let (Number::Real(real), [Number::Real(a), ..], [.., Number::Real(b)]) =
+            (&mut result, operands, operands)
+            && real.exact.is_none()
+        {
+            let ends = || a.around_exact().zip(b.around_exact());
+            real.near = match self {
+                Self::Math(math) => ends().and_then(|(x, y)| math.near(x, y)),
+                _ => a.near.or(b.near).and_then(|_| ends()).map(|(x, y)| Enclosure::of(self, x, y, 64)),
+            };
+        }
+        Some(result)
+    }
+
+    /// The same, but for the interval around the exact result.
+    fn seen(self, operands: &[Number], width: Width, rounding: Rounding) -> Option<Number> {
         let gives_long = width > 64 && !matches!(self, Self::ToSigned | Self::ToUnsigned);
         let rounding = if gives_long { Rounding::Extended } else { rounding };
         if let (Self::Math(math), [Number::Real(a), ..], [.., Number::Real(b)]) = (self, operands, operands) {

@@ -9,6 +9,7 @@ pub(crate) mod vector;
 
 use dashu::base::{BitTest, DivEuclid, UnsignedAbs};
 use dashu::integer::IBig;
+use itertools::Itertools;
 
 pub use self::affine::Affine;
 pub(crate) use self::cone::Cone;
@@ -62,15 +63,42 @@ impl Polyhedron {
 
     /// The values that the functions take together.
     pub fn image(&self, functions: &[Affine]) -> Self {
-        let is_own = |(index, function): (usize, &Affine)| *function == Affine::variable(index);
-        if functions.len() == self.dimension && functions.iter().enumerate().all(is_own) {
-            return self.clone();
-        }
         let moved = |generator: Vector| {
             let values = functions.iter().map(|function| dot(&function.0, &generator));
             [generator[0].clone()].into_iter().chain(values).collect()
         };
         Self::of_generators(functions.len(), self.cone.generators().map(moved))
+    }
+
+    /// The same with no conversion, if each function is a coordinate of its own plus a constant, and no constraint
+    /// mentions any other coordinate.
+    pub fn rearranged(&self, functions: &[Affine]) -> Option<Self> {
+        let source = |function: &Affine| {
+            function.factors().exactly_one().ok().filter(|it| it.1.is_one()).map(|it| it.0)
+        };
+        let sources: Vec<usize> = functions.iter().map(source).collect::<Option<_>>()?;
+        let is_kept_or_free = |index| sources.contains(&index) || self.is_free(index);
+        (sources.iter().all_unique() && (0..self.dimension).all(is_kept_or_free)).then_some(())?;
+        let moved = |generator: &Vector| -> Vector {
+            [generator[0].clone()]
+                .into_iter()
+                .chain(functions.iter().map(|it| dot(&it.0, generator)))
+                .collect()
+        };
+        let constraint = |old: &Vector| -> Vector {
+            let factors =
+                Vec::from_iter(sources.iter().map(|&it| old.get(it + 1).cloned().unwrap_or_default()));
+            let shift: IBig = factors.iter().zip(functions).map(|(factor, it)| factor * it.offset()).sum();
+            [&old[0] - shift].into_iter().chain(factors).collect()
+        };
+        // A coordinate that no constraint has mentioned has a line of its own, which is 0 in all others.
+        let lines = self.cone.lines.iter().map(moved).filter(|line| line.iter().any(|it| !it.is_zero()));
+        let cone = Cone {
+            lines: lines.collect(),
+            rays: self.cone.rays.iter().map(|(ray, tight)| (moved(ray), tight.clone())).collect(),
+            constraints: self.cone.constraints.iter().map(constraint).collect(),
+        };
+        Some(Self { cone, dimension: functions.len() })
     }
 
     /// How many coordinates a point has.

@@ -6,7 +6,7 @@ use super::{Round, Tactic, TacticEntry};
 use crate::execute::Origin;
 use crate::state::{BlockGraph, SymbolicId};
 use crate::term::SiteId;
-use crate::tuning::MOST_LISTED;
+use crate::tuning::{FEW_RESULTS, MOST_LISTED};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "bound-operands",
@@ -41,7 +41,9 @@ fn sole_choices(graph: &mut BlockGraph, symbolic: SymbolicId) -> Vec<SiteId> {
         let [symbol] = terms.symbols(&[precondition])[..] else { return None };
         let fresh = machine.update(update).fresh[machine.interpreter.terms.fresh_index(symbol)?];
         let Origin::Site(site) = fresh.origin else { return None };
-        (fresh.greatest < MOST_LISTED).then_some(site)
+        // An object for each of very many sizes costs more than one whose size is a term.
+        let is_size = !machine.interpreter.feedback.wide_allocations.is_empty();
+        (fresh.greatest < if is_size { FEW_RESULTS } else { MOST_LISTED }).then_some(site)
     };
     updates.into_iter().filter_map(site).collect()
 }

@@ -59,6 +59,7 @@ schedule![
     dead_entries,
     dead_memory,
     path_conditions,
+    list_segments,
     fuzz,
     polyhedra,
     terminators,

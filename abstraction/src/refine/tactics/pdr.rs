@@ -7,10 +7,11 @@ use super::polyhedra::tracking_just;
 use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
 use crate::execute::Interpreter;
+use crate::flow::Flow;
 use crate::game::is_goal;
 use crate::pdr::{Pdr, Verdict};
 use crate::state::Scalars;
-use crate::tuning::{LAST_RESORT_SHARE, PDR_DELAY, PDR_SHARE, UNLIKELY_PDR_SHARE};
+use crate::tuning::{LAST_RESORT_SHARE, MOST_PDR_STATES, PDR_DELAY, PDR_SHARE, UNLIKELY_PDR_SHARE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "pdr",
@@ -46,7 +47,8 @@ impl<'a> Tactic<'a> for Reachability<'a> {
                 let mut member = tracking_just(&Scalars::default(), first, settings);
                 let graph = &mut member.builder.space.graph;
                 graph.machine.interpreter.precision.most_listed_draws = 0;
-                Some((Pdr::new(graph, &unwanted, interrupt)?, member))
+                let flow = Flow::of(graph, MOST_PDR_STATES, interrupt)?;
+                Some((Pdr::new(graph, flow, &unwanted, interrupt)?, member))
             })?;
         let most = if first.knows_nothing() {
             (effort / PDR_SHARE).max(first.effort_of_all.saturating_sub(2 * PDR_DELAY))

@@ -2,7 +2,7 @@
 //! not grow with the bounds of loops or the sizes of buffers. If they rule the goal out, a further member has the game
 //! that shows it. Once the value is known not to be 0, they may still rule out all ways to the goal but those of chance.
 
-use frontend::cfg::Kind;
+use frontend::cfg::{Kind, Position};
 use games::Interrupt;
 
 use super::{Member, Settings, Tactic, TacticEntry};
@@ -10,9 +10,10 @@ use crate::effort::Effort;
 use crate::execute::{Feedback, Interpreter, Tracking};
 use crate::flow::Flow;
 use crate::game::is_goal;
-use crate::polyhedra::{Claim, Failure, rule_out};
+use crate::pdr::{Pdr, Verdict};
+use crate::polyhedra::{Claim, Failure, Proof};
 use crate::refine::variables::{cursors, flags};
-use crate::state::{Scalars, name, scalar_ids};
+use crate::state::{BlockGraph, Scalars, name, scalar_ids};
 use crate::tuning::{
     EFFORT_PER_ANALYSED_STATE, FIRST_POLYHEDRA_ALLOWANCE, HEAD_START, LAST_RESORT_SHARE,
     MOST_ANALYSED_STATES, POLYHEDRA_SHARE, UNLIKELY_POLYHEDRA_SHARE, WIDE_GAP,
@@ -83,7 +84,8 @@ impl Attempts {
     pub(super) fn allowance(&self, first: &Member, settings: &Settings, share: Effort) -> Option<Effort> {
         let effort = first.effort_of_all
             + Effort::from(first.needs_last_resort()) * settings.patience / LAST_RESORT_SHARE;
-        let effort = effort / share;
+        // An attempt that has run out of effort has at least met what it is made for.
+        let effort = if self.too_little > 0 && first.knows_nothing() { effort } else { effort / share };
         let allowance = FIRST_POLYHEDRA_ALLOWANCE.max(effort / POLYHEDRA_SHARE);
         let is_due = effort >= HEAD_START && allowance > 3 * self.too_little;
         let is_of_use =
@@ -106,7 +108,7 @@ impl Attempts {
         let graph = &mut member.builder.space.graph;
         let result = match Flow::of(graph, most_states(allowance), interrupt) {
             _ if !is_promising(&graph.machine.interpreter.feedback) => Err(Failure::TooCoarse),
-            Some(flow) => rule_out(graph, &flow, claim, allowance, interrupt),
+            Some(flow) => prove(graph, flow, claim, allowance, interrupt),
             None if most_states(allowance) < MOST_ANALYSED_STATES => Err(Failure::OutOfEffort),
             None => Err(Failure::TooCoarse),
         };
@@ -116,6 +118,30 @@ impl Attempts {
         }
         Ok(member.with_whole_game(result?, interrupt))
     }
+}
+
+/// Under a prophecy, polyhedra over the indices alone and then PDR go first. They are quicker with many arrays, and the
+/// claim about an element need not be convex.
+fn prove(
+    graph: &mut BlockGraph,
+    mut flow: Flow,
+    claim: Claim,
+    most: Effort,
+    interrupt: &Interrupt,
+) -> Result<Vec<(Position, String)>, Failure> {
+    let mut proof = Proof::new(&mut graph.machine, &flow, claim, most, interrupt);
+    let mut failure = Failure::TooCoarse;
+    if graph.machine.interpreter.precision.indexing.is_some() {
+        proof.cut_by_indices(&mut graph.machine, &mut flow)?;
+        if let Some(mut pdr) = Pdr::new(graph, flow.clone(), claim.unwanted, interrupt) {
+            match pdr.run(graph, claim.unwanted, pdr.effort() + most, interrupt) {
+                Some(Verdict::RuledOut(invariants)) => return Ok([proof.invariants, invariants].concat()),
+                Some(Verdict::Reached(_) | Verdict::Unconfirmed) => {}
+                None => failure = Failure::OutOfEffort,
+            }
+        }
+    }
+    proof.rule_out(graph, flow).map_err(|own| if own == Failure::TooCoarse { failure } else { own })
 }
 
 /// How large a graph may be for an analysis with that allowance.

@@ -150,7 +150,8 @@ fn splice(caller: &mut Function, call: NodeId, callee: Function, is_last: bool) 
     let nodes = caller.nodes.len();
     let qualify = |name: &mut String| {
         if !name.contains("::") && !name.starts_with('%') {
-            *name = format!("{}::{name}", callee.name);
+            // A `%` within a name keeps a variable of the library's out of messages.
+            *name = format!("{}::{}{name}", callee.name, if callee.library { "%" } else { "" });
         }
     };
     for mut local in callee.locals {
