@@ -31,6 +31,8 @@ pub(crate) struct Answer {
     pub(crate) time: Duration,
     /// Undefined behaviour that keeps the bounds apart, and was neither found nor ruled out.
     pub(crate) open: Option<OpenChecks>,
+    /// Where the search had come to, until it ends with warnings of its own.
+    pub(crate) reached: Option<Diagnostic>,
     /// If the runs that crash, are killed or hang keep a threshold from holding, the bounds that count them.
     pub(crate) with_unfinished: Option<Bounds>,
     pub(crate) unfinished: Vec<Unfinished>,
@@ -56,6 +58,7 @@ impl Answer {
             concrete_states: None,
             time: Duration::ZERO,
             open: None,
+            reached: None,
             with_unfinished: None,
             unfinished: Vec::new(),
             explanation: None,

@@ -39,7 +39,7 @@ pub(crate) struct Remarks {
 type Occasions = std::collections::BTreeMap<usize, IndexSet<String>>;
 
 impl Remarks {
-    /// Each remark and each answer comes with the index of its setting. The answers add their open checks.
+    /// Each remark and each answer comes with the index of its setting. The answers add their open checks, and where a search that was cut off had come to.
     pub(super) fn gather<'a>(
         remarks: impl Iterator<Item = (usize, &'a Remark)>,
         answers: impl IntoIterator<Item = (&'a Answer, usize)>,
@@ -62,6 +62,7 @@ impl Remarks {
         }
         all.assumptions = ranked(all.assumptions, &used_functions);
         for (answer, setting) in answers {
+            answer.reached.iter().for_each(|it| warn(it.clone(), setting, None));
             answer.open.iter().flat_map(unfinished::open_checks).for_each(|it| warn(it, setting, None));
         }
         all.warnings = warnings.into_iter().map(|(it, occasions)| annotated(it, &occasions, sweep)).collect();

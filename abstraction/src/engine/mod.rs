@@ -67,9 +67,12 @@ impl<'a> Engine<'a> {
     /// What may hold the gap open, where there is no advice.
     pub(crate) fn likely_cause(&self) -> Diagnostic {
         let builder = match self {
-            Self::Game(engine) => {
-                engine.portfolio.members().map(|it| &it.builder).max_by_key(|it| it.built.states)
-            }
+            Self::Game(engine) => engine
+                .portfolio
+                .members()
+                .filter(|it| !it.is_merged())
+                .map(|it| &it.builder)
+                .max_by_key(|it| it.built.states),
             Self::Explicit(_) => None,
         };
         diagnosis::of_game(builder.unwrap_or(self.builder()), self.hint())

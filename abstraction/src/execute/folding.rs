@@ -1,11 +1,11 @@
 //! Folds runs of like nodes into [segments](super::segment). The heap that results stands for the one before, and for more.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::segment::{Content, Shape};
 use super::{Byte, Cell, FANOUT, Interpreter, Life, Object, first_dynamic};
 use crate::effort::INSTRUCTIONS_PER_WORD;
 use crate::term::ObjectId;
@@ -22,6 +22,22 @@ struct References {
     links: BTreeSet<u16>,
     /// The bytes that were searched.
     scanned: u64,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Shape {
+    layout: u32,
+    aligned_bits: u8,
+    contents: Vec<Content>,
+}
+
+/// A byte of a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    /// That byte of a pointer to that offset of the node before it, of itself, or of the one after it.
+    Neighbour(Ordering, u64, u32),
+    Address(Cell),
+    Data(Cell),
 }
 
 impl Interpreter<'_> {
@@ -80,7 +96,10 @@ impl Interpreter<'_> {
             (self.is_node(node) && !references.pinned.contains(&node)).then_some(())?;
             let next = self.linked(node, link).filter(|&it| it != node)?;
             let others = references.referrers.get(&node)?.iter().copied().filter(|&it| it != next);
-            others.exactly_one().ok().filter(|&it| self.linked(it, link) == Some(node))
+            let previous = others.exactly_one().ok().filter(|&it| self.linked(it, link) == Some(node))?;
+            // Otherwise the end of a segment could outlive its start.
+            let points = |from, to| references.referrers.get(&to).is_some_and(|it| it.contains(&from));
+            (!points(next, node) || points(node, previous)).then_some(previous)
         };
         let chain = |first: ObjectId| {
             let mut chain = vec![before(first).filter(|&it| before(it).is_none())?, first];
@@ -92,6 +111,26 @@ impl Interpreter<'_> {
             Some(chain)
         };
         self.state.objects.indices().filter_map(chain).collect()
+    }
+
+    /// What a node holds, with the pointers to itself and to its neighbours made relative. `row` has those three.
+    fn shape(&self, row: &[ObjectId]) -> Shape {
+        let Object { size, layout, aligned_bits, .. } = self.state.objects[row[1]];
+        let relative = |cell| match self.memory.decode(cell) {
+            Byte::Pointer(object, offset, byte)
+                if let Some(place) = row.iter().position(|&it| it == object) =>
+            {
+                Content::Neighbour(place.cmp(&1), offset, byte)
+            }
+            Byte::Pointer(..) => Content::Address(cell),
+            Byte::Term(term) if self.terms.facts(term).has_address => Content::Address(cell),
+            Byte::Term(_) | Byte::Unread(..) => Content::Data(cell),
+        };
+        Shape {
+            layout,
+            aligned_bits,
+            contents: self.cells(row[1], 0, size).into_iter().map(relative).collect(),
+        }
     }
 
     /// Returns whether anything has changed.

@@ -184,7 +184,7 @@ impl Precision {
     }
 
     pub(crate) fn smash_arrays(&mut self) {
-        (self.smashes_arrays, self.has_path_conditions) = (true, true);
+        (self.smashes_arrays, self.has_path_conditions, self.folds_lists) = (true, true, false);
         self.track(Tracking::Off);
         self.read.clear();
         self.listed.clear();

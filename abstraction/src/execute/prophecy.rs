@@ -31,7 +31,7 @@ pub(crate) struct Prophecy {
     pub(crate) last_access: Ordering,
     /// The step that made it. This keeps the first turn of a loop apart from the later ones.
     pub(crate) last_site: SiteId,
-    /// Whether the access before it was below the element. A loop may look back after it has passed that.
+    /// Whether the last access by another step was below the element. A loop may look back after it has passed that.
     pub(crate) was_below: bool,
     /// Whether any access has been to the element. This keeps a prophecy beyond the arrays' ends apart from the others.
     pub(crate) was_met: bool,
@@ -40,21 +40,19 @@ pub(crate) struct Prophecy {
 impl Prophecy {
     /// As a stored state has it.
     pub(crate) fn words(self) -> [u32; 2] {
+        let order = (self.last_access as i8 + 1) as u32;
         [
             self.index.raw(),
-            self.last_site.raw() << 4
-                | u32::from(self.was_below) << 3
-                | (self.last_access as u32 & 3) << 1
-                | u32::from(self.was_met),
+            self.last_site.raw() << 4 | order << 2 | u32::from(self.was_below) << 1 | u32::from(self.was_met),
         ]
     }
 
     pub(crate) fn of_words([index, rest]: [u32; 2]) -> Self {
         Self {
             index: TermId::from_raw(index),
-            last_access: ((rest << 29) as i32 >> 30).cmp(&0),
+            last_access: (rest >> 2 & 3).cmp(&1),
             last_site: SiteId::from_raw(rest >> 4),
-            was_below: rest >> 3 & 1 == 1,
+            was_below: rest >> 1 & 1 == 1,
             was_met: rest & 1 == 1,
         }
     }

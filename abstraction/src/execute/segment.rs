@@ -4,8 +4,6 @@
 //! register points to one of its nodes, so no step can touch it. A load that would give such a pointer first *unfolds*
 //! the segment: player 1 says whether there is a further copy, and the block at that end becomes ordinary nodes.
 
-use std::cmp::Ordering;
-
 use frontend::cfg::Width;
 
 use super::{Byte, Cause, Cell, Interpreter, Life, Object, Pause, Value};
@@ -80,7 +78,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// `end` is the first or the last node, since nothing outside a segment points to another.
+    /// `end` is the first or the last node, since nothing outside a segment points to another. Each of those leads to all its nodes.
     fn unfold(&mut self, end: ObjectId, Segment { link, period, index }: Segment) -> Result<(), Pause> {
         let is_longer = self.unknown(Cause::Construct("the length of a long list".into()), 1)?;
         let is_longer = self.require(IS_LONGER, Value::of(&self.terms, is_longer))? == 1;
@@ -89,9 +87,10 @@ impl Interpreter<'_> {
                 self.segment(it) == Some(Segment { link, period, index })
                     && self.linked(it, link) == Some(node)
             };
-            self.state.objects.indices().find(is_before).expect("the nodes of a segment are linked")
+            self.state.objects.indices().find(is_before)
         };
-        let (first, count) = ((0..index).rev().fold(end, before), usize::from(period));
+        let first = (0..index).rev().try_fold(end, before);
+        let (first, count) = (first.ok_or_else(|| self.give_up(Cause::Forgotten))?, usize::from(period));
         // The node after the segment comes last.
         let old = Vec::from_iter(
             std::iter::successors(Some(first), |&it| self.linked(it, link)).take(2 * count + 1),
@@ -146,40 +145,4 @@ impl Interpreter<'_> {
         }
         self.memory.write(&mut self.state.objects[node].contents, 0, &cells);
     }
-
-    /// What a node holds, with the pointers to itself and to its neighbours made relative. `row` has those three.
-    pub(super) fn shape(&self, row: &[ObjectId]) -> Shape {
-        let Object { size, layout, aligned_bits, .. } = self.state.objects[row[1]];
-        let relative = |cell| match self.memory.decode(cell) {
-            Byte::Pointer(object, offset, byte)
-                if let Some(place) = row.iter().position(|&it| it == object) =>
-            {
-                Content::Neighbour(place.cmp(&1), offset, byte)
-            }
-            Byte::Pointer(..) => Content::Address(cell),
-            Byte::Term(term) if self.terms.facts(term).has_address => Content::Address(cell),
-            Byte::Term(_) | Byte::Unread(..) => Content::Data(cell),
-        };
-        Shape {
-            layout,
-            aligned_bits,
-            contents: self.cells(row[1], 0, size).into_iter().map(relative).collect(),
-        }
-    }
-}
-
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Shape {
-    pub(super) layout: u32,
-    pub(super) aligned_bits: u8,
-    pub(super) contents: Vec<Content>,
-}
-
-/// A byte of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
-    /// That byte of a pointer to that offset of the node before it, of itself, or of the one after it.
-    Neighbour(Ordering, u64, u32),
-    Address(Cell),
-    Data(Cell),
 }

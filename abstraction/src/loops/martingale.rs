@@ -20,7 +20,9 @@ use super::modes::{Exit, Loss, Mode};
 use super::pieces::values_of_choice;
 use crate::effort::INSTRUCTIONS_PER_TERM;
 use crate::execute::{Branching, Chooser};
-use crate::state::{AffineReward, BlockGraph, Edge, ScalarId, Scalars, SymbolicId, Target, UpdateId};
+use crate::state::{
+    AffineReward, BlockGraph, Edge, ScalarId, Scalars, SymbolicId, Target, UpdateId, is_hidden,
+};
 use crate::term::{Substitution, Symbol, TermId};
 use crate::tuning::{FEW_COUNTS, MOST_DIMENSIONS, MOST_LOOP_NODES, MOST_PATH_STEPS};
 
@@ -454,7 +456,7 @@ impl Region<'_, '_> {
         let (symbols, named) = (self.nodes[node].symbols.clone(), self.graph.machine.named_values(state));
         let is_state = matches!(self.nodes.keys()[node].0, Place::State(_));
         let name = |&variable: &usize| {
-            let name = named.iter().find(|it| is_state && it.1 == symbols[variable] && !it.0.contains('%'));
+            let name = named.iter().find(|it| is_state && it.1 == symbols[variable] && !is_hidden(&it.0));
             name.map(|(name, _)| if name.contains(' ') { format!("({name})") } else { name.clone() })
         };
         let term = |(monomial, factor): (&[usize], &RBig)| {

@@ -39,7 +39,7 @@ use self::obstacle::Obstacle;
 use self::pieces::values_of_choice;
 use crate::effort::{Effort, Work};
 use crate::execute::Chooser;
-use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId};
+use crate::state::{BlockGraph, Edge, Machine, ScalarId, Scalars, SymbolicId, Target, UpdateId, is_hidden};
 use crate::tuning::{
     FIRST_MODES, MARTINGALE_SHARE, MOST_EAGER_BYTES, MOST_FAILURES, MOST_MARTINGALE_EFFORT, MOST_MODES,
     MOST_RANKING_EFFORT, MOST_TRIED_SYMBOLS,
@@ -324,6 +324,7 @@ impl Summariser {
                 if found.is_ok() { "a" } else { "no" }
             );
             if let (Err(obstacle), Start::Known(_), 0, Some(symbolic)) = (&found, start, depth, mode.symbolic)
+                && !is_hidden(&entry.name)
             {
                 self.obstacle.get_or_insert_with(|| obstacle.warning(&graph.machine, symbolic, &entry.name));
             }
@@ -350,7 +351,12 @@ impl Summariser {
             let (under, _) = self.solve_under(graph, (entry, Some(pick)), interrupt)?;
             (!under.is_lossy).then(|| summary.offer(under)).ok_or(Obstacle::Dependence)?;
         }
-        summary.argument = format!("the counter `{}` {}", entry.name, summary.argument);
+        let counter = if is_hidden(&entry.name) {
+            "the loop's counter".into()
+        } else {
+            format!("the counter `{}`", entry.name)
+        };
+        summary.argument = format!("{counter} {}", summary.argument);
         Some(summary).filter(|it| !it.is_lossy).ok_or(Obstacle::Dependence)
     }
 

@@ -27,7 +27,7 @@ use crate::effort::{Effort, Work};
 use crate::execute::{Halt, Input, Interpreter};
 use crate::flow::Flow;
 use crate::solver::{Incremental, Lifter, Solver, TooHard};
-use crate::state::{BlockGraph, Edge, Machine, Target};
+use crate::state::{BlockGraph, Edge, Machine, Target, is_hidden};
 use crate::term::{Substitution, TermId, Terms};
 use crate::tuning::{CONFIRMING_BUDGET, MOST_ENCODING_EFFORT, PDR_SAT_BUDGET, QUICK_SAT_BUDGET};
 
@@ -336,7 +336,7 @@ impl Pdr {
         let literals = Vec::from_iter(lemmas.iter().flat_map(|it| it.cube.iter().copied()));
         let (symbols, mut values) =
             (machine.interpreter.terms.symbols(&literals), machine.named_values(head));
-        values.retain(|(name, value)| symbols.contains(value) && !name.contains('%'));
+        values.retain(|(name, value)| symbols.contains(value) && !is_hidden(name));
         let names = values.iter().take(MOST_NAMES).map(|(name, _)| format!("`{name}`")).join(", ");
         let others = if values.len() > MOST_NAMES { " and others" } else { "" };
         let text = format!("each turn of this loop keeps an inductive invariant of {names}{others}");

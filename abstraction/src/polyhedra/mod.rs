@@ -29,7 +29,7 @@ use self::variables::{Choice, Scope, Variables};
 use crate::effort::Effort;
 use crate::execute::{Halt, Interpreter};
 use crate::flow::{Branch, Flow};
-use crate::state::{BlockGraph, Edge, Machine, Target};
+use crate::state::{BlockGraph, Edge, Machine, Target, is_hidden};
 
 /// That no run halts in a way that is `unwanted`.
 #[derive(Clone, Copy)]
@@ -161,7 +161,7 @@ fn phrase(variables: &Variables, values: &Polyhedron) -> Option<String> {
     let side = |function: &Affine| {
         let mut summands = vec![];
         for (index, factor) in function.factors().filter(|it| *it.1 > IBig::ZERO) {
-            let name = variables.names[index].as_ref().filter(|name| !name.contains('%'))?;
+            let name = variables.names[index].as_ref().filter(|name| !is_hidden(name))?;
             let bracketed = |it: String| if it.contains(' ') { format!("({it})") } else { it };
             let name = bracketed(variables.strides[index].phrase(&bracketed(name.clone())));
             summands.push(if factor.is_one() { name } else { format!("{factor} * {name}") });

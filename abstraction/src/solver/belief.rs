@@ -26,7 +26,7 @@ pub(super) struct Role {
 }
 
 /// The role of each variable. None if some choice has to see one hidden draw, and must not see another. Player 1 may
-/// see too much but not too little, so its choices lie where nothing is hidden.
+/// see too much but not too little, so its choices lie below the adversary's earlier ones, and where nothing is hidden.
 pub(super) fn roles(variables: &[Variable], sources: &[Source]) -> Option<Vec<Role>> {
     let mut earliest_choice = vec![usize::MAX; variables.len() + 1];
     for (index, it) in variables.iter().enumerate().rev() {
@@ -40,7 +40,7 @@ pub(super) fn roles(variables: &[Variable], sources: &[Source]) -> Option<Vec<Ro
         let is_hidden = sources[it.time].is_chance() && earliest_choice < it.time;
         match (&sources[it.time], hidden) {
             (Source::Adversary, Some([earliest, _])) if earliest < it.time => return None,
-            (Source::Abstraction, Some(_)) => return None,
+            (Source::Abstraction, _) if hidden.is_some() || earliest_choice < it.time => return None,
             _ if is_hidden => {
                 hidden = Some(hidden.map_or([it.time; 2], |[a, b]| [a.min(it.time), b.max(it.time)]))
             }

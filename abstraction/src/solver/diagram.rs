@@ -171,7 +171,7 @@ impl Race {
         (0..self.attempts.len()).rev().max_by_key(|&index| self.attempts[index].done)
     }
 
-    /// The effort that is left if the attempt that is furthest ahead keeps its pace.
+    /// The effort that is left if the attempt that is furthest ahead keeps its pace. Beliefs have no pace, and so may take any.
     pub(crate) fn expected_effort(&self) -> Effort {
         let Some(attempt) = self.furthest().map(|index| &self.attempts[index]) else {
             return Effort::MAX / 2;
@@ -188,21 +188,11 @@ impl Race {
         interrupt: &Interrupt,
     ) -> Option<Vec<Decision>> {
         while *effort < most && !interrupt.is_raised() {
-            // Beliefs take turns with the attempts, none of which has had much more effort than another.
-            let greatest = self.attempts.iter().map(|it| Work::Count(it.bdds.steps).effort()).max();
-            let least = (0..self.beliefs.len()).min_by_key(|&index| self.beliefs[index].effort());
-            if let Some(index) =
-                least.filter(|&it| greatest.is_none_or(|most| self.beliefs[it].effort() <= most))
-            {
-                let before = self.beliefs[index].effort();
-                let result = self.beliefs[index].run(FEWEST_STEPS as usize);
-                *effort += self.beliefs[index].effort() - before;
-                match result {
-                    Ok(game) => return Some(self.end_with(game)),
-                    Err(Incomplete::TooLarge) => drop(self.beliefs.remove(index)),
-                    Err(Incomplete::OutOfEffort) => {}
+            if let Some(index) = self.beliefs_in_turn() {
+                match self.run_beliefs(index, effort) {
+                    Some(game) => return Some(self.end_with(game)),
+                    None => continue,
                 }
-                continue;
             }
             if self.attempts.iter().map(|it| it.bdds.len()).sum::<usize>() > MOST_NODES {
                 self.attempts
@@ -230,16 +220,46 @@ impl Race {
                 if attempt.order.is_faithful {
                     return Some(self.end_with(decisions));
                 }
-                let roles = |attempt: &Attempt| roles(&attempt.order.variables, &self.sources);
-                let bounds = (!self.has_bounds).then(|| bounding_game(&decisions, &levels));
-                self.beliefs.extend(roles(&attempt).map(|roles| Beliefs::new(decisions, levels, roles)));
-                self.attempts.retain(|it| it.order.is_faithful || roles(it).is_some());
-                if !std::mem::replace(&mut self.has_bounds, true) {
+                if let bounds @ Some(_) = self.use_unfaithful(&attempt.order, decisions, levels) {
                     return bounds;
                 }
             }
         }
         None
+    }
+
+    /// Beliefs take turns with the attempts, none of which has had much more effort than another.
+    fn beliefs_in_turn(&self) -> Option<usize> {
+        let greatest = self.attempts.iter().map(|it| Work::Count(it.bdds.steps).effort()).max();
+        let least = (0..self.beliefs.len()).min_by_key(|&index| self.beliefs[index].effort());
+        least.filter(|&index| greatest.is_none_or(|most| self.beliefs[index].effort() <= most))
+    }
+
+    fn run_beliefs(&mut self, index: usize, effort: &mut Effort) -> Option<Vec<Decision>> {
+        let before = self.beliefs[index].effort();
+        let result = self.beliefs[index].run(FEWEST_STEPS as usize);
+        *effort += self.beliefs[index].effort() - before;
+        if let Err(Incomplete::TooLarge) = result {
+            self.beliefs.remove(index);
+        }
+        result.ok()
+    }
+
+    /// Starts on the beliefs of the diagram, and returns its game for bounds if it is the first. From then on, just the
+    /// orders that can give the exact game are of use.
+    fn use_unfaithful(
+        &mut self,
+        order: &Order,
+        diagram: Vec<Decision>,
+        levels: Vec<usize>,
+    ) -> Option<Vec<Decision>> {
+        let bounds =
+            (!std::mem::replace(&mut self.has_bounds, true)).then(|| bounding_game(&diagram, &levels));
+        self.beliefs
+            .extend(roles(&order.variables, &self.sources).map(|roles| Beliefs::new(diagram, levels, roles)));
+        self.attempts
+            .retain(|it| it.order.is_faithful || roles(&it.order.variables, &self.sources).is_some());
+        bounds
     }
 
     fn end_with(&mut self, game: Vec<Decision>) -> Vec<Decision> {
@@ -384,5 +404,88 @@ impl Product<'_> {
         let share = (self.share(low) + self.share(high)) / RBig::from(2);
         self.shares.insert(node, share.clone());
         share
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use frontend::cfg::BinaryOp;
+    use rand::prelude::*;
+
+    use super::*;
+
+    /// The chance of the leaf 1, where the adversary and player 1 each make it greatest or else least.
+    fn value(game: &[Decision], maximise: [bool; 2]) -> RBig {
+        let mut values = Vec::<RBig>::new();
+        for decision in game {
+            let best = |next: [usize; 2], is_greatest: bool| {
+                values[next[usize::from((values[next[0]] < values[next[1]]) == is_greatest)]].clone()
+            };
+            values.push(match *decision {
+                Decision::Leaf(ref leaf) => leaf[0].into(),
+                Decision::Chance([low, high], ref heads) => {
+                    &values[low] + heads * (&values[high] - &values[low])
+                }
+                Decision::Adversary(next) => best(next, maximise[0]),
+                Decision::Abstraction(next) => best(next, maximise[1]),
+            });
+        }
+        values.pop().unwrap()
+    }
+
+    /// On a small program a faithful order wins the race, so the judge seldom sees these games.
+    #[test]
+    fn beliefs_give_the_value_of_a_faithful_order_and_fixed_strategies_bound_it() {
+        let (rng, mut exact) = (&mut SmallRng::seed_from_u64(0), 0);
+        let third = RBig::ONE / RBig::from(3);
+        let kinds = [
+            (Source::Coin(third), 1),
+            (Source::Draw(2), 2),
+            (Source::Draw(5), 3),
+            (Source::Adversary, 1),
+            (Source::Adversary, 2),
+            (Source::Abstraction, 1),
+        ];
+        for _ in 0..1000 {
+            let terms = &mut Terms::default();
+            let (sources, widths): (Vec<_>, Vec<_>) =
+                (0..6).map(|_| kinds.choose(rng).unwrap().clone()).unzip();
+            let symbols = Vec::from_iter(
+                (0..).zip(widths).map(|(time, width)| terms.symbol(Symbol::Fresh(time), width)),
+            );
+            let mut words = Vec::from_iter(symbols.into_iter().map(|it| terms.resize(it, 3)));
+            words.shuffle(rng);
+            while words.len() > 2 {
+                let op = *[BinaryOp::Add, BinaryOp::Xor, BinaryOp::Or, BinaryOp::Sub].choose(rng).unwrap();
+                let word = terms.binary(op, words[0], words[1]);
+                words = [&words[2..], &[word]].concat();
+            }
+            let wanted =
+                terms.binary(*[BinaryOp::Eq, BinaryOp::ULt].choose(rng).unwrap(), words[0], words[1]);
+            let mut race = Race::new(terms, sources.clone(), &[wanted]);
+            let mut truth = None;
+            for mut attempt in std::mem::take(&mut race.attempts) {
+                attempt.bdds.most_steps = u64::MAX;
+                race.advance(&mut attempt, &Interrupt::default()).unwrap();
+                let (diagram, levels) = race.read(&attempt).unwrap();
+                let values =
+                    |game: &[Decision], player_1| [false, true].map(|it| value(game, [it, player_1]));
+                let [least, greatest] =
+                    truth.get_or_insert_with(|| [false, true].map(|it| values(&diagram, it))).clone();
+                let encloses = |game: &[Decision]| {
+                    (0..2).all(|it| {
+                        values(game, false)[it] <= least[it] && greatest[it] <= values(game, true)[it]
+                    })
+                };
+                assert!(encloses(&bounding_game(&diagram, &levels)));
+                if let Some(roles) = roles(&attempt.order.variables, &sources) {
+                    let game = Beliefs::new(diagram, levels, roles).run(usize::MAX).ok().unwrap();
+                    let is_exact = !sources.iter().any(|it| matches!(it, Source::Abstraction));
+                    assert!(encloses(&game) && (!is_exact || values(&game, true) == greatest));
+                    exact += usize::from(!attempt.order.is_faithful);
+                }
+            }
+        }
+        assert!(exact > 100, "just {exact} diagrams have hidden a draw");
     }
 }

@@ -36,6 +36,11 @@ pub(crate) fn name(program: &Program, (function, index): ScalarId) -> String {
     }
 }
 
+/// Whether messages leave the name out, since it is that of a temporary or of a variable of the library's.
+pub(crate) fn is_hidden(name: &str) -> bool {
+    name.contains('%')
+}
+
 /// Every scalar variable of the program.
 pub(crate) fn scalar_ids(program: &Program) -> impl Iterator<Item = ScalarId> {
     let globals = (0..program.globals.len()).map(|index| (None, index));
@@ -82,6 +87,7 @@ impl Machine<'_> {
         self.store.words.latest()
     }
 
+    /// How many objects it has that are not declared. Nearly all of those are on the heap.
     pub(crate) fn heap_objects(&self, symbolic: SymbolicId) -> usize {
         self.store.other_objects(symbolic).len()
     }
@@ -154,7 +160,7 @@ impl Machine<'_> {
 
     /// The best name of what holds a symbol.
     pub(crate) fn holder(&self, symbolic: SymbolicId, symbol: TermId) -> String {
-        self.holders(symbolic, symbol).into_iter().min_by_key(|name| name.contains('%')).unwrap_or_default()
+        self.holders(symbolic, symbol).into_iter().min_by_key(|name| is_hidden(name)).unwrap_or_default()
     }
 
     /// The names of the variables and objects of `symbolic` that hold a symbol of `term`.
@@ -192,16 +198,15 @@ impl Machine<'_> {
     /// `term` in the names of the variables of `symbolic`, with where its other symbols are kept.
     pub(crate) fn phrase(&mut self, symbolic: SymbolicId, term: TermId) -> String {
         let mut names = self.named_values(symbolic);
-        names.retain(|(name, value)| {
-            !name.contains('%') && self.interpreter.terms.as_constant(*value).is_none()
-        });
+        names
+            .retain(|(name, value)| !is_hidden(name) && self.interpreter.terms.as_constant(*value).is_none());
         let is_named = |id: TermId| names.iter().any(|&(_, named)| named == id);
         let text = self.interpreter.terms.show_with(term, &names);
         let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).collect();
         let mut homes = IndexMap::<String, Vec<String>>::new();
         for symbol in self.interpreter.terms.symbols(&[term]).into_iter().filter(|&symbol| !is_named(symbol))
         {
-            let home = self.holders(symbolic, symbol).into_iter().find(|name| !name.contains('%'));
+            let home = self.holders(symbolic, symbol).into_iter().find(|name| !is_hidden(name));
             let symbol = self.interpreter.terms.show(symbol);
             if let Some(home) = home.filter(|_| words.contains(&symbol.as_str())) {
                 homes.entry(home).or_default().push(symbol);

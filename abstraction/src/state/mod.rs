@@ -20,7 +20,7 @@ use index_vec::define_index_type;
 
 pub(crate) use self::affine_reward::AffineReward;
 pub(crate) use self::graph::{Arrival, BlockGraph};
-pub(crate) use self::inspect::{name, scalar_id, scalar_ids};
+pub(crate) use self::inspect::{is_hidden, name, scalar_id, scalar_ids};
 pub(crate) use self::machine::{Edge, Machine, Target, UpdateId};
 pub(crate) use self::merge::BlockEnd;
 pub(crate) use self::sample::Sampler;

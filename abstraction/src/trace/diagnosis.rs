@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::execute::{Branching, Cause, UnmodelledId, first_unmodelled};
 use crate::game::{Ending, GameBuilder, Imprecision};
-use crate::state::{Machine, SymbolicId};
+use crate::state::{Machine, SymbolicId, UpdateId, is_hidden};
 use crate::term::TermId;
 
 /// The most lines that are named for player 1's choices, which are often many for one cause.
@@ -47,7 +47,7 @@ pub(crate) fn warnings(builder: &GameBuilder, advice: &Advice, hint: &str) -> Ve
             continue;
         }
         let origin = match imprecision {
-            Imprecision::Move(step) => first_unmodelled(&machine.update(step.update).fresh).map(|id| {
+            Imprecision::Move(step) => unmodelled_in(machine, step.update).map(|id| {
                 let source = step.source.filter(|_| machine.interpreter.unmodelled(id).cause == Cause::Float);
                 source.and_then(|source| unmodelled_origin(builder, source.symbolic)).unwrap_or(id)
             }),
@@ -105,7 +105,7 @@ fn question(builder: &GameBuilder, symbolic: SymbolicId) -> Option<TermId> {
 
 /// The user's own among `names`, if there are any.
 fn listing(mut names: Vec<String>) -> Option<String> {
-    names.retain(|name| !name.contains('%'));
+    names.retain(|name| !is_hidden(name));
     names.sort_unstable();
     names.dedup();
     let quoted: Vec<_> = names.iter().take(MOST_VARIABLES).map(|name| format!("`{name}`")).collect();
@@ -157,20 +157,24 @@ pub(crate) fn of_game(builder: &GameBuilder, hint: &str) -> Diagnostic {
         built.imprecisions.iter().min_by_key(|it| it.0).map(|it| of_question(builder, it.1.symbolic(), hint))
     };
     let unmodelled = || built.unmodelled.keys().next().map(|&id| of_unmodelled(machine, id, false));
-    of_frontier(builder, &frontier, hint).or_else(undecided).or_else(unmodelled).unwrap_or_else(|| {
-        match machine.latest() {
-            Some(symbolic) => of_unexplored(machine, symbolic),
-            None => {
-                let start = &machine.program().functions[machine.program().start];
-                at(
-                    machine,
-                    start.nodes[start.entry].position,
-                    "time ran out before the first step",
-                    "allow more time",
-                )
-            }
-        }
-    })
+    of_frontier(builder, &frontier, hint)
+        .or_else(undecided)
+        .or_else(unmodelled)
+        .unwrap_or_else(|| of_latest(machine))
+}
+
+/// Names the state that was reached last, which takes no work.
+pub(crate) fn of_latest(machine: &Machine) -> Diagnostic {
+    let Some(symbolic) = machine.latest() else {
+        let start = &machine.program().functions[machine.program().start];
+        return at(
+            machine,
+            start.nodes[start.entry].position,
+            "no state past this line was explored",
+            "allow more time",
+        );
+    };
+    of_unexplored(machine, symbolic)
 }
 
 /// The frontier nodes that a play can reach without a choice of player 1, and so some run of the program.
@@ -209,11 +213,17 @@ fn unmodelled_origin(builder: &GameBuilder, symbolic: SymbolicId) -> Option<Unmo
     let mut next = 0;
     while let Some(&symbolic) = symbolics.get_index(next).filter(|_| !found.iter().any(is_root)) {
         let updates = graph.updates_into(symbolic);
-        found.extend(updates.filter_map(|update| first_unmodelled(&graph.machine.update(update).fresh)));
+        found.extend(updates.filter_map(|update| unmodelled_in(&graph.machine, update)));
         symbolics.extend(graph.arrivals(symbolic).iter().map(|arrival| arrival.source));
         next += 1;
     }
     found.iter().copied().find(is_root).or(found.first().copied())
+}
+
+/// Something unmodelled that has made a symbol of the update. Floating-point arithmetic is named just if nothing else has.
+fn unmodelled_in(machine: &Machine, update: UpdateId) -> Option<UnmodelledId> {
+    let all = machine.update(update).fresh.chunks(1).filter_map(first_unmodelled);
+    all.min_by_key(|&id| machine.interpreter.unmodelled(id).cause == Cause::Float)
 }
 
 pub(crate) fn of_unmodelled(machine: &Machine, id: UnmodelledId, certain: bool) -> Diagnostic {

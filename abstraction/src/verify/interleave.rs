@@ -124,6 +124,10 @@ impl<'i, 'a> Interleaver<'i, 'a> {
             if turn == Turn::Safety {
                 tell(Progress::Bounds(loops.knowledge().bounds()));
             }
+            let own = if turn == Turn::Checked { self.checked.as_ref() } else { self.unchecked.as_ref() };
+            if let Some(engine) = own.or_else(|| self.safety.as_deref()?.engine()) {
+                tell(Progress::Reached(diagnosis::of_latest(engine.builder().machine())));
+            }
             let now = self.open_checks(&loops);
             if now != open {
                 open = now;

@@ -72,6 +72,8 @@ pub enum Progress {
     Round(Round),
     /// The bounds have come closer since the last round.
     Bounds(Bounds),
+    /// Where the search has come to. That is the warning to give if the check never returns.
+    Reached(Diagnostic),
     /// Undefined behaviour keeps the bounds apart for now, or no longer does.
     Open(Option<OpenChecks>),
 }

@@ -59,6 +59,10 @@ impl<'a> Safety<'a> {
         !self.is_ruled_out && self.refinement.stopped().is_none() && !self.refinement.knowledge().suffices()
     }
 
+    pub(super) fn engine(&self) -> Option<&Engine<'a>> {
+        self.engine.as_ref()
+    }
+
     pub(super) fn effort(&self) -> Effort {
         self.engine.as_ref().map_or(0, Engine::effort)
     }

@@ -29,8 +29,7 @@ pub(crate) use values::{Facts, Site};
 use crate::cfg::{Op, Program, Step, Var};
 use transform::{
     Inliner, convert_branches, distinguish_names, fold, forward, insert_checks, keep_distances, keep_offsets,
-    localise_globals, loop_tail_calls, merge_returns, open_conditions, remove_implied_checks, slice, split,
-    tidy,
+    localise_globals, merge_returns, open_conditions, remove_implied_checks, slice, split, tidy,
 };
 
 /// Each round opens chances for the next, but those after so many are seldom worth their time.
@@ -92,7 +91,6 @@ fn in_rounds(mut program: Program, adds_checks: bool) -> Program {
     tidy(&mut program);
     let (mut inliner, mut work) = (Inliner::new(), 0);
     for round in 0..MOST_ROUNDS {
-        loop_tail_calls(&mut program);
         localise_globals(&mut program);
         tidy(&mut program);
         let inlined = inliner.inline(&mut program, round > 0);

@@ -151,12 +151,16 @@ impl Math {
         let is_continuous = DEFINITIONS[self.0].accuracy != Accuracy::Exact
             || matches!(self.name(), "fabs" | "fmin" | "fmax");
         (is_continuous && (self.is_monotone(x) || x[0] == x[1] && y[0] == y[1])).then_some(())?;
+        // An exact zero has no sign, on which this result depends.
+        (self.name() != "atan2" || x[0] != 0.0).then_some(())?;
         let corners = x.into_iter().flat_map(|x| y.map(|y| self.evaluate(x, y)));
         let corners: Vec<f64> = corners.map(|it| it.is_finite().then_some(it)).collect::<Option<_>>()?;
         let [least, greatest] =
             [f64::min, f64::max].map(|pick| corners.iter().copied().fold(corners[0], pick));
         let slack = if DEFINITIONS[self.0].accuracy == Accuracy::Exact { 0 } else { MOST_ULPS };
-        Some(Enclosure::between(least, greatest).widened(slack, 64))
+        let [below, above] = Enclosure::between(least, greatest).widened(slack, 64).ends();
+        // No library gets the sign wrong, even of a result that underflows.
+        Some(Enclosure::between(if least.is_sign_positive() { below.max(0.0) } else { below }, above))
     }
 
     /// The true result, where it is rational for a plain reason.

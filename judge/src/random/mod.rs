@@ -4,6 +4,7 @@
 
 mod buffers;
 mod generate;
+mod lists;
 mod loops;
 mod mdp;
 mod packets;

@@ -40,12 +40,14 @@ pub(super) struct Program {
 }
 
 /// The functions that the harness defines, and that qprover knows only when they are declared.
-const PROTOTYPES: [(&str, &str); 7] = [
+const PROTOTYPES: [(&str, &str); 9] = [
     ("nondet_uchar", "unsigned char nondet_uchar(void);\n"),
     ("fill", "void fill(unsigned char *);\n"),
     ("rand", "int rand(void);\n"),
     ("reach_error", "void reach_error(void);\n"),
     ("__VERIFIER_assume", "void __VERIFIER_assume(int);\n"),
+    ("calloc", "void *calloc(unsigned long, unsigned long);\n"),
+    ("free", "void free(void *);\n"),
     ("memmove", "void *memmove(void *, const void *, unsigned long);\n"),
     ("memset", "void *memset(void *, int, unsigned long);\n"),
 ];

@@ -10,8 +10,8 @@ use super::mdp::Mdp;
 use super::program::Program;
 use super::question::Question;
 use super::{
-    Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, buffers, generate, loops, mdp, packets,
-    stale, terms,
+    Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, buffers, generate, lists, loops, mdp,
+    packets, stale, terms,
 };
 use crate::prover::{Run, case};
 use crate::{Finding, Prover, Report, Verdict};
@@ -29,7 +29,7 @@ struct Forcing {
     kept: &'static [&'static str],
 }
 
-const FORCINGS: [Forcing; 19] = [
+const FORCINGS: [Forcing; 20] = [
     Forcing::new("counters", 60, loops::with_one_counter),
     Forcing::new("martingales", 60, loops::with_two_counters),
     Forcing::new("ranking", 1000, loops::with_any_bound),
@@ -45,6 +45,7 @@ const FORCINGS: [Forcing; 19] = [
     Forcing::new("dead-entries", 20, stale::with_entries).keeping(&["explore"]),
     Forcing::new("dead-memory", 24, stale::with_memory).keeping(&["explore"]),
     Forcing::new("forget-buffers", 30, packets::with_noise).keeping(&["explore"]),
+    Forcing::new("list-segments", 12, lists::with_a_list).keeping(&["explore"]),
     Forcing::new("share-blocks", 12, packets::with_retries).keeping(&["explore"]),
     Forcing::new("truth-tables", 1000, terms::with_a_deep_term).keeping(&["split-pivots"]),
     Forcing::new("table-terms", 1000, terms::with_a_table).keeping(&["split-pivots"]),

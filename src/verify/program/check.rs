@@ -112,7 +112,7 @@ impl<'a> Instance<'a> {
     fn verify(&mut self, attempt: &Attempt) {
         let (request, mut answer) = (self.worker.request, self.ask(attempt));
         let Answer { ref outcome, ref mut warnings, with_unfinished, .. } = answer;
-        attempt.update(move |answer| answer.with_unfinished = with_unfinished);
+        attempt.update(move |answer| (answer.with_unfinished, answer.reached) = (with_unfinished, None));
         attempt.remark(Remark::Warning, warnings.drain(..));
         attempt.answer(outcome.status, outcome.bounds, outcome.exact.as_ref().map(ToString::to_string));
 
@@ -135,6 +135,7 @@ impl<'a> Instance<'a> {
             }
             Progress::Round(round) => attempt.round(round),
             Progress::Bounds(bounds) => attempt.update(move |answer| answer.bounds = bounds),
+            Progress::Reached(place) => attempt.update(|answer| answer.reached = Some(place)),
             Progress::Open(open) => attempt.update(|answer| answer.open = open),
         })
     }

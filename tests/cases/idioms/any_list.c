@@ -42,6 +42,18 @@ int main(void)
         list = done->next;
         free(done);
     }
+#elif STYLE == 4
+    /* The end points back to a node, which outlives those before it. */
+    struct packet *end = packet_of(2, NULL), *list = packet_of(1, end);
+    while (ndet(2))
+        list = packet_of(1, list);
+    for (struct packet *at = list; at != end; at = at->next)
+        end->queue.tqe_next = at;
+    while (ndet(2))
+        list->kind = 1;
+    while (ndet(2))
+        end->kind ^= 1;
+    assert(end->queue.tqe_next->kind == 1);
 #else
     TAILQ_HEAD(packets, packet) waiting = TAILQ_HEAD_INITIALIZER(waiting);
     while (ndet(2)) {
@@ -68,6 +80,10 @@ int main(void)
 // VALUE: 1
 //
 // RUN: -D STYLE=2 --prop 'Pmax=? [ F "error" ]'
+// ENGINE: game
+// VALUE: 0
+//
+// RUN: -D STYLE=4 --prop 'Pmax=? [ F "error" ]'
 // ENGINE: game
 // VALUE: 0
 //

@@ -25,8 +25,8 @@ int main(void)
 //
 // RUN: -D STYLE=2 --prop 'Pmax lost'
 // ENGINE: game
-// VALUE: 0.113080095438
-// WHY: as above, but for the rounding of 1 - 1e-5
+// VALUE: 31829217229853/281474976710656
+// WHY: the draws of 48 bits below the value that glibc computes
 //
 // RUN: -D STYLE=3 --prop 'Pmin lost'
 // VALUE: 0.9502129316321360570206575843

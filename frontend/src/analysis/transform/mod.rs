@@ -13,7 +13,6 @@ mod offsets;
 mod selects;
 mod slice;
 mod split;
-mod tail_calls;
 mod tidy;
 
 pub(crate) use checks::{branch_on_checks, checks, wrap_overflows};
@@ -29,7 +28,6 @@ pub(super) use offsets::keep_offsets;
 pub(super) use selects::convert_branches;
 pub(super) use slice::slice;
 pub(super) use split::split;
-pub(super) use tail_calls::loop_tail_calls;
 pub(super) use tidy::{distinguish_names, tidy};
 
 use crate::cfg::{BinaryOp, Expr, Function, LocalId, Node, NodeId, Step, Var, Variable};
