@@ -23,6 +23,7 @@ mod execute;
 mod flow;
 mod fuzzing;
 mod game;
+mod houdini;
 mod interner;
 mod loop_nest;
 mod loops;

@@ -177,6 +177,9 @@ pub(crate) const COSTLY_PREDICATES: Effort = 150_000;
 pub(crate) const MODERATE_CHOICE: u32 = 1 << 10;
 /// The tests that narrow a wide choice are looked for in so many nodes after it.
 pub(crate) const MOST_NODES_TO_TEST: usize = 48;
+/// An interval of floating-point values is split into so many parts, until one pick has the second number.
+pub(crate) const PARTS_OF_INTERVAL: u64 = 4;
+pub(crate) const MOST_REAL_INTERVALS: usize = 1 << 16;
 /// With this much effort in all, tracking no values is worth a try.
 pub(crate) const COSTLY_VALUES: Effort = 1_000_000;
 /// A member that seldom helps has one part in so many of the effort of each other: a larger part up to this effort, and

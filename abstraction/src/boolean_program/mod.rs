@@ -35,6 +35,7 @@ pub use self::clusters::Approximation;
 pub(crate) use self::clusters::{Cluster, ClusterId};
 use self::clusters::{Clusters, Plan, Source};
 pub(crate) use self::equations::equations;
+pub(crate) use self::global_predicates::GlobalPredicates;
 pub(crate) use self::predicates::{ListId, Predicates, normal_form};
 pub use self::print::PrintedProgram;
 pub(crate) use self::print::show_values;

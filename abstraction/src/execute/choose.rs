@@ -87,6 +87,13 @@ impl Interpreter<'_> {
                 let value = self.pick(Chooser::Adversary, most.abs_diff(least).into(), width, false)?;
                 self.apply(BinaryOp::Add, value, Value::Known(least as u64 & mask(width) as u64), width)
             }
+            Request::Any
+                if self.picks_real(width)
+                    && let Some([interval, sample]) = self.pick_interval(width)? =>
+            {
+                self.record_choice(0, sample, width);
+                return Ok(interval);
+            }
             Request::Any if let Some(listed) = self.listed_range() => self.pick_by_range(listed, width)?,
             Request::Any => self.pick(Chooser::Adversary, mask(width), width, true)?,
         };

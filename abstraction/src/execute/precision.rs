@@ -8,7 +8,7 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::input;
-use super::{Access, Deaths, Input, Value};
+use super::{Access, Deaths, Input, RealInterval, Value};
 use crate::term::SiteId;
 use crate::tuning::{DEEPER_RUNS, FEW_STORED_VALUES, NARROW_CHOICE};
 
@@ -52,10 +52,14 @@ pub(crate) struct Precision {
     pub(crate) finds_zeros: bool,
     /// If present, one element is followed (see [`super::prophecy`]) in each smashed array that one of these steps accesses.
     pub(crate) indexing: Option<FxHashSet<SiteId>>,
+    /// Under a prophecy, the loads that are guessed to give one number whatever their index.
+    pub(crate) uniform_loads: FxHashMap<SiteId, u64>,
     /// Whether a state keeps its terms, and observes what the state before it did of the symbols that both have.
     pub(crate) has_path_conditions: bool,
     /// Whether runs of like nodes are folded (see [`super::segment`]). No array is smashed then.
     pub(crate) folds_lists: bool,
+    /// If present, each step that picks a floating-point value picks one of these (see [`super::real_choice`]).
+    pub(crate) real_intervals: Option<FxHashMap<SiteId, Vec<RealInterval>>>,
     /// The allocations whose sizes are kept as terms.
     pub(crate) wide_allocations: FxHashSet<SiteId>,
     /// The steps that forget entries of their tables (see [`super::dead_entries`]), and the labels of the other
@@ -107,6 +111,8 @@ pub(crate) struct Feedback {
     pub(crate) has_wide_draw: bool,
     /// Whether the adversary has had a symbol for a value or a byte.
     pub(crate) has_wide_choice: bool,
+    /// Whether it has picked a floating-point value.
+    pub(crate) has_real_choice: bool,
     /// The allocations at which a play has stopped since the size has too many values.
     pub(crate) wide_allocations: FxHashSet<SiteId>,
     /// In random runs, the hashes of what each step has forgotten beside each place.
@@ -138,10 +144,12 @@ impl Precision {
             has_terminators: false,
             finds_zeros: false,
             indexing: None,
+            uniform_loads: FxHashMap::default(),
             forgetting: FxHashSet::default(),
             dead_memory: IndexVec::new(),
             has_path_conditions: false,
             folds_lists: false,
+            real_intervals: None,
             wide_allocations: FxHashSet::default(),
             listed: FxHashSet::default(),
             listed_ranges: FxHashMap::default(),

@@ -9,6 +9,9 @@
 //!
 //! "An access to an array" there is one by a step of [`Precision::indexing`](super::Precision::indexing), whether or not
 //! its element can be followed. So which access is the last does not depend on the prophecy.
+//!
+//! A load may be guessed to be *uniform*: to give one number at every index. The guess is then assumed of the other elements,
+//! and checked of this one. The first load of a run that breaks it does so under some prophecy, so the proof covers the guess too.
 
 use std::cmp::Ordering;
 
@@ -16,8 +19,8 @@ use frontend::cfg::BinaryOp::{And, Eq, Mul, SLt};
 use frontend::cfg::{OFFSET_BITS, Width};
 
 use super::Value::{self, Known};
-use super::smash::{IS_ABOVE, IS_ALIGNED, IS_BELOW, Place};
-use super::{Branching, Cause, Interpreter, Pause, Read};
+use super::smash::{IS_ABOVE, IS_ALIGNED, IS_AS_GUESSED, IS_BELOW, Place};
+use super::{Branching, Cause, Interpreter, Pause, Precision, Read};
 use crate::term::{ObjectId, SiteId, Term, TermId};
 
 /// No offset has this width, so no other [`Read`] is taken for the element. An index times a size still fits in 64 bits.
@@ -63,19 +66,29 @@ impl Prophecy {
 }
 
 impl Interpreter<'_> {
-    /// None unless the load is of the element that is followed.
+    /// None unless the load is of the element that is followed, or is guessed to be uniform.
     pub(super) fn load_prophesied(
         &mut self,
         address: Value,
         place: Option<&Place>,
         size: Width,
     ) -> Result<Option<Value>, Pause> {
+        let (site, Precision { indexing, uniform_loads, .. }) = (self.site(), &self.precision);
+        let guess =
+            indexing.as_ref().filter(|it| it.contains(&site)).and_then(|_| uniform_loads.get(&site).copied());
         let Some(((index, order), place)) = self.compare_access(address, place, size)?.zip(place) else {
-            return Ok(None);
+            return if guess.is_some() { Err(self.give_up(Cause::Forgotten)) } else { Ok(None) };
         };
         let value = self.prophesied(place.object, index, size)?;
+        let value = Value::of(&self.terms, value);
         self.feedback.has_read_element = true;
-        Ok(order.is_eq().then(|| Value::of(&self.terms, value)))
+        if let (Some(guess), true) = (guess, order.is_eq()) {
+            let holds = self.apply(Eq, value, Known(guess), 8 * size);
+            if self.require(IS_AS_GUESSED, holds)? == 0 {
+                return Err(self.give_up(Cause::Forgotten));
+            }
+        }
+        Ok(guess.map(Known).or(order.is_eq().then_some(value)))
     }
 
     /// Returns whether the store is done. Its array is then forgotten, but for the element that is followed.

@@ -24,8 +24,9 @@ pub(super) const IS_FOUND_ZERO: u8 = SIZE + 6;
 pub(super) const IS_ALIGNED: u8 = SIZE + 7;
 pub(super) const IS_BELOW: u8 = SIZE + 8;
 pub(super) const IS_ABOVE: u8 = SIZE + 9;
+pub(super) const IS_AS_GUESSED: u8 = SIZE + 10;
 /// The first of two keys for each member of a struct, one for a read and one for a write.
-const IS_IN_MEMBER: u8 = SIZE + 10;
+const IS_IN_MEMBER: u8 = SIZE + 11;
 
 const ALL: Range<u64> = 0..u64::MAX;
 

@@ -65,6 +65,10 @@ impl Interpreter<'_> {
         &self.unmodelled[id.index()]
     }
 
+    pub(crate) fn has_met(&self, cause: &Cause) -> bool {
+        self.unmodelled.iter().any(|it| it.cause == *cause)
+    }
+
     pub(super) fn unmodelled_here(&mut self, cause: Cause) -> UnmodelledId {
         let position = user_position(self.program, self.stack());
         UnmodelledId::new(self.unmodelled.insert_full(Unmodelled { cause, position }).0)

@@ -28,14 +28,15 @@ impl Pack {
     }
 }
 
-/// The packs, the largest first. Each branch on a condition that leads straight to an edge that `is_unwanted` is in one of them.
+/// The packs, the largest first. Each open branch on a condition that leads straight to an edge that `is_unwanted` is in one of them.
 pub(super) fn packs(flow: &Flow, machine: &Machine, is_unwanted: impl Fn(&Edge) -> bool) -> Vec<Pack> {
     let connections = connections(flow, machine);
     let mut packs: Vec<Pack> = vec![];
     for (&state, location) in &flow.locations {
         let tested =
             location.condition.and_then(|it| symbols(&machine.interpreter.terms, Some(state), it).next());
-        let failing = location.edges.iter().positions(|edge| leads_to_failure(flow, edge, &is_unwanted));
+        let failing =
+            flow.open_edges(state).filter(|it| leads_to_failure(flow, &it.1, &is_unwanted)).map(|it| it.0);
         for (tested, answer) in tested.into_iter().cartesian_product(Vec::from_iter(failing)) {
             let place = packs.iter().position(|it| it.symbols.contains(&tested)).unwrap_or_else(|| {
                 let symbols = Dfs::new(&connections, tested).iter(&connections).collect();

@@ -1,9 +1,7 @@
-//! Cut points: long sums and products of unknowns, replaced by symbols.
+//! Cut points: long sums, replaced by symbols.
 //!
 //! A checksum verifies whatever was summed, but that is hard for a SAT solver to prove through the adders. Cut points
 //! over-approximate: the new terms have every model that the originals have, and maybe more.
-
-use frontend::cfg::BinaryOp;
 
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 
@@ -17,7 +15,7 @@ struct Family {
     constant: u128,
 }
 
-/// The substitution that cuts the long sums and the products in `roots`, if there are any. What several sums have in common
+/// The substitution that cuts the long sums in `roots`, if there are any. What several sums have in common
 /// becomes one symbol, so that their differences remain.
 pub(crate) fn cut_points(terms: &mut Terms, roots: &[TermId]) -> Option<Substitution> {
     let mut replacements = vec![];
@@ -28,13 +26,6 @@ pub(crate) fn cut_points(terms: &mut Terms, roots: &[TermId]) -> Option<Substitu
             terms.symbol(Symbol::Old(u32::MAX - index), terms.facts(common).greatest.max(1).ilog2() + 1);
         let symbol = terms.resize(symbol, width);
         replacements.extend(family.members.into_iter().map(|sum| (sum, common, symbol)));
-    }
-    let products = terms.subterms(roots, |_| true).into_iter();
-    for product in
-        Vec::from_iter(products.filter(|&it| matches!(terms.get(it), Term::Binary(BinaryOp::Mul, ..))))
-    {
-        let symbol = terms.symbol(Symbol::Old(u32::MAX - replacements.len() as u32), terms.width(product));
-        replacements.push((product, product, symbol));
     }
     // Operands have smaller ids than their terms, so in this order they are cut first.
     replacements.sort_unstable();
@@ -70,6 +61,7 @@ fn families(terms: &Terms, roots: &[TermId]) -> Vec<Family> {
 
 #[cfg(test)]
 mod tests {
+    use frontend::cfg::BinaryOp;
     use games::Interrupt;
 
     use super::*;

@@ -7,6 +7,7 @@
 //! | `intervals` | all models of comparisons with constants | sets of intervals |
 //! | `truth_table` | all models of deep terms over a few bits | evaluation |
 //! | `cuts` | the same, roughly, for terms with long sums | cut points, and then SAT |
+//! | `elimination` | whether equations between products imply another | solving equations |
 //! | `count` | the distribution of terms over uniform draws | model counting on BDDs |
 //! | `diagram` | the values of terms over draws and choices, as a game | BDDs of a `circuit`, in each `order` |
 //! | `belief`, `oblivious` | that game, or bounds, from a diagram whose order shows the adversary too much | distributions over its nodes, and fixed strategies |
@@ -24,6 +25,7 @@ mod count;
 mod cuts;
 mod diagram;
 mod draw;
+mod elimination;
 mod incremental;
 mod intervals;
 mod lift;
@@ -41,6 +43,7 @@ pub(crate) use count::Count;
 pub(crate) use cuts::cut_points;
 pub(crate) use diagram::{Decision, Race, Source};
 pub(crate) use draw::sole_remainder;
+pub(crate) use elimination::decide_by_algebra;
 pub(crate) use incremental::Incremental;
 pub(crate) use intervals::Intervals;
 pub(crate) use lift::Lifter;

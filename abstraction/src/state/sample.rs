@@ -7,7 +7,7 @@ use rand::{Rng, RngCore, SeedableRng};
 
 use super::{Machine, SymbolicId};
 use crate::execute::{Block, Branching, Halt, Interpreter, Oracle, Pause, Request};
-use crate::tuning::{MOST_NEW_OBJECTS, MOST_NEW_REGISTERS, MOST_TURNS};
+use crate::tuning::{MOST_NEW_OBJECTS, MOST_NEW_REGISTERS, MOST_TURNS, NARROW_CHOICE};
 
 pub(crate) struct Sampler<'a> {
     /// After a run, its block has what that earned.
@@ -19,12 +19,20 @@ pub(crate) struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub(crate) fn new(machine: Machine<'a>, seed: u64) -> Self {
-        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: false })
+        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: false, most: u128::MAX })
     }
 
     /// One in whose runs each coin that has two sides shows them equally often.
     pub(crate) fn with_fair_coins(machine: Machine<'a>, seed: u64) -> Self {
-        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: true })
+        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: true, most: u128::MAX })
+    }
+
+    /// One in whose runs each choice is small, so that they come to the end of their loops.
+    pub(crate) fn with_small_values(machine: Machine<'a>, seed: u64) -> Self {
+        Self::with(
+            machine,
+            Dice { rng: SmallRng::seed_from_u64(seed), is_fair: true, most: NARROW_CHOICE.into() },
+        )
     }
 
     fn with(mut machine: Machine<'a>, dice: Dice) -> Self {
@@ -69,6 +77,8 @@ impl<'a> Sampler<'a> {
 struct Dice {
     rng: SmallRng,
     is_fair: bool,
+    /// What it picks from 0 on is below this, unless that is the greatest number.
+    most: u128,
 }
 
 impl Oracle for Dice {
@@ -78,8 +88,11 @@ impl Oracle for Dice {
                 self.rng.random::<bool>().into()
             }
             Request::Coin([_, heads]) => (self.rng.random::<f64>() < at.numbers.up(heads)).into(),
-            Request::Below(count, _) => self.rng.random_range(0..count).into(),
+            Request::Below(count, _) => {
+                self.rng.random_range(0..count.min(self.most.try_into().unwrap_or(count))).into()
+            }
             Request::Between(least, most) => self.rng.random_range(least..=most) as u128,
+            Request::Any if self.most < u128::MAX => self.rng.random_range(0..self.most),
             Request::Any => self.rng.random(),
         };
         Some(bits & mask(width))

@@ -102,7 +102,14 @@ impl Terms {
         match (self.as_constant(a), self.as_constant(b)) {
             (Some(factor), _) => self.linear(0, &[(b, factor)], width),
             (_, Some(factor)) => self.linear(0, &[(a, factor)], width),
-            _ => self.intern(Term::Binary(BinaryOp::Mul, a.min(b), a.max(b)), width),
+            _ => {
+                let [(a, x), (b, y)] = [a, b].map(|it| match self.get(it) {
+                    Term::Sum(0, summands) if let [multiple] = summands[..] => multiple,
+                    _ => (it, 1),
+                });
+                let product = self.intern(Term::Binary(BinaryOp::Mul, a.min(b), a.max(b)), width);
+                self.linear(0, &[(product, x.wrapping_mul(y))], width)
+            }
         }
     }
 

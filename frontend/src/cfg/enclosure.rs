@@ -1,6 +1,6 @@
-//! Floating-point arithmetic on a processor that may skip a rounding.
+//! Floating-point arithmetic on intervals: for a value that the adversary picks, and on a processor that may skip a rounding.
 //!
-//! Whether it does is up to the compiler's optimiser. But each result lies between the two values of the type that
+//! Whether it skips one is up to the compiler's optimiser. But each result lies between the two values of the type that
 //! are next to the true one, however often it is rounded. So a value carries an interval, in which all that the
 //! program may see lies, and a test that the interval does not decide has no known result.
 
@@ -57,6 +57,28 @@ impl Enclosure {
         if least.is_finite() && greatest.is_finite() { Self::between(least, greatest) } else { Self::ANY }
     }
 
+    /// The narrowest that holds the values, of which there is at least one. In it, -0 is less than 0.
+    pub(super) fn spanning(values: &[f64]) -> Self {
+        let all = values.iter().copied();
+        Self::between(
+            all.clone().min_by(f64::total_cmp).unwrap_or(f64::NAN),
+            all.max_by(f64::total_cmp).unwrap_or(f64::NAN),
+        )
+    }
+
+    /// That of the result of an operation that is rounded at once. Rounding keeps order, so the ends decide it.
+    pub(super) fn of_rounded(
+        op: FloatOp,
+        a: [f64; 2],
+        b: [f64; 2],
+        result: impl Fn(f64, f64) -> f64,
+    ) -> Self {
+        if is_open(a) || is_open(b) || op == FloatOp::Div && (b[0]..=b[1]).contains(&0.0) {
+            return Self::ANY;
+        }
+        Self::spanning(&[result(a[0], b[0]), result(a[0], b[1]), result(a[1], b[0]), result(a[1], b[1])])
+    }
+
     /// With each end moved outwards by so many values of that width.
     pub(super) fn widened(self, steps: usize, width: Width) -> Self {
         let [least, greatest] = (0..steps).fold(self.ends(), |[least, greatest], _| match width {
@@ -86,11 +108,17 @@ impl Enclosure {
     }
 }
 
+/// Whether the value may be anything.
+pub(super) fn is_open([least, greatest]: [f64; 2]) -> bool {
+    least.to_bits() != greatest.to_bits() && !(least.is_finite() && greatest.is_finite())
+}
+
 /// The result of a comparison, if it is the same throughout the intervals, of which one is wider than a point.
 pub(super) fn compare(op: FloatOp, a: [f64; 2], b: [f64; 2]) -> Option<bool> {
-    let is_open = |[least, greatest]: [f64; 2]| least != greatest && !(greatest - least).is_finite();
     match op {
         _ if is_open(a) || is_open(b) => None,
+        _ if a[0].is_nan() || b[0].is_nan() => Some(false),
+        FloatOp::Eq if a[0] == a[1] && b[0] == b[1] => Some(a[0] == b[0]),
         FloatOp::Eq => (a[1] < b[0] || b[1] < a[0]).then_some(false),
         FloatOp::Lt => (a[1] < b[0] || a[0] >= b[1]).then_some(a[1] < b[0]),
         _ => (a[1] <= b[0] || a[0] > b[1]).then_some(a[1] <= b[0]),

@@ -134,15 +134,20 @@ impl Math {
             let is_special = value.is_nan() || x[0] == 0.0 || !x[0].is_finite() || !y[0].is_finite();
             return (are_sure && is_special).then(|| Real::new(value, width, None));
         };
-        let enclosure = Enclosure::around(ends.iter().min()?, ends.iter().max()?, width);
-        let ulps = if accuracy == Accuracy::Exact { 0 } else { MOST_ULPS };
-        Some(Real::new(value, width, written).within(enclosure.widened(ulps, width)))
+        let enclosure = match accuracy {
+            Accuracy::Exact if width <= 64 => Enclosure::spanning(&corners),
+            _ => Enclosure::around(ends.iter().min()?, ends.iter().max()?, width)
+                .widened(if accuracy == Accuracy::Exact { 0 } else { MOST_ULPS }, width),
+        };
+        Some(Real::new(value, width, written).within(enclosure))
     }
 
     /// Whether the ends of the arguments' intervals bound its values, where the first is `x`.
     fn is_monotone(self, x: [f64; 2]) -> bool {
         let Definition { name, is_monotone, .. } = DEFINITIONS[self.0];
-        is_monotone || name == "pow" && x[0] > 0.0 || name == "fabs" && x[0] * x[1] > 0.0
+        is_monotone
+            || name == "pow" && x[0] > 0.0
+            || name == "fabs" && x[0].is_sign_negative() == x[1].is_sign_negative()
     }
 
     /// An interval around the true results for arguments in these intervals. A function that rounds to an integer has none,

@@ -89,7 +89,7 @@ impl Real {
 
     pub(super) fn within(self, enclosure: Enclosure) -> Self {
         let [least, greatest] = enclosure.ends();
-        Self { enclosure: (least != greatest).then_some(enclosure), ..self }
+        Self { enclosure: (least.to_bits() != greatest.to_bits()).then_some(enclosure), ..self }
     }
 
     /// The least and the greatest that an operation may see.
@@ -102,6 +102,15 @@ impl Real {
         let rounded =
             RBig::try_from(exact.to_float::<HalfEven, 2>(digits as usize).value()).expect("it is finite");
         Self::new(Self::nearest(rounded, width).value(), width, Some(exact))
+    }
+
+    /// Any of the values whose encodings lie between these two. They have one sign, and are both finite or both NaN, unless
+    /// they are the same.
+    pub fn between(ends: [u64; 2], width: Width) -> Self {
+        let [first, last] = ends.map(|bits| Self::from_bits(bits, width));
+        // All NaNs compare and compute alike, and the enclosure just hides their bits.
+        let values = [first.value(), if first.value().is_nan() { first.value() } else { last.value() }];
+        Self { enclosure: (ends[0] != ends[1]).then(|| Enclosure::spanning(&values)), ..first }
     }
 
     /// The value that memory holds. Unless it is zero, nothing says what was written.
@@ -218,6 +227,15 @@ impl FloatOp {
             }
             Number::Integer(..) => (x[0].trunc() == x[1].trunc()).then_some(result),
             Number::Real(_) if are_sure && !(may_skip && is_ordinary) => Some(result),
+            Number::Real(real) if rounding == Rounding::Strict => {
+                let corner = |x, y| {
+                    let [a, b] = [x, y].map(|it| Real::new(it, 64, None));
+                    let result =
+                        if operands.len() == 2 { self.binary(&a, &b, width) } else { self.unary(&a, width) };
+                    if let Some(Number::Real(real)) = result { real.value() } else { f64::NAN }
+                };
+                Some(Number::Real(real.within(Enclosure::of_rounded(self, x, y, corner))))
+            }
             Number::Real(real) => {
                 let mut enclosure = Enclosure::of(self, x, y, width);
                 enclosure.is_for_sums = match self {
@@ -275,5 +293,45 @@ impl FloatOp {
             Self::ExactLe => condition(exact.map(|(a, b)| a <= b)?),
             _ => return None,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_holds_the_result_for_each_of_its_values() {
+        use FloatOp::{Add, Div, Eq, Le, Lt, Mul, Sub};
+        let magnitudes = [0.0, 1e-45, 1e-30, 0.1, 1.0, 3.0, 1e30, f32::MAX].map(f32::to_bits);
+        let special = [f32::INFINITY, f32::NAN].map(|it| [it.to_bits(); 2]);
+        let pairs =
+            magnitudes.into_iter().flat_map(|low| magnitudes.map(|high| [low, high.max(low)])).chain(special);
+        let intervals = Vec::from_iter(
+            pairs.flat_map(|ends| [0, 1 << 31].map(|sign| ends.map(|it| u64::from(it | sign)))),
+        );
+        let apply = |op: FloatOp, a: Real, b: Real| op.apply(&[a, b].map(Number::Real), 32, Rounding::Strict);
+        for (&a, &b) in intervals.iter().flat_map(|a| intervals.iter().map(move |b| (a, b))) {
+            let samples = |[first, last]: [u64; 2]| {
+                [first, first.midpoint(last), last].map(|it| Real::from_bits(it, 32))
+            };
+            for op in [Add, Sub, Mul, Div, Eq, Lt, Le] {
+                let Some(all) = apply(op, Real::between(a, 32), Real::between(b, 32)) else { continue };
+                for (x, y) in samples(a).into_iter().flat_map(|x| samples(b).map(|y| (x.clone(), y))) {
+                    let holds = match (&all, apply(op, x.clone(), y.clone()).unwrap()) {
+                        (Number::Real(all), Number::Real(one)) => {
+                            let ([least, greatest], one) = (all.ends(false), one.value());
+                            let is_between =
+                                least.total_cmp(&one).is_le() && one.total_cmp(&greatest).is_le();
+                            is_between
+                                || enclosure::is_open([least, greatest])
+                                || least.is_nan() && one.is_nan()
+                        }
+                        (all, one) => *all == one,
+                    };
+                    assert!(holds, "{} {op:?} {}", x.value(), y.value());
+                }
+            }
+        }
     }
 }

@@ -23,6 +23,13 @@ int main(void)
     }
     for (int i = 0; i < count; i++)
         assert(ids[i] != 0);
+#elif STYLE == 4
+    int sum = 0;
+    for (int i = 0; i < count; i++)
+        ids[i] = SHORT && i == 40 ? 3 : 2;
+    for (int i = 0; i < count; i++)
+        sum += ids[i];
+    assert(sum == 2 * count);
 #else
     unsigned delays[40];
     size_t best = 0;
@@ -58,5 +65,13 @@ int main(void)
 // VALUE: 0
 //
 // RUN: -D STYLE=3 -D SHORT=1 --prop 'Pmax=? [ F "error" ]'
+// ENGINE: game
+// VALUE: 1
+//
+// RUN: -D STYLE=4 -D SHORT=0 --prop 'Pmax=? [ F "error" ]'
+// ENGINE: game
+// VALUE: 0
+//
+// RUN: -D STYLE=4 -D SHORT=1 --prop 'Pmax=? [ F "error" ]'
 // ENGINE: game
 // VALUE: 1

@@ -1,11 +1,11 @@
-//! Replaces long sums and products by symbols (cut points) in ALL-SAT. A checksum verifies whatever was summed, but that is hard for
+//! Replaces long sums by symbols (cut points) in ALL-SAT. A checksum verifies whatever was summed, but that is hard for
 //! a SAT solver to prove through the adders.
 
 use super::{Member, Tactic, TacticEntry};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "cut-points",
-    summary: "replace products, and what long sums share, by symbols, as for a checksum",
+    summary: "replace what long sums share by a symbol, as for a checksum",
     make: |_| Box::new(CutPoints),
 };
 

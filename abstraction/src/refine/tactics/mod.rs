@@ -65,6 +65,7 @@ schedule![
     terminators,
     prophecy,
     list_ranges,
+    real_intervals,
     values,
     invariants,
     smash_arrays,

@@ -10,6 +10,7 @@ use crate::effort::Effort;
 use crate::execute::{Feedback, Interpreter, Tracking};
 use crate::flow::Flow;
 use crate::game::is_goal;
+use crate::houdini::cut_by_equations;
 use crate::pdr::{Pdr, Verdict};
 use crate::polyhedra::{Claim, Failure, Proof};
 use crate::refine::variables::{cursors, flags};
@@ -131,6 +132,7 @@ fn prove(
 ) -> Result<Vec<(Position, String)>, Failure> {
     let mut proof = Proof::new(&mut graph.machine, &flow, claim, most, interrupt);
     let mut failure = Failure::TooCoarse;
+    cut_by_equations(&mut graph.machine, &mut flow, interrupt);
     if graph.machine.interpreter.precision.indexing.is_some() {
         proof.cut_by_indices(&mut graph.machine, &mut flow)?;
         if let Some(mut pdr) = Pdr::new(graph, flow.clone(), claim.unwanted, interrupt) {

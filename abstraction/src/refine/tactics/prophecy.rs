@@ -2,11 +2,16 @@
 //! is a prophecy variable (see [`crate::execute::Prophecy`]). That proves a claim about all elements, however many.
 
 use games::Interrupt;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::polyhedra::{Attempts, tracking_just};
 use super::{Member, Settings, Tactic, TacticEntry};
-use crate::state::Scalars;
-use crate::tuning::UNLIKELY_POLYHEDRA_SHARE;
+use crate::execute::Precision;
+use crate::polyhedra::Failure;
+use crate::state::{Machine, Sampler, Scalars};
+use crate::term::SiteId;
+use crate::tuning::{CONFIRMING_RUNS, UNLIKELY_POLYHEDRA_SHARE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "prophecy",
@@ -17,6 +22,8 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 #[derive(Default)]
 struct Prophecy {
     attempts: Attempts,
+    /// Guessed before the first attempt, and dropped if the analysis is too coarse with them.
+    uniform_loads: Option<FxHashMap<SiteId, u64>>,
 }
 
 impl<'a> Tactic<'a> for Prophecy {
@@ -26,9 +33,39 @@ impl<'a> Tactic<'a> for Prophecy {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
-        let allowance = self.attempts.allowance(first, settings, UNLIKELY_POLYHEDRA_SHARE)?;
-        let mut member = tracking_just(&Scalars::default(), first, settings);
-        member.builder.space.graph.machine.interpreter.precision.indexing = Some(Default::default());
-        self.attempts.rule_out(member, |feedback| feedback.has_read_element, allowance, interrupt).ok()
+        loop {
+            let allowance = self.attempts.allowance(first, settings, UNLIKELY_POLYHEDRA_SHARE)?;
+            let machine = first.builder.machine();
+            let has_choice = machine.interpreter.feedback.has_wide_choice;
+            let guesses = self.uniform_loads.get_or_insert_with(|| {
+                if has_choice { uniform_loads(machine, interrupt) } else { FxHashMap::default() }
+            });
+            let mut member = tracking_just(&Scalars::default(), first, settings);
+            let precision = &mut member.builder.space.graph.machine.interpreter.precision;
+            (precision.indexing, precision.uniform_loads) = (Some(Default::default()), guesses.clone());
+            match self.attempts.rule_out(member, |feedback| feedback.has_read_element, allowance, interrupt) {
+                Err(Failure::TooCoarse) if !guesses.is_empty() => {
+                    guesses.clear();
+                    self.attempts = Attempts::default();
+                }
+                result => return result.ok(),
+            }
+        }
     }
+}
+
+/// The loads that have given one number at several places in short random runs, each with that number.
+fn uniform_loads(machine: &Machine, interrupt: &Interrupt) -> FxHashMap<SiteId, u64> {
+    let precision = Precision::new(machine.interpreter.precision.max_depth);
+    let mut sampler = Sampler::with_small_values(machine.sibling(precision, Scalars::default()), 0);
+    sampler.machine.interpreter.feedback.accesses = Some(vec![]);
+    (0..CONFIRMING_RUNS).for_each(|_| _ = sampler.run(1, interrupt));
+    let loads =
+        sampler.machine.interpreter.feedback.accesses.take().into_iter().flatten().filter(|it| !it.writes);
+    let by_site = loads.filter_map(|it| Some((it.site?, (it.number, it.offsets.start)))).into_group_map();
+    let uniform = |(site, loads): (SiteId, Vec<(Option<u64>, u64)>)| {
+        let number = loads.iter().map(|it| it.0).all_equal_value().ok()??;
+        (!loads.iter().map(|it| it.1).all_equal()).then_some((site, number))
+    };
+    by_site.into_iter().filter_map(uniform).collect()
 }
