@@ -9,8 +9,8 @@
 //! 4. `state`: symbolic and abstract states, and the graph of large blocks.
 //! 5. `boolean_program`: predicate abstraction of each block.
 //! 6. `game`: the two-player game over abstract states. The crate `games` solves it. It has parts from
-//!    `loops`, which summarises loops, from `merging`, which merges the paths of a finite program, from `polyhedra`
-//!    and `pdr`, which rule branches of the whole `flow` out by invariants, and from `fuzzing`, which finds inputs by random runs.
+//!    `loops`, which summarises loops, from `merging`, which merges the paths of a finite program, from `houdini`,
+//!    `polyhedra` and `pdr`, which rule branches of the whole `flow` out by invariants, and from `fuzzing`, which finds inputs by random runs.
 //! 7. `refine`: from the solved game to new predicates, by pivots and weakest preconditions.
 //! 8. `trace`: from the solved game to runs and source lines.
 //! 9. `engine`: all of these, behind the interface of the refinement loop.

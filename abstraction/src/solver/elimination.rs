@@ -6,12 +6,37 @@ use frontend::cfg::{BinaryOp, mask};
 use super::Constraint;
 use crate::term::{Substitution, Term, TermId, Terms};
 
+/// So many comparisons within the terms, as from `?:`, are taken both ways.
+const MOST_SPLITS: usize = 4;
+
 /// For each of the `wanted` conditions, its value if that follows from what is known.
 pub(crate) fn decide_by_algebra(
     terms: &mut Terms,
     known: &[Constraint],
     wanted: &[TermId],
 ) -> Vec<Option<bool>> {
+    by_cases(terms, known, wanted, MOST_SPLITS)
+}
+
+fn by_cases(terms: &mut Terms, known: &[Constraint], wanted: &[TermId], splits: usize) -> Vec<Option<bool>> {
+    let operands = Vec::from_iter(
+        wanted.iter().flat_map(|&it| terms.get(it).children()).filter(|&it| terms.width(it) > 1),
+    );
+    let is_comparison = |&it: &TermId| matches!(terms.get(it), Term::Binary(op, ..) if op.compares());
+    let Some(comparison) =
+        terms.subterms(&operands, |_| true).into_iter().find(is_comparison).filter(|_| splits > 0)
+    else {
+        return by_elimination(terms, known, wanted);
+    };
+    let [fails, holds] = [false, true].map(|side| {
+        let mut substitution = Substitution::from_iter([(comparison, terms.truth(side))]);
+        let wanted = Vec::from_iter(wanted.iter().map(|&it| terms.substitute(it, &mut substitution)));
+        by_cases(terms, &[&[(comparison, side.into())], known].concat(), &wanted, splits - 1)
+    });
+    fails.into_iter().zip(holds).map(|(fails, holds)| fails.filter(|_| fails == holds)).collect()
+}
+
+fn by_elimination(terms: &mut Terms, known: &[Constraint], wanted: &[TermId]) -> Vec<Option<bool>> {
     let (mut left, mut wanted) = (known.to_vec(), wanted.to_vec());
     while let Some((index, solution)) =
         left.iter().enumerate().find_map(|(index, &it)| Some((index, solved(terms, it)?)))
