@@ -5,13 +5,14 @@
 
 use frontend::cfg::BinaryOp;
 use games::Interrupt;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::boolean_program::GlobalPredicates;
 use crate::flow::Flow;
 use crate::solver::{Constraint, decide_by_algebra};
 use crate::state::{Edge, Machine, SymbolicId, Target};
-use crate::term::{Term, TermId, Terms};
+use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 use crate::tuning::{MOST_GUESSED_STATES, MOST_GUESSES};
 
 /// Leaves just those edges open that the equations allow. It does nothing unless one of them has a product, since polyhedra
@@ -69,11 +70,36 @@ struct Search<'s, 'a> {
 }
 
 impl Search<'_, '_> {
+    /// The known equations over the symbols of the edge's target, where those are copies plus constants. Halfway through
+    /// a turn, an invariant is seldom one that the program tests.
+    fn carried(&mut self, edge: Edge, known: &[Constraint]) -> Vec<TermId> {
+        let definitions = self.machine.update(edge.update).definitions.clone();
+        let (terms, mut inverse) = (&mut self.machine.interpreter.terms, Substitution::default());
+        for (index, definition) in (0..).zip(definitions) {
+            let (source, constant) = terms.split_constant(definition);
+            if terms.old_index(source).is_some() {
+                let own = terms.symbol(Symbol::Old(index), terms.width(definition));
+                inverse.insert(source, terms.add_constant(own, constant.wrapping_neg()));
+            }
+        }
+        let is_equation = |&&(term, value): &&Constraint| {
+            value == 1 && matches!(terms.get(term), Term::Binary(BinaryOp::Eq, ..))
+        };
+        let equations = known.iter().filter(is_equation).map(|it| it.0);
+        let covered = Vec::from_iter(
+            equations.filter(|&it| terms.symbols(&[it]).iter().all(|it| inverse.contains_key(it))),
+        );
+        covered.into_iter().map(|it| terms.substitute(it, &mut inverse)).collect()
+    }
+
     /// `known` holds in the edge's source.
     fn follow(&mut self, edge: Edge, known: &[Constraint]) {
         let Target::State(target) = edge.target else { return };
         let before = self.holding.get(&target).cloned();
-        let equations = before.clone().unwrap_or_else(|| self.candidates.instances(self.machine, target));
+        let equations = before.clone().unwrap_or_else(|| {
+            let own = self.candidates.instances(self.machine, target);
+            own.into_iter().chain(self.carried(edge, known)).unique().collect()
+        });
         let mut precondition = self.machine.precondition(edge.update);
         let terms = &mut self.machine.interpreter.terms;
         let wanted = Vec::from_iter(equations.iter().map(|&it| terms.substitute(it, &mut precondition)));

@@ -12,6 +12,7 @@
 //!
 //! A load may be guessed to be *uniform*: to give one number at every index. The guess is then assumed of the other elements,
 //! and checked of this one. The first load of a run that breaks it does so under some prophecy, so the proof covers the guess too.
+//! The interpreter gives up there, and no analysis excuses that by a wrong prophecy.
 
 use std::cmp::Ordering;
 

@@ -1,5 +1,5 @@
-//! Known conditions of one bit, of which the equations are solved for a symbol and put into the other terms. What follows from them by algebra, as
-//! `s + t == (a + 2) * (a + 2)` does from `s == (a + 1) * (a + 1)` and `t == 2 * a + 3`, then needs no multiplier.
+//! Decides conditions by algebra. Each known equation is solved for a symbol, which is replaced in the other terms. So
+//! `s + t == (a + 2) * (a + 2)` follows from `s == (a + 1) * (a + 1)` and `t == 2 * a + 3` with no multiplier.
 
 use frontend::cfg::{BinaryOp, mask};
 

@@ -19,7 +19,8 @@ pub enum Rounding {
     Extended,
 }
 
-/// The least and the greatest that a value may be. If either is not finite, it may be anything.
+/// The least and the greatest that a value may be. If they differ and either is not finite, it may be anything, NaN
+/// too. If they are the same NaN, it is some NaN whose bits are not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Enclosure {
     ends: [u64; 2],
@@ -88,7 +89,7 @@ impl Enclosure {
         Self::between(least, greatest)
     }
 
-    /// That of the result of arithmetic or a conversion. Each is monotone in an operand, so the ends decide it.
+    /// That of the result of arithmetic or a conversion, however it is rounded. Each is monotone in an operand, so the ends decide it.
     pub(super) fn of(op: FloatOp, a: [f64; 2], b: [f64; 2], width: Width) -> Self {
         let corner = |x: f64, y: f64| {
             let (x, y) = (RBig::try_from(x).ok()?, RBig::try_from(y).ok()?);
@@ -104,7 +105,15 @@ impl Enclosure {
         };
         let corners: Option<Vec<RBig>> = a.into_iter().flat_map(|x| b.map(|y| corner(x, y))).collect();
         let ends = corners.as_ref().and_then(|corners| corners.iter().min().zip(corners.iter().max()));
-        ends.map_or(Self::ANY, |(least, greatest)| Self::around(least, greatest, width))
+        let around = ends.map_or(Self::ANY, |(least, greatest)| Self::around(least, greatest, width));
+        let is_sure = [a, b, around.ends()].iter().all(|ends| ends[0].to_bits() == ends[1].to_bits());
+        if is_sure { around } else { around.with_both_zeros() }
+    }
+
+    /// Rational numbers have one zero, so an end that has come from that stands for either sign.
+    pub(super) fn with_both_zeros(self) -> Self {
+        let [least, greatest] = self.ends();
+        Self::between(if least == 0.0 { -0.0 } else { least }, if greatest == 0.0 { 0.0 } else { greatest })
     }
 }
 

@@ -7,7 +7,7 @@
 use dashu::base::{Abs, BitTest};
 use dashu::rational::RBig;
 
-use super::enclosure::Enclosure;
+use super::enclosure::{Enclosure, is_open};
 use super::real::MOST_EXACT_BITS;
 use super::{Real, Rounding, Width};
 
@@ -106,7 +106,9 @@ impl Math {
         let value = self.evaluate(a.value(), b.value());
         let written = self.rational(a.exact(), b.exact());
         let has_unknown_sign = name == "copysign" && y[0].is_nan();
-        if is_tie || has_unknown_sign || !are_sure && !self.is_monotone(x) {
+        // They differ on a signalling NaN too.
+        let is_vague = is_open(x) || is_open(y) || a.may_signal() || b.may_signal();
+        if is_tie || is_vague || has_unknown_sign || !are_sure && !self.is_monotone(x) {
             return None;
         }
         let corners = x.into_iter().flat_map(|x| y.map(|y| self.evaluate(x, y)));
@@ -137,6 +139,7 @@ impl Math {
         let enclosure = match accuracy {
             Accuracy::Exact if width <= 64 => Enclosure::spanning(&corners),
             _ => Enclosure::around(ends.iter().min()?, ends.iter().max()?, width)
+                .with_both_zeros()
                 .widened(if accuracy == Accuracy::Exact { 0 } else { MOST_ULPS }, width),
         };
         Some(Real::new(value, width, written).within(enclosure))
@@ -155,7 +158,11 @@ impl Math {
     pub(super) fn near(self, x: [f64; 2], y: [f64; 2]) -> Option<Enclosure> {
         let is_continuous = DEFINITIONS[self.0].accuracy != Accuracy::Exact
             || matches!(self.name(), "fabs" | "fmin" | "fmax");
-        (is_continuous && (self.is_monotone(x) || x[0] == x[1] && y[0] == y[1])).then_some(())?;
+        (is_continuous
+            && !is_open(x)
+            && !is_open(y)
+            && (self.is_monotone(x) || x[0] == x[1] && y[0] == y[1]))
+            .then_some(())?;
         // An exact zero has no sign, on which this result depends.
         (self.name() != "atan2" || x[0] != 0.0).then_some(())?;
         let corners = x.into_iter().flat_map(|x| y.map(|y| self.evaluate(x, y)));

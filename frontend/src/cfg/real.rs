@@ -24,7 +24,7 @@ pub struct Real {
     exact: Option<RBig>,
     /// Where the exact result lies, if just that is known of it.
     near: Option<Enclosure>,
-    /// What else the program may see, where the target rounds as it likes.
+    /// What else the program may see: where the target rounds as it likes, libraries differ, or the adversary has picked an interval.
     enclosure: Option<Enclosure>,
 }
 
@@ -104,13 +104,22 @@ impl Real {
         Self::new(Self::nearest(rounded, width).value(), width, Some(exact))
     }
 
-    /// Any of the values whose encodings lie between these two. They have one sign, and are both finite or both NaN, unless
-    /// they are the same.
+    /// Any value whose encoding lies between these two. Unless they are the same, both must be finite or both NaN, with one sign.
     pub fn between(ends: [u64; 2], width: Width) -> Self {
         let [first, last] = ends.map(|bits| Self::from_bits(bits, width));
-        // All NaNs compare and compute alike, and the enclosure just hides their bits.
-        let values = [first.value(), if first.value().is_nan() { first.value() } else { last.value() }];
-        Self { enclosure: (ends[0] != ends[1]).then(|| Enclosure::spanning(&values)), ..first }
+        let enclosure = Enclosure::spanning(&[first.value(), last.value()]);
+        if first.value().is_nan() { first.without_bits() } else { first.within(enclosure) }
+    }
+
+    /// Some NaN in place of this one.
+    fn without_bits(self) -> Self {
+        Self { enclosure: Some(Enclosure::between(self.value(), self.value())), ..self }
+    }
+
+    /// Whether it is a NaN that is not known to be quiet.
+    pub(super) fn may_signal(&self) -> bool {
+        let quiet = if self.width == 32 { 1 << 22 } else { 1 << 51 };
+        self.value().is_nan() && (self.enclosure.is_some() || self.bits & quiet == 0)
     }
 
     /// The value that memory holds. Unless it is zero, nothing says what was written.
@@ -226,6 +235,13 @@ impl FloatOp {
                 Some(Number::Integer(enclosure::compare(self, x, y)?.into(), 1))
             }
             Number::Integer(..) => (x[0].trunc() == x[1].trunc()).then_some(result),
+            Number::Real(real)
+                if [a, b].iter().any(|it| {
+                    it.enclosure.is_some() && it.value().is_nan() && !enclosure::is_open(it.ends(true))
+                }) =>
+            {
+                Some(Number::Real(real.without_bits()))
+            }
             Number::Real(_) if are_sure && !(may_skip && is_ordinary) => Some(result),
             Number::Real(real) if rounding == Rounding::Strict => {
                 let corner = |x, y| {

@@ -23,6 +23,21 @@ int main(void)
     float weight = __VERIFIER_nondet_float();
     if (weight >= -1 && weight <= 1 && (weight > 0 || LIMIT))
         assert(1 / (weight * 0) > 0);
+#elif STYLE == 5
+    float x = __VERIFIER_nondet_float();
+    if (x >= 1 && x <= 3)
+        assert(atanf((x - 2) / (x - 2)) < 2);
+#elif STYLE == 6
+    double x = __VERIFIER_nondet_double();
+    if (x > 0 && x * 0 == 0)
+        assert(1 / (double) ((long double) (x - 1) * 0.0L) < 0);
+#elif STYLE == 7
+    union { float real; unsigned bits; } negated = {-__VERIFIER_nondet_float()};
+    assert(negated.real * 0 == 0 || (negated.bits & 0xff) != 0x55);
+#elif STYLE == 8
+    double x = __VERIFIER_nondet_double();
+    if (x != x && x * 0 != 0)
+        assert(fmin(x, 1) == 1);
 #else
     float any = __VERIFIER_nondet_float();
     if (isfinite(any) || LIMIT)
@@ -57,3 +72,23 @@ int main(void)
 // ENGINE: game
 // VALUE: 1
 // WHY: infinity and NaN give NaN
+//
+// RUN: -D STYLE=5 --prop 'Pmax=? [ F "error" ]' --without fuzz,find-inputs,pdr --max-refinements 12
+// ENGINE: game
+// ENCLOSES: 1
+// WHY: 2 gives NaN
+//
+// RUN: -D STYLE=6 --prop 'Pmax=? [ F "error" ]' --without fuzz,find-inputs,pdr --max-refinements 12
+// ENGINE: game
+// ENCLOSES: 1
+// WHY: 2 gives 0, and not -0
+//
+// RUN: -D STYLE=7 --prop 'Pmax=? [ F "error" ]' --without fuzz,find-inputs,pdr --max-refinements 12
+// ENGINE: game
+// ENCLOSES: 1
+// WHY: negation keeps the payload of a NaN
+//
+// RUN: -D STYLE=8 --prop 'Pmax=? [ F "error" ]' --without fuzz,find-inputs,pdr --max-refinements 12
+// ENGINE: game
+// ENCLOSES: 1
+// WHY: glibc gives NaN for a signalling one
