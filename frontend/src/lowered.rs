@@ -158,6 +158,13 @@ impl Lowered {
         analysis::size(self.shared())
     }
 
+    /// Where the longest of the program's own functions starts.
+    pub fn longest_function(&self) -> Option<crate::Place> {
+        let longest =
+            self.program.functions.iter().filter(|it| it.is_own()).max_by_key(|it| it.nodes.len())?;
+        Some(self.program.place(longest.nodes[longest.entry].position))
+    }
+
     /// The most that a run can earn under the monitor, if that is known.
     pub fn most_earned(&self, monitor: usize) -> Option<&RBig> {
         self.properties[monitor].most_earned.as_ref()

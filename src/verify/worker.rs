@@ -149,6 +149,14 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// Gives the tasks the warning for a search that is cut off before it has got any further.
+    pub(super) fn reach(&self, tasks: &[usize], warning: &Diagnostic) {
+        for &task in tasks {
+            let warning = warning.clone();
+            self.tell(Event::Change(self.row(task), Box::new(move |answer| answer.reached = Some(warning))));
+        }
+    }
+
     /// Starts a phase that the tasks share. Its time counts towards the first of them.
     pub(super) fn phase(&self, phase: Phase) {
         self.tell(Event::Phase(phase, self.first_row()));

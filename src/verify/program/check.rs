@@ -50,6 +50,10 @@ pub(super) fn check(worker: &Worker, subject: &Subject, reading: &Reading) -> Re
     // All properties share this reduction, so it comes before any of them is timed.
     worker.phase(Phase::Reducing);
     if request.simulation.is_none() {
+        if let Some(place) = lowered.longest_function().filter(|_| !request.wanted.dumps_cfg()) {
+            let message = "the search had not started; the program's longest function is here";
+            worker.reach(&part.tasks, &Diagnostic::new(message, place).hint("allow more time"));
+        }
         verifier.prepare();
     }
     let bodiless = lowered.assumptions.iter().filter_map(bodiless_function).map(String::from).collect();
