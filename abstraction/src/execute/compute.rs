@@ -263,6 +263,9 @@ impl Interpreter<'_> {
         if self.precision.finds_zeros && matches!(self.current_step(), Step::Branch(..)) {
             self.note_found_zero(term, answer);
         }
+        if self.precision.keeps_histories && matches!(self.current_step(), Step::Branch(..)) {
+            self.note_outcome(answer);
+        }
         self.state.answers.extend(answer.map(|answer| (place, answer)));
         Ok(answer)
     }

@@ -52,6 +52,8 @@ pub(crate) struct Precision {
     pub(crate) finds_zeros: bool,
     /// If present, one element is followed (see [`super::prophecy`]) in each smashed array that one of these steps accesses.
     pub(crate) indexing: Option<FxHashSet<SiteId>>,
+    /// Under a prophecy, whether states tell apart where the element was last met, and what came of that.
+    pub(crate) keeps_histories: bool,
     /// Under a prophecy, the loads that are guessed to give one number whatever their index.
     pub(crate) uniform_loads: FxHashMap<SiteId, u64>,
     /// Whether a state keeps its terms, and observes what the state before it did of the symbols that both have.
@@ -144,6 +146,7 @@ impl Precision {
             has_terminators: false,
             finds_zeros: false,
             indexing: None,
+            keeps_histories: false,
             uniform_loads: FxHashMap::default(),
             forgetting: FxHashSet::default(),
             dead_memory: IndexVec::new(),

@@ -27,6 +27,12 @@ use crate::term::{ObjectId, SiteId, Term, TermId};
 /// No offset has this width, so no other [`Read`] is taken for the element. An index times a size still fits in 64 bits.
 const INDEX_WIDTH: Width = 48;
 
+const SITE_BITS: u32 = 12;
+
+fn short(site: SiteId) -> SiteId {
+    SiteId::from_raw(site.raw() % (1 << SITE_BITS))
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Prophecy {
     /// A [`Read`] that has this for its offset is of the element at this index.
@@ -39,25 +45,38 @@ pub(crate) struct Prophecy {
     pub(crate) was_below: bool,
     /// Whether any access has been to the element. This keeps a prophecy beyond the arrays' ends apart from the others.
     pub(crate) was_met: bool,
+    /// Where histories are kept, the step that made the last access to the element, and the answer to the first branch after it.
+    /// This keeps the runs apart in which a loop has skipped the element, or has stopped at it.
+    pub(crate) met_at: SiteId,
+    pub(crate) outcome: Option<bool>,
 }
 
 impl Prophecy {
-    /// As a stored state has it.
+    /// As a stored state has it. Sites just keep states apart, so their low bits will do.
     pub(crate) fn words(self) -> [u32; 2] {
-        let order = (self.last_access as i8 + 1) as u32;
+        let flags = [
+            (self.last_access as i8 + 1) as u8,
+            self.outcome.map_or(2, u8::from),
+            u8::from(self.was_below),
+            u8::from(self.was_met),
+        ];
+        let flags = flags.into_iter().fold(0, |all, flag| all << 2 | u32::from(flag));
         [
             self.index.raw(),
-            self.last_site.raw() << 4 | order << 2 | u32::from(self.was_below) << 1 | u32::from(self.was_met),
+            (flags << SITE_BITS | short(self.last_site).raw()) << SITE_BITS | short(self.met_at).raw(),
         ]
     }
 
     pub(crate) fn of_words([index, rest]: [u32; 2]) -> Self {
+        let [order, outcome, was_below, was_met] = [6, 4, 2, 0].map(|at| rest >> (2 * SITE_BITS + at) & 3);
         Self {
             index: TermId::from_raw(index),
-            last_access: (rest >> 2 & 3).cmp(&1),
-            last_site: SiteId::from_raw(rest >> 4),
-            was_below: rest >> 1 & 1 == 1,
-            was_met: rest & 1 == 1,
+            last_access: order.cmp(&1),
+            last_site: short(SiteId::from_raw(rest >> SITE_BITS)),
+            was_below: was_below == 1,
+            was_met: was_met == 1,
+            met_at: short(SiteId::from_raw(rest)),
+            outcome: (outcome < 2).then_some(outcome == 1),
         }
     }
 
@@ -111,6 +130,13 @@ impl Interpreter<'_> {
         Ok(true)
     }
 
+    /// Notes the answer to a branch, if it is the first since the element was met.
+    pub(super) fn note_outcome(&mut self, answer: Option<u64>) {
+        if let Some(prophecy) = self.state.prophecy.as_mut().filter(|it| it.has_come_true()) {
+            prophecy.outcome = prophecy.outcome.or(answer.map(|it| it == 1));
+        }
+    }
+
     /// The value of the element that is followed, which is remembered from now on.
     fn prophesied(&mut self, object: ObjectId, prophecy: TermId, size: Width) -> Result<TermId, Pause> {
         if let Some(value) = self.remembered(object, prophecy, size.into()) {
@@ -137,7 +163,7 @@ impl Interpreter<'_> {
         };
         let found = address.as_address(&mut self.terms);
         self.feedback.indexing.extend(matches!(found, Some((_, Value::Term(_)))).then_some(site));
-        let Some(Prophecy { index, last_access, last_site, was_below, was_met }) = self.state.prophecy else {
+        let Some(before @ Prophecy { index, .. }) = self.state.prophecy else {
             if !is_indexing {
                 return Ok(None);
             }
@@ -149,6 +175,8 @@ impl Interpreter<'_> {
                 last_site: site,
                 was_below: false,
                 was_met: false,
+                met_at: SiteId::from_raw(0),
+                outcome: None,
             });
             // The state must hold the index before it can branch on it.
             return Err(Pause::Branching(Branching::None));
@@ -161,10 +189,15 @@ impl Interpreter<'_> {
             None => None,
         };
         if is_indexing {
-            let was_below = if last_site == site { was_below } else { last_access.is_lt() };
-            let (last_access, was_met) =
-                (order.unwrap_or(Ordering::Equal), was_met || order == Some(Ordering::Equal));
-            self.state.prophecy = Some(Prophecy { index, last_access, last_site: site, was_below, was_met });
+            let (last_access, last_site) = (order.unwrap_or(Ordering::Equal), short(site));
+            let was_below =
+                if before.last_site == last_site { before.was_below } else { before.last_access.is_lt() };
+            let mut after = Prophecy { last_access, last_site, was_below, ..before };
+            after.was_met |= order == Some(Ordering::Equal);
+            if order == Some(Ordering::Equal) && self.precision.keeps_histories {
+                (after.met_at, after.outcome) = (last_site, None);
+            }
+            self.state.prophecy = Some(after);
         }
         Ok(order.map(|order| (index, order)))
     }

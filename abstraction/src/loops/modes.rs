@@ -318,7 +318,11 @@ impl<'m, 'a> Modes<'m, 'a> {
         let outer = Vec::from_iter((0..depth).map(|depth| source.variable(machine, depth)));
         let terms = &mut machine.interpreter.terms;
         let singles = definitions.iter().map(|&(symbol, value)| (Counter(symbol, None), value, None));
-        let pairs = definitions.iter().flat_map(|a| definitions.iter().map(move |b| (a, b)));
+        // One side of a difference has the counter in it, and a state may have thousands of other symbols.
+        let moved =
+            Vec::from_iter(definitions.iter().copied().filter(|it| terms.symbols(&[it.1]).contains(&own)));
+        let partners = |a| if moved.contains(a) { definitions } else { &moved };
+        let pairs = definitions.iter().flat_map(|a| partners(a).iter().map(move |b| (a, b)));
         let pairs = pairs.map(|(a, b)| (Counter(a.0, Some(b.0)), a.1, Some(b.1)));
         let found = singles.chain(pairs).find_map(|(counter, value, less)| {
             let value = match less {

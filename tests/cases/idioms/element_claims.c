@@ -30,6 +30,14 @@ int main(void)
     for (int i = 0; i < count; i++)
         sum += ids[i];
     assert(sum == 2 * count);
+#elif STYLE == 5
+    int wanted = __VERIFIER_nondet_int(), place = 0;
+    for (int i = 0; i < count; i++)
+        ids[i] = __VERIFIER_nondet_int();
+    while (place < count && ids[place] != wanted)
+        place++;
+    for (int i = 0; i < place + SHORT && i < count; i++)
+        assert(ids[i] != wanted);
 #else
     unsigned delays[40];
     size_t best = 0;
@@ -73,5 +81,13 @@ int main(void)
 // VALUE: 0
 //
 // RUN: -D STYLE=4 -D SHORT=1 --prop 'Pmax=? [ F "error" ]'
+// ENGINE: game
+// VALUE: 1
+//
+// RUN: -D STYLE=5 -D SHORT=0 --prop 'Pmax=? [ F "error" ]'
+// ENGINE: game
+// VALUE: 0
+//
+// RUN: -D STYLE=5 -D SHORT=1 --prop 'Pmax=? [ F "error" ]'
 // ENGINE: game
 // VALUE: 1

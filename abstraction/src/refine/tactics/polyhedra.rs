@@ -76,6 +76,8 @@ pub(super) struct Attempts {
     /// The allowance with which it has last run out of effort.
     too_little: Effort,
     is_over: bool,
+    /// Whether the last graph had what the analysis is made for.
+    pub(super) was_promising: bool,
     /// Whether these attempts are for a value that is known not to be 0. Under a prophecy they never are (see [`Claim`]).
     is_for_positive: bool,
 }
@@ -107,8 +109,10 @@ impl Attempts {
         let unwanted = |interpreter: &Interpreter, halt| is_goal(goal_set, interpreter, halt) != Some(false);
         let claim = Claim { unwanted: &unwanted, but_by_chance: self.is_for_positive };
         let graph = &mut member.builder.space.graph;
-        let result = match Flow::of(graph, most_states(allowance), interrupt) {
-            _ if !is_promising(&graph.machine.interpreter.feedback) => Err(Failure::TooCoarse),
+        let flow = Flow::of(graph, most_states(allowance), interrupt);
+        self.was_promising = is_promising(&graph.machine.interpreter.feedback);
+        let result = match flow {
+            _ if !self.was_promising => Err(Failure::TooCoarse),
             Some(flow) => prove(graph, flow, claim, allowance, interrupt),
             None if most_states(allowance) < MOST_ANALYSED_STATES => Err(Failure::OutOfEffort),
             None => Err(Failure::TooCoarse),

@@ -24,6 +24,8 @@ struct Prophecy {
     attempts: Attempts,
     /// Guessed before the first attempt, and dropped if the analysis is too coarse with them.
     uniform_loads: Option<FxHashMap<SiteId, u64>>,
+    /// Whether the analysis has been too coarse without histories, which make its graph much larger.
+    keeps_histories: bool,
 }
 
 impl<'a> Tactic<'a> for Prophecy {
@@ -43,10 +45,16 @@ impl<'a> Tactic<'a> for Prophecy {
             let mut member = tracking_just(&Scalars::default(), first, settings);
             let precision = &mut member.builder.space.graph.machine.interpreter.precision;
             (precision.indexing, precision.uniform_loads) = (Some(Default::default()), guesses.clone());
+            precision.keeps_histories = self.keeps_histories;
             match self.attempts.rule_out(member, |feedback| feedback.has_read_element, allowance, interrupt) {
                 Err(Failure::TooCoarse) if !guesses.is_empty() => {
                     guesses.clear();
                     self.attempts = Attempts::default();
+                }
+                Err(Failure::TooCoarse)
+                    if self.attempts.was_promising && !std::mem::replace(&mut self.keeps_histories, true) =>
+                {
+                    self.attempts = Attempts::default()
                 }
                 result => return result.ok(),
             }
