@@ -39,7 +39,8 @@ pub(crate) struct Remarks {
 type Occasions = std::collections::BTreeMap<usize, IndexSet<String>>;
 
 impl Remarks {
-    /// Each remark and each answer comes with the index of its setting. The answers add their open checks, and where a search that was cut off had come to.
+    /// Each remark and each answer comes with the index of its setting. The answers add their open checks,
+    /// and the place that a search had reached when it was cut off.
     pub(super) fn gather<'a>(
         remarks: impl Iterator<Item = (usize, &'a Remark)>,
         answers: impl IntoIterator<Item = (&'a Answer, usize)>,

@@ -19,19 +19,19 @@ pub(crate) struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub(crate) fn new(machine: Machine<'a>, seed: u64) -> Self {
-        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: false, most: u128::MAX })
+        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: false, limit: None })
     }
 
     /// One in whose runs each coin that has two sides shows them equally often.
     pub(crate) fn with_fair_coins(machine: Machine<'a>, seed: u64) -> Self {
-        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: true, most: u128::MAX })
+        Self::with(machine, Dice { rng: SmallRng::seed_from_u64(seed), is_fair: true, limit: None })
     }
 
     /// One in whose runs each choice is small, so that they come to the end of their loops.
     pub(crate) fn with_small_values(machine: Machine<'a>, seed: u64) -> Self {
         Self::with(
             machine,
-            Dice { rng: SmallRng::seed_from_u64(seed), is_fair: true, most: NARROW_CHOICE.into() },
+            Dice { rng: SmallRng::seed_from_u64(seed), is_fair: true, limit: Some(NARROW_CHOICE) },
         )
     }
 
@@ -77,8 +77,8 @@ impl<'a> Sampler<'a> {
 struct Dice {
     rng: SmallRng,
     is_fair: bool,
-    /// What it picks from 0 on is below this, unless that is the greatest number.
-    most: u128,
+    /// A choice that starts at 0 stays below this.
+    limit: Option<u32>,
 }
 
 impl Oracle for Dice {
@@ -89,11 +89,13 @@ impl Oracle for Dice {
             }
             Request::Coin([_, heads]) => (self.rng.random::<f64>() < at.numbers.up(heads)).into(),
             Request::Below(count, _) => {
-                self.rng.random_range(0..count.min(self.most.try_into().unwrap_or(count))).into()
+                self.rng.random_range(0..count.min(self.limit.map_or(count, u64::from))).into()
             }
             Request::Between(least, most) => self.rng.random_range(least..=most) as u128,
-            Request::Any if self.most < u128::MAX => self.rng.random_range(0..self.most),
-            Request::Any => self.rng.random(),
+            Request::Any => match self.limit {
+                Some(limit) => self.rng.random_range(0..limit.into()),
+                None => self.rng.random(),
+            },
         };
         Some(bits & mask(width))
     }

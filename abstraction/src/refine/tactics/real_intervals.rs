@@ -26,6 +26,13 @@ struct RealIntervals {
     has_member: bool,
 }
 
+/// The intervals of one pick, once the open ones have been split.
+struct Split {
+    site: SiteId,
+    intervals: Vec<RealInterval>,
+    added: usize,
+}
+
 impl<'a> Tactic<'a> for RealIntervals {
     fn refine(&mut self, round: &mut Round) {
         if !round.member.comes_from(&ENTRY) {
@@ -37,17 +44,12 @@ impl<'a> Tactic<'a> for RealIntervals {
         let split = |(site, intervals): (&SiteId, &Vec<RealInterval>)| {
             let is_open = |index| open.get(site).is_some_and(|it| it.contains(&index));
             let count = |index| if is_open(index) { PARTS_OF_INTERVAL } else { 1 };
-            (
-                *site,
-                intervals.len(),
-                Vec::from_iter((0..).zip(intervals).flat_map(|(index, it)| parts(it, count(index)))),
-            )
+            let finer = Vec::from_iter((0..).zip(intervals).flat_map(|(index, it)| parts(it, count(index))));
+            Split { site: *site, added: finer.len() - intervals.len(), intervals: finer }
         };
         // While one pick leaves a test open, all intervals of another seem to. So the pick with the fewest goes first.
-        let growing = all.map(split).filter(|(_, before, after)| after.len() > *before);
-        let Some((site, _, intervals)) =
-            growing.min_by_key(|(site, before, after)| (after.len() - before, *site))
-        else {
+        let growing = all.map(split).filter(|it| it.added > 0);
+        let Some(Split { site, intervals, .. }) = growing.min_by_key(|it| (it.added, it.site)) else {
             return;
         };
         round.gives_up |= intervals.len() > MOST_REAL_INTERVALS;
