@@ -226,6 +226,7 @@ impl Interpreter<'_> {
             let bits = match *self.terms.get(leaf) {
                 Term::Opaque(Opaque::Real(real)) => match self.terms.real(real).bits() {
                     Some(bits) => self.terms.constant(bits.into(), self.terms.width(leaf)),
+                    None if self.terms.real(real).is_nan() => self.nan_bits(self.terms.width(leaf))?,
                     None => self.unknown(Cause::Float, self.terms.width(leaf))?,
                 },
                 Term::Opaque(opaque @ (Opaque::Unread(..) | Opaque::Forgotten)) => {

@@ -113,6 +113,22 @@ fn compare(terms: &mut Terms, op: FloatOp, operands: [TermId; 2]) -> TermId {
 }
 
 impl Interpreter<'_> {
+    /// The bits of some NaN: its exponent is all ones, and its fraction is not 0.
+    pub(super) fn nan_bits(&mut self, width: Width) -> Result<TermId, Pause> {
+        let bits = self.unknown(Cause::Float, width)?;
+        let infinity = match width {
+            32 => f32::INFINITY.to_bits().into(),
+            64 => f64::INFINITY.to_bits(),
+            _ => return Ok(bits),
+        };
+        let fraction = Value::Known((1 << infinity.trailing_zeros()) - 1);
+        let fraction = self.apply(BinaryOp::And, Value::Term(bits), fraction, width);
+        let is_zero = self.apply(BinaryOp::Eq, fraction, Value::Known(0), width);
+        let last = self.convert(is_zero, 1, width, false);
+        let bits = self.apply(BinaryOp::Or, Value::Term(bits), last, width);
+        Ok(self.apply(BinaryOp::Or, bits, Value::Known(infinity), width).term(&mut self.terms, width))
+    }
+
     /// The floating-point value of that width, if it is a known one.
     pub(super) fn as_real(&self, value: Value, width: Width) -> Option<Real> {
         match value {

@@ -266,7 +266,8 @@ impl<'x, 'a> Analysis<'x, 'a> {
     }
 
     /// Whether a run that took the edge would fail under another prophecy too, and so be found there. That does not hold
-    /// where the interpreter gives up, since it may know more under the other.
+    /// where the interpreter gives up, since it may know more under the other. The source's prophecy is that at the halt,
+    /// since a block that has moved ends just before it would halt.
     fn fails_under_wrong_prophecy(&self, source: &Location, edge: Edge) -> bool {
         let interpreter = &self.machine.interpreter;
         let is_certain = |halt| match halt {

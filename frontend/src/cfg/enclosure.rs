@@ -117,6 +117,11 @@ impl Enclosure {
     }
 }
 
+/// Whether the value lies between the ends, where -0 is less than 0.
+pub(super) fn holds([least, greatest]: [f64; 2], value: f64) -> bool {
+    least.total_cmp(&value).is_le() && value.total_cmp(&greatest).is_le()
+}
+
 /// Whether the value may be anything.
 pub(super) fn is_open([least, greatest]: [f64; 2]) -> bool {
     least.to_bits() != greatest.to_bits() && !(least.is_finite() && greatest.is_finite())

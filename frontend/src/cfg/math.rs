@@ -7,7 +7,7 @@
 use dashu::base::{Abs, BitTest};
 use dashu::rational::RBig;
 
-use super::enclosure::{Enclosure, is_open};
+use super::enclosure::{Enclosure, holds, is_open};
 use super::real::MOST_EXACT_BITS;
 use super::{Real, Rounding, Width};
 
@@ -101,18 +101,28 @@ impl Math {
         let Definition { name, accuracy, .. } = DEFINITIONS[self.0];
         let (x, y) = (a.ends(false), b.ends(false));
         let are_sure = x[0].to_bits() == x[1].to_bits() && y[0].to_bits() == y[1].to_bits();
-        // Libraries differ on which of two zeros is the lesser.
-        let is_tie = matches!(name, "fmin" | "fmax") && x[0] == y[0] && x[0].to_bits() != y[0].to_bits();
         let value = self.evaluate(a.value(), b.value());
         let written = self.rational(a.exact(), b.exact());
         let has_unknown_sign = name == "copysign" && y[0].is_nan();
         // They differ on a signalling NaN too.
         let is_vague = is_open(x) || is_open(y) || a.may_signal() || b.may_signal();
-        if is_tie || is_vague || has_unknown_sign || !are_sure && !self.is_monotone(x) {
+        if is_vague || has_unknown_sign || !are_sure && !self.is_monotone(x) {
             return None;
         }
-        let corners = x.into_iter().flat_map(|x| y.map(|y| self.evaluate(x, y)));
-        let corners: Vec<f64> = corners.collect();
+        let corners = Vec::from_iter(x.into_iter().flat_map(|x| y.map(|y| self.evaluate(x, y))));
+        // Libraries differ on which of two zeros is the lesser.
+        if matches!(name, "fmin" | "fmax")
+            && [0.0, -0.0].into_iter().any(|zero| holds(x, zero) && holds(y, -zero))
+        {
+            return Some(
+                Real::new(value, width, written).within(Enclosure::spanning(&corners).with_both_zeros()),
+            );
+        }
+        // They differ on the bits of a NaN that they return.
+        let keeps_payload = matches!(name, "fabs" | "copysign") && a.bits().is_some();
+        if are_sure && value.is_nan() && !keeps_payload {
+            return Some(Real::some_nan(width, false));
+        }
         let is_point = corners.iter().all(|it| it.to_bits() == value.to_bits());
         if accuracy == Accuracy::Exact && is_point {
             // A number that has been rounded to an integer is read as the program sees it, as after a cast.
@@ -132,8 +142,8 @@ impl Math {
         }
         let ends = corners.iter().map(|&it| RBig::try_from(it).ok()).collect::<Option<Vec<_>>>();
         let Some(ends) = ends else {
-            // A domain error and a pole are the same everywhere. Where a result overflows depends on its last bits.
-            let is_special = value.is_nan() || x[0] == 0.0 || !x[0].is_finite() || !y[0].is_finite();
+            // A pole is the same everywhere. Where a result overflows depends on its last bits.
+            let is_special = x[0] == 0.0 || !x[0].is_finite() || !y[0].is_finite();
             return (are_sure && is_special).then(|| Real::new(value, width, None));
         };
         let enclosure = match accuracy {

@@ -89,7 +89,10 @@ impl Real {
 
     pub(super) fn within(self, enclosure: Enclosure) -> Self {
         let [least, greatest] = enclosure.ends();
-        Self { enclosure: (least.to_bits() != greatest.to_bits()).then_some(enclosure), ..self }
+        Self {
+            enclosure: (least.to_bits() != greatest.to_bits() || least.is_nan()).then_some(enclosure),
+            ..self
+        }
     }
 
     /// The least and the greatest that an operation may see.
@@ -108,18 +111,28 @@ impl Real {
     pub fn between(ends: [u64; 2], width: Width) -> Self {
         let [first, last] = ends.map(|bits| Self::from_bits(bits, width));
         let enclosure = Enclosure::spanning(&[first.value(), last.value()]);
-        if first.value().is_nan() { first.without_bits() } else { first.within(enclosure) }
+        if first.value().is_nan() {
+            Self::some_nan(width, first.may_signal())
+        } else {
+            first.within(enclosure)
+        }
     }
 
-    /// Some NaN in place of this one.
-    fn without_bits(self) -> Self {
-        Self { enclosure: Some(Enclosure::between(self.value(), self.value())), ..self }
+    /// A NaN whose bits are not known. Those that it holds just tell whether it is quiet.
+    pub(crate) fn some_nan(width: Width, may_signal: bool) -> Self {
+        let infinity = Self::new(f64::INFINITY, width, None).bits;
+        let bits = infinity | if may_signal { 1 } else { quiet_bit(width) };
+        Self { enclosure: Some(Enclosure::between(f64::NAN, f64::NAN)), ..Self::from_bits(bits, width) }
+    }
+
+    /// Whether it is sure to be a NaN.
+    pub fn is_nan(&self) -> bool {
+        self.value().is_nan() && !enclosure::is_open(self.ends(true))
     }
 
     /// Whether it is a NaN that is not known to be quiet.
     pub(super) fn may_signal(&self) -> bool {
-        let quiet = if self.width == 32 { 1 << 22 } else { 1 << 51 };
-        self.value().is_nan() && (self.enclosure.is_some() || self.bits & quiet == 0)
+        self.is_nan() && self.bits & quiet_bit(self.width) == 0
     }
 
     /// The value that memory holds. Unless it is zero, nothing says what was written.
@@ -184,6 +197,10 @@ impl Real {
     }
 }
 
+fn quiet_bit(width: Width) -> u64 {
+    if width == 32 { 1 << 22 } else { 1 << 51 }
+}
+
 impl FloatOp {
     /// Whether the operand is an integer.
     pub fn takes_integer(self) -> bool {
@@ -229,18 +246,17 @@ impl FloatOp {
         let are_sure = x[0].to_bits() == x[1].to_bits() && y[0].to_bits() == y[1].to_bits();
         let may_skip = rounding == Rounding::Extended || rounding == Rounding::Fused && self == Self::Mul;
         let is_ordinary = x[0].is_finite() && y[0].is_finite() && (self != Self::Div || y[0] != 0.0);
+        let (has_nan, may_signal) = (a.is_nan() || b.is_nan(), a.may_signal() || b.may_signal());
+        let keeps_bits = self == Self::Neg && a.enclosure.is_none() && !may_signal;
         match result {
             Number::Integer(..) if are_sure => Some(result),
             Number::Integer(..) if operands.len() == 2 => {
                 Some(Number::Integer(enclosure::compare(self, x, y)?.into(), 1))
             }
             Number::Integer(..) => (x[0].trunc() == x[1].trunc()).then_some(result),
-            Number::Real(real)
-                if [a, b].iter().any(|it| {
-                    it.enclosure.is_some() && it.value().is_nan() && !enclosure::is_open(it.ends(true))
-                }) =>
-            {
-                Some(Number::Real(real.without_bits()))
+            // Processors and compilers differ on the sign of a new NaN, on which of two is passed on, and on whether it is made quiet.
+            Number::Real(real) if !keeps_bits && (has_nan || are_sure && real.value().is_nan()) => {
+                Some(Number::Real(Real::some_nan(width, may_signal)))
             }
             Number::Real(_) if are_sure && !(may_skip && is_ordinary) => Some(result),
             Number::Real(real) if rounding == Rounding::Strict => {
@@ -331,17 +347,16 @@ mod tests {
             let samples = |[first, last]: [u64; 2]| {
                 [first, first.midpoint(last), last].map(|it| Real::from_bits(it, 32))
             };
-            for op in [Add, Sub, Mul, Div, Eq, Lt, Le] {
+            let functions = ["fmin", "fmax", "fdim"].map(|name| FloatOp::Math(Math::named(name).unwrap()));
+            for op in [Add, Sub, Mul, Div, Eq, Lt, Le].into_iter().chain(functions) {
                 let Some(all) = apply(op, Real::between(a, 32), Real::between(b, 32)) else { continue };
                 for (x, y) in samples(a).into_iter().flat_map(|x| samples(b).map(|y| (x.clone(), y))) {
                     let holds = match (&all, apply(op, x.clone(), y.clone()).unwrap()) {
                         (Number::Real(all), Number::Real(one)) => {
-                            let ([least, greatest], one) = (all.ends(false), one.value());
-                            let is_between =
-                                least.total_cmp(&one).is_le() && one.total_cmp(&greatest).is_le();
-                            is_between
-                                || enclosure::is_open([least, greatest])
-                                || least.is_nan() && one.is_nan()
+                            let all = all.ends(false);
+                            one.ends(false).iter().all(|&end| enclosure::holds(all, end))
+                                || enclosure::is_open(all)
+                                || all[0].is_nan() && one.value().is_nan()
                         }
                         (all, one) => *all == one,
                     };

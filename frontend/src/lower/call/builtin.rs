@@ -135,10 +135,8 @@ impl<'a> Lowerer<'a> {
             ("inf" | "huge_val" | "inff" | "huge_valf", []) => {
                 Value::real(Real::from_bits(f32::INFINITY.to_bits().into(), 32))
             }
-            ("nan", [_]) if self.target.double_size == 8 => {
-                Value::real(Real::from_bits(f64::NAN.to_bits(), 64))
-            }
-            ("nan" | "nanf", [_]) => Value::real(Real::from_bits(f32::NAN.to_bits().into(), 32)),
+            ("nan", [_]) if self.target.double_size == 8 => Value::real(Real::some_nan(64, false)),
+            ("nan" | "nanf", [_]) => Value::real(Real::some_nan(32, false)),
             ("signbit", _) => {
                 self.arguments(name, None, arguments)?;
                 self.unmodelled(&self.target.int(), format!("`{name}`"))
