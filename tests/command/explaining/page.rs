@@ -93,9 +93,9 @@ fn a_part_with_nothing_to_show_is_left_out() {
     project.run("main.c --prop 'Pmax fail' --timeout 0 --report page.html", 3);
     let page = project.read("page.html");
     assert_has(&page, &["unknown", "[0, 1]", "time ran out", "fail = coin(0.1);"]);
-    assert!(
-        ["<svg", "Predicates", "likeliest", "Warnings", "Assumptions"].iter().all(|it| !page.contains(it))
-    );
+    assert!(["<svg", "Predicates", "likeliest", "Assumptions"].iter().all(|it| !page.contains(it)));
+    project.run("main.c --prop 'Pmax fail' --report page.html", 0);
+    assert!(!project.read("page.html").contains("Warnings"));
 }
 
 #[test]
