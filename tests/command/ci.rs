@@ -85,9 +85,11 @@ fn each_setting_is_a_test_and_an_undecided_one_does_not_pass() {
     project.run(&format!("main.c --prop 'P<=0.5 fail' -D P=0.1 --timeout 0 {REPORTS}"), 3);
     assert_has(&project.read("out.xml"), &["errors=\"1\"", "type=\"unknown\"", "[0, 1]; time ran out"]);
     // A warning tells how far the run had come, unless it was stopped before the program was read.
-    let mut alerts = alerts(&sarif_run(&project));
-    alerts.retain(|it| !it.starts_with("warning"));
-    assert_eq!(alerts, ["unknown main.c:1"]);
+    let alerts = alerts(&sarif_run(&project));
+    assert!(
+        alerts == ["unknown main.c:1"] || alerts == ["unknown main.c:1", "warning main.c:1"],
+        "{alerts:?}"
+    );
 }
 
 #[test]
