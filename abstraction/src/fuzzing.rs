@@ -27,6 +27,12 @@ const LATEST: usize = 4;
 const TURNS_AT_ONCE: u32 = 8;
 /// The chance that a changed value is the greatest that the step allows, such as the length that fills a buffer.
 const GREATEST_RATE: f64 = 0.3;
+/// The chance that some changed bytes are stretched, and the most that are then repeated.
+const STRETCHING_RATE: f64 = 0.4;
+const LONGEST_REPEATED: usize = 12;
+/// Texts that make a length wrap around, or a conversion overflow.
+const EXTREME_NUMBERS: [&str; 6] =
+    ["-1", "65536", "2147483647", "4294967295", "18446744073709551615", "ffffffffffffffff"];
 /// So many offsets of loads are remembered for a run.
 const MOST_LOADS: usize = 16;
 /// So many values are remembered for each site.
@@ -73,8 +79,10 @@ pub(crate) struct Fuzzer<'a> {
     corpus: Vec<Rc<[Pick]>>,
     /// For each site, a bit for each order of magnitude of the times that some run has jumped to it.
     coverage: Vec<u32>,
-    /// The sum of the margins of all sites.
-    margin: u128,
+    /// For each site, the least margin that a run has had there, and the place of that run in the corpus.
+    nearest: Vec<(u64, usize)>,
+    /// The places of the runs that are the nearest to a limit which none has reached.
+    favoured: Vec<usize>,
     /// A run that is to be repeated, with its steps.
     longer: Option<(Rc<[Pick]>, u64)>,
     /// The most steps after which a run has been cut off and made longer.
@@ -112,7 +120,8 @@ impl<'a> Fuzzer<'a> {
             player,
             corpus: vec![],
             coverage,
-            margin: u128::MAX,
+            nearest: vec![(u64::MAX, 0); sites],
+            favoured: vec![],
             longer: None,
             longest: 0,
             effort: 0,
@@ -136,7 +145,7 @@ impl<'a> Fuzzer<'a> {
             // A longer run may take as much effort as has been allowed in all, or it might never have its turn.
             let steps = match self.longer.take_if(|it| it.1 <= Work::most_counted(most)) {
                 Some((parent, steps)) => self.player.borrow_mut().repeat(parent, steps),
-                None => self.player.borrow_mut().plan(&self.corpus, most - self.effort),
+                None => self.player.borrow_mut().plan(&self.corpus, &self.favoured, most - self.effort),
             };
             let (halt, is_new) = self.play(steps);
             let picks = std::mem::take(&mut self.player.borrow_mut().picks);
@@ -153,6 +162,13 @@ impl<'a> Fuzzer<'a> {
                 if halt.is_none() && steps > self.longest && steps * LENGTHENING <= MOST_FUZZED_STEPS {
                     (self.longer, self.longest) = (Some((picks, steps * LENGTHENING)), steps);
                 }
+                self.favoured = self
+                    .nearest
+                    .iter()
+                    .filter(|it| (1..u64::MAX).contains(&it.0))
+                    .map(|it| it.1)
+                    .unique()
+                    .collect();
                 self.kept_at = self.effort;
             }
         }
@@ -190,8 +206,12 @@ impl<'a> Fuzzer<'a> {
         };
         let steps = interpreter.executed - before + self.coverage.len() as u64 / 4;
         self.effort += Work::Modes(1).effort() / 4 + Work::Counted(steps).effort();
-        let margin = interpreter.feedback.margins.iter().map(|&it| u128::from(it)).sum();
-        let mut is_new = margin < std::mem::replace(&mut self.margin, margin);
+        let mut is_new = false;
+        for (&margin, nearest) in
+            interpreter.feedback.margins.iter().zip(&mut self.nearest).filter(|it| *it.0 < it.1.0)
+        {
+            (*nearest, is_new) = ((margin, self.corpus.len()), true);
+        }
         for (count, known) in
             interpreter.feedback.arrivals.iter_mut().zip(&mut self.coverage).filter(|it| *it.0 > 0)
         {
@@ -226,13 +246,17 @@ fn words(program: &Program) -> Vec<Vec<u8>> {
 
 impl Player {
     /// Sets the next run up, and returns the most steps for it. Each length has about the same share of the effort.
-    fn plan(&mut self, corpus: &[Rc<[Pick]>], left: Effort) -> u64 {
+    fn plan(&mut self, corpus: &[Rc<[Pick]>], favoured: &[usize], left: Effort) -> u64 {
         let rng = &mut self.rng;
+        let favoured = favoured.choose(rng).copied().filter(|_| rng.random_bool(0.5));
         let mut favouring_latest = |count: usize| {
             let first = if rng.random() { count.saturating_sub(LATEST) } else { 0 };
             rng.random_range(first..count.max(1))
         };
-        self.parent = corpus.get(favouring_latest(corpus.len())).cloned().unwrap_or_default();
+        self.parent = corpus
+            .get(favoured.unwrap_or_else(|| favouring_latest(corpus.len())))
+            .cloned()
+            .unwrap_or_default();
         (self.next, self.changed) = (0, favouring_latest(self.parent.len()));
         self.change_rate = [0.0, 0.0, 0.1, 1.0][rng.random_range(0..4)];
         self.persistence = [0.0, 0.0, 0.5, 0.9, 0.999][rng.random_range(0..5)];
@@ -265,6 +289,51 @@ impl Player {
         self.next = at + 1;
         let changes = at == self.changed || at > self.changed && self.rng.random_bool(self.change_rate);
         Some((self.parent[at].values.clone(), changes))
+    }
+
+    /// Changes the bytes at an offset: to a text, to a number of several bytes, or just the one.
+    fn change(&mut self, site: SiteId, values: &mut Vec<u128>, at: usize) {
+        let (size, kind) = (values.len(), self.rng.random_range(0..12));
+        let mut new: Vec<u128> = match self.words.choose(&mut self.rng) {
+            Some(word) if kind < 2 => word.iter().map(|&it| it.into()).collect(),
+            _ if kind == 2 => EXTREME_NUMBERS[self.rng.random_range(0..EXTREME_NUMBERS.len())]
+                .bytes()
+                .map(u128::from)
+                .collect(),
+            _ if kind < 5 => {
+                let number = if self.rng.random() { size as u128 } else { self.telling(site, None) };
+                (0..2 << self.rng.random_range(0..2)).map(|byte| number >> (8 * byte)).collect()
+            }
+            _ => vec![self.telling(site, Some(values[at]))],
+        };
+        if (3..5).contains(&kind) && self.rng.random() {
+            new.reverse();
+        }
+        // A text seldom has a fixed width.
+        let replaced = if kind < 3 && self.rng.random() { self.rng.random_range(0..2) } else { new.len() };
+        values.splice(at..size.min(at + replaced), new);
+        values.resize(size, 0);
+    }
+
+    /// Repeats some bytes of the parent's latest pick, and moves the rest back. That makes a field longer or a record more
+    /// frequent, at times by just so much that the run's furthest load comes to the end of the buffer.
+    fn stretch(&mut self, values: &mut Vec<u128>) {
+        let (rng, size, loaded) = (&mut self.rng, values.len(), &self.parent[self.next - 1].loaded);
+        let furthest = loaded.iter().copied().filter(|&it| it < size).max().unwrap_or(0);
+        let start = if rng.random() {
+            rng.random_range(0..=furthest)
+        } else {
+            furthest.saturating_sub(rng.random_range(0..8))
+        };
+        let length = if rng.random() { 1 } else { rng.random_range(1..=LONGEST_REPEATED) }.min(size - start);
+        let added = match rng.random_range(0..3) {
+            0 => (size - furthest).saturating_sub(rng.random_range(0..8)),
+            1 => self.dictionary.choose(rng).map_or(0, |&it| it.min(size as u128) as usize),
+            _ => 1 << rng.random_range(0..=size.ilog2()),
+        };
+        let copies = values[start..][..length].repeat((added / length).max(1));
+        values.splice(start..start, copies);
+        values.truncate(size);
     }
 
     /// A value that is likelier than most to pass some test, as bits of any width.
@@ -328,7 +397,7 @@ impl Oracle for Rc<RefCell<Player>> {
         let (player, site, size) = (&mut *self.borrow_mut(), at.site(), MOST_EAGER_BYTES.min(size as usize));
         // Zeros make a run easier to read, so other bytes get in just where they add to the coverage.
         let (mut values, changes) = player.inherited(site).unwrap_or_default();
-        let filler = if changes && player.rng.random_bool(0.2) {
+        let filler = if changes && player.rng.random_bool(0.1) {
             values.clear();
             player.telling(site, None)
         } else {
@@ -336,24 +405,22 @@ impl Oracle for Rc<RefCell<Player>> {
         };
         values.resize(size, filler);
         if changes && size > 0 {
-            if player.rng.random_bool(0.2) {
+            if player.rng.random_bool(0.3) {
                 // A packet ends earlier, or goes on with other fields.
                 let (from, filler) = (player.rng.random_range(0..size), player.telling(site, None));
                 values[from..].fill(if player.rng.random() { 0 } else { filler });
             }
+            if player.rng.random_bool(STRETCHING_RATE) {
+                player.stretch(&mut values);
+            }
             // Most tests are of a header, so a change is as likely within each order of magnitude of the offset.
-            for _ in 0..1 << player.rng.random_range(0..4) {
+            for _ in 0..1 << player.rng.random_range(0..3) {
                 let within = size.min(2 << player.rng.random_range(0..=size.ilog2()));
                 let loaded = player.parent[player.next - 1].loaded.choose(&mut player.rng).copied();
                 let at = loaded
                     .filter(|&at| at < size && player.rng.random())
                     .unwrap_or_else(|| player.rng.random_range(0..within));
-                match player.words.choose(&mut player.rng).filter(|_| player.rng.random_bool(0.2)) {
-                    Some(word) => {
-                        values[at..].iter_mut().zip(word).for_each(|(value, &byte)| *value = byte.into())
-                    }
-                    None => values[at] = player.telling(site, Some(values[at])),
-                }
+                player.change(site, &mut values, at);
             }
         }
         values.iter_mut().for_each(|it| *it &= mask(8));

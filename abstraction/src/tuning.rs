@@ -37,6 +37,10 @@ pub(crate) const MOST_MEMBER_ARRAYS: usize = 3;
 pub(crate) const FEW_STORED_VALUES: usize = 4;
 /// A loop over a constant table of at most so many bytes, such as a format, is unrolled.
 pub(crate) const LONGEST_UNROLLED_TABLE: u64 = 100;
+/// So is one with at most so many turns.
+pub(crate) const MOST_UNROLLED_TURNS: u128 = 4;
+/// A load from a static table of at most so many addresses has a branch for each.
+pub(crate) const MOST_TESTED_ENTRIES: u8 = 64;
 /// A known zero among so many last bytes of an object is taken for the end of its string.
 pub(crate) const MOST_SEARCHED_FOR_ZERO: u64 = 1 << 12;
 
@@ -255,6 +259,7 @@ pub(crate) const EARLY_STATES: usize = 512;
 // Polyhedra
 
 /// The analysis gets one part in so many of the portfolio's effort, or the first allowance.
+pub(crate) const ZONES_SHARE: Effort = 1;
 pub(crate) const POLYHEDRA_SHARE: Effort = 2;
 pub(crate) const FIRST_POLYHEDRA_ALLOWANCE: Effort = 100_000;
 /// Under a prophecy, or for a value that is not 0, it is less likely to help and counts one part in so many of that effort.

@@ -175,7 +175,9 @@ const char *inet_ntop(int family, const void *address, char *to, unsigned room)
         errno = ENOSPC;
         return 0;
     }
-    return memcpy(to, text, size);
+    memcpy(to, text, size);
+    to[size - 1] = 0;
+    return to;
 }
 
 const unsigned char in6addr_any[16] = {0};

@@ -16,11 +16,14 @@ static size_t length_within(const char *s, size_t most)
     return n;
 }
 
-// Copies a string, and returns the address of the copy's NUL.
+// Copies a string, and returns the address of the copy's NUL. That is stored again, since an analysis that forgets what a
+// copy holds still follows where a zero is stored.
 static char *put_whole(char *to, const char *from)
 {
     size_t n = length(from);
-    return (char *)memcpy(to, from, n + 1) + n;
+    memcpy(to, from, n + 1);
+    to[n] = 0;
+    return to + n;
 }
 
 // Copies n bytes and ends them with a NUL, whose address it returns.

@@ -6,14 +6,14 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use frontend::cfg::BinaryOp::Sub;
+use frontend::cfg::BinaryOp::{Eq, Sub, ULt, URem};
 use frontend::cfg::{Extent, Op, Width};
 
 use super::Value::{self, Known};
 use super::access::SIZE;
-use super::{Cause, Cell, Interpreter, Object, Pause};
+use super::{Cause, Cell, Interpreter, Object, Pause, first_dynamic};
 use crate::term::{ObjectId, TermId};
-use crate::tuning::{LONGEST_UNROLLED_TABLE, MOST_MEMBER_ARRAYS, MOST_REMEMBERED_READS};
+use crate::tuning::{LONGEST_UNROLLED_TABLE, MOST_MEMBER_ARRAYS, MOST_REMEMBERED_READS, MOST_TESTED_ENTRIES};
 
 /// Keys for [`Interpreter::ask`], past those of an access that is not smashed.
 const IS_READABLE: u8 = SIZE + 3;
@@ -27,6 +27,8 @@ pub(super) const IS_ABOVE: u8 = SIZE + 9;
 pub(super) const IS_AS_GUESSED: u8 = SIZE + 10;
 /// The first of two keys for each member of a struct, one for a read and one for a write.
 const IS_IN_MEMBER: u8 = SIZE + 11;
+/// The first of the keys for the entries of a table.
+const IS_ENTRY: u8 = IS_IN_MEMBER + 2 * MOST_MEMBER_ARRAYS as u8;
 
 const ALL: Range<u64> = 0..u64::MAX;
 
@@ -130,6 +132,11 @@ impl Interpreter<'_> {
         if let Some(value) = self.load_prophesied(address, place.as_ref(), size)? {
             return Ok(Some(value));
         }
+        if place.is_none()
+            && let Some(entry) = self.load_from_static_table(address, size)?
+        {
+            return Ok(Some(entry));
+        }
         self.note_table(address, place.is_none());
         let Some(place @ Place { object, offset, .. }) = place else { return Ok(None) };
         let (is_exact, offset) =
@@ -150,6 +157,33 @@ impl Interpreter<'_> {
             self.remember(Read { object, offset, value });
         }
         Ok(Some(Value::of(&self.terms, value)))
+    }
+
+    /// Branches on which address is loaded from a static table, such as one of names or of handlers. None if it is no such load.
+    fn load_from_static_table(&mut self, address: Value, size: Width) -> Result<Option<Value>, Pause> {
+        let width = self.pointer_width();
+        let Some((object, offset @ Value::Term(_))) = address.as_address(&mut self.terms) else {
+            return Ok(None);
+        };
+        let count = self.state.objects[object].size / u64::from(size);
+        if object >= first_dynamic(self.program) || 8 * size != width || count > MOST_TESTED_ENTRIES.into() {
+            return Ok(None);
+        }
+        let (size_as_value, mut start) = (Known(size.into()), 0);
+        let excess = self.apply(URem, offset, size_as_value, width);
+        let is_aligned = self.apply(Eq, excess, Known(0), width);
+        if self.require(IS_ENTRY, is_aligned)? == 0 {
+            return Ok(None);
+        }
+        // The access is within the table, so the last entry needs no test.
+        for key in (IS_ENTRY + 1..).take(count.saturating_sub(1) as usize) {
+            let is_later = self.apply(ULt, Known(start), offset, width);
+            if self.require(key, is_later)? == 0 {
+                break;
+            }
+            start += u64::from(size);
+        }
+        Ok(Some(self.read_value(object, start, size)))
     }
 
     /// Whether the contents tell nothing of the bytes at an exact place.

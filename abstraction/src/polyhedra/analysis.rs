@@ -6,11 +6,12 @@
 
 use dashu::integer::IBig;
 use games::Interrupt;
-use games::polyhedra::Polyhedron;
+use games::polyhedra::{Affine, Convex};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
+use super::classes::KnownClasses;
 use super::limits::Limits;
 use super::variables::Variables;
 use super::{Claim, Failure};
@@ -30,6 +31,7 @@ type Trial<'t> = Option<&'t FxHashSet<SymbolicId>>;
 pub(super) struct Task<'x> {
     pub(super) flow: &'x Flow,
     pub(super) claim: Claim<'x>,
+    pub(super) classes: &'x KnownClasses,
     /// If present, it is to rule out just these branches, which are a part of the claim.
     pub(super) part: Option<&'x FxHashSet<Branch>>,
     pub(super) most: Effort,
@@ -41,7 +43,8 @@ pub(super) struct Task<'x> {
 pub(super) struct Findings {
     /// The edges that runs may take.
     pub(super) taken: FxHashSet<Branch>,
-    pub(super) invariants: IndexMap<SymbolicId, Polyhedron>,
+    /// For the head of each loop, functions that are not negative after any turn.
+    pub(super) invariants: IndexMap<SymbolicId, Vec<Affine>>,
     /// Whether an update has wrapped a variable around.
     pub(super) has_wrapped: bool,
 }
@@ -54,41 +57,62 @@ pub(super) enum Setback {
     OffStride,
 }
 
-pub(super) struct Analysis<'x, 'a> {
+struct Analysis<'x, 'a, C> {
     task: Task<'x>,
     machine: &'x Machine<'a>,
     variables: &'x FxHashMap<SymbolicId, Variables>,
     limits: Limits<'x>,
     /// What has come along the edges into each state since it was last visited.
-    inbox: FxHashMap<SymbolicId, Vec<Polyhedron>>,
+    inbox: FxHashMap<SymbolicId, Vec<C>>,
     /// How many loops the analysis is within, and what each deep one has come to in the current search for an invariant.
     depth: usize,
-    deep: FxHashMap<SymbolicId, Polyhedron>,
-    pub(super) found: Findings,
-    pub(super) work: usize,
+    deep: FxHashMap<SymbolicId, C>,
+    invariants: IndexMap<SymbolicId, C>,
+    found: Findings,
+    work: usize,
 }
 
-impl<'x, 'a> Analysis<'x, 'a> {
-    /// `work` is that of the earlier analyses.
-    pub(super) fn new(
-        task: Task<'x>,
-        machine: &'x Machine<'a>,
-        variables: &'x FxHashMap<SymbolicId, Variables>,
-        work: usize,
-    ) -> Self {
-        let (limits, (inbox, depth, deep, found)) =
-            (Limits::of(task.flow, variables, &machine.interpreter.terms), Default::default());
-        Self { task, machine, variables, limits, inbox, depth, deep, found, work }
-    }
+/// Adds its work to `work`, which has that of the earlier analyses.
+pub(super) fn analyse<C: Convex>(
+    task: Task,
+    machine: &Machine,
+    variables: &FxHashMap<SymbolicId, Variables>,
+    work: &mut usize,
+) -> (Result<(), Setback>, Findings) {
+    let (limits, (inbox, depth, deep, invariants, found)) =
+        (Limits::of(task.flow, variables, &machine.interpreter.terms), Default::default());
+    let mut analysis = Analysis::<C> {
+        task,
+        machine,
+        variables,
+        limits,
+        inbox,
+        depth,
+        deep,
+        invariants,
+        found,
+        work: *work,
+    };
+    let result = analysis.run();
+    *work = analysis.work;
+    (result, analysis.found)
+}
 
-    pub(super) fn effort(&self) -> Effort {
+impl<C: Convex> Analysis<'_, '_, C> {
+    fn effort(&self) -> Effort {
         Work::Polyhedra(self.work).effort()
     }
 
-    pub(super) fn run(&mut self) -> Result<(), Setback> {
+    fn run(&mut self) -> Result<(), Setback> {
         let (flow, terms) = (self.task.flow, &self.machine.interpreter.terms);
-        self.follow(Case::new(terms, Polyhedron::everything(0), &Variables::default()), flow.start, None)?;
-        self.pass(&flow.loop_nest(), None)
+        self.follow(
+            Case::new(terms, self.task.classes, C::everything(0), &Variables::default()),
+            flow.start,
+            None,
+        )?;
+        self.pass(&flow.loop_nest(), None)?;
+        self.found.invariants = self.invariants.iter().map(|(&head, it)| (head, it.constraints())).collect();
+        Ok(())
     }
 
     fn pass(&mut self, elements: &[Element<SymbolicId>], trial: Trial) -> Result<(), Setback> {
@@ -109,7 +133,7 @@ impl<'x, 'a> Analysis<'x, 'a> {
         })
     }
 
-    fn take_arrived(&mut self, symbolic: SymbolicId) -> Vec<Polyhedron> {
+    fn take_arrived(&mut self, symbolic: SymbolicId) -> Vec<C> {
         self.inbox.remove(&symbolic).unwrap_or_default()
     }
 
@@ -117,9 +141,9 @@ impl<'x, 'a> Analysis<'x, 'a> {
     fn turn(
         &mut self,
         (head, body): (SymbolicId, &[Element<SymbolicId>]),
-        values: Vec<Polyhedron>,
+        values: Vec<C>,
         trial: Trial,
-    ) -> Result<Vec<Polyhedron>, Setback> {
+    ) -> Result<Vec<C>, Setback> {
         self.visit(head, values, trial)?;
         self.pass(body, trial)?;
         Ok(self.take_arrived(head))
@@ -141,7 +165,7 @@ impl<'x, 'a> Analysis<'x, 'a> {
         if trial.is_none() {
             self.deep.clear();
         }
-        let mut invariant = self.hull(&returning);
+        let mut invariant = C::hull(&returning, &mut self.work);
         for round in 0.. {
             let later = self.turn((head, body), vec![invariant.clone()], Some(&own))?;
             if later.iter().all(|it| invariant.contains(it)) {
@@ -152,11 +176,10 @@ impl<'x, 'a> Analysis<'x, 'a> {
             invariant = self.widened(head, invariant, later, round);
         }
         if trial.is_none() {
-            let all = Vec::from_iter(
-                self.found.invariants.get(&head).cloned().into_iter().chain(returning.clone()),
-            );
-            let hull = self.hull(&all);
-            self.found.invariants.insert(head, hull);
+            let all =
+                Vec::from_iter(self.invariants.get(&head).cloned().into_iter().chain(returning.clone()));
+            let hull = C::hull(&all, &mut self.work);
+            self.invariants.insert(head, hull);
         }
         self.turn((head, body), returning, trial).map(drop)
     }
@@ -178,7 +201,7 @@ impl<'x, 'a> Analysis<'x, 'a> {
                     break;
                 }
                 Some(invariant) => self.widened(head, invariant, returning, round / 2),
-                None => self.hull(&returning),
+                None => C::hull(&returning, &mut self.work),
             };
             self.deep.insert(head, next.clone());
             (values, invariant) = (vec![next.clone()], Some(next));
@@ -187,34 +210,23 @@ impl<'x, 'a> Analysis<'x, 'a> {
     }
 
     /// The next guess of an invariant, which holds the last one and what has come back from it.
-    fn widened(
-        &mut self,
-        head: SymbolicId,
-        invariant: Polyhedron,
-        mut later: Vec<Polyhedron>,
-        round: u32,
-    ) -> Polyhedron {
+    fn widened(&mut self, head: SymbolicId, invariant: C, mut later: Vec<C>, round: u32) -> C {
         later.insert(0, invariant.clone());
-        let next = self.hull(&later);
+        let next = C::hull(&later, &mut self.work);
         self.work += next.size() * next.dimension();
-        match round {
+        let widened = match round {
             0 => next,
             1..LIMITED_WIDENINGS => self.limits.widened(&self.variables[&head], [&invariant, &next]),
             LIMITED_WIDENINGS..MOST_WIDENINGS => invariant.widened(&next, [].into_iter()),
-            _ => Polyhedron::everything(next.dimension()),
-        }
-    }
-
-    /// There is at least one part.
-    fn hull(&mut self, parts: &[Polyhedron]) -> Polyhedron {
-        let hull = Polyhedron::hull(parts[0].dimension(), parts);
-        self.work += conversion(parts.iter().map(Polyhedron::size).sum(), &hull);
-        hull
+            _ => C::everything(next.dimension()),
+        };
+        Case::new(&self.machine.interpreter.terms, self.task.classes, widened, &self.variables[&head])
+            .within_ranges()
     }
 
     /// The same points in few polyhedra.
-    fn few(&mut self, parts: Vec<Polyhedron>) -> Vec<Polyhedron> {
-        let mut kept: Vec<Polyhedron> = vec![];
+    fn few(&mut self, parts: Vec<C>) -> Vec<C> {
+        let mut kept: Vec<C> = vec![];
         for part in parts {
             self.work += kept.len() * part.size();
             if !kept.iter().any(|it| it.contains(&part)) {
@@ -222,10 +234,10 @@ impl<'x, 'a> Analysis<'x, 'a> {
                 kept.push(part);
             }
         }
-        if kept.len() > MOST_DISJUNCTS { vec![self.hull(&kept)] } else { kept }
+        if kept.len() > MOST_DISJUNCTS { vec![C::hull(&kept, &mut self.work)] } else { kept }
     }
 
-    fn visit(&mut self, symbolic: SymbolicId, values: Vec<Polyhedron>, trial: Trial) -> Result<(), Setback> {
+    fn visit(&mut self, symbolic: SymbolicId, values: Vec<C>, trial: Trial) -> Result<(), Setback> {
         let (location, terms) = (&self.task.flow.locations[&symbolic], &self.machine.interpreter.terms);
         let is_followed = |term| {
             let variables = &self.variables[&symbolic];
@@ -233,7 +245,7 @@ impl<'x, 'a> Analysis<'x, 'a> {
         };
         let condition = location.condition.filter(|&term| terms.facts(term).has_fresh || is_followed(term));
         for values in self.few(values) {
-            let whole = Case::new(terms, values, &self.variables[&symbolic]);
+            let whole = Case::new(terms, self.task.classes, values, &self.variables[&symbolic]);
             let cases = match condition {
                 Some(condition) => whole.split(&mut self.work, |case| case.truth(condition)),
                 None => vec![(whole.clone(), None)],
@@ -279,7 +291,7 @@ impl<'x, 'a> Analysis<'x, 'a> {
             && matches!(edge.target, Target::Halt(halt) if fails(halt))
     }
 
-    fn follow(&mut self, mut case: Case, edge: Edge, trial: Trial) -> Result<(), Setback> {
+    fn follow(&mut self, mut case: Case<C>, edge: Edge, trial: Trial) -> Result<(), Setback> {
         let machine = self.machine;
         let target = match edge.target {
             _ if self.effort() > self.task.most || self.task.interrupt.is_raised() => {
@@ -302,7 +314,7 @@ impl<'x, 'a> Analysis<'x, 'a> {
         {
             case.declare(symbol, greatest);
         }
-        let update = |case: &mut Case| {
+        let update = |case: &mut Case<C>| {
             Vec::from_iter(
                 definitions
                     .iter()
@@ -316,19 +328,9 @@ impl<'x, 'a> Analysis<'x, 'a> {
             });
             let counts = strides.iter().zip(functions).map(|(stride, number)| case.count(number, stride));
             let counts: Vec<_> = counts.collect::<Option<_>>().ok_or(Setback::OffStride)?;
-            self.work += case.values.size();
-            let image = case.values.rearranged(&counts).unwrap_or_else(|| {
-                let image = case.values.image(&counts);
-                self.work += conversion(case.values.size(), &image);
-                image
-            });
+            let image = case.values.image(&counts, &mut self.work);
             self.inbox.entry(target).or_default().extend((!image.is_empty()).then_some(image));
         }
         Ok(())
     }
-}
-
-/// The work to get a polyhedron from generators of that size.
-fn conversion(size: usize, result: &Polyhedron) -> usize {
-    (size + result.size()) * (2 + result.size() / (result.dimension() + 1))
 }

@@ -13,9 +13,10 @@
 use dashu::base::{Abs, DivEuclid};
 use dashu::integer::IBig;
 use frontend::cfg::{BinaryOp, Width, signed};
-use games::polyhedra::{Affine, Polyhedron};
+use games::polyhedra::{Affine, Convex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::classes::{Classes, KnownClasses};
 use super::strides::{Stride, divided};
 use super::variables::Variables;
 use crate::term::{Term, TermId, Terms};
@@ -26,9 +27,10 @@ pub(super) type Reading = (TermId, bool);
 
 /// A set of values of the symbols, with what is known of terms there.
 #[derive(Clone)]
-pub(super) struct Case<'t> {
+pub(super) struct Case<'t, C> {
     terms: &'t Terms,
-    pub(super) values: Polyhedron,
+    classes: &'t KnownClasses,
+    pub(super) values: C,
     /// For each variable, its least and its greatest value, if it has those.
     ranges: Vec<Option<[IBig; 2]>>,
     /// The modular variables that nothing constrains, each with its width. Any residue will do for such a one.
@@ -59,12 +61,13 @@ fn range(width: Width, is_signed: bool) -> [IBig; 2] {
     [least.clone(), least + power(width) - 1]
 }
 
-impl<'t> Case<'t> {
+impl<'t, C: Convex> Case<'t, C> {
     /// `values` has the `given` variables.
-    pub(super) fn new(terms: &'t Terms, values: Polyhedron, given: &'t Variables) -> Self {
+    pub(super) fn new(terms: &'t Terms, classes: &'t KnownClasses, values: C, given: &'t Variables) -> Self {
         let (ranges, free, variables, residues, numbers, truths, quotients, sides) = Default::default();
         let mut case = Self {
             terms,
+            classes,
             values,
             ranges,
             free,
@@ -91,6 +94,12 @@ impl<'t> Case<'t> {
         case
     }
 
+    /// The set within the ranges of its variables, which a widening may have dropped.
+    pub(super) fn within_ranges(mut self) -> C {
+        (0..self.ranges.len()).for_each(|index| self.hold_range(index));
+        self.values
+    }
+
     /// Cases that together hold all of this one, each with what `evaluate` gives there. That is run once for each.
     pub(super) fn split<T>(&self, work: &mut usize, evaluate: impl Fn(&mut Self) -> T) -> Vec<(Self, T)> {
         let (mut open, mut cases, mut count) = (vec![vec![]], vec![], 1);
@@ -107,11 +116,18 @@ impl<'t> Case<'t> {
     }
 
     /// The functions that a variable's range keeps from being negative.
-    fn sides(&self, index: usize) -> impl Iterator<Item = Affine> + use<> {
+    fn sides(&self, index: usize) -> impl Iterator<Item = Affine> + use<C> {
         let sides = move |[least, greatest]: [IBig; 2]| {
             [Affine::variable(index) - least, -Affine::variable(index) + greatest]
         };
         self.ranges[index].clone().into_iter().flat_map(sides)
+    }
+
+    /// Puts the range of a variable into the set, if that costs little.
+    fn hold_range(&mut self, index: usize) {
+        if C::HOLDS_RANGES {
+            self.sides(index).for_each(|side| self.values.meet(side));
+        }
     }
 
     /// The least and the greatest value that the ranges leave to the function.
@@ -135,15 +151,16 @@ impl<'t> Case<'t> {
     }
 
     fn may_be_non_negative(&mut self, function: &Affine) -> bool {
-        if self.extent(function).is_some_and(|[_, greatest]| greatest < IBig::ZERO) {
+        if !C::HOLDS_RANGES && self.extent(function).is_some_and(|[_, greatest]| greatest < IBig::ZERO) {
             return false;
         }
         self.work += self.values.size();
-        self.values.greatest(function).is_none_or(|most| most >= IBig::ZERO) && {
-            self.work += 2 * self.values.size();
-            let sides = (0..self.ranges.len()).flat_map(|index| self.sides(index));
-            self.values.may_meet(&Vec::from_iter([function.clone()].into_iter().chain(sides)))
-        }
+        self.values.greatest(function).is_none_or(|most| most >= IBig::ZERO)
+            && (C::HOLDS_RANGES || {
+                self.work += 2 * self.values.size();
+                let sides = (0..self.ranges.len()).flat_map(|index| self.sides(index));
+                self.values.may_meet(&Vec::from_iter([function.clone()].into_iter().chain(sides)))
+            })
     }
 
     fn is_non_negative(&mut self, function: &Affine) -> bool {
@@ -170,13 +187,17 @@ impl<'t> Case<'t> {
     /// A further variable, of which nothing is known but its range.
     fn add_variable(&mut self, range: impl Into<Option<[IBig; 2]>>) -> Affine {
         self.ranges.push(range.into());
-        self.values.add_variable()
+        let variable = self.values.add_variable();
+        self.hold_range(self.ranges.len() - 1);
+        variable
     }
 
     /// Puts those bounds of a variable's range into the polyhedron that are small enough to tell something.
     fn bounded(&mut self, index: usize) -> Affine {
-        for side in self.sides(index).filter(|it| *it.offset() <= power(NARROW_VARIABLE)) {
-            self.assume(side);
+        if !C::HOLDS_RANGES {
+            self.sides(index)
+                .filter(|it| *it.offset() <= power(NARROW_VARIABLE))
+                .for_each(|side| self.assume(side));
         }
         self.value(index)
     }
@@ -426,9 +447,24 @@ impl<'t> Case<'t> {
             return known;
         }
         let (whole, index) = self.terms.as_slice(term);
-        let truth = self.bit(whole, index);
+        let truth = match self.classes.of(self.terms, term) {
+            Some(classes) => self.class(&classes),
+            None => self.bit(whole, index),
+        };
         self.truths.insert(term, truth);
         truth
+    }
+
+    /// The truth of a condition on one byte.
+    fn class(&mut self, &Classes { symbol, holds_at_zero, ref flips }: &Classes) -> Option<bool> {
+        let (byte, mut truth) = (self.number(symbol, false), holds_at_zero);
+        for &flip in flips {
+            if !self.decide(byte.clone() - IBig::from(flip))? {
+                break;
+            }
+            truth = !truth;
+        }
+        Some(truth)
     }
 
     fn bit(&mut self, term: TermId, index: Width) -> Option<bool> {
@@ -487,20 +523,26 @@ impl<'t> Case<'t> {
 
 #[cfg(test)]
 mod tests {
+    use games::polyhedra::{Polyhedron, Zone};
     use rand::prelude::*;
 
     use super::*;
     use crate::term::testing::RandomTerms;
 
     /// Whether the polyhedron has the point.
-    fn has(values: &Polyhedron, point: &[IBig]) -> bool {
+    fn has<C: Convex>(values: &C, point: &[IBig]) -> bool {
         values.contains(
-            &Polyhedron::everything(0).image(&Vec::from_iter(point.iter().cloned().map(Affine::from))),
+            &C::everything(0).image(&Vec::from_iter(point.iter().cloned().map(Affine::from)), &mut 0),
         )
     }
 
     #[test]
     fn some_case_has_the_true_values_of_the_symbols_and_the_term() {
+        check_cases::<Polyhedron>();
+        check_cases::<Zone>();
+    }
+
+    fn check_cases<C: Convex>() {
         let mut exact = 0;
         for seed in 0..1500 {
             let (mut random, rng) = (RandomTerms::new(seed), &mut SmallRng::seed_from_u64(seed));
@@ -524,7 +566,7 @@ mod tests {
                 is_whole: true,
                 is_modular: seed % 4 == 0,
             };
-            let mut values = Polyhedron::everything(symbols.len());
+            let mut values = C::everything(symbols.len());
             for (index, &reading) in symbols.iter().enumerate().filter(|it| given.is_modular(*it.1)) {
                 // With a bound it is not free, and so keeps this residue.
                 point[index] += power(terms.width(reading.0)) * rng.random_range(-2..3);
@@ -539,10 +581,12 @@ mod tests {
                         .for_each(|&it| values.meet(side.clone() + it));
                 }
             }
-            let images = Case::new(terms, values, &given).split(&mut 0, |case| {
+            let classes = KnownClasses::default();
+            let values = Case::new(terms, &classes, values, &given).within_ranges();
+            let images = Case::new(terms, &classes, values, &given).split(&mut 0, |case| {
                 let own = (0..symbols.len()).map(Affine::variable);
                 let all = Vec::from_iter(own.chain([case.number(term, is_signed)]));
-                case.values.image(&all)
+                case.values.image(&all, &mut 0)
             });
             point.push(integer((term, is_signed), value));
             assert!(images.iter().any(|it| has(&it.1, &point)), "seed {seed}: {}", terms.show(term));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use dashu::integer::IBig;
 use frontend::cfg::{BinaryOp, signed};
-use games::polyhedra::{Affine, Polyhedron};
+use games::polyhedra::{Affine, Convex};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -23,6 +23,8 @@ const MOST_SUMMED: usize = 6;
 pub(super) struct Limits<'f> {
     /// The thresholds of each variable, by its name. One in memory has no name, and is compared by way of others, so it has all.
     thresholds: FxHashMap<Option<&'f str>, BTreeSet<i128>>,
+    /// Those of them for which a variable is tested to be equal, as it is at the end of a string of known length.
+    ends: FxHashMap<Option<&'f str>, BTreeSet<i128>>,
     /// Those of differences, from the equations between several variables.
     distances: BTreeSet<i128>,
 }
@@ -30,6 +32,7 @@ pub(super) struct Limits<'f> {
 impl<'f> Limits<'f> {
     pub(super) fn of(flow: &Flow, variables: &'f FxHashMap<SymbolicId, Variables>, terms: &Terms) -> Self {
         let mut thresholds = FxHashMap::<_, BTreeSet<i128>>::default();
+        let mut ends = thresholds.clone();
         let mut distances = BTreeSet::from([-1, 0, 1]);
         for (symbolic, location) in &flow.locations {
             let subterms = terms.subterms(location.condition.as_slice(), |_| true);
@@ -50,15 +53,21 @@ impl<'f> Limits<'f> {
             if terms.symbols(location.condition.as_slice()).len() > 1 && is_equation {
                 distances.extend(small.clone().flat_map(|it| [it, -it]));
             }
+            if let Some(&Term::Binary(BinaryOp::Eq, tested, end)) = location.condition.map(|it| terms.get(it))
+                && let (Some(place), Some(end)) = (variables[symbolic].place(tested), terms.as_constant(end))
+                && end < GREATEST_THRESHOLD as u128
+            {
+                ends.entry(variables[symbolic].names[place].as_deref()).or_default().insert(end as i128);
+            }
             for name in names.flat_map(|name| [name, None]) {
                 thresholds.entry(name).or_default().extend(small.clone().flat_map(|it| it - 1..=it + 1));
             }
         }
-        Self { thresholds, distances }
+        Self { thresholds, ends, distances }
     }
 
     /// The widening of the values `before` by those that they have grown to.
-    pub(super) fn widened(&self, variables: &Variables, [before, values]: [&Polyhedron; 2]) -> Polyhedron {
+    pub(super) fn widened<C: Convex>(&self, variables: &Variables, [before, values]: [&C; 2]) -> C {
         let limit = |function: Affine, thresholds: &mut dyn Iterator<Item = IBig>| {
             let greatest = values.greatest(&function)?;
             Some(Affine::constant(thresholds.filter(|it| *it >= greatest).min()?) - function)
@@ -76,7 +85,11 @@ impl<'f> Limits<'f> {
             (0..count).map(value).chain(sums).cartesian_product(0..count).map(|(a, b)| a - value(b));
         let orders =
             differences.filter_map(|it| limit(it, &mut self.distances.iter().copied().map(IBig::from)));
-        let mut widened = before.widened(values, stable.chain(orders));
+        let ends = sides.iter().filter_map(|it @ &(index, sign)| {
+            let own = self.ends.get(&variables.names[index].as_deref())?;
+            limit(side(it), &mut own.iter().map(|it| IBig::from(sign * it)))
+        });
+        let mut widened = before.widened(values, stable.chain(orders).chain(ends));
         // Each threshold that is passed costs a turn, so they are just for variables that nothing else keeps in bounds.
         let bounds = Vec::from_iter(sides.iter().filter_map(|it @ &(index, sign)| {
             let own = self.thresholds.get(&variables.names[index].as_deref()).into_iter().flatten().copied();

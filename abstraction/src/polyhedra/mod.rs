@@ -5,11 +5,12 @@
 //!
 //! - `variables`: the dimensions of each state, for which `packs` and `strides` give hints.
 //! - `analysis`: the search for a fixed point.
-//! - `case`: conditions and updates on machine words, as affine functions.
+//! - `case`: conditions and updates on machine words, as affine functions. `classes` helps with those on one byte.
 //! - `limits`: where a widening may stop.
 
 mod analysis;
 mod case;
+mod classes;
 mod limits;
 mod packs;
 mod strides;
@@ -19,14 +20,15 @@ use dashu::base::Abs;
 use dashu::integer::IBig;
 use frontend::cfg::Position;
 use games::Interrupt;
-use games::polyhedra::{Affine, Polyhedron};
+use games::polyhedra::{Affine, Polyhedron, Zone};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use self::analysis::{Analysis, Setback, Task};
+use self::analysis::{Setback, Task, analyse};
+use self::classes::KnownClasses;
 use self::packs::Pack;
 use self::variables::{Choice, Scope, Variables};
-use crate::effort::Effort;
+use crate::effort::{Effort, Work};
 use crate::execute::{Halt, Interpreter};
 use crate::flow::{Branch, Flow};
 use crate::state::{BlockGraph, Edge, Machine, Target, is_hidden};
@@ -40,6 +42,13 @@ pub(crate) struct Claim<'c> {
     pub(crate) but_by_chance: bool,
 }
 
+/// The kind of convex set that an analysis works with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Domain {
+    Zones,
+    Polyhedra,
+}
+
 /// Why a claim is not shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
@@ -50,7 +59,9 @@ pub(crate) enum Failure {
 /// The analyses of one graph. Each leaves just those edges of its flow open that runs may take.
 pub(crate) struct Proof<'p> {
     claim: Claim<'p>,
+    domain: Domain,
     choice: Choice,
+    classes: KnownClasses,
     /// The work of all analyses so far, the failed ones included, and the most effort for that.
     work: usize,
     most: Effort,
@@ -62,8 +73,9 @@ pub(crate) struct Proof<'p> {
 impl<'p> Proof<'p> {
     pub(crate) fn new(
         machine: &mut Machine,
-        flow: &Flow,
+        flow: &mut Flow,
         claim: Claim<'p>,
+        domain: Domain,
         most: Effort,
         interrupt: &'p Interrupt,
     ) -> Self {
@@ -71,12 +83,14 @@ impl<'p> Proof<'p> {
             !claim.but_by_chance || machine.interpreter.precision.indexing.is_none(),
             "a prophecy needs the whole claim"
         );
+        let classes = KnownClasses::default();
+        classes::test_bytes_directly(flow, machine, &classes);
         let choice = Choice {
             live: packs::live(flow, machine),
             strides: strides::guess(flow, machine),
             signs: variables::signs(flow, machine),
         };
-        Self { claim, choice, work: 0, most, interrupt, invariants: vec![] }
+        Self { claim, domain, choice, classes, work: 0, most, interrupt, invariants: vec![] }
     }
 
     /// Shows the claim, and freezes the graph without the branches that no run takes.
@@ -125,18 +139,24 @@ impl<'p> Proof<'p> {
         part: Option<&FxHashSet<Branch>>,
     ) -> Result<(), Failure> {
         let mut scope = Scope { pack, is_modular: false };
-        let task = Task { flow, claim: self.claim, part, most: self.most, interrupt: self.interrupt };
+        let task = Task {
+            flow,
+            classes: &self.classes,
+            claim: self.claim,
+            part,
+            most: self.most,
+            interrupt: self.interrupt,
+        };
         let (variables, found) = loop {
             let variables = self.choice.variables(task.flow, machine, scope);
-            let mut analysis = Analysis::new(task, machine, &variables, self.work);
-            let result = analysis.run();
+            let analyse = if self.domain == Domain::Zones { analyse::<Zone> } else { analyse::<Polyhedron> };
+            let (result, found) = analyse(task, machine, &variables, &mut self.work);
+            let effort = Work::Polyhedra(self.work).effort();
             log::debug!(
-                "polyhedra for {} states: {result:?} after an effort of {}",
-                variables.len(),
-                analysis.effort()
+                "{:?} for {} states: {result:?} after an effort of {effort}",
+                self.domain,
+                variables.len()
             );
-            let found;
-            (found, self.work) = (analysis.found, analysis.work);
             match result {
                 Ok(()) => break (variables, found),
                 Err(Setback::OffStride) => self.choice.strides.clear(),
@@ -157,7 +177,7 @@ impl<'p> Proof<'p> {
 }
 
 /// The constraints that are over named variables, as a condition in C. None if there are none.
-fn phrase(variables: &Variables, values: &Polyhedron) -> Option<String> {
+fn phrase(variables: &Variables, constraints: &[Affine]) -> Option<String> {
     let side = |function: &Affine| {
         let mut summands = vec![];
         for (index, factor) in function.factors().filter(|it| *it.1 > IBig::ZERO) {
@@ -171,8 +191,8 @@ fn phrase(variables: &Variables, values: &Polyhedron) -> Option<String> {
         Some(if summands.is_empty() { "0".into() } else { summands.join(" + ") })
     };
     let mut parts: IndexMap<[String; 2], &str> = IndexMap::new();
-    for constraint in values.constraints().filter(|it| it.factors().next().is_some()) {
-        let (Some(low), Some(high)) = (side(&-constraint.clone()), side(&constraint)) else { continue };
+    for constraint in constraints.iter().filter(|it| it.factors().next().is_some()) {
+        let (Some(low), Some(high)) = (side(&-constraint.clone()), side(constraint)) else { continue };
         match parts.get_mut(&[high.clone(), low.clone()]) {
             Some(relation) => *relation = "==",
             None => _ = parts.insert([low, high], "<="),

@@ -15,8 +15,8 @@ use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, CLOSING, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE,
-    FIRST_BLOCK_ALLOWANCE, GAINING, GAINING_BLOCKS, GAINING_EFFORT, MARTINGALE_SHARE, NEGLIGIBLE_SHARE,
-    TIGHTENING_SHARE,
+    FIRST_BLOCK_ALLOWANCE, GAINING, GAINING_BLOCKS, GAINING_EFFORT, LAST_RESORT_SHARE, MARTINGALE_SHARE,
+    NEGLIGIBLE_SHARE, TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -106,6 +106,11 @@ impl<'a> Member<'a> {
     /// Whether it is stuck for want of precision or of states, so that even a costly tactic is worth a try.
     pub(super) fn needs_last_resort(&self) -> bool {
         self.stuck && (self.has_pivots || self.lacks_states)
+    }
+
+    /// In the first member, the effort of which the tactics get their shares.
+    pub(super) fn effort_with_last_resort(&self, settings: &Settings) -> Effort {
+        self.effort_of_all + Effort::from(self.needs_last_resort()) * settings.patience / LAST_RESORT_SHARE
     }
 
     /// In the first member, whether the games so far have told next to nothing. Chance then plays little part in what

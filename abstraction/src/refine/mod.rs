@@ -6,6 +6,7 @@
 //! - `member` and `portfolio`: a sequence of ever more precise games, and several that take turns.
 //! - `heuristics`: the choices that the method leaves open.
 
+mod attempts;
 pub mod heuristics;
 mod member;
 mod pivots;

@@ -1,11 +1,12 @@
 //! Classes of variables that a member may track or forget together, found from the program's assignments.
 
-use frontend::cfg::{Callee, Expr, Function, FunctionId, Kind, NodeId, Op, Program, Step, Var};
+use frontend::cfg::{BinaryOp, Callee, Expr, Function, FunctionId, Kind, NodeId, Op, Program, Step, Var};
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::{Dfs, IntoNeighbors, Reversed, Visitable, Walker};
 use rustc_hash::FxHashSet;
 
 use crate::state::{ScalarId, Scalars, scalar_id};
+use crate::tuning::MOST_UNROLLED_TURNS;
 
 /// The pointers that the program moves: it adds to them, or subtracts from them.
 pub(super) fn cursors(program: &Program) -> Scalars {
@@ -56,6 +57,35 @@ pub(super) fn flags(program: &Program, or_bytes: bool) -> Scalars {
             return flags;
         }
     }
+}
+
+/// The integers that are just set to constants or stepped by one, and are compared with a small constant. To track them
+/// unrolls a loop such as that over the four parts of an address.
+pub(super) fn short_counters(program: &Program) -> Scalars {
+    let (mut compared, mut others) = (Scalars::default(), Scalars::default());
+    for (id, function) in program.functions.iter_enumerated() {
+        for step in function.nodes.iter().map(|it| &it.step) {
+            let is_step = |var, value: &Expr| match value {
+                Expr::Binary(BinaryOp::Add, before, by) => {
+                    matches!(**before, Expr::Var(read, _) if read == var) && by.as_constant() == Some(1)
+                }
+                _ => value.as_constant().is_some(),
+            };
+            match step {
+                &Step::Branch(Expr::Binary(BinaryOp::SLt | BinaryOp::ULt, ref counter, ref bound), ..)
+                    if let Expr::Var(var, _) = **counter
+                        && bound.as_constant().is_some_and(|it| it <= MOST_UNROLLED_TURNS) =>
+                {
+                    compared.insert(scalar_id(id, var));
+                }
+                &Step::Do(Op::Assign(var, ref value), _) if is_step(var, value) => {}
+                &Step::Do(Op::Signed(var, BinaryOp::Add, Expr::Var(read, _), ref by), _)
+                    if read == var && by.as_constant() == Some(1) => {}
+                _ => others.extend(step.result().map(|var| scalar_id(id, var))),
+            }
+        }
+    }
+    &compared - &others
 }
 
 /// The variables that steer the `accesses` to short tables, such as a format's cursor, and those that are computed

@@ -29,7 +29,27 @@ impl TruthTable {
     ) -> Option<Vec<Vec<u128>>> {
         let roots = Vec::from_iter(known.iter().map(|it| it.0).chain(wanted.iter().copied()));
         roots.iter().any(|&it| terms.facts(it).depth >= LEAST_DEPTH).then_some(())?;
-        let mut subterms = terms.subterms(&roots, |_| true);
+        let (rows, value) = self.fill(terms, &roots, effort)?;
+        let rows = (0..rows).filter(|&row| known.iter().all(|&(term, known)| value(term, row) == known));
+        let models = rows.map(|row| wanted.iter().map(|&term| value(term, row)).collect());
+        Some(IndexSet::<Vec<u128>, FxBuildHasher>::from_iter(models).into_iter().collect())
+    }
+
+    /// The value of a term over one symbol, for each value of that. None unless it has few bits.
+    pub(crate) fn values(terms: &Terms, term: TermId) -> Option<Vec<u128>> {
+        let mut table = Self::default();
+        let (rows, value) = table.fill(terms, &[term], &mut 0)?;
+        Some((0..rows).map(|row| value(term, row)).collect())
+    }
+
+    /// The number of rows, and the value of each subterm in each row.
+    fn fill(
+        &mut self,
+        terms: &Terms,
+        roots: &[TermId],
+        effort: &mut Effort,
+    ) -> Option<(usize, impl Fn(TermId, usize) -> u128 + use<'_>)> {
+        let mut subterms = terms.subterms(roots, |_| true);
         // Sorting by id puts each term after its operands.
         subterms.sort_unstable();
         let (mut starts, mut bits) = (FxHashMap::default(), 0);
@@ -51,10 +71,9 @@ impl TruthTable {
             let first_bit = starts.get(&term).copied().unwrap_or(0);
             fill(terms, (term, first_bit), &mut own[..rows], |operand| &earlier[start(operand)..][..rows]);
         }
-        let value = |term: TermId, row: usize| u128::from(table[start(term) + row]);
-        let rows = (0..rows).filter(|&row| known.iter().all(|&(term, known)| value(term, row) == known));
-        let models = rows.map(|row| wanted.iter().map(|&term| value(term, row)).collect());
-        Some(IndexSet::<Vec<u128>, FxBuildHasher>::from_iter(models).into_iter().collect())
+        Some((rows, move |term, row: usize| {
+            table[subterms.partition_point(|&it| it < term) * rows + row].into()
+        }))
     }
 }
 

@@ -4,7 +4,6 @@
 use games::Interrupt;
 
 use super::{Member, Settings, Tactic, TacticEntry};
-use crate::effort::Effort;
 use crate::fuzzing::Fuzzer;
 use crate::game::is_goal;
 use crate::tuning::{FUZZING_DELAY, FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START, LATEST_FUZZING};
@@ -35,7 +34,7 @@ impl<'a> Tactic<'a> for Fuzz<'a> {
             return None;
         }
         let fuzzer = self.fuzzer.get_or_insert_with(|| Fuzzer::new(first.builder.machine()));
-        let share = first.effort_of_all / FUZZING_SHARE + Effort::from(is_last_resort) * FUZZING_PATIENCE;
+        let share = first.effort_with_last_resort(settings) / FUZZING_SHARE;
         let late = if first.knows_nothing() { first.effort_of_all.saturating_sub(FUZZING_DELAY) } else { 0 };
         let most = share.max(late / 2).min(4 * fuzzer.kept_at + FUZZING_PATIENCE);
         let goal_set = first.builder.goal_set();

@@ -12,8 +12,8 @@ use crate::merging::{Merger, Unmergeable};
 use crate::solver::{Decision, Race};
 use crate::state::Scalars;
 use crate::tuning::{
-    COUNTING_DELAY, COUNTING_SHARE, FIRST_COUNTING_SHARE, HEAD_START, LAST_RESORT_SHARE,
-    LIKELY_MERGING_SHARE, MERGING_DELAY, MERGING_SHARE, MOST_EXPECTED, UNLIKELY_MERGING_SHARE,
+    COUNTING_DELAY, COUNTING_SHARE, FIRST_COUNTING_SHARE, HEAD_START, LIKELY_MERGING_SHARE, MERGING_DELAY,
+    MERGING_SHARE, MOST_EXPECTED, UNLIKELY_MERGING_SHARE,
 };
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -50,8 +50,7 @@ impl<'a> Tactic<'a> for MergePaths<'a> {
         if self.is_over || !settings.tracks_freely() || !is_last_resort && first.effort_of_all < HEAD_START {
             return None;
         }
-        let effort =
-            first.effort_of_all + Effort::from(is_last_resort) * settings.patience / LAST_RESORT_SHARE;
+        let effort = first.effort_with_last_resort(settings);
         let most = |share: Effort, delay| (effort / share).max(first.effort_of_all.saturating_sub(delay));
         let is_likely = first.lacks_states
             || first.stuck

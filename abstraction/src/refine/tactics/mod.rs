@@ -29,6 +29,7 @@ pub(super) trait Tactic<'a> {
     }
 }
 
+pub(super) const ZONES: &str = zones::ENTRY.name;
 pub(super) const MERGING: &str = merge_paths::ENTRY.name;
 
 /// A tactic, as a user knows it.
@@ -61,6 +62,7 @@ schedule![
     path_conditions,
     list_segments,
     fuzz,
+    zones,
     polyhedra,
     terminators,
     prophecy,

@@ -3,13 +3,13 @@
 
 use games::Interrupt;
 
-use super::polyhedra::tracking_just;
 use super::{Member, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
 use crate::execute::Interpreter;
 use crate::flow::Flow;
 use crate::game::is_goal;
 use crate::pdr::{Pdr, Verdict};
+use crate::refine::attempts::tracking_just;
 use crate::state::Scalars;
 use crate::tuning::{LAST_RESORT_SHARE, MOST_PDR_STATES, PDR_DELAY, PDR_SHARE, UNLIKELY_PDR_SHARE};
 

@@ -5,10 +5,10 @@ use games::Interrupt;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::polyhedra::{Attempts, tracking_just};
-use super::{Member, Settings, Tactic, TacticEntry};
+use super::{Member, Settings, TacticEntry};
 use crate::execute::Precision;
 use crate::polyhedra::Failure;
+use crate::refine::attempts::{Analysing, Attempts, InBothDomains, tracking_just};
 use crate::state::{Machine, Sampler, Scalars};
 use crate::term::SiteId;
 use crate::tuning::{CONFIRMING_RUNS, UNLIKELY_POLYHEDRA_SHARE};
@@ -16,10 +16,15 @@ use crate::tuning::{CONFIRMING_RUNS, UNLIKELY_POLYHEDRA_SHARE};
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "prophecy",
     summary: "prove a claim about each element of a long array by following one, at an index guessed in advance",
-    make: |_| Box::<Prophecy>::default(),
+    make: |_| {
+        Box::new(InBothDomains::new(|domain| Prophecy {
+            attempts: Attempts::new(domain),
+            uniform_loads: None,
+            keeps_histories: false,
+        }))
+    },
 };
 
-#[derive(Default)]
 struct Prophecy {
     attempts: Attempts,
     /// Guessed before the first attempt, and dropped if the analysis is too coarse with them.
@@ -28,8 +33,12 @@ struct Prophecy {
     keeps_histories: bool,
 }
 
-impl<'a> Tactic<'a> for Prophecy {
-    fn new_member(
+impl Analysing for Prophecy {
+    fn attempts(&self) -> &Attempts {
+        &self.attempts
+    }
+
+    fn new_member<'a>(
         &mut self,
         first: &Member<'a>,
         settings: &Settings,
@@ -49,12 +58,12 @@ impl<'a> Tactic<'a> for Prophecy {
             match self.attempts.rule_out(member, |feedback| feedback.has_read_element, allowance, interrupt) {
                 Err(Failure::TooCoarse) if !guesses.is_empty() => {
                     guesses.clear();
-                    self.attempts = Attempts::default();
+                    self.attempts.reset();
                 }
                 Err(Failure::TooCoarse)
                     if self.attempts.was_promising && !std::mem::replace(&mut self.keeps_histories, true) =>
                 {
-                    self.attempts = Attempts::default()
+                    self.attempts.reset()
                 }
                 result => return result.ok(),
             }

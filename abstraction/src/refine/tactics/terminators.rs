@@ -5,30 +5,38 @@ use games::Interrupt;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::polyhedra::{Attempts, most_states, tracking_just};
-use super::{Member, Settings, Tactic, TacticEntry};
+use super::{Member, Settings, TacticEntry};
 use crate::execute::Value;
 use crate::flow::Flow;
 use crate::polyhedra::Failure;
-use crate::refine::variables::{flags, over_constants};
+use crate::refine::attempts::{Analysing, Attempts, InBothDomains, most_states, tracking_just};
+use crate::refine::variables::{flags, over_constants, short_counters};
 use crate::state::{BlockGraph, ScalarId, Scalars};
 use crate::tuning::LONGEST_UNROLLED_TABLE;
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "terminators",
     summary: "prove that a scan of a string stays in its buffer, by following where the string ends",
-    make: |_| Box::<Terminators>::default(),
+    make: |_| {
+        Box::new(InBothDomains::new(|domain| Terminators {
+            attempts: Attempts::new(domain),
+            finds_zeros: false,
+        }))
+    },
 };
 
-#[derive(Default)]
 struct Terminators {
     attempts: Attempts,
     /// Whether the zeros that tests find are followed, since the analysis has been too coarse without.
     finds_zeros: bool,
 }
 
-impl<'a> Tactic<'a> for Terminators {
-    fn new_member(
+impl Analysing for Terminators {
+    fn attempts(&self) -> &Attempts {
+        &self.attempts
+    }
+
+    fn new_member<'a>(
         &mut self,
         first: &Member<'a>,
         settings: &Settings,
@@ -37,7 +45,7 @@ impl<'a> Tactic<'a> for Terminators {
         let allowance = self.attempts.allowance(first, settings, 1)?;
         let program = first.builder.machine().program();
         // A state that has read the terminator keeps the 0, which decides the tests that follow.
-        let characters = flags(program, true);
+        let characters = &flags(program, true) | &short_counters(program);
         let (mut accesses, mut counters) = (FxHashSet::default(), Scalars::default());
         let member = loop {
             let tracked = &(&characters | &over_constants(program, &accesses)) - &counters;
@@ -55,7 +63,8 @@ impl<'a> Tactic<'a> for Terminators {
         };
         match self.attempts.rule_out(member, |feedback| feedback.has_read_string, allowance, interrupt) {
             Err(Failure::TooCoarse) if !self.finds_zeros => {
-                *self = Self { attempts: Attempts::default(), finds_zeros: true };
+                self.attempts.reset();
+                self.finds_zeros = true;
                 self.new_member(first, settings, interrupt)
             }
             result => result.ok(),
