@@ -44,6 +44,12 @@ pub(crate) const MOST_TESTED_ENTRIES: u8 = 64;
 /// A known zero among so many last bytes of an object is taken for the end of its string.
 pub(crate) const MOST_SEARCHED_FOR_ZERO: u64 = 1 << 12;
 
+/// A wide value that is scaled through a `double` to at most so many integers has a step for each.
+pub(crate) const MOST_STEPS: usize = 1 << 16;
+/// Up to so many it has a closed form, of at most so many pieces.
+pub(crate) const MOST_SCALED_VALUES: u128 = 1 << 24;
+pub(crate) const MOST_SCALED_PIECES: usize = 64;
+
 /// The most bytes of a node that is folded into a list segment. A stored state has room for 4,096.
 pub(crate) const LARGEST_NODE: u64 = 2048;
 /// Where lists are folded, a longer row of nodes forgets the data in which they differ.
@@ -392,5 +398,3 @@ pub(crate) const MINOR_SHARE: f64 = 1.0 / 16.0;
 pub(crate) const MOST_ENDINGS: usize = 12;
 /// To find the runs that do not end, a property's games are refined up to three times their effort, within these limits.
 pub(crate) const UNFINISHED_EFFORT: RangeInclusive<Effort> = 100_000..=400_000;
-/// The most integers to which a wide value is scaled exactly through a `double`.
-pub(crate) const MOST_STEPS: usize = 1 << 16;

@@ -4,11 +4,15 @@
 //! But `(double)rand() / RAND_MAX` is a monotone function of an integer, since rounding keeps order. So a comparison of
 //! it with a known value, or its conversion to an integer, is a step function, whose steps bisection finds exactly.
 
-use frontend::cfg::{BinaryOp, Condition, Expr, FloatOp, Number, Op, Real, RealRange, Rounding, Step, Width};
+use frontend::cfg::{
+    BinaryOp, Condition, Expr, FloatOp, Number, Op, Real, RealRange, Rounding, Step, Width, signed,
+};
 
 use super::bytecode::Register;
+use super::scaling::closed_form;
 use super::value::Value;
 use super::{Cause, Interpreter, Origin, Pause};
+use crate::effort::INSTRUCTIONS_PER_WORD;
 use crate::term::{Opaque, Term, TermId, Terms};
 use crate::tuning::MOST_STEPS;
 
@@ -17,20 +21,20 @@ const MOST_CHAINED: usize = 16;
 
 /// An operation whose other operand, if it has one, is known.
 #[derive(Clone)]
-struct Operation {
-    op: FloatOp,
+pub(super) struct Operation {
+    pub(super) op: FloatOp,
     /// None in the place of the one that varies.
-    operands: Vec<Option<Number>>,
-    width: Width,
+    pub(super) operands: Vec<Option<Number>>,
+    pub(super) width: Width,
 }
 
 /// A monotone function of an integer.
 #[derive(Clone)]
 pub(crate) struct Monotone {
     /// The integer, with its sign bit flipped if it is read with sign. So its order is that of unsigned numbers.
-    key: TermId,
-    flip: u128,
-    operations: Vec<Operation>,
+    pub(super) key: TermId,
+    pub(super) flip: u128,
+    pub(super) operations: Vec<Operation>,
 }
 
 impl Monotone {
@@ -77,7 +81,8 @@ impl Monotone {
         Some(steps)
     }
 
-    fn tree(&self, terms: &mut Terms, steps: &[(u128, TermId)]) -> TermId {
+    /// The term that is each of the `steps` from its key on.
+    pub(super) fn tree(&self, terms: &mut Terms, steps: &[(u128, TermId)]) -> TermId {
         if let [(_, value)] = *steps {
             return value;
         }
@@ -285,9 +290,25 @@ impl Interpreter<'_> {
     }
 
     fn step_function(&mut self, function: &Monotone, width: Width) -> Result<TermId, Pause> {
-        let Some(steps) = function.steps(&self.terms, self.program.architecture.rounding) else {
+        let rounding = self.program.architecture.rounding;
+        let count = match function.ends(&self.terms, rounding) {
+            Some([(_, Number::Integer(a, _)), (_, Number::Integer(b, _))]) => {
+                signed(a.wrapping_sub(b), width).unsigned_abs()
+            }
+            _ => 0,
+        };
+        let has_sum = function.operations.iter().any(|it| matches!(it.op, FloatOp::Add | FloatOp::Sub));
+        let rounds_each = rounding == Rounding::Strict || rounding == Rounding::Fused && !has_sum;
+        if count >= MOST_STEPS as u128
+            && rounds_each
+            && let Some((term, steps)) = closed_form(function, &mut self.terms, width)
+        {
+            self.executed += steps as u64 * INSTRUCTIONS_PER_WORD;
+            return Ok(term);
+        }
+        let Some(steps) = function.steps(&self.terms, rounding) else {
             return self.unknown(
-                Cause::Construct(format!("scaling a value to over {MOST_STEPS} integers in floating point")),
+                Cause::Construct("scaling a value to so many integers in floating point".into()),
                 width,
             );
         };

@@ -28,6 +28,7 @@ mod precision;
 mod prophecy;
 mod real_choice;
 mod run;
+mod scaling;
 mod segment;
 mod smash;
 mod terminator;

@@ -6,6 +6,7 @@
 //! - `rearrange` moves bits about. Extensions and constant shifts are concatenations of slices.
 //! - `arithmetic` keeps sums in a normal form modulo 2^width, and `polynomial` the products in an equation.
 //! - `logic` and `compare` work slice by slice, and use each term's range.
+//! - `monotone` turns a comparison of a scaled term with a constant into a threshold.
 //! - `congruence` compares ones' complement sums by their residues, with the closer ranges of `carry`.
 
 mod address;
@@ -16,6 +17,7 @@ mod congruence;
 mod display;
 mod expr;
 mod logic;
+mod monotone;
 mod polynomial;
 mod rearrange;
 mod recent;
@@ -237,6 +239,7 @@ impl Terms {
             UDiv | SDiv | URem | SRem => self.divide(op, a, b),
             And | Or | Xor => self.bitwise(op, a, b),
             Shl | LShr | AShr => self.shift(op, a, b),
+            Eq | ULt | SLt if let Some(comparison) = self.by_thresholds(op, a, b) => comparison,
             Eq => self.equal(a, b),
             ULt | SLt => self.less(op, a, b),
             PLt => self.less(ULt, a, b),

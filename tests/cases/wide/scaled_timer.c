@@ -15,7 +15,11 @@ int main(void)
 // ENGINE: game
 // VALUE: 1/4
 //
-// RUN: -D SECONDS=4096 --prop 'Pmax early' --max-refinements 0
+// RUN: -D SECONDS=256 --prop 'Pmax early'
+// ENGINE: game
+// VALUE: 1/4
+//
+// RUN: -D SECONDS=65536 --prop 'Pmax early' --max-refinements 0
 // ENGINE: game
 // ENCLOSES: 1/4
-// SAYS: scaling a value to over 65536 integers
+// SAYS: scaling a value to so many integers
