@@ -7,10 +7,12 @@ use games::{Interrupt, NumberId};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use crate::effort::Effort;
 use crate::execute::{Branching, Halt, Interpreter, Prophecy};
 use crate::loop_nest::{Element, loop_nest};
 use crate::state::{BlockGraph, Edge, SymbolicId, Target, UpdateId};
 use crate::term::TermId;
+use crate::tuning::EFFORT_PER_ANALYSED_STATE;
 
 /// What an analysis needs of a symbolic state.
 #[derive(Clone)]
@@ -42,7 +44,7 @@ pub(crate) struct Flow {
 }
 
 impl Flow {
-    /// None if there are more than `most` states.
+    /// None if there are more than `most` states, or if they take much longer to make than so many should.
     pub(crate) fn of(graph: &mut BlockGraph, most: usize, interrupt: &Interrupt) -> Option<Self> {
         loop {
             let flow = Self::explore(graph, most, interrupt);
@@ -55,6 +57,7 @@ impl Flow {
     }
 
     fn explore(graph: &mut BlockGraph, most: usize, interrupt: &Interrupt) -> Option<Self> {
+        let effort = graph.machine.effort() + most as Effort * EFFORT_PER_ANALYSED_STATE;
         let mut flow = Self {
             start: graph.start(),
             locations: IndexMap::default(),
@@ -65,7 +68,8 @@ impl Flow {
         while let Some(edge) = open.pop() {
             let Target::State(symbolic) = edge.target else { continue };
             if !flow.locations.contains_key(&symbolic) {
-                (flow.locations.len() < most && !interrupt.is_raised()).then_some(())?;
+                (flow.locations.len() < most && graph.machine.effort() <= effort && !interrupt.is_raised())
+                    .then_some(())?;
                 let location = Location::of(graph, symbolic, edge.update);
                 open.extend(&location.edges);
                 flow.locations.insert(symbolic, location);

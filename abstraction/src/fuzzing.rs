@@ -17,7 +17,7 @@ use crate::effort::{Effort, Work};
 use crate::execute::{Chooser, Halt, Input, Interpreter, Oracle, Pause, Request};
 use crate::state::{Machine, Scalars, SymbolicId};
 use crate::term::SiteId;
-use crate::tuning::{FIRST_FUZZED_STEPS, MOST_EAGER_BYTES, MOST_FUZZED_STEPS};
+use crate::tuning::{FIRST_FUZZED_STEPS, MOST_EAGER_BYTES, MOST_FUZZED_STEPS, MOST_INSISTED_STEPS};
 
 /// A run that has left its parent's path looks so far ahead for the parent's pick at a site.
 const LOOKAHEAD: usize = 8;
@@ -38,7 +38,7 @@ const MOST_LOADS: usize = 16;
 /// So many values are remembered for each site.
 const MOST_SURVIVORS: usize = 32;
 /// A run that is kept although it was cut off is repeated with so many times the steps.
-const LENGTHENING: u64 = 8;
+const LENGTHENING: u64 = 6;
 
 /// What one step has picked or drawn: a value, or bytes.
 #[derive(Clone)]
@@ -87,6 +87,9 @@ pub(crate) struct Fuzzer<'a> {
     longer: Option<(Rc<[Pick]>, u64)>,
     /// The most steps after which a run has been cut off and made longer.
     longest: u64,
+    has_halted: bool,
+    /// The instructions of the latest run.
+    pub(crate) executed: u64,
     pub(crate) effort: Effort,
     /// The effort when a run was last kept.
     pub(crate) kept_at: Effort,
@@ -124,6 +127,8 @@ impl<'a> Fuzzer<'a> {
             favoured: vec![],
             longer: None,
             longest: 0,
+            has_halted: false,
+            executed: 0,
             effort: 0,
             kept_at: 0,
         }
@@ -134,20 +139,28 @@ impl<'a> Fuzzer<'a> {
         !self.corpus.is_empty() && !self.corpus.iter().any(|run| run.iter().any(|pick| pick.is_adversary))
     }
 
-    /// Goes on until its effort has reached `most`, or a run halts in a way that is `wanted`.
+    /// Whether every run so far has been cut off, and a longer one is due.
+    fn lacks_whole_run(&self) -> bool {
+        !self.has_halted && self.longer.as_ref().is_some_and(|it| it.1 <= MOST_INSISTED_STEPS)
+    }
+
+    /// Goes on until its effort has reached `most`, or a run halts in a way that is `wanted`. If it `insists`, it makes
+    /// runs longer beyond that until one has halted.
     pub(crate) fn run(
         &mut self,
         wanted: impl Fn(&Interpreter, Halt) -> bool,
-        most: Effort,
+        (most, insists): (Effort, bool),
         interrupt: &Interrupt,
     ) -> Option<Input> {
-        while self.effort < most && !interrupt.is_raised() {
+        while (self.effort < most || insists && self.lacks_whole_run()) && !interrupt.is_raised() {
             // A longer run may take as much effort as has been allowed in all, or it might never have its turn.
-            let steps = match self.longer.take_if(|it| it.1 <= Work::most_counted(most)) {
+            let is_due = insists && self.lacks_whole_run();
+            let steps = match self.longer.take_if(|it| is_due || it.1 <= Work::most_counted(most)) {
                 Some((parent, steps)) => self.player.borrow_mut().repeat(parent, steps),
                 None => self.player.borrow_mut().plan(&self.corpus, &self.favoured, most - self.effort),
             };
             let (halt, is_new) = self.play(steps);
+            self.has_halted |= halt.is_some();
             let picks = std::mem::take(&mut self.player.borrow_mut().picks);
             self.effort += Work::Picks(picks.iter().map(|it| 4 + it.values.len()).sum()).effort();
             if halt.is_some_and(|halt| wanted(&self.machine.interpreter, halt)) {
@@ -204,7 +217,8 @@ impl<'a> Fuzzer<'a> {
                 _ => break None,
             }
         };
-        let steps = interpreter.executed - before + self.coverage.len() as u64 / 4;
+        self.executed = interpreter.executed - before;
+        let steps = self.executed + self.coverage.len() as u64 / 4;
         self.effort += Work::Modes(1).effort() / 4 + Work::Counted(steps).effort();
         let mut is_new = false;
         for (&margin, nearest) in

@@ -38,7 +38,7 @@ pub(crate) const FEW_STORED_VALUES: usize = 4;
 /// A loop over a constant table of at most so many bytes, such as a format, is unrolled.
 pub(crate) const LONGEST_UNROLLED_TABLE: u64 = 100;
 /// So is one with at most so many turns.
-pub(crate) const MOST_UNROLLED_TURNS: u128 = 4;
+pub(crate) const MOST_UNROLLED_TURNS: u128 = 6;
 /// A load from a static table of at most so many addresses has a branch for each.
 pub(crate) const MOST_TESTED_ENTRIES: u8 = 64;
 /// A known zero among so many last bytes of an object is taken for the end of its string.
@@ -102,6 +102,8 @@ pub(crate) const GAINING_EFFORT: Effort = 32 * FIRST_BLOCK_ALLOWANCE;
 pub(crate) const GAINING: f64 = 0.95;
 /// Its blocks must have taken so many times the effort of its predicates.
 pub(crate) const GAINING_BLOCKS: Effort = 4;
+/// A first game that has built so many terms is slow to go on with, as each later state holds them all.
+pub(crate) const MANY_TERMS: usize = 1 << 16;
 /// Against the budget, so many edges of a listed choice count as one more state.
 pub(crate) const EDGES_PER_STATE: usize = 4;
 /// The same for the turns of loops within an edge.
@@ -126,19 +128,26 @@ pub(crate) const RECEDING: f64 = 1e-3;
 pub(crate) const NEGLIGIBLE_SHARE: f64 = 1e-9;
 /// If unexplored states this unlikely still hold the bounds apart, as for a reward, exploring further will not help.
 pub(crate) const NEGLIGIBLE_CHANCE: f64 = 1e-12;
+/// Once they are this unlikely, the lower bound on a reward has settled. If then a single run takes this effort without
+/// an end or a repetition, the states are too many to list.
+pub(crate) const SETTLED_CHANCE: f64 = 1e-9;
+pub(crate) const ENDLESS_RUN: Effort = 300_000;
 /// A game of so many states is costly enough to try forgetting its counters.
 pub(crate) const MANY_STATES: usize = 1 << 20;
 /// A variable with fewer values than this is not what makes a game infinite.
 pub(crate) const FEW_VALUES: usize = 16;
-/// Counters in memory are looked for in so many states of a game, and at most so many are watched.
+/// Counters in memory are looked for in so many states of a game, and at most so many are watched, with as
+/// many neighbours.
 pub(crate) const SAMPLED_STATES: usize = 256;
-pub(crate) const MOST_WATCHED: usize = 10;
+pub(crate) const MOST_WATCHED: usize = 5;
 /// How many rounds of predicates forgotten counters get, before they are tracked again.
 pub(crate) const COARSE_ROUNDS: u32 = 6;
 /// Entries are taken for dead once so many random runs in a row have not read them, if that takes at most so many
 /// blocks of `MOST_TURNS`.
 pub(crate) const CONFIRMING_RUNS: usize = 16;
 pub(crate) const MOST_SAMPLED_BLOCKS: usize = 1024;
+/// A random run with small values picks at most so many bytes in one step.
+pub(crate) const MOST_SAMPLED_BYTES: u64 = 1 << 16;
 /// Whether those runs forget different contents is seen from so many bytes.
 pub(crate) const MOST_COMPARED_BYTES: u64 = 2048;
 /// Dead memory is guessed from about so many accesses, and from so many bytes of each.
@@ -152,6 +161,11 @@ pub(crate) const LARGEST_COUNTER_STEP: u64 = 1 << 16;
 /// It is forgotten if at most this share of so many states would be left without it.
 pub(crate) const DISTINCT_WITHOUT_DEAD_MEMORY: f64 = 0.9;
 pub(crate) const COMPARED_STATES: usize = 1 << 12;
+/// A word of memory is forgotten if that makes the states fewer by this factor.
+pub(crate) const LEAST_SAVING: f64 = 1.6;
+/// So many words are tried, each on so many states.
+pub(crate) const MOST_TRIED_WORDS: usize = 24;
+pub(crate) const STATES_FOR_SAVING: usize = 1 << 11;
 /// Unlikely contents of buffers are forgotten where this many states differ in nothing else.
 pub(crate) const STATES_PER_BUFFERLESS_STATE: usize = 2;
 /// The number of contents of a buffer that are then kept.
@@ -314,6 +328,8 @@ pub(crate) const FUZZING_SHARE: Effort = 6;
 pub(crate) const FUZZING_PATIENCE: Effort = 50_000;
 /// Beyond this effort of the portfolio, they have half as much, unless the upper bound has fallen.
 pub(crate) const FUZZING_DELAY: Effort = 600_000;
+/// They have this much more when the first member is stuck.
+pub(crate) const LAST_FUZZING: Effort = 300_000;
 /// They recurse up to so many times `--max-depth`, and so does a game that keeps to one input.
 pub(crate) const DEEPER_RUNS: usize = 32;
 /// They start after at most so many times the head start.
@@ -321,6 +337,8 @@ pub(crate) const LATEST_FUZZING: f64 = 16.0;
 /// Most runs are cut off after the first number of instructions, and all after the second.
 pub(crate) const FIRST_FUZZED_STEPS: u64 = 1 << 13;
 pub(crate) const MOST_FUZZED_STEPS: u64 = 1 << 25;
+/// Where the games have seen just the start of one long run, a whole one may take so many beyond its share.
+pub(crate) const MOST_INSISTED_STEPS: u64 = 1 << 24;
 
 // Merging
 

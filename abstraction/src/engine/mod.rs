@@ -96,6 +96,11 @@ impl<'a> Engine<'a> {
         engine.portfolio.obstacle().cloned()
     }
 
+    /// Whether it has found that no game will give a reward an upper bound.
+    pub(crate) fn has_endless_states(&self) -> bool {
+        matches!(self, Self::Game(engine) if engine.portfolio.members().any(|it| it.has_endless_states))
+    }
+
     /// The builder of the last game.
     pub(crate) fn builder(&self) -> &GameBuilder<'a> {
         match self {

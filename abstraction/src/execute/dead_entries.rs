@@ -2,7 +2,7 @@
 //!
 //! - a load, for the earlier entries of its array, as in a walk along a queue;
 //! - a store, for the later ones, as in a buffer that is filled again;
-//! - the setting of a bit, for the lower bits of its word, as in a bitmap of sequence numbers.
+//! - the setting or clearing of a bit, for the lower bits of its word, as in a bitmap of sequence numbers.
 //!
 //! That is a guess, on which soundness does not rest. Such a step overwrites the entries with unread bytes that carry
 //! its site. If a run does read one, it is over-approximated, and that site forgets nothing in later games.
@@ -10,7 +10,7 @@
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
-use frontend::cfg::{BinaryOp, Width};
+use frontend::cfg::{BinaryOp, Width, mask};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::bytecode::Instruction;
@@ -20,13 +20,16 @@ use crate::term::{ObjectId, Opaque, SiteId, Term};
 use crate::tuning::MOST_COMPARED_BYTES;
 
 impl Interpreter<'_> {
-    /// The loads, stores and settings of bits that may be guessed to leave entries dead.
+    /// The loads, stores and changes of bits that may be guessed to leave entries dead.
     pub(crate) fn may_forget(&self) -> FxHashSet<SiteId> {
         let sites = (0..self.sites()).map(SiteId::new);
-        let sets_bits = |site: SiteId| {
-            matches!(self.code.instructions[site.index()], Instruction::Binary { op: BinaryOp::Or, .. })
+        let changes_bits = |site: SiteId| {
+            matches!(
+                self.code.instructions[site.index()],
+                Instruction::Binary { op: BinaryOp::Or | BinaryOp::And, .. }
+            )
         };
-        sites.filter(|&site| self.is_access(site) || sets_bits(site)).collect()
+        sites.filter(|&site| self.is_access(site) || changes_bits(site)).collect()
     }
 
     fn is_access(&self, site: SiteId) -> bool {
@@ -79,17 +82,27 @@ impl Interpreter<'_> {
         self.oracle.is_none()
     }
 
-    /// The `result` of the running `|`. If one of its `operands` is a single bit, the bits below the highest are forgotten.
-    pub(super) fn without_lower_bits(&mut self, result: Value, operands: [Value; 2], width: Width) -> Value {
-        if self.state.has_exposed_address
-            || !operands.iter().any(|it| matches!(it, Value::Known(bits) if bits.is_power_of_two()))
-        {
-            return result;
-        }
+    /// The `result` of the running `|` or `&`. If that sets one bit, those below the highest are forgotten. If it clears
+    /// one, those below that are.
+    pub(super) fn without_lower_bits(
+        &mut self,
+        op: BinaryOp,
+        result: Value,
+        operands: [Value; 2],
+        width: Width,
+    ) -> Value {
+        let changed = |it: &Value| match *it {
+            Value::Known(bits) if op == BinaryOp::And => Some(!u128::from(bits) & mask(width)),
+            Value::Known(bits) => Some(bits.into()),
+            _ => None,
+        };
+        let changed = operands.iter().filter_map(changed).find(|it| it.is_power_of_two());
+        let Some(changed) = changed.filter(|_| !self.state.has_exposed_address) else { return result };
         let (site, whole) = (self.site(), result.term(&mut self.terms, width));
         let top = *self.terms.parts(whole).last().expect("a term has a part");
-        let Some(highest) = self.terms.as_constant(top).and_then(u128::checked_ilog2) else { return result };
-        let lower = width - self.terms.width(top) + highest;
+        let Some(known) = self.terms.as_constant(top) else { return result };
+        let highest = known.checked_ilog2().map_or(0, |it| width - self.terms.width(top) + it);
+        let lower = if op == BinaryOp::And { changed.ilog2() } else { highest };
         if lower == 0 {
             return result;
         } else if self.oracle.is_some() {

@@ -147,9 +147,11 @@ impl<'a> Interpreter<'a> {
                 Instruction::Move { to, from } => get!(to) = get!(from),
                 Instruction::Binary { op, width, to, a, b } => {
                     get!(to) = match (get!(a), get!(b)) {
-                        (x, y) if forgets && op == BinaryOp::Or && forgets_here!() => {
+                        (x, y)
+                            if forgets && matches!(op, BinaryOp::Or | BinaryOp::And) && forgets_here!() =>
+                        {
                             let result = self.binary(op, a, b, width.into())?;
-                            self.without_lower_bits(result, [x, y], width.into())
+                            self.without_lower_bits(op, result, [x, y], width.into())
                         }
                         (Known(a), Known(b)) => Known(apply(op, a, b, width)),
                         _ => slowly!(self.binary(op, a, b, width.into())),

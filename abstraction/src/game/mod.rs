@@ -19,13 +19,14 @@ use games::{Advice, Interrupt, NumberId};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::effort::{Effort, Work};
+use crate::effort::{Effort, INSTRUCTIONS_PER_WORD, Work};
 use crate::execute::Interpreter;
 use crate::interner::Interner;
 use crate::loops::Summariser;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
 use crate::tuning::{
-    FEW_VALUES, FIRST_ALLOWANCE, FIRST_BLOCK_ALLOWANCE, LONG_BLOCK, MOST_STATES, SAMPLED_STATES,
+    FEW_VALUES, FIRST_ALLOWANCE, FIRST_BLOCK_ALLOWANCE, LONG_BLOCK, MOST_STATES, MOST_TRIED_WORDS,
+    MOST_WATCHED, SAMPLED_STATES, TURNS_PER_STATE,
 };
 use expansion::Expansion;
 pub(crate) use goal_set::{Ending, GoalSet, is_goal};
@@ -84,6 +85,9 @@ pub(crate) struct GameBuilder<'a> {
     budget: usize,
     /// The budget of the first game.
     first_states: usize,
+    /// The effort that its blocks may take, and its domain.
+    first_for_blocks: Effort,
+    first_for_domain: Effort,
     /// Whether the game has been built since the search was last widened.
     is_built: bool,
     /// The machine's effort at which the latest expansion was to stop.
@@ -110,6 +114,8 @@ impl<'a> GameBuilder<'a> {
             space,
             budget: first_states,
             first_states,
+            first_for_blocks: FIRST_BLOCK_ALLOWANCE,
+            first_for_domain: FIRST_ALLOWANCE,
             is_built: false,
             most_for_blocks: Effort::MAX,
             diverging: None,
@@ -180,7 +186,7 @@ impl<'a> GameBuilder<'a> {
     /// The further effort that the blocks and the domain may take in the next game.
     fn allowances(&self, domain: &dyn Domain) -> [Effort; 2] {
         let spent = self.machine().effort();
-        [FIRST_BLOCK_ALLOWANCE.max(4 * spent) - spent, domain.effort().max(FIRST_ALLOWANCE)]
+        [self.first_for_blocks.max(4 * spent) - spent, domain.effort().max(self.first_for_domain)]
     }
 
     /// Explores up to the budget, and again for as long as that changes the precision.
@@ -242,6 +248,19 @@ impl<'a> GameBuilder<'a> {
         self.is_built = false;
         self.budget = self.budget.max((built.expanded as f64 * factor) as usize + 1).min(MOST_STATES);
         true
+    }
+
+    /// Makes room in the first game for a run of so many instructions.
+    pub(crate) fn allow_run(&mut self, instructions: u64) {
+        self.budget += (instructions / TURNS_PER_STATE) as usize;
+        self.first_for_blocks += Work::Instructions(instructions * INSTRUCTIONS_PER_WORD).effort();
+    }
+
+    /// Lets the first game take so many times the states and the effort of the other's.
+    pub(crate) fn start_beyond(&mut self, other: &Self, factor: f64) {
+        self.budget = MOST_STATES.min((other.budget as f64 * factor) as usize);
+        self.first_for_blocks = (other.effort() as f64 * factor) as Effort;
+        self.first_for_domain = self.first_for_blocks;
     }
 
     pub(crate) fn limit_budget(&mut self, most: usize) {
@@ -323,8 +342,25 @@ impl<'a> GameBuilder<'a> {
 
     /// The same for the words of memory, as far as a sample of the states shows.
     pub(crate) fn find_growing_words(&self) -> Vec<Word> {
-        let sample = self.built.states().step_by(1 + self.built.states / SAMPLED_STATES);
-        self.machine().growing_words(&Vec::from_iter(sample.map(|state| state.symbolic)))
+        self.machine().growing_words(&self.sample(), MOST_WATCHED, true)
+    }
+
+    /// The words of memory that have many values in it.
+    pub(crate) fn find_varied_words(&self) -> Vec<Word> {
+        Vec::from_iter(
+            self.machine()
+                .growing_words(&self.sample(), MOST_TRIED_WORDS, false)
+                .into_iter()
+                .filter(|it| it.is_growing),
+        )
+    }
+
+    fn sample(&self) -> Vec<SymbolicId> {
+        self.built
+            .states()
+            .step_by(1 + self.built.states / SAMPLED_STATES)
+            .map(|state| state.symbolic)
+            .collect()
     }
 
     /// Undoes [`Self::forget_diverging`], and multiplies the budget by `factor`.

@@ -153,6 +153,7 @@ impl<'a> Merger<'a> {
 
     /// Runs the path until it forks, or has caught up with another.
     fn advance(&mut self, path: Path, is_alone: bool, interrupt: &Interrupt) -> Result<(), Unmergeable> {
+        let before = self.machine.interpreter.executed;
         let (ranks, next, mut steps) = (&self.ranks, self.waiting.keys().next(), 0);
         let is_alone = is_alone && (next.is_none() || !self.cursor.is_followed());
         let run = |interpreter: &mut Interpreter| match next {
@@ -174,7 +175,9 @@ impl<'a> Merger<'a> {
             },
         };
         let end = self.machine.run_block(Some(path.state), None, run);
-        self.effort += Work::Steps(steps.into()).effort();
+        self.effort += Work::Steps(steps.into())
+            .effort()
+            .max(Work::Instructions(self.machine.interpreter.executed - before).effort());
         self.fork(end, path.condition, path.progress, interrupt)
     }
 

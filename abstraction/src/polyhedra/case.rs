@@ -151,16 +151,19 @@ impl<'t, C: Convex> Case<'t, C> {
     }
 
     fn may_be_non_negative(&mut self, function: &Affine) -> bool {
-        if !C::HOLDS_RANGES && self.extent(function).is_some_and(|[_, greatest]| greatest < IBig::ZERO) {
+        let reaches_zero = |values: &C| values.greatest(function).is_none_or(|most| most >= IBig::ZERO);
+        if C::HOLDS_RANGES {
+            self.work += self.values.size();
+            return !self.values.is_empty() && reaches_zero(&self.values);
+        } else if self.extent(function).is_some_and(|[_, greatest]| greatest < IBig::ZERO) {
             return false;
         }
         self.work += self.values.size();
-        self.values.greatest(function).is_none_or(|most| most >= IBig::ZERO)
-            && (C::HOLDS_RANGES || {
-                self.work += 2 * self.values.size();
-                let sides = (0..self.ranges.len()).flat_map(|index| self.sides(index));
-                self.values.may_meet(&Vec::from_iter([function.clone()].into_iter().chain(sides)))
-            })
+        reaches_zero(&self.values) && {
+            self.work += 2 * self.values.size();
+            let sides = (0..self.ranges.len()).flat_map(|index| self.sides(index));
+            self.values.may_meet(&Vec::from_iter([function.clone()].into_iter().chain(sides)))
+        }
     }
 
     fn is_non_negative(&mut self, function: &Affine) -> bool {
@@ -287,6 +290,9 @@ impl<'t, C: Convex> Case<'t, C> {
 
     /// The `k` for a number of that stride. None unless it has one in all of this case.
     pub(super) fn count(&mut self, number: Affine, stride: &Stride) -> Option<Affine> {
+        if *stride == Stride::ANY {
+            return Some(number);
+        }
         let count = self.quotient(number.clone() - stride.start.clone(), stride.step.clone());
         let excess = number - stride.number(count.clone());
         if excess != Affine::constant(0) {

@@ -54,6 +54,8 @@ pub(crate) enum Domain {
 pub(crate) enum Failure {
     OutOfEffort,
     TooCoarse,
+    /// The graph has too many states for any analysis.
+    TooLarge,
 }
 
 /// The analyses of one graph. Each leaves just those edges of its flow open that runs may take.

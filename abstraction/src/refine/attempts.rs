@@ -129,7 +129,7 @@ impl Attempts {
                 result
             }
             None if most_states(allowance) < MOST_ANALYSED_STATES => Err(Failure::OutOfEffort),
-            None => Err(Failure::TooCoarse),
+            None => Err(Failure::TooLarge),
         };
         match result {
             Err(Failure::OutOfEffort) => self.too_little = allowance,

@@ -15,8 +15,8 @@ use crate::game::GameBuilder;
 use crate::state::{Machine, ScalarId, Scalars};
 use crate::tuning::{
     AUXILIARY_HEAD_START, AUXILIARY_SHARE, CLOSING, EARLY_AUXILIARY_SHARE, EXPLORING_SHARE,
-    FIRST_BLOCK_ALLOWANCE, GAINING, GAINING_BLOCKS, GAINING_EFFORT, LAST_RESORT_SHARE, MARTINGALE_SHARE,
-    NEGLIGIBLE_SHARE, TIGHTENING_SHARE,
+    FIRST_BLOCK_ALLOWANCE, GAINING, GAINING_BLOCKS, GAINING_EFFORT, LAST_RESORT_SHARE, MANY_TERMS,
+    MARTINGALE_SHARE, NEGLIGIBLE_SHARE, TIGHTENING_SHARE,
 };
 
 pub(crate) struct Member<'a> {
@@ -35,6 +35,8 @@ pub(crate) struct Member<'a> {
     pub(super) has_pivots: bool,
     /// Whether its last game was imprecise because states were unexplored, or an index had too many values to list.
     pub(super) lacks_states: bool,
+    /// Whether it has found that no game will give a reward an upper bound.
+    pub(crate) has_endless_states: bool,
     /// In the first member, the effort of the whole portfolio.
     pub(super) effort_of_all: Effort,
     /// In the first member, whether a game of any member has shown that the length of runs has no bound.
@@ -53,6 +55,8 @@ pub(crate) struct Member<'a> {
     pub(super) stuck: bool,
     /// Whether it has a game that has not been solved yet, and is to be before any other.
     pub(super) goes_first: bool,
+    /// Whether a tactic has a further member ready, which is likely to do better than its own next game.
+    pub(super) awaits_member: bool,
     tactics: Vec<(&'static str, Box<dyn Tactic<'a> + 'a>)>,
 }
 
@@ -173,6 +177,7 @@ impl<'a> Member<'a> {
             just_explores: false,
             has_pivots: false,
             lacks_states: false,
+            has_endless_states: false,
             effort_of_all: 0,
             has_unbounded_runs: false,
             is_positive: false,
@@ -182,6 +187,7 @@ impl<'a> Member<'a> {
             frontier: 0,
             stuck: false,
             goes_first: false,
+            awaits_member: false,
             tactics: vec![],
         };
         for entry in TACTICS.iter().filter(|entry| !settings.without.contains(&entry.name)) {
@@ -223,7 +229,9 @@ impl<'a> Member<'a> {
         self.effort() < GAINING_EFFORT
             && (is_cut_short
                 && (share < 1.0 - NEGLIGIBLE_SHARE
-                    || is_first_game && self.effort() < 2 * FIRST_BLOCK_ALLOWANCE)
+                    || is_first_game
+                        && self.effort() < 2 * FIRST_BLOCK_ALLOWANCE
+                        && self.builder.machine().interpreter.terms.len() < MANY_TERMS)
                 || mostly_lists && share < GAINING)
     }
 
@@ -245,7 +253,7 @@ impl<'a> Member<'a> {
 
     /// Gives each tactic its turn at the solved game. If none helps, it is stuck, and keeps that game.
     pub(super) fn refine(&mut self, settings: &Settings, advice: &Advice, interrupt: &Interrupt) {
-        self.goes_first = false;
+        (self.goes_first, self.awaits_member) = (false, false);
         let mut tactics = std::mem::take(&mut self.tactics);
         let mut round = Round::new(self, &settings.heuristics, advice, interrupt);
         tactics.iter_mut().for_each(|(_, tactic)| tactic.refine(&mut round));

@@ -70,7 +70,7 @@ impl<'a> Portfolio<'a> {
     pub(crate) fn set_goal_set(&mut self, goal_set: GoalSet) {
         for member in std::iter::once(&mut self.active).chain(&mut self.waiting) {
             member.builder.set_goal_set(goal_set);
-            member.stuck = false;
+            (member.stuck, member.has_endless_states) = (false, false);
         }
         (self.milestone.0, self.least_gap, self.greatest_lower) = (f64::INFINITY, f64::INFINITY, 0.0);
     }
@@ -106,11 +106,11 @@ impl<'a> Portfolio<'a> {
         } else {
             self.active.refine(&self.settings, advice, interrupt);
         }
-        if interrupt.is_raised() {
+        if interrupt.is_raised() || self.active.has_endless_states {
             return false;
         }
         // Its next game may well be the last, and other members can be costly even to make.
-        if !self.active.stuck && (self.active.goes_first || is_converging) {
+        if !self.active.stuck && !self.active.awaits_member && (self.active.goes_first || is_converging) {
             return true;
         }
         self.add_members(interrupt);

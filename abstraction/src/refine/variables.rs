@@ -1,6 +1,8 @@
 //! Classes of variables that a member may track or forget together, found from the program's assignments.
 
-use frontend::cfg::{BinaryOp, Callee, Expr, Function, FunctionId, Kind, NodeId, Op, Program, Step, Var};
+use frontend::cfg::{
+    BinaryOp, Callee, Expr, Function, FunctionId, Kind, NodeId, Op, Program, Step, Var, signed,
+};
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::{Dfs, IntoNeighbors, Reversed, Visitable, Walker};
 use rustc_hash::FxHashSet;
@@ -59,28 +61,30 @@ pub(super) fn flags(program: &Program, or_bytes: bool) -> Scalars {
     }
 }
 
-/// The integers that are just set to constants or stepped by one, and are compared with a small constant. To track them
+/// The integers that are just set to small constants, stepped by one and compared with small constants. To track them
 /// unrolls a loop such as that over the four parts of an address.
 pub(super) fn short_counters(program: &Program) -> Scalars {
+    let number = |it: &Expr| Some(signed(it.as_constant()?, it.width()).unsigned_abs());
+    let is_small = |it: &Expr| number(it).is_some_and(|it| it <= MOST_UNROLLED_TURNS);
     let (mut compared, mut others) = (Scalars::default(), Scalars::default());
     for (id, function) in program.functions.iter_enumerated() {
         for step in function.nodes.iter().map(|it| &it.step) {
-            let is_step = |var, value: &Expr| match value {
-                Expr::Binary(BinaryOp::Add, before, by) => {
-                    matches!(**before, Expr::Var(read, _) if read == var) && by.as_constant() == Some(1)
-                }
-                _ => value.as_constant().is_some(),
+            let is_step = |var, before: &Expr, by: &Expr| {
+                matches!(*before, Expr::Var(read, _) if read == var) && number(by) == Some(1)
             };
             match step {
-                &Step::Branch(Expr::Binary(BinaryOp::SLt | BinaryOp::ULt, ref counter, ref bound), ..)
-                    if let Expr::Var(var, _) = **counter
-                        && bound.as_constant().is_some_and(|it| it <= MOST_UNROLLED_TURNS) =>
-                {
-                    compared.insert(scalar_id(id, var));
+                Step::Branch(condition, ..) => {
+                    let positive = if let Expr::Not(inner) = condition { inner } else { condition };
+                    let is_short = matches!(positive, Expr::Binary(BinaryOp::SLt | BinaryOp::ULt, a, b) if is_small(a) || is_small(b));
+                    condition.for_each_var(&mut |var| {
+                        _ = if is_short { &mut compared } else { &mut others }.insert(scalar_id(id, var))
+                    });
                 }
-                &Step::Do(Op::Assign(var, ref value), _) if is_step(var, value) => {}
-                &Step::Do(Op::Signed(var, BinaryOp::Add, Expr::Var(read, _), ref by), _)
-                    if read == var && by.as_constant() == Some(1) => {}
+                Step::Do(Op::Assign(_, value), _) if is_small(value) => {}
+                Step::Do(Op::Assign(var, Expr::Binary(BinaryOp::Add | BinaryOp::Sub, before, by)), _)
+                    if is_step(*var, before, by) => {}
+                Step::Do(Op::Signed(var, BinaryOp::Add | BinaryOp::Sub, before, by), _)
+                    if is_step(*var, before, by) => {}
                 _ => others.extend(step.result().map(|var| scalar_id(id, var))),
             }
         }

@@ -63,6 +63,8 @@ pub(crate) struct Machine<'a> {
     pub(super) store: StateStore<'a>,
     updates: IndexSet<Update, FxBuildHasher>,
     pub(super) watched: Vec<Word>,
+    /// Whether edges forget those.
+    pub(super) forgets_words: bool,
     /// If present, edges forget all contents of buffers other than these.
     pub(super) likely: Option<LikelyContents>,
     /// Past this effort, every block stops at once as one that is not modelled.
@@ -95,6 +97,7 @@ impl<'a> Machine<'a> {
             store,
             updates: [Update::default()].into_iter().collect(),
             watched: vec![],
+            forgets_words: false,
             likely: None,
             most_effort: Effort::MAX,
             hurried: FxHashMap::default(),
@@ -311,6 +314,7 @@ impl<'a> Machine<'a> {
         let (edge, branching) =
             self.without_unlikely_contents(edge).map_or((edge, branching), |it| (it, None));
         let (edge, branching) = self.with_folded_lists(edge).map_or((edge, branching), |it| (it, None));
+        let (edge, branching) = self.without_words(edge).map_or((edge, branching), |it| (it, None));
         // Without a step taken, this would be a cycle that the program does not have.
         if !self.interpreter.block.has_moved && source.map(Target::State) == Some(edge.target) {
             let pause = self.interpreter.give_up(Cause::Forgotten);

@@ -7,7 +7,7 @@ use rand::{Rng, RngCore, SeedableRng};
 
 use super::{Machine, SymbolicId};
 use crate::execute::{Block, Branching, Halt, Interpreter, Oracle, Pause, Request};
-use crate::tuning::{MOST_NEW_OBJECTS, MOST_NEW_REGISTERS, MOST_TURNS, NARROW_CHOICE};
+use crate::tuning::{MOST_NEW_OBJECTS, MOST_NEW_REGISTERS, MOST_SAMPLED_BYTES, MOST_TURNS, NARROW_CHOICE};
 
 pub(crate) struct Sampler<'a> {
     /// After a run, its block has what that earned.
@@ -101,7 +101,8 @@ impl Oracle for Dice {
     }
 
     fn bytes(&mut self, _: &Interpreter, _: u64, size: u64) -> Vec<u8> {
-        let mut bytes = vec![0; size as usize];
+        // With small values a run uses just the start of an array, and the rest stays unread.
+        let mut bytes = vec![0; self.limit.map_or(size, |_| size.min(MOST_SAMPLED_BYTES)) as usize];
         self.rng.fill_bytes(&mut bytes);
         bytes
     }

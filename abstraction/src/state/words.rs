@@ -8,10 +8,10 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::store::whole;
-use super::{Machine, ScalarId, Scalars, SymbolicId};
+use super::{Edge, Machine, ScalarId, Scalars, SymbolicId, Target};
 use crate::execute::{Cell, Tree, Value};
 use crate::term::{ObjectId, TermId};
-use crate::tuning::{FEW_VALUES, MOST_WATCHED};
+use crate::tuning::FEW_VALUES;
 
 /// The entries of a longer array are data.
 const MOST_ENTRIES: u64 = 8;
@@ -29,7 +29,7 @@ pub(crate) struct Word {
     home: Home,
     offset: u64,
     pub(super) variable: Variable,
-    is_growing: bool,
+    pub(crate) is_growing: bool,
 }
 
 impl PartialEq for Word {
@@ -118,9 +118,10 @@ impl<'a> Machine<'a> {
         Some(cells)
     }
 
-    /// The words that have many values in these states, and still take new ones in the later half. Their neighbours
-    /// follow, since the bound of a loop and the counter of an outer one are likely to be among those.
-    pub(crate) fn growing_words(&self, states: &[SymbolicId]) -> Vec<Word> {
+    /// The words that have many values in these states, at `most` so many. If they `are_late`, they still take new
+    /// ones in the later half.
+    /// Their neighbours follow, since the bound of a loop and the counter of an outer one are likely to be among those.
+    pub(crate) fn growing_words(&self, states: &[SymbolicId], most: usize, are_late: bool) -> Vec<Word> {
         let mut values = IndexMap::<(Home, u64), (FxHashSet<u64>, bool), FxBuildHasher>::default();
         let mut objects = FxHashMap::<Home, Stored>::default();
         for (index, object) in states
@@ -133,15 +134,16 @@ impl<'a> Machine<'a> {
             leaves(layout, 0, &mut vec![], &mut |offset, size, _, _| {
                 if let Some(value) = self.cells_of(&object, offset, size).and_then(|cells| known(&cells)) {
                     let (seen, is_growing) = values.entry((object.home, offset)).or_default();
-                    *is_growing |=
-                        seen.insert(value) && seen.len() >= FEW_VALUES && 2 * index >= states.len();
+                    *is_growing |= seen.insert(value)
+                        && seen.len() >= FEW_VALUES
+                        && (2 * index >= states.len() || !are_late);
                 }
             });
             objects.insert(object.home, object);
         }
         values.retain(|_, (_, is_growing)| *is_growing);
         values.sort_by(|_, a, _, b| b.0.len().cmp(&a.0.len()));
-        values.truncate(MOST_WATCHED / 2);
+        values.truncate(most);
         let homes = IndexSet::<Home, FxBuildHasher>::from_iter(values.keys().map(|it| it.0));
         let mut words = Vec::from_iter(homes.iter().flat_map(|home| objects[home].words()));
         for word in &mut words {
@@ -151,7 +153,7 @@ impl<'a> Machine<'a> {
             let distances = values.keys().filter(|it| it.0 == word.home).map(|it| it.1.abs_diff(word.offset));
             (distances.min(), values.get_index_of(&(word.home, word.offset)))
         });
-        words.truncate(MOST_WATCHED);
+        words.truncate(2 * most);
         words
     }
 
@@ -159,6 +161,36 @@ impl<'a> Machine<'a> {
     pub(crate) fn watch(&mut self, words: &[Word]) -> Vec<ScalarId> {
         self.watched = words.to_vec();
         self.watched_words().filter(|it| it.1.is_growing).map(|it| it.0).collect()
+    }
+
+    /// From now on, edges forget each of the words once it is not 0.
+    pub(crate) fn always_forget(&mut self, words: &[Word]) {
+        self.watch(words);
+        self.forgets_words = true;
+    }
+
+    /// The edge with those words forgotten in its target, if it has any.
+    pub(super) fn without_words(&mut self, edge: Edge) -> Option<Edge> {
+        let (Target::State(target), true) = (edge.target, self.forgets_words) else { return None };
+        let counted = self.words(target).filter(|it| known(&it.1).is_some_and(|it| it != 0));
+        let counted = Some(Scalars::from_iter(counted.map(|it| it.0))).filter(|it| !it.is_empty())?;
+        let block = std::mem::take(&mut self.interpreter.block);
+        let (coarse, forgetting) = self.forget(target, &counted);
+        self.interpreter.block = block;
+        Some(Edge {
+            target: Target::State(coarse),
+            update: self.compose(edge.update, forgetting.update),
+            ..edge
+        })
+    }
+
+    /// How many of the states stay distinct when the word is forgotten.
+    pub(crate) fn count_without(&mut self, states: &[SymbolicId], word: &Word) -> usize {
+        let watched = std::mem::replace(&mut self.watched, vec![word.clone()]);
+        let scalars = Scalars::from_iter(self.watched_words().map(|it| it.0));
+        let distinct = FxHashSet::from_iter(states.iter().map(|&it| self.forget(it, &scalars).0));
+        self.watched = watched;
+        distinct.len()
     }
 
     fn watched_words(&self) -> impl Iterator<Item = (ScalarId, &Word)> {

@@ -158,6 +158,11 @@ impl<'i, 'a> Interleaver<'i, 'a> {
         if has_game && (self.interrupt.is_raised() || loops.knowledge().suffices()) {
             return None;
         }
+        // The other loops have the same states, and would give up in the same way.
+        if loops.checked.stopped().is_some() && self.checked.as_ref().is_some_and(Engine::has_endless_states)
+        {
+            return None;
+        }
         let effort = |engine: &Option<Engine>| engine.as_ref().map_or(0, Engine::effort);
         let can_check = loops.checked.stopped().is_none() && !is_at_limit;
         if self.prefers_checked && can_check {

@@ -41,7 +41,7 @@ impl Tactic<'_> for DeadMemory {
         }
         self.is_tried = true;
         let builder = &mut round.member.builder;
-        let (mut precision, latest) =
+        let (precision, latest) =
             (guessed(builder.machine(), round.interrupt), builder.built.latest(COMPARED_STATES));
         let deaths = precision.dead_memory.iter().flatten().flat_map(|all| all.iter());
         let parts = Vec::from_iter(IndexSet::<_>::from_iter(deaths.map(|it| (&it.part, it.label))));
@@ -53,16 +53,7 @@ impl Tactic<'_> for DeadMemory {
         if distinct as f64 > DISTINCT_WITHOUT_DEAD_MEMORY * latest.len() as f64 {
             return;
         }
-        let (machine, earlier) = (builder.machine(), &builder.machine().interpreter.precision.forgetting);
-        precision.forgetting = &confirmed(machine, precision.clone(), round.interrupt) | earlier;
-        if precision.forgetting != *earlier {
-            log::info!(
-                "{} parts of memory are taken to be dead at times",
-                precision.forgetting.len() - earlier.len()
-            );
-            for deaths in &mut precision.dead_memory {
-                deaths.take_if(|all| !all.iter().any(|it| precision.forgetting.contains(&it.label)));
-            }
+        if let Some(precision) = with_confirmed(builder.machine(), precision, round.interrupt) {
             round.member.builder.space.graph.machine.interpreter.precision = precision;
             round.member.builder.forget_edges();
             (round.learned, round.member.goes_first) = (true, true);
@@ -70,8 +61,24 @@ impl Tactic<'_> for DeadMemory {
     }
 }
 
+/// The precision with just those of its guesses that further random runs confirm, unless there are none.
+pub(super) fn with_confirmed(
+    machine: &Machine,
+    mut precision: Precision,
+    interrupt: &Interrupt,
+) -> Option<Precision> {
+    let earlier = &machine.interpreter.precision.forgetting;
+    precision.forgetting = &confirmed(machine, precision.clone(), interrupt) | earlier;
+    let count = Some(precision.forgetting.len() - earlier.len()).filter(|&it| it > 0)?;
+    log::info!("{count} parts of memory are taken to be dead at times");
+    for deaths in &mut precision.dead_memory {
+        deaths.take_if(|all| !all.iter().any(|it| precision.forgetting.contains(&it.label)));
+    }
+    Some(precision)
+}
+
 /// The machine's precision with the guesses.
-fn guessed(machine: &Machine, interrupt: &Interrupt) -> Precision {
+pub(super) fn guessed(machine: &Machine, interrupt: &Interrupt) -> Precision {
     let (mut precision, mut runs) = (machine.interpreter.precision.clone(), vec![]);
     // Fair coins lead to the rare branches, which may be the only ones to read something.
     for sampler in [Sampler::new, Sampler::with_fair_coins] {

@@ -3,10 +3,13 @@
 
 use games::Interrupt;
 
-use super::{Member, Settings, Tactic, TacticEntry};
+use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::effort::Effort;
 use crate::fuzzing::Fuzzer;
 use crate::game::is_goal;
-use crate::tuning::{FUZZING_DELAY, FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START, LATEST_FUZZING};
+use crate::tuning::{
+    FUZZING_DELAY, FUZZING_PATIENCE, FUZZING_SHARE, HEAD_START, LAST_FUZZING, LATEST_FUZZING,
+};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "fuzz",
@@ -17,10 +20,16 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 #[derive(Default)]
 struct Fuzz<'a> {
     fuzzer: Option<Fuzzer<'a>>,
+    /// Whether the latest game has not come to a branch. A run that is cut off then shows nothing.
+    has_one_long_run: bool,
     is_over: bool,
 }
 
 impl<'a> Tactic<'a> for Fuzz<'a> {
+    fn refine(&mut self, round: &mut Round) {
+        self.has_one_long_run = round.is_one_run();
+    }
+
     fn new_member(
         &mut self,
         first: &Member<'a>,
@@ -33,14 +42,19 @@ impl<'a> Tactic<'a> for Fuzz<'a> {
         if self.is_over || first.is_positive || (first.effort_of_all as f64) < start && !is_last_resort {
             return None;
         }
+        // The tactics that rule the goal out cost less than such a run, and have had a turn by the second time.
+        let insists = self.has_one_long_run && self.fuzzer.is_some();
         let fuzzer = self.fuzzer.get_or_insert_with(|| Fuzzer::new(first.builder.machine()));
-        let share = first.effort_with_last_resort(settings) / FUZZING_SHARE;
+        let share = first.effort_of_all / FUZZING_SHARE + Effort::from(is_last_resort) * LAST_FUZZING;
         let late = if first.knows_nothing() { first.effort_of_all.saturating_sub(FUZZING_DELAY) } else { 0 };
         let most = share.max(late / 2).min(4 * fuzzer.kept_at + FUZZING_PATIENCE);
         let goal_set = first.builder.goal_set();
-        let input = fuzzer.run(|at, halt| is_goal(goal_set, at, halt) == Some(true), most, interrupt);
+        let input =
+            fuzzer.run(|at, halt| is_goal(goal_set, at, halt) == Some(true), (most, insists), interrupt);
         log::debug!("effort for fuzzing: {}, and {} at the last new coverage", fuzzer.effort, fuzzer.kept_at);
         self.is_over = input.is_some() || fuzzer.is_pointless();
-        Some(first.keeping_to(settings, input.filter(|input| !input.is_empty())?))
+        let mut member = first.keeping_to(settings, input.filter(|input| !input.is_empty())?);
+        member.builder.allow_run(fuzzer.executed);
+        Some(member)
     }
 }

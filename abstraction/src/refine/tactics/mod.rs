@@ -59,6 +59,7 @@ schedule![
     share_blocks,
     dead_entries,
     dead_memory,
+    forget_words,
     path_conditions,
     list_segments,
     fuzz,

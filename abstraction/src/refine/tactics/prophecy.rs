@@ -9,6 +9,7 @@ use super::{Member, Settings, TacticEntry};
 use crate::execute::Precision;
 use crate::polyhedra::Failure;
 use crate::refine::attempts::{Analysing, Attempts, InBothDomains, tracking_just};
+use crate::refine::variables::short_counters;
 use crate::state::{Machine, Sampler, Scalars};
 use crate::term::SiteId;
 use crate::tuning::{CONFIRMING_RUNS, UNLIKELY_POLYHEDRA_SHARE};
@@ -51,7 +52,7 @@ impl Analysing for Prophecy {
             let guesses = self.uniform_loads.get_or_insert_with(|| {
                 if has_choice { uniform_loads(machine, interrupt) } else { FxHashMap::default() }
             });
-            let mut member = tracking_just(&Scalars::default(), first, settings);
+            let mut member = tracking_just(&short_counters(machine.program()), first, settings);
             let precision = &mut member.builder.space.graph.machine.interpreter.precision;
             (precision.indexing, precision.uniform_loads) = (Some(Default::default()), guesses.clone());
             precision.keeps_histories = self.keeps_histories;

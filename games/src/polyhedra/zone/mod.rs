@@ -4,6 +4,7 @@
 //! operation keeps is a sum of positive multiples of those that it was given, rounded inwards to the integers.
 
 mod equations;
+mod faces;
 mod matrix;
 mod projection;
 mod row;
@@ -21,9 +22,7 @@ use super::{Affine, Convex};
 const MOST_ROWS: usize = 14;
 /// It keeps none with more coordinates, or a greater factor.
 const MOST_SUMMANDS: usize = 4;
-const GREATEST_FACTOR: u64 = 64;
-/// A sum of two coordinates is compared with a third if it ends about there: by at most this much before or after.
-const GREATEST_EXCESS: i128 = 4;
+const GREATEST_FACTOR: u64 = 1 << 32;
 /// A greater bound is likely to come from the range of a type, and is not worth a row.
 const GREATEST_TELLING: i128 = 1 << 28;
 /// A bound on a function is sought with so many general constraints at once.
@@ -104,28 +103,6 @@ impl Zone {
         }
     }
 
-    /// The constraints such as `start + index <= end` or `used + left <= 256` that hold in all the parts of this hull. While the index is constant,
-    /// a part has that in its matrix and needs no row for it.
-    fn sums_in_order(&self, parts: &[&Self], work: &mut usize) -> Vec<Row> {
-        let leaders = Vec::from_iter((1..=self.dimension()).filter(|&it| self.matrix.leader(it) == it));
-        *work += leaders.len().pow(3) / 8;
-        let triples = leaders
-            .iter()
-            .copied()
-            .tuple_combinations()
-            .cartesian_product(leaders.iter().copied().chain([0]));
-        let constraint = |((a, b), end): ((usize, usize), usize)| {
-            let most = |it: &Self| {
-                (it.matrix.get(a, end) + it.matrix.get(b, 0)).min(it.matrix.get(b, end) + it.matrix.get(a, 0))
-            };
-            let bound = parts.iter().map(|it| most(it)).max().filter(|&it| {
-                it.abs() <= if end == 0 { GREATEST_TELLING } else { GREATEST_EXCESS } && it < most(self)
-            })?;
-            Row::difference(end, a, bound).combined(1, 1, &Row::difference(0, b, 0))
-        };
-        triples.filter(|&((a, b), end)| end != a && end != b).filter_map(constraint).collect()
-    }
-
     /// Puts into the matrix what the rows tell of the differences between their own coordinates.
     fn reduce(&mut self) {
         std::mem::take(&mut self.rows).into_iter().for_each(|it| self.add(it));
@@ -155,18 +132,7 @@ impl Convex for Zone {
         let widest =
             |plus, minus| parts.iter().map(|it| it.matrix.get(plus, minus)).max().unwrap_or(UNBOUNDED);
         let mut hull = Self::of(Matrix::new(first.dimension(), widest));
-        let mut faces: Vec<Row> = vec![];
-        for row in parts.iter().flat_map(|it| &it.rows) {
-            if faces.iter().all(|it| it.factors != row.factors) {
-                faces.push(Row { constant: 0, ..row.clone() });
-            }
-        }
-        *work += (4 + faces.len()) * parts.iter().map(|it| it.size()).sum::<usize>();
-        faces.retain_mut(|face| {
-            face.constant = parts.iter().map(|it| it.most(&face.negated())).max().unwrap_or(UNBOUNDED);
-            face.constant < UNBOUNDED
-        });
-        faces.extend(hull.sums_in_order(&parts, work));
+        let faces = faces::of(&hull, &parts, work);
         hull.add_telling(equations::shared(&parts).unwrap_or_default(), faces);
         hull
     }
