@@ -84,7 +84,7 @@ pub(crate) struct GameBuilder<'a> {
     /// The most states to expand.
     budget: usize,
     /// The budget of the first game.
-    first_states: usize,
+    pub(crate) first_states: usize,
     /// The effort that its blocks may take, and its domain.
     first_for_blocks: Effort,
     first_for_domain: Effort,

@@ -8,7 +8,7 @@ use super::dead_memory::{guessed, with_confirmed};
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::game::GameBuilder;
 use crate::state::{Scalars, SymbolicId, Word};
-use crate::tuning::{FIRST_STATES, LEAST_SAVING, MOST_TRIALS, STATES_FOR_SAVING};
+use crate::tuning::{LEAST_SAVING, MOST_TRIALS, STATES_FOR_SAVING, TIGHTENING};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "forget-words",
@@ -22,12 +22,18 @@ struct ForgetWords {
     /// By how many times the best of them makes the states fewer.
     saving: f64,
     trials: usize,
+    /// In the further member, that of its last game. It keeps the turn while that shrinks.
+    gap: Option<f64>,
 }
 
 impl<'a> Tactic<'a> for ForgetWords {
     fn refine(&mut self, round: &mut Round) {
+        if round.member.comes_from(&ENTRY) {
+            let gap = round.advice.bounds.gap();
+            round.member.goes_first = gap < TIGHTENING * self.gap.replace(gap).unwrap_or(1.0);
+        }
         let is_listing = !round.has_pivots && !round.learned && round.frontier_matters();
-        let is_large = round.member.builder.built.states >= FIRST_STATES;
+        let is_large = round.member.builder.built.states >= round.member.builder.first_states;
         if !round.member.is_first() || !is_listing || !is_large || self.trials >= MOST_TRIALS {
             return;
         }
