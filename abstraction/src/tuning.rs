@@ -8,6 +8,8 @@ use crate::effort::Effort;
 
 /// A large block ends after so many jumps backwards, so that a loop which never ends becomes a cycle of states.
 pub(crate) const MOST_TURNS: u32 = 1 << 12;
+/// Or after so many for each object, if that is more.
+pub(crate) const TURNS_PER_OBJECT: u32 = 3;
 /// A choice among at most so many values is listed value by value, which is cheaper than any predicate.
 pub(crate) const NARROW_CHOICE: u32 = 16;
 /// No choice among more values than this is ever listed.
@@ -131,7 +133,7 @@ pub(crate) const NEGLIGIBLE_CHANCE: f64 = 1e-12;
 /// Once they are this unlikely, the lower bound on a reward has settled. If then a single run takes this effort without
 /// an end or a repetition, the states are too many to list.
 pub(crate) const SETTLED_CHANCE: f64 = 1e-9;
-pub(crate) const ENDLESS_RUN: Effort = 300_000;
+pub(crate) const ENDLESS_RUN: Effort = 500_000;
 /// A game of so many states is costly enough to try forgetting its counters.
 pub(crate) const MANY_STATES: usize = 1 << 20;
 /// A variable with fewer values than this is not what makes a game infinite.
@@ -206,6 +208,8 @@ pub(crate) const PARTS_OF_INTERVAL: u64 = 4;
 pub(crate) const MOST_REAL_INTERVALS: usize = 1 << 16;
 /// With this much effort in all, tracking no values is worth a try.
 pub(crate) const COSTLY_VALUES: Effort = 1_000_000;
+/// So it is once predicates have taken so many times the effort of the states.
+pub(crate) const HARD_STATES: Effort = 100;
 /// A member that seldom helps has one part in so many of the effort of each other: a larger part up to this effort, and
 /// a smaller one from there on.
 pub(crate) const AUXILIARY_HEAD_START: Effort = 250_000;
@@ -278,7 +282,7 @@ pub(crate) const EARLY_STATES: usize = 512;
 
 // Polyhedra
 
-/// The analysis gets one part in so many of the portfolio's effort, or the first allowance.
+/// An analysis gets one part in so many of the portfolio's effort, or the first allowance.
 pub(crate) const ZONES_SHARE: Effort = 1;
 pub(crate) const POLYHEDRA_SHARE: Effort = 2;
 pub(crate) const FIRST_POLYHEDRA_ALLOWANCE: Effort = 100_000;

@@ -256,11 +256,10 @@ impl<'a> GameBuilder<'a> {
         self.first_for_blocks += Work::Instructions(instructions * INSTRUCTIONS_PER_WORD).effort();
     }
 
-    /// Lets the first game take so many times the states and the effort of the other's.
-    pub(crate) fn start_beyond(&mut self, other: &Self, factor: f64) {
-        self.budget = MOST_STATES.min((other.budget as f64 * factor) as usize);
-        self.first_for_blocks = (other.effort() as f64 * factor) as Effort;
-        self.first_for_domain = self.first_for_blocks;
+    /// Lets the first game have as many states as its blocks can make with this effort, and its domain with as much.
+    pub(crate) fn limit_by_effort(&mut self, most: Effort) {
+        // A budget of all states would lift the limit on the blocks.
+        (self.budget, self.first_for_blocks, self.first_for_domain) = (MOST_STATES / 2, most, most);
     }
 
     pub(crate) fn limit_budget(&mut self, most: usize) {

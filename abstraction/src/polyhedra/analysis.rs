@@ -133,43 +133,6 @@ impl<C: Convex> Analysis<'_, '_, C> {
         })
     }
 
-    fn dbg(&self, s: SymbolicId, case: &Case<C>) {
-        if std::env::var("PD").is_err() {
-            return;
-        }
-        let t = &self.machine.interpreter.terms;
-        let v = &self.variables[&s];
-        let l = &self.task.flow.locations[&s];
-        eprintln!(
-            "FAIL {:?} cond {:?} vars {:?} edges {:?}\n   {}",
-            self.machine.position(s),
-            l.condition.map(|c| t.show(c).to_string()),
-            v.symbols
-                .iter()
-                .zip(&v.names)
-                .map(|(a, n)| format!("{}={}", t.show(a.0), n.clone().unwrap_or_default()))
-                .collect::<Vec<_>>(),
-            l.edges
-                .iter()
-                .map(|e| match e.target {
-                    Target::Halt(Halt::Unmodelled(id)) =>
-                        format!("{:?}", self.machine.interpreter.unmodelled(id).cause),
-                    o => format!("{o:?}"),
-                })
-                .collect::<Vec<_>>(),
-            case.values
-                .constraints()
-                .iter()
-                .map(|c| format!(
-                    "{}{}",
-                    c.offset(),
-                    c.factors().map(|(i, f)| format!("{f:+}v{i}")).collect::<String>()
-                ))
-                .filter(|it| it.len() < 22)
-                .collect::<Vec<_>>()
-                .join(", ")
-        );
-    } //DBG
     fn take_arrived(&mut self, symbolic: SymbolicId) -> Vec<C> {
         self.inbox.remove(&symbolic).unwrap_or_default()
     }
@@ -283,10 +246,6 @@ impl<C: Convex> Analysis<'_, '_, C> {
         let condition = location.condition.filter(|&term| terms.facts(term).has_fresh || is_followed(term));
         for values in self.few(values) {
             let whole = Case::new(terms, self.task.classes, values, &self.variables[&symbolic]);
-            if C::HOLDS_RANGES && std::env::var("PD").as_deref() == Ok("2") {
-                eprint!("{symbolic:?} {} ", trial.is_some());
-                self.dbg(symbolic, &whole);
-            } //DBG
             let cases = match condition {
                 Some(condition) => whole.split(&mut self.work, |case| case.truth(condition)),
                 None => vec![(whole.clone(), None)],
@@ -304,18 +263,11 @@ impl<C: Convex> Analysis<'_, '_, C> {
                         continue;
                     }
                     if trial.is_none() && self.task.part.is_some_and(|it| it.contains(&(symbolic, answer))) {
-                        self.dbg(symbolic, &case); //DBG
                         return Err(Setback::Failed(Failure::TooCoarse));
                     }
                     self.found.taken.extend(trial.is_none().then_some((symbolic, answer)));
                     let is_spared =
                         self.task.part.is_some() || self.task.claim.but_by_chance && location.is_chance;
-                    if !is_spared
-                        && trial.is_none()
-                        && matches!(edge.target, Target::Halt(h) if (self.task.claim.unwanted)(&self.machine.interpreter, h))
-                    {
-                        self.dbg(symbolic, &case);
-                    } //DBG
                     if !is_spared || matches!(edge.target, Target::State(_)) {
                         self.follow(case.clone(), edge, trial)?;
                     }
@@ -375,15 +327,6 @@ impl<C: Convex> Analysis<'_, '_, C> {
                 *value.offset() <= -(IBig::ONE << (terms.width(symbol) as usize - 1))
             });
             let counts = strides.iter().zip(functions).map(|(stride, number)| case.count(number, stride));
-            let counts = counts.inspect(|it| {
-                if it.is_none() && std::env::var("PD").is_ok() {
-                    eprintln!(
-                        "OFF {:?} {:?}",
-                        definitions.iter().map(|d| terms.show(*d).to_string()).collect::<Vec<_>>(),
-                        strides.iter().map(|s| format!("{}+{}", s.step, s.start)).collect::<Vec<_>>()
-                    )
-                }
-            }); //DBG
             let counts: Vec<_> = counts.collect::<Option<_>>().ok_or(Setback::OffStride)?;
             let image = case.values.image(&counts, &mut self.work);
             self.inbox.entry(target).or_default().extend((!image.is_empty()).then_some(image));

@@ -4,8 +4,8 @@
 //! that equals it modulo 2^width. To get the term's value from that, the polyhedron is split into *cases* by whether
 //! the residue wraps (Simon and King), and likewise by each condition. What is not affine becomes a further variable.
 //!
-//! The range of a wide variable is kept out of the polyhedron, where it would double the vertices. It is used just
-//! to rule cases out.
+//! The range of a wide variable is kept out of a polyhedron, where it would double the vertices. It is used just
+//! to rule cases out. A zone holds it.
 //!
 //! A *modular* variable has no range, and is just a residue of its symbol. So two sequence numbers that run on for ever
 //! keep their distance in one polyhedron.

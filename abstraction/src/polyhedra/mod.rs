@@ -1,6 +1,6 @@
-//! Linear invariants, by abstract interpretation of the graph of symbolic states with convex polyhedra.
+//! Linear invariants, by abstract interpretation of the graph of symbolic states with zones or polyhedra.
 //!
-//! Each state gets a few polyhedra, which together hold every value that its symbols have in some run. A branch that
+//! Each state gets a few convex sets, which together hold every value that its symbols have in some run. A branch that
 //! none of those values takes is cut from the graph.
 //!
 //! - `variables`: the dimensions of each state, for which `packs` and `strides` give hints.

@@ -18,7 +18,7 @@ use crate::execute::{
     Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Prophecy, Tracking,
 };
 use crate::term::{Substitution, Symbol, TermId};
-use crate::tuning::MOST_TURNS;
+use crate::tuning::{MOST_TURNS, TURNS_PER_OBJECT};
 
 define_index_type! {
     /// An interned [`Update`].
@@ -299,7 +299,9 @@ impl<'a> Machine<'a> {
         let first_hurried = source.and_then(|it| self.hurried.get(&it).copied());
         let is_hurried = first_hurried.is_some() && self.interpreter.block.answer.flatten() >= first_hurried;
         let is_large = self.interpreter.precision.tracking == Tracking::Auto && !is_hurried;
-        let turns = if is_large { MOST_TURNS } else { 1 };
+        // To store a state takes time for each object, so a loop that fills a large heap has longer blocks.
+        let objects = u32::try_from(self.interpreter.state.objects.len()).unwrap_or(u32::MAX);
+        let turns = if is_large { MOST_TURNS.max(objects.saturating_mul(TURNS_PER_OBJECT)) } else { 1 };
         let pause = if self.is_spent() {
             self.interpreter.give_up(Cause::TooLarge)
         } else {

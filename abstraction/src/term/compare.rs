@@ -1,6 +1,10 @@
 //! Comparisons. Ones that differ by a byte swap, an extension, a common summand or a common mask become one term.
 
+use std::collections::BTreeSet;
+
 use frontend::cfg::{BinaryOp, Width, mask};
+use itertools::iproduct;
+use smallvec::SmallVec;
 
 use super::congruence::ByResidues;
 use super::rearrange::Parts;
@@ -62,7 +66,7 @@ impl Terms {
     fn decide_equal(&self, a: TermId, b: TermId) -> Option<bool> {
         let (x, y) = (self.facts(a), self.facts(b));
         let apart = x.greatest < y.least || y.greatest < x.least || self.are_complements(a, b);
-        (a == b || apart).then_some(!apart)
+        (a == b || apart || self.are_same_extreme(a, b)).then_some(!apart)
     }
 
     /// A constant comes second, and slices of two terms always come in one order.
@@ -187,26 +191,44 @@ impl Terms {
 
     /// Whether `a` is the greatest of some terms and `b` the least of some, and one term is among both.
     fn is_at_least(&self, less: BinaryOp, a: TermId, b: TermId) -> bool {
+        let (lower, upper) = (self.extremes(less, a, true), self.extremes(less, b, false));
+        lower.iter().any(|(term, _)| upper.iter().any(|it| it.0 == *term))
+    }
+
+    /// Whether both are the greatest, or both the least, of the same terms in any order. They may be the same slice of those.
+    fn are_same_extreme(&self, a: TermId, b: TermId) -> bool {
+        let ((a, from), (b, other)) = (self.as_slice(a), self.as_slice(b));
+        let is_choice = |it| matches!(self.get(it), Term::Ite(..));
+        let leaves = |less, whole, is_greatest| {
+            let operands = self.extremes(less, whole, is_greatest).into_iter();
+            BTreeSet::from_iter(operands.filter(|it| it.1).map(|it| it.0))
+        };
+        from == other
+            && is_choice(a)
+            && is_choice(b)
+            && iproduct!([BinaryOp::SLt, BinaryOp::ULt], [true, false])
+                .any(|(less, is_greatest)| leaves(less, a, is_greatest) == leaves(less, b, is_greatest))
+    }
+
+    /// The term, and the operands of which it is the greatest or the least, each with whether it has not been taken apart.
+    fn extremes(&self, less: BinaryOp, whole: TermId, is_greatest: bool) -> SmallVec<[(TermId, bool); 4]> {
         let is_less = |condition, x, y| match *self.get(condition) {
             Term::Extract(whole, from) => {
                 (less, whole, from + 1, self.as_constant(y)) == (BinaryOp::SLt, x, self.width(x), Some(0))
             }
             ref other => *other == Term::Binary(less, x, y),
         };
-        let operands = |whole, is_greatest: bool| {
-            let mut found = Parts::from_slice(&[whole]);
-            for index in 0..MOST_EXTREMES {
-                let Some(&term) = found.get(index) else { break };
-                if let Term::Ite(condition, x, y) = *self.get(term)
-                    && if is_greatest { is_less(condition, y, x) } else { is_less(condition, x, y) }
-                {
-                    found.extend([x, y]);
-                }
+        let mut found = SmallVec::<[_; 4]>::from_slice(&[(whole, true)]);
+        for index in 0..MOST_EXTREMES {
+            let Some(&(term, _)) = found.get(index) else { break };
+            if let Term::Ite(condition, x, y) = *self.get(term)
+                && if is_greatest { is_less(condition, y, x) } else { is_less(condition, x, y) }
+            {
+                found[index].1 = false;
+                found.extend([(x, true), (y, true)]);
             }
-            found
-        };
-        let (lower, upper) = (operands(a, true), operands(b, false));
-        lower.iter().any(|term| upper.contains(term))
+        }
+        found
     }
 
     /// The width below the zeros that extend `term`.

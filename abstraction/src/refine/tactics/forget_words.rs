@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::dead_memory::{guessed, with_confirmed};
 use super::{Member, Round, Settings, Tactic, TacticEntry};
+use crate::effort::Effort;
 use crate::game::GameBuilder;
 use crate::state::{Scalars, SymbolicId, Word};
-use crate::tuning::{LEAST_SAVING, MOST_TRIALS, STATES_FOR_SAVING, TIGHTENING};
+use crate::tuning::{LEAST_SAVING, MOST_TRIALS, STATES_FOR_SAVING};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "forget-words",
@@ -22,16 +23,10 @@ struct ForgetWords {
     /// By how many times the best of them makes the states fewer.
     saving: f64,
     trials: usize,
-    /// In the further member, that of its last game. It keeps the turn while that shrinks.
-    gap: Option<f64>,
 }
 
 impl<'a> Tactic<'a> for ForgetWords {
     fn refine(&mut self, round: &mut Round) {
-        if round.member.comes_from(&ENTRY) {
-            let gap = round.advice.bounds.gap();
-            round.member.goes_first = gap < TIGHTENING * self.gap.replace(gap).unwrap_or(1.0);
-        }
         let is_listing = !round.has_pivots && !round.learned && round.frontier_matters();
         let is_large = round.member.builder.built.states >= round.member.builder.first_states;
         if !round.member.is_first() || !is_listing || !is_large || self.trials >= MOST_TRIALS {
@@ -65,7 +60,7 @@ impl<'a> Tactic<'a> for ForgetWords {
             first.sibling(settings, Scalars::default(), |own| precision.into_iter().for_each(|it| *own = it));
         member.builder.space.graph.machine.always_forget(&words);
         // The more it saves, the less likely the first member is to end before it.
-        member.builder.start_beyond(&first.builder, self.saving);
+        member.builder.limit_by_effort(first.effort() * (2.0 * self.saving) as Effort);
         member.goes_first = true;
         Some(member)
     }

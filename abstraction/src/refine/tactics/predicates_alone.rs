@@ -5,7 +5,7 @@ use games::Interrupt;
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::execute::Tracking;
 use crate::state::Scalars;
-use crate::tuning::{COSTLY_VALUES, MOST_TRIALS};
+use crate::tuning::{COSTLY_VALUES, FIRST_ALLOWANCE, HARD_STATES, MOST_TRIALS};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "predicates-alone",
@@ -27,7 +27,10 @@ impl<'a> Tactic<'a> for PredicatesAlone {
     }
 
     fn new_member(&mut self, first: &Member<'a>, settings: &Settings, _: &Interrupt) -> Option<Member<'a>> {
-        let is_due = first.effort() >= COSTLY_VALUES || self.fruitless_rounds >= MOST_TRIALS;
+        // Where few states take much work for SAT, the terms that tracking has built may be the cause.
+        let is_hard =
+            first.boolean.provers.effort >= FIRST_ALLOWANCE.max(HARD_STATES * first.builder.effort());
+        let is_due = is_hard || first.effort() >= COSTLY_VALUES || self.fruitless_rounds >= MOST_TRIALS;
         if self.has_member || !is_due || !settings.tracks_freely() {
             return None;
         }
