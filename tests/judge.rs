@@ -26,7 +26,9 @@ fn every_round_contains_the_value_from_running_every_path() {
 #[test]
 fn every_round_contains_the_value_where_one_tactic_is_forced() {
     for tactic in judge::random::tactics::names() {
-        check(&judge::random::tactics::judge(&prover(), tactic, 0, 15).unwrap(), 0);
+        // A forcing with a `+` has the same programs as that without.
+        let count = if tactic.contains('+') { 5 } else { 15 };
+        check(&judge::random::tactics::judge(&prover(), tactic, 0, count).unwrap(), 0);
     }
 }
 

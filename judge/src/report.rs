@@ -73,9 +73,9 @@ impl fmt::Display for Report {
                 writeln!(f, "{case}")?;
             }
         }
-        writeln!(f, "Mode            Converged  Unconverged  Refused  Wrong")?;
+        writeln!(f, "Mode               Converged  Unconverged  Refused  Wrong")?;
         for (mode, [converged, unconverged, refused, wrong]) in &self.runs {
-            writeln!(f, "{mode:14}  {converged:9}  {unconverged:11}  {refused:7}  {wrong:5}")?;
+            writeln!(f, "{mode:17}  {converged:9}  {unconverged:11}  {refused:7}  {wrong:5}")?;
         }
         write!(f, "{} programs, and {} more that ran too long natively", self.programs(), self.replaced)
     }

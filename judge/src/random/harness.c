@@ -6,7 +6,10 @@
  *
  * A line is a node: its kind, a number, and its successors. An empty line ends an MDP, and one that is too large
  * has no nodes. UNIT and MOST_NODES are defined on the command line. */
+#include <ctype.h>
+#include <math.h>
 #include <setjmp.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,6 +108,29 @@ static unsigned char nondet_uchar(void) { return ndet(256); }
 static void fill(unsigned char *byte) { *byte = ndet(256); }
 /* The programs read only the five lowest bits. */
 #define rand() uniform(32)
+
+/* The range that the program assumes its next floating-point pick to be in. */
+static double offered[2];
+static void offer(double low, double high) { offered[0] = low, offered[1] = high; }
+
+/* Picks an encoding in that range, or one of the two on either side. Of those, one may be the other zero, and the rest
+ * fail the assumption. A key counts the values in their order, with -0 just below 0. */
+static uint64_t pick_encoding(uint64_t low, uint64_t high, uint64_t sign)
+{
+    int64_t first = low & sign ? ~(low ^ sign) : low, last = high & sign ? ~(high ^ sign) : high;
+    int64_t key = first - 2 + ndet(last - first + 5);
+    return key < 0 ? ~key | sign : key;
+}
+
+#define PICK(type, word) \
+    static type __VERIFIER_nondet_##type(void) \
+    { \
+        union { type value; word bits; } low = {offered[0]}, high = {offered[1]}, picked; \
+        picked.bits = pick_encoding(low.bits, high.bits, (word) 1 << (8 * sizeof(word) - 1)); \
+        return picked.value; \
+    }
+PICK(float, uint32_t)
+PICK(double, uint64_t)
 
 static void explore(void (*program)(void))
 {

@@ -3,6 +3,7 @@
 //! A seed fixes a program, its properties and its flags.
 
 mod buffers;
+mod cursors;
 mod generate;
 mod lists;
 mod loops;
@@ -11,6 +12,7 @@ mod packets;
 mod pieces;
 mod program;
 mod question;
+mod reals;
 mod solve;
 mod stale;
 pub mod tactics;

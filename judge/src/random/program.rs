@@ -40,7 +40,11 @@ pub(super) struct Program {
 }
 
 /// The functions that the harness defines, and that qprover knows only when they are declared.
-const PROTOTYPES: [(&str, &str); 9] = [
+const PROTOTYPES: [(&str, &str); 19] = [
+    ("isalpha", "#include <ctype.h>\n"),
+    ("isdigit", "#include <ctype.h>\n"),
+    ("isspace", "#include <ctype.h>\n"),
+    ("isxdigit", "#include <ctype.h>\n"),
     ("nondet_uchar", "unsigned char nondet_uchar(void);\n"),
     ("fill", "void fill(unsigned char *);\n"),
     ("rand", "int rand(void);\n"),
@@ -50,6 +54,12 @@ const PROTOTYPES: [(&str, &str); 9] = [
     ("free", "void free(void *);\n"),
     ("memmove", "void *memmove(void *, const void *, unsigned long);\n"),
     ("memset", "void *memset(void *, int, unsigned long);\n"),
+    ("strlen", "unsigned long strlen(const char *);\n"),
+    ("strcpy", "char *strcpy(char *, const char *);\n"),
+    ("strcat", "char *strcat(char *, const char *);\n"),
+    ("fabs", "double fabs(double);\n"),
+    ("__VERIFIER_nondet_float", "float __VERIFIER_nondet_float(void);\n"),
+    ("__VERIFIER_nondet_double", "double __VERIFIER_nondet_double(void);\n"),
 ];
 
 impl Tree {

@@ -4,14 +4,14 @@ use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
 use super::loops::pick;
-use super::pieces::{HEAD, bit, effect, program, rare_effect, repeat, shuffled};
+use super::pieces::{HEAD, below, bit, effect, program, rare_effect, repeat, shuffled};
 use super::program::Program;
 
-/// A bitmap, a queue, or a buffer that is filled again.
+/// A bitmap whose bits are set or cleared, a queue, or a buffer that is filled again.
 pub(super) fn with_entries(seed: u64) -> Program {
     let rng = &mut SmallRng::seed_from_u64(seed);
     let (length, earlier) = (rng.random_range(4..7), pick(rng, &["0", "1", "i / 2", "i - (i > 0)"]));
-    let text = match rng.random_range(0..3) {
+    let text = match rng.random_range(0..4) {
         0 => {
             let first = effect(rng, "!(bits >> i & 1)");
             let steps = [
@@ -22,6 +22,18 @@ pub(super) fn with_entries(seed: u64) -> Program {
             repeat("i", length, &shuffled(rng, steps))
         }
         1 => {
+            let clear =
+                pick(rng, &["bits &= ~(1 << i);", "bits &= ~(1u << i);", "bits = ~(1ul << i) & bits;"]);
+            let first = effect(rng, "bits >> i & 1");
+            let steps = [
+                format!("if ({}) {{\n{first}\n{clear}\n}}", bit(rng)),
+                format!("if ({}) {}", bit(rng), pick(rng, &[clear, clear, "bits |= 1u << i;"])),
+                rare_effect(rng, &format!("bits >> ({earlier}) & 1")),
+            ];
+            let start = pick(rng, &["-1", "0x3f", "0x5d"]);
+            format!("bits = {start};\n{}", repeat("i", length, &shuffled(rng, steps)))
+        }
+        2 => {
             let steps = [
                 format!("if (n < {length} && {}) {{\nj = {};\ns.a[n++] = j;\n}}", bit(rng), bit(rng)),
                 format!("if (i < n) {{\n{}\ni++;\n}}", effect(rng, "s.a[i]")),
@@ -61,4 +73,42 @@ pub(super) fn with_memory(seed: u64) -> Program {
     let turns = repeat("j", rng.random_range(2..5), &shuffled(rng, steps));
     let record = "struct { unsigned char a[8]; int sent; }";
     program(&[("s", record), ("p", "__typeof__(s) *")], format!("p = &s;\n{turns}"))
+}
+
+/// The number of the last reply, in a struct behind a pointer. The outcome may depend on it in each turn, seldom, or never.
+pub(super) fn with_a_word(seed: u64) -> Program {
+    let rng = &mut SmallRng::seed_from_u64(seed);
+    let level = rng.random_range(0..20);
+    let number = format!("4 * j + {}{}", below(rng, 4), pick(rng, &["", "", " + 1", " - 3", " + 120"]));
+    // This is false for each value, which no analysis of ranges sees.
+    let never = "p->last * p->last % 4 == 2";
+    let test = match rng.random_range(0..7) {
+        0 => format!("p->last == {level}"),
+        1 => format!("p->last > {level}"),
+        2 => "p->last & 1".into(),
+        3 => "p->last == j".into(),
+        4 => "*(unsigned char *) &p->last < 4".into(),
+        5 => "p->a[p->last & 3]".into(),
+        _ => never.into(),
+    };
+    let reading = match rng.random_range(0..4) {
+        0 => format!("if (j == {} && {}) {{\n{}\n}}", rng.random_range(1..6), bit(rng), effect(rng, &test)),
+        1 => effect(rng, &test),
+        2 => format!("if ({test} && j > 4 && n) result ^= 1;"),
+        _ => String::new(),
+    };
+    let change =
+        pick(rng, &["", "", "p->last = 0;", "p->last ^= 1;", "p->a[1] = 1;", "memset(p, 0, sizeof s);"]);
+    let steps = [
+        format!("if ({}) p->last = {number};\n{HEAD}", bit(rng)),
+        format!("if ({}) n = !n;\n{HEAD}", bit(rng)),
+        format!("if ({never}) break;\n{reading}\n{HEAD}"),
+        format!("if (j == 2 && n) {{\n{change}\n}}"),
+    ];
+    let turns = rng.random_range(6..8);
+    let turns = repeat("j", turns, &shuffled(rng, steps));
+    let kind = pick(rng, &["int", "unsigned short", "signed char", "long"]);
+    let record = format!("struct {{ unsigned char a[4]; {kind} last; }}");
+    let end = format!("if (n == {}) result ^= 1;", bit(rng));
+    program(&[("s", &record), ("p", "__typeof__(s) *")], format!("p = &s;\np->a[2] = 1;\n{turns}\n{end}"))
 }

@@ -10,15 +10,16 @@ use super::mdp::Mdp;
 use super::program::Program;
 use super::question::Question;
 use super::{
-    Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, buffers, generate, lists, loops, mdp,
-    packets, stale, terms,
+    Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, buffers, cursors, generate, lists, loops,
+    mdp, packets, reals, stale, terms,
 };
 use crate::prover::{Run, case};
 use crate::{Finding, Prover, Report, Verdict};
 
 /// How a tactic is made to act.
 struct Forcing {
-    tactic: &'static str,
+    /// The tactic, and after a `+` any that just changes how it works.
+    name: &'static str,
     /// The states of the first game.
     states: usize,
     generate: fn(u64) -> Program,
@@ -29,21 +30,26 @@ struct Forcing {
     kept: &'static [&'static str],
 }
 
-const FORCINGS: [Forcing; 20] = [
+const FORCINGS: [Forcing; 25] = [
     Forcing::new("counters", 60, loops::with_one_counter),
     Forcing::new("martingales", 60, loops::with_two_counters),
     Forcing::new("ranking", 1000, loops::with_any_bound),
-    Forcing::new("polyhedra", 1, loops::with_an_assertion).of_error(),
-    Forcing::new("terminators", 1, buffers::with_a_string).of_error(),
+    Forcing::new("polyhedra", 1, cursors::over_numbers).of_error(),
+    Forcing::new("polyhedra+zones", 1, cursors::over_numbers).of_error(),
+    Forcing::new("terminators", 1, cursors::over_strings).of_error(),
+    Forcing::new("terminators+zones", 1, cursors::over_strings).of_error(),
     Forcing::new("prophecy", 1, buffers::with_elements).of_error(),
+    Forcing::new("prophecy+zones", 1, buffers::with_elements).of_error(),
     Forcing::new("pdr", 1, loops::with_an_assertion).of_error(),
     Forcing::new("list-ranges", 8, loops::with_an_assertion),
     Forcing { largest: 1, ..Forcing::new("merge-paths", 1, generate::generate) },
     Forcing::new("find-inputs", 60, generate::generate),
     Forcing::new("fuzz", 1, generate::generate),
+    Forcing::new("real-intervals", 4000, reals::with_picks),
     Forcing::new("smash-arrays", 1000, packets::with_a_parser).of_error().keeping(&["split-pivots"]),
     Forcing::new("dead-entries", 20, stale::with_entries).keeping(&["explore"]),
     Forcing::new("dead-memory", 24, stale::with_memory).keeping(&["explore"]),
+    Forcing::new("forget-words", 200, stale::with_a_word).keeping(&["explore", "split-pivots"]),
     Forcing::new("forget-buffers", 30, packets::with_noise).keeping(&["explore"]),
     Forcing::new("list-segments", 12, lists::with_a_list).keeping(&["explore"]),
     Forcing::new("share-blocks", 12, packets::with_retries).keeping(&["explore"]),
@@ -63,13 +69,13 @@ const MOST_IDLE: usize = 1000;
 
 /// The tactics that can be forced.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    FORCINGS.iter().map(|it| it.tactic)
+    FORCINGS.iter().map(|it| it.name)
 }
 
 /// Judges `count` programs on which the tactic acts, from the seed `first` on, up to the first failure.
 pub fn judge(prover: &Prover, tactic: &str, first: u64, count: usize) -> io::Result<Report> {
     let unknown = || io::Error::other(format!("the tactic {tactic} cannot be forced"));
-    let forcing = FORCINGS.iter().find(|it| it.tactic == tactic).ok_or_else(unknown)?;
+    let forcing = FORCINGS.iter().find(|it| it.name == tactic).ok_or_else(unknown)?;
     let all = prover.heuristics()?.into_iter().find(|it| it.0 == "--without").ok_or_else(unknown)?.1;
     let modes = [true, false].map(|is_on| forcing.mode(&all, is_on));
     let (mut report, mut seeds, mut judged, mut idle) = (Report::default(), first.., 0, 0);
@@ -106,8 +112,8 @@ pub fn judge(prover: &Prover, tactic: &str, first: u64, count: usize) -> io::Res
 }
 
 impl Forcing {
-    const fn new(tactic: &'static str, states: usize, generate: fn(u64) -> Program) -> Self {
-        Self { tactic, states, generate, ask: Question::telling, largest: LARGEST_COMPONENT, kept: &[] }
+    const fn new(name: &'static str, states: usize, generate: fn(u64) -> Program) -> Self {
+        Self { name, states, generate, ask: Question::telling, largest: LARGEST_COMPONENT, kept: &[] }
     }
 
     const fn of_error(self) -> Self {
@@ -120,10 +126,11 @@ impl Forcing {
 
     /// The mode that has, of `all` tactics, those that are kept, and this one if it `is_on`.
     fn mode(&self, all: &[String], is_on: bool) -> Mode {
-        let is_off = |name: &&str| if *name == self.tactic { !is_on } else { !self.kept.contains(name) };
+        let is_forced = |name: &str| self.name.split('+').any(|it| it == name);
+        let is_off = |name: &&str| if is_forced(name) { !is_on } else { !self.kept.contains(name) };
         let off = Vec::from_iter(all.iter().map(String::as_str).filter(is_off)).join(",");
         let (without, states) = (format!("--without={off}"), format!("--first-states={}", self.states));
-        let mut mode = Mode::new(if is_on { self.tactic } else { "without it" }, &[&without, &states], 1.0);
+        let mut mode = Mode::new(if is_on { self.name } else { "without it" }, &[&without, &states], 1.0);
         mode.flags.extend((!self.kept.is_empty()).then(|| ROUNDS.into()));
         mode
     }
