@@ -47,7 +47,11 @@ impl Flow {
     /// None if there are more than `most` states, or if they take much longer to make than so many should.
     pub(crate) fn of(graph: &mut BlockGraph, most: usize, interrupt: &Interrupt) -> Option<Self> {
         loop {
-            let flow = Self::explore(graph, most, interrupt);
+            let flow = Self::explore(
+                graph,
+                (most, graph.machine.effort() + most as Effort * EFFORT_PER_ANALYSED_STATE),
+                interrupt,
+            );
             let Interpreter { precision, feedback, .. } = &mut graph.machine.interpreter;
             if !precision.adapt(feedback) {
                 return flow;
@@ -56,8 +60,23 @@ impl Flow {
         }
     }
 
-    fn explore(graph: &mut BlockGraph, most: usize, interrupt: &Interrupt) -> Option<Self> {
-        let effort = graph.machine.effort() + most as Effort * EFFORT_PER_ANALYSED_STATE;
+    /// The same for a machine that tracks values, and may have guessed wrongly what is dead. None beyond that effort.
+    pub(crate) fn with_values(graph: &mut BlockGraph, most: Effort, interrupt: &Interrupt) -> Option<Self> {
+        loop {
+            let flow = Self::explore(graph, (usize::MAX, most), interrupt);
+            let Interpreter { precision, feedback, .. } = &mut graph.machine.interpreter;
+            if !precision.meet_demands(feedback) {
+                return flow;
+            }
+            graph.forget_edges();
+        }
+    }
+
+    fn explore(
+        graph: &mut BlockGraph,
+        (most, effort): (usize, Effort),
+        interrupt: &Interrupt,
+    ) -> Option<Self> {
         let mut flow = Self {
             start: graph.start(),
             locations: IndexMap::default(),
@@ -68,8 +87,11 @@ impl Flow {
         while let Some(edge) = open.pop() {
             let Target::State(symbolic) = edge.target else { continue };
             if !flow.locations.contains_key(&symbolic) {
-                (flow.locations.len() < most && graph.machine.effort() <= effort && !interrupt.is_raised())
-                    .then_some(())?;
+                (flow.locations.len() < most
+                    && graph.machine.effort() <= effort
+                    && !graph.machine.interpreter.has_wrong_guess()
+                    && !interrupt.is_raised())
+                .then_some(())?;
                 let location = Location::of(graph, symbolic, edge.update);
                 open.extend(&location.edges);
                 flow.locations.insert(symbolic, location);

@@ -165,6 +165,10 @@ pub(crate) const DISTINCT_WITHOUT_DEAD_MEMORY: f64 = 0.9;
 pub(crate) const COMPARED_STATES: usize = 1 << 12;
 /// A word of memory is forgotten if that makes the states fewer by this factor.
 pub(crate) const LEAST_SAVING: f64 = 1.6;
+/// It must be 0 in more states at one place than this.
+pub(crate) const FEW_ZEROS: usize = 2;
+/// The graph without it takes at most so many times the effort of the first member.
+pub(crate) const MOST_FORGETTING_SHARE: f64 = 12.0;
 /// So many words are tried, each on so many states.
 pub(crate) const MOST_TRIED_WORDS: usize = 24;
 pub(crate) const STATES_FOR_SAVING: usize = 1 << 11;

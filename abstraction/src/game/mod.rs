@@ -85,9 +85,8 @@ pub(crate) struct GameBuilder<'a> {
     budget: usize,
     /// The budget of the first game.
     pub(crate) first_states: usize,
-    /// The effort that its blocks may take, and its domain.
+    /// The effort that its blocks may take.
     first_for_blocks: Effort,
-    first_for_domain: Effort,
     /// Whether the game has been built since the search was last widened.
     is_built: bool,
     /// The machine's effort at which the latest expansion was to stop.
@@ -115,7 +114,6 @@ impl<'a> GameBuilder<'a> {
             budget: first_states,
             first_states,
             first_for_blocks: FIRST_BLOCK_ALLOWANCE,
-            first_for_domain: FIRST_ALLOWANCE,
             is_built: false,
             most_for_blocks: Effort::MAX,
             diverging: None,
@@ -186,7 +184,7 @@ impl<'a> GameBuilder<'a> {
     /// The further effort that the blocks and the domain may take in the next game.
     fn allowances(&self, domain: &dyn Domain) -> [Effort; 2] {
         let spent = self.machine().effort();
-        [self.first_for_blocks.max(4 * spent) - spent, domain.effort().max(self.first_for_domain)]
+        [self.first_for_blocks.max(4 * spent) - spent, domain.effort().max(FIRST_ALLOWANCE)]
     }
 
     /// Explores up to the budget, and again for as long as that changes the precision.
@@ -254,12 +252,6 @@ impl<'a> GameBuilder<'a> {
     pub(crate) fn allow_run(&mut self, instructions: u64) {
         self.budget += (instructions / TURNS_PER_STATE) as usize;
         self.first_for_blocks += Work::Instructions(instructions * INSTRUCTIONS_PER_WORD).effort();
-    }
-
-    /// Lets the first game have as many states as its blocks can make with this effort, and its domain with as much.
-    pub(crate) fn limit_by_effort(&mut self, most: Effort) {
-        // A budget of all states would lift the limit on the blocks.
-        (self.budget, self.first_for_blocks, self.first_for_domain) = (MOST_STATES / 2, most, most);
     }
 
     pub(crate) fn limit_budget(&mut self, most: usize) {

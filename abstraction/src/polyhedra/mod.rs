@@ -178,6 +178,20 @@ impl<'p> Proof<'p> {
     }
 }
 
+/// Freezes the graph without the branches that zones rule out, whatever is left.
+pub(crate) fn cut_by_zones(
+    graph: &mut BlockGraph,
+    mut flow: Flow,
+    most: Effort,
+    interrupt: &Interrupt,
+) -> Result<(), Failure> {
+    let claim = Claim { unwanted: &|_, _| false, but_by_chance: false };
+    let mut proof = Proof::new(&mut graph.machine, &mut flow, claim, Domain::Zones, most, interrupt);
+    proof.add(&mut graph.machine, &mut flow, None, None)?;
+    flow.freeze(graph, |_| true);
+    Ok(())
+}
+
 /// The constraints that are over named variables, as a condition in C. None if there are none.
 fn phrase(variables: &Variables, constraints: &[Affine]) -> Option<String> {
     let side = |function: &Affine| {

@@ -184,13 +184,14 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// How many of the states stay distinct when the word is forgotten.
-    pub(crate) fn count_without(&mut self, states: &[SymbolicId], word: &Word) -> usize {
+    /// In how many of the states the word is 0, and how many stay distinct when it is forgotten.
+    pub(crate) fn count_without(&mut self, states: &[SymbolicId], word: &Word) -> (usize, usize) {
         let watched = std::mem::replace(&mut self.watched, vec![word.clone()]);
+        let zeros = states.iter().filter(|&&it| self.words(it).any(|it| known(&it.1) == Some(0))).count();
         let scalars = Scalars::from_iter(self.watched_words().map(|it| it.0));
         let distinct = FxHashSet::from_iter(states.iter().map(|&it| self.forget(it, &scalars).0));
         self.watched = watched;
-        distinct.len()
+        (zeros, distinct.len())
     }
 
     fn watched_words(&self) -> impl Iterator<Item = (ScalarId, &Word)> {

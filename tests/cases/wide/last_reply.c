@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 struct prober {
-    int sent, received, acknowledged, waits;
+    int sent, received, acknowledged;
 };
 
 bool silent;
@@ -15,8 +15,8 @@ static void probe(struct prober *it)
         it->received++;
         it->acknowledged = it->sent;
     }
-    if (it->acknowledged != it->sent)
-        it->waits = 1;
+    while (it->acknowledged != it->sent && coin(0.5))
+        continue;
 }
 
 int main(void)
@@ -24,12 +24,12 @@ int main(void)
     struct prober *it = calloc(1, sizeof *it);
     while (it->sent < 120)
         probe(it);
-    silent = it->waits && it->received + (it->acknowledged < 0) == 0;
+    silent = it->received == 0;
     return 0;
 }
 
 // RUN: --prop 'Pmax silent' --without merge-paths
 // ENGINE: game
 // VALUE: 1/1329227995784915872903807060280344576
-// STATES: 40000
-// WHY: 2^-120. With each number of the last reply, there would be some 300,000 states
+// STATES: 3000
+// WHY: 2^-120. With each number of the last reply, there would be some 600,000 states

@@ -1,5 +1,5 @@
 //! A word of memory, such as the number of the last reply, may multiply the states although little depends on it. So a
-//! further member forgets such words, and learns by predicates what it needs of them.
+//! further member forgets such words, and zones tell in which range they lie in each state (see [`crate::polyhedra`]).
 
 use games::Interrupt;
 use itertools::Itertools;
@@ -7,9 +7,11 @@ use itertools::Itertools;
 use super::dead_memory::{guessed, with_confirmed};
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
+use crate::flow::Flow;
 use crate::game::GameBuilder;
+use crate::polyhedra::cut_by_zones;
 use crate::state::{Scalars, SymbolicId, Word};
-use crate::tuning::{LEAST_SAVING, MOST_TRIALS, STATES_FOR_SAVING};
+use crate::tuning::{FEW_ZEROS, LEAST_SAVING, MOST_FORGETTING_SHARE, MOST_TRIALS, STATES_FOR_SAVING};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "forget-words",
@@ -36,8 +38,9 @@ impl<'a> Tactic<'a> for ForgetWords {
         self.words = builder.find_varied_words();
         let sample = if self.words.is_empty() { vec![] } else { at_commonest_place(builder) };
         self.words.retain(|word| {
-            let saving =
-                sample.len() as f64 / builder.space.graph.machine.count_without(&sample, word) as f64;
+            let (zeros, distinct) = builder.space.graph.machine.count_without(&sample, word);
+            // The counter of the loop itself leaves 0 at once in every run. Without it the graph may have no end.
+            let saving = if zeros > FEW_ZEROS { sample.len() as f64 / distinct as f64 } else { 1.0 };
             self.saving = self.saving.max(saving);
             saving >= LEAST_SAVING
         });
@@ -58,11 +61,13 @@ impl<'a> Tactic<'a> for ForgetWords {
         let precision = with_confirmed(machine, guessed(machine, interrupt), interrupt);
         let mut member =
             first.sibling(settings, Scalars::default(), |own| precision.into_iter().for_each(|it| *own = it));
-        member.builder.space.graph.machine.always_forget(&words);
+        let graph = &mut member.builder.space.graph;
+        graph.machine.always_forget(&words);
         // The more it saves, the less likely the first member is to end before it.
-        member.builder.limit_by_effort(first.effort() * (2.0 * self.saving) as Effort);
-        member.goes_first = true;
-        Some(member)
+        let most = first.effort() * MOST_FORGETTING_SHARE.min(2.0 * self.saving) as Effort;
+        let flow = Flow::with_values(graph, most, interrupt)?;
+        cut_by_zones(graph, flow, most, interrupt).ok()?;
+        Some(member.with_whole_game(vec![], interrupt))
     }
 }
 
