@@ -96,7 +96,7 @@ impl<'a> Engine<'a> {
         engine.portfolio.obstacle().cloned()
     }
 
-    /// Whether it has found that no game will give a reward an upper bound.
+    /// Whether it has given up, since likely no game will give a reward an upper bound.
     pub(crate) fn has_endless_states(&self) -> bool {
         matches!(self, Self::Game(engine) if engine.portfolio.members().any(|it| it.has_endless_states))
     }

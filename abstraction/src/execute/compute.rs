@@ -256,7 +256,8 @@ impl Interpreter<'_> {
             return Ok(Some(answer));
         }
         if let Some((_, answer)) = self.block.answered.filter(|it| it.0 == term) {
-            self.state.answers.push((place, answer));
+            // Answers are cleared just after a block's first node. One for a later node would be taken again in a loop.
+            self.state.answers.extend((!self.block.has_moved).then_some((place, answer)));
             return Ok(Some(answer));
         }
         let answer = self.block.answer.take().ok_or(Pause::Branching(Branching::On(term)))?;

@@ -9,18 +9,18 @@ use frontend::cfg::{
 };
 
 use super::bytecode::Register;
-use super::scaling::closed_form;
+use super::scaling::ClosedForm;
 use super::value::Value;
 use super::{Cause, Interpreter, Origin, Pause};
 use crate::effort::INSTRUCTIONS_PER_WORD;
 use crate::term::{Opaque, Term, TermId, Terms};
-use crate::tuning::MOST_STEPS;
+use crate::tuning::{MOST_SCALED_VALUES, MOST_STEPS};
 
 /// The most nodes between the conversion of an integer and the reward that it sets.
 const MOST_CHAINED: usize = 16;
 
 /// An operation whose other operand, if it has one, is known.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Operation {
     pub(super) op: FloatOp,
     /// None in the place of the one that varies.
@@ -299,12 +299,18 @@ impl Interpreter<'_> {
         };
         let has_sum = function.operations.iter().any(|it| matches!(it.op, FloatOp::Add | FloatOp::Sub));
         let rounds_each = rounding == Rounding::Strict || rounding == Rounding::Fused && !has_sum;
-        if count >= MOST_STEPS as u128
-            && rounds_each
-            && let Some((term, steps)) = closed_form(function, &mut self.terms, width)
-        {
-            self.executed += steps as u64 * INSTRUCTIONS_PER_WORD;
-            return Ok(term);
+        if count >= MOST_STEPS as u128 && rounds_each {
+            let facts = self.terms.facts(function.key);
+            let form = self
+                .closed_forms
+                .entry((function.operations.clone(), [function.flip, facts.least, facts.greatest]))
+                .or_insert_with(|| {
+                    self.executed += count.min(MOST_SCALED_VALUES) as u64 * INSTRUCTIONS_PER_WORD;
+                    ClosedForm::of(function, &self.terms)
+                });
+            if let Some(form) = form {
+                return Ok(form.term(function, &mut self.terms, width));
+            }
         }
         let Some(steps) = function.steps(&self.terms, rounding) else {
             return self.unknown(

@@ -176,6 +176,7 @@ pub(crate) struct Interpreter<'a> {
     /// Rational arithmetic is slow, and programs repeat it.
     coins: FxHashMap<Value, [NumberId; 2]>,
     float_results: FxHashMap<(FloatOp, [Width; 2], [Value; 2]), Value>,
+    closed_forms: scaling::ClosedForms,
     /// For each level, the tree in which every byte is forgotten.
     forgotten: Vec<Tree>,
     writable_statics: Vec<ObjectId>,
@@ -216,6 +217,7 @@ impl<'a> Interpreter<'a> {
             stop_reasons: IndexSet::default(),
             coins: FxHashMap::default(),
             float_results: FxHashMap::default(),
+            closed_forms: FxHashMap::default(),
             writable_statics: statics.filter(|it| !it.1.read_only).map(|it| ObjectId::new(it.0)).collect(),
             has_stack_allocations: steps
                 .any(|it| matches!(it, Step::Do(Op::Allocate { storage: Storage::Stack, .. }, _))),

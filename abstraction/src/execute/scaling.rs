@@ -8,6 +8,7 @@
 use dashu::base::Abs;
 use dashu::rational::RBig;
 use frontend::cfg::{BinaryOp, FloatOp, Number, Width, signed};
+use rustc_hash::FxHashMap;
 
 use super::float::{Monotone, Operation};
 use crate::term::{TermId, Terms};
@@ -18,7 +19,8 @@ const MOST_SHIFT: Width = 100;
 /// A step starts within so many keys of where the slope puts it.
 const MOST_DRIFT: usize = 8;
 
-/// The keys from `first` on, up to the next piece, with the least and the greatest offset that fit them all.
+/// The keys from `first` on, up to the next piece, with the least and the greatest offset that fit them all. It is
+/// counted at the function's least key.
 struct Piece {
     first: u128,
     offsets: [i128; 2],
@@ -61,38 +63,60 @@ impl Native {
     }
 }
 
-/// The term for a function that ends in a conversion to an integer of that width. The target must round each operation,
-/// and both ends must be in the range of that integer. Returns the steps that it has checked too.
-pub(super) fn closed_form(function: &Monotone, terms: &mut Terms, width: Width) -> Option<(TermId, u128)> {
-    let (key, key_width) = (function.key, terms.width(function.key));
-    let (first, last) = (terms.facts(key).least, terms.facts(key).greatest);
-    let chain = &function.operations[..function.operations.len() - 1];
-    let natives: Vec<Native> = chain.iter().map(Native::of).collect::<Option<_>>()?;
-    // The key is then a `double` as it is.
-    let key_bits = Some(u128::BITS - last.leading_zeros()).filter(|&it| it <= f64::MANTISSA_DIGITS)?;
-    let integer = |key: u128| {
-        if function.flip == 0 { key as i64 } else { signed(key ^ function.flip, key_width) as i64 }
-    };
-    let value = |key| natives.iter().fold(integer(key) as f64, |value, it| it.apply(value));
-    [first, last].iter().all(|&it| value(it).abs() < i64::MAX as f64).then_some(())?;
-    let (start, end) = (value(first) as i64, value(last) as i64);
-    let count = Some(u128::from(start.abs_diff(end))).filter(|it| (1..=MOST_SCALED_VALUES).contains(it))?;
-    // The error of the slope adds up over all keys, and must stay far below the slope itself.
-    let shift = MOST_SHIFT.min(2 * key_bits + 4);
-    let slope = slope(&natives, shift)?;
-    let (slope, shift) = (slope >> slope.trailing_zeros(), shift - slope.trailing_zeros());
-    let pieces = pieces(|key| start.abs_diff(value(key) as i64).into(), [first, last], (slope, shift))?;
+/// The closed form of a function: its first and last value, and between them its pieces.
+pub(super) struct ClosedForm {
+    ends: [i64; 2],
+    slope: i128,
+    shift: Width,
+    pieces: Vec<Piece>,
+}
 
-    let value_width = u128::BITS - count.leading_zeros();
-    let wide = terms.resize(key, shift + value_width);
-    let piece = |Piece { first, offsets }| {
-        let sum = terms.linear(offsets[0] as u128, &[(wide, slope as u128)], shift + value_width);
-        (first, terms.extract(sum, shift, value_width))
-    };
-    let pieces = Vec::from_iter(pieces.into_iter().map(piece));
-    let distance = function.tree(terms, &pieces);
-    let (start_term, distance) = (terms.constant(start as u128, width), terms.resize(distance, width));
-    Some((terms.binary(if start < end { BinaryOp::Add } else { BinaryOp::Sub }, start_term, distance), count))
+/// Those that have been looked for, by the operations, the flipped bit, and the least and the greatest key.
+pub(super) type ClosedForms = FxHashMap<(Vec<Operation>, [u128; 3]), Option<ClosedForm>>;
+
+impl ClosedForm {
+    /// For a function that ends in a conversion to an integer. The target must round each operation, and both ends must be
+    /// in the range of that integer.
+    pub(super) fn of(function: &Monotone, terms: &Terms) -> Option<Self> {
+        let (first, last, width) =
+            (terms.facts(function.key).least, terms.facts(function.key).greatest, terms.width(function.key));
+        let chain = &function.operations[..function.operations.len() - 1];
+        let natives: Vec<Native> = chain.iter().map(Native::of).collect::<Option<_>>()?;
+        // The key is then a `double` as it is.
+        let key_bits = Some(u128::BITS - last.leading_zeros()).filter(|&it| it <= f64::MANTISSA_DIGITS)?;
+        let integer = |key: u128| {
+            if function.flip == 0 { key as i64 } else { signed(key ^ function.flip, width) as i64 }
+        };
+        let value = |key| natives.iter().fold(integer(key) as f64, |value, it| it.apply(value));
+        [first, last].iter().all(|&it| value(it).abs() < i64::MAX as f64).then_some(())?;
+        let ends @ [start, end] = [first, last].map(|it| value(it) as i64);
+        (1..=MOST_SCALED_VALUES).contains(&start.abs_diff(end).into()).then_some(())?;
+        // The error of the slope adds up over all keys, and must stay far below the slope itself.
+        let shift = MOST_SHIFT.min(2 * key_bits + 4);
+        let slope = slope(&natives, shift)?;
+        let (slope, shift) = (slope >> slope.trailing_zeros(), shift - slope.trailing_zeros());
+        // No offset overflows, then.
+        slope.checked_mul((last - first) as i128).filter(|&it| it < i128::MAX / 2)?;
+        let pieces = pieces(|key| start.abs_diff(value(key) as i64).into(), [first, last], (slope, shift))?;
+        Some(Self { ends, slope, shift, pieces })
+    }
+
+    /// The function as a term of that width.
+    pub(super) fn term(&self, function: &Monotone, terms: &mut Terms, width: Width) -> TermId {
+        let (&Self { ends: [start, end], shift, .. }, slope) = (self, self.slope as u128);
+        let value_width = u64::BITS - start.abs_diff(end).leading_zeros();
+        let (least, wide) =
+            (terms.facts(function.key).least, terms.resize(function.key, shift + value_width));
+        let piece = |&Piece { first, offsets }: &Piece| {
+            let offset = (offsets[0] as u128).wrapping_sub(slope.wrapping_mul(least));
+            let sum = terms.linear(offset, &[(wide, slope)], shift + value_width);
+            (first, terms.extract(sum, shift, value_width))
+        };
+        let pieces = Vec::from_iter(self.pieces.iter().map(piece));
+        let distance = function.tree(terms, &pieces);
+        let (first, distance) = (terms.constant(start as u128, width), terms.resize(distance, width));
+        terms.binary(if start < end { BinaryOp::Add } else { BinaryOp::Sub }, first, distance)
+    }
 }
 
 /// By how much the result would change from key to key if nothing were rounded, times 2^shift. It is below 1.
@@ -117,7 +141,7 @@ fn pieces(
         let is_past = |key| key > last || function(key) > value;
         let next = if value == top { last + 1 } else { end_of_step(is_past, from, stride, last) };
         (from < next).then_some(())?;
-        let offset = |value: u128, key: u128| (value << shift) as i128 - slope * key as i128;
+        let offset = |value: u128, key: u128| (value << shift) as i128 - slope * (key - first) as i128;
         let offsets = [offset(value, from), offset(value + 1, next - 1) - 1];
         match pieces.last_mut() {
             Some(Piece { offsets: [least, greatest], .. })

@@ -183,6 +183,7 @@ impl Interpreter<'_> {
             }
             start += u64::from(size);
         }
+        self.expect_live(object, start..start + u64::from(size))?;
         Ok(Some(self.read_value(object, start, size)))
     }
 

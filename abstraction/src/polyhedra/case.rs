@@ -392,12 +392,10 @@ impl<'t, C: Convex> Case<'t, C> {
 
     fn concatenation(&mut self, parts: &[TermId], is_signed: bool) -> Affine {
         let terms = self.terms;
-        let extends = |low, high| {
-            let (whole, from) = terms.as_slice(low);
-            matches!(*terms.get(high), Term::Repeat(sign) if terms.as_slice(sign) == (whole, from + terms.width(low) - 1))
-        };
         let (lower, top) = match *parts {
-            [.., low, high] if extends(low, high) => (&parts[..parts.len() - 2], self.number(low, true)),
+            [.., low, high] if terms.is_sign_of(high, low) => {
+                (&parts[..parts.len() - 2], self.number(low, true))
+            }
             _ => (&parts[..parts.len() - 1], self.residue(parts[parts.len() - 1], is_signed)),
         };
         lower

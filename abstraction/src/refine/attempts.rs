@@ -88,7 +88,7 @@ impl Attempts {
         self.is_over && self.has_failed
     }
 
-    /// Starts afresh, for another graph.
+    /// Starts afresh, for another graph. If that one is too large, another domain may still do better on this one.
     pub(super) fn reset(&mut self) {
         *self = Self { has_failed: self.has_failed, ..Self::new(self.domain) };
     }

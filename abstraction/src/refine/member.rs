@@ -35,7 +35,7 @@ pub(crate) struct Member<'a> {
     pub(super) has_pivots: bool,
     /// Whether its last game was imprecise because states were unexplored, or an index had too many values to list.
     pub(super) lacks_states: bool,
-    /// Whether it has found that no game will give a reward an upper bound.
+    /// Whether one long run has made it likely that no game will give a reward an upper bound.
     pub(crate) has_endless_states: bool,
     /// In the first member, the effort of the whole portfolio.
     pub(super) effort_of_all: Effort,

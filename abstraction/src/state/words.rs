@@ -29,6 +29,7 @@ pub(crate) struct Word {
     home: Home,
     offset: u64,
     pub(super) variable: Variable,
+    /// Whether it was found for its own values, and not as a neighbour.
     pub(crate) is_growing: bool,
 }
 

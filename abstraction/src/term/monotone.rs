@@ -6,9 +6,8 @@ use dashu::integer::IBig;
 use frontend::cfg::{BinaryOp, Width, signed};
 
 use super::{Term, TermId, Terms};
+use crate::tuning::FEW_RESULTS;
 
-/// A function with fewer values is cheap to list, and its own values may tell more than thresholds do.
-const FEW_VALUES: u128 = 1 << 13;
 /// The deepest function that is looked into.
 const MOST_DEPTH: u8 = 24;
 
@@ -52,7 +51,7 @@ impl Terms {
         let facts = self.facts(function);
         (facts.depth <= MOST_DEPTH && !facts.has_opaque).then_some(())?;
         let (mut term, mut key, mut shifted) = (function, None, None);
-        let has_many_values = |it| self.facts(it).greatest - self.facts(it).least >= FEW_VALUES;
+        let has_many_values = |it| self.facts(it).greatest - self.facts(it).least >= FEW_RESULTS;
         while let Some(operand) = self.varying_operand(term) {
             match *self.get(term) {
                 Term::Extract(_, 1..) => shifted = Some(term),
@@ -121,8 +120,7 @@ impl Terms {
     fn extension(&self, parts: &[TermId], key: TermId, range: [u128; 2]) -> Option<Ends> {
         let place = parts.iter().position(|&it| self.as_constant(it).is_none())?;
         let (part, above) = (parts[place], &parts[place + 1..]);
-        let (whole, from) = self.as_slice(part);
-        let is_signed = matches!(*above, [high] if matches!(*self.get(high), Term::Repeat(sign) if self.as_slice(sign) == (whole, from + self.width(part) - 1)));
+        let is_signed = matches!(*above, [high] if self.is_sign_of(high, part));
         let (mut constant, mut shift, mut start): (_, Width, _) = (IBig::ZERO, 0, 0);
         for (index, &other) in parts.iter().enumerate() {
             if index == place {

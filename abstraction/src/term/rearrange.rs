@@ -9,6 +9,12 @@ use super::{Opaque, Operation, Term, TermId, Terms};
 pub(super) type Parts = SmallVec<[TermId; 8]>;
 
 impl Terms {
+    /// Whether `high` repeats the top bit of `low`, so that together they extend it by its sign.
+    pub(crate) fn is_sign_of(&self, high: TermId, low: TermId) -> bool {
+        let (whole, from) = self.as_slice(low);
+        matches!(*self.get(high), Term::Repeat(sign) if self.as_slice(sign) == (whole, from + self.width(low) - 1))
+    }
+
     /// The `width` bits of `whole` from bit `from` up.
     pub(crate) fn extract(&mut self, whole: TermId, from: Width, width: Width) -> TermId {
         debug_assert!(width > 0 && from + width <= self.width(whole));

@@ -29,7 +29,7 @@ pub struct Real {
 }
 
 /// An operand or a result of a [`FloatOp`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Number {
     /// An integer or a condition, with its width.
     Integer(u128, Width),

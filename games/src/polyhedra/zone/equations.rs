@@ -37,7 +37,7 @@ fn make_orthogonal(vectors: &mut Vec<Row>, normal: &Row) -> Option<()> {
     let dot = |vector: &Row| {
         let start = vector.constant.checked_mul(normal.constant)?;
         let add = |sum: i128, it: &(usize, i64)| sum.checked_add(product(it.1.into(), normal.factor(it.0))?);
-        i64::try_from(vector.factors.iter().try_fold(start, add)?).ok()?.checked_neg()?.checked_neg()
+        i64::try_from(vector.factors.iter().try_fold(start, add)?).ok().filter(|&it| it != i64::MIN)
     };
     let mut products: Vec<i64> = vectors.iter().map(dot).collect::<Option<_>>()?;
     let places = (0..vectors.len()).filter(|&it| products[it] != 0);

@@ -52,6 +52,11 @@ impl Matrix {
         Row::difference(minus, plus, self.get(plus, minus))
     }
 
+    /// Whether the bound follows from those to and from a third coordinate.
+    pub(super) fn follows_via(&self, (plus, minus): (usize, usize), via: usize) -> bool {
+        via != plus && via != minus && self.get(plus, via) + self.get(via, minus) <= self.get(plus, minus)
+    }
+
     /// The first coordinate from which this one has a fixed distance. That may be itself.
     pub(super) fn leader(&self, index: usize) -> usize {
         (0..index).find(|&other| self.get(index, other) + self.get(other, index) == 0).unwrap_or(index)

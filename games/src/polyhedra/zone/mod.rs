@@ -185,9 +185,7 @@ impl Convex for Zone {
         let matrix = &self.matrix;
         let leaders = Vec::from_iter((0..=self.dimension()).filter(|&it| matrix.leader(it) == it));
         let is_needed = |&(a, b): &(usize, usize)| {
-            let is_detour = |&via: &usize| {
-                via != a && via != b && matrix.get(a, via) + matrix.get(via, b) <= matrix.get(a, b)
-            };
+            let is_detour = |&via: &usize| matrix.follows_via((a, b), via);
             matrix.leader(a) == b
                 || matrix.leader(b) == a
                 || leaders.contains(&a) && leaders.contains(&b) && !leaders.iter().any(is_detour)

@@ -102,9 +102,7 @@ impl<'z> System<'z> {
         };
         let known = Vec::from_iter((0..=old).filter(is_known));
         let is_telling = |&(a, b): &(usize, usize)| {
-            let is_detour = |&via: &usize| {
-                via != a && via != b && matrix.get(a, via) + matrix.get(via, b) <= matrix.get(a, b)
-            };
+            let is_detour = |&via: &usize| matrix.follows_via((a, b), via);
             a != b
                 && (used[a] || used[b])
                 && matrix.get(a, b).abs() <= GREATEST_TELLING

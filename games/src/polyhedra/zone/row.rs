@@ -77,7 +77,7 @@ impl Row {
         Self { constant, factors }.checked()
     }
 
-    /// A positive multiple of it plus a multiple of `other`, which lacks a coordinate that both have. The second multiple is
+    /// A positive multiple of it plus a multiple of `other`, such that a coordinate which both have cancels. The second multiple is
     /// positive too if the two factors of that coordinate differ in sign. The first multiple is returned beside it.
     pub(super) fn eliminating(&self, index: usize, other: &Self) -> Option<(Self, i64)> {
         let (own, others) = (self.factor(index), other.factor(index));
