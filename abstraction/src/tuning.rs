@@ -292,6 +292,8 @@ pub(crate) const POLYHEDRA_SHARE: Effort = 2;
 pub(crate) const FIRST_POLYHEDRA_ALLOWANCE: Effort = 100_000;
 /// Under a prophecy, or for a value that is not 0, it is less likely to help and counts one part in so many of that effort.
 pub(crate) const UNLIKELY_POLYHEDRA_SHARE: Effort = 3;
+/// For such a value, zones have one part in so many of the first allowance.
+pub(crate) const UNLIKELY_ZONES_SHARE: Effort = 12;
 /// For such a value it is tried just while the bounds are so far apart.
 pub(crate) const WIDE_GAP: f64 = 0.25;
 /// Its graph may have a symbolic state for each such part of its allowance, up to the limit.

@@ -16,8 +16,8 @@ use crate::pdr::{Pdr, Verdict};
 use crate::polyhedra::{Claim, Domain, Failure, Proof};
 use crate::state::{BlockGraph, Scalars, name, scalar_ids};
 use crate::tuning::{
-    EFFORT_PER_ANALYSED_STATE, FIRST_POLYHEDRA_ALLOWANCE, HEAD_START, MOST_ANALYSED_STATES, POLYHEDRA_SHARE,
-    WIDE_GAP, ZONES_SHARE,
+    COSTLY_PREDICATES, EFFORT_PER_ANALYSED_STATE, FIRST_POLYHEDRA_ALLOWANCE, HEAD_START,
+    MOST_ANALYSED_STATES, POLYHEDRA_SHARE, UNLIKELY_ZONES_SHARE, WIDE_GAP, ZONES_SHARE,
 };
 
 /// Such a tactic, in one domain.
@@ -32,11 +32,18 @@ pub(super) trait Analysing {
 pub(super) struct InBothDomains<T> {
     zones: T,
     polyhedra: T,
+    /// The effort of the portfolio before which polyhedra do not follow zones.
+    delay: Effort,
 }
 
 impl<T> InBothDomains<T> {
     pub(super) fn new(make: fn(Domain) -> T) -> Self {
-        Self { zones: make(Domain::Zones), polyhedra: make(Domain::Polyhedra) }
+        Self { zones: make(Domain::Zones), polyhedra: make(Domain::Polyhedra), delay: 0 }
+    }
+
+    /// For a tactic with which polyhedra seldom do better.
+    pub(super) fn preferring_zones(self) -> Self {
+        Self { delay: COSTLY_PREDICATES, ..self }
     }
 }
 
@@ -49,7 +56,10 @@ impl<'a, T: Analysing> Tactic<'a> for InBothDomains<T> {
     ) -> Option<Member<'a>> {
         if !settings.without.contains(&ZONES) {
             let member = self.zones.new_member(first, settings, interrupt);
-            if member.is_some() || !self.zones.attempts().is_too_coarse() {
+            if member.is_some()
+                || !self.zones.attempts().is_too_coarse()
+                || first.effort_with_last_resort(settings) < self.delay
+            {
                 return member;
             }
         }
@@ -98,8 +108,10 @@ impl Attempts {
         let effort = first.effort_with_last_resort(settings);
         // An attempt that has run out of effort has at least met what it is made for.
         let effort = if self.too_little > 0 && first.knows_nothing() { effort } else { effort / share };
+        let is_unlikely = self.is_for_positive && self.domain == Domain::Zones;
+        let least = FIRST_POLYHEDRA_ALLOWANCE / if is_unlikely { UNLIKELY_ZONES_SHARE } else { 1 };
         let share = if self.domain == Domain::Zones { ZONES_SHARE } else { POLYHEDRA_SHARE };
-        let allowance = FIRST_POLYHEDRA_ALLOWANCE.max(effort / share);
+        let allowance = least.max(effort / share);
         let is_due = effort >= HEAD_START && allowance > 3 * self.too_little;
         let is_of_use =
             first.is_positive == self.is_for_positive && (!first.is_positive || first.least_gap > WIDE_GAP);

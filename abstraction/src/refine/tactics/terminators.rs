@@ -18,10 +18,10 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "terminators",
     summary: "prove that a scan of a string stays in its buffer, by following where the string ends",
     make: |_| {
-        Box::new(InBothDomains::new(|domain| Terminators {
-            attempts: Attempts::new(domain),
-            finds_zeros: false,
-        }))
+        Box::new(
+            InBothDomains::new(|domain| Terminators { attempts: Attempts::new(domain), finds_zeros: false })
+                .preferring_zones(),
+        )
     },
 };
 
