@@ -146,7 +146,13 @@ impl<C: Convex> Analysis<'_, '_, C> {
     ) -> Result<Vec<C>, Setback> {
         self.visit(head, values, trial)?;
         self.pass(body, trial)?;
-        Ok(self.take_arrived(head))
+        Ok(self.take_arrived(head).into_iter().map(|it| self.within_ranges(head, it)).collect())
+    }
+
+    /// An invariant is within the ranges of its variables, so what it is to contain must be too.
+    fn within_ranges(&self, state: SymbolicId, values: C) -> C {
+        Case::new(&self.machine.interpreter.terms, self.task.classes, values, &self.variables[&state])
+            .within_ranges()
     }
 
     fn iterate(
@@ -220,8 +226,7 @@ impl<C: Convex> Analysis<'_, '_, C> {
             LIMITED_WIDENINGS..MOST_WIDENINGS => invariant.widened(&next, [].into_iter()),
             _ => C::everything(next.dimension()),
         };
-        Case::new(&self.machine.interpreter.terms, self.task.classes, widened, &self.variables[&head])
-            .within_ranges()
+        self.within_ranges(head, widened)
     }
 
     /// The same points in few polyhedra.

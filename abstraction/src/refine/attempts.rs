@@ -110,7 +110,7 @@ impl Attempts {
         let effort = if self.too_little > 0 && first.knows_nothing() { effort } else { effort / share };
         let is_unlikely = self.is_for_positive && self.domain == Domain::Zones;
         let least = FIRST_POLYHEDRA_ALLOWANCE / if is_unlikely { UNLIKELY_ZONES_SHARE } else { 1 };
-        let share = if self.domain == Domain::Zones { ZONES_SHARE } else { POLYHEDRA_SHARE };
+        let share = if self.domain == Domain::Zones && !is_unlikely { ZONES_SHARE } else { POLYHEDRA_SHARE };
         let allowance = least.max(effort / share);
         let is_due = effort >= HEAD_START && allowance > 3 * self.too_little;
         let is_of_use =
