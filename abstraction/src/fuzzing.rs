@@ -11,7 +11,7 @@ use frontend::cfg::{Base, Expr, Program, Width, mask, signed};
 use games::Interrupt;
 use itertools::Itertools;
 use rand::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effort::{Effort, Work};
 use crate::execute::{Chooser, Halt, Input, Interpreter, Oracle, Pause, Request};
@@ -39,6 +39,8 @@ const MOST_LOADS: usize = 16;
 const MOST_SURVIVORS: usize = 32;
 /// A run that is kept although it was cut off is repeated with so many times the steps.
 const LENGTHENING: u64 = 6;
+/// A turn of a short loop takes at most about so many steps.
+const STEPS_PER_TURN: u64 = 16;
 
 /// What one step has picked or drawn: a value, or bytes.
 #[derive(Clone)]
@@ -88,6 +90,8 @@ pub(crate) struct Fuzzer<'a> {
     /// The most steps after which a run has been cut off and made longer.
     longest: u64,
     has_halted: bool,
+    /// The constants for which a run has been made longer.
+    lengthened: FxHashSet<u128>,
     /// The instructions of the latest run.
     pub(crate) executed: u64,
     pub(crate) effort: Effort,
@@ -128,6 +132,7 @@ impl<'a> Fuzzer<'a> {
             longer: None,
             longest: 0,
             has_halted: false,
+            lengthened: FxHashSet::default(),
             executed: 0,
             effort: 0,
             kept_at: 0,
@@ -183,9 +188,21 @@ impl<'a> Fuzzer<'a> {
                     .unique()
                     .collect();
                 self.kept_at = self.effort;
+            } else if halt.is_none() && self.longer.is_none() {
+                self.longer = self.steps_for_constant(&picks, steps).map(|steps| (picks.into(), steps));
             }
         }
         None
+    }
+
+    /// A run that was cut off after `steps` may have picked one of the program's constants as the bound of a loop. The first
+    /// such run for each constant gets the steps for that many turns.
+    fn steps_for_constant(&mut self, picks: &[Pick], steps: u64) -> Option<u64> {
+        let constant = *picks.last()?.values.first()?;
+        let needed = u64::try_from(constant).ok()?.checked_mul(STEPS_PER_TURN)?;
+        let is_due = (steps + 1..=MOST_INSISTED_STEPS).contains(&needed)
+            && self.player.borrow().dictionary.contains(&constant);
+        (is_due && self.lengthened.insert(constant)).then_some(needed)
     }
 
     /// Repeats a run that has picked bytes, to note where it loads. Most buffers start where their objects do.

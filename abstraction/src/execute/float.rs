@@ -299,13 +299,13 @@ impl Interpreter<'_> {
         };
         let has_sum = function.operations.iter().any(|it| matches!(it.op, FloatOp::Add | FloatOp::Sub));
         let rounds_each = rounding == Rounding::Strict || rounding == Rounding::Fused && !has_sum;
-        if count >= MOST_STEPS as u128 && rounds_each {
+        if (MOST_STEPS as u128..=MOST_SCALED_VALUES).contains(&count) && rounds_each {
             let facts = self.terms.facts(function.key);
             let form = self
                 .closed_forms
                 .entry((function.operations.clone(), [function.flip, facts.least, facts.greatest]))
                 .or_insert_with(|| {
-                    self.executed += count.min(MOST_SCALED_VALUES) as u64 * INSTRUCTIONS_PER_WORD;
+                    self.executed += count as u64 * INSTRUCTIONS_PER_WORD;
                     ClosedForm::of(function, &self.terms)
                 });
             if let Some(form) = form {

@@ -18,4 +18,5 @@ int main(void)
 // RUN: --prop 'Rmax'
 // ENGINE: game
 // ENCLOSES: 1/3
-// SAYS: no refinement brings the bounds closer
+// STATES: 2000
+// WHY: it gives up after its first game
