@@ -5,12 +5,12 @@
 
 use games::{Interrupt, NumberId};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::effort::Effort;
 use crate::execute::{Branching, Halt, Interpreter, Prophecy};
 use crate::loop_nest::{Element, loop_nest};
-use crate::state::{BlockGraph, Edge, SymbolicId, Target, UpdateId};
+use crate::state::{BlockGraph, Boundary, Edge, Return, SymbolicId, Target, UpdateId};
 use crate::term::TermId;
 use crate::tuning::EFFORT_PER_ANALYSED_STATE;
 
@@ -28,6 +28,9 @@ pub(crate) struct Location {
     pub(crate) prophecy: Option<Prophecy>,
     /// By the answers.
     pub(crate) edges: Vec<Edge>,
+    pub(crate) boundary: Option<Boundary>,
+    /// For a call that descends along its first edge, the others.
+    pub(crate) returns: Vec<Return>,
 }
 
 /// An edge, by its source and its answer.
@@ -84,6 +87,8 @@ impl Flow {
             spent: FxHashSet::default(),
         };
         let mut open = vec![flow.start];
+        // For each state into which calls descend, those calls and its exits.
+        let mut entries = FxHashMap::<SymbolicId, [Vec<SymbolicId>; 2]>::default();
         while let Some(edge) = open.pop() {
             let Target::State(symbolic) = edge.target else { continue };
             if !flow.locations.contains_key(&symbolic) {
@@ -94,10 +99,37 @@ impl Flow {
                 .then_some(())?;
                 let location = Location::of(graph, symbolic, edge.update);
                 open.extend(&location.edges);
+                let boundary = location.boundary;
                 flow.locations.insert(symbolic, location);
+                match boundary {
+                    Some(Boundary::Call(Edge { target: Target::State(entry), .. })) => {
+                        let [calls, exits] = entries.entry(entry).or_default();
+                        calls.push(symbolic);
+                        open.extend(exits.iter().map(|&exit| flow.add_return(graph, symbolic, exit)));
+                    }
+                    Some(Boundary::Exit(entry)) => {
+                        let [calls, exits] = entries.entry(entry).or_default();
+                        exits.push(symbolic);
+                        open.extend(calls.iter().map(|&call| flow.add_return(graph, call, symbolic)));
+                    }
+                    _ => {}
+                }
             }
         }
         Some(flow)
+    }
+
+    fn add_return(&mut self, graph: &mut BlockGraph, call: SymbolicId, exit: SymbolicId) -> Edge {
+        let returning = graph.machine.returning(call, exit, self.locations[&exit].entering);
+        let (edge, location) = (returning.edge, &mut self.locations[&call]);
+        location.edges.push(edge);
+        location.returns.push(returning);
+        edge
+    }
+
+    /// A call that descends, if there is one. No path is then a whole run, so the flow can show what no run does, but gives no game.
+    pub(crate) fn recursion(&self) -> Option<SymbolicId> {
+        self.locations.iter().find(|it| it.1.boundary.is_some()).map(|it| *it.0)
     }
 
     /// Each after its answer.
@@ -117,6 +149,7 @@ impl Flow {
 
     /// Freezes the graph with just the open edges that `may_be_taken`.
     pub(crate) fn freeze(&self, graph: &mut BlockGraph, may_be_taken: impl Fn(Branch) -> bool) {
+        assert!(self.recursion().is_none(), "the paths of a game are whole runs");
         // No run gets to such an edge, so it may lead anywhere.
         let dead_end = Edge {
             target: Target::Halt(Halt::Miss),
@@ -139,12 +172,14 @@ impl Flow {
 
 impl Location {
     fn of(graph: &mut BlockGraph, symbolic: SymbolicId, entering: UpdateId) -> Self {
-        let branching = graph.branching(symbolic);
+        let (boundary, branching) = (graph.machine.boundary(symbolic), graph.branching(symbolic));
         let asked = if let Branching::On(term) = branching { Some(term) } else { None };
         let condition = asked.filter(|&term| graph.machine.interpreter.terms.width(term) == 1);
         let mut listed =
             |count| (0..count).map(|answer| graph.listed_edge(symbolic, answer, count)).collect();
         let edges = match branching {
+            _ if let Some(Boundary::Call(descending)) = boundary => vec![descending],
+            _ if boundary.is_some() => vec![],
             Branching::Coin(_) => listed(2),
             Branching::Uniform(count) | Branching::Ndet(count) => listed(count),
             _ if condition.is_some() => [0, 1].map(|answer| graph.edge(symbolic, Some(answer))).into(),
@@ -152,6 +187,15 @@ impl Location {
         };
         let prophecy = graph.machine.prophecy(symbolic);
         let is_chance = matches!(branching, Branching::Coin(_) | Branching::Uniform(_));
-        Self { entering, condition, asks_for_number: asked != condition, is_chance, prophecy, edges }
+        Self {
+            entering,
+            condition,
+            asks_for_number: asked != condition,
+            is_chance,
+            prophecy,
+            edges,
+            boundary,
+            returns: vec![],
+        }
     }
 }

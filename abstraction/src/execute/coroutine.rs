@@ -56,11 +56,12 @@ impl Interpreter<'_> {
         self.state.frames.iter().map(|frame| (frame.function, self.code.nodes[frame.pc as usize]))
     }
 
-    /// Adds the outermost frame of a coroutine, which is then the running one.
+    /// Adds the outermost frame of a coroutine, which is then the running one. A call that has descended is in
+    /// coroutine 0.
     pub(super) fn push_root(&mut self, function: FunctionId, pc: super::bytecode::Pc) {
         let number = self.program.roots().position(|root| root == function);
         self.state.running = self.state.frames.len();
         self.push_frame(function, pc);
-        self.state.frame_mut().coroutine = number.expect("a call stack starts at a root") as u32;
+        self.state.frame_mut().coroutine = number.unwrap_or(0) as u32;
     }
 }

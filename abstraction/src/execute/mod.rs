@@ -10,6 +10,7 @@
 //! came from, and nothing rests on where objects lie.
 
 mod access;
+mod activation;
 mod address;
 mod bytecode;
 mod check;
@@ -46,6 +47,7 @@ use index_vec::define_index_type;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub(crate) use self::activation::{Activation, Crossing};
 use self::bytecode::Code;
 pub(crate) use self::choose::{Oracle, Request};
 pub(crate) use self::dead_memory::{Access, Dead, Deaths, Part};
@@ -151,6 +153,8 @@ pub(crate) struct Block {
     pub(crate) skipped_turns: u32,
     /// Whether the answer has gone to the conversion of an integer to floating point.
     pub(crate) has_converted_answer: bool,
+    /// The step before which it has stopped.
+    pub(crate) crossing: Option<Crossing>,
 }
 
 pub(crate) struct Interpreter<'a> {

@@ -56,6 +56,9 @@ pub(crate) struct Precision {
     pub(crate) keeps_histories: bool,
     /// Under a prophecy, the loads that are guessed to give one number whatever their index.
     pub(crate) uniform_loads: FxHashMap<SiteId, u64>,
+    /// If present, the functions whose calls are run apart from their callers (see [`super::activation`]). Arrays are
+    /// smashed then, and there is neither a prophecy nor a coroutine.
+    pub(crate) recursive: Option<FxHashSet<FunctionId>>,
     /// Whether a state keeps its terms, and observes what the state before it did of the symbols that both have.
     pub(crate) has_path_conditions: bool,
     /// Whether runs of like nodes are folded (see [`super::segment`]). No array is smashed then.
@@ -107,6 +110,8 @@ pub(crate) struct Feedback {
     pub(crate) table_accesses: FxHashSet<(FunctionId, NodeId)>,
     /// There too, the first few numbers or offsets that each step has stored.
     pub(super) stored: FxHashMap<SiteId, FxHashSet<Value>>,
+    /// The further functions that have been called from within themselves.
+    pub(super) recursive: FxHashSet<FunctionId>,
     /// Whether a block has made very many draws.
     pub(crate) has_many_draws: bool,
     /// Whether a draw has been a symbol.
@@ -150,6 +155,7 @@ impl Precision {
             uniform_loads: FxHashMap::default(),
             forgetting: FxHashSet::default(),
             dead_memory: IndexVec::new(),
+            recursive: None,
             has_path_conditions: false,
             folds_lists: false,
             real_intervals: None,
@@ -230,13 +236,15 @@ impl Precision {
     /// far are outdated.
     pub(crate) fn adapt(&mut self, feedback: &mut Feedback) -> bool {
         let sizes = |it: &Self| {
-            [it.wide_allocations.len(), it.counting.len(), it.indexing.as_ref().map_or(0, |it| it.len())]
+            let (indexing, recursive) = (it.indexing.iter().flatten(), it.recursive.iter().flatten());
+            [it.wide_allocations.len(), it.counting.len(), indexing.count(), recursive.count()]
         };
         let before = sizes(self);
         self.wide_allocations.extend(feedback.wide_allocations.drain());
         self.counting
             .extend(feedback.stored.drain().filter(|it| it.1.len() > FEW_STORED_VALUES).map(|it| it.0));
         self.indexing.iter_mut().for_each(|sites| sites.extend(feedback.indexing.drain()));
+        self.recursive.iter_mut().for_each(|functions| functions.extend(feedback.recursive.drain()));
         sizes(self) != before
     }
 

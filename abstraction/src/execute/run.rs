@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::access::TO;
 use super::bytecode::{Instruction, Pc, Register};
 use super::value::Value::{self, Known, Pointer};
-use super::{Branching, Cause, Halt, Interpreter, Pause, StopId};
+use super::{Branching, Cause, Crossing, Halt, Interpreter, Pause, StopId};
 
 use crate::term::SiteId;
 
@@ -281,7 +281,12 @@ impl<'a> Interpreter<'a> {
                     go_to!(self.state.frame().pc, false)
                 }
                 Instruction::Return(value) => {
-                    let next = self.leave(value.map(|(register, width)| (get!(register), width.into())));
+                    let returned = value.map(|(register, width)| (get!(register), width.into()));
+                    if smashes && self.state.frames.len() == 1 {
+                        slowly!(Err(self.stop_at(Crossing::Return(returned))))
+                    }
+                    self.pop_frame();
+                    let next = self.after_call(returned);
                     base = self.state.frame().first_local;
                     go_to!(next, true)
                 }
@@ -332,6 +337,9 @@ impl<'a> Interpreter<'a> {
     #[inline(always)]
     fn enter_function(&mut self, id: FunctionId, operands: &[Register]) -> Result<(), Pause> {
         let function = &self.program.functions[id];
+        if self.precision.recursive.is_some() {
+            self.stop_at_recursion(id, operands)?;
+        }
         if self.state.open_calls[id] as usize >= self.precision.max_depth {
             return Err(self.give_up(Cause::TooDeep));
         }
@@ -355,10 +363,9 @@ impl<'a> Interpreter<'a> {
         Ok(if self.at_most(TO, offset, 1)? == 0 { Ok(FunctionId::new(index)) } else { Err(Fault::BadCall) })
     }
 
-    /// Returns to the caller, and gives the place at which that goes on.
+    /// Gives the call at which the state is its result, and returns the place at which the caller goes on.
     #[inline(always)]
-    fn leave(&mut self, returned: Option<(Value, Width)>) -> Pc {
-        self.pop_frame();
+    pub(super) fn after_call(&mut self, returned: Option<(Value, Width)>) -> Pc {
         let Step::Do(Op::Call { result, .. }, next) = *self.current_step() else {
             unreachable!("the frame below a call's is at the call")
         };

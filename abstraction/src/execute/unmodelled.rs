@@ -70,7 +70,10 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn unmodelled_here(&mut self, cause: Cause) -> UnmodelledId {
-        let position = user_position(self.program, self.stack());
+        self.unmodelled_at(cause, user_position(self.program, self.stack()))
+    }
+
+    pub(crate) fn unmodelled_at(&mut self, cause: Cause, position: Position) -> UnmodelledId {
         UnmodelledId::new(self.unmodelled.insert_full(Unmodelled { cause, position }).0)
     }
 

@@ -61,7 +61,7 @@ pub(crate) struct Object {
     pub(crate) layout: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Working {
     pub(crate) frames: Vec<Frame>,
     /// Where the frames of the running coroutine start.
@@ -78,6 +78,7 @@ pub(crate) struct Working {
     /// At most two for each object: the last one, and then one that a test has found.
     pub(crate) terminators: Vec<super::Terminator>,
     pub(crate) prophecy: Option<super::Prophecy>,
+    pub(crate) activation: Option<super::Activation>,
     /// Which of the given inputs the adversary has picked, and how far it has been read.
     pub(crate) input: Option<[u32; 2]>,
     /// Whether the run has computed a number from an address. Any unknown number may then encode an address.
@@ -194,7 +195,7 @@ impl<'a> Interpreter<'a> {
         state.reads.clear();
         state.terminators.clear();
         (state.prophecy, state.input, state.has_exposed_address) = (None, None, false);
-        state.allocations = 1;
+        (state.activation, state.allocations) = (None, 1);
         self.memory.clear_scratch();
         for &id in &self.writable_statics {
             let contents = &mut state.objects[id].contents;

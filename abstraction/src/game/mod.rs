@@ -15,12 +15,12 @@ mod nodes;
 mod summary;
 mod worklist;
 
-use games::{Advice, Interrupt, NumberId};
+use games::{Advice, Game, Interrupt, NodeId, NumberId, Player};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::effort::{Effort, INSTRUCTIONS_PER_WORD, Work};
-use crate::execute::Interpreter;
+use crate::execute::{Interpreter, UnmodelledId};
 use crate::interner::Interner;
 use crate::loops::Summariser;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
@@ -95,6 +95,8 @@ pub(crate) struct GameBuilder<'a> {
     diverging: Option<Scalars>,
     /// With none, the goal is the target, and no ending has a node of its own.
     goal_set: Option<GoalSet>,
+    /// If present, its game just says that no run reaches this goal set. Under any other, plays go to that frontier node.
+    unreachable: Option<(GoalSet, NodeId)>,
     /// If there is one, loops are summarised where they can be.
     pub(crate) summariser: Option<Summariser>,
     /// Whether the turns of loops within a block count against the budget. With listed choices, long blocks can take
@@ -118,6 +120,7 @@ impl<'a> GameBuilder<'a> {
             most_for_blocks: Effort::MAX,
             diverging: None,
             goal_set: None,
+            unreachable: None,
             summariser: None,
             counts_turns: false,
             guidance: Guidance::default(),
@@ -144,6 +147,20 @@ impl<'a> GameBuilder<'a> {
         for (&ending, &node) in &self.built.endings {
             self.built.game.redirect(node, goal_set.end(ending));
         }
+        if let Some((unreachable, frontier)) = self.unreachable {
+            self.built
+                .game
+                .redirect(Game::START, if goal_set == unreachable { Game::MISS } else { frontier });
+        }
+    }
+
+    /// Makes its one game that in which all plays miss the present goal, for a proof that gives no graph. The program
+    /// must earn nothing, and count no endless run as reaching the goal. Under another goal, the `cause` holds the bounds apart.
+    pub(crate) fn rule_out_goal(&mut self, cause: UnmodelledId) {
+        self.restart();
+        self.built.game.define_choice(Game::START, Player::Adversary, [Game::MISS]);
+        self.unreachable =
+            Some((self.goal_set.unwrap_or(GoalSet::TARGET), self.built.unmodelled_node(cause)));
     }
 
     /// Drops the game, after a change in what is known in its states.
@@ -189,6 +206,9 @@ impl<'a> GameBuilder<'a> {
 
     /// Explores up to the budget, and again for as long as that changes the precision.
     pub(crate) fn build(&mut self, domain: &mut dyn Domain, interrupt: &Interrupt) {
+        if self.unreachable.is_some() {
+            return;
+        }
         // Each new start gets the same, or the allowances would multiply within one game.
         let allowances = self.allowances(domain);
         loop {

@@ -3,6 +3,9 @@
 //! A loop's first turn is analysed apart from the later ones, and an inner loop anew in each pass over an outer one. So
 //! a widening loses nothing of what its loop leaves alone. That costs a factor for each level, so deeper loops go on
 //! from where they were.
+//!
+//! A recursive call is passed by its *summary*: the values that runs have at each exit, beside those at the entry. The
+//! summaries start empty, and the graph is analysed again until they hold all that comes to the exits.
 
 use dashu::integer::IBig;
 use games::Interrupt;
@@ -19,7 +22,7 @@ use crate::effort::{Effort, Work};
 use crate::execute::{Cause, Halt};
 use crate::flow::{Branch, Flow, Location};
 use crate::loop_nest::Element;
-use crate::state::{Edge, Machine, SymbolicId, Target};
+use crate::state::{Boundary, Edge, Machine, Return, SymbolicId, Target};
 use crate::tuning::{LIMITED_WIDENINGS, MOST_DISJUNCTS, MOST_PEELED_DEPTH, MOST_WIDENINGS};
 
 /// While the invariant of a loop is being sought, its states. Such a pass shows nothing of what runs do, so nothing
@@ -43,7 +46,7 @@ pub(super) struct Task<'x> {
 pub(super) struct Findings {
     /// The edges that runs may take.
     pub(super) taken: FxHashSet<Branch>,
-    /// For the head of each loop, functions that are not negative after any turn.
+    /// For the head of each loop, functions that are not negative after any turn, and likewise for each exit of a recursive call.
     pub(super) invariants: IndexMap<SymbolicId, Vec<Affine>>,
     /// Whether an update has wrapped a variable around.
     pub(super) has_wrapped: bool,
@@ -68,6 +71,9 @@ struct Analysis<'x, 'a, C> {
     depth: usize,
     deep: FxHashMap<SymbolicId, C>,
     invariants: IndexMap<SymbolicId, C>,
+    /// For each exit, its summary and how often that has grown, and what has come to it in this pass.
+    summaries: IndexMap<SymbolicId, (C, u32)>,
+    exits: IndexMap<SymbolicId, Vec<C>>,
     found: Findings,
     work: usize,
 }
@@ -79,7 +85,7 @@ pub(super) fn analyse<C: Convex>(
     variables: &FxHashMap<SymbolicId, Variables>,
     work: &mut usize,
 ) -> (Result<(), Setback>, Findings) {
-    let (limits, (inbox, depth, deep, invariants, found)) =
+    let (limits, (inbox, depth, deep, invariants, summaries, exits, found)) =
         (Limits::of(task.flow, variables, &machine.interpreter.terms), Default::default());
     let mut analysis = Analysis::<C> {
         task,
@@ -90,6 +96,8 @@ pub(super) fn analyse<C: Convex>(
         depth,
         deep,
         invariants,
+        summaries,
+        exits,
         found,
         work: *work,
     };
@@ -105,14 +113,36 @@ impl<C: Convex> Analysis<'_, '_, C> {
 
     fn run(&mut self) -> Result<(), Setback> {
         let (flow, terms) = (self.task.flow, &self.machine.interpreter.terms);
-        self.follow(
-            Case::new(terms, self.task.classes, C::everything(0), &Variables::default()),
-            flow.start,
-            None,
-        )?;
-        self.pass(&flow.loop_nest(), None)?;
-        self.found.invariants = self.invariants.iter().map(|(&head, it)| (head, it.constraints())).collect();
+        let (elements, none) = (flow.loop_nest(), Variables::default());
+        loop {
+            self.follow(Case::new(terms, self.task.classes, C::everything(0), &none), flow.start, None)?;
+            self.pass(&elements, None)?;
+            if !self.grow_summaries() {
+                break;
+            }
+            self.inbox.clear();
+            self.invariants.clear();
+        }
+        let summaries = self.summaries.iter().map(|(exit, it)| (exit, &it.0));
+        let invariants = self.invariants.iter().chain(summaries);
+        self.found.invariants = invariants.map(|(&state, it)| (state, it.constraints())).collect();
         Ok(())
+    }
+
+    /// Returns whether any has grown.
+    fn grow_summaries(&mut self) -> bool {
+        let mut has_grown = false;
+        for (exit, values) in std::mem::take(&mut self.exits) {
+            let values = Vec::from_iter(values.into_iter().map(|it| self.within_ranges(exit, it)));
+            let grown = match self.summaries.get(&exit).cloned() {
+                Some((summary, _)) if values.iter().all(|it| summary.contains(it)) => continue,
+                Some((summary, round)) => (self.widened(exit, summary, values, round), round + 1),
+                None => (C::hull(&values, &mut self.work), 0),
+            };
+            self.summaries.insert(exit, grown);
+            has_grown = true;
+        }
+        has_grown
     }
 
     fn pass(&mut self, elements: &[Element<SymbolicId>], trial: Trial) -> Result<(), Setback> {
@@ -249,7 +279,11 @@ impl<C: Convex> Analysis<'_, '_, C> {
             variables.is_whole || terms.symbols(&[term]).into_iter().any(|it| variables.place(it).is_some())
         };
         let condition = location.condition.filter(|&term| terms.facts(term).has_fresh || is_followed(term));
-        for values in self.few(values) {
+        let values = self.few(values);
+        if matches!(location.boundary, Some(Boundary::Exit(_))) && trial.is_none() && !values.is_empty() {
+            self.exits.entry(symbolic).or_default().extend(values.clone());
+        }
+        for values in values {
             let whole = Case::new(terms, self.task.classes, values, &self.variables[&symbolic]);
             let cases = match condition {
                 Some(condition) => whole.split(&mut self.work, |case| case.truth(condition)),
@@ -274,12 +308,23 @@ impl<C: Convex> Analysis<'_, '_, C> {
                     let is_spared =
                         self.task.part.is_some() || self.task.claim.but_by_chance && location.is_chance;
                     if !is_spared || matches!(edge.target, Target::State(_)) {
-                        self.follow(case.clone(), edge, trial)?;
+                        let returning = answer.checked_sub(1).and_then(|it| location.returns.get(it));
+                        for case in self.within_summary(&case, returning) {
+                            self.follow(case, edge, trial)?;
+                        }
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// The parts of the case in which an edge is taken, if it is a return.
+    fn within_summary<'t>(&mut self, case: &Case<'t, C>, returning: Option<&Return>) -> Vec<Case<'t, C>> {
+        let Some(Return { exit, values, .. }) = returning else { return vec![case.clone()] };
+        let Some((summary, _)) = self.summaries.get(exit) else { return vec![] };
+        let cases = case.split(&mut self.work, |it| it.assume_among(values, summary, &self.variables[exit]));
+        cases.into_iter().map(|it| it.0).collect()
     }
 
     /// Whether a run that took the edge would fail under another prophecy too, and so be found there. That does not hold

@@ -223,6 +223,25 @@ impl<'t, C: Convex> Case<'t, C> {
         self.assume(-variable + IBig::from(greatest));
     }
 
+    /// Keeps the part in which the terms have values of the set. That is over `variables`, none of which is modular.
+    pub(super) fn assume_among(&mut self, terms: &[TermId], set: &C, variables: &Variables) {
+        let mut counts = vec![];
+        for (&(symbol, is_signed), stride) in variables.symbols.iter().zip(&variables.strides) {
+            let index = self.terms.old_index(symbol).expect("a variable is an old symbol");
+            let mut count = self.number(terms[index], is_signed);
+            if *stride != Stride::ANY {
+                let number = std::mem::replace(&mut count, self.add_variable(None));
+                let excess = number - stride.number(count.clone());
+                [excess.clone(), -excess].into_iter().for_each(|side| self.assume(side));
+            }
+            counts.push(count);
+        }
+        for constraint in set.constraints() {
+            let summands = constraint.factors().map(|(index, factor)| counts[index].clone() * factor);
+            self.assume(summands.fold(Affine::from(constraint.offset().clone()), |sum, it| sum + it));
+        }
+    }
+
     /// As [`Self::number`], or any residue if the copy `is_modular`. A plain copy of a symbol does not put its range into
     /// the polyhedron.
     pub(super) fn copy(&mut self, (term, is_signed): Reading, is_modular: bool) -> Affine {

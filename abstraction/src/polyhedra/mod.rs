@@ -95,7 +95,7 @@ impl<'p> Proof<'p> {
         Self { claim, domain, choice, classes, work: 0, most, interrupt, invariants: vec![] }
     }
 
-    /// Shows the claim, and freezes the graph without the branches that no run takes.
+    /// Shows the claim, and freezes the graph without the branches that no run takes, unless it has [recursion](Flow::recursion).
     ///
     /// Each pack of symbols cuts the branches that it can. If failures remain, an analysis of all symbols takes over.
     pub(crate) fn rule_out(
@@ -104,6 +104,9 @@ impl<'p> Proof<'p> {
         mut flow: Flow,
     ) -> Result<Vec<(Position, String)>, Failure> {
         let machine = &mut graph.machine;
+        if flow.recursion().is_some() {
+            return self.add(machine, &mut flow, None, None).map(|()| self.invariants);
+        }
         let is_unwanted = |edge: &Edge| matches!(edge.target, Target::Halt(halt) if (self.claim.unwanted)(&machine.interpreter, halt));
         let packs = packs::packs(&flow, machine, is_unwanted);
         let by_packs =
@@ -162,7 +165,9 @@ impl<'p> Proof<'p> {
             match result {
                 Ok(()) => break (variables, found),
                 Err(Setback::OffStride) => self.choice.strides.clear(),
-                Err(Setback::Failed(Failure::TooCoarse)) if found.has_wrapped && !scope.is_modular => {
+                Err(Setback::Failed(Failure::TooCoarse))
+                    if found.has_wrapped && !scope.is_modular && flow.recursion().is_none() =>
+                {
                     scope.is_modular = true
                 }
                 Err(Setback::Failed(failure)) => return Err(failure),
@@ -171,7 +176,9 @@ impl<'p> Proof<'p> {
         let proviso = if scope.is_modular { ", but for wrapping around" } else { "" };
         self.invariants.extend(found.invariants.iter().filter_map(|(&head, values)| {
             let text = phrase(&variables[&head], values)?;
-            Some((machine.position(head), format!("after each turn of this loop, `{text}`{proviso}")))
+            let is_exit = flow.locations[&head].boundary.is_some();
+            let when = if is_exit { "at this return" } else { "after each turn of this loop" };
+            Some((machine.position(head), format!("{when}, `{text}`{proviso}")))
         }));
         flow.open = Some(found.taken);
         Ok(())

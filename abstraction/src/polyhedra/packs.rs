@@ -1,6 +1,8 @@
 //! Packs of symbols that are analysed apart, as in Astrée. The cost of a polyhedron multiplies with each independent part
 //! of it, and a cursor's bounds seldom depend on the number that a parser is computing.
 
+use std::iter::repeat;
+
 use frontend::cfg::BinaryOp;
 use itertools::Itertools;
 use petgraph::graphmap::{DiGraphMap, UnGraphMap};
@@ -59,15 +61,20 @@ pub(super) fn of_prophecy(flow: &Flow, machine: &Machine) -> Pack {
     Pack { symbols: search.iter(&connections).collect(), failing: FxHashSet::default() }
 }
 
-/// The symbols that some condition reads, in their own state or after being copied. The others just add to the cost.
+/// The symbols that some condition or return reads, in their own state or after being copied. The others just add to the cost.
 pub(super) fn live(flow: &Flow, machine: &Machine) -> Pack {
     let (terms, mut sources) = (&machine.interpreter.terms, DiGraphMap::<_, ()>::new());
     for (state, target, definition) in definitions(flow, machine) {
         symbols(terms, state, definition).for_each(|source| _ = sources.add_edge(target, source, ()));
     }
     let conditions = flow.locations.iter().filter_map(|(&state, it)| Some((state, it.condition?)));
-    let tested =
-        conditions.flat_map(|(state, it)| symbols(terms, Some(state), it)).map(|it| sources.add_node(it));
+    let mut tested = Vec::from_iter(conditions.flat_map(|(state, it)| symbols(terms, Some(state), it)));
+    for (&call, returning) in flow.locations.iter().flat_map(|(state, it)| repeat(state).zip(&it.returns)) {
+        for (index, &value) in returning.values.iter().enumerate() {
+            tested.extend(symbols(terms, Some(call), value).chain([(Some(returning.exit), Ok(index))]));
+        }
+    }
+    let tested = tested.into_iter().map(|it| sources.add_node(it));
     let search = Dfs::from_parts(tested.collect(), sources.visit_map());
     Pack { symbols: search.iter(&sources).collect(), failing: FxHashSet::default() }
 }

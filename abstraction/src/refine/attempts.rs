@@ -4,11 +4,11 @@
 use frontend::cfg::{Kind, Position};
 use games::Interrupt;
 
-use super::tactics::{Tactic, ZONES};
+use super::tactics::Tactic;
 use super::variables::cursors;
 use super::{Member, Settings};
 use crate::effort::Effort;
-use crate::execute::{Feedback, Interpreter, Tracking};
+use crate::execute::{Cause, Feedback, Interpreter, Tracking};
 use crate::flow::Flow;
 use crate::game::is_goal;
 use crate::houdini::cut_by_equations;
@@ -54,7 +54,7 @@ impl<'a, T: Analysing> Tactic<'a> for InBothDomains<T> {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
-        if !settings.without.contains(&ZONES) {
+        if first.tries_zones {
             let member = self.zones.new_member(first, settings, interrupt);
             if member.is_some()
                 || !self.zones.attempts().is_too_coarse()
@@ -132,6 +132,7 @@ impl Attempts {
         let claim = Claim { unwanted: &unwanted, but_by_chance: self.is_for_positive };
         let graph = &mut member.builder.space.graph;
         let flow = Flow::of(graph, most_states(allowance), interrupt);
+        let call = flow.as_ref().and_then(Flow::recursion);
         self.was_promising = is_promising(&graph.machine.interpreter.feedback);
         let result = match flow {
             _ if !self.was_promising => Err(Failure::TooCoarse),
@@ -147,7 +148,29 @@ impl Attempts {
             Err(Failure::OutOfEffort) => self.too_little = allowance,
             _ => self.is_over = true,
         }
-        Ok(member.with_whole_game(result?, interrupt))
+        let mut invariants = result?;
+        if let Some(call) = call {
+            let machine = &mut member.builder.space.graph.machine;
+            let position = machine.position(call);
+            let cause = machine.interpreter.unmodelled_at(Cause::TooDeep, position);
+            member.builder.rule_out_goal(cause);
+            invariants
+                .push((position, "this recursion is covered by induction, however deep it goes".into()));
+        }
+        Ok(member.with_whole_game(invariants, interrupt))
+    }
+
+    /// As [`tracking_just`]. Recursive calls descend too, unless the value is not 0 and so needs a game.
+    pub(super) fn summarising<'a>(
+        &self,
+        flags: &Scalars,
+        first: &Member<'a>,
+        settings: &Settings,
+    ) -> Member<'a> {
+        let mut member = tracking_just(flags, first, settings);
+        let precision = &mut member.builder.space.graph.machine.interpreter.precision;
+        precision.recursive = (first.summarises_calls && !self.is_for_positive).then(Default::default);
+        member
     }
 }
 

@@ -29,6 +29,9 @@ pub(crate) struct Member<'a> {
     pub(super) is_auxiliary: bool,
     /// Whether it also observes the values that its predicates compare, and lists the choices that they split.
     pub(super) prefers_values: bool,
+    /// Whether the search for linear invariants starts with zones, and whether it summarises recursive calls.
+    pub(super) tries_zones: bool,
+    pub(super) summarises_calls: bool,
     /// Whether no predicate settles its pivots, so that exploring is all that it can do.
     pub(super) just_explores: bool,
     /// Whether, in its last game, a play passed a pivot.
@@ -174,6 +177,8 @@ impl<'a> Member<'a> {
             origin: None,
             is_auxiliary: false,
             prefers_values: false,
+            tries_zones: false,
+            summarises_calls: false,
             just_explores: false,
             has_pivots: false,
             lacks_states: false,

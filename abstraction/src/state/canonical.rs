@@ -34,6 +34,13 @@ impl Numbering {
         Self { first: first.index(), numbers, next: first.index() + slots.len(), others: vec![] }
     }
 
+    /// One that moves `count` objects into a state that has `next` already. Those that are `known` there come with their numbers.
+    pub(super) fn among(first: ObjectId, count: usize, known: &[(ObjectId, ObjectId)], next: usize) -> Self {
+        let mut numbering = Self { next, ..Self::new(first, &[], count) };
+        known.iter().for_each(|&(old, new)| numbering.numbers[old.index() - first.index()] = Some(new));
+        numbering
+    }
+
     pub(super) fn number(&mut self, object: ObjectId) -> ObjectId {
         let Some(index) = object.index().checked_sub(self.first) else { return object };
         *self.numbers[index].get_or_insert_with(|| {

@@ -15,7 +15,8 @@ use super::canonical::Generaliser;
 use super::store::{ScalarId, Scalars, StateStore, SymbolicId};
 use crate::effort::{Effort, Work};
 use crate::execute::{
-    Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Prophecy, Tracking,
+    Activation, Block, Branching, Cause, Chooser, Fresh, Halt, Interpreter, Pause, Precision, Prophecy,
+    Tracking,
 };
 use crate::term::{Substitution, Symbol, TermId};
 use crate::tuning::{MOST_TURNS, TURNS_PER_OBJECT};
@@ -71,6 +72,8 @@ pub(crate) struct Machine<'a> {
     pub(crate) most_effort: Effort,
     /// For some states, the answer from which on their blocks end at the first jump backwards.
     pub(super) hurried: FxHashMap<SymbolicId, u64>,
+    /// For each state into which a call has descended, what the states after it keep of it.
+    pub(super) activations: FxHashMap<SymbolicId, Activation>,
 }
 
 impl<'a> Machine<'a> {
@@ -101,6 +104,7 @@ impl<'a> Machine<'a> {
             likely: None,
             most_effort: Effort::MAX,
             hurried: FxHashMap::default(),
+            activations: FxHashMap::default(),
         }
     }
 
@@ -292,6 +296,9 @@ impl<'a> Machine<'a> {
     pub(crate) fn load(&mut self, symbolic: SymbolicId) {
         self.store.load(&mut self.interpreter, symbolic);
         self.interpreter.block = Block::default();
+        if let Some(activation) = self.activations.get(&symbolic) {
+            self.interpreter.state.activation = Some(activation.clone());
+        }
     }
 
     /// Runs from the working state, which is that of `source`.

@@ -5,6 +5,7 @@
 
 mod affine_reward;
 mod buffers;
+mod calls;
 mod canonical;
 mod contents;
 mod graph;
@@ -19,6 +20,7 @@ mod words;
 use index_vec::define_index_type;
 
 pub(crate) use self::affine_reward::AffineReward;
+pub(crate) use self::calls::{Boundary, Return};
 pub(crate) use self::graph::{Arrival, BlockGraph};
 pub(crate) use self::inspect::{is_hidden, name, scalar_id, scalar_ids};
 pub(crate) use self::machine::{Edge, Machine, Target, UpdateId};

@@ -15,8 +15,8 @@ use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
 use crate::effort::{INSTRUCTIONS_PER_TERM, INSTRUCTIONS_PER_WORD};
 use crate::execute::{
-    Byte, Cell, FANOUT, Interpreter, Life, Memory, Object, Prophecy, Read, Segment, Terminator, Tree, Value,
-    Working, first_dynamic,
+    Activation, Byte, Cell, FANOUT, Interpreter, Life, Memory, Object, Prophecy, Read, Segment, Terminator,
+    Tree, Value, Working, first_dynamic,
 };
 use crate::interner::Interner;
 use crate::term::{ObjectId, TermId, Terms};
@@ -40,10 +40,14 @@ const INPUT: u32 = u32::MAX;
 const EXPOSED: u32 = INPUT - 1;
 /// A prophecy is stored as an answer at this place.
 const PROPHECY: u32 = INPUT - 2;
+/// An activation is stored as answers at these places: one for its entry, and one for each of its objects and numbers.
+const ENTRY: u32 = INPUT - 3;
+const ENTRY_OBJECT: u32 = INPUT - 4;
+const ENTRY_NUMBER: u32 = INPUT - 5;
 /// A terminator is stored as a read of this value.
 const TERMINATOR: u32 = u32::MAX;
 /// The first words for the life of a node in a list segment, and for that of an object on the stack.
-const LISTED: u32 = 5;
+const LISTED: u32 = 6;
 const ON_STACK: u32 = LISTED + (1 << u16::BITS);
 /// The weight of a word covers the rewriting of so many nodes of memory.
 const FEW_NODES: u64 = 64;
@@ -166,6 +170,7 @@ fn life_word(life: Life, allocations: u32) -> u32 {
         Life::Foreign => 3,
         Life::Stack(depth) => ON_STACK + depth,
         Life::Listed(segment) => LISTED + u32::from(segment.word()),
+        Life::Slot => 5,
         _ => 4,
     }
 }
@@ -176,6 +181,7 @@ fn life_of(word: u32) -> Life {
         2 => Life::Expired,
         3 => Life::Foreign,
         4 => Life::Heap,
+        5 => Life::Slot,
         LISTED..ON_STACK => Life::Listed(Segment::of_word((word - LISTED) as u16)),
         _ => Life::Stack(word - ON_STACK),
     }
@@ -266,20 +272,30 @@ impl<'a> StateStore<'a> {
         mut generaliser: Generaliser,
         forgotten: &Scalars,
     ) -> (SymbolicId, Vec<TermId>) {
+        (self.store_with(interpreter, &mut generaliser, forgotten), generaliser.definitions)
+    }
+
+    /// The same for a caller that wants more of the generaliser.
+    pub(super) fn store_with(
+        &mut self,
+        interpreter: &mut Interpreter<'a>,
+        generaliser: &mut Generaliser,
+        forgotten: &Scalars,
+    ) -> SymbolicId {
         let stack = self.current_stack(interpreter);
         generaliser.keeps_terms = self.keeps_terms;
         // A block that was ended early keeps its terms whole, so that ending it loses no precision.
         let keeps_operators =
             interpreter.precision.has_path_conditions || interpreter.block.skipped_turns > 0;
         generaliser.most_kept = if keeps_operators { MOST_KEPT_DEPTH } else { 0 };
-        self.encode(interpreter, stack, &mut generaliser, forgotten);
+        self.encode(interpreter, stack, generaliser, forgotten);
         if generaliser.start_again(&mut interpreter.terms) {
-            self.encode(interpreter, stack, &mut generaliser, forgotten);
+            self.encode(interpreter, stack, generaliser, forgotten);
         }
         let cells = generaliser.rewritten_nodes.saturating_sub(FEW_NODES) * FANOUT as u64;
         let (words, symbols) = (self.word_buffer.len() as u64 + cells, generaliser.definitions.len() as u64);
         self.stored += words * INSTRUCTIONS_PER_WORD + symbols * INSTRUCTIONS_PER_TERM;
-        (self.words.intern(&self.word_buffer), generaliser.definitions)
+        self.words.intern(&self.word_buffer)
     }
 
     /// Writes the words of the working state to the buffer.
@@ -330,8 +346,10 @@ impl<'a> StateStore<'a> {
         });
         let is_used = |object| {
             let Object { writable, life, .. } = state.objects[object];
+            let is_declared =
+                life == Life::Static || life == Life::Slot && state.slots.contains(&Some(object));
             !writable
-                || !matches!(life, Life::Static | Life::Slot)
+                || !is_declared
                 || self.live[stack].objects.iter().any(|it| it.id(first, state) == Some(object))
         };
         let lasting = |read: &Read| {
@@ -348,10 +366,18 @@ impl<'a> StateStore<'a> {
         // The sort is stable, which keeps an object's two terminators in their order.
         reads.sort_by_key(|&(object, offset, value)| (object, value.map(|value| (offset, value))));
         let input = state.input.map(|[number, next]| (INPUT, whole(number, next)));
+        let (mut activation, mut numbers) = (vec![], &[][..]);
+        if let Some(own) = &state.activation {
+            activation.extend(own.numbers.iter().map(|_| (ENTRY_NUMBER, 0)));
+            let objects = own.objects.iter().map(|&it| generaliser.objects.number(it).raw());
+            activation.extend(objects.map(|it| (ENTRY_OBJECT, it.into())).chain([(ENTRY, own.entry.into())]));
+            numbers = &own.numbers;
+        }
         let answers = state
             .answers
             .iter()
             .copied()
+            .chain(activation)
             .chain(prophecy)
             .chain(state.has_exposed_address.then_some((EXPOSED, 0)))
             .chain(input);
@@ -360,6 +386,7 @@ impl<'a> StateStore<'a> {
             return;
         }
         words.push(counts);
+        let first_number = words.len() + 3 * state.answers.len() + 1;
         for (place, answer) in answers {
             words.push(place);
             words.extend(halves(answer));
@@ -384,6 +411,11 @@ impl<'a> StateStore<'a> {
                 contents,
             ]);
             words.extend(halves(size));
+        }
+        // These come last, so that each which is unchanged shares its symbol.
+        for (place, &number) in (first_number..).step_by(3).zip(numbers) {
+            let shared = generaliser.over_copies(terms, number);
+            words[place] = shared.unwrap_or_else(|| generaliser.name(terms, number)).raw();
         }
     }
 
@@ -417,6 +449,15 @@ impl<'a> StateStore<'a> {
         };
         (state.input, state.has_exposed_address) = (take(INPUT), take(EXPOSED).is_some());
         state.prophecy = take(PROPHECY).map(Prophecy::of_words);
+        state.activation = take(ENTRY).map(|[entry, _]| {
+            let mut all = |place| Vec::from_iter(std::iter::from_fn(|| take(place))).into_iter().rev();
+            let objects = all(ENTRY_OBJECT).map(|it| ObjectId::from_raw(it[0])).collect();
+            Activation {
+                entry,
+                objects,
+                numbers: all(ENTRY_NUMBER).map(|it| TermId::from_raw(it[0])).collect(),
+            }
+        });
         for &[life, layout, node, low, high] in others {
             let (size, aligned_bits, layout) = (whole(low, high), layout as u8, layout >> u8::BITS);
             let contents = Tree { node, level: Tree::level_for(size) };

@@ -332,6 +332,9 @@ impl Liveness {
         locals: &mut Vec<FixedBitSet>,
     ) -> FixedBitSet {
         let mut live = FixedBitSet::with_capacity(self.cells.count);
+        if stack.first().is_some_and(|&(outermost, _)| program.roots().all(|root| root != outermost)) {
+            live.insert_range(..);
+        }
         for (depth, &(function, node)) in stack.iter().enumerate() {
             let step = &program.functions[function].nodes[node].step;
             let (node, result) = match step {
@@ -352,7 +355,8 @@ impl Liveness {
     }
 
     /// What is live with these frames: the call stack of each coroutine, outermost frame first. Every frame of a stack
-    /// but the last is at its call, and the last is about to execute its node.
+    /// but the last is at its call, and the last is about to execute its node. A stack that starts at no root stands for a
+    /// call from anywhere.
     pub fn at(&self, program: &Program, stack: &[(FunctionId, NodeId)]) -> Live {
         let (mut live, mut locals) = (FixedBitSet::with_capacity(self.cells.count), Vec::new());
         program.stacks(stack).for_each(|own| live.union_with(&self.along(program, own, &mut locals)));

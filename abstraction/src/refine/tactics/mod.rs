@@ -29,7 +29,6 @@ pub(super) trait Tactic<'a> {
     }
 }
 
-pub(super) const ZONES: &str = zones::ENTRY.name;
 pub(super) const MERGING: &str = merge_paths::ENTRY.name;
 
 /// A tactic, as a user knows it.
@@ -64,6 +63,7 @@ schedule![
     list_segments,
     fuzz,
     zones,
+    call_summaries,
     polyhedra,
     terminators,
     prophecy,

@@ -6,7 +6,7 @@ use games::Interrupt;
 
 use super::{Member, Settings, TacticEntry};
 use crate::polyhedra::{Domain, Failure};
-use crate::refine::attempts::{Analysing, Attempts, InBothDomains, tracking_just};
+use crate::refine::attempts::{Analysing, Attempts, InBothDomains};
 use crate::refine::variables::flags;
 use crate::state::Scalars;
 use crate::tuning::UNLIKELY_POLYHEDRA_SHARE;
@@ -53,12 +53,8 @@ impl Analysing for Polyhedra {
                 self.attempts.is_over = true;
                 return None;
             }
-            match self.attempts.rule_out(
-                tracking_just(&flags, first, settings),
-                |_| true,
-                allowance,
-                interrupt,
-            ) {
+            let member = self.attempts.summarising(&flags, first, settings);
+            match self.attempts.rule_out(member, |_| true, allowance, interrupt) {
                 Err(Failure::TooCoarse) => {
                     self.attempts.is_over = std::mem::replace(&mut self.tracks_flags, true)
                 }

@@ -9,7 +9,7 @@ use super::{Member, Settings, TacticEntry};
 use crate::execute::Value;
 use crate::flow::Flow;
 use crate::polyhedra::Failure;
-use crate::refine::attempts::{Analysing, Attempts, InBothDomains, most_states, tracking_just};
+use crate::refine::attempts::{Analysing, Attempts, InBothDomains, most_states};
 use crate::refine::variables::{flags, over_constants, short_counters};
 use crate::state::{BlockGraph, ScalarId, Scalars};
 use crate::tuning::LONGEST_UNROLLED_TABLE;
@@ -49,7 +49,7 @@ impl Analysing for Terminators {
         let (mut accesses, mut counters) = (FxHashSet::default(), Scalars::default());
         let member = loop {
             let tracked = &(&characters | &over_constants(program, &accesses)) - &counters;
-            let mut member = tracking_just(&tracked, first, settings);
+            let mut member = self.attempts.summarising(&tracked, first, settings);
             let graph = &mut member.builder.space.graph;
             let precision = &mut graph.machine.interpreter.precision;
             (precision.has_terminators, precision.finds_zeros) = (true, self.finds_zeros);

@@ -1,7 +1,7 @@
 //! Zones know less than polyhedra, and stay cheap where a program has many cursors and lengths. Each tactic that looks for
-//! linear invariants tries them first, unless this one is turned off (see [`crate::refine::attempts`]).
+//! linear invariants tries them first (see [`crate::refine::attempts`]).
 
-use super::{Tactic, TacticEntry};
+use super::{Member, Tactic, TacticEntry};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "zones",
@@ -11,4 +11,8 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
 
 struct Zones;
 
-impl Tactic<'_> for Zones {}
+impl Tactic<'_> for Zones {
+    fn prepare(&self, member: &mut Member) {
+        member.tries_zones = true;
+    }
+}
