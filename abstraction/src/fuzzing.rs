@@ -177,8 +177,9 @@ impl<'a> Fuzzer<'a> {
                 self.player.borrow_mut().note_survivors(&picks);
                 let picks = self.with_loads(picks, steps);
                 self.corpus.push(Rc::clone(&picks));
-                if halt.is_none() && steps > self.longest && steps * LENGTHENING <= MOST_FUZZED_STEPS {
-                    (self.longer, self.longest) = (Some((picks, steps * LENGTHENING)), steps);
+                if halt.is_none() && steps > self.longest && steps < MOST_FUZZED_STEPS {
+                    (self.longer, self.longest) =
+                        (Some((picks, MOST_FUZZED_STEPS.min(steps * LENGTHENING))), steps);
                 }
                 self.favoured = self
                     .nearest

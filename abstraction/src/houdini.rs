@@ -3,6 +3,8 @@
 //! Each state starts with all of those that its variables can express, and loses each that some edge into it does not
 //! keep. That is decided by algebra alone, so an equation between products costs no more than another.
 
+use std::collections::HashMap;
+
 use frontend::cfg::BinaryOp;
 use games::Interrupt;
 use itertools::Itertools;
@@ -11,30 +13,35 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::boolean_program::GlobalPredicates;
 use crate::flow::Flow;
 use crate::solver::{Constraint, decide_by_algebra};
-use crate::state::{Edge, Machine, SymbolicId, Target};
+use crate::state::{Edge, Machine, SymbolicId, Target, is_hidden};
 use crate::term::{Substitution, Symbol, Term, TermId, Terms};
 use crate::tuning::{MOST_GUESSED_STATES, MOST_GUESSES};
+
+/// One expression is followed back through at most so many blocks.
+const MOST_SPLIT_EXPRESSION: usize = 16;
 
 /// Leaves just those edges open that the equations allow. It does nothing unless one of them has a product, since polyhedra
 /// find the others.
 pub(crate) fn cut_by_equations(machine: &mut Machine, flow: &mut Flow, interrupt: &Interrupt) {
-    let terms = &mut machine.interpreter.terms;
-    let tested =
-        flow.locations.iter().filter_map(|(&state, it)| Some((state, equation_of(terms, it.condition?)?)));
-    let tested = Vec::from_iter(tested);
+    if flow.locations.len() > MOST_GUESSED_STATES {
+        return;
+    }
+    let (tested, terms) = (tested_equations(machine, flow), &machine.interpreter.terms);
     let mut subterms = terms.subterms(&Vec::from_iter(tested.iter().map(|it| it.1)), |_| true).into_iter();
-    if flow.locations.len() > MOST_GUESSED_STATES
-        || !subterms.any(|it| matches!(terms.get(it), Term::Binary(BinaryOp::Mul, ..)))
-    {
+    if !subterms.any(|it| matches!(terms.get(it), Term::Binary(BinaryOp::Mul, ..))) {
         return;
     }
     let mut candidates = GlobalPredicates::default();
-    for (state, equation) in tested {
-        if candidates.len() < MOST_GUESSES {
+    for &(state, equation) in &tested {
+        let is_declared = |&symbol: &TermId| !is_hidden(&machine.holder(state, symbol));
+        if candidates.len() < MOST_GUESSES
+            && machine.interpreter.terms.symbols(&[equation]).iter().all(is_declared)
+        {
             candidates.share(machine, state, equation);
         }
     }
-    let mut search = Search { machine, candidates, holding: FxHashMap::default(), changed: vec![] };
+    let tested = tested.into_iter().into_group_map();
+    let mut search = Search { machine, candidates, tested, holding: FxHashMap::default(), changed: vec![] };
     search.follow(flow.start, &[]);
     let mut open = FxHashSet::default();
     while let Some(state) = search.changed.pop() {
@@ -55,6 +62,35 @@ pub(crate) fn cut_by_equations(machine: &mut Machine, flow: &mut Flow, interrupt
     flow.open = Some(open);
 }
 
+/// Each equation that a state tests. One over a temporary comes with its preconditions, back to where all its variables are the
+/// program's own, since a check for overflow ends a block in the middle of an expression.
+fn tested_equations(machine: &mut Machine, flow: &Flow) -> Vec<(SymbolicId, TermId)> {
+    let edges = flow
+        .locations
+        .iter()
+        .flat_map(|(&state, it)| it.edges.iter().map(move |edge| (edge.target, (state, edge.update))));
+    let (entering, mut all) = (edges.into_group_map(), vec![]);
+    for (&state, location) in &flow.locations {
+        let mut next =
+            location.condition.and_then(|it| Some((state, equation_of(&mut machine.interpreter.terms, it)?)));
+        for _ in 0..MOST_SPLIT_EXPRESSION {
+            let Some((state, equation)) = next.take() else { break };
+            all.push((state, equation));
+            let symbols = machine.interpreter.terms.symbols(&[equation]);
+            if let Some(&[(source, update)]) = entering.get(&Target::State(state)).map(Vec::as_slice)
+                && symbols.into_iter().any(|it| is_hidden(&machine.holder(state, it)))
+            {
+                let (mut before, terms) = (machine.precondition(update), &mut machine.interpreter.terms);
+                let precondition = terms.substitute(equation, &mut before);
+                next = equation_of(terms, precondition)
+                    .filter(|&it| !terms.facts(it).has_fresh)
+                    .map(|it| (source, it));
+            }
+        }
+    }
+    all
+}
+
 fn equation_of(terms: &mut Terms, condition: TermId) -> Option<TermId> {
     let (positive, _) = terms.strip_not(condition);
     matches!(terms.get(positive), Term::Binary(BinaryOp::Eq, ..)).then_some(positive)
@@ -63,6 +99,8 @@ fn equation_of(terms: &mut Terms, condition: TermId) -> Option<TermId> {
 struct Search<'s, 'a> {
     machine: &'s mut Machine<'a>,
     candidates: GlobalPredicates,
+    /// The further ones of single states.
+    tested: HashMap<SymbolicId, Vec<TermId>>,
     /// For each state that has been reached, the equations that are left.
     holding: FxHashMap<SymbolicId, Vec<TermId>>,
     /// The states whose edges have not been followed since they were reached, or last lost an equation.
@@ -98,7 +136,8 @@ impl Search<'_, '_> {
         let before = self.holding.get(&target).cloned();
         let equations = before.clone().unwrap_or_else(|| {
             let own = self.candidates.instances(self.machine, target);
-            own.into_iter().chain(self.carried(edge, known)).unique().collect()
+            let tested = self.tested.get(&target).cloned().unwrap_or_default();
+            own.into_iter().chain(tested).chain(self.carried(edge, known)).unique().collect()
         });
         let mut precondition = self.machine.precondition(edge.update);
         let terms = &mut self.machine.interpreter.terms;

@@ -48,10 +48,12 @@ pub(crate) const MOST_SEARCHED_FOR_ZERO: u64 = 1 << 12;
 
 /// A wide value that is scaled through a `double` to at most so many integers has a step for each.
 pub(crate) const MOST_STEPS: usize = 1 << 16;
-/// Up to so many it has a closed form, of at most so many pieces.
+/// From `FEW_RESULTS` up to so many it has a closed form instead, of at most so many pieces.
 pub(crate) const MOST_SCALED_VALUES: u128 = 1 << 24;
 pub(crate) const MOST_SCALED_PIECES: usize = 64;
 
+/// A draw that is scaled to at most so many values is counted by the weights of those.
+pub(crate) const MOST_WEIGHTED_VALUES: u128 = 1 << 21;
 /// The most bytes of a node that is folded into a list segment. A stored state has room for 4,096.
 pub(crate) const LARGEST_NODE: u64 = 2048;
 /// Where lists are folded, a longer row of nodes forgets the data in which they differ.
@@ -299,6 +301,8 @@ pub(crate) const WIDE_GAP: f64 = 0.25;
 /// Its graph may have a symbolic state for each such part of its allowance, up to the limit.
 pub(crate) const EFFORT_PER_ANALYSED_STATE: Effort = 125;
 pub(crate) const MOST_ANALYSED_STATES: usize = 8000;
+/// Invariants are disjunctive, and traces partitioned, just in a graph of at most so many.
+pub(crate) const MOST_PARTITIONED_STATES: usize = 100;
 /// The most symbols of a state that are variables of its polyhedra.
 pub(crate) const MOST_VARIABLES: usize = 20;
 /// The range of a variable with at most so many bits is part of a polyhedron.
@@ -309,6 +313,8 @@ pub(crate) const MOST_AFFINE_DEPTH: u8 = 16;
 pub(crate) const MOST_POLYHEDRON_CASES: usize = 24;
 /// If more polyhedra than this reach a state, they are joined.
 pub(crate) const MOST_DISJUNCTS: usize = 6;
+/// A disjunctive invariant has up to so many convex sets.
+pub(crate) const MOST_PARTS_OF_INVARIANT: usize = 4;
 /// A loop that is nested deeper is not analysed anew in each pass over the others.
 pub(crate) const MOST_PEELED_DEPTH: usize = 2;
 /// So many widenings of one loop stop at thresholds. After the second number, its variables may have any values.
@@ -348,7 +354,7 @@ pub(crate) const LATEST_FUZZING: f64 = 16.0;
 pub(crate) const FIRST_FUZZED_STEPS: u64 = 1 << 13;
 pub(crate) const MOST_FUZZED_STEPS: u64 = 1 << 25;
 /// Where the games have seen just the start of one long run, a whole one may take so many beyond its share.
-pub(crate) const MOST_INSISTED_STEPS: u64 = 1 << 24;
+pub(crate) const MOST_INSISTED_STEPS: u64 = 1 << 25;
 
 // Merging
 

@@ -54,6 +54,7 @@ impl Interpreter<'_> {
         state.frames.drain(..).for_each(|frame| state.open_calls[frame.function] = 0);
         state.slots.clear();
         state.answers.clear();
+        state.tables.clear();
         state.activation = None;
         for object in state.objects.iter_mut().filter(|it| matches!(it.life, Life::Stack(_))) {
             // No call has this depth.

@@ -268,6 +268,9 @@ impl Interpreter<'_> {
         if self.precision.keeps_histories && matches!(self.current_step(), Step::Branch(..)) {
             self.note_outcome(answer);
         }
+        if self.precision.partitions_traces && matches!(self.current_step(), Step::Branch(..)) {
+            self.note_branch(term, answer);
+        }
         self.state.answers.extend(answer.map(|answer| (place, answer)));
         Ok(answer)
     }

@@ -163,7 +163,7 @@ impl Interpreter<'_> {
 
     /// Stops a play that reads what an access has forgotten.
     pub(super) fn expect_live(&mut self, object: ObjectId, offsets: Range<u64>) -> Result<(), Pause> {
-        if self.precision.forgetting.is_empty() {
+        if self.precision.forgetting.is_empty() && self.precision.table_layouts.is_none() {
             return Ok(());
         }
         let cells = self.cells(object, offsets.start, offsets.end - offsets.start);

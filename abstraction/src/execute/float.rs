@@ -14,10 +14,12 @@ use super::value::Value;
 use super::{Cause, Interpreter, Origin, Pause};
 use crate::effort::INSTRUCTIONS_PER_WORD;
 use crate::term::{Opaque, Term, TermId, Terms};
-use crate::tuning::{MOST_SCALED_VALUES, MOST_STEPS};
+use crate::tuning::{FEW_RESULTS, MOST_SCALED_VALUES, MOST_STEPS};
 
 /// The most nodes between the conversion of an integer and the reward that it sets.
 const MOST_CHAINED: usize = 16;
+/// The steps of a function from which their number is estimated.
+const SAMPLED_STEPS: usize = 256;
 
 /// An operation whose other operand, if it has one, is known.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -76,7 +78,14 @@ impl Monotone {
             }
             from = after;
             steps.push(from);
-            (steps.len() <= MOST_STEPS).then_some(())?;
+            // The steps are about equally long, so a few tell whether there will be too many.
+            let is_hopeless = || {
+                let beyond = (from.0 - steps[1].0)
+                    .saturating_mul((MOST_STEPS / SAMPLED_STEPS * 2) as u128)
+                    .saturating_add(from.0);
+                beyond <= last.0 && at(beyond).1.is_some_and(|it| Some(it) != last.1)
+            };
+            (steps.len() <= MOST_STEPS && !(steps.len() == SAMPLED_STEPS && is_hopeless())).then_some(())?;
         }
         Some(steps)
     }
@@ -299,7 +308,7 @@ impl Interpreter<'_> {
         };
         let has_sum = function.operations.iter().any(|it| matches!(it.op, FloatOp::Add | FloatOp::Sub));
         let rounds_each = rounding == Rounding::Strict || rounding == Rounding::Fused && !has_sum;
-        if (MOST_STEPS as u128..=MOST_SCALED_VALUES).contains(&count) && rounds_each {
+        if (FEW_RESULTS..=MOST_SCALED_VALUES).contains(&count) && rounds_each {
             let facts = self.terms.facts(function.key);
             let form = self
                 .closed_forms

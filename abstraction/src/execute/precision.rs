@@ -50,12 +50,17 @@ pub(crate) struct Precision {
     pub(crate) has_terminators: bool,
     /// Whether the zero that a test has last found in each is followed too.
     pub(crate) finds_zeros: bool,
+    /// If present, an array that is filled with addresses in one object is summarised (see [`super::cursor_table`]). In an
+    /// object with one of these layouts, a null pointer starts such a table too.
+    pub(crate) table_layouts: Option<FxHashSet<u32>>,
     /// If present, one element is followed (see [`super::prophecy`]) in each smashed array that one of these steps accesses.
     pub(crate) indexing: Option<FxHashSet<SiteId>>,
     /// Under a prophecy, whether states tell apart where the element was last met, and what came of that.
     pub(crate) keeps_histories: bool,
     /// Under a prophecy, the loads that are guessed to give one number whatever their index.
     pub(crate) uniform_loads: FxHashMap<SiteId, u64>,
+    /// Whether states tell apart by which branches runs have come (see [`super::trace`]).
+    pub(crate) partitions_traces: bool,
     /// If present, the functions whose calls are run apart from their callers (see [`super::activation`]). Arrays are
     /// smashed then, and there is neither a prophecy nor a coroutine.
     pub(crate) recursive: Option<FxHashSet<FunctionId>>,
@@ -110,6 +115,8 @@ pub(crate) struct Feedback {
     pub(crate) table_accesses: FxHashSet<(FunctionId, NodeId)>,
     /// There too, the first few numbers or offsets that each step has stored.
     pub(super) stored: FxHashMap<SiteId, FxHashSet<Value>>,
+    /// The layouts of the objects that have had a table of cursors.
+    pub(super) table_layouts: FxHashSet<u32>,
     /// The further functions that have been called from within themselves.
     pub(super) recursive: FxHashSet<FunctionId>,
     /// Whether a block has made very many draws.
@@ -150,11 +157,13 @@ impl Precision {
             counting: FxHashSet::default(),
             has_terminators: false,
             finds_zeros: false,
+            table_layouts: None,
             indexing: None,
             keeps_histories: false,
             uniform_loads: FxHashMap::default(),
             forgetting: FxHashSet::default(),
             dead_memory: IndexVec::new(),
+            partitions_traces: false,
             recursive: None,
             has_path_conditions: false,
             folds_lists: false,
@@ -237,7 +246,13 @@ impl Precision {
     pub(crate) fn adapt(&mut self, feedback: &mut Feedback) -> bool {
         let sizes = |it: &Self| {
             let (indexing, recursive) = (it.indexing.iter().flatten(), it.recursive.iter().flatten());
-            [it.wide_allocations.len(), it.counting.len(), indexing.count(), recursive.count()]
+            [
+                it.wide_allocations.len(),
+                it.counting.len(),
+                indexing.count(),
+                recursive.count(),
+                it.table_layouts.iter().flatten().count(),
+            ]
         };
         let before = sizes(self);
         self.wide_allocations.extend(feedback.wide_allocations.drain());
@@ -245,6 +260,7 @@ impl Precision {
             .extend(feedback.stored.drain().filter(|it| it.1.len() > FEW_STORED_VALUES).map(|it| it.0));
         self.indexing.iter_mut().for_each(|sites| sites.extend(feedback.indexing.drain()));
         self.recursive.iter_mut().for_each(|functions| functions.extend(feedback.recursive.drain()));
+        self.table_layouts.iter_mut().for_each(|layouts| layouts.extend(feedback.table_layouts.drain()));
         sizes(self) != before
     }
 

@@ -11,13 +11,11 @@ use frontend::cfg::{BinaryOp, FloatOp, Number, Width, signed};
 use rustc_hash::FxHashMap;
 
 use super::float::{Monotone, Operation};
-use crate::term::{TermId, Terms};
+use crate::term::{TermId, Terms, end_of_step};
 use crate::tuning::{MOST_SCALED_PIECES, MOST_SCALED_VALUES};
 
 /// The most bits of the slope below its point, which leaves room for the result in a sum.
 const MOST_SHIFT: Width = 100;
-/// A step starts within so many keys of where the slope puts it.
-const MOST_DRIFT: usize = 8;
 
 /// The keys from `first` on, up to the next piece, with the least and the greatest offset that fit them all. It is
 /// counted at the function's least key.
@@ -159,23 +157,4 @@ fn pieces(
         from = Some(next).filter(|_| pieces.len() <= MOST_SCALED_PIECES)?;
     }
     Some(pieces)
-}
-
-/// The least key from `from` on that `is_past`, as `last + 1` is. It is likely to be a `stride` ahead.
-fn end_of_step(is_past: impl Fn(u128) -> bool, from: u128, stride: u128, last: u128) -> u128 {
-    let (mut low, mut high) = (from, last + 1);
-    let mut probe = from + stride;
-    for tries in 0.. {
-        if low == high {
-            break;
-        } else if tries > MOST_DRIFT || !(low..high).contains(&probe) {
-            probe = low + (high - low) / 2;
-        }
-        if is_past(probe) {
-            (high, probe) = (probe, probe.saturating_sub(1));
-        } else {
-            (low, probe) = (probe + 1, probe + 1);
-        }
-    }
-    low
 }

@@ -17,7 +17,7 @@ use crate::tuning::{LONGEST_UNROLLED_TABLE, MOST_MEMBER_ARRAYS, MOST_REMEMBERED_
 
 /// Keys for [`Interpreter::ask`], past those of an access that is not smashed.
 const IS_READABLE: u8 = SIZE + 3;
-const IS_WRITABLE: u8 = SIZE + 4;
+pub(super) const IS_WRITABLE: u8 = SIZE + 4;
 /// Whether a load, or a write, covers the terminator.
 pub(super) const IS_TERMINATOR: u8 = SIZE + 5;
 pub(super) const IS_FOUND_ZERO: u8 = SIZE + 6;
@@ -25,12 +25,14 @@ pub(super) const IS_ALIGNED: u8 = SIZE + 7;
 pub(super) const IS_BELOW: u8 = SIZE + 8;
 pub(super) const IS_ABOVE: u8 = SIZE + 9;
 pub(super) const IS_AS_GUESSED: u8 = SIZE + 10;
+pub(super) const IS_NEXT: u8 = SIZE + 11;
+pub(super) const IS_FILLED: u8 = SIZE + 12;
 /// The first of two keys for each member of a struct, one for a read and one for a write.
-const IS_IN_MEMBER: u8 = SIZE + 11;
+const IS_IN_MEMBER: u8 = SIZE + 13;
 /// The first of the keys for the entries of a table.
 const IS_ENTRY: u8 = IS_IN_MEMBER + 2 * MOST_MEMBER_ARRAYS as u8;
 
-const ALL: Range<u64> = 0..u64::MAX;
+pub(super) const ALL: Range<u64> = 0..u64::MAX;
 
 /// The object has this value at that offset.
 #[derive(Clone, Copy)]
@@ -74,7 +76,7 @@ impl Interpreter<'_> {
     }
 
     /// The array in a struct that the access stays within. A write there leaves the other members alone.
-    fn member_around(
+    pub(super) fn member_around(
         &mut self,
         object: ObjectId,
         operands: [Value; 2],
@@ -131,6 +133,11 @@ impl Interpreter<'_> {
         let place = self.place(address, Known(size.into()), false)?;
         if let Some(value) = self.load_prophesied(address, place.as_ref(), size)? {
             return Ok(Some(value));
+        }
+        if place.is_none()
+            && let Some(cursor) = self.load_cursor(address, size)?
+        {
+            return Ok(Some(cursor));
         }
         if place.is_none()
             && let Some(entry) = self.load_from_static_table(address, size)?
@@ -199,7 +206,7 @@ impl Interpreter<'_> {
     }
 
     /// Reads at known offsets are never left behind by a cursor, so they are counted apart.
-    fn remember(&mut self, read: Read) {
+    pub(super) fn remember(&mut self, read: Read) {
         let is_known = |it: &Read| self.terms.as_constant(it.offset).is_some();
         if self.state.reads.iter().filter(|it| is_known(it) == is_known(&read)).count()
             < MOST_REMEMBERED_READS
@@ -220,6 +227,7 @@ impl Interpreter<'_> {
         let place = if self.terms.facts(term).has_address { None } else { self.place(to, count, true)? };
         self.note_table(to, place.is_none());
         if self.store_prophesied(to, place.as_ref(), term, size)?
+            || self.store_cursor(to, value, size)?
             || self.write_smashed(to, place, count, value == Known(0))?
         {
             return Ok(());
@@ -293,7 +301,19 @@ impl Interpreter<'_> {
         count: Value,
         are_zeros: bool,
     ) -> Result<bool, Pause> {
-        let terminator = place.as_ref().map(|it| self.terminator_after(it, count, are_zeros)).transpose()?;
+        // A write of an address, or over one, has no place, but its bytes may be known.
+        let known = match (&place, to, count) {
+            (None, Value::Pointer(object, start), Known(count)) => Some(Place {
+                object,
+                offset: Known(start),
+                part: start..start.saturating_add(count),
+                is_exact: true,
+            }),
+            _ => None,
+        };
+        let written = place.as_ref().or(known.as_ref());
+        let terminator = written.map(|it| self.terminator_after(it, count, are_zeros)).transpose()?;
+        self.outdate_tables(to, written.map_or(ALL, |it| it.part.clone()));
         self.outdate(to);
         self.state.terminators.extend(terminator.flatten());
         Ok(place.filter(|it| !it.is_exact).map(|it| self.forget_around(&it)).is_some())

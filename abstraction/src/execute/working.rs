@@ -77,7 +77,9 @@ pub(crate) struct Working {
     pub(crate) reads: Vec<super::Read>,
     /// At most two for each object: the last one, and then one that a test has found.
     pub(crate) terminators: Vec<super::Terminator>,
+    pub(crate) tables: Vec<super::CursorTable>,
     pub(crate) prophecy: Option<super::Prophecy>,
+    pub(crate) trace: Option<super::Trace>,
     pub(crate) activation: Option<super::Activation>,
     /// Which of the given inputs the adversary has picked, and how far it has been read.
     pub(crate) input: Option<[u32; 2]>,
@@ -194,8 +196,9 @@ impl<'a> Interpreter<'a> {
         state.answers.clear();
         state.reads.clear();
         state.terminators.clear();
+        state.tables.clear();
         (state.prophecy, state.input, state.has_exposed_address) = (None, None, false);
-        (state.activation, state.allocations) = (None, 1);
+        (state.trace, state.activation, state.allocations) = (None, None, 1);
         self.memory.clear_scratch();
         for &id in &self.writable_statics {
             let contents = &mut state.objects[id].contents;
@@ -308,6 +311,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn kill(&mut self, id: ObjectId, life: Life) {
         self.state.reads.retain(|it| it.object != id);
         self.state.terminators.retain(|it| it.object != id);
+        self.state.tables.retain(|it| it.object != id);
         let object = &mut self.state.objects[id];
         self.memory.release(object.contents);
         *object = Object { contents: self.forgotten[0], size: 0, life, is_wide: false, layout: 0, ..*object };

@@ -1,13 +1,11 @@
 //! Wide choices within a loop that are used up at once: by one branch, or as a reward.
 
-use games::NumberId;
 use games::counter::Weight;
 use games::martingale::{Ranges, moment};
 
 use super::pieces::values_of_choice;
-use crate::state::{AffineReward, BlockGraph, Edge, Machine, SymbolicId, Target, UpdateId};
+use crate::state::{AffineReward, BlockGraph, Edge, Machine, SymbolicId, UpdateId};
 use crate::term::TermId;
-use crate::tuning::FEW_RESULTS;
 
 /// The values of the `chosen` terms if each choice of the edge is `pick`.
 pub(super) fn picked(
@@ -67,9 +65,8 @@ pub(super) fn mean_reward(
     (target, update): (SymbolicId, UpdateId),
     chosen: &[TermId],
 ) -> Option<(Weight, Edge)> {
+    let AffineReward { is_signed, offset, slope, edge } = graph.reward_of_question(target)?;
     let (question, machine) = (graph.question(target)?, &mut graph.machine);
-    let width = Some(machine.interpreter.terms.width(question)).filter(|&width| width > 1)?;
-    let AffineReward { is_signed, offset, slope, edge } = machine.affine_reward(target, width)?;
     let amount = question_before(machine, (question, update), chosen, &[edge.update])?;
     let values = drawn_values(machine, amount, update, is_signed)?;
     values
@@ -88,28 +85,4 @@ pub(super) fn drawn_values(
     let [(_, greatest)] = machine.fresh_symbols(update, &[term]).try_into().ok()?;
     let terms = &mut machine.interpreter.terms;
     (!terms.facts(term).has_old).then(|| values_of_choice(terms, (term, greatest), is_signed))?
-}
-
-/// The edge, and if it just leads to the conversion of a wide draw, as in `(double)rand() / RAND_MAX < p`, the next one
-/// too. Both are given by a target and an update.
-pub(super) fn past_conversion(
-    graph: &mut BlockGraph,
-    (target, update): (SymbolicId, UpdateId),
-) -> (SymbolicId, UpdateId) {
-    let mut further = || {
-        let (question, machine) = (graph.question(target)?, &mut graph.machine);
-        let facts = *machine.interpreter.terms.facts(question);
-        let width = machine.interpreter.terms.width(question);
-        (facts.greatest - facts.least >= FEW_RESULTS && machine.affine_reward(target, width).is_none())
-            .then_some(())?;
-        let Edge { target: Target::State(next), reward: NumberId::ZERO, update: second, .. } =
-            graph.edge(target, None)
-        else {
-            return None;
-        };
-        let machine = &mut graph.machine;
-        let is_certain = machine.fresh_symbols(second, &machine.update(second).definitions).is_empty();
-        is_certain.then(|| (next, machine.compose(update, second)))
-    };
-    further().unwrap_or((target, update))
 }

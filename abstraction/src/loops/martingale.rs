@@ -14,7 +14,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Summary;
-use super::choices::{drawn_values, last_use, past_conversion};
+use super::choices::{drawn_values, last_use};
 use super::lifting::{Lifter, cases, span};
 use super::modes::{Exit, Loss, Mode};
 use super::pieces::values_of_choice;
@@ -374,7 +374,7 @@ impl Region<'_, '_> {
         target: SymbolicId,
         update: UpdateId,
     ) -> Option<Next> {
-        let further = past_conversion(self.graph, (target, update));
+        let further = self.graph.past_conversion((target, update));
         let (coarse, forgetting) = self.forgetting(further.0);
         let composed = self.graph.machine.compose(further.1, forgetting.update);
         let toss = self.toss(coarse, composed);

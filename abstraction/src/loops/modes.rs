@@ -10,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::Summariser;
-use super::choices::{last_use, mean_reward, past_conversion, picked};
+use super::choices::{last_use, mean_reward, picked};
 use super::entry::Start;
 use super::threshold::Threshold;
 use crate::effort::Work;
@@ -347,7 +347,7 @@ impl<'m, 'a> Modes<'m, 'a> {
     /// An edge that draws or picks wide values: the first level of an inner counter, or what the next branch asks,
     /// or values that are few enough to list. Any others stay symbols.
     fn choices(&mut self, source: &Mode, target: SymbolicId, update: UpdateId) -> Option<Body> {
-        let (target, update) = past_conversion(self.graph, (target, update));
+        let (target, update) = self.graph.past_conversion((target, update));
         let edge = Edge { target: Target::State(target), reward: NumberId::ZERO, marks: 0, update };
         if source.counters.len() < MOST_NESTED
             && !self.bodies.is_empty()

@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
 use super::classes::KnownClasses;
+use super::disjuncts::{Disjuncts, groups};
 use super::limits::Limits;
 use super::variables::Variables;
 use super::{Claim, Failure};
@@ -37,6 +38,8 @@ pub(super) struct Task<'x> {
     pub(super) classes: &'x KnownClasses,
     /// If present, it is to rule out just these branches, which are a part of the claim.
     pub(super) part: Option<&'x FxHashSet<Branch>>,
+    /// The most convex sets of one invariant.
+    pub(super) most_parts: usize,
     pub(super) most: Effort,
     pub(super) interrupt: &'x Interrupt,
 }
@@ -71,8 +74,8 @@ struct Analysis<'x, 'a, C> {
     depth: usize,
     deep: FxHashMap<SymbolicId, C>,
     invariants: IndexMap<SymbolicId, C>,
-    /// For each exit, its summary and how often that has grown, and what has come to it in this pass.
-    summaries: IndexMap<SymbolicId, (C, u32)>,
+    /// For each exit, its summary, and what has come to it in this pass.
+    summaries: IndexMap<SymbolicId, Disjuncts<C>>,
     exits: IndexMap<SymbolicId, Vec<C>>,
     found: Findings,
     work: usize,
@@ -86,7 +89,7 @@ pub(super) fn analyse<C: Convex>(
     work: &mut usize,
 ) -> (Result<(), Setback>, Findings) {
     let (limits, (inbox, depth, deep, invariants, summaries, exits, found)) =
-        (Limits::of(task.flow, variables, &machine.interpreter.terms), Default::default());
+        (Limits::of(task.flow, variables, machine), Default::default());
     let mut analysis = Analysis::<C> {
         task,
         machine,
@@ -123,9 +126,9 @@ impl<C: Convex> Analysis<'_, '_, C> {
             self.inbox.clear();
             self.invariants.clear();
         }
-        let summaries = self.summaries.iter().map(|(exit, it)| (exit, &it.0));
-        let invariants = self.invariants.iter().chain(summaries);
-        self.found.invariants = invariants.map(|(&state, it)| (state, it.constraints())).collect();
+        self.invariants.extend(self.summaries.iter().map(|(&exit, it)| (exit, C::hull(&it.sets(), &mut 0))));
+        self.found.invariants =
+            self.invariants.iter().map(|(&state, it)| (state, it.constraints())).collect();
         Ok(())
     }
 
@@ -134,14 +137,19 @@ impl<C: Convex> Analysis<'_, '_, C> {
         let mut has_grown = false;
         for (exit, values) in std::mem::take(&mut self.exits) {
             let values = Vec::from_iter(values.into_iter().map(|it| self.within_ranges(exit, it)));
-            let grown = match self.summaries.get(&exit).cloned() {
-                Some((summary, _)) if values.iter().all(|it| summary.contains(it)) => continue,
-                Some((summary, round)) => (self.widened(exit, summary, values, round), round + 1),
-                None => (C::hull(&values, &mut self.work), 0),
-            };
-            self.summaries.insert(exit, grown);
-            has_grown = true;
+            let mut summary = std::mem::take(self.summaries.entry(exit).or_default());
+            has_grown |= self.absorb(exit, &mut summary, values);
+            self.summaries[&exit] = summary;
         }
+        has_grown
+    }
+
+    /// Makes the guess at what a state holds contain the values. Returns whether it has had to grow.
+    fn absorb(&mut self, state: SymbolicId, guess: &mut Disjuncts<C>, values: Vec<C>) -> bool {
+        let mut work = self.work;
+        let widened = |sets, round, work: &mut usize| self.widened(state, sets, round, work);
+        let has_grown = guess.absorb(values, (self.task.most_parts, &mut work), widened);
+        self.work = work;
         has_grown
     }
 
@@ -201,15 +209,15 @@ impl<C: Convex> Analysis<'_, '_, C> {
         if trial.is_none() {
             self.deep.clear();
         }
-        let mut invariant = C::hull(&returning, &mut self.work);
-        for round in 0.. {
-            let later = self.turn((head, body), vec![invariant.clone()], Some(&own))?;
-            if later.iter().all(|it| invariant.contains(it)) {
+        let mut invariant = Disjuncts::default();
+        self.absorb(head, &mut invariant, returning.clone());
+        loop {
+            let later = self.turn((head, body), invariant.sets(), Some(&own))?;
+            if !self.absorb(head, &mut invariant, later.clone()) {
                 // The invariant is inductive, so a run that comes back has made its first turn or one from there.
                 returning.extend(later);
                 break;
             }
-            invariant = self.widened(head, invariant, later, round);
         }
         if trial.is_none() {
             let all =
@@ -236,7 +244,13 @@ impl<C: Convex> Analysis<'_, '_, C> {
                 _ if returning.iter().all(|it| invariant.as_ref().is_some_and(|all| all.contains(it))) => {
                     break;
                 }
-                Some(invariant) => self.widened(head, invariant, returning, round / 2),
+                Some(invariant) => {
+                    let mut work = self.work;
+                    let next =
+                        self.widened(head, [vec![invariant], returning].concat(), round / 2, &mut work);
+                    self.work = work;
+                    next
+                }
                 None => C::hull(&returning, &mut self.work),
             };
             self.deep.insert(head, next.clone());
@@ -245,15 +259,16 @@ impl<C: Convex> Analysis<'_, '_, C> {
         Ok(())
     }
 
-    /// The next guess of an invariant, which holds the last one and what has come back from it.
-    fn widened(&mut self, head: SymbolicId, invariant: C, mut later: Vec<C>, round: u32) -> C {
-        later.insert(0, invariant.clone());
-        let next = C::hull(&later, &mut self.work);
-        self.work += next.size() * next.dimension();
+    /// The next guess of an invariant. The first of the sets is the last guess, and the others have come back from it.
+    fn widened(&self, head: SymbolicId, sets: Vec<C>, round: u32, work: &mut usize) -> C {
+        let (invariant, next) = (&sets[0], self.limits.hull(&self.variables[&head], &sets, work));
+        *work += next.size() * next.dimension();
         let widened = match round {
             0 => next,
-            1..LIMITED_WIDENINGS => self.limits.widened(&self.variables[&head], [&invariant, &next]),
-            LIMITED_WIDENINGS..MOST_WIDENINGS => invariant.widened(&next, [].into_iter()),
+            1..LIMITED_WIDENINGS => self.limits.widened(&self.variables[&head], [invariant, &next]),
+            LIMITED_WIDENINGS..MOST_WIDENINGS => {
+                Limits::widened_to_orders(&self.variables[&head], [invariant, &next])
+            }
             _ => C::everything(next.dimension()),
         };
         self.within_ranges(head, widened)
@@ -269,7 +284,11 @@ impl<C: Convex> Analysis<'_, '_, C> {
                 kept.push(part);
             }
         }
-        if kept.len() > MOST_DISJUNCTS { vec![C::hull(&kept, &mut self.work)] } else { kept }
+        if kept.len() <= MOST_DISJUNCTS {
+            return kept;
+        }
+        let groups = groups(vec![], kept, self.task.most_parts, &mut self.work);
+        groups.iter().map(|it| C::hull(&it.sets, &mut self.work)).collect()
     }
 
     fn visit(&mut self, symbolic: SymbolicId, values: Vec<C>, trial: Trial) -> Result<(), Setback> {
@@ -322,9 +341,10 @@ impl<C: Convex> Analysis<'_, '_, C> {
     /// The parts of the case in which an edge is taken, if it is a return.
     fn within_summary<'t>(&mut self, case: &Case<'t, C>, returning: Option<&Return>) -> Vec<Case<'t, C>> {
         let Some(Return { exit, values, .. }) = returning else { return vec![case.clone()] };
-        let Some((summary, _)) = self.summaries.get(exit) else { return vec![] };
-        let cases = case.split(&mut self.work, |it| it.assume_among(values, summary, &self.variables[exit]));
-        cases.into_iter().map(|it| it.0).collect()
+        let summary = self.summaries.get(exit).map_or(vec![], Disjuncts::sets);
+        let within =
+            |set| case.split(&mut self.work, |it| it.assume_among(values, set, &self.variables[exit]));
+        summary.iter().flat_map(within).map(|it| it.0).collect()
     }
 
     /// Whether a run that took the edge would fail under another prophecy too, and so be found there. That does not hold

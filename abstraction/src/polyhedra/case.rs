@@ -42,6 +42,7 @@ pub(super) struct Case<'t, C> {
     numbers: FxHashMap<Reading, Affine>,
     truths: FxHashMap<TermId, Option<bool>>,
     quotients: FxHashMap<(Affine, IBig), Affine>,
+    products: FxHashMap<[Affine; 2], Affine>,
     /// The sides to take at the splits, of which so many have been passed. It may grow up to `most_splits`.
     sides: Vec<bool>,
     splits: usize,
@@ -64,7 +65,8 @@ fn range(width: Width, is_signed: bool) -> [IBig; 2] {
 impl<'t, C: Convex> Case<'t, C> {
     /// `values` has the `given` variables.
     pub(super) fn new(terms: &'t Terms, classes: &'t KnownClasses, values: C, given: &'t Variables) -> Self {
-        let (ranges, free, variables, residues, numbers, truths, quotients, sides) = Default::default();
+        let (ranges, free, variables, residues, numbers, truths, quotients, products, sides) =
+            Default::default();
         let mut case = Self {
             terms,
             classes,
@@ -77,6 +79,7 @@ impl<'t, C: Convex> Case<'t, C> {
             numbers,
             truths,
             quotients,
+            products,
             sides,
             splits: 0,
             most_splits: 0,
@@ -425,6 +428,10 @@ impl<'t, C: Convex> Case<'t, C> {
 
     fn product(&mut self, factors: [TermId; 2], is_signed: bool) -> Option<Affine> {
         let [a, b] = factors.map(|it| self.residue(it, is_signed));
+        let operands = [a.clone(), b.clone()];
+        if let Some(known) = self.products.get(&operands).or(self.products.get(&[b.clone(), a.clone()])) {
+            return Some(known.clone());
+        }
         match [&a, &b].map(|it| self.least(it).zip(self.values.greatest(it))) {
             [Some((least, greatest)), _] if least == greatest => Some(b * &least),
             [_, Some((least, greatest))] if least == greatest => Some(a * &least),
@@ -435,6 +442,7 @@ impl<'t, C: Convex> Case<'t, C> {
                 let product = self.add_variable([least.clone(), greatest.clone()]);
                 self.assume(product.clone() - least);
                 self.assume(-product.clone() + greatest);
+                self.products.insert(operands, product.clone());
                 Some(product)
             }
             _ => None,
@@ -449,7 +457,11 @@ impl<'t, C: Convex> Case<'t, C> {
         let dividend = dividend * &sign;
         let result = match (self.least(&divisor), self.values.greatest(&divisor)) {
             (Some(least), Some(greatest)) if least == greatest && least > IBig::ZERO => {
-                let quotient = self.quotient(dividend.clone(), least.clone());
+                // An index into a ring either wraps around or does not, and in each case it is affine.
+                let is_short = self.values.greatest(&dividend).is_some_and(|it| it < 2 * &least);
+                let wraps = is_short.then(|| self.decide(dividend.clone() - least.clone())).flatten();
+                let quotient =
+                    wraps.map_or_else(|| self.quotient(dividend.clone(), least.clone()), Affine::constant);
                 if is_remainder { dividend - quotient * &least } else { quotient }
             }
             _ => {

@@ -6,11 +6,12 @@
 //! - `variables`: the dimensions of each state, for which `packs` and `strides` give hints.
 //! - `analysis`: the search for a fixed point.
 //! - `case`: conditions and updates on machine words, as affine functions. `classes` helps with those on one byte.
-//! - `limits`: where a widening may stop.
+//! - `limits`: where a widening may stop. `disjuncts`: which sets it joins.
 
 mod analysis;
 mod case;
 mod classes;
+mod disjuncts;
 mod limits;
 mod packs;
 mod strides;
@@ -32,6 +33,7 @@ use crate::effort::{Effort, Work};
 use crate::execute::{Halt, Interpreter};
 use crate::flow::{Branch, Flow};
 use crate::state::{BlockGraph, Edge, Machine, Target, is_hidden};
+use crate::tuning::MOST_PARTS_OF_INVARIANT;
 
 /// That no run halts in a way that is `unwanted`.
 #[derive(Clone, Copy)]
@@ -46,6 +48,8 @@ pub(crate) struct Claim<'c> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Domain {
     Zones,
+    /// A few zones for each invariant.
+    DisjunctiveZones,
     Polyhedra,
 }
 
@@ -149,12 +153,14 @@ impl<'p> Proof<'p> {
             classes: &self.classes,
             claim: self.claim,
             part,
+            most_parts: if self.domain == Domain::DisjunctiveZones { MOST_PARTS_OF_INVARIANT } else { 1 },
             most: self.most,
             interrupt: self.interrupt,
         };
         let (variables, found) = loop {
             let variables = self.choice.variables(task.flow, machine, scope);
-            let analyse = if self.domain == Domain::Zones { analyse::<Zone> } else { analyse::<Polyhedron> };
+            let analyse =
+                if self.domain == Domain::Polyhedra { analyse::<Polyhedron> } else { analyse::<Zone> };
             let (result, found) = analyse(task, machine, &variables, &mut self.work);
             let effort = Work::Polyhedra(self.work).effort();
             log::debug!(

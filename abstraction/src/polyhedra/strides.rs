@@ -108,6 +108,11 @@ fn tested(terms: &Terms, condition: TermId, holds: bool) -> Option<(usize, Strid
     let (remainder, start) = match *terms.get(condition) {
         Term::Not(inner) => return tested(terms, inner, !holds),
         Term::Binary(BinaryOp::Eq, remainder, start) if holds => (remainder, terms.as_constant(start)?),
+        Term::Binary(BinaryOp::Eq, _, start) if terms.as_constant(start) == Some(0) => {
+            return tested(terms, condition, true)
+                .filter(|it| it.1.step == 2.into())
+                .map(|(index, even)| (index, Stride { start: IBig::ONE, ..even }));
+        }
         _ => (condition, holds.into()),
     };
     let (symbol, step) = match *terms.get(remainder) {
@@ -136,9 +141,16 @@ pub(super) fn guess(flow: &Flow, machine: &Machine) -> FxHashMap<SymbolicId, Vec
                 let mut known = after.clone();
                 if let Some((index, stride)) =
                     location.condition.and_then(|it| tested(&machine.interpreter.terms, it, answer == 1))
-                    && known[index] == Stride::ANY
                 {
-                    known[index] = stride;
+                    let both = known[index].joined(&stride);
+                    if both == known[index] {
+                        known[index] = stride;
+                    } else if both.step != stride.step
+                        && known[index].step.clone() % &stride.step == IBig::ZERO
+                    {
+                        // No value that has come so far takes this edge.
+                        continue;
+                    }
                 }
                 open.push((known, edge));
             }

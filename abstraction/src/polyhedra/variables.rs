@@ -13,7 +13,7 @@ use super::case::Reading;
 use super::packs::Pack;
 use super::strides::Stride;
 use crate::flow::Flow;
-use crate::state::{Machine, SymbolicId, Target, UpdateId};
+use crate::state::{Machine, Return, SymbolicId, Target, UpdateId};
 use crate::term::{Symbol, Term, TermId};
 use crate::tuning::{MOST_VARIABLES, NARROW_VARIABLE};
 
@@ -131,6 +131,20 @@ pub(super) fn signs(flow: &Flow, machine: &mut Machine) -> Signs {
                 && let [Some(a), Some(b)] = [a, b].map(|it| terms.old_index(it))
             {
                 compared.extend([((state, a), false), ((state, b), false)]);
+            }
+        }
+        for Return { edge, exit, values } in &location.returns {
+            let (definitions, terms) = (&machine.update(edge.update).definitions, &machine.interpreter.terms);
+            for (index, value) in values.iter().enumerate() {
+                let before = terms.old_index(*value).map(|it| (state, it));
+                let after = definitions.iter().position(|it| it == value);
+                let after = after.and_then(|it| {
+                    if let Target::State(target) = edge.target { Some((target, it)) } else { None }
+                });
+                before
+                    .into_iter()
+                    .chain(after)
+                    .for_each(|copy| _ = copies.add_edge((*exit, index), copy, ()));
             }
         }
         for edge in &location.edges {

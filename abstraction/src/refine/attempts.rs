@@ -17,7 +17,8 @@ use crate::polyhedra::{Claim, Domain, Failure, Proof};
 use crate::state::{BlockGraph, Scalars, name, scalar_ids};
 use crate::tuning::{
     COSTLY_PREDICATES, EFFORT_PER_ANALYSED_STATE, FIRST_POLYHEDRA_ALLOWANCE, HEAD_START,
-    MOST_ANALYSED_STATES, POLYHEDRA_SHARE, UNLIKELY_ZONES_SHARE, WIDE_GAP, ZONES_SHARE,
+    MOST_ANALYSED_STATES, MOST_PARTITIONED_STATES, POLYHEDRA_SHARE, UNLIKELY_ZONES_SHARE, WIDE_GAP,
+    ZONES_SHARE,
 };
 
 /// Such a tactic, in one domain.
@@ -69,6 +70,7 @@ impl<'a, T: Analysing> Tactic<'a> for InBothDomains<T> {
 
 /// When to run the analysis. One that runs out of effort is started again once it can have several times as much.
 pub(super) struct Attempts {
+    /// A tactic may go on from zones to disjunctive ones.
     pub(super) domain: Domain,
     /// The allowance with which it has last run out of effort.
     too_little: Effort,
@@ -77,6 +79,8 @@ pub(super) struct Attempts {
     has_failed: bool,
     /// Whether the last graph had what the analysis is made for.
     pub(super) was_promising: bool,
+    /// Whether it was small enough to tell more states apart.
+    pub(super) was_small: bool,
     /// Whether these attempts are for a value that is known not to be 0. Under a prophecy they never are (see [`Claim`]).
     pub(super) is_for_positive: bool,
 }
@@ -89,6 +93,7 @@ impl Attempts {
             is_over: false,
             has_failed: false,
             was_promising: false,
+            was_small: false,
             is_for_positive: false,
         }
     }
@@ -108,9 +113,10 @@ impl Attempts {
         let effort = first.effort_with_last_resort(settings);
         // An attempt that has run out of effort has at least met what it is made for.
         let effort = if self.too_little > 0 && first.knows_nothing() { effort } else { effort / share };
-        let is_unlikely = self.is_for_positive && self.domain == Domain::Zones;
+        let is_unlikely = self.is_for_positive && self.domain != Domain::Polyhedra;
         let least = FIRST_POLYHEDRA_ALLOWANCE / if is_unlikely { UNLIKELY_ZONES_SHARE } else { 1 };
-        let share = if self.domain == Domain::Zones && !is_unlikely { ZONES_SHARE } else { POLYHEDRA_SHARE };
+        let share =
+            if self.domain != Domain::Polyhedra && !is_unlikely { ZONES_SHARE } else { POLYHEDRA_SHARE };
         let allowance = least.max(effort / share);
         let is_due = effort >= HEAD_START && allowance > 3 * self.too_little;
         let is_of_use =
@@ -132,6 +138,7 @@ impl Attempts {
         let claim = Claim { unwanted: &unwanted, but_by_chance: self.is_for_positive };
         let graph = &mut member.builder.space.graph;
         let flow = Flow::of(graph, most_states(allowance), interrupt);
+        self.was_small = flow.as_ref().is_some_and(|it| it.locations.len() <= MOST_PARTITIONED_STATES);
         let call = flow.as_ref().and_then(Flow::recursion);
         self.was_promising = is_promising(&graph.machine.interpreter.feedback);
         let result = match flow {
@@ -160,7 +167,7 @@ impl Attempts {
         Ok(member.with_whole_game(invariants, interrupt))
     }
 
-    /// As [`tracking_just`]. Recursive calls descend too, unless the value is not 0 and so needs a game.
+    /// As [`tracking_just`], with summaries of tables of cursors. Recursive calls descend, unless the value is not 0 and so needs a game.
     pub(super) fn summarising<'a>(
         &self,
         flags: &Scalars,
@@ -169,6 +176,7 @@ impl Attempts {
     ) -> Member<'a> {
         let mut member = tracking_just(flags, first, settings);
         let precision = &mut member.builder.space.graph.machine.interpreter.precision;
+        precision.table_layouts = Some(Default::default());
         precision.recursive = (first.summarises_calls && !self.is_for_positive).then(Default::default);
         member
     }

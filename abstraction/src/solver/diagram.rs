@@ -88,8 +88,10 @@ struct Attempt {
 pub(crate) struct Race {
     sources: Vec<Source>,
     circuit: Circuit,
-    /// Whether all draws are within their ranges, and then the bits of the terms.
+    /// So many `ranges`, which say whether the draws are within theirs, and then the bits of the terms. The first is for all
+    /// draws but the weighted ones, which have one each.
     outputs: Vec<Lit>,
+    ranges: usize,
     widths: Vec<usize>,
     cone: Vec<usize>,
     attempts: Vec<Attempt>,
@@ -124,22 +126,27 @@ impl Race {
         };
         let inputs = |circuit: &Circuit, outputs: &[Lit]| variables(circuit, circuit.cone(outputs));
         let read = inputs(&blaster.gates, &bits);
-        let mut in_range = blaster.gates.constant(true);
+        let mut in_range = vec![blaster.gates.constant(true)];
         for (_, draw) in draws.iter().filter(|(time, _)| read.iter().any(|it| it.time == *time)) {
             let within = blaster.word(terms, draw.within)[0];
-            in_range = blaster.gates.and(&in_range, &within);
+            if draw.is_weighted {
+                in_range.push(within);
+            } else {
+                in_range[0] = blaster.gates.and(&in_range[0], &within);
+            }
         }
-        let outputs = [&[in_range], &bits[..]].concat();
+        let (ranges, outputs) = (in_range.len(), [in_range, bits].concat());
         let chosen = |read: &[Variable]| read.iter().filter(|it| !sources[it.time].is_chance()).count();
         let (circuit, outputs) = (chosen(&read) > 0)
             .then(|| cancelled(&blaster.gates, &outputs))
             .flatten()
             .filter(|(circuit, outputs)| chosen(&inputs(circuit, outputs)) <= chosen(&read) / 2)
             .unwrap_or((blaster.gates, outputs));
-        let read = inputs(&circuit, &outputs[1..]);
-        let backwards = variables(&circuit, circuit.nearest_first(&outputs[1..]));
+        let read = inputs(&circuit, &outputs[ranges..]);
+        let backwards = variables(&circuit, circuit.nearest_first(&outputs[ranges..]));
         // The bits that just bound a draw are summed out below all others.
-        let mut unread = inputs(&circuit, &[&outputs[1..], &outputs[..1]].concat()).split_off(read.len());
+        let mut unread =
+            inputs(&circuit, &[&outputs[ranges..], &outputs[..ranges]].concat()).split_off(read.len());
         unread.sort_by_key(|it| (it.time, std::cmp::Reverse(it.bit)));
 
         let (circuit, outputs) = balanced(&circuit, &outputs);
@@ -160,7 +167,7 @@ impl Race {
         let attempts =
             orders([&read, &backwards], &sources).into_iter().filter(|_| is_possible).map(attempt).collect();
         let widths = words.iter().map(|word| word.len()).collect();
-        Self { sources, circuit, outputs, widths, cone, attempts, beliefs: vec![], has_bounds: false }
+        Self { sources, circuit, outputs, ranges, widths, cone, attempts, beliefs: vec![], has_bounds: false }
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -347,21 +354,22 @@ struct Product<'p> {
     decisions: Vec<Decision>,
     levels: Vec<usize>,
     known: FxHashMap<Vec<Bdd>, usize>,
-    /// For each node of the first diagram, the share of all assignments in which the draws are within their ranges.
+    /// For each node of the diagram of a range, the share of all assignments that are within it.
     shares: FxHashMap<Bdd, RBig>,
 }
 
 impl Product<'_> {
     fn decision(&mut self, mut nodes: Vec<Bdd>) -> Option<usize> {
-        let is_leaf = nodes[1..].iter().all(|it| it.is_constant());
+        let ranges = self.race.ranges;
+        let is_leaf = nodes[ranges..].iter().all(|it| it.is_constant());
         if is_leaf {
-            nodes[0] = Bdd::TRUE;
+            nodes[..ranges].fill(Bdd::TRUE);
         }
         if let Some(&known) = self.known.get(&nodes) {
             return Some(known);
         }
         let decision = if is_leaf {
-            let mut bits = nodes[1..].iter().map(|&node| u128::from(node == Bdd::TRUE));
+            let mut bits = nodes[ranges..].iter().map(|&node| u128::from(node == Bdd::TRUE));
             let word = |&width: &usize| (0..width).zip(&mut bits).map(|(index, bit)| bit << index).sum();
             self.levels.push(usize::MAX);
             Decision::Leaf(self.race.widths.iter().map(word).collect())
@@ -369,10 +377,12 @@ impl Product<'_> {
             let variable = nodes.iter().map(|&node| self.bdds.top(node)).min()?;
             let [low, high] = [0, 1]
                 .map(|side| Vec::from_iter(nodes.iter().map(|&it| self.bdds.cofactors(it, variable)[side])));
-            if low[0] == Bdd::FALSE || high[0] == Bdd::FALSE {
-                return self.decision(if low[0] == Bdd::FALSE { high } else { low });
+            // At most one range depends on the variable.
+            let own = (0..ranges).find(|&it| low[it] != high[it]).unwrap_or(0);
+            let ranges = [low[own], high[own]];
+            if ranges.contains(&Bdd::FALSE) {
+                return self.decision(if ranges[0] == Bdd::FALSE { high } else { low });
             }
-            let ranges = [low[0], high[0]];
             let next = [self.decision(low)?, self.decision(high)?];
             self.levels.push(variable as usize);
             match &self.race.sources[self.order.variables[variable as usize].time] {

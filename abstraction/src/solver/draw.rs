@@ -1,18 +1,27 @@
 //! A uniform draw, in the form that is easiest to count.
 
-use frontend::cfg::{BinaryOp, mask};
+use std::sync::Arc;
 
-use crate::term::{Substitution, Symbol, Term, TermId, Terms};
+use frontend::cfg::{BinaryOp, mask};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::term::{Steps, Substitution, Symbol, Term, TermId, Terms};
+
+/// A scaling with fewer steps is cheap as it is.
+const FEWEST_STEPS: usize = 32;
 
 /// The symbols that stand for a draw. They are uniform on the values for which `within` holds.
 pub(super) struct Draw {
     pub(super) symbols: Vec<TermId>,
     pub(super) within: TermId,
+    /// Whether that is a table, whose diagram would multiply with that of another such draw.
+    pub(super) is_weighted: bool,
 }
 
 impl Draw {
     /// A draw that is read just modulo some constant becomes its remainder and its quotient, since the
-    /// diagram of a division is as wide as the divisor.
+    /// diagram of a division is as wide as the divisor. One that is read just through a scaling becomes its step and its place in that.
     pub(super) fn new(
         terms: &mut Terms,
         symbol: TermId,
@@ -29,7 +38,12 @@ impl Draw {
         let Some((reading, divisor)) =
             sole_remainder(terms, symbol, wanted).filter(|&(_, divisor)| divisor <= greatest)
         else {
-            return Self { symbols: vec![symbol], within: at_most(terms, symbol, greatest) };
+            let weighted = Self::weighted(terms, (symbol, greatest), wanted, index, substitution);
+            return weighted.unwrap_or_else(|| Self {
+                symbols: vec![symbol],
+                within: at_most(terms, symbol, greatest),
+                is_weighted: false,
+            });
         };
         let remainder = terms.symbol(Symbol::Fresh(u32::MAX - 2 * index), divisor.ilog2() + 1);
         let quotient = terms.symbol(Symbol::Fresh(u32::MAX - 2 * index - 1), terms.width(symbol));
@@ -37,8 +51,89 @@ impl Draw {
         let [short, full] = [greatest % divisor, divisor - 1].map(|most| at_most(terms, remainder, most));
         let [early, any] = [1, 0].map(|less| at_most(terms, quotient, greatest / divisor - less));
         let last = terms.and(any, short);
-        Self { symbols: vec![remainder, quotient], within: terms.ite(early, full, last) }
+        Self { symbols: vec![remainder, quotient], within: terms.ite(early, full, last), is_weighted: false }
     }
+
+    fn weighted(
+        terms: &mut Terms,
+        (symbol, greatest): (TermId, u128),
+        wanted: &[TermId],
+        index: u32,
+        substitution: &mut Substitution,
+    ) -> Option<Self> {
+        let (reading, steps, thresholds) = sole_scaling(terms, symbol, greatest, wanted)?;
+        let (count, longest) = (steps.lengths().len(), steps.lengths().max()?);
+        let step = terms.symbol(Symbol::Fresh(u32::MAX - 2 * index), count.ilog2() + 1);
+        let place = terms.symbol(Symbol::Fresh(u32::MAX - 2 * index - 1), longest.ilog2() + 1);
+        let width = terms.width(reading);
+        let (first, distance) = (terms.constant(steps.first_value, width), terms.resize(step, width));
+        substitution.insert(
+            reading,
+            terms.binary(if steps.is_rising { BinaryOp::Add } else { BinaryOp::Sub }, first, distance),
+        );
+        for (comparison, first_past, holds_before) in thresholds {
+            let first_past = terms.constant(first_past as u128, terms.width(step));
+            let is_before = terms.below(step, first_past);
+            substitution.insert(comparison, if holds_before { is_before } else { terms.not(is_before) });
+        }
+        // The lengths follow a pattern, so the table of them has few distinct subtrees.
+        let mut known = FxHashMap::default();
+        let mut leaf = |length: u64| {
+            *known.entry(length).or_insert_with(|| {
+                let length = terms.constant(length.into(), terms.width(place));
+                terms.below(place, length)
+            })
+        };
+        let (mut table, beyond) = (Vec::from_iter(steps.lengths().map(&mut leaf)), leaf(0));
+        for bit in 0..terms.width(step) {
+            let (is_odd, mut known) = (terms.extract(step, bit, 1), FxHashMap::default());
+            let node = |pair: &[TermId]| {
+                let [even, odd] = [pair[0], pair.get(1).copied().unwrap_or(beyond)];
+                *known.entry([even, odd]).or_insert_with(|| terms.ite(is_odd, odd, even))
+            };
+            table = table.chunks(2).map(node).collect();
+        }
+        Some(Self { symbols: vec![step, place], within: table[0], is_weighted: true })
+    }
+}
+
+/// A comparison of a draw with the start of a step: the term, the number of that step, and whether it holds before it.
+type Threshold = (TermId, usize, bool);
+
+/// A scaling of the draw, with its steps, if `wanted` reads the draw in no other way but by such comparisons.
+fn sole_scaling(
+    terms: &mut Terms,
+    symbol: TermId,
+    greatest: u128,
+    wanted: &[TermId],
+) -> Option<(TermId, Arc<Steps>, Vec<Threshold>)> {
+    let is_over_symbol = |terms: &Terms, mut term: TermId| loop {
+        term = match *terms.get(term) {
+            Term::Ite(condition, ..) if let Term::Binary(BinaryOp::ULt, key, _) = *terms.get(condition) => {
+                key
+            }
+            _ => match terms.varying_operand(term) {
+                Some(operand) => operand,
+                None => return term == symbol,
+            },
+        };
+    };
+    let is_candidate = |terms: &Terms, term| terms.is_scaling(term) && is_over_symbol(terms, term);
+    let outermost = terms.subterms(wanted, |it| !is_candidate(terms, it));
+    let reading = outermost.iter().copied().filter(|&it| is_candidate(terms, it)).exactly_one().ok()?;
+    let steps = terms.steps(reading, symbol, greatest).filter(|it| it.lengths().len() >= FEWEST_STEPS)?;
+    let threshold = |&term: &TermId| {
+        let Term::Binary(BinaryOp::ULt, a, b) = *terms.get(term) else { return None };
+        let start = if a == symbol {
+            terms.as_constant(b)?
+        } else {
+            terms.as_constant(a).filter(|_| b == symbol)? + 1
+        };
+        Some((term, steps.starts.binary_search(&start.try_into().ok()?).ok()?, a == symbol))
+    };
+    let thresholds = Vec::from_iter(terms.subterms(wanted, |it| it != reading).iter().filter_map(threshold));
+    let is_replaced = |term| term == reading || thresholds.iter().any(|it| it.0 == term);
+    (!terms.subterms(wanted, |it| !is_replaced(it)).contains(&symbol)).then_some((reading, steps, thresholds))
 }
 
 /// The term `symbol % divisor` with its divisor, if `wanted` reads `symbol` in no other way.

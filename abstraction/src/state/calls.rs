@@ -170,6 +170,7 @@ fn take_over(
     let is_own = |object| object >= first && !shared.contains(&object);
     state.reads.retain(|it| is_own(it.object));
     state.terminators.retain(|it| is_own(it.object));
+    state.tables.retain(|it| is_own(it.object));
     for &Read { object, offset, value } in &callee.reads {
         let [offset, value] = [offset, value].map(|it| generaliser.generalise(terms, it));
         state.reads.push(Read { object: generaliser.objects.number(object), offset, value });

@@ -4,6 +4,7 @@
 //! in each live cell. Its *valuation* gives the values of that symbolic state's predicates.
 
 mod affine_reward;
+mod annotations;
 mod buffers;
 mod calls;
 mod canonical;
@@ -12,6 +13,7 @@ mod graph;
 mod inspect;
 mod lists;
 mod machine;
+mod mean_reward;
 mod merge;
 mod sample;
 mod store;

@@ -10,13 +10,14 @@ use frontend::{Live, Liveness};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashSet;
 
+use super::annotations;
 use super::canonical::{Generaliser, Numbering};
 use super::contents::{MaskId, Masks, canonical};
 use super::inspect::name;
 use crate::effort::{INSTRUCTIONS_PER_TERM, INSTRUCTIONS_PER_WORD};
 use crate::execute::{
-    Activation, Byte, Cell, FANOUT, Interpreter, Life, Memory, Object, Prophecy, Read, Segment, Terminator,
-    Tree, Value, Working, first_dynamic,
+    Byte, Cell, FANOUT, Interpreter, Life, Memory, Object, Read, Segment, Terminator, Tree, Value, Working,
+    first_dynamic,
 };
 use crate::interner::Interner;
 use crate::term::{ObjectId, TermId, Terms};
@@ -34,16 +35,6 @@ define_index_type! {
 /// A word below this is a constant, and one from it on a term. A pointer is the word of its first cell.
 const FIRST_TERM: u32 = 1 << 30;
 const FORGOTTEN: u32 = FIRST_TERM | TermId::FORGOTTEN_BYTE.raw();
-/// The input that the adversary has picked is stored as an answer at this place.
-const INPUT: u32 = u32::MAX;
-/// A state that has exposed an address has an answer at this place.
-const EXPOSED: u32 = INPUT - 1;
-/// A prophecy is stored as an answer at this place.
-const PROPHECY: u32 = INPUT - 2;
-/// An activation is stored as answers at these places: one for its entry, and one for each of its objects and numbers.
-const ENTRY: u32 = INPUT - 3;
-const ENTRY_OBJECT: u32 = INPUT - 4;
-const ENTRY_NUMBER: u32 = INPUT - 5;
 /// A terminator is stored as a read of this value.
 const TERMINATOR: u32 = u32::MAX;
 /// The first words for the life of a node in a list segment, and for that of an object on the stack.
@@ -131,7 +122,7 @@ pub(super) struct StateStore<'a> {
     stack_buffer: Vec<(FunctionId, NodeId)>,
 }
 
-fn halves(number: u64) -> [u32; 2] {
+pub(super) fn halves(number: u64) -> [u32; 2] {
     [number as u32, (number >> 32) as u32]
 }
 
@@ -340,10 +331,6 @@ impl<'a> StateStore<'a> {
             }
             words.push(canonical(memory, terms, generaliser, tree).node);
         }
-        let prophecy = state.prophecy.map(|it| {
-            let [low, high] = Prophecy { index: generaliser.name(terms, it.index), ..it }.words();
-            (PROPHECY, whole(low, high))
-        });
         let is_used = |object| {
             let Object { writable, life, .. } = state.objects[object];
             let is_declared =
@@ -352,6 +339,7 @@ impl<'a> StateStore<'a> {
                 || !is_declared
                 || self.live[stack].objects.iter().any(|it| it.id(first, state) == Some(object))
         };
+        let annotations = annotations::encode(state, terms, generaliser, is_used);
         let lasting = |read: &Read| {
             is_used(read.object).then_some(())?;
             // A byte that a variable holds may yet be found to be 0, although its cursor has moved on.
@@ -365,28 +353,13 @@ impl<'a> StateStore<'a> {
         reads.extend(terminators.map(|it| (generaliser.objects.number(it.object), it.offset, None)));
         // The sort is stable, which keeps an object's two terminators in their order.
         reads.sort_by_key(|&(object, offset, value)| (object, value.map(|value| (offset, value))));
-        let input = state.input.map(|[number, next]| (INPUT, whole(number, next)));
-        let (mut activation, mut numbers) = (vec![], &[][..]);
-        if let Some(own) = &state.activation {
-            activation.extend(own.numbers.iter().map(|_| (ENTRY_NUMBER, 0)));
-            let objects = own.objects.iter().map(|&it| generaliser.objects.number(it).raw());
-            activation.extend(objects.map(|it| (ENTRY_OBJECT, it.into())).chain([(ENTRY, own.entry.into())]));
-            numbers = &own.numbers;
-        }
-        let answers = state
-            .answers
-            .iter()
-            .copied()
-            .chain(activation)
-            .chain(prophecy)
-            .chain(state.has_exposed_address.then_some((EXPOSED, 0)))
-            .chain(input);
+        let answers = state.answers.iter().copied().chain(annotations);
         let counts = (reads.len() as u32) << u16::BITS | answers.clone().count() as u32;
         if counts == 0 && generaliser.objects.others.is_empty() {
             return;
         }
         words.push(counts);
-        let first_number = words.len() + 3 * state.answers.len() + 1;
+        let first_annotation = words.len() + 3 * state.answers.len();
         for (place, answer) in answers {
             words.push(place);
             words.extend(halves(answer));
@@ -412,11 +385,7 @@ impl<'a> StateStore<'a> {
             ]);
             words.extend(halves(size));
         }
-        // These come last, so that each which is unchanged shares its symbol.
-        for (place, &number) in (first_number..).step_by(3).zip(numbers) {
-            let shared = generaliser.over_copies(terms, number);
-            words[place] = shared.unwrap_or_else(|| generaliser.name(terms, number)).raw();
-        }
+        annotations::name_numbers(state, terms, generaliser, &mut words[first_annotation..]);
     }
 
     /// Makes a stored state the working one.
@@ -442,22 +411,7 @@ impl<'a> StateStore<'a> {
                 _ => state.reads.push(Read { object, offset, value: TermId::from_raw(value) }),
             }
         }
-        let mut take = |place| {
-            let (_, answer) = *state.answers.last().filter(|it| it.0 == place)?;
-            state.answers.pop();
-            Some(halves(answer))
-        };
-        (state.input, state.has_exposed_address) = (take(INPUT), take(EXPOSED).is_some());
-        state.prophecy = take(PROPHECY).map(Prophecy::of_words);
-        state.activation = take(ENTRY).map(|[entry, _]| {
-            let mut all = |place| Vec::from_iter(std::iter::from_fn(|| take(place))).into_iter().rev();
-            let objects = all(ENTRY_OBJECT).map(|it| ObjectId::from_raw(it[0])).collect();
-            Activation {
-                entry,
-                objects,
-                numbers: all(ENTRY_NUMBER).map(|it| TermId::from_raw(it[0])).collect(),
-            }
-        });
+        annotations::decode(state);
         for &[life, layout, node, low, high] in others {
             let (size, aligned_bits, layout) = (whole(low, high), layout as u8, layout >> u8::BITS);
             let contents = Tree { node, level: Tree::level_for(size) };

@@ -17,14 +17,19 @@ mod congruence;
 mod display;
 mod expr;
 mod logic;
+mod mean;
 mod monotone;
 mod polynomial;
 mod rearrange;
 mod recent;
 mod rewrite;
+mod steps;
 #[cfg(test)]
 pub(crate) mod testing;
 
+use std::sync::Arc;
+
+pub(crate) use self::steps::{Steps, end_of_step};
 use frontend::cfg::{BinaryOp, Real, Width, mask};
 use index_vec::{IndexVec, define_index_type};
 use indexmap::IndexSet;
@@ -144,6 +149,8 @@ pub(crate) struct Terms {
     recent: Recent,
     /// The first equation that was found to be equivalent to each.
     congruences: FxHashMap<Congruence, TermId>,
+    /// The steps of each function that has been asked about, by the greatest value of its symbol.
+    known_steps: FxHashMap<(TermId, u128), Option<Arc<Steps>>>,
 }
 
 impl Default for Terms {
@@ -154,6 +161,7 @@ impl Default for Terms {
             reals: IndexSet::default(),
             recent: Recent::default(),
             congruences: FxHashMap::default(),
+            known_steps: FxHashMap::default(),
         };
         for byte in 0..256 {
             terms.intern(Term::Const(byte), 8);

@@ -75,7 +75,7 @@ impl Terms {
     }
 
     /// The one operand that is no constant. Of a choice between two pieces it is the first.
-    fn varying_operand(&self, term: TermId) -> Option<TermId> {
+    pub(crate) fn varying_operand(&self, term: TermId) -> Option<TermId> {
         match *self.get(term) {
             Term::Extract(whole, _) => Some(whole),
             Term::Sum(_, ref summands) if summands.len() == 1 => Some(summands[0].0),
@@ -87,7 +87,13 @@ impl Terms {
     }
 
     /// The term's values at the ends of a range of the key. None unless it is monotone there.
-    fn number(&self, term: TermId, is_signed: bool, key: TermId, range: [u128; 2]) -> Option<Ends> {
+    pub(super) fn number(
+        &self,
+        term: TermId,
+        is_signed: bool,
+        key: TermId,
+        range: [u128; 2],
+    ) -> Option<Ends> {
         let modulus = IBig::ONE << self.width(term) as usize;
         let least = if is_signed { -(&modulus >> 1) } else { IBig::ZERO };
         let ends = self.residue(term, key, range)?;

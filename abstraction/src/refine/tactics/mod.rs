@@ -61,6 +61,7 @@ schedule![
     forget_words,
     path_conditions,
     list_segments,
+    mean_rewards,
     fuzz,
     zones,
     call_summaries,

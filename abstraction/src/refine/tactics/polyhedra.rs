@@ -17,15 +17,25 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
     make: |_| Box::new(InBothDomains::new(Polyhedra::new)),
 };
 
+/// What states tell apart. Each is tried once the analysis has been too coarse with the one before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    Places,
+    Flags,
+    /// The same, and an invariant tells apart what has wrapped around.
+    Wraps,
+    Traces,
+}
+
 struct Polyhedra {
-    /// Whether states tell the values of flags apart, since the analysis has been too coarse without.
-    tracks_flags: bool,
+    domain: Domain,
+    detail: Detail,
     attempts: Attempts,
 }
 
 impl Polyhedra {
     fn new(domain: Domain) -> Self {
-        Self { tracks_flags: false, attempts: Attempts::new(domain) }
+        Self { domain, detail: Detail::Places, attempts: Attempts::new(domain) }
     }
 }
 
@@ -41,22 +51,30 @@ impl Analysing for Polyhedra {
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
         if first.is_positive != self.attempts.is_for_positive {
-            *self = Self::new(self.attempts.domain);
+            *self = Self::new(self.domain);
             self.attempts.is_for_positive = first.is_positive;
         }
         let share = if first.is_positive { UNLIKELY_POLYHEDRA_SHARE } else { 1 };
         loop {
             let allowance = self.attempts.allowance(first, settings, share)?;
-            let program = first.builder.machine().program();
-            let flags = if self.tracks_flags { flags(program, false) } else { Scalars::default() };
-            if self.tracks_flags && flags.is_empty() {
-                self.attempts.is_over = true;
-                return None;
-            }
-            let member = self.attempts.summarising(&flags, first, settings);
+            let flags = flags(first.builder.machine().program(), false);
+            let tracked = if self.detail == Detail::Places { &Scalars::default() } else { &flags };
+            let mut member = self.attempts.summarising(tracked, first, settings);
+            member.builder.space.graph.machine.interpreter.precision.partitions_traces =
+                self.detail == Detail::Traces;
             match self.attempts.rule_out(member, |_| true, allowance, interrupt) {
                 Err(Failure::TooCoarse) => {
-                    self.attempts.is_over = std::mem::replace(&mut self.tracks_flags, true)
+                    let goes_on =
+                        self.attempts.was_small && !first.is_positive && self.domain == Domain::Zones;
+                    (self.detail, self.attempts.domain) = match self.detail {
+                        Detail::Places if !flags.is_empty() => (Detail::Flags, self.domain),
+                        Detail::Places | Detail::Flags if goes_on => {
+                            (Detail::Wraps, Domain::DisjunctiveZones)
+                        }
+                        Detail::Wraps => (Detail::Traces, self.domain),
+                        _ => return None,
+                    };
+                    self.attempts.is_over = false;
                 }
                 result => return result.ok(),
             }

@@ -165,7 +165,12 @@ impl Convex for Zone {
     }
 
     fn greatest(&self, function: &Affine) -> Option<IBig> {
-        let most = self.most(&Row::of(function).filter(|_| !self.is_empty)?);
+        let Some(row) = Row::of(function) else {
+            // The range of a wide product is too great for a row.
+            let offset = Some(function.offset()).filter(|it| !it.is_zero())?;
+            return Some(self.greatest(&(function.clone() - offset.clone()))? + offset);
+        };
+        let most = (!self.is_empty).then(|| self.most(&row))?;
         (most < UNBOUNDED).then(|| most.into())
     }
 
