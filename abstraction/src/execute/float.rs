@@ -288,11 +288,14 @@ impl Interpreter<'_> {
             };
             return Ok(Value::of(&self.terms, term));
         }
-        // Between finite ends no value is infinite, and so the next operation gives no NaN.
-        let is_finite =
-            |(_, end): &(u128, Number)| matches!(end, Number::Real(real) if real.value().is_finite());
-        let function = function
-            .filter(|it| it.ends(&self.terms, rounding).is_some_and(|ends| ends.iter().all(is_finite)));
+        // With a finite operand, the values that give a NaN lie at an end of the range, but for 0 / 0.
+        let is_number =
+            |(_, end): &(u128, Number)| matches!(end, Number::Real(real) if !real.value().is_nan());
+        let is_plain = |it: &Number| matches!(it, Number::Real(real) if real.value().is_finite() && (op != FloatOp::Div || real.value() != 0.0));
+        let function = function.filter(|it| {
+            it.operations.last().into_iter().flat_map(|it| &it.operands).flatten().all(is_plain)
+                && it.ends(&self.terms, rounding).is_some_and(|ends| ends.iter().all(is_number))
+        });
         let symbol = self.unknown(Cause::Float, width)?;
         self.block.monotone.extend(function.map(|function| (symbol, function)));
         Ok(Value::of(&self.terms, symbol))
@@ -353,6 +356,9 @@ impl Interpreter<'_> {
             (Neg | Convert | ToSigned | ToUnsigned, [None], [value, _])
             | (Add | Sub | Mul | Div | Lt | Le, [None, Some(_)], [value, _])
             | (Add | Sub | Mul | Lt | Le, [Some(_), None], [_, value]) => self.monotone(value)?.clone(),
+            (FloatOp::Math(function), [None], [value, _]) if function.keeps_order() => {
+                self.monotone(value)?.clone()
+            }
             _ => return None,
         };
         function.operations.push(operation);

@@ -38,7 +38,8 @@ impl Native {
             Some(Number::Real(real)) => real.bits().map(|_| real.value())?,
             _ => 0.0,
         };
-        matches!(width, 32 | 64).then(|| Self {
+        let is_exact = !matches!(op, FloatOp::Math(function) if function.as_rounding().is_none());
+        (is_exact && matches!(width, 32 | 64)).then(|| Self {
             op: *op,
             other,
             is_first: operands[0].is_some(),
@@ -55,6 +56,7 @@ impl Native {
             FloatOp::Mul => value * self.other,
             FloatOp::Div => value / self.other,
             FloatOp::Neg => -value,
+            FloatOp::Math(function) if let Some(round) = function.as_rounding() => round(value),
             _ => value,
         };
         if self.is_single { f64::from(result as f32) } else { result }

@@ -228,11 +228,12 @@ impl<'a> GameBuilder<'a> {
             self.forget_edges();
             self.restart();
         }
-        for &earning in self.space.graph.averaged.iter().flatten() {
-            let position = self.space.graph.machine.position(earning);
-            self.built
-                .arguments
-                .insert((position, "the reward that is drawn here counts with its mean".into()));
+        for &passed in self.space.graph.joined.iter().flatten() {
+            let position = self.space.graph.machine.position(passed);
+            self.built.arguments.insert((
+                position,
+                "the draws up to here are counted together, and a reward that they set has its mean".into(),
+            ));
         }
         self.built.game.numbers = self.machine().interpreter.numbers.clone();
         self.built.game.acceptance = self.machine().program().acceptance.clone();

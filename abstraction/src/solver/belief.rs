@@ -103,6 +103,9 @@ impl Beliefs {
         if belief.len() > 1 && role.is_none_or(|role| role.stage != stage) {
             return self.revealed(belief);
         }
+        if belief.len() > 1 && belief.iter().any(|it| self.is_leaf(it.0)) {
+            return self.with_leaves_revealed(belief, stage);
+        }
         if let Some(&known) = self.known.get(&belief) {
             return Ok(known);
         }
@@ -150,15 +153,39 @@ impl Beliefs {
         after.into_iter().collect()
     }
 
-    /// A chain of coins that picks a node of the belief.
+    /// The game in which chance picks a node of the belief.
     fn revealed(&mut self, belief: Belief) -> Result<usize, Incomplete> {
         let certain = |(node, probability)| Ok((self.node(vec![(node, RBig::ONE)], 0)?, probability));
         let outcomes = belief.into_iter().map(certain).collect::<Result<Vec<_>, _>>()?;
+        Ok(self.coins(outcomes))
+    }
+
+    fn is_leaf(&self, node: usize) -> bool {
+        matches!(self.diagram[node], Decision::Leaf(_))
+    }
+
+    /// No pick matters at a leaf, so the adversary gains nothing by learning that it is not at one. Beliefs that differ just
+    /// in the weights of their leaves then share the rest of the game.
+    fn with_leaves_revealed(&mut self, belief: Belief, stage: usize) -> Result<usize, Incomplete> {
+        let (leaves, open): (Belief, Belief) = belief.into_iter().partition(|it| self.is_leaf(it.0));
+        let share = open.iter().fold(RBig::ZERO, |sum, it| sum + &it.1);
+        let rest = self.node(
+            open.into_iter().map(|(node, probability)| (node, probability / &share)).collect(),
+            stage,
+        )?;
+        let leaves =
+            leaves.into_iter().map(|(leaf, probability)| (self.add(self.diagram[leaf].clone()), probability));
+        let outcomes = Vec::from_iter(leaves.chain([(rest, share)]));
+        Ok(self.coins(outcomes))
+    }
+
+    /// A chain of coins that picks among nodes of the game.
+    fn coins(&mut self, outcomes: Vec<(usize, RBig)>) -> usize {
         let either = |(rest, before): (usize, RBig), (node, probability): (usize, RBig)| {
             let sum = before + &probability;
             (self.add(Decision::Chance([rest, node], probability / &sum)), sum)
         };
-        Ok(outcomes.into_iter().reduce(either).expect("it sums to 1").0)
+        outcomes.into_iter().reduce(either).expect("it sums to 1").0
     }
 
     fn add(&mut self, decision: Decision) -> usize {

@@ -66,7 +66,7 @@ pub(crate) struct Count<'c> {
     pub(crate) wanted: &'c [TermId],
     /// The most outcomes.
     pub(crate) most: usize,
-    /// Whether a draw that is read just modulo a constant is counted as a remainder and a quotient.
+    /// Whether a draw that is read just modulo a constant, or through a scaling, is counted in two parts (see [`Draw`]).
     pub(crate) splits_remainders: bool,
 }
 
@@ -215,6 +215,7 @@ impl Size<'_> {
 #[cfg(test)]
 mod tests {
     use frontend::cfg::BinaryOp;
+    use itertools::Itertools;
 
     use super::*;
     use crate::term::Symbol;
@@ -261,6 +262,41 @@ mod tests {
             let listed = (0..divisor.min(greatest + 1))
                 .map(|value| (vec![value], fraction(count(value), greatest as u64 + 1)));
             assert_eq!(found, Some(listed.collect()), "{greatest} % {divisor}");
+        }
+    }
+
+    #[test]
+    fn scaled_draws_are_counted_as_listing_does() {
+        for (greatest, factor, divisor) in [(511, 100, 512), (511, 77, 511), (399, 1, 7), (300, 299, 300)] {
+            let mut terms = Terms::default();
+            let draws = [0, 1].map(|index| (terms.symbol(Symbol::Fresh(index), 9), greatest));
+            let [times, by, limit] = [factor, divisor, 40].map(|it| terms.constant(it, 32));
+            let [a, b] = draws.map(|(draw, _)| {
+                let wide = terms.resize(draw, 32);
+                let product = terms.binary(BinaryOp::Mul, wide, times);
+                terms.binary(BinaryOp::UDiv, product, by)
+            });
+            let first_of_ten = terms.constant((10 * divisor).div_ceil(factor), 9);
+            let distance = terms.binary(BinaryOp::Sub, a, b);
+            let wanted = [terms.below(distance, limit), terms.below(draws[0].0, first_of_ten)];
+            assert!(
+                Draw::new(&mut terms, draws[0].0, greatest, &wanted, 0, &mut Substitution::default())
+                    .is_weighted
+            );
+            let outcome = |(x, y): (u128, u128)| {
+                let [a, b] = [x, y].map(|it| it * factor / divisor);
+                vec![u128::from(a.wrapping_sub(b) < 40), (a < 10).into()]
+            };
+            let counts = itertools::iproduct!(0..=greatest, 0..=greatest).map(outcome).counts();
+            let listed = counts
+                .into_iter()
+                .sorted()
+                .map(|(values, it)| (values, fraction(it as u64, (greatest as u64 + 1).pow(2))));
+            assert_eq!(
+                distribution(&mut terms, &draws, &wanted, &[]),
+                Some(listed.collect()),
+                "{factor} / {divisor}"
+            );
         }
     }
 

@@ -38,8 +38,8 @@ pub(crate) struct BlockGraph<'a> {
     /// The states that branch on something which is not modelled and is made on the spot.
     unmodelled: FxHashMap<SymbolicId, UnmodelledId>,
     is_frozen: bool,
-    /// If present, an edge that draws a reward earns its mean. These are the states that would have earned one.
-    pub(crate) averaged: Option<IndexSet<SymbolicId>>,
+    /// If present, an edge that draws is [continued](super::draws). These are the last states that such edges pass.
+    pub(crate) joined: Option<IndexSet<SymbolicId>>,
 }
 
 impl<'a> BlockGraph<'a> {
@@ -55,7 +55,7 @@ impl<'a> BlockGraph<'a> {
             forgetting,
             unmodelled,
             is_frozen: false,
-            averaged: None,
+            joined: None,
         }
     }
 
@@ -109,19 +109,9 @@ impl<'a> BlockGraph<'a> {
     pub(crate) fn start(&mut self) -> Edge {
         self.start.unwrap_or_else(|| {
             let edge = self.machine.start().0;
-            let edge = self.averaging(edge).unwrap_or(edge);
+            let edge = self.continued(edge).unwrap_or(edge);
             *self.start.insert(edge)
         })
-    }
-
-    /// The edge with the mean of the reward that follows it, if it is to have that.
-    fn averaging(&mut self, edge: Edge) -> Option<Edge> {
-        // The edges that are looked at on the way are run as they are.
-        let mut averaged = self.averaged.take()?;
-        let found = self.with_mean_reward(edge);
-        averaged.extend(found.map(|it| it.1));
-        self.averaged = Some(averaged);
-        Some(found?.0)
     }
 
     /// The edge for an answer to a choice that has `count` of them.
@@ -167,7 +157,7 @@ impl<'a> BlockGraph<'a> {
     fn run(&mut self, source: SymbolicId, answer: Option<u64>) -> Edge {
         assert!(!self.is_frozen, "a frozen graph has all its edges");
         let (edge, branching) = self.machine.resume(source, answer);
-        let (edge, branching) = self.averaging(edge).map_or((edge, branching), |it| (it, None));
+        let (edge, branching) = self.continued(edge).map_or((edge, branching), |it| (it, None));
         if let Target::State(target) = edge.target {
             if branching.is_some() {
                 self.entry(target).branching = branching;

@@ -247,6 +247,28 @@ impl<'a> Machine<'a> {
         UpdateId::new(self.updates.insert_full(update).0)
     }
 
+    /// The same for two edges that draw, or do not use what they choose.
+    pub(super) fn compose_draws(&mut self, first: UpdateId, second: UpdateId) -> UpdateId {
+        let (mut before, mut update) = (self.precondition(first), self.update(first).clone());
+        let Update { definitions, fresh, .. } = self.update(second).clone();
+        let terms = &mut self.interpreter.terms;
+        for symbol in terms.symbols(&definitions) {
+            if let Some(index) = terms.fresh_index(symbol) {
+                before.insert(
+                    symbol,
+                    terms.symbol(Symbol::Fresh(update.fresh.len() as u32), terms.width(symbol)),
+                );
+                update.fresh.push(fresh[index]);
+            }
+        }
+        update.definitions = definitions.iter().map(|&it| terms.substitute(it, &mut before)).collect();
+        if definitions.is_empty() {
+            UpdateId::NONE
+        } else {
+            UpdateId::new(self.updates.insert_full(update).0)
+        }
+    }
+
     /// An edge like one to `target`, after which the known `scalar` is a symbol. Returns its target and its update, the
     /// old symbol that it copies the scalar from, and the value of that.
     pub(crate) fn forget_along(

@@ -84,6 +84,24 @@ impl Math {
         if matches!(DEFINITIONS[self.0].evaluate, Evaluate::Unary(_)) { 1 } else { 2 }
     }
 
+    /// Whether it has one argument, and just rises or just falls with that.
+    pub fn keeps_order(self) -> bool {
+        DEFINITIONS[self.0].is_monotone && self.arity() == 1
+    }
+
+    /// The function, if it rounds to an integer.
+    pub fn as_rounding(self) -> Option<fn(f64) -> f64> {
+        match DEFINITIONS[self.0] {
+            Definition {
+                accuracy: Accuracy::Exact,
+                is_monotone: true,
+                evaluate: Evaluate::Unary(it),
+                ..
+            } => Some(it),
+            _ => None,
+        }
+    }
+
     /// Whether a domain or range error may set `errno`.
     pub(crate) fn may_fail(self) -> bool {
         DEFINITIONS[self.0].accuracy != Accuracy::Exact || matches!(self.name(), "fmod" | "remainder")

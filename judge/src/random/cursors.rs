@@ -11,9 +11,22 @@ use super::{buffers, loops};
 
 type Shape = fn(&mut SmallRng) -> Program;
 
-/// Counters, sums, classes of bytes and indices.
+/// Counters, sums, rings, classes of bytes, indices and tables of cursors.
 pub(super) fn over_numbers(seed: u64) -> Program {
-    mixed(seed, loops::with_an_assertion, &[with_a_sum, with_a_byte, with_a_byte, with_a_grid, with_names])
+    mixed(
+        seed,
+        loops::with_an_assertion,
+        &[
+            with_a_sum,
+            with_a_byte,
+            with_a_byte,
+            with_a_grid,
+            with_names,
+            with_a_ring,
+            with_parity,
+            with_a_table,
+        ],
+    )
 }
 
 /// Strings that are scanned or copied.
@@ -28,7 +41,7 @@ fn mixed(seed: u64, plain: fn(u64) -> Program, shapes: &[Shape]) -> Program {
 }
 
 /// An error if `value` is above `bound`, or in some programs if it is at it.
-fn at_most(rng: &mut SmallRng, value: &str, bound: impl std::fmt::Display) -> String {
+pub(super) fn at_most(rng: &mut SmallRng, value: &str, bound: impl std::fmt::Display) -> String {
     format!("if ({value} {} {bound}) reach_error();", pick(rng, &[">", ">", ">="]))
 }
 
@@ -169,4 +182,74 @@ fn with_a_token(rng: &mut SmallRng) -> Program {
     let (step, bound) = (pick(rng, &["1", "1", "1", "2"]), pick(rng, &["n", "5"]));
     let text = format!("{fill}\nfor (i = 0; i < 6 && {test};) i += {step};\n{}", at_most(rng, "i", bound));
     program(&[("s", "struct { unsigned char a[6]; }")], text)
+}
+
+/// A queue whose indices wrap around.
+fn with_a_ring(rng: &mut SmallRng) -> Program {
+    let size = rng.random_range(13..18);
+    let mut advance = |index: &str| {
+        let forms = [
+            "# = (# + 1) % SIZE;",
+            "if (++# == SIZE) # = 0;",
+            "# = # + 1 < SIZE ? # + 1 : 0;",
+            "# = (# + 1) % (SIZE + 1);",
+        ];
+        forms[rng.random_range(0..13) / 4].replace('#', index).replace("SIZE", &size.to_string())
+    };
+    let (put, take) = (advance("i"), advance("j"));
+    let room = format!("n {} {size}", pick(rng, &["<", "<", "<", "<="]));
+    let tests = [
+        format!("if ((j + n) % {size} != i) reach_error();"),
+        format!("if (i == j && n != 0 && n != {size}) reach_error();"),
+        "if (i > j && i - j != n) reach_error();".into(),
+        "if (i == j && n != 0) reach_error();".into(),
+    ];
+    let test = tests.choose(rng).expect("there is one");
+    let turn = format!(
+        "if (ndet(2)) {{\nif ({room}) {{\n{put}\nn++;\n}}\n}} else if (n > 0) {{\n{take}\nn--;\n}}\n{test}"
+    );
+    program(&[], format!("for (;;) {{\n{HEAD}\nif (ndet(2)) break;\n{turn}\n}}"))
+}
+
+/// A count that grows in every other turn.
+fn with_parity(rng: &mut SmallRng) -> Program {
+    let test = pick(rng, &["i % 2 == 0", "i % 2", "i & 1", "!(i & 1)", "i % 2 == 1", "i % 3 == 0"]);
+    let end = pick(rng, &["2 * n", "2 * n", "2 * n + 1"]);
+    let claim = if rng.random() { at_most(rng, "j", "n") } else { "if (j != n) reach_error();".into() };
+    let turns = repeat("i", end, &format!("if ({test}) j++;"));
+    program(&[], format!("n = ndet({});\n{turns}\n{claim}", rng.random_range(4..9)))
+}
+
+/// A table is filled with cursors into one buffer, and perhaps changed, before they are tested.
+fn with_a_table(rng: &mut SmallRng) -> Program {
+    let (most, first) = (rng.random_range(3..6), rng.random_range(0..3));
+    let start = pick(rng, &["", "", "table[0] = bytes + 1;\nj = 1;", "j = ndet(2);"]);
+    let fill = format!("for (i = {first}; i < n; i++) if ({}) table[j++] = bytes + i;", bit(rng));
+    let changes = [
+        "",
+        "",
+        "table[j] = 0;",
+        "if (j) table[ndet(2) * (j - 1)] = bytes + n;",
+        "if (j) table[j - 1] = 0;",
+        "if (j) table[j - 1] = other;",
+        "table[1] = bytes + 9;",
+        "memset(table, 0, 8 * ndet(2));",
+        "if (j > 1) memmove(table, table + 1, 8);",
+    ];
+    let change = pick(rng, &changes);
+    let claim = match rng.random_range(0..4) {
+        0 => format!("if (*entry - bytes {} {first}) reach_error();", pick(rng, &["<", "<", "<="])),
+        1 => String::new(),
+        _ => at_most(rng, "*entry - bytes + 1", "n"),
+    };
+    let end = pick(rng, &["entry < table + j", "entry < table + j", "*entry", "entry <= table + j"]);
+    let tests = format!(
+        "for (char **entry = table; {end}; entry++) {{\nif (!*entry || *entry == other) reach_error();\n{claim}\n}}"
+    );
+    program(
+        &[],
+        format!(
+            "char bytes[12], other[1], *table[20] = {{0}};\nn = 1 + ndet({most});\n{start}\n{fill}\n{change}\n{tests}"
+        ),
+    )
 }

@@ -13,6 +13,7 @@ mod pieces;
 mod program;
 mod question;
 mod reals;
+mod recursion;
 mod solve;
 mod stale;
 pub mod tactics;

@@ -11,14 +11,14 @@ use super::program::Program;
 use super::question::Question;
 use super::{
     Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, buffers, cursors, generate, lists, loops,
-    mdp, packets, reals, stale, terms,
+    mdp, packets, reals, recursion, stale, terms,
 };
 use crate::prover::{Run, case};
 use crate::{Finding, Prover, Report, Verdict};
 
 /// How a tactic is made to act.
 struct Forcing {
-    /// The tactic, and after a `+` any that just changes how it works.
+    /// The tactic, and after each `+` one that it works with.
     name: &'static str,
     /// The states of the first game.
     states: usize,
@@ -30,12 +30,14 @@ struct Forcing {
     kept: &'static [&'static str],
 }
 
-const FORCINGS: [Forcing; 25] = [
+const FORCINGS: [Forcing; 27] = [
     Forcing::new("counters", 60, loops::with_one_counter),
     Forcing::new("martingales", 60, loops::with_two_counters),
     Forcing::new("ranking", 1000, loops::with_any_bound),
     Forcing::new("polyhedra", 1, cursors::over_numbers).of_error(),
     Forcing::new("polyhedra+zones", 1, cursors::over_numbers).of_error(),
+    Forcing::new("call-summaries+polyhedra", 1, recursion::with_recursion).of_error(),
+    Forcing::new("call-summaries+polyhedra+zones", 1, recursion::with_recursion).of_error(),
     Forcing::new("terminators", 1, cursors::over_strings).of_error(),
     Forcing::new("terminators+zones", 1, cursors::over_strings).of_error(),
     Forcing::new("prophecy", 1, buffers::with_elements).of_error(),

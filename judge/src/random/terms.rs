@@ -58,7 +58,7 @@ pub(super) fn with_a_table(seed: u64) -> Program {
     tested(rng, "int", choice, &work)
 }
 
-/// A draw modulo a number that has few values, and one modulo a constant. Either may be read in another way too.
+/// A draw modulo a number that has few values, and one that is scaled or taken modulo a constant. Either may be read in another way too.
 pub(super) fn with_a_remainder(seed: u64) -> Program {
     let rng = &mut SmallRng::seed_from_u64(seed);
     let divisor = pick(rng, &["1 + n / 4", "3 + (n & 3)", "2 + n / 8", "5 + j + (n & 2)", "20 + n % 2"]);
@@ -74,7 +74,12 @@ pub(super) fn with_a_remainder(seed: u64) -> Program {
     // Just a draw of whole bits is split into its remainder and its quotient.
     let (count, constant) = (pick(rng, &["32", "64"]), rng.random_range(3..35));
     let rest = pick(rng, &["", "", "", " + (n > 9)", " + n % 3"]);
-    let second = format!("n = uniform({count});\nx = n % {constant}{rest};");
+    let scalings = ["n * # >> 8", "n * # / 256", "n / 3", "(255 - n) * # / 256"];
+    let scaled = pick(rng, &scalings).replace('#', &(30 + constant).to_string());
+    let second = match rng.random() {
+        true => format!("n = uniform({count});\nx = n % {constant}{rest};"),
+        false => format!("n = uniform(256);\nx = ({scaled}){rest};"),
+    };
     let (kind, choice) = (pick(rng, &["int", "unsigned", "unsigned char", "long"]), shuffled(rng, picks));
     tested(rng, kind, choice, &format!("{first}\nx = n = 0;\n{HEAD}\n{second}\nn = 0;"))
 }

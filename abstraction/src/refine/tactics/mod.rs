@@ -61,7 +61,7 @@ schedule![
     forget_words,
     path_conditions,
     list_segments,
-    mean_rewards,
+    join_draws,
     fuzz,
     zones,
     call_summaries,

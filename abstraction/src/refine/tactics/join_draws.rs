@@ -1,5 +1,5 @@
-//! A reward with too many values to list, such as a random delay in microseconds, leaves a game with no upper bound. In a
-//! further member it is earned as its mean.
+//! A block ends where a wide draw is converted to floating point. So two draws that are scaled are not counted together, and a reward
+//! that a draw sets has too many values to list. In a further member, one edge takes all such steps (see [`crate::state`]).
 
 use games::Interrupt;
 
@@ -7,26 +7,22 @@ use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::state::Scalars;
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
-    name: "mean-rewards",
-    summary: "earn a reward that a wide draw sets, such as a random delay, as its exact mean",
-    make: |_| Box::<MeanRewards>::default(),
+    name: "join-draws",
+    summary: "count draws that are scaled one after the other together, and earn a reward that they set as its mean",
+    make: |_| Box::<JoinDraws>::default(),
 };
 
 #[derive(Default)]
-struct MeanRewards {
+struct JoinDraws {
     is_due: bool,
     has_member: bool,
 }
 
-impl<'a> Tactic<'a> for MeanRewards {
+impl<'a> Tactic<'a> for JoinDraws {
     fn refine(&mut self, round: &mut Round) {
         if round.member.is_first() && !self.is_due {
             let builder = &mut round.member.builder;
-            self.is_due = builder
-                .built
-                .overflowed
-                .iter()
-                .any(|&it| builder.space.graph.reward_of_question(it).is_some());
+            self.is_due = builder.built.overflowed.iter().any(|&it| builder.space.graph.interrupts_draws(it));
             round.member.awaits_member |= self.is_due;
         }
     }
@@ -41,7 +37,7 @@ impl<'a> Tactic<'a> for MeanRewards {
             return None;
         }
         let mut member = first.sibling(settings, Scalars::default(), |_| {});
-        member.builder.space.graph.averaged = Some(Default::default());
+        member.builder.space.graph.joined = Some(Default::default());
         member.has_summaries(first, interrupt)?.then_some(member)
     }
 }
