@@ -48,7 +48,8 @@ pub(crate) const MOST_SEARCHED_FOR_ZERO: u64 = 1 << 12;
 
 /// A wide value that is scaled through a `double` to at most so many integers has a step for each.
 pub(crate) const MOST_STEPS: usize = 1 << 16;
-/// From `FEW_RESULTS` up to so many it has a closed form instead, of at most so many pieces.
+/// From the first of these numbers up to the second it has a closed form instead, of at most so many pieces.
+pub(crate) const FEW_SCALED_VALUES: u128 = 1 << 10;
 pub(crate) const MOST_SCALED_VALUES: u128 = 1 << 24;
 pub(crate) const MOST_SCALED_PIECES: usize = 64;
 

@@ -14,7 +14,7 @@ use super::value::Value;
 use super::{Cause, Interpreter, Origin, Pause};
 use crate::effort::INSTRUCTIONS_PER_WORD;
 use crate::term::{Opaque, Term, TermId, Terms};
-use crate::tuning::{FEW_RESULTS, MOST_SCALED_VALUES, MOST_STEPS};
+use crate::tuning::{FEW_SCALED_VALUES, MOST_SCALED_VALUES, MOST_STEPS};
 
 /// The most nodes between the conversion of an integer and the reward that it sets.
 const MOST_CHAINED: usize = 16;
@@ -311,7 +311,7 @@ impl Interpreter<'_> {
         };
         let has_sum = function.operations.iter().any(|it| matches!(it.op, FloatOp::Add | FloatOp::Sub));
         let rounds_each = rounding == Rounding::Strict || rounding == Rounding::Fused && !has_sum;
-        if (FEW_RESULTS..=MOST_SCALED_VALUES).contains(&count) && rounds_each {
+        if (FEW_SCALED_VALUES..=MOST_SCALED_VALUES).contains(&count) && rounds_each {
             let facts = self.terms.facts(function.key);
             let form = self
                 .closed_forms

@@ -5,6 +5,7 @@ use dashu::rational::RBig;
 use frontend::cfg::Width;
 use games::Interrupt;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Constraint;
 use super::bdd::{Bdd, Bdds};
@@ -16,6 +17,8 @@ use crate::term::{Substitution, TermId, Terms};
 const MOST_STEPS: u64 = 3_000_000;
 const MOST_STEPS_WITH_OLD: u64 = 300_000;
 const MOST_VARIABLES: usize = 4096;
+/// To count the draws below a node of several diagrams takes as long as so many steps.
+const STEPS_PER_COUNT: u64 = 12;
 
 struct Diagrams<'a> {
     bdds: Bdds,
@@ -106,10 +109,14 @@ impl Count<'_> {
         let bdds = Bdds::new(if old.is_empty() { MOST_STEPS } else { MOST_STEPS_WITH_OLD });
         let variables = bits.into_iter().zip(0..).collect();
         let mut blaster = Blaster::new(Diagrams { bdds, variables, has_failed: false, interrupt });
-        let [mut in_range, mut care] = [Bdd::TRUE; 2];
+        let ([mut in_range, mut care], mut weights) = ([Bdd::TRUE; 2], vec![]);
         for draw in draws {
             let within = blaster.word(terms, draw.within);
-            in_range = blaster.gates.and(&in_range, &within[0]);
+            if draw.is_weighted {
+                weights.push(within[0]);
+            } else {
+                in_range = blaster.gates.and(&in_range, &within[0]);
+            }
         }
         for &(term, value) in known {
             for (index, bit) in blaster.word(terms, term).iter().enumerate() {
@@ -122,11 +129,21 @@ impl Count<'_> {
         (!blaster.gates.has_failed).then_some(())?;
 
         let mut size = Size { bdds: &blaster.gates.bdds, drawn: &drawn, known: FxHashMap::default() };
-        let total = size.exact([in_range, care])?;
-        let outcome = |(values, class)| {
-            Some((values, RBig::from_parts(size.exact([class, care])?.into(), total.clone())))
-        };
-        classes?.into_iter().map(outcome).collect()
+        let mut count = |class| size.exact(&[&[class, care], &weights[..]].concat());
+        let counts = classes.and_then(|it| {
+            Some((
+                count(in_range)?,
+                it.into_iter()
+                    .map(|(values, class)| Some((values, count(class)?)))
+                    .collect::<Option<Vec<_>>>()?,
+            ))
+        });
+        *steps += if weights.is_empty() { 0 } else { size.known.len() as u64 * STEPS_PER_COUNT };
+        let (total, counts) = counts?;
+        let possible = counts.into_iter().filter(|it| !it.1.is_zero());
+        Some(
+            possible.map(|(values, count)| (values, RBig::from_parts(count.into(), total.clone()))).collect(),
+        )
     }
 }
 
@@ -170,7 +187,8 @@ fn classes(
     Some(classes)
 }
 
-/// Counts the draws in a class, for the old values that a second diagram allows.
+/// Counts the draws in a class, for the old values that a second diagram allows. Each further diagram is the range of one
+/// weighted draw.
 ///
 /// Each old bit is picked to make the count least, or greatest, knowing the drawn bits above it. That is more
 /// than an old value can know, so the true counts lie between the two results.
@@ -178,36 +196,46 @@ struct Size<'s> {
     bdds: &'s Bdds,
     /// Whether each variable is drawn.
     drawn: &'s [bool],
-    known: FxHashMap<[Bdd; 2], [UBig; 2]>,
+    known: FxHashMap<Nodes, [UBig; 2]>,
 }
 
+type Nodes = SmallVec<[Bdd; 4]>;
+
 impl Size<'_> {
-    /// The count, times a constant, if it is the same for all old values.
-    fn exact(&mut self, nodes: [Bdd; 2]) -> Option<UBig> {
+    /// The count, times a constant, if it is the same for all old values and is not too hard to find.
+    fn exact(&mut self, nodes: &[Bdd]) -> Option<UBig> {
         let [least, greatest] = self.range(nodes)?;
-        (least == greatest).then_some(least)
+        (least == greatest && !self.is_spent(nodes)).then_some(least)
     }
 
-    /// None where no old value is allowed.
-    fn range(&mut self, nodes @ [class, care]: [Bdd; 2]) -> Option<[UBig; 2]> {
-        if care == Bdd::FALSE {
+    fn is_spent(&self, nodes: &[Bdd]) -> bool {
+        nodes.len() > 2 && self.known.len() as u64 * STEPS_PER_COUNT > MOST_STEPS
+    }
+
+    /// None where no old value is allowed. Once it is spent, the result is meaningless.
+    fn range(&mut self, nodes: &[Bdd]) -> Option<[UBig; 2]> {
+        let [class, care, ref weights @ ..] = *nodes else { unreachable!("there are two diagrams") };
+        if care == Bdd::FALSE || self.is_spent(nodes) {
             return None;
         }
         if class.is_constant() {
-            return Some([(); 2].map(|()| UBig::from(class == Bdd::TRUE) << self.drawn.len()));
+            let all = UBig::from(class == Bdd::TRUE) << self.drawn.len();
+            let count =
+                weights.iter().try_fold(all, |count, &it| Some(count * self.exact(&[it, Bdd::TRUE])?))?;
+            return Some([count.clone(), count]);
         }
-        if let Some(range) = self.known.get(&nodes) {
+        if let Some(range) = self.known.get(nodes) {
             return Some(range.clone());
         }
-        let variable = self.bdds.top(class).min(self.bdds.top(care));
-        let [class, care] = nodes.map(|it| self.bdds.cofactors(it, variable));
-        let children = [0, 1].map(|side| [class[side], care[side]]);
-        let range = match children.map(|nodes| self.range(nodes)) {
+        let variable = nodes.iter().map(|&it| self.bdds.top(it)).min()?;
+        let children = [0, 1]
+            .map(|side| Nodes::from_iter(nodes.iter().map(|&it| self.bdds.cofactors(it, variable)[side])));
+        let range = match children.map(|nodes| self.range(&nodes)) {
             [Some([a, b]), Some([c, d])] if self.drawn[variable as usize] => [(a + c) >> 1, (b + d) >> 1],
             [Some([a, b]), Some([c, d])] => [a.min(c), b.max(d)],
             [low, high] => low.or(high)?,
         };
-        self.known.insert(nodes, range.clone());
+        self.known.insert(nodes.into(), range.clone());
         Some(range)
     }
 }

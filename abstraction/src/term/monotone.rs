@@ -6,7 +6,7 @@ use dashu::integer::IBig;
 use frontend::cfg::{BinaryOp, Width, signed};
 
 use super::{Term, TermId, Terms};
-use crate::tuning::FEW_RESULTS;
+use crate::tuning::FEW_SCALED_VALUES;
 
 /// The deepest function that is looked into.
 const MOST_DEPTH: u8 = 24;
@@ -51,7 +51,7 @@ impl Terms {
         let facts = self.facts(function);
         (facts.depth <= MOST_DEPTH && !facts.has_opaque).then_some(())?;
         let (mut term, mut key, mut shifted) = (function, None, None);
-        let has_many_values = |it| self.facts(it).greatest - self.facts(it).least >= FEW_RESULTS;
+        let has_many_values = |it| self.facts(it).greatest - self.facts(it).least >= FEW_SCALED_VALUES;
         while let Some(operand) = self.varying_operand(term) {
             match *self.get(term) {
                 Term::Extract(_, 1..) => shifted = Some(term),

@@ -16,6 +16,9 @@ int main(void)
     uint32_t guess = __VERIFIER_nondet_uint(), next = rand();
     if (guess >= next && guess < next + 4096)
         hit = true;
+#elif STYLE == 5
+    uint32_t guess = __VERIFIER_nondet_uint();
+    hit = guess - rand() < 65535;
 #elif STYLE == 3
     uint32_t guess = __VERIFIER_nondet_uint();
     int32_t distance = guess - initial_number();
@@ -43,3 +46,8 @@ int main(void)
 // ENGINE: game
 // VALUE: 1
 // WHY: this guess comes after the draw, and so the adversary sees it
+//
+// RUN: -D STYLE=5 --prop 'Pmax hit'
+// ENGINE: game
+// VALUE: 65535/2147483648
+// WHY: a guess near an end of the range of `rand` has worse odds, each its own
