@@ -13,7 +13,7 @@ use frontend::cfg::Width;
 use super::Value::{self, Known};
 use super::memory::WAS_ADDRESS;
 use super::smash::{ALL, IS_FILLED, IS_NEXT, IS_WRITABLE, Place};
-use super::{Cause, Interpreter, Object, Pause, Read};
+use super::{Cause, Cell, Interpreter, Object, Pause, Read};
 use crate::term::{ObjectId, TermId};
 
 /// An object has at most one.
@@ -60,7 +60,13 @@ impl Interpreter<'_> {
 
     /// None unless the load, which is valid, is of an entry that a table knows.
     pub(super) fn load_cursor(&mut self, address: Value, size: Width) -> Result<Option<Value>, Pause> {
-        let Some((object, offset, Some(table))) = self.table_access(address, size) else { return Ok(None) };
+        let Some((object, offset, mut table)) = self.table_access(address, size) else { return Ok(None) };
+        if table.is_none() && matches!(offset, Value::Term(_)) && !self.state.objects[object].is_wide {
+            // The first entries have been stored at known places.
+            let part = self.array_around(object, offset, false)?;
+            table = self.known_cursors(object, &part).filter(|it| it.target.is_some());
+        }
+        let Some(table) = table else { return Ok(None) };
         let [is_filled, is_next] = self.place_in_table(&table, offset)?;
         let Some(target) = table.target.filter(|_| is_filled) else {
             return Ok((is_next && table.is_terminated).then_some(Known(0)));
@@ -99,8 +105,7 @@ impl Interpreter<'_> {
         } else if let Some(fault) = self.accessible(IS_WRITABLE, address, count, true)? {
             return Err(self.undefined(fault));
         }
-        let part = self.member_around(object, [offset, count], true)?.unwrap_or(ALL);
-        let part = self.clamped(object, part);
+        let part = self.array_around(object, offset, true)?;
         let table = table.or_else(|| self.known_cursors(object, &part));
         let Some(mut table) = table.filter(|it| it.bounds.map(u64::from) == [part.start, part.end]) else {
             return Ok(false);
@@ -135,6 +140,13 @@ impl Interpreter<'_> {
         Ok(true)
     }
 
+    /// The member that an access to an address stays within, or else all of the object.
+    fn array_around(&mut self, object: ObjectId, offset: Value, writes: bool) -> Result<Range<u64>, Pause> {
+        let size = Known((self.pointer_width() / 8).into());
+        let member = self.member_around(object, [offset, size], writes)?;
+        Ok(self.clamped(object, member.unwrap_or(ALL)))
+    }
+
     /// The table of the addresses in one object with which that part of the object starts.
     fn known_cursors(&mut self, object: ObjectId, part: &Range<u64>) -> Option<CursorTable> {
         let (width, bounds) =
@@ -157,6 +169,8 @@ impl Interpreter<'_> {
             self.add_cursor(&mut table, target, at);
             filled += size;
         }
+        table.is_terminated =
+            filled + size <= part.end && self.cells(object, filled, size).iter().all(|&it| it == Cell(0));
         Some(CursorTable { filled: self.terms.constant(filled.into(), width), ..table })
     }
 

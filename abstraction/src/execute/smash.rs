@@ -134,15 +134,12 @@ impl Interpreter<'_> {
         if let Some(value) = self.load_prophesied(address, place.as_ref(), size)? {
             return Ok(Some(value));
         }
-        if place.is_none()
-            && let Some(cursor) = self.load_cursor(address, size)?
-        {
-            return Ok(Some(cursor));
-        }
-        if place.is_none()
-            && let Some(entry) = self.load_from_static_table(address, size)?
-        {
-            return Ok(Some(entry));
+        if place.is_none() {
+            if let Some(entry) = self.load_from_static_table(address, size)? {
+                return Ok(Some(entry));
+            } else if let Some(cursor) = self.load_cursor(address, size)? {
+                return Ok(Some(cursor));
+            }
         }
         self.note_table(address, place.is_none());
         let Some(place @ Place { object, offset, .. }) = place else { return Ok(None) };
@@ -173,7 +170,12 @@ impl Interpreter<'_> {
             return Ok(None);
         };
         let count = self.state.objects[object].size / u64::from(size);
-        if object >= first_dynamic(self.program) || 8 * size != width || count > MOST_TESTED_ENTRIES.into() {
+        let is_summarised = self.state.tables.iter().any(|it| it.object == object);
+        if is_summarised
+            || object >= first_dynamic(self.program)
+            || 8 * size != width
+            || count > MOST_TESTED_ENTRIES.into()
+        {
             return Ok(None);
         }
         let (size_as_value, mut start) = (Known(size.into()), 0);
