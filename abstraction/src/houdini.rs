@@ -74,7 +74,12 @@ fn tested_equations(machine: &mut Machine, flow: &Flow) -> Vec<(SymbolicId, Term
         let mut next =
             location.condition.and_then(|it| Some((state, equation_of(&mut machine.interpreter.terms, it)?)));
         for _ in 0..MOST_SPLIT_EXPRESSION {
-            let Some((state, equation)) = next.take() else { break };
+            // A fresh symbol means something else on each edge.
+            let Some((state, equation)) =
+                next.take().filter(|it| !machine.interpreter.terms.facts(it.1).has_fresh)
+            else {
+                break;
+            };
             all.push((state, equation));
             let symbols = machine.interpreter.terms.symbols(&[equation]);
             if let Some(&[(source, update)]) = entering.get(&Target::State(state)).map(Vec::as_slice)
@@ -82,9 +87,7 @@ fn tested_equations(machine: &mut Machine, flow: &Flow) -> Vec<(SymbolicId, Term
             {
                 let (mut before, terms) = (machine.precondition(update), &mut machine.interpreter.terms);
                 let precondition = terms.substitute(equation, &mut before);
-                next = equation_of(terms, precondition)
-                    .filter(|&it| !terms.facts(it).has_fresh)
-                    .map(|it| (source, it));
+                next = equation_of(terms, precondition).map(|it| (source, it));
             }
         }
     }

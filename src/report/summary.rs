@@ -76,7 +76,9 @@ impl Wording {
             Status::Unknown(Reason::Stuck) if !answer.refines() => {
                 Some("the bounds come no closer".to_owned())
             }
-            Status::Unknown(Reason::Stuck) => Some("no refinement brings the bounds closer".to_owned()),
+            Status::Unknown(Reason::Stuck) => {
+                Some("no refinement is likely to bring the bounds closer".to_owned())
+            }
             _ => (request.exact && answer.exact.is_none()).then(|| "no fraction was found".to_owned()),
         };
         let open = answer.open.as_ref().map(|open| {

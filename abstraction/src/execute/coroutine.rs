@@ -60,8 +60,9 @@ impl Interpreter<'_> {
     /// coroutine 0.
     pub(super) fn push_root(&mut self, function: FunctionId, pc: super::bytecode::Pc) {
         let number = self.program.roots().position(|root| root == function);
+        let number = number.or(self.precision.recursive.as_ref().map(|_| 0));
         self.state.running = self.state.frames.len();
         self.push_frame(function, pc);
-        self.state.frame_mut().coroutine = number.unwrap_or(0) as u32;
+        self.state.frame_mut().coroutine = number.expect("a call stack starts at a root") as u32;
     }
 }

@@ -282,7 +282,7 @@ impl<'a> Interpreter<'a> {
                 }
                 Instruction::Return(value) => {
                     let returned = value.map(|(register, width)| (get!(register), width.into()));
-                    if smashes && self.state.frames.len() == 1 {
+                    if self.state.activation.is_some() && self.state.frames.len() == 1 {
                         slowly!(Err(self.stop_at(Crossing::Return(returned))))
                     }
                     self.pop_frame();

@@ -38,8 +38,9 @@ impl Native {
             Some(Number::Real(real)) => real.bits().map(|_| real.value())?,
             _ => 0.0,
         };
-        let is_exact = !matches!(op, FloatOp::Math(function) if function.as_rounding().is_none());
-        (is_exact && matches!(width, 32 | 64)).then(|| Self {
+        // Libraries differ in the last bits of the other functions.
+        let has_one_result = !matches!(op, FloatOp::Math(function) if function.as_rounding().is_none());
+        (has_one_result && matches!(width, 32 | 64)).then(|| Self {
             op: *op,
             other,
             is_first: operands[0].is_some(),

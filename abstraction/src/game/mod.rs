@@ -154,9 +154,10 @@ impl<'a> GameBuilder<'a> {
         }
     }
 
-    /// Makes its one game that in which all plays miss the present goal, for a proof that gives no graph. The program
-    /// must earn nothing, and count no endless run as reaching the goal. Under another goal, the `cause` holds the bounds apart.
+    /// Makes its one game that in which all plays miss the present goal, for a proof that gives no graph.
+    /// Under another goal, the `cause` holds the bounds apart.
     pub(crate) fn rule_out_goal(&mut self, cause: UnmodelledId) {
+        assert!(self.machine().program().has_just_a_goal(), "nothing else of a run matters");
         self.restart();
         self.built.game.define_choice(Game::START, Player::Adversary, [Game::MISS]);
         self.unreachable =

@@ -228,6 +228,7 @@ impl<'t, C: Convex> Case<'t, C> {
 
     /// Keeps the part in which the terms have values of the set. That is over `variables`, none of which is modular.
     pub(super) fn assume_among(&mut self, terms: &[TermId], set: &C, variables: &Variables) {
+        assert!(!variables.is_modular, "a set holds just some residue of a modular variable");
         let mut counts = vec![];
         for (&(symbol, is_signed), stride) in variables.symbols.iter().zip(&variables.strides) {
             let index = self.terms.old_index(symbol).expect("a variable is an old symbol");

@@ -22,6 +22,10 @@ const MOST_SUMMED: usize = 6;
 
 /// A total of 64 bits is taken to grow by at most 2 to one of these powers for each step of a counter.
 const RATES: [usize; 2] = [31, 32];
+/// A total that has at most so many bits is far from overflow, and needs no rate.
+const SAFE_TOTAL_BITS: usize = 62;
+/// The sum of two values of 32 bits has fewer bits than this.
+const SUM_BITS: usize = 34;
 
 pub(super) struct Limits<'f> {
     terms: &'f Terms,
@@ -99,7 +103,7 @@ impl<'f> Limits<'f> {
         is_signed && self.terms.width(symbol) == 64 && variables.symbols.len() <= MOST_SUMMED
     }
 
-    /// The hull of the parts. A zone keeps the sum of a total and another variable, even if just the range of a type bounds that.
+    /// The hull of the parts, which a widening starts from. A zone keeps the sum of a total and another variable, even if just the range of a type bounds that.
     pub(super) fn hull<C: Convex>(&self, variables: &Variables, parts: &[C], work: &mut usize) -> C {
         let (mut hull, places) = (C::hull(parts, work), 0..variables.symbols.len());
         let totals = places.clone().filter(|&it| C::HOLDS_RANGES && self.is_total(variables, it));
@@ -107,8 +111,9 @@ impl<'f> Limits<'f> {
             let sum = variables.value(total) + variables.value(other);
             for side in [sum.clone(), -sum] {
                 let most = parts.iter().try_fold(None, |most, it| Some(most.max(Some(it.greatest(&side)?))));
-                let is_telling =
-                    |most: &IBig| *most < IBig::ONE << 34 && hull.greatest(&side).is_none_or(|it| it > *most);
+                let is_telling = |most: &IBig| {
+                    *most < IBig::ONE << SUM_BITS && hull.greatest(&side).is_none_or(|it| it > *most)
+                };
                 most.flatten()
                     .filter(is_telling)
                     .into_iter()
@@ -159,7 +164,9 @@ impl<'f> Limits<'f> {
         }));
         bounds.into_iter().for_each(|it| widened.meet(it));
         for total in grown.iter().filter(|it| self.is_total(variables, it.0)) {
-            let is_small = |set: &C, it: &Affine| set.greatest(it).is_some_and(|most| most < IBig::ONE << 62);
+            let is_small = |set: &C, it: &Affine| {
+                set.greatest(it).is_some_and(|most| most < IBig::ONE << SAFE_TOTAL_BITS)
+            };
             for (counter, rate) in grown.iter().filter(|it| it.0 != total.0).cartesian_product(RATES) {
                 let excess = side(total) - side(counter) * &(IBig::ONE << rate);
                 if !is_small(&widened, &side(total)) && is_small(&widened, &side(counter)) {

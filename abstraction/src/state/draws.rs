@@ -107,7 +107,7 @@ impl BlockGraph<'_> {
         Some(Edge {
             target: next.target,
             reward,
-            marks: edge.marks,
+            marks: edge.marks | next.marks,
             update: machine.compose_draws(update, next.update),
         })
     }

@@ -250,7 +250,7 @@ impl<'a> Machine<'a> {
     /// The same for two edges that draw, or do not use what they choose.
     pub(super) fn compose_draws(&mut self, first: UpdateId, second: UpdateId) -> UpdateId {
         let (mut before, mut update) = (self.precondition(first), self.update(first).clone());
-        let Update { definitions, fresh, .. } = self.update(second).clone();
+        let Update { definitions, chooser, fresh } = self.update(second).clone();
         let terms = &mut self.interpreter.terms;
         for symbol in terms.symbols(&definitions) {
             if let Some(index) = terms.fresh_index(symbol) {
@@ -258,6 +258,7 @@ impl<'a> Machine<'a> {
                     symbol,
                     terms.symbol(Symbol::Fresh(update.fresh.len() as u32), terms.width(symbol)),
                 );
+                assert_eq!(chooser, update.chooser, "no choice moves across a draw");
                 update.fresh.push(fresh[index]);
             }
         }

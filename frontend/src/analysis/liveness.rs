@@ -333,6 +333,7 @@ impl Liveness {
     ) -> FixedBitSet {
         let mut live = FixedBitSet::with_capacity(self.cells.count);
         if stack.first().is_some_and(|&(outermost, _)| program.roots().all(|root| root != outermost)) {
+            // Its callers are not known, and may read anything.
             live.insert_range(..);
         }
         for (depth, &(function, node)) in stack.iter().enumerate() {

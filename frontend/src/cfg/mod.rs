@@ -340,6 +340,12 @@ impl Program {
         frames.chunk_by(|_, &(next, _)| next != self.start && !self.coroutines.contains(&next))
     }
 
+    /// Whether a run is worth just what its halt says: it earns nothing, and none counts for the goal by going on for ever.
+    pub fn has_just_a_goal(&self) -> bool {
+        let mut steps = self.functions.iter().flat_map(|it| &it.nodes).map(|it| &it.step);
+        self.acceptance.is_none() && !steps.any(|it| matches!(it, Step::Do(Op::Earn(_), _)))
+    }
+
     /// The address at which an object starts.
     pub fn address(&self, base: Base) -> Expr {
         Expr::Address(base, self.architecture.pointer_width)

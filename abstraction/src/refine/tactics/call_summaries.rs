@@ -1,8 +1,6 @@
 //! Where linear invariants are looked for, a recursive call is run apart from its callers, and passed by a relation between
 //! its entry and its exits (see [`crate::execute::Activation`]). So the proof holds at any depth.
 
-use frontend::cfg::{Op, Step};
-
 use super::{Member, Tactic, TacticEntry};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
@@ -17,9 +15,6 @@ impl Tactic<'_> for CallSummaries {
     /// Such a proof shows just that no run reaches the goal, so nothing else of a run may matter.
     fn prepare(&self, member: &mut Member) {
         let program = member.builder.machine().program();
-        let mut steps = program.functions.iter().flat_map(|it| &it.nodes).map(|it| &it.step);
-        member.summarises_calls = program.coroutines.is_empty()
-            && program.acceptance.is_none()
-            && !steps.any(|it| matches!(it, Step::Do(Op::Earn(_), _)));
+        member.summarises_calls = program.coroutines.is_empty() && program.has_just_a_goal();
     }
 }
