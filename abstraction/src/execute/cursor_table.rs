@@ -185,12 +185,12 @@ impl Interpreter<'_> {
         [self.terms.ite(is_less, one, other), self.terms.ite(is_less, other, one)]
     }
 
-    /// Drops the tables that a write may change. It is within that part of the object at the address, or anywhere if that is none.
+    /// Drops the tables and the columns that a write may change. It is within that part of the object at the address, or anywhere if that is none.
     pub(super) fn outdate_tables(&mut self, address: Value, part: Range<u64>) {
         let written = address.as_address(&mut self.terms).map(|it| it.0);
         let is_apart = |[start, end]: [u32; 2]| part.end <= start.into() || part.start >= end.into();
-        self.state
-            .tables
-            .retain(|it| written.is_some_and(|object| object != it.object || is_apart(it.bounds)));
+        let lasts = |own, bounds| written.is_some_and(|object| object != own || is_apart(bounds));
+        self.state.tables.retain(|it| lasts(it.object, it.bounds));
+        self.state.columns.retain(|it| lasts(it.object, it.bounds));
     }
 }

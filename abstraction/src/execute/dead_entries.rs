@@ -15,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::bytecode::Instruction;
 use super::memory::WAS_ADDRESS;
-use super::{Byte, Cause, Cell, Interpreter, Life, Pause, Value};
+use super::{Byte, Cause, Cell, Interpreter, Life, Pause, Precision, Value};
 use crate::term::{ObjectId, Opaque, SiteId, Term};
 use crate::tuning::MOST_COMPARED_BYTES;
 
@@ -37,7 +37,11 @@ impl Interpreter<'_> {
     }
 
     /// The object at the address, the bytes of the array that it is in, and those of its entry.
-    fn entry_at(&self, address: Value, displacement: u32) -> Option<(ObjectId, Range<u64>, Range<u64>)> {
+    pub(super) fn entry_at(
+        &self,
+        address: Value,
+        displacement: u32,
+    ) -> Option<(ObjectId, Range<u64>, Range<u64>)> {
         let Value::Pointer(id, offset) = address else { return None };
         let (object, offset) = (self.state.objects[id], offset.wrapping_add(displacement.into()));
         let layout =
@@ -163,7 +167,8 @@ impl Interpreter<'_> {
 
     /// Stops a play that reads what an access has forgotten.
     pub(super) fn expect_live(&mut self, object: ObjectId, offsets: Range<u64>) -> Result<(), Pause> {
-        if self.precision.forgetting.is_empty() && self.precision.table_layouts.is_none() {
+        let Precision { forgetting, table_layouts, follows_records, .. } = &self.precision;
+        if forgetting.is_empty() && table_layouts.is_none() && !follows_records {
             return Ok(());
         }
         let cells = self.cells(object, offsets.start, offsets.end - offsets.start);

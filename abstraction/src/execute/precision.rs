@@ -55,6 +55,8 @@ pub(crate) struct Precision {
     pub(crate) table_layouts: Option<FxHashSet<u32>>,
     /// If present, one element is followed (see [`super::prophecy`]) in each smashed array that one of these steps accesses.
     pub(crate) indexing: Option<FxHashSet<SiteId>>,
+    /// Under a prophecy, whether it follows whole entries of arrays of structs (see [`super::record`]).
+    pub(crate) follows_records: bool,
     /// Under a prophecy, whether states tell apart where the element was last met, and what came of that.
     pub(crate) keeps_histories: bool,
     /// Under a prophecy, the loads that are guessed to give one number whatever their index.
@@ -108,6 +110,8 @@ pub(crate) struct Feedback {
     pub(crate) has_unknown_index: bool,
     /// Under a prophecy, the steps that have accessed memory at an offset that is not known.
     pub(super) indexing: FxHashSet<SiteId>,
+    /// Whether one of those has accessed a member of an array of structs.
+    pub(crate) has_records: bool,
     /// Whether a read has branched on being of the element at the prophecy, and whether one has on meeting a terminator.
     pub(crate) has_read_element: bool,
     pub(crate) has_read_string: bool,
@@ -159,6 +163,7 @@ impl Precision {
             finds_zeros: false,
             table_layouts: None,
             indexing: None,
+            follows_records: false,
             keeps_histories: false,
             uniform_loads: FxHashMap::default(),
             forgetting: FxHashSet::default(),

@@ -25,7 +25,7 @@ use super::{Branching, Cause, Interpreter, Pause, Precision, Read};
 use crate::term::{ObjectId, SiteId, Term, TermId};
 
 /// No offset has this width, so no other [`Read`] is taken for the element. An index times a size still fits in 64 bits.
-const INDEX_WIDTH: Width = 48;
+pub(super) const INDEX_WIDTH: Width = 48;
 
 const SITE_BITS: u32 = 12;
 
@@ -93,6 +93,9 @@ impl Interpreter<'_> {
         place: Option<&Place>,
         size: Width,
     ) -> Result<Option<Value>, Pause> {
+        if self.precision.follows_records {
+            return self.load_member(address, size);
+        }
         let (site, Precision { indexing, uniform_loads, .. }) = (self.site(), &self.precision);
         let guess =
             indexing.as_ref().filter(|it| it.contains(&site)).and_then(|_| uniform_loads.get(&site).copied());
@@ -119,6 +122,9 @@ impl Interpreter<'_> {
         value: TermId,
         size: Width,
     ) -> Result<bool, Pause> {
+        if self.precision.follows_records {
+            return self.store_member(address, Value::of(&self.terms, value), size);
+        }
         let place = place.filter(|_| !self.terms.facts(value).has_opaque);
         let Some(((index, order), place)) = self.compare_access(address, place, size)?.zip(place) else {
             return Ok(false);
@@ -157,12 +163,31 @@ impl Interpreter<'_> {
         place: Option<&Place>,
         size: Width,
     ) -> Result<Option<(TermId, Ordering)>, Pause> {
-        let site = self.site();
-        let Some(is_indexing) = self.precision.indexing.as_ref().map(|it| it.contains(&site)) else {
+        if self.precision.indexing.is_none() {
             return Ok(None);
-        };
-        let found = address.as_address(&mut self.terms);
-        self.feedback.indexing.extend(matches!(found, Some((_, Value::Term(_)))).then_some(site));
+        }
+        let is_unknown = matches!(address.as_address(&mut self.terms), Some((_, Value::Term(_))));
+        self.feedback.has_records |= is_unknown && self.column_at(address, size).is_some();
+        self.note_access(is_unknown, |this, index, is_indexing| {
+            let is_followed =
+                |object| this.state.reads.iter().any(|it| (it.object, it.offset) == (object, index));
+            match place.filter(|it| (is_indexing || is_followed(it.object)) && size.is_power_of_two()) {
+                Some(place) => this.compare_index(place.offset, size, index),
+                None => Ok(None),
+            }
+        })
+    }
+
+    /// The same for the order that `compare` finds, given the prophecy and whether the running step is one that indexes. If
+    /// that `is_wanted`, it will be in the next graph.
+    pub(super) fn note_access(
+        &mut self,
+        is_wanted: bool,
+        compare: impl FnOnce(&mut Self, TermId, bool) -> Result<Option<Ordering>, Pause>,
+    ) -> Result<Option<(TermId, Ordering)>, Pause> {
+        let site = self.site();
+        let is_indexing = self.precision.indexing.as_ref().is_some_and(|it| it.contains(&site));
+        self.feedback.indexing.extend(is_wanted.then_some(site));
         let Some(before @ Prophecy { index, .. }) = self.state.prophecy else {
             if !is_indexing {
                 return Ok(None);
@@ -181,13 +206,7 @@ impl Interpreter<'_> {
             // The state must hold the index before it can branch on it.
             return Err(Pause::Branching(Branching::None));
         };
-        let is_followed =
-            |object| self.state.reads.iter().any(|it| (it.object, it.offset) == (object, index));
-        let order = match place.filter(|it| (is_indexing || is_followed(it.object)) && size.is_power_of_two())
-        {
-            Some(place) => self.compare_index(place.offset, size, index)?,
-            None => None,
-        };
+        let order = compare(self, index, is_indexing)?;
         if is_indexing {
             let (last_access, last_site) = (order.unwrap_or(Ordering::Equal), short(site));
             let was_below =

@@ -78,6 +78,7 @@ pub(crate) struct Working {
     /// At most two for each object: the last one, and then one that a test has found.
     pub(crate) terminators: Vec<super::Terminator>,
     pub(crate) tables: Vec<super::CursorTable>,
+    pub(crate) columns: Vec<super::Column>,
     pub(crate) prophecy: Option<super::Prophecy>,
     pub(crate) trace: Option<super::Trace>,
     pub(crate) activation: Option<super::Activation>,
@@ -197,6 +198,7 @@ impl<'a> Interpreter<'a> {
         state.reads.clear();
         state.terminators.clear();
         state.tables.clear();
+        state.columns.clear();
         (state.prophecy, state.input, state.has_exposed_address) = (None, None, false);
         (state.trace, state.activation, state.allocations) = (None, None, 1);
         self.memory.clear_scratch();
@@ -312,6 +314,7 @@ impl<'a> Interpreter<'a> {
         self.state.reads.retain(|it| it.object != id);
         self.state.terminators.retain(|it| it.object != id);
         self.state.tables.retain(|it| it.object != id);
+        self.state.columns.retain(|it| it.object != id);
         let object = &mut self.state.objects[id];
         self.memory.release(object.contents);
         *object = Object { contents: self.forgotten[0], size: 0, life, is_wide: false, layout: 0, ..*object };

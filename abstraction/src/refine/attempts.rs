@@ -129,7 +129,7 @@ impl Attempts {
     pub(super) fn rule_out<'a>(
         &mut self,
         mut member: Member<'a>,
-        is_promising: fn(&Feedback) -> bool,
+        is_promising: impl FnOnce(&Feedback) -> bool,
         allowance: Effort,
         interrupt: &Interrupt,
     ) -> Result<Member<'a>, Failure> {

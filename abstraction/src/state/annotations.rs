@@ -2,7 +2,7 @@
 
 use super::canonical::Generaliser;
 use super::store::{halves, whole};
-use crate::execute::{Activation, CursorTable, Prophecy, Trace, Working};
+use crate::execute::{Activation, Column, CursorTable, Prophecy, Trace, Working};
 use crate::term::{ObjectId, TermId, Terms};
 
 /// The input that the adversary has picked.
@@ -17,8 +17,12 @@ const ENTRY_OBJECT: u32 = INPUT - 5;
 const ENTRY_NUMBER: u32 = INPUT - 6;
 /// Each table of cursors has four answers.
 const TABLE: u32 = INPUT - 7;
+/// So has each column.
+const COLUMN: u32 = INPUT - 8;
+/// In place of an object or a term.
+const ABSENT: u32 = u32::MAX;
 
-/// The first ones are for the numbers of the activation, and are to be [filled in](name_numbers). A table is kept if its
+/// The first ones are for the numbers of the activation, and are to be [filled in](name_numbers). A table or a column is kept if its
 /// object `is_used`.
 pub(super) fn encode(
     state: &Working,
@@ -34,15 +38,16 @@ pub(super) fn encode(
         add(ENTRY, [*entry, 0]);
     }
     for table in state.tables.iter().filter(|it| is_used(it.object)) {
-        add(
-            TABLE,
-            [table.object, table.target.unwrap_or(table.object)]
-                .map(|it| generaliser.objects.number(it).raw()),
-        );
+        add(TABLE, objects(generaliser, table.object, table.target));
         add(TABLE, table.extremes.map(|it| generaliser.name(terms, it).raw()));
         add(TABLE, table.bounds);
-        let flags = u32::from(table.is_terminated) | u32::from(table.target.is_some()) << 1;
-        add(TABLE, [generaliser.name(terms, table.filled).raw(), flags]);
+        add(TABLE, [generaliser.name(terms, table.filled).raw(), table.is_terminated.into()]);
+    }
+    for column in state.columns.iter().filter(|it| is_used(it.object)) {
+        add(COLUMN, objects(generaliser, column.object, column.target));
+        add(COLUMN, column.bounds);
+        add(COLUMN, column.bytes);
+        add(COLUMN, [column.value.map_or(ABSENT, |it| generaliser.forget(terms, it).raw()), 0]);
     }
     state.trace.iter().for_each(|it| add(TRACE, it.0));
     state
@@ -52,6 +57,10 @@ pub(super) fn encode(
     state.has_exposed_address.then(|| add(EXPOSED, [0; 2]));
     state.input.iter().for_each(|&it| add(INPUT, it));
     all
+}
+
+fn objects(generaliser: &mut Generaliser, object: ObjectId, target: Option<ObjectId>) -> [u32; 2] {
+    [Some(object), target].map(|it| it.map_or(ABSENT, |it| generaliser.objects.number(it).raw()))
 }
 
 /// Fills in the numbers of the activation, among the `words` that start with the first annotation. That is done once all else
@@ -84,15 +93,19 @@ pub(super) fn decode(state: &mut Working) {
         all.reverse();
         all
     };
-    for &[objects, extremes, bounds, [filled, flags]] in all(TABLE).as_chunks().0 {
-        let [object, target] = objects.map(ObjectId::from_raw);
+    let present = |word: u32| Some(word).filter(|&it| it != ABSENT);
+    for &[[object, target], bounds, bytes, [value, _]] in all(COLUMN).as_chunks().0 {
+        let (target, value) = (present(target).map(ObjectId::from_raw), present(value).map(TermId::from_raw));
+        state.columns.push(Column { object: ObjectId::from_raw(object), bounds, bytes, target, value });
+    }
+    for &[[object, target], extremes, bounds, [filled, is_terminated]] in all(TABLE).as_chunks().0 {
         state.tables.push(CursorTable {
-            object,
+            object: ObjectId::from_raw(object),
             bounds,
             filled: TermId::from_raw(filled),
-            target: (flags & 2 != 0).then_some(target),
+            target: present(target).map(ObjectId::from_raw),
             extremes: extremes.map(TermId::from_raw),
-            is_terminated: flags & 1 != 0,
+            is_terminated: is_terminated == 1,
         });
     }
     state.activation = all(ENTRY).first().map(|&[entry, _]| Activation {

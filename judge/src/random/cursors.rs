@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
 use super::loops::pick;
-use super::pieces::{HEAD, bit, program, repeat};
+use super::pieces::{HEAD, bit, program, repeat, shuffled};
 use super::program::Program;
 use super::{buffers, loops};
 
@@ -32,6 +32,11 @@ pub(super) fn over_numbers(seed: u64) -> Program {
 /// Strings that are scanned or copied.
 pub(super) fn over_strings(seed: u64) -> Program {
     mixed(seed, buffers::with_a_string, &[with_copies, with_copies, with_a_token])
+}
+
+/// Elements of arrays, and entries of arrays of structs.
+pub(super) fn over_elements(seed: u64) -> Program {
+    mixed(seed, buffers::with_elements, &[with_records])
 }
 
 /// A third of the programs are `plain` ones.
@@ -251,5 +256,41 @@ fn with_a_table(rng: &mut SmallRng) -> Program {
         format!(
             "char bytes[12], other[1], *table[20] = {{0}};\nn = 1 + ndet({most});\n{start}\n{fill}\n{change}\n{tests}"
         ),
+    )
+}
+
+/// Each entry of a table gets a cursor and a length, and perhaps is changed, before they are tested.
+fn with_records(rng: &mut SmallRng) -> Program {
+    let (kind, start, offset) =
+        *[("char *", "bytes + i", "table[i].start - bytes"), ("int", "i", "table[i].start")]
+            .choose(rng)
+            .expect("there is one");
+    let members = shuffled(rng, [format!("{kind} start;"), "short length;".into(), "int kind;".into()]);
+    let length = pick(rng, &["n - i", "n - i", "1", "1 + ndet(2)"]);
+    let stores = [
+        format!("table[j].start = {start};"),
+        format!("table[j].length = {length};"),
+        "table[j].kind = i;".into(),
+    ];
+    let fill = format!("for (i = 0; i < n; i++) if ({}) {{\n{}\nj++;\n}}", bit(rng), shuffled(rng, stores));
+    let changes = [
+        "",
+        "",
+        "",
+        "if (j) table[j - 1].length++;",
+        "if (j) table[0].start++;",
+        "if (j > 1) table[1].length = table[0].length;",
+        "if (j > 1) table[0] = table[j - 1];",
+        "if (j) table[j - 1].kind = -1;",
+        "if (j > 1) ((char *)&table[j - 1].length)[1] = 1;",
+        "if (j > 1) memset(&table[1].length, 1, 1 + ndet(2));",
+    ];
+    let (change, claim) = (pick(rng, &changes), at_most(rng, &format!("{offset} + table[i].length"), "n"));
+    let claim =
+        if rng.random_bool(0.8) { claim } else { format!("if ({offset} != table[i].kind) reach_error();") };
+    let declarations = format!("char bytes[12];\nstruct {{\n{members}\n}} table[9];");
+    program(
+        &[],
+        format!("{declarations}\nn = 1 + ndet(4);\n{fill}\n{change}\nfor (i = 0; i < j; i++) {claim}"),
     )
 }

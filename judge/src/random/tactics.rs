@@ -10,8 +10,8 @@ use super::mdp::Mdp;
 use super::program::Program;
 use super::question::Question;
 use super::{
-    Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, buffers, cursors, generate, lists, loops,
-    mdp, packets, reals, recursion, stale, terms,
+    Mode, PROGRAMS_PER_COMPILATION, QUESTIONS_PER_PROGRAM, Trial, cursors, generate, lists, loops, mdp,
+    packets, reals, recursion, stale, terms,
 };
 use crate::prover::{Run, case};
 use crate::{Finding, Prover, Report, Verdict};
@@ -40,8 +40,8 @@ const FORCINGS: [Forcing; 27] = [
     Forcing::new("call-summaries+polyhedra+zones", 1, recursion::with_recursion).of_error(),
     Forcing::new("terminators", 1, cursors::over_strings).of_error(),
     Forcing::new("terminators+zones", 1, cursors::over_strings).of_error(),
-    Forcing::new("prophecy", 1, buffers::with_elements).of_error(),
-    Forcing::new("prophecy+zones", 1, buffers::with_elements).of_error(),
+    Forcing::new("prophecy", 1, cursors::over_elements).of_error(),
+    Forcing::new("prophecy+zones", 1, cursors::over_elements).of_error(),
     Forcing::new("pdr", 1, loops::with_an_assertion).of_error(),
     Forcing::new("list-ranges", 8, loops::with_an_assertion),
     Forcing { largest: 1, ..Forcing::new("merge-paths", 1, generate::generate) },

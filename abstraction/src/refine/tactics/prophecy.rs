@@ -1,12 +1,14 @@
 //! While the value may be 0, tries to show that it is by linear invariants over one element of each array, whose index
 //! is a prophecy variable (see [`crate::execute::Prophecy`]). That proves a claim about all elements, however many.
 
+use std::cell::Cell;
+
 use games::Interrupt;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Member, Settings, TacticEntry};
-use crate::execute::Precision;
+use crate::execute::{Feedback, Precision};
 use crate::polyhedra::Failure;
 use crate::refine::attempts::{Analysing, Attempts, InBothDomains, tracking_just};
 use crate::refine::variables::short_counters;
@@ -22,6 +24,7 @@ pub(super) const ENTRY: TacticEntry = TacticEntry {
             attempts: Attempts::new(domain),
             uniform_loads: None,
             keeps_histories: false,
+            records: Records::Untried,
         }))
     },
 };
@@ -32,6 +35,15 @@ struct Prophecy {
     uniform_loads: Option<FxHashMap<SiteId, u64>>,
     /// Whether the analysis has been too coarse without histories, which make its graph much larger.
     keeps_histories: bool,
+    records: Records,
+}
+
+/// Whether whole entries of arrays of structs are followed. That goes first in a graph that has such an array.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Records {
+    Untried,
+    Followed,
+    Tried,
 }
 
 impl Analysing for Prophecy {
@@ -56,7 +68,18 @@ impl Analysing for Prophecy {
             let precision = &mut member.builder.space.graph.machine.interpreter.precision;
             (precision.indexing, precision.uniform_loads) = (Some(Default::default()), guesses.clone());
             precision.keeps_histories = self.keeps_histories;
-            match self.attempts.rule_out(member, |feedback| feedback.has_read_element, allowance, interrupt) {
+            precision.follows_records = self.records == Records::Followed;
+            let has_records = Cell::new(false);
+            let is_promising = |feedback: &Feedback| {
+                has_records.set(feedback.has_records && self.records == Records::Untried);
+                feedback.has_read_element && !has_records.get()
+            };
+            match self.attempts.rule_out(member, is_promising, allowance, interrupt) {
+                Err(Failure::TooCoarse) if self.records == Records::Followed || has_records.get() => {
+                    self.records =
+                        if self.records == Records::Untried { Records::Followed } else { Records::Tried };
+                    self.attempts.reset();
+                }
                 Err(Failure::TooCoarse) if !guesses.is_empty() => {
                     guesses.clear();
                     self.attempts.reset();
