@@ -33,6 +33,8 @@ pub(crate) const WIDE_OBJECT_FRONT: u64 = (1 << 20) - 1;
 pub(crate) const MOST_LOGGED_BYTES: u64 = 32;
 /// Where arrays are smashed, a state remembers so many reads.
 pub(crate) const MOST_REMEMBERED_READS: usize = 4;
+/// There, a temporary that is at most so far from a variable is kept as that plus a constant.
+pub(crate) const MOST_KEPT_DISTANCE: u128 = 64;
 /// A write at an unknown offset of a struct is compared with so many of its arrays, the longest first.
 pub(crate) const MOST_MEMBER_ARRAYS: usize = 3;
 /// A step that has stored more values than this is taken to keep a counter or a cursor in memory.

@@ -43,7 +43,7 @@ pub(crate) struct Precision {
     /// Whether the adversary's bytes in a buffer of moderate size are symbols before any run reads them.
     pub(super) reads_all: bool,
     /// Whether they stay unread, and an access at an index that is not known is just checked against the bounds.
-    pub(super) smashes_arrays: bool,
+    pub(crate) smashes_arrays: bool,
     /// The steps that store a symbol in place of their value (see [`super::counter`]).
     pub(super) counting: FxHashSet<SiteId>,
     /// Whether it is followed where their strings end (see [`super::terminator`]).

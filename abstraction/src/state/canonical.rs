@@ -8,10 +8,10 @@
 //! symbols too are numbered as they are met. So copies, byte swaps, constant differences and changes of unit
 //! survive, and every other relation is left to predicates.
 
-use frontend::cfg::BinaryOp;
+use frontend::cfg::{BinaryOp, signed};
 
 use crate::term::{ObjectId, Opaque, Substitution, Symbol, Term, TermId, Terms};
-use crate::tuning::MOST_COMBINED;
+use crate::tuning::{MOST_COMBINED, MOST_KEPT_DISTANCE};
 
 /// The numbers that objects have in the stored state.
 #[derive(Default)]
@@ -207,6 +207,15 @@ impl Generaliser {
         let copies: Option<Substitution> =
             terms.symbols(&[term]).into_iter().map(|it| copy(terms, it)).collect();
         Some(terms.substitute(term, &mut copies?))
+    }
+
+    /// The same for a symbol plus a small constant other than 0.
+    pub(super) fn near_copy(&self, terms: &mut Terms, term: TermId) -> Option<TermId> {
+        let (base, constant) = terms.split_constant(term);
+        let distance = signed(constant, terms.width(term)).unsigned_abs();
+        (matches!(terms.get(base), Term::Symbol(_)) && (1..=MOST_KEPT_DISTANCE).contains(&distance))
+            .then_some(())?;
+        self.over_copies(terms, term)
     }
 
     /// A symbol of its own for a number, or for the offset of an address.

@@ -75,6 +75,8 @@ struct LiveScalar<'a> {
     tracked: bool,
     /// Whether, if it holds an address, the offset is a symbol.
     is_cursor: bool,
+    /// Whether it just holds a part of an expression.
+    is_temporary: bool,
 }
 
 impl LiveScalar<'_> {
@@ -228,6 +230,10 @@ impl<'a> StateStore<'a> {
             id,
             variable,
             is_cursor: variable.kind == Kind::Pointer && self.untracked.contains(&id),
+            is_temporary: variable
+                .name
+                .split_once('%')
+                .is_some_and(|it| it.1.starts_with(|c: char| c.is_ascii_digit())),
             tracked: !self.untracked.contains(&id)
                 && interpreter.precision.tracks(variable, || name(program, id)),
         };
@@ -302,7 +308,9 @@ impl<'a> StateStore<'a> {
         generaliser.objects = Numbering::new(first, &state.slots, state.objects.len());
         words.clear();
         words.push(stack.raw());
-        for scalar @ &LiveScalar { id, tracked, is_cursor, variable, .. } in &self.live[stack].scalars {
+        for scalar @ &LiveScalar { id, tracked, is_cursor, is_temporary, variable, .. } in
+            &self.live[stack].scalars
+        {
             let untracked = !tracked || !forgotten.is_empty() && forgotten.contains(&id);
             let term = match state.registers[scalar.register(state)] {
                 Value::Known(bits) if (!untracked || is_cursor) && bits < FIRST_TERM.into() => {
@@ -316,8 +324,14 @@ impl<'a> StateStore<'a> {
                 value => value.term(terms, variable.width),
             };
             let is_named = untracked && (is_cursor || !terms.facts(term).has_opaque);
-            let term =
-                if is_named { generaliser.forget(terms, term) } else { generaliser.generalise(terms, term) };
+            // An index such as `at + 1` keeps its form in a temporary, so that a second read there is seen to be the same.
+            let index = (is_named && is_temporary && precision.smashes_arrays)
+                .then(|| generaliser.near_copy(terms, term));
+            let term = match index.flatten() {
+                Some(index) => index,
+                None if is_named => generaliser.forget(terms, term),
+                None => generaliser.generalise(terms, term),
+            };
             words.push(encode(memory, terms, term));
         }
         for object @ &LiveObject { declaration, mask, .. } in &self.live[stack].objects {
