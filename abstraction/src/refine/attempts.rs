@@ -66,6 +66,11 @@ impl<'a, T: Analysing> Tactic<'a> for InBothDomains<T> {
         }
         self.polyhedra.new_member(first, settings, interrupt)
     }
+
+    /// Just zones count, since polyhedra often run out of effort where there is no proof.
+    fn is_proving(&self) -> bool {
+        self.zones.attempts().too_little > 0 && !self.zones.attempts().is_over
+    }
 }
 
 /// When to run the analysis. One that runs out of effort is started again once it can have several times as much.

@@ -46,6 +46,8 @@ pub(crate) struct Member<'a> {
     pub(super) has_unbounded_runs: bool,
     /// In the first member, whether a game of any member has shown that the value is not 0.
     pub(super) is_positive: bool,
+    /// In the first member, whether some tactic [is proving](Tactic::is_proving) that the value is 0.
+    pub(super) awaits_proof: bool,
     /// In the first member, the least gap between the bounds of any game.
     pub(super) least_gap: f64,
     /// The part of its effort that is ignored when members take turns. `settled` is the remaining effort, as it was
@@ -186,6 +188,7 @@ impl<'a> Member<'a> {
             effort_of_all: 0,
             has_unbounded_runs: false,
             is_positive: false,
+            awaits_proof: false,
             least_gap: f64::INFINITY,
             discount: 0,
             settled: 0,
@@ -286,6 +289,7 @@ impl<'a> Member<'a> {
                 break;
             }
         }
+        self.awaits_proof = tactics.iter().any(|(_, tactic)| tactic.is_proving());
         self.tactics = tactics;
         members
     }

@@ -43,7 +43,7 @@ impl<'a> Tactic<'a> for Fuzz<'a> {
             return None;
         }
         // The tactics that rule the goal out cost less than such a run, and have had a turn by the second time.
-        let insists = self.has_one_long_run && self.fuzzer.is_some();
+        let insists = self.has_one_long_run && self.fuzzer.is_some() && !first.awaits_proof;
         let fuzzer = self.fuzzer.get_or_insert_with(|| Fuzzer::new(first.builder.machine()));
         let share = first.effort_of_all / FUZZING_SHARE + Effort::from(is_last_resort) * LAST_FUZZING;
         let late = if first.knows_nothing() { first.effort_of_all.saturating_sub(FUZZING_DELAY) } else { 0 };

@@ -23,6 +23,11 @@ pub(super) trait Tactic<'a> {
         None
     }
 
+    /// Whether a proof of its own has run out of effort, and will be tried again.
+    fn is_proving(&self) -> bool {
+        false
+    }
+
     /// Why it has found no summary of a loop.
     fn obstacle(&self) -> Option<&Diagnostic> {
         None
