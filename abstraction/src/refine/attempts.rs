@@ -17,8 +17,7 @@ use crate::polyhedra::{Claim, Domain, Failure, Proof};
 use crate::state::{BlockGraph, Scalars, name, scalar_ids};
 use crate::tuning::{
     COSTLY_PREDICATES, EFFORT_PER_ANALYSED_STATE, FIRST_POLYHEDRA_ALLOWANCE, HEAD_START,
-    MOST_ANALYSED_STATES, MOST_PARTITIONED_STATES, POLYHEDRA_SHARE, UNLIKELY_ZONES_SHARE, WIDE_GAP,
-    ZONES_SHARE,
+    MOST_ANALYSED_STATES, POLYHEDRA_SHARE, UNLIKELY_ZONES_SHARE, WIDE_GAP, ZONES_SHARE,
 };
 
 /// Such a tactic, in one domain.
@@ -69,7 +68,8 @@ impl<'a, T: Analysing> Tactic<'a> for InBothDomains<T> {
 
     /// Just zones count, since polyhedra often run out of effort where there is no proof.
     fn is_proving(&self) -> bool {
-        self.zones.attempts().too_little > 0 && !self.zones.attempts().is_over
+        let Attempts { too_little, states, is_over, .. } = self.zones.attempts();
+        *too_little > 0 && states.is_some() && !is_over
     }
 }
 
@@ -84,8 +84,8 @@ pub(super) struct Attempts {
     has_failed: bool,
     /// Whether the last graph had what the analysis is made for.
     pub(super) was_promising: bool,
-    /// Whether it was small enough to tell more states apart.
-    pub(super) was_small: bool,
+    /// Its states, unless they were too many.
+    pub(super) states: Option<usize>,
     /// Whether these attempts are for a value that is known not to be 0. Under a prophecy they never are (see [`Claim`]).
     pub(super) is_for_positive: bool,
 }
@@ -98,7 +98,7 @@ impl Attempts {
             is_over: false,
             has_failed: false,
             was_promising: false,
-            was_small: false,
+            states: None,
             is_for_positive: false,
         }
     }
@@ -143,7 +143,7 @@ impl Attempts {
         let claim = Claim { unwanted: &unwanted, but_by_chance: self.is_for_positive };
         let graph = &mut member.builder.space.graph;
         let flow = Flow::of(graph, most_states(allowance), interrupt);
-        self.was_small = flow.as_ref().is_some_and(|it| it.locations.len() <= MOST_PARTITIONED_STATES);
+        self.states = flow.as_ref().map(|it| it.locations.len());
         let call = flow.as_ref().and_then(Flow::recursion);
         self.was_promising = is_promising(&graph.machine.interpreter.feedback);
         let result = match flow {

@@ -1,5 +1,7 @@
 //! The edges into a recursive call that is run apart from its callers (see [`crate::execute::Activation`]), and past it.
 
+use std::collections::hash_map::Entry;
+
 use frontend::cfg::Width;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -120,13 +122,12 @@ impl Machine<'_> {
         let mut values = vec![];
         let resume = || {
             for symbol in symbols.into_iter().unique() {
-                if !renaming.contains_key(&symbol) {
-                    renaming.insert(
-                        symbol,
-                        interpreter.unknown(Cause::Forgotten, interpreter.terms.width(symbol))?,
-                    );
-                }
-                values.push(renaming[&symbol]);
+                values.push(match renaming.entry(symbol) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => {
+                        *new.insert(interpreter.unknown(Cause::Forgotten, interpreter.terms.width(symbol))?)
+                    }
+                });
             }
             take_over(interpreter, &callee, renaming, &known, returned)
         };

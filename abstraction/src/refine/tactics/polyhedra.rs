@@ -9,7 +9,7 @@ use crate::polyhedra::{Domain, Failure};
 use crate::refine::attempts::{Analysing, Attempts, InBothDomains};
 use crate::refine::variables::flags;
 use crate::state::Scalars;
-use crate::tuning::UNLIKELY_POLYHEDRA_SHARE;
+use crate::tuning::{MOST_PARTITIONED_STATES, UNLIKELY_POLYHEDRA_SHARE};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "polyhedra",
@@ -64,8 +64,9 @@ impl Analysing for Polyhedra {
                 self.detail == Detail::Traces;
             match self.attempts.rule_out(member, |_| true, allowance, interrupt) {
                 Err(Failure::TooCoarse) => {
-                    let goes_on =
-                        self.attempts.was_small && !first.is_positive && self.domain == Domain::Zones;
+                    let goes_on = self.attempts.states.is_some_and(|it| it <= MOST_PARTITIONED_STATES)
+                        && !first.is_positive
+                        && self.domain == Domain::Zones;
                     (self.detail, self.attempts.domain) = match self.detail {
                         Detail::Places if !flags.is_empty() => (Detail::Flags, self.domain),
                         Detail::Places | Detail::Flags if goes_on => {
