@@ -17,7 +17,9 @@ use crate::effort::{Effort, Work};
 use crate::execute::{Chooser, Halt, Input, Interpreter, Oracle, Pause, Request};
 use crate::state::{Machine, Scalars, SymbolicId};
 use crate::term::SiteId;
-use crate::tuning::{FIRST_FUZZED_STEPS, MOST_EAGER_BYTES, MOST_FUZZED_STEPS, MOST_INSISTED_STEPS};
+use crate::tuning::{
+    FIRST_FUZZED_STEPS, MOST_EAGER_BYTES, MOST_FUZZED_STEPS, MOST_INSISTED_STEPS, POINTLESS_FUZZING,
+};
 
 /// A run that has left its parent's path looks so far ahead for the parent's pick at a site.
 const LOOKAHEAD: usize = 8;
@@ -158,6 +160,9 @@ impl<'a> Fuzzer<'a> {
         interrupt: &Interrupt,
     ) -> Option<Input> {
         while (self.effort < most || insists && self.lacks_whole_run()) && !interrupt.is_raised() {
+            if self.effort > POINTLESS_FUZZING && self.has_halted && self.is_pointless() {
+                break;
+            }
             // A longer run may take as much effort as has been allowed in all, or it might never have its turn.
             let is_due = insists && self.lacks_whole_run();
             let steps = match self.longer.take_if(|it| is_due || it.1 <= Work::most_counted(most)) {
@@ -173,7 +178,7 @@ impl<'a> Fuzzer<'a> {
                 return Some(
                     own.flat_map(|pick| pick.values.into_iter().map(move |it| (pick.site, it))).collect(),
                 );
-            } else if is_new {
+            } else if is_new || self.corpus.is_empty() {
                 self.player.borrow_mut().note_survivors(&picks);
                 let picks = self.with_loads(picks, steps);
                 self.corpus.push(Rc::clone(&picks));

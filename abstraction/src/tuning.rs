@@ -153,6 +153,8 @@ pub(crate) const COARSE_ROUNDS: u32 = 6;
 /// blocks of `MOST_TURNS`.
 pub(crate) const CONFIRMING_RUNS: usize = 16;
 pub(crate) const MOST_SAMPLED_BLOCKS: usize = 1024;
+/// Until one has left an entry dead, each has so many.
+pub(crate) const FIRST_SAMPLED_BLOCKS: usize = 4;
 /// A random run with small values picks at most so many bytes in one step.
 pub(crate) const MOST_SAMPLED_BYTES: u64 = 1 << 16;
 /// Whether those runs forget different contents is seen from so many bytes.
@@ -345,6 +347,8 @@ pub(crate) const CONFIRMING_BUDGET: Effort = 4_000_000;
 /// this effort and three times that before.
 pub(crate) const FUZZING_SHARE: Effort = 6;
 pub(crate) const FUZZING_PATIENCE: Effort = 50_000;
+/// They end at this effort if the adversary has had no choice in them.
+pub(crate) const POINTLESS_FUZZING: Effort = 4_000;
 /// Beyond this effort of the portfolio, they have half as much, unless the upper bound has fallen.
 pub(crate) const FUZZING_DELAY: Effort = 600_000;
 /// They have this much more when the first member is stuck.

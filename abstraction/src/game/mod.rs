@@ -15,12 +15,12 @@ mod nodes;
 mod summary;
 mod worklist;
 
-use games::{Advice, Game, Interrupt, NodeId, NumberId, Player};
+use games::{Advice, Game, Interrupt, Kind, NodeId, NumberId, Player};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::effort::{Effort, INSTRUCTIONS_PER_WORD, Work};
-use crate::execute::{Interpreter, UnmodelledId};
+use crate::execute::{Cause, Interpreter, UnmodelledId, first_unmodelled};
 use crate::interner::Interner;
 use crate::loops::Summariser;
 use crate::state::{BlockGraph, Machine, Move, ScalarId, Scalars, State, StateSpace, SymbolicId, Word};
@@ -238,6 +238,22 @@ impl<'a> GameBuilder<'a> {
         }
         self.built.game.numbers = self.machine().interpreter.numbers.clone();
         self.built.game.acceptance = self.machine().program().acceptance.clone();
+    }
+
+    /// Whether its game is whole, and player 1 just picks what no tactic models: an address as a number, or the outcome of
+    /// a construct such as inline assembly.
+    pub(crate) fn lacks_just_a_model(&self) -> bool {
+        let (graph, built) = (&self.space.graph, &self.built);
+        let has_no_model = |id| {
+            matches!(graph.machine.interpreter.unmodelled(id).cause, Cause::Address | Cause::Construct(_))
+        };
+        let origin = |it: &Imprecision| match *it {
+            Imprecision::Move(step) => first_unmodelled(&graph.machine.update(step.update).fresh),
+            Imprecision::Branch(symbolic) => graph.unmodelled_branching(symbolic),
+        };
+        !built.imprecisions.is_empty()
+            && built.imprecisions.values().all(|it| origin(it).is_some_and(has_no_model))
+            && built.game.nodes().all(|node| built.game.kind(node) != Kind::Frontier)
     }
 
     /// Whether a play of `advice` reaches something that is not modelled.

@@ -54,7 +54,9 @@ impl<'a, T: Analysing> Tactic<'a> for InBothDomains<T> {
         settings: &Settings,
         interrupt: &Interrupt,
     ) -> Option<Member<'a>> {
-        if first.tries_zones {
+        if first.awaits_summary {
+            return None;
+        } else if first.tries_zones {
             let member = self.zones.new_member(first, settings, interrupt);
             if member.is_some()
                 || !self.zones.attempts().is_too_coarse()

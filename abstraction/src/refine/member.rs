@@ -48,6 +48,8 @@ pub(crate) struct Member<'a> {
     pub(super) is_positive: bool,
     /// In the first member, whether some tactic [is proving](Tactic::is_proving) that the value is 0.
     pub(super) awaits_proof: bool,
+    /// In the first member, whether chance steers a long loop whose summary is about to be tried. That is likelier to help than an invariant.
+    pub(super) awaits_summary: bool,
     /// In the first member, the least gap between the bounds of any game.
     pub(super) least_gap: f64,
     /// The part of its effort that is ignored when members take turns. `settled` is the remaining effort, as it was
@@ -189,6 +191,7 @@ impl<'a> Member<'a> {
             has_unbounded_runs: false,
             is_positive: false,
             awaits_proof: false,
+            awaits_summary: false,
             least_gap: f64::INFINITY,
             discount: 0,
             settled: 0,
@@ -289,6 +292,9 @@ impl<'a> Member<'a> {
                 break;
             }
         }
+        // A member that goes first may have kept the summary from its turn.
+        self.awaits_summary &=
+            members.last().is_some_and(|it| it.goes_first && it.builder.summariser.is_none());
         self.awaits_proof = tactics.iter().any(|(_, tactic)| tactic.is_proving());
         self.tactics = tactics;
         members

@@ -109,6 +109,9 @@ impl<'a> Portfolio<'a> {
         if interrupt.is_raised() || self.active.has_endless_states {
             return false;
         }
+        if self.active.stuck && self.waiting.is_empty() && self.active.builder.lacks_just_a_model() {
+            return false;
+        }
         // Its next game may well be the last, and other members can be costly even to make.
         if !self.active.stuck && !self.active.awaits_member && (self.active.goes_first || is_converging) {
             return true;

@@ -6,7 +6,7 @@ use dashu::integer::IBig;
 use frontend::cfg::{BinaryOp, Width, signed};
 
 use super::{Term, TermId, Terms};
-use crate::tuning::FEW_SCALED_VALUES;
+use crate::tuning::{FEW_RESULTS, FEW_SCALED_VALUES, MOST_LISTED};
 
 /// The deepest function that is looked into.
 const MOST_DEPTH: u8 = 24;
@@ -51,14 +51,20 @@ impl Terms {
         let facts = self.facts(function);
         (facts.depth <= MOST_DEPTH && !facts.has_opaque).then_some(())?;
         let (mut term, mut key, mut shifted) = (function, None, None);
-        let has_many_values = |it| self.facts(it).greatest - self.facts(it).least >= FEW_SCALED_VALUES;
+        let spread = |it| self.facts(it).greatest - self.facts(it).least;
+        // A wide draw needs its threshold even for fewer results, since it cannot be listed.
+        let is_worth = |result, operand| {
+            spread(result) >= if spread(operand) > MOST_LISTED { FEW_SCALED_VALUES } else { FEW_RESULTS }
+        };
         while let Some(operand) = self.varying_operand(term) {
             match *self.get(term) {
                 Term::Extract(_, 1..) => shifted = Some(term),
-                Term::Sum(_, ref summands) if shifted.is_some_and(has_many_values) && summands[0].1 != 1 => {
+                Term::Sum(_, ref summands)
+                    if shifted.is_some_and(|it| is_worth(it, operand)) && summands[0].1 != 1 =>
+                {
                     key = Some(operand)
                 }
-                Term::Binary(..) if has_many_values(term) => key = Some(operand),
+                Term::Binary(..) if spread(term) >= FEW_RESULTS => key = Some(operand),
                 // An extension with zeros.
                 Term::Concat(ref parts)
                     if key == Some(term)

@@ -7,6 +7,7 @@
 //! leave soon, however dense it is. The two alternate, with growing budgets, until one of them is done.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
 use dashu::rational::RBig;
 
@@ -24,6 +25,8 @@ use crate::interrupt::Deadline;
 
 /// With more nodes than this, value iteration goes first.
 const LARGE: usize = 2000;
+/// Unless a breadth-first search never has more waiting than this, as in a random walk, on which elimination takes linear time.
+const NARROW: usize = 16;
 /// Elimination is fast on a component of at most this many nodes, however dense it is.
 const FEW: usize = 300;
 /// The sweeps that value iteration first gets to show progress, in a sparse component and in a dense one.
@@ -52,6 +55,17 @@ pub(super) struct Cyclic<'a> {
     wants_strategy: bool,
     bounds: Bounds,
     strategy: Vec<u32>,
+}
+
+fn is_narrow(component: &Component, entry: u32) -> bool {
+    let (mut is_reached, mut waiting) = (vec![false; component.len()], VecDeque::from([entry]));
+    while waiting.len() <= NARROW {
+        let Some(node) = waiting.pop_front() else { return true };
+        let is_new =
+            |&&next: &&u32| is_reached.get_mut(next as usize).is_some_and(|it| !std::mem::replace(it, true));
+        waiting.extend(component.successors(node as usize).iter().filter(is_new));
+    }
+    false
 }
 
 impl<'a> Cyclic<'a> {
@@ -91,7 +105,10 @@ impl<'a> Cyclic<'a> {
         let mut work = 16 * component.edge_count() + 50_000;
         let mut patience = PATIENCE[usize::from(is_dense && !effort.gives_up_early)];
         let mut feasible = true;
-        for turn in usize::from(component.len() <= LARGE && patience == PATIENCE[0]).. {
+        for turn in usize::from(
+            patience == PATIENCE[0] && (component.len() <= LARGE || is_narrow(component, self.entry)),
+        )..
+        {
             if self.deadline.check().is_err() || turn > most_turns {
                 break;
             }

@@ -1,7 +1,7 @@
 //! A loop with more turns than can be listed is summarised in a member of its own (see [`crate::loops`]).
 
 use frontend::Diagnostic;
-use games::Interrupt;
+use games::{Interrupt, Kind};
 
 use super::{Member, Round, Settings, Tactic, TacticEntry};
 use crate::effort::Effort;
@@ -56,6 +56,12 @@ impl<'a> Tactic<'a> for Counters<'a> {
             round.learned = true;
         } else if round.member.is_first() && !self.has_summaries && self.tried.len() < MOST_TRIALS {
             self.signs = round.long_loop();
+            let (game, is_due) =
+                (&round.member.builder.built.game, round.member.boolean.provers.effort <= HEAD_START);
+            round.member.awaits_summary = is_due
+                && self.tried.is_empty()
+                && !self.signs.diverging.is_empty()
+                && game.nodes().any(|it| game.kind(it) == Kind::Chance);
         }
     }
 

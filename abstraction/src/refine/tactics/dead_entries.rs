@@ -9,7 +9,7 @@ use super::{Round, Tactic, TacticEntry};
 use crate::execute::{Interpreter, Precision};
 use crate::state::{Machine, Sampler, Scalars};
 use crate::term::SiteId;
-use crate::tuning::{CONFIRMING_RUNS, MOST_SAMPLED_BLOCKS};
+use crate::tuning::{CONFIRMING_RUNS, FIRST_SAMPLED_BLOCKS, MOST_SAMPLED_BLOCKS};
 
 pub(super) const ENTRY: TacticEntry = TacticEntry {
     name: "dead-entries",
@@ -49,9 +49,17 @@ impl Tactic<'_> for DeadEntries {
 
 /// The sites whose guess survives several random runs in a row, and whose forgotten contents differ between runs.
 pub(super) fn confirmed(machine: &Machine, precision: Precision, interrupt: &Interrupt) -> FxHashSet<SiteId> {
+    if precision.forgetting.is_empty() {
+        return FxHashSet::default();
+    }
     let (mut sampler, mut confirming) = (Sampler::new(machine.sibling(precision, Scalars::default()), 0), 0);
     while confirming < CONFIRMING_RUNS {
-        sampler.run(MOST_SAMPLED_BLOCKS / (2 * CONFIRMING_RUNS), interrupt);
+        // Most programs leave nothing dead, which short runs show.
+        let has_entries = !sampler.machine.interpreter.feedback.dead_entries.is_empty();
+        sampler.run(
+            if has_entries { MOST_SAMPLED_BLOCKS / (2 * CONFIRMING_RUNS) } else { FIRST_SAMPLED_BLOCKS },
+            interrupt,
+        );
         let Interpreter { precision, feedback, .. } = &mut sampler.machine.interpreter;
         confirming = if precision.meet_demands(feedback) { 0 } else { confirming + 1 };
         if sampler.blocks > MOST_SAMPLED_BLOCKS || confirming > 1 && feedback.dead_entries.is_empty() {
