@@ -51,7 +51,8 @@ pub(crate) struct Precision {
     /// Whether the zero that a test has last found in each is followed too.
     pub(crate) finds_zeros: bool,
     /// If present, an array that is filled with addresses in one object is summarised (see [`super::cursor_table`]). In an
-    /// object with one of these layouts, a null pointer starts such a table too.
+    /// object with one of these layouts, a null pointer starts such a table too. There is no prophecy then, since a store to a
+    /// table drops no column, and one to a column no table.
     pub(crate) table_layouts: Option<FxHashSet<u32>>,
     /// If present, one element is followed (see [`super::prophecy`]) in each smashed array that one of these steps accesses.
     pub(crate) indexing: Option<FxHashSet<SiteId>>,

@@ -3,6 +3,7 @@
 //!
 //! A member of another entry is unknown. It is guessed to be an address in the object that this member was last set to point
 //! into, or else a plain number. That guess is checked of the entry that is followed, as that of a uniform load is.
+//! That needs it to be the same under every prophecy, so each store sets it, whichever entry that is to.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -156,7 +157,7 @@ impl Interpreter<'_> {
         Ok(true)
     }
 
-    /// Columns are kept in one order, so that equal states meet.
+    /// The columns of an array are kept in one order, so that equal states meet.
     fn set_column(&mut self, column: Column) {
         self.state.columns.retain(|it| it.place() != column.place());
         self.state.columns.push(column);

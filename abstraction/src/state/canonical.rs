@@ -209,7 +209,7 @@ impl Generaliser {
         Some(terms.substitute(term, &mut copies?))
     }
 
-    /// The same for a symbol plus a small constant other than 0.
+    /// As [`Self::over_copies`], if the term is a symbol plus a small constant other than 0.
     pub(super) fn near_copy(&self, terms: &mut Terms, term: TermId) -> Option<TermId> {
         let (base, constant) = terms.split_constant(term);
         let distance = signed(constant, terms.width(term)).unsigned_abs();
