@@ -301,6 +301,8 @@ pub(crate) const FIRST_POLYHEDRA_ALLOWANCE: Effort = 100_000;
 pub(crate) const UNLIKELY_POLYHEDRA_SHARE: Effort = 3;
 /// For such a value, zones have one part in so many of the first allowance.
 pub(crate) const UNLIKELY_ZONES_SHARE: Effort = 12;
+/// For such a value it waits until its part has come to this effort, by which time most small games have converged.
+pub(crate) const UNLIKELY_ANALYSIS_START: Effort = 2 * HEAD_START;
 /// For such a value it is tried just while the bounds are so far apart.
 pub(crate) const WIDE_GAP: f64 = 0.25;
 /// Its graph may have a symbolic state for each such part of its allowance, up to the limit.
@@ -348,7 +350,7 @@ pub(crate) const CONFIRMING_BUDGET: Effort = 4_000_000;
 pub(crate) const FUZZING_SHARE: Effort = 6;
 pub(crate) const FUZZING_PATIENCE: Effort = 50_000;
 /// They end at this effort if the adversary has had no choice in them.
-pub(crate) const POINTLESS_FUZZING: Effort = 4_000;
+pub(crate) const POINTLESS_FUZZING: Effort = 1_000;
 /// Beyond this effort of the portfolio, they have half as much, unless the upper bound has fallen.
 pub(crate) const FUZZING_DELAY: Effort = 600_000;
 /// They have this much more when the first member is stuck.

@@ -251,7 +251,9 @@ impl<'a> GameBuilder<'a> {
             Imprecision::Move(step) => first_unmodelled(&graph.machine.update(step.update).fresh),
             Imprecision::Branch(symbolic) => graph.unmodelled_branching(symbolic),
         };
-        !built.imprecisions.is_empty()
+        let feedback = &graph.machine.interpreter.feedback;
+        // To list a wide value may make an operand known, and with that its construct.
+        !(feedback.has_wide_draw || feedback.has_wide_choice || built.imprecisions.is_empty())
             && built.imprecisions.values().all(|it| origin(it).is_some_and(has_no_model))
             && built.game.nodes().all(|node| built.game.kind(node) != Kind::Frontier)
     }

@@ -17,7 +17,8 @@ use crate::polyhedra::{Claim, Domain, Failure, Proof};
 use crate::state::{BlockGraph, Scalars, name, scalar_ids};
 use crate::tuning::{
     COSTLY_PREDICATES, EFFORT_PER_ANALYSED_STATE, FIRST_POLYHEDRA_ALLOWANCE, HEAD_START,
-    MOST_ANALYSED_STATES, POLYHEDRA_SHARE, UNLIKELY_ZONES_SHARE, WIDE_GAP, ZONES_SHARE,
+    MOST_ANALYSED_STATES, POLYHEDRA_SHARE, UNLIKELY_ANALYSIS_START, UNLIKELY_ZONES_SHARE, WIDE_GAP,
+    ZONES_SHARE,
 };
 
 /// Such a tactic, in one domain.
@@ -125,7 +126,8 @@ impl Attempts {
         let share =
             if self.domain != Domain::Polyhedra && !is_unlikely { ZONES_SHARE } else { POLYHEDRA_SHARE };
         let allowance = least.max(effort / share);
-        let is_due = effort >= HEAD_START && allowance > 3 * self.too_little;
+        let start = if self.is_for_positive { UNLIKELY_ANALYSIS_START } else { HEAD_START };
+        let is_due = effort >= start && allowance > 3 * self.too_little;
         let is_of_use =
             first.is_positive == self.is_for_positive && (!first.is_positive || first.least_gap > WIDE_GAP);
         (!self.is_over && is_due && is_of_use && settings.tracks_freely()).then_some(allowance)
